@@ -1,0 +1,37 @@
+"""Writes the files that the op table stands for. The name of each output says which it is."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import c_output
+import python_output
+from op_table import TableError, load_rows
+
+WRITERS = {
+    "ops.h": c_output.ops_header,
+    "op_args.h": c_output.args_header,
+    "op_table.h": c_output.table_header,
+    "op_table.c": c_output.table_source,
+    "cpu_kernels.h": c_output.cpu_header,
+    "cpu_kernels.c": c_output.cpu_source,
+    "_ops.py": python_output.ops_module,
+    "_functional.py": python_output.functional_module,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", nargs="+", type=Path, required=True)
+    parser.add_argument("--outputs", nargs="+", type=Path, required=True)
+    args = parser.parse_args()
+    try:
+        rows = load_rows(args.tables)
+        for path in args.outputs:
+            path.write_text("\n".join(WRITERS[path.name](rows)) + "\n", encoding="utf-8")
+    except TableError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

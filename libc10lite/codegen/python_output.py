@@ -1,0 +1,235 @@
+"""The Python functions and methods that the op table stands for, with their annotations."""
+
+import textwrap
+from collections.abc import Iterator
+
+from c_output import full_function_name
+from op_table import Op, Param, Row
+
+BANNER = '"""Generated from the op table. Do not edit."""'
+IMPORTS = """
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from . import _arguments as _as
+from ._handles import TensorBase, wrap, wrap_list, wrap_or_self, wrap_results
+from ._native import NONE, NULL, lib, own, take_error
+
+if TYPE_CHECKING:
+    import builtins as _b
+
+    from ._arguments import DeviceLike, Number
+    from ._dtype import dtype as DType
+    from ._tensor import Tensor
+"""
+ANNOTATIONS = {
+    "Tensor": "Tensor",
+    "Scalar": "Number | Tensor",
+    "ScalarType": "DType",
+    "Device": "DeviceLike",
+}
+COMPARISONS = {"eq", "ne", "lt", "le", "gt", "ge"}
+
+
+def python_name(param: Param) -> str:
+    return "input" if param.name == "self" else param.name
+
+
+def annotation(row: Row, param: Param) -> str:
+    text = ANNOTATIONS.get(param.type, f"_b.{param.type}")
+    if param.is_list:
+        item = f"{text} | None" if param.optional_items else text
+        text = f"Sequence[{item}]" + (" | _b.int" if param.type == "int" else "")
+    return text + " | Number" * (param.name in row.numbers) + " | None" * param.optional
+
+
+def conversion(row: Row, param: Param) -> str:
+    """The expression that gives the C function's argument, or both of them for a list."""
+    name = python_name(param)
+    if param.is_list and param.type == "Tensor":
+        return f"*_as.tensors({name})"
+    if param.is_list:
+        return f"*_as.{'optional_ints' if param.optional else 'ints'}({name})"
+    present, absent = {
+        "Tensor": (
+            f"_as.operand({name})" if param.name in row.numbers else f"{name}._handle",
+            "NONE",
+        ),
+        "Scalar": (f"_as.scalar({name})", "NULL"),
+        "str": (f"_as.text({name})", "NULL"),
+        "ScalarType": (f"{name}._dtype_code", "lib.C10L_DTYPE_AUTO"),
+        "Device": (f"_as.device_code({name})", "lib.C10L_DEVICE_AUTO"),
+    }.get(param.type, (f"[{name}]" if param.optional else name, "NULL"))
+    return f"{absent} if {name} is None else {present}" if param.optional else present
+
+
+def signature(row: Row, params: tuple[Param, ...], extra_keywords: list[str]) -> str:
+    def declare(param: Param) -> str:
+        default = "" if param.default is None else f" = {param.default}"
+        default = " = ()" if param.default == "[]" else default
+        return f"{python_name(param)}: {annotation(row, param)}{default}"
+
+    keywords = [declare(param) for param in params if param.keyword_only] + extra_keywords
+    positional = [declare(param) for param in params if not param.keyword_only]
+    return ", ".join(positional + (["*", *keywords] if keywords else []))
+
+
+def result_class(row: Row) -> str:
+    return f"{row.stem}_result"
+
+
+def result_annotation(row: Row) -> str:
+    if len(row.op.results) > 1:
+        return result_class(row)
+    return "tuple[Tensor, ...]" if row.op.results[0].is_list else "Tensor"
+
+
+def call(row: Row, op: Op) -> list[str]:
+    """The statements that call one form of an op and return its result."""
+    written = [python_name(param) for param in op.params if param.written]
+    ordered = sorted(op.params, key=lambda param: not param.written)
+    arguments = ", ".join(
+        f"{python_name(param)}._handle" if param.written else conversion(row, param)
+        for param in ordered
+    )
+    function = f"lib.{full_function_name(row, op)}"
+    if written:
+        result = written[0] if len(written) == 1 else f"{result_class(row)}({', '.join(written)})"
+        return [f"if {function}({arguments}):", "    raise take_error()", f"return {result}"]
+    if len(op.results) > 1:
+        wrapped = f"wrap_results({len(op.results)}, {function}, {arguments})"
+        return [f"return {result_class(row)}(*{wrapped})"]
+    handle = f"own({function}, {arguments})"
+    if row.may_return_self:
+        return [f"return wrap_or_self({handle}, input)"]
+    return [f"return {'wrap_list' if op.results[0].is_list else 'wrap'}({handle})"]
+
+
+def indented(lines: list[str], levels: int = 1) -> list[str]:
+    return [textwrap.indent(line, "    " * levels) for line in lines]
+
+
+def takes_sizes_one_by_one(row: Row) -> bool:
+    """Whether the op is like view(2, 3): its one positional parameter, but for self, is int[]."""
+    positional = [p for p in row.op.params if not p.keyword_only and p.name != "self"]
+    return [(p.type, p.is_list, p.default) for p in positional] == [("int", True, None)]
+
+
+def is_sized_factory(row: Row) -> bool:
+    return takes_sizes_one_by_one(row) and row.op.params[0].is_list
+
+
+def function_name(row: Row) -> str:
+    """A factory such as zeros leaves its own name to the wrapper that takes zeros(2, 3)."""
+    return "_" * is_sized_factory(row) + row.identifier
+
+
+def function(row: Row, op: Op) -> list[str]:
+    body, keywords = call(row, op), []
+    out_ops = [other for other in row.ops() if other.form == "out" and op.form == "plain"]
+    for out_op in out_ops:
+        names = [param.name for param in out_op.params if param.written]
+        keywords = [f"out: {'Tensor' if len(names) == 1 else 'Sequence[Tensor]'} | None = None"]
+        unpack = [f"{', '.join(names)} = out"] if len(names) > 1 else []
+        body = ["if out is None:", *indented(body), *unpack, *call(row, out_op)]
+
+    params = op.params
+    numbers = [p.name for p in params if p.name in row.numbers and not p.written]
+    header = signature(row, params, keywords)
+    if op.form == "inplace":
+        header = header.replace("input: Tensor | Number", "input: Tensor")
+    given = ", ".join(python_name(param) for param in params)
+    out = ", out" if out_ops else ""
+    return [
+        f"def {function_name(row)}{op.suffix}({header}) -> {result_annotation(row)}:",
+        f"    {row.doc!r}",
+        "    try:",
+        *indented(body, 2),
+        "    except _as.CONVERSION_ERRORS as error:",
+        f"        raise _as.explain(error, {op.full_name!r}, {numbers}, [{given}]{out}) from None",
+        "",
+    ]
+
+
+def spread_function(row: Row, name: str, is_method: bool) -> list[str]:
+    """A wrapper that takes the list's items as separate arguments, or the list itself."""
+    sizes = next(param for param in row.op.params if param.is_list)
+    keywords = tuple(param for param in row.op.params if param.keyword_only)
+    own_keyword = f"{sizes.name}: Sequence[_b.int] | None = None"
+    header = "self: Any, " * is_method + "*items: Any" + signature(row, keywords, [own_keyword])[1:]
+    arguments = ["self"] * is_method + [f"_as.spread({name!r}, items, {sizes.name})"]
+    arguments += [f"{param.name}={param.name}" for param in keywords]
+    return [
+        f"def {name}({header}) -> Tensor:",
+        f"    {row.doc!r}",
+        f"    return {function_name(row)}({', '.join(arguments)})",
+        "",
+    ]
+
+
+def operator_method(name: str, call_text: str, in_place: bool = False) -> list[str]:
+    returns = "Self" if in_place else "Tensor"
+    ignore = "  # type: ignore[override]" * (name in ("eq", "ne"))
+    run = [f"if {call_text}:", "    raise take_error()", "return self"]
+    return [
+        f"def __{name}__(self, other: Tensor | Number) -> {returns}:{ignore}",
+        "    theirs = other._handle if isinstance(other, TensorBase) else _as.number_or_none(other)",
+        "    if theirs is None:",
+        "        return NotImplemented",
+        *indented(run if in_place else [f"return wrap(own({call_text}))"]),
+        "",
+    ]
+
+
+def operator_methods(row: Row) -> Iterator[str]:
+    name, short = row.operator, f"lib.c10l_{row.identifier}"
+    if len(row.op.params) == 1:
+        yield f"__{name}__ = {row.identifier}"
+        return
+    yield from operator_method(name, f"{short}, self._handle, theirs")
+    if name not in COMPARISONS and "self" in row.numbers:
+        yield from operator_method(f"r{name}", f"{short}, theirs, self._handle")
+    if name not in COMPARISONS and "inplace" in row.forms:
+        yield from operator_method(f"i{name}", f"{short}_(self._handle, theirs)", in_place=True)
+
+
+def methods(row: Row) -> Iterator[str]:
+    if row.operator:
+        yield from operator_methods(row)
+    if "method" not in row.python:
+        return
+    if takes_sizes_one_by_one(row):
+        yield from spread_function(row, row.op.name, is_method=True)
+        return
+    for op in row.ops():
+        if op.form != "out":
+            yield f"{op.name} = {row.identifier}{op.suffix}"
+
+
+def definitions(row: Row) -> Iterator[str]:
+    if len(row.op.results) > 1:
+        yield f"class {result_class(row)}(NamedTuple):"
+        yield from (f"    {result.name}: Tensor" for result in row.op.results)
+    for op in row.ops():
+        if op.form != "out":
+            yield from function(row, op)
+    if is_sized_factory(row):
+        yield from spread_function(row, row.identifier, is_method=False)
+
+
+def exported(rows: list[Row], place: str) -> list[str]:
+    return sorted(row.identifier for row in rows if place in row.python)
+
+
+def ops_module(rows: list[Row]) -> list[str]:
+    lines = [BANNER, IMPORTS, f"__all__ = {exported(rows, 'function')}", ""]
+    lines += [line for row in rows for line in definitions(row)]
+    lines += ["class TensorOps(TensorBase):", "    __slots__ = ()", ""]
+    return lines + indented([line for row in rows for line in methods(row)])
+
+
+def functional_module(rows: list[Row]) -> list[str]:
+    names = exported(rows, "functional")
+    return [BANNER, "", f"from ._ops import {', '.join(names)}", "", f"__all__ = {names}"]

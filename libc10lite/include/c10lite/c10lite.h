@@ -1,0 +1,28 @@
+/* c10lite: all of the interface but vec.h, whose short names are opt-in. */
+#ifndef C10LITE_C10LITE_H
+#define C10LITE_C10LITE_H
+
+#include <c10lite/api.h>
+#include <c10lite/backend.h>
+#include <c10lite/convert.h>
+#include <c10lite/cpu.h>
+#include <c10lite/device.h>
+#include <c10lite/dispatch.h>
+#include <c10lite/dtype.h>
+#include <c10lite/error.h>
+#include <c10lite/grad_mode.h>
+#include <c10lite/guard.h>
+#include <c10lite/keys.h>
+#include <c10lite/library.h>
+#include <c10lite/object.h>
+#include <c10lite/op_args.h>
+#include <c10lite/ops.h>
+#include <c10lite/parallel.h>
+#include <c10lite/plan.h>
+#include <c10lite/safetensors.h>
+#include <c10lite/scalar.h>
+#include <c10lite/subscript.h>
+#include <c10lite/tensor.h>
+#include <c10lite/value.h>
+
+#endif

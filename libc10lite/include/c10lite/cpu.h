@@ -1,0 +1,17 @@
+/* The CPU back end. */
+#ifndef C10LITE_CPU_H
+#define C10LITE_CPU_H
+
+#include <c10lite/api.h>
+
+/* The instruction set of the kernels in use: "DEFAULT", "AVX2", "AVX512" or "NEON". It is the best
+ * that the machine has, unless C10LITE_CPU_CAPABILITY named a lower one at load. */
+C10L_API const char *c10l_cpu_capability(void);
+
+/* Freed buffers of 64 KiB and more are kept for reuse, up to a cap. */
+C10L_API int64_t c10l_cpu_cached_bytes(void);
+
+/* Gives those buffers back to the system. */
+C10L_API void c10l_cpu_empty_cache(void);
+
+#endif

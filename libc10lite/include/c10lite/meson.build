@@ -1,0 +1,40 @@
+# What a binding needs.
+interface_headers = files(
+  'api.h',
+  'backend.h',
+  'cpu.h',
+  'device.h',
+  'dispatch.h',
+  'dtype.h',
+  'error.h',
+  'grad_mode.h',
+  'guard.h',
+  'keys.h',
+  'library.h',
+  'object.h',
+  'parallel.h',
+  'safetensors.h',
+  'scalar.h',
+  'subscript.h',
+  'tensor.h',
+  'value.h',
+)
+public_headers = interface_headers + files('c10lite.h', 'convert.h', 'plan.h', 'vec.h')
+vec_headers = files(
+  'vec/avx2.h',
+  'vec/avx512.h',
+  'vec/math.h',
+  'vec/memory.h',
+  'vec/neon.h',
+  'vec/portable.h',
+)
+
+generated_headers = custom_target(
+  output: ['ops.h', 'op_args.h'],
+  kwargs: from_op_table,
+  install: true,
+  install_dir: get_option('includedir') / 'c10lite',
+  install_tag: 'devel',
+)
+install_headers(public_headers, subdir: 'c10lite')
+install_headers(vec_headers, subdir: 'c10lite/vec')

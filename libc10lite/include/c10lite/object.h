@@ -1,0 +1,41 @@
+/* Reference counting. Every handle that the library returns is an object: the caller owns one
+ * reference to it. Arguments are only borrowed. All of these functions are thread-safe. */
+#ifndef C10LITE_OBJECT_H
+#define C10LITE_OBJECT_H
+
+#include <c10lite/api.h>
+
+/* Adds a reference and returns `object`. NULL and C10L_NONE pass through. */
+C10L_API void *c10l_retain(void *object);
+
+/* Drops a reference. Does nothing for NULL and C10L_NONE. */
+C10L_API void c10l_release(void *object);
+
+/* The number of strong references, which other threads may change at any time. */
+C10L_API int64_t c10l_use_count(const void *object);
+
+/* A reference that does not keep its object alive. Free it with c10l_weak_release. */
+typedef struct c10l_weak c10l_weak;
+
+C10L_API c10l_weak *c10l_weak_new(void *object);
+C10L_API void c10l_weak_release(c10l_weak *weak);
+
+/* A new strong reference, or NULL (which is no error) once the object is gone. */
+C10L_API void *c10l_weak_lock(c10l_weak *weak);
+
+/* The object's number of strong references: 0 once it is gone. */
+C10L_API int64_t c10l_weak_use_count(const c10l_weak *weak);
+
+/* An object that owns something of the caller's. `deleter(pointer)` runs with the last release,
+ * on whichever thread that is; it may be NULL. If this call fails it runs at once. */
+typedef struct c10l_capsule c10l_capsule;
+typedef void (*c10l_deleter)(void *pointer);
+
+C10L_API c10l_capsule *c10l_capsule_new(void *pointer, c10l_deleter deleter);
+C10L_API void *c10l_capsule_pointer(const c10l_capsule *capsule);
+
+/* For language bindings: one sticky bit that says "look in your table of wrappers". */
+C10L_API void c10l_mark_wrapped(void *object);
+C10L_API bool c10l_is_wrapped(const void *object);
+
+#endif

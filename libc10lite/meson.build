@@ -1,0 +1,217 @@
+# A family of ops is its rows in src/ops/NAME.toml and their functions in src/ops/NAME.c.
+op_families = [
+  'add_clamp',
+  'attention',
+  'binary',
+  'choose',
+  'compare',
+  'copy',
+  'create',
+  'index',
+  'join',
+  'matmul',
+  'normalize',
+  'range',
+  'reduce',
+  'reshape',
+  'slice',
+  'triangle',
+  'unary',
+  'view',
+]
+
+# Compiled once per instruction set.
+kernel_sources = files(
+  'src/cpu/add_clamp.c',
+  'src/cpu/attention.c',
+  'src/cpu/binary.c',
+  'src/cpu/block.c',
+  'src/cpu/cast.c',
+  'src/cpu/choose.c',
+  'src/cpu/compare.c',
+  'src/cpu/copy.c',
+  'src/cpu/elementwise.c',
+  'src/cpu/extremum.c',
+  'src/cpu/gemm.c',
+  'src/cpu/gemm_generic.c',
+  'src/cpu/gemm_one_row.c',
+  'src/cpu/gemm_packed.c',
+  'src/cpu/gemm_unpacked.c',
+  'src/cpu/index.c',
+  'src/cpu/join.c',
+  'src/cpu/layer_norm.c',
+  'src/cpu/map.c',
+  'src/cpu/matmul.c',
+  'src/cpu/range.c',
+  'src/cpu/reduce.c',
+  'src/cpu/softmax.c',
+  'src/cpu/sum.c',
+  'src/cpu/triangle.c',
+  'src/cpu/unary.c',
+)
+
+core_sources = files(
+  'src/base/capsule.c',
+  'src/base/cpu_count.c',
+  'src/base/cpu_features.c',
+  'src/base/error.c',
+  'src/base/lock.c',
+  'src/base/memory.c',
+  'src/base/object.c',
+  'src/base/os_file.c',
+  'src/base/os_pages.c',
+  'src/base/os_thread.c',
+  'src/base/text.c',
+  'src/base/version.c',
+  'src/cpu/select.c',
+  'src/device/cpu_memory.c',
+  'src/device/device.c',
+  'src/device/registry.c',
+  'src/dispatch/boxing.c',
+  'src/dispatch/dispatch.c',
+  'src/dispatch/registration.c',
+  'src/dispatch/table.c',
+  'src/dispatch/value.c',
+  'src/dispatch/version_kernel.c',
+  'src/init.c',
+  'src/io/json.c',
+  'src/io/safetensors.c',
+  'src/io/safetensors_header.c',
+  'src/ops/builtin.c',
+  'src/ops/elementwise.c',
+  'src/ops/planner.c',
+  'src/ops/subscript.c',
+  'src/tensor/dtype.c',
+  'src/tensor/getters.c',
+  'src/tensor/iter.c',
+  'src/tensor/list.c',
+  'src/tensor/overlap.c',
+  'src/tensor/result_type.c',
+  'src/tensor/scalar.c',
+  'src/tensor/shape.c',
+  'src/tensor/storage.c',
+  'src/tensor/tensor.c',
+  'src/thread/grad_mode.c',
+  'src/thread/guard.c',
+  'src/thread/intra_op_pool.c',
+  'src/thread/key_sets.c',
+  'src/thread/thread_count.c',
+)
+
+op_tables = []
+foreach family : op_families
+  op_tables += files('src/ops' / family + '.toml')
+  core_sources += files('src/ops' / family + '.c')
+endforeach
+
+from_op_table = {
+  'input': op_tables,
+  'command': [
+    python,
+    '-B',
+    files('codegen/generate.py'),
+    '--tables',
+    '@INPUT@',
+    '--outputs',
+    '@OUTPUT@',
+  ],
+  'depend_files': files(
+    'codegen/c_output.py',
+    'codegen/c_types.py',
+    'codegen/op_table.py',
+    'codegen/python_output.py',
+  ),
+}
+compile_ffi = files('codegen/compile_ffi.py')
+
+subdir('include/c10lite')
+public_includes = include_directories('include')
+system_deps = [
+  dependency('threads'),
+  cc.find_library('m'),
+  cc.has_function('dlopen') ? [] : cc.find_library('dl'),
+]
+
+internal_headers = custom_target(output: ['op_table.h', 'cpu_kernels.h'], kwargs: from_op_table)
+internal_dep = declare_dependency(
+  sources: [generated_headers, internal_headers],
+  include_directories: [public_includes, include_directories('.', 'src')],
+  dependencies: system_deps,
+)
+part_settings = {
+  'dependencies': internal_dep,
+  'gnu_symbol_visibility': 'hidden',
+  'implicit_include_directories': false,
+  'pic': true,
+}
+
+parts = [
+  static_library(
+    'core',
+    core_sources,
+    custom_target(output: 'op_table.c', kwargs: from_op_table),
+    c_args: [
+      '-DC10I_VERSION="@0@"'.format(meson.project_version()),
+      cc.get_supported_arguments('-fno-semantic-interposition'),
+    ],
+    override_options: get_option('optimization') == '3' ? ['optimization=2'] : [],
+    kwargs: part_settings,
+  ),
+]
+
+isa_flags = {'default': ['-DC10L_VEC_PORTABLE']}
+if host_machine.cpu_family() == 'x86_64'
+  avx2_flags = ['-mavx2', '-mfma', '-mf16c']
+  isa_flags += {
+    'avx2': avx2_flags,
+    'avx512': avx2_flags + ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl'],
+  }
+else
+  isa_flags += {'neon': []}
+endif
+kernel_table = custom_target(output: 'cpu_kernels.c', kwargs: from_op_table)
+foreach isa, flags : isa_flags
+  parts += static_library(
+    'cpu_' + isa,
+    kernel_sources,
+    kernel_table,
+    c_args: flags + ['-DC10I_ISA_SUFFIX=_' + isa, '-fno-trapping-math'],
+    override_options: isa == 'default' and get_option('optimization') == '3' ? ['optimization=2'] : [],
+    kwargs: part_settings,
+  )
+endforeach
+
+library_objects = []
+foreach part : parts
+  library_objects += part.extract_all_objects(recursive: true)
+endforeach
+
+# Workers and deleters may outlive dlclose, so the library is never unmapped.
+shared_link_args = ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions']
+c10lite_shared = shared_library(
+  'c10lite',
+  objects: library_objects,
+  dependencies: system_deps,
+  link_args: shared_link_args,
+  version: meson.project_version(),
+  install: true,
+)
+# As one object file, so that the linker cannot leave out the constructor.
+c10lite_static = static_library(
+  'c10lite',
+  objects: library_objects,
+  dependencies: system_deps,
+  prelink: true,
+  install: true,
+)
+
+c10lite_dep = declare_dependency(
+  sources: generated_headers,
+  include_directories: public_includes,
+  link_with: c10lite_shared,
+)
+meson.override_dependency('c10lite', c10lite_dep)
+import('pkgconfig').generate(
+  c10lite_shared,
+  description: 'A small tensor runtime with the semantics of PyTorch',
+)

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <c10lite/object.h>
+
+/* Runs a caller's deleter, if there is one, and keeps it from touching the pending error. */
+void c10i_run_deleter(c10l_deleter deleter, void *pointer);

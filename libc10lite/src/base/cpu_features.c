@@ -1,0 +1,94 @@
+#include "base/cpu_features.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#include <xmmintrin.h>
+#endif
+
+const char *c10i_isa_name(c10i_isa isa) {
+    static const char *const names[C10I_ISA_COUNT] = {"DEFAULT", "AVX2", "AVX512", "NEON"};
+    return names[isa];
+}
+
+#if defined(__x86_64__)
+
+enum { MXCSR_EXCEPTION_FLAGS = 0x3F };
+
+static bool has_f16c(void) {
+    unsigned eax, ebx, ecx, edx;
+    return __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_F16C) != 0;
+}
+
+bool c10i_isa_supported(c10i_isa isa) {
+    __builtin_cpu_init();
+    switch (isa) {
+    case C10I_ISA_AVX2:
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && has_f16c();
+    case C10I_ISA_AVX512:
+        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+    default:
+        return isa == C10I_ISA_DEFAULT;
+    }
+}
+
+uint64_t c10i_float_control(void) {
+    return _mm_getcsr() & ~(unsigned)MXCSR_EXCEPTION_FLAGS;
+}
+
+void c10i_set_float_control(uint64_t control) {
+    if (control != c10i_float_control())
+        _mm_setcsr((unsigned)control);
+}
+
+#elif defined(__aarch64__)
+
+bool c10i_isa_supported(c10i_isa isa) {
+    return isa == C10I_ISA_DEFAULT || isa == C10I_ISA_NEON;
+}
+
+uint64_t c10i_float_control(void) {
+    uint64_t control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    return control;
+}
+
+void c10i_set_float_control(uint64_t control) {
+    if (control != c10i_float_control())
+        __asm__ volatile("msr fpcr, %0" : : "r"(control));
+}
+
+#else
+#error "c10lite runs on x86-64 and AArch64"
+#endif
+
+static c10i_isa best_supported(void) {
+    c10i_isa isa = C10I_ISA_COUNT - 1;
+    while (!c10i_isa_supported(isa))
+        isa--;
+    return isa;
+}
+
+c10i_isa c10i_isa_choose(void) {
+    const c10i_isa best = best_supported();
+    const char *wanted = getenv("C10LITE_CPU_CAPABILITY");
+    if (!wanted || !*wanted)
+        return best;
+    for (c10i_isa isa = 0; isa < C10I_ISA_COUNT; isa++) {
+        if (strcasecmp(wanted, c10i_isa_name(isa)) != 0)
+            continue;
+        if (c10i_isa_supported(isa))
+            return isa;
+        c10i_warn("C10LITE_CPU_CAPABILITY=%s: this processor lacks it; using %s", wanted,
+                  c10i_isa_name(best));
+        return best;
+    }
+    c10i_warn("C10LITE_CPU_CAPABILITY=%s is not one of default, avx2, avx512 and neon; using %s",
+              wanted, c10i_isa_name(best));
+    return best;
+}

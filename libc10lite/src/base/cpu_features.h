@@ -1,0 +1,23 @@
+/* What the processor can do, and its floating-point control word. */
+#pragma once
+
+#include "base/common.h"
+
+/* In rising order within each architecture. */
+typedef enum c10i_isa {
+    C10I_ISA_DEFAULT,
+    C10I_ISA_AVX2,
+    C10I_ISA_AVX512,
+    C10I_ISA_NEON,
+    C10I_ISA_COUNT,
+} c10i_isa;
+
+const char *c10i_isa_name(c10i_isa isa);
+bool c10i_isa_supported(c10i_isa isa);
+
+/* The best supported one that C10LITE_CPU_CAPABILITY allows. */
+c10i_isa c10i_isa_choose(void);
+
+/* The calling thread's rounding and denormal settings, without the sticky exception flags. */
+uint64_t c10i_float_control(void);
+void c10i_set_float_control(uint64_t control);

@@ -1,0 +1,47 @@
+/* Raising and passing on errors inside the library. */
+#pragma once
+
+#include "base/common.h"
+
+#include <c10lite/error.h>
+
+/* Returns from the enclosing function if `call` gives an error status. */
+#define C10I_TRY(call)                                                                             \
+    do {                                                                                           \
+        const c10l_status c10i_tried = (call);                                                     \
+        if (c10i_tried != C10L_OK)                                                                 \
+            return c10i_tried;                                                                     \
+    } while (0)
+
+enum { C10I_MESSAGE_CAPACITY = 1024 };
+
+/* An error by value, so that raising and moving one never allocates. */
+typedef struct c10i_error_record {
+    c10l_status status;
+    char message[C10I_MESSAGE_CAPACITY];
+} c10i_error_record;
+
+/* c10l_fail for a function that returns a pointer. Always NULL. */
+void *c10i_fail_null(c10l_status status, const char *format, ...) C10L_PRINTF(2) C10I_COLD;
+
+/* For a NULL argument: keeps the pending error or, with none, names the argument. */
+c10l_status c10i_null_argument(const char *function, const char *argument) C10I_COLD;
+
+/* The status for a NULL result: that of the pending error, and never C10L_OK. */
+c10l_status c10i_pending_failure(void) C10I_COLD;
+
+static inline c10l_status c10i_status_of(const void *result) {
+    return result ? C10L_OK : c10i_pending_failure();
+}
+
+/* For a status from a caller's function, which may have set no message to go with it. */
+c10l_status c10i_callback_failed(c10l_status status, const char *what) C10I_COLD;
+
+/* Puts "context: " before the pending message, unless it is there already. */
+void c10i_error_add_context(const char *context) C10I_COLD;
+
+/* Moves the pending error, if any, into `record`, and back. */
+void c10i_error_move_out(c10i_error_record *record);
+c10l_status c10i_error_move_in(c10i_error_record *record);
+
+void c10i_warn(const char *format, ...) C10L_PRINTF(1);

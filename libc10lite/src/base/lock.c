@@ -1,0 +1,30 @@
+#include "base/lock.h"
+
+#include <pthread.h>
+
+static pthread_mutex_t locks[C10I_LOCK_COUNT];
+
+static void lock_all(void) {
+    for (int id = 0; id < C10I_LOCK_COUNT; id++)
+        pthread_mutex_lock(&locks[id]);
+}
+
+static void unlock_all(void) {
+    for (int id = 0; id < C10I_LOCK_COUNT; id++)
+        pthread_mutex_unlock(&locks[id]);
+}
+
+void c10i_locks_init(void (*in_child)(void)) {
+    for (int id = 0; id < C10I_LOCK_COUNT; id++)
+        pthread_mutex_init(&locks[id], NULL);
+    pthread_atfork(lock_all, unlock_all, unlock_all);
+    pthread_atfork(NULL, NULL, in_child);
+}
+
+void c10i_lock(c10i_lock_id id) {
+    pthread_mutex_lock(&locks[id]);
+}
+
+void c10i_unlock(c10i_lock_id id) {
+    pthread_mutex_unlock(&locks[id]);
+}

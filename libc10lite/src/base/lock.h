@@ -1,0 +1,16 @@
+/* Every lock of the library. They are all taken around fork, so the child finds each one free and
+ * what it protects whole. None is held while another is taken, nor while a caller's code runs. */
+#pragma once
+
+typedef enum c10i_lock_id {
+    C10I_LOCK_BACKENDS,
+    C10I_LOCK_BUFFER_CACHE,
+    C10I_LOCK_OPERATORS,
+    C10I_LOCK_COUNT,
+} c10i_lock_id;
+
+/* Once, at load. `in_child` runs in the child of a fork, with all locks free. */
+void c10i_locks_init(void (*in_child)(void));
+
+void c10i_lock(c10i_lock_id id);
+void c10i_unlock(c10i_lock_id id);

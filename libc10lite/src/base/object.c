@@ -1,0 +1,123 @@
+#include "base/object.h"
+
+#include "base/error.h"
+
+#define STRONG_MASK (C10I_WEAK_ONE - 1)
+#define WRAPPED_BIT ((uint64_t)1 << 63)
+
+/* Objects that died while this thread was finalizing another. Queuing them in place of recursing
+ * frees a chain of any length on a small stack. */
+static _Thread_local struct {
+    c10i_object *head;
+    bool draining;
+} dead_objects;
+
+static void release_weak(c10i_object *object) {
+    /* Acquire, on both paths: every other owner's accesses come before the free. */
+    uint64_t counts = atomic_load_explicit(&object->counts, memory_order_acquire);
+    if ((counts & ~WRAPPED_BIT) != C10I_WEAK_ONE)
+        counts = atomic_fetch_sub_explicit(&object->counts, C10I_WEAK_ONE, memory_order_acq_rel);
+    if ((counts & ~WRAPPED_BIT) == C10I_WEAK_ONE)
+        free(object);
+}
+
+static void destroy(c10i_object *object) {
+    if (!object->type->finalize) {
+        release_weak(object);
+        return;
+    }
+    object->next_dead = dead_objects.head;
+    dead_objects.head = object;
+    if (dead_objects.draining)
+        return;
+
+    dead_objects.draining = true;
+    while ((object = dead_objects.head) != NULL) {
+        dead_objects.head = object->next_dead;
+        object->type->finalize(object);
+        release_weak(object);
+    }
+    dead_objects.draining = false;
+}
+
+void *c10l_retain(void *handle) {
+    c10i_object *object = handle;
+    /* Relaxed: the caller has a reference already, so there is nothing to order. */
+    if (c10i_is_object(object))
+        atomic_fetch_add_explicit(&object->counts, C10I_STRONG_ONE, memory_order_relaxed);
+    return handle;
+}
+
+void c10l_release(void *handle) {
+    c10i_object *object = handle;
+    if (!c10i_is_object(object))
+        return;
+    /* Acquire, on both paths: every other owner's accesses come before the finalizer. */
+    uint64_t counts = atomic_load_explicit(&object->counts, memory_order_acquire);
+    if ((counts & ~WRAPPED_BIT) == (C10I_STRONG_ONE | C10I_WEAK_ONE)) {
+        /* No other reference of either kind exists, so nobody can race with a plain store. */
+        atomic_store_explicit(&object->counts, C10I_WEAK_ONE, memory_order_relaxed);
+    } else {
+        counts = atomic_fetch_sub_explicit(&object->counts, C10I_STRONG_ONE, memory_order_acq_rel);
+    }
+    if ((counts & STRONG_MASK) == 1)
+        destroy(object);
+}
+
+int64_t c10l_use_count(const void *handle) {
+    const c10i_object *object = handle;
+    if (!c10i_is_object(object))
+        return 0;
+    /* Relaxed: the answer is only a hint. */
+    return (int64_t)(atomic_load_explicit(&object->counts, memory_order_relaxed) & STRONG_MASK);
+}
+
+c10l_weak *c10l_weak_new(void *handle) {
+    c10i_object *object = handle;
+    if (!c10i_is_object(object)) {
+        c10i_null_argument("weak_new", "object");
+        return NULL;
+    }
+    /* Relaxed, as in c10l_retain. */
+    atomic_fetch_add_explicit(&object->counts, C10I_WEAK_ONE, memory_order_relaxed);
+    return handle;
+}
+
+void c10l_weak_release(c10l_weak *weak) {
+    if (weak)
+        release_weak((c10i_object *)weak);
+}
+
+void *c10l_weak_lock(c10l_weak *weak) {
+    c10i_object *object = (c10i_object *)weak;
+    if (!object) {
+        c10i_null_argument("weak_lock", "weak");
+        return NULL;
+    }
+    uint64_t counts = atomic_load_explicit(&object->counts, memory_order_relaxed);
+    while ((counts & STRONG_MASK) != 0) {
+        /* Acquire: the new owner sees what earlier owners wrote before they let go. */
+        if (atomic_compare_exchange_weak_explicit(&object->counts, &counts,
+                                                  counts + C10I_STRONG_ONE, memory_order_acquire,
+                                                  memory_order_relaxed))
+            return object;
+    }
+    return NULL;
+}
+
+int64_t c10l_weak_use_count(const c10l_weak *weak) {
+    return c10l_use_count(weak);
+}
+
+/* Relaxed, in both: the binding's own lock orders its table. */
+void c10l_mark_wrapped(void *handle) {
+    c10i_object *object = handle;
+    if (c10i_is_object(object))
+        atomic_fetch_or_explicit(&object->counts, WRAPPED_BIT, memory_order_relaxed);
+}
+
+bool c10l_is_wrapped(const void *handle) {
+    const c10i_object *object = handle;
+    return c10i_is_object(object) &&
+           (atomic_load_explicit(&object->counts, memory_order_relaxed) & WRAPPED_BIT) != 0;
+}

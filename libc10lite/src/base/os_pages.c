@@ -1,0 +1,39 @@
+#include "base/os_pages.h"
+
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+static char *map_anonymous(size_t bytes) {
+    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+void *c10i_pages_map(size_t bytes) {
+    if (bytes < HUGE_PAGE)
+        return map_anonymous(bytes);
+
+    /* Only aligned ranges get huge pages, so map more and trim both ends. */
+    char *mapped = map_anonymous(bytes + HUGE_PAGE);
+    if (!mapped)
+        return NULL;
+    char *start = c10i_align_pointer(mapped, HUGE_PAGE);
+    char *end = c10i_align_pointer(start + bytes, (size_t)getpagesize());
+    if (start > mapped)
+        munmap(mapped, (size_t)(start - mapped));
+    munmap(end, HUGE_PAGE - (size_t)(start - mapped));
+    madvise(start, bytes, MADV_HUGEPAGE);
+    return start;
+}
+
+void c10i_pages_unmap(void *pages, size_t bytes) {
+    munmap(pages, bytes);
+}
+
+void c10i_heap_trim(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}

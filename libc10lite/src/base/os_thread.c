@@ -1,0 +1,78 @@
+#include "base/os_thread.h"
+
+#include <linux/futex.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { NS_PER_SECOND = 1000000000 };
+
+bool c10i_thread_start(void *(*run)(void *), void *argument) {
+    /* The thread inherits this mask, so Ctrl-C reaches one of the host's own threads. */
+    sigset_t blocked;
+    sigset_t previous;
+    sigfillset(&blocked);
+    const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    for (int i = 0; i < C10I_COUNT_OF(faults); i++)
+        sigdelset(&blocked, faults[i]);
+
+    pthread_t thread;
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    const bool started = pthread_create(&thread, NULL, run, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (started)
+        pthread_detach(thread);
+    return started;
+}
+
+void c10i_thread_set_name(const char *name) {
+    prctl(PR_SET_NAME, name);
+}
+
+static pthread_key_t exit_key;
+static bool has_exit_key;
+static _Thread_local c10i_exit_hook *exit_hooks;
+
+static void run_exit_hooks(void *unused) {
+    (void)unused;
+    while (exit_hooks) {
+        c10i_exit_hook *hook = exit_hooks;
+        void (*run)(void) = hook->run;
+        exit_hooks = hook->next;
+        hook->run = NULL;
+        run();
+    }
+}
+
+static void create_exit_key(void) {
+    has_exit_key = pthread_key_create(&exit_key, run_exit_hooks) == 0;
+}
+
+void c10i_at_thread_exit(c10i_exit_hook *hook, void (*run)(void)) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (hook->run)
+        return;
+    pthread_once(&once, create_exit_key);
+    *hook = (c10i_exit_hook){.run = run, .next = exit_hooks};
+    exit_hooks = hook;
+    if (has_exit_key)
+        pthread_setspecific(exit_key, hook);
+}
+
+void c10i_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t timeout_ns) {
+    const struct timespec timeout = {timeout_ns / NS_PER_SECOND, timeout_ns % NS_PER_SECOND};
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected, timeout_ns < 0 ? NULL : &timeout);
+}
+
+void c10i_futex_wake(_Atomic uint32_t *word, int32_t count) {
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count);
+}
+
+int64_t c10i_now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}

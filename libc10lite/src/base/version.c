@@ -1,0 +1,5 @@
+#include <c10lite/api.h>
+
+const char *c10l_version(void) {
+    return C10I_VERSION;
+}

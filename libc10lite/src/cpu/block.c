@@ -1,0 +1,72 @@
+#include "cpu/block.h"
+
+#include "tensor/dtype.h"
+
+#include <c10lite/vec.h>
+
+/* With `size` a constant, each memcpy below is one move. */
+C10I_INLINE void copy_rows(c10i_block to, c10i_block from, int64_t width, int64_t height,
+                           int64_t size) {
+    for (int64_t row = 0; row < height; row++) {
+        char *restrict to_row = to.data + row * to.row_step;
+        const char *restrict from_row = from.data + row * from.row_step;
+        if (to.column_step == size && from.column_step == 0) {
+            for (int64_t i = 0; i < width; i++)
+                memcpy(to_row + i * size, from_row, (size_t)size);
+        } else if (to.column_step == size && from.column_step == size && width >= VEC_LANES) {
+            memcpy(to_row, from_row, (size_t)(width * size));
+        } else {
+            for (int64_t i = 0; i < width; i++)
+                memcpy(to_row + i * to.column_step, from_row + i * from.column_step, (size_t)size);
+        }
+    }
+}
+
+static c10i_block block_at(c10i_block block, int64_t row, int64_t column) {
+    block.data += row * block.row_step + column * block.column_step;
+    return block;
+}
+
+/* `to` is contiguous along its rows and `from` along its columns. */
+static void transpose_words(c10i_block to, c10i_block from, int64_t width, int64_t height) {
+    const int64_t size = sizeof(float);
+    const int64_t whole_width = width - width % VEC_LANES;
+    const int64_t whole_height = height - height % VEC_LANES;
+    for (int64_t column = 0; column < whole_width; column += VEC_LANES) {
+        for (int64_t row = 0; row < whole_height; row += VEC_LANES)
+            vec_transpose_block((float *)block_at(to, row, column).data, to.row_step / size,
+                                (const float *)block_at(from, row, column).data,
+                                from.column_step / size);
+    }
+    if (whole_width < width)
+        copy_rows(block_at(to, 0, whole_width), block_at(from, 0, whole_width), width - whole_width,
+                  whole_height, size);
+    if (whole_height < height)
+        copy_rows(block_at(to, whole_height, 0), block_at(from, whole_height, 0), width,
+                  height - whole_height, size);
+}
+
+void c10i_copy_block(c10i_block to, c10i_block from, int64_t width, int64_t height,
+                     int64_t item_size) {
+    switch (item_size) {
+    case 1:
+        copy_rows(to, from, width, height, 1);
+        break;
+    case 2:
+        copy_rows(to, from, width, height, 2);
+        break;
+    case 4:
+        /* A complex32 is four bytes too, but may not be aligned as a float must be. */
+        if (to.column_step == 4 && from.row_step == 4 && from.column_step > 4 &&
+            ((uintptr_t)to.data | (uintptr_t)from.data) % sizeof(float) == 0)
+            transpose_words(to, from, width, height);
+        else
+            copy_rows(to, from, width, height, 4);
+        break;
+    case 8:
+        copy_rows(to, from, width, height, 8);
+        break;
+    default:
+        copy_rows(to, from, width, height, C10I_MAX_ITEM_SIZE);
+    }
+}

@@ -1,0 +1,128 @@
+#include "base/error.h"
+#include "device/registry.h"
+#include "thread/guard.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { INDEX_MASK = (1 << C10I_DEVICE_INDEX_BITS) - 1 };
+
+c10l_device c10l_device_make(c10l_device_type type, int32_t index) {
+    if (!c10l_device_type_name(type)) {
+        c10l_fail(C10L_ERROR_VALUE, "device: %d is not a device type", type);
+        return C10L_DEVICE_INVALID;
+    }
+    if (index < -1 || index >= C10L_MAX_DEVICES) {
+        c10l_fail(C10L_ERROR_RUNTIME, "device: the index must be from 0 to %d, got %d",
+                  C10L_MAX_DEVICES - 1, index);
+        return C10L_DEVICE_INVALID;
+    }
+    return type << C10I_DEVICE_INDEX_BITS | (index + 1);
+}
+
+c10l_device_type c10l_device_get_type(c10l_device device) {
+    return c10i_device_type(device);
+}
+
+int32_t c10l_device_get_index(c10l_device device) {
+    return device < 0 ? -1 : (device & INDEX_MASK) - 1;
+}
+
+bool c10i_is_device(c10l_device device) {
+    return c10l_device_type_name(c10i_device_type(device)) &&
+           c10l_device_get_index(device) < C10L_MAX_DEVICES;
+}
+
+static c10l_device_type find_type(const char *name, size_t length) {
+    for (c10l_device_type type = 0; type < C10L_MAX_DEVICE_TYPES; type++) {
+        const char *known = c10l_device_type_name(type);
+        if (known && strlen(known) == length && strncmp(known, name, length) == 0)
+            return type;
+    }
+    return -1;
+}
+
+static C10I_COLD c10l_device fail_to_parse(const char *text) {
+    c10i_text names = {""};
+    for (c10l_device_type type = 0; c10l_device_type_name(type); type++)
+        c10i_text_append(&names, "%s%s", type ? ", " : "", c10l_device_type_name(type));
+    c10l_fail(C10L_ERROR_RUNTIME,
+              "device: expected one of %s, with or without an index as in 'cuda:0', got '%s'",
+              names.chars, text);
+    return C10L_DEVICE_INVALID;
+}
+
+c10l_device c10l_device_parse(const char *text) {
+    if (!text) {
+        c10i_null_argument("device_parse", "text");
+        return C10L_DEVICE_INVALID;
+    }
+    const size_t name_length = strcspn(text, ":");
+    const c10l_device_type type = find_type(text, name_length);
+    if (type < 0)
+        return fail_to_parse(text);
+    if (text[name_length] == '\0')
+        return c10l_device_make(type, -1);
+
+    const char *digits = text + name_length + 1;
+    const size_t digit_count = strspn(digits, "0123456789");
+    if (digit_count == 0 || digit_count > 9 || digits[digit_count] != '\0')
+        return fail_to_parse(text);
+    return c10l_device_make(type, (int32_t)strtol(digits, NULL, 10));
+}
+
+c10i_text c10i_format_device(c10l_device device) {
+    c10i_text text = {""};
+    const char *name = c10l_device_type_name(c10i_device_type(device));
+    c10i_text_append(&text, "%s", name ? name : "invalid");
+    if (c10l_device_get_index(device) >= 0)
+        c10i_text_append(&text, ":%d", c10l_device_get_index(device));
+    return text;
+}
+
+static c10l_status check_exists(c10l_device_type type, int32_t index) {
+    const char *name = c10l_device_type_name(type);
+    if (!name)
+        return c10l_fail(C10L_ERROR_VALUE, "%d is not a device type", type);
+    if (!c10i_backend(type))
+        return c10l_fail(C10L_ERROR_RUNTIME, "no back end for '%s' devices is loaded", name);
+    const int32_t count = c10l_device_count(type);
+    if (index < 0 || index >= count)
+        return c10l_fail(C10L_ERROR_RUNTIME, "there is no device %s:%d; the back end has %d", name,
+                         index, count);
+    return C10L_OK;
+}
+
+int32_t c10l_current_device(c10l_device_type type) {
+    if (type < 0 || type >= C10L_MAX_DEVICE_TYPES) {
+        c10l_fail(C10L_ERROR_VALUE, "current_device: %d is not a device type", type);
+        return -1;
+    }
+    const uint64_t devices = c10i_state()->settings.words[C10I_WORD_DEVICES];
+    return (int32_t)(devices >> (type * C10I_DEVICE_INDEX_BITS) & INDEX_MASK);
+}
+
+c10l_status c10l_set_current_device(c10l_device_type type, int32_t index) {
+    C10I_TRY(check_exists(type, index));
+    const int shift = type * C10I_DEVICE_INDEX_BITS;
+    c10i_set_field(
+        (c10i_field){C10I_WORD_DEVICES, (uint64_t)INDEX_MASK << shift, (uint64_t)index << shift});
+    return C10L_OK;
+}
+
+c10l_status c10i_resolve_device(c10l_device *device) {
+    if (*device == C10L_CPU)
+        return C10L_OK;
+    const c10l_device_type type = c10i_device_type(*device);
+    int32_t index = c10l_device_get_index(*device);
+    if (index < 0)
+        index = c10l_current_device(type);
+    C10I_TRY(check_exists(type, index));
+    const bool indexed = type != C10L_DEVICE_TYPE_CPU && type != C10L_DEVICE_TYPE_META;
+    *device = c10l_device_make(type, indexed ? index : -1);
+    return C10L_OK;
+}
+
+int32_t c10i_backend_index(c10l_device device) {
+    return (int32_t)c10i_max(c10l_device_get_index(device), 0);
+}

@@ -1,0 +1,84 @@
+#include "device/registry.h"
+
+#include "base/error.h"
+#include "base/lock.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum { NAME_CAPACITY = 32, RESERVED_TYPES = 3 };
+
+/* A slot is filled under C10I_LOCK_BACKENDS and never changes once it is `ready`. Reserved slots
+ * have their names from the start. */
+static struct {
+    char name[NAME_CAPACITY];
+    c10l_backend table;
+    _Atomic bool ready;
+} slots[C10L_MAX_DEVICE_TYPES] = {
+    [C10L_DEVICE_TYPE_CPU] = {.name = "cpu"},
+    [C10L_DEVICE_TYPE_META] = {.name = "meta"},
+    [C10L_DEVICE_TYPE_CUDA] = {.name = "cuda"},
+};
+
+const c10l_backend *c10i_backend(c10l_device_type type) {
+    if (type < 0 || type >= C10L_MAX_DEVICE_TYPES)
+        return NULL;
+    /* Acquire: pairs with the store that ends registration. */
+    const bool ready = atomic_load_explicit(&slots[type].ready, memory_order_acquire);
+    return ready ? &slots[type].table : NULL;
+}
+
+const char *c10l_device_type_name(c10l_device_type type) {
+    const bool reserved = type >= 0 && type < RESERVED_TYPES;
+    return reserved || c10i_backend(type) ? slots[type].name : NULL;
+}
+
+int32_t c10l_device_count(c10l_device_type type) {
+    const c10l_backend *backend = c10i_backend(type);
+    return backend ? (int32_t)c10i_min(backend->device_count(), C10L_MAX_DEVICES) : 0;
+}
+
+static c10l_status check_table(const c10l_backend *backend) {
+    if (backend->struct_size < sizeof *backend)
+        return c10l_fail(C10L_ERROR_VALUE, "backend_register: struct_size is %zu, expected %zu",
+                         backend->struct_size, sizeof *backend);
+    const char *name = backend->name ? backend->name : "";
+    const size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_");
+    if (length == 0 || length >= NAME_CAPACITY || name[length] != '\0')
+        return c10l_fail(C10L_ERROR_VALUE,
+                         "backend_register: the name '%s' is not 1 to %d of a-z, 0-9 and '_'", name,
+                         NAME_CAPACITY - 1);
+    if (!backend->device_count || !backend->allocate || !backend->deallocate || !backend->copy)
+        return c10l_fail(C10L_ERROR_VALUE, "backend_register: a function of '%s' is NULL", name);
+    return C10L_OK;
+}
+
+static c10l_status fill_slot(const c10l_backend *backend, c10l_device_type *type) {
+    for (c10l_device_type slot = 0; slot < C10L_MAX_DEVICE_TYPES; slot++) {
+        if (slots[slot].name[0] != '\0' && strcmp(slots[slot].name, backend->name) != 0)
+            continue;
+        if (c10i_backend(slot))
+            return c10l_fail(C10L_ERROR_RUNTIME, "backend_register: '%s' is already registered",
+                             backend->name);
+        if (slot >= RESERVED_TYPES)
+            memcpy(slots[slot].name, backend->name, strlen(backend->name) + 1);
+        slots[slot].table = *backend;
+        slots[slot].table.name = slots[slot].name;
+        /* Release: readers take no lock. */
+        atomic_store_explicit(&slots[slot].ready, true, memory_order_release);
+        *type = slot;
+        return C10L_OK;
+    }
+    return c10l_fail(C10L_ERROR_RUNTIME, "backend_register: all %d device types are taken",
+                     C10L_MAX_DEVICE_TYPES);
+}
+
+c10l_status c10l_backend_register(const c10l_backend *backend, c10l_device_type *type) {
+    if (!backend || !type)
+        return c10i_null_argument("backend_register", backend ? "type" : "backend");
+    C10I_TRY(check_table(backend));
+    c10i_lock(C10I_LOCK_BACKENDS);
+    const c10l_status status = fill_slot(backend, type);
+    c10i_unlock(C10I_LOCK_BACKENDS);
+    return status;
+}

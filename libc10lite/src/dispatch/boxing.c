@@ -1,0 +1,293 @@
+#include "dispatch/boxing.h"
+
+#include "device/registry.h"
+#include "tensor/scalar.h"
+
+#include <inttypes.h>
+
+static bool has_flag(const c10l_param *param, int flag) {
+    return (param->flags & flag) != 0;
+}
+
+static c10l_value box_integer(c10l_tag tag, int64_t integer) {
+    return (c10l_value){.tag = tag, .integer = integer};
+}
+
+static c10l_value box_scalar(const c10l_scalar *scalar) {
+    switch (scalar->kind) {
+    case C10L_SCALAR_NONE:
+        return (c10l_value){0};
+    case C10L_SCALAR_BOOL:
+        return box_integer(C10L_TAG_BOOL, scalar->integer);
+    case C10L_SCALAR_INT:
+        return box_integer(C10L_TAG_INT, scalar->integer);
+    case C10L_SCALAR_FLOAT:
+        return (c10l_value){.tag = C10L_TAG_FLOAT, .real = scalar->real};
+    default:
+        return (c10l_value){.tag = C10L_TAG_SCALAR, .scalar = scalar};
+    }
+}
+
+/* A count that no list can have becomes -1, which the checks refuse. */
+static int32_t box_count(int64_t count) {
+    return count < 0 || count > INT32_MAX ? -1 : (int32_t)count;
+}
+
+static c10l_value box_list(const c10l_param *param, const void *field) {
+    if (param->type == C10L_TYPE_TENSOR) {
+        const c10l_tensors *list = field;
+        return (c10l_value){
+            .tag = C10L_TAG_TENSOR_LIST, .count = box_count(list->count), .tensors = list->items};
+    }
+    const c10l_ints *list = field;
+    if (!list->items && list->count == 0 && has_flag(param, C10L_PARAM_OPTIONAL))
+        return (c10l_value){0};
+    return (c10l_value){
+        .tag = C10L_TAG_INT_LIST, .count = box_count(list->count), .integers = list->items};
+}
+
+static c10l_value box_field(const c10l_param *param, const void *field) {
+    const c10l_value none = {0};
+    const bool optional = has_flag(param, C10L_PARAM_OPTIONAL);
+    if (has_flag(param, C10L_PARAM_LIST))
+        return box_list(param, field);
+    switch (param->type) {
+    case C10L_TYPE_TENSOR: {
+        c10l_tensor *tensor = *(c10l_tensor *const *)field;
+        return tensor == C10L_NONE ? none : (c10l_value){.tag = C10L_TAG_TENSOR, .tensor = tensor};
+    }
+    case C10L_TYPE_SCALAR:
+        return box_scalar(field);
+    case C10L_TYPE_INT: {
+        const c10l_optional_int *maybe = field;
+        if (optional && !maybe->present)
+            return none;
+        return box_integer(C10L_TAG_INT, optional ? maybe->value : *(const int64_t *)field);
+    }
+    case C10L_TYPE_FLOAT: {
+        const c10l_optional_float *maybe = field;
+        if (optional && !maybe->present)
+            return none;
+        return (c10l_value){.tag = C10L_TAG_FLOAT,
+                            .real = optional ? maybe->value : *(const double *)field};
+    }
+    case C10L_TYPE_BOOL:
+        return box_integer(C10L_TAG_BOOL, *(const bool *)field);
+    case C10L_TYPE_STRING: {
+        const char *string = *(const char *const *)field;
+        return optional && !string ? none : (c10l_value){.tag = C10L_TAG_STRING, .string = string};
+    }
+    default: {
+        _Static_assert((int)C10L_DTYPE_AUTO == (int)C10L_DEVICE_AUTO, "one value means absent");
+        const int32_t code = *(const int32_t *)field;
+        const c10l_tag tag = param->type == C10L_TYPE_DTYPE ? C10L_TAG_DTYPE : C10L_TAG_DEVICE;
+        return code == C10L_DTYPE_AUTO ? none : box_integer(tag, code);
+    }
+    }
+}
+
+c10l_value c10i_call_arg(const c10i_call *call, int32_t index) {
+    if (call->values)
+        return call->values[index];
+    const c10l_op *op = call->op;
+    return box_field(&op->schema->params[index], (const char *)call->args + op->offsets[index]);
+}
+
+static c10l_scalar unbox_scalar(const c10l_value *value) {
+    switch (value->tag) {
+    case C10L_TAG_BOOL:
+        return *C10L_TRUTH(value->integer);
+    case C10L_TAG_INT:
+        return *C10L_INT(value->integer);
+    case C10L_TAG_FLOAT:
+        return *C10L_FLOAT(value->real);
+    case C10L_TAG_SCALAR:
+        return *value->scalar;
+    default:
+        return (c10l_scalar){.kind = C10L_SCALAR_NONE};
+    }
+}
+
+static void unbox_field(const c10l_param *param, const c10l_value *value, void *field) {
+    const bool present = value->tag != C10L_TAG_NONE;
+    const bool optional = has_flag(param, C10L_PARAM_OPTIONAL);
+    const bool list = has_flag(param, C10L_PARAM_LIST);
+    switch (param->type) {
+    case C10L_TYPE_TENSOR:
+        if (list)
+            *(c10l_tensors *)field = (c10l_tensors){value->tensors, value->count};
+        else
+            *(c10l_tensor **)field = present ? value->tensor : C10L_NONE;
+        break;
+    case C10L_TYPE_SCALAR:
+        *(c10l_scalar *)field = unbox_scalar(value);
+        break;
+    case C10L_TYPE_INT:
+        if (list)
+            *(c10l_ints *)field = (c10l_ints){value->integers, value->count};
+        else if (optional)
+            *(c10l_optional_int *)field = (c10l_optional_int){present, value->integer};
+        else
+            *(int64_t *)field = value->integer;
+        break;
+    case C10L_TYPE_FLOAT:
+        if (optional)
+            *(c10l_optional_float *)field = (c10l_optional_float){present, value->real};
+        else
+            *(double *)field = value->real;
+        break;
+    case C10L_TYPE_BOOL:
+        *(bool *)field = value->integer != 0;
+        break;
+    case C10L_TYPE_STRING:
+        *(const char **)field = value->string;
+        break;
+    default:
+        *(int32_t *)field = present ? (int32_t)value->integer : C10L_DTYPE_AUTO;
+    }
+}
+
+void c10i_unbox(const c10l_op *op, const c10l_value *values, void *args) {
+    for (int32_t i = 0; i < op->schema->param_count; i++)
+        unbox_field(&op->schema->params[i], &values[i], (char *)args + op->offsets[i]);
+}
+
+static c10l_tag tag_of_param(const c10l_param *param) {
+    static const c10l_tag single[] = {
+        [C10L_TYPE_TENSOR] = C10L_TAG_TENSOR, [C10L_TYPE_SCALAR] = C10L_TAG_SCALAR,
+        [C10L_TYPE_INT] = C10L_TAG_INT,       [C10L_TYPE_FLOAT] = C10L_TAG_FLOAT,
+        [C10L_TYPE_BOOL] = C10L_TAG_BOOL,     [C10L_TYPE_STRING] = C10L_TAG_STRING,
+        [C10L_TYPE_DTYPE] = C10L_TAG_DTYPE,   [C10L_TYPE_DEVICE] = C10L_TAG_DEVICE,
+    };
+    static const c10l_tag list[] = {
+        [C10L_TYPE_TENSOR] = C10L_TAG_TENSOR_LIST,
+        [C10L_TYPE_INT] = C10L_TAG_INT_LIST,
+        [C10L_TYPE_FLOAT] = C10L_TAG_FLOAT_LIST,
+        [C10L_TYPE_BOOL] = C10L_TAG_BOOL_LIST,
+    };
+    return has_flag(param, C10L_PARAM_LIST) ? list[param->type] : single[param->type];
+}
+
+/* Gives the value the parameter's type, if it has it or converts to it. */
+static bool coerce(const c10l_param *param, c10l_value *value) {
+    const c10l_tag wanted = tag_of_param(param);
+    if (value->tag == C10L_TAG_NONE ||
+        (value->tag == C10L_TAG_TENSOR && value->tensor == C10L_NONE)) {
+        *value = (c10l_value){0};
+        return has_flag(param, C10L_PARAM_OPTIONAL);
+    }
+    if (wanted == C10L_TAG_FLOAT && value->tag == C10L_TAG_INT)
+        *value = (c10l_value){.tag = C10L_TAG_FLOAT, .real = (double)value->integer};
+    if (wanted == C10L_TAG_SCALAR)
+        return value->tag >= C10L_TAG_BOOL && value->tag <= C10L_TAG_SCALAR;
+    return value->tag == wanted;
+}
+
+static C10I_COLD c10l_status fail_value(const c10l_op *op, const c10l_param *param,
+                                        const char *problem, int64_t number) {
+    return c10l_fail(C10L_ERROR_TYPE, "%s: argument '%s' %s %" PRId64, op->short_name, param->name,
+                     problem, number);
+}
+
+static c10l_status accept_tensors(const c10l_op *op, const c10l_param *param,
+                                  const c10l_value *value, c10l_keyset *keys) {
+    int32_t count;
+    c10l_tensor *const *tensors = c10i_value_tensors(value, &count);
+    for (int32_t i = 0; i < count; i++) {
+        if (!tensors[i])
+            return c10i_null_argument(op->short_name, param->name);
+        if (tensors[i] != C10L_NONE)
+            *keys |= tensors[i]->keys;
+        else if (!has_flag(param, C10L_PARAM_OPTIONAL_ITEMS))
+            return fail_value(op, param, "must hold tensors, but has None at position", i);
+    }
+    return C10L_OK;
+}
+
+/* Checks what a value of the right type holds. */
+static c10l_status accept_contents(const c10l_op *op, const c10l_param *param,
+                                   const c10l_value *value, c10l_keyset *keys) {
+    if (value->tag >= C10L_TAG_TENSOR_LIST) {
+        if (!value->integers && value->count != 0)
+            return c10i_null_argument(op->short_name, param->name);
+        if (value->count < 0)
+            return fail_value(op, param, "must have a length from 0 to", INT32_MAX);
+    }
+    switch (value->tag) {
+    case C10L_TAG_TENSOR:
+    case C10L_TAG_TENSOR_LIST:
+        return accept_tensors(op, param, value, keys);
+    case C10L_TAG_STRING:
+        return value->string ? C10L_OK : c10i_null_argument(op->short_name, param->name);
+    case C10L_TAG_SCALAR:
+        if (!value->scalar)
+            return c10i_null_argument(op->short_name, param->name);
+        if (!c10i_is_scalar_kind(value->scalar->kind))
+            return fail_value(op, param, "is a scalar of the unknown kind", value->scalar->kind);
+        return C10L_OK;
+    case C10L_TAG_DTYPE:
+    case C10L_TAG_DEVICE: {
+        const int64_t code = value->integer;
+        if (code == C10L_DTYPE_INVALID && c10l_last_error() != C10L_OK)
+            return c10l_last_error();
+        if (value->tag == C10L_TAG_DTYPE)
+            return c10i_is_dtype(code) ? C10L_OK : fail_value(op, param, "is no dtype:", code);
+        if (code != (c10l_device)code || !c10i_is_device((c10l_device)code))
+            return fail_value(op, param, "is no device:", code);
+        *keys |= C10L_KEY_BIT(c10i_device_type((c10l_device)code));
+        return C10L_OK;
+    }
+    default:
+        return C10L_OK;
+    }
+}
+
+c10l_status c10i_accept_arg(const c10l_op *op, const c10l_param *param, c10l_value *value,
+                            c10l_keyset *keys) {
+    if (!coerce(param, value))
+        return c10l_fail(C10L_ERROR_TYPE, "%s: argument '%s' must be %s, not %s", op->short_name,
+                         param->name, c10i_tag_name(tag_of_param(param)),
+                         c10i_tag_name(value->tag));
+    return accept_contents(op, param, value, keys);
+}
+
+/* Whether a field is plainly fine, which spares the common call the general check. */
+static bool accept_quickly(const c10l_param *param, const void *field, c10l_keyset *keys) {
+    if (has_flag(param, C10L_PARAM_LIST))
+        return false;
+    if (param->type == C10L_TYPE_TENSOR) {
+        const c10l_tensor *tensor = *(c10l_tensor *const *)field;
+        if (c10i_is_object(tensor))
+            *keys |= tensor->keys;
+        return c10i_is_object(tensor);
+    }
+    if (param->type == C10L_TYPE_SCALAR)
+        return c10i_is_scalar_kind(((const c10l_scalar *)field)->kind);
+    return param->type <= C10L_TYPE_BOOL;
+}
+
+c10l_status c10i_accept_typed_args(const c10l_op *op, const void *args, c10l_keyset *keys) {
+    for (int32_t i = 0; i < op->schema->param_count; i++) {
+        const c10l_param *param = &op->schema->params[i];
+        const void *field = (const char *)args + op->offsets[i];
+        if (!accept_quickly(param, field, keys)) {
+            c10l_value value = box_field(param, field);
+            C10I_TRY(c10i_accept_arg(op, param, &value, keys));
+        }
+    }
+    return C10L_OK;
+}
+
+c10l_status c10i_accept_results(const c10l_op *op, c10l_value *results) {
+    for (int32_t i = 0; i < op->schema->result_count; i++) {
+        const c10l_param *result = &op->schema->results[i];
+        if (results[i].tag == C10L_TAG_NONE && has_flag(result, C10L_PARAM_WRITTEN))
+            continue;
+        if (!coerce(result, &results[i]))
+            return c10l_fail(C10L_ERROR_TYPE, "the kernel gave %s for result %d, which is %s",
+                             c10i_tag_name(results[i].tag), i, c10i_tag_name(tag_of_param(result)));
+        c10l_keyset unused = 0;
+        C10I_TRY(accept_contents(op, result, &results[i], &unused));
+    }
+    return C10L_OK;
+}

@@ -1,0 +1,227 @@
+#include "dispatch/dispatch.h"
+
+#include "base/text.h"
+#include "dispatch/boxing.h"
+#include "tensor/overlap.h"
+#include "thread/state.h"
+
+static C10I_COLD c10l_status fail_no_kernel(const c10l_op *op, c10l_key key) {
+    c10i_text others = {""};
+    for (c10l_key other = 0; other < C10L_KEY_COUNT; other++) {
+        if (atomic_load(&op->table[other]) && c10l_key_name(other))
+            c10i_text_append(&others, "%s%s", others.chars[0] ? ", " : "", c10l_key_name(other));
+    }
+    return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED, "no kernel for the key %s; it has %s%s",
+                     c10l_key_name(key), others.chars[0] ? "kernels for " : "none", others.chars);
+}
+
+/* Fails if the registration has been undone and its last call has returned. */
+static bool try_to_use(c10i_kernel *kernel) {
+    uint32_t users = atomic_load_explicit(&kernel->users, memory_order_relaxed);
+    while (users != 0) {
+        /* Acquire: pairs with the store that brought the record to life. */
+        if (atomic_compare_exchange_weak_explicit(&kernel->users, &users, users + 1,
+                                                  memory_order_acquire, memory_order_relaxed))
+            return true;
+    }
+    return false;
+}
+
+/* The one place where typed arguments are boxed. */
+static __attribute__((noinline)) c10l_status run_boxed(const c10i_kernel *kernel, c10i_call *call) {
+    c10l_value values[C10L_MAX_PARAMS];
+    for (int32_t i = 0; i < call->op->schema->param_count; i++)
+        values[i] = c10i_call_arg(call, i);
+    const c10l_status status =
+        kernel->boxed(kernel->context, call->op, call->keys, values, call->results);
+    if (status != C10L_OK)
+        return c10i_callback_failed(status, "the kernel");
+    return c10i_accept_results(call->op, call->results);
+}
+
+c10l_status c10i_dispatch(c10i_call *call) {
+    const c10l_op *op = call->op;
+    for (;;) {
+        /* Relaxed: the table entry, read next, has the last word. */
+        const c10l_keyset stops =
+            call->keys & atomic_load_explicit(&op->stops, memory_order_relaxed);
+        if (stops == 0)
+            return c10l_fail(C10L_ERROR_RUNTIME, "the call was passed on with no key left");
+        const c10l_key key = 63 - __builtin_clzll(stops);
+        const c10l_keyset keys_below = call->keys & (C10L_KEY_BIT(key) - 1);
+
+        /* Acquire: pairs with the store in c10i_op_refresh. */
+        c10i_kernel *kernel = atomic_load_explicit(&op->table[key], memory_order_acquire);
+        if (!kernel && key < C10L_MAX_DEVICE_TYPES)
+            return fail_no_kernel(op, key);
+        if (!kernel) {
+            call->keys = keys_below;
+        } else if (kernel->builtin) {
+            call->keys = keys_below;
+            return kernel->builtin(call);
+        } else if (try_to_use(kernel)) {
+            /* The record may have been recycled for another op since it was read. */
+            if (atomic_load_explicit(&op->table[key], memory_order_acquire) == kernel) {
+                call->keys = keys_below;
+                const c10l_status status = run_boxed(kernel, call);
+                c10i_kernel_release(kernel);
+                return status;
+            }
+            c10i_kernel_release(kernel);
+        }
+    }
+}
+
+/* A call with no tensor and no device is the CPU's. */
+static c10l_keyset with_backend(c10l_keyset keys) {
+    return keys & C10I_BACKEND_KEYS ? keys : keys | C10L_KEY_BIT(C10L_KEY_CPU);
+}
+
+static c10l_status run_and_name_failure(c10i_call *call) {
+    const c10l_status status = c10i_dispatch(call);
+    if (status != C10L_OK) {
+        c10i_values_clear(call->results, call->op->schema->result_count);
+        c10i_error_add_context(call->op->short_name);
+    }
+    return status;
+}
+
+static void set_none(c10l_value *results, const c10l_op *op) {
+    for (int32_t i = 0; i < op->schema->result_count; i++)
+        results[i] = (c10l_value){0};
+}
+
+c10l_status c10i_call_typed(const c10l_op *op, void *args, c10l_value *results) {
+    c10i_call call = {.op = op, .args = args, .results = results};
+    set_none(results, op);
+    C10I_TRY(c10i_accept_typed_args(op, args, &call.tensor_keys));
+    call.tensor_keys = with_backend(call.tensor_keys);
+    call.keys = c10i_effective_keys(c10i_state(), call.tensor_keys);
+    return run_and_name_failure(&call);
+}
+
+c10l_tensor *c10i_call_for_tensor(const c10l_op *op, void *args) {
+    c10l_value result = {0};
+    c10i_call_typed(op, args, &result);
+    return result.tensor;
+}
+
+c10l_tensor_list *c10i_call_for_list(const c10l_op *op, void *args) {
+    c10l_value result = {0};
+    return c10i_call_typed(op, args, &result) == C10L_OK ? c10i_tensor_list_of(result.tensors)
+                                                         : NULL;
+}
+
+c10l_status c10i_call_for_tensors(const c10l_op *op, void *args, c10l_tensor **const *results) {
+    const c10l_schema *schema = op->schema;
+    c10l_status status = C10L_OK;
+    for (int32_t i = 0; i < schema->result_count; i++) {
+        if (results[i])
+            *results[i] = NULL;
+        else
+            status = c10i_null_argument(op->short_name, schema->results[i].name);
+    }
+    C10I_TRY(status);
+    c10l_value values[C10L_MAX_RESULTS];
+    C10I_TRY(c10i_call_typed(op, args, values));
+    for (int32_t i = 0; i < schema->result_count; i++)
+        *results[i] = values[i].tensor;
+    return C10L_OK;
+}
+
+c10l_status c10i_call_writing(const c10l_op *op, void *args) {
+    c10l_value results[C10L_MAX_RESULTS];
+    const c10l_status status = c10i_call_typed(op, args, results);
+    c10i_values_clear(results, op->schema->result_count);
+    return status;
+}
+
+c10l_status c10i_call_backend(const c10l_op *op, void *args) {
+    c10l_value results[C10L_MAX_RESULTS];
+    c10i_call call = {.op = op, .args = args, .results = results};
+    set_none(results, op);
+    C10I_TRY(c10i_accept_typed_args(op, args, &call.tensor_keys));
+    call.keys = call.tensor_keys & C10I_BACKEND_KEYS;
+    const c10l_status status = c10i_dispatch(&call);
+    c10i_values_clear(results, op->schema->result_count);
+    return status;
+}
+
+/* Built-in kernels check this themselves; a registered one is spared the duty. */
+static c10l_status check_not_read_only(const c10l_op *op, const c10l_value *value) {
+    int32_t count;
+    c10l_tensor *const *tensors = c10i_value_tensors(value, &count);
+    for (int32_t i = 0; i < count; i++) {
+        if (tensors[i] != C10L_NONE && c10i_check_writable(tensors[i], true) != C10L_OK) {
+            c10i_error_add_context(op->short_name);
+            return c10i_pending_failure();
+        }
+    }
+    return C10L_OK;
+}
+
+/* Fills `values` with the checked arguments and the defaults. */
+static c10l_status bind_args(const c10l_op *op, const c10l_value *args, int32_t count,
+                             c10l_value *values, c10l_keyset *keys) {
+    const c10l_schema *schema = op->schema;
+    if (count < 0 || count > schema->param_count)
+        return c10l_fail(C10L_ERROR_TYPE, "%s: takes at most %d arguments, but %d were given",
+                         op->short_name, schema->param_count, count);
+    if (!args && count > 0)
+        return c10i_null_argument(op->short_name, "args");
+    for (int32_t i = 0; i < schema->param_count; i++) {
+        const c10l_param *param = &schema->params[i];
+        if (i >= count && !(param->flags & C10L_PARAM_HAS_DEFAULT))
+            return c10l_fail(C10L_ERROR_TYPE, "%s: argument '%s' is missing", op->short_name,
+                             param->name);
+        values[i] = i < count ? args[i] : param->default_value;
+        C10I_TRY(c10i_accept_arg(op, param, &values[i], keys));
+        if (param->flags & C10L_PARAM_WRITTEN)
+            C10I_TRY(check_not_read_only(op, &values[i]));
+    }
+    return C10L_OK;
+}
+
+/* A result marked Tensor(a!) is the argument marked so, whatever the kernel gave. */
+static void return_written_args(const c10l_schema *schema, const c10l_value *values,
+                                c10l_value *results) {
+    for (int32_t r = 0; r < schema->result_count; r++) {
+        if (!(schema->results[r].flags & C10L_PARAM_WRITTEN))
+            continue;
+        for (int32_t i = 0; i < schema->param_count; i++) {
+            if (schema->params[i].alias == schema->results[r].alias &&
+                values[i].tag == C10L_TAG_TENSOR) {
+                c10l_value_clear(&results[r]);
+                results[r] = c10i_tensor_value(c10l_retain(values[i].tensor));
+            }
+        }
+    }
+}
+
+/* `keys` is NULL to take them from the arguments and the thread. */
+static c10l_status call_boxed(const c10l_op *op, const c10l_keyset *keys, const c10l_value *args,
+                              int32_t count, c10l_value *results) {
+    if (!op)
+        return c10i_null_argument("op_call", "op");
+    if (!results && op->schema->result_count > 0)
+        return c10i_null_argument(op->short_name, "results");
+    c10l_value values[C10L_MAX_PARAMS];
+    c10i_call call = {.op = op, .values = values, .results = results};
+    set_none(results, op);
+    C10I_TRY(bind_args(op, args, count, values, &call.tensor_keys));
+    call.tensor_keys = with_backend(call.tensor_keys);
+    call.keys = keys ? *keys : c10i_effective_keys(c10i_state(), call.tensor_keys);
+    C10I_TRY(run_and_name_failure(&call));
+    return_written_args(op->schema, values, results);
+    return C10L_OK;
+}
+
+c10l_status c10l_op_call(const c10l_op *op, const c10l_value *args, int32_t count,
+                         c10l_value *results) {
+    return call_boxed(op, NULL, args, count, results);
+}
+
+c10l_status c10l_op_redispatch(const c10l_op *op, c10l_keyset keys, const c10l_value *args,
+                               int32_t count, c10l_value *results) {
+    return call_boxed(op, &keys, args, count, results);
+}

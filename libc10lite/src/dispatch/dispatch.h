@@ -1,0 +1,21 @@
+/* Running a call. */
+#pragma once
+
+#include "dispatch/op.h"
+
+/* Runs the kernel of the highest key left in the call. A built-in kernel passes a call on by
+ * calling this again. On failure the caller still owns whatever is in the results. */
+c10l_status c10i_dispatch(c10i_call *call);
+
+/* The typed path, which the generated functions take. On failure the results are all None. */
+c10l_status c10i_call_typed(const c10l_op *op, void *args, c10l_value *results);
+
+/* The same for one tensor, for a list, for several tensors, and for an op that returns what it
+ * writes to. */
+c10l_tensor *c10i_call_for_tensor(const c10l_op *op, void *args);
+c10l_tensor_list *c10i_call_for_list(const c10l_op *op, void *args);
+c10l_status c10i_call_for_tensors(const c10l_op *op, void *args, c10l_tensor **const *results);
+c10l_status c10i_call_writing(const c10l_op *op, void *args);
+
+/* An op that writes, run by its back end alone, as a step of another op. */
+c10l_status c10i_call_backend(const c10l_op *op, void *args);

@@ -1,0 +1,67 @@
+/* Operators, their kernels, and one call on its way through them. */
+#pragma once
+
+#include "base/object.h"
+
+#include <c10lite/library.h>
+
+/* A call has its arguments typed, boxed, or both; c10i_call_arg reads either. */
+typedef struct c10i_call {
+    const c10l_op *op;
+    c10l_keyset keys;        /* those still to visit */
+    c10l_keyset tensor_keys; /* those of the arguments themselves */
+    void *args;              /* the op's struct from op_args.h, or NULL */
+    const c10l_value *values;
+    c10l_value *results; /* owning; one that is a written argument may be left as None */
+} c10i_call;
+
+typedef struct c10i_kernel {
+    const char *name; /* what it does, for people */
+
+    /* A kernel that is built in has this, and lives forever. */
+    c10l_status (*builtin)(c10i_call *call);
+
+    /* One that is registered has these. Its record is recycled but never freed, so a dispatching
+     * thread may always try to raise `users`, and may read the rest once it has. The registration
+     * and each running call count as a user. */
+    c10l_boxed_kernel boxed;
+    void *context;
+    c10l_deleter deleter;
+    _Atomic uint32_t users;
+    struct c10i_kernel *next_free;
+} c10i_kernel;
+
+/* The slots of an op are its keys and this one. */
+enum { C10I_SLOT_COMPOSITE = C10L_KEY_COUNT, C10I_SLOT_COUNT };
+
+/* `stops` and `table` are what dispatch reads, with no lock. They follow from the last three fields
+ * and the fallbacks, all of which change only under C10I_LOCK_OPERATORS. An op is never freed. */
+struct c10l_op {
+    _Atomic uint32_t stops; /* the keys that are not skipped */
+    _Atomic(c10i_kernel *) table[C10L_KEY_COUNT];
+
+    const c10l_schema *schema;
+    const char *short_name;  /* for messages */
+    const uint16_t *offsets; /* of each parameter in the typed struct; NULL if there is none */
+    bool writes;             /* to some argument */
+    _Atomic(c10l_op *) next;
+
+    c10i_kernel *builtin[C10I_SLOT_COUNT];
+    c10l_registration *registrations; /* newest first */
+};
+
+/* Puts an op whose `schema`, `short_name`, `offsets` and `builtin` are set into the table. Called
+ * at load, or with the lock held. */
+void c10i_op_publish(c10l_op *op);
+
+/* Works out `stops` and `table` again, for one op or for all. The lock is held. */
+void c10i_op_refresh(c10l_op *op);
+void c10i_ops_refresh(void);
+
+void c10i_op_set_builtin(c10l_op *op, int slot, c10i_kernel *kernel);
+
+/* Ends a use of a registered kernel. */
+void c10i_kernel_release(c10i_kernel *kernel);
+
+/* The kernel of C10L_KEY_INPLACE_OR_VIEW for every op that writes. */
+extern c10i_kernel c10i_version_kernel;

@@ -1,0 +1,67 @@
+/* The list of all operators, and the names of keys. */
+#include "base/error.h"
+#include "dispatch/op.h"
+
+#include <string.h>
+
+/* Ops are only ever appended, with a release store, so readers walk the list with no lock. */
+static _Atomic(c10l_op *) first_op;
+static _Atomic(c10l_op *) *last_link = &first_op;
+
+void c10i_op_publish(c10l_op *op) {
+    for (int32_t i = 0; i < op->schema->param_count; i++)
+        op->writes |= (op->schema->params[i].flags & C10L_PARAM_WRITTEN) != 0;
+    if (op->writes)
+        op->builtin[C10L_KEY_INPLACE_OR_VIEW] = &c10i_version_kernel;
+    c10i_op_refresh(op);
+    atomic_store_explicit(last_link, op, memory_order_release);
+    last_link = &op->next;
+}
+
+const c10l_op *c10l_op_next(const c10l_op *op) {
+    return atomic_load_explicit(op ? &op->next : &first_op, memory_order_acquire);
+}
+
+void c10i_ops_refresh(void) {
+    for (const c10l_op *op = c10l_op_next(NULL); op; op = c10l_op_next(op))
+        c10i_op_refresh((c10l_op *)op);
+}
+
+static const char *without_default_namespace(const char *name) {
+    return strncmp(name, "aten::", strlen("aten::")) == 0 ? name + strlen("aten::") : name;
+}
+
+const c10l_op *c10l_op_find(const char *name) {
+    if (!name) {
+        c10i_null_argument("op_find", "name");
+        return NULL;
+    }
+    for (const c10l_op *op = c10l_op_next(NULL); op; op = c10l_op_next(op)) {
+        const char *known = without_default_namespace(op->schema->name);
+        if (strcmp(known, without_default_namespace(name)) == 0)
+            return op;
+    }
+    return c10i_fail_null(C10L_ERROR_RUNTIME, "op_find: there is no op named '%s'", name);
+}
+
+const c10l_schema *c10l_op_schema(const c10l_op *op) {
+    if (!op) {
+        c10i_null_argument("op_schema", "op");
+        return NULL;
+    }
+    return op->schema;
+}
+
+const char *c10l_key_name(c10l_key key) {
+    static const char *const names[C10L_KEY_COUNT] = {
+        [C10L_KEY_CPU] = "CPU",           [C10L_KEY_META] = "Meta",
+        [C10L_KEY_CUDA] = "CUDA",         [C10L_KEY_INPLACE_OR_VIEW] = "ADInplaceOrView",
+        [C10L_KEY_AUTOGRAD] = "Autograd", [C10L_KEY_USER0] = "User0",
+        [C10L_KEY_USER1] = "User1",       [C10L_KEY_USER2] = "User2",
+        [C10L_KEY_USER3] = "User3",       [C10L_KEY_PROFILER] = "Profiler",
+        [C10L_KEY_MODE] = "Mode",
+    };
+    if (key < 0 || key >= C10L_KEY_COUNT)
+        return NULL;
+    return names[key] ? names[key] : c10l_device_type_name(key);
+}

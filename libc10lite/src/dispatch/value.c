@@ -1,0 +1,113 @@
+#include "dispatch/value.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(c10l_value) == 16, "a boxed value is two words");
+
+const char *c10i_tag_name(c10l_tag tag) {
+    static const char *const names[] = {
+        [C10L_TAG_NONE] = "None",        [C10L_TAG_BOOL] = "bool",
+        [C10L_TAG_INT] = "int",          [C10L_TAG_FLOAT] = "float",
+        [C10L_TAG_SCALAR] = "Scalar",    [C10L_TAG_DTYPE] = "ScalarType",
+        [C10L_TAG_DEVICE] = "Device",    [C10L_TAG_STRING] = "str",
+        [C10L_TAG_TENSOR] = "Tensor",    [C10L_TAG_TENSOR_LIST] = "Tensor[]",
+        [C10L_TAG_INT_LIST] = "int[]",   [C10L_TAG_FLOAT_LIST] = "float[]",
+        [C10L_TAG_BOOL_LIST] = "bool[]",
+    };
+    return tag >= 0 && tag < C10I_COUNT_OF(names) ? names[tag] : "a value with an unknown tag";
+}
+
+c10l_tensor *const *c10i_value_tensors(const c10l_value *value, int32_t *count) {
+    if (value->tag == C10L_TAG_TENSOR_LIST) {
+        *count = value->count;
+        return value->tensors;
+    }
+    *count = value->tag == C10L_TAG_TENSOR;
+    return &value->tensor;
+}
+
+static void *copy_bytes(const void *from, size_t bytes) {
+    if (!from && bytes > 0) {
+        c10i_null_argument("value_copy", "from");
+        return NULL;
+    }
+    void *copy = c10i_malloc(bytes);
+    if (copy && bytes > 0)
+        memcpy(copy, from, bytes);
+    return copy;
+}
+
+static c10l_tensor *const *copy_tensors(const c10l_value *from) {
+    for (int32_t i = 0; i < from->count; i++) {
+        if (!from->tensors || !from->tensors[i]) {
+            c10i_null_argument("value_copy", "from");
+            return NULL;
+        }
+    }
+    c10l_tensor_list *list = c10i_tensor_list_new(from->count);
+    for (int32_t i = 0; list && i < from->count; i++)
+        list->items[i] = c10l_retain(from->tensors[i]);
+    return list ? list->items : NULL;
+}
+
+static c10l_status take_ownership(c10l_value *value) {
+    if (value->tag >= C10L_TAG_TENSOR_LIST && value->count < 0)
+        return c10l_fail(C10L_ERROR_VALUE, "value_copy: a list has %d items", value->count);
+    switch (value->tag) {
+    case C10L_TAG_SCALAR:
+        value->scalar = copy_bytes(value->scalar, sizeof *value->scalar);
+        return c10i_status_of(value->scalar);
+    case C10L_TAG_STRING:
+        value->string = copy_bytes(value->string, value->string ? strlen(value->string) + 1 : 1);
+        return c10i_status_of(value->string);
+    case C10L_TAG_TENSOR:
+        return c10l_retain(value->tensor) ? C10L_OK : c10i_null_argument("value_copy", "from");
+    case C10L_TAG_TENSOR_LIST:
+        value->tensors = copy_tensors(value);
+        return c10i_status_of((const void *)value->tensors);
+    case C10L_TAG_INT_LIST:
+    case C10L_TAG_BOOL_LIST:
+    case C10L_TAG_FLOAT_LIST:
+        value->integers = copy_bytes(value->integers, (size_t)value->count * sizeof(int64_t));
+        return c10i_status_of(value->integers);
+    default:
+        return C10L_OK;
+    }
+}
+
+c10l_status c10l_value_copy(c10l_value *to, const c10l_value *from) {
+    if (!to || !from)
+        return c10i_null_argument("value_copy", to ? "from" : "to");
+    c10l_value copy = *from;
+    const c10l_status status = take_ownership(&copy);
+    *to = status == C10L_OK ? copy : (c10l_value){0};
+    return status;
+}
+
+void c10l_value_clear(c10l_value *value) {
+    if (!value)
+        return;
+    switch (value->tag) {
+    case C10L_TAG_TENSOR:
+        c10l_release(value->tensor);
+        break;
+    case C10L_TAG_TENSOR_LIST:
+        c10l_release(c10i_tensor_list_of(value->tensors));
+        break;
+    case C10L_TAG_SCALAR:
+    case C10L_TAG_STRING:
+    case C10L_TAG_INT_LIST:
+    case C10L_TAG_BOOL_LIST:
+    case C10L_TAG_FLOAT_LIST:
+        free((void *)value->string); /* these members are all one pointer */
+        break;
+    default:
+        break;
+    }
+    *value = (c10l_value){0};
+}
+
+void c10i_values_clear(c10l_value *values, int32_t count) {
+    for (int32_t i = 0; i < count; i++)
+        c10l_value_clear(&values[i]);
+}

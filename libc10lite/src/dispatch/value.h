@@ -1,0 +1,26 @@
+#pragma once
+
+#include "tensor/list.h"
+
+#include <c10lite/value.h>
+
+/* What a value is, in the words of a schema: "Tensor", "int[]", "None". */
+const char *c10i_tag_name(c10l_tag tag);
+
+/* Owning values, which take over the caller's reference. NULL gives None. An owning list of tensors
+ * always points into a c10l_tensor_list. */
+static inline c10l_value c10i_tensor_value(c10l_tensor *tensor) {
+    return (c10l_value){.tag = tensor ? C10L_TAG_TENSOR : C10L_TAG_NONE, .tensor = tensor};
+}
+
+static inline c10l_value c10i_list_value(c10l_tensor_list *list) {
+    if (!list)
+        return (c10l_value){0};
+    return (c10l_value){
+        .tag = C10L_TAG_TENSOR_LIST, .count = (int32_t)list->count, .tensors = list->items};
+}
+
+/* The tensors in a value, which may be none. Some may be C10L_NONE. */
+c10l_tensor *const *c10i_value_tensors(const c10l_value *value, int32_t *count);
+
+void c10i_values_clear(c10l_value *values, int32_t count);

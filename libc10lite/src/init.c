@@ -1,0 +1,19 @@
+/* Runs when the library is loaded. It allocates nothing and starts no thread. */
+#include "base/lock.h"
+#include "cpu/select.h"
+#include "device/cpu_memory.h"
+#include "ops/builtin.h"
+#include "thread/intra_op_pool.h"
+
+static void reset_in_child(void) {
+    c10i_intra_op_pool_reset();
+}
+
+/* The priority puts this before the constructors of a program that links the static library. */
+__attribute__((constructor(101))) static void initialize(void) {
+    c10i_locks_init(reset_in_child);
+    c10l_device_type type;
+    c10l_backend_register(&c10i_cpu_backend, &type);
+    c10i_publish_builtin_ops();
+    c10i_cpu_select(c10i_isa_choose());
+}

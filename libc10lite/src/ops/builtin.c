@@ -1,0 +1,183 @@
+/* The two dispatcher kernels behind every built-in op: one plans and calls the device's kernel, the
+ * other runs a composite. Both end by delivering results to the caller's `self` or `out`. */
+#include "device/registry.h"
+#include "dispatch/boxing.h"
+#include "ops/copy.h"
+#include "ops/planner.h"
+#include "thread/state.h"
+
+static _Atomic(const c10i_device_kernel *) device_kernels[C10L_MAX_DEVICE_TYPES];
+
+static const c10i_builtin_op *description_of(const c10i_call *call) {
+    return &c10i_builtin_ops[call->op - c10i_ops];
+}
+
+static c10l_status meet_device(c10l_device *common, c10l_device device) {
+    if (*common != C10L_DEVICE_AUTO && *common != device)
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "expected all tensors to be on the same device, but found %s and %s",
+                         c10i_format_device(*common).chars, c10i_format_device(device).chars);
+    *common = device;
+    return C10L_OK;
+}
+
+/* As in PyTorch, a 0-d CPU tensor that is only read goes with any device. */
+static c10l_status find_device(const c10i_call *call, c10l_device *device) {
+    const c10l_schema *schema = call->op->schema;
+    *device = C10L_DEVICE_AUTO;
+    for (int32_t i = 0; i < schema->param_count; i++) {
+        const c10l_value value = c10i_call_arg(call, i);
+        if (value.tag == C10L_TAG_DEVICE) {
+            c10l_device wanted = (c10l_device)value.integer;
+            C10I_TRY(c10i_resolve_device(&wanted));
+            C10I_TRY(meet_device(device, wanted));
+        }
+        const bool written = schema->params[i].flags & C10L_PARAM_WRITTEN;
+        int32_t count;
+        c10l_tensor *const *tensors = c10i_value_tensors(&value, &count);
+        for (int32_t k = 0; k < count; k++) {
+            const c10l_tensor *tensor = tensors[k];
+            if (tensor != C10L_NONE && (written || tensor->device != C10L_CPU || tensor->ndim > 0))
+                C10I_TRY(meet_device(device, tensor->device));
+        }
+    }
+    return C10L_OK;
+}
+
+static c10l_status device_of_call(const c10i_call *call, c10l_device *device) {
+    *device = C10L_CPU;
+    const bool cpu_only = (call->tensor_keys & C10I_BACKEND_KEYS) == C10L_KEY_BIT(C10L_KEY_CPU);
+    return cpu_only ? C10L_OK : find_device(call, device);
+}
+
+static void find_targets(const c10i_call *call, c10l_tensor **targets) {
+    const c10l_schema *schema = call->op->schema;
+    for (int i = 0; i < C10L_MAX_OUTPUTS; i++)
+        targets[i] = NULL;
+    for (int32_t i = 0, found = 0; call->op->writes && i < schema->param_count; i++) {
+        if (schema->params[i].flags & C10L_PARAM_WRITTEN)
+            targets[found++] = c10i_call_arg(call, i).tensor;
+    }
+}
+
+/* Puts a finished result into a target that has been checked. */
+static c10l_status deliver(c10l_tensor *target, c10l_tensor *result) {
+    if (c10i_same_shape(target, result))
+        return c10i_copy(target, result);
+    if (target->numel > 0)
+        c10i_warn("an `out` tensor of shape %s was resized to %s; pass one with the right shape or "
+                  "with no elements",
+                  c10i_format_shape(target).chars, c10i_format_shape(result).chars);
+    /* The target must not come to share storage with an input, as a composite's result may. */
+    const bool is_fresh = c10l_use_count(result->storage) == 1 && c10l_use_count(result) == 1;
+    c10l_tensor *owned = is_fresh && result->dtype == target->dtype
+                             ? c10l_retain(result)
+                             : c10i_copy_as(result, target->dtype);
+    const c10l_status status = owned ? c10i_tensor_assign(target, owned) : c10i_pending_failure();
+    c10l_release(owned);
+    return status;
+}
+
+static c10l_status launch(const c10l_plan *plan, int kernel_index, const void *args) {
+    bool has_elements = false;
+    for (int32_t i = 0; i < plan->output_count; i++)
+        has_elements |= plan->outputs[i]->numel > 0;
+    /* Acquire: pairs with the store in c10i_set_device_kernels. */
+    const c10i_device_kernel *kernels =
+        atomic_load_explicit(&device_kernels[c10i_device_type(plan->device)], memory_order_acquire);
+    if (!kernels || !kernels[kernel_index])
+        return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED, "no kernel for tensors on %s",
+                         c10i_format_device(plan->device).chars);
+    return has_elements ? kernels[kernel_index](plan, args) : C10L_OK;
+}
+
+static c10l_status plan_and_launch(c10i_call *call, void *args) {
+    const c10i_builtin_op *op = description_of(call);
+    c10i_planner planner; /* not zeroed, since the iterator in it is large */
+    c10l_plan *plan = &planner.plan;
+    C10I_TRY(device_of_call(call, &plan->device));
+    plan->dtype = C10L_DTYPE_AUTO;
+    plan->output_count = 0;
+    planner.writes_one_value = false;
+    planner.call = call;
+    planner.may_resize = op->form == C10I_FORM_OUT;
+    find_targets(call, planner.targets);
+
+    c10l_status status = op->shape(&planner, args);
+    if (status == C10L_OK)
+        status = launch(plan, op->kernel_index, args);
+    for (int32_t i = 0; i < plan->output_count; i++) {
+        c10l_tensor *target = planner.targets[i];
+        if (!target) {
+            call->results[i] = c10i_tensor_value(plan->outputs[i]);
+        } else if (plan->outputs[i] != target) {
+            if (status == C10L_OK)
+                status = deliver(target, plan->outputs[i]);
+            c10l_release(plan->outputs[i]);
+        }
+    }
+    return status;
+}
+
+static c10l_status compose(c10i_call *call, void *args) {
+    const c10i_builtin_op *op = description_of(call);
+    C10I_TRY(op->composite(args, call->results));
+    if (op->form == C10I_FORM_PLAIN)
+        return C10L_OK;
+
+    c10l_device device;
+    c10l_tensor *targets[C10L_MAX_OUTPUTS];
+    C10I_TRY(device_of_call(call, &device));
+    find_targets(call, targets);
+    for (int32_t i = 0; i < op->schema.result_count; i++) {
+        const c10l_tensor *result = call->results[i].tensor;
+        C10I_TRY(c10i_check_target(targets[i], result->sizes, result->ndim, result->dtype,
+                                   op->form == C10I_FORM_OUT));
+    }
+    for (int32_t i = 0; i < op->schema.result_count; i++)
+        C10I_TRY(deliver(targets[i], call->results[i].tensor));
+    c10i_values_clear(call->results, op->schema.result_count);
+    return C10L_OK;
+}
+
+static __attribute__((noinline)) c10l_status unbox_and_run(c10i_call *call,
+                                                           c10l_status (*run)(c10i_call *,
+                                                                              void *)) {
+    c10i_args_buffer args;
+    c10i_unbox(call->op, call->values, &args);
+    return run(call, &args);
+}
+
+static c10l_status run_planned(c10i_call *call) {
+    return call->args ? plan_and_launch(call, call->args) : unbox_and_run(call, plan_and_launch);
+}
+
+static c10l_status run_composite(c10i_call *call) {
+    return call->args ? compose(call, call->args) : unbox_and_run(call, compose);
+}
+
+static c10i_kernel planned_kernel = {.name = "built-in kernel", .builtin = run_planned};
+static c10i_kernel composite_kernel = {.name = "built-in composite", .builtin = run_composite};
+
+void c10i_publish_builtin_ops(void) {
+    for (int i = 0; i < C10I_OP_COUNT; i++) {
+        const c10i_builtin_op *description = &c10i_builtin_ops[i];
+        c10l_op *op = &c10i_ops[i];
+        op->schema = &description->schema;
+        op->short_name = description->short_name;
+        op->offsets = description->offsets;
+        if (description->composite)
+            op->builtin[C10I_SLOT_COMPOSITE] = &composite_kernel;
+        c10i_op_publish(op);
+    }
+}
+
+void c10i_set_device_kernels(c10l_device_type type, const c10i_device_kernel *kernels) {
+    /* Release: calls read the array with no lock. */
+    atomic_store_explicit(&device_kernels[type], kernels, memory_order_release);
+    for (int i = 0; i < C10I_OP_COUNT; i++) {
+        const c10i_builtin_op *description = &c10i_builtin_ops[i];
+        if (description->shape && kernels[description->kernel_index])
+            c10i_op_set_builtin(&c10i_ops[i], type, &planned_kernel);
+    }
+}

@@ -1,0 +1,132 @@
+#include "ops/copy.h"
+
+#include "device/registry.h"
+#include "dispatch/dispatch.h"
+#include "ops/planner.h"
+#include "tensor/iter.h"
+#include "tensor/overlap.h"
+#include "tensor/scalar.h"
+
+c10l_tensor *c10i_keep_if_ok(c10l_tensor *tensor, c10l_status status) {
+    if (status == C10L_OK)
+        return tensor;
+    c10l_release(tensor);
+    return NULL;
+}
+
+/* Takes over `fresh`, which may be NULL. */
+static c10l_tensor *filled_from(c10l_tensor *fresh, c10l_tensor *source) {
+    return fresh ? c10i_keep_if_ok(fresh, c10i_copy(fresh, source)) : NULL;
+}
+
+static c10l_tensor *contiguous_copy(c10l_tensor *tensor, c10l_dtype dtype, c10l_device device) {
+    return filled_from(c10i_tensor_new(tensor->sizes, tensor->ndim, dtype, device), tensor);
+}
+
+c10l_tensor *c10i_copy_as(c10l_tensor *tensor, c10l_dtype dtype) {
+    return contiguous_copy(tensor, dtype, tensor->device);
+}
+
+c10l_tensor *c10i_contiguous_as(c10l_tensor *tensor, c10l_dtype dtype) {
+    if (!c10i_is_object(tensor) || (tensor->contiguous && tensor->dtype == dtype))
+        return c10l_retain(tensor);
+    return c10i_copy_as(tensor, dtype);
+}
+
+c10l_tensor *c10i_new_like(const c10l_tensor *tensor, c10l_dtype dtype, c10l_device device) {
+    if (tensor->contiguous)
+        return c10i_tensor_new(tensor->sizes, tensor->ndim, dtype, device);
+    c10l_iter iter;
+    int8_t order[C10L_MAX_DIMS];
+    c10i_iter_start(&iter, tensor->sizes, tensor->ndim);
+    c10i_iter_add(&iter, tensor);
+    c10i_iter_order(&iter, order);
+    return c10i_tensor_new_ordered(tensor->sizes, tensor->ndim, order, dtype, device);
+}
+
+/* Both are contiguous with one shape and dtype, and one of them is on the CPU. */
+static c10l_status move_bytes(const c10l_tensor *to, const c10l_tensor *from) {
+    const bool to_host = to->device == C10L_CPU;
+    const c10l_device device = to_host ? from->device : to->device;
+    const size_t bytes = (size_t)(to->numel * c10i_item_size(to->dtype));
+    if (bytes == 0)
+        return C10L_OK;
+    const c10l_status status =
+        c10i_backend(c10i_device_type(device))
+            ->copy(c10i_backend_index(device), to_host ? C10L_COPY_TO_HOST : C10L_COPY_TO_DEVICE,
+                   to->data, from->data, bytes);
+    return status == C10L_OK ? status : c10i_callback_failed(status, "the back end's copy");
+}
+
+/* Takes one step towards two tensors that move_bytes can handle. Conversions run on the host, so a
+ * back end needs no kernel for contiguous tensors to come and go. */
+static c10l_tensor *stage(const c10l_tensor *to, c10l_tensor *from) {
+    if (from->device != C10L_CPU && !from->contiguous)
+        return c10i_copy_as(from, from->dtype);
+    if (from->device != C10L_CPU)
+        return contiguous_copy(from, from->dtype, C10L_CPU);
+    const c10l_device device = to->contiguous ? C10L_CPU : to->device;
+    return filled_from(c10i_tensor_new(to->sizes, to->ndim, to->dtype, device), from);
+}
+
+static c10l_status copy_between_devices(c10l_tensor *to, c10l_tensor *from) {
+    if (to->contiguous && from->contiguous && to->dtype == from->dtype &&
+        c10i_same_shape(to, from) && (to->device == C10L_CPU || from->device == C10L_CPU)) {
+        C10I_TRY(c10i_check_writable(to, false));
+        return move_bytes(to, from);
+    }
+    c10l_tensor *staged = stage(to, from);
+    const c10l_status status = staged ? c10i_copy(to, staged) : c10i_pending_failure();
+    c10l_release(staged);
+    return status;
+}
+
+c10l_status c10i_copy(c10l_tensor *to, c10l_tensor *from) {
+    if (to->device != from->device)
+        return copy_between_devices(to, from);
+    c10l_copy_on_device_args args = {.self = to, .src = from};
+    return c10i_call_backend(&c10i_ops[C10I_OP_copy_on_device_], &args);
+}
+
+c10l_status c10i_fill(c10l_tensor *tensor, const c10l_scalar *value) {
+    c10l_fill_args args = {.self = tensor, .value = *value};
+    return c10i_call_backend(&c10i_ops[C10I_OP_fill_], &args);
+}
+
+c10l_status c10i_copy_composite(c10l_copy_args *args) {
+    return c10i_copy(args->self, args->src);
+}
+
+c10l_status c10i_copy_on_device_shape(c10i_planner *planner, c10l_copy_on_device_args *args) {
+    return c10i_declare_overwrite(planner, &args->src, 1);
+}
+
+c10l_status c10i_fill_shape(c10i_planner *planner, c10l_fill_args *args) {
+    C10I_TRY(c10i_check_fits(&args->value, args->self->dtype));
+    planner->writes_one_value = true;
+    return c10i_declare_overwrite(planner, NULL, 0);
+}
+
+c10l_status c10i_zero_composite(c10l_zero_args *args) {
+    return c10i_fill(args->self, C10L_INT(0));
+}
+
+c10l_tensor *c10i_clone_composite(c10l_clone_args *args) {
+    c10l_tensor *self = args->self;
+    return filled_from(c10i_new_like(self, self->dtype, self->device), self);
+}
+
+c10l_tensor *c10i_contiguous_composite(c10l_contiguous_args *args) {
+    return c10i_contiguous_as(args->self, args->self->dtype);
+}
+
+c10l_tensor *c10i_to_composite(c10l_to_args *args) {
+    c10l_tensor *self = args->self;
+    const c10l_dtype dtype = args->dtype == C10L_DTYPE_AUTO ? self->dtype : args->dtype;
+    c10l_device device = args->device == C10L_DEVICE_AUTO ? self->device : args->device;
+    if (c10i_resolve_device(&device) != C10L_OK)
+        return NULL;
+    if (dtype == self->dtype && device == self->device && !args->copy)
+        return c10l_retain(self);
+    return filled_from(c10i_new_like(self, dtype, device), self);
+}

@@ -1,0 +1,30 @@
+#include "ops/elementwise.h"
+
+#include <string.h>
+
+c10l_status c10i_neg_shape(c10i_planner *planner, c10l_neg_args *args) {
+    return c10i_declare_promoted(planner, &args->self, 1, C10I_NUMBERS);
+}
+
+c10l_status c10i_abs_shape(c10i_planner *planner, c10l_abs_args *args) {
+    return c10i_declare_promoted(planner, &args->self, 1, C10I_NUMBERS);
+}
+
+c10l_status c10i_bitwise_not_shape(c10i_planner *planner, c10l_bitwise_not_args *args) {
+    return c10i_declare_promoted(planner, &args->self, 1, C10I_BOOLS | C10I_INTEGERS);
+}
+
+c10l_status c10i_sqrt_shape(c10i_planner *planner, c10l_sqrt_args *args) {
+    return c10i_declare_floating(planner, &args->self, 1);
+}
+
+c10l_status c10i_exp_shape(c10i_planner *planner, c10l_exp_args *args) {
+    return c10i_declare_floating(planner, &args->self, 1);
+}
+
+c10l_status c10i_gelu_shape(c10i_planner *planner, c10l_gelu_args *args) {
+    if (strcmp(args->approximate, "none") != 0 && strcmp(args->approximate, "tanh") != 0)
+        return c10l_fail(C10L_ERROR_RUNTIME, "approximate must be 'none' or 'tanh', not '%s'",
+                         args->approximate);
+    return c10i_declare_promoted(planner, &args->self, 1, C10I_FLOATS);
+}

@@ -1,0 +1,69 @@
+#include "tensor/storage.h"
+
+#include "base/error.h"
+#include "device/registry.h"
+
+/* CPU data below this size shares one allocation with its header. */
+enum { LARGEST_INLINE = (64 << 10) - 1 };
+
+static void finalize_storage(void *object) {
+    const c10i_storage *storage = object;
+    if (storage->allocator)
+        storage->allocator->deallocate(c10i_backend_index(storage->device), storage->data,
+                                       (size_t)storage->bytes);
+    c10l_release(storage->owner);
+}
+
+static const c10i_class storage_class = {.finalize = finalize_storage};
+static const c10i_class inline_storage_class = {.finalize = NULL};
+
+static c10i_storage *new_header(const c10i_class *type, size_t extra_bytes) {
+    c10i_storage *storage = c10i_object_new(type, sizeof *storage + extra_bytes);
+    if (storage) {
+        storage->data = NULL;
+        storage->device = C10L_CPU;
+        storage->read_only = false;
+        atomic_init(&storage->version, 0);
+        storage->allocator = NULL;
+        storage->owner = NULL;
+    }
+    return storage;
+}
+
+c10i_storage *c10i_storage_new(int64_t bytes, c10l_device device) {
+    const bool is_inline = device == C10L_CPU && bytes <= LARGEST_INLINE;
+    c10i_storage *storage = is_inline
+                                ? new_header(&inline_storage_class, (size_t)bytes + C10I_CACHE_LINE)
+                                : new_header(&storage_class, 0);
+    if (!storage)
+        return NULL;
+    storage->bytes = bytes;
+    storage->device = device;
+    if (is_inline) {
+        storage->data = c10i_align_pointer(storage + 1, C10I_CACHE_LINE);
+    } else if (bytes > 0) {
+        const c10l_backend *backend = c10i_backend(c10i_device_type(device));
+        void *data = NULL;
+        const c10l_status status =
+            backend->allocate(c10i_backend_index(device), (size_t)bytes, &data);
+        if (status != C10L_OK) {
+            c10i_callback_failed(status, "the back end's allocate");
+            c10l_release(storage);
+            return NULL;
+        }
+        storage->data = data;
+        storage->allocator = backend;
+    }
+    return storage;
+}
+
+c10i_storage *c10i_storage_borrow(void *data, int64_t bytes, bool read_only, void *owner) {
+    c10i_storage *storage = new_header(&storage_class, 0);
+    if (storage) {
+        storage->data = data;
+        storage->bytes = bytes;
+        storage->read_only = read_only;
+        storage->owner = c10l_retain(owner);
+    }
+    return storage;
+}

@@ -1,0 +1,24 @@
+/* The memory that a tensor and its views share. */
+#pragma once
+
+#include "base/object.h"
+
+#include <c10lite/backend.h>
+
+/* Only `version` changes after creation. */
+typedef struct c10i_storage {
+    c10i_object object;
+    char *data; /* NULL on the meta device */
+    int64_t bytes;
+    c10l_device device;
+    bool read_only;
+    _Atomic int64_t version;
+    const c10l_backend *allocator; /* frees `data`, if not NULL */
+    void *owner;                   /* an object that keeps borrowed `data` alive, or NULL */
+} c10i_storage;
+
+/* Uninitialised memory on a resolved device. */
+c10i_storage *c10i_storage_new(int64_t bytes, c10l_device device);
+
+/* Someone else's CPU memory. Retains `owner`. */
+c10i_storage *c10i_storage_borrow(void *data, int64_t bytes, bool read_only, void *owner);

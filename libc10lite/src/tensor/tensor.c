@@ -1,0 +1,279 @@
+#include "tensor/tensor.h"
+
+#include "device/registry.h"
+#include "tensor/scalar.h"
+#include "tensor/shape.h"
+#include "thread/state.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void finalize_tensor(void *object) {
+    c10l_tensor *tensor = object;
+    c10l_release(tensor->storage);
+    if (tensor->sizes != tensor->dims)
+        free(tensor->sizes);
+}
+
+static const c10i_class tensor_class = {.finalize = finalize_tensor};
+
+c10l_status c10i_check_ndim(int64_t ndim) {
+    if (ndim >= 0 && ndim <= C10L_MAX_DIMS)
+        return C10L_OK;
+    return c10l_fail(C10L_ERROR_RUNTIME, "a tensor has 0 to %d dimensions, not %" PRId64,
+                     C10L_MAX_DIMS, ndim);
+}
+
+c10l_status c10i_check_sizes(const int64_t *sizes, int64_t ndim, c10l_dtype dtype) {
+    C10I_TRY(c10i_check_ndim(ndim));
+    int64_t bytes = c10i_item_size(dtype);
+    for (int64_t d = 0; d < ndim; d++) {
+        if (sizes[d] < 0)
+            return c10l_fail(C10L_ERROR_RUNTIME, "negative size %" PRId64 " in shape %s", sizes[d],
+                             c10i_format_ints(sizes, ndim).chars);
+        if (__builtin_mul_overflow(bytes, c10i_max(sizes[d], 1), &bytes))
+            return c10l_fail(C10L_ERROR_RUNTIME, "the size in bytes of shape %s of %s overflows",
+                             c10i_format_ints(sizes, ndim).chars, c10l_dtype_name(dtype));
+    }
+    return C10L_OK;
+}
+
+/* A tensor with checked sizes, and as yet no strides, keys or storage. */
+static c10l_tensor *new_header(const int64_t *sizes, int64_t ndim, c10l_dtype dtype) {
+    c10l_tensor *tensor =
+        c10i_object_new(&tensor_class, sizeof *tensor + 2 * (size_t)ndim * sizeof *sizes);
+    if (!tensor)
+        return NULL;
+    tensor->dtype = dtype;
+    tensor->ndim = (int32_t)ndim;
+    tensor->is_number = false;
+    tensor->sizes = tensor->dims;
+    tensor->strides = tensor->dims + ndim;
+    int64_t numel = 1;
+    for (int64_t d = 0; d < ndim; d++) {
+        tensor->sizes[d] = sizes[d];
+        numel *= sizes[d];
+    }
+    tensor->numel = numel;
+    return tensor;
+}
+
+static void set_dense_strides(c10l_tensor *tensor, const int8_t *order) {
+    int64_t stride = 1;
+    for (int32_t i = 0; i < tensor->ndim; i++) {
+        const int32_t d = order ? order[i] : tensor->ndim - 1 - i;
+        tensor->strides[d] = stride;
+        stride *= c10i_max(tensor->sizes[d], 1);
+    }
+}
+
+static bool is_row_major(const c10l_tensor *tensor) {
+    int64_t expected = 1;
+    for (int32_t d = tensor->ndim - 1; d >= 0 && tensor->numel > 0; d--) {
+        if (tensor->sizes[d] != 1 && tensor->strides[d] != expected)
+            return false;
+        expected *= tensor->sizes[d];
+    }
+    return true;
+}
+
+/* Completes a header with a reference to its storage, or frees it if that is NULL. */
+static c10l_tensor *attach(c10l_tensor *tensor, c10i_storage *storage, int64_t offset,
+                           bool inference) {
+    tensor->storage = storage;
+    if (!storage) {
+        c10l_release(tensor);
+        return NULL;
+    }
+    tensor->device = storage->device;
+    tensor->keys = C10L_KEY_BIT(c10i_device_type(storage->device)) |
+                   (inference ? 0 : C10L_KEY_BIT(C10L_KEY_INPLACE_OR_VIEW));
+    tensor->offset = offset;
+    /* The offset of an empty view may lie anywhere. */
+    const bool has_data = storage->data && tensor->numel > 0;
+    tensor->data =
+        has_data ? storage->data + offset * c10i_item_size(tensor->dtype) : storage->data;
+    tensor->contiguous = is_row_major(tensor);
+    return tensor;
+}
+
+static bool in_inference_mode(void) {
+    return c10i_has_flag(c10i_state(), C10I_FLAG_INFERENCE);
+}
+
+c10l_tensor *c10i_tensor_new_ordered(const int64_t *sizes, int64_t ndim, const int8_t *order,
+                                     c10l_dtype dtype, c10l_device device) {
+    if (c10i_check_sizes(sizes, ndim, dtype) != C10L_OK)
+        return NULL;
+    c10l_tensor *tensor = new_header(sizes, ndim, dtype);
+    if (!tensor)
+        return NULL;
+    set_dense_strides(tensor, order);
+    c10i_storage *storage = c10i_storage_new(tensor->numel * c10i_item_size(dtype), device);
+    return attach(tensor, storage, 0, in_inference_mode());
+}
+
+c10l_tensor *c10i_tensor_new(const int64_t *sizes, int64_t ndim, c10l_dtype dtype,
+                             c10l_device device) {
+    return c10i_tensor_new_ordered(sizes, ndim, NULL, dtype, device);
+}
+
+void c10i_layout_of(const c10l_tensor *tensor, c10i_layout *layout) {
+    layout->ndim = tensor->ndim;
+    layout->offset = tensor->offset;
+    for (int32_t d = 0; d < tensor->ndim; d++) {
+        layout->sizes[d] = tensor->sizes[d];
+        layout->strides[d] = tensor->strides[d];
+    }
+}
+
+c10l_tensor *c10i_tensor_view(const c10l_tensor *base, const c10i_layout *layout) {
+    if (c10i_check_sizes(layout->sizes, layout->ndim, base->dtype) != C10L_OK)
+        return NULL;
+    c10l_tensor *view = new_header(layout->sizes, layout->ndim, base->dtype);
+    if (!view)
+        return NULL;
+    for (int32_t d = 0; d < layout->ndim; d++)
+        view->strides[d] = layout->strides[d];
+    return attach(view, c10l_retain(base->storage), layout->offset, c10i_is_inference(base));
+}
+
+/* The bytes from the start of the storage to the end of the last element. */
+static c10l_status measure_extent(const c10i_layout *layout, c10l_dtype dtype, int64_t *bytes) {
+    C10I_TRY(c10i_check_sizes(layout->sizes, layout->ndim, dtype));
+    bool valid = layout->offset >= 0 && !__builtin_add_overflow(layout->offset, 1, bytes);
+    bool empty = false;
+    for (int32_t d = 0; valid && d < layout->ndim; d++) {
+        int64_t reach;
+        empty |= layout->sizes[d] == 0;
+        valid = layout->strides[d] >= 0 &&
+                !__builtin_mul_overflow(c10i_max(layout->sizes[d] - 1, 0), layout->strides[d],
+                                        &reach) &&
+                !__builtin_add_overflow(*bytes, reach, bytes);
+    }
+    if (!valid || __builtin_mul_overflow(*bytes, c10i_item_size(dtype), bytes))
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "strides %s and offset %" PRId64 " are negative or overflow for shape %s",
+                         c10i_format_ints(layout->strides, layout->ndim).chars, layout->offset,
+                         c10i_format_ints(layout->sizes, layout->ndim).chars);
+    if (empty)
+        *bytes = 0;
+    return C10L_OK;
+}
+
+c10l_tensor *c10i_tensor_view_checked(const c10l_tensor *base, const c10i_layout *layout) {
+    int64_t bytes = 0;
+    if (measure_extent(layout, base->dtype, &bytes) != C10L_OK)
+        return NULL;
+    if (bytes > base->storage->bytes)
+        return c10i_fail_null(C10L_ERROR_RUNTIME,
+                              "shape %s, strides %s and offset %" PRId64 " need %" PRId64
+                              " bytes, but the storage has %" PRId64,
+                              c10i_format_ints(layout->sizes, layout->ndim).chars,
+                              c10i_format_ints(layout->strides, layout->ndim).chars, layout->offset,
+                              bytes, base->storage->bytes);
+    return c10i_tensor_view(base, layout);
+}
+
+c10l_status c10i_tensor_assign(c10l_tensor *tensor, const c10l_tensor *source) {
+    const size_t dims_bytes = 2 * (size_t)source->ndim * sizeof *source->sizes;
+    int64_t *dims = c10i_malloc(dims_bytes);
+    C10I_TRY(c10i_status_of(dims));
+    memcpy(dims, source->sizes, dims_bytes);
+    if (tensor->sizes != tensor->dims)
+        free(tensor->sizes);
+    tensor->sizes = dims;
+    tensor->strides = dims + source->ndim;
+    tensor->ndim = source->ndim;
+    tensor->numel = source->numel;
+
+    c10i_storage *old = tensor->storage;
+    atomic_store(&source->storage->version, atomic_load(&old->version));
+    attach(tensor, c10l_retain(source->storage), source->offset, c10i_is_inference(tensor));
+    c10l_release(old);
+    return C10L_OK;
+}
+
+/* The checks that the two constructors below share. */
+static c10l_status check_memory(const char *function, const void *data, const int64_t *sizes,
+                                int64_t ndim, c10l_dtype dtype) {
+    if (!sizes && ndim > 0)
+        return c10i_null_argument(function, "sizes");
+    C10I_TRY(c10i_check_dtype(function, dtype));
+    if (c10i_check_sizes(sizes, ndim, dtype) != C10L_OK) {
+        c10i_error_add_context(function);
+        return c10i_pending_failure();
+    }
+    if (!data && c10i_product(sizes, ndim) > 0)
+        return c10i_null_argument(function, "data");
+    return C10L_OK;
+}
+
+static c10l_tensor *named_failure(const char *function, c10l_tensor *result) {
+    if (!result)
+        c10i_error_add_context(function);
+    return result;
+}
+
+c10l_tensor *c10l_tensor_from_data(const void *data, const int64_t *sizes, int64_t ndim,
+                                   c10l_dtype dtype) {
+    if (check_memory("tensor_from_data", data, sizes, ndim, dtype) != C10L_OK)
+        return NULL;
+    c10l_tensor *tensor = c10i_tensor_new(sizes, ndim, dtype, C10L_CPU);
+    if (tensor && data)
+        memcpy(tensor->data, data, (size_t)tensor->storage->bytes);
+    return named_failure("tensor_from_data", tensor);
+}
+
+static c10l_tensor *borrow_memory(void *data, c10i_layout *layout, c10l_dtype dtype, bool read_only,
+                                  void *owner) {
+    int64_t bytes = 0;
+    if (measure_extent(layout, dtype, &bytes) != C10L_OK)
+        return NULL;
+    if (bytes > 0 && (uintptr_t)data % (uintptr_t)c10i_item_alignment(dtype) != 0)
+        return c10i_fail_null(C10L_ERROR_VALUE, "the address %p is not aligned for %s", data,
+                              c10l_dtype_name(dtype));
+    c10l_tensor *tensor = new_header(layout->sizes, layout->ndim, dtype);
+    if (!tensor)
+        return NULL;
+    memcpy(tensor->strides, layout->strides, (size_t)layout->ndim * sizeof *layout->strides);
+    c10i_storage *storage = c10i_storage_borrow(data, bytes, read_only, owner);
+    return attach(tensor, storage, 0, in_inference_mode());
+}
+
+c10l_tensor *c10l_tensor_from_blob(void *data, const int64_t *sizes, const int64_t *strides,
+                                   int64_t ndim, c10l_dtype dtype, bool read_only, void *owner) {
+    if (!owner) {
+        c10i_null_argument("tensor_from_blob", "owner");
+        return NULL;
+    }
+    if (check_memory("tensor_from_blob", data, sizes, ndim, dtype) != C10L_OK)
+        return NULL;
+    c10i_layout layout = {.ndim = (int32_t)ndim};
+    int64_t dense_stride = 1;
+    for (int64_t d = ndim - 1; d >= 0; d--) {
+        layout.sizes[d] = sizes[d];
+        layout.strides[d] = strides ? strides[d] : dense_stride;
+        dense_stride *= c10i_max(sizes[d], 1);
+    }
+    return named_failure("tensor_from_blob", borrow_memory(data, &layout, dtype, read_only, owner));
+}
+
+c10l_tensor *c10l_tensor_from_number(const c10l_scalar *number) {
+    if (!number) {
+        c10i_null_argument("tensor_from_number", "number");
+        return NULL;
+    }
+    if (!c10i_is_scalar_kind(number->kind))
+        return c10i_fail_null(C10L_ERROR_TYPE, "tensor_from_number: %d is not a kind of scalar",
+                              number->kind);
+    c10l_tensor *tensor = c10i_tensor_new(NULL, 0, c10i_scalar_dtype(number), C10L_CPU);
+    if (tensor) {
+        c10i_scalar_store(tensor->data, tensor->dtype, number);
+        /* Bindings cache these, so one must be good in any mode and must never change. */
+        tensor->keys |= C10L_KEY_BIT(C10L_KEY_INPLACE_OR_VIEW);
+        tensor->storage->read_only = true;
+        tensor->is_number = true;
+    }
+    return named_failure("tensor_from_number", tensor);
+}

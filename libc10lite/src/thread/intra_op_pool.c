@@ -1,0 +1,317 @@
+/* The intra-op pool runs one loop at a time. Its caller publishes the loop as a range of chunks,
+ * then claims them from the front while workers claim them from the back. So the caller waits only
+ * for chunks that are already running, and tends to touch the same memory from one op to the next.
+ */
+#include "thread/intra_op_pool.h"
+
+#include "base/cpu_features.h"
+#include "base/error.h"
+#include "thread/guard.h"
+#include "thread/thread_count.h"
+
+#include <c10lite/parallel.h>
+#include <inttypes.h>
+#include <stdalign.h>
+#include <stdio.h>
+
+enum {
+    CHUNKS_PER_THREAD = 4,
+    SPIN_NS = 50000,
+    SPINS_PER_CLOCK_READ = 32,
+    SPAWN_RETRY_NS = 1000000000,
+};
+
+/* The chunks from `front` up to `back` are unclaimed, and open to threads below `thread_count`. */
+typedef union chunk_range {
+    struct {
+        uint16_t front;
+        uint16_t back;
+        uint32_t thread_count;
+    };
+    uint64_t bits;
+} chunk_range;
+
+typedef struct loop {
+    c10l_range_fn fn;
+    void *context;
+    int64_t begin;
+    int64_t length;
+    uint32_t chunk_count;
+    uint64_t float_control;
+    c10i_settings settings;
+} loop;
+
+/* Only the thread that set `busy` writes `loop`, `workers` and `next_spawn_ns`. A worker reads
+ * `loop` only between claiming a chunk and counting it in `finished`; the loop cannot end in that
+ * time, so it does not matter which loop a worker saw before its claim. */
+static struct {
+    alignas(C10I_CACHE_LINE) _Atomic uint64_t unclaimed; /* a chunk_range */
+    loop loop;
+
+    alignas(C10I_CACHE_LINE) _Atomic uint32_t finished; /* chunks that workers have completed */
+    _Atomic bool caller_sleeps;
+    _Atomic bool failed; /* the thread that sets it writes `error` */
+
+    alignas(C10I_CACHE_LINE) _Atomic bool busy;
+    int32_t workers;
+    int64_t next_spawn_ns;
+
+    alignas(C10I_CACHE_LINE) _Atomic uint32_t thread_count; /* 0 until first asked for or set */
+    _Atomic uint32_t sleepers;
+    _Atomic uint32_t wake_signal;
+    _Atomic uint32_t forks;
+
+    c10i_error_record error;
+} pool;
+
+/* Returns false once it is time to sleep. */
+typedef struct spinner {
+    uint32_t spins;
+    int64_t deadline_ns;
+} spinner;
+
+static bool keep_spinning(spinner *spin) {
+    c10i_cpu_relax();
+    if (++spin->spins % SPINS_PER_CLOCK_READ != 0)
+        return true;
+    const int64_t now = c10i_now_ns();
+    if (spin->deadline_ns == 0)
+        spin->deadline_ns = now + SPIN_NS;
+    return now < spin->deadline_ns;
+}
+
+static bool is_open_to(chunk_range range, uint32_t thread_num) {
+    return range.front < range.back && thread_num < range.thread_count;
+}
+
+/* The index of a chunk that is now this thread's to run, or -1. */
+static int32_t claim_chunk(uint32_t thread_num) {
+    /* Relaxed: only a guess for the exchange. */
+    chunk_range seen = {.bits = atomic_load_explicit(&pool.unclaimed, memory_order_relaxed)};
+    while (is_open_to(seen, thread_num)) {
+        chunk_range rest = seen;
+        const int32_t chunk = thread_num == 0 ? rest.front++ : --rest.back;
+        /* Acquire: pairs with the store that published the loop. */
+        if (atomic_compare_exchange_weak_explicit(&pool.unclaimed, &seen.bits, rest.bits,
+                                                  memory_order_acquire, memory_order_relaxed))
+            return chunk;
+    }
+    return -1;
+}
+
+static int64_t chunk_start(const loop *current, int64_t chunk) {
+    const int64_t share = current->length / current->chunk_count;
+    return current->begin + chunk * share + c10i_min(chunk, current->length % current->chunk_count);
+}
+
+static void run_chunk(int32_t chunk) {
+    const loop *current = &pool.loop;
+    /* Relaxed, here and below: `finished` carries the error to the caller. */
+    if (atomic_load_explicit(&pool.failed, memory_order_relaxed))
+        return;
+    const c10l_status status =
+        current->fn(current->context, chunk_start(current, chunk), chunk_start(current, chunk + 1));
+    if (status != C10L_OK && !atomic_exchange_explicit(&pool.failed, true, memory_order_relaxed)) {
+        c10i_callback_failed(status, "the body of parallel_for");
+        c10i_error_move_out(&pool.error);
+    }
+}
+
+/* Sleeping and waking are sequentially consistent on both sides: either the sleeper's last look
+ * sees the work, or the waker sees the sleeper. The same holds for the caller and `finished`. */
+static void sleep_until_work(uint32_t thread_num) {
+    const uint32_t signal = atomic_load(&pool.wake_signal);
+    atomic_fetch_add(&pool.sleepers, 1);
+    if (!is_open_to((chunk_range){.bits = atomic_load(&pool.unclaimed)}, thread_num))
+        c10i_futex_wait(&pool.wake_signal, signal, C10I_FOREVER);
+    atomic_fetch_sub(&pool.sleepers, 1);
+}
+
+static void wake_workers(int32_t count) {
+    if (atomic_load(&pool.sleepers) == 0)
+        return;
+    atomic_fetch_add(&pool.wake_signal, 1);
+    c10i_futex_wake(&pool.wake_signal, count);
+}
+
+static void report_finished(void) {
+    atomic_fetch_add(&pool.finished, 1);
+    if (atomic_load(&pool.caller_sleeps))
+        c10i_futex_wake(&pool.finished, 1);
+}
+
+static void wait_for_workers(uint32_t chunks) {
+    spinner spin = {0};
+    /* Acquire: the caller sees what the workers wrote. */
+    while (atomic_load_explicit(&pool.finished, memory_order_acquire) != chunks) {
+        if (keep_spinning(&spin))
+            continue;
+        atomic_store(&pool.caller_sleeps, true);
+        for (uint32_t seen; (seen = atomic_load(&pool.finished)) != chunks;)
+            c10i_futex_wait(&pool.finished, seen, C10I_FOREVER);
+        atomic_store(&pool.caller_sleeps, false);
+    }
+}
+
+/* A worker past the thread count waits apart from the others, so that no wake-up is spent on it. */
+static int32_t wait_for_chunk(uint32_t thread_num) {
+    for (spinner spin = {0};;) {
+        const int32_t chunk = claim_chunk(thread_num);
+        if (chunk >= 0)
+            return chunk;
+        if (keep_spinning(&spin))
+            continue;
+        const uint32_t thread_count = atomic_load(&pool.thread_count);
+        if (thread_num < thread_count)
+            sleep_until_work(thread_num);
+        else
+            c10i_futex_wait(&pool.thread_count, thread_count, C10I_FOREVER);
+        spin = (spinner){0};
+    }
+}
+
+static void *run_worker(void *number) {
+    const uint32_t thread_num = (uint32_t)(uintptr_t)number;
+    const uint32_t forks = atomic_load(&pool.forks);
+    char name[24];
+    snprintf(name, sizeof name, "c10l-op-%" PRIu32, thread_num);
+    c10i_thread_set_name(name);
+
+    c10i_thread_state *state = c10i_state();
+    state->in_parallel_region = true;
+    state->thread_num = (int32_t)thread_num;
+    for (;;) {
+        const int32_t chunk = wait_for_chunk(thread_num);
+        state->settings = pool.loop.settings;
+        c10i_set_float_control(pool.loop.float_control);
+        run_chunk(chunk);
+        c10i_guards_unwind(state);
+        c10l_clear_error();
+        /* If the body forked, this is the child, where nobody waits for the chunk. */
+        if (atomic_load(&pool.forks) != forks)
+            return NULL;
+        report_finished();
+    }
+}
+
+/* Returns how many threads can work, which is fewer than wanted if one cannot be created. */
+static int32_t start_workers(int32_t thread_count) {
+    while (pool.workers < thread_count - 1 && c10i_now_ns() >= pool.next_spawn_ns) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the argument is a number */
+        if (c10i_thread_start(run_worker, (void *)(uintptr_t)(pool.workers + 1)))
+            pool.workers++;
+        else
+            pool.next_spawn_ns = c10i_now_ns() + SPAWN_RETRY_NS;
+    }
+    return (int32_t)c10i_min(thread_count, pool.workers + 1);
+}
+
+/* Runs `pool.loop` and gives up `busy`. */
+static c10l_status run_loop(c10i_thread_state *state, int32_t thread_count) {
+    const uint32_t forks = atomic_load(&pool.forks);
+    uint32_t left_to_workers = pool.loop.chunk_count;
+    const chunk_range all = {.back = (uint16_t)left_to_workers,
+                             .thread_count = (uint32_t)thread_count};
+    /* Relaxed: the next store publishes it. */
+    atomic_store_explicit(&pool.finished, 0, memory_order_relaxed);
+    atomic_store(&pool.unclaimed, all.bits);
+    wake_workers((int32_t)c10i_min(thread_count, left_to_workers) - 1);
+
+    state->in_parallel_region = true;
+    for (int32_t chunk; atomic_load(&pool.forks) == forks && (chunk = claim_chunk(0)) >= 0;) {
+        run_chunk(chunk);
+        left_to_workers--;
+    }
+    state->in_parallel_region = false;
+    if (atomic_load(&pool.forks) != forks)
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "parallel_for: the body forked, and the child cannot finish the loop");
+
+    wait_for_workers(left_to_workers);
+    c10l_status status = C10L_OK;
+    /* Relaxed: no worker is in the loop any more. */
+    if (atomic_load_explicit(&pool.failed, memory_order_relaxed)) {
+        status = c10i_error_move_in(&pool.error);
+        atomic_store_explicit(&pool.failed, false, memory_order_relaxed);
+    }
+    /* Release: pairs with the next caller's exchange. */
+    atomic_store_explicit(&pool.busy, false, memory_order_release);
+    return status;
+}
+
+c10l_status c10l_parallel_for(int64_t begin, int64_t end, int64_t grain, c10l_range_fn fn,
+                              void *context) {
+    if (!fn)
+        return c10i_null_argument("parallel_for", "fn");
+    int64_t length;
+    if (grain < 0 || __builtin_sub_overflow(end, begin, &length))
+        return c10l_fail(C10L_ERROR_VALUE,
+                         "parallel_for: cannot split the range from %" PRId64 " to %" PRId64
+                         " by a grain of %" PRId64,
+                         begin, end, grain);
+    if (length <= 0)
+        return C10L_OK;
+
+    grain = c10i_max(grain, 1);
+    c10i_thread_state *state = length > grain ? c10i_state() : NULL;
+    int32_t thread_count = state && !state->in_parallel_region ? c10l_get_num_threads() : 1;
+    /* Acquire: pairs with the last caller's release. */
+    if (thread_count == 1 || atomic_exchange_explicit(&pool.busy, true, memory_order_acquire)) {
+        const c10l_status status = fn(context, begin, end);
+        return status == C10L_OK ? status
+                                 : c10i_callback_failed(status, "the body of parallel_for");
+    }
+
+    thread_count = start_workers(thread_count);
+    const int64_t chunks =
+        c10i_min(c10i_ceil_div(length, grain), (int64_t)thread_count * CHUNKS_PER_THREAD);
+    pool.loop = (loop){
+        .fn = fn,
+        .context = context,
+        .begin = begin,
+        .length = length,
+        .chunk_count = (uint32_t)chunks,
+        .float_control = c10i_float_control(),
+        .settings = state->settings,
+    };
+    return run_loop(state, thread_count);
+}
+
+bool c10l_in_parallel_region(void) {
+    return c10i_state()->in_parallel_region;
+}
+
+int32_t c10l_get_thread_num(void) {
+    return c10i_state()->thread_num;
+}
+
+int32_t c10l_get_num_threads(void) {
+    uint32_t count = atomic_load(&pool.thread_count);
+    if (count == 0) {
+        const uint32_t default_count = (uint32_t)c10i_default_thread_count();
+        if (atomic_compare_exchange_strong(&pool.thread_count, &count, default_count))
+            count = default_count;
+    }
+    return (int32_t)count;
+}
+
+c10l_status c10l_set_num_threads(int32_t count) {
+    if (count < 1 || count > C10L_MAX_THREADS)
+        return c10l_fail(C10L_ERROR_RUNTIME, "set_num_threads: expected 1 to %d threads, got %d",
+                         C10L_MAX_THREADS, count);
+    atomic_store(&pool.thread_count, (uint32_t)count);
+    /* Every sleeper looks again at where it should wait. */
+    c10i_futex_wake(&pool.thread_count, INT32_MAX);
+    wake_workers(INT32_MAX);
+    return C10L_OK;
+}
+
+void c10i_intra_op_pool_reset(void) {
+    atomic_fetch_add(&pool.forks, 1);
+    atomic_store(&pool.unclaimed, 0);
+    atomic_store(&pool.caller_sleeps, false);
+    atomic_store(&pool.failed, false);
+    atomic_store(&pool.busy, false);
+    atomic_store(&pool.sleepers, 0);
+    pool.workers = 0;
+}

@@ -1,0 +1,52 @@
+"""A small tensor runtime with PyTorch's names and semantics: `import c10lite as torch`."""
+
+from . import backends as backends
+from . import cpu as cpu
+from . import dispatch as dispatch
+from . import nn as nn
+from ._device import device as device
+from ._dtype import BY_NAME as _DTYPES
+from ._dtype import can_cast as can_cast
+from ._dtype import dtype as dtype
+from ._dtype import get_default_dtype as get_default_dtype
+from ._dtype import promote_types as promote_types
+from ._dtype import set_default_dtype as set_default_dtype
+from ._grad_mode import enable_grad as enable_grad
+from ._grad_mode import inference_mode as inference_mode
+from ._grad_mode import is_grad_enabled as is_grad_enabled
+from ._grad_mode import is_inference_mode_enabled as is_inference_mode_enabled
+from ._grad_mode import no_grad as no_grad
+from ._grad_mode import set_grad_enabled as set_grad_enabled
+from ._lists import tensor as tensor
+from ._native import FormatError as FormatError
+from ._native import OutOfMemoryError as OutOfMemoryError
+from ._native import decode as _decode
+from ._native import lib as _lib
+from ._numpy import from_numpy as from_numpy
+from ._ops import *  # noqa: F403
+from ._parallel import get_num_threads as get_num_threads
+from ._parallel import set_num_threads as set_num_threads
+from ._size import Size as Size
+from ._tensor import Tensor as Tensor
+from ._tensor import is_tensor as is_tensor
+from ._tensor import result_type as result_type
+from ._tensor import split as split
+
+__version__ = _decode(_lib.c10l_version())
+
+bool = _DTYPES["bool"]
+uint8 = _DTYPES["uint8"]
+uint16 = _DTYPES["uint16"]
+uint32 = _DTYPES["uint32"]
+uint64 = _DTYPES["uint64"]
+int8 = _DTYPES["int8"]
+int16 = short = _DTYPES["int16"]
+int32 = int = _DTYPES["int32"]
+int64 = long = _DTYPES["int64"]
+float16 = half = _DTYPES["float16"]
+bfloat16 = _DTYPES["bfloat16"]
+float32 = float = _DTYPES["float32"]
+float64 = double = _DTYPES["float64"]
+complex32 = chalf = _DTYPES["complex32"]
+complex64 = cfloat = _DTYPES["complex64"]
+complex128 = cdouble = _DTYPES["complex128"]

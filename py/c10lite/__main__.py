@@ -1,0 +1,39 @@
+"""Describes this copy of c10lite, or prints the flags that build a C program against it."""
+
+import argparse
+import os
+import shlex
+
+import c10lite
+
+from ._device import available_devices
+from ._native import LIBRARY_PATH, installed_path
+
+
+def compiler_flags() -> list[str]:
+    # An editable install has the written and the generated headers in two places.
+    headers = [installed_path("include", "c10lite", name) for name in ("c10lite.h", "ops.h")]
+    return list(dict.fromkeys(f"-I{os.path.dirname(os.path.dirname(path))}" for path in headers))
+
+
+def linker_flags() -> list[str]:
+    folder = os.path.dirname(LIBRARY_PATH)
+    return [f"-L{folder}", f"-Wl,-rpath,{folder}", "-lc10lite"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m c10lite", description=__doc__)
+    parser.add_argument("--cflags", action="store_true", help="print the compiler's flags")
+    parser.add_argument("--libs", action="store_true", help="print the linker's flags")
+    args = parser.parse_args()
+    if args.cflags or args.libs:
+        print(shlex.join(compiler_flags() * args.cflags + linker_flags() * args.libs))
+        return
+    print(f"c10lite {c10lite.__version__}")
+    print(f"instruction set: {c10lite.backends.cpu.get_cpu_capability()}")
+    print(f"threads: {c10lite.get_num_threads()}")
+    print(f"devices: {', '.join(available_devices())}")
+
+
+if __name__ == "__main__":
+    main()

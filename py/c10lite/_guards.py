@@ -1,0 +1,125 @@
+"""Guards as context managers and decorators."""
+
+from __future__ import annotations
+
+import functools
+import sys
+import types
+from collections.abc import AsyncGenerator, Callable, Generator
+from typing import Any, TypeVar, cast
+
+from ._native import lib, take_error
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Guard:
+    """Sets some of the thread's state for a block, or for each call of a function.
+
+    A `with` block holds for the whole thread, also while a generator or a coroutine in it is
+    suspended. As a decorator, a guard holds only while the function's own body runs.
+    """
+
+    __slots__ = ("_tokens",)
+
+    def __init__(self) -> None:
+        self._tokens: list[int] = []
+
+    def _begin(self) -> int:
+        """Makes the one `*_begin` call."""
+        raise NotImplementedError
+
+    def __enter__(self) -> None:
+        token = self._begin()
+        if not token:
+            raise take_error()
+        self._tokens.append(token)
+
+    def __exit__(self, *exception: object) -> None:
+        # One object may be entered several times, and on several threads.
+        tokens = self._tokens[:]
+        if not tokens:
+            raise RuntimeError(f"{type(self).__name__} was exited without being entered")
+        token = tokens.pop()
+        while tokens and not lib.c10l_guard_is_live(token):
+            token = tokens.pop()
+        if lib.c10l_guard_end(token):
+            raise take_error()
+        self._tokens.remove(token)
+
+    def _run(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        token = self._begin()
+        if not token:
+            raise take_error()
+        try:
+            return function(*args, **kwargs)
+        finally:
+            lib.c10l_guard_end(token)
+
+    @types.coroutine
+    def _drive(self, body: Any) -> Generator[Any, Any, Any]:
+        """Like `yield from body`, with the guard open during each of its steps."""
+        step, value = body.send, None
+        while True:
+            try:
+                yielded = self._run(step, value)
+            except StopIteration as stop:
+                return stop.value
+            try:
+                step, value = body.send, (yield yielded)
+            except GeneratorExit:
+                self._run(body.close)
+                raise
+            except BaseException as error:
+                step, value = body.throw, error
+
+    def __call__(self, function: F) -> F:
+        import inspect  # slow to import, and needed only here
+
+        if inspect.isclass(function) or not callable(function):
+            raise TypeError(f"{type(self).__name__} decorates functions, not {function!r}")
+
+        def plain(*args: Any, **kwargs: Any) -> Any:
+            return self._run(function, *args, **kwargs)
+
+        def generator(*args: Any, **kwargs: Any) -> Generator[Any, Any, Any]:
+            steps: Any = self._drive(function(*args, **kwargs))
+            return (yield from steps)
+
+        async def coroutine(*args: Any, **kwargs: Any) -> Any:
+            return await self._drive(function(*args, **kwargs))
+
+        async def async_generator(*args: Any, **kwargs: Any) -> AsyncGenerator[Any, Any]:
+            body = function(*args, **kwargs)
+            step = _first_step(body)
+            while True:
+                try:
+                    yielded = await self._drive(step)
+                except StopAsyncIteration:
+                    return
+                try:
+                    step = body.asend((yield yielded))
+                except GeneratorExit:
+                    await self._drive(body.aclose())
+                    raise
+                except BaseException as error:
+                    step = body.athrow(error)
+
+        wrapper: Callable[..., Any] = plain
+        if inspect.isgeneratorfunction(function):
+            wrapper = generator
+        elif inspect.iscoroutinefunction(function):
+            wrapper = coroutine
+        elif inspect.isasyncgenfunction(function):
+            wrapper = async_generator
+        return cast(F, functools.wraps(function)(wrapper))
+
+
+def _first_step(body: AsyncGenerator[Any, Any]) -> Any:
+    """Starts an async generator unknown to the event loop, so that only its wrapper closes it."""
+    hooks = sys.get_asyncgen_hooks()
+    sys.set_asyncgen_hooks(firstiter=None, finalizer=lambda _: None)
+    try:
+        return body.asend(None)
+    finally:
+        sys.set_asyncgen_hooks(*hooks)

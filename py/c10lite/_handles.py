@@ -1,0 +1,75 @@
+"""From the handles that C returns to Tensor objects.
+
+A Tensor is one slot that holds an owning handle. It has no __del__, which would swallow Ctrl-C.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
+
+from ._native import Handle, check, checked, ffi, lib, own, take_error
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+
+class TensorBase:
+    __slots__ = ("__weakref__", "_handle")
+    _handle: Handle
+
+
+_new = object.__new__
+_tensor_class: type[Tensor]
+_registered: WeakValueDictionary[int, Tensor] = WeakValueDictionary()
+
+
+def set_tensor_class(cls: type[Tensor]) -> None:
+    global _tensor_class
+    _tensor_class = cls
+
+
+def wrap(handle: Handle) -> Tensor:
+    """For a result of own() that no Python object stands for yet."""
+    if not handle:
+        raise take_error()
+    tensor = _new(_tensor_class)
+    tensor._handle = handle
+    return tensor
+
+
+def wrap_or_self(handle: Handle, source: Tensor) -> Tensor:
+    return source if handle == source._handle else wrap(handle)
+
+
+def wrap_list(handle: Handle) -> tuple[Tensor, ...]:
+    count = lib.c10l_tensor_list_size(checked(handle))
+    return tuple([wrap(own(lib.c10l_tensor_list_get, handle, i)) for i in range(count)])
+
+
+def wrap_results(count: int, function: Callable[..., int], *args: Any) -> list[Tensor]:
+    """Calls a function that stores its results through pointers."""
+    results = ffi.new("c10l_tensor *[]", count)
+    check(function(*args, *[results + i for i in range(count)]))
+    return [wrap(own(results.__getitem__, i)) for i in range(count)]
+
+
+def _address(handle: Handle) -> int:
+    return int(ffi.cast("uintptr_t", handle))
+
+
+def register(tensor: Tensor) -> Handle:
+    """The tensor's handle, which wrap_borrowed will turn back into this very object."""
+    _registered[_address(tensor._handle)] = tensor
+    lib.c10l_mark_wrapped(tensor._handle)
+    return tensor._handle
+
+
+def wrap_borrowed(handle: Handle) -> Tensor:
+    """For a borrowed handle that Python may have seen before."""
+    tensor = _registered.get(_address(handle)) if lib.c10l_is_wrapped(handle) else None
+    if tensor is None:
+        tensor = wrap(own(lib.c10l_retain, handle))
+        register(tensor)
+    return tensor

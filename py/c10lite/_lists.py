@@ -1,0 +1,163 @@
+"""Between tensors and nested lists of Python numbers."""
+
+from __future__ import annotations
+
+from array import array
+from typing import TYPE_CHECKING, Any
+
+from . import _ops
+from ._arguments import DeviceLike, Number, read_scalar
+from ._dtype import BY_NAME, dtype, dtype_code, get_default_dtype, promote_types
+from ._handles import TensorBase, wrap
+from ._native import check, ffi, lib, own
+from ._numpy import copy_of_array, is_numpy_value
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+_SEQUENCES = (list, tuple, range)
+_BOOL, _INT64, _UINT64 = BY_NAME["bool"], BY_NAME["int64"], BY_NAME["uint64"]
+_FLOAT64, _COMPLEX128 = BY_NAME["float64"], BY_NAME["complex128"]
+
+
+def item(tensor: Tensor) -> Number:
+    value = ffi.new("c10l_scalar *")
+    check(lib.c10l_item(tensor._handle, value))
+    return read_scalar(value)
+
+
+def _carrier(kind: dtype) -> tuple[dtype, str]:
+    """The widest dtype of the same kind, and its C type."""
+    if kind.is_complex:
+        return _COMPLEX128, "double _Complex"
+    if kind.is_floating_point:
+        return _FLOAT64, "double"
+    return (_UINT64, "uint64_t") if kind is _UINT64 else (_INT64, "int64_t")
+
+
+def tolist(tensor: Tensor) -> Any:
+    carrier, c_type = _carrier(tensor.dtype)
+    flat = tensor.to("cpu", carrier).contiguous()
+    values: Any = []
+    if count := flat.numel():
+        values = ffi.unpack(ffi.cast(f"{c_type} *", lib.c10l_data(flat._handle)), count)
+    if tensor.dtype is _BOOL:
+        values = list(map(bool, values))
+    shape = flat.shape
+    for dim in reversed(range(len(shape))):
+        size = shape[dim]
+        values = [values[i * size : (i + 1) * size] for i in range(shape[:dim].numel())]
+    return values[0]
+
+
+def _unpack_arrays(items: list[Any], seen: set[dtype]) -> list[Any]:
+    """Replaces tensors and NumPy values by lists and numbers, and notes their dtypes."""
+    unpacked = []
+    for value in items:
+        if isinstance(value, TensorBase) or is_numpy_value(value):
+            inner: Any = value if isinstance(value, TensorBase) else copy_of_array(value)
+            seen.add(inner.dtype)
+            unpacked.append(inner.tolist())
+        else:
+            unpacked.append(value)
+    return unpacked
+
+
+def _natural_dtype(kind: type) -> dtype | None:
+    if issubclass(kind, int):
+        return _BOOL if kind is bool else _INT64
+    if issubclass(kind, complex):
+        return promote_types(get_default_dtype(), BY_NAME["complex32"])
+    return get_default_dtype() if issubclass(kind, float) else None
+
+
+def _flatten(data: Any) -> tuple[list[Any], list[int], set[dtype]]:
+    """The numbers in row-major order, the shape, and the dtypes that they call for."""
+    level: list[Any] = [data]
+    shape: list[int] = []
+    seen: set[dtype] = set()
+    while True:
+        kinds = set(map(type, level))
+        plain = {kind for kind in kinds if kind.__module__ != "numpy"}
+        if not kinds <= {bool, int, float, complex, *_SEQUENCES}:
+            level = _unpack_arrays(level, seen)
+            kinds = set(map(type, level))
+        seen.update(filter(None, map(_natural_dtype, plain)))
+        if not any(issubclass(kind, _SEQUENCES) for kind in kinds):
+            break
+        if len(shape) == lib.C10L_MAX_DIMS:
+            raise ValueError(f"tensor: the data is nested more than {len(shape)} levels deep")
+        level = _descend(level, shape)
+    for kind in kinds:
+        if _natural_dtype(kind) is None:
+            raise TypeError(f"tensor: expected numbers, but found {kind.__name__}")
+    return level, shape, seen
+
+
+def _descend(level: list[Any], shape: list[int]) -> list[Any]:
+    """The items of all the sequences, whose common length it adds to the shape."""
+    first = next(value for value in level if isinstance(value, _SEQUENCES))
+    below: list[Any] = []
+    for value in level:
+        if not isinstance(value, _SEQUENCES) or len(value) != len(first):
+            found = len(value) if isinstance(value, _SEQUENCES) else type(value).__name__
+            raise ValueError(
+                f"tensor: expected a sequence of length {len(first)} at dimension {len(shape)}, "
+                f"but found {found}"
+            )
+        below += value
+    shape.append(len(first))
+    return below
+
+
+def _refuse_endless_nesting(data: Any) -> None:
+    """A list that contains itself would otherwise fill the memory level by level."""
+    for _ in range(lib.C10L_MAX_DIMS + 1):
+        if not isinstance(data, _SEQUENCES) or len(data) == 0:
+            return
+        data = data[0]
+    raise ValueError(f"tensor: the data is nested more than {lib.C10L_MAX_DIMS} levels deep")
+
+
+def _pack(numbers: list[Any], natural: dtype, wanted: dtype) -> tuple[array[Any], dtype]:
+    """The numbers in a buffer that loses nothing, and its dtype."""
+    if natural.is_complex:
+        if not wanted.is_complex:
+            raise TypeError(f"tensor: complex numbers do not fit {wanted}")
+        return array("d", [part for z in numbers for part in (z.real, z.imag)]), _COMPLEX128
+    if wanted.is_floating_point or wanted.is_complex:
+        return array("d", numbers), _FLOAT64
+    if wanted is _BOOL:
+        return array("B", map(bool, numbers)), _BOOL
+    integers = list(map(int, numbers)) if natural.is_floating_point else numbers
+    for extreme in (min(integers, default=0), max(integers, default=0)):
+        _ops.full((), extreme, dtype=wanted)  # raises if it does not fit
+    if wanted is _UINT64:
+        return array("Q", [value % 2**64 for value in integers]), _UINT64
+    return array("q", integers), _INT64
+
+
+def _from_nested(data: Any, wanted: dtype | None) -> Tensor:
+    _refuse_endless_nesting(data)
+    numbers, shape, seen = _flatten(data)
+    natural = seen.pop() if seen else get_default_dtype()
+    for other in seen:
+        natural = promote_types(natural, other)
+    wanted = wanted or natural
+    try:
+        buffer, packed = _pack(numbers, natural, wanted)
+    except (RuntimeError, OverflowError) as error:
+        raise type(error)(f"tensor: {str(error).removeprefix('full: ')}") from None
+    memory = ffi.from_buffer(buffer)
+    result = wrap(own(lib.c10l_tensor_from_data, memory, shape, len(shape), packed._dtype_code))
+    return result.to(wanted)
+
+
+def tensor(data: Any, *, dtype: dtype | None = None, device: DeviceLike | None = None) -> Tensor:
+    """A new tensor with a copy of a number, nested lists, a NumPy array or another tensor."""
+    if dtype is not None:
+        dtype_code(dtype)
+    if isinstance(data, TensorBase):
+        return _ops.to(data, dtype, device, True)  # type: ignore[arg-type]
+    made = copy_of_array(data) if is_numpy_value(data) else _from_nested(data, dtype)
+    return _ops.to(made, dtype, device)

@@ -1,0 +1,262 @@
+"""The Tensor class. Its ops are generated from the op table; the rest is here."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn, overload
+
+from . import _dtype, _lists, _numpy, _ops
+from ._arguments import DeviceLike, Number, operand
+from ._device import device, device_from_code
+from ._dtype import BY_CODE, BY_NAME
+from ._handles import set_tensor_class
+from ._native import ffi, lib, non_negative
+from ._size import Size
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_Device = device
+_PRINT_LIMIT = 1000  # elements
+_PRINT_EDGE = 3
+
+
+class Tensor(_ops.TensorOps):
+    """A strided array of numbers on a device."""
+
+    __module__ = "c10lite"
+    __slots__ = ()
+    __array_priority__ = 1000  # so that `numpy_scalar * tensor` is a tensor
+    __hash__ = object.__hash__
+
+    def __init__(self, *args: object) -> NoReturn:
+        raise TypeError("make a Tensor with c10lite.tensor(data) or c10lite.empty(size)")
+
+    @property
+    def shape(self) -> Size:
+        return Size(ffi.unpack(lib.c10l_sizes(self._handle), lib.c10l_dim(self._handle)))
+
+    @overload
+    def size(self, dim: None = None) -> Size: ...
+    @overload
+    def size(self, dim: builtins.int) -> builtins.int: ...
+    def size(self, dim: builtins.int | None = None) -> Size | builtins.int:
+        return self.shape if dim is None else non_negative(lib.c10l_size(self._handle, dim))
+
+    @overload
+    def stride(self, dim: None = None) -> tuple[builtins.int, ...]: ...
+    @overload
+    def stride(self, dim: builtins.int) -> builtins.int: ...
+    def stride(self, dim: builtins.int | None = None) -> tuple[builtins.int, ...] | builtins.int:
+        if dim is None:
+            return tuple(ffi.unpack(lib.c10l_strides(self._handle), self.ndim))
+        return non_negative(lib.c10l_stride(self._handle, dim))
+
+    def dim(self) -> builtins.int:
+        return non_negative(lib.c10l_dim(self._handle))
+
+    @property
+    def ndim(self) -> builtins.int:
+        return self.dim()
+
+    def numel(self) -> builtins.int:
+        return non_negative(lib.c10l_numel(self._handle))
+
+    def storage_offset(self) -> builtins.int:
+        return int(lib.c10l_storage_offset(self._handle))
+
+    def element_size(self) -> builtins.int:
+        return self.dtype.itemsize
+
+    def data_ptr(self) -> builtins.int:
+        return int(ffi.cast("uintptr_t", lib.c10l_data(self._handle)))
+
+    @property
+    def dtype(self) -> _dtype.dtype:
+        return BY_CODE[non_negative(lib.c10l_tensor_dtype(self._handle))]
+
+    @property
+    def device(self) -> _Device:
+        return device_from_code(lib.c10l_tensor_device(self._handle))
+
+    @property
+    def _version(self) -> builtins.int:
+        return non_negative(lib.c10l_tensor_version(self._handle))
+
+    def _use_count(self) -> builtins.int:
+        return int(lib.c10l_use_count(self._handle))
+
+    def is_contiguous(self) -> builtins.bool:
+        return bool(lib.c10l_is_contiguous(self._handle))
+
+    def is_inference(self) -> builtins.bool:
+        return bool(lib.c10l_is_inference(self._handle))
+
+    def is_floating_point(self) -> builtins.bool:
+        return self.dtype.is_floating_point
+
+    def is_complex(self) -> builtins.bool:
+        return self.dtype.is_complex
+
+    @property
+    def T(self) -> Tensor:
+        """A view with the dimensions reversed."""
+        return _ops.permute(self, range(self.ndim - 1, -1, -1))
+
+    @property
+    def mT(self) -> Tensor:
+        """A view with the last two dimensions swapped."""
+        return _ops.transpose(self, -2, -1)
+
+    def split(
+        self, split_size: builtins.int | Sequence[builtins.int], dim: builtins.int = 0
+    ) -> tuple[Tensor, ...]:
+        """Views of parts of a dimension, all of one length or of the listed lengths."""
+        return split(self, split_size, dim)
+
+    def to(
+        self,
+        *targets: _dtype.dtype | DeviceLike | Tensor | None,
+        dtype: _dtype.dtype | None = None,
+        device: DeviceLike | None = None,
+        copy: builtins.bool = False,
+    ) -> Tensor:
+        """to(dtype), to(device), to(device, dtype) or to(other). It is self if nothing changes."""
+        for target in targets:
+            if isinstance(target, Tensor) and dtype is None and device is None:
+                dtype, device = target.dtype, target.device
+            elif isinstance(target, _dtype.dtype) and dtype is None:
+                dtype = target
+            elif isinstance(target, (_Device, str, int)) and dtype is None and device is None:
+                device = target
+            elif target is not None:
+                raise TypeError(f"to: expected a device, then a dtype, or a tensor; got {targets}")
+        return _ops.to(self, dtype, device, copy)
+
+    def cpu(self) -> Tensor:
+        return _ops.to(self, None, "cpu")
+
+    def bool(self) -> Tensor:
+        return _ops.to(self, BY_NAME["bool"])
+
+    def int(self) -> Tensor:
+        return _ops.to(self, BY_NAME["int32"])
+
+    def long(self) -> Tensor:
+        return _ops.to(self, BY_NAME["int64"])
+
+    def half(self) -> Tensor:
+        return _ops.to(self, BY_NAME["float16"])
+
+    def bfloat16(self) -> Tensor:
+        return _ops.to(self, BY_NAME["bfloat16"])
+
+    def float(self) -> Tensor:
+        return _ops.to(self, BY_NAME["float32"])
+
+    def double(self) -> Tensor:
+        return _ops.to(self, BY_NAME["float64"])
+
+    def item(self) -> Number:
+        """The value of a tensor with one element."""
+        return _lists.item(self)
+
+    def tolist(self) -> Any:
+        """The values as nested lists, or as a number for a 0-d tensor."""
+        return _lists.tolist(self)
+
+    def numpy(self) -> NDArray[Any]:
+        """An array that shares this tensor's memory."""
+        return _numpy.to_numpy(self)
+
+    def __array__(self, dtype: Any = None, copy: builtins.bool | None = None) -> NDArray[Any]:
+        array: NDArray[Any] = self.numpy().__array__(dtype)
+        return array.copy() if copy else array
+
+    def __bool__(self) -> builtins.bool:
+        if self.numel() != 1:
+            raise RuntimeError(f"the truth of a tensor with {self.numel()} elements is ambiguous")
+        return bool(self.item())
+
+    def __int__(self) -> builtins.int:
+        return int(self.item())  # type: ignore[arg-type]
+
+    def __float__(self) -> builtins.float:
+        return float(self.item())  # type: ignore[arg-type]
+
+    def __complex__(self) -> complex:
+        return complex(self.item())
+
+    def __index__(self) -> builtins.int:
+        if self.numel() != 1 or self.is_floating_point() or self.is_complex():
+            raise TypeError("only an integer tensor with one element can be an index")
+        return int(self)
+
+    def __len__(self) -> builtins.int:
+        if self.ndim == 0:
+            raise TypeError("len() of a 0-d tensor")
+        return self.size(0)
+
+    def __iter__(self) -> Iterator[Tensor]:
+        if self.ndim == 0:
+            raise TypeError("iteration over a 0-d tensor")
+        return iter(_ops.unbind(self))
+
+    def __pos__(self) -> Tensor:
+        return self
+
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        raise TypeError("a Tensor cannot be pickled or copied this way; use clone() or numpy()")
+
+    def __format__(self, spec: str) -> str:
+        return format(self.item(), spec) if self.ndim == 0 else object.__format__(self, spec)
+
+    def __repr__(self) -> str:
+        details = ""
+        if self.numel() == 0 or self.device.type == "meta":
+            details += f", size={tuple(self.shape)}"
+        if self.device.type != "cpu":
+            details += f", device='{self.device}'"
+        if self.dtype not in (_dtype.get_default_dtype(), BY_NAME["int64"], BY_NAME["bool"]):
+            details += f", dtype={self.dtype}"
+        if self.device.type == "meta" or self.numel() == 0:
+            return f"tensor({'...' if self.numel() else '[]'}{details})"
+        return (
+            f"tensor({_format_values(self, len('tensor('), self.numel() > _PRINT_LIMIT)}{details})"
+        )
+
+
+set_tensor_class(Tensor)
+
+
+def _format_values(tensor: Tensor, indent: int, shorten: bool) -> str:
+    if tensor.ndim == 0:
+        value = tensor.item()
+        return repr(float(f"{value:.5g}") if isinstance(value, float) else value)
+    size = len(tensor)
+    cut = shorten and size > 2 * _PRINT_EDGE
+    shown = [*range(_PRINT_EDGE), *range(-_PRINT_EDGE, 0)] if cut else range(size)
+    parts = [_format_values(tensor.select(0, i), indent + 1, shorten) for i in shown]
+    if cut:
+        parts.insert(_PRINT_EDGE, "...")
+    separator = ", " if tensor.ndim == 1 else "," + "\n" * (tensor.ndim - 1) + " " * (indent + 1)
+    return f"[{separator.join(parts)}]"
+
+
+def split(
+    tensor: Tensor, split_size_or_sections: int | Sequence[int], dim: int = 0
+) -> tuple[Tensor, ...]:
+    """Views of parts of a dimension, all of one length or of the listed lengths."""
+    if isinstance(split_size_or_sections, Sequence):
+        return _ops.split_with_sizes(tensor, split_size_or_sections, dim)
+    return _ops.split(tensor, split_size_or_sections, dim)
+
+
+def is_tensor(obj: object) -> bool:
+    return isinstance(obj, Tensor)
+
+
+def result_type(tensor1: Tensor | Number, tensor2: Tensor | Number) -> _dtype.dtype:
+    """The dtype that an elementwise op on the two works in."""
+    return BY_CODE[non_negative(lib.c10l_result_type([operand(tensor1), operand(tensor2)], 2))]

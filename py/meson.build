@@ -1,0 +1,51 @@
+# pip installs only what carries this tag, which leaves out the C user's copy.
+package = python.get_install_dir() / 'c10lite'
+into_package = {'install': true, 'install_tag': 'python-runtime'}
+
+install_subdir(
+  'c10lite',
+  install_dir: python.get_install_dir(),
+  install_tag: 'python-runtime',
+  exclude_directories: ['__pycache__', 'backends/__pycache__', 'nn/__pycache__'],
+)
+
+python_generated = [
+  custom_target(
+    output: ['_ops.py', '_functional.py'],
+    install_dir: package,
+    kwargs: from_op_table + into_package,
+  ),
+  custom_target(
+    input: [interface_headers, generated_headers[0]],
+    output: '_ffi.py',
+    command: [python, compile_ffi, '@OUTPUT@', '@INPUT@'],
+    install_dir: package,
+    kwargs: into_package,
+  ),
+  custom_target(
+    output: ['ops.h', 'op_args.h'],
+    install_dir: package / 'include/c10lite',
+    kwargs: from_op_table + into_package,
+  ),
+]
+install_data(public_headers, install_dir: package / 'include/c10lite', install_tag: 'python-runtime')
+install_data(
+  vec_headers,
+  install_dir: package / 'include/c10lite/vec',
+  install_tag: 'python-runtime',
+)
+
+# It has no version, since a wheel cannot hold the links that go with one.
+python_library = shared_library(
+  'c10lite',
+  'native/bridge.c',
+  generated_headers,
+  objects: library_objects,
+  include_directories: public_includes,
+  implicit_include_directories: false,
+  dependencies: system_deps,
+  gnu_symbol_visibility: 'hidden',
+  link_args: shared_link_args,
+  install_dir: package / 'lib',
+  kwargs: into_package,
+)

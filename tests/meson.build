@@ -1,0 +1,78 @@
+# The C tests are one program, run once for each file. It links the library's objects, so that it can
+# reach internal functions and intercept allocations.
+c_tests = [
+  'base/cpu_count',
+  'base/error',
+  'base/object',
+  'cpu/attention',
+  'cpu/cast',
+  'cpu/elementwise',
+  'cpu/matmul',
+  'cpu/normalize',
+  'cpu/reduce',
+  'cpu/vec',
+  'device/backend',
+  'device/cpu_memory',
+  'dispatch/dispatch',
+  'io/json',
+  'io/safetensors',
+  'ops/index',
+  'ops/join',
+  'ops/matmul',
+  'ops/range',
+  'ops/reduce',
+  'ops/triangle',
+  'ops/view',
+  'ops/write',
+  'tensor/iter',
+  'tensor/tensor',
+  'thread/guard',
+  'thread/parallel_for',
+]
+
+c_test_sources = files('c/support/faults.c', 'c/support/runner.c', 'c/support/tensors.c')
+foreach name : c_tests
+  c_test_sources += files('c' / name + '.c')
+endforeach
+wrapped = []
+foreach name : ['malloc', 'calloc', 'realloc', 'posix_memalign', 'free', 'mmap64', 'pthread_create']
+  wrapped += '-Wl,--wrap=' + name
+endforeach
+c_test_program = executable(
+  'c_tests',
+  c_test_sources,
+  objects: library_objects,
+  include_directories: include_directories('c'),
+  dependencies: internal_dep,
+  link_args: wrapped,
+  override_options: ['optimization=1'],
+)
+
+sanitizer_settings = {
+  'ASAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1',
+  'TSAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1:die_after_fork=0',
+}
+foreach name : c_tests
+  test(
+    name,
+    c_test_program,
+    args: name + '.c',
+    env: sanitizer_settings,
+    suite: 'c',
+    timeout: 600,
+  )
+endforeach
+
+if get_option('python')
+  test(
+    'pytest',
+    python,
+    args: [files('run_pytest.py'), meson.project_build_root()],
+    depends: [python_generated, python_library, c10lite_shared, c10lite_static, example_programs],
+    workdir: meson.project_source_root(),
+    suite: 'python',
+    priority: 1,
+    timeout: 900,
+    verbose: true,
+  )
+endif
