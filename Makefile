@@ -33,7 +33,7 @@ test: $(BUILD)/build.ninja | $(VENV)/dev.stamp
 format: $(VENV)/lint.stamp
 	ruff check --quiet --select I --fix
 	ruff format --quiet
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 clean:
 	rm -rf build
