@@ -5,9 +5,10 @@ BUILD := build/dev
 STAGE := $(abspath $(BUILD))/stage
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-C_FILES = $(shell git ls-files '*.c' '*.h')
+C_FILES = $(shell find libc10lite py examples tests -name '*.[ch]')
+JOBS = $(shell nproc)
 
-.PHONY: build test demo lint format sanitize test-arm clean
+.PHONY: build test demo lint format sanitize test-arm test-pip clean
 
 $(VENV)/dev.stamp: requirements-dev.txt
 	test -x "$(VENV)/bin/pip" || $(PYTHON) -m venv "$(VENV)"
@@ -29,6 +30,55 @@ build: $(BUILD)/build.ninja | $(VENV)/dev.stamp
 
 test: $(BUILD)/build.ninja | $(VENV)/dev.stamp
 	meson test -C $(BUILD) --print-errorlogs
+
+SEARCH := examples/semantic_search
+TEXT ?= $(SEARCH)/sample.txt
+QUERY ?= "How do I keep bread fresh?" "My computer will not start"
+
+demo: build
+	@echo "== Python"
+	PYTHONPATH="$(STAGE)/python" python $(SEARCH)/search.py "$(TEXT)" $(QUERY)
+	@echo "== C"
+	$(BUILD)/examples/search "$$(PYTHONPATH="$(STAGE)/python" python $(SEARCH)/search.py --print-folder)" \
+	    "$(TEXT)" $(QUERY)
+
+# Builds of the C tests alone, with warnings as errors.
+SETUP_lint := -Dpython=true
+SETUP_asan := -Db_sanitize=address,undefined -Doptimization=1 -Ddebug=true -Db_lundef=false
+SETUP_tsan := -Db_sanitize=thread -Doptimization=1 -Ddebug=true -Db_lundef=false
+SETUP_arm := --cross-file tests/aarch64.ini
+
+build/%/build.ninja: | $(VENV)/dev.stamp
+	meson setup $(@D) -Dtests=true -Dwerror=true $(SETUP_$*)
+
+# Older sanitizers cannot start under the address randomisation of newer kernels.
+NO_ASLR = $(shell setarch -R true 2>/dev/null && echo 'setarch -R')
+
+sanitize: build/asan/build.ninja build/tsan/build.ninja
+	$(NO_ASLR) meson test -C build/asan --suite c --print-errorlogs
+	$(NO_ASLR) meson test -C build/tsan --suite c --print-errorlogs
+
+# Needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
+test-arm: build/arm/build.ninja
+	meson test -C build/arm --suite c --print-errorlogs
+
+# Installs with pip into a new environment, as a user does, and builds a C program against that.
+test-pip:
+	rm -rf build/pip
+	$(PYTHON) -m venv build/pip
+	build/pip/bin/pip install --quiet .
+	cd build/pip && bin/python -m c10lite && \
+	    $(CC) ../../examples/gram.c $$(bin/python -m c10lite --cflags --libs) -o gram && \
+	    test "$$(./gram)" = 155
+
+lint: build build/lint/build.ninja $(VENV)/lint.stamp
+	ruff check
+	ruff format --check
+	MYPYPATH="$(STAGE)/python" mypy -p c10lite
+	MYPYPATH="$(STAGE)/python" mypy libc10lite/codegen examples
+	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
+	meson compile -C build/lint
+	@echo clang-tidy; echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy -p build/lint --quiet
 
 format: $(VENV)/lint.stamp
 	ruff check --quiet --select I --fix

@@ -213,5 +213,6 @@ c10lite_dep = declare_dependency(
 meson.override_dependency('c10lite', c10lite_dep)
 import('pkgconfig').generate(
   c10lite_shared,
+  libraries_private: system_deps,
   description: 'A small tensor runtime with the semantics of PyTorch',
 )

@@ -11,6 +11,7 @@ IMPORTS = """
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import index as _index
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from . import _arguments as _as
@@ -58,6 +59,8 @@ def conversion(row: Row, param: Param) -> str:
             "NONE",
         ),
         "Scalar": (f"_as.scalar({name})", "NULL"),
+        # cffi alone would take anything with __int__, and so drop the fraction of a NumPy float.
+        "int": (f"[_index({name})]" if param.optional else f"_index({name})", "NULL"),
         "str": (f"_as.text({name})", "NULL"),
         "ScalarType": (f"{name}._dtype_code", "lib.C10L_DTYPE_AUTO"),
         "Device": (f"_as.device_code({name})", "lib.C10L_DEVICE_AUTO"),

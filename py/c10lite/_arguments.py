@@ -114,10 +114,11 @@ def tensors(values: Sequence[Tensor | None]) -> tuple[list[Handle], int]:
     return handles, len(handles)
 
 
-def ints(values: Sequence[int] | int) -> tuple[tuple[int, ...], int]:
-    # A copy, so that no other thread can make the count wrong.
-    items = tuple(values) if isinstance(values, (tuple, list, range)) else (values,)
-    return items, len(items)  # type: ignore[return-value]
+def ints(values: Sequence[int] | int) -> tuple[list[int], int]:
+    if isinstance(values, (tuple, list, range)):
+        items = list(map(operator.index, values))
+        return items, len(items)
+    return [operator.index(values)], 1  # type: ignore[arg-type]
 
 
 def optional_ints(values: Sequence[int] | int | None) -> tuple[Any, int]:

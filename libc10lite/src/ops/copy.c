@@ -19,12 +19,8 @@ static c10l_tensor *filled_from(c10l_tensor *fresh, c10l_tensor *source) {
     return fresh ? c10i_keep_if_ok(fresh, c10i_copy(fresh, source)) : NULL;
 }
 
-static c10l_tensor *contiguous_copy(c10l_tensor *tensor, c10l_dtype dtype, c10l_device device) {
-    return filled_from(c10i_tensor_new(tensor->sizes, tensor->ndim, dtype, device), tensor);
-}
-
 c10l_tensor *c10i_copy_as(c10l_tensor *tensor, c10l_dtype dtype) {
-    return contiguous_copy(tensor, dtype, tensor->device);
+    return filled_from(c10i_tensor_new(tensor->sizes, tensor->ndim, dtype, tensor->device), tensor);
 }
 
 c10l_tensor *c10i_contiguous_as(c10l_tensor *tensor, c10l_dtype dtype) {
@@ -44,7 +40,7 @@ c10l_tensor *c10i_new_like(const c10l_tensor *tensor, c10l_dtype dtype, c10l_dev
     return c10i_tensor_new_ordered(tensor->sizes, tensor->ndim, order, dtype, device);
 }
 
-/* Both are contiguous with one shape and dtype, and one of them is on the CPU. */
+/* Both are dense with one layout, and one of them is on the CPU. */
 static c10l_status move_bytes(const c10l_tensor *to, const c10l_tensor *from) {
     const bool to_host = to->device == C10L_CPU;
     const c10l_device device = to_host ? from->device : to->device;
@@ -59,19 +55,17 @@ static c10l_status move_bytes(const c10l_tensor *to, const c10l_tensor *from) {
 }
 
 /* Takes one step towards two tensors that move_bytes can handle. Conversions run on the host, so a
- * back end needs no kernel for contiguous tensors to come and go. */
+ * back end needs no kernel for dense tensors to come and go. */
 static c10l_tensor *stage(const c10l_tensor *to, c10l_tensor *from) {
-    if (from->device != C10L_CPU && !from->contiguous)
-        return c10i_copy_as(from, from->dtype);
-    if (from->device != C10L_CPU)
-        return contiguous_copy(from, from->dtype, C10L_CPU);
-    const c10l_device device = to->contiguous ? C10L_CPU : to->device;
-    return filled_from(c10i_tensor_new(to->sizes, to->ndim, to->dtype, device), from);
+    const bool leaving_device = from->device != C10L_CPU;
+    const c10l_tensor *on_device = leaving_device ? from : to;
+    const c10l_device place = c10i_is_dense(on_device) ? C10L_CPU : on_device->device;
+    return filled_from(c10i_new_like(on_device, on_device->dtype, place), from);
 }
 
 static c10l_status copy_between_devices(c10l_tensor *to, c10l_tensor *from) {
-    if (to->contiguous && from->contiguous && to->dtype == from->dtype &&
-        c10i_same_shape(to, from) && (to->device == C10L_CPU || from->device == C10L_CPU)) {
+    if ((to->device == C10L_CPU || from->device == C10L_CPU) && c10i_same_layout(to, from) &&
+        c10i_is_dense(to)) {
         C10I_TRY(c10i_check_writable(to, false));
         return move_bytes(to, from);
     }

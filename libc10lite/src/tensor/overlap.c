@@ -44,11 +44,21 @@ bool c10i_may_overlap_itself(const c10l_tensor *tensor) {
     return false;
 }
 
+bool c10i_is_dense(const c10l_tensor *tensor) {
+    const uintptr_t bytes = (uintptr_t)(tensor->numel * c10i_item_size(tensor->dtype));
+    return tensor->contiguous || (end_address(tensor) - (uintptr_t)tensor->data == bytes &&
+                                  !c10i_may_overlap_itself(tensor));
+}
+
 bool c10i_same_elements(const c10l_tensor *a, const c10l_tensor *b) {
-    if (a->data != b->data || a->dtype != b->dtype || !c10i_same_shape(a, b))
+    return a->data == b->data && c10i_same_layout(a, b);
+}
+
+bool c10i_same_layout(const c10l_tensor *a, const c10l_tensor *b) {
+    if (a->dtype != b->dtype || !c10i_same_shape(a, b))
         return false;
     for (int32_t d = 0; d < a->ndim; d++) {
-        if (a->sizes[d] != 1 && a->strides[d] != b->strides[d])
+        if (a->numel > 0 && a->sizes[d] != 1 && a->strides[d] != b->strides[d])
             return false;
     }
     return true;

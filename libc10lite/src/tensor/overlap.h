@@ -12,5 +12,11 @@ bool c10i_may_overlap(const c10l_tensor *a, const c10l_tensor *b);
 /* False only if each element has an address of its own. */
 bool c10i_may_overlap_itself(const c10l_tensor *tensor);
 
+/* Whether the elements fill a range of memory, in any order of dimensions. */
+bool c10i_is_dense(const c10l_tensor *tensor);
+
+/* Whether both have one dtype, shape and strides. */
+bool c10i_same_layout(const c10l_tensor *a, const c10l_tensor *b);
+
 /* Whether both are the same elements in the same order. */
 bool c10i_same_elements(const c10l_tensor *a, const c10l_tensor *b);

@@ -1,0 +1,103 @@
+#include "support/test.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Two devices with no kernels, whose memory holds each byte complemented. */
+static int32_t two_devices(void) {
+    return 2;
+}
+
+static c10l_status allocate(int32_t index, size_t bytes, void **data) {
+    if (posix_memalign(data, 64, bytes) == 0)
+        return C10L_OK;
+    return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "mirror:%d is full", index);
+}
+
+static void deallocate(int32_t index, void *data, size_t bytes) {
+    (void)index, (void)bytes;
+    free(data);
+}
+
+static c10l_status copy(int32_t index, c10l_copy_kind kind, void *to, const void *from,
+                        size_t bytes) {
+    (void)index, (void)kind;
+    for (size_t i = 0; i < bytes; i++)
+        ((uint8_t *)to)[i] = (uint8_t)~((const uint8_t *)from)[i];
+    return C10L_OK;
+}
+
+static const c10l_backend mirror = {sizeof mirror, "mirror",   two_devices,
+                                    allocate,      deallocate, copy};
+
+static c10l_device_type mirror_type(void) {
+    static c10l_device_type type;
+    if (type == 0)
+        CHECK_OK(c10l_backend_register(&mirror, &type));
+    return type;
+}
+
+TEST(the_cpu_is_the_first_entry) {
+    CHECK(strcmp(c10l_device_type_name(0), "cpu") == 0);
+    CHECK_EQ(c10l_device_count(C10L_DEVICE_TYPE_CPU), 1);
+    CHECK_EQ(c10l_device_parse("cpu"), C10L_CPU);
+    c10l_tensor *x = MADE(c10l_ones_with(INTS(1), C10L_DTYPE_AUTO, c10l_device_parse("cpu:0")));
+    CHECK_EQ(c10l_tensor_device(x), C10L_CPU);
+}
+
+TEST(a_missing_or_misspelt_device_is_named) {
+    CHECK_ERROR(!c10l_empty_with(INTS(1), C10L_FLOAT32, c10l_device_parse("cuda:1")),
+                C10L_ERROR_RUNTIME, "no back end for 'cuda'");
+    const char *const bad[] = {"", "gpu", "cpu:", "cpu:-1", "cpu:1x", "CPU", "cpu:99999999999"};
+    for (int i = 0; i < COUNT_OF(bad); i++)
+        CHECK_ERROR(!c10l_empty_with(INTS(1), C10L_FLOAT32, c10l_device_parse(bad[i])),
+                    C10L_ERROR_RUNTIME, "expected one of cpu, meta, cuda");
+    CHECK_ERROR(!c10l_empty_with(INTS(1), C10L_FLOAT32, c10l_device_make(mirror_type(), 2)),
+                C10L_ERROR_RUNTIME, "there is no device mirror:2");
+}
+
+TEST(a_bad_table_is_refused) {
+    c10l_device_type type = mirror_type();
+    CHECK_ERROR(c10l_backend_register(&mirror, &type), C10L_ERROR_RUNTIME, "already registered");
+    c10l_backend table = mirror;
+    table.name = "Bad name";
+    CHECK_ERROR(c10l_backend_register(&table, &type), C10L_ERROR_VALUE, "'Bad name'");
+    table = (c10l_backend){.struct_size = sizeof table, .name = "hollow"};
+    CHECK_ERROR(c10l_backend_register(&table, &type), C10L_ERROR_VALUE, "is NULL");
+    table.struct_size = 8;
+    CHECK_ERROR(c10l_backend_register(&table, &type), C10L_ERROR_VALUE, "struct_size is 8");
+}
+
+static c10l_tensor *round_trip(void *source) {
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *first =
+        c10l_defer(c10l_to_device(source, C10L_INT16, c10l_device_parse("mirror:0"), false));
+    c10l_tensor *second =
+        c10l_defer(c10l_to_device(first, C10L_INT32, c10l_device_parse("mirror:1"), false));
+    return c10l_to_device(second, C10L_FLOAT64, C10L_CPU, false);
+}
+
+TEST(tensors_move_through_the_table) {
+    mirror_type();
+    c10l_tensor *x = counting(C10L_FLOAT32, INTS(2, 3));
+    CHECK_VALUES(MADE(round_trip(x)), 0, 1, 2, 3, 4, 5);
+    CHECK_VALUES(MADE(round_trip(MADE(c10l_t(x)))), 0, 3, 1, 4, 2, 5);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(round_trip, x);
+}
+
+TEST(a_device_tensor_has_its_back_ends_key_and_the_current_index) {
+    const c10l_device_type type = mirror_type();
+    CHECK_OK(c10l_set_current_device(type, 1));
+    c10l_tensor *host = counting(C10L_UINT8, INTS(3));
+    c10l_tensor *x = MADE(c10l_to_device(host, C10L_DTYPE_AUTO, c10l_device_make(type, -1), false));
+    CHECK_OK(c10l_set_current_device(type, 0));
+    CHECK_EQ(c10l_tensor_device(x), c10l_device_make(type, 1));
+    CHECK(c10l_tensor_keys(x) & C10L_KEY_BIT(type));
+    CHECK_EQ(((uint8_t *)c10l_data(x))[2], 253);
+
+    int64_t value;
+    CHECK_OK(c10l_item_int64(MADE(c10l_select(x, 0, 2)), &value));
+    CHECK_EQ(value, 2);
+    CHECK_ERROR(!c10l_neg(x), C10L_ERROR_NOT_IMPLEMENTED,
+                "neg: no kernel for the key mirror; it has kernels for CPU");
+}

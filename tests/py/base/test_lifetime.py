@@ -1,0 +1,172 @@
+"""The wrapper's design rests on these: Ctrl-C is never lost, and no finalizer comes too late."""
+
+import gc
+import threading
+import weakref
+
+import numpy as np
+
+import c10lite as torch
+from support import run_python
+
+
+def test_ctrl_c_stops_a_loop_of_small_ops_every_time():
+    run_python("""
+        import random, signal, sys, time
+        import c10lite as torch
+
+        swallowed = []
+        sys.unraisablehook = swallowed.append
+        signal.signal(signal.SIGALRM, signal.default_int_handler)  # what SIGINT runs
+        random.seed(0)
+        x = torch.ones(16)
+        stopped = 0
+        for _ in range(500):
+            try:
+                signal.setitimer(signal.ITIMER_REAL, random.uniform(1e-4, 2e-3))
+                deadline = time.monotonic() + 30
+                while not swallowed and time.monotonic() < deadline:
+                    cycle = [(x + x).view(4, 4) * 2]
+                    cycle.append(cycle)
+                break
+            except KeyboardInterrupt:
+                stopped += 1
+        assert stopped == 500, (stopped, swallowed)
+    """)
+
+
+def test_a_real_ctrl_c_during_a_large_op_stops_it_and_leaks_nothing():
+    run_python("""
+        import os, signal, threading
+        import c10lite as torch
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        x = torch.ones(4 << 20)
+        x.exp()
+        cached = torch.cpu.memory_cached()
+        for _ in range(20):
+            try:
+                threading.Timer(0.01, os.kill, (os.getpid(), signal.SIGINT)).start()
+                while True:
+                    x.exp()
+            except KeyboardInterrupt:
+                pass
+            assert torch.cpu.memory_cached() == cached
+    """)
+
+
+class Keeper:
+    """Sits in a cycle, and uses its tensor as it dies."""
+
+    def __init__(self, tensor, on_death):
+        self.tensor, self.on_death, self.cycle = tensor, on_death, self
+
+    def __del__(self):
+        self.on_death(self.tensor)
+
+
+def test_a_finalizer_in_a_cycle_can_use_its_tensor():
+    seen = []
+
+    def use(tensor):
+        torch.zeros(4)  # would take over the memory, were it free
+        seen.append((tensor._use_count(), (tensor + 1).tolist()))
+
+    for value in range(100):
+        Keeper(torch.full((4,), value), use)
+    gc.collect()
+    assert sorted(seen) == [(1, [value + 1] * 4) for value in range(100)]
+
+
+def test_a_finalizer_in_a_cycle_can_keep_its_tensor():
+    rescued = []
+    Keeper(torch.full((1 << 20,), 7.0), rescued.append)
+    torch.cpu.empty_cache()
+    gc.collect()
+    assert torch.cpu.memory_cached() == 0
+    assert (rescued[0].numpy() == 7).all()
+    rescued.clear()
+    assert torch.cpu.memory_cached() == 4 << 20
+
+
+def test_a_tensor_in_a_cycle_is_freed_with_it():
+    cycle = [torch.empty(1 << 20)]
+    cycle.append(cycle)
+    torch.cpu.empty_cache()
+    del cycle
+    gc.collect()
+    assert torch.cpu.memory_cached() == 4 << 20
+
+
+def test_identity_holds_where_it_can_be_seen():
+    x = torch.ones(2, 2)
+    assert x.add_(1) is x
+    assert x.contiguous() is x
+    assert x.float() is x
+    assert x.cpu() is x
+    assert torch.neg(x, out=x) is x
+    assert x.t().contiguous() is not x
+    assert x._use_count() == 1
+    assert weakref.ref(x)() is x
+
+
+def test_a_borrowed_array_lives_exactly_as_long_as_its_tensors():
+    array = np.arange(4.0)
+    alive = weakref.ref(array)
+    view = torch.from_numpy(array).narrow(0, 1, 2)
+    del array
+    assert view.tolist() == [1, 2]
+    assert alive() is not None
+    del view
+    gc.collect()  # any call lets the interpreter drain the queue
+    assert alive() is None
+
+
+def test_borrowed_arrays_are_freed_while_the_main_thread_is_blocked():
+    references = []
+
+    def borrow_many():
+        for _ in range(50):
+            array = np.ones(3)
+            references.append(weakref.ref(array))
+            torch.from_numpy(array)
+        references[:] = [reference for reference in references if reference() is not None]
+
+    thread = threading.Thread(target=borrow_many)
+    thread.start()
+    thread.join()
+    assert len(references) == 1
+
+
+def test_exit_is_clean_with_tensors_alive_and_threads_computing():
+    result = run_python("""
+        import threading
+        import numpy as np
+        import c10lite as torch
+
+        def compute():
+            while True:
+                torch.from_numpy(np.ones(300_000, np.float32)).exp()
+
+        borrowed = torch.from_numpy(np.ones(3))
+        exported = torch.ones(3).numpy()
+        torch.set_num_threads(3)
+        torch.ones(1 << 20).exp()
+        threading.Thread(target=compute, daemon=True).start()
+    """)
+    assert result.stderr == ""
+
+
+def test_a_finalizer_can_use_its_tensor_during_exit():
+    result = run_python("""
+        import c10lite as torch
+
+        class Last:
+            def __del__(self):
+                print((self.tensor + self.tensor).item())
+
+        tensor = torch.tensor(2.0)
+        last = Last()
+        last.tensor, last.cycle = tensor, last
+    """)
+    assert (result.stdout, result.stderr) == ("4.0\n", "")
