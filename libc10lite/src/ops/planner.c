@@ -59,6 +59,15 @@ c10l_status c10i_declare_output(c10i_planner *planner, const int64_t *sizes, int
     return add_output(plan, c10i_tensor_new(sizes, ndim, dtype, plan->device));
 }
 
+c10l_status c10i_declare_uncast_output(c10i_planner *planner, const int64_t *sizes, int64_t ndim,
+                                       c10l_dtype dtype) {
+    const c10l_tensor *target = planner->targets[planner->plan.output_count];
+    if (target && target->dtype != dtype)
+        return c10l_fail(C10L_ERROR_RUNTIME, "expected `out` to have dtype %s, but it has %s",
+                         c10l_dtype_name(dtype), c10l_dtype_name(target->dtype));
+    return c10i_declare_output(planner, sizes, ndim, dtype);
+}
+
 static c10l_tensor *new_in_input_order(const c10i_shape *shape, c10l_tensor *const *inputs,
                                        int count, c10l_plan *plan) {
     bool all_contiguous = true;
