@@ -26,6 +26,7 @@ from ._numpy import from_numpy as from_numpy
 from ._ops import *  # noqa: F403
 from ._parallel import get_num_threads as get_num_threads
 from ._parallel import set_num_threads as set_num_threads
+from ._ranges import arange as arange
 from ._size import Size as Size
 from ._tensor import Tensor as Tensor
 from ._tensor import is_tensor as is_tensor
