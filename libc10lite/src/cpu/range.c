@@ -1,4 +1,4 @@
-/* Element i is start + step * i, worked out in int64 for integers, in float32 for the half types
+/* Element i is fma(step, i, start), worked out in int64 for integers, in float32 for the half types
  * and else in float64, then converted. No element depends on another, so no error builds up. */
 #include "cpu/cast.h"
 #include "cpu_kernels.h"
@@ -6,6 +6,7 @@
 #include "tensor/tensor.h"
 
 #include <c10lite/parallel.h>
+#include <math.h>
 
 enum { BLOCK = 512, GRAIN = 65536 };
 
@@ -35,11 +36,11 @@ static c10l_dtype compute_block(const range_job *job, block_values *values, int6
     const double step = c10i_scalar_to_double(&args->step);
     if (c10i_is_half(job->result->dtype)) {
         for (int32_t i = 0; i < count; i++)
-            values->floats[i] = (float)start + (float)step * (float)((double)first + i);
+            values->floats[i] = fmaf((float)step, (float)((double)first + i), (float)start);
         return C10L_FLOAT32;
     }
     for (int32_t i = 0; i < count; i++)
-        values->doubles[i] = start + step * ((double)first + i);
+        values->doubles[i] = fma(step, (double)first + i, start);
     return C10L_FLOAT64;
 }
 

@@ -1,0 +1,219 @@
+import numpy as np
+import pytest
+
+import c10lite as torch
+import c10lite.nn.functional as F
+from support import assert_matches, random_array
+
+KEY = np.s_
+VIEWS = [
+    1,
+    -3,
+    np.int16(2),
+    np.array(1),
+    (),
+    None,
+    ...,
+    KEY[:],
+    KEY[1:],
+    KEY[2:1],
+    KEY[-(10**30) : 10**30],
+    KEY[:: 10**30],
+    KEY[np.int64(1) : np.int8(-1)],
+    KEY[0, 1, 2],
+    KEY[:, -1, :],
+    KEY[:, None, None, :],
+    KEY[..., 1::2],
+    KEY[None, 1, ..., None, -2, None],
+    KEY[0, 1, ..., 2],
+]
+COPIES = [
+    [2, 0, -1],
+    [],
+    range(2),
+    np.array([[0, 1], [2, -3]], np.int32),
+    np.array([0, 1, 2], np.int16)[::-1],
+    KEY[:, [1, 3]],
+    KEY[:, (1, 3)],
+    KEY[..., [4]],
+    KEY[[0, 1], [2, 3]],
+    KEY[:, [[0], [1]], [1, 2, 3]],
+    KEY[[0, 2], :, [1, -1]],
+    KEY[:, [0, 2], None, [1, -1]],
+    KEY[1, [0, 2], 1:],
+    KEY[None, [0], 1:3, None],
+]
+
+
+@pytest.fixture(params=["dense", "permuted"])
+def array(request):
+    if request.param == "dense":
+        return random_array((3, 4, 5))
+    return random_array((5, 3, 8))[..., ::2].transpose(1, 2, 0)
+
+
+@pytest.mark.parametrize("key", VIEWS, ids=repr)
+def test_views_read_and_write_as_in_numpy(array, key):
+    expected = array.copy()
+    x = torch.from_numpy(array)
+    assert_matches(x[key], expected[key])
+    assert x[key] is not x
+    values = random_array(expected[key].shape, seed=1)
+    x[key] = torch.from_numpy(values)
+    expected[key] = values
+    x[key].add_(1)
+    expected[key] += 1
+    assert_matches(x, expected)
+
+
+@pytest.mark.parametrize("key", COPIES, ids=repr)
+def test_index_lists_copy_as_in_numpy(array, key):
+    result = torch.from_numpy(array)[key]
+    assert_matches(result, array[key])
+    assert not np.shares_memory(result.numpy(), array)
+
+
+def test_index_tensors(array):
+    x = torch.from_numpy(array)
+    rows = torch.tensor([[2, 9], [0, 9]], dtype=torch.int32)[:, :1]
+    assert_matches(x[rows, torch.tensor([1, -1])], array[[[2], [0]], [1, -1]])
+    assert_matches(x[torch.tensor([1])], array[[1]])
+    assert x[torch.tensor(1, dtype=torch.int16)].data_ptr() == x[1].data_ptr()
+    assert_matches(x[torch.tensor(1) :], array[1:])
+
+
+def test_integers_apply_before_index_tensors_unlike_in_numpy(array):
+    assert_matches(torch.from_numpy(array)[0, :, [1, 2]], array[0][:, [1, 2]])
+
+
+def test_a_list_of_lists_is_read_as_a_tuple(array):
+    with pytest.warns(UserWarning, match="tuple"):
+        assert_matches(torch.from_numpy(array)[[[0, 1], [2, 3]]], array[[0, 1], [2, 3]])
+
+
+def test_64_dimensions():
+    x = torch.ones([1] * 64)
+    assert x[None, 0].ndim == x[..., [0]].ndim == 64
+    assert x[([0],) * 64].tolist() == [1]
+    for key in (None, (..., [[0]]), (None,) * 1000):
+        with pytest.raises(RuntimeError, match="64 dimensions"):
+            x[key]
+
+
+@pytest.mark.parametrize(
+    ("key", "error", "message"),
+    [
+        (3, IndexError, "index 3 is out of bounds for dimension 0 with size 3"),
+        (KEY[0, None, -5], IndexError, "index -5 is out of bounds for dimension 1 with size 4"),
+        (KEY[0, 0, [5]], IndexError, "index 5 is out of bounds for dimension 2 with size 5"),
+        (KEY[None, [0], [4]], IndexError, "index 4 is out of bounds for dimension 1 with size 4"),
+        (2**64, IndexError, "64 bits"),
+        ([2**64], IndexError, "cannot use this list"),
+        (KEY[0, 0, 0, 0], IndexError, "too many indices"),
+        (KEY[..., 0, ...], IndexError, "one ellipsis"),
+        (KEY[0, [0, 1], [0, 1, 2]], IndexError, "do not broadcast"),
+        (1.0, IndexError, "not float"),
+        ("a", IndexError, "not str"),
+        ([0.5], IndexError, "not float32"),
+        (torch.tensor(1.0), IndexError, "not float32"),
+        (KEY[1.0:], TypeError, "slice indices"),
+        (KEY[::-1], ValueError, "greater than zero"),
+        (KEY[0, ::0], ValueError, "greater than zero"),
+    ],
+)
+def test_bad_keys(key, error, message):
+    with pytest.raises(error, match=message):
+        torch.zeros(3, 4, 5)[key]
+
+
+@pytest.mark.parametrize(
+    "mask",
+    [
+        True,
+        np.True_,
+        np.array(False),
+        [True, False],
+        np.array([True, False]),
+        torch.tensor(True),
+        torch.tensor([True, False]),
+        torch.tensor([1, 0], dtype=torch.uint8),
+    ],
+)
+def test_masks_are_never_taken_as_integers(mask):
+    x = torch.zeros(2, 2)
+    for key in (mask, (0, mask)):
+        with pytest.raises(NotImplementedError, match="mask"):
+            x[key]
+        with pytest.raises(NotImplementedError, match="mask"):
+            x[key] = 1
+
+
+def test_assignment_broadcasts_converts_and_reads_before_it_writes():
+    x = torch.zeros(2, 4, dtype=torch.int32)
+    x[:] = torch.tensor([[[1.5, 2.5, 3.5, 4.5]]])
+    x[0, 1:] = x[0, :-1]
+    x[1, ::2] = np.float32(7)
+    x[1, -1] += 5
+    assert x.tolist() == [[1, 1, 2, 3], [7, 2, 7, 9]]
+    half = torch.zeros(2, dtype=torch.half)
+    half[0] = -1e9
+    assert half.tolist() == [-np.inf, 0]
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "error"),
+    [
+        ([0], 1, NotImplementedError),
+        (0, 300, RuntimeError),
+        (0, [1, 2], TypeError),
+        (0, torch.ones(3), RuntimeError),
+        (2, 1, IndexError),
+    ],
+)
+def test_a_failed_assignment_writes_nothing(key, value, error):
+    x = torch.zeros(2, 2, dtype=torch.int8)
+    with pytest.raises(error):
+        x[key] = value
+    assert x.tolist() == [[0, 0], [0, 0]]
+
+
+@pytest.mark.parametrize("dim", [0, 1, -1])
+@pytest.mark.parametrize("picks", [[], [2], [1, 1, 0, 2]])
+def test_index_select(array, dim, picks):
+    x, index = torch.from_numpy(array), torch.tensor(picks, dtype=torch.long)
+    expected = array.take(index.numpy(), dim)
+    assert_matches(x.index_select(dim, index), expected)
+    out = torch.empty(0)
+    assert torch.index_select(x, dim, index, out=out) is out
+    assert_matches(out, expected)
+
+
+def test_index_select_with_no_dimensions_or_an_overlapping_out():
+    assert torch.tensor(3).index_select(0, torch.tensor([0])).tolist() == 3
+    x = torch.tensor([2, 0, 1])
+    assert x.index_select(0, torch.tensor(2)).tolist() == [1]
+    assert torch.index_select(x, 0, x, out=x).tolist() == [1, 2, 0]
+    with pytest.raises(RuntimeError, match="one index"):
+        torch.tensor(3).index_select(0, x)
+    with pytest.raises(IndexError, match="vector"):
+        x.index_select(0, x[None])
+    with pytest.raises(IndexError, match="index -1"):
+        x.index_select(0, torch.tensor([-1]))
+
+
+@pytest.mark.parametrize("shape", [(), (0,), (7,), (2, 3)])
+def test_embedding(shape):
+    weight = random_array((100, 33), np.complex128)
+    weight.imag = random_array((100, 33), seed=1)
+    ids = np.asarray(random_array(shape, np.int64) % 100)
+    assert_matches(F.embedding(torch.from_numpy(ids), torch.from_numpy(weight), 0), weight[ids])
+
+
+def test_embedding_refuses_bad_arguments():
+    ids, weight = torch.tensor([0]), torch.ones(2, 2)
+    with pytest.raises(RuntimeError, match="matrix"):
+        F.embedding(ids, weight[0])
+    with pytest.raises(RuntimeError, match="not float32"):
+        F.embedding(ids.float(), weight)
+    with pytest.raises(TypeError, match="max_norm"):
+        F.embedding(ids, weight, max_norm=1.0)
