@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Item = tuple[Any, ...]  # the fields of a c10l_subscript_item, from the first on
 
-_MAX = 2**63 - 1
+_MIN, _MAX = -(2**63), 2**63 - 1
 _INTEGER, _SLICE = lib.C10L_SUBSCRIPT_INTEGER, lib.C10L_SUBSCRIPT_SLICE
 _NEW_AXIS, _ELLIPSIS = (lib.C10L_SUBSCRIPT_NEW_AXIS,), (lib.C10L_SUBSCRIPT_ELLIPSIS,)
 _SEQUENCES = (list, tuple, range)
@@ -28,7 +28,7 @@ _LONGEST_LIST_AS_TUPLE = 31
 
 def _clamped(bound: Any) -> int:
     try:
-        return max(-_MAX, min(operator.index(bound), _MAX))
+        return max(_MIN, min(operator.index(bound), _MAX))
     except TypeError:
         raise TypeError(
             f"slice indices must be integers or None, not {type(bound).__name__}"
@@ -37,15 +37,15 @@ def _clamped(bound: Any) -> int:
 
 def _slice_item(key: slice) -> tuple[int, int, int, int]:
     start, end, step = key.start, key.stop, key.step
-    if type(start) is not int or not -_MAX <= start <= _MAX:
+    if type(start) is not int or not _MIN <= start <= _MAX:
         start = 0 if start is None else _clamped(start)
-    if type(end) is not int or not -_MAX <= end <= _MAX:
+    if type(end) is not int or not _MIN <= end <= _MAX:
         end = _MAX if end is None else _clamped(end)
     return _SLICE, start, end, 1 if step is None else _clamped(step)
 
 
 def _integer_item(index: int) -> Item:
-    if not -_MAX - 1 <= index <= _MAX:
+    if not _MIN <= index <= _MAX:
         raise IndexError("the index does not fit in 64 bits")
     return _INTEGER, index
 
@@ -115,7 +115,7 @@ def _items(key: Any) -> list[Item]:
 def get_item(self: TensorBase, key: Any) -> Tensor:
     """self[key]: a view, or a copy if the key has lists, arrays or tensors of indices."""
     kind = type(key)
-    if kind is int and -_MAX <= key <= _MAX:
+    if kind is int and _MIN <= key <= _MAX:
         return wrap(own(lib.c10l_select, self._handle, 0, key))
     if kind is slice:
         _, start, end, step = _slice_item(key)

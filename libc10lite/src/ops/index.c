@@ -30,6 +30,7 @@ static void start(c10i_gather *gather, const c10l_tensor *source, bool wraps_neg
     gather->wraps_negative = wraps_negative;
     gather->index_count = 0;
     gather->index_shape.ndim = 0;
+    gather->shape.ndim = 0;
 }
 
 /* In the order of their dimensions. A 0-d source counts as a vector of one element. */

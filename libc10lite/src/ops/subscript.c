@@ -153,20 +153,24 @@ static void restate_index_error(const selection *chosen) {
         c10l_release(index_with(stand_in, chosen, true));
 }
 
-static c10l_status check_present(const char *function, const c10l_tensor *tensor,
-                                 const c10l_subscript_item *items, int64_t count) {
+/* The name of an argument that is NULL or holds a NULL, if there is one. */
+static const char *missing_argument(const c10l_tensor *tensor, const c10l_subscript_item *items,
+                                    int64_t count) {
     if (!c10i_is_object(tensor))
-        return c10i_null_argument(function, "tensor");
+        return "tensor";
     for (int64_t i = 0; i < count; i++) {
         if (!items || (items[i].kind == C10L_SUBSCRIPT_TENSOR && !c10i_is_object(items[i].tensor)))
-            return c10i_null_argument(function, "items");
+            return "items";
     }
-    return C10L_OK;
+    return NULL;
 }
 
 c10l_tensor *c10l_subscript(c10l_tensor *tensor, const c10l_subscript_item *items, int64_t count) {
-    if (check_present("subscript", tensor, items, count) != C10L_OK)
+    const char *missing = missing_argument(tensor, items, count);
+    if (missing) {
+        c10i_null_argument("subscript", missing);
         return NULL;
+    }
     C10L_SCOPED(c10l_scope_begin());
     selection chosen;
     if (apply_items(&chosen, tensor, items, count) != C10L_OK) {
@@ -215,9 +219,9 @@ static c10l_status assign(c10l_tensor *tensor, const c10l_subscript_item *items,
 
 c10l_status c10l_subscript_assign(c10l_tensor *tensor, const c10l_subscript_item *items,
                                   int64_t count, c10l_tensor *value) {
-    C10I_TRY(check_present("subscript_assign", tensor, items, count));
-    if (!c10i_is_object(value))
-        return c10i_null_argument("subscript_assign", "value");
+    const char *missing = c10i_is_object(value) ? missing_argument(tensor, items, count) : "value";
+    if (missing)
+        return c10i_null_argument("subscript_assign", missing);
     C10L_SCOPED(c10l_scope_begin());
     const c10l_status status = assign(tensor, items, count, value);
     if (status != C10L_OK)
