@@ -1,0 +1,241 @@
+/* The largest and smallest elements, and where they are. */
+#include "cpu/extremum.h"
+
+#include "cpu/elementwise.h"
+#include "cpu/fold.h"
+#include "tensor/iter.h"
+
+C10I_DEFINE_VECTOR_FOLD(max_f32, -INFINITY, vec_maximum, vec_maximum, c10i_largest_lane)
+C10I_DEFINE_VECTOR_FOLD(min_f32, INFINITY, vec_minimum, vec_minimum, c10i_smallest_lane)
+C10I_DEFINE_SCALAR_FOLD(max_f64, double, -INFINITY, c10i_maximum_f64, c10i_maximum_f64)
+C10I_DEFINE_SCALAR_FOLD(min_f64, double, INFINITY, c10i_minimum_f64, c10i_minimum_f64)
+C10I_DEFINE_SCALAR_FOLD(max_i64, int64_t, INT64_MIN, c10i_max, c10i_max)
+C10I_DEFINE_SCALAR_FOLD(min_i64, int64_t, INT64_MAX, c10i_min, c10i_min)
+
+const c10i_reducer c10i_largest[] = {
+    C10I_FOLD(max_f32, C10L_FLOAT32, float),
+    C10I_FOLD(max_f64, C10L_FLOAT64, double),
+    C10I_FOLD(max_i64, C10L_INT64, int64_t),
+};
+
+const c10i_reducer c10i_smallest[] = {
+    C10I_FOLD(min_f32, C10L_FLOAT32, float),
+    C10I_FOLD(min_f64, C10L_FLOAT64, double),
+    C10I_FOLD(min_i64, C10L_INT64, int64_t),
+};
+
+c10l_status c10i_cpu_amax(const c10l_plan *plan, const c10l_amax_args *args) {
+    const c10i_reduction reduction = c10i_plain_reduction(plan, c10i_largest);
+    return c10i_reduce(plan, args->self, &reduction);
+}
+
+c10l_status c10i_cpu_amin(const c10l_plan *plan, const c10l_amin_args *args) {
+    const c10i_reduction reduction = c10i_plain_reduction(plan, c10i_smallest);
+    return c10i_reduce(plan, args->self, &reduction);
+}
+
+/* The state of a search. The higher rank wins, and of two equal ones the earlier position, so one
+ * merge serves every dtype and both ends. */
+typedef struct candidate {
+    int64_t rank;
+    int64_t position;
+} candidate;
+
+/* Both zeros have one rank, and NaN has the highest. */
+static inline int64_t rank_of_real(double value, bool smallest) {
+    const double signed_value = (smallest ? -value : value) + 0.0;
+    int64_t bits;
+    memcpy(&bits, &signed_value, sizeof bits);
+    const int64_t ordered = bits < 0 ? bits ^ INT64_MAX : bits;
+    return isnan(value) ? INT64_MAX : ordered;
+}
+
+static void merge_candidates(void *states, const void *others, int64_t count) {
+    candidate *best = states;
+    const candidate *other = others;
+    C10I_INDEPENDENT
+    for (int64_t i = 0; i < count; i++) {
+        const bool wins = (other[i].rank > best[i].rank) | ((other[i].rank == best[i].rank) &
+                                                            (other[i].position < best[i].position));
+        best[i].position = wins ? other[i].position : best[i].position;
+        best[i].rank = c10i_max(other[i].rank, best[i].rank);
+    }
+}
+
+/* `wanted` is one of the values. The result is in range even if another thread has changed them. */
+static int64_t first_equal(const float *values, int64_t count, float wanted) {
+    for (int64_t i = 0; i < count; i += VEC_LANES) {
+        const vec_f32 x = c10i_load_up_to(values + i, count - i);
+        const uint32_t found = isnan(wanted) ? vec_mask_to_bits(vec_eq(x, x)) ^ C10I_ALL_LANES
+                                             : vec_mask_to_bits(vec_eq(x, vec_splat(wanted)));
+        if (found)
+            return c10i_min(i + __builtin_ctz(found), count - 1);
+    }
+    return 0;
+}
+
+/* Finds the value first, and then its place, while the elements are still in the cache. */
+static void search_along_f32(candidate *states, c10i_slab slab, bool smallest) {
+    c10i_slab row = slab;
+    row.width = 1;
+    for (int64_t i = 0; i < slab.width; i++) {
+        float best;
+        row.data = slab.data + i * slab.width_step;
+        (smallest ? min_f32_along : max_f32_along)(&best, &row);
+        const int64_t k = first_equal((const float *)row.data, row.depth, best);
+        states[i] = (candidate){rank_of_real(best, smallest), row.position + k * row.position_step};
+    }
+}
+
+static void search_across_f32(candidate *states, c10i_slab slab, bool smallest) {
+    const vec_f32 sign = vec_splat(smallest ? -1 : 1);
+    for (int64_t i = 0; i < slab.width; i += VEC_LANES) {
+        const int64_t lanes = c10i_min(slab.width - i, VEC_LANES);
+        vec_f32 best = vec_splat(-INFINITY);
+        vec_f32 best_row = vec_zero();
+        /* From the last row back, so that a tie or a NaN always replaces what there is. */
+        for (int32_t k = (int32_t)slab.depth - 1; k >= 0; k--) {
+            const float *from = (const float *)(slab.data + k * slab.depth_step) + i;
+            const vec_f32 x = vec_mul(c10i_load_up_to(from, lanes), sign);
+            const vec_f32 row = vec_splat((float)k);
+            const vec_mask is_number = vec_eq(x, x);
+            best_row = vec_select(is_number, vec_select(vec_le(best, x), row, best_row), row);
+            best = vec_select(is_number, vec_greater_or_second(x, best), x);
+        }
+        float values[VEC_LANES];
+        float rows[VEC_LANES];
+        vec_store(values, best);
+        vec_store(rows, best_row);
+        for (int64_t lane = 0; lane < lanes; lane++)
+            states[i + lane] =
+                (candidate){rank_of_real(values[lane], false),
+                            slab.position + (int32_t)rows[lane] * slab.position_step};
+    }
+}
+
+/* For element `i` of float64 or int64 ones. */
+C10I_INLINE int64_t rank_at(const char *elements, int64_t i, bool is_real, bool smallest) {
+    return is_real ? rank_of_real(((const double *)elements)[i], smallest)
+                   : ((const int64_t *)elements)[i] ^ -(int64_t)smallest;
+}
+
+C10I_INLINE void search_along(candidate *states, c10i_slab slab, bool is_real, bool smallest) {
+    for (int64_t i = 0; i < slab.width; i++) {
+        const char *row = slab.data + i * slab.width_step;
+        int64_t best = INT64_MIN;
+        for (int64_t k = 0; k < slab.depth; k++)
+            best = c10i_max(best, rank_at(row, k, is_real, smallest));
+        int64_t first = 0;
+        while (first + 1 < slab.depth && rank_at(row, first, is_real, smallest) != best)
+            first++;
+        states[i] = (candidate){best, slab.position + first * slab.position_step};
+    }
+}
+
+C10I_INLINE void search_across(candidate *states, c10i_slab slab, bool is_real, bool smallest) {
+    for (int64_t i = 0; i < slab.width; i++) {
+        int64_t best = INT64_MIN;
+        int64_t first = 0;
+        for (int64_t k = 0; k < slab.depth; k++) {
+            const int64_t rank = rank_at(slab.data + k * slab.depth_step, i, is_real, smallest);
+            first = rank > best ? k : first;
+            best = c10i_max(best, rank);
+        }
+        states[i] = (candidate){best, slab.position + first * slab.position_step};
+    }
+}
+
+#define DEFINE_SEARCH(name, along, across, ...)                                                    \
+    static void name##_along(void *states, const c10i_slab *slab) {                                \
+        along(states, *slab, __VA_ARGS__);                                                         \
+    }                                                                                              \
+    static void name##_across(void *states, const c10i_slab *slab) {                               \
+        across(states, *slab, __VA_ARGS__);                                                        \
+    }
+
+#define SEARCH(name, dtype)                                                                        \
+    {dtype, sizeof(candidate), true, name##_along, name##_across, merge_candidates}
+
+DEFINE_SEARCH(argmax_f32, search_along_f32, search_across_f32, false)
+DEFINE_SEARCH(argmin_f32, search_along_f32, search_across_f32, true)
+DEFINE_SEARCH(argmax_f64, search_along, search_across, true, false)
+DEFINE_SEARCH(argmin_f64, search_along, search_across, true, true)
+DEFINE_SEARCH(argmax_i64, search_along, search_across, false, false)
+DEFINE_SEARCH(argmin_i64, search_along, search_across, false, true)
+
+static const c10i_reducer first_largest[] = {
+    SEARCH(argmax_f32, C10L_FLOAT32),
+    SEARCH(argmax_f64, C10L_FLOAT64),
+    SEARCH(argmax_i64, C10L_INT64),
+};
+
+static const c10i_reducer first_smallest[] = {
+    SEARCH(argmin_f32, C10L_FLOAT32),
+    SEARCH(argmin_f64, C10L_FLOAT64),
+    SEARCH(argmin_i64, C10L_INT64),
+};
+
+static void positions_of(void *results, const void *states, int64_t count, const void *constants) {
+    (void)constants;
+    C10I_INDEPENDENT
+    for (int64_t i = 0; i < count; i++)
+        ((int64_t *)results)[i] = ((const candidate *)states)[i].position;
+}
+
+static c10l_status find_positions(const c10l_plan *plan, const c10l_tensor *input,
+                                  const c10i_reducer *searches) {
+    c10i_reduction reduction = c10i_plain_reduction(plan, searches);
+    reduction.results[0].dtype = C10L_DTYPE_AUTO;
+    reduction.results[plan->output_count - 1] = (c10i_result){C10L_INT64, positions_of};
+    return c10i_reduce(plan, input, &reduction);
+}
+
+c10l_status c10i_cpu_argmax(const c10l_plan *plan, const c10l_argmax_args *args) {
+    return find_positions(plan, args->self, first_largest);
+}
+
+c10l_status c10i_cpu_argmin(const c10l_plan *plan, const c10l_argmin_args *args) {
+    return find_positions(plan, args->self, first_smallest);
+}
+
+/* float32 gets a single move. */
+static inline void copy_element(char *to, const char *from, int64_t size) {
+    if (size == sizeof(float))
+        memcpy(to, from, sizeof(float));
+    else
+        memcpy(to, from, (size_t)size);
+}
+
+/* The values are read from the input, since a rank does not keep the sign of a zero. */
+static c10l_status find_values_and_positions(const c10l_plan *plan, const c10l_tensor *input,
+                                             int64_t dim, const c10i_reducer *searches) {
+    C10I_TRY(find_positions(plan, input, searches));
+    const int64_t size = c10i_item_size(input->dtype);
+    const int64_t step = input->ndim > 0 ? input->strides[dim] * size : 0;
+    int64_t sizes[C10L_MAX_DIMS];
+    for (int32_t d = 0; d < input->ndim; d++)
+        sizes[d] = d == dim ? 1 : input->sizes[d];
+    c10l_iter starts;
+    c10i_iter_start(&starts, sizes, input->ndim);
+    c10i_iter_add_strided(&starts, input->data, input->dtype, input->strides, input->ndim);
+    c10i_iter_merge(&starts);
+
+    const int64_t *positions = (const int64_t *)plan->outputs[1]->data;
+    char *values = plan->outputs[0]->data;
+    c10i_cursor cursor;
+    c10i_cursor_seek(&cursor, &starts, 1, 0);
+    for (int64_t done = 0; done < starts.numel; c10i_cursor_next(&cursor)) {
+        for (int64_t i = 0; i < starts.sizes[0]; i++, done++)
+            copy_element(values + done * size,
+                         cursor.data[0] + i * starts.strides[0][0] + positions[done] * step, size);
+    }
+    return C10L_OK;
+}
+
+c10l_status c10i_cpu_max_dim(const c10l_plan *plan, const c10l_max_dim_args *args) {
+    return find_values_and_positions(plan, args->self, args->dim, first_largest);
+}
+
+c10l_status c10i_cpu_min_dim(const c10l_plan *plan, const c10l_min_dim_args *args) {
+    return find_values_and_positions(plan, args->self, args->dim, first_smallest);
+}
