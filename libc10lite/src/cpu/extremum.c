@@ -1,14 +1,30 @@
 /* The largest and smallest elements, and where they are. */
 #include "cpu/extremum.h"
 
-#include "cpu/elementwise.h"
 #include "cpu/fold.h"
+#include "cpu_kernels.h"
 #include "tensor/iter.h"
+
+/* Takes the bits of a double to an integer in the same order, with -0 below +0. */
+static inline int64_t ordered_bits(double value) {
+    int64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits < 0 ? bits ^ INT64_MAX : bits;
+}
+
+/* Written without branches, so that their loops are vectorized. */
+static inline double maximum_f64(double a, double b) {
+    return isunordered(a, b) ? NAN : ordered_bits(a) > ordered_bits(b) ? a : b;
+}
+
+static inline double minimum_f64(double a, double b) {
+    return isunordered(a, b) ? NAN : ordered_bits(a) < ordered_bits(b) ? a : b;
+}
 
 C10I_DEFINE_VECTOR_FOLD(max_f32, -INFINITY, vec_maximum, vec_maximum, c10i_largest_lane)
 C10I_DEFINE_VECTOR_FOLD(min_f32, INFINITY, vec_minimum, vec_minimum, c10i_smallest_lane)
-C10I_DEFINE_SCALAR_FOLD(max_f64, double, -INFINITY, c10i_maximum_f64, c10i_maximum_f64)
-C10I_DEFINE_SCALAR_FOLD(min_f64, double, INFINITY, c10i_minimum_f64, c10i_minimum_f64)
+C10I_DEFINE_SCALAR_FOLD(max_f64, double, -INFINITY, maximum_f64, maximum_f64)
+C10I_DEFINE_SCALAR_FOLD(min_f64, double, INFINITY, minimum_f64, minimum_f64)
 C10I_DEFINE_SCALAR_FOLD(max_i64, int64_t, INT64_MIN, c10i_max, c10i_max)
 C10I_DEFINE_SCALAR_FOLD(min_i64, int64_t, INT64_MAX, c10i_min, c10i_min)
 
@@ -43,10 +59,7 @@ typedef struct candidate {
 
 /* Both zeros have one rank, and NaN has the highest. */
 static inline int64_t rank_of_real(double value, bool smallest) {
-    const double signed_value = (smallest ? -value : value) + 0.0;
-    int64_t bits;
-    memcpy(&bits, &signed_value, sizeof bits);
-    const int64_t ordered = bits < 0 ? bits ^ INT64_MAX : bits;
+    const int64_t ordered = ordered_bits((smallest ? -value : value) + 0.0);
     return isnan(value) ? INT64_MAX : ordered;
 }
 

@@ -9,6 +9,8 @@
 #include <c10lite/parallel.h>
 
 enum {
+    BATCH_ROWS = 16,
+    BATCH_ELEMENTS = 1024,
     BLOCK = 512,  /* elements that are summed in float32 */
     STRIP = 256,  /* lines that are taken side by side */
     GRAIN = 16384 /* in elements */
@@ -25,19 +27,12 @@ VEC_INLINE vec_f32 larger_number(vec_f32 largest, vec_f32 x) {
     return vec_greater_or_second(x, largest);
 }
 
-static void softmax_row_f32(float *out, const float *in, int64_t length) {
-    const c10i_vector_fold find = {-INFINITY, larger_number, larger_number, c10i_largest_lane};
-    const vec_f32 largest = vec_splat(c10i_fold_floats(find, in, length));
+/* Stores exp(in - largest), and returns the sum. */
+static double exponentiate_f32(float *out, const float *in, int64_t length, vec_f32 largest) {
     const int64_t tail = length % VEC_LANES;
     const int64_t whole = length - tail;
-
-    vec_f32 last = vec_zero();
-    if (tail > 0) {
-        const vec_f32 shifted = vec_sub(vec_load_first(in + whole, tail), largest);
-        last = vec_exp(vec_select(vec_first_lanes(tail), shifted, vec_splat(-INFINITY)));
-    }
     double total = 0;
-    vec_f32 sum = last;
+    vec_f32 sum = vec_zero();
     for (int64_t i = 0; i < whole; i += VEC_LANES) {
         const vec_f32 power = vec_exp(vec_sub(vec_load(in + i), largest));
         vec_store(out + i, power);
@@ -47,12 +42,32 @@ static void softmax_row_f32(float *out, const float *in, int64_t length) {
             sum = vec_zero();
         }
     }
+    if (tail > 0) {
+        const vec_f32 shifted = vec_sub(vec_load_first(in + whole, tail), largest);
+        const vec_f32 power =
+            vec_exp(vec_select(vec_first_lanes(tail), shifted, vec_splat(-INFINITY)));
+        vec_store_first(out + whole, power, tail);
+        sum = vec_add(sum, power);
+    }
+    return total + vec_sum(sum);
+}
 
-    const vec_f32 scale = vec_splat((float)(1 / (total + vec_sum(sum))));
-    for (int64_t i = 0; i < whole; i += VEC_LANES)
-        vec_store(out + i, vec_mul(vec_load(out + i), scale));
-    if (tail > 0)
-        vec_store_first(out + whole, vec_mul(last, scale), tail);
+/* A pass has to wait for the one before it, so short rows go through each pass together. */
+static void softmax_rows_f32(float *out, const float *in, int64_t length, int64_t count) {
+    const c10i_vector_fold find = {-INFINITY, larger_number, larger_number, c10i_largest_lane};
+    float largest[BATCH_ROWS];
+    float scales[BATCH_ROWS];
+    for (int64_t row = 0; row < count; row++)
+        largest[row] = c10i_fold_floats(find, in + row * length, length);
+    for (int64_t row = 0, at = 0; row < count; row++, at += length)
+        scales[row] =
+            1 / (float)exponentiate_f32(out + at, in + at, length, vec_splat(largest[row]));
+    for (int64_t row = 0; row < count; row++, out += length) {
+        const vec_f32 scale = vec_splat(scales[row]);
+        for (int64_t i = 0; i < length; i += VEC_LANES)
+            c10i_store_up_to(out + i, vec_mul(c10i_load_up_to(out + i, length - i), scale),
+                             length - i);
+    }
 }
 
 /* What is known of 16 neighbouring lines. */
@@ -112,6 +127,16 @@ static void softmax_line_f64(double *out, const double *in, int64_t length, int6
         out[k * step] /= sum;
 }
 
+static c10l_status softmax_batches(void *context, int64_t begin, int64_t end) {
+    const softmax_job *job = context;
+    const int64_t batch = c10i_min(c10i_ceil_div(BATCH_ELEMENTS, job->length), BATCH_ROWS);
+    for (int64_t row = begin; row < end; row += batch)
+        softmax_rows_f32((float *)job->tensors.output->data + row * job->length,
+                         (const float *)job->tensors.input->data + row * job->length, job->length,
+                         c10i_min(batch, end - row));
+    return C10L_OK;
+}
+
 static c10l_status softmax_strips(void *context, int64_t begin, int64_t end) {
     const softmax_job *job = context;
     const c10l_tensor *input = job->tensors.input;
@@ -125,9 +150,6 @@ static c10l_status softmax_strips(void *context, int64_t begin, int64_t end) {
             for (int64_t i = offset; i < offset + width; i++)
                 softmax_line_f64((double *)output->data + i, (const double *)input->data + i,
                                  job->length, job->inner);
-        } else if (job->inner == 1) {
-            softmax_row_f32((float *)output->data + offset, (const float *)input->data + offset,
-                            job->length);
         } else {
             softmax_strip_f32((float *)output->data + offset, (const float *)input->data + offset,
                               job->length, job->inner, width);
@@ -147,8 +169,10 @@ c10l_status c10i_cpu_softmax(const c10l_plan *plan, const c10l_softmax_args *arg
     const int64_t count = c10i_product(self->sizes, args->dim) * job.strips;
     const int64_t grain = GRAIN / (job.length * c10i_min(job.inner, STRIP));
 
+    const bool has_rows = job.inner == 1 && plan->dtype != C10L_FLOAT64;
     c10l_status status = c10i_widened_begin(&job.tensors, plan, args->self);
     if (status == C10L_OK)
-        status = c10l_parallel_for(0, count, grain, softmax_strips, &job);
+        status =
+            c10l_parallel_for(0, count, grain, has_rows ? softmax_batches : softmax_strips, &job);
     return c10i_widened_end(&job.tensors, plan, status);
 }
