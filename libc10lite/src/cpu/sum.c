@@ -95,9 +95,9 @@ static c10i_reduction norm_of_order(const c10l_plan *plan, double p) {
         return (c10i_reduction){&sums[C10I_WIDE_I64], C10L_BOOL, .results = {{C10L_INT64}}};
     const bool is_f64 = plan->dtype == C10L_FLOAT64;
     if (p == 2) {
-        c10i_reduction reduction = c10i_plain_reduction(plan, sums_of_squares);
-        reduction.results[0].finish = is_f64 ? root_f64 : root_f32;
-        return reduction;
+        const c10i_reducer *squares = &sums_of_squares[is_f64];
+        const c10i_result root = {squares->dtype, is_f64 ? root_f64 : root_f32};
+        return (c10i_reduction){squares, plan->dtype, .results = {root}};
     }
     const c10i_reducer *extremes = p > 0 ? c10i_largest : c10i_smallest;
     c10i_reduction reduction = c10i_plain_reduction(plan, p == 1 ? sums : extremes);

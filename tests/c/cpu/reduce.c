@@ -153,7 +153,8 @@ TEST(a_nan_wins_wherever_it_is) {
 }
 
 TEST(a_long_column_sum_is_exact) {
-    c10l_tensor *row = vector_of(C10L_FLOAT32, REALS(1, 3));
+    /* A copy, since each masked load next to a protected page is slow. */
+    c10l_tensor *row = MADE(c10l_clone(vector_of(C10L_FLOAT32, REALS(1, 3))));
     c10l_tensor *x = MADE(c10l_expand(row, INTS(1 << 25, 2)));
     CHECK_VALUES(MADE(c10l_mean_dims(x, INTS(0), false, C10L_DTYPE_AUTO)), 1, 3);
 }
