@@ -1,0 +1,37 @@
+/* Reading safetensors files.
+ *
+ * The file is mapped copy-on-write: its data is read on first use, and a write to a tensor never
+ * reaches the file. Nobody may truncate or overwrite it while one of its tensors lives; deleting it
+ * or renaming another over it is safe. Any number of threads may use an open file at once. */
+#ifndef C10LITE_SAFETENSORS_H
+#define C10LITE_SAFETENSORS_H
+
+#include <c10lite/tensor.h>
+
+typedef struct c10l_safetensors c10l_safetensors;
+
+/* Opens a file and checks its whole header. Close it with c10l_release.
+ *
+ * A damaged or foreign file gives C10L_ERROR_FORMAT. A dtype that we lack, or U+0000 in a string,
+ * gives C10L_ERROR_NOT_IMPLEMENTED. The header may have 100 MB and be 64 levels deep. */
+C10L_API c10l_safetensors *c10l_safetensors_open(const char *path);
+
+/* The number of tensors, and their names in strcmp's order. All strings here are in UTF-8 and are
+ * valid while `file` lives. */
+C10L_API int64_t c10l_safetensors_count(const c10l_safetensors *file);
+C10L_API const char *c10l_safetensors_name(const c10l_safetensors *file, int64_t index);
+
+C10L_API bool c10l_safetensors_contains(const c10l_safetensors *file, const char *name);
+
+/* A new CPU tensor, which may outlive `file`. It lies in the mapping, so two results for one name
+ * share their memory, unless the data is misaligned for its dtype and has to be copied. */
+C10L_API c10l_tensor *c10l_safetensors_tensor(const c10l_safetensors *file, const char *name);
+
+/* The keys of the header's "__metadata__", in strcmp's order. */
+C10L_API int64_t c10l_safetensors_metadata_count(const c10l_safetensors *file);
+C10L_API const char *c10l_safetensors_metadata_key(const c10l_safetensors *file, int64_t index);
+
+/* The value for a key, or NULL (which is no error) if there is none. */
+C10L_API const char *c10l_safetensors_metadata(const c10l_safetensors *file, const char *key);
+
+#endif

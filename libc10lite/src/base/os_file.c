@@ -1,0 +1,67 @@
+#include "base/os_file.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void finalize_mapping(void *object) {
+    const c10i_mapping *mapping = object;
+    if (mapping->data)
+        munmap(mapping->data, (size_t)mapping->size);
+}
+
+static const c10i_class mapping_class = {.finalize = finalize_mapping};
+
+static void *fail_with_errno(const char *action) {
+    const int code = errno;
+    const c10l_status status = code == ENOENT   ? C10L_ERROR_FILE_NOT_FOUND
+                               : code == ENOMEM ? C10L_ERROR_OUT_OF_MEMORY
+                                                : C10L_ERROR_IO;
+    return c10i_fail_null(status, "cannot %s the file: %s", action, strerror(code));
+}
+
+static c10i_mapping *map_descriptor(int descriptor) {
+    struct stat info;
+    if (fstat(descriptor, &info) != 0)
+        return fail_with_errno("examine");
+    if (!S_ISREG(info.st_mode))
+        return c10i_fail_null(C10L_ERROR_IO, "this is a %s, not a regular file",
+                              S_ISDIR(info.st_mode)    ? "folder"
+                              : S_ISFIFO(info.st_mode) ? "FIFO"
+                                                       : "device");
+
+    c10i_mapping *mapping = c10i_object_new(&mapping_class, sizeof *mapping);
+    if (!mapping)
+        return NULL;
+    mapping->data = NULL;
+    mapping->size = info.st_size;
+    if (mapping->size == 0)
+        return mapping;
+
+    /* Without MAP_NORESERVE, a file that is larger than memory is refused as if all of it were
+     * going to be written. */
+    void *data = mmap(NULL, (size_t)mapping->size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_NORESERVE, descriptor, 0);
+    if (data == MAP_FAILED) {
+        fail_with_errno("map");
+        c10l_release(mapping);
+        return NULL;
+    }
+    mapping->data = data;
+    return mapping;
+}
+
+c10i_mapping *c10i_map_file(const char *path) {
+    /* Without O_NONBLOCK, opening a FIFO waits for a writer. */
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (descriptor < 0)
+        return fail_with_errno("open");
+    c10i_mapping *mapping = map_descriptor(descriptor);
+    close(descriptor);
+    return mapping;
+}

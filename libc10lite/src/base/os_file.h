@@ -1,0 +1,14 @@
+/* Files in memory. */
+#pragma once
+
+#include "base/object.h"
+
+/* A counted object: a whole file, mapped copy-on-write. */
+typedef struct c10i_mapping {
+    c10i_object object;
+    char *data; /* NULL for an empty file */
+    int64_t size;
+} c10i_mapping;
+
+/* Refuses, without blocking, anything but a regular file. The error does not repeat the path. */
+c10i_mapping *c10i_map_file(const char *path);

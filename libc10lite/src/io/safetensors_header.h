@@ -1,0 +1,49 @@
+/* The header of a safetensors file: an 8-byte length, then JSON that describes the data. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <c10lite/dtype.h>
+
+/* Both kinds of entry start with their name, by which they are sorted and found. */
+typedef struct c10i_tensor_entry {
+    const char *name;
+    int64_t begin, end; /* in bytes, from the start of the data */
+    size_t first_size;  /* an index into the header's `sizes` */
+    int32_t ndim;
+    c10l_dtype dtype;
+} c10i_tensor_entry;
+
+typedef struct c10i_metadata_entry {
+    const char *name;
+    const char *value;
+} c10i_metadata_entry;
+
+typedef struct c10i_entry_list {
+    void *items;
+    size_t count, capacity, item_size;
+} c10i_entry_list;
+
+typedef struct c10i_safetensors_header {
+    char *text; /* a copy of the JSON, which holds all the strings */
+    int64_t data_offset;
+    c10i_entry_list tensors;  /* of c10i_tensor_entry */
+    c10i_entry_list metadata; /* of c10i_metadata_entry */
+    c10i_entry_list sizes;    /* of int64_t: all the shapes, end to end */
+} c10i_safetensors_header;
+
+/* Reads the header and checks it against the file's size. Free it whether or not that succeeds. */
+c10l_status c10i_safetensors_header_read(c10i_safetensors_header *header, const char *file,
+                                         int64_t file_size);
+void c10i_safetensors_header_free(c10i_safetensors_header *header);
+
+static inline void *c10i_entry_at(const c10i_entry_list *list, size_t index) {
+    return (char *)list->items + index * list->item_size;
+}
+
+/* A binary search of `tensors` or `metadata`. NULL is no error. */
+const void *c10i_entry_find(const c10i_entry_list *list, const char *name);
+
+/* A name or a path in quotes. A long one loses its middle, to leave room for the message. */
+c10i_text c10i_quote(const char *name);
