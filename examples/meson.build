@@ -1,1 +1,12 @@
-example_programs = []
+example_programs = [
+  executable(
+    'search',
+    'semantic_search/config.c',
+    'semantic_search/encoder.c',
+    'semantic_search/main.c',
+    'semantic_search/text.c',
+    'semantic_search/tokenizer.c',
+    'semantic_search/unicode.c',
+    dependencies: c10lite_dep,
+  ),
+]
