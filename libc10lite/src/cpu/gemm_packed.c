@@ -1,0 +1,173 @@
+/* The path for many rows. A block of b is packed to stay in the second-level cache, and a few rows
+ * of a at a time run across it, with their sums in registers. */
+#include "cpu/gemm_paths.h"
+
+/* With `rows` and `regs` constant, the loops over them unroll and `terms` lives in registers. */
+VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs) {
+    reg_f32 terms[TILE_ROWS][TILE_REGS];
+    float *sums = tile->sums;
+    const int64_t sums_stride = tile->sums_stride;
+    VEC_UNROLL
+    for (int64_t i = 0; i < rows; i++) {
+        VEC_UNROLL
+        for (int64_t j = 0; j < regs; j++) {
+            terms[i][j] = reg_splat(0);
+            __builtin_prefetch(sums + i * sums_stride + j * REG_LANES);
+        }
+    }
+    const c10i_float_rows a = tile->a;
+    const c10i_float_rows b = tile->b;
+    uintptr_t ahead = tile->ahead;
+    for (int64_t k = 0; k < tile->depth; k++, ahead += tile->ahead_step) {
+        c10i_prefetch(ahead);
+        reg_f32 b_row[TILE_REGS];
+        VEC_UNROLL
+        for (int64_t j = 0; j < regs; j++)
+            b_row[j] = reg_load(b.data + k * b.stride + j * REG_LANES);
+        VEC_UNROLL
+        for (int64_t i = 0; i < rows; i++) {
+            const reg_f32 factor = reg_splat(a.data[i * a.stride + k]);
+            VEC_UNROLL
+            for (int64_t j = 0; j < regs; j++)
+                terms[i][j] = reg_fma(factor, b_row[j], terms[i][j]);
+        }
+    }
+    const float alpha = tile->alpha;
+    const int64_t last_count = tile->columns - (int64_t)(regs - 1) * REG_LANES;
+    VEC_UNROLL
+    for (int64_t i = 0; i < rows; i++) {
+        VEC_UNROLL
+        for (int64_t j = 0; j < regs; j++)
+            c10i_add_scaled(sums + i * sums_stride + j * REG_LANES, alpha, terms[i][j],
+                            j == regs - 1 ? last_count : REG_LANES);
+    }
+}
+
+VEC_INLINE void multiply_rows(const c10i_tile *tile, int rows) {
+    if (tile->columns <= REG_LANES)
+        multiply_tile(tile, rows, 1);
+    else if (TILE_REGS > 2 && tile->columns <= (int64_t)2 * REG_LANES)
+        multiply_tile(tile, rows, 2);
+    else
+        multiply_tile(tile, rows, TILE_REGS);
+}
+
+void c10i_multiply_tile(const c10i_tile *tile) {
+    if (tile->rows == TILE_ROWS)
+        multiply_rows(tile, TILE_ROWS);
+    else if (tile->rows == 1)
+        multiply_rows(tile, 1);
+    else if (tile->rows == 2)
+        multiply_rows(tile, 2);
+    else if (tile->rows == 3)
+        multiply_rows(tile, 3);
+    else if (tile->rows == 4)
+        multiply_rows(tile, 4);
+    else if (tile->rows == 5)
+        multiply_rows(tile, 5);
+    else if (TILE_ROWS > 6 && tile->rows == 6)
+        multiply_rows(tile, 6);
+    else if (TILE_ROWS > 7)
+        multiply_rows(tile, 7);
+}
+
+/* Where a column starts among the panels. */
+static int64_t packed_offset(int64_t depth, int64_t column) {
+    return column / TILE_COLUMNS * TILE_COLUMNS * depth + column % TILE_COLUMNS;
+}
+
+static void pack_from_rows(float *panels, c10i_matrix b, int64_t depth, int64_t columns) {
+    enum { ROWS_AT_ONCE = 8 };
+    for (int64_t first = 0; first < depth; first += ROWS_AT_ONCE) {
+        const int64_t end = c10i_min(first + ROWS_AT_ONCE, depth);
+        for (int64_t column = 0; column < columns; column += REG_LANES) {
+            const int64_t count = c10i_min(REG_LANES, columns - column);
+            float *to = panels + packed_offset(depth, column);
+            for (int64_t k = first; k < end; k++)
+                reg_store(to + k * TILE_COLUMNS,
+                          c10i_load_widened(b.data, b.dtype, k * b.row_stride + column, count));
+        }
+    }
+}
+
+VEC_INLINE void transpose_square(float *to, const float *from, int64_t stride, int64_t count) {
+    reg_f32 square[REG_LANES];
+    VEC_UNROLL
+    for (int64_t i = 0; i < REG_LANES; i++)
+        square[i] = reg_load(from + i * stride);
+    reg_transpose(square);
+    VEC_UNROLL
+    for (int64_t i = 0; i < REG_LANES; i++) {
+        if (i < count)
+            reg_store(to + i * TILE_COLUMNS, square[i]);
+    }
+}
+
+static void pack_from_columns(float *panels, c10i_matrix b, int64_t depth, int64_t columns) {
+    for (int64_t column = 0; column < columns; column += REG_LANES) {
+        const int64_t width = c10i_min(REG_LANES, columns - column);
+        float *to = panels + packed_offset(depth, column);
+        for (int64_t k = 0; k < depth; k += REG_LANES) {
+            const int64_t count = c10i_min(REG_LANES, depth - k);
+            const char *from = c10i_matrix_at(b, k, column).data;
+            if (b.dtype == C10L_FLOAT32 && width == REG_LANES && count == REG_LANES) {
+                transpose_square(to + k * TILE_COLUMNS, (const float *)from, b.column_stride,
+                                 REG_LANES);
+                continue;
+            }
+            _Alignas(reg_f32) float padded[REG_LANES * REG_LANES];
+            for (int64_t i = 0; i < REG_LANES; i++)
+                reg_store(padded + i * REG_LANES,
+                          i < width ? c10i_load_widened(from, b.dtype, i * b.column_stride, count)
+                                    : reg_splat(0));
+            transpose_square(to + k * TILE_COLUMNS, padded, REG_LANES, count);
+        }
+    }
+}
+
+static void pack_from_any(float *panels, c10i_matrix b, int64_t depth, int64_t columns) {
+    for (int64_t column = 0; column < columns; column += TILE_COLUMNS) {
+        const int64_t width = c10i_min(TILE_COLUMNS, columns - column);
+        float *panel = panels + column * depth;
+        if (width < TILE_COLUMNS)
+            memset(panel, 0, (size_t)(depth * TILE_COLUMNS) * sizeof *panel);
+        c10i_load_matrix(panel, C10L_FLOAT32, TILE_COLUMNS, c10i_matrix_at(b, 0, column), depth,
+                         width);
+    }
+}
+
+void c10i_pack_panels(float *panels, c10i_matrix b, int64_t depth, int64_t columns) {
+    if (b.column_stride == 1)
+        pack_from_rows(panels, b, depth, columns);
+    else if (b.row_stride == 1)
+        pack_from_columns(panels, b, depth, columns);
+    else
+        pack_from_any(panels, b, depth, columns);
+}
+
+static void multiply_block(const c10i_gemm *gemm, int64_t k, int64_t first_column, float *panels) {
+    const int64_t depth = c10i_min(PACKED_DEPTH, gemm->depth - k);
+    const int64_t columns = c10i_min(PACKED_COLUMNS, gemm->columns - first_column);
+    c10i_pack_panels(panels, c10i_matrix_at(gemm->b, k, first_column), depth, columns);
+    float *a_buffer = panels + c10i_round_up(columns, TILE_COLUMNS) * depth;
+
+    c10i_tile tile = {.depth = depth, .alpha = gemm->alpha.f32, .sums_stride = gemm->sums_stride};
+    tile.ahead = (uintptr_t)panels;
+    for (int64_t row = 0; row < gemm->rows; row += TILE_ROWS) {
+        tile.rows = c10i_min(TILE_ROWS, gemm->rows - row);
+        tile.a = c10i_as_float_rows(c10i_matrix_at(gemm->a, row, k), tile.rows, depth, a_buffer);
+        for (int64_t column = 0; column < columns; column += TILE_COLUMNS) {
+            tile.columns = c10i_min(TILE_COLUMNS, columns - column);
+            tile.b = (c10i_float_rows){panels + column * depth, TILE_COLUMNS};
+            tile.sums = (float *)gemm->sums + row * gemm->sums_stride + first_column + column;
+            c10i_multiply_tile(&tile);
+        }
+    }
+}
+
+void c10i_gemm_packed(const c10i_gemm *gemm, void *scratch) {
+    for (int64_t column = 0; column < gemm->columns; column += PACKED_COLUMNS) {
+        for (int64_t k = 0; k < gemm->depth; k += PACKED_DEPTH)
+            multiply_block(gemm, k, column, scratch);
+    }
+}

@@ -1,0 +1,123 @@
+/* The paths behind gemm.h, and the register tile that they share. */
+#pragma once
+
+#include "cpu/gemm.h"
+
+#include <c10lite/vec.h>
+
+/* These fix the order of summation, so they are the same on every instruction set. */
+enum {
+    PACKED_DEPTH = 384,
+    UNPACKED_DEPTH = 32,
+    DOT_DEPTH = 2048,
+    GENERIC_DEPTH = 128,
+};
+
+/* These only fit the work to registers and caches. AVX2 has 16 registers, and the others 32. */
+enum {
+    TILE_ROWS = REG_LANES == 8 ? 6 : 8,
+    TILE_REGS = REG_LANES == 8 ? 2 : 3,
+    TILE_COLUMNS = TILE_REGS * REG_LANES,
+    PACKED_COLUMNS = 192,
+    DOT_ROWS = VEC_PARTS == 1 ? 4 : 2,
+    DOT_COLUMNS = VEC_PARTS == 1 ? 6 : 3,
+    GENERIC_ROWS = 4,
+    GENERIC_COLUMNS = 128,
+    LINE_FLOATS = C10I_CACHE_LINE / sizeof(float),
+};
+
+/* "Dots" need the columns of b to be contiguous, and "rows" its rows. */
+#define c10i_gemm_one_row_dots C10I_FOR_THIS_ISA(c10i_gemm_one_row_dots)
+#define c10i_gemm_one_row_rows C10I_FOR_THIS_ISA(c10i_gemm_one_row_rows)
+#define c10i_gemm_unpacked_dots C10I_FOR_THIS_ISA(c10i_gemm_unpacked_dots)
+#define c10i_gemm_unpacked_rows C10I_FOR_THIS_ISA(c10i_gemm_unpacked_rows)
+#define c10i_gemm_packed C10I_FOR_THIS_ISA(c10i_gemm_packed)
+#define c10i_gemm_generic C10I_FOR_THIS_ISA(c10i_gemm_generic)
+void c10i_gemm_one_row_dots(const c10i_gemm *gemm, void *scratch);
+void c10i_gemm_one_row_rows(const c10i_gemm *gemm, void *scratch);
+void c10i_gemm_unpacked_dots(const c10i_gemm *gemm, void *scratch);
+void c10i_gemm_unpacked_rows(const c10i_gemm *gemm, void *scratch);
+void c10i_gemm_packed(const c10i_gemm *gemm, void *scratch);
+void c10i_gemm_generic(const c10i_gemm *gemm, void *scratch);
+
+typedef struct c10i_float_rows {
+    const float *data;
+    int64_t stride;
+} c10i_float_rows;
+
+/* The matrix itself if it is rows of floats already, and else a copy in `buffer`. */
+static inline c10i_float_rows c10i_as_float_rows(c10i_matrix matrix, int64_t rows, int64_t columns,
+                                                 float *buffer) {
+    if (matrix.dtype == C10L_FLOAT32 && (matrix.column_stride == 1 || columns == 1))
+        return (c10i_float_rows){(const float *)matrix.data, matrix.row_stride};
+    c10i_load_matrix(buffer, C10L_FLOAT32, columns, matrix, rows, columns);
+    return (c10i_float_rows){buffer, columns};
+}
+
+/* Asks for a cache line. The address is a number, since it may lie outside any object. */
+C10I_INLINE void c10i_prefetch(uintptr_t address) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    __builtin_prefetch((const void *)address, 0, 2);
+}
+
+/* Loads from 1 to REG_LANES elements of a dtype that is summed in float32. The rest are zero. */
+C10I_INLINE reg_f32 c10i_load_widened(const void *data, c10l_dtype dtype, int64_t index,
+                                      int64_t count) {
+    if (dtype == C10L_FLOAT32) {
+        const float *from = (const float *)data + index;
+        return count == REG_LANES ? reg_load(from) : reg_load_first(from, (int)count);
+    }
+    const uint16_t *from = (const uint16_t *)data + index;
+    uint16_t padded[REG_LANES];
+    if (count < REG_LANES) {
+#pragma GCC unroll 1
+        for (int i = 0; i < REG_LANES; i++)
+            padded[i] = i < count ? from[i] : 0;
+        from = padded;
+    }
+    return dtype == C10L_FLOAT16 ? reg_load_float16(from) : reg_from_bits(reg_load_u16(from) << 16);
+}
+
+/* The same for 1 to VEC_LANES elements. */
+C10I_INLINE vec_f32 c10i_load_widened_vec(const void *data, c10l_dtype dtype, int64_t index,
+                                          int64_t count) {
+    vec_f32 result = vec_zero();
+    VEC_FOR_PARTS (i) {
+        const int64_t done = (int64_t)i * REG_LANES;
+        if (done < count)
+            result.part[i] =
+                c10i_load_widened(data, dtype, index + done, c10i_min(count - done, REG_LANES));
+    }
+    return result;
+}
+
+/* Adds alpha * terms to the first `count` sums, from 1 to REG_LANES. */
+C10I_INLINE void c10i_add_scaled(float *sums, float alpha, reg_f32 terms, int64_t count) {
+    const reg_f32 result =
+        reg_fma(reg_splat(alpha), terms, c10i_load_widened(sums, C10L_FLOAT32, 0, count));
+    if (count == REG_LANES)
+        reg_store(sums, result);
+    else
+        reg_store_first(sums, result, (int)count);
+}
+
+/* sums += alpha * a * b, for at most TILE_ROWS by TILE_COLUMNS sums. */
+typedef struct c10i_tile {
+    int64_t rows;
+    int64_t depth;
+    int64_t columns;
+    c10i_float_rows a;
+    c10i_float_rows b; /* read in whole registers */
+    float alpha;
+    float *sums;
+    int64_t sums_stride;
+    uintptr_t ahead; /* each step of depth prefetches this, and moves it by `ahead_step` */
+    uintptr_t ahead_step;
+} c10i_tile;
+
+#define c10i_multiply_tile C10I_FOR_THIS_ISA(c10i_multiply_tile)
+void c10i_multiply_tile(const c10i_tile *tile);
+
+/* Copies b to panels of `depth` rows by TILE_COLUMNS floats, one after the other. */
+#define c10i_pack_panels C10I_FOR_THIS_ISA(c10i_pack_panels)
+void c10i_pack_panels(float *panels, c10i_matrix b, int64_t depth, int64_t columns);
