@@ -58,7 +58,7 @@ static int compare_offsets(const void *a, const void *b) {
     const c10i_tensor_entry *x = a, *y = b;
     if (x->begin != y->begin)
         return x->begin < y->begin ? -1 : 1;
-    return x->end != y->end ? (x->end < y->end ? -1 : 1) : compare_names(a, b);
+    return (x->end > y->end) - (x->end < y->end);
 }
 
 const void *c10i_entry_find(const c10i_entry_list *list, const char *name) {
