@@ -29,12 +29,15 @@ def find_model(name: str) -> Path:
     """The folder of that name, or else the one that Hugging Face's client downloads and caches."""
     if os.path.isdir(name):
         return Path(name)
-    from huggingface_hub import snapshot_download  # slow to import
+    if name.startswith((".", "/")):
+        raise FileNotFoundError(f"{name}: no such folder")
+    from huggingface_hub import hf_hub_download  # slow to import
 
     try:
-        return Path(snapshot_download(name, allow_patterns=MODEL_FILES))
+        paths = [hf_hub_download(name, file) for file in MODEL_FILES]
     except Exception as error:  # the client raises its HTTP library's errors too
         raise OSError(f"{name} is not a folder, and fetching it failed: {error}") from error
+    return Path(paths[0]).parent
 
 
 def read_lines(path: Path) -> list[str]:
@@ -233,7 +236,7 @@ def main() -> None:
             output = os.fsencode(f"{folder}\n")
         else:
             output = search(folder, args.file, args.queries, args.top).encode()
-        # So does a reader that stops early, as `head` does.
+        # End quietly if the reader stops early, as `head` does.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
             stdout.write(output)

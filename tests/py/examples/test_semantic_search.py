@@ -157,7 +157,7 @@ def test_scores_match_numpy(model, text_file):
     pieces = {
         "Cats, UNABLE!": "cats , un ##able !",
         "“Dóggy”—cat": "“ dog ##gy ” — cat",
-        "c\x07a\u00adt\tЙΆ": "cat и ##α",
+        "c\x07a\u00adt\tЙΆ": "cat и ##\u03b1",
         "dog一cat 😀": "dog 一 cat 😀",
         "[SEP]": "[ s ##e ##p ]",
         "cat dogჵ cat": "cat [UNK] cat",
