@@ -58,19 +58,20 @@ static void load_mask_row(void *scores, c10l_dtype dtype, c10i_matrix mask, int6
     }
 }
 
-/* The scores start as the mask, or as zero if that has no data. */
-static void start_scores(const c10i_gemm *scores, c10l_dtype dtype, c10i_matrix mask) {
+/* The scores start as the mask, or as zero if that has no data. A row that all queries share goes
+ * after the last query's. */
+static void start_scores(c10i_gemm *scores, c10l_dtype dtype, c10i_matrix mask) {
     const int64_t row_bytes = scores->sums_stride * c10i_item_size(dtype);
+    char *shared = (char *)scores->sums + scores->rows * row_bytes;
+    scores->start = mask.row_stride == 0 ? shared : NULL;
     if (!mask.data) {
-        memset(scores->sums, 0, (size_t)(scores->rows * row_bytes));
-        return;
-    }
-    for (int64_t i = 0; i < scores->rows; i++) {
-        char *row = (char *)scores->sums + i * row_bytes;
-        if (i > 0 && mask.row_stride == 0)
-            memcpy(row, scores->sums, (size_t)(scores->columns * c10i_item_size(dtype)));
-        else
-            load_mask_row(row, dtype, c10i_matrix_at(mask, i, 0), scores->columns);
+        memset(shared, 0, (size_t)row_bytes);
+    } else if (scores->start) {
+        load_mask_row(shared, dtype, mask, scores->columns);
+    } else {
+        for (int64_t i = 0; i < scores->rows; i++)
+            load_mask_row((char *)scores->sums + i * row_bytes, dtype, c10i_matrix_at(mask, i, 0),
+                          scores->columns);
     }
 }
 
@@ -196,14 +197,12 @@ static void sum_values(const attention *job, int64_t index, int64_t first_query,
         if (args->attn_mask != C10L_NONE)
             mask = c10i_matrix_at(matrix_in_batch(job, args->attn_mask, index), first_query, key);
         start_scores(&scores, dtype, mask);
-        if (job->width > 0) {
-            scores.b = c10i_matrix_at(keys, 0, key);
-            c10i_gemm_choose(&scores)(&scores, scratch);
-        }
+        scores.b = job->width > 0 ? c10i_matrix_at(keys, 0, key) : keys;
+        c10i_gemm_run(c10i_gemm_choose(&scores), &scores, scratch);
         weigh_block(job, &scores, args->is_causal ? first_query + 1 - key : BLOCK_KEYS, states,
                     sums);
         weighted.b = c10i_matrix_at(values, key, 0);
-        c10i_gemm_choose(&weighted)(&weighted, scratch);
+        c10i_gemm_run(c10i_gemm_choose(&weighted), &weighted, scratch);
     }
 }
 
@@ -252,7 +251,7 @@ c10i_cpu_scaled_dot_product_attention(const c10l_plan *plan,
     job.scores_offset =
         c10i_max(c10i_gemm_scratch_bytes(job.sum_dtype, rows, job.width, keys),
                  c10i_gemm_scratch_bytes(job.sum_dtype, rows, keys, job.value_width));
-    job.sums_offset = job.scores_offset + rows * job.scores_stride * size;
+    job.sums_offset = job.scores_offset + (rows + 1) * job.scores_stride * size;
 
     const int64_t batch = c10i_product(output->sizes, output->ndim - 2);
     c10i_tasks tasks = {attend_block, &job, batch * job.query_blocks, job.sums_offset};

@@ -79,6 +79,18 @@ c10i_gemm_path c10i_gemm_choose(const c10i_gemm *gemm) {
     return gemm->depth >= gemm->rows * VEC_LANES ? c10i_gemm_unpacked_dots : c10i_gemm_packed;
 }
 
+void c10i_gemm_run(c10i_gemm_path path, const c10i_gemm *gemm, void *scratch) {
+    /* Only the packed path has enough rows to gain from reading `start` itself. */
+    if (gemm->start && (path != c10i_gemm_packed || gemm->depth == 0)) {
+        const int64_t size = c10i_item_size(c10i_gemm_sum_dtype(gemm->b.dtype));
+        for (int64_t row = 0; row < gemm->rows; row++)
+            memcpy((char *)gemm->sums + row * gemm->sums_stride * size, gemm->start,
+                   (size_t)(gemm->columns * size));
+    }
+    if (gemm->depth > 0)
+        path(gemm, scratch);
+}
+
 int64_t c10i_gemm_scratch_bytes(c10l_dtype sum_dtype, int64_t rows, int64_t depth,
                                 int64_t columns) {
     const int64_t width = c10i_round_up(columns, TILE_COLUMNS);

@@ -62,6 +62,7 @@ typedef struct c10i_gemm {
     c10i_gemm_factor alpha;
     void *sums;
     int64_t sums_stride;
+    const void *start; /* if set, each row of sums starts as this one, whatever it holds now */
 } c10i_gemm;
 
 /* A way to compute it. On one path, the order in which an element is summed depends on `depth`
@@ -71,6 +72,9 @@ typedef void (*c10i_gemm_path)(const c10i_gemm *gemm, void *scratch);
 /* Goes by sizes, strides and dtypes only. Ask about the whole product, not about a block of it. */
 #define c10i_gemm_choose C10I_FOR_THIS_ISA(c10i_gemm_choose)
 c10i_gemm_path c10i_gemm_choose(const c10i_gemm *gemm);
+
+#define c10i_gemm_run C10I_FOR_THIS_ISA(c10i_gemm_run)
+void c10i_gemm_run(c10i_gemm_path path, const c10i_gemm *gemm, void *scratch);
 
 /* Enough for any path at these sizes or smaller ones. A multiple of the cache line. */
 #define c10i_gemm_scratch_bytes C10I_FOR_THIS_ISA(c10i_gemm_scratch_bytes)

@@ -1,10 +1,10 @@
 /* The paths for one row. Each element of b is used once, so memory sets the pace: they read several
- * rows or columns side by side, prefetch the next ones, and widen half types in registers. */
+ * rows or columns side by side, and widen half types in registers. */
 #include "cpu/gemm_paths.h"
 
 enum {
     ROW_STREAMS = 8, /* fixes the order of summation */
-    COLUMN_STREAMS = 4,
+    COLUMN_STREAMS = VEC_PARTS == 1 ? 8 : 4,
 };
 
 C10I_INLINE int64_t item_size_of(c10l_dtype dtype) {
@@ -17,11 +17,9 @@ VEC_INLINE void add_rows(float *sums, float alpha, const float *a, c10i_matrix b
     reg_f32 terms = reg_splat(0);
     for (int64_t k = 0; k < depth; k++) {
         const int64_t index = k * b.row_stride + column;
-        const int64_t next = (index + ROW_STREAMS * b.row_stride) * item_size_of(b.dtype);
-        c10i_prefetch((uintptr_t)b.data + (uintptr_t)next);
         terms = reg_fma(reg_splat(a[k]), c10i_load_widened(b.data, b.dtype, index, count), terms);
     }
-    c10i_add_scaled(sums + column, alpha, terms, count);
+    c10i_add_scaled(sums + column, sums + column, alpha, terms, count);
 }
 
 VEC_INLINE void stream_rows(const c10i_gemm *gemm, c10l_dtype dtype) {
@@ -52,16 +50,17 @@ void c10i_gemm_one_row_rows(const c10i_gemm *gemm, void *scratch) {
         stream_rows(gemm, C10L_BFLOAT16);
 }
 
-/* Adds the dot products of `a` with `width` columns of b. Spare streams repeat the last one. */
-VEC_INLINE void add_dots(float *sums, float alpha, const float *a, c10i_matrix b, int64_t depth,
-                         int64_t width) {
-    const int64_t size = item_size_of(b.dtype);
-    const uintptr_t ahead = (uintptr_t)(COLUMN_STREAMS * b.column_stride * size);
+/* Adds the dot products of `a` with columns `first`, `first + spacing` and so on. Streams past the
+ * last column repeat the first. */
+VEC_INLINE void add_dots(const c10i_gemm *gemm, const float *a, c10i_matrix b, int64_t depth,
+                         int64_t first, int64_t spacing) {
     const char *streams[COLUMN_STREAMS];
     vec_f32 terms[COLUMN_STREAMS];
     VEC_UNROLL
     for (int j = 0; j < COLUMN_STREAMS; j++) {
-        streams[j] = b.data + c10i_min(j, width - 1) * b.column_stride * size;
+        const int64_t column = first + j * spacing;
+        streams[j] = b.data + (column < gemm->columns ? column : first) * b.column_stride *
+                                  item_size_of(b.dtype);
         terms[j] = vec_zero();
     }
     int64_t k = 0;
@@ -69,31 +68,31 @@ VEC_INLINE void add_dots(float *sums, float alpha, const float *a, c10i_matrix b
         const vec_f32 factors = vec_load(a + k);
         VEC_UNROLL
         for (int j = 0; j < COLUMN_STREAMS; j++) {
-            c10i_prefetch((uintptr_t)(streams[j] + k * size) + ahead);
             const vec_f32 column = c10i_load_widened_vec(streams[j], b.dtype, k, VEC_LANES);
             terms[j] = vec_fma(factors, column, terms[j]);
         }
     }
-    VEC_UNROLL
-    for (int j = 0; j < COLUMN_STREAMS; j++) {
+    float *sums = gemm->sums;
+    for (int64_t j = 0, column = first; j < COLUMN_STREAMS && column < gemm->columns;
+         j++, column += spacing) {
+        vec_f32 total = terms[j];
         if (k < depth)
-            terms[j] = vec_fma(vec_load_first(a + k, depth - k),
-                               c10i_load_widened_vec(streams[j], b.dtype, k, depth - k), terms[j]);
-        if (j < width)
-            sums[j] = __builtin_fmaf(alpha, vec_sum(terms[j]), sums[j]);
+            total = vec_fma(vec_load_first(a + k, depth - k),
+                            c10i_load_widened_vec(streams[j], b.dtype, k, depth - k), total);
+        sums[column] = __builtin_fmaf(gemm->alpha.f32, vec_sum(total), sums[column]);
     }
 }
 
+/* Each stream takes its own range of columns, since processors prefetch one stream in a page. */
 VEC_INLINE void stream_columns(const c10i_gemm *gemm, float *buffer, c10l_dtype dtype) {
+    const int64_t spacing = c10i_ceil_div(gemm->columns, COLUMN_STREAMS);
     for (int64_t k = 0; k < gemm->depth; k += DOT_DEPTH) {
         const int64_t depth = c10i_min(DOT_DEPTH, gemm->depth - k);
         const float *a = c10i_as_float_rows(c10i_matrix_at(gemm->a, 0, k), 1, depth, buffer).data;
-        for (int64_t column = 0; column < gemm->columns; column += COLUMN_STREAMS) {
-            c10i_matrix b = c10i_matrix_at(gemm->b, k, column);
-            b.dtype = dtype;
-            add_dots((float *)gemm->sums + column, gemm->alpha.f32, a, b, depth,
-                     c10i_min(COLUMN_STREAMS, gemm->columns - column));
-        }
+        c10i_matrix b = c10i_matrix_at(gemm->b, k, 0);
+        b.dtype = dtype;
+        for (int64_t first = 0; first < spacing; first++)
+            add_dots(gemm, a, b, depth, first, spacing);
     }
 }
 

@@ -2,8 +2,66 @@
  * of a at a time run across it, with their sums in registers. */
 #include "cpu/gemm_paths.h"
 
+enum { STEPS_PER_PREFETCH = 4, PANEL_ROWS_AHEAD = 8 };
+
+/* A slow walk over the next block of b, which brings it from memory during the arithmetic. */
+typedef struct lookahead {
+    uintptr_t run; /* a contiguous row or column */
+    uintptr_t run_stride;
+    uintptr_t run_bytes;
+    uintptr_t offset;
+    uintptr_t step;
+} lookahead;
+
+VEC_INLINE void look_ahead(lookahead *next) {
+    c10i_prefetch(next->run + next->offset);
+    next->offset += next->step;
+    if (next->offset >= next->run_bytes) {
+        next->offset = 0;
+        next->run += next->run_stride;
+    }
+}
+
+VEC_INLINE void add_outer_product(reg_f32 terms[TILE_ROWS][TILE_REGS], c10i_float_rows a,
+                                  c10i_float_rows b, int64_t k, int rows, int regs) {
+    reg_f32 b_row[TILE_REGS];
+    VEC_UNROLL
+    for (int64_t j = 0; j < regs; j++)
+        b_row[j] = reg_load(b.data + k * b.stride + j * REG_LANES);
+    VEC_UNROLL
+    for (int64_t i = 0; i < rows; i++) {
+        const reg_f32 factor = reg_splat(a.data[i * a.stride + k]);
+        VEC_UNROLL
+        for (int64_t j = 0; j < regs; j++)
+            terms[i][j] = reg_fma(factor, b_row[j], terms[i][j]);
+    }
+}
+
+/* Takes a whole tile through most of a packed panel, and returns the depth that it has reached. */
+VEC_INLINE int64_t add_panel(reg_f32 terms[TILE_ROWS][TILE_REGS], const c10i_tile *tile,
+                             lookahead *next) {
+    const c10i_float_rows panel = {tile->b.data, TILE_COLUMNS};
+    const uintptr_t row_bytes = TILE_COLUMNS * sizeof(float);
+    int64_t k = 0;
+    for (; k + STEPS_PER_PREFETCH <= tile->depth; k += STEPS_PER_PREFETCH) {
+        look_ahead(next);
+        const uintptr_t later_rows =
+            (uintptr_t)panel.data + (uintptr_t)(k + PANEL_ROWS_AHEAD) * row_bytes;
+        VEC_UNROLL
+        for (int step = 0; step < STEPS_PER_PREFETCH; step++) {
+            VEC_UNROLL
+            for (uintptr_t byte = 0; byte < row_bytes; byte += C10I_CACHE_LINE)
+                /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the panel */
+                __builtin_prefetch((const void *)(later_rows + (uintptr_t)step * row_bytes + byte));
+            add_outer_product(terms, tile->a, panel, k + step, TILE_ROWS, TILE_REGS);
+        }
+    }
+    return k;
+}
+
 /* With `rows` and `regs` constant, the loops over them unroll and `terms` lives in registers. */
-VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs) {
+VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is_whole_and_packed,
+                              lookahead *next) {
     reg_f32 terms[TILE_ROWS][TILE_REGS];
     float *sums = tile->sums;
     const int64_t sums_stride = tile->sums_stride;
@@ -12,44 +70,43 @@ VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs) {
         VEC_UNROLL
         for (int64_t j = 0; j < regs; j++) {
             terms[i][j] = reg_splat(0);
-            __builtin_prefetch(sums + i * sums_stride + j * REG_LANES);
+            if (is_whole_and_packed)
+                __builtin_prefetch(sums + i * sums_stride + j * REG_LANES);
         }
     }
-    const c10i_float_rows a = tile->a;
-    const c10i_float_rows b = tile->b;
     uintptr_t ahead = tile->ahead;
-    for (int64_t k = 0; k < tile->depth; k++, ahead += tile->ahead_step) {
+    for (int64_t k = is_whole_and_packed ? add_panel(terms, tile, next) : 0; k < tile->depth; k++) {
         c10i_prefetch(ahead);
-        reg_f32 b_row[TILE_REGS];
-        VEC_UNROLL
-        for (int64_t j = 0; j < regs; j++)
-            b_row[j] = reg_load(b.data + k * b.stride + j * REG_LANES);
-        VEC_UNROLL
-        for (int64_t i = 0; i < rows; i++) {
-            const reg_f32 factor = reg_splat(a.data[i * a.stride + k]);
-            VEC_UNROLL
-            for (int64_t j = 0; j < regs; j++)
-                terms[i][j] = reg_fma(factor, b_row[j], terms[i][j]);
-        }
+        ahead += tile->ahead_step;
+        add_outer_product(terms, tile->a, tile->b, k, rows, regs);
     }
     const float alpha = tile->alpha;
-    const int64_t last_count = tile->columns - (int64_t)(regs - 1) * REG_LANES;
+    const c10i_float_rows start = tile->start;
+    const int64_t last_count =
+        is_whole_and_packed ? REG_LANES : tile->columns - (int64_t)(regs - 1) * REG_LANES;
     VEC_UNROLL
     for (int64_t i = 0; i < rows; i++) {
         VEC_UNROLL
         for (int64_t j = 0; j < regs; j++)
-            c10i_add_scaled(sums + i * sums_stride + j * REG_LANES, alpha, terms[i][j],
+            c10i_add_scaled(sums + i * sums_stride + j * REG_LANES,
+                            start.data + i * start.stride + j * REG_LANES, alpha, terms[i][j],
                             j == regs - 1 ? last_count : REG_LANES);
     }
 }
 
+/* Nearly all the time of a large product is spent here. */
+static __attribute__((noinline)) void multiply_whole_tile(const c10i_tile *tile,
+                                                          lookahead *restrict next) {
+    multiply_tile(tile, TILE_ROWS, TILE_REGS, true, next);
+}
+
 VEC_INLINE void multiply_rows(const c10i_tile *tile, int rows) {
     if (tile->columns <= REG_LANES)
-        multiply_tile(tile, rows, 1);
+        multiply_tile(tile, rows, 1, false, NULL);
     else if (TILE_REGS > 2 && tile->columns <= (int64_t)2 * REG_LANES)
-        multiply_tile(tile, rows, 2);
+        multiply_tile(tile, rows, 2, false, NULL);
     else
-        multiply_tile(tile, rows, TILE_REGS);
+        multiply_tile(tile, rows, TILE_REGS, false, NULL);
 }
 
 void c10i_multiply_tile(const c10i_tile *tile) {
@@ -145,6 +202,26 @@ void c10i_pack_panels(float *panels, c10i_matrix b, int64_t depth, int64_t colum
         pack_from_any(panels, b, depth, columns);
 }
 
+/* After the last block of a task comes, most likely, the first of the task to its right. */
+static lookahead lookahead_after(const c10i_gemm *gemm, int64_t k, int64_t column, int64_t depth,
+                                 int64_t columns) {
+    const c10i_matrix b = gemm->b;
+    const uintptr_t size = (uintptr_t)c10i_item_size(b.dtype);
+    const int64_t first = k + depth < gemm->depth
+                              ? (k + depth) * b.row_stride + column * b.column_stride
+                              : (column + columns) * b.column_stride;
+    const bool by_rows = b.column_stride == 1;
+    /* The pace at which the walk ends with the arithmetic. */
+    const uintptr_t step =
+        size * STEPS_PER_PREFETCH * TILE_ROWS * TILE_COLUMNS / (uintptr_t)gemm->rows + 1;
+    return (lookahead){
+        .run = (uintptr_t)b.data + (uintptr_t)first * size,
+        .run_stride = (uintptr_t)(by_rows ? b.row_stride : b.column_stride) * size,
+        .run_bytes = (uintptr_t)(by_rows ? columns : depth) * size,
+        .step = step < C10I_CACHE_LINE ? step : C10I_CACHE_LINE,
+    };
+}
+
 static void multiply_block(const c10i_gemm *gemm, int64_t k, int64_t first_column, float *panels) {
     const int64_t depth = c10i_min(PACKED_DEPTH, gemm->depth - k);
     const int64_t columns = c10i_min(PACKED_COLUMNS, gemm->columns - first_column);
@@ -153,6 +230,7 @@ static void multiply_block(const c10i_gemm *gemm, int64_t k, int64_t first_colum
 
     c10i_tile tile = {.depth = depth, .alpha = gemm->alpha.f32, .sums_stride = gemm->sums_stride};
     tile.ahead = (uintptr_t)panels;
+    lookahead next = lookahead_after(gemm, k, first_column, depth, columns);
     for (int64_t row = 0; row < gemm->rows; row += TILE_ROWS) {
         tile.rows = c10i_min(TILE_ROWS, gemm->rows - row);
         tile.a = c10i_as_float_rows(c10i_matrix_at(gemm->a, row, k), tile.rows, depth, a_buffer);
@@ -160,7 +238,14 @@ static void multiply_block(const c10i_gemm *gemm, int64_t k, int64_t first_colum
             tile.columns = c10i_min(TILE_COLUMNS, columns - column);
             tile.b = (c10i_float_rows){panels + column * depth, TILE_COLUMNS};
             tile.sums = (float *)gemm->sums + row * gemm->sums_stride + first_column + column;
-            c10i_multiply_tile(&tile);
+            tile.start =
+                k == 0 && gemm->start
+                    ? (c10i_float_rows){(const float *)gemm->start + first_column + column, 0}
+                    : (c10i_float_rows){tile.sums, tile.sums_stride};
+            if (tile.rows == TILE_ROWS && tile.columns == TILE_COLUMNS)
+                multiply_whole_tile(&tile, &next);
+            else
+                c10i_multiply_tile(&tile);
         }
     }
 }

@@ -8,7 +8,7 @@
 /* These fix the order of summation, so they are the same on every instruction set. */
 enum {
     PACKED_DEPTH = 384,
-    UNPACKED_DEPTH = 32,
+    UNPACKED_DEPTH = 16,
     DOT_DEPTH = 2048,
     GENERIC_DEPTH = 128,
 };
@@ -23,7 +23,6 @@ enum {
     DOT_COLUMNS = VEC_PARTS == 1 ? 6 : 3,
     GENERIC_ROWS = 4,
     GENERIC_COLUMNS = 128,
-    LINE_FLOATS = C10I_CACHE_LINE / sizeof(float),
 };
 
 /* "Dots" need the columns of b to be contiguous, and "rows" its rows. */
@@ -91,17 +90,18 @@ C10I_INLINE vec_f32 c10i_load_widened_vec(const void *data, c10l_dtype dtype, in
     return result;
 }
 
-/* Adds alpha * terms to the first `count` sums, from 1 to REG_LANES. */
-C10I_INLINE void c10i_add_scaled(float *sums, float alpha, reg_f32 terms, int64_t count) {
+/* sums = start + alpha * terms, in the first `count` lanes, from 1 to REG_LANES. */
+C10I_INLINE void c10i_add_scaled(float *sums, const float *start, float alpha, reg_f32 terms,
+                                 int64_t count) {
     const reg_f32 result =
-        reg_fma(reg_splat(alpha), terms, c10i_load_widened(sums, C10L_FLOAT32, 0, count));
+        reg_fma(reg_splat(alpha), terms, c10i_load_widened(start, C10L_FLOAT32, 0, count));
     if (count == REG_LANES)
         reg_store(sums, result);
     else
         reg_store_first(sums, result, (int)count);
 }
 
-/* sums += alpha * a * b, for at most TILE_ROWS by TILE_COLUMNS sums. */
+/* sums = start + alpha * a * b, for at most TILE_ROWS by TILE_COLUMNS sums. */
 typedef struct c10i_tile {
     int64_t rows;
     int64_t depth;
@@ -109,6 +109,7 @@ typedef struct c10i_tile {
     c10i_float_rows a;
     c10i_float_rows b; /* read in whole registers */
     float alpha;
+    c10i_float_rows start;
     float *sums;
     int64_t sums_stride;
     uintptr_t ahead; /* each step of depth prefetches this, and moves it by `ahead_step` */

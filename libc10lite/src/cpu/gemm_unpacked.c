@@ -38,6 +38,7 @@ void c10i_gemm_unpacked_rows(const c10i_gemm *gemm, void *scratch) {
                 tile.rows = c10i_min(height, gemm->rows - row);
                 tile.a = (c10i_float_rows){a.data + row * a.stride, a.stride};
                 tile.sums = (float *)gemm->sums + row * gemm->sums_stride + column;
+                tile.start = (c10i_float_rows){tile.sums, tile.sums_stride};
                 c10i_multiply_tile(&tile);
                 tile.ahead += C10I_CACHE_LINE;
             }

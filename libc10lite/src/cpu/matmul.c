@@ -20,7 +20,8 @@ typedef struct product {
 
     c10l_dtype sum_dtype;
     c10i_gemm_path path;
-    int64_t path_scratch_bytes;
+    int64_t start_offset; /* in the scratch space, after what the path needs */
+    int64_t sums_offset;
     int64_t block_rows;
     int64_t block_columns;
     int64_t blocks_down;
@@ -50,21 +51,23 @@ static void scale_row(void *row, int64_t count, c10l_dtype sum_dtype, c10i_gemm_
     }
 }
 
-static void start_sums(const product *job, const c10i_gemm *block, int64_t row, int64_t column) {
+/* A bias that is the same in every row, or none, is loaded just once, to `start`. */
+static void start_sums(const product *job, c10i_gemm *block, int64_t row, int64_t column,
+                       char *start) {
     const c10l_dtype dtype = job->sum_dtype;
     const int64_t size = c10i_item_size(dtype);
-    char *sums = block->sums;
-    if (job->bias.data) {
-        c10i_load_matrix(sums, dtype, block->sums_stride, c10i_matrix_at(job->bias, row, column),
-                         block->rows, block->columns);
-        for (int64_t i = 0; i < block->rows && !factor_equals(job->beta, dtype, 1); i++)
-            scale_row(sums + i * block->sums_stride * size, block->columns, dtype, job->beta);
-    } else if (block->sums_stride == block->columns) {
-        memset(sums, 0, (size_t)(block->rows * block->columns * size));
-    } else {
-        for (int64_t i = 0; i < block->rows; i++)
-            memset(sums + i * block->sums_stride * size, 0, (size_t)(block->columns * size));
+    const bool rows_differ = job->bias.row_stride != 0;
+    block->start = rows_differ ? NULL : start;
+    if (!job->bias.data) {
+        memset(start, 0, (size_t)(block->columns * size));
+        return;
     }
+    char *to = rows_differ ? block->sums : start;
+    const int64_t rows = rows_differ ? block->rows : 1;
+    c10i_load_matrix(to, dtype, block->sums_stride, c10i_matrix_at(job->bias, row, column), rows,
+                     block->columns);
+    for (int64_t i = 0; i < rows && !factor_equals(job->beta, dtype, 1); i++)
+        scale_row(to + i * block->sums_stride * size, block->columns, dtype, job->beta);
 }
 
 /* Takes the innermost coordinate off a row-major index. A division takes as long as a tiny product
@@ -90,17 +93,17 @@ static void multiply_block(const void *context, int64_t index, void *scratch) {
     const int64_t size = c10i_item_size(output->dtype);
     char *result = output->data + ((index * first->rows + row) * first->columns + column) * size;
     const bool sums_in_output = output->dtype == job->sum_dtype;
-    block.sums = sums_in_output ? result : (char *)scratch + job->path_scratch_bytes;
+    block.sums = sums_in_output ? result : (char *)scratch + job->sums_offset;
     block.sums_stride = sums_in_output ? first->columns : block.columns;
-    start_sums(job, &block, row, column);
+    start_sums(job, &block, row, column, (char *)scratch + job->start_offset);
 
     if (block.depth > 0) {
         block.a = c10i_matrix_at(first->a, row, 0);
         block.b = c10i_matrix_at(first->b, 0, column);
         block.a.data += c10i_batch_offset(job->a, output->sizes, job->batch_ndim, index);
         block.b.data += c10i_batch_offset(job->b, output->sizes, job->batch_ndim, index);
-        job->path(&block, scratch);
     }
+    c10i_gemm_run(job->path, &block, scratch);
     for (int64_t i = 0; i < block.rows && !sums_in_output; i++)
         c10i_cast(result + i * first->columns * size, output->dtype,
                   (char *)block.sums + i * block.columns * c10i_item_size(job->sum_dtype),
@@ -196,14 +199,15 @@ static c10l_status multiply(product *job) {
                          ((double)first->depth + DEPTH_PER_STORE));
     choose_blocks(job, batch, threads);
     job->path = c10i_gemm_choose(first);
-    job->path_scratch_bytes =
+    job->start_offset =
         c10i_gemm_scratch_bytes(job->sum_dtype, job->block_rows, first->depth, job->block_columns);
+    const int64_t row_bytes = job->block_columns * c10i_item_size(job->sum_dtype);
+    job->sums_offset = job->start_offset + c10i_round_up(row_bytes, C10I_CACHE_LINE);
 
     c10i_tasks tasks = {multiply_block, job, batch * job->blocks_down * job->blocks_across,
-                        job->path_scratch_bytes};
+                        job->sums_offset};
     if (job->output->dtype != job->sum_dtype)
-        tasks.scratch_bytes +=
-            job->block_rows * job->block_columns * c10i_item_size(job->sum_dtype);
+        tasks.scratch_bytes += job->block_rows * row_bytes;
     return c10i_run_tasks(&tasks, threads);
 }
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from support import assert_matches, random_array
 
 import c10lite as torch
+from support import assert_matches, random_array
 
 attention = torch.nn.functional.scaled_dot_product_attention
 TOLERANCES = {np.float16: 1e-3, np.float32: 3e-6, np.float64: 1e-13}

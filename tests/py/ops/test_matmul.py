@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from support import assert_matches, random_array
 
 import c10lite as torch
+from support import assert_matches, random_array
 
 F = torch.nn.functional
 DTYPES = [np.float16, np.float32, np.float64, np.uint8, np.int8, np.int16, np.int32, np.int64]
