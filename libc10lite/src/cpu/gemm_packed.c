@@ -2,7 +2,7 @@
  * of a at a time run across it, with their sums in registers. */
 #include "cpu/gemm_paths.h"
 
-enum { STEPS_PER_PREFETCH = 4, PANEL_ROWS_AHEAD = 8 };
+enum { STEPS_PER_PREFETCH = 8, PANEL_ROWS_AHEAD = 8 };
 
 /* A slow walk over the next block of b, which brings it from memory during the arithmetic. */
 typedef struct lookahead {
@@ -22,51 +22,49 @@ VEC_INLINE void look_ahead(lookahead *next) {
     }
 }
 
-VEC_INLINE void add_outer_product(reg_f32 terms[TILE_ROWS][TILE_REGS], c10i_float_rows a,
-                                  c10i_float_rows b, int64_t k, int rows, int regs) {
+VEC_INLINE void add_outer_product(reg_f32 terms[TILE_ROWS][TILE_REGS], const float *const *a_rows,
+                                  const float *b, int64_t k, int rows, int regs) {
     reg_f32 b_row[TILE_REGS];
     VEC_UNROLL
     for (int64_t j = 0; j < regs; j++)
-        b_row[j] = reg_load(b.data + k * b.stride + j * REG_LANES);
+        b_row[j] = reg_load(b + j * REG_LANES);
     VEC_UNROLL
     for (int64_t i = 0; i < rows; i++) {
-        const reg_f32 factor = reg_splat(a.data[i * a.stride + k]);
+        const reg_f32 factor = reg_splat(a_rows[i][k]);
         VEC_UNROLL
         for (int64_t j = 0; j < regs; j++)
             terms[i][j] = reg_fma(factor, b_row[j], terms[i][j]);
     }
 }
 
-/* Takes a whole tile through most of a packed panel, and returns the depth that it has reached. */
-VEC_INLINE int64_t add_panel(reg_f32 terms[TILE_ROWS][TILE_REGS], const c10i_tile *tile,
-                             lookahead *next) {
-    const c10i_float_rows panel = {tile->b.data, TILE_COLUMNS};
+/* The panel is in the second-level cache, and is prefetched into the first. */
+VEC_INLINE void add_panel(reg_f32 terms[TILE_ROWS][TILE_REGS], const float *const *a_rows,
+                          const float *panel, int64_t depth, lookahead *next) {
     const uintptr_t row_bytes = TILE_COLUMNS * sizeof(float);
-    int64_t k = 0;
-    for (; k + STEPS_PER_PREFETCH <= tile->depth; k += STEPS_PER_PREFETCH) {
+    for (int64_t k = 0; k < depth;) {
         look_ahead(next);
-        const uintptr_t later_rows =
-            (uintptr_t)panel.data + (uintptr_t)(k + PANEL_ROWS_AHEAD) * row_bytes;
-        VEC_UNROLL
-        for (int step = 0; step < STEPS_PER_PREFETCH; step++) {
+        for (const int64_t end = c10i_min(k + STEPS_PER_PREFETCH, depth); k < end;
+             k++, panel += TILE_COLUMNS) {
             VEC_UNROLL
             for (uintptr_t byte = 0; byte < row_bytes; byte += C10I_CACHE_LINE)
                 /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the panel */
-                __builtin_prefetch((const void *)(later_rows + (uintptr_t)step * row_bytes + byte));
-            add_outer_product(terms, tile->a, panel, k + step, TILE_ROWS, TILE_REGS);
+                __builtin_prefetch(
+                    (const void *)((uintptr_t)panel + PANEL_ROWS_AHEAD * row_bytes + byte));
+            add_outer_product(terms, a_rows, panel, k, TILE_ROWS, TILE_REGS);
         }
     }
-    return k;
 }
 
 /* With `rows` and `regs` constant, the loops over them unroll and `terms` lives in registers. */
 VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is_whole_and_packed,
                               lookahead *next) {
     reg_f32 terms[TILE_ROWS][TILE_REGS];
+    const float *a_rows[TILE_ROWS];
     float *sums = tile->sums;
     const int64_t sums_stride = tile->sums_stride;
     VEC_UNROLL
     for (int64_t i = 0; i < rows; i++) {
+        a_rows[i] = tile->a.data + i * tile->a.stride;
         VEC_UNROLL
         for (int64_t j = 0; j < regs; j++) {
             terms[i][j] = reg_splat(0);
@@ -74,11 +72,13 @@ VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is
                 __builtin_prefetch(sums + i * sums_stride + j * REG_LANES);
         }
     }
-    uintptr_t ahead = tile->ahead;
-    for (int64_t k = is_whole_and_packed ? add_panel(terms, tile, next) : 0; k < tile->depth; k++) {
-        c10i_prefetch(ahead);
-        ahead += tile->ahead_step;
-        add_outer_product(terms, tile->a, tile->b, k, rows, regs);
+    if (is_whole_and_packed) {
+        add_panel(terms, a_rows, tile->b.data, tile->depth, next);
+    } else {
+        for (int64_t k = 0; k < tile->depth; k++) {
+            c10i_prefetch(tile->ahead + (uintptr_t)k * tile->ahead_step);
+            add_outer_product(terms, a_rows, tile->b.data + k * tile->b.stride, k, rows, regs);
+        }
     }
     const float alpha = tile->alpha;
     const c10i_float_rows start = tile->start;
