@@ -2,26 +2,6 @@
  * of a at a time run across it, with their sums in registers. */
 #include "cpu/gemm_paths.h"
 
-enum { STEPS_PER_PREFETCH = 8, PANEL_ROWS_AHEAD = 8 };
-
-/* A slow walk over the next block of b, which brings it from memory during the arithmetic. */
-typedef struct lookahead {
-    uintptr_t run; /* a contiguous row or column */
-    uintptr_t run_stride;
-    uintptr_t run_bytes;
-    uintptr_t offset;
-    uintptr_t step;
-} lookahead;
-
-VEC_INLINE void look_ahead(lookahead *next) {
-    c10i_prefetch(next->run + next->offset);
-    next->offset += next->step;
-    if (next->offset >= next->run_bytes) {
-        next->offset = 0;
-        next->run += next->run_stride;
-    }
-}
-
 VEC_INLINE void add_outer_product(reg_f32 terms[TILE_ROWS][TILE_REGS], const float *const *a_rows,
                                   const float *b, int64_t k, int rows, int regs) {
     reg_f32 b_row[TILE_REGS];
@@ -37,27 +17,27 @@ VEC_INLINE void add_outer_product(reg_f32 terms[TILE_ROWS][TILE_REGS], const flo
     }
 }
 
-/* The panel is in the second-level cache, and is prefetched into the first. */
+/* The panel and the sums come from further out than the first-level cache. */
 VEC_INLINE void add_panel(reg_f32 terms[TILE_ROWS][TILE_REGS], const float *const *a_rows,
-                          const float *panel, int64_t depth, lookahead *next) {
-    const uintptr_t row_bytes = TILE_COLUMNS * sizeof(float);
-    for (int64_t k = 0; k < depth;) {
-        look_ahead(next);
-        for (const int64_t end = c10i_min(k + STEPS_PER_PREFETCH, depth); k < end;
-             k++, panel += TILE_COLUMNS) {
-            VEC_UNROLL
-            for (uintptr_t byte = 0; byte < row_bytes; byte += C10I_CACHE_LINE)
-                /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the panel */
-                __builtin_prefetch(
-                    (const void *)((uintptr_t)panel + PANEL_ROWS_AHEAD * row_bytes + byte));
-            add_outer_product(terms, a_rows, panel, k, TILE_ROWS, TILE_REGS);
-        }
+                          const c10i_tile *tile) {
+    enum { ROW_BYTES = TILE_COLUMNS * sizeof(float), BYTES_AHEAD = 8 * ROW_BYTES };
+    for (int64_t row = 0; row < TILE_ROWS; row++) {
+        for (int64_t column = 0; column < TILE_COLUMNS; column += REG_LANES)
+            __builtin_prefetch(tile->sums + row * tile->sums_stride + column);
+    }
+    const float *panel = tile->b.data;
+#pragma GCC unroll 2
+    for (int64_t k = 0; k < tile->depth; k++, panel += TILE_COLUMNS) {
+        VEC_UNROLL
+        for (uintptr_t byte = 0; byte < ROW_BYTES; byte += C10I_CACHE_LINE)
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the panel */
+            __builtin_prefetch((const void *)((uintptr_t)panel + BYTES_AHEAD + byte));
+        add_outer_product(terms, a_rows, panel, k, TILE_ROWS, TILE_REGS);
     }
 }
 
 /* With `rows` and `regs` constant, the loops over them unroll and `terms` lives in registers. */
-VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is_whole_and_packed,
-                              lookahead *next) {
+VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is_whole_and_packed) {
     reg_f32 terms[TILE_ROWS][TILE_REGS];
     const float *a_rows[TILE_ROWS];
     float *sums = tile->sums;
@@ -66,14 +46,11 @@ VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is
     for (int64_t i = 0; i < rows; i++) {
         a_rows[i] = tile->a.data + i * tile->a.stride;
         VEC_UNROLL
-        for (int64_t j = 0; j < regs; j++) {
+        for (int64_t j = 0; j < regs; j++)
             terms[i][j] = reg_splat(0);
-            if (is_whole_and_packed)
-                __builtin_prefetch(sums + i * sums_stride + j * REG_LANES);
-        }
     }
     if (is_whole_and_packed) {
-        add_panel(terms, a_rows, tile->b.data, tile->depth, next);
+        add_panel(terms, a_rows, tile);
     } else {
         for (int64_t k = 0; k < tile->depth; k++) {
             c10i_prefetch(tile->ahead + (uintptr_t)k * tile->ahead_step);
@@ -95,18 +72,17 @@ VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is
 }
 
 /* Nearly all the time of a large product is spent here. */
-static __attribute__((noinline)) void multiply_whole_tile(const c10i_tile *tile,
-                                                          lookahead *restrict next) {
-    multiply_tile(tile, TILE_ROWS, TILE_REGS, true, next);
+static __attribute__((noinline)) void multiply_whole_tile(const c10i_tile *tile) {
+    multiply_tile(tile, TILE_ROWS, TILE_REGS, true);
 }
 
 VEC_INLINE void multiply_rows(const c10i_tile *tile, int rows) {
     if (tile->columns <= REG_LANES)
-        multiply_tile(tile, rows, 1, false, NULL);
+        multiply_tile(tile, rows, 1, false);
     else if (TILE_REGS > 2 && tile->columns <= (int64_t)2 * REG_LANES)
-        multiply_tile(tile, rows, 2, false, NULL);
+        multiply_tile(tile, rows, 2, false);
     else
-        multiply_tile(tile, rows, TILE_REGS, false, NULL);
+        multiply_tile(tile, rows, TILE_REGS, false);
 }
 
 void c10i_multiply_tile(const c10i_tile *tile) {
@@ -160,6 +136,16 @@ VEC_INLINE void transpose_square(float *to, const float *from, int64_t stride, i
     }
 }
 
+/* The columns of a block are too short for the processor to prefetch them unasked. */
+C10I_INLINE void prefetch_square(c10i_matrix b, int64_t depth, int64_t k, int64_t column) {
+    enum { DEPTH_AHEAD = 64 };
+    int64_t index = column * b.column_stride + k + DEPTH_AHEAD;
+    if (k + DEPTH_AHEAD >= depth)
+        index += REG_LANES * b.column_stride - depth;
+    for (int64_t i = 0; i < REG_LANES; i++, index += b.column_stride)
+        c10i_prefetch((uintptr_t)b.data + (uintptr_t)(index * c10i_item_size(b.dtype)));
+}
+
 static void pack_from_columns(float *panels, c10i_matrix b, int64_t depth, int64_t columns) {
     for (int64_t column = 0; column < columns; column += REG_LANES) {
         const int64_t width = c10i_min(REG_LANES, columns - column);
@@ -167,6 +153,8 @@ static void pack_from_columns(float *panels, c10i_matrix b, int64_t depth, int64
         for (int64_t k = 0; k < depth; k += REG_LANES) {
             const int64_t count = c10i_min(REG_LANES, depth - k);
             const char *from = c10i_matrix_at(b, k, column).data;
+            if (k % VEC_LANES == 0)
+                prefetch_square(b, depth, k, column);
             if (b.dtype == C10L_FLOAT32 && width == REG_LANES && count == REG_LANES) {
                 transpose_square(to + k * TILE_COLUMNS, (const float *)from, b.column_stride,
                                  REG_LANES);
@@ -202,26 +190,6 @@ void c10i_pack_panels(float *panels, c10i_matrix b, int64_t depth, int64_t colum
         pack_from_any(panels, b, depth, columns);
 }
 
-/* After the last block of a task comes, most likely, the first of the task to its right. */
-static lookahead lookahead_after(const c10i_gemm *gemm, int64_t k, int64_t column, int64_t depth,
-                                 int64_t columns) {
-    const c10i_matrix b = gemm->b;
-    const uintptr_t size = (uintptr_t)c10i_item_size(b.dtype);
-    const int64_t first = k + depth < gemm->depth
-                              ? (k + depth) * b.row_stride + column * b.column_stride
-                              : (column + columns) * b.column_stride;
-    const bool by_rows = b.column_stride == 1;
-    /* The pace at which the walk ends with the arithmetic. */
-    const uintptr_t step =
-        size * STEPS_PER_PREFETCH * TILE_ROWS * TILE_COLUMNS / (uintptr_t)gemm->rows + 1;
-    return (lookahead){
-        .run = (uintptr_t)b.data + (uintptr_t)first * size,
-        .run_stride = (uintptr_t)(by_rows ? b.row_stride : b.column_stride) * size,
-        .run_bytes = (uintptr_t)(by_rows ? columns : depth) * size,
-        .step = step < C10I_CACHE_LINE ? step : C10I_CACHE_LINE,
-    };
-}
-
 static void multiply_block(const c10i_gemm *gemm, int64_t k, int64_t first_column, float *panels) {
     const int64_t depth = c10i_min(PACKED_DEPTH, gemm->depth - k);
     const int64_t columns = c10i_min(PACKED_COLUMNS, gemm->columns - first_column);
@@ -230,7 +198,7 @@ static void multiply_block(const c10i_gemm *gemm, int64_t k, int64_t first_colum
 
     c10i_tile tile = {.depth = depth, .alpha = gemm->alpha.f32, .sums_stride = gemm->sums_stride};
     tile.ahead = (uintptr_t)panels;
-    lookahead next = lookahead_after(gemm, k, first_column, depth, columns);
+
     for (int64_t row = 0; row < gemm->rows; row += TILE_ROWS) {
         tile.rows = c10i_min(TILE_ROWS, gemm->rows - row);
         tile.a = c10i_as_float_rows(c10i_matrix_at(gemm->a, row, k), tile.rows, depth, a_buffer);
@@ -243,7 +211,7 @@ static void multiply_block(const c10i_gemm *gemm, int64_t k, int64_t first_colum
                     ? (c10i_float_rows){(const float *)gemm->start + first_column + column, 0}
                     : (c10i_float_rows){tile.sums, tile.sums_stride};
             if (tile.rows == TILE_ROWS && tile.columns == TILE_COLUMNS)
-                multiply_whole_tile(&tile, &next);
+                multiply_whole_tile(&tile);
             else
                 c10i_multiply_tile(&tile);
         }

@@ -223,5 +223,7 @@ c10l_status c10i_cpu_addmm(const c10l_plan *plan, const c10l_addmm_args *args) {
     job.beta = factor_of(&args->beta, job.sum_dtype);
     if (!factor_equals(job.beta, job.sum_dtype, 0))
         job.bias = c10i_matrix_of(args->self);
+    if (factor_equals(job.first.alpha, job.sum_dtype, 0))
+        job.first.depth = 0;
     return multiply(&job);
 }

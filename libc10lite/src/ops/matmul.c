@@ -39,6 +39,16 @@ static c10l_status check_factors(const c10l_tensor *a, const c10l_tensor *b, int
     return c10i_require_dtype(a->dtype, C10I_NUMBERS);
 }
 
+static c10l_status declare_product(c10i_planner *planner, const int64_t *sizes, int64_t ndim,
+                                   c10l_dtype dtype) {
+    const c10l_tensor *out = planner->targets[0];
+    if (out && out->dtype != dtype)
+        return c10l_fail(C10L_ERROR_RUNTIME, "expected out to have dtype %s, but it has %s",
+                         c10l_dtype_name(dtype), c10l_dtype_name(out->dtype));
+    planner->plan.dtype = dtype;
+    return c10i_declare_output(planner, sizes, ndim, dtype);
+}
+
 c10l_status c10i_matmul_shape(c10i_planner *planner, c10l_matmul_args *args) {
     const c10l_tensor *a = args->self;
     const c10l_tensor *b = args->other;
@@ -53,8 +63,7 @@ c10l_status c10i_matmul_shape(c10i_planner *planner, c10l_matmul_args *args) {
         shape.sizes[shape.ndim++] = a->sizes[a->ndim - 2];
     if (b->ndim > 1)
         shape.sizes[shape.ndim++] = b->sizes[b->ndim - 1];
-    planner->plan.dtype = a->dtype;
-    return c10i_declare_output(planner, shape.sizes, shape.ndim, a->dtype);
+    return declare_product(planner, shape.sizes, shape.ndim, a->dtype);
 }
 
 c10l_status c10i_addmm_shape(c10i_planner *planner, c10l_addmm_args *args) {
@@ -71,8 +80,7 @@ c10l_status c10i_addmm_shape(c10i_planner *planner, c10l_addmm_args *args) {
     const c10l_dtype factor_dtype = c10i_is_half(dtype) ? C10L_FLOAT32 : dtype;
     C10I_TRY(c10i_check_fits(&args->beta, factor_dtype));
     C10I_TRY(c10i_check_fits(&args->alpha, factor_dtype));
-    planner->plan.dtype = dtype;
-    return c10i_declare_output(planner, sizes, 2, dtype);
+    return declare_product(planner, sizes, 2, dtype);
 }
 
 static c10l_status check_same_batch(const c10l_tensor *a, const c10l_tensor *b, int32_t ndim) {

@@ -91,7 +91,7 @@ TEST(products_around_the_tile_widths) {
 }
 
 TEST(products_around_the_block_depths) {
-    const int64_t depths[] = {1, 7, 8, 9, 15, 16, 17, 383, 384, 385, 2047, 2048, 2049};
+    const int64_t depths[] = {1, 7, 8, 9, 15, 16, 17, 511, 512, 513, 2047, 2048, 2049};
     for (int i = 0; i < COUNT_OF(height_of_each_path); i++) {
         for (int j = 0; j < COUNT_OF(depths); j++)
             check_layouts(C10L_FLOAT32, height_of_each_path[i], depths[j], 3);
@@ -102,7 +102,7 @@ TEST(products_of_other_dtypes) {
     const c10l_dtype dtypes[] = {C10L_FLOAT16, C10L_BFLOAT16, C10L_FLOAT64, C10L_INT32, C10L_INT64};
     for (int d = 0; d < COUNT_OF(dtypes); d++) {
         for (int i = 0; i < COUNT_OF(height_of_each_path); i++) {
-            check_layouts(dtypes[d], height_of_each_path[i], 389, 5);
+            check_layouts(dtypes[d], height_of_each_path[i], 517, 5);
             check_layouts(dtypes[d], height_of_each_path[i], 18, 131);
         }
     }
@@ -112,7 +112,7 @@ TEST(products_shared_among_threads) {
     for (layout order = BY_ROWS; order <= BY_COLUMNS; order++) {
         check_addmm(C10L_FLOAT32, 1, 50, 4100, order);
         check_addmm(C10L_FLOAT32, 9, 400, 250, order);
-        check_addmm(C10L_FLOAT32, 70, 390, 60, order);
+        check_addmm(C10L_FLOAT32, 70, 520, 60, order);
         check_addmm(C10L_BFLOAT16, 1030, 10, 50, order);
     }
     check_addmm(C10L_FLOAT64, 100, 130, 100, BY_ROWS);

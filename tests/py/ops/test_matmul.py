@@ -27,7 +27,7 @@ def layouts(array):
 @pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize(
     ("rows", "depth", "columns"),
-    [(1, 70, 53), (1, 2100, 5), (3, 2100, 7), (17, 300, 100), (37, 400, 401), (50, 33, 1)],
+    [(1, 70, 53), (1, 2100, 5), (3, 2100, 7), (17, 300, 100), (37, 530, 401), (50, 33, 1)],
 )
 def test_every_dtype_and_layout(dtype, rows, depth, columns):
     a, b = whole_numbers((rows, depth), dtype), whole_numbers((depth, columns), dtype, 1)
@@ -114,9 +114,10 @@ def test_addmm_broadcasts_and_scales(dtype, columns):
         assert_matches(torch.addmm(*tensors, beta=-2, alpha=3), -2 * bias + 3 * (a @ b))
 
 
-def test_addmm_with_beta_zero_ignores_nan():
+def test_addmm_ignores_nan_under_a_factor_of_zero():
     nan = torch.full((2, 2), float("nan"))
     assert torch.addmm(nan, torch.ones(2, 3), torch.ones(3, 2), beta=0).tolist() == [[3, 3]] * 2
+    assert torch.addmm(torch.ones(2), nan, nan, alpha=0).tolist() == [[1, 1]] * 2
 
 
 def test_addmm_of_no_depth_is_the_scaled_term():
@@ -184,5 +185,7 @@ def test_bad_dtypes():
         x @ x.to(torch.float64)
     with pytest.raises(RuntimeError, match="same dtype"):
         F.linear(x, x, x.to(torch.float64))
+    with pytest.raises(RuntimeError, match="expected out to have dtype float32"):
+        torch.matmul(x, x, out=x.to(torch.float64))
     with pytest.raises(NotImplementedError, match="bool"):
         x.to(torch.bool) @ x.to(torch.bool)
