@@ -66,7 +66,7 @@ static void start_scores(c10i_gemm *scores, c10l_dtype dtype, c10i_matrix mask) 
     scores->start = mask.row_stride == 0 ? shared : NULL;
     if (!mask.data) {
         memset(shared, 0, (size_t)row_bytes);
-    } else if (scores->start) {
+    } else if (mask.row_stride == 0) {
         load_mask_row(shared, dtype, mask, scores->columns);
     } else {
         for (int64_t i = 0; i < scores->rows; i++)
