@@ -33,13 +33,13 @@ test: $(BUILD)/build.ninja | $(VENV)/dev.stamp
 
 SEARCH := examples/semantic_search
 TEXT ?= $(SEARCH)/sample.txt
-QUERY ?= "How do I keep bread fresh?" "My computer will not start"
+QUERY ?= "How do I keep bread fresh?" "My laptop will not turn on"
 
 demo: build
 	@echo "== Python"
 	PYTHONPATH="$(STAGE)/python" python $(SEARCH)/search.py "$(TEXT)" $(QUERY)
 	@echo "== C"
-	$(BUILD)/examples/search "$$(PYTHONPATH="$(STAGE)/python" python $(SEARCH)/search.py --print-folder)" \
+	$(BUILD)/examples/search "$$(PYTHONPATH="$(STAGE)/python" python $(SEARCH)/search.py --print-model-folder)" \
 	    "$(TEXT)" $(QUERY)
 
 # Builds of the C tests alone, with warnings as errors.

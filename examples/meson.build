@@ -1,4 +1,5 @@
 example_programs = [
+  executable('gram', 'gram.c', dependencies: c10lite_dep),
   executable(
     'search',
     'semantic_search/config.c',

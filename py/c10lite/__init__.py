@@ -4,6 +4,7 @@ from . import backends as backends
 from . import cpu as cpu
 from . import dispatch as dispatch
 from . import nn as nn
+from . import safetensors as safetensors
 from ._device import device as device
 from ._dtype import BY_NAME as _DTYPES
 from ._dtype import can_cast as can_cast
@@ -27,6 +28,8 @@ from ._ops import *  # noqa: F403
 from ._parallel import get_num_threads as get_num_threads
 from ._parallel import set_num_threads as set_num_threads
 from ._ranges import arange as arange
+from ._reductions import max as max
+from ._reductions import min as min
 from ._size import Size as Size
 from ._tensor import Tensor as Tensor
 from ._tensor import is_tensor as is_tensor

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from . import _ops
@@ -50,48 +51,35 @@ def tolist(tensor: Tensor) -> Any:
     return values[0]
 
 
-def _unpack_arrays(items: list[Any], seen: set[dtype]) -> list[Any]:
-    """Replaces tensors and NumPy values by lists and numbers, and notes their dtypes."""
-    unpacked = []
-    for value in items:
-        if isinstance(value, TensorBase) or is_numpy_value(value):
-            inner: Any = value if isinstance(value, TensorBase) else copy_of_array(value)
-            seen.add(inner.dtype)
-            unpacked.append(inner.tolist())
-        else:
-            unpacked.append(value)
-    return unpacked
-
-
-def _natural_dtype(kind: type) -> dtype | None:
+def _natural_dtype(kind: type) -> dtype:
     if issubclass(kind, int):
         return _BOOL if kind is bool else _INT64
+    if issubclass(kind, float):
+        return get_default_dtype()
     if issubclass(kind, complex):
         return promote_types(get_default_dtype(), BY_NAME["complex32"])
-    return get_default_dtype() if issubclass(kind, float) else None
+    raise TypeError(f"tensor: expected numbers, but found {kind.__name__}")
 
 
-def _flatten(data: Any) -> tuple[list[Any], list[int], set[dtype]]:
-    """The numbers in row-major order, the shape, and the dtypes that they call for."""
+def _is_array(value: object) -> bool:
+    return isinstance(value, TensorBase) or is_numpy_value(value)
+
+
+def _flatten(data: Any) -> tuple[list[Any], list[int]]:
+    """The items below the nested sequences, in row-major order, and the shape of the nesting."""
     level: list[Any] = [data]
     shape: list[int] = []
-    seen: set[dtype] = set()
-    while True:
-        kinds = set(map(type, level))
-        plain = {kind for kind in kinds if kind.__module__ != "numpy"}
-        if not kinds <= {bool, int, float, complex, *_SEQUENCES}:
-            level = _unpack_arrays(level, seen)
-            kinds = set(map(type, level))
-        seen.update(filter(None, map(_natural_dtype, plain)))
-        if not any(issubclass(kind, _SEQUENCES) for kind in kinds):
+    while any(issubclass(kind, _SEQUENCES) for kind in set(map(type, level))):
+        if any(map(_is_array, level)):
             break
         if len(shape) == lib.C10L_MAX_DIMS:
-            raise ValueError(f"tensor: the data is nested more than {len(shape)} levels deep")
+            raise _too_deep()
         level = _descend(level, shape)
-    for kind in kinds:
-        if _natural_dtype(kind) is None:
-            raise TypeError(f"tensor: expected numbers, but found {kind.__name__}")
-    return level, shape, seen
+    return level, shape
+
+
+def _too_deep() -> ValueError:
+    return ValueError(f"tensor: the data is nested more than {lib.C10L_MAX_DIMS} levels deep")
 
 
 def _descend(level: list[Any], shape: list[int]) -> list[Any]:
@@ -116,7 +104,7 @@ def _refuse_endless_nesting(data: Any) -> None:
         if not isinstance(data, _SEQUENCES) or len(data) == 0:
             return
         data = data[0]
-    raise ValueError(f"tensor: the data is nested more than {lib.C10L_MAX_DIMS} levels deep")
+    raise _too_deep()
 
 
 def _pack(numbers: list[Any], natural: dtype, wanted: dtype) -> tuple[array[Any], dtype]:
@@ -137,12 +125,23 @@ def _pack(numbers: list[Any], natural: dtype, wanted: dtype) -> tuple[array[Any]
     return array("q", integers), _INT64
 
 
+def _from_arrays(items: list[Any], shape: list[int], wanted: dtype | None) -> Tensor:
+    """For items of which some are tensors or NumPy values, which bring their own dtypes."""
+    if wanted is None:
+        wanted = reduce(promote_types, {tensor(item).dtype for item in items})
+    parts = [tensor(item, dtype=wanted, device="cpu") for item in items]
+    if len(shapes := {tuple(part.shape) for part in parts}) > 1:
+        raise ValueError(f"tensor: the items at dimension {len(shape)} have the shapes {shapes}")
+    return _ops.stack(parts).view(*shape, *parts[0].shape)
+
+
 def _from_nested(data: Any, wanted: dtype | None) -> Tensor:
     _refuse_endless_nesting(data)
-    numbers, shape, seen = _flatten(data)
-    natural = seen.pop() if seen else get_default_dtype()
-    for other in seen:
-        natural = promote_types(natural, other)
+    numbers, shape = _flatten(data)
+    samples = {type(number): number for number in numbers}
+    if any(map(_is_array, samples.values())):
+        return _from_arrays(numbers, shape, wanted)
+    natural = reduce(promote_types, [*map(_natural_dtype, samples)] or [get_default_dtype()])
     wanted = wanted or natural
     try:
         buffer, packed = _pack(numbers, natural, wanted)

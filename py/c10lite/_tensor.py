@@ -6,7 +6,7 @@ import builtins
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, overload
 
-from . import _dtype, _indexing, _lists, _numpy, _ops
+from . import _dtype, _indexing, _lists, _numpy, _ops, _reductions
 from ._arguments import DeviceLike, Number, operand
 from ._device import device, device_from_code
 from ._dtype import BY_CODE, BY_NAME
@@ -31,6 +31,8 @@ class Tensor(_ops.TensorOps):
     __hash__ = object.__hash__
     __getitem__ = _indexing.get_item
     __setitem__ = _indexing.set_item
+    max = _reductions.max
+    min = _reductions.min
 
     def __init__(self, *args: object) -> NoReturn:
         raise TypeError("make a Tensor with c10lite.tensor(data) or c10lite.empty(size)")

@@ -60,22 +60,43 @@ static void find_targets(const c10i_call *call, c10l_tensor **targets) {
     }
 }
 
-/* Puts a finished result into a target that has been checked. */
-static c10l_status deliver(c10l_tensor *target, c10l_tensor *result) {
-    if (c10i_same_shape(target, result))
-        return c10i_copy(target, result);
-    if (target->numel > 0)
-        c10i_warn("an `out` tensor of shape %s was resized to %s; pass one with the right shape or "
-                  "with no elements",
-                  c10i_format_shape(target).chars, c10i_format_shape(result).chars);
+/* Makes a result fit to become the storage of a target that is being resized. */
+static c10l_status adapt_for_resize(const c10l_tensor *target, c10l_tensor **result) {
     /* The target must not come to share storage with an input, as a composite's result may. */
-    const bool is_fresh = c10l_use_count(result->storage) == 1 && c10l_use_count(result) == 1;
-    c10l_tensor *owned = is_fresh && result->dtype == target->dtype
-                             ? c10l_retain(result)
-                             : c10i_copy_as(result, target->dtype);
-    const c10l_status status = owned ? c10i_tensor_assign(target, owned) : c10i_pending_failure();
-    c10l_release(owned);
-    return status;
+    const bool is_fresh = c10l_use_count((*result)->storage) == 1 && c10l_use_count(*result) == 1;
+    if (is_fresh && (*result)->dtype == target->dtype)
+        return C10L_OK;
+    c10l_tensor *copy = c10i_copy_as(*result, target->dtype);
+    C10I_TRY(c10i_status_of(copy));
+    c10l_release(*result);
+    *result = copy;
+    return C10L_OK;
+}
+
+/* Puts finished results into targets that have been checked. What allocates comes first, so that a
+ * failure leaves all the targets alone. A NULL target, or one that is its result, is passed over.
+ */
+static c10l_status deliver(c10l_tensor *const *targets, c10l_tensor **results, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        if (targets[i] && !c10i_same_shape(targets[i], results[i]))
+            C10I_TRY(adapt_for_resize(targets[i], &results[i]));
+    }
+    for (int32_t i = 0; i < count; i++) {
+        c10l_tensor *target = targets[i];
+        if (!target || target == results[i])
+            continue;
+        if (c10i_same_shape(target, results[i])) {
+            C10I_TRY(c10i_copy(target, results[i]));
+            continue;
+        }
+        if (target->numel > 0)
+            c10i_warn(
+                "an `out` tensor of shape %s was resized to %s; pass one with the right shape "
+                "or with no elements",
+                c10i_format_shape(target).chars, c10i_format_shape(results[i]).chars);
+        c10i_tensor_assign(target, results[i]);
+    }
+    return C10L_OK;
 }
 
 static c10l_status launch(const c10l_plan *plan, int kernel_index, const void *args) {
@@ -106,15 +127,13 @@ static c10l_status plan_and_launch(c10i_call *call, void *args) {
     c10l_status status = op->shape(&planner, args);
     if (status == C10L_OK)
         status = launch(plan, op->kernel_index, args);
+    if (status == C10L_OK && call->op->writes)
+        status = deliver(planner.targets, plan->outputs, plan->output_count);
     for (int32_t i = 0; i < plan->output_count; i++) {
-        c10l_tensor *target = planner.targets[i];
-        if (!target) {
+        if (!planner.targets[i])
             call->results[i] = c10i_tensor_value(plan->outputs[i]);
-        } else if (plan->outputs[i] != target) {
-            if (status == C10L_OK)
-                status = deliver(target, plan->outputs[i]);
+        else if (plan->outputs[i] != planner.targets[i])
             c10l_release(plan->outputs[i]);
-        }
     }
     return status;
 }
@@ -134,10 +153,15 @@ static c10l_status compose(c10i_call *call, void *args) {
         C10I_TRY(c10i_check_target(targets[i], result->sizes, result->ndim, result->dtype,
                                    op->form == C10I_FORM_OUT));
     }
+    c10l_tensor *results[C10L_MAX_OUTPUTS];
+    for (int32_t i = 0; i < op->schema.result_count; i++) {
+        results[i] = call->results[i].tensor;
+        call->results[i] = (c10l_value){0};
+    }
+    const c10l_status status = deliver(targets, results, op->schema.result_count);
     for (int32_t i = 0; i < op->schema.result_count; i++)
-        C10I_TRY(deliver(targets[i], call->results[i].tensor));
-    c10i_values_clear(call->results, op->schema.result_count);
-    return C10L_OK;
+        c10l_release(results[i]);
+    return status;
 }
 
 static __attribute__((noinline)) c10l_status unbox_and_run(c10i_call *call,

@@ -11,8 +11,7 @@
 static void finalize_tensor(void *object) {
     c10l_tensor *tensor = object;
     c10l_release(tensor->storage);
-    if (tensor->sizes != tensor->dims)
-        free(tensor->sizes);
+    c10l_release(tensor->assigned);
 }
 
 static const c10i_class tensor_class = {.finalize = finalize_tensor};
@@ -47,6 +46,7 @@ static c10l_tensor *new_header(const int64_t *sizes, int64_t ndim, c10l_dtype dt
     tensor->dtype = dtype;
     tensor->ndim = (int32_t)ndim;
     tensor->is_number = false;
+    tensor->assigned = NULL;
     tensor->sizes = tensor->dims;
     tensor->strides = tensor->dims + ndim;
     int64_t numel = 1;
@@ -175,23 +175,18 @@ c10l_tensor *c10i_tensor_view_checked(const c10l_tensor *base, const c10i_layout
     return c10i_tensor_view(base, layout);
 }
 
-c10l_status c10i_tensor_assign(c10l_tensor *tensor, const c10l_tensor *source) {
-    const size_t dims_bytes = 2 * (size_t)source->ndim * sizeof *source->sizes;
-    int64_t *dims = c10i_malloc(dims_bytes);
-    C10I_TRY(c10i_status_of(dims));
-    memcpy(dims, source->sizes, dims_bytes);
-    if (tensor->sizes != tensor->dims)
-        free(tensor->sizes);
-    tensor->sizes = dims;
-    tensor->strides = dims + source->ndim;
+void c10i_tensor_assign(c10l_tensor *tensor, c10l_tensor *source) {
+    c10i_storage *old_storage = tensor->storage;
+    c10l_tensor *old_source = tensor->assigned;
+    tensor->assigned = c10l_retain(source);
+    tensor->sizes = source->sizes;
+    tensor->strides = source->strides;
     tensor->ndim = source->ndim;
     tensor->numel = source->numel;
-
-    c10i_storage *old = tensor->storage;
-    atomic_store(&source->storage->version, atomic_load(&old->version));
+    atomic_store(&source->storage->version, atomic_load(&old_storage->version));
     attach(tensor, c10l_retain(source->storage), source->offset, c10i_is_inference(tensor));
-    c10l_release(old);
-    return C10L_OK;
+    c10l_release(old_storage);
+    c10l_release(old_source);
 }
 
 /* The checks that the two constructors below share. */

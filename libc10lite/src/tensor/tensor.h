@@ -22,8 +22,9 @@ struct c10l_tensor {
     int64_t offset; /* in elements, from the start of the storage */
     char *data;     /* the first element */
     c10i_storage *storage;
-    int64_t *sizes; /* in `dims`, or on the heap once assigned; `strides` follows it */
+    int64_t *sizes; /* these two point into `dims`, or into those of `assigned` */
     int64_t *strides;
+    c10l_tensor *assigned; /* a reference to the last source of c10i_tensor_assign, or NULL */
     int64_t dims[];
 };
 
@@ -56,8 +57,9 @@ c10l_tensor *c10i_tensor_view(const c10l_tensor *base, const c10i_layout *layout
 /* The same for a layout from outside, which it checks. */
 c10l_tensor *c10i_tensor_view_checked(const c10l_tensor *base, const c10i_layout *layout);
 
-/* Gives `tensor` the storage and layout of `source`, which has its dtype and device. */
-c10l_status c10i_tensor_assign(c10l_tensor *tensor, const c10l_tensor *source);
+/* Gives `tensor` the storage and layout of `source`, which has its dtype and device and
+ * which nobody else uses. It cannot fail. */
+void c10i_tensor_assign(c10l_tensor *tensor, c10l_tensor *source);
 
 static inline bool c10i_is_inference(const c10l_tensor *tensor) {
     return (tensor->keys & C10L_KEY_BIT(C10L_KEY_INPLACE_OR_VIEW)) == 0;
