@@ -22,6 +22,16 @@ VEC_INLINE void add_rows(float *sums, float alpha, const float *a, c10i_matrix b
     c10i_add_scaled(sums + column, sums + column, alpha, terms, count);
 }
 
+/* Near the end of these rows, it goes on to the start of the next ones. */
+VEC_INLINE void prefetch_rows(c10i_matrix b, int64_t column, int64_t columns) {
+    enum { COLUMNS_AHEAD = 64 };
+    int64_t index = column + COLUMNS_AHEAD;
+    if (index >= columns)
+        index += ROW_STREAMS * b.row_stride - columns;
+    for (int k = 0; k < ROW_STREAMS; k++, index += b.row_stride)
+        c10i_prefetch_near((uintptr_t)b.data + (uintptr_t)(index * item_size_of(b.dtype)));
+}
+
 VEC_INLINE void stream_rows(const c10i_gemm *gemm, c10l_dtype dtype) {
     const float alpha = gemm->alpha.f32;
     const int64_t columns = gemm->columns;
@@ -33,8 +43,11 @@ VEC_INLINE void stream_rows(const c10i_gemm *gemm, c10l_dtype dtype) {
         c10i_matrix b = c10i_matrix_at(gemm->b, k, 0);
         b.dtype = dtype;
         int64_t column = 0;
-        for (; depth == ROW_STREAMS && column + REG_LANES <= columns; column += REG_LANES)
+        for (; depth == ROW_STREAMS && column + REG_LANES <= columns; column += REG_LANES) {
+            if (column % VEC_LANES == 0)
+                prefetch_rows(b, column, columns);
             add_rows(sums, alpha, a, b, ROW_STREAMS, column, REG_LANES);
+        }
         for (; column < columns; column += REG_LANES)
             add_rows(sums, alpha, a, b, depth, column, c10i_min(REG_LANES, columns - column));
     }

@@ -30,8 +30,7 @@ VEC_INLINE void add_panel(reg_f32 terms[TILE_ROWS][TILE_REGS], const float *cons
     for (int64_t k = 0; k < tile->depth; k++, panel += TILE_COLUMNS) {
         VEC_UNROLL
         for (uintptr_t byte = 0; byte < ROW_BYTES; byte += C10I_CACHE_LINE)
-            /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the panel */
-            __builtin_prefetch((const void *)((uintptr_t)panel + BYTES_AHEAD + byte));
+            c10i_prefetch_near((uintptr_t)panel + BYTES_AHEAD + byte);
         add_outer_product(terms, a_rows, panel, k, TILE_ROWS, TILE_REGS);
     }
 }

@@ -53,7 +53,13 @@ static inline c10i_float_rows c10i_as_float_rows(c10i_matrix matrix, int64_t row
     return (c10i_float_rows){buffer, columns};
 }
 
-/* Asks for a cache line. The address is a number, since it may lie outside any object. */
+/* These bring a line to the first-level cache and to the second. The address is a number, since it
+ * may lie outside any object. */
+C10I_INLINE void c10i_prefetch_near(uintptr_t address) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    __builtin_prefetch((const void *)address, 0, 3);
+}
+
 C10I_INLINE void c10i_prefetch(uintptr_t address) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     __builtin_prefetch((const void *)address, 0, 2);
