@@ -12,9 +12,9 @@ OPS_INTRODUCTION = """\
 /* The ops. Arguments are borrowed and results are the caller's.
  *
  * A name that ends in `_` writes to its first argument. One that ends in `_out` writes to `out`,
- * resizing it if need be. One that ends in `_scalar` takes a number for `other`. A list is a pointer
- * and a count. An optional argument that is absent is C10L_NONE for a tensor, C10L_DTYPE_AUTO,
- * C10L_DEVICE_AUTO, or else NULL. */"""
+ * resizing it if need be. One that ends in `_scalar` takes a number for `other`. A list is a
+ * pointer and a count. An optional argument that is absent is C10L_NONE for a tensor,
+ * C10L_DTYPE_AUTO, C10L_DEVICE_AUTO, or else NULL. */"""
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def main() -> None:
     unread = {Path(header).name: Path(header) for header in headers}
     builder = cffi.FFI()
     builder.cdef("\n".join(text for name in list(unread) for text in declarations(name, unread)))
-    builder.set_source("c10lite._ffi", None)  # type: ignore[arg-type]
+    builder.set_source("c10lite._ffi", None)
     with contextlib.redirect_stdout(io.StringIO()):
         builder.emit_python_code(output)
 

@@ -172,13 +172,14 @@ def spread_function(row: Row, name: str, is_method: bool) -> list[str]:
     ]
 
 
-def operator_method(name: str, call_text: str, in_place: bool = False) -> list[str]:
+def operator_method(row: Row, name: str, call_text: str, in_place: bool = False) -> list[str]:
+    otherwise = "_as.number_or_none(other)" if row.numbers else "None"
     returns = "Self" if in_place else "Tensor"
     ignore = "  # type: ignore[override]" * (name in ("eq", "ne"))
     run = [f"if {call_text}:", "    raise take_error()", "return self"]
     return [
         f"def __{name}__(self, other: Tensor | Number) -> {returns}:{ignore}",
-        "    theirs = other._handle if isinstance(other, TensorBase) else _as.number_or_none(other)",
+        f"    theirs = other._handle if isinstance(other, TensorBase) else {otherwise}",
         "    if theirs is None:",
         "        return NotImplemented",
         *indented(run if in_place else [f"return wrap(own({call_text}))"]),
@@ -191,11 +192,13 @@ def operator_methods(row: Row) -> Iterator[str]:
     if len(row.op.params) == 1:
         yield f"__{name}__ = {row.identifier}"
         return
-    yield from operator_method(name, f"{short}, self._handle, theirs")
+    yield from operator_method(row, name, f"{short}, self._handle, theirs")
     if name not in COMPARISONS and "self" in row.numbers:
-        yield from operator_method(f"r{name}", f"{short}, theirs, self._handle")
+        yield from operator_method(row, f"r{name}", f"{short}, theirs, self._handle")
     if name not in COMPARISONS and "inplace" in row.forms:
-        yield from operator_method(f"i{name}", f"{short}_(self._handle, theirs)", in_place=True)
+        yield from operator_method(
+            row, f"i{name}", f"{short}_(self._handle, theirs)", in_place=True
+        )
 
 
 def methods(row: Row) -> Iterator[str]:

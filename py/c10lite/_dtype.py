@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NoReturn
-
 from ._native import check, decode, lib, non_negative
 
 
@@ -19,7 +17,7 @@ class dtype:
     is_signed: bool
     itemsize: int
 
-    def __init__(self) -> NoReturn:
+    def __init__(self) -> None:
         raise TypeError("cannot create dtype instances")
 
     def __repr__(self) -> str:

@@ -34,7 +34,7 @@ class Tensor(_ops.TensorOps):
     max = _reductions.max
     min = _reductions.min
 
-    def __init__(self, *args: object) -> NoReturn:
+    def __init__(self, *args: object) -> None:
         raise TypeError("make a Tensor with c10lite.tensor(data) or c10lite.empty(size)")
 
     @property

@@ -49,9 +49,11 @@ typedef struct vec_mask {
     reg_mask part[VEC_PARTS];
 } vec_mask;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared */
 #define VEC_FOR_PARTS(i)                                                                           \
     VEC_UNROLL                                                                                     \
     for (int i = 0; (i) < VEC_PARTS; (i)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Defines a function whose result's part `i` is the expression. */
 #define VEC_DEFINE(type, signature, expression)                                                    \

@@ -1,3 +1,4 @@
+#define C10I_DEFINES_ERRORS
 #include "base/error.h"
 
 #include "base/object.h"

@@ -45,3 +45,10 @@ void c10i_error_move_out(c10i_error_record *record);
 c10l_status c10i_error_move_in(c10i_error_record *record);
 
 void c10i_warn(const char *format, ...) C10L_PRINTF(1);
+
+/* The static analyzer sees one file at a time, and would follow these failures as successes. */
+#if defined(__clang_analyzer__) && !defined(C10I_DEFINES_ERRORS)
+#define c10l_fail(...) (c10l_fail(__VA_ARGS__), C10L_ERROR_RUNTIME)
+#define c10i_null_argument(...) (c10i_null_argument(__VA_ARGS__), C10L_ERROR_RUNTIME)
+#define c10i_pending_failure() (c10i_pending_failure(), C10L_ERROR_RUNTIME)
+#endif

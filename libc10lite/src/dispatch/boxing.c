@@ -78,7 +78,7 @@ static c10l_value box_field(const c10l_param *param, const void *field) {
         return optional && !string ? none : (c10l_value){.tag = C10L_TAG_STRING, .string = string};
     }
     default: {
-        _Static_assert((int)C10L_DTYPE_AUTO == (int)C10L_DEVICE_AUTO, "one value means absent");
+        _Static_assert(C10L_DTYPE_AUTO == -1 && C10L_DEVICE_AUTO == -1, "one value means absent");
         const int32_t code = *(const int32_t *)field;
         const c10l_tag tag = param->type == C10L_TYPE_DTYPE ? C10L_TAG_DTYPE : C10L_TAG_DEVICE;
         return code == C10L_DTYPE_AUTO ? none : box_integer(tag, code);

@@ -41,12 +41,8 @@ static c10l_status check_factors(const c10l_tensor *a, const c10l_tensor *b, int
 
 static c10l_status declare_product(c10i_planner *planner, const int64_t *sizes, int64_t ndim,
                                    c10l_dtype dtype) {
-    const c10l_tensor *out = planner->targets[0];
-    if (out && out->dtype != dtype)
-        return c10l_fail(C10L_ERROR_RUNTIME, "expected out to have dtype %s, but it has %s",
-                         c10l_dtype_name(dtype), c10l_dtype_name(out->dtype));
     planner->plan.dtype = dtype;
-    return c10i_declare_output(planner, sizes, ndim, dtype);
+    return c10i_declare_uncast_output(planner, sizes, ndim, dtype);
 }
 
 c10l_status c10i_matmul_shape(c10i_planner *planner, c10l_matmul_args *args) {

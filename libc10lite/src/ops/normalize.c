@@ -6,9 +6,8 @@ c10l_status c10i_softmax_shape(c10i_planner *planner, c10l_softmax_args *args) {
     const c10l_dtype dtype = args->dtype == C10L_DTYPE_AUTO ? self->dtype : args->dtype;
     C10I_TRY(c10i_wrap_dim(&args->dim, self->ndim));
     C10I_TRY(c10i_require_dtype(dtype, C10I_FLOATS));
-    C10I_TRY(c10i_require_out_dtype(planner, dtype));
     planner->plan.dtype = dtype;
-    return c10i_declare_output(planner, self->sizes, self->ndim, dtype);
+    return c10i_declare_uncast_output(planner, self->sizes, self->ndim, dtype);
 }
 
 static bool ends_with(const c10l_tensor *tensor, c10l_ints sizes) {

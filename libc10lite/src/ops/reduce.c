@@ -17,17 +17,8 @@ c10l_status c10i_choose_reduced_dims(c10i_planner *planner, const c10l_tensor *s
     return C10L_OK;
 }
 
-c10l_status c10i_require_out_dtype(const c10i_planner *planner, c10l_dtype dtype) {
-    const c10l_tensor *out = planner->targets[planner->plan.output_count];
-    if (out && out->dtype != dtype)
-        return c10l_fail(C10L_ERROR_RUNTIME, "expected the out tensor to have dtype %s, but got %s",
-                         c10l_dtype_name(dtype), c10l_dtype_name(out->dtype));
-    return C10L_OK;
-}
-
 c10l_status c10i_declare_reduced(c10i_planner *planner, const c10l_tensor *self, bool keepdim,
                                  c10l_dtype dtype) {
-    C10I_TRY(c10i_require_out_dtype(planner, dtype));
     int64_t sizes[C10L_MAX_DIMS];
     int32_t ndim = 0;
     for (int32_t d = 0; d < self->ndim; d++) {
@@ -36,7 +27,7 @@ c10l_status c10i_declare_reduced(c10i_planner *planner, const c10l_tensor *self,
         else if (keepdim)
             sizes[ndim++] = 1;
     }
-    return c10i_declare_output(planner, sizes, ndim, dtype);
+    return c10i_declare_uncast_output(planner, sizes, ndim, dtype);
 }
 
 /* For a reduction that has no value for no elements. */

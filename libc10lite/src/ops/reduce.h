@@ -10,6 +10,3 @@ c10l_status c10i_choose_reduced_dims(c10i_planner *planner, const c10l_tensor *s
 /* Declares the next output, with the shape of `self` less the plan's `reduced_dims`. */
 c10l_status c10i_declare_reduced(c10i_planner *planner, const c10l_tensor *self, bool keepdim,
                                  c10l_dtype dtype);
-
-/* For an op that does not convert its next output: an `out` tensor must have this very dtype. */
-c10l_status c10i_require_out_dtype(const c10i_planner *planner, c10l_dtype dtype);

@@ -91,7 +91,8 @@ c10l_tensor_list *c10i_split_composite(c10l_split_args *args) {
         return c10i_fail_null(C10L_ERROR_RUNTIME,
                               "cannot split a size of %" PRId64 " into parts of %" PRId64, size,
                               each);
-    c10l_tensor_list *list = c10i_tensor_list_new(size == 0 ? 1 : c10i_ceil_div(size, each));
+    c10l_tensor_list *list =
+        c10i_tensor_list_new(size == 0 ? 1 : c10i_ceil_div(size, c10i_max(each, 1)));
     for (int64_t i = 0; list && i < list->count; i++) {
         const int64_t length = c10i_min(each, size - i * each);
         list = with_item(list, i, range_of(args->self, args->dim, i * each, length, 1));

@@ -185,7 +185,7 @@ def test_bad_dtypes():
         x @ x.to(torch.float64)
     with pytest.raises(RuntimeError, match="same dtype"):
         F.linear(x, x, x.to(torch.float64))
-    with pytest.raises(RuntimeError, match="expected out to have dtype float32"):
+    with pytest.raises(RuntimeError, match="expected `out` to have dtype float32"):
         torch.matmul(x, x, out=x.to(torch.float64))
     with pytest.raises(NotImplementedError, match="bool"):
         x.to(torch.bool) @ x.to(torch.bool)

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import c10lite as torch
-from c10lite import _reductions
 from support import assert_matches, random_array
 
 INTEGERS = [np.uint8, np.int8, np.int16, np.int32, np.int64]
@@ -87,7 +86,7 @@ def test_extremes(end, dtype):
         if dtype != np.bool_:
             assert_matches(getattr(tensor, f"arg{end}")(dim), indices)
         if dims:
-            found = getattr(_reductions, end)(tensor, dim - array.ndim)
+            found = getattr(torch, end)(tensor, dim - array.ndim)
             assert_matches(found.values, values)
             assert_matches(found.indices, indices)
 
@@ -110,7 +109,7 @@ def test_signs_of_zero(dtype):
     for dim in (0, 1):
         assert np.signbit(x.amax(dim).numpy()).tolist() == [False, False]
         assert np.signbit(x.amin(dim).numpy()).tolist() == [True, True]
-        assert np.signbit(_reductions.max(x, dim).values.numpy()).tolist() == [True, False]
+        assert np.signbit(torch.max(x, dim).values.numpy()).tolist() == [True, False]
 
 
 def test_the_ends_of_int64():
@@ -171,17 +170,17 @@ def test_out():
 
 def test_the_overloads_of_max_and_min():
     x = torch.tensor([[1, 5], [7, 2]])
-    assert_matches(_reductions.max(x), np.int64(7))
-    assert_matches(_reductions.min(input=x), np.int64(1))
-    assert _reductions.max(x, x.t()).tolist() == [[1, 7], [7, 2]]
-    assert _reductions.min(x, other=x.t()).tolist() == [[1, 5], [5, 2]]
-    values, indices = _reductions.max(x, dim=1, keepdim=True)
+    assert_matches(torch.max(x), np.int64(7))
+    assert_matches(torch.min(input=x), np.int64(1))
+    assert torch.max(x, x.t()).tolist() == [[1, 7], [7, 2]]
+    assert torch.min(x, other=x.t()).tolist() == [[1, 5], [5, 2]]
+    values, indices = x.max(dim=1, keepdim=True)
     assert (values.tolist(), indices.tolist()) == ([[5], [7]], [[1], [0]])
-    result = _reductions.min(x, 1, True, out=(values, indices))
+    result = torch.min(x, 1, True, out=(values, indices))
     assert result.values is values
     assert result.indices is indices
     assert (values.tolist(), indices.tolist()) == ([[1], [2]], [[0], [1]])
-    assert _reductions.max(torch.tensor(3), 0).values.item() == 3
+    assert torch.max(torch.tensor(3), 0).values.item() == 3
 
 
 @pytest.mark.parametrize(
@@ -194,9 +193,9 @@ def test_the_overloads_of_max_and_min():
         (lambda x: x.norm(dtype=torch.float16), RuntimeError, "cannot hold"),
         (lambda x: x.to(torch.bool).argmax(), RuntimeError, "bool"),
         (lambda x: torch.amax(x, out=torch.tensor(0)), RuntimeError, "dtype float32"),
-        (lambda x: _reductions.max(x, keepdim=True), TypeError, "keepdim"),
-        (lambda x: _reductions.max(x, None), TypeError, "dim"),
-        (lambda x: _reductions.max(x, x, dim=0), TypeError, "dim"),
+        (lambda x: torch.max(x, keepdim=True), TypeError, "keepdim"),
+        (lambda x: torch.max(x, None), TypeError, "dim"),
+        (lambda x: torch.max(x, x, dim=0), TypeError, "dim"),
     ],
 )
 def test_errors(call, error, text):

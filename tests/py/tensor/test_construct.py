@@ -4,7 +4,7 @@ import pytest
 import c10lite as torch
 from support import assert_matches, random_array
 
-NUMPY_DTYPES = "bool uint8 uint16 uint32 uint64 int8 int16 int32 int64 float16 float32 float64 complex64 complex128".split()
+NUMPY_DTYPES = [np.dtype(code).name for code in "?BHILbhilefdFD"]
 
 
 @pytest.mark.parametrize(
