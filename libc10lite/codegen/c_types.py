@@ -98,6 +98,6 @@ def descriptor(param: Param) -> str:
     type_name = ENUM_NAMES.get(param.type, param.type.upper())
     alias = f"'{param.alias}'" if param.alias else "0"
     return (
-        f'{{"{param.name}", C10L_TYPE_{type_name}, {flag_text or 0}, {alias}, '
+        f'{{"{param.name}", C10L_TYPE_{type_name}, {flag_text or 0}, {alias}, 0, '
         f"{boxed_default(param)}}}"
     )

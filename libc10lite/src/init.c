@@ -2,6 +2,7 @@
 #include "base/lock.h"
 #include "cpu/select.h"
 #include "device/cpu_memory.h"
+#include "device/meta.h"
 #include "ops/builtin.h"
 #include "thread/intra_op_pool.h"
 
@@ -14,6 +15,7 @@ __attribute__((constructor(101))) static void initialize(void) {
     c10i_locks_init(reset_in_child);
     c10l_device_type type;
     c10l_backend_register(&c10i_cpu_backend, &type);
+    c10l_backend_register(&c10i_meta_backend, &type);
     c10i_publish_builtin_ops();
     c10i_cpu_select(c10i_isa_choose());
 }

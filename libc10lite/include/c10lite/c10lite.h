@@ -10,6 +10,7 @@
 #include <c10lite/dispatch.h>
 #include <c10lite/dtype.h>
 #include <c10lite/error.h>
+#include <c10lite/future.h>
 #include <c10lite/grad_mode.h>
 #include <c10lite/guard.h>
 #include <c10lite/keys.h>
@@ -19,8 +20,11 @@
 #include <c10lite/ops.h>
 #include <c10lite/parallel.h>
 #include <c10lite/plan.h>
+#include <c10lite/pool.h>
+#include <c10lite/profiler.h>
 #include <c10lite/safetensors.h>
 #include <c10lite/scalar.h>
+#include <c10lite/snapshot.h>
 #include <c10lite/subscript.h>
 #include <c10lite/tensor.h>
 #include <c10lite/value.h>

@@ -2,6 +2,7 @@
 #ifndef C10LITE_DISPATCH_H
 #define C10LITE_DISPATCH_H
 
+#include <c10lite/object.h>
 #include <c10lite/value.h>
 
 enum { C10L_MAX_PARAMS = 32, C10L_MAX_RESULTS = 8 };
@@ -32,7 +33,8 @@ typedef struct c10l_param {
     const char *name; /* "" for a result that has none */
     c10l_type type;
     uint16_t flags;
-    char alias; /* the letter in Tensor(a), or 0 */
+    char alias;     /* the letter in Tensor(a), or 0 */
+    uint8_t length; /* the 2 in int[2], for which Python takes one int in place of a list; or 0 */
     c10l_value default_value;
 } c10l_param;
 
@@ -56,6 +58,12 @@ C10L_API const c10l_op *c10l_op_next(const c10l_op *op);
 
 C10L_API const c10l_schema *c10l_op_schema(const c10l_op *op);
 
+/* False once the op's definition has been undone; calls to it then fail. */
+C10L_API bool c10l_op_is_defined(const c10l_op *op);
+
+/* Whether the op is made of other ops, on back ends that have no kernel of their own for it. */
+C10L_API bool c10l_op_is_composite(const c10l_op *op);
+
 /* Calls an op with `count` arguments in schema order; the rest take their defaults. On success the
  * caller owns the schema's number of `results`; on failure they are all None. */
 C10L_API c10l_status c10l_op_call(const c10l_op *op, const c10l_value *args, int32_t count,
@@ -65,5 +73,12 @@ C10L_API c10l_status c10l_op_call(const c10l_op *op, const c10l_value *args, int
  * passes a call on by giving the keys that it received. */
 C10L_API c10l_status c10l_op_redispatch(const c10l_op *op, c10l_keyset keys, const c10l_value *args,
                                         int32_t count, c10l_value *results);
+
+/* The keys that c10l_op_call would start with on this thread, or 0 if the arguments are wrong. */
+C10L_API c10l_keyset c10l_op_keys(const c10l_op *op, const c10l_value *args, int32_t count);
+
+/* Describes, without making it, the call that c10l_op_call would make on this thread: its keys, and
+ * the kernels that would run if each passed the call on. */
+C10L_API c10l_string *c10l_op_explain(const c10l_op *op, const c10l_value *args, int32_t count);
 
 #endif

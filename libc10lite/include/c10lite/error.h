@@ -18,6 +18,9 @@ enum {
     C10L_ERROR_IO = 7,
     C10L_ERROR_FILE_NOT_FOUND = 8,
     C10L_ERROR_FORMAT = 9, /* a damaged or foreign file */
+    C10L_ERROR_TIMEOUT = 10,
+    C10L_ERROR_CANCELLED = 11,
+    C10L_ERROR_FOREIGN = 12, /* raised in another language; the cause holds the original */
 };
 
 /* The kind of the pending error, or C10L_OK. */
@@ -35,6 +38,13 @@ C10L_API c10l_status c10l_set_error(c10l_status status, const char *message);
 /* The same with a printf format. */
 C10L_API c10l_status c10l_fail(c10l_status status, const char *format, ...) C10L_PRINTF(2);
 #endif
+
+/* Attaches any object to the pending error, which keeps a reference to it wherever it goes. A
+ * binding uses this to carry its own exception through C. */
+C10L_API void c10l_set_error_cause(void *cause);
+
+/* A new reference to that object, or NULL. */
+C10L_API void *c10l_last_error_cause(void);
 
 /* An error that has been taken off its thread, to be kept or raised on another. */
 typedef struct c10l_error c10l_error;

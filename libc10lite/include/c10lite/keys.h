@@ -38,4 +38,15 @@ C10L_API c10l_keyset c10l_excluded_keys(void);
 C10L_API c10l_guard c10l_include_keys_begin(c10l_keyset keys);
 C10L_API c10l_guard c10l_exclude_keys_begin(c10l_keyset keys);
 
+/* One key at a time. The getters give false for a number that is no key. */
+C10L_API bool c10l_is_key_included(c10l_key key);
+C10L_API bool c10l_is_key_excluded(c10l_key key);
+C10L_API c10l_status c10l_set_key_included(c10l_key key, bool included);
+C10L_API c10l_status c10l_set_key_excluded(c10l_key key, bool excluded);
+
+/* For a kernel that has done the work of those keys itself. The first excludes C10L_KEY_AUTOGRAD;
+ * the second also C10L_KEY_INPLACE_OR_VIEW. */
+C10L_API c10l_guard c10l_below_autograd_begin(void);
+C10L_API c10l_guard c10l_below_inplace_or_view_begin(void);
+
 #endif

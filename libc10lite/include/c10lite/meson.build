@@ -16,6 +16,10 @@ interface_headers = files(
   'safetensors.h',
   'scalar.h',
   'subscript.h',
+  'future.h',
+  'pool.h',
+  'profiler.h',
+  'snapshot.h',
   'tensor.h',
   'value.h',
 )

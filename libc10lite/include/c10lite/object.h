@@ -5,6 +5,13 @@
 
 #include <c10lite/api.h>
 
+typedef struct c10l_tensor c10l_tensor;
+
+/* An optional tensor, or other object, that is absent. It is not NULL, so a failed result cannot
+ * pass for it. */
+#define C10L_NONE ((c10l_tensor *)1) /* NOLINT(performance-no-int-to-ptr) */
+C10L_API c10l_tensor *c10l_none(void);
+
 /* Adds a reference and returns `object`. NULL and C10L_NONE pass through. */
 C10L_API void *c10l_retain(void *object);
 
@@ -33,6 +40,14 @@ typedef void (*c10l_deleter)(void *pointer);
 
 C10L_API c10l_capsule *c10l_capsule_new(void *pointer, c10l_deleter deleter);
 C10L_API void *c10l_capsule_pointer(const c10l_capsule *capsule);
+
+/* Whether any object is a capsule with this deleter, which tells what its pointer is. */
+C10L_API bool c10l_is_capsule_of(const void *object, c10l_deleter deleter);
+
+/* Text that the library has made, in UTF-8. The characters are valid while it lives. */
+typedef struct c10l_string c10l_string;
+
+C10L_API const char *c10l_string_chars(const c10l_string *string);
 
 /* For language bindings: one sticky bit that says "look in your table of wrappers". */
 C10L_API void c10l_mark_wrapped(void *object);

@@ -16,6 +16,20 @@ typedef c10l_status (*c10l_range_fn)(void *context, int64_t begin, int64_t end);
 C10L_API c10l_status c10l_parallel_for(int64_t begin, int64_t end, int64_t grain, c10l_range_fn fn,
                                        void *context);
 
+/* A reduction over values of `value_size` bytes, whose result has the same bits at any thread
+ * count. `value` holds the identity at the call, and the result afterwards; a failure leaves it
+ * alone.
+ *
+ * The range is cut into blocks that depend only on it and the grain. `map` accumulates one block
+ * into a copy of the identity. Then, on the caller's thread, `combine` adds each right neighbour
+ * into its left one, pairwise. Values are copied and dropped as plain bytes. */
+typedef c10l_status (*c10l_map_fn)(void *context, int64_t begin, int64_t end, void *value);
+typedef c10l_status (*c10l_combine_fn)(void *context, void *left, const void *right);
+
+C10L_API c10l_status c10l_parallel_reduce(int64_t begin, int64_t end, int64_t grain, void *value,
+                                          size_t value_size, c10l_map_fn map,
+                                          c10l_combine_fn combine, void *context);
+
 /* Whether this thread is in a body that c10l_parallel_for has split among threads. */
 C10L_API bool c10l_in_parallel_region(void);
 

@@ -9,15 +9,10 @@
 #include <c10lite/device.h>
 #include <c10lite/dtype.h>
 #include <c10lite/keys.h>
+#include <c10lite/object.h>
 #include <c10lite/scalar.h>
 
 enum { C10L_MAX_DIMS = 64 };
-
-typedef struct c10l_tensor c10l_tensor;
-
-/* An optional tensor that is absent. It is not NULL, so a failed result cannot pass for it. */
-#define C10L_NONE ((c10l_tensor *)1) /* NOLINT(performance-no-int-to-ptr) */
-C10L_API c10l_tensor *c10l_none(void);
 
 /* A CPU tensor with a copy of `data`, which is in row-major order. */
 C10L_API c10l_tensor *c10l_tensor_from_data(const void *data, const int64_t *sizes, int64_t ndim,
@@ -51,6 +46,7 @@ C10L_API c10l_device c10l_tensor_device(const c10l_tensor *tensor);
 C10L_API c10l_keyset c10l_tensor_keys(const c10l_tensor *tensor);
 C10L_API bool c10l_is_contiguous(const c10l_tensor *tensor);
 C10L_API bool c10l_is_inference(const c10l_tensor *tensor);
+C10L_API bool c10l_is_number(const c10l_tensor *tensor); /* from c10l_tensor_from_number */
 C10L_API bool c10l_is_read_only(const c10l_tensor *tensor);
 C10L_API bool c10l_shares_storage(const c10l_tensor *a, const c10l_tensor *b);
 

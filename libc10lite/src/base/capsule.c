@@ -43,3 +43,9 @@ void *c10l_capsule_pointer(const c10l_capsule *capsule) {
     }
     return capsule->pointer;
 }
+
+bool c10l_is_capsule_of(const void *object, c10l_deleter deleter) {
+    const c10l_capsule *capsule = object;
+    return c10i_is_object(object) && capsule->object.type == &capsule_class &&
+           capsule->deleter == deleter;
+}

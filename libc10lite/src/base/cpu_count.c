@@ -42,7 +42,7 @@ static int64_t read_number(const char *folder, const char *name) {
 int32_t c10i_physical_cores(const char *root) {
     cpu_set_t allowed[MAX_CPUS / CPU_SETSIZE];
     cpu_set_t cores[MAX_CPUS / CPU_SETSIZE];
-    if (sched_getaffinity(0, sizeof allowed, allowed) != 0)
+    if (sched_getaffinity(getpid(), sizeof allowed, allowed) != 0)
         return (int32_t)c10i_max(sysconf(_SC_NPROCESSORS_ONLN), 1);
 
     CPU_ZERO_S(sizeof cores, cores);

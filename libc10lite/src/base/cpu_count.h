@@ -4,7 +4,7 @@
 
 #include "base/common.h"
 
-/* The physical cores in the calling thread's affinity mask; at least 1. */
+/* The physical cores in the main thread's affinity mask; at least 1. */
 int32_t c10i_physical_cores(const char *root);
 
 /* The tightest cgroup v1 or v2 quota over this process, in whole processors rounded up. With none,

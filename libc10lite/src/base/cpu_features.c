@@ -17,7 +17,7 @@ const char *c10i_isa_name(c10i_isa isa) {
 
 #if defined(__x86_64__)
 
-enum { MXCSR_EXCEPTION_FLAGS = 0x3F };
+enum { MXCSR_EXCEPTION_FLAGS = 0x3F, MXCSR_DEFAULT = 0x1F80 };
 
 static bool has_f16c(void) {
     unsigned eax, ebx, ecx, edx;
@@ -38,12 +38,12 @@ bool c10i_isa_supported(c10i_isa isa) {
 }
 
 uint64_t c10i_float_control(void) {
-    return _mm_getcsr() & ~(unsigned)MXCSR_EXCEPTION_FLAGS;
+    return (_mm_getcsr() ^ MXCSR_DEFAULT) & ~(unsigned)MXCSR_EXCEPTION_FLAGS;
 }
 
 void c10i_set_float_control(uint64_t control) {
     if (control != c10i_float_control())
-        _mm_setcsr((unsigned)control);
+        _mm_setcsr((unsigned)control ^ MXCSR_DEFAULT);
 }
 
 #elif defined(__aarch64__)

@@ -18,6 +18,14 @@ bool c10i_isa_supported(c10i_isa isa);
 /* The best supported one that C10LITE_CPU_CAPABILITY allows. */
 c10i_isa c10i_isa_choose(void);
 
-/* The calling thread's rounding and denormal settings, without the sticky exception flags. */
+/* The calling thread's rounding and denormal settings, without the sticky exception flags. The
+ * default is 0. */
 uint64_t c10i_float_control(void);
 void c10i_set_float_control(uint64_t control);
+
+/* The bits of it that treat denormal inputs and results as zero. */
+#if defined(__x86_64__)
+enum { C10I_FLUSH_DENORMALS = 0x8040 };
+#else
+enum { C10I_FLUSH_DENORMALS = 1 << 24 };
+#endif

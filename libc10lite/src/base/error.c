@@ -2,6 +2,7 @@
 #include "base/error.h"
 
 #include "base/object.h"
+#include "base/os_thread.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,10 +13,24 @@ struct c10l_error {
     c10i_error_record record;
 };
 
-static const c10i_class error_class = {.finalize = NULL};
+static void finalize_error(void *error) {
+    c10l_release(((c10l_error *)error)->record.cause);
+}
+
+static const c10i_class error_class = {.finalize = finalize_error};
 
 static _Thread_local c10i_error_record pending;
+static _Thread_local c10i_exit_hook exit_hook;
 static _Atomic(c10l_warning_handler) warning_handler;
+
+/* Takes over `cause`. This is the last step of a change, since a release may run any code. */
+static void replace_cause(void *cause) {
+    void *old = pending.cause;
+    pending.cause = cause;
+    if (cause)
+        c10i_at_thread_exit(&exit_hook, c10l_clear_error);
+    c10l_release(old);
+}
 
 /* A message that is too long ends in "...", cut between two UTF-8 characters. */
 static void format_message(char *message, const char *format, va_list args) {
@@ -33,9 +48,10 @@ static void raise_error(c10l_status status, const char *format, va_list args) {
     format_message(message, format, args);
     pending.status = status == C10L_OK ? C10L_ERROR_RUNTIME : status;
     memcpy(pending.message, message, strlen(message) + 1);
+    replace_cause(NULL);
 }
 
-static void copy_record(c10i_error_record *to, const c10i_error_record *from) {
+static void copy_text(c10i_error_record *to, const c10i_error_record *from) {
     to->status = from->status;
     memcpy(to->message, from->message, strlen(from->message) + 1);
 }
@@ -80,8 +96,20 @@ c10l_status c10i_callback_failed(c10l_status status, const char *what) {
 
 void c10i_error_add_context(const char *context) {
     const size_t length = strlen(context);
-    if (strncmp(pending.message, context, length) != 0 || pending.message[length] != ':')
-        c10l_fail(pending.status, "%s: %s", context, pending.message);
+    if (strncmp(pending.message, context, length) == 0 && pending.message[length] == ':')
+        return;
+    void *cause = c10l_last_error_cause();
+    c10l_fail(pending.status, "%s: %s", context, pending.message);
+    replace_cause(cause);
+}
+
+void c10l_set_error_cause(void *cause) {
+    if (pending.status != C10L_OK)
+        replace_cause(c10l_retain(cause));
+}
+
+void *c10l_last_error_cause(void) {
+    return c10l_retain(pending.cause);
 }
 
 c10l_status c10l_last_error(void) {
@@ -95,15 +123,27 @@ const char *c10l_last_error_message(void) {
 void c10l_clear_error(void) {
     pending.status = C10L_OK;
     pending.message[0] = '\0';
+    replace_cause(NULL);
 }
 
 void c10i_error_move_out(c10i_error_record *record) {
-    copy_record(record, &pending);
+    copy_text(record, &pending);
+    record->cause = pending.cause;
+    pending.cause = NULL;
     c10l_clear_error();
 }
 
 c10l_status c10i_error_move_in(c10i_error_record *record) {
-    copy_record(&pending, record);
+    void *cause = record->cause;
+    record->cause = NULL;
+    copy_text(&pending, record);
+    replace_cause(cause);
+    return pending.status;
+}
+
+c10l_status c10i_error_copy_in(const c10i_error_record *record) {
+    copy_text(&pending, record);
+    replace_cause(c10l_retain(record->cause));
     return pending.status;
 }
 
@@ -131,8 +171,7 @@ const char *c10l_error_message(const c10l_error *error) {
 c10l_status c10l_error_restore(const c10l_error *error) {
     if (!error)
         return c10i_null_argument("error_restore", "error");
-    copy_record(&pending, &error->record);
-    return pending.status;
+    return c10i_error_copy_in(&error->record);
 }
 
 void c10l_set_warning_handler(c10l_warning_handler handler) {

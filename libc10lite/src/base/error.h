@@ -15,9 +15,10 @@
 
 enum { C10I_MESSAGE_CAPACITY = 1024 };
 
-/* An error by value, so that raising and moving one never allocates. */
+/* An error by value, so that raising and moving one never allocates. It owns its cause. */
 typedef struct c10i_error_record {
     c10l_status status;
+    void *cause;
     char message[C10I_MESSAGE_CAPACITY];
 } c10i_error_record;
 
@@ -40,9 +41,12 @@ c10l_status c10i_callback_failed(c10l_status status, const char *what) C10I_COLD
 /* Puts "context: " before the pending message, unless it is there already. */
 void c10i_error_add_context(const char *context) C10I_COLD;
 
-/* Moves the pending error, if any, into `record`, and back. */
+/* Moves the pending error, if any, into a record that owns nothing, and back. */
 void c10i_error_move_out(c10i_error_record *record);
 c10l_status c10i_error_move_in(c10i_error_record *record);
+
+/* Makes a copy of the record pending. */
+c10l_status c10i_error_copy_in(const c10i_error_record *record);
 
 void c10i_warn(const char *format, ...) C10L_PRINTF(1);
 

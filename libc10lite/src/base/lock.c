@@ -1,8 +1,11 @@
 #include "base/lock.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 static pthread_mutex_t locks[C10I_LOCK_COUNT];
+
+static _Atomic uint32_t forks;
 
 static void lock_all(void) {
     for (int id = 0; id < C10I_LOCK_COUNT; id++)
@@ -14,10 +17,20 @@ static void unlock_all(void) {
         pthread_mutex_unlock(&locks[id]);
 }
 
+static void start_child(void) {
+    atomic_fetch_add(&forks, 1);
+    unlock_all();
+}
+
+uint32_t c10i_fork_count(void) {
+    /* Relaxed: it changes only while the process has one thread. */
+    return atomic_load_explicit(&forks, memory_order_relaxed);
+}
+
 void c10i_locks_init(void (*in_child)(void)) {
     for (int id = 0; id < C10I_LOCK_COUNT; id++)
         pthread_mutex_init(&locks[id], NULL);
-    pthread_atfork(lock_all, unlock_all, unlock_all);
+    pthread_atfork(lock_all, unlock_all, start_child);
     pthread_atfork(NULL, NULL, in_child);
 }
 

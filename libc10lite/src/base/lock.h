@@ -2,15 +2,23 @@
  * what it protects whole. None is held while another is taken, nor while a caller's code runs. */
 #pragma once
 
+#include <stdint.h>
+
 typedef enum c10i_lock_id {
     C10I_LOCK_BACKENDS,
     C10I_LOCK_BUFFER_CACHE,
+    C10I_LOCK_LIBRARIES,
     C10I_LOCK_OPERATORS,
+    C10I_LOCK_PROFILES,
+    C10I_LOCK_TASKS,
     C10I_LOCK_COUNT,
 } c10i_lock_id;
 
 /* Once, at load. `in_child` runs in the child of a fork, with all locks free. */
 void c10i_locks_init(void (*in_child)(void));
+
+/* How many forks lie between the process that loaded the library and this one. */
+uint32_t c10i_fork_count(void);
 
 void c10i_lock(c10i_lock_id id);
 void c10i_unlock(c10i_lock_id id);

@@ -40,6 +40,10 @@ static void destroy(c10i_object *object) {
     dead_objects.draining = false;
 }
 
+c10l_tensor *c10l_none(void) {
+    return C10L_NONE;
+}
+
 void *c10l_retain(void *handle) {
     c10i_object *object = handle;
     /* Relaxed: the caller has a reference already, so there is nothing to order. */

@@ -5,6 +5,7 @@
 
 #include <c10lite/object.h>
 #include <stdatomic.h>
+#include <string.h>
 
 typedef struct c10i_class {
     /* Frees what the object holds, with its last strong reference. May be NULL. */
@@ -30,6 +31,14 @@ static inline void *c10i_object_new(const c10i_class *type, size_t size) {
         atomic_init(&object->counts, C10I_STRONG_ONE | C10I_WEAK_ONE);
         object->type = type;
     }
+    return object;
+}
+
+/* The same with the rest zeroed. */
+static inline void *c10i_object_new_zeroed(const c10i_class *type, size_t size) {
+    c10i_object *object = c10i_object_new(type, size);
+    if (object)
+        memset(object + 1, 0, size - sizeof *object);
     return object;
 }
 

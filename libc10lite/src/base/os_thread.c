@@ -32,6 +32,19 @@ void c10i_thread_set_name(const char *name) {
     prctl(PR_SET_NAME, name);
 }
 
+void c10i_thread_get_name(char name[16]) {
+    name[0] = '\0';
+    prctl(PR_GET_NAME, name);
+}
+
+int64_t c10i_thread_id(void) {
+    return syscall(SYS_gettid);
+}
+
+int64_t c10i_process_id(void) {
+    return getpid();
+}
+
 static pthread_key_t exit_key;
 static bool has_exit_key;
 static _Thread_local c10i_exit_hook *exit_hooks;
@@ -75,4 +88,15 @@ int64_t c10i_now_ns(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}
+
+int64_t c10i_deadline(int64_t timeout_ns) {
+    int64_t deadline_ns;
+    const bool never =
+        timeout_ns < 0 || __builtin_add_overflow(c10i_now_ns(), timeout_ns, &deadline_ns);
+    return never ? C10I_FOREVER : deadline_ns;
+}
+
+int64_t c10i_time_left(int64_t deadline_ns) {
+    return deadline_ns == C10I_FOREVER ? C10I_FOREVER : c10i_max(deadline_ns - c10i_now_ns(), 0);
 }

@@ -12,6 +12,11 @@ bool c10i_thread_start(void *(*run)(void *), void *argument);
 /* Names the calling thread; the system keeps 15 bytes. */
 void c10i_thread_set_name(const char *name);
 
+/* The calling thread's name and the number that the system knows it by. */
+void c10i_thread_get_name(char name[16]);
+int64_t c10i_thread_id(void);
+int64_t c10i_process_id(void);
+
 /* A thread-local node that has `run` called when its thread exits. Arming it again is harmless. */
 typedef struct c10i_exit_hook {
     void (*run)(void);
@@ -25,6 +30,10 @@ enum { C10I_FOREVER = -1 };
 /* Sleeps while `*word` is `expected`, for at most `timeout_ns`. May return early. */
 void c10i_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t timeout_ns);
 void c10i_futex_wake(_Atomic uint32_t *word, int32_t count);
+
+/* The time that is `timeout_ns` from now, and back. C10I_FOREVER stays itself. */
+int64_t c10i_deadline(int64_t timeout_ns);
+int64_t c10i_time_left(int64_t deadline_ns);
 
 /* A monotonic clock. */
 int64_t c10i_now_ns(void);

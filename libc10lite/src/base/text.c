@@ -23,3 +23,21 @@ c10i_text c10i_format_ints(const int64_t *values, int64_t count) {
     c10i_text_append(&text, "]");
     return text;
 }
+
+int c10i_utf8_decode(const char *bytes, int64_t available, uint32_t *code) {
+    const uint32_t lead = (unsigned char)bytes[0];
+    *code = lead;
+    if (lead < 0x80)
+        return 1;
+    const int length = 2 + (lead >= 0xE0) + (lead >= 0xF0);
+    if (lead < 0xC0 || lead > 0xF4 || length > available)
+        return 0;
+    *code = lead & 0xFFU >> (length + 1);
+    for (int i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+        *code = *code << 6 | (bytes[i] & 0x3FU);
+    }
+    const bool is_character = !c10i_is_surrogate(*code) && *code <= 0x10FFFF;
+    return is_character && c10i_utf8_length(*code) == length ? length : 0;
+}

@@ -126,3 +126,19 @@ c10l_status c10i_resolve_device(c10l_device *device) {
 int32_t c10i_backend_index(c10l_device device) {
     return (int32_t)c10i_max(c10l_device_get_index(device), 0);
 }
+
+static c10i_field stream_field(c10l_device device, uint16_t stream) {
+    const int position = c10i_device_type(device) * C10L_MAX_DEVICES + c10i_backend_index(device);
+    const int shift = position % 4 * 16;
+    return (c10i_field){C10I_WORD_STREAMS + position / 4, (uint64_t)UINT16_MAX << shift,
+                        (uint64_t)stream << shift};
+}
+
+uint16_t c10i_current_stream(c10l_device device) {
+    const c10i_field field = stream_field(device, 0);
+    return (uint16_t)(c10i_state()->settings.words[field.word] >> __builtin_ctzll(field.mask));
+}
+
+void c10i_set_current_stream(c10l_device device, uint16_t stream) {
+    c10i_set_field(stream_field(device, stream));
+}

@@ -25,4 +25,8 @@ c10l_status c10i_resolve_device(c10l_device *device);
 /* The index of a resolved device, as its back end takes it. */
 int32_t c10i_backend_index(c10l_device device);
 
+/* The number of the calling thread's current stream on a resolved device; 0 is the default one. */
+uint16_t c10i_current_stream(c10l_device device);
+void c10i_set_current_stream(c10l_device device, uint16_t stream);
+
 c10i_text c10i_format_device(c10l_device device);

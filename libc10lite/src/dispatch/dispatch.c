@@ -8,7 +8,10 @@
 static C10I_COLD c10l_status fail_no_kernel(const c10l_op *op, c10l_key key) {
     c10i_text others = {""};
     for (c10l_key other = 0; other < C10L_KEY_COUNT; other++) {
-        if (atomic_load(&op->table[other]) && c10l_key_name(other))
+        /* Every op has the kernels of the in-place and mode keys. */
+        const c10i_kernel *kernel = atomic_load(&op->table[other]);
+        if (kernel && kernel != &c10i_version_kernel && kernel != &c10i_mode_kernel &&
+            c10l_key_name(other))
             c10i_text_append(&others, "%s%s", others.chars[0] ? ", " : "", c10l_key_name(other));
     }
     return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED, "no kernel for the key %s; it has %s%s",
@@ -28,12 +31,12 @@ static bool try_to_use(c10i_kernel *kernel) {
 }
 
 /* The one place where typed arguments are boxed. */
-static __attribute__((noinline)) c10l_status run_boxed(const c10i_kernel *kernel, c10i_call *call) {
+__attribute__((noinline)) c10l_status c10i_run_boxed(c10l_boxed_kernel kernel, void *context,
+                                                     c10i_call *call) {
     c10l_value values[C10L_MAX_PARAMS];
     for (int32_t i = 0; i < call->op->schema->param_count; i++)
         values[i] = c10i_call_arg(call, i);
-    const c10l_status status =
-        kernel->boxed(kernel->context, call->op, call->keys, values, call->results);
+    const c10l_status status = kernel(context, call->op, call->keys, values, call->results);
     if (status != C10L_OK)
         return c10i_callback_failed(status, "the kernel");
     return c10i_accept_results(call->op, call->results);
@@ -63,7 +66,7 @@ c10l_status c10i_dispatch(c10i_call *call) {
             /* The record may have been recycled for another op since it was read. */
             if (atomic_load_explicit(&op->table[key], memory_order_acquire) == kernel) {
                 call->keys = keys_below;
-                const c10l_status status = run_boxed(kernel, call);
+                const c10l_status status = c10i_run_boxed(kernel->boxed, kernel->context, call);
                 c10i_kernel_release(kernel);
                 return status;
             }
@@ -182,6 +185,17 @@ static c10l_status bind_args(const c10l_op *op, const c10l_value *args, int32_t 
     return C10L_OK;
 }
 
+c10l_status c10i_bind_call(c10i_call *call, const c10l_value *args, int32_t count,
+                           c10l_value *values) {
+    if (!c10l_op_is_defined(call->op))
+        return c10l_fail(C10L_ERROR_RUNTIME, "%s is no longer defined", call->op->schema->name);
+    C10I_TRY(bind_args(call->op, args, count, values, &call->tensor_keys));
+    call->values = values;
+    call->tensor_keys = with_backend(call->tensor_keys);
+    call->keys = c10i_effective_keys(c10i_state(), call->tensor_keys);
+    return C10L_OK;
+}
+
 /* A result marked Tensor(a!) is the argument marked so, whatever the kernel gave. */
 static void return_written_args(const c10l_schema *schema, const c10l_value *values,
                                 c10l_value *results) {
@@ -206,11 +220,11 @@ static c10l_status call_boxed(const c10l_op *op, const c10l_keyset *keys, const 
     if (!results && op->schema->result_count > 0)
         return c10i_null_argument(op->short_name, "results");
     c10l_value values[C10L_MAX_PARAMS];
-    c10i_call call = {.op = op, .values = values, .results = results};
+    c10i_call call = {.op = op, .results = results};
     set_none(results, op);
-    C10I_TRY(bind_args(op, args, count, values, &call.tensor_keys));
-    call.tensor_keys = with_backend(call.tensor_keys);
-    call.keys = keys ? *keys : c10i_effective_keys(c10i_state(), call.tensor_keys);
+    C10I_TRY(c10i_bind_call(&call, args, count, values));
+    if (keys)
+        call.keys = *keys;
     C10I_TRY(run_and_name_failure(&call));
     return_written_args(op->schema, values, results);
     return C10L_OK;

@@ -34,6 +34,9 @@ typedef struct c10i_kernel {
 /* The slots of an op are its keys and this one. */
 enum { C10I_SLOT_COMPOSITE = C10L_KEY_COUNT, C10I_SLOT_COUNT };
 
+/* What a registration has for a slot if it defines its op. */
+enum { C10I_DEFINITION = -2 };
+
 /* `stops` and `table` are what dispatch reads, with no lock. They follow from the last three fields
  * and the fallbacks, all of which change only under C10I_LOCK_OPERATORS. An op is never freed. */
 struct c10l_op {
@@ -44,6 +47,7 @@ struct c10l_op {
     const char *short_name;  /* for messages */
     const uint16_t *offsets; /* of each parameter in the typed struct; NULL if there is none */
     bool writes;             /* to some argument */
+    _Atomic bool defined;
     _Atomic(c10l_op *) next;
 
     c10i_kernel *builtin[C10I_SLOT_COUNT];
@@ -53,6 +57,12 @@ struct c10l_op {
 /* Puts an op whose `schema`, `short_name`, `offsets` and `builtin` are set into the table. Called
  * at load, or with the lock held. */
 void c10i_op_publish(c10l_op *op);
+
+/* Walks all the records, with those of ops that are no longer defined. */
+c10l_op *c10i_op_after(const c10l_op *op);
+
+/* What the op's kernel for a key is, or NULL if it has none. The string lives forever. */
+const char *c10i_kernel_name(const c10l_op *op, c10l_key key);
 
 /* Works out `stops` and `table` again, for one op or for all. The lock is held. */
 void c10i_op_refresh(c10l_op *op);
@@ -65,3 +75,6 @@ void c10i_kernel_release(c10i_kernel *kernel);
 
 /* The kernel of C10L_KEY_INPLACE_OR_VIEW for every op that writes. */
 extern c10i_kernel c10i_version_kernel;
+
+/* The kernel of C10L_KEY_MODE for every op. */
+extern c10i_kernel c10i_mode_kernel;

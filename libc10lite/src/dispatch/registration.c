@@ -3,6 +3,9 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "dispatch/op.h"
+#include "dispatch/schema.h"
+
+#include <string.h>
 
 /* A node in its op's list or, with no op, in the list of fallbacks. */
 struct c10l_registration {
@@ -106,6 +109,8 @@ static void undo_registration(void *object) {
     while (*link != registration)
         link = &(*link)->next;
     *link = registration->next;
+    if (registration->slot == C10I_DEFINITION)
+        atomic_store(&registration->op->defined, false);
     refresh_affected(registration);
     c10i_unlock(C10I_LOCK_OPERATORS);
     if (registration->kernel)
@@ -113,6 +118,17 @@ static void undo_registration(void *object) {
 }
 
 static const c10i_class registration_class = {.finalize = undo_registration};
+
+/* The lock is held. */
+static void link_registration(c10l_registration *registration, const c10l_op *op, int slot,
+                              c10i_kernel *kernel) {
+    registration->op = (c10l_op *)op;
+    registration->slot = slot;
+    registration->kernel = kernel;
+    registration->next = *list_of(registration);
+    *list_of(registration) = registration;
+    refresh_affected(registration);
+}
 
 /* Takes over `kernel`, also on failure. */
 static c10l_registration *add_registration(const c10l_op *op, int slot, c10i_kernel *kernel) {
@@ -122,15 +138,73 @@ static c10l_registration *add_registration(const c10l_op *op, int slot, c10i_ker
             c10i_kernel_release(kernel);
         return NULL;
     }
-    registration->op = (c10l_op *)op;
-    registration->slot = slot;
-    registration->kernel = kernel;
     c10i_lock(C10I_LOCK_OPERATORS);
-    registration->next = *list_of(registration);
-    *list_of(registration) = registration;
-    refresh_affected(registration);
+    link_registration(registration, op, slot, kernel);
     c10i_unlock(C10I_LOCK_OPERATORS);
     return registration;
+}
+
+/* The record that stands for the op from now on: an old one with the same schema, so that defining
+ * and undoing does not use up memory, or else the new one. NULL if the name is taken. */
+static c10l_op *record_for(c10l_op *parsed) {
+    c10l_op *record = parsed;
+    for (c10l_op *op = c10i_op_after(NULL); op; op = c10i_op_after(op)) {
+        if (strcmp(op->schema->name, parsed->schema->name) != 0)
+            continue;
+        if (c10l_op_is_defined(op))
+            return NULL;
+        if (strcmp(op->schema->text, parsed->schema->text) == 0)
+            record = op;
+    }
+    if (record == parsed)
+        c10i_op_publish(record);
+    atomic_store(&record->defined, true);
+    return record;
+}
+
+c10l_registration *c10l_op_define(const char *schema) {
+    c10l_op *parsed = c10i_parse_schema(schema);
+    c10l_registration *registration =
+        parsed ? c10i_object_new(&registration_class, sizeof *registration) : NULL;
+    c10l_op *record = NULL;
+    if (registration) {
+        c10i_lock(C10I_LOCK_OPERATORS);
+        record = record_for(parsed);
+        if (record)
+            link_registration(registration, record, C10I_DEFINITION, NULL);
+        c10i_unlock(C10I_LOCK_OPERATORS);
+    }
+    if (registration && !record) {
+        c10l_fail(C10L_ERROR_RUNTIME, "op_define: %s is already defined", parsed->schema->name);
+        free(registration);
+    }
+    if (record != parsed)
+        c10i_free_parsed_op(parsed);
+    return record ? registration : NULL;
+}
+
+const c10l_op *c10l_registration_op(const c10l_registration *registration) {
+    if (!registration) {
+        c10i_null_argument("registration_op", "registration");
+        return NULL;
+    }
+    return registration->op;
+}
+
+bool c10l_op_is_composite(const c10l_op *op) {
+    c10i_lock(C10I_LOCK_OPERATORS);
+    const bool is_composite =
+        op && (op->builtin[C10I_SLOT_COMPOSITE] || newest(op->registrations, C10I_SLOT_COMPOSITE));
+    c10i_unlock(C10I_LOCK_OPERATORS);
+    return is_composite;
+}
+
+const char *c10i_kernel_name(const c10l_op *op, c10l_key key) {
+    c10i_lock(C10I_LOCK_OPERATORS);
+    const c10i_kernel *kernel = choose_kernel(op, key);
+    const char *name = kernel ? kernel->name : NULL;
+    c10i_unlock(C10I_LOCK_OPERATORS);
+    return name;
 }
 
 typedef struct request {
@@ -187,12 +261,20 @@ c10l_registration *c10l_register_fallback(c10l_key key, c10l_boxed_kernel kernel
     return register_boxed(wanted, kernel, context, deleter);
 }
 
-c10l_registration *c10l_register_fallthrough(const c10l_op *op, c10l_key key) {
-    if (check_request((request){"register_fallthrough", NULL, true, op, slot_of_key(key)}))
+static c10l_registration *register_skip(request wanted) {
+    if (check_request(wanted) != C10L_OK)
         return NULL;
-    if (key < C10L_MAX_DEVICE_TYPES)
-        return c10i_fail_null(C10L_ERROR_VALUE,
-                              "register_fallthrough: %s is a back end and cannot be skipped",
-                              c10l_key_name(key));
-    return add_registration(op, key, NULL);
+    if (wanted.slot < C10L_MAX_DEVICE_TYPES)
+        return c10i_fail_null(C10L_ERROR_VALUE, "%s: %s is a back end and cannot be skipped",
+                              wanted.function, c10l_key_name(wanted.slot));
+    return add_registration(wanted.op, wanted.slot, NULL);
+}
+
+c10l_registration *c10l_register_fallthrough(const c10l_op *op, c10l_key key) {
+    return register_skip((request){"register_fallthrough", NULL, true, op, slot_of_key(key)});
+}
+
+c10l_registration *c10l_register_fallback_fallthrough(c10l_key key) {
+    return register_skip(
+        (request){"register_fallback_fallthrough", NULL, false, NULL, slot_of_key(key)});
 }

@@ -13,18 +13,31 @@ void c10i_op_publish(c10l_op *op) {
         op->writes |= (op->schema->params[i].flags & C10L_PARAM_WRITTEN) != 0;
     if (op->writes)
         op->builtin[C10L_KEY_INPLACE_OR_VIEW] = &c10i_version_kernel;
+    op->builtin[C10L_KEY_MODE] = &c10i_mode_kernel;
+    atomic_store(&op->defined, true);
     c10i_op_refresh(op);
     atomic_store_explicit(last_link, op, memory_order_release);
     last_link = &op->next;
 }
 
-const c10l_op *c10l_op_next(const c10l_op *op) {
+c10l_op *c10i_op_after(const c10l_op *op) {
     return atomic_load_explicit(op ? &op->next : &first_op, memory_order_acquire);
 }
 
+bool c10l_op_is_defined(const c10l_op *op) {
+    return op && atomic_load(&op->defined);
+}
+
+const c10l_op *c10l_op_next(const c10l_op *op) {
+    do
+        op = c10i_op_after(op);
+    while (op && !c10l_op_is_defined(op));
+    return op;
+}
+
 void c10i_ops_refresh(void) {
-    for (const c10l_op *op = c10l_op_next(NULL); op; op = c10l_op_next(op))
-        c10i_op_refresh((c10l_op *)op);
+    for (c10l_op *op = c10i_op_after(NULL); op; op = c10i_op_after(op))
+        c10i_op_refresh(op);
 }
 
 static const char *without_default_namespace(const char *name) {

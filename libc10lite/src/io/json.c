@@ -92,17 +92,9 @@ bool c10i_json_next_item(c10i_json *json) {
     return next_member(json, ']');
 }
 
-static bool is_surrogate(uint32_t code) {
-    return code >= 0xD800 && code <= 0xDFFF;
-}
-
-static int utf8_length(uint32_t code) {
-    return 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-}
-
 static char *write_utf8(char *out, uint32_t code) {
     static const uint8_t lead_bits[] = {0x00, 0xC0, 0xE0, 0xF0};
-    int following = utf8_length(code) - 1;
+    int following = c10i_utf8_length(code) - 1;
     *out++ = (char)(lead_bits[following] | code >> 6 * following);
     while (following-- > 0)
         *out++ = (char)(0x80 | (code >> 6 * following & 0x3F));
@@ -110,17 +102,12 @@ static char *write_utf8(char *out, uint32_t code) {
 }
 
 static uint32_t read_utf8(c10i_json *json) {
-    const int64_t start = json->position;
-    const uint32_t lead = (unsigned char)json->text[json->position++];
-    if (lead < 0x80)
-        return lead;
-    const int length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    uint32_t code = lead & 0xFFU >> (length + 1);
-    for (int i = 1; i < length && (peek(json) & 0xC0) == 0x80; i++)
-        code = code << 6 | (json->text[json->position++] & 0x3FU);
-    if (lead < 0xC0 || lead > 0xF4 || json->position != start + length ||
-        utf8_length(code) != length || is_surrogate(code) || code > 0x10FFFF)
-        fail_at(json, start, C10L_ERROR_FORMAT, "invalid UTF-8");
+    uint32_t code;
+    const int length =
+        c10i_utf8_decode(json->text + json->position, json->length - json->position, &code);
+    if (length == 0)
+        fail_at(json, json->position, C10L_ERROR_FORMAT, "invalid UTF-8");
+    json->position += c10i_max(length, 1);
     return code;
 }
 
@@ -160,7 +147,7 @@ static uint32_t read_escape(c10i_json *json) {
         if ((low & 0xFC00) == 0xDC00)
             code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
     }
-    if (is_surrogate(code))
+    if (c10i_is_surrogate(code))
         fail_at(json, start, C10L_ERROR_FORMAT, "half of a surrogate pair");
     if (code == 0)
         fail_at(json, start, C10L_ERROR_NOT_IMPLEMENTED, "a string contains U+0000");

@@ -100,6 +100,8 @@ static c10l_status deliver(c10l_tensor *const *targets, c10l_tensor **results, i
 }
 
 static c10l_status launch(const c10l_plan *plan, int kernel_index, const void *args) {
+    if (c10i_device_type(plan->device) == C10L_DEVICE_TYPE_META)
+        return C10L_OK;
     bool has_elements = false;
     for (int32_t i = 0; i < plan->output_count; i++)
         has_elements |= plan->outputs[i]->numel > 0;
@@ -181,6 +183,7 @@ static c10l_status run_composite(c10i_call *call) {
 }
 
 static c10i_kernel planned_kernel = {.name = "built-in kernel", .builtin = run_planned};
+static c10i_kernel shape_only_kernel = {.name = "shape function", .builtin = run_planned};
 static c10i_kernel composite_kernel = {.name = "built-in composite", .builtin = run_composite};
 
 void c10i_publish_builtin_ops(void) {
@@ -192,6 +195,8 @@ void c10i_publish_builtin_ops(void) {
         op->offsets = description->offsets;
         if (description->composite)
             op->builtin[C10I_SLOT_COMPOSITE] = &composite_kernel;
+        else
+            op->builtin[C10L_KEY_META] = &shape_only_kernel;
         c10i_op_publish(op);
     }
 }

@@ -1,5 +1,6 @@
 #include "ops/copy.h"
 
+#include "device/meta.h"
 #include "device/registry.h"
 #include "dispatch/dispatch.h"
 #include "ops/planner.h"
@@ -75,7 +76,22 @@ static c10l_status copy_between_devices(c10l_tensor *to, c10l_tensor *from) {
     return status;
 }
 
+static bool is_meta(const c10l_tensor *tensor) {
+    return c10i_device_type(tensor->device) == C10L_DEVICE_TYPE_META;
+}
+
+static c10l_status check_copy_without_data(const c10l_tensor *to, const c10l_tensor *from) {
+    if (!is_meta(to))
+        return c10i_fail_no_data();
+    if (!c10i_expands_to(from, to->sizes, to->ndim))
+        return c10l_fail(C10L_ERROR_RUNTIME, "shape %s cannot be expanded to %s",
+                         c10i_format_shape(from).chars, c10i_format_shape(to).chars);
+    return c10i_check_writable(to, false);
+}
+
 c10l_status c10i_copy(c10l_tensor *to, c10l_tensor *from) {
+    if (is_meta(to) || is_meta(from))
+        return check_copy_without_data(to, from);
     if (to->device != from->device)
         return copy_between_devices(to, from);
     c10l_copy_on_device_args args = {.self = to, .src = from};

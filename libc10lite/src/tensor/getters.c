@@ -14,10 +14,6 @@ static bool given(const char *function, const c10l_tensor *tensor) {
     return c10i_is_object(tensor);
 }
 
-c10l_tensor *c10l_none(void) {
-    return C10L_NONE;
-}
-
 int64_t c10l_dim(const c10l_tensor *tensor) {
     return given("dim", tensor) ? tensor->ndim : -1;
 }
@@ -73,6 +69,10 @@ bool c10l_is_contiguous(const c10l_tensor *tensor) {
 
 bool c10l_is_inference(const c10l_tensor *tensor) {
     return given("is_inference", tensor) && c10i_is_inference(tensor);
+}
+
+bool c10l_is_number(const c10l_tensor *tensor) {
+    return given("is_number", tensor) && tensor->is_number;
 }
 
 bool c10l_is_read_only(const c10l_tensor *tensor) {

@@ -97,10 +97,6 @@ static c10l_tensor *attach(c10l_tensor *tensor, c10i_storage *storage, int64_t o
     return tensor;
 }
 
-static bool in_inference_mode(void) {
-    return c10i_has_flag(c10i_state(), C10I_FLAG_INFERENCE);
-}
-
 c10l_tensor *c10i_tensor_new_ordered(const int64_t *sizes, int64_t ndim, const int8_t *order,
                                      c10l_dtype dtype, c10l_device device) {
     if (c10i_check_sizes(sizes, ndim, dtype) != C10L_OK)
@@ -110,7 +106,9 @@ c10l_tensor *c10i_tensor_new_ordered(const int64_t *sizes, int64_t ndim, const i
         return NULL;
     set_dense_strides(tensor, order);
     c10i_storage *storage = c10i_storage_new(tensor->numel * c10i_item_size(dtype), device);
-    return attach(tensor, storage, 0, in_inference_mode());
+    c10i_thread_state *state = c10i_state();
+    state->allocated_bytes += storage && storage->data ? storage->bytes : 0;
+    return attach(tensor, storage, 0, c10i_has_flag(state, C10I_FLAG_INFERENCE));
 }
 
 c10l_tensor *c10i_tensor_new(const int64_t *sizes, int64_t ndim, c10l_dtype dtype,
@@ -233,7 +231,7 @@ static c10l_tensor *borrow_memory(void *data, c10i_layout *layout, c10l_dtype dt
         return NULL;
     memcpy(tensor->strides, layout->strides, (size_t)layout->ndim * sizeof *layout->strides);
     c10i_storage *storage = c10i_storage_borrow(data, bytes, read_only, owner);
-    return attach(tensor, storage, 0, in_inference_mode());
+    return attach(tensor, storage, 0, c10i_has_flag(c10i_state(), C10I_FLAG_INFERENCE));
 }
 
 c10l_tensor *c10l_tensor_from_blob(void *data, const int64_t *sizes, const int64_t *strides,

@@ -3,6 +3,7 @@
  * is all that ending in any order takes. */
 #include "thread/guard.h"
 
+#include "base/cpu_features.h"
 #include "base/error.h"
 #include "base/object.h"
 
@@ -13,7 +14,7 @@ enum {
     SERIAL_BITS = 40, /* a token is the thread's number above a serial number */
 };
 
-typedef enum entry_kind { ENTRY_FIELD, ENTRY_SCOPE } entry_kind;
+typedef enum entry_kind { ENTRY_FIELD, ENTRY_SCOPE, ENTRY_MODE } entry_kind;
 
 /* The entries of one guard are adjacent and share its token. */
 struct c10i_guard_entry {
@@ -22,6 +23,10 @@ struct c10i_guard_entry {
     union {
         c10i_field covered;    /* ENTRY_FIELD */
         size_t deferred_below; /* ENTRY_SCOPE: references that belong to outer scopes */
+        struct {
+            void *mode; /* ENTRY_MODE: a reference, or NULL to hide the modes below */
+            bool running;
+        };
     };
 };
 
@@ -31,9 +36,19 @@ static uint64_t blend(uint64_t old, uint64_t mask, uint64_t value) {
     return (old & ~mask) | (value & mask);
 }
 
+static uint64_t load_word(const c10i_thread_state *state, c10i_word word) {
+    return word == C10I_WORD_FLOAT_CONTROL ? c10i_float_control() : state->settings.words[word];
+}
+
 static void store_field(c10i_thread_state *state, c10i_field field) {
-    uint64_t *word = &state->settings.words[field.word];
-    *word = blend(*word, field.mask, field.value);
+    const uint64_t value = blend(load_word(state, field.word), field.mask, field.value);
+    if (field.word == C10I_WORD_FLOAT_CONTROL) {
+        c10i_set_float_control(value);
+        return;
+    }
+    state->settings.words[field.word] = value;
+    if (value != 0 && field.word >= state->settings.used)
+        state->settings.used = field.word + 1;
 }
 
 void c10i_set_field(c10i_field field) {
@@ -42,7 +57,7 @@ void c10i_set_field(c10i_field field) {
 
 static void free_thread_state(void) {
     c10i_thread_state *state = c10i_state();
-    c10i_guards_unwind(state);
+    c10i_guards_unwind(state, 0);
     free(state->entries);
     free((void *)state->deferred);
     state->entries = NULL;
@@ -66,9 +81,9 @@ static C10I_COLD bool grow_entries(c10i_thread_state *state, size_t needed) {
 }
 
 /* Makes room for `count` entries and returns their token, or 0. */
-static c10l_guard new_token(c10i_thread_state *state, int count) {
+static c10l_guard new_token(c10i_thread_state *state, size_t count) {
     static _Atomic uint64_t threads_seen;
-    const size_t needed = state->entry_count + (size_t)count;
+    const size_t needed = state->entry_count + count;
     if ((needed > state->entry_capacity || needed > MAX_ENTRIES) && !grow_entries(state, needed))
         return 0;
     /* Relaxed: the number only has to be unique. */
@@ -78,17 +93,68 @@ static c10l_guard new_token(c10i_thread_state *state, int count) {
     return ++state->last_token;
 }
 
-c10l_guard c10i_guard_begin(const c10i_field *fields, int count) {
+c10l_guard c10i_guard_begin_with_modes(const c10i_field *fields, int count, void *const *modes,
+                                       size_t mode_count) {
     c10i_thread_state *state = c10i_state();
-    const c10l_guard token = new_token(state, count);
+    const c10l_guard token = new_token(state, (size_t)count + mode_count);
     for (int i = 0; token && i < count; i++) {
         const c10i_field covered = {fields[i].word, fields[i].mask,
-                                    state->settings.words[fields[i].word]};
+                                    load_word(state, fields[i].word)};
         state->entries[state->entry_count++] =
             (c10i_guard_entry){.token = token, .kind = ENTRY_FIELD, .covered = covered};
         store_field(state, fields[i]);
     }
+    for (size_t i = 0; token && i < mode_count; i++)
+        state->entries[state->entry_count++] =
+            (c10i_guard_entry){.token = token, .kind = ENTRY_MODE, .mode = c10l_retain(modes[i])};
     return token;
+}
+
+c10l_guard c10i_guard_begin(const c10i_field *fields, int count) {
+    return c10i_guard_begin_with_modes(fields, count, NULL, 0);
+}
+
+/* The next visible mode's entry below index `*above`, which moves to it, or NULL. */
+static c10i_guard_entry *next_visible_mode(c10i_thread_state *state, size_t *above) {
+    while (*above > 0) {
+        c10i_guard_entry *entry = &state->entries[--*above];
+        if (entry->kind == ENTRY_MODE && !entry->running)
+            return entry->mode ? entry : NULL;
+    }
+    return NULL;
+}
+
+size_t c10i_visible_modes(void **modes, size_t count) {
+    c10i_thread_state *state = c10i_state();
+    size_t found = 0;
+    size_t above = state->entry_count;
+    for (const c10i_guard_entry *entry; (entry = next_visible_mode(state, &above)); found++) {
+        if (found < count)
+            modes[count - 1 - found] = entry->mode;
+    }
+    return found;
+}
+
+void *c10i_mode_start_running(void) {
+    c10i_thread_state *state = c10i_state();
+    size_t above = state->entry_count;
+    c10i_guard_entry *entry = next_visible_mode(state, &above);
+    if (!entry)
+        return NULL;
+    entry->running = true;
+    return c10l_retain(entry->mode);
+}
+
+void c10i_mode_stop_running(void *mode) {
+    c10i_thread_state *state = c10i_state();
+    for (size_t i = state->entry_count; i-- > 0;) {
+        c10i_guard_entry *entry = &state->entries[i];
+        if (entry->kind == ENTRY_MODE && entry->mode == mode && entry->running) {
+            entry->running = false;
+            break;
+        }
+    }
+    c10l_release(mode);
 }
 
 c10l_guard c10l_scope_begin(void) {
@@ -151,6 +217,9 @@ static void end_entry(c10i_thread_state *state, size_t index) {
         while (state->deferred_count > entry.deferred_below)
             c10l_release(state->deferred[--state->deferred_count]);
         break;
+    case ENTRY_MODE:
+        c10l_release(entry.mode);
+        break;
     }
 }
 
@@ -194,7 +263,7 @@ bool c10l_guard_is_live(c10l_guard guard) {
     return find_entry(c10i_state(), guard) >= 0;
 }
 
-void c10i_guards_unwind(c10i_thread_state *state) {
-    while (state->entry_count > 0)
+void c10i_guards_unwind(c10i_thread_state *state, c10l_guard last_to_keep) {
+    while (state->entry_count > 0 && state->entries[state->entry_count - 1].token > last_to_keep)
         end_entry(state, state->entry_count - 1);
 }

@@ -16,5 +16,20 @@ void c10i_set_field(c10i_field field);
 /* Sets all the fields under one token, or none of them. */
 c10l_guard c10i_guard_begin(const c10i_field *fields, int count);
 
-/* Ends every guard and scope that this thread still has open. */
-void c10i_guards_unwind(c10i_thread_state *state);
+/* The same, and pushes `modes`, outermost first, on the stack of dispatch modes. It retains them.
+ * A NULL among them hides all the modes below it. */
+c10l_guard c10i_guard_begin_with_modes(const c10i_field *fields, int count, void *const *modes,
+                                       size_t mode_count);
+
+/* The visible modes are those that are neither hidden nor running. Returns how many there are, and
+ * stores the innermost `count` of them, outermost first and borrowed. */
+size_t c10i_visible_modes(void **modes, size_t count);
+
+/* Marks the innermost visible mode as running, and returns a new reference to it, or NULL. */
+void *c10i_mode_start_running(void);
+
+/* Undoes that, if the mode is still on the stack, and releases it. */
+void c10i_mode_stop_running(void *mode);
+
+/* Ends every guard and scope of this thread that began after the one with this token. */
+void c10i_guards_unwind(c10i_thread_state *state, c10l_guard last_to_keep);

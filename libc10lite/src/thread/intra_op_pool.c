@@ -6,9 +6,13 @@
 
 #include "base/cpu_features.h"
 #include "base/error.h"
+#include "base/lock.h"
+#include "base/os_affinity.h"
 #include "thread/guard.h"
+#include "thread/snapshot.h"
 #include "thread/thread_count.h"
 
+#include <c10lite/object.h>
 #include <c10lite/parallel.h>
 #include <inttypes.h>
 #include <stdalign.h>
@@ -38,6 +42,7 @@ typedef struct loop {
     int64_t length;
     uint32_t chunk_count;
     uint64_t float_control;
+    const c10l_snapshot *with_modes; /* the whole state again, only if it has dispatch modes */
     c10i_settings settings;
 } loop;
 
@@ -59,7 +64,6 @@ static struct {
     alignas(C10I_CACHE_LINE) _Atomic uint32_t thread_count; /* 0 until first asked for or set */
     _Atomic uint32_t sleepers;
     _Atomic uint32_t wake_signal;
-    _Atomic uint32_t forks;
 
     c10i_error_record error;
 } pool;
@@ -104,13 +108,15 @@ static int64_t chunk_start(const loop *current, int64_t chunk) {
     return current->begin + chunk * share + c10i_min(chunk, current->length % current->chunk_count);
 }
 
-static void run_chunk(int32_t chunk) {
+static void run_chunk(int32_t chunk, const c10l_snapshot *state_to_apply) {
     const loop *current = &pool.loop;
     /* Relaxed, here and below: `finished` carries the error to the caller. */
     if (atomic_load_explicit(&pool.failed, memory_order_relaxed))
         return;
-    const c10l_status status =
-        current->fn(current->context, chunk_start(current, chunk), chunk_start(current, chunk + 1));
+    const c10l_status status = state_to_apply && !c10l_snapshot_begin(state_to_apply)
+                                   ? c10i_pending_failure()
+                                   : current->fn(current->context, chunk_start(current, chunk),
+                                                 chunk_start(current, chunk + 1));
     if (status != C10L_OK && !atomic_exchange_explicit(&pool.failed, true, memory_order_relaxed)) {
         c10i_callback_failed(status, "the body of parallel_for");
         c10i_error_move_out(&pool.error);
@@ -172,23 +178,24 @@ static int32_t wait_for_chunk(uint32_t thread_num) {
 
 static void *run_worker(void *number) {
     const uint32_t thread_num = (uint32_t)(uintptr_t)number;
-    const uint32_t forks = atomic_load(&pool.forks);
+    const uint32_t forks = c10i_fork_count();
     char name[24];
     snprintf(name, sizeof name, "c10l-op-%" PRIu32, thread_num);
     c10i_thread_set_name(name);
+    c10i_thread_unbind();
 
     c10i_thread_state *state = c10i_state();
     state->in_parallel_region = true;
     state->thread_num = (int32_t)thread_num;
     for (;;) {
         const int32_t chunk = wait_for_chunk(thread_num);
-        state->settings = pool.loop.settings;
+        c10i_settings_copy(&state->settings, &pool.loop.settings);
         c10i_set_float_control(pool.loop.float_control);
-        run_chunk(chunk);
-        c10i_guards_unwind(state);
+        run_chunk(chunk, pool.loop.with_modes);
+        c10i_guards_unwind(state, 0);
         c10l_clear_error();
         /* If the body forked, this is the child, where nobody waits for the chunk. */
-        if (atomic_load(&pool.forks) != forks)
+        if (c10i_fork_count() != forks)
             return NULL;
         report_finished();
     }
@@ -208,7 +215,7 @@ static int32_t start_workers(int32_t thread_count) {
 
 /* Runs `pool.loop` and gives up `busy`. */
 static c10l_status run_loop(c10i_thread_state *state, int32_t thread_count) {
-    const uint32_t forks = atomic_load(&pool.forks);
+    const uint32_t forks = c10i_fork_count();
     uint32_t left_to_workers = pool.loop.chunk_count;
     const chunk_range all = {.back = (uint16_t)left_to_workers,
                              .thread_count = (uint32_t)thread_count};
@@ -218,12 +225,12 @@ static c10l_status run_loop(c10i_thread_state *state, int32_t thread_count) {
     wake_workers((int32_t)c10i_min(thread_count, left_to_workers) - 1);
 
     state->in_parallel_region = true;
-    for (int32_t chunk; atomic_load(&pool.forks) == forks && (chunk = claim_chunk(0)) >= 0;) {
-        run_chunk(chunk);
+    for (int32_t chunk; c10i_fork_count() == forks && (chunk = claim_chunk(0)) >= 0;) {
+        run_chunk(chunk, NULL);
         left_to_workers--;
     }
     state->in_parallel_region = false;
-    if (atomic_load(&pool.forks) != forks)
+    if (c10i_fork_count() != forks)
         return c10l_fail(C10L_ERROR_RUNTIME,
                          "parallel_for: the body forked, and the child cannot finish the loop");
 
@@ -243,12 +250,8 @@ c10l_status c10l_parallel_for(int64_t begin, int64_t end, int64_t grain, c10l_ra
                               void *context) {
     if (!fn)
         return c10i_null_argument("parallel_for", "fn");
-    int64_t length;
-    if (grain < 0 || __builtin_sub_overflow(end, begin, &length))
-        return c10l_fail(C10L_ERROR_VALUE,
-                         "parallel_for: cannot split the range from %" PRId64 " to %" PRId64
-                         " by a grain of %" PRId64,
-                         begin, end, grain);
+    int64_t length = 0;
+    C10I_TRY(c10i_range_length("parallel_for", begin, end, grain, &length));
     if (length <= 0)
         return C10L_OK;
 
@@ -265,16 +268,25 @@ c10l_status c10l_parallel_for(int64_t begin, int64_t end, int64_t grain, c10l_ra
     thread_count = start_workers(thread_count);
     const int64_t chunks =
         c10i_min(c10i_ceil_div(length, grain), (int64_t)thread_count * CHUNKS_PER_THREAD);
-    pool.loop = (loop){
-        .fn = fn,
-        .context = context,
-        .begin = begin,
-        .length = length,
-        .chunk_count = (uint32_t)chunks,
-        .float_control = c10i_float_control(),
-        .settings = state->settings,
-    };
-    return run_loop(state, thread_count);
+    loop *next = &pool.loop;
+    next->fn = fn;
+    next->context = context;
+    next->begin = begin;
+    next->length = length;
+    next->chunk_count = (uint32_t)chunks;
+    next->float_control = c10i_float_control();
+    c10i_settings_copy(&next->settings, &state->settings);
+
+    const bool has_modes = c10l_is_key_included(C10L_KEY_MODE) && c10i_visible_modes(NULL, 0) > 0;
+    c10l_snapshot *with_modes = has_modes ? c10l_snapshot_take() : NULL;
+    if (has_modes && !with_modes) {
+        atomic_store(&pool.busy, false);
+        return c10i_pending_failure();
+    }
+    next->with_modes = with_modes;
+    const c10l_status status = run_loop(state, thread_count);
+    c10l_release(with_modes);
+    return status;
 }
 
 bool c10l_in_parallel_region(void) {
@@ -307,7 +319,6 @@ c10l_status c10l_set_num_threads(int32_t count) {
 }
 
 void c10i_intra_op_pool_reset(void) {
-    atomic_fetch_add(&pool.forks, 1);
     atomic_store(&pool.unclaimed, 0);
     atomic_store(&pool.caller_sleeps, false);
     atomic_store(&pool.failed, false);

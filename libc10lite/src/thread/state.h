@@ -3,6 +3,7 @@
 
 #include "base/os_thread.h"
 
+#include <c10lite/device.h>
 #include <c10lite/keys.h>
 
 /* What guards set, and what crosses to other threads, is a few words. A field is some bits of one.
@@ -12,7 +13,12 @@ typedef enum c10i_word {
     C10I_WORD_INCLUDED, /* stored XOR C10I_DEFAULT_INCLUDED */
     C10I_WORD_EXCLUDED,
     C10I_WORD_DEVICES, /* a byte per device type: the current index */
-    C10I_WORD_COUNT,
+    C10I_WORD_PROFILE, /* the number of the profile that the thread's ops go to */
+    C10I_WORD_STREAMS, /* from here on, 16 bits per device: the number of its current stream */
+    C10I_WORD_COUNT = C10I_WORD_STREAMS + C10L_MAX_DEVICE_TYPES * C10L_MAX_DEVICES / 4,
+
+    /* A guard can set this one too, but it lives in the processor. */
+    C10I_WORD_FLOAT_CONTROL = C10I_WORD_COUNT,
 } c10i_word;
 
 enum {
@@ -26,8 +32,17 @@ enum {
 #define C10I_BACKEND_KEYS ((c10l_keyset)0xFF)
 
 typedef struct c10i_settings {
+    uint32_t used; /* the words from here on are 0, so most copies are short */
     uint64_t words[C10I_WORD_COUNT];
 } c10i_settings;
+
+static inline void c10i_settings_copy(c10i_settings *to, const c10i_settings *from) {
+    for (uint32_t word = from->used; word < to->used; word++)
+        to->words[word] = 0;
+    for (uint32_t word = 0; word < from->used; word++)
+        to->words[word] = from->words[word];
+    to->used = from->used;
+}
 
 typedef struct c10i_guard_entry c10i_guard_entry;
 
@@ -36,6 +51,9 @@ typedef struct c10i_thread_state {
 
     bool in_parallel_region;
     int32_t thread_num;
+
+    /* For the profiler: the bytes of all the tensors that this thread has made. */
+    int64_t allocated_bytes;
 
     /* The live guards, oldest first; see guard.c. */
     c10i_guard_entry *entries;

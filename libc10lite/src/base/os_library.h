@@ -1,0 +1,9 @@
+/* Shared libraries that extend this one. */
+#pragma once
+
+#include <c10lite/error.h>
+
+typedef c10l_status (*c10i_entry_point)(void);
+
+/* Loads a library for good, bound to this copy of c10lite, and finds a function in it. */
+c10i_entry_point c10i_library_open(const char *path, const char *function);

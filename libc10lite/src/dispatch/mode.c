@@ -1,0 +1,46 @@
+/* Dispatch modes. The stack itself is kept among the thread's guards. */
+#include "base/capsule.h"
+#include "base/error.h"
+#include "dispatch/dispatch.h"
+#include "thread/guard.h"
+
+typedef struct mode {
+    c10i_object object;
+    c10l_boxed_kernel kernel;
+    void *context;
+    c10l_deleter deleter;
+} mode;
+
+static void finalize_mode(void *object) {
+    const mode *ended = object;
+    c10i_run_deleter(ended->deleter, ended->context);
+}
+
+c10l_guard c10l_dispatch_mode_begin(c10l_boxed_kernel kernel, void *context, c10l_deleter deleter) {
+    static const c10i_class mode_class = {.finalize = finalize_mode};
+    if (!kernel)
+        c10i_null_argument("dispatch_mode_begin", "kernel");
+    mode *pushed = kernel ? c10i_object_new(&mode_class, sizeof *pushed) : NULL;
+    if (!pushed) {
+        c10i_run_deleter(deleter, context);
+        return 0;
+    }
+    pushed->kernel = kernel;
+    pushed->context = context;
+    pushed->deleter = deleter;
+    const c10i_field key = {C10I_WORD_INCLUDED, C10L_KEY_BIT(C10L_KEY_MODE), UINT64_MAX};
+    const c10l_guard guard = c10i_guard_begin_with_modes(&key, 1, (void *[]){pushed}, 1);
+    c10l_release(pushed);
+    return guard;
+}
+
+static c10l_status run_innermost_mode(c10i_call *call) {
+    mode *innermost = c10i_mode_start_running();
+    if (!innermost)
+        return c10i_dispatch(call);
+    const c10l_status status = c10i_run_boxed(innermost->kernel, innermost->context, call);
+    c10i_mode_stop_running(innermost);
+    return status;
+}
+
+c10i_kernel c10i_mode_kernel = {.name = "dispatch modes", .builtin = run_innermost_mode};

@@ -1,0 +1,10 @@
+/* Reading a schema at run time. */
+#pragma once
+
+#include "dispatch/op.h"
+
+/* An op that is ready to be published, or NULL. */
+c10l_op *c10i_parse_schema(const char *text);
+
+/* For one that was never published. Does nothing for NULL. */
+void c10i_free_parsed_op(c10l_op *op);
