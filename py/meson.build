@@ -6,7 +6,7 @@ install_subdir(
   'c10lite',
   install_dir: python.get_install_dir(),
   install_tag: 'python-runtime',
-  exclude_directories: ['__pycache__', 'backends/__pycache__', 'nn/__pycache__'],
+  exclude_directories: ['__pycache__', 'autograd/__pycache__', 'backends/__pycache__', 'nn/__pycache__'],
 )
 
 python_generated = [
@@ -16,7 +16,7 @@ python_generated = [
     kwargs: from_op_table + into_package,
   ),
   custom_target(
-    input: [interface_headers, generated_headers[0]],
+    input: [interface_headers, generated_headers[0], 'native/callbacks.h'],
     output: '_ffi.py',
     command: [python, compile_ffi, '@OUTPUT@', '@INPUT@'],
     install_dir: package,
@@ -38,7 +38,9 @@ install_data(
 # It has no version, since a wheel cannot hold the links that go with one.
 python_library = shared_library(
   'c10lite',
-  'native/bridge.c',
+  'native/callbacks.c',
+  'native/ownership.c',
+  'native/start.c',
   generated_headers,
   objects: library_objects,
   include_directories: public_includes,

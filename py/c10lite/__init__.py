@@ -1,9 +1,16 @@
 """A small tensor runtime with PyTorch's names and semantics: `import c10lite as torch`."""
 
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from . import _threadpoolctl
+from . import autograd as autograd
 from . import backends as backends
 from . import cpu as cpu
 from . import dispatch as dispatch
+from . import library as library
 from . import nn as nn
+from . import ops as ops
+from . import profiler as profiler
 from . import safetensors as safetensors
 from ._device import device as device
 from ._dtype import BY_NAME as _DTYPES
@@ -19,22 +26,49 @@ from ._grad_mode import is_inference_mode_enabled as is_inference_mode_enabled
 from ._grad_mode import no_grad as no_grad
 from ._grad_mode import set_grad_enabled as set_grad_enabled
 from ._lists import tensor as tensor
+from ._modes import DispatchMode as DispatchMode
 from ._native import FormatError as FormatError
 from ._native import OutOfMemoryError as OutOfMemoryError
 from ._native import decode as _decode
 from ._native import lib as _lib
 from ._numpy import from_numpy as from_numpy
 from ._ops import *  # noqa: F403
+from ._parallel import get_num_interop_threads as get_num_interop_threads
 from ._parallel import get_num_threads as get_num_threads
+from ._parallel import get_thread_num as get_thread_num
+from ._parallel import in_parallel_region as in_parallel_region
+from ._parallel import parallel_for as parallel_for
+from ._parallel import parallel_reduce as parallel_reduce
+from ._parallel import set_num_interop_threads as set_num_interop_threads
 from ._parallel import set_num_threads as set_num_threads
 from ._ranges import arange as arange
 from ._reductions import max as max
 from ._reductions import min as min
 from ._size import Size as Size
+from ._state import ThreadLocalState as ThreadLocalState
+from ._state import is_flush_denormal_enabled as is_flush_denormal_enabled
+from ._state import propagate_state as propagate_state
+from ._state import set_flush_denormal as set_flush_denormal
 from ._tensor import Tensor as Tensor
 from ._tensor import is_tensor as is_tensor
 from ._tensor import result_type as result_type
 from ._tensor import split as split
+
+if _TYPE_CHECKING:
+    from ._tasks import ThreadPool as ThreadPool
+    from ._tasks import launch as launch
+else:
+
+    def __getattr__(name: str) -> object:
+        # These need concurrent.futures, which would make the import a fifth slower.
+        if name not in ("ThreadPool", "launch"):
+            raise AttributeError(f"module 'c10lite' has no attribute {name!r}")
+        from . import _tasks
+
+        return globals().setdefault(name, getattr(_tasks, name))
+
+
+_threadpoolctl.register_when_imported()
 
 __version__ = _decode(_lib.c10l_version())
 

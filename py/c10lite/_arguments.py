@@ -168,20 +168,20 @@ _TYPES: dict[int, tuple[str, Any]] = {
 }
 
 
-def argument_error(op: str, param: Handle, value: Any, takes_number: bool) -> Exception | None:
+def value_error(subject: str, param: Handle, value: Any, takes_number: bool) -> Exception | None:
     """What is wrong with a value for a c10l_param, if anything."""
     if value is None and param.flags & lib.C10L_PARAM_OPTIONAL:
         return None
     wanted, accept = ("a Tensor or a number", operand) if takes_number else _TYPES[param.type]
-    name = decode(param.name)
-    subject = f"{op}: argument {'input' if name == 'self' else name!r}"
     items = {subject: value}
     if param.flags & lib.C10L_PARAM_LIST:
         if isinstance(value, (list, tuple, range)):
             may_be_none = param.flags & lib.C10L_PARAM_OPTIONAL_ITEMS
             present = [(i, x) for i, x in enumerate(value) if x is not None or not may_be_none]
             items = {f"{subject}, item {i},": item for i, item in present}
-        elif param.type != lib.C10L_TYPE_INT:
+        elif param.type == lib.C10L_TYPE_TENSOR or not (
+            param.type == lib.C10L_TYPE_INT or param.length
+        ):
             return TypeError(f"{subject} must be a list or a tuple, not {type(value).__name__}")
     for place, item in items.items():
         try:
@@ -201,7 +201,9 @@ def explain(
     name = op.partition(".")[0]
     for i, value in enumerate(values):
         param = schema.params[i]
-        if better := argument_error(name, param, value, decode(param.name) in numbers):
+        param_name = decode(param.name)
+        subject = f"{name}: argument {'input' if param_name == 'self' else param_name!r}"
+        if better := value_error(subject, param, value, param_name in numbers):
             return better
     if out is not None and not isinstance(out, TensorBase) and isinstance(error, AttributeError):
         return TypeError(f"{name}: argument 'out' must be a Tensor, not {type(out).__name__}")

@@ -96,3 +96,27 @@ class set_grad_enabled(FlagSetter):
     __slots__ = ()
     _flag = "grad"
     _begin_name = "c10l_grad_mode_begin"
+
+
+def is_multithreading_enabled() -> bool:
+    return bool(lib.c10l_is_multithreading_enabled())
+
+
+class set_multithreading_enabled(FlagSetter):
+    """Whether backward may use other threads: as a plain call, in a block, or as a decorator."""
+
+    __slots__ = ()
+    _flag = "multithreading"
+    _begin_name = "c10l_multithreading_begin"
+
+
+def is_forward_grad_enabled() -> bool:
+    return bool(lib.c10l_is_forward_grad_enabled())
+
+
+class set_forward_grad_enabled(FlagSetter):
+    """Turns forward-mode gradients on or off: as a plain call, in a block, or as a decorator."""
+
+    __slots__ = ()
+    _flag = "forward_grad"
+    _begin_name = "c10l_forward_grad_begin"

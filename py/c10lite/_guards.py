@@ -29,7 +29,7 @@ class Guard:
         """Makes the one `*_begin` call."""
         raise NotImplementedError
 
-    def __enter__(self) -> None:
+    def __enter__(self) -> Any:
         token = self._begin()
         if not token:
             raise take_error()

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
-from ._native import Handle, check, checked, ffi, lib, own, take_error
+from ._native import Handle, address, check, checked, ffi, lib, own, take_error
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -24,6 +24,10 @@ _new = object.__new__
 _tensor_class: type[Tensor]
 _registered: WeakValueDictionary[int, Tensor] = WeakValueDictionary()
 
+# An item for each dispatch mode that is entered. Only a mode makes a typed call return a tensor
+# that Python has seen, so only then is a result looked up.
+entered_modes: list[object] = []
+
 
 def set_tensor_class(cls: type[Tensor]) -> None:
     global _tensor_class
@@ -34,6 +38,8 @@ def wrap(handle: Handle) -> Tensor:
     """For a result of own() that no Python object stands for yet."""
     if not handle:
         raise take_error()
+    if entered_modes and (known := _find(handle)) is not None:
+        return known
     tensor = _new(_tensor_class)
     tensor._handle = handle
     return tensor
@@ -55,20 +61,20 @@ def wrap_results(count: int, function: Callable[..., int], *args: Any) -> list[T
     return [wrap(own(results.__getitem__, i)) for i in range(count)]
 
 
-def _address(handle: Handle) -> int:
-    return int(ffi.cast("uintptr_t", handle))
-
-
 def register(tensor: Tensor) -> Handle:
     """The tensor's handle, which wrap_borrowed will turn back into this very object."""
-    _registered[_address(tensor._handle)] = tensor
+    _registered[address(tensor._handle)] = tensor
     lib.c10l_mark_wrapped(tensor._handle)
     return tensor._handle
 
 
+def _find(handle: Handle) -> Tensor | None:
+    return _registered.get(address(handle)) if lib.c10l_is_wrapped(handle) else None
+
+
 def wrap_borrowed(handle: Handle) -> Tensor:
     """For a borrowed handle that Python may have seen before."""
-    tensor = _registered.get(_address(handle)) if lib.c10l_is_wrapped(handle) else None
+    tensor = _find(handle)
     if tensor is None:
         tensor = wrap(own(lib.c10l_retain, handle))
         register(tensor)

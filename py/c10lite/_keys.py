@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ._grad_mode import require_bool
 from ._guards import Guard
-from ._native import decode, lib
+from ._native import check, decode, lib
 
 
 def _known_keys() -> dict[str, int]:
@@ -14,10 +15,12 @@ def _known_keys() -> dict[str, int]:
 
 
 def key_number(name: str) -> int:
+    """A key by its name, in any case, so that a device type such as "cpu" is one too."""
     known = _known_keys()
-    if not isinstance(name, str) or name not in known:
-        raise ValueError(f"{name!r} is not a dispatch key; the keys are {', '.join(known)}")
-    return known[name]
+    for known_name, key in known.items():
+        if isinstance(name, str) and name.lower() == known_name.lower():
+            return key
+    raise ValueError(f"{name!r} is not a dispatch key; the keys are {', '.join(known)}")
 
 
 def key_bits(names: Iterable[str]) -> int:
@@ -37,6 +40,24 @@ def included_keys() -> tuple[str, ...]:
 def excluded_keys() -> tuple[str, ...]:
     """The keys that this thread takes from every call, highest first."""
     return key_names(lib.c10l_excluded_keys())
+
+
+def is_key_included(key: str) -> bool:
+    return bool(lib.c10l_is_key_included(key_number(key)))
+
+
+def is_key_excluded(key: str) -> bool:
+    return bool(lib.c10l_is_key_excluded(key_number(key)))
+
+
+def set_key_included(key: str, mode: bool) -> None:
+    """A plain setter: it opens no guard."""
+    check(lib.c10l_set_key_included(key_number(key), require_bool("set_key_included", mode)))
+
+
+def set_key_excluded(key: str, mode: bool) -> None:
+    """A plain setter: it opens no guard."""
+    check(lib.c10l_set_key_excluded(key_number(key), require_bool("set_key_excluded", mode)))
 
 
 class _KeyGuard(Guard):
@@ -63,3 +84,17 @@ class exclude_keys(_KeyGuard):
 
     def _begin(self) -> int:
         return int(lib.c10l_exclude_keys_begin(self._bits))
+
+
+class below_autograd(Guard):
+    """Excludes the Autograd key, for a kernel that has done that work itself."""
+
+    __slots__ = ()
+    _begin = staticmethod(lib.c10l_below_autograd_begin)
+
+
+class below_inplace_or_view(Guard):
+    """Excludes the Autograd and ADInplaceOrView keys, so that writes are not counted either."""
+
+    __slots__ = ()
+    _begin = staticmethod(lib.c10l_below_inplace_or_view_begin)

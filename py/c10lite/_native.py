@@ -3,6 +3,8 @@
 import atexit
 import ctypes
 import os
+import sys
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -36,17 +38,27 @@ lib: Any = ffi.dlopen(LIBRARY_PATH)
 NULL: Handle = ffi.NULL
 NONE: Handle = lib.c10l_none()
 
+
+def _warn(message: bytes) -> None:
+    """Gives a warning from C, as from the innermost line outside this package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message.decode(errors="backslashreplace"), stacklevel=level)
+
+
 _bridge = ctypes.PyDLL(LIBRARY_PATH)
-_bridge.c10l_python_start.argtypes = [ctypes.py_object, ctypes.py_object]
+_bridge.c10l_python_start.argtypes = [ctypes.py_object] * 3
 _bridge.c10l_python_start.restype = ctypes.py_object
 _bridge.c10l_python_stop.restype = None
 atexit.register(_bridge.c10l_python_stop)
 
 # own(function, *args) calls a function that returns a new reference, and ties its release to the
-# life of the result. See native/bridge.c.
+# life of the result. See native/ownership.c.
 own: Callable[..., Handle]
 _hold: Callable[[object], int]
-own, _hold = _bridge.c10l_python_start(ffi.gc, lib.c10l_release)
+_held: Callable[[int], object]
+own, _hold, _held = _bridge.c10l_python_start(ffi.gc, lib.c10l_release, _warn)
 
 _EXCEPTIONS: dict[int, type[Exception]] = {
     lib.C10L_ERROR_VALUE: ValueError,
@@ -57,12 +69,29 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
     lib.C10L_ERROR_IO: OSError,
     lib.C10L_ERROR_FILE_NOT_FOUND: FileNotFoundError,
     lib.C10L_ERROR_FORMAT: FormatError,
+    lib.C10L_ERROR_TIMEOUT: TimeoutError,
 }
 
 
 def hold(value: object) -> Handle:
     """A capsule that keeps a Python object alive for as long as C refers to it."""
     return own(ffi.cast, "c10l_capsule *", _hold(value))
+
+
+def context_for(function: Callable[..., None]) -> tuple[Handle, Handle]:
+    """The context and deleter with which a function of native/callbacks.h calls `function`."""
+    return lib.c10l_retain(hold(function)), lib.c10l_release
+
+
+def address(handle: Handle) -> int:
+    return int(ffi.cast("uintptr_t", handle))
+
+
+def encode_path(path: str | os.PathLike[str]) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise ValueError(f"the path {path!r} contains a null character")
+    return encoded
 
 
 def decode(text: Handle) -> str:
@@ -73,7 +102,10 @@ def decode(text: Handle) -> str:
 def take_error() -> BaseException:
     """Clears this thread's pending error and returns it as an exception."""
     status, message = lib.c10l_last_error(), decode(lib.c10l_last_error_message())
+    cause = own(lib.c10l_last_error_cause) if status == lib.C10L_ERROR_FOREIGN else NULL
     lib.c10l_clear_error()
+    if cause and isinstance(original := _held(address(cause)), BaseException):
+        return original
     return _EXCEPTIONS.get(status, RuntimeError)(message)
 
 
@@ -93,3 +125,8 @@ def non_negative(result: int) -> int:
     if result < 0:
         raise take_error()
     return result
+
+
+def take_string(handle: Handle) -> str:
+    """The text of a c10l_string from own()."""
+    return decode(lib.c10l_string_chars(checked(handle)))

@@ -11,7 +11,7 @@ from ._arguments import DeviceLike, Number, operand
 from ._device import device, device_from_code
 from ._dtype import BY_CODE, BY_NAME
 from ._handles import set_tensor_class
-from ._native import ffi, lib, non_negative
+from ._native import address, ffi, lib, non_negative
 from ._size import Size
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Tensor(_ops.TensorOps):
         return self.dtype.itemsize
 
     def data_ptr(self) -> builtins.int:
-        return int(ffi.cast("uintptr_t", lib.c10l_data(self._handle)))
+        return address(lib.c10l_data(self._handle))
 
     @property
     def dtype(self) -> _dtype.dtype:
@@ -83,6 +83,10 @@ class Tensor(_ops.TensorOps):
     @property
     def device(self) -> _Device:
         return device_from_code(lib.c10l_tensor_device(self._handle))
+
+    @property
+    def is_meta(self) -> builtins.bool:
+        return self.device.type == "meta"
 
     @property
     def _version(self) -> builtins.int:
@@ -218,13 +222,13 @@ class Tensor(_ops.TensorOps):
 
     def __repr__(self) -> str:
         details = ""
-        if self.numel() == 0 or self.device.type == "meta":
+        if self.numel() == 0 or self.is_meta:
             details += f", size={tuple(self.shape)}"
         if self.device.type != "cpu":
             details += f", device='{self.device}'"
         if self.dtype not in (_dtype.get_default_dtype(), BY_NAME["int64"], BY_NAME["bool"]):
             details += f", dtype={self.dtype}"
-        if self.device.type == "meta" or self.numel() == 0:
+        if self.is_meta or self.numel() == 0:
             return f"tensor({'...' if self.numel() else '[]'}{details})"
         return (
             f"tensor({_format_values(self, len('tensor('), self.numel() > _PRINT_LIMIT)}{details})"

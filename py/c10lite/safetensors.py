@@ -4,7 +4,7 @@ import os
 
 from . import _device
 from ._handles import wrap
-from ._native import checked, decode, lib, own
+from ._native import checked, decode, encode_path, lib, own
 from ._tensor import Tensor
 
 __all__ = ["load_file"]
@@ -19,10 +19,7 @@ def load_file(
     nobody may truncate or overwrite it while they live. A damaged file raises FormatError.
     """
     target = _device.device(device)
-    path = os.fsencode(filename)
-    if b"\0" in path:
-        raise ValueError(f"load_file: the path {filename!r} contains a null character")
-    file = checked(own(lib.c10l_safetensors_open, path))
+    file = checked(own(lib.c10l_safetensors_open, encode_path(filename)))
     names = [lib.c10l_safetensors_name(file, i) for i in range(lib.c10l_safetensors_count(file))]
     return {
         decode(name): wrap(own(lib.c10l_safetensors_tensor, file, name)).to(target)

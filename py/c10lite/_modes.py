@@ -1,0 +1,70 @@
+"""Dispatch modes."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any, Self
+
+from ._guards import Guard
+from ._handles import TensorBase, entered_modes, register
+from ._native import context_for, lib
+from ._operators import OpOverload, overload_at
+
+
+def _register_callers_tensors(frame: Any) -> None:
+    """Lets a mode see the very objects that were passed.
+
+    A typed call gives C only their handles, and noting each object there would slow every op down.
+    They are the locals of the function that made the call.
+    """
+    for value in frame.f_locals.values():
+        for item in value if isinstance(value, (list, tuple)) else (value,):
+            if isinstance(item, TensorBase) and hasattr(item, "_handle"):
+                register(item)  # type: ignore[arg-type]
+
+
+class DispatchMode(Guard):
+    """Sees every op that this thread calls while it is entered. Modes nest, innermost first.
+
+    A subclass defines __torch_dispatch__. While that runs the mode is off the stack, so
+    `func(*args, **kwargs)` goes to the next mode, and then to the op itself.
+    """
+
+    __module__ = "c10lite"
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        mode = object.__new__(cls)
+        Guard.__init__(mode)  # here, since a subclass need not call __init__
+        return mode
+
+    def __torch_dispatch__(
+        self,
+        func: OpOverload,
+        types: tuple[type, ...],
+        args: tuple[Any, ...] = (),
+        kwargs: dict[str, Any] | None = None,
+    ) -> Any:
+        """Returns the op's results. Trailing arguments that equal their defaults are left out."""
+        raise NotImplementedError(f"{type(self).__name__} must define __torch_dispatch__")
+
+    def _handle_op(self, op_address: int, keys: int, values: int, results: int) -> None:
+        caller = sys._getframe().f_back
+        if caller is not None and caller.f_globals.get("__package__") == __package__:
+            _register_callers_tensors(caller)
+        op = overload_at(op_address)
+        args, kwargs = op._unbox_arguments(values, drop_defaults=True)
+        op._box_results(self.__torch_dispatch__(op, (), args, kwargs), results)
+
+    def _begin(self) -> int:
+        return int(
+            lib.c10l_dispatch_mode_begin(lib.c10l_python_kernel, *context_for(self._handle_op))
+        )
+
+    def __enter__(self) -> Self:
+        super().__enter__()
+        entered_modes.append(None)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        super().__exit__(*exception)
+        entered_modes.pop()

@@ -1,0 +1,172 @@
+"""Defining ops and registering kernels at run time. docs/extending.md is the guide."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NoReturn, Self, TypeVar, overload
+
+from ._arguments import text
+from ._keys import key_names, key_number
+from ._native import Handle, checked, context_for, ffi, lib, own
+from ._operators import OpOverload, OpOverloadPacket, find_overload, overload_at
+
+__all__ = ["Library", "Registration", "define", "fallback", "fallthrough_kernel", "impl"]
+
+Kernel = Callable[..., Any]
+K = TypeVar("K", bound=Kernel)
+OpName = str | OpOverload | OpOverloadPacket
+
+_COMPOSITE_KEYS = ("", "default", "CompositeImplicitAutograd", "CompositeExplicitAutograd")
+
+
+class Registration:
+    """Undoes a definition or a kernel with remove(), or at the end of a `with` block."""
+
+    def __init__(self, handle: Handle, kept: dict[int, Handle]) -> None:
+        self._handle = kept[id(handle)] = checked(handle)
+        self._kept = kept
+
+    def remove(self) -> None:
+        self._kept.pop(id(self._handle), None)
+        ffi.release(self._handle)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.remove()
+
+
+def fallthrough_kernel() -> NoReturn:
+    """Registered as an op's kernel, this makes the op skip the key."""
+    raise NotImplementedError("fallthrough_kernel is a marker, and is never called")
+
+
+def _boxed(fn: Kernel, with_keyset: bool, with_op: bool) -> tuple[Handle, Handle, Handle]:
+    """A kernel, its context and its deleter, as the C functions take them."""
+    if not callable(fn):
+        raise TypeError(f"a kernel must be callable, not {type(fn).__name__}")
+
+    def run(op_address: int, keys: int, values: int, results: int) -> None:
+        op = overload_at(op_address)
+        args, kwargs = op._unbox_arguments(values)
+        leading = [key_names(keys)] if with_keyset else []
+        op._box_results(fn(*leading, *[op] * with_op, *args, **kwargs), results)
+
+    return lib.c10l_python_kernel, *context_for(run)
+
+
+def _find(op: OpName, namespace: str) -> OpOverload:
+    if isinstance(op, str):
+        return find_overload(op if "::" in op or namespace == "_" else f"{namespace}::{op}")
+    if isinstance(op, (OpOverload, OpOverloadPacket)):
+        return op if isinstance(op, OpOverload) else op.default
+    raise TypeError(f"expected an op or its name, not {type(op).__name__}")
+
+
+class Library:
+    """Registrations in one namespace, which are undone together when it is destroyed or freed.
+
+    `kind` is "DEF" or "FRAGMENT" to define ops and register kernels, or "IMPL" for kernels only.
+    """
+
+    def __init__(self, ns: str, kind: str, dispatch_key: str = "") -> None:
+        if kind not in ("DEF", "FRAGMENT", "IMPL"):
+            raise ValueError(f"Library: kind must be 'DEF', 'FRAGMENT' or 'IMPL', not {kind!r}")
+        self.ns, self.kind, self.dispatch_key = ns, kind, dispatch_key
+        self._handles: dict[int, Handle] = {}
+
+    def _keep(self, handle: Handle) -> Registration:
+        return Registration(handle, self._handles)
+
+    def define(self, schema: str) -> Registration:
+        """Defines an op from a schema such as "scale(Tensor x, float by=2) -> Tensor"."""
+        if self.kind == "IMPL":
+            raise RuntimeError("an 'IMPL' library cannot define ops")
+        namespace, has_namespace, _ = schema.partition("(")[0].partition("::")
+        if has_namespace and self.ns not in (namespace.strip(), "_"):
+            raise ValueError(f"a library for {self.ns!r} cannot define {schema!r}")
+        qualified = schema if has_namespace or self.ns == "_" else f"{self.ns}::{schema}"
+        return self._keep(own(lib.c10l_op_define, text(qualified)))
+
+    def impl(
+        self, op_name: OpName, fn: Kernel, dispatch_key: str = "", *, with_keyset: bool = False
+    ) -> Registration:
+        """Sets an op's kernel for a key, or with no key a composite one for every back end.
+
+        `fn` gets every argument, those that are keyword-only by name. With `with_keyset` it first
+        gets the keys below its own, for `op.redispatch`.
+        """
+        op, key = _find(op_name, self.ns)._handle, dispatch_key or self.dispatch_key
+        if fn is fallthrough_kernel:
+            return self._keep(own(lib.c10l_register_fallthrough, op, key_number(key)))
+        if key in _COMPOSITE_KEYS:
+            return self._keep(own(lib.c10l_register_composite, op, *_boxed(fn, with_keyset, False)))
+        number = key_number(key)
+        return self._keep(
+            own(lib.c10l_register_kernel, op, number, *_boxed(fn, with_keyset, False))
+        )
+
+    def fallback(
+        self, fn: Kernel, dispatch_key: str = "", *, with_keyset: bool = False
+    ) -> Registration:
+        """Sets a key's kernel for each op that has none for it. `fn` gets the op, then its arguments."""
+        key = key_number(dispatch_key or self.dispatch_key)
+        if fn is fallthrough_kernel:
+            return self._keep(own(lib.c10l_register_fallback_fallthrough, key))
+        return self._keep(own(lib.c10l_register_fallback, key, *_boxed(fn, with_keyset, True)))
+
+    def _destroy(self) -> None:
+        while self._handles:
+            ffi.release(self._handles.popitem()[1])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._destroy()
+
+
+_lasting = Library("_", "FRAGMENT")
+
+
+def define(qualname: str, schema: str = "", *, lib: Library | None = None) -> Registration:
+    """Defines an op: define("my::op", "(Tensor x) -> Tensor"), or with both in one string."""
+    return (lib or _lasting).define(qualname + schema)
+
+
+@overload
+def impl(
+    qualname: OpName,
+    types: str,
+    func: Kernel,
+    *,
+    lib: Library | None = None,
+    with_keyset: bool = False,
+) -> Registration: ...
+@overload
+def impl(
+    qualname: OpName, types: str, *, lib: Library | None = None, with_keyset: bool = False
+) -> Callable[[K], K]: ...
+def impl(
+    qualname: OpName,
+    types: str,
+    func: Kernel | None = None,
+    *,
+    lib: Library | None = None,
+    with_keyset: bool = False,
+) -> Any:
+    """Sets an op's kernel for a key or a device type, or for "default". It also decorates."""
+    if func is not None:
+        return (lib or _lasting).impl(qualname, func, types, with_keyset=with_keyset)
+
+    def decorate(kernel: K) -> K:
+        impl(qualname, types, kernel, lib=lib, with_keyset=with_keyset)
+        return kernel
+
+    return decorate
+
+
+def fallback(dispatch_key: str, func: Kernel, *, with_keyset: bool = False) -> Registration:
+    """Sets a key's kernel for each op that has none for it. `func` gets the op, then its arguments."""
+    return _lasting.fallback(func, dispatch_key, with_keyset=with_keyset)

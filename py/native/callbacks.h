@@ -1,0 +1,19 @@
+/* One function for each kind of callback that the library takes. The context is a capsule from
+ * hold() with a Python callable, which gets the other arguments as ints. An exception that it
+ * raises becomes the cause of a C10L_ERROR_FOREIGN. cffi reads this file too. */
+#pragma once
+
+#include <c10lite/dispatch.h>
+
+C10L_API c10l_status c10l_python_kernel(void *context, const c10l_op *op, c10l_keyset keys,
+                                        const c10l_value *args, c10l_value *results);
+C10L_API c10l_status c10l_python_range(void *context, int64_t begin, int64_t end);
+
+/* A value is the int64_t at which its block begins. Both take one callable, which gets
+ * (True, begin, end) from the first and (False, left, right) from the second. */
+C10L_API c10l_status c10l_python_map(void *context, int64_t begin, int64_t end, void *value);
+C10L_API c10l_status c10l_python_combine(void *context, void *left, const void *right);
+
+C10L_API c10l_status c10l_python_task(void *context, void **result);
+C10L_API c10l_status c10l_python_indexed_task(void *context, int32_t worker, void **result);
+C10L_API c10l_status c10l_python_worker_init(void *context, int32_t worker);

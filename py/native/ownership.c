@@ -1,0 +1,111 @@
+/* Python's references to C objects, and C's references to Python objects. */
+#include "python_api.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { METH_FASTCALL = 0x80 };
+
+static py_object *attach_destructor; /* ffi.gc */
+static py_object *release_function;  /* lib.c10l_release */
+
+/* own(function, *args) is ffi.gc(function(*args), c10l_release), with two differences. Ctrl-C
+ * cannot strike between the two calls and leak the handle. And the result is hidden from the cycle
+ * collector, so it is released when its last holder is freed, not among a cycle's finalizers. */
+static py_object *own(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)self;
+    py_object *handle = c10i_py.PyObject_Vectorcall(args[0], args + 1, (size_t)count - 1, NULL);
+    if (!handle)
+        return NULL;
+    py_object *const gc_args[] = {handle, release_function};
+    py_object *owned = c10i_py.PyObject_Vectorcall(attach_destructor, gc_args, 2, NULL);
+    c10i_py.Py_DecRef(handle);
+    if (owned)
+        c10i_py.PyObject_GC_UnTrack(owned);
+    return owned;
+}
+
+/* A Python object that C holds. The last release may come on any thread and without the GIL, so it
+ * only moves the node to `dropped`, for the interpreter to drain. */
+typedef struct held_object {
+    py_object *object;
+    struct held_object *next;
+} held_object;
+
+static _Atomic(held_object *) dropped;
+static atomic_bool drain_requested;
+
+int c10i_py_drain_dropped(void *unused) {
+    (void)unused;
+    atomic_store(&drain_requested, false);
+    for (held_object *node = atomic_exchange(&dropped, NULL), *next; node; node = next) {
+        next = node->next;
+        c10i_py.Py_DecRef(node->object);
+        free(node);
+    }
+    return 0;
+}
+
+static void drop_held(void *pointer) {
+    held_object *node = pointer;
+    node->next = atomic_load(&dropped);
+    while (!atomic_compare_exchange_weak(&dropped, &node->next, node)) {
+    }
+    if (!c10i_py_gate_enter())
+        return;
+    if (!atomic_exchange(&drain_requested, true) &&
+        c10i_py.Py_AddPendingCall(c10i_py_drain_dropped, NULL) != 0)
+        atomic_store(&drain_requested, false);
+    c10i_py_gate_leave();
+}
+
+c10l_capsule *c10i_py_hold(py_object *object) {
+    held_object *node = malloc(sizeof *node);
+    if (!node)
+        return NULL;
+    node->object = object;
+    c10i_py.Py_IncRef(object);
+    return c10l_capsule_new(node, drop_held);
+}
+
+py_object *c10i_py_held(const c10l_capsule *capsule) {
+    return ((const held_object *)c10l_capsule_pointer(capsule))->object;
+}
+
+/* hold(object) gives the address of a new capsule that keeps the object alive. */
+static py_object *hold(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)self, (void)count;
+    /* Pending calls run on the main thread only, which may be blocked for long. */
+    c10i_py_drain_dropped(NULL);
+    c10l_capsule *capsule = c10i_py_hold(args[0]);
+    return capsule ? c10i_py.PyLong_FromVoidPtr(capsule) : c10i_py.PyErr_NoMemory();
+}
+
+/* held(address) gives the object in such a capsule, and None for the address of anything else. */
+static py_object *held(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)self, (void)count;
+    const void *object = c10i_py.PyLong_AsVoidPtr(args[0]);
+    return c10l_is_capsule_of(object, drop_held) ? c10i_py.Py_BuildValue("O", c10i_py_held(object))
+                                                 : c10i_py.Py_BuildValue("");
+}
+
+static void reset_in_child(void) {
+    atomic_store(&drain_requested, false);
+}
+
+py_object *c10i_py_ownership_start(py_object *gc, py_object *release) {
+    static py_method methods[] = {
+        {"own", own, METH_FASTCALL, NULL},
+        {"hold", hold, METH_FASTCALL, NULL},
+        {"held", held, METH_FASTCALL, NULL},
+    };
+    c10i_py.Py_IncRef(gc);
+    c10i_py.Py_IncRef(release);
+    attach_destructor = gc;
+    release_function = release;
+    pthread_atfork(NULL, NULL, reset_in_child);
+    return c10i_py.Py_BuildValue("NNN", c10i_py.PyCFunction_NewEx(&methods[0], NULL, NULL),
+                                 c10i_py.PyCFunction_NewEx(&methods[1], NULL, NULL),
+                                 c10i_py.PyCFunction_NewEx(&methods[2], NULL, NULL));
+}

@@ -1,0 +1,66 @@
+/* The steps of the Python binding that cffi cannot do, because they need the GIL or must not have
+ * bytecode between them. They are linked into the Python package's copy of the library only. This
+ * is no extension module: it includes no Python header and finds stable-ABI functions by name, so
+ * one build serves every Python version. docs/architecture.md gives the reasons. */
+#pragma once
+
+#include <c10lite/c10lite.h>
+
+typedef struct py_object py_object;
+typedef struct py_thread py_thread;
+typedef py_object *(*py_fast_function)(py_object *self, py_object *const *args, ptrdiff_t count);
+
+/* PyMethodDef */
+typedef struct py_method {
+    const char *name;
+    py_fast_function function;
+    int flags;
+    const char *doc;
+} py_method;
+
+typedef struct py_api {
+    int (*Py_AddPendingCall)(int (*)(void *), void *);
+    void (*Py_DecRef)(py_object *);
+    void (*Py_IncRef)(py_object *);
+    int (*Py_IsInitialized)(void);
+    py_object *(*Py_BuildValue)(const char *, ...);
+    py_object *(*PyCFunction_NewEx)(py_method *, py_object *, py_object *);
+    void (*PyErr_Clear)(void);
+    void (*PyErr_Fetch)(py_object **, py_object **, py_object **);
+    py_object *(*PyErr_NoMemory)(void);
+    void (*PyErr_NormalizeException)(py_object **, py_object **, py_object **);
+    void (*PyErr_WriteUnraisable)(py_object *);
+    void (*PyEval_RestoreThread)(py_thread *);
+    py_thread *(*PyEval_SaveThread)(void);
+    int (*PyException_SetTraceback)(py_object *, py_object *);
+    int (*PyGILState_Ensure)(void);
+    py_thread *(*PyGILState_GetThisThreadState)(void);
+    void (*PyGILState_Release)(int);
+    void *(*PyInterpreterState_Get)(void);
+    void *(*PyLong_AsVoidPtr)(py_object *);
+    py_object *(*PyLong_FromVoidPtr)(void *);
+    py_object *(*PyObject_CallFunction)(py_object *, const char *, ...);
+    void (*PyObject_GC_UnTrack)(void *);
+    py_object *(*PyObject_Repr)(py_object *);
+    py_object *(*PyObject_Vectorcall)(py_object *, py_object *const *, size_t, py_object *);
+    void (*PyThreadState_Clear)(py_thread *);
+    void (*PyThreadState_Delete)(py_thread *);
+    py_thread *(*PyThreadState_New)(void *);
+    const char *(*PyUnicode_AsUTF8AndSize)(py_object *, ptrdiff_t *);
+} py_api;
+
+extern py_api c10i_py;
+
+/* A thread may start to use the interpreter only between these two, and only if the first said yes.
+ * The interpreter's exit waits for those that are between them. */
+bool c10i_py_gate_enter(void);
+void c10i_py_gate_leave(void);
+
+/* From ownership.c. Each of these needs the GIL. */
+py_object *c10i_py_ownership_start(py_object *gc, py_object *release); /* (own, hold, held) */
+c10l_capsule *c10i_py_hold(py_object *object);
+py_object *c10i_py_held(const c10l_capsule *capsule); /* borrowed */
+int c10i_py_drain_dropped(void *unused);
+
+/* From callbacks.c. */
+void c10i_py_callbacks_start(py_object *warn);

@@ -1,0 +1,71 @@
+/* Finding the interpreter at import, and letting go of it at exit. */
+#include "python_api.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+py_api c10i_py;
+
+/* Sequentially consistent: either a thread sees the exit begin, or the exit waits for it. */
+static atomic_bool exiting;
+static atomic_int threads_in_gate;
+static _Thread_local bool is_exiting_thread;
+
+bool c10i_py_gate_enter(void) {
+    atomic_fetch_add(&threads_in_gate, 1);
+    /* The exiting thread may still have exit handlers to run, which may call ops. */
+    if (!atomic_load(&exiting) || (is_exiting_thread && c10i_py.Py_IsInitialized()))
+        return true;
+    c10i_py_gate_leave();
+    return false;
+}
+
+void c10i_py_gate_leave(void) {
+    atomic_fetch_sub(&threads_in_gate, 1);
+}
+
+static void reset_in_child(void) {
+    atomic_store(&threads_in_gate, 0);
+}
+
+#define FIND(name) ((*(void **)&c10i_py.name = dlsym(RTLD_DEFAULT, #name)) != NULL)
+
+static bool find_api(void) {
+    return FIND(Py_AddPendingCall) && FIND(Py_DecRef) && FIND(Py_IncRef) &&
+           FIND(Py_IsInitialized) && FIND(Py_BuildValue) && FIND(PyCFunction_NewEx) &&
+           FIND(PyErr_Clear) && FIND(PyErr_Fetch) && FIND(PyErr_NoMemory) &&
+           FIND(PyErr_NormalizeException) && FIND(PyErr_WriteUnraisable) &&
+           FIND(PyEval_RestoreThread) && FIND(PyEval_SaveThread) &&
+           FIND(PyException_SetTraceback) && FIND(PyGILState_Ensure) &&
+           FIND(PyGILState_GetThisThreadState) && FIND(PyGILState_Release) &&
+           FIND(PyInterpreterState_Get) && FIND(PyLong_AsVoidPtr) && FIND(PyLong_FromVoidPtr) &&
+           FIND(PyObject_CallFunction) && FIND(PyObject_GC_UnTrack) && FIND(PyObject_Repr) &&
+           FIND(PyObject_Vectorcall) && FIND(PyThreadState_Clear) && FIND(PyThreadState_Delete) &&
+           FIND(PyThreadState_New) && FIND(PyUnicode_AsUTF8AndSize);
+}
+
+/* These two are called through ctypes.PyDLL, which keeps the GIL. */
+C10L_API py_object *c10l_python_start(py_object *gc, py_object *release, py_object *warn);
+C10L_API void c10l_python_stop(void);
+
+/* Returns the builtins of ownership.c, or NULL if this is not CPython. */
+py_object *c10l_python_start(py_object *gc, py_object *release, py_object *warn) {
+    if (!find_api())
+        return NULL;
+    pthread_atfork(NULL, NULL, reset_in_child);
+    c10i_py_callbacks_start(warn);
+    return c10i_py_ownership_start(gc, release);
+}
+
+/* From here on callbacks fail, and what C still holds is left to the end of the process. */
+void c10l_python_stop(void) {
+    is_exiting_thread = true;
+    atomic_store(&exiting, true);
+    py_thread *self = c10i_py.PyEval_SaveThread();
+    while (atomic_load(&threads_in_gate) > 0)
+        sched_yield();
+    c10i_py.PyEval_RestoreThread(self);
+    c10i_py_drain_dropped(NULL);
+}
