@@ -90,6 +90,7 @@ core_sources = files(
   'src/io/safetensors.c',
   'src/io/safetensors_header.c',
   'src/ops/builtin.c',
+  'src/ops/deliver.c',
   'src/ops/elementwise.c',
   'src/ops/planner.c',
   'src/ops/subscript.c',

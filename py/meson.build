@@ -39,6 +39,7 @@ install_data(
 python_library = shared_library(
   'c10lite',
   'native/callbacks.c',
+  'native/guards.c',
   'native/ownership.c',
   'native/start.c',
   generated_headers,

@@ -27,9 +27,11 @@ static c10l_status parse_arguments(int argc, char **argv, arguments *args) {
             argv[count++] = argv[i];
         } else if (strcmp(argv[i], "--") == 0) {
             options_ended = true;
-        } else if (strcmp(argv[i], "--top") == 0) {
+        } else if (strcmp(argv[i], "--top") == 0 || strncmp(argv[i], "--top=", 6) == 0) {
+            const char *attached = strchr(argv[i], '=');
+            const char *value = attached ? attached + 1 : argv[++i];
             char *end;
-            top = strtoll(++i < argc ? argv[i] : "", &end, 10);
+            top = strtoll(value ? value : "", &end, 10);
             if (top < 1 || *end != '\0')
                 return c10l_fail(C10L_ERROR_VALUE, "--top takes a positive whole number");
         } else {

@@ -10,8 +10,8 @@ BANNER = '"""Generated from the op table. Do not edit."""'
 IMPORTS = """
 from __future__ import annotations
 
+from builtins import int as _int
 from collections.abc import Sequence
-from operator import index as _index
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from . import _arguments as _as
@@ -53,14 +53,14 @@ def conversion(row: Row, param: Param) -> str:
         return f"*_as.tensors({name})"
     if param.is_list:
         return f"*_as.{'optional_ints' if param.optional else 'ints'}({name})"
+    integer = f"({name} if {name}.__class__ is _int else _as.integer({name}))"
     present, absent = {
         "Tensor": (
             f"_as.operand({name})" if param.name in row.numbers else f"{name}._handle",
             "NONE",
         ),
         "Scalar": (f"_as.scalar({name})", "NULL"),
-        # cffi alone would take anything with __int__, and so drop the fraction of a NumPy float.
-        "int": (f"[_index({name})]" if param.optional else f"_index({name})", "NULL"),
+        "int": (f"[{integer}]" if param.optional else integer, "NULL"),
         "str": (f"_as.text({name})", "NULL"),
         "ScalarType": (f"{name}._dtype_code", "lib.C10L_DTYPE_AUTO"),
         "Device": (f"_as.device_code({name})", "lib.C10L_DEVICE_AUTO"),
@@ -173,7 +173,9 @@ def spread_function(row: Row, name: str, is_method: bool) -> list[str]:
 
 
 def operator_method(row: Row, name: str, call_text: str, in_place: bool = False) -> list[str]:
-    otherwise = "_as.number_or_none(other)" if row.numbers else "None"
+    # With an array on the left, NumPy would let `array += tensor` bind the name to a tensor.
+    converter = "number_or_none" if name == f"r{row.operator}" else "operand_or_none"
+    otherwise = f"_as.{converter}(other)" if row.numbers else "None"
     returns = "Self" if in_place else "Tensor"
     ignore = "  # type: ignore[override]" * (name in ("eq", "ne"))
     run = [f"if {call_text}:", "    raise take_error()", "return self"]

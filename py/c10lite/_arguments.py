@@ -14,6 +14,7 @@ from ._device import device
 from ._dtype import dtype
 from ._handles import TensorBase
 from ._native import NONE, NULL, Handle, check, checked, decode, ffi, lib, own
+from ._numpy import copy_of_array, is_numpy_value
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -99,6 +100,12 @@ def number_or_none(value: object) -> Handle | None:
     return _remember(_operands, number, handle)
 
 
+def operand_or_none(value: object) -> Handle | None:
+    """The same, but a NumPy array is an operand too."""
+    handle = number_or_none(value)
+    return copy_of_array(value)._handle if handle is None and is_numpy_value(value) else handle
+
+
 def operand(value: object) -> Handle:
     """The handle of a tensor or a number."""
     handle = value._handle if isinstance(value, TensorBase) else number_or_none(value)
@@ -114,11 +121,18 @@ def tensors(values: Sequence[Tensor | None]) -> tuple[list[Handle], int]:
     return handles, len(handles)
 
 
+def integer(value: Any) -> int:
+    """cffi alone would take anything with __int__, and a bool is most likely in the wrong place."""
+    if isinstance(value, bool):
+        raise TypeError("expected an int, not bool")
+    return operator.index(value)
+
+
 def ints(values: Sequence[int] | int) -> tuple[list[int], int]:
-    if isinstance(values, (tuple, list, range)):
-        items = list(map(operator.index, values))
-        return items, len(items)
-    return [operator.index(values)], 1  # type: ignore[arg-type]
+    if not isinstance(values, (tuple, list, range)):
+        return [integer(values)], 1
+    items = [value if type(value) is int else integer(value) for value in values]
+    return items, len(items)
 
 
 def optional_ints(values: Sequence[int] | int | None) -> tuple[Any, int]:
@@ -144,7 +158,7 @@ def device_code(value: DeviceLike) -> int:
 
 
 def _check_int(value: Any) -> None:
-    if not -(2**63) <= operator.index(value) < 2**63:
+    if not -(2**63) <= integer(value) < 2**63:
         raise OverflowError
 
 

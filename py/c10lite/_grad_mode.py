@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ._guards import F, Guard
@@ -37,14 +39,14 @@ class no_grad(_BareDecorator):
     """Turns grad mode off."""
 
     __slots__ = ()
-    _begin = staticmethod(lib.c10l_no_grad_begin)
+    _begin = lib.c10l_no_grad_begin
 
 
 class enable_grad(_BareDecorator):
     """Turns grad mode on."""
 
     __slots__ = ()
-    _begin = staticmethod(lib.c10l_enable_grad_begin)
+    _begin = lib.c10l_enable_grad_begin
 
 
 class inference_mode(_BareDecorator):
@@ -56,8 +58,9 @@ class inference_mode(_BareDecorator):
         super().__init__()
         self.mode = require_bool("inference_mode", mode)
 
-    def _begin(self) -> int:
-        return int(lib.c10l_inference_mode_begin(self.mode))
+    @property
+    def _begin(self) -> Callable[[], int]:
+        return partial(lib.c10l_inference_mode_begin, self.mode)
 
 
 class FlagSetter(Guard):
@@ -81,9 +84,10 @@ class FlagSetter(Guard):
             self._set(self._before)
             self._before = None
 
-    def _begin(self) -> int:
+    @property
+    def _begin(self) -> Callable[[], int]:
         self._undo_plain_set()
-        return int(getattr(lib, self._begin_name)(self.mode))
+        return partial(getattr(lib, self._begin_name), self.mode)
 
     def __call__(self, function: F) -> F:
         self._undo_plain_set()

@@ -6,9 +6,9 @@ import functools
 import sys
 import types
 from collections.abc import AsyncGenerator, Callable, Generator
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar, cast
 
-from ._native import lib, take_error
+from ._native import guard_methods, take_error
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -25,36 +25,22 @@ class Guard:
     def __init__(self) -> None:
         self._tokens: list[int] = []
 
-    def _begin(self) -> int:
-        """Makes the one `*_begin` call."""
+    @property
+    def _begin(self) -> Callable[[], int]:
+        """The one `*_begin` call. It must run no bytecode, where Ctrl-C could lose its token."""
         raise NotImplementedError
 
-    def __enter__(self) -> Any:
-        token = self._begin()
-        if not token:
-            raise take_error()
-        self._tokens.append(token)
+    def _raise_pending_error(self) -> NoReturn:
+        raise take_error()
 
-    def __exit__(self, *exception: object) -> None:
-        # One object may be entered several times, and on several threads.
-        tokens = self._tokens[:]
-        if not tokens:
-            raise RuntimeError(f"{type(self).__name__} was exited without being entered")
-        token = tokens.pop()
-        while tokens and not lib.c10l_guard_is_live(token):
-            token = tokens.pop()
-        if lib.c10l_guard_end(token):
-            raise take_error()
-        self._tokens.remove(token)
+    if TYPE_CHECKING:  # they are written in C, and set below
+
+        def __enter__(self) -> Self: ...
+        def __exit__(self, *exception: object) -> None: ...
 
     def _run(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        token = self._begin()
-        if not token:
-            raise take_error()
-        try:
+        with self:
             return function(*args, **kwargs)
-        finally:
-            lib.c10l_guard_end(token)
 
     @types.coroutine
     def _drive(self, body: Any) -> Generator[Any, Any, Any]:
@@ -113,6 +99,9 @@ class Guard:
         elif inspect.isasyncgenfunction(function):
             wrapper = async_generator
         return cast(F, functools.wraps(function)(wrapper))
+
+
+Guard.__enter__, Guard.__exit__ = guard_methods(Guard)  # type: ignore[method-assign]
 
 
 def _first_step(body: AsyncGenerator[Any, Any]) -> Any:

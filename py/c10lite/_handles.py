@@ -24,9 +24,9 @@ _new = object.__new__
 _tensor_class: type[Tensor]
 _registered: WeakValueDictionary[int, Tensor] = WeakValueDictionary()
 
-# An item for each dispatch mode that is entered. Only a mode makes a typed call return a tensor
+# An item for each dispatch mode that C holds. Only a mode makes a typed call return a tensor
 # that Python has seen, so only then is a result looked up.
-entered_modes: list[object] = []
+live_modes: dict[int, object] = {}
 
 
 def set_tensor_class(cls: type[Tensor]) -> None:
@@ -38,7 +38,7 @@ def wrap(handle: Handle) -> Tensor:
     """For a result of own() that no Python object stands for yet."""
     if not handle:
         raise take_error()
-    if entered_modes and (known := _find(handle)) is not None:
+    if live_modes and (known := _find(handle)) is not None:
         return known
     tensor = _new(_tensor_class)
     tensor._handle = handle

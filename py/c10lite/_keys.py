@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from ._grad_mode import require_bool
 from ._guards import Guard
@@ -73,8 +74,9 @@ class include_keys(_KeyGuard):
 
     __slots__ = ()
 
-    def _begin(self) -> int:
-        return int(lib.c10l_include_keys_begin(self._bits))
+    @property
+    def _begin(self) -> Callable[[], int]:
+        return partial(lib.c10l_include_keys_begin, self._bits)
 
 
 class exclude_keys(_KeyGuard):
@@ -82,19 +84,20 @@ class exclude_keys(_KeyGuard):
 
     __slots__ = ()
 
-    def _begin(self) -> int:
-        return int(lib.c10l_exclude_keys_begin(self._bits))
+    @property
+    def _begin(self) -> Callable[[], int]:
+        return partial(lib.c10l_exclude_keys_begin, self._bits)
 
 
 class below_autograd(Guard):
     """Excludes the Autograd key, for a kernel that has done that work itself."""
 
     __slots__ = ()
-    _begin = staticmethod(lib.c10l_below_autograd_begin)
+    _begin = lib.c10l_below_autograd_begin
 
 
 class below_inplace_or_view(Guard):
     """Excludes the Autograd and ADInplaceOrView keys, so that writes are not counted either."""
 
     __slots__ = ()
-    _begin = staticmethod(lib.c10l_below_inplace_or_view_begin)
+    _begin = lib.c10l_below_inplace_or_view_begin

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from . import _ops
-from ._arguments import DeviceLike, Number, read_scalar
+from ._arguments import DeviceLike, Number, read_scalar, scalar
 from ._dtype import BY_NAME, dtype, dtype_code, get_default_dtype, promote_types
 from ._handles import TensorBase, wrap
 from ._native import check, ffi, lib, own
@@ -117,16 +117,24 @@ def _pack(numbers: list[Any], natural: dtype, wanted: dtype) -> tuple[array[Any]
         return array("d", numbers), _FLOAT64
     if wanted is _BOOL:
         return array("B", map(bool, numbers)), _BOOL
-    integers = list(map(int, numbers)) if natural.is_floating_point else numbers
-    for extreme in (min(integers, default=0), max(integers, default=0)):
+    for extreme in (min(numbers, default=0), max(numbers, default=0)):
+        scalar(extreme)  # raises if it has more than 64 bits
         _ops.full((), extreme, dtype=wanted)  # raises if it does not fit
+    integers = list(map(int, numbers)) if natural.is_floating_point else numbers
     if wanted is _UINT64:
         return array("Q", [value % 2**64 for value in integers]), _UINT64
     return array("q", integers), _INT64
 
 
+def _as_number_if_single(item: Any) -> Any:
+    """As in PyTorch, a tensor with one element in a list stands for that number."""
+    is_tensor = isinstance(item, TensorBase)
+    return item.reshape(()) if is_tensor and item.numel() == 1 else item
+
+
 def _from_arrays(items: list[Any], shape: list[int], wanted: dtype | None) -> Tensor:
     """For items of which some are tensors or NumPy values, which bring their own dtypes."""
+    items = [_as_number_if_single(item) for item in items]
     if wanted is None:
         wanted = reduce(promote_types, {tensor(item).dtype for item in items})
     parts = [tensor(item, dtype=wanted, device="cpu") for item in items]

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import sys
+import weakref
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 from ._guards import Guard
-from ._handles import TensorBase, entered_modes, register
-from ._native import context_for, lib
+from ._handles import TensorBase, live_modes, register
+from ._native import hold, lib
 from ._operators import OpOverload, overload_at
 
 
@@ -55,16 +58,8 @@ class DispatchMode(Guard):
         args, kwargs = op._unbox_arguments(values, drop_defaults=True)
         op._box_results(self.__torch_dispatch__(op, (), args, kwargs), results)
 
-    def _begin(self) -> int:
-        return int(
-            lib.c10l_dispatch_mode_begin(lib.c10l_python_kernel, *context_for(self._handle_op))
-        )
-
-    def __enter__(self) -> Self:
-        super().__enter__()
-        entered_modes.append(None)
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        super().__exit__(*exception)
-        entered_modes.pop()
+    @property
+    def _begin(self) -> Callable[[], int]:
+        handler = self._handle_op
+        live_modes[key := id(handler)] = weakref.ref(handler, partial(live_modes.pop, key))
+        return partial(lib.c10l_python_mode_begin, hold(handler))

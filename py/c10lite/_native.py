@@ -6,6 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from . import _ffi
@@ -48,17 +49,21 @@ def _warn(message: bytes) -> None:
 
 
 _bridge = ctypes.PyDLL(LIBRARY_PATH)
-_bridge.c10l_python_start.argtypes = [ctypes.py_object] * 3
+_bridge.c10l_python_start.argtypes = [ctypes.py_object] * 4
 _bridge.c10l_python_start.restype = ctypes.py_object
 _bridge.c10l_python_stop.restype = None
 atexit.register(_bridge.c10l_python_stop)
 
-# own(function, *args) calls a function that returns a new reference, and ties its release to the
-# life of the result. See native/ownership.c.
+# These are written in C; see native/. own(function, *args) calls a function that returns a new
+# reference, and ties its release to the life of the result. hold(value) makes a capsule that keeps a
+# Python object alive for as long as C refers to it.
 own: Callable[..., Handle]
-_hold: Callable[[object], int]
+hold: Callable[[object], Handle]
 _held: Callable[[int], object]
-own, _hold, _held = _bridge.c10l_python_start(ffi.gc, lib.c10l_release, _warn)
+guard_methods: Callable[[type], tuple[Any, Any]]
+own, hold, _held, guard_methods = _bridge.c10l_python_start(
+    ffi.gc, lib.c10l_release, partial(ffi.cast, ffi.typeof("c10l_capsule *")), _warn
+)
 
 _EXCEPTIONS: dict[int, type[Exception]] = {
     lib.C10L_ERROR_VALUE: ValueError,
@@ -71,11 +76,6 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
     lib.C10L_ERROR_FORMAT: FormatError,
     lib.C10L_ERROR_TIMEOUT: TimeoutError,
 }
-
-
-def hold(value: object) -> Handle:
-    """A capsule that keeps a Python object alive for as long as C refers to it."""
-    return own(ffi.cast, "c10l_capsule *", _hold(value))
 
 
 def context_for(function: Callable[..., None]) -> tuple[Handle, Handle]:

@@ -1,5 +1,8 @@
 """Carrying a thread's state to another thread."""
 
+from collections.abc import Callable
+from functools import partial
+
 from ._grad_mode import require_bool
 from ._guards import F, Guard
 from ._native import checked, lib, own
@@ -19,8 +22,9 @@ class ThreadLocalState(Guard):
         super().__init__()
         self._snapshot = checked(own(lib.c10l_snapshot_take))
 
-    def _begin(self) -> int:
-        return int(lib.c10l_snapshot_begin(self._snapshot))
+    @property
+    def _begin(self) -> Callable[[], int]:
+        return partial(lib.c10l_snapshot_begin, self._snapshot)
 
 
 def propagate_state(fn: F) -> F:

@@ -179,8 +179,11 @@ class Tensor(_ops.TensorOps):
         return _numpy.to_numpy(self)
 
     def __array__(self, dtype: Any = None, copy: builtins.bool | None = None) -> NDArray[Any]:
-        array: NDArray[Any] = self.numpy().__array__(dtype)
-        return array.copy() if copy else array
+        array = self.numpy()
+        converted: NDArray[Any] = array if dtype is None else array.astype(dtype, copy=False)
+        if copy is False and converted is not array:
+            raise ValueError(f"a {self.dtype} tensor cannot be an array of {dtype} without a copy")
+        return converted.copy() if copy else converted
 
     def __bool__(self) -> builtins.bool:
         if self.numel() != 1:
@@ -210,6 +213,9 @@ class Tensor(_ops.TensorOps):
         if self.ndim == 0:
             raise TypeError("iteration over a 0-d tensor")
         return iter(_ops.unbind(self))
+
+    def __contains__(self, element: Tensor | Number) -> builtins.bool:
+        return bool(_ops.sum(_ops.eq(self, element)))
 
     def __pos__(self) -> Tensor:
         return self

@@ -106,6 +106,10 @@ c10l_status c10l_python_kernel(void *context, const c10l_op *op, c10l_keyset key
                        (intptr_t)results);
 }
 
+c10l_guard c10l_python_mode_begin(c10l_capsule *callable) {
+    return c10l_dispatch_mode_begin(c10l_python_kernel, c10l_retain(callable), c10l_release);
+}
+
 c10l_status c10l_python_range(void *context, int64_t begin, int64_t end) {
     return call_python(context, "LL", begin, end, 0, 0);
 }

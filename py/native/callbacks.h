@@ -17,3 +17,6 @@ C10L_API c10l_status c10l_python_combine(void *context, void *left, const void *
 C10L_API c10l_status c10l_python_task(void *context, void **result);
 C10L_API c10l_status c10l_python_indexed_task(void *context, int32_t worker, void **result);
 C10L_API c10l_status c10l_python_worker_init(void *context, int32_t worker);
+
+/* Pushes a dispatch mode, which takes a reference of its own to the capsule. */
+C10L_API c10l_guard c10l_python_mode_begin(c10l_capsule *callable);

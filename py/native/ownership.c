@@ -5,15 +5,14 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { METH_FASTCALL = 0x80 };
-
 static py_object *attach_destructor; /* ffi.gc */
 static py_object *release_function;  /* lib.c10l_release */
+static py_object *cast_to_capsule;   /* from an address to a cffi pointer */
 
 /* own(function, *args) is ffi.gc(function(*args), c10l_release), with two differences. Ctrl-C
  * cannot strike between the two calls and leak the handle. And the result is hidden from the cycle
  * collector, so it is released when its last holder is freed, not among a cycle's finalizers. */
-static py_object *own(py_object *self, py_object *const *args, ptrdiff_t count) {
+py_object *c10i_py_own(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)self;
     py_object *handle = c10i_py.PyObject_Vectorcall(args[0], args + 1, (size_t)count - 1, NULL);
     if (!handle)
@@ -73,17 +72,23 @@ py_object *c10i_py_held(const c10l_capsule *capsule) {
     return ((const held_object *)c10l_capsule_pointer(capsule))->object;
 }
 
-/* hold(object) gives the address of a new capsule that keeps the object alive. */
-static py_object *hold(py_object *self, py_object *const *args, ptrdiff_t count) {
-    (void)self, (void)count;
+/* hold(object) gives an owning handle to a new capsule that keeps the object alive. */
+py_object *c10i_py_hold_builtin(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)count;
     /* Pending calls run on the main thread only, which may be blocked for long. */
     c10i_py_drain_dropped(NULL);
     c10l_capsule *capsule = c10i_py_hold(args[0]);
-    return capsule ? c10i_py.PyLong_FromVoidPtr(capsule) : c10i_py.PyErr_NoMemory();
+    py_object *address = capsule ? c10i_py.PyLong_FromVoidPtr(capsule) : c10i_py.PyErr_NoMemory();
+    py_object *handle =
+        address ? c10i_py_own(self, (py_object *[]){cast_to_capsule, address}, 2) : NULL;
+    c10i_py.Py_DecRef(address);
+    if (!handle)
+        c10l_release(capsule);
+    return handle;
 }
 
 /* held(address) gives the object in such a capsule, and None for the address of anything else. */
-static py_object *held(py_object *self, py_object *const *args, ptrdiff_t count) {
+py_object *c10i_py_held_builtin(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)self, (void)count;
     const void *object = c10i_py.PyLong_AsVoidPtr(args[0]);
     return c10l_is_capsule_of(object, drop_held) ? c10i_py.Py_BuildValue("O", c10i_py_held(object))
@@ -94,18 +99,9 @@ static void reset_in_child(void) {
     atomic_store(&drain_requested, false);
 }
 
-py_object *c10i_py_ownership_start(py_object *gc, py_object *release) {
-    static py_method methods[] = {
-        {"own", own, METH_FASTCALL, NULL},
-        {"hold", hold, METH_FASTCALL, NULL},
-        {"held", held, METH_FASTCALL, NULL},
-    };
-    c10i_py.Py_IncRef(gc);
-    c10i_py.Py_IncRef(release);
-    attach_destructor = gc;
-    release_function = release;
+void c10i_py_ownership_start(py_object *gc, py_object *release, py_object *cast) {
+    c10i_py.Py_IncRef(attach_destructor = gc);
+    c10i_py.Py_IncRef(release_function = release);
+    c10i_py.Py_IncRef(cast_to_capsule = cast);
     pthread_atfork(NULL, NULL, reset_in_child);
-    return c10i_py.Py_BuildValue("NNN", c10i_py.PyCFunction_NewEx(&methods[0], NULL, NULL),
-                                 c10i_py.PyCFunction_NewEx(&methods[1], NULL, NULL),
-                                 c10i_py.PyCFunction_NewEx(&methods[2], NULL, NULL));
 }

@@ -10,6 +10,8 @@ typedef struct py_object py_object;
 typedef struct py_thread py_thread;
 typedef py_object *(*py_fast_function)(py_object *self, py_object *const *args, ptrdiff_t count);
 
+enum { METH_FASTCALL = 0x80 };
+
 /* PyMethodDef */
 typedef struct py_method {
     const char *name;
@@ -25,6 +27,7 @@ typedef struct py_api {
     int (*Py_IsInitialized)(void);
     py_object *(*Py_BuildValue)(const char *, ...);
     py_object *(*PyCFunction_NewEx)(py_method *, py_object *, py_object *);
+    py_object *(*PyDescr_NewMethod)(py_object *, py_method *);
     void (*PyErr_Clear)(void);
     void (*PyErr_Fetch)(py_object **, py_object **, py_object **);
     py_object *(*PyErr_NoMemory)(void);
@@ -37,10 +40,17 @@ typedef struct py_api {
     py_thread *(*PyGILState_GetThisThreadState)(void);
     void (*PyGILState_Release)(int);
     void *(*PyInterpreterState_Get)(void);
+    int (*PyList_Append)(py_object *, py_object *);
+    py_object *(*PyList_GetItem)(py_object *, ptrdiff_t);
+    int (*PyList_SetSlice)(py_object *, ptrdiff_t, ptrdiff_t, py_object *);
+    ptrdiff_t (*PyList_Size)(py_object *);
+    unsigned long long (*PyLong_AsUnsignedLongLong)(py_object *);
     void *(*PyLong_AsVoidPtr)(py_object *);
     py_object *(*PyLong_FromVoidPtr)(void *);
     py_object *(*PyObject_CallFunction)(py_object *, const char *, ...);
     void (*PyObject_GC_UnTrack)(void *);
+    py_object *(*PyObject_CallMethod)(py_object *, const char *, const char *, ...);
+    py_object *(*PyObject_GetAttrString)(py_object *, const char *);
     py_object *(*PyObject_Repr)(py_object *);
     py_object *(*PyObject_Vectorcall)(py_object *, py_object *const *, size_t, py_object *);
     void (*PyThreadState_Clear)(py_thread *);
@@ -56,8 +66,16 @@ extern py_api c10i_py;
 bool c10i_py_gate_enter(void);
 void c10i_py_gate_leave(void);
 
+/* The builtins that the package gets, each described where it is defined. */
+py_object *c10i_py_own(py_object *self, py_object *const *args, ptrdiff_t count);
+py_object *c10i_py_hold_builtin(py_object *self, py_object *const *args, ptrdiff_t count);
+py_object *c10i_py_held_builtin(py_object *self, py_object *const *args, ptrdiff_t count);
+
+/* guard_methods(cls) gives __enter__ and __exit__ for that class. */
+py_object *c10i_py_guard_methods(py_object *self, py_object *const *args, ptrdiff_t count);
+
 /* From ownership.c. Each of these needs the GIL. */
-py_object *c10i_py_ownership_start(py_object *gc, py_object *release); /* (own, hold, held) */
+void c10i_py_ownership_start(py_object *gc, py_object *release, py_object *cast);
 c10l_capsule *c10i_py_hold(py_object *object);
 py_object *c10i_py_held(const c10l_capsule *capsule); /* borrowed */
 int c10i_py_drain_dropped(void *unused);

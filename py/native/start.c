@@ -35,28 +35,42 @@ static void reset_in_child(void) {
 static bool find_api(void) {
     return FIND(Py_AddPendingCall) && FIND(Py_DecRef) && FIND(Py_IncRef) &&
            FIND(Py_IsInitialized) && FIND(Py_BuildValue) && FIND(PyCFunction_NewEx) &&
-           FIND(PyErr_Clear) && FIND(PyErr_Fetch) && FIND(PyErr_NoMemory) &&
-           FIND(PyErr_NormalizeException) && FIND(PyErr_WriteUnraisable) &&
+           FIND(PyDescr_NewMethod) && FIND(PyErr_Clear) && FIND(PyErr_Fetch) &&
+           FIND(PyErr_NoMemory) && FIND(PyErr_NormalizeException) && FIND(PyErr_WriteUnraisable) &&
            FIND(PyEval_RestoreThread) && FIND(PyEval_SaveThread) &&
            FIND(PyException_SetTraceback) && FIND(PyGILState_Ensure) &&
            FIND(PyGILState_GetThisThreadState) && FIND(PyGILState_Release) &&
-           FIND(PyInterpreterState_Get) && FIND(PyLong_AsVoidPtr) && FIND(PyLong_FromVoidPtr) &&
-           FIND(PyObject_CallFunction) && FIND(PyObject_GC_UnTrack) && FIND(PyObject_Repr) &&
-           FIND(PyObject_Vectorcall) && FIND(PyThreadState_Clear) && FIND(PyThreadState_Delete) &&
-           FIND(PyThreadState_New) && FIND(PyUnicode_AsUTF8AndSize);
+           FIND(PyInterpreterState_Get) && FIND(PyList_Append) && FIND(PyList_GetItem) &&
+           FIND(PyList_SetSlice) && FIND(PyList_Size) && FIND(PyLong_AsUnsignedLongLong) &&
+           FIND(PyLong_AsVoidPtr) && FIND(PyLong_FromVoidPtr) && FIND(PyObject_CallFunction) &&
+           FIND(PyObject_GC_UnTrack) && FIND(PyObject_CallMethod) && FIND(PyObject_GetAttrString) &&
+           FIND(PyObject_Repr) && FIND(PyObject_Vectorcall) && FIND(PyThreadState_Clear) &&
+           FIND(PyThreadState_Delete) && FIND(PyThreadState_New) && FIND(PyUnicode_AsUTF8AndSize);
 }
 
 /* These two are called through ctypes.PyDLL, which keeps the GIL. */
-C10L_API py_object *c10l_python_start(py_object *gc, py_object *release, py_object *warn);
+C10L_API py_object *c10l_python_start(py_object *gc, py_object *release, py_object *cast,
+                                      py_object *warn);
 C10L_API void c10l_python_stop(void);
 
-/* Returns the builtins of ownership.c, or NULL if this is not CPython. */
-py_object *c10l_python_start(py_object *gc, py_object *release, py_object *warn) {
+/* Returns (own, hold, held, guard_methods), or NULL if this is not CPython. */
+py_object *c10l_python_start(py_object *gc, py_object *release, py_object *cast, py_object *warn) {
     if (!find_api())
         return NULL;
     pthread_atfork(NULL, NULL, reset_in_child);
     c10i_py_callbacks_start(warn);
-    return c10i_py_ownership_start(gc, release);
+    c10i_py_ownership_start(gc, release, cast);
+
+    static py_method methods[] = {
+        {"own", c10i_py_own, METH_FASTCALL, NULL},
+        {"hold", c10i_py_hold_builtin, METH_FASTCALL, NULL},
+        {"held", c10i_py_held_builtin, METH_FASTCALL, NULL},
+        {"guard_methods", c10i_py_guard_methods, METH_FASTCALL, NULL},
+    };
+    py_object *builtins[4];
+    for (int i = 0; i < 4; i++)
+        builtins[i] = c10i_py.PyCFunction_NewEx(&methods[i], NULL, NULL);
+    return c10i_py.Py_BuildValue("NNNN", builtins[0], builtins[1], builtins[2], builtins[3]);
 }
 
 /* From here on callbacks fail, and what C still holds is left to the end of the process. */

@@ -49,6 +49,8 @@ typedef struct c10l_plan {
     c10l_dtype dtype;        /* what the inputs are converted to */
     c10l_dtype result_dtype; /* what an elementwise op gives, before conversion to its output */
     uint64_t reduced_dims;   /* for a reduction: bit d is set if dimension d is reduced */
+    uint32_t
+        zero_dim_operands; /* for an elementwise op: bit k is set if operand k is a 0-d input */
     int32_t output_count;
     c10l_tensor *outputs[C10L_MAX_OUTPUTS];
     c10l_iter iter;

@@ -27,14 +27,6 @@ static c10i_loop choose_loop(const c10i_loops *loops, c10l_dtype dtype, c10l_dty
     }
 }
 
-static bool is_one_element(const c10l_iter *iter, int k) {
-    for (int32_t d = 0; d < iter->ndim; d++) {
-        if (iter->sizes[d] > 1 && iter->strides[d][k] != 0)
-            return false;
-    }
-    return true;
-}
-
 c10l_status c10i_elementwise(const c10l_plan *plan, const c10i_loops *loops,
                              const c10l_scalar *constants, int constant_count) {
     c10l_dtype loop_dtype;
@@ -51,7 +43,7 @@ c10l_status c10i_elementwise(const c10l_plan *plan, const c10i_loops *loops,
     job.via_dtypes[0] = plan->result_dtype;
     for (int k = 1; k < plan->iter.operand_count; k++) {
         const bool exact =
-            loops->exact_scalars && c10i_is_half(plan->dtype) && is_one_element(&plan->iter, k);
+            loops->exact_scalars && c10i_is_half(plan->dtype) && (plan->zero_dim_operands >> k & 1);
         job.loop_dtypes[k] = loop_dtype;
         job.via_dtypes[k] = exact ? loop_dtype : plan->dtype;
     }

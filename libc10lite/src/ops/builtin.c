@@ -2,7 +2,7 @@
  * other runs a composite. Both end by delivering results to the caller's `self` or `out`. */
 #include "device/registry.h"
 #include "dispatch/boxing.h"
-#include "ops/copy.h"
+#include "ops/deliver.h"
 #include "ops/planner.h"
 #include "thread/state.h"
 
@@ -60,45 +60,6 @@ static void find_targets(const c10i_call *call, c10l_tensor **targets) {
     }
 }
 
-/* Makes a result fit to become the storage of a target that is being resized. */
-static c10l_status adapt_for_resize(const c10l_tensor *target, c10l_tensor **result) {
-    /* The target must not come to share storage with an input, as a composite's result may. */
-    const bool is_fresh = c10l_use_count((*result)->storage) == 1 && c10l_use_count(*result) == 1;
-    if (is_fresh && (*result)->dtype == target->dtype)
-        return C10L_OK;
-    c10l_tensor *copy = c10i_copy_as(*result, target->dtype);
-    C10I_TRY(c10i_status_of(copy));
-    c10l_release(*result);
-    *result = copy;
-    return C10L_OK;
-}
-
-/* Puts finished results into targets that have been checked. What allocates comes first, so that a
- * failure leaves all the targets alone. A NULL target, or one that is its result, is passed over.
- */
-static c10l_status deliver(c10l_tensor *const *targets, c10l_tensor **results, int32_t count) {
-    for (int32_t i = 0; i < count; i++) {
-        if (targets[i] && !c10i_same_shape(targets[i], results[i]))
-            C10I_TRY(adapt_for_resize(targets[i], &results[i]));
-    }
-    for (int32_t i = 0; i < count; i++) {
-        c10l_tensor *target = targets[i];
-        if (!target || target == results[i])
-            continue;
-        if (c10i_same_shape(target, results[i])) {
-            C10I_TRY(c10i_copy(target, results[i]));
-            continue;
-        }
-        if (target->numel > 0)
-            c10i_warn(
-                "an `out` tensor of shape %s was resized to %s; pass one with the right shape "
-                "or with no elements",
-                c10i_format_shape(target).chars, c10i_format_shape(results[i]).chars);
-        c10i_tensor_assign(target, results[i]);
-    }
-    return C10L_OK;
-}
-
 static c10l_status launch(const c10l_plan *plan, int kernel_index, const void *args) {
     if (c10i_device_type(plan->device) == C10L_DEVICE_TYPE_META)
         return C10L_OK;
@@ -122,6 +83,7 @@ static c10l_status plan_and_launch(c10i_call *call, void *args) {
     plan->dtype = C10L_DTYPE_AUTO;
     plan->output_count = 0;
     planner.writes_one_value = false;
+    planner.row_major = false;
     planner.call = call;
     planner.may_resize = op->form == C10I_FORM_OUT;
     find_targets(call, planner.targets);
@@ -130,7 +92,7 @@ static c10l_status plan_and_launch(c10i_call *call, void *args) {
     if (status == C10L_OK)
         status = launch(plan, op->kernel_index, args);
     if (status == C10L_OK && call->op->writes)
-        status = deliver(planner.targets, plan->outputs, plan->output_count);
+        status = c10i_deliver(planner.targets, plan->outputs, plan->output_count);
     for (int32_t i = 0; i < plan->output_count; i++) {
         if (!planner.targets[i])
             call->results[i] = c10i_tensor_value(plan->outputs[i]);
@@ -160,7 +122,7 @@ static c10l_status compose(c10i_call *call, void *args) {
         results[i] = call->results[i].tensor;
         call->results[i] = (c10l_value){0};
     }
-    const c10l_status status = deliver(targets, results, op->schema.result_count);
+    const c10l_status status = c10i_deliver(targets, results, op->schema.result_count);
     for (int32_t i = 0; i < op->schema.result_count; i++)
         c10l_release(results[i]);
     return status;

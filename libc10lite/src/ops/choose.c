@@ -22,6 +22,12 @@ c10l_status c10i_where_shape(c10i_planner *planner, c10l_where_args *args) {
     c10l_tensor *const inputs[] = {args->condition, args->self, args->other};
     const c10l_dtype dtype = c10l_result_type(inputs + 1, 2);
     C10I_TRY(c10i_require_dtype(dtype, C10I_ALL_DTYPES));
+    for (int i = 1; i < 3 && c10i_kind_of(dtype) == C10I_KIND_INT; i++) {
+        if (inputs[i]->is_number) {
+            const c10l_scalar number = c10i_scalar_load(inputs[i]->data, inputs[i]->dtype);
+            C10I_TRY(c10i_check_fits(&number, dtype));
+        }
+    }
     return c10i_declare_elementwise(planner, inputs, 3, dtype, dtype);
 }
 
@@ -29,6 +35,7 @@ c10l_status c10i_masked_fill_shape(c10i_planner *planner, c10l_masked_fill_args 
     const c10l_dtype dtype = args->self->dtype;
     C10I_TRY(check_mask("mask", args->mask));
     C10I_TRY(c10i_check_fits(&args->value, dtype));
+    planner->row_major = true;
     return c10i_declare_elementwise(planner, (c10l_tensor *[]){args->self, args->mask}, 2, dtype,
                                     dtype);
 }

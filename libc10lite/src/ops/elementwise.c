@@ -43,5 +43,10 @@ c10l_status c10i_promote_for_bounds(c10l_dtype *dtype, const c10l_scalar *min,
     C10I_TRY(c10i_require_dtype(*dtype, C10I_NUMBERS));
     if (min->kind != C10L_SCALAR_NONE)
         C10I_TRY(c10i_check_fits(min, *dtype));
-    return max->kind == C10L_SCALAR_NONE ? C10L_OK : c10i_check_fits(max, *dtype);
+    if (max->kind == C10L_SCALAR_NONE)
+        return C10L_OK;
+    if (!c10l_dtype_is_signed(*dtype) && c10i_scalar_to_double(max) < 0)
+        return c10l_fail(C10L_ERROR_RUNTIME, "max is %s, below any value of %s",
+                         c10i_format_scalar(max).chars, c10l_dtype_name(*dtype));
+    return c10i_check_fits(max, *dtype);
 }

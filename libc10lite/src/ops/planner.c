@@ -69,11 +69,12 @@ c10l_status c10i_declare_uncast_output(c10i_planner *planner, const int64_t *siz
 }
 
 static c10l_tensor *new_in_input_order(const c10i_shape *shape, c10l_tensor *const *inputs,
-                                       int count, c10l_plan *plan) {
+                                       int count, c10i_planner *planner) {
+    c10l_plan *plan = &planner->plan;
     bool all_contiguous = true;
     for (int i = 0; i < count; i++)
         all_contiguous &= inputs[i]->contiguous;
-    if (all_contiguous)
+    if (all_contiguous || planner->row_major)
         return c10i_tensor_new(shape->sizes, shape->ndim, plan->result_dtype, plan->device);
 
     int8_t order[C10L_MAX_DIMS];
@@ -107,13 +108,16 @@ static c10l_status declare_mapped(c10i_planner *planner, const c10i_shape *shape
             check_fit(output, shape->sizes, shape->ndim, plan->result_dtype, planner->may_resize));
     }
     if (!output || !can_write_directly(output, shape, inputs, count))
-        output = new_in_input_order(shape, inputs, count, plan);
+        output = new_in_input_order(shape, inputs, count, planner);
     C10I_TRY(add_output(plan, output));
 
     c10i_iter_start(&plan->iter, shape->sizes, shape->ndim);
     c10i_iter_add(&plan->iter, output);
-    for (int i = 0; i < count; i++)
+    plan->zero_dim_operands = 0;
+    for (int i = 0; i < count; i++) {
         c10i_iter_add(&plan->iter, inputs[i]);
+        plan->zero_dim_operands |= (uint32_t)(inputs[i]->ndim == 0) << (i + 1);
+    }
     c10i_iter_simplify(&plan->iter);
     return C10L_OK;
 }

@@ -12,6 +12,9 @@ struct c10i_planner {
     /* Set before declaring an output that gets one value throughout: it may then be expanded. */
     bool writes_one_value;
 
+    /* Set before declaring an elementwise output that should not follow the order of its inputs. */
+    bool row_major;
+
     const c10i_call *call;
     bool may_resize;
     c10l_tensor *targets[C10L_MAX_OUTPUTS]; /* the caller's tensors, or NULL for a new result */

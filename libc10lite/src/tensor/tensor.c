@@ -116,6 +116,15 @@ c10l_tensor *c10i_tensor_new(const int64_t *sizes, int64_t ndim, c10l_dtype dtyp
     return c10i_tensor_new_ordered(sizes, ndim, NULL, dtype, device);
 }
 
+void c10i_row_major_layout(const int64_t *sizes, int64_t ndim, c10i_layout *layout) {
+    layout->ndim = (int32_t)ndim;
+    layout->offset = 0;
+    for (int64_t d = ndim - 1, stride = 1; d >= 0; stride *= c10i_max(sizes[d--], 1)) {
+        layout->sizes[d] = sizes[d];
+        layout->strides[d] = stride;
+    }
+}
+
 void c10i_layout_of(const c10l_tensor *tensor, c10i_layout *layout) {
     layout->ndim = tensor->ndim;
     layout->offset = tensor->offset;
@@ -242,13 +251,10 @@ c10l_tensor *c10l_tensor_from_blob(void *data, const int64_t *sizes, const int64
     }
     if (check_memory("tensor_from_blob", data, sizes, ndim, dtype) != C10L_OK)
         return NULL;
-    c10i_layout layout = {.ndim = (int32_t)ndim};
-    int64_t dense_stride = 1;
-    for (int64_t d = ndim - 1; d >= 0; d--) {
-        layout.sizes[d] = sizes[d];
-        layout.strides[d] = strides ? strides[d] : dense_stride;
-        dense_stride *= c10i_max(sizes[d], 1);
-    }
+    c10i_layout layout;
+    c10i_row_major_layout(sizes, ndim, &layout);
+    if (strides)
+        memcpy(layout.strides, strides, (size_t)ndim * sizeof *strides);
     return named_failure("tensor_from_blob", borrow_memory(data, &layout, dtype, read_only, owner));
 }
 

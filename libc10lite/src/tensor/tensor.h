@@ -49,6 +49,9 @@ c10l_tensor *c10i_tensor_new(const int64_t *sizes, int64_t ndim, c10l_dtype dtyp
 c10l_tensor *c10i_tensor_new_ordered(const int64_t *sizes, int64_t ndim, const int8_t *order,
                                      c10l_dtype dtype, c10l_device device);
 
+/* For sizes that have been checked. */
+void c10i_row_major_layout(const int64_t *sizes, int64_t ndim, c10i_layout *layout);
+
 void c10i_layout_of(const c10l_tensor *tensor, c10i_layout *layout);
 
 /* Another layout over the tensor's storage. The caller sees to it that the elements lie inside. */

@@ -99,5 +99,5 @@ TEST(a_device_tensor_has_its_back_ends_key_and_the_current_index) {
     CHECK_OK(c10l_item_int64(MADE(c10l_select(x, 0, 2)), &value));
     CHECK_EQ(value, 2);
     CHECK_ERROR(!c10l_neg(x), C10L_ERROR_NOT_IMPLEMENTED,
-                "neg: no kernel for the key mirror; it has kernels for CPU");
+                "neg: no kernel for the key mirror; it has kernels for CPU, Meta");
 }

@@ -6,8 +6,27 @@ import c10lite as torch
 import c10lite.nn.functional as F
 
 x = torch.ones(2, 3)
+short = torch.ones(4)
 
 CASES = [
+    (lambda: x.sum(True), TypeError, "sum: argument 'dim' must be an int, not bool"),
+    (lambda: x.max(True), TypeError, "max: argument 'dim' must be an int, not bool"),
+    (
+        lambda: torch.where(x > 0, x.int(), 2**40),
+        RuntimeError,
+        "where: value 1099511627776 cannot be converted to int32",
+    ),
+    (
+        lambda: x.to(torch.uint8).clamp(max=-1),
+        RuntimeError,
+        "clamp: max is -1, below any value of uint8",
+    ),
+    (
+        lambda: torch.neg(x, out=short[:2]),
+        RuntimeError,
+        "neg: `out` has shape [2] and cannot grow to [2, 3]",
+    ),
+    (lambda: x @ 3, TypeError, "unsupported operand"),
     (lambda: x + torch.ones(4), RuntimeError, "add: shapes [2, 3] and [4] do not broadcast"),
     (
         lambda: x.view(4, -1),

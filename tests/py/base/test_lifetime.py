@@ -5,6 +5,7 @@ import threading
 import weakref
 
 import numpy as np
+import pytest
 
 import c10lite as torch
 from support import run_python
@@ -32,6 +33,46 @@ def test_ctrl_c_stops_a_loop_of_small_ops_every_time():
             except KeyboardInterrupt:
                 stopped += 1
         assert stopped == 500, (stopped, swallowed)
+    """)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "with torch.no_grad(): x + x",
+        "with torch.inference_mode(), torch.dispatch.include_keys('User0'): pass",
+        "with Mode(): x + x",
+        "decorated()",
+        "torch.from_numpy(array)",
+    ],
+)
+def test_ctrl_c_leaves_no_guard_open_and_no_array_held(statement):
+    run_python(f"""
+        import random, signal, sys
+        import numpy as np
+        import c10lite as torch
+
+        class Mode(torch.DispatchMode):
+            def __torch_dispatch__(self, func, types, args, kwargs):
+                return func(*args, **kwargs)
+
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        x, array, decorated = torch.ones(1), np.ones(1), torch.inference_mode(lambda: None)
+        references = sys.getrefcount(array)
+
+        def repeat():
+            while True:
+                {statement}
+
+        for _ in range(500):
+            try:
+                signal.setitimer(signal.ITIMER_REAL, random.uniform(1e-4, 5e-4))
+                repeat()
+            except KeyboardInterrupt:
+                assert torch.is_grad_enabled()
+                assert torch.dispatch.included_keys() == ("ADInplaceOrView",)
+        torch.from_numpy(np.ones(1))  # drains the queue
+        assert sys.getrefcount(array) == references
     """)
 
 

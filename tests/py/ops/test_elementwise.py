@@ -40,6 +40,36 @@ def test_numbers_go_on_either_side(function, number):
     assert_matches(function(number, torch.from_numpy(array)), function(number, array))
 
 
+def test_an_array_on_the_right_is_an_operand():
+    x, array = torch.ones(2), np.array([1, 2], np.float32)
+    assert (x == array).tolist() == (array == x).tolist() == [True, False]
+    x += array
+    assert_matches(x * array, array * (array + 1))
+    with pytest.raises(TypeError):
+        array += x
+
+
+def test_a_resized_out_keeps_its_memory_if_that_has_room():
+    whole = torch.zeros(2, 3)
+    with pytest.warns(UserWarning, match=r"\[3\] was resized to \[1, 3\]") as caught:
+        torch.add(torch.ones(1, 3), 1, out=whole[1])
+    assert caught[0].filename == __file__
+    torch.neg(torch.ones(2), out=whole[0, :0])
+    assert whole.tolist() == [[-1, -1, 0], [2, 2, 2]]
+
+
+def test_a_half_product_does_not_depend_on_its_neighbours():
+    halves, integers = torch.tensor([0.5, 0.5]).half(), torch.tensor([70000, 2049])
+    assert (integers[:1] * halves[:1]).item() == (integers * halves)[0].item() == math.inf
+
+
+def test_masked_fill_is_row_major_and_in_finds_elements():
+    x = torch.arange(6).view(3, 2).T
+    assert x.masked_fill(x > 3, 9).view(-1).tolist() == [0, 2, 9, 1, 3, 9]
+    assert 5 in x
+    assert 6 not in x
+
+
 def test_equal_numbers_of_different_kinds_stay_apart():
     ones = torch.ones(1, dtype=torch.bool)
     assert [(ones * n).dtype for n in (True, 1, 1.0)] == [torch.bool, torch.int64, torch.float32]

@@ -1,43 +1,15 @@
 """What an installation gives a C program."""
 
-import os
 import re
-import shlex
-import subprocess
 import sys
 
 import pytest
 
 import c10lite
-from support import BUILD, ROOT, run_python
+from support import ROOT, run_python
+from toolchain import PREFIX, compile_c, installed_flags, output, package_flags
 
-PREFIX = BUILD / "stage"
-STRICT = ["-std=c11", "-Wall", "-Wextra", "-Werror"]
 SOURCE_FOLDERS = ["base", "thread", "device", "tensor", "dispatch", "ops", "cpu", "io"]
-
-
-def output(*command, **variables):
-    environment = {**os.environ, **variables}
-    return subprocess.run(
-        command, env=environment, stdout=subprocess.PIPE, text=True, check=True
-    ).stdout
-
-
-def installed_flags(static):
-    text = (PREFIX / "lib" / "pkgconfig" / "c10lite.pc").read_text()
-    values = dict(re.findall(r"^([\w.]+)[=:] *(.*)$", text, re.MULTILINE))
-    flags = " ".join(values[key] for key in ["Cflags", "Libs"] + ["Libs.private"] * static)
-    while "${" in flags:
-        flags = re.sub(r"\$\{(\w+)\}", lambda match: values[match[1]], flags)
-    return [*shlex.split(flags), "-static" if static else f"-Wl,-rpath,{PREFIX / 'lib'}"]
-
-
-def package_flags():
-    return [
-        flag
-        for option in ("--cflags", "--libs")
-        for flag in shlex.split(output(sys.executable, "-m", "c10lite", option))
-    ]
 
 
 @pytest.mark.parametrize(
@@ -47,9 +19,7 @@ def package_flags():
 )
 def test_the_first_program_builds_and_prints_155(tmp_path, flags):
     program = tmp_path / "gram"
-    output(
-        os.environ.get("CC", "cc"), *STRICT, ROOT / "examples" / "gram.c", "-o", program, *flags()
-    )
+    compile_c(ROOT / "examples" / "gram.c", "-o", program, *flags())
     assert output(program) == "155\n"
 
 
@@ -62,7 +32,8 @@ def test_the_shared_library_is_versioned_self_contained_and_exports_only_its_nam
 
     exported = set(output("nm", "--dynamic", "--defined-only", "--just-symbols", library).split())
     headers = "".join(path.read_text() for path in (PREFIX / "include").rglob("*.h"))
-    assert exported == set(re.findall(r"^C10L_API [^(;]*\b(c10l_\w+)\(", headers, re.MULTILINE))
+    declared = set(re.findall(r"^C10L_API [^(;]*\b(c10l_\w+)\(", headers, re.MULTILINE))
+    assert exported == declared - {"c10l_library_init"}  # which an extension defines
 
 
 def test_a_source_folder_includes_only_those_before_it():
@@ -78,7 +49,7 @@ def test_the_module_describes_itself():
         f"c10lite {c10lite.__version__}",
         f"instruction set: {c10lite.backends.cpu.get_cpu_capability()}",
         "threads: 5",
-        "devices: cpu",
+        "devices: cpu, meta",
     ]
 
 

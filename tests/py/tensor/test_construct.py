@@ -62,7 +62,8 @@ def endless(position):
         (["1"], None, TypeError, "found str"),
         (None, None, TypeError, "found NoneType"),
         ([300], torch.uint8, RuntimeError, "tensor: value 300 cannot be converted to uint8"),
-        ([2**70], None, OverflowError, "64 bits"),
+        ([-1.5], torch.uint8, RuntimeError, "-1.5 cannot be converted to uint8"),
+        ([2**70], None, OverflowError, "tensor: the int does not fit in 64 bits"),
         ([1j], torch.float32, TypeError, "complex"),
         ([1], "int", TypeError, "expected a dtype"),
     ],
@@ -70,6 +71,16 @@ def endless(position):
 def test_bad_data_is_refused(data, dtype, kind, text):
     with pytest.raises(kind, match=text):
         torch.tensor(data, dtype=dtype)
+
+
+def test_a_tensor_with_one_element_in_a_list_is_a_number():
+    assert torch.tensor([torch.ones(1), torch.zeros(1, 1)]).tolist() == [1, 0]
+
+
+def test_numpy_is_told_when_a_copy_is_needed():
+    assert np.array(torch.ones(1), dtype="f8").dtype == np.float64
+    with pytest.raises(ValueError, match="without a copy"):
+        np.array(torch.ones(1), dtype="f8", copy=False)
 
 
 def test_tensor_copies():
@@ -96,10 +107,11 @@ def test_numpy_shares_memory_both_ways(name):
     assert (array == 1).all()
 
 
-def test_an_exported_array_outlives_its_tensor_and_a_resize():
+def test_an_exported_array_keeps_its_memory():
     tensor = torch.full((1 << 16,), 3.0)
     array = tensor.numpy()
-    torch.neg(torch.ones(2), out=tensor)
+    with pytest.raises(RuntimeError, match="memory is shared"):
+        torch.neg(torch.ones(1 << 17), out=tensor)
     del tensor
     torch.zeros(1 << 16)
     assert (array == 3).all()

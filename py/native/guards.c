@@ -1,0 +1,62 @@
+/* __enter__ and __exit__ of the Guard class. As Python functions, Ctrl-C could strike in one after
+ * the guard had begun, or in the other before it had ended, and leave it open for good. */
+#include "python_api.h"
+
+/* Raises the pending error. */
+static py_object *fail(py_object *self) {
+    return c10i_py.PyObject_CallMethod(self, "_raise_pending_error", NULL);
+}
+
+/* `self._begin` is a callable that runs no bytecode, and `self._tokens` a list. */
+static py_object *enter(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)args, (void)count;
+    py_object *tokens = c10i_py.PyObject_GetAttrString(self, "_tokens");
+    py_object *token = tokens ? c10i_py.PyObject_CallMethod(self, "_begin", NULL) : NULL;
+    const c10l_guard guard = token ? c10i_py.PyLong_AsUnsignedLongLong(token) : 0;
+    const bool is_kept = guard && c10i_py.PyList_Append(tokens, token) == 0;
+    if (guard && !is_kept)
+        c10l_guard_end(guard);
+    const bool begin_failed = token && !guard;
+    c10i_py.Py_DecRef(token);
+    c10i_py.Py_DecRef(tokens);
+    if (!is_kept)
+        return begin_failed ? fail(self) : NULL;
+    c10i_py.Py_IncRef(self);
+    return self;
+}
+
+/* One object may be entered several times, and on several threads. This takes out the newest token
+ * that is this thread's, and returns 0 if there is none. */
+static c10l_guard take_own_token(py_object *tokens) {
+    for (ptrdiff_t i = c10i_py.PyList_Size(tokens) - 1; i >= 0; i--) {
+        const c10l_guard guard =
+            c10i_py.PyLong_AsUnsignedLongLong(c10i_py.PyList_GetItem(tokens, i));
+        if (c10l_guard_is_live(guard)) {
+            c10i_py.PyList_SetSlice(tokens, i, i + 1, NULL);
+            return guard;
+        }
+    }
+    return 0;
+}
+
+static py_object *leave(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)args, (void)count;
+    py_object *tokens = c10i_py.PyObject_GetAttrString(self, "_tokens");
+    if (!tokens)
+        return NULL;
+    const c10l_guard guard = take_own_token(tokens);
+    c10i_py.Py_DecRef(tokens);
+    if (!guard)
+        c10l_set_error(C10L_ERROR_RUNTIME, "the guard is not open on this thread");
+    return guard && c10l_guard_end(guard) == C10L_OK ? c10i_py.Py_BuildValue("") : fail(self);
+}
+
+py_object *c10i_py_guard_methods(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)self, (void)count;
+    static py_method methods[] = {
+        {"__enter__", enter, METH_FASTCALL, NULL},
+        {"__exit__", leave, METH_FASTCALL, NULL},
+    };
+    return c10i_py.Py_BuildValue("NN", c10i_py.PyDescr_NewMethod(args[0], &methods[0]),
+                                 c10i_py.PyDescr_NewMethod(args[0], &methods[1]));
+}
