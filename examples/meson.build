@@ -1,4 +1,5 @@
 example_programs = [
+  shared_module('swiglu', 'custom_op/swiglu.c', dependencies: c10lite_dep),
   executable('gram', 'gram.c', dependencies: c10lite_dep),
   executable(
     'search',

@@ -14,6 +14,8 @@ c_tests = [
   'device/backend',
   'device/cpu_memory',
   'dispatch/dispatch',
+  'dispatch/extend',
+  'dispatch/schema',
   'io/json',
   'io/safetensors',
   'ops/index',
@@ -27,7 +29,11 @@ c_tests = [
   'tensor/iter',
   'tensor/tensor',
   'thread/guard',
+  'thread/launch',
   'thread/parallel_for',
+  'thread/parallel_reduce',
+  'thread/snapshot',
+  'thread/task_pool',
 ]
 
 c_test_sources = files('c/support/faults.c', 'c/support/runner.c', 'c/support/tensors.c')
@@ -62,6 +68,8 @@ foreach name : c_tests
     timeout: 600,
   )
 endforeach
+
+subdir('c/schedule')
 
 if get_option('python')
   test(

@@ -174,7 +174,7 @@ _TYPES: dict[int, tuple[str, Any]] = {
     lib.C10L_TYPE_TENSOR: ("a Tensor", lambda value: _check_instance(value, TensorBase)),
     lib.C10L_TYPE_SCALAR: ("a number", scalar),
     lib.C10L_TYPE_INT: ("an int", _check_int),
-    lib.C10L_TYPE_FLOAT: ("a float", lambda value: ffi.new("double *", value)),
+    lib.C10L_TYPE_FLOAT: ("a float", lambda value: ffi.new("double[]", [value])),
     lib.C10L_TYPE_BOOL: ("a bool", lambda value: _check_instance(value, bool)),
     lib.C10L_TYPE_STRING: ("a str", lambda value: _check_instance(value, str)),
     lib.C10L_TYPE_DTYPE: ("a dtype", lambda value: _check_instance(value, dtype)),

@@ -6,8 +6,9 @@ A Tensor is one slot that holds an owning handle. It has no __del__, which would
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from ._native import Handle, address, check, checked, ffi, lib, own, take_error
 
@@ -22,7 +23,8 @@ class TensorBase:
 
 _new = object.__new__
 _tensor_class: type[Tensor]
-_registered: WeakValueDictionary[int, Tensor] = WeakValueDictionary()
+# No WeakValueDictionary, whose callbacks are Python code and would swallow Ctrl-C.
+_registered: dict[int, ref[Tensor]] = {}
 
 # An item for each dispatch mode that C holds. Only a mode makes a typed call return a tensor
 # that Python has seen, so only then is a result looked up.
@@ -63,13 +65,15 @@ def wrap_results(count: int, function: Callable[..., int], *args: Any) -> list[T
 
 def register(tensor: Tensor) -> Handle:
     """The tensor's handle, which wrap_borrowed will turn back into this very object."""
-    _registered[address(tensor._handle)] = tensor
+    key = address(tensor._handle)
+    _registered[key] = ref(tensor, partial(_registered.pop, key))
     lib.c10l_mark_wrapped(tensor._handle)
     return tensor._handle
 
 
 def _find(handle: Handle) -> Tensor | None:
-    return _registered.get(address(handle)) if lib.c10l_is_wrapped(handle) else None
+    known = _registered.get(address(handle)) if lib.c10l_is_wrapped(handle) else None
+    return None if known is None else known()
 
 
 def wrap_borrowed(handle: Handle) -> Tensor:

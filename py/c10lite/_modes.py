@@ -61,5 +61,6 @@ class DispatchMode(Guard):
     @property
     def _begin(self) -> Callable[[], int]:
         handler = self._handle_op
-        live_modes[key := id(handler)] = weakref.ref(handler, partial(live_modes.pop, key))
+        key = id(handler)
+        live_modes[key] = weakref.ref(handler, partial(live_modes.pop, key))
         return partial(lib.c10l_python_mode_begin, hold(handler))

@@ -138,5 +138,10 @@ c10l_tensor *c10i_to_composite(c10l_to_args *args) {
         return NULL;
     if (dtype == self->dtype && device == self->device && !args->copy)
         return c10l_retain(self);
+    /* Before allocating, since a meta tensor may be larger than any memory. */
+    if (is_meta(self) && device != self->device) {
+        c10i_fail_no_data();
+        return NULL;
+    }
     return filled_from(c10i_new_like(self, dtype, device), self);
 }

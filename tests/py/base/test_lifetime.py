@@ -58,11 +58,13 @@ def test_ctrl_c_leaves_no_guard_open_and_no_array_held(statement):
 
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         x, array, decorated = torch.ones(1), np.ones(1), torch.inference_mode(lambda: None)
-        references = sys.getrefcount(array)
+        references, swallowed = sys.getrefcount(array), []
+        sys.unraisablehook = swallowed.append
 
         def repeat():
-            while True:
+            while not swallowed:
                 {statement}
+            sys.exit("a Ctrl-C was swallowed")
 
         for _ in range(500):
             try:

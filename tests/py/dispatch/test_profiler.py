@@ -1,0 +1,78 @@
+import json
+import os
+import threading
+
+import pytest
+
+import c10lite as torch
+import c10lite.nn.functional as F
+from c10lite.profiler import profile
+
+
+def test_the_table_has_counts_times_shapes_and_bytes():
+    x = torch.ones(8, 16)
+    with profile() as prof:
+        for _ in range(3):
+            F.normalize(x)
+        x[0].exp()
+    x.neg()
+    rows = {row.key: row for row in prof.key_averages()}
+    counts = {key.removeprefix("aten::"): row.count for key, row in rows.items()}
+    assert counts == {"normalize": 3, "norm": 3, "clamp": 3, "div": 3, "select": 1, "exp": 1}
+    outer, div = rows["aten::normalize"], rows["aten::div"]
+    assert (div.input_shapes, div.cpu_memory_usage) == ("[[8, 16], [8, 1]]", 3 * 512)
+    assert (outer.cpu_memory_usage, outer.self_cpu_memory_usage) == (3 * (512 + 64), 0)
+    assert 0 <= outer.self_cpu_time_total <= outer.cpu_time_total - div.cpu_time_total
+
+    header, *lines = prof.table(sort_by="cpu_memory_usage", row_limit=2).splitlines()
+    assert header.split() == ["Op", "Calls", "Self", "ms", "Total", "ms", "Bytes", "Shapes"]
+    assert [line.split()[:2] for line in lines] == [["aten::normalize", "3"], ["aten::div", "3"]]
+    assert [event.name for event in prof.events()][:2] == ["aten::normalize", "aten::norm"]
+
+
+def test_the_trace_has_a_row_per_thread_and_keeps_names_as_text(tmp_path):
+    x = torch.ones(2)
+    with profile() as prof, torch.ThreadPool(1, 'a"b\\é\n') as pool:
+        x.neg()
+        worker = pool.submit(torch.propagate_state(lambda: (x.exp(), threading.get_native_id())[1]))
+        pool.submit(x.abs)
+    path = tmp_path / "a tracé.json"
+    prof.export_chrome_trace(path)
+    events = json.loads(path.read_text(encoding="utf-8"))["traceEvents"]
+    calls = {event["name"]: event["tid"] for event in events if event["ph"] == "X"}
+    assert calls == {"aten::neg": threading.get_native_id(), "aten::exp": worker.result()}
+    names = {event["tid"]: event["args"]["name"] for event in events if event["ph"] == "M"}
+    assert names[worker.result()] == 'a"b\\é\n-0'
+    assert os.listdir(tmp_path) == [path.name]
+
+
+def test_a_failed_export_names_the_path(tmp_path):
+    with profile() as prof, pytest.raises(RuntimeError, match="still in progress"):
+        prof.table()
+    with pytest.raises(FileNotFoundError, match=r"missing/trace\.json"):
+        prof.export_chrome_trace(tmp_path / "missing" / "trace.json")
+    with pytest.raises(OSError, match="Is a directory"):
+        prof.export_chrome_trace(tmp_path)
+
+
+def test_threads_profile_independently_and_an_inner_profile_takes_over():
+    def profiled(op):
+        with profile() as prof:
+            op(x)
+        return [event.name for event in prof.events()]
+
+    x = torch.ones(1)
+    with profile() as outer:
+        assert torch.launch(profiled, torch.neg).result() == ["aten::neg"]
+        assert profiled(torch.exp) == ["aten::exp"]
+        with pytest.raises(IndexError, match="select: index 3"):
+            x.select(0, 3)
+    assert [event.name for event in outer.events()] == ["aten::select"]
+
+
+def test_nothing_is_left_on_the_path_of_an_op_afterwards():
+    x = torch.ones(1)
+    with profile():
+        assert "1. Profiler: fallback" in torch.dispatch.explain("neg", x)
+    with torch.dispatch.include_keys("Profiler"):
+        assert "1. CPU" in torch.dispatch.explain("neg", x)
