@@ -8,7 +8,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 C_FILES = $(shell find libc10lite py examples tests -name '*.[ch]')
 JOBS = $(shell nproc)
 
-.PHONY: build test demo lint format sanitize test-arm test-pip clean
+.PHONY: build test demo bench lint format sanitize test-arm test-pip clean
 
 $(VENV)/dev.stamp: requirements-dev.txt
 	test -x "$(VENV)/bin/pip" || $(PYTHON) -m venv "$(VENV)"
@@ -41,6 +41,10 @@ demo: build
 	@echo "== C"
 	$(BUILD)/examples/search "$$(PYTHONPATH="$(STAGE)/python" python $(SEARCH)/search.py --print-model-folder)" \
 	    "$(TEXT)" $(QUERY)
+
+bench: build
+	pip install --quiet torch==2.13.0
+	PYTHONPATH="$(STAGE)/python" python bench/compare.py
 
 # Builds of the C tests alone, with warnings as errors.
 SETUP_lint := -Dpython=true
@@ -75,7 +79,7 @@ lint: build build/lint/build.ninja $(VENV)/lint.stamp
 	ruff check
 	ruff format --check
 	MYPYPATH="$(STAGE)/python" mypy -p c10lite
-	MYPYPATH="$(STAGE)/python" mypy libc10lite/codegen examples
+	MYPYPATH="$(STAGE)/python" mypy libc10lite/codegen examples bench
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
 	meson compile -C build/lint
 	@echo clang-tidy; echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy -p build/lint --quiet

@@ -1,6 +1,7 @@
 """Calls the custom op of swiglu.c. Build and run it with:
 
-    cc -O2 -mavx2 -mfma -mf16c -shared -fPIC swiglu.c $(python -m c10lite --cflags --libs) -o swiglu.so
+    flags=$(python -m c10lite --cflags --libs)
+    cc -O2 -mavx2 -mfma -mf16c -shared -fPIC swiglu.c $flags -o swiglu.so
     python use_swiglu.py swiglu.so
 
 Without the three -m flags, as on AArch64, the same source builds for NEON or as plain C.

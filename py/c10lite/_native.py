@@ -55,8 +55,8 @@ _bridge.c10l_python_stop.restype = None
 atexit.register(_bridge.c10l_python_stop)
 
 # These are written in C; see native/. own(function, *args) calls a function that returns a new
-# reference, and ties its release to the life of the result. hold(value) makes a capsule that keeps a
-# Python object alive for as long as C refers to it.
+# reference, and ties its release to the life of the result. hold(value) makes a capsule that keeps
+# a Python object alive for as long as C refers to it.
 own: Callable[..., Handle]
 hold: Callable[[object], Handle]
 _held: Callable[[int], object]

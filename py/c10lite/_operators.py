@@ -93,7 +93,7 @@ class OpOverload:
         return self._call(self._bind(args, kwargs))
 
     def redispatch(self, keyset: Iterable[str], /, *args: Any, **kwargs: Any) -> Any:
-        """Calls the op with these keys. A kernel passes a call on with the keys that it was given."""
+        """Calls the op with these keys. A kernel passes a call on with those that it was given."""
         return self._call(self._bind(args, kwargs), key_bits(keyset))
 
     def decompose(self, /, *args: Any, **kwargs: Any) -> Any:

@@ -162,7 +162,7 @@ def launch(
 
 
 class _Initializer:
-    """What a pool's workers and futures share. It does not refer to the pool, so that can be freed."""
+    """What a pool's workers and futures share, without keeping the pool itself alive."""
 
     def __init__(self, call: Callable[[], object] | None) -> None:
         self._call = call

@@ -110,7 +110,7 @@ class Library:
     def fallback(
         self, fn: Kernel, dispatch_key: str = "", *, with_keyset: bool = False
     ) -> Registration:
-        """Sets a key's kernel for each op that has none for it. `fn` gets the op, then its arguments."""
+        """Sets a key's kernel for each op that has none for it. `fn` gets the op first."""
         key = key_number(dispatch_key or self.dispatch_key)
         if fn is fallthrough_kernel:
             return self._keep(own(lib.c10l_register_fallback_fallthrough, key))
@@ -168,5 +168,5 @@ def impl(
 
 
 def fallback(dispatch_key: str, func: Kernel, *, with_keyset: bool = False) -> Registration:
-    """Sets a key's kernel for each op that has none for it. `func` gets the op, then its arguments."""
+    """Sets a key's kernel for each op that has none for it. `func` gets the op first."""
     return _lasting.fallback(func, dispatch_key, with_keyset=with_keyset)

@@ -36,7 +36,8 @@ CALLS_PYTHON = r"""
     }
 
     c10l_status c10l_library_init(void) {
-        const c10l_op *op = c10l_registration_op(c10l_op_define("caller::in_c(Tensor x) -> Tensor"));
+        c10l_registration *definition = c10l_op_define("caller::in_c(Tensor x) -> Tensor");
+        const c10l_op *op = c10l_registration_op(definition);
         return c10l_register_composite(op, kernel, NULL, NULL) ? C10L_OK : c10l_last_error();
     }
 """

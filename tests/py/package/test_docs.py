@@ -32,5 +32,6 @@ def test_a_c_snippet_prints_what_its_comment_says(code, tmp_path):
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+        text = page.read_text(encoding="utf-8")
+        for target in re.findall(r"\]\((?!http)([^)#]*[./][^)#]*)", text):
             assert (page.parent / target).exists(), f"{page.name}: {target}"

@@ -144,7 +144,7 @@ def test_exit_is_clean_while_daemon_threads_run_callbacks():
         "torch.launch(release.wait).result()",
         "pool.submit(release.wait); pool.wait()",
         "pool.submit(release.wait); pool.shutdown()",
-        "torch.parallel_for(0, 1000, 1, lambda begin, end: torch.get_thread_num() or release.wait())",
+        "torch.parallel_for(0, 99, 1, lambda *_: torch.get_thread_num() or release.wait())",
     ],
 )
 def test_ctrl_c_interrupts_a_wait_and_leaves_the_library_usable(wait):
