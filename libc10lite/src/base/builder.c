@@ -51,7 +51,7 @@ c10l_string *c10i_builder_finish(c10i_builder *builder) {
         builder->failed ? NULL
                         : c10i_object_new(&string_class, sizeof *string + builder->length + 1);
     if (string)
-        memcpy(string->chars, builder->chars ? builder->chars : "", builder->length + 1);
+        snprintf(string->chars, builder->length + 1, "%s", builder->chars ? builder->chars : "");
     free(builder->chars);
     *builder = (c10i_builder){0};
     return string;

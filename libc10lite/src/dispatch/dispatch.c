@@ -219,7 +219,7 @@ static c10l_status call_boxed(const c10l_op *op, const c10l_keyset *keys, const 
         return c10i_null_argument("op_call", "op");
     if (!results && op->schema->result_count > 0)
         return c10i_null_argument(op->short_name, "results");
-    c10l_value values[C10L_MAX_PARAMS];
+    c10l_value values[C10L_MAX_PARAMS] = {0};
     c10i_call call = {.op = op, .results = results};
     set_none(results, op);
     C10I_TRY(c10i_bind_call(&call, args, count, values));

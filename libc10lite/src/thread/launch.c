@@ -66,7 +66,9 @@ void c10l_blocking_begin(void) {
 }
 
 void c10l_blocking_end(void) {
-    if (c10l_in_launch() && blocking_depth > 0 && --blocking_depth == 0)
+    if (!c10l_in_launch() || blocking_depth == 0)
+        return;
+    if (--blocking_depth == 0)
         c10i_pool_adjust(&inter_op_pool, 0, -1);
 }
 

@@ -52,8 +52,7 @@ static void notify_if_idle(c10l_pool *pool) {
         notify(&pool->idle_signal, INT32_MAX);
 }
 
-static c10l_future *dequeue(c10l_future *task) {
-    c10l_pool *pool = task->queued_in;
+static c10l_future *dequeue(c10l_pool *pool, c10l_future *task) {
     *(task->previous ? &task->previous->next : &pool->first) = task->next;
     *(task->next ? &task->next->previous : &pool->last) = task->previous;
     task->queued_in = NULL;
@@ -87,7 +86,7 @@ static c10l_status prepare_worker(const c10l_pool *pool, int32_t index) {
 static c10l_future *next_task(c10l_pool *pool) {
     while (pool->workers <= pool->size + pool->blocked) {
         if (pool->first)
-            return dequeue(pool->first);
+            return dequeue(pool, pool->first);
         if (pool->closed)
             break;
         sleep_on(&pool->work_signal, C10I_FOREVER);
@@ -203,7 +202,7 @@ c10l_future *c10i_pool_take_for(c10l_pool *pool, c10l_future *future) {
     while (future->source)
         future = future->source;
     const bool is_here = future->queued_in == pool && !c10i_task_is_orphan(future);
-    c10l_future *task = is_here ? dequeue(future) : NULL;
+    c10l_future *task = is_here ? dequeue(pool, future) : NULL;
     unlock_pool();
     return task;
 }
@@ -224,7 +223,7 @@ bool c10l_future_cancel(c10l_future *future) {
     c10i_lock(C10I_LOCK_TASKS);
     c10l_pool *pool = c10i_task_is_orphan(future) ? NULL : future->queued_in;
     if (pool) {
-        dequeue(future);
+        dequeue(pool, future);
         notify_if_idle(pool);
     }
     c10i_unlock(C10I_LOCK_TASKS);
@@ -240,7 +239,7 @@ c10l_status c10l_pool_shutdown(c10l_pool *pool, bool cancel) {
     pool->closed = true;
     c10l_future *cancelled = cancel ? pool->first : NULL;
     while (cancel && pool->first)
-        dequeue(pool->first);
+        dequeue(pool, pool->first);
     notify(&pool->work_signal, INT32_MAX);
     unlock_pool();
     for (c10l_future *next; cancelled; cancelled = next) {

@@ -112,7 +112,7 @@ void schedule_futex_wait(_Atomic uint32_t *word, uint32_t expected_value, int64_
 
 void schedule_futex_wake(_Atomic uint32_t *word, int32_t count) {
     schedule_yield();
-    for (thread *sleeper; count > 0 && (sleeper = choose(word)); count--)
+    for (thread *sleeper = choose(word); sleeper && count > 0; sleeper = choose(word), count--)
         sleeper->sleeps_on = NULL;
 }
 
