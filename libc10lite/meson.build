@@ -1,5 +1,6 @@
 # A family of ops is its rows in src/ops/NAME.toml and their functions in src/ops/NAME.c.
 op_families = [
+  'activation',
   'add_clamp',
   'attention',
   'binary',
@@ -7,11 +8,15 @@ op_families = [
   'compare',
   'copy',
   'create',
+  'division',
   'index',
   'join',
+  'logical',
+  'math',
   'matmul',
   'normalize',
   'range',
+  'rearrange',
   'reduce',
   'reshape',
   'slice',
@@ -22,6 +27,7 @@ op_families = [
 
 # Compiled once per instruction set.
 kernel_sources = files(
+  'src/cpu/activation.c',
   'src/cpu/add_clamp.c',
   'src/cpu/attention.c',
   'src/cpu/binary.c',
@@ -30,6 +36,7 @@ kernel_sources = files(
   'src/cpu/choose.c',
   'src/cpu/compare.c',
   'src/cpu/copy.c',
+  'src/cpu/division.c',
   'src/cpu/elementwise.c',
   'src/cpu/extremum.c',
   'src/cpu/gemm.c',
@@ -40,9 +47,12 @@ kernel_sources = files(
   'src/cpu/index.c',
   'src/cpu/join.c',
   'src/cpu/layer_norm.c',
+  'src/cpu/logical.c',
   'src/cpu/map.c',
+  'src/cpu/math.c',
   'src/cpu/matmul.c',
   'src/cpu/range.c',
+  'src/cpu/rearrange.c',
   'src/cpu/reduce.c',
   'src/cpu/softmax.c',
   'src/cpu/sum.c',
