@@ -4,6 +4,7 @@ Each library runs in a process of its own, and the two take turns, so that a bus
 machine hits both. A figure is the median over the rounds of the best time in a round.
 """
 
+import compileall
 import importlib
 import multiprocessing
 import statistics
@@ -73,6 +74,8 @@ def print_row(name: str, rounds: list[list[float]]) -> None:
 
 
 def main() -> None:
+    # As pip does when it installs a package.
+    compileall.compile_dir(importlib.import_module("c10lite").__path__[0], quiet=1)
     print("| Work | c10lite, µs | PyTorch, µs | Speed-up |\n|---|--:|--:|--:|")
     print_row("Import", [[import_seconds(library) for library in LIBRARIES] for _ in range(3)])
     pipes = []

@@ -1,7 +1,5 @@
 """A small tensor runtime with PyTorch's names and semantics: `import c10lite as torch`."""
 
-from typing import TYPE_CHECKING as _TYPE_CHECKING
-
 from . import _threadpoolctl
 from . import autograd as autograd
 from . import backends as backends
@@ -49,24 +47,12 @@ from ._state import ThreadLocalState as ThreadLocalState
 from ._state import is_flush_denormal_enabled as is_flush_denormal_enabled
 from ._state import propagate_state as propagate_state
 from ._state import set_flush_denormal as set_flush_denormal
+from ._tasks import ThreadPool as ThreadPool
+from ._tasks import launch as launch
 from ._tensor import Tensor as Tensor
 from ._tensor import is_tensor as is_tensor
 from ._tensor import result_type as result_type
 from ._tensor import split as split
-
-if _TYPE_CHECKING:
-    from ._tasks import ThreadPool as ThreadPool
-    from ._tasks import launch as launch
-else:
-
-    def __getattr__(name: str) -> object:
-        # These need concurrent.futures, which would make the import a fifth slower.
-        if name not in ("ThreadPool", "launch"):
-            raise AttributeError(f"module 'c10lite' has no attribute {name!r}")
-        from . import _tasks
-
-        return globals().setdefault(name, getattr(_tasks, name))
-
 
 _threadpoolctl.register_when_imported()
 

@@ -30,6 +30,9 @@ class Guard:
         """The one `*_begin` call. It must run no bytecode, where Ctrl-C could lose its token."""
         raise NotImplementedError
 
+    # Called once a block has ended. By default it does nothing, and runs no bytecode.
+    _after_exit: Any = type(None)
+
     def _raise_pending_error(self) -> NoReturn:
         raise take_error()
 

@@ -38,13 +38,14 @@ def _carrier(kind: dtype) -> tuple[dtype, str]:
 
 def tolist(tensor: Tensor) -> Any:
     carrier, c_type = _carrier(tensor.dtype)
-    flat = tensor.to("cpu", carrier).contiguous()
-    values: Any = []
-    if count := flat.numel():
-        values = ffi.unpack(ffi.cast(f"{c_type} *", lib.c10l_data(flat._handle)), count)
+    shape = tensor.shape
+    if tensor.is_meta:
+        raise NotImplementedError("tolist: a meta tensor has no data to read")
+    buffer = ffi.new(f"{c_type}[]", shape.numel())
+    check(lib.c10l_tensor_to_data(tensor._handle, buffer, carrier._dtype_code))
+    values: Any = ffi.unpack(buffer, len(buffer))
     if tensor.dtype is _BOOL:
         values = list(map(bool, values))
-    shape = flat.shape
     for dim in reversed(range(len(shape))):
         size = shape[dim]
         values = [values[i * size : (i + 1) * size] for i in range(shape[:dim].numel())]

@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from ._dtype import BY_NAME
 from ._handles import wrap
+from ._keys import exclude_keys
 from ._native import ffi, hold, lib, own
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from ._tensor import Tensor
+
+_WITHOUT_MODES = exclude_keys("Mode")
 
 
 def is_numpy_value(value: object) -> bool:
@@ -57,8 +60,7 @@ class _Exported:
     """The base of an exported array, which keeps the tensor's memory alive."""
 
     def __init__(self, tensor: Tensor, typestr: str) -> None:
-        # Its own view, since an `out=` call may give the original another storage.
-        self.tensor = tensor.detach()
+        self.tensor = tensor
         self.__array_interface__ = {
             "version": 3,
             "typestr": typestr,
@@ -71,6 +73,9 @@ class _Exported:
 def to_numpy(tensor: Tensor) -> NDArray[Any]:
     import numpy
 
+    # A view of its own, since an `out=` call may give the original other memory.
+    with _WITHOUT_MODES:
+        tensor = tensor.detach()
     if tensor.device.type != "cpu":
         raise TypeError(f"numpy: the tensor is on {tensor.device}; call .cpu() first")
     if tensor.dtype._name in ("bfloat16", "complex32"):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import atexit
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
-from functools import partial
+from functools import cache, partial
 from operator import index
 from typing import Any, TypeVar
 
@@ -34,12 +35,24 @@ _exiting = False
 _this_thread = threading.local()
 
 
+def _begin_to_wait_for(task: Handle) -> None:
+    """In a launch: has a spare worker stand in for this one, and take that task first.
+
+    The task is never run on this thread, where it would share the waiter's Python state.
+    """
+    if lib.c10l_in_launch() and lib.c10l_future_wait_for(task, 0):
+        lib.c10l_clear_error()
+    lib.c10l_blocking_begin()
+
+
 class _Waiters(list[object]):
     """concurrent.futures.wait and as_completed put themselves here while they block."""
 
+    task: Handle = NULL
+
     def append(self, waiter: object) -> None:
         super().append(waiter)
-        lib.c10l_blocking_begin()
+        _begin_to_wait_for(self.task)
 
     def remove(self, waiter: object) -> None:
         super().remove(waiter)
@@ -49,18 +62,17 @@ class _Waiters(list[object]):
 class _Future(Future[T]):
     """A future that a launched task can wait for without holding up the inter-op pool."""
 
+    _waiters: _Waiters  # type: ignore[assignment]
+
     def __init__(self, owner: object) -> None:
         super().__init__()
-        self._waiters = _Waiters()  # type: ignore[assignment]
+        self._waiters = _Waiters()
         self._owner = owner
-        self._handle: Handle = NULL
 
     def _await(self, get: Callable[[float | None], Any], timeout: float | None) -> Any:
         if self.done() or not lib.c10l_in_launch():
             return get(timeout)
-        if timeout is None:
-            check(lib.c10l_future_wait(self._handle))
-        lib.c10l_blocking_begin()
+        _begin_to_wait_for(self._waiters.task)
         try:
             return get(timeout)
         finally:
@@ -80,7 +92,9 @@ class _Future(Future[T]):
         self._condition = threading.Condition()
         self._waiters.clear()
         self._done_callbacks.clear()  # type: ignore[attr-defined]
-        if not self.done():
+        if self._state == "CANCELLED":  # and no worker has yet told those who wait for it
+            self.set_running_or_notify_cancel()
+        elif not self.done():
             self.set_exception(
                 RuntimeError("the task belongs to the parent of this forked process")
             )
@@ -105,14 +119,28 @@ def _run(job: list[Any], *worker: int) -> None:
         future = finish = None  # type: ignore[assignment]
 
 
+def _in_unfinished_task() -> bool:
+    in_task = getattr(_this_thread, "runs_tasks", False) or lib.c10l_in_parallel_region()
+    return bool(in_task and _unfinished)
+
+
+@cache
+def _finish_tasks_if_a_worker_process_ends(pid: int) -> None:
+    """A forked child of multiprocessing ends without running atexit, but runs these."""
+    util = sys.modules.get("multiprocessing.util")
+    if util and sys.modules["multiprocessing"].parent_process():
+        util.Finalize(None, _finish_tasks, exitpriority=100)
+
+
 def _start(owner: object, call: Callable[..., T], *submit: Any) -> Future[T]:
     """`submit` is a C function and its arguments up to the task's context."""
-    if _exiting and not (_unfinished and getattr(_this_thread, "runs_tasks", False)):
+    if _exiting and not _in_unfinished_task():
         raise RuntimeError("cannot start a task while the interpreter is exiting")
+    _finish_tasks_if_a_worker_process_ends(os.getpid())
     future: _Future[T] = _Future(owner)
     try:
         _unfinished.add(future)
-        future._handle = checked(own(*submit, *context_for(partial(_run, [future, call]))))
+        future._waiters.task = checked(own(*submit, *context_for(partial(_run, [future, call]))))
     except BaseException:
         if future.cancel():
             _unfinished.discard(future)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import Enum
-from typing import NamedTuple, Self
+from functools import partial
+from typing import NamedTuple
 
+from ._guards import Guard
 from ._native import (
     NULL,
     Handle,
@@ -18,7 +20,6 @@ from ._native import (
     lib,
     non_negative,
     own,
-    take_error,
     take_string,
 )
 
@@ -99,7 +100,7 @@ class EventList(list[Record]):
         return self.table()
 
 
-class profile:
+class profile(Guard):
     """Records the ops of this thread, and of those that get its state, as launched tasks do.
 
     Shapes and memory are always recorded, whatever the arguments that PyTorch has for them say.
@@ -115,29 +116,23 @@ class profile:
         if activities is not None and set(activities) != {ProfilerActivity.CPU}:
             raise ValueError("profile: the only activity is ProfilerActivity.CPU")
         self._handle: Handle = NULL
-        self._token = 0
+        super().__init__()
 
-    def start(self) -> None:
-        if self._token:
+    @property
+    def _begin(self) -> Callable[[], int]:
+        if self._tokens:
             raise RuntimeError("profile: it is already in progress")
         self._handle = checked(own(lib.c10l_profile_new))
-        self._token = lib.c10l_profile_begin(self._handle)
-        if not self._token:
-            raise take_error()
+        return partial(lib.c10l_profile_begin, self._handle)
 
-    def stop(self) -> None:
-        if not self._token:
-            raise RuntimeError("profile: it is not in progress")
-        check(lib.c10l_guard_end(self._token))
-        self._token = 0
+    def _after_exit(self) -> None:
         check(lib.c10l_profile_stop(self._handle))
 
-    def __enter__(self) -> Self:
-        self.start()
-        return self
+    def start(self) -> None:
+        self.__enter__()
 
-    def __exit__(self, *exception: object) -> None:
-        self.stop()
+    def stop(self) -> None:
+        self.__exit__()
 
     def _started(self) -> Handle:
         if not self._handle:

@@ -11,18 +11,22 @@ static void *interpreter;
 static py_object *warn_function;
 
 /* Making and deleting a thread state takes a lock of the interpreter's without the GIL. A fork at
- * that moment would leave the lock taken in the child, so forks take this one first. */
+ * that moment would leave the lock taken in the child, so forks take this one first. From 3.13 on
+ * Python takes its own lock before it forks, and this one would then deadlock. */
+static bool guards_forks;
 static pthread_mutex_t thread_state_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* glibc's hook for thread-local destructors, which runs while Python can still find the thread. */
 static int (*at_thread_exit)(void (*run)(void *), void *argument, void *in_this_library);
 
 static void lock_thread_states(void) {
-    pthread_mutex_lock(&thread_state_lock);
+    if (guards_forks)
+        pthread_mutex_lock(&thread_state_lock);
 }
 
 static void unlock_thread_states(void) {
-    pthread_mutex_unlock(&thread_state_lock);
+    if (guards_forks)
+        pthread_mutex_unlock(&thread_state_lock);
 }
 
 static void delete_thread_state(void *thread) {
@@ -155,6 +159,8 @@ void c10i_py_callbacks_start(py_object *warn) {
     c10i_py.Py_IncRef(warn);
     warn_function = warn;
     *(void **)&at_thread_exit = dlsym(RTLD_DEFAULT, "__cxa_thread_atexit_impl");
+    const unsigned long *version = dlsym(RTLD_DEFAULT, "Py_Version");
+    guards_forks = version && *version < 0x030D0000;
     if (is_first_import)
         pthread_atfork(lock_thread_states, unlock_thread_states, unlock_thread_states);
     c10l_set_warning_handler(warn_in_python);

@@ -48,7 +48,9 @@ static py_object *leave(py_object *self, py_object *const *args, ptrdiff_t count
     c10i_py.Py_DecRef(tokens);
     if (!guard)
         c10l_set_error(C10L_ERROR_RUNTIME, "the guard is not open on this thread");
-    return guard && c10l_guard_end(guard) == C10L_OK ? c10i_py.Py_BuildValue("") : fail(self);
+    if (!guard || c10l_guard_end(guard) != C10L_OK)
+        return fail(self);
+    return c10i_py.PyObject_CallMethod(self, "_after_exit", NULL);
 }
 
 py_object *c10i_py_guard_methods(py_object *self, py_object *const *args, ptrdiff_t count) {

@@ -32,7 +32,8 @@ C10L_API c10l_status c10l_set_num_interop_threads(int32_t count);
  * another even when the pool is full. */
 C10L_API c10l_status c10l_future_wait(c10l_future *future);
 
-/* The same, but gives C10L_ERROR_TIMEOUT after `timeout_ns`, unless that is negative. */
+/* The same, but gives C10L_ERROR_TIMEOUT after `timeout_ns`, unless that is negative. In a launched
+ * task, even a timeout of 0 moves a queued launch to the front. */
 C10L_API c10l_status c10l_future_wait_for(c10l_future *future, int64_t timeout_ns);
 
 /* Waits, and returns a new reference to the task's result, or C10L_NONE if it stored none. */
@@ -55,7 +56,7 @@ C10L_API c10l_future *c10l_future_then(c10l_future *future, c10l_then_fn next, v
 C10L_API void c10l_blocking_begin(void);
 C10L_API void c10l_blocking_end(void);
 
-/* Whether this thread is a worker of the inter-op pool. */
+/* Whether this thread runs a launched task, or a part of a parallel loop of one. */
 C10L_API bool c10l_in_launch(void);
 
 #endif

@@ -18,6 +18,10 @@ enum { C10L_MAX_DIMS = 64 };
 C10L_API c10l_tensor *c10l_tensor_from_data(const void *data, const int64_t *sizes, int64_t ndim,
                                             c10l_dtype dtype);
 
+/* Copies the elements to `data` in row-major order, converted to `dtype`. It must have room for all
+ * of them. This is no op: no mode sees it. */
+C10L_API c10l_status c10l_tensor_to_data(c10l_tensor *tensor, void *data, c10l_dtype dtype);
+
 /* A CPU tensor over the caller's memory, with no copy. `strides` count elements; NULL means
  * row-major. `owner` is any object (see c10l_capsule_new), kept alive for as long as the memory is
  * used, or C10L_NONE if the caller sees to that. Ops refuse to write to `read_only` memory. */

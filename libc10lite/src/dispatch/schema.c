@@ -345,8 +345,11 @@ static void read_schema(parser *p, parsed_op *op) {
     if (!take(p, "::"))
         fail_at(p, p->at, "expected '::', as in 'namespace::name'");
     read_name(p, "::");
-    if (take(p, "."))
-        read_name(p, ".");
+    if (take(p, ".")) {
+        const char *overload = skip_space(p);
+        if (strcmp(read_name(p, "."), ".default") == 0)
+            fail_at(p, overload, "'default' stands for no overload name, so leave it out");
+    }
     read_params(p, op);
     expect(p, "->");
     if (!take(p, "(")) {

@@ -98,6 +98,18 @@ c10l_status c10i_copy(c10l_tensor *to, c10l_tensor *from) {
     return c10i_call_backend(&c10i_ops[C10I_OP_copy_on_device_], &args);
 }
 
+c10l_status c10l_tensor_to_data(c10l_tensor *tensor, void *data, c10l_dtype dtype) {
+    if (!c10i_is_object(tensor))
+        return c10i_null_argument("tensor_to_data", "tensor");
+    c10l_tensor *to =
+        c10l_tensor_from_blob(data, tensor->sizes, NULL, tensor->ndim, dtype, false, C10L_NONE);
+    const c10l_status status = to ? c10i_copy(to, tensor) : c10i_pending_failure();
+    c10l_release(to);
+    if (status != C10L_OK)
+        c10i_error_add_context("tensor_to_data");
+    return status;
+}
+
 c10l_status c10i_fill(c10l_tensor *tensor, const c10l_scalar *value) {
     c10l_fill_args args = {.self = tensor, .value = *value};
     return c10i_call_backend(&c10i_ops[C10I_OP_fill_], &args);

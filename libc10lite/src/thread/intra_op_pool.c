@@ -12,7 +12,7 @@
 #include "thread/snapshot.h"
 #include "thread/thread_count.h"
 
-#include <c10lite/object.h>
+#include <c10lite/future.h>
 #include <c10lite/parallel.h>
 #include <inttypes.h>
 #include <stdalign.h>
@@ -41,6 +41,7 @@ typedef struct loop {
     int64_t begin;
     int64_t length;
     uint32_t chunk_count;
+    bool in_launch;
     uint64_t float_control;
     const c10l_snapshot *with_modes; /* the whole state again, only if it has dispatch modes */
     c10i_settings settings;
@@ -125,8 +126,7 @@ static void run_chunk(int32_t chunk, const c10l_snapshot *state_to_apply) {
 
 /* Sleeping and waking are sequentially consistent on both sides: either the sleeper's last look
  * sees the work, or the waker sees the sleeper. The same holds for the caller and `finished`. */
-static void sleep_until_work(uint32_t thread_num) {
-    const uint32_t signal = atomic_load(&pool.wake_signal);
+static void sleep_until_work(uint32_t thread_num, uint32_t signal) {
     atomic_fetch_add(&pool.sleepers, 1);
     if (!is_open_to((chunk_range){.bits = atomic_load(&pool.unclaimed)}, thread_num))
         c10i_futex_wait(&pool.wake_signal, signal, C10I_FOREVER);
@@ -134,8 +134,6 @@ static void sleep_until_work(uint32_t thread_num) {
 }
 
 static void wake_workers(int32_t count) {
-    if (atomic_load(&pool.sleepers) == 0)
-        return;
     atomic_fetch_add(&pool.wake_signal, 1);
     c10i_futex_wake(&pool.wake_signal, count);
 }
@@ -167,9 +165,11 @@ static int32_t wait_for_chunk(uint32_t thread_num) {
             return chunk;
         if (keep_spinning(&spin))
             continue;
+        /* The signal first: if the count then turns out to be stale, the sleep ends at once. */
+        const uint32_t signal = atomic_load(&pool.wake_signal);
         const uint32_t thread_count = atomic_load(&pool.thread_count);
         if (thread_num < thread_count)
-            sleep_until_work(thread_num);
+            sleep_until_work(thread_num, signal);
         else
             c10i_futex_wait(&pool.thread_count, thread_count, C10I_FOREVER);
         spin = (spinner){0};
@@ -190,6 +190,7 @@ static void *run_worker(void *number) {
     for (;;) {
         const int32_t chunk = wait_for_chunk(thread_num);
         c10i_settings_copy(&state->settings, &pool.loop.settings);
+        state->serves_launch = pool.loop.in_launch;
         c10i_set_float_control(pool.loop.float_control);
         run_chunk(chunk, pool.loop.with_modes);
         c10i_guards_unwind(state, 0);
@@ -222,7 +223,8 @@ static c10l_status run_loop(c10i_thread_state *state, int32_t thread_count) {
     /* Relaxed: the next store publishes it. */
     atomic_store_explicit(&pool.finished, 0, memory_order_relaxed);
     atomic_store(&pool.unclaimed, all.bits);
-    wake_workers((int32_t)c10i_min(thread_count, left_to_workers) - 1);
+    if (atomic_load(&pool.sleepers) > 0)
+        wake_workers((int32_t)c10i_min(thread_count, left_to_workers) - 1);
 
     state->in_parallel_region = true;
     for (int32_t chunk; c10i_fork_count() == forks && (chunk = claim_chunk(0)) >= 0;) {
@@ -274,6 +276,7 @@ c10l_status c10l_parallel_for(int64_t begin, int64_t end, int64_t grain, c10l_ra
     next->begin = begin;
     next->length = length;
     next->chunk_count = (uint32_t)chunks;
+    next->in_launch = c10l_in_launch();
     next->float_control = c10i_float_control();
     c10i_settings_copy(&next->settings, &state->settings);
 

@@ -5,6 +5,7 @@
  * in for it. Either way the pool never has all its workers waiting for its own queue. */
 #include "base/os_thread.h"
 #include "thread/snapshot.h"
+#include "thread/state.h"
 #include "thread/task_pool.h"
 #include "thread/thread_count.h"
 
@@ -57,7 +58,7 @@ c10l_future *c10l_launch_without_state(c10l_task_fn task, void *context, c10l_de
 }
 
 bool c10l_in_launch(void) {
-    return c10l_pool_has_this_thread(&inter_op_pool);
+    return c10l_pool_has_this_thread(&inter_op_pool) || c10i_state()->serves_launch;
 }
 
 void c10l_blocking_begin(void) {
@@ -88,7 +89,10 @@ c10l_status c10l_future_wait_for(c10l_future *future, int64_t timeout_ns) {
         return c10i_null_argument("future_wait", "future");
     if (timeout_ns < 0)
         run_if_queued(future);
-    const bool blocks = !c10l_future_is_done(future);
+    /* The spare worker then takes what is needed, so nested launches use threads by their depth. */
+    if (c10l_in_launch())
+        c10i_pool_move_to_front(&inter_op_pool, future);
+    const bool blocks = timeout_ns != 0 && !c10l_future_is_done(future);
     if (blocks)
         c10l_blocking_begin();
     const c10l_status status = c10i_task_await(future, c10i_deadline(timeout_ns));

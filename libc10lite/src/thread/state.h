@@ -50,6 +50,7 @@ typedef struct c10i_thread_state {
     c10i_settings settings;
 
     bool in_parallel_region;
+    bool serves_launch; /* it is an intra-op worker, and its loop's caller is a launched task */
     int32_t thread_num;
 
     /* For the profiler: the bytes of all the tensors that this thread has made. */

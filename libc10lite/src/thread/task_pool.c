@@ -52,6 +52,15 @@ static void notify_if_idle(c10l_pool *pool) {
         notify(&pool->idle_signal, INT32_MAX);
 }
 
+/* `next` is NULL for the end of the queue. */
+static void enqueue_before(c10l_pool *pool, c10l_future *task, c10l_future *next) {
+    task->queued_in = pool;
+    task->next = next;
+    task->previous = next ? next->previous : pool->last;
+    *(task->previous ? &task->previous->next : &pool->first) = task;
+    *(next ? &next->previous : &pool->last) = task;
+}
+
 static c10l_future *dequeue(c10l_pool *pool, c10l_future *task) {
     *(task->previous ? &task->previous->next : &pool->first) = task->next;
     *(task->next ? &task->next->previous : &pool->last) = task->previous;
@@ -129,7 +138,12 @@ static void *run_worker(void *argument) {
     lock_pool(pool);
     if (status != C10L_OK && pool->init_error.status == C10L_OK)
         c10i_error_move_out(&pool->init_error);
-    if (this_worker.fork_count == pool->fork_count && serve_tasks(pool, index)) {
+    const bool has_forked = this_worker.fork_count != pool->fork_count;
+    if (!has_forked && pool->init) {
+        pool->running--;
+        notify_if_idle(pool);
+    }
+    if (!has_forked && serve_tasks(pool, index)) {
         if (--pool->workers == 0) {
             cause = pool->init_error.cause;
             pool->init_error.cause = NULL;
@@ -156,6 +170,7 @@ static bool start_workers(c10l_pool *pool) {
             break;
         }
         pool->workers++;
+        pool->running += pool->init != NULL;
     }
     return pool->workers > 0;
 }
@@ -172,10 +187,7 @@ c10l_future *c10i_pool_submit(c10l_pool *pool, c10l_future *task) {
     const bool closed = pool->closed;
     const bool accepted = !closed && start_workers(pool);
     if (accepted) {
-        task->queued_in = pool;
-        task->previous = pool->last;
-        *(pool->last ? &pool->last->next : &pool->first) = c10l_retain(task);
-        pool->last = task;
+        enqueue_before(pool, c10l_retain(task), NULL);
         notify(&pool->work_signal, 1);
     }
     unlock_pool();
@@ -197,14 +209,26 @@ void c10i_pool_adjust(c10l_pool *pool, int32_t size, int32_t blocked_change) {
     unlock_pool();
 }
 
-c10l_future *c10i_pool_take_for(c10l_pool *pool, c10l_future *future) {
-    lock_pool(pool);
+static c10l_future *dequeue_for(c10l_pool *pool, c10l_future *future) {
     while (future->source)
         future = future->source;
     const bool is_here = future->queued_in == pool && !c10i_task_is_orphan(future);
-    c10l_future *task = is_here ? dequeue(pool, future) : NULL;
+    return is_here ? dequeue(pool, future) : NULL;
+}
+
+c10l_future *c10i_pool_take_for(c10l_pool *pool, c10l_future *future) {
+    lock_pool(pool);
+    c10l_future *task = dequeue_for(pool, future);
     unlock_pool();
     return task;
+}
+
+void c10i_pool_move_to_front(c10l_pool *pool, c10l_future *future) {
+    lock_pool(pool);
+    c10l_future *task = dequeue_for(pool, future);
+    if (task)
+        enqueue_before(pool, task, pool->first);
+    unlock_pool();
 }
 
 static void cancel_task(c10l_future *task) {
@@ -321,11 +345,13 @@ c10l_status c10l_pool_wait(c10l_pool *pool, int64_t timeout_ns) {
     if (c10l_pool_has_this_thread(pool))
         return c10l_fail(C10L_ERROR_RUNTIME, "pool_wait: a pool's own task cannot wait for it");
     const int64_t deadline_ns = c10i_deadline(timeout_ns);
+    c10l_blocking_begin();
     lock_pool(pool);
     for (int64_t left_ns; !is_idle(pool) && (left_ns = c10i_time_left(deadline_ns)) != 0;)
         sleep_on(&pool->idle_signal, left_ns);
     const bool idle = is_idle(pool);
     unlock_pool();
+    c10l_blocking_end();
     return idle ? C10L_OK
                 : c10l_fail(C10L_ERROR_TIMEOUT, "pool_wait: the pool was not idle in time");
 }

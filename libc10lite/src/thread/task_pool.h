@@ -15,7 +15,7 @@ struct c10l_pool {
     int32_t size;
     int32_t blocked; /* workers that a spare one stands in for */
     int32_t workers;
-    int32_t running; /* workers that have a task */
+    int32_t running; /* workers that are in a task or in `init` */
     int32_t next_index;
     bool closed;
     uint32_t fork_count; /* of the process that the workers are in */
@@ -37,3 +37,6 @@ void c10i_pool_adjust(c10l_pool *pool, int32_t size, int32_t blocked_change);
 /* Takes from the pool's queue the task that `future` is waiting for, which is itself or one that it
  * follows, and returns the runner's reference. NULL if that is not in the queue. */
 c10l_future *c10i_pool_take_for(c10l_pool *pool, c10l_future *future);
+
+/* Makes that task the next to run instead. */
+void c10i_pool_move_to_front(c10l_pool *pool, c10l_future *future);

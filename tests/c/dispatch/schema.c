@@ -63,6 +63,7 @@ TEST(a_malformed_schema_gives_its_column) {
         {"", "expected a name at column 1 "},
         {"f(Tensor x) -> Tensor", "expected '::', as in 'namespace::name' at column 2 "},
         {"aten::f() -> ()", "kept for built-in ops at column 1 "},
+        {"a::f.default() -> ()", "so leave it out at column 6 "},
         {"a::f(Tensr x) -> ()", "Device) at column 6 "},
         {"a::f(Tensor) -> ()", "expected a name at column 12 "},
         {"a::f(int x int y) -> ()", "expected ',' or ')' at column 12 "},

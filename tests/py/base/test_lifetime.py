@@ -42,6 +42,7 @@ def test_ctrl_c_stops_a_loop_of_small_ops_every_time():
         "with torch.no_grad(): x + x",
         "with torch.inference_mode(), torch.dispatch.include_keys('User0'): pass",
         "with Mode(): x + x",
+        "with torch.profiler.profile(): pass",
         "decorated()",
         "torch.from_numpy(array)",
     ],

@@ -128,3 +128,13 @@ def test_meta_tensors_take_no_memory_and_cannot_be_read():
         huge + huge.T
     with pytest.raises(RuntimeError, match="cannot be expanded"):
         huge.copy_(torch.ones(3))
+
+
+def test_reading_values_is_not_changed_by_a_mode():
+    class Halve(torch.DispatchMode):
+        def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+            return func(*args, **kwargs).half()
+
+    x = torch.full((2, 2), 1e6)
+    with Halve():
+        assert x.numpy().tolist() == x.tolist() == [[1e6, 1e6]] * 2

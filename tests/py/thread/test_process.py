@@ -113,6 +113,23 @@ def test_exit_finishes_the_tasks_and_those_that_they_start(starter):
     ]
 
 
+def test_a_child_of_multiprocessing_finishes_its_tasks():
+    result = run_python("""
+        import multiprocessing, time
+        import c10lite as torch
+
+        def task():
+            time.sleep(0.2)
+            torch.parallel_for(0, 4, 1, lambda begin, end: torch.launch(time.sleep, 0.01).result())
+            print("finished", flush=True)
+
+        child = multiprocessing.get_context("fork").Process(target=torch.launch, args=(task,))
+        child.start()
+        child.join()
+    """)
+    assert result.stdout == "finished\n"
+
+
 def test_exit_is_clean_while_daemon_threads_run_callbacks():
     for _ in range(5):
         run_python("""

@@ -191,3 +191,59 @@ def test_a_launch_can_wait_for_a_pool_that_waits_for_a_launch():
     with torch.ThreadPool(1) as pool:
         outer = torch.launch(lambda: pool.submit(lambda: torch.launch(int, 5).result()).result())
         assert outer.result(PATIENCE) == 5
+
+
+@pytest.mark.usefixtures("one_interop_thread")
+def test_a_body_on_an_intra_op_worker_can_wait_for_a_launch():
+    barrier, results = threading.Barrier(2), []
+
+    def body(begin, end):
+        barrier.wait(PATIENCE)
+        if torch.get_thread_num() == 1:
+            results.append(torch.launch(int, 5).result(PATIENCE))
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    try:
+        torch.launch(torch.parallel_for, 0, 2, 1, body).result()
+    finally:
+        torch.set_num_threads(before)
+    assert results == [5]
+
+
+@pytest.mark.usefixtures("one_interop_thread")
+def test_nested_launches_have_threads_of_their_own_and_not_too_many():
+    peak = 0
+
+    def count_leaves(depth, parent):
+        nonlocal peak
+        me = threading.get_ident()
+        assert me != parent
+        peak = max(peak, len(os.listdir("/proc/self/task")))
+        children = [torch.launch(count_leaves, depth - 1, me) for _ in range(2 * (depth > 0))]
+        return sum(child.result() for child in children) or 1
+
+    before = len(thread_names())
+    assert torch.launch(count_leaves, 10, None).result(PATIENCE) == 1024
+    assert peak - before < 512  # half of what taking the queue in order needs
+
+
+def test_a_waiter_does_not_wait_for_the_done_callbacks():
+    release, woken = threading.Event(), threading.Event()
+    first = torch.launch(release.wait, PATIENCE)
+    seen = []
+    first.add_done_callback(lambda _: seen.append(woken.wait(PATIENCE)))
+    before = torch.get_num_interop_threads()
+    torch.set_num_interop_threads(2)
+    second = torch.launch(lambda: (release.set(), first.result(), woken.set()))
+    second.result(PATIENCE)
+    torch.set_num_interop_threads(before)
+    eventually(lambda: seen == [True])
+
+
+def test_a_pool_is_not_idle_during_its_initializers():
+    release = threading.Event()
+    with torch.ThreadPool(2, initializer=release.wait, initargs=(PATIENCE,)) as pool:
+        assert (pool.idle_count(), pool.wait(0)) == (0, False)
+        release.set()
+        assert (pool.wait(), pool.idle_count()) == (True, 2)
