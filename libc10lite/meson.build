@@ -58,6 +58,7 @@ kernel_sources = files(
   'src/cpu/sum.c',
   'src/cpu/triangle.c',
   'src/cpu/unary.c',
+  'src/cpu/variance.c',
 )
 
 core_sources = files(
