@@ -53,22 +53,6 @@ c10l_status c10i_cpu_mul(const c10l_plan *plan, const c10l_mul_args *args) {
     return c10i_elementwise(plan, &mul_loops, NULL, 0);
 }
 
-VEC_INLINE vec_f32 div_f32(const vec_f32 *x) {
-    return vec_div(x[0], x[1]);
-}
-
-static inline double div_f64(const double *x) {
-    return x[0] / x[1];
-}
-
-C10I_DEFINE_FLOAT_LOOPS(div, 2, 0)
-static const c10i_loops div_loops = {C10I_FLOAT_LOOPS(div), .cost = 2, .exact_scalars = true};
-
-c10l_status c10i_cpu_div(const c10l_plan *plan, const c10l_div_args *args) {
-    (void)args;
-    return c10i_elementwise(plan, &div_loops, NULL, 0);
-}
-
 VEC_INLINE vec_f32 maximum_f32(const vec_f32 *x) {
     return vec_maximum(x[0], x[1]);
 }
@@ -154,4 +138,59 @@ static const c10i_loops bitwise_xor_loops = {C10I_INT_LOOPS(bitwise_xor),
 c10l_status c10i_cpu_bitwise_xor(const c10l_plan *plan, const c10l_bitwise_xor_args *args) {
     (void)args;
     return c10i_elementwise(plan, &bitwise_xor_loops, NULL, 0);
+}
+
+/* It starts from the nearer end, so that both ends are exact. */
+VEC_INLINE vec_f32 lerp_f32(const vec_f32 *x) {
+    const vec_mask near_start = vec_lt(vec_abs(x[2]), vec_splat(0.5F));
+    const vec_f32 weight = vec_select(near_start, x[2], vec_sub(x[2], vec_splat(1)));
+    return vec_fma(weight, vec_sub(x[1], x[0]), vec_select(near_start, x[0], x[1]));
+}
+
+static inline double lerp_f64(const double *x) {
+    const bool near_start = __builtin_fabs(x[2]) < 0.5;
+    return (near_start ? x[0] : x[1]) + (near_start ? x[2] : x[2] - 1) * (x[1] - x[0]);
+}
+
+C10I_DEFINE_FLOAT_LOOPS(lerp, 3, 0)
+static const c10i_loops lerp_loops = {C10I_FLOAT_LOOPS(lerp), .cost = 2, .exact_scalars = true};
+
+c10l_status c10i_cpu_lerp(const c10l_plan *plan, const c10l_lerp_args *args) {
+    (void)args;
+    return c10i_elementwise(plan, &lerp_loops, NULL, 0);
+}
+
+VEC_INLINE vec_f32 addcmul_f32(const vec_f32 *x) {
+    return vec_fma(vec_mul(x[3], x[1]), x[2], x[0]);
+}
+
+static inline double addcmul_f64(const double *x) {
+    return x[0] + x[3] * x[1] * x[2];
+}
+
+static inline int64_t addcmul_int(const int64_t *x) {
+    return x[0] + x[3] * x[1] * x[2];
+}
+
+C10I_DEFINE_FLOAT_LOOPS(addcmul, 3, 1)
+C10I_DEFINE_INT_LOOPS(addcmul, 3, 1)
+static const c10i_loops addcmul_loops = {C10I_FLOAT_LOOPS(addcmul), C10I_INT_LOOPS(addcmul)};
+
+c10l_status c10i_cpu_addcmul(const c10l_plan *plan, const c10l_addcmul_args *args) {
+    return c10i_elementwise(plan, &addcmul_loops, &args->value, 1);
+}
+
+VEC_INLINE vec_f32 addcdiv_f32(const vec_f32 *x) {
+    return vec_add(x[0], vec_div(vec_mul(x[3], x[1]), x[2]));
+}
+
+static inline double addcdiv_f64(const double *x) {
+    return x[0] + x[3] * x[1] / x[2];
+}
+
+C10I_DEFINE_FLOAT_LOOPS(addcdiv, 3, 1)
+static const c10i_loops addcdiv_loops = {C10I_FLOAT_LOOPS(addcdiv), .cost = 2};
+
+c10l_status c10i_cpu_addcdiv(const c10l_plan *plan, const c10l_addcdiv_args *args) {
+    return c10i_elementwise(plan, &addcdiv_loops, &args->value, 1);
 }

@@ -1,0 +1,150 @@
+/* Quotients and remainders. The C library's fmod, floor and trunc are exact, so their bits are the
+ * same everywhere. */
+#include "cpu/elementwise.h"
+#include "ops/copy.h"
+
+#include <c10lite/convert.h>
+#include <math.h>
+
+enum { ROUNDED_COST = 16 };
+
+VEC_INLINE vec_f32 div_f32(const vec_f32 *x) {
+    return vec_div(x[0], x[1]);
+}
+
+static inline double div_f64(const double *x) {
+    return x[0] / x[1];
+}
+
+C10I_DEFINE_FLOAT_LOOPS(div, 2, 0)
+static const c10i_loops div_loops = {C10I_FLOAT_LOOPS(div), .cost = 2, .exact_scalars = true};
+
+/* The processor traps on the smallest integer over -1, and on 0. A 0 has been refused by now, but
+ * another thread may have written one since. */
+static inline bool may_trap(int64_t divisor) {
+    return divisor == 0 || divisor == -1;
+}
+
+static inline int64_t trunc_divide_int(const int64_t *x) {
+    return may_trap(x[1]) ? -x[0] : x[0] / x[1];
+}
+
+static inline int64_t fmod_int(const int64_t *x) {
+    return may_trap(x[1]) ? 0 : x[0] % x[1];
+}
+
+/* Whether rounding toward zero, which left `rest`, rounded up. */
+static inline bool rounded_up(double rest, double divisor) {
+    return rest != 0 && (rest < 0) != (divisor < 0);
+}
+
+static inline int64_t floor_divide_int(const int64_t *x) {
+    return trunc_divide_int(x) - rounded_up((double)fmod_int(x), (double)x[1]);
+}
+
+static inline int64_t remainder_int(const int64_t *x) {
+    const int64_t rest = fmod_int(x);
+    return rounded_up((double)rest, (double)x[1]) ? rest + x[1] : rest;
+}
+
+static inline double fmod_real(const double *x) {
+    return fmod(x[0], x[1]);
+}
+
+static inline double remainder_real(const double *x) {
+    const double rest = fmod(x[0], x[1]);
+    return rounded_up(rest, x[1]) ? rest + x[1] : rest;
+}
+
+/* floor(a / b) would be one too high where the division rounds up to an integer, as in 1 / 0.1. */
+static inline double floor_divide_real(const double *x) {
+    if (x[1] == 0)
+        return x[0] / x[1];
+    const double rest = fmod(x[0], x[1]);
+    const double nearly_whole = (x[0] - rest) / x[1] - rounded_up(rest, x[1]);
+    if (nearly_whole == 0)
+        return copysign(0, x[0] / x[1]);
+    const double below = floor(nearly_whole);
+    return nearly_whole - below > 0.5 ? below + 1 : below;
+}
+
+#define DEFINE_ROUNDED_LOOPS(name)                                                                 \
+    C10I_SCALAR_LOOP(name##_f32_loop, float, float, double, +, name##_real(x), 2, 0)               \
+    C10I_SCALAR_LOOP(name##_f64_loop, double, double, double, +, name##_real(x), 2, 0)             \
+    C10I_DEFINE_INT_LOOPS(name, 2, 0)
+
+DEFINE_ROUNDED_LOOPS(fmod)
+DEFINE_ROUNDED_LOOPS(remainder)
+DEFINE_ROUNDED_LOOPS(floor_divide)
+
+/* As in PyTorch, the quotient is rounded to its dtype before it loses its fraction. */
+C10I_SCALAR_LOOP(trunc_divide_f16_loop, float, float, float, +,
+                 truncf(c10l_float16_to_float(c10l_float_to_float16(x[0] / x[1]))), 2, 0)
+C10I_SCALAR_LOOP(trunc_divide_bf16_loop, float, float, float, +,
+                 truncf(c10l_bfloat16_to_float(c10l_float_to_bfloat16(x[0] / x[1]))), 2, 0)
+C10I_SCALAR_LOOP(trunc_divide_f32_loop, float, float, float, +, truncf(x[0] / x[1]), 2, 0)
+C10I_SCALAR_LOOP(trunc_divide_f64_loop, double, double, double, +, trunc(x[0] / x[1]), 2, 0)
+C10I_DEFINE_INT_LOOPS(trunc_divide, 2, 0)
+
+static bool has_zero(const c10l_tensor *contiguous) {
+    enum { CHUNK = 1024 };
+    uint8_t is_nonzero[CHUNK];
+    const int64_t item_size = c10i_item_size(contiguous->dtype);
+    for (int64_t done = 0; done < contiguous->numel; done += CHUNK) {
+        const int64_t count = c10i_min(CHUNK, contiguous->numel - done);
+        c10i_cast(is_nonzero, C10L_BOOL, contiguous->data + done * item_size, contiguous->dtype,
+                  count);
+        if (memchr(is_nonzero, 0, (size_t)count))
+            return true;
+    }
+    return false;
+}
+
+/* The divisor is checked as the loop will see it: for uint8, 256 is 0. */
+static c10l_status divide(const c10l_plan *plan, c10l_tensor *divisor, const c10i_loops *loops) {
+    if (c10i_kind_of(plan->dtype) == C10I_KIND_INT) {
+        c10l_tensor *converted = c10i_contiguous_as(divisor, plan->dtype);
+        C10I_TRY(c10i_status_of(converted));
+        const bool found = has_zero(converted);
+        c10l_release(converted);
+        if (found)
+            return c10l_fail(C10L_ERROR_RUNTIME, "ZeroDivisionError: an integer divisor is 0");
+    }
+    return c10i_elementwise(plan, loops, NULL, 0);
+}
+
+static c10l_status divide_toward_zero(const c10l_plan *plan, c10l_tensor *divisor) {
+    c10i_loops loops = {C10I_FLOAT_LOOPS(trunc_divide), C10I_INT_LOOPS(trunc_divide),
+                        .cost = ROUNDED_COST, .exact_scalars = true};
+    if (c10i_is_half(plan->dtype) && divisor->ndim > 0)
+        loops.f32 = plan->dtype == C10L_FLOAT16 ? trunc_divide_f16_loop : trunc_divide_bf16_loop;
+    return divide(plan, divisor, &loops);
+}
+
+static const c10i_loops floor_divide_loops = {C10I_FLOAT_LOOPS(floor_divide),
+                                              C10I_INT_LOOPS(floor_divide), .cost = ROUNDED_COST,
+                                              .exact_scalars = true};
+
+c10l_status c10i_cpu_div(const c10l_plan *plan, const c10l_div_args *args) {
+    if (!args->rounding_mode)
+        return c10i_elementwise(plan, &div_loops, NULL, 0);
+    if (strcmp(args->rounding_mode, "trunc") == 0)
+        return divide_toward_zero(plan, args->other);
+    return divide(plan, args->other, &floor_divide_loops);
+}
+
+c10l_status c10i_cpu_floor_divide(const c10l_plan *plan, const c10l_floor_divide_args *args) {
+    return divide(plan, args->other, &floor_divide_loops);
+}
+
+c10l_status c10i_cpu_remainder(const c10l_plan *plan, const c10l_remainder_args *args) {
+    static const c10i_loops loops = {C10I_FLOAT_LOOPS(remainder), C10I_INT_LOOPS(remainder),
+                                     .cost = ROUNDED_COST};
+    return divide(plan, args->other, &loops);
+}
+
+c10l_status c10i_cpu_fmod(const c10l_plan *plan, const c10l_fmod_args *args) {
+    static const c10i_loops loops = {C10I_FLOAT_LOOPS(fmod), C10I_INT_LOOPS(fmod),
+                                     .cost = ROUNDED_COST};
+    return divide(plan, args->other, &loops);
+}

@@ -1,4 +1,4 @@
-/* Sums, and what is made of them: means and norms. */
+/* Sums, what is made of them (means, norms and counts), and products. */
 #include "cpu/extremum.h"
 #include "cpu/fold.h"
 #include "cpu_kernels.h"
@@ -107,5 +107,64 @@ static c10i_reduction norm_of_order(const c10l_plan *plan, double p) {
 
 c10l_status c10i_cpu_norm(const c10l_plan *plan, const c10l_norm_args *args) {
     const c10i_reduction reduction = norm_of_order(plan, args->p.real);
+    return c10i_reduce(plan, args->self, &reduction);
+}
+
+c10l_status c10i_cpu_count_nonzero(const c10l_plan *plan, const c10l_count_nonzero_args *args) {
+    const c10i_reduction reduction = norm_of_order(plan, 0);
+    return c10i_reduce(plan, args->self, &reduction);
+}
+
+static void reaches(void *results, const void *states, int64_t count, const void *constants) {
+    const int64_t least = *(const int64_t *)constants;
+    C10I_INDEPENDENT
+    for (int64_t i = 0; i < count; i++)
+        ((uint8_t *)results)[i] = ((const int64_t *)states)[i] >= least;
+}
+
+static c10l_status has_nonzeros(const c10l_plan *plan, const c10l_tensor *input, int64_t least) {
+    c10i_reduction reduction = norm_of_order(plan, 0);
+    reduction.results[0] = (c10i_result){C10L_BOOL, reaches};
+    reduction.constants = &least;
+    return c10i_reduce(plan, input, &reduction);
+}
+
+c10l_status c10i_cpu_any(const c10l_plan *plan, const c10l_any_args *args) {
+    return has_nonzeros(plan, args->self, 1);
+}
+
+c10l_status c10i_cpu_all(const c10l_plan *plan, const c10l_all_args *args) {
+    return has_nonzeros(plan, args->self, args->self->numel / plan->outputs[0]->numel);
+}
+
+static inline double multiply_f64(double a, double b) {
+    return a * b;
+}
+
+static inline int64_t multiply_i64(int64_t a, int64_t b) {
+    return a * b;
+}
+
+VEC_INLINE float multiply_lanes(vec_f32 states) {
+    float lanes[VEC_LANES];
+    vec_store(lanes, states);
+    for (int half = VEC_LANES / 2; half > 0; half /= 2) {
+        for (int i = 0; i < half; i++)
+            lanes[i] *= lanes[i + half];
+    }
+    return lanes[0];
+}
+
+C10I_DEFINE_VECTOR_FOLD(product_f32, 1, vec_mul, vec_mul, multiply_lanes)
+C10I_DEFINE_SCALAR_FOLD(product_f64, double, 1, multiply_f64, multiply_f64)
+C10I_DEFINE_SCALAR_FOLD(product_i64, int64_t, 1, multiply_i64, multiply_i64)
+
+c10l_status c10i_cpu_prod(const c10l_plan *plan, const c10l_prod_args *args) {
+    static const c10i_reducer products[] = {
+        C10I_FOLD(product_f32, C10L_FLOAT32, float),
+        C10I_FOLD(product_f64, C10L_FLOAT64, double),
+        C10I_FOLD(product_i64, C10L_INT64, int64_t),
+    };
+    const c10i_reduction reduction = c10i_plain_reduction(plan, products);
     return c10i_reduce(plan, args->self, &reduction);
 }

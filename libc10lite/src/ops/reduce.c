@@ -2,6 +2,7 @@
  * converted to before they are reduced. */
 #include "ops/reduce.h"
 
+#include "base/error.h"
 #include "ops/elementwise.h"
 #include "tensor/scalar.h"
 
@@ -160,4 +161,71 @@ c10l_status c10i_max_dim_shape(c10i_planner *planner, c10l_max_dim_args *args) {
 
 c10l_status c10i_min_dim_shape(c10i_planner *planner, c10l_min_dim_args *args) {
     return declare_extreme_and_index(planner, args->self, &args->dim, args->keepdim);
+}
+
+c10l_status c10i_prod_shape(c10i_planner *planner, c10l_prod_args *args) {
+    const c10l_dtype dtype = dtype_of_total(planner, args->self, args->dtype);
+    const c10l_ints dims = {&args->dim.value, args->dim.present};
+    return declare_total(planner, args->self, dims, args->keepdim, dtype);
+}
+
+c10l_status c10i_count_nonzero_shape(c10i_planner *planner, c10l_count_nonzero_args *args) {
+    return declare_total(planner, args->self, args->dim, false, C10L_INT64);
+}
+
+/* As in PyTorch, an empty list means no dimension here, though it means all of them to a sum. */
+static c10l_status declare_truth(c10i_planner *planner, const c10l_tensor *self, c10l_ints dims,
+                                 bool keepdim) {
+    C10I_TRY(c10i_require_dtype(self->dtype, C10I_REALS));
+    C10I_TRY(c10i_choose_reduced_dims(planner, self, dims));
+    if (dims.items && dims.count == 0)
+        planner->plan.reduced_dims = 0;
+    const c10l_tensor *model = planner->targets[0] ? planner->targets[0] : self;
+    planner->plan.dtype = C10L_BOOL;
+    return c10i_declare_reduced(planner, self, keepdim,
+                                model->dtype == C10L_UINT8 ? C10L_UINT8 : C10L_BOOL);
+}
+
+c10l_status c10i_any_shape(c10i_planner *planner, c10l_any_args *args) {
+    return declare_truth(planner, args->self, args->dim, args->keepdim);
+}
+
+c10l_status c10i_all_shape(c10i_planner *planner, c10l_all_args *args) {
+    return declare_truth(planner, args->self, args->dim, args->keepdim);
+}
+
+/* Leaves the whole choice in `correction`, as a float. */
+static c10l_status settle_correction(c10l_scalar *correction, bool *unbiased) {
+    const bool is_given = correction->kind != C10L_SCALAR_NONE;
+    if (is_given && !*unbiased)
+        return c10l_fail(C10L_ERROR_TYPE, "give either unbiased or correction, not both");
+    if (is_given)
+        C10I_TRY(c10i_check_fits(correction, C10L_FLOAT64));
+    *correction = *C10L_FLOAT(is_given ? c10i_scalar_to_double(correction) : *unbiased);
+    *unbiased = true;
+    return C10L_OK;
+}
+
+static c10l_status declare_spread(c10i_planner *planner, const c10l_tensor *self, c10l_ints dims,
+                                  bool keepdim, double correction) {
+    const c10l_dtype dtype = dtype_of_total(planner, self, C10L_DTYPE_AUTO);
+    C10I_TRY(require_floating("the input", self->dtype));
+    C10I_TRY(require_floating("the result", dtype));
+    C10I_TRY(declare_total(planner, self, dims, keepdim, dtype));
+    const int64_t results = planner->plan.outputs[0]->numel;
+    const int64_t count = self->numel / c10i_max(results, 1);
+    if (results > 0 && (double)count <= correction)
+        c10i_warn("a variance of %lld elements with a correction of %g has no degrees of freedom",
+                  (long long)count, correction);
+    return C10L_OK;
+}
+
+c10l_status c10i_var_shape(c10i_planner *planner, c10l_var_args *args) {
+    C10I_TRY(settle_correction(&args->correction, &args->unbiased));
+    return declare_spread(planner, args->self, args->dim, args->keepdim, args->correction.real);
+}
+
+c10l_status c10i_std_shape(c10i_planner *planner, c10l_std_args *args) {
+    C10I_TRY(settle_correction(&args->correction, &args->unbiased));
+    return declare_spread(planner, args->self, args->dim, args->keepdim, args->correction.real);
 }

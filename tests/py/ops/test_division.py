@@ -1,0 +1,101 @@
+"""Rounded quotients, remainders, and the ternary ops."""
+
+import operator
+
+import numpy as np
+import pytest
+
+import c10lite as torch
+from support import assert_matches, random_array
+
+INTEGERS = [np.uint8, np.int8, np.int16, np.int32, np.int64]
+
+
+def operands(dtype):
+    a, b = random_array((7, 33), dtype), random_array((33,), dtype, seed=1)
+    b[b == 0] = 3
+    return a, b
+
+
+@pytest.mark.parametrize("dtype", [*INTEGERS, np.float16, np.float32, np.float64])
+@pytest.mark.parametrize("name", ["floor_divide", "remainder", "fmod"])
+def test_each_form_matches_numpy(name, dtype):
+    a, b = operands(dtype)
+    expected = getattr(np, name)(a.astype(np.float64), b.astype(np.float64)).astype(dtype)
+    x, y = torch.from_numpy(a), torch.from_numpy(b)
+    assert_matches(getattr(torch, name)(x, y), expected)
+    assert_matches(getattr(torch, name)(x, y, out=torch.empty(0, dtype=x.dtype)), expected)
+    assert getattr(x, name + "_")(y) is x
+    assert_matches(x, expected)
+
+
+def test_rounding_modes():
+    x = torch.tensor([7, -7])
+    assert_matches(torch.div(x, 2), np.float32([3.5, -3.5]))
+    assert_matches(torch.div(x, 2, rounding_mode="trunc"), np.int64([3, -3]))
+    assert_matches(torch.div(x, 2.0, rounding_mode="floor"), np.float32([3, -4]))
+    with pytest.raises(RuntimeError, match="not 'round'"):
+        torch.div(x, 2, rounding_mode="round")
+
+
+@pytest.mark.parametrize("op", [operator.floordiv, operator.mod, operator.ifloordiv, operator.imod])
+def test_operators_follow_python(op):
+    values = [-(2**62) - 1, -7, 3, 2**62 + 1]
+    assert op(torch.tensor(values), -3).tolist() == [op(value, -3) for value in values]
+    assert op(10, torch.tensor(values)).tolist() == [op(10, value) for value in values]
+
+
+@pytest.mark.parametrize("name", ["floor_divide", "remainder", "fmod"])
+def test_special_floats(name):
+    b = np.array([0.0, -0.0, 0.1, 1, -1, 1e300, np.inf, -np.inf, np.nan])
+    a = b[:, None]
+    with np.errstate(all="ignore"):
+        expected = getattr(np, name)(a, b)
+    assert_matches(getattr(torch, name)(torch.from_numpy(a), torch.from_numpy(b)), expected)
+
+
+def test_an_integer_zero_divisor_raises_before_any_write():
+    x, y = torch.full((70001,), 9), torch.full((70001,), 2)
+    y[-1] = 0
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        x //= y
+    assert_matches(x, np.full(70001, 9))
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        torch.ones(2, dtype=torch.uint8) % 256
+
+
+def test_ternary_ops():
+    a, b, c = (random_array((5, 19), seed=seed) for seed in range(3))
+    x, y, z = map(torch.from_numpy, (a, b, c))
+    a, b, c = (array.astype(np.float64) for array in (a, b, c))
+    for actual, expected in [
+        (torch.lerp(x, y, z), a + c * (b - a)),
+        (x.clone().lerp_(y, 0.75), a + 0.75 * (b - a)),
+        (torch.addcmul(x, y, z[0], value=-2), a - 2 * b * c[0]),
+        (x.clone().addcdiv_(y, z, value=0.5), a + 0.5 * b / c),
+    ]:
+        assert_matches(actual, expected.astype(np.float32), rtol=1e-6, atol=1e-6)
+
+
+def test_lerp_is_exact_at_both_ends():
+    start, end = torch.tensor([1e8, 0.1]), torch.tensor([0.1, 1e8])
+    assert_matches(start.lerp(end, 0), start.numpy())
+    assert_matches(start.lerp(end, 1), end.numpy())
+
+
+def test_bad_dtypes():
+    floats, ints = torch.ones(2), torch.tensor([1, 2])
+    with pytest.raises(RuntimeError, match="expected end"):
+        torch.lerp(floats, ints, 0.5)
+    with pytest.raises(RuntimeError, match="expected weight"):
+        torch.lerp(floats, floats, ints)
+    with pytest.raises(RuntimeError, match="must be floating point"):
+        torch.addcdiv(floats, ints, ints)
+    with pytest.raises(NotImplementedError):
+        (ints > 0) % (ints > 0)
+
+
+def test_meta():
+    x = torch.empty(2, 3, dtype=torch.int32, device="meta")
+    for result in (x // 0, x % x, x.fmod(2), x.addcmul(x, x)):
+        assert (result.shape, result.dtype, result.device) == (x.shape, x.dtype, x.device)
