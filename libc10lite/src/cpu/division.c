@@ -47,20 +47,29 @@ static inline int64_t remainder_int(const int64_t *x) {
     return rounded_up((double)rest, (double)x[1]) ? rest + x[1] : rest;
 }
 
-static inline double fmod_real(const double *x) {
-    return fmod(x[0], x[1]);
+/* fmod for values that fit float32, many times quicker. While the quotient is small, double
+ * has the bits to get its whole part right, and to multiply that back exactly. */
+static inline double narrow_fmod(double a, double b) {
+    const double quotient = a / b;
+    if (fabs(quotient) < 0x1p26 && isfinite(b))
+        return copysign(a - (int32_t)quotient * b, a);
+    return fmod(a, b);
 }
 
-static inline double remainder_real(const double *x) {
-    const double rest = fmod(x[0], x[1]);
+/* These three are given the result of fmod. */
+static inline double fmod_real(const double *x, double rest) {
+    (void)x;
+    return rest;
+}
+
+static inline double remainder_real(const double *x, double rest) {
     return rounded_up(rest, x[1]) ? rest + x[1] : rest;
 }
 
 /* floor(a / b) would be one too high where the division rounds up to an integer, as in 1 / 0.1. */
-static inline double floor_divide_real(const double *x) {
+static inline double floor_divide_real(const double *x, double rest) {
     if (x[1] == 0)
         return x[0] / x[1];
-    const double rest = fmod(x[0], x[1]);
     const double nearly_whole = (x[0] - rest) / x[1] - rounded_up(rest, x[1]);
     if (nearly_whole == 0)
         return copysign(0, x[0] / x[1]);
@@ -69,8 +78,10 @@ static inline double floor_divide_real(const double *x) {
 }
 
 #define DEFINE_ROUNDED_LOOPS(name)                                                                 \
-    C10I_SCALAR_LOOP(name##_f32_loop, float, float, double, +, name##_real(x), 2, 0)               \
-    C10I_SCALAR_LOOP(name##_f64_loop, double, double, double, +, name##_real(x), 2, 0)             \
+    C10I_SCALAR_LOOP(name##_f32_loop, float, float, double, +,                                     \
+                     name##_real(x, narrow_fmod(x[0], x[1])), 2, 0)                                \
+    C10I_SCALAR_LOOP(name##_f64_loop, double, double, double, +, name##_real(x, fmod(x[0], x[1])), \
+                     2, 0)                                                                         \
     C10I_DEFINE_INT_LOOPS(name, 2, 0)
 
 DEFINE_ROUNDED_LOOPS(fmod)

@@ -46,12 +46,21 @@ def test_operators_follow_python(op):
 
 
 @pytest.mark.parametrize("name", ["floor_divide", "remainder", "fmod"])
-def test_special_floats(name):
-    b = np.array([0.0, -0.0, 0.1, 1, -1, 1e300, np.inf, -np.inf, np.nan])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_special_floats(name, dtype):
+    b = np.array([0.0, -0.0, 0.1, 1, -1, 2.0**100, np.inf, -np.inf, np.nan], dtype)
     a = b[:, None]
     with np.errstate(all="ignore"):
         expected = getattr(np, name)(a, b)
     assert_matches(getattr(torch, name)(torch.from_numpy(a), torch.from_numpy(b)), expected)
+
+
+def test_float32_fmod_is_exact_for_quotients_of_any_size():
+    b = random_array(40000)
+    multiples = (b * np.floor(2 ** np.linspace(-1, 40, b.size))).astype(np.float32)
+    a = np.stack([multiples, np.nextafter(multiples, 0), np.nextafter(-multiples, np.inf)])
+    actual, expected = torch.from_numpy(a).fmod(torch.from_numpy(b)), np.fmod(a, b)
+    assert actual.numpy().tobytes() == expected.tobytes()
 
 
 def test_an_integer_zero_divisor_raises_before_any_write():
