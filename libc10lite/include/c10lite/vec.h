@@ -137,6 +137,28 @@ VEC_INLINE vec_f32 vec_minimum(vec_f32 a, vec_f32 b) {
     return vec_select(vec_eq(a, a), smaller, a);
 }
 
+/* Negates `a` where `sign` has its sign bit set. */
+VEC_INLINE vec_f32 vec_times_sign(vec_f32 a, vec_f32 sign) {
+    const vec_u32 sign_bit = vec_and_u32(vec_to_bits(sign), vec_splat_u32(0x80000000));
+    return vec_from_bits(vec_add_u32(vec_to_bits(a), sign_bit));
+}
+
+VEC_INLINE vec_f32 vec_copysign(vec_f32 magnitude, vec_f32 sign) {
+    return vec_times_sign(vec_abs(magnitude), sign);
+}
+
+/* To the nearest integer, with ties to even. From 2^23 on, a float has no fraction. */
+VEC_INLINE vec_f32 vec_round(vec_f32 a) {
+    const vec_f32 limit = vec_splat(0x1p23F);
+    const vec_f32 rounded = vec_sub(vec_add(vec_abs(a), limit), limit);
+    return vec_select(vec_lt(vec_abs(a), limit), vec_times_sign(rounded, a), a);
+}
+
+VEC_INLINE vec_f32 vec_floor(vec_f32 a) {
+    const vec_f32 nearest = vec_round(a);
+    return vec_select(vec_lt(a, nearest), vec_sub(nearest, vec_splat(1)), nearest);
+}
+
 /* Adds lane k to lane k + 8, then to k + 4, k + 2 and k + 1. */
 VEC_INLINE float vec_sum(vec_f32 a) {
     for (int half = VEC_PARTS / 2; half > 0; half /= 2) {
