@@ -25,6 +25,7 @@ from ._grad_mode import is_grad_enabled as is_grad_enabled
 from ._grad_mode import is_inference_mode_enabled as is_inference_mode_enabled
 from ._grad_mode import no_grad as no_grad
 from ._grad_mode import set_grad_enabled as set_grad_enabled
+from ._lists import as_tensor as as_tensor
 from ._lists import tensor as tensor
 from ._modes import DispatchMode as DispatchMode
 from ._native import FormatError as FormatError
@@ -42,6 +43,7 @@ from ._parallel import parallel_reduce as parallel_reduce
 from ._parallel import set_num_interop_threads as set_num_interop_threads
 from ._parallel import set_num_threads as set_num_threads
 from ._ranges import arange as arange
+from ._ranges import meshgrid as meshgrid
 from ._reductions import max as max
 from ._reductions import min as min
 from ._size import Size as Size

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from array import array
 from functools import reduce
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,7 @@ from ._arguments import DeviceLike, Number, read_scalar, scalar
 from ._dtype import BY_NAME, dtype, dtype_code, get_default_dtype, promote_types
 from ._handles import TensorBase, wrap
 from ._native import check, ffi, lib, own
-from ._numpy import copy_of_array, is_numpy_value
+from ._numpy import copy_of_array, from_numpy, is_numpy_value
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -168,3 +169,12 @@ def tensor(data: Any, *, dtype: dtype | None = None, device: DeviceLike | None =
         return _ops.to(data, dtype, device, True)  # type: ignore[arg-type]
     made = copy_of_array(data) if is_numpy_value(data) else _from_nested(data, dtype)
     return _ops.to(made, dtype, device)
+
+
+def as_tensor(data: Any, dtype: dtype | None = None, device: DeviceLike | None = None) -> Tensor:
+    """Like `tensor`, but it shares the memory of a tensor or an array that needs no conversion."""
+    if is_numpy_value(data) and isinstance(data, sys.modules["numpy"].ndarray):
+        data = from_numpy(data)
+    if isinstance(data, TensorBase):
+        return _ops.to(data, dtype, device)  # type: ignore[arg-type]
+    return tensor(data, dtype=dtype, device=device)

@@ -1,12 +1,14 @@
-"""The forms of arange, whose first argument changes its meaning with their number."""
+"""arange and meshgrid, whose arguments change their meaning with their number."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import _ops
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ._arguments import DeviceLike, Number
     from ._dtype import dtype as DType
     from ._tensor import Tensor
@@ -28,3 +30,12 @@ def arange(
             raise TypeError("arange: expected (end) or (start, end, step=1)")
         start = 0
     return _ops.arange(start, end, 1 if step is None else step, dtype=dtype, device=device, out=out)
+
+
+def meshgrid(
+    *tensors: Tensor | Sequence[Tensor], indexing: str | None = None
+) -> tuple[Tensor, ...]:
+    """A view of each vector, expanded to the grid of them all. They may come as one list."""
+    is_list = len(tensors) == 1 and isinstance(tensors[0], (list, tuple))
+    vectors: Any = tensors[0] if is_list else tensors
+    return _ops.meshgrid(vectors, indexing=indexing)

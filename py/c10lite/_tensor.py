@@ -142,6 +142,16 @@ class Tensor(_ops.TensorOps):
                 raise TypeError(f"to: expected a device, then a dtype, or a tensor; got {targets}")
         return _ops.to(self, dtype, device, copy)
 
+    def new_tensor(
+        self, data: Any, *, dtype: _dtype.dtype | None = None, device: DeviceLike | None = None
+    ) -> Tensor:
+        """A copy of the data, by default with the dtype and device of self."""
+        return _lists.tensor(
+            data,
+            dtype=self.dtype if dtype is None else dtype,
+            device=self.device if device is None else device,
+        )
+
     def cpu(self) -> Tensor:
         return _ops.to(self, None, "cpu")
 

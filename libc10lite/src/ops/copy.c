@@ -145,3 +145,7 @@ c10l_tensor *c10i_to_composite(c10l_to_args *args) {
     }
     return filled_from(c10i_new_like(self, dtype, device), self);
 }
+
+c10l_tensor *c10i_type_as_composite(c10l_type_as_args *args) {
+    return c10l_to_device(args->self, args->other->dtype, args->other->device, false);
+}

@@ -59,3 +59,26 @@ c10l_tensor *c10i_ones_like_composite(c10l_ones_like_args *args) {
 c10l_tensor *c10i_full_like_composite(c10l_full_like_args *args) {
     return filled(new_like(args->self, args->dtype, args->device), &args->fill_value);
 }
+
+/* `model` gives the dtype and the device that were not asked for. */
+static c10l_tensor *new_from(const c10l_tensor *model, c10l_ints size, c10l_dtype dtype,
+                             c10l_device device) {
+    return new_sized(size, dtype == C10L_DTYPE_AUTO ? model->dtype : dtype,
+                     device == C10L_DEVICE_AUTO ? model->device : device);
+}
+
+c10l_tensor *c10i_new_empty_composite(c10l_new_empty_args *args) {
+    return new_from(args->self, args->size, args->dtype, args->device);
+}
+
+c10l_tensor *c10i_new_zeros_composite(c10l_new_zeros_args *args) {
+    return filled(new_from(args->self, args->size, args->dtype, args->device), C10L_INT(0));
+}
+
+c10l_tensor *c10i_new_ones_composite(c10l_new_ones_args *args) {
+    return filled(new_from(args->self, args->size, args->dtype, args->device), C10L_INT(1));
+}
+
+c10l_tensor *c10i_new_full_composite(c10l_new_full_args *args) {
+    return filled(new_from(args->self, args->size, args->dtype, args->device), &args->fill_value);
+}

@@ -100,6 +100,25 @@ c10l_tensor *c10i_bmm_composite(c10l_bmm_args *args) {
     return c10l_matmul(args->self, args->mat2);
 }
 
+c10l_tensor *c10i_mv_composite(c10l_mv_args *args) {
+    if (check_ndim("self", args->self, 2) || check_ndim("vec", args->vec, 1))
+        return NULL;
+    return c10l_matmul(args->self, args->vec);
+}
+
+c10l_tensor *c10i_dot_composite(c10l_dot_args *args) {
+    if (check_ndim("self", args->self, 1) || check_ndim("tensor", args->tensor, 1))
+        return NULL;
+    return c10l_matmul(args->self, args->tensor);
+}
+
+c10l_tensor *c10i_outer_composite(c10l_outer_args *args) {
+    if (check_ndim("self", args->self, 1) || check_ndim("vec2", args->vec2, 1))
+        return NULL;
+    C10L_SCOPED(c10l_scope_begin());
+    return c10l_mul(c10l_defer(c10l_unsqueeze(args->self, 1)), args->vec2);
+}
+
 /* addmm on the rows of an input of any rank. Needs an open scope. */
 static c10l_tensor *addmm_on_rows(c10l_tensor *bias, c10l_tensor *input, c10l_tensor *matrix) {
     if (input->ndim == 2)

@@ -1,6 +1,8 @@
+/* Factories whose elements follow from their positions. */
 #include "ops/planner.h"
 #include "tensor/scalar.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 static c10l_status fail_range(c10l_status status, const char *cause, const c10l_arange_args *args) {
@@ -17,17 +19,18 @@ static c10l_status fail_length(const c10l_arange_args *args) {
     return fail_range(C10L_ERROR_RUNTIME, "the length overflows", args);
 }
 
+static c10l_dtype result_dtype(c10l_dtype asked, const c10l_tensor *out, c10l_dtype natural) {
+    if (asked != C10L_DTYPE_AUTO)
+        return asked;
+    return out ? out->dtype : natural;
+}
+
 static c10l_status choose_dtype(const c10l_arange_args *args, const c10l_tensor *out,
                                 c10l_dtype *dtype) {
     const bool all_integers = args->start.kind < C10L_SCALAR_FLOAT &&
                               args->end.kind < C10L_SCALAR_FLOAT &&
                               args->step.kind < C10L_SCALAR_FLOAT;
-    if (args->dtype != C10L_DTYPE_AUTO)
-        *dtype = args->dtype;
-    else if (out)
-        *dtype = out->dtype;
-    else
-        *dtype = all_integers ? C10L_INT64 : c10l_get_default_dtype();
+    *dtype = result_dtype(args->dtype, out, all_integers ? C10L_INT64 : c10l_get_default_dtype());
     const c10i_kind kind = c10i_kind_of(*dtype);
     return kind == C10I_KIND_INT || kind == C10I_KIND_FLOAT ? C10L_OK : c10i_fail_dtype(*dtype);
 }
@@ -95,4 +98,39 @@ c10l_status c10i_arange_shape(c10i_planner *planner, c10l_arange_args *args) {
         C10I_TRY(make_integer(&args->step));
     }
     return c10i_declare_uncast_output(planner, &length, 1, dtype);
+}
+
+/* For an integer dtype, the kernel gets the bounds as integers. A single step has `end` = `start`.
+ */
+c10l_status c10i_linspace_shape(c10i_planner *planner, c10l_linspace_args *args) {
+    const c10l_dtype natural = c10i_promote_with_scalar(
+        c10i_promote_with_scalar(c10l_get_default_dtype(), &args->start), &args->end);
+    const c10l_dtype dtype = result_dtype(args->dtype, planner->targets[0], natural);
+    if (args->steps < 0)
+        return c10l_fail(C10L_ERROR_RUNTIME, "the number of steps is negative: %" PRId64,
+                         args->steps);
+    if (c10i_kind_of(natural) == C10I_KIND_COMPLEX && c10i_kind_of(dtype) != C10I_KIND_COMPLEX)
+        return c10l_fail(C10L_ERROR_RUNTIME, "a complex bound needs a complex dtype, not %s",
+                         c10l_dtype_name(dtype));
+    if (dtype == C10L_BOOL && args->steps > 1)
+        return c10i_fail_dtype(dtype);
+    if (args->steps == 1)
+        args->end = args->start;
+    c10l_scalar *bounds[] = {&args->start, &args->end};
+    for (int i = 0; i < 2 && args->steps > 0; i++) {
+        C10I_TRY(c10i_check_fits(bounds[i], dtype));
+        if (c10i_kind_of(dtype) == C10I_KIND_INT) {
+            int64_t element;
+            c10i_scalar_store(&element, dtype, bounds[i]);
+            *bounds[i] = c10i_scalar_load(&element, dtype);
+        }
+    }
+    return c10i_declare_uncast_output(planner, &args->steps, 1, dtype);
+}
+
+c10l_status c10i_eye_shape(c10i_planner *planner, c10l_eye_args *args) {
+    const int64_t sizes[] = {args->n, args->m.present ? args->m.value : args->n};
+    const c10l_dtype dtype =
+        result_dtype(args->dtype, planner->targets[0], c10l_get_default_dtype());
+    return c10i_declare_uncast_output(planner, sizes, 2, dtype);
 }

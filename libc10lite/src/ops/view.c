@@ -1,6 +1,10 @@
 /* Views that rearrange dimensions. */
 #include "op_table.h"
+#include "tensor/list.h"
 #include "tensor/shape.h"
+
+#include <inttypes.h>
+#include <string.h>
 
 c10l_tensor *c10i_detach_composite(c10l_detach_args *args) {
     c10i_layout layout;
@@ -131,4 +135,116 @@ c10l_tensor *c10i_squeeze_composite(c10l_squeeze_args *args) {
             take_dim(&layout, layout.ndim++, self, d);
     }
     return c10i_tensor_view(self, &layout);
+}
+
+c10l_tensor *c10i_movedim_composite(c10l_movedim_args *args) {
+    const c10l_tensor *self = args->self;
+    const c10l_ints source = args->source;
+    const c10l_ints destination = args->destination;
+    if (source.count != destination.count)
+        return c10i_fail_null(C10L_ERROR_RUNTIME, "source %s and destination %s differ in length",
+                              c10i_format_ints(source.items, source.count).chars,
+                              c10i_format_ints(destination.items, destination.count).chars);
+    uint64_t moved;
+    uint64_t taken;
+    if (c10i_dim_set(source.items, source.count, self->ndim, &moved) ||
+        c10i_dim_set(destination.items, destination.count, self->ndim, &taken))
+        return NULL;
+    c10i_layout layout;
+    c10i_layout_of(self, &layout);
+    for (int64_t i = 0; self->ndim > 0 && i < source.count; i++)
+        take_dim(&layout, (destination.items[i] + self->ndim) % self->ndim, self,
+                 (source.items[i] + self->ndim) % self->ndim);
+    for (int32_t from = 0, to = 0; from < self->ndim; from++) {
+        if (moved >> from & 1)
+            continue;
+        while (taken >> to & 1)
+            to++;
+        take_dim(&layout, to++, self, from);
+    }
+    return c10i_tensor_view(self, &layout);
+}
+
+c10l_tensor *c10i_expand_as_composite(c10l_expand_as_args *args) {
+    return c10l_expand(args->self, args->other->sizes, args->other->ndim);
+}
+
+c10l_tensor *c10i_broadcast_to_composite(c10l_broadcast_to_args *args) {
+    return c10l_expand(args->self, args->size.items, args->size.count);
+}
+
+c10l_tensor *c10i_diagonal_composite(c10l_diagonal_args *args) {
+    const c10l_tensor *self = args->self;
+    if (c10i_wrap_dim(&args->dim1, self->ndim) || c10i_wrap_dim(&args->dim2, self->ndim))
+        return NULL;
+    if (args->dim1 == args->dim2)
+        return c10i_fail_null(C10L_ERROR_RUNTIME, "dim1 and dim2 are both dimension %" PRId64,
+                              args->dim1);
+    const int64_t offset = args->offset;
+    const int64_t rows = self->sizes[args->dim1] + c10i_min(offset, 0);
+    const int64_t columns = self->sizes[args->dim2] - c10i_max(offset, 0);
+    const int64_t length = c10i_max(c10i_min(rows, columns), 0);
+    const int64_t row_stride = self->strides[args->dim1];
+    const int64_t column_stride = self->strides[args->dim2];
+    c10i_layout layout;
+    layout.ndim = 0;
+    layout.offset = self->offset;
+    if (length > 0)
+        layout.offset += offset < 0 ? -offset * row_stride : offset * column_stride;
+    for (int32_t d = 0; d < self->ndim; d++) {
+        if (d != args->dim1 && d != args->dim2)
+            take_dim(&layout, layout.ndim++, self, d);
+    }
+    layout.sizes[layout.ndim] = length;
+    /* The sum could overflow where it is never used. */
+    layout.strides[layout.ndim++] = length > 1 ? row_stride + column_stride : 1;
+    return c10i_tensor_view(self, &layout);
+}
+
+/* With xy indexing, the first two vectors swap their dimensions. */
+static int64_t grid_dim(int64_t index, bool swaps) {
+    return swaps && index < 2 ? 1 - index : index;
+}
+
+static c10l_status measure_grid(c10l_tensors vectors, bool swaps, int64_t *sizes) {
+    if (vectors.count == 0)
+        return c10l_fail(C10L_ERROR_RUNTIME, "expected at least one tensor");
+    C10I_TRY(c10i_check_ndim(vectors.count));
+    for (int64_t i = 0; i < vectors.count; i++) {
+        const c10l_tensor *vector = vectors.items[i];
+        if (vector->ndim > 1)
+            return c10l_fail(C10L_ERROR_RUNTIME, "expected at most 1 dimension, got shape %s",
+                             c10i_format_shape(vector).chars);
+        if (vector->dtype != vectors.items[0]->dtype || vector->device != vectors.items[0]->device)
+            return c10l_fail(C10L_ERROR_RUNTIME,
+                             "tensors 0 and %" PRId64 " differ in dtype or device", i);
+        sizes[grid_dim(i, swaps)] = vector->numel;
+    }
+    return C10L_OK;
+}
+
+c10l_tensor_list *c10i_meshgrid_composite(c10l_meshgrid_args *args) {
+    const c10l_tensors vectors = args->tensors;
+    const char *indexing = args->indexing ? args->indexing : "ij";
+    if (strcmp(indexing, "ij") != 0 && strcmp(indexing, "xy") != 0)
+        return c10i_fail_null(C10L_ERROR_RUNTIME, "indexing must be 'ij' or 'xy', not '%s'",
+                              indexing);
+    const bool swaps = indexing[0] == 'x' && vectors.count > 1;
+    c10i_layout layout;
+    if (measure_grid(vectors, swaps, layout.sizes) != C10L_OK)
+        return NULL;
+    layout.ndim = (int32_t)vectors.count;
+    c10l_tensor_list *list = c10i_tensor_list_new(vectors.count);
+    for (int64_t i = 0; list && i < vectors.count; i++) {
+        const c10l_tensor *vector = vectors.items[i];
+        layout.offset = vector->offset;
+        for (int32_t d = 0; d < layout.ndim; d++)
+            layout.strides[d] = d == grid_dim(i, swaps) && vector->ndim ? vector->strides[0] : 0;
+        list->items[i] = c10i_tensor_view(vector, &layout);
+        if (!list->items[i]) {
+            c10l_release(list);
+            return NULL;
+        }
+    }
+    return list;
 }
