@@ -10,6 +10,8 @@ from . import nn as nn
 from . import ops as ops
 from . import profiler as profiler
 from . import safetensors as safetensors
+from ._compare import allclose as allclose
+from ._compare import equal as equal
 from ._device import device as device
 from ._dtype import BY_NAME as _DTYPES
 from ._dtype import can_cast as can_cast

@@ -6,7 +6,7 @@ import builtins
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, overload
 
-from . import _dtype, _indexing, _lists, _numpy, _ops, _reductions
+from . import _compare, _dtype, _indexing, _lists, _numpy, _ops, _reductions
 from ._arguments import DeviceLike, Number, operand
 from ._device import device, device_from_code
 from ._dtype import BY_CODE, BY_NAME
@@ -31,6 +31,8 @@ class Tensor(_ops.TensorOps):
     __hash__ = object.__hash__
     __getitem__ = _indexing.get_item
     __setitem__ = _indexing.set_item
+    allclose = _compare.allclose
+    equal = _compare.equal
     max = _reductions.max
     min = _reductions.min
 

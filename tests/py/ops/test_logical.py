@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import c10lite as torch
-from c10lite._compare import allclose, equal
+from c10lite import allclose, equal
 from support import assert_matches
 
 
