@@ -13,20 +13,18 @@
 
 enum { MAX_NESTED_RUNS = 16 };
 
+/* Its size is 0 until it is set, or until the first launch gives it the default. */
 static c10l_pool inter_op_pool = {
     .object = {.counts = C10I_STRONG_ONE | C10I_WEAK_ONE},
     .name = "c10l-launch",
     .numa_node = -1,
 };
 
-/* 0 until first asked for or set. The pool's own size follows it. */
-static _Atomic int32_t thread_count;
-
 static _Thread_local int nested_runs;
 static _Thread_local int blocking_depth;
 
 int32_t c10l_get_num_interop_threads(void) {
-    const int32_t count = atomic_load(&thread_count);
+    const int32_t count = c10l_pool_size(&inter_op_pool);
     return count ? count : c10i_default_thread_count();
 }
 
@@ -35,7 +33,6 @@ c10l_status c10l_set_num_interop_threads(int32_t count) {
         return c10l_fail(C10L_ERROR_RUNTIME,
                          "set_num_interop_threads: expected 1 to %d threads, got %d",
                          C10L_MAX_THREADS, count);
-    atomic_store(&thread_count, count);
     c10i_pool_adjust(&inter_op_pool, count, 0);
     return C10L_OK;
 }
@@ -45,7 +42,7 @@ static c10l_future *launch_under(c10l_snapshot *state, c10l_task_fn task, void *
     const c10i_work work = {.plain = task, .context = context, .deleter = deleter};
     if (!state)
         return c10i_work_abandon(work);
-    c10i_pool_adjust(&inter_op_pool, c10l_get_num_interop_threads(), 0);
+    c10i_pool_set_size_if_unset(&inter_op_pool, c10l_get_num_interop_threads());
     return c10i_pool_submit(&inter_op_pool, c10i_task_new(work, state));
 }
 

@@ -198,6 +198,13 @@ c10l_future *c10i_pool_submit(c10l_pool *pool, c10l_future *task) {
     return accepted ? task : fail_to_start(task);
 }
 
+void c10i_pool_set_size_if_unset(c10l_pool *pool, int32_t size) {
+    lock_pool(pool);
+    if (pool->size == 0)
+        pool->size = size;
+    unlock_pool();
+}
+
 void c10i_pool_adjust(c10l_pool *pool, int32_t size, int32_t blocked_change) {
     lock_pool(pool);
     pool->size = size ? size : pool->size;

@@ -31,6 +31,8 @@ struct c10l_pool {
 /* Queues a task and returns it, or releases it on failure. NULL passes through. */
 c10l_future *c10i_pool_submit(c10l_pool *pool, c10l_future *task);
 
+void c10i_pool_set_size_if_unset(c10l_pool *pool, int32_t size);
+
 /* Changes the size, unless that is 0, and the count of blocked workers. */
 void c10i_pool_adjust(c10l_pool *pool, int32_t size, int32_t blocked_change);
 
