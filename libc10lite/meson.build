@@ -61,6 +61,9 @@ kernel_sources = files(
   'src/cpu/variance.c',
 )
 
+# The kernels of rows with `vectorized = false`, compiled once, beside the portable ones.
+scalar_kernel_sources = files()
+
 core_sources = files(
   'src/base/builder.c',
   'src/base/capsule.c',
@@ -71,6 +74,7 @@ core_sources = files(
   'src/base/memory.c',
   'src/base/object.c',
   'src/base/os_affinity.c',
+  'src/base/os_entropy.c',
   'src/base/os_file.c',
   'src/base/os_library.c',
   'src/base/os_number.c',
@@ -106,6 +110,7 @@ core_sources = files(
   'src/ops/planner.c',
   'src/ops/subscript.c',
   'src/tensor/dtype.c',
+  'src/tensor/generator.c',
   'src/tensor/getters.c',
   'src/tensor/iter.c',
   'src/tensor/list.c',
@@ -203,6 +208,7 @@ foreach isa, flags : isa_flags
   parts += static_library(
     'cpu_' + isa,
     kernel_sources,
+    isa == 'default' ? scalar_kernel_sources : [],
     kernel_table,
     c_args: flags + ['-DC10I_ISA_SUFFIX=_' + isa, '-fno-trapping-math'],
     override_options: isa == 'default' and get_option('optimization') == '3' ? ['optimization=2'] : [],

@@ -14,7 +14,7 @@ OPS_INTRODUCTION = """\
  * A name that ends in `_` writes to its first argument. One that ends in `_out` writes to `out`,
  * resizing it if need be. One that ends in `_scalar` takes a number for `other`. A list is a
  * pointer and a count. An optional argument that is absent is C10L_NONE for a tensor,
- * C10L_DTYPE_AUTO, C10L_DEVICE_AUTO, or else NULL. */"""
+ * C10L_DEFAULT_GENERATOR, C10L_DTYPE_AUTO, C10L_DEVICE_AUTO, or else NULL. */"""
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def ops_header(rows: list[Row]) -> list[str]:
         comment = [line for text in (row.schema, row.doc) for line in textwrap.wrap(text, 94)]
         body.append("/* " + "\n * ".join(comment) + " */")
         body += [f"C10L_API {function.prototype};" for function in functions(row)] + [""]
-    return public_header("ops", "tensor.h", body)
+    return public_header("ops", "value.h", body)
 
 
 def args_header(rows: list[Row]) -> list[str]:
@@ -191,7 +191,8 @@ def cpu_header(rows: list[Row]) -> list[str]:
     lines = [BANNER, "#pragma once", "", '#include "cpu/isa.h"', '#include "op_table.h"', ""]
     for row in kernel_rows(rows):
         name = f"c10i_cpu_{row.stem}"
-        lines.append(f"#define {name} C10I_FOR_THIS_ISA({name})")
+        if row.vectorized:
+            lines.append(f"#define {name} C10I_FOR_THIS_ISA({name})")
         lines.append(
             f"c10l_status {name}(const c10l_plan *plan, const c10l_{row.stem}_args *args);"
         )

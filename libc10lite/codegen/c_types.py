@@ -12,9 +12,15 @@ SPELLINGS = {
     "str": ("const char *",) * 4,
     "ScalarType": ("c10l_dtype ",) * 4,
     "Device": ("c10l_device ",) * 4,
+    "Generator": ("c10l_generator *",) * 4,
 }
 ENUM_NAMES = {"str": "STRING", "ScalarType": "DTYPE"}
-ABSENT = {"Tensor": "C10L_NONE", "ScalarType": "C10L_DTYPE_AUTO", "Device": "C10L_DEVICE_AUTO"}
+ABSENT = {
+    "Tensor": "C10L_NONE",
+    "ScalarType": "C10L_DTYPE_AUTO",
+    "Device": "C10L_DEVICE_AUTO",
+    "Generator": "C10L_DEFAULT_GENERATOR",
+}
 
 
 def spelling(param: Param, as_parameter: bool) -> str:

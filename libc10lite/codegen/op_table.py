@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-TYPES = ("Tensor", "Scalar", "int", "float", "bool", "str", "ScalarType", "Device")
+TYPES = ("Tensor", "Scalar", "int", "float", "bool", "str", "ScalarType", "Device", "Generator")
 SCHEMA = re.compile(r"(?P<name>\w+)(\.(?P<overload>\w+))?\((?P<params>.*)\) -> (?P<results>.+)")
 PARAM = re.compile(
     r"(?P<type>\w+)(\((?P<alias>[a-z])(?P<written>!)?\))?"
@@ -91,6 +91,7 @@ class Row:
     numbers: list[str] = field(default_factory=list)
     operator: str = ""
     may_return_self: bool = False
+    vectorized: bool = True
 
     def __post_init__(self) -> None:
         for key, allowed in CHOICES.items():

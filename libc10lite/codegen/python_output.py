@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from . import _arguments as _as
+from ._generator import DEFAULT_GENERATOR
 from ._handles import TensorBase, wrap, wrap_list, wrap_or_self, wrap_results
 from ._native import NONE, NULL, lib, own, take_error
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
     from ._arguments import DeviceLike, Number
     from ._dtype import dtype as DType
+    from ._generator import Generator
     from ._tensor import Tensor
 """
 ANNOTATIONS = {
@@ -30,6 +32,7 @@ ANNOTATIONS = {
     "Scalar": "Number | Tensor",
     "ScalarType": "DType",
     "Device": "DeviceLike",
+    "Generator": "Generator",
 }
 COMPARISONS = {"eq", "ne", "lt", "le", "gt", "ge"}
 
@@ -64,6 +67,7 @@ def conversion(row: Row, param: Param) -> str:
         "str": (f"_as.text({name})", "NULL"),
         "ScalarType": (f"{name}._dtype_code", "lib.C10L_DTYPE_AUTO"),
         "Device": (f"_as.device_code({name})", "lib.C10L_DEVICE_AUTO"),
+        "Generator": (f"{name}._generator_handle", "DEFAULT_GENERATOR"),
     }.get(param.type, (f"[{name}]" if param.optional else name, "NULL"))
     return f"{absent} if {name} is None else {present}" if param.optional else present
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._device import device
 from ._dtype import dtype
+from ._generator import Generator
 from ._handles import TensorBase
 from ._native import NONE, NULL, Handle, check, checked, decode, ffi, lib, own
 from ._numpy import copy_of_array, is_numpy_value
@@ -179,6 +180,7 @@ _TYPES: dict[int, tuple[str, Any]] = {
     lib.C10L_TYPE_STRING: ("a str", lambda value: _check_instance(value, str)),
     lib.C10L_TYPE_DTYPE: ("a dtype", lambda value: _check_instance(value, dtype)),
     lib.C10L_TYPE_DEVICE: ("a device", device_code),
+    lib.C10L_TYPE_GENERATOR: ("a Generator", lambda value: _check_instance(value, Generator)),
 }
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from . import _arguments as _as
 from ._device import device_from_code
 from ._dtype import BY_CODE
+from ._generator import wrap_generator
 from ._handles import TensorBase, register, wrap_borrowed
 from ._native import NONE, Handle, check, decode, ffi, lib
 
@@ -36,6 +37,7 @@ _SINGLES: dict[int, tuple[int, str, Any]] = {
     lib.C10L_TYPE_STRING: (lib.C10L_TAG_STRING, "string", lambda x: ffi.new("char[]", _as.text(x))),
     lib.C10L_TYPE_DTYPE: (lib.C10L_TAG_DTYPE, "integer", lambda dtype: dtype._dtype_code),
     lib.C10L_TYPE_DEVICE: (lib.C10L_TAG_DEVICE, "integer", _as.device_code),
+    lib.C10L_TYPE_GENERATOR: (lib.C10L_TAG_GENERATOR, "generator", lambda x: x._generator_handle),
 }
 
 
@@ -86,6 +88,8 @@ def unbox(boxed: Handle, numbers_as_such: bool = False) -> Any:
             return BY_CODE[boxed.integer]
         case lib.C10L_TAG_DEVICE:
             return device_from_code(boxed.integer)
+        case lib.C10L_TAG_GENERATOR:
+            return wrap_generator(boxed.generator)
         case lib.C10L_TAG_TENSOR_LIST:
             return [_unbox_tensor(boxed.tensors[i], False) for i in range(boxed.count)]
         case lib.C10L_TAG_INT_LIST:

@@ -11,6 +11,7 @@
 #include <c10lite/dtype.h>
 #include <c10lite/error.h>
 #include <c10lite/future.h>
+#include <c10lite/generator.h>
 #include <c10lite/grad_mode.h>
 #include <c10lite/guard.h>
 #include <c10lite/keys.h>

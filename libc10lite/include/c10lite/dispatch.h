@@ -17,6 +17,7 @@ enum {
     C10L_TYPE_STRING = 5,
     C10L_TYPE_DTYPE = 6,
     C10L_TYPE_DEVICE = 7,
+    C10L_TYPE_GENERATOR = 8,
 };
 
 enum {

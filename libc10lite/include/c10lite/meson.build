@@ -7,6 +7,7 @@ interface_headers = files(
   'dispatch.h',
   'dtype.h',
   'error.h',
+  'generator.h',
   'grad_mode.h',
   'guard.h',
   'keys.h',

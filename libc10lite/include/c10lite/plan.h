@@ -3,6 +3,7 @@
 #ifndef C10LITE_PLAN_H
 #define C10LITE_PLAN_H
 
+#include <c10lite/generator.h>
 #include <c10lite/tensor.h>
 
 /* The field types of the argument structs in op_args.h. An absent optional list has NULL items. */

@@ -2,23 +2,25 @@
 #ifndef C10LITE_VALUE_H
 #define C10LITE_VALUE_H
 
+#include <c10lite/generator.h>
 #include <c10lite/tensor.h>
 
 typedef int32_t c10l_tag;
 enum {
     C10L_TAG_NONE = 0,
-    C10L_TAG_BOOL = 1,        /* integer */
-    C10L_TAG_INT = 2,         /* integer */
-    C10L_TAG_FLOAT = 3,       /* real */
-    C10L_TAG_SCALAR = 4,      /* scalar: for a number that the three above cannot hold */
-    C10L_TAG_DTYPE = 5,       /* integer */
-    C10L_TAG_DEVICE = 6,      /* integer */
-    C10L_TAG_STRING = 7,      /* string */
-    C10L_TAG_TENSOR = 8,      /* tensor */
-    C10L_TAG_TENSOR_LIST = 9, /* tensors, count; C10L_NONE stands for an absent one */
-    C10L_TAG_INT_LIST = 10,   /* integers, count */
-    C10L_TAG_FLOAT_LIST = 11, /* reals, count */
-    C10L_TAG_BOOL_LIST = 12,  /* integers, count */
+    C10L_TAG_BOOL = 1,         /* integer */
+    C10L_TAG_INT = 2,          /* integer */
+    C10L_TAG_FLOAT = 3,        /* real */
+    C10L_TAG_SCALAR = 4,       /* scalar: for a number that the three above cannot hold */
+    C10L_TAG_DTYPE = 5,        /* integer */
+    C10L_TAG_DEVICE = 6,       /* integer */
+    C10L_TAG_STRING = 7,       /* string */
+    C10L_TAG_TENSOR = 8,       /* tensor */
+    C10L_TAG_GENERATOR = 9,    /* generator */
+    C10L_TAG_TENSOR_LIST = 16, /* tensors, count; C10L_NONE stands for an absent one */
+    C10L_TAG_INT_LIST = 17,    /* integers, count */
+    C10L_TAG_FLOAT_LIST = 18,  /* reals, count */
+    C10L_TAG_BOOL_LIST = 19,   /* integers, count */
 };
 
 /* An argument borrows what it points to. A result owns it, and is made with c10l_value_copy or by
@@ -32,6 +34,7 @@ typedef struct c10l_value {
         const c10l_scalar *scalar;
         const char *string;
         c10l_tensor *tensor;
+        c10l_generator *generator;
         c10l_tensor *const *tensors;
         const int64_t *integers;
         const double *reals;

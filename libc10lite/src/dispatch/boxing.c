@@ -56,6 +56,12 @@ static c10l_value box_field(const c10l_param *param, const void *field) {
         c10l_tensor *tensor = *(c10l_tensor *const *)field;
         return tensor == C10L_NONE ? none : (c10l_value){.tag = C10L_TAG_TENSOR, .tensor = tensor};
     }
+    case C10L_TYPE_GENERATOR: {
+        c10l_generator *generator = *(c10l_generator *const *)field;
+        return generator == C10L_DEFAULT_GENERATOR
+                   ? none
+                   : (c10l_value){.tag = C10L_TAG_GENERATOR, .generator = generator};
+    }
     case C10L_TYPE_SCALAR:
         return box_scalar(field);
     case C10L_TYPE_INT: {
@@ -119,6 +125,9 @@ static void unbox_field(const c10l_param *param, const c10l_value *value, void *
         else
             *(c10l_tensor **)field = present ? value->tensor : C10L_NONE;
         break;
+    case C10L_TYPE_GENERATOR:
+        *(c10l_generator **)field = present ? value->generator : C10L_DEFAULT_GENERATOR;
+        break;
     case C10L_TYPE_SCALAR:
         *(c10l_scalar *)field = unbox_scalar(value);
         break;
@@ -154,10 +163,15 @@ void c10i_unbox(const c10l_op *op, const c10l_value *values, void *args) {
 
 static c10l_tag tag_of_param(const c10l_param *param) {
     static const c10l_tag single[] = {
-        [C10L_TYPE_TENSOR] = C10L_TAG_TENSOR, [C10L_TYPE_SCALAR] = C10L_TAG_SCALAR,
-        [C10L_TYPE_INT] = C10L_TAG_INT,       [C10L_TYPE_FLOAT] = C10L_TAG_FLOAT,
-        [C10L_TYPE_BOOL] = C10L_TAG_BOOL,     [C10L_TYPE_STRING] = C10L_TAG_STRING,
-        [C10L_TYPE_DTYPE] = C10L_TAG_DTYPE,   [C10L_TYPE_DEVICE] = C10L_TAG_DEVICE,
+        [C10L_TYPE_TENSOR] = C10L_TAG_TENSOR,
+        [C10L_TYPE_SCALAR] = C10L_TAG_SCALAR,
+        [C10L_TYPE_INT] = C10L_TAG_INT,
+        [C10L_TYPE_FLOAT] = C10L_TAG_FLOAT,
+        [C10L_TYPE_BOOL] = C10L_TAG_BOOL,
+        [C10L_TYPE_STRING] = C10L_TAG_STRING,
+        [C10L_TYPE_DTYPE] = C10L_TAG_DTYPE,
+        [C10L_TYPE_DEVICE] = C10L_TAG_DEVICE,
+        [C10L_TYPE_GENERATOR] = C10L_TAG_GENERATOR,
     };
     static const c10l_tag list[] = {
         [C10L_TYPE_TENSOR] = C10L_TAG_TENSOR_LIST,
@@ -217,6 +231,8 @@ static c10l_status accept_contents(const c10l_op *op, const c10l_param *param,
     case C10L_TAG_TENSOR:
     case C10L_TAG_TENSOR_LIST:
         return accept_tensors(op, param, value, keys);
+    case C10L_TAG_GENERATOR:
+        return value->generator ? C10L_OK : c10i_null_argument(op->short_name, param->name);
     case C10L_TAG_STRING:
         return value->string ? C10L_OK : c10i_null_argument(op->short_name, param->name);
     case C10L_TAG_SCALAR:

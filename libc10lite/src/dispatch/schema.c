@@ -89,9 +89,11 @@ static void read_base_type(parser *p, c10l_param *param) {
         const char *word;
         c10l_type type;
     } types[] = {
-        {"Tensor", C10L_TYPE_TENSOR}, {"Scalar", C10L_TYPE_SCALAR},    {"int", C10L_TYPE_INT},
-        {"SymInt", C10L_TYPE_INT},    {"float", C10L_TYPE_FLOAT},      {"bool", C10L_TYPE_BOOL},
-        {"str", C10L_TYPE_STRING},    {"ScalarType", C10L_TYPE_DTYPE}, {"Device", C10L_TYPE_DEVICE},
+        {"Tensor", C10L_TYPE_TENSOR}, {"Scalar", C10L_TYPE_SCALAR},
+        {"int", C10L_TYPE_INT},       {"SymInt", C10L_TYPE_INT},
+        {"float", C10L_TYPE_FLOAT},   {"bool", C10L_TYPE_BOOL},
+        {"str", C10L_TYPE_STRING},    {"ScalarType", C10L_TYPE_DTYPE},
+        {"Device", C10L_TYPE_DEVICE}, {"Generator", C10L_TYPE_GENERATOR},
     };
     for (int i = 0; i < C10I_COUNT_OF(types); i++) {
         if (take_word(p, types[i].word)) {
@@ -99,8 +101,9 @@ static void read_base_type(parser *p, c10l_param *param) {
             return;
         }
     }
-    fail_at(p, p->at,
-            "expected a type (Tensor, Scalar, int, float, bool, str, ScalarType or Device)");
+    fail_at(
+        p, p->at,
+        "expected a type (Tensor, Scalar, int, float, bool, str, ScalarType, Device or Generator)");
 }
 
 static void read_alias(parser *p, c10l_param *param) {
@@ -262,7 +265,8 @@ static c10l_value read_default(parser *p, const c10l_param *param, int64_t *item
         return read_list(p, param, items);
     switch (param->type) {
     case C10L_TYPE_TENSOR:
-        fail_at(p, start, "a Tensor can default to None only");
+    case C10L_TYPE_GENERATOR:
+        fail_at(p, start, "a Tensor or a Generator can default to None only");
         return (c10l_value){0};
     case C10L_TYPE_STRING:
         return (c10l_value){.tag = C10L_TAG_STRING, .string = read_string(p)};

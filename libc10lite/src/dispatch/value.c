@@ -12,9 +12,10 @@ const char *c10i_tag_name(c10l_tag tag) {
         [C10L_TAG_DEVICE] = "Device",    [C10L_TAG_STRING] = "str",
         [C10L_TAG_TENSOR] = "Tensor",    [C10L_TAG_TENSOR_LIST] = "Tensor[]",
         [C10L_TAG_INT_LIST] = "int[]",   [C10L_TAG_FLOAT_LIST] = "float[]",
-        [C10L_TAG_BOOL_LIST] = "bool[]",
+        [C10L_TAG_BOOL_LIST] = "bool[]", [C10L_TAG_GENERATOR] = "Generator",
     };
-    return tag >= 0 && tag < C10I_COUNT_OF(names) ? names[tag] : "a value with an unknown tag";
+    const bool is_known = tag >= 0 && tag < C10I_COUNT_OF(names) && names[tag];
+    return is_known ? names[tag] : "a value with an unknown tag";
 }
 
 c10l_tensor *const *c10i_value_tensors(const c10l_value *value, int32_t *count) {
@@ -62,6 +63,8 @@ static c10l_status take_ownership(c10l_value *value) {
         return c10i_status_of(value->string);
     case C10L_TAG_TENSOR:
         return c10l_retain(value->tensor) ? C10L_OK : c10i_null_argument("value_copy", "from");
+    case C10L_TAG_GENERATOR:
+        return c10l_retain(value->generator) ? C10L_OK : c10i_null_argument("value_copy", "from");
     case C10L_TAG_TENSOR_LIST:
         value->tensors = copy_tensors(value);
         return c10i_status_of((const void *)value->tensors);
@@ -90,6 +93,9 @@ void c10l_value_clear(c10l_value *value) {
     switch (value->tag) {
     case C10L_TAG_TENSOR:
         c10l_release(value->tensor);
+        break;
+    case C10L_TAG_GENERATOR:
+        c10l_release(value->generator);
         break;
     case C10L_TAG_TENSOR_LIST:
         c10l_release(c10i_tensor_list_of(value->tensors));

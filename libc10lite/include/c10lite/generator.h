@@ -1,0 +1,38 @@
+/* Generators of random numbers. Any number of threads may use one at once.
+ *
+ * A generator is a seed and a count of draws. Each random op takes one draw, and computes an
+ * element from the seed, that draw's number and the element's position alone. */
+#ifndef C10LITE_GENERATOR_H
+#define C10LITE_GENERATOR_H
+
+#include <c10lite/error.h>
+#include <c10lite/object.h>
+
+typedef struct c10l_generator c10l_generator;
+
+/* The process's own, which starts with a seed from the operating system. It is also what an absent
+ * argument means. It needs no release, and an FFI can pass c10l_none() for it. */
+#define C10L_DEFAULT_GENERATOR ((c10l_generator *)C10L_NONE)
+
+typedef struct c10l_generator_state {
+    uint64_t seed;
+    uint64_t draws;
+} c10l_generator_state;
+
+C10L_API c10l_generator *c10l_generator_new(uint64_t seed);
+
+/* Starts the default generator anew. */
+C10L_API void c10l_manual_seed(uint64_t seed);
+
+/* A seed that differs from run to run. */
+C10L_API uint64_t c10l_random_seed(void);
+
+C10L_API c10l_status c10l_generator_get_state(c10l_generator *generator,
+                                              c10l_generator_state *state);
+C10L_API c10l_status c10l_generator_set_state(c10l_generator *generator,
+                                              const c10l_generator_state *state);
+
+/* For kernels: gives the state and counts a draw, in one step. */
+C10L_API c10l_status c10l_generator_draw(c10l_generator *generator, c10l_generator_state *state);
+
+#endif

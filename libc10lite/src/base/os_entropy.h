@@ -1,0 +1,6 @@
+#pragma once
+
+#include <stdint.h>
+
+/* 64 bits that differ from call to call and from run to run. Never blocks or fails. */
+uint64_t c10i_entropy(void);
