@@ -1,0 +1,138 @@
+"""Which entries of PyTorch's op_db are run, in which dtypes, and through which forms."""
+
+import operator
+from functools import reduce
+
+import torch
+from torch.testing._internal.common_methods_invocations import op_db
+
+REALS = [
+    *(torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64),
+    *(torch.float16, torch.bfloat16, torch.float32, torch.float64),
+]
+WITH_COMPLEX = [*REALS, torch.complex64, torch.complex128]
+EVERY_DTYPE = [*WITH_COMPLEX, torch.complex32, torch.uint16, torch.uint32, torch.uint64]
+
+_FUNCTIONAL = """
+    one_hot linear relu leaky_relu elu gelu silu softplus layer_norm rms_norm batch_norm group_norm
+    embedding dropout normalize cosine_similarity scaled_dot_product_attention conv1d conv2d
+    max_pool2d avg_pool2d adaptive_avg_pool2d cross_entropy nll_loss mse_loss l1_loss
+    binary_cross_entropy_with_logits"""
+_IN_REALS = """
+    arange linspace eye rand_like randn randn_like randint randint_like normal uniform bernoulli
+    multinomial neg sign reciprocal square sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin cos tan
+    asin acos atan sinh cosh tanh erf sigmoid floor ceil round trunc isnan isinf isfinite nan_to_num
+    logical_not bitwise_not floor_divide remainder fmod pow maximum minimum atan2 lt le gt ge
+    logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor bitwise_left_shift
+    bitwise_right_shift isclose allclose where clamp lerp addcmul addcdiv masked_fill mean prod amax
+    amin max min argmax argmin any all var std norm logsumexp cumsum count_nonzero bincount sort
+    argsort topk index_add index_put scatter scatter_add nonzero matmul mm bmm addmm mv dot outer
+    einsum cdist softmax log_softmax __rmod__ __rpow__ __rand__ __ror__ __rxor__ __rmatmul__"""
+_WITH_COMPLEX = "add sub mul div abs conj real imag sum __radd__ __rsub__ __rmul__ __rdiv__"
+_IN_EVERY_DTYPE = """
+    empty zeros ones full empty_like zeros_like ones_like full_like new_empty new_zeros new_ones
+    new_full meshgrid view view_as reshape flatten unflatten squeeze unsqueeze transpose t T mT
+    permute movedim expand expand_as broadcast_to narrow select split split_with_sizes chunk unbind
+    diagonal as_strided unfold contiguous clone to fill zero_ cat stack repeat repeat_interleave flip
+    roll tril triu nn.functional.pad eq ne equal __getitem__ index_select gather masked_select bool
+    byte char short int long half bfloat16 float double cfloat cdouble chalf"""
+
+# The dtypes that c10lite promises for each op. Those that PyTorch has too are run.
+DTYPES = {
+    **{f"nn.functional.{name}": REALS for name in _FUNCTIONAL.split()},
+    **dict.fromkeys(_IN_REALS.split(), REALS),
+    **dict.fromkeys(_WITH_COMPLEX.split(), WITH_COMPLEX),
+    **dict.fromkeys(_IN_EVERY_DTYPE.split(), EVERY_DTYPE),
+}
+
+_OPERATORS = {
+    "div": "truediv",
+    "floor_divide": "floordiv",
+    "remainder": "mod",
+    "bitwise_not": "invert",
+    "bitwise_left_shift": "lshift",
+    "bitwise_right_shift": "rshift",
+    **{f"bitwise_{name}": name for name in ("and", "or", "xor")},
+    **{name: name for name in "add sub mul pow matmul neg abs eq ne lt le gt ge".split()},
+}
+
+
+def _without_first(name):
+    return lambda library, _, *args, **kwargs: getattr(library, name)(*args, **kwargs)
+
+
+def _method(name):
+    return lambda _, tensor, *args, **kwargs: getattr(tensor, name)(*args, **kwargs)
+
+
+def _function(name):
+    def call(library, *args, **kwargs):
+        return reduce(getattr, name.split("."), library)(*args, **kwargs)
+
+    return call
+
+
+def _operator(name):
+    return lambda _, *args: getattr(operator, f"__{name}__")(*args)
+
+
+# Entries whose samples are not the arguments of the function or method of their name.
+_ADAPTERS = {
+    "T": lambda _, tensor: tensor.T,
+    "mT": lambda _, tensor: tensor.mT,
+    "uniform": _method("uniform_"),
+    "normal.in_place": _method("normal_"),
+    "normal.number_mean": lambda library, std, mean, **kw: library.normal(mean, std, **kw),
+    "fill": lambda _, tensor, value: tensor.clone().fill_(value),
+    "zero_": _method("zero_"),
+    "where": lambda library, tensor, mask, *args, **kw: library.where(mask, tensor, *args, **kw),
+    "einsum": lambda library, tensors, equation: library.einsum(equation, tensors),
+    "nn.functional.embedding": lambda library, weight, indices, **kwargs: (
+        library.nn.functional.embedding(indices, weight, **kwargs)
+    ),
+}
+
+
+def full_name(entry):
+    return ".".join(filter(None, (entry.name, entry.variant_test_name)))
+
+
+def entries():
+    """Padding other than with a constant is no promise of ours."""
+    return [
+        entry
+        for entry in op_db
+        if entry.name in DTYPES
+        and dtypes(entry)
+        and (entry.name != "nn.functional.pad" or entry.variant_test_name == "constant")
+    ]
+
+
+def dtypes(entry):
+    return [dtype for dtype in DTYPES[entry.name] if dtype in entry.supported_dtypes("cpu")]
+
+
+def main_form(entry):
+    """A function of a library and a sample's arguments."""
+    if adapter := _ADAPTERS.get(full_name(entry)):
+        return adapter
+    is_function = callable(getattr(torch, entry.name, None)) or "." in entry.name
+    return _function(entry.name) if is_function else _method(entry.name)
+
+
+def other_forms(entry):
+    """The further ways to call it, by name. `out=` is apart, since it needs a result first."""
+    name = entry.name.rpartition(".")[2]
+    forms = {}
+    if full_name(entry) in _ADAPTERS and name != "where":
+        return forms
+    for label, method in (("method", name), ("in place", f"{name}_")):
+        if callable(getattr(torch.Tensor, method, None)):
+            forms[label] = _method(method)
+    if entry.name.startswith("nn.") and entry.inplace_variant and name != "dropout":
+        forms["inplace=True"] = lambda *args, **kw: main_form(entry)(*args, **kw, inplace=True)
+    if symbol := _OPERATORS.get(name):
+        forms["operator"] = _operator(symbol)
+        if hasattr(operator, f"i{symbol}") and name != "matmul":
+            forms["in-place operator"] = _operator(f"i{symbol}")
+    return forms

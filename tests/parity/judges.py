@@ -1,0 +1,91 @@
+"""Rules for results whose values PyTorch leaves open: random, uninitialised or tied.
+
+Each takes our result, PyTorch's and the call, and returns None to have the values compared after
+all. The distributions themselves are tested in tests/py.
+"""
+
+import torch
+from compare import mismatch, tensors_in
+from convert import to_torch
+
+
+def argument(call, position, name, default=None):
+    return call.args[position] if position < len(call.args) else call.kwargs.get(name, default)
+
+
+def within(values, low, high):
+    return bool(((values.double() >= low) & (values.double() <= high)).all())
+
+
+def anything(ours, theirs, call):
+    return True
+
+
+def finite(ours, theirs, call):
+    return torch.equal(ours.isfinite(), theirs.isfinite())
+
+
+def unit_interval(ours, theirs, call):
+    return within(ours, 0, 1)
+
+
+def uniform(ours, theirs, call):
+    bounds = torch.tensor([argument(call, 1, "from", 0), argument(call, 2, "to", 1)])
+    return within(ours, *bounds.to(ours.dtype).tolist())
+
+
+def integers(ours, theirs, call):
+    low, high = [0, *(bound for bound in call.args if isinstance(bound, int))][-2:]
+    return within(ours, low, high - 1) and torch.equal(ours.double(), ours.double().round())
+
+
+def bernoulli(ours, theirs, call):
+    return bool(((ours == 0) | (ours == 1)).all())
+
+
+def multinomial(ours, theirs, call):
+    ordered = ours.sort().values
+    distinct = bool((ordered[..., 1:] != ordered[..., :-1]).all())
+    possible = bool((call.args[0].gather(-1, ours) > 0).all())
+    return possible and (distinct or argument(call, 2, "replacement", False))
+
+
+def dropout(ours, theirs, call):
+    p = argument(call, 1, "p", 0.5)
+    if p in (0, 1) or not argument(call, 2, "training", True):
+        return None
+    return not mismatch(ours, torch.where(ours == 0, 0, call.args[0] / (1 - p)))
+
+
+def attention(ours, theirs, call):
+    return finite(ours, theirs, call) if call.kwargs.get("dropout_p") else None
+
+
+def topk(ours, theirs, call):
+    """Equal values may come from any of their places, and in any order unless they are sorted."""
+    source, dim = call.args[0], argument(call, 2, "dim", -1)
+    if source.dim() == 0:
+        return None
+    values, indices = map(to_torch, tensors_in(call.ours))
+    expected = call.theirs[0]
+    places = indices.sort(dim).values.diff(dim=dim)
+    if not argument(call, 4, "sorted", True):
+        expected, ordered = expected.sort(dim).values, values.sort(dim).values
+    else:
+        ordered = values
+    found = source.gather(dim, indices)
+    return not (mismatch(ordered, expected) or mismatch(found, values) or (places == 0).any())
+
+
+JUDGES = {
+    **dict.fromkeys(["empty", "empty_like", "new_empty"], anything),
+    **dict.fromkeys(["randn", "randn_like", "normal"], finite),
+    **dict.fromkeys(["randint", "randint_like"], integers),
+    "rand_like": unit_interval,
+    "uniform": uniform,
+    "bernoulli": bernoulli,
+    "multinomial": multinomial,
+    "nn.functional.dropout": dropout,
+    "nn.functional.scaled_dot_product_attention": attention,
+    "topk": topk,
+}

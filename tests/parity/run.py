@@ -1,0 +1,164 @@
+"""Runs the samples and error cases of PyTorch's op_db in both libraries.
+
+With no argument it runs every op, and holds the outcome against docs/compatibility.md.
+"""
+
+import argparse
+import multiprocessing
+import re
+import sys
+import warnings
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import catalog
+import torch
+from compare import Call, Difference, tensors_in
+from convert import name_of
+from judges import JUDGES
+
+import c10lite
+
+COMPATIBILITY = Path(__file__).parents[2] / "docs" / "compatibility.md"
+LEAST_OVERALL, LEAST_PER_OP = 0.99, 0.90
+
+
+@dataclass
+class Failure:
+    op: str
+    case: str  # as the documentation names it: "error 3" or "float32 7"
+    detail: str
+    is_silent: bool
+
+
+@dataclass
+class Tally:
+    op: str
+    counts: Counter = field(default_factory=Counter)
+    failures: list = field(default_factory=list)
+
+
+def summary(value):
+    if isinstance(value, torch.Tensor):
+        return f"{name_of(value.dtype)}{list(value.shape)}"
+    if isinstance(value, (list, tuple)):
+        return f"({', '.join(map(summary, value))})"
+    if isinstance(value, dict):
+        return ", ".join(f"{key}={summary(item)}" for key, item in value.items())
+    return repr(value)
+
+
+def calls(entry, args, kwargs, is_error_case):
+    """The main form must do as PyTorch does. So must each other one that PyTorch accepts."""
+    judge = JUDGES.get(entry.name)
+    main = Call(catalog.main_form(entry), args, kwargs, judge)
+    yield "call", main
+    if is_error_case or main.torch_raised:
+        return
+    others = [(label, form, kwargs) for label, form in catalog.other_forms(entry).items()]
+    if entry.supports_out and main.their_tensors():
+        outs = [torch.zeros(result.shape, dtype=result.dtype) for result in tensors_in(main.theirs)]
+        others += [("out=", main.form, {**kwargs, "out": outs[0] if len(outs) == 1 else (*outs,)})]
+    for label, form, keywords in others:
+        call = Call(form, args, keywords, judge)
+        if not call.torch_raised:
+            yield label, call
+
+
+def run_case(tally, entry, case, sample, note=""):
+    args, kwargs = (sample.input, *sample.args), sample.kwargs
+    tally.counts["cases"] += 1
+    in_float64 = False
+    for label, call in calls(entry, args, kwargs, case.startswith("error")):
+        tally.counts["calls"] += 1
+        try:
+            call.check()
+        except Difference as difference:
+            detail = f"{note}{label} {summary(args)} {summary(kwargs)}: {difference.text}"
+            tally.failures.append(Failure(tally.op, case, detail, difference.is_silent))
+            return
+        in_float64 |= call.was_judged_in_float64
+    tally.counts["settled in float64"] += in_float64
+
+
+def run_entry(job):
+    index, use_reference_inputs = job
+    entry = catalog.entries()[index]
+    tally = Tally(catalog.full_name(entry))
+    make_samples = entry.reference_inputs if use_reference_inputs else entry.sample_inputs
+    for dtype in catalog.dtypes(entry):
+        torch.manual_seed(0)
+        getattr(c10lite, "manual_seed", int)(0)
+        for i, sample in enumerate(list(make_samples("cpu", dtype))):
+            case = f"{name_of(dtype)} {i}"
+            run_case(tally, entry, case, sample)
+            run_case(tally, entry, case, sample.noncontiguous(), "strided ")
+    if entry.error_inputs_func:
+        for i, error in enumerate(list(entry.error_inputs("cpu"))):
+            run_case(tally, entry, f"error {i}", error.sample_input)
+    return tally
+
+
+def documented_cases():
+    """From rows such as: | `add` | error 1, 2; float32 7 | ... |"""
+    cases = set()
+    for op, listed in re.findall(r"^\| `([\w.]+)` \| (\w+ \d[^|]*)\|", COMPATIBILITY.read_text(), re.M):
+        for group in listed.split(";"):
+            kind, *numbers = group.replace(",", " ").split()
+            cases |= {(op, f"{kind} {number}") for number in numbers}
+    return cases
+
+
+def complaints(tallies, is_whole_run):
+    failures = [failure for tally in tallies for failure in tally.failures]
+    names = {tally.op for tally in tallies}
+    documented = {(op, case) for op, case in documented_cases() if is_whole_run or op in names}
+    for failure in failures:
+        if failure.is_silent or (failure.op, failure.case) not in documented:
+            yield f"{failure.op} [{failure.case}] {'WRONG ' * failure.is_silent}{failure.detail}"
+    for op, case in sorted(documented - {(failure.op, failure.case) for failure in failures}):
+        yield f"{op} [{case}] passes, but {COMPATIBILITY.name} lists it"
+    for tally in tallies:
+        if pass_rate([tally]) < LEAST_PER_OP:
+            yield f"{tally.op} passes only {pass_rate([tally]):.1%}"
+    if is_whole_run and pass_rate(tallies) < LEAST_OVERALL:
+        yield f"only {pass_rate(tallies):.2%} pass"
+
+
+def pass_rate(tallies):
+    failed = sum(len(tally.failures) for tally in tallies)
+    return 1 - failed / sum(tally.counts["cases"] for tally in tallies)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ops", nargs="*", help="names in op_db, such as nn.functional.gelu")
+    parser.add_argument("--reference", action="store_true", help="use op_db's larger sets")
+    parser.add_argument("--jobs", type=int, default=1)
+    options = parser.parse_args()
+    if unknown := set(options.ops) - set(catalog.DTYPES):
+        parser.error(f"not in the catalog: {sorted(unknown)}")
+    warnings.simplefilter("ignore")
+    torch.set_num_threads(1)  # its pool does not survive a fork
+    jobs = [
+        (index, options.reference)
+        for index, entry in enumerate(catalog.entries())
+        if entry.name in (options.ops or catalog.DTYPES)
+    ]
+    with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("fork")) as pool:
+        tallies = list(pool.map(run_entry, jobs))
+
+    problems = list(complaints(tallies, not options.ops))
+    counts = sum((tally.counts for tally in tallies), Counter())
+    worst = min(tallies, key=lambda tally: pass_rate([tally]))
+    print(*problems, sep="\n")
+    print(f"{len(tallies)} entries, " + ", ".join(f"{n} {what}" for what, n in counts.items()))
+    print(f"{sum(len(tally.failures) for tally in tallies)} fail; {pass_rate(tallies):.3%} pass")
+    print(f"lowest: {worst.op}, {pass_rate([worst]):.1%}")
+    return bool(problems)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
