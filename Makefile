@@ -1,26 +1,28 @@
 # Every target sets up what it needs, given a C compiler, make and Python 3.11 or later.
 PYTHON ?= python3
 VENV ?= .venv
+# true makes warnings errors, which `make lint` does in any case.
+WERROR ?= false
 BUILD := build/dev
 STAGE := $(abspath $(BUILD))/stage
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-C_FILES = $(shell find libc10lite py examples tests -name '*.[ch]')
+C_FILES = $(shell find libc10lite py examples tests bench -name '*.[ch]')
 JOBS = $(shell nproc)
 
-.PHONY: build test demo bench lint format sanitize test-arm test-pip clean
+.PHONY: build test demo parity bench lint format sanitize test-arm test-pip clean
 
 $(VENV)/dev.stamp: requirements-dev.txt
 	test -x "$(VENV)/bin/pip" || $(PYTHON) -m venv "$(VENV)"
 	"$(VENV)/bin/pip" install --quiet -r $<
 	touch "$@"
 
-$(VENV)/lint.stamp: requirements-lint.txt | $(VENV)/dev.stamp
+$(VENV)/lint.stamp $(VENV)/parity.stamp: $(VENV)/%.stamp: requirements-%.txt | $(VENV)/dev.stamp
 	"$(VENV)/bin/pip" install --quiet -r $<
 	touch "$@"
 
 $(BUILD)/build.ninja: | $(VENV)/dev.stamp
-	meson setup $(BUILD) -Dpython=true -Dtests=true --prefix="$(STAGE)" --libdir=lib \
+	meson setup $(BUILD) -Dpython=true -Dtests=true -Dwerror=$(WERROR) --prefix="$(STAGE)" --libdir=lib \
 	    -Dpython.platlibdir=python -Dpython.purelibdir=python -Dpython.bytecompile=-1
 
 # Afterwards, PYTHONPATH=build/dev/stage/python has the package.
@@ -42,12 +44,15 @@ demo: build
 	$(BUILD)/examples/search "$$(PYTHONPATH="$(STAGE)/python" python $(SEARCH)/search.py --print-model-folder)" \
 	    "$(TEXT)" $(QUERY)
 
-bench: build
-	pip install --quiet torch==2.13.0
+# Holds the ops against PyTorch's: its own samples, then sizes that reach every path of a kernel.
+parity: build $(VENV)/parity.stamp
+	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS)
+	PYTHONPATH="$(STAGE)/python:tests/parity" python -m pytest -q tests/parity
+
+bench: build $(VENV)/parity.stamp
 	PYTHONPATH="$(STAGE)/python" python bench/compare.py
 
 # Builds of the C tests alone, with warnings as errors.
-SETUP_lint := -Dpython=true
 SETUP_asan := -Db_sanitize=address,undefined -Doptimization=1 -Ddebug=true -Db_lundef=false
 SETUP_tsan := -Db_sanitize=thread -Doptimization=1 -Ddebug=true -Db_lundef=false
 SETUP_arm := --cross-file tests/aarch64.ini
@@ -75,14 +80,15 @@ test-pip:
 	    $(CC) ../../examples/gram.c $$(bin/python -m c10lite --cflags --libs) -o gram && \
 	    test "$$(./gram)" = 155
 
-lint: build build/lint/build.ninja $(VENV)/lint.stamp
+lint: $(BUILD)/build.ninja $(VENV)/lint.stamp
+	meson configure $(BUILD) -Dwerror=true >/dev/null
+	$(MAKE) --no-print-directory build
 	ruff check
 	ruff format --check
 	MYPYPATH="$(STAGE)/python" mypy -p c10lite
 	MYPYPATH="$(STAGE)/python" mypy libc10lite/codegen examples bench
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
-	meson compile -C build/lint
-	@echo clang-tidy; echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy -p build/lint --quiet
+	python tests/run_clang_tidy.py $(BUILD) --jobs $(JOBS)
 
 format: $(VENV)/lint.stamp
 	ruff check --quiet --select I --fix

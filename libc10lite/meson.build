@@ -11,6 +11,7 @@ op_families = [
   'division',
   'index',
   'join',
+  'layout',
   'logical',
   'math',
   'matmul',
@@ -153,10 +154,20 @@ from_op_table = {
     'codegen/c_output.py',
     'codegen/c_types.py',
     'codegen/op_table.py',
+    'codegen/python_keywords.py',
     'codegen/python_output.py',
+    'codegen/reference_output.py',
   ),
 }
 compile_ffi = files('codegen/compile_ffi.py')
+
+custom_target(
+  output: 'reference.md',
+  kwargs: from_op_table,
+  install: true,
+  install_dir: get_option('datadir') / 'doc/c10lite',
+  install_tag: 'doc',
+)
 
 subdir('include/c10lite')
 public_includes = include_directories('include')

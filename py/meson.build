@@ -11,7 +11,7 @@ install_subdir(
 
 python_generated = [
   custom_target(
-    output: ['_ops.py', '_functional.py'],
+    output: ['_ops.py', '_functional.py', 'reference.md'],
     install_dir: package,
     kwargs: from_op_table + into_package,
   ),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import c_output
 import python_output
+import reference_output
 from op_table import TableError, load_rows
 
 WRITERS = {
@@ -17,6 +18,7 @@ WRITERS = {
     "cpu_kernels.c": c_output.cpu_source,
     "_ops.py": python_output.ops_module,
     "_functional.py": python_output.functional_module,
+    "reference.md": reference_output.reference,
 }
 
 

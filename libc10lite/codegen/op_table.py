@@ -84,6 +84,7 @@ class Row:
 
     schema: str
     doc: str
+    family: str  # the name of its file
     kind: str = "kernel"
     forms: list[str] = field(default_factory=list)
     python: list[str] = field(default_factory=lambda: ["function", "method"])
@@ -92,6 +93,8 @@ class Row:
     operator: str = ""
     may_return_self: bool = False
     vectorized: bool = True
+    memory_format: bool = False
+    aliases: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         for key, allowed in CHOICES.items():
@@ -178,7 +181,7 @@ def load_rows(paths: list[Path]) -> list[Row]:
     for path in paths:
         for entry in tomllib.loads(path.read_text(encoding="utf-8")).get("op", []):
             try:
-                row = Row(**entry)
+                row = Row(**entry, family=path.stem)
                 if rows.setdefault(row.identifier, row) is not row:
                     raise TableError("an earlier row has the same name")
             except (TableError, TypeError) as error:

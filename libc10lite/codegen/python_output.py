@@ -2,9 +2,11 @@
 
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
 from c_output import full_function_name
 from op_table import Op, Param, Row
+from python_keywords import NUMPY_NAMES, Keyword, options, renamed_params
 
 BANNER = '"""Generated from the op table. Do not edit."""'
 IMPORTS = """
@@ -12,9 +14,11 @@ from __future__ import annotations
 
 from builtins import int as _int
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from . import _arguments as _as
+from . import _options
 from ._generator import DEFAULT_GENERATOR
 from ._handles import TensorBase, wrap, wrap_list, wrap_or_self, wrap_results
 from ._native import NONE, NULL, lib, own, take_error
@@ -72,15 +76,25 @@ def conversion(row: Row, param: Param) -> str:
     return f"{absent} if {name} is None else {present}" if param.optional else present
 
 
-def signature(row: Row, params: tuple[Param, ...], extra_keywords: list[str]) -> str:
-    def declare(param: Param) -> str:
-        default = "" if param.default is None else f" = {param.default}"
-        default = " = ()" if param.default == "[]" else default
-        return f"{python_name(param)}: {annotation(row, param)}{default}"
+def python_default(param: Param, renamed: list[Param]) -> str | None:
+    if param.default is None:
+        return "_as.MISSING" if param in renamed else None
+    return "()" if param.default == "[]" else param.default
 
-    keywords = [declare(param) for param in params if param.keyword_only] + extra_keywords
-    positional = [declare(param) for param in params if not param.keyword_only]
-    return ", ".join(positional + (["*", *keywords] if keywords else []))
+
+def signature(row: Row, op: Op, extra_keywords: list[Keyword], last: str = "") -> str:
+    """`last` is one more positional parameter."""
+
+    def declare(param: Param) -> str:
+        default = python_default(param, renamed_params(op))
+        text = annotation(row, param)
+        text = "Tensor" if param.written else text
+        return f"{python_name(param)}: {text}" + f" = {default}" * (default is not None)
+
+    keywords = [declare(param) for param in op.params if param.keyword_only]
+    keywords += map(str, extra_keywords)
+    positional = [declare(param) for param in op.params if not param.keyword_only]
+    return ", ".join(positional + [last] * bool(last) + (["*", *keywords] if keywords else []))
 
 
 def result_class(row: Row) -> str:
@@ -133,25 +147,64 @@ def function_name(row: Row) -> str:
     return "_" * is_sized_factory(row) + row.identifier
 
 
-def function(row: Row, op: Op) -> list[str]:
-    body, keywords = call(row, op), []
-    out_ops = [other for other in row.ops() if other.form == "out" and op.form == "plain"]
-    for out_op in out_ops:
-        names = [param.name for param in out_op.params if param.written]
-        keywords = [f"out: {'Tensor' if len(names) == 1 else 'Sequence[Tensor]'} | None = None"]
-        unpack = [f"{', '.join(names)} = out"] if len(names) > 1 else []
-        body = ["if out is None:", *indented(body), *unpack, *call(row, out_op)]
+def out_form_of(row: Row, op: Op) -> Op | None:
+    return next((x for x in row.ops() if x.form == "out" and op.form == "plain"), None)
 
-    params = op.params
-    numbers = [p.name for p in params if p.name in row.numbers and not p.written]
-    header = signature(row, params, keywords)
-    if op.form == "inplace":
-        header = header.replace("input: Tensor | Number", "input: Tensor")
-    given = ", ".join(python_name(param) for param in params)
-    out = ", out" if out_ops else ""
+
+def written_names(op: Op) -> list[str]:
+    return [param.name for param in op.params if param.written]
+
+
+def out_keywords(row: Row, op: Op) -> list[Keyword]:
+    if out_form_of(row, op) is None:
+        return []
+    return [Keyword("out", f"{'Tensor' if len(op.results) == 1 else 'Sequence[Tensor]'} | None")]
+
+
+def numpy_keywords(row: Row, op: Op) -> list[Keyword]:
+    return [
+        Keyword(NUMPY_NAMES[param.name], annotation(row, replace(param, optional=True)))
+        for param in renamed_params(op)
+    ]
+
+
+def prelude(row: Row, op: Op) -> Iterator[str]:
+    """The statements for the keywords that C does not take."""
+    renamed = renamed_params(op)
+    for param, keyword in zip(renamed, numpy_keywords(row, op), strict=True):
+        default = python_default(param, renamed)
+        yield f"if {keyword.is_given}:"
+        name = param.name
+        yield f"    {name} = _as.either({name!r}, {name}, {default}, {keyword.name})"
+    if extras := options(row, op):
+        names = [python_name(param) for param in op.params] + ["out"] * bool(out_form_of(row, op))
+        again = f"partial({function_name(row)}, {', '.join(f'{x}={x}' for x in names)})"
+        yield f"if {' or '.join(keyword.is_given for keyword in extras)}:"
+        yield f"    return _options.make_with({again}, {forwarded(extras)})"
+
+
+def forwarded(keywords: list[Keyword]) -> str:
+    return ", ".join(f"{keyword.name}={keyword.name}" for keyword in keywords)
+
+
+def function(row: Row, op: Op, takes_inplace: bool = False) -> list[str]:
+    body, opening = call(row, op), list(prelude(row, op))
+    if out_op := out_form_of(row, op):
+        names = written_names(out_op)
+        unpack = [f"{', '.join(names)} = out"] * (names != ["out"])
+        body = ["if out is None:", *indented(body), *unpack, *call(row, out_op)]
+    given = ", ".join(python_name(param) for param in op.params)
+    if takes_inplace:
+        opening += ["if inplace:", f"    return {row.identifier}_({given})"]
+
+    keywords = out_keywords(row, op) + numpy_keywords(row, op) + options(row, op)
+    header = signature(row, op, keywords, "inplace: _b.bool = False" * takes_inplace)
+    numbers = [p.name for p in op.params if p.name in row.numbers and not p.written]
+    out = ", out" if out_op else ""
     return [
         f"def {function_name(row)}{op.suffix}({header}) -> {result_annotation(row)}:",
         f"    {row.doc!r}",
+        *indented(opening),
         "    try:",
         *indented(body, 2),
         "    except _as.CONVERSION_ERRORS as error:",
@@ -162,16 +215,19 @@ def function(row: Row, op: Op) -> list[str]:
 
 def spread_function(row: Row, name: str, is_method: bool) -> list[str]:
     """A wrapper that takes the list's items as separate arguments, or the list itself."""
-    sizes = next(param for param in row.op.params if param.is_list)
-    keywords = tuple(param for param in row.op.params if param.keyword_only)
-    own_keyword = f"{sizes.name}: Sequence[_b.int] | None = None"
-    header = "self: Any, " * is_method + "*items: Any" + signature(row, keywords, [own_keyword])[1:]
-    arguments = ["self"] * is_method + [f"_as.spread({name!r}, items, {sizes.name})"]
-    arguments += [f"{param.name}={param.name}" for param in keywords]
+    op = row.op
+    sizes = next(param for param in op.params if param.is_list)
+    keywords = [
+        Keyword(p.name, annotation(row, p), str(p.default)) for p in op.params if p.keyword_only
+    ]
+    keywords += out_keywords(row, op) + options(row, op)
+    own_keyword = Keyword(sizes.name, "Sequence[_b.int] | None")
+    header = ["self: Any"] * is_method + ["*items: Any", *map(str, [own_keyword, *keywords])]
+    arguments = "self, " * is_method + f"_as.spread({name!r}, items, {sizes.name})"
     return [
-        f"def {name}({header}) -> Tensor:",
+        f"def {name}({', '.join(header)}) -> Tensor:",
         f"    {row.doc!r}",
-        f"    return {function_name(row)}({', '.join(arguments)})",
+        f"    return {function_name(row)}({arguments}, {forwarded(keywords)})",
         "",
     ]
 
@@ -207,6 +263,10 @@ def operator_methods(row: Row) -> Iterator[str]:
         )
 
 
+def suffixes(row: Row) -> list[str]:
+    return [op.suffix for op in row.ops() if op.form != "out"]
+
+
 def methods(row: Row) -> Iterator[str]:
     if row.operator:
         yield from operator_methods(row)
@@ -215,9 +275,8 @@ def methods(row: Row) -> Iterator[str]:
     if takes_sizes_one_by_one(row):
         yield from spread_function(row, row.op.name, is_method=True)
         return
-    for op in row.ops():
-        if op.form != "out":
-            yield f"{op.name} = {row.identifier}{op.suffix}"
+    for name in (row.op.name, *row.aliases):
+        yield from (f"{name}{suffix} = {row.identifier}{suffix}" for suffix in suffixes(row))
 
 
 def definitions(row: Row) -> Iterator[str]:
@@ -229,10 +288,18 @@ def definitions(row: Row) -> Iterator[str]:
             yield from function(row, op)
     if is_sized_factory(row):
         yield from spread_function(row, row.identifier, is_method=False)
+    for alias in row.aliases:
+        yield from (f"{alias}{suffix} = {row.identifier}{suffix}" for suffix in suffixes(row))
 
 
 def exported(rows: list[Row], place: str) -> list[str]:
-    return sorted(row.identifier for row in rows if place in row.python)
+    return sorted(
+        name + suffix
+        for row in rows
+        if place in row.python
+        for name in (row.identifier, *row.aliases)
+        for suffix in suffixes(row)
+    )
 
 
 def ops_module(rows: list[Row]) -> list[str]:
@@ -243,5 +310,9 @@ def ops_module(rows: list[Row]) -> list[str]:
 
 
 def functional_module(rows: list[Row]) -> list[str]:
+    """Here an op with an in-place form takes `inplace`, and so needs a function of its own."""
     names = exported(rows, "functional")
-    return [BANNER, "", f"from ._ops import {', '.join(names)}", "", f"__all__ = {names}"]
+    own = [row for row in rows if "functional" in row.python and "inplace" in row.forms]
+    shared = sorted(set(names) - {row.identifier for row in own})
+    lines = [BANNER, IMPORTS, f"from ._ops import {', '.join(shared)}", f"__all__ = {names}", ""]
+    return lines + [line for row in own for line in function(row, row.op, takes_inplace=True)]

@@ -1,5 +1,10 @@
 """A small tensor runtime with PyTorch's names and semantics: `import c10lite as torch`."""
 
+from math import e as e
+from math import inf as inf
+from math import nan as nan
+from math import pi as pi
+
 from . import _threadpoolctl
 from . import autograd as autograd
 from . import backends as backends
@@ -10,6 +15,12 @@ from . import nn as nn
 from . import ops as ops
 from . import profiler as profiler
 from . import safetensors as safetensors
+from ._clamp import clamp as clamp
+from ._clamp import clamp_ as clamp_
+from ._clamp import clamp_max as clamp_max
+from ._clamp import clamp_max_ as clamp_max_
+from ._clamp import clamp_min as clamp_min
+from ._clamp import clamp_min_ as clamp_min_
 from ._compare import allclose as allclose
 from ._compare import equal as equal
 from ._device import device as device
@@ -35,6 +46,8 @@ from ._native import decode as _decode
 from ._native import lib as _lib
 from ._numpy import from_numpy as from_numpy
 from ._ops import *  # noqa: F403
+from ._options import layout as layout
+from ._options import memory_format as memory_format
 from ._parallel import get_num_interop_threads as get_num_interop_threads
 from ._parallel import get_num_threads as get_num_threads
 from ._parallel import get_thread_num as get_thread_num
@@ -47,6 +60,9 @@ from ._ranges import arange as arange
 from ._ranges import meshgrid as meshgrid
 from ._reductions import max as max
 from ._reductions import min as min
+from ._reductions import norm as norm
+from ._reductions import std as std
+from ._reductions import var as var
 from ._size import Size as Size
 from ._state import ThreadLocalState as ThreadLocalState
 from ._state import is_flush_denormal_enabled as is_flush_denormal_enabled
@@ -55,13 +71,25 @@ from ._state import set_flush_denormal as set_flush_denormal
 from ._tasks import ThreadPool as ThreadPool
 from ._tasks import launch as launch
 from ._tensor import Tensor as Tensor
+from ._tensor import is_complex as is_complex
+from ._tensor import is_floating_point as is_floating_point
 from ._tensor import is_tensor as is_tensor
+from ._tensor import numel as numel
 from ._tensor import result_type as result_type
 from ._tensor import split as split
 
 _threadpoolctl.register_when_imported()
 
 __version__ = _decode(_lib.c10l_version())
+
+clip, clip_ = clamp, clamp_
+newaxis = None
+
+strided = layout.strided
+preserve_format = memory_format.preserve_format
+contiguous_format = memory_format.contiguous_format
+channels_last = memory_format.channels_last
+channels_last_3d = memory_format.channels_last_3d
 
 bool = _DTYPES["bool"]
 uint8 = _DTYPES["uint8"]

@@ -3,6 +3,7 @@
 import argparse
 import os
 import shlex
+from pathlib import Path
 
 import c10lite
 
@@ -25,7 +26,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m c10lite", description=__doc__)
     parser.add_argument("--cflags", action="store_true", help="print the compiler's flags")
     parser.add_argument("--libs", action="store_true", help="print the linker's flags")
+    parser.add_argument("--reference", action="store_true", help="print the op reference")
     args = parser.parse_args()
+    if args.reference:
+        print(Path(installed_path("reference.md")).read_text(encoding="utf-8"), end="")
+        return
     if args.cflags or args.libs:
         print(shlex.join(compiler_flags() * args.cflags + linker_flags() * args.libs))
         return

@@ -24,6 +24,8 @@ Number = bool | int | float | complex
 DeviceLike = device | str | int
 CONVERSION_ERRORS = (AttributeError, TypeError, OverflowError)
 
+MISSING: Any = object()  # the default of a required parameter that has two names
+
 _CACHE_LIMIT = 256
 _scalars: dict[tuple[type, Any], Handle] = {}
 _operands: dict[tuple[type, Any], Handle] = {}
@@ -147,6 +149,13 @@ def spread(name: str, items: tuple[Any, ...], by_keyword: Sequence[int] | None) 
     return items[0] if len(items) == 1 else items or by_keyword
 
 
+def either(name: str, value: Any, default: Any, by_other_name: Any) -> Any:
+    """The argument that came under NumPy's name for a parameter."""
+    if value is not default and value != default:
+        raise TypeError(f"got argument {name!r} twice, once under NumPy's name for it")
+    return by_other_name
+
+
 def text(value: str) -> bytes:
     encoded = value.encode()
     if b"\0" in encoded:
@@ -186,6 +195,8 @@ _TYPES: dict[int, tuple[str, Any]] = {
 
 def value_error(subject: str, param: Handle, value: Any, takes_number: bool) -> Exception | None:
     """What is wrong with a value for a c10l_param, if anything."""
+    if value is MISSING:
+        return TypeError(f"{subject} is missing")
     if value is None and param.flags & lib.C10L_PARAM_OPTIONAL:
         return None
     wanted, accept = ("a Tensor or a number", operand) if takes_number else _TYPES[param.type]

@@ -71,6 +71,17 @@ def register(tensor: Tensor) -> Handle:
     return tensor._handle
 
 
+def rebind(tensor: Tensor, successor: Tensor) -> Tensor:
+    """Has the object stand for another C tensor."""
+    was_registered = _find(tensor._handle) is tensor
+    if was_registered:
+        del _registered[address(tensor._handle)]
+    tensor._handle = successor._handle
+    if was_registered:
+        register(tensor)
+    return tensor
+
+
 def _find(handle: Handle) -> Tensor | None:
     known = _registered.get(address(handle)) if lib.c10l_is_wrapped(handle) else None
     return None if known is None else known()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from array import array
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 from . import _ops
@@ -13,6 +13,7 @@ from ._dtype import BY_NAME, dtype, dtype_code, get_default_dtype, promote_types
 from ._handles import TensorBase, wrap
 from ._native import check, ffi, lib, own
 from ._numpy import copy_of_array, from_numpy, is_numpy_value
+from ._options import make_with
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -162,8 +163,18 @@ def _from_nested(data: Any, wanted: dtype | None) -> Tensor:
     return result.to(wanted)
 
 
-def tensor(data: Any, *, dtype: dtype | None = None, device: DeviceLike | None = None) -> Tensor:
+def tensor(
+    data: Any,
+    *,
+    dtype: dtype | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+    pin_memory: bool = False,
+) -> Tensor:
     """A new tensor with a copy of a number, nested lists, a NumPy array or another tensor."""
+    if requires_grad or pin_memory:
+        again = partial(tensor, data, dtype=dtype, device=device)
+        return make_with(again, requires_grad=requires_grad, pin_memory=pin_memory)
     if dtype is not None:
         dtype_code(dtype)
     if isinstance(data, TensorBase):

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from ._arguments import DeviceLike, Number
     from ._dtype import dtype as DType
+    from ._options import layout as Layout
     from ._tensor import Tensor
 
 
@@ -22,6 +23,9 @@ def arange(
     out: Tensor | None = None,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
+    layout: Layout | None = None,
+    requires_grad: bool = False,
+    pin_memory: bool = False,
 ) -> Tensor:
     """arange(end) or arange(start, end, step=1): evenly spaced numbers that stop short of end."""
     if start is None or end is None:
@@ -29,7 +33,17 @@ def arange(
         if end is None or step is not None:
             raise TypeError("arange: expected (end) or (start, end, step=1)")
         start = 0
-    return _ops.arange(start, end, 1 if step is None else step, dtype=dtype, device=device, out=out)
+    return _ops.arange(
+        start,
+        end,
+        1 if step is None else step,
+        dtype=dtype,
+        device=device,
+        out=out,
+        layout=layout,
+        requires_grad=requires_grad,
+        pin_memory=pin_memory,
+    )
 
 
 def meshgrid(

@@ -1,4 +1,4 @@
-"""max and min, whose second argument chooses among three ops."""
+"""Reductions whose second argument can mean several things."""
 
 from __future__ import annotations
 
@@ -9,9 +9,12 @@ from . import _ops
 from ._handles import TensorBase
 
 if TYPE_CHECKING:
+    from ._arguments import Number
+    from ._dtype import dtype as DType
     from ._tensor import Tensor
 
 _Op = Callable[..., Any]
+Dims = Sequence[int] | int | None
 
 
 def _choose(
@@ -24,7 +27,7 @@ def _choose(
     of_all, along_dim, of_pairs = ops
     if "other" in keywords or (args and isinstance(args[0], TensorBase)):
         return of_pairs(input, *args, **keywords)
-    if args or "dim" in keywords:
+    if args or "dim" in keywords or "axis" in keywords:
         return along_dim(input, *args, **keywords)
     if unexpected := keywords.keys() - {"out"}:
         raise TypeError(f"{name}: with no dim, got the unexpected arguments {sorted(unexpected)}")
@@ -55,3 +58,55 @@ def min(
 def min(input: Tensor, *args: Any, **keywords: Any) -> Any:
     """The smallest element, the smallest along dim with their indices, or the smallest of pairs."""
     return _choose("min", (_ops.amin, _ops.min_dim, _ops.minimum), input, args, keywords)
+
+
+def norm(
+    input: Tensor,
+    p: Number | str | None = "fro",
+    dim: Dims = None,
+    keepdim: bool = False,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+) -> Tensor:
+    """The vector p-norm over dim, or of all elements. 'fro' is the same as 2."""
+    if p == "nuc":
+        raise NotImplementedError("norm: the nuclear norm needs an SVD, which c10lite lacks")
+    if isinstance(p, str):
+        if p != "fro":
+            raise RuntimeError(f"norm: p must be a number or 'fro', not {p!r}")
+        p = 2
+    return _ops.norm(input, p, dim, keepdim, out=out, dtype=dtype)
+
+
+def var(
+    input: Tensor,
+    dim: Dims = None,
+    unbiased: bool = True,
+    keepdim: bool = False,
+    *,
+    correction: Number | None = None,
+    out: Tensor | None = None,
+    **numpy_names: Any,
+) -> Tensor:
+    """The variance over dim, or of all. The divisor is the count less correction."""
+    if isinstance(dim, bool):
+        unbiased = dim
+        dim = None
+    return _ops.var(input, dim, unbiased, keepdim, correction=correction, out=out, **numpy_names)
+
+
+def std(
+    input: Tensor,
+    dim: Dims = None,
+    unbiased: bool = True,
+    keepdim: bool = False,
+    *,
+    correction: Number | None = None,
+    out: Tensor | None = None,
+    **numpy_names: Any,
+) -> Tensor:
+    """The standard deviation: the square root of var."""
+    if isinstance(dim, bool):
+        unbiased = dim
+        dim = None
+    return _ops.std(input, dim, unbiased, keepdim, correction=correction, out=out, **numpy_names)

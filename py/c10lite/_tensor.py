@@ -6,12 +6,14 @@ import builtins
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, overload
 
-from . import _compare, _dtype, _indexing, _lists, _numpy, _ops, _reductions
-from ._arguments import DeviceLike, Number, operand
+from . import _clamp, _compare, _dtype, _indexing, _lists, _numpy, _ops, _options, _reductions
+from ._arguments import Number, operand, spread
+from ._conversions import Conversions
 from ._device import device, device_from_code
 from ._dtype import BY_CODE, BY_NAME
 from ._handles import set_tensor_class
 from ._native import address, ffi, lib, non_negative
+from ._restride import Restriding
 from ._size import Size
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ _PRINT_LIMIT = 1000  # elements
 _PRINT_EDGE = 3
 
 
-class Tensor(_ops.TensorOps):
+class Tensor(Conversions, Restriding):
     """A strided array of numbers on a device."""
 
     __module__ = "c10lite"
@@ -35,6 +37,16 @@ class Tensor(_ops.TensorOps):
     equal = _compare.equal
     max = _reductions.max
     min = _reductions.min
+    norm = _reductions.norm
+    std = _reductions.std
+    var = _reductions.var
+    clamp = clip = _clamp.clamp
+    clamp_ = clip_ = _clamp.clamp_
+    clamp_min = _clamp.clamp_min
+    clamp_min_ = _clamp.clamp_min_
+    clamp_max = _clamp.clamp_max
+    clamp_max_ = _clamp.clamp_max_
+    layout = _options.layout.strided
 
     def __init__(self, *args: object) -> None:
         raise TypeError("make a Tensor with c10lite.tensor(data) or c10lite.empty(size)")
@@ -69,11 +81,22 @@ class Tensor(_ops.TensorOps):
     def numel(self) -> builtins.int:
         return non_negative(lib.c10l_numel(self._handle))
 
+    ndimension = dim
+    nelement = numel
+
     def storage_offset(self) -> builtins.int:
         return int(lib.c10l_storage_offset(self._handle))
 
     def element_size(self) -> builtins.int:
         return self.dtype.itemsize
+
+    @property
+    def itemsize(self) -> builtins.int:
+        return self.dtype.itemsize
+
+    @property
+    def nbytes(self) -> builtins.int:
+        return self.numel() * self.dtype.itemsize
 
     def data_ptr(self) -> builtins.int:
         return address(lib.c10l_data(self._handle))
@@ -87,6 +110,14 @@ class Tensor(_ops.TensorOps):
         return device_from_code(lib.c10l_tensor_device(self._handle))
 
     @property
+    def is_cpu(self) -> builtins.bool:
+        return self.device.type == "cpu"
+
+    @property
+    def is_cuda(self) -> builtins.bool:
+        return self.device.type == "cuda"
+
+    @property
     def is_meta(self) -> builtins.bool:
         return self.device.type == "meta"
 
@@ -96,9 +127,6 @@ class Tensor(_ops.TensorOps):
 
     def _use_count(self) -> builtins.int:
         return int(lib.c10l_use_count(self._handle))
-
-    def is_contiguous(self) -> builtins.bool:
-        return bool(lib.c10l_is_contiguous(self._handle))
 
     def is_inference(self) -> builtins.bool:
         return bool(lib.c10l_is_inference(self._handle))
@@ -119,64 +147,30 @@ class Tensor(_ops.TensorOps):
         """A view with the last two dimensions swapped."""
         return _ops.transpose(self, -2, -1)
 
+    def view(
+        self,
+        *items: Any,
+        size: Sequence[builtins.int] | None = None,
+        dtype: _dtype.dtype | None = None,
+    ) -> Tensor:
+        """view(*size): a view with another shape. view(dtype): one of the same bytes."""
+        if len(items) == 1 and dtype is None and isinstance(items[0], _dtype.dtype):
+            dtype = items[0]
+            items = ()
+        if dtype is None:
+            return _ops.view(self, spread("view", items, size))
+        if items or size is not None:
+            raise TypeError("view: expected a size or a dtype, not both")
+        return _ops.view_dtype(self, dtype)
+
+    def reshape_as(self, other: Tensor) -> Tensor:
+        return _ops.reshape(self, other.shape)
+
     def split(
         self, split_size: builtins.int | Sequence[builtins.int], dim: builtins.int = 0
     ) -> tuple[Tensor, ...]:
         """Views of parts of a dimension, all of one length or of the listed lengths."""
         return split(self, split_size, dim)
-
-    def to(
-        self,
-        *targets: _dtype.dtype | DeviceLike | Tensor | None,
-        dtype: _dtype.dtype | None = None,
-        device: DeviceLike | None = None,
-        copy: builtins.bool = False,
-    ) -> Tensor:
-        """to(dtype), to(device), to(device, dtype) or to(other). It is self if nothing changes."""
-        for target in targets:
-            if isinstance(target, Tensor) and dtype is None and device is None:
-                dtype, device = target.dtype, target.device
-            elif isinstance(target, _dtype.dtype) and dtype is None:
-                dtype = target
-            elif isinstance(target, (_Device, str, int)) and dtype is None and device is None:
-                device = target
-            elif target is not None:
-                raise TypeError(f"to: expected a device, then a dtype, or a tensor; got {targets}")
-        return _ops.to(self, dtype, device, copy)
-
-    def new_tensor(
-        self, data: Any, *, dtype: _dtype.dtype | None = None, device: DeviceLike | None = None
-    ) -> Tensor:
-        """A copy of the data, by default with the dtype and device of self."""
-        return _lists.tensor(
-            data,
-            dtype=self.dtype if dtype is None else dtype,
-            device=self.device if device is None else device,
-        )
-
-    def cpu(self) -> Tensor:
-        return _ops.to(self, None, "cpu")
-
-    def bool(self) -> Tensor:
-        return _ops.to(self, BY_NAME["bool"])
-
-    def int(self) -> Tensor:
-        return _ops.to(self, BY_NAME["int32"])
-
-    def long(self) -> Tensor:
-        return _ops.to(self, BY_NAME["int64"])
-
-    def half(self) -> Tensor:
-        return _ops.to(self, BY_NAME["float16"])
-
-    def bfloat16(self) -> Tensor:
-        return _ops.to(self, BY_NAME["bfloat16"])
-
-    def float(self) -> Tensor:
-        return _ops.to(self, BY_NAME["float32"])
-
-    def double(self) -> Tensor:
-        return _ops.to(self, BY_NAME["float64"])
 
     def item(self) -> Number:
         """The value of a tensor with one element."""
@@ -228,6 +222,9 @@ class Tensor(_ops.TensorOps):
 
     def __contains__(self, element: Tensor | Number) -> builtins.bool:
         return bool(_ops.sum(_ops.eq(self, element)))
+
+    def __rmatmul__(self, other: Tensor) -> Tensor:
+        return _ops.matmul(other, self) if isinstance(other, Tensor) else NotImplemented
 
     def __pos__(self) -> Tensor:
         return self
@@ -281,6 +278,18 @@ def split(
 
 def is_tensor(obj: object) -> bool:
     return isinstance(obj, Tensor)
+
+
+def numel(input: Tensor) -> int:
+    return input.numel()
+
+
+def is_floating_point(input: Tensor) -> bool:
+    return input.is_floating_point()
+
+
+def is_complex(input: Tensor) -> bool:
+    return input.is_complex()
 
 
 def result_type(tensor1: Tensor | Number, tensor2: Tensor | Number) -> _dtype.dtype:

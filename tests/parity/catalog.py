@@ -14,28 +14,30 @@ WITH_COMPLEX = [*REALS, torch.complex64, torch.complex128]
 EVERY_DTYPE = [*WITH_COMPLEX, torch.complex32, torch.uint16, torch.uint32, torch.uint64]
 
 _FUNCTIONAL = """
-    one_hot linear relu leaky_relu elu gelu silu softplus layer_norm rms_norm batch_norm group_norm
-    embedding dropout normalize cosine_similarity scaled_dot_product_attention conv1d conv2d
-    max_pool2d avg_pool2d adaptive_avg_pool2d cross_entropy nll_loss mse_loss l1_loss
+    one_hot linear relu leaky_relu elu gelu silu softplus layer_norm rms_norm batch_norm
+    group_norm embedding dropout normalize cosine_similarity scaled_dot_product_attention conv1d
+    conv2d max_pool2d avg_pool2d adaptive_avg_pool2d cross_entropy nll_loss mse_loss l1_loss
     binary_cross_entropy_with_logits"""
 _IN_REALS = """
     arange linspace eye rand_like randn randn_like randint randint_like normal uniform bernoulli
-    multinomial neg sign reciprocal square sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin cos tan
-    asin acos atan sinh cosh tanh erf sigmoid floor ceil round trunc isnan isinf isfinite nan_to_num
-    logical_not bitwise_not floor_divide remainder fmod pow maximum minimum atan2 lt le gt ge
-    logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor bitwise_left_shift
-    bitwise_right_shift isclose allclose where clamp lerp addcmul addcdiv masked_fill mean prod amax
-    amin max min argmax argmin any all var std norm logsumexp cumsum count_nonzero bincount sort
-    argsort topk index_add index_put scatter scatter_add nonzero matmul mm bmm addmm mv dot outer
-    einsum cdist softmax log_softmax __rmod__ __rpow__ __rand__ __ror__ __rxor__ __rmatmul__"""
+    multinomial neg sign reciprocal square sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin
+    cos tan asin acos atan sinh cosh tanh erf sigmoid floor ceil round trunc isnan isinf
+    isfinite nan_to_num logical_not bitwise_not floor_divide remainder fmod pow maximum minimum
+    atan2 lt le gt ge logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor
+    bitwise_left_shift bitwise_right_shift isclose allclose where clamp lerp addcmul addcdiv
+    masked_fill mean prod amax amin max min argmax argmin any all var std norm logsumexp cumsum
+    count_nonzero bincount sort argsort topk index_add index_put scatter scatter_add nonzero
+    matmul mm bmm addmm mv dot outer einsum cdist softmax log_softmax __rmod__ __rpow__ __rand__
+    __ror__ __rxor__ __rmatmul__"""
 _WITH_COMPLEX = "add sub mul div abs conj real imag sum __radd__ __rsub__ __rmul__ __rdiv__"
 _IN_EVERY_DTYPE = """
     empty zeros ones full empty_like zeros_like ones_like full_like new_empty new_zeros new_ones
     new_full meshgrid view view_as reshape flatten unflatten squeeze unsqueeze transpose t T mT
-    permute movedim expand expand_as broadcast_to narrow select split split_with_sizes chunk unbind
-    diagonal as_strided unfold contiguous clone to fill zero_ cat stack repeat repeat_interleave flip
-    roll tril triu nn.functional.pad eq ne equal __getitem__ index_select gather masked_select bool
-    byte char short int long half bfloat16 float double cfloat cdouble chalf"""
+    permute movedim expand expand_as broadcast_to narrow select split split_with_sizes chunk
+    unbind diagonal as_strided unfold contiguous clone to fill zero_ cat stack repeat
+    repeat_interleave flip roll tril triu nn.functional.pad eq ne equal __getitem__ index_select
+    gather masked_select bool byte char short int long half bfloat16 float double cfloat cdouble
+    chalf"""
 
 # The dtypes that c10lite promises for each op. Those that PyTorch has too are run.
 DTYPES = {
@@ -53,7 +55,8 @@ _OPERATORS = {
     "bitwise_left_shift": "lshift",
     "bitwise_right_shift": "rshift",
     **{f"bitwise_{name}": name for name in ("and", "or", "xor")},
-    **{name: name for name in "add sub mul pow matmul neg abs eq ne lt le gt ge".split()},
+    **{name: name for name in ("add", "sub", "mul", "pow", "matmul", "neg", "abs")},
+    **{name: name for name in ("eq", "ne", "lt", "le", "gt", "ge")},
 }
 
 
@@ -80,6 +83,7 @@ def _operator(name):
 _ADAPTERS = {
     "T": lambda _, tensor: tensor.T,
     "mT": lambda _, tensor: tensor.mT,
+    "__rdiv__": _method("__rtruediv__"),
     "uniform": _method("uniform_"),
     "normal.in_place": _method("normal_"),
     "normal.number_mean": lambda library, std, mean, **kw: library.normal(mean, std, **kw),

@@ -5,10 +5,10 @@ import warnings
 from dataclasses import dataclass
 
 import torch
-from convert import Converter, name_of, share_storage, to_torch
 from torch.utils._pytree import tree_map
 
 import c10lite
+from convert import Converter, name_of, share_storage, to_torch
 
 
 @dataclass
@@ -65,7 +65,9 @@ class Call:
         self.was_judged_in_float64 = False
         their_arguments = copy.deepcopy((args, kwargs))
         converter = Converter()
-        self.ours = attempt(lambda library: self.call_ours(converter, their_arguments), None, (), {})
+        self.ours = attempt(
+            lambda library: self.call_ours(converter, their_arguments), None, (), {}
+        )
         self.inputs = converter.pairs
         self.theirs = attempt(form, torch, *their_arguments)
 
@@ -139,7 +141,9 @@ class Call:
         """PyTorch's rule for its own second implementations: float64 settles a disagreement."""
         if theirs.dtype in (torch.float64, torch.complex128) or widened(theirs) is theirs:
             return False
-        exact = attempt(self.form, torch, *tree_map(widened, copy.deepcopy((self.args, self.kwargs))))
+        exact = attempt(
+            self.form, torch, *tree_map(widened, copy.deepcopy((self.args, self.kwargs)))
+        )
         if isinstance(exact, Exception):
             return False
         exact = tensors_in(exact)[position].resolve_conj()
@@ -150,7 +154,11 @@ class Call:
         """An argument changes only where PyTorch changes it."""
         for theirs, ours in self.inputs:
             is_result = any(share_storage(theirs, x) for x in self.their_tensors())
-            if not is_result and not theirs.is_meta and (problem := mismatch(to_torch(ours), theirs)):
+            if (
+                not is_result
+                and not theirs.is_meta
+                and (problem := mismatch(to_torch(ours), theirs))
+            ):
                 raise Difference(f"an argument differs afterwards: {problem}")
 
     def their_tensors(self):

@@ -64,7 +64,11 @@ class Converter:
 def to_torch(ours):
     theirs = torch.empty(tuple(ours.shape), dtype=getattr(torch, name_of(ours.dtype)))
     if theirs.numel():
-        check(lib.c10l_tensor_to_data(ours._handle, pointer(theirs.data_ptr()), ours.dtype._dtype_code))
+        check(
+            lib.c10l_tensor_to_data(
+                ours._handle, pointer(theirs.data_ptr()), ours.dtype._dtype_code
+            )
+        )
     return theirs
 
 

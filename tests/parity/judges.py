@@ -5,6 +5,7 @@ all. The distributions themselves are tested in tests/py.
 """
 
 import torch
+
 from compare import mismatch, tensors_in
 from convert import to_torch
 

@@ -13,13 +13,13 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import catalog
 import torch
+
+import c10lite
+import catalog
 from compare import Call, Difference, tensors_in
 from convert import name_of
 from judges import JUDGES
-
-import c10lite
 
 COMPATIBILITY = Path(__file__).parents[2] / "docs" / "compatibility.md"
 LEAST_OVERALL, LEAST_PER_OP = 0.99, 0.90
@@ -35,7 +35,8 @@ class Failure:
 
 @dataclass
 class Tally:
-    op: str
+    name: str
+    op: str  # with its variant
     counts: Counter = field(default_factory=Counter)
     failures: list = field(default_factory=list)
 
@@ -86,7 +87,7 @@ def run_case(tally, entry, case, sample, note=""):
 def run_entry(job):
     index, use_reference_inputs = job
     entry = catalog.entries()[index]
-    tally = Tally(catalog.full_name(entry))
+    tally = Tally(entry.name, catalog.full_name(entry))
     make_samples = entry.reference_inputs if use_reference_inputs else entry.sample_inputs
     for dtype in catalog.dtypes(entry):
         torch.manual_seed(0)
@@ -104,7 +105,9 @@ def run_entry(job):
 def documented_cases():
     """From rows such as: | `add` | error 1, 2; float32 7 | ... |"""
     cases = set()
-    for op, listed in re.findall(r"^\| `([\w.]+)` \| (\w+ \d[^|]*)\|", COMPATIBILITY.read_text(), re.M):
+    for op, listed in re.findall(
+        r"^\| `([\w.]+)` \| (\w+ \d[^|]*)\|", COMPATIBILITY.read_text(), re.M
+    ):
         for group in listed.split(";"):
             kind, *numbers = group.replace(",", " ").split()
             cases |= {(op, f"{kind} {number}") for number in numbers}
@@ -120,9 +123,9 @@ def complaints(tallies, is_whole_run):
             yield f"{failure.op} [{failure.case}] {'WRONG ' * failure.is_silent}{failure.detail}"
     for op, case in sorted(documented - {(failure.op, failure.case) for failure in failures}):
         yield f"{op} [{case}] passes, but {COMPATIBILITY.name} lists it"
-    for tally in tallies:
-        if pass_rate([tally]) < LEAST_PER_OP:
-            yield f"{tally.op} passes only {pass_rate([tally]):.1%}"
+    for name, rate in rates_by_op(tallies).items():
+        if rate < LEAST_PER_OP:
+            yield f"{name} passes only {rate:.1%}"
     if is_whole_run and pass_rate(tallies) < LEAST_OVERALL:
         yield f"only {pass_rate(tallies):.2%} pass"
 
@@ -130,6 +133,12 @@ def complaints(tallies, is_whole_run):
 def pass_rate(tallies):
     failed = sum(len(tally.failures) for tally in tallies)
     return 1 - failed / sum(tally.counts["cases"] for tally in tallies)
+
+
+def rates_by_op(tallies):
+    """The variants of an op count together."""
+    names = {tally.name for tally in tallies}
+    return {name: pass_rate([x for x in tallies if x.name == name]) for name in sorted(names)}
 
 
 def main():
@@ -152,11 +161,12 @@ def main():
 
     problems = list(complaints(tallies, not options.ops))
     counts = sum((tally.counts for tally in tallies), Counter())
-    worst = min(tallies, key=lambda tally: pass_rate([tally]))
+    rates = rates_by_op(tallies)
+    worst = min(rates, key=rates.get)
     print(*problems, sep="\n")
-    print(f"{len(tallies)} entries, " + ", ".join(f"{n} {what}" for what, n in counts.items()))
+    print(f"{len(rates)} ops, " + ", ".join(f"{n} {what}" for what, n in counts.items()))
     print(f"{sum(len(tally.failures) for tally in tallies)} fail; {pass_rate(tallies):.3%} pass")
-    print(f"lowest: {worst.op}, {pass_rate([worst]):.1%}")
+    print(f"lowest: {worst}, {rates[worst]:.1%}")
     return bool(problems)
 
 

@@ -14,6 +14,15 @@
 
 enum { C10L_MAX_DIMS = 64 };
 
+/* Orders of dimensions in memory, for c10l_in_format. */
+typedef int64_t c10l_memory_format;
+enum {
+    C10L_PRESERVE_FORMAT = 0,   /* any order */
+    C10L_CONTIGUOUS_FORMAT = 1, /* row-major */
+    C10L_CHANNELS_LAST = 2,     /* 4 dimensions, with dimension 1 innermost */
+    C10L_CHANNELS_LAST_3D = 3,  /* the same with 5 */
+};
+
 /* A CPU tensor with a copy of `data`, which is in row-major order. */
 C10L_API c10l_tensor *c10l_tensor_from_data(const void *data, const int64_t *sizes, int64_t ndim,
                                             c10l_dtype dtype);
@@ -49,6 +58,7 @@ C10L_API c10l_dtype c10l_tensor_dtype(const c10l_tensor *tensor);
 C10L_API c10l_device c10l_tensor_device(const c10l_tensor *tensor);
 C10L_API c10l_keyset c10l_tensor_keys(const c10l_tensor *tensor);
 C10L_API bool c10l_is_contiguous(const c10l_tensor *tensor);
+C10L_API bool c10l_has_format(const c10l_tensor *tensor, c10l_memory_format format);
 C10L_API bool c10l_is_inference(const c10l_tensor *tensor);
 C10L_API bool c10l_is_number(const c10l_tensor *tensor); /* from c10l_tensor_from_number */
 C10L_API bool c10l_is_read_only(const c10l_tensor *tensor);

@@ -31,6 +31,21 @@ c10l_status c10i_cpu_clamp(const c10l_plan *plan, const c10l_clamp_args *args) {
     return c10i_elementwise(plan, &clamp_loops, bounds, 2);
 }
 
+#define between_f32 clamp_f32
+#define between_f64 clamp_f64
+#define between_int clamp_int
+C10I_DEFINE_FLOAT_LOOPS(between, 3, 0)
+C10I_DEFINE_INT_LOOPS(between, 3, 0)
+
+c10l_status c10i_cpu_clamp_tensors(const c10l_plan *plan, const c10l_clamp_tensors_args *args) {
+    static const c10i_loops loops = {C10I_FLOAT_LOOPS(between), C10I_INT_LOOPS(between)};
+    if (args->max == C10L_NONE)
+        return c10i_cpu_maximum(plan, &(c10l_maximum_args){args->self, args->min});
+    if (args->min == C10L_NONE)
+        return c10i_cpu_minimum(plan, &(c10l_minimum_args){args->self, args->max});
+    return c10i_elementwise(plan, &loops, NULL, 0);
+}
+
 /* Choosing moves bits, so one loop serves every dtype of a size. The types are loosely aligned, as
  * complex elements are. */
 typedef uint8_t bits1;

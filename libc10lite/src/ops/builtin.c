@@ -102,8 +102,29 @@ static c10l_status plan_and_launch(c10i_call *call, void *args) {
     return status;
 }
 
+/* A dtype or a device that was left open is that of `out`, and one that was given must be. */
+static c10l_status settle_options(const c10i_call *call, void *args) {
+    const c10l_schema *schema = call->op->schema;
+    const c10l_tensor *out = c10i_call_arg(call, schema->param_count - schema->result_count).tensor;
+    for (int32_t i = 0; i < schema->param_count; i++) {
+        void *field = (char *)args + call->op->offsets[i];
+        if (schema->params[i].type == C10L_TYPE_DEVICE && *(c10l_device *)field == C10L_DEVICE_AUTO)
+            *(c10l_device *)field = out->device;
+        if (schema->params[i].type != C10L_TYPE_DTYPE)
+            continue;
+        c10l_dtype *dtype = field;
+        if (*dtype != C10L_DTYPE_AUTO && *dtype != out->dtype)
+            return c10l_fail(C10L_ERROR_RUNTIME, "expected `out` to have dtype %s, but it has %s",
+                             c10l_dtype_name(*dtype), c10l_dtype_name(out->dtype));
+        *dtype = out->dtype;
+    }
+    return C10L_OK;
+}
+
 static c10l_status compose(c10i_call *call, void *args) {
     const c10i_builtin_op *op = description_of(call);
+    if (op->form == C10I_FORM_OUT)
+        C10I_TRY(settle_options(call, args));
     C10I_TRY(op->composite(args, call->results));
     if (op->form == C10I_FORM_PLAIN)
         return C10L_OK;

@@ -2,12 +2,29 @@
 #include "ops/elementwise.h"
 #include "tensor/scalar.h"
 
+static c10l_status fail_unbounded(void) {
+    return c10l_fail(C10L_ERROR_RUNTIME, "at least one of 'min' and 'max' must be given");
+}
+
 c10l_status c10i_clamp_shape(c10i_planner *planner, c10l_clamp_args *args) {
     if (args->min.kind == C10L_SCALAR_NONE && args->max.kind == C10L_SCALAR_NONE)
-        return c10l_fail(C10L_ERROR_RUNTIME, "at least one of 'min' and 'max' must be given");
+        return fail_unbounded();
     c10l_dtype dtype = args->self->dtype;
     C10I_TRY(c10i_promote_for_bounds(&dtype, &args->min, &args->max));
     return c10i_declare_elementwise(planner, &args->self, 1, dtype, dtype);
+}
+
+/* The kernel's operands are self and the bounds that are there. */
+c10l_status c10i_clamp_tensors_shape(c10i_planner *planner, c10l_clamp_tensors_args *args) {
+    c10l_tensor *inputs[3] = {args->self};
+    int count = 1;
+    if (args->min != C10L_NONE)
+        inputs[count++] = args->min;
+    if (args->max != C10L_NONE)
+        inputs[count++] = args->max;
+    if (count == 1)
+        return fail_unbounded();
+    return c10i_declare_promoted(planner, inputs, count, count == 2 ? C10I_REALS : C10I_NUMBERS);
 }
 
 static c10l_status check_mask(const char *name, const c10l_tensor *mask) {

@@ -61,7 +61,9 @@ c10l_tensor *c10i_slice_composite(c10l_slice_args *args) {
 }
 
 c10l_tensor *c10i_narrow_composite(c10l_narrow_args *args) {
-    if (c10i_wrap_existing_dim(&args->dim, args->self->ndim) != C10L_OK)
+    if (args->self->ndim == 0)
+        return c10i_fail_null(C10L_ERROR_RUNTIME, "a 0-d tensor has no dimension to narrow");
+    if (c10i_wrap_dim(&args->dim, args->self->ndim) != C10L_OK)
         return NULL;
     const int64_t size = args->self->sizes[args->dim];
     if (args->start < -size || args->start > size) {

@@ -73,7 +73,7 @@ CASES = [
         RuntimeError,
         "ones: no back end for 'cuda' devices is loaded",
     ),
-    (lambda: torch.ones(1, pin_memory=True), TypeError, "pin_memory"),
+    (lambda: torch.ones(1, names=["n"]), TypeError, "names"),
     (lambda: torch.exp([1.0]), TypeError, "exp: argument 'input' must be a Tensor, not list"),
     (lambda: torch.exp(x, out=1), TypeError, "exp: argument 'out' must be a Tensor, not int"),
     (

@@ -1,0 +1,136 @@
+"""The methods that give a tensor another dtype, device or memory format."""
+
+from __future__ import annotations
+
+import builtins
+from typing import TYPE_CHECKING, Any
+
+from . import _dtype, _lists, _ops, _options
+from ._arguments import DeviceLike
+from ._dtype import BY_NAME
+from ._handles import TensorBase, wrap_or_self
+from ._native import lib, own
+from ._options import format_code, in_format
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+Format = _options.memory_format | None
+
+
+def _read_positional(given: tuple[Any, ...]) -> dict[str, Any]:
+    """The arguments of `to`, by name."""
+    first = given[0]
+    if isinstance(first, TensorBase):
+        given = (first.device, first.dtype, *given[1:])  # type: ignore[attr-defined]
+    names = ["device", "dtype", "non_blocking", "copy"][isinstance(first, _dtype.dtype) :]
+    if len(given) > len(names):
+        raise TypeError(f"to: expected at most {', '.join(names)}; got {len(given)} arguments")
+    return dict(zip(names, given, strict=False))
+
+
+def _formatted(source: Tensor, converted: Tensor, wanted: Format) -> Tensor:
+    """As in PyTorch, a conversion closes no gaps: it copies only to change the order."""
+    if converted is source and wanted is _options.memory_format.contiguous_format:
+        has_channels_last = source.ndim in (4, 5) and source.stride(1) < source.stride(-1)
+        if not has_channels_last:
+            return source
+    return in_format(converted, wanted)
+
+
+class Conversions(_ops.TensorOps):
+    __slots__ = ()
+
+    def to(
+        self: Any,
+        *targets: _dtype.dtype | DeviceLike | Tensor | None,
+        dtype: _dtype.dtype | None = None,
+        device: DeviceLike | None = None,
+        non_blocking: builtins.bool = False,
+        copy: builtins.bool = False,
+        memory_format: Format = None,
+    ) -> Tensor:
+        """to(dtype), to(device), to(device, dtype) or to(other). It is self if nothing changes."""
+        if targets:
+            given = _read_positional(targets)
+            for name, value in (("dtype", dtype), ("device", device)):
+                if value is not None and name in given:
+                    raise TypeError(f"to: got argument {name!r} twice")
+            dtype, device = given.get("dtype", dtype), given.get("device", device)
+            non_blocking, copy = given.get("non_blocking", non_blocking), given.get("copy", copy)
+        if not isinstance(non_blocking, builtins.bool):
+            kind = builtins.type(non_blocking).__name__
+            raise TypeError(f"to: argument 'non_blocking' must be a bool, not {kind}")
+        return _formatted(self, _ops.to(self, dtype, device, copy), memory_format)
+
+    def type(self: Any, dtype: _dtype.dtype, non_blocking: builtins.bool = False) -> Tensor:
+        """The same as to(dtype)."""
+        return Conversions.to(self, dtype=dtype, non_blocking=non_blocking)
+
+    def contiguous(self: Any, *, memory_format: Format = None) -> Tensor:
+        """self if it is dense in that format, by default row-major, or else a copy that is."""
+        if memory_format is None:
+            return wrap_or_self(own(lib.c10l_contiguous, self._handle), self)
+        return in_format(self, memory_format)
+
+    def is_contiguous(self, *, memory_format: Format = None) -> builtins.bool:
+        code = lib.C10L_CONTIGUOUS_FORMAT if memory_format is None else format_code(memory_format)
+        return builtins.bool(lib.c10l_has_format(self._handle, code))
+
+    def new_tensor(
+        self: Any,
+        data: Any,
+        *,
+        dtype: _dtype.dtype | None = None,
+        device: DeviceLike | None = None,
+        requires_grad: builtins.bool = False,
+    ) -> Tensor:
+        """A copy of the data, by default with the dtype and device of self."""
+        return _lists.tensor(
+            data,
+            dtype=self.dtype if dtype is None else dtype,
+            device=self.device if device is None else device,
+            requires_grad=requires_grad,
+        )
+
+    def cpu(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, None, "cpu"), memory_format)
+
+    def bool(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["bool"]), memory_format)
+
+    def byte(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["uint8"]), memory_format)
+
+    def char(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["int8"]), memory_format)
+
+    def short(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["int16"]), memory_format)
+
+    def int(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["int32"]), memory_format)
+
+    def long(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["int64"]), memory_format)
+
+    def half(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["float16"]), memory_format)
+
+    def bfloat16(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["bfloat16"]), memory_format)
+
+    def float(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["float32"]), memory_format)
+
+    def double(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["float64"]), memory_format)
+
+    def chalf(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["complex32"]), memory_format)
+
+    def cfloat(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["complex64"]), memory_format)
+
+    def cdouble(self: Any, memory_format: Format = None) -> Tensor:
+        return _formatted(self, _ops.to(self, BY_NAME["complex128"]), memory_format)
