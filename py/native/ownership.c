@@ -25,6 +25,15 @@ py_object *c10i_py_own(py_object *self, py_object *const *args, ptrdiff_t count)
     return owned;
 }
 
+py_object *c10i_py_own_object(py_object *cast, void *object) {
+    py_object *address = c10i_py.PyLong_FromVoidPtr(object);
+    py_object *handle = address ? c10i_py_own(NULL, (py_object *[]){cast, address}, 2) : NULL;
+    c10i_py.Py_DecRef(address);
+    if (!handle)
+        c10l_release(object);
+    return handle;
+}
+
 /* A Python object that C holds. The last release may come on any thread and without the GIL, so it
  * only moves the node to `dropped`, for the interpreter to drain. */
 typedef struct held_object {
@@ -74,17 +83,11 @@ py_object *c10i_py_held(const c10l_capsule *capsule) {
 
 /* hold(object) gives an owning handle to a new capsule that keeps the object alive. */
 py_object *c10i_py_hold_builtin(py_object *self, py_object *const *args, ptrdiff_t count) {
-    (void)count;
+    (void)self, (void)count;
     /* Pending calls run on the main thread only, which may be blocked for long. */
     c10i_py_drain_dropped(NULL);
     c10l_capsule *capsule = c10i_py_hold(args[0]);
-    py_object *address = capsule ? c10i_py.PyLong_FromVoidPtr(capsule) : c10i_py.PyErr_NoMemory();
-    py_object *handle =
-        address ? c10i_py_own(self, (py_object *[]){cast_to_capsule, address}, 2) : NULL;
-    c10i_py.Py_DecRef(address);
-    if (!handle)
-        c10l_release(capsule);
-    return handle;
+    return capsule ? c10i_py_own_object(cast_to_capsule, capsule) : c10i_py.PyErr_NoMemory();
 }
 
 /* held(address) gives the object in such a capsule, and None for the address of anything else. */

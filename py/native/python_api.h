@@ -26,6 +26,10 @@ typedef struct py_api {
     void (*Py_IncRef)(py_object *);
     int (*Py_IsInitialized)(void);
     py_object *(*Py_BuildValue)(const char *, ...);
+    void *(*PyCapsule_GetPointer)(py_object *, const char *);
+    int (*PyCapsule_IsValid)(py_object *, const char *);
+    py_object *(*PyCapsule_New)(void *, const char *, void (*)(py_object *));
+    int (*PyCapsule_SetName)(py_object *, const char *);
     py_object *(*PyCFunction_NewEx)(py_method *, py_object *, py_object *);
     py_object *(*PyDescr_NewMethod)(py_object *, py_method *);
     void (*PyErr_Clear)(void);
@@ -70,12 +74,15 @@ void c10i_py_gate_leave(void);
 py_object *c10i_py_own(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_hold_builtin(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_held_builtin(py_object *self, py_object *const *args, ptrdiff_t count);
+py_object *c10i_py_export_dlpack(py_object *self, py_object *const *args, ptrdiff_t count);
+py_object *c10i_py_import_dlpack(py_object *self, py_object *const *args, ptrdiff_t count);
 
 /* guard_methods(cls) gives __enter__ and __exit__ for that class. */
 py_object *c10i_py_guard_methods(py_object *self, py_object *const *args, ptrdiff_t count);
 
 /* From ownership.c. Each of these needs the GIL. */
 void c10i_py_ownership_start(py_object *gc, py_object *release, py_object *cast);
+py_object *c10i_py_own_object(py_object *cast, void *object); /* takes it over, even on failure */
 c10l_capsule *c10i_py_hold(py_object *object);
 py_object *c10i_py_held(const c10l_capsule *capsule); /* borrowed */
 int c10i_py_drain_dropped(void *unused);

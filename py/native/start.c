@@ -34,10 +34,11 @@ static void reset_in_child(void) {
 
 static bool find_api(void) {
     return FIND(Py_AddPendingCall) && FIND(Py_DecRef) && FIND(Py_IncRef) &&
-           FIND(Py_IsInitialized) && FIND(Py_BuildValue) && FIND(PyCFunction_NewEx) &&
-           FIND(PyDescr_NewMethod) && FIND(PyErr_Clear) && FIND(PyErr_Fetch) &&
-           FIND(PyErr_NoMemory) && FIND(PyErr_NormalizeException) && FIND(PyErr_WriteUnraisable) &&
-           FIND(PyEval_RestoreThread) && FIND(PyEval_SaveThread) &&
+           FIND(Py_IsInitialized) && FIND(Py_BuildValue) && FIND(PyCapsule_GetPointer) &&
+           FIND(PyCapsule_IsValid) && FIND(PyCapsule_New) && FIND(PyCapsule_SetName) &&
+           FIND(PyCFunction_NewEx) && FIND(PyDescr_NewMethod) && FIND(PyErr_Clear) &&
+           FIND(PyErr_Fetch) && FIND(PyErr_NoMemory) && FIND(PyErr_NormalizeException) &&
+           FIND(PyErr_WriteUnraisable) && FIND(PyEval_RestoreThread) && FIND(PyEval_SaveThread) &&
            FIND(PyException_SetTraceback) && FIND(PyGILState_Ensure) &&
            FIND(PyGILState_GetThisThreadState) && FIND(PyGILState_Release) &&
            FIND(PyInterpreterState_Get) && FIND(PyList_Append) && FIND(PyList_GetItem) &&
@@ -53,7 +54,7 @@ C10L_API py_object *c10l_python_start(py_object *gc, py_object *release, py_obje
                                       py_object *warn);
 C10L_API void c10l_python_stop(void);
 
-/* Returns (own, hold, held, guard_methods), or NULL if this is not CPython. */
+/* Returns the builtins, in the order of `methods`, or NULL if this is not CPython. */
 py_object *c10l_python_start(py_object *gc, py_object *release, py_object *cast, py_object *warn) {
     if (!find_api())
         return NULL;
@@ -66,11 +67,16 @@ py_object *c10l_python_start(py_object *gc, py_object *release, py_object *cast,
         {"hold", c10i_py_hold_builtin, METH_FASTCALL, NULL},
         {"held", c10i_py_held_builtin, METH_FASTCALL, NULL},
         {"guard_methods", c10i_py_guard_methods, METH_FASTCALL, NULL},
+        {"export_dlpack", c10i_py_export_dlpack, METH_FASTCALL, NULL},
+        {"import_dlpack", c10i_py_import_dlpack, METH_FASTCALL, NULL},
     };
-    py_object *builtins[4];
-    for (int i = 0; i < 4; i++)
-        builtins[i] = c10i_py.PyCFunction_NewEx(&methods[i], NULL, NULL);
-    return c10i_py.Py_BuildValue("NNNN", builtins[0], builtins[1], builtins[2], builtins[3]);
+    py_object *builtins = c10i_py.Py_BuildValue("[]");
+    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++) {
+        py_object *builtin = c10i_py.PyCFunction_NewEx(&methods[i], NULL, NULL);
+        c10i_py.PyList_Append(builtins, builtin);
+        c10i_py.Py_DecRef(builtin);
+    }
+    return builtins;
 }
 
 /* From here on callbacks fail, and what C still holds is left to the end of the process. */

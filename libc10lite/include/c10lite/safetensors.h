@@ -1,4 +1,4 @@
-/* Reading safetensors files.
+/* Reading and writing safetensors files.
  *
  * The file is mapped copy-on-write: its data is read on first use, and a write to a tensor never
  * reaches the file. Nobody may truncate or overwrite it while one of its tensors lives; deleting it
@@ -11,6 +11,11 @@
 typedef struct c10l_safetensors c10l_safetensors;
 
 /* Opens a file and checks its whole header. Close it with c10l_release.
+ *
+ * A path that ends in ".json" is the index of a sharded model, such as
+ * model.safetensors.index.json. All of its shards are opened, and act as one file with the tensors
+ * that the index lists and the metadata of the first shard. The index may not name a shard by an
+ * absolute path or with "..".
  *
  * A damaged or foreign file gives C10L_ERROR_FORMAT. A dtype that we lack, or U+0000 in a string,
  * gives C10L_ERROR_NOT_IMPLEMENTED. The header may have 100 MB and be 64 levels deep. */
@@ -33,5 +38,18 @@ C10L_API const char *c10l_safetensors_metadata_key(const c10l_safetensors *file,
 
 /* The value for a key, or NULL (which is no error) if there is none. */
 C10L_API const char *c10l_safetensors_metadata(const c10l_safetensors *file, const char *key);
+
+/* Saves tensors with any strides and on any device, a few megabytes at a time. Each gets its own
+ * bytes, even if they share memory. The format has no complex32 or complex128. Names, and the
+ * metadata's keys, are in UTF-8 and distinct. An array whose count is 0 may be NULL.
+ *
+ * It writes beside `path`, syncs and renames, so a failure or a crash leaves an old file whole, and
+ * tensors that were loaded from that stay valid. The old file's permissions are kept and obeyed,
+ * and a symbolic link is followed. */
+C10L_API c10l_status c10l_safetensors_save(const char *path, const char *const *names,
+                                           c10l_tensor *const *tensors, int64_t count,
+                                           const char *const *metadata_keys,
+                                           const char *const *metadata_values,
+                                           int64_t metadata_count);
 
 #endif

@@ -8,9 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LENGTH_BYTES = 8, MAX_HEADER_BYTES = 100000000 };
-
-static const char *const dtype_names[C10L_DTYPE_COUNT] = {
+const char *const c10i_safetensors_dtypes[C10L_DTYPE_COUNT] = {
     [C10L_BOOL] = "BOOL",   [C10L_UINT8] = "U8",      [C10L_INT8] = "I8",
     [C10L_UINT16] = "U16",  [C10L_INT16] = "I16",     [C10L_UINT32] = "U32",
     [C10L_INT32] = "I32",   [C10L_UINT64] = "U64",    [C10L_INT64] = "I64",
@@ -36,7 +34,7 @@ c10i_text c10i_quote(const char *name) {
     return text;
 }
 
-static c10l_status append(c10i_entry_list *list, const void *item) {
+c10l_status c10i_entry_append(c10i_entry_list *list, const void *item) {
     void *items = c10i_grow(list->items, &list->capacity, list->count + 1, list->item_size);
     if (!items)
         return C10L_ERROR_OUT_OF_MEMORY;
@@ -45,7 +43,7 @@ static c10l_status append(c10i_entry_list *list, const void *item) {
     return C10L_OK;
 }
 
-static void sort(c10i_entry_list *list, int (*compare)(const void *, const void *)) {
+void c10i_entry_sort(c10i_entry_list *list, int (*compare)(const void *, const void *)) {
     if (list->count > 0)
         qsort(list->items, list->count, list->item_size, compare);
 }
@@ -71,8 +69,8 @@ static c10l_status fail_duplicate(const char *key) {
     return c10l_fail(C10L_ERROR_FORMAT, "duplicate key %s", c10i_quote(key).chars);
 }
 
-static c10l_status sort_unique_names(c10i_entry_list *list) {
-    sort(list, compare_names);
+c10l_status c10i_entry_sort_unique(c10i_entry_list *list) {
+    c10i_entry_sort(list, compare_names);
     for (size_t i = 1; i < list->count; i++) {
         const char *const *name = c10i_entry_at(list, i);
         if (compare_names(c10i_entry_at(list, i - 1), name) == 0)
@@ -85,7 +83,8 @@ static c10l_status read_dtype(c10i_json *json, c10i_tensor_entry *entry) {
     const char *name = c10i_json_string(json);
     C10I_TRY(json->status);
     for (entry->dtype = 0; entry->dtype < C10L_DTYPE_COUNT; entry->dtype++) {
-        if (dtype_names[entry->dtype] && strcmp(dtype_names[entry->dtype], name) == 0)
+        if (c10i_safetensors_dtypes[entry->dtype] &&
+            strcmp(c10i_safetensors_dtypes[entry->dtype], name) == 0)
             return C10L_OK;
     }
     return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED, "dtype %s is not supported",
@@ -98,7 +97,7 @@ static c10l_status read_shape(c10i_json *json, c10i_tensor_entry *entry, c10i_en
     while (c10i_json_next_item(json)) {
         if (entry->ndim++ == C10L_MAX_DIMS)
             return c10l_fail(C10L_ERROR_FORMAT, "more than %d dimensions", C10L_MAX_DIMS);
-        C10I_TRY(append(sizes, &(int64_t){c10i_json_size(json)}));
+        C10I_TRY(c10i_entry_append(sizes, &(int64_t){c10i_json_size(json)}));
     }
     return json->status;
 }
@@ -124,8 +123,9 @@ static c10l_status check_length(const c10i_tensor_entry *entry, const c10i_entry
     return c10l_fail(C10L_ERROR_FORMAT,
                      "shape %s of %s needs %" PRId64 " bytes, but data_offsets [%" PRId64
                      ", %" PRId64 "] span %" PRId64,
-                     c10i_format_ints(sizes, entry->ndim).chars, dtype_names[entry->dtype], needed,
-                     entry->begin, entry->end, entry->end - entry->begin);
+                     c10i_format_ints(sizes, entry->ndim).chars,
+                     c10i_safetensors_dtypes[entry->dtype], needed, entry->begin, entry->end,
+                     entry->end - entry->begin);
 }
 
 static c10l_status read_tensor(c10i_safetensors_header *header, c10i_json *json, const char *name) {
@@ -156,7 +156,7 @@ static c10l_status read_tensor(c10i_safetensors_header *header, c10i_json *json,
             return c10l_fail(C10L_ERROR_FORMAT, "'%s' is missing", fields[field]);
     }
     C10I_TRY(check_length(&entry, &header->sizes));
-    return append(&header->tensors, &entry);
+    return c10i_entry_append(&header->tensors, &entry);
 }
 
 static c10l_status read_metadata(c10i_entry_list *metadata, c10i_json *json) {
@@ -164,9 +164,9 @@ static c10l_status read_metadata(c10i_entry_list *metadata, c10i_json *json) {
         return C10L_OK;
     c10i_json_open(json, '{');
     for (const char *key; c10i_json_next_key(json, &key);)
-        C10I_TRY(append(metadata, &(c10i_metadata_entry){key, c10i_json_string(json)}));
+        C10I_TRY(c10i_entry_append(metadata, &(c10i_metadata_entry){key, c10i_json_string(json)}));
     C10I_TRY(json->status);
-    return sort_unique_names(metadata);
+    return c10i_entry_sort_unique(metadata);
 }
 
 static c10l_status read_entries(c10i_safetensors_header *header, c10i_json *json) {
@@ -194,7 +194,7 @@ static c10l_status fail_size(const char *qualifier, uint64_t expected, int64_t a
 
 /* The tensors must cover the data exactly. Leaves them in the order of their offsets. */
 static c10l_status check_tiling(c10i_safetensors_header *header, int64_t file_size) {
-    sort(&header->tensors, compare_offsets);
+    c10i_entry_sort(&header->tensors, compare_offsets);
     const c10i_tensor_entry *entries = header->tensors.items;
     int64_t covered = 0;
     for (size_t i = 0; i < header->tensors.count; covered = entries[i++].end) {
@@ -235,10 +235,10 @@ static c10l_status read_length(const char *file, int64_t file_size, uint64_t *le
     if (file_size == 0)
         return c10l_fail(C10L_ERROR_FORMAT, "the file is empty");
     *length = 0;
-    for (int i = 0; i < c10i_min(LENGTH_BYTES, file_size); i++)
+    for (int i = 0; i < c10i_min(C10I_LENGTH_BYTES, file_size); i++)
         *length |= (uint64_t)(unsigned char)file[i] << 8 * i;
 
-    if (*length > MAX_HEADER_BYTES) {
+    if (*length > C10I_MAX_HEADER_BYTES) {
         /* Only now, since a valid length can begin like any of them: 640 does like a pickle. */
         const char *kind = identify_foreign(file, file_size);
         if (kind)
@@ -248,8 +248,8 @@ static c10l_status read_length(const char *file, int64_t file_size, uint64_t *le
                          "this may not be a safetensors file",
                          *length);
     }
-    if (LENGTH_BYTES + *length > (uint64_t)file_size)
-        return fail_size("at least ", LENGTH_BYTES + *length, file_size);
+    if (C10I_LENGTH_BYTES + *length > (uint64_t)file_size)
+        return fail_size("at least ", C10I_LENGTH_BYTES + *length, file_size);
     return C10L_OK;
 }
 
@@ -262,16 +262,16 @@ c10l_status c10i_safetensors_header_read(c10i_safetensors_header *header, const 
     };
     uint64_t length = 0;
     C10I_TRY(read_length(file, file_size, &length));
-    header->data_offset = LENGTH_BYTES + (int64_t)length;
-    header->text = c10i_copy_string(file + LENGTH_BYTES, length);
+    header->data_offset = C10I_LENGTH_BYTES + (int64_t)length;
+    header->text = c10i_copy_string(file + C10I_LENGTH_BYTES, length);
     C10I_TRY(c10i_status_of(header->text));
 
-    c10i_json json = c10i_json_start(header->text, (int64_t)length, LENGTH_BYTES);
+    c10i_json json = c10i_json_start(header->text, (int64_t)length, C10I_LENGTH_BYTES);
     C10I_TRY(read_entries(header, &json));
     /* Duplicates first, or a repeated entry would be reported as overlapping itself. */
-    C10I_TRY(sort_unique_names(&header->tensors));
+    C10I_TRY(c10i_entry_sort_unique(&header->tensors));
     C10I_TRY(check_tiling(header, file_size));
-    sort(&header->tensors, compare_names);
+    c10i_entry_sort(&header->tensors, compare_names);
     return C10L_OK;
 }
 

@@ -6,7 +6,12 @@
 
 #include <c10lite/dtype.h>
 
-/* Both kinds of entry start with their name, by which they are sorted and found. */
+enum { C10I_LENGTH_BYTES = 8, C10I_MAX_HEADER_BYTES = 100000000 };
+
+/* The format's name for each dtype, or NULL. */
+extern const char *const c10i_safetensors_dtypes[C10L_DTYPE_COUNT];
+
+/* Every kind of entry starts with its name, by which they are sorted and found. */
 typedef struct c10i_tensor_entry {
     const char *name;
     int64_t begin, end; /* in bytes, from the start of the data */
@@ -42,7 +47,13 @@ static inline void *c10i_entry_at(const c10i_entry_list *list, size_t index) {
     return (char *)list->items + index * list->item_size;
 }
 
-/* A binary search of `tensors` or `metadata`. NULL is no error. */
+c10l_status c10i_entry_append(c10i_entry_list *list, const void *item);
+void c10i_entry_sort(c10i_entry_list *list, int (*compare)(const void *, const void *));
+
+/* Sorts by name, and refuses one that comes twice. */
+c10l_status c10i_entry_sort_unique(c10i_entry_list *list);
+
+/* A binary search of a list that is sorted by name. NULL is no error. */
 const void *c10i_entry_find(const c10i_entry_list *list, const char *name);
 
 /* A name or a path in quotes. A long one loses its middle, to leave room for the message. */

@@ -101,3 +101,13 @@ TEST(a_device_tensor_has_its_back_ends_key_and_the_current_index) {
     CHECK_ERROR(!c10l_neg(x), C10L_ERROR_NOT_IMPLEMENTED,
                 "neg: no kernel for the key mirror; it has kernels for CPU, Meta");
 }
+
+TEST(a_device_tensor_is_printed_but_not_exported) {
+    c10l_tensor *host = counting(C10L_INT64, INTS(2, 2));
+    c10l_tensor *x =
+        MADE(c10l_to_device(host, C10L_DTYPE_AUTO, c10l_device_make(mirror_type(), 1), false));
+    c10l_tensor *column = MADE(c10l_select(x, 1, 1));
+    const char *text = c10l_string_chars(MADE(c10l_tensor_to_string(column)));
+    CHECK(strcmp(text, "tensor([1, 3], device='mirror:1')") == 0);
+    CHECK_ERROR(!c10l_to_dlpack(x, false), C10L_ERROR_BUFFER, "on mirror:1");
+}

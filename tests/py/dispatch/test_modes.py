@@ -118,7 +118,7 @@ def test_the_meta_device_gives_the_layouts_that_the_cpu_does():
 
 def test_meta_tensors_take_no_memory_and_cannot_be_read():
     huge = torch.ones(1 << 30, 1 << 20, device="meta")
-    assert repr(huge.T @ huge) == "tensor(..., size=(1048576, 1048576), device='meta')"
+    assert repr(huge.T @ huge) == "tensor(..., device='meta', size=(1048576, 1048576))"
     for read in (huge.cpu, huge.tolist, huge.sum().item):
         with pytest.raises(NotImplementedError, match="meta tensor has no data"):
             read()

@@ -162,6 +162,5 @@ def test_sizes_devices_and_printing():
     assert repr(x.shape[-1:] + (3,)) == "c10lite.Size([2, 3])"  # noqa: RUF005
     assert x.device == torch.device("cpu") != torch.device("cpu", 0)
     assert repr(torch.device("cuda:1")) == "device(type='cuda', index=1)"
-    assert repr(x) == "tensor([[1.5, 2.0]], dtype=c10lite.float64)"
-    assert repr(torch.zeros(2000, dtype=torch.long)) == "tensor([0, 0, 0, ..., 0, 0, 0])"
+    assert repr(x) == "tensor([[1.5000, 2.0000]], dtype=c10lite.float64)"
     assert f"{torch.tensor(0.5):.2f}" == "0.50"

@@ -1,0 +1,99 @@
+"""Sharing memory with other libraries through DLPack."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from . import _device
+from ._arguments import DeviceLike
+from ._handles import TensorBase, wrap
+from ._native import address, export_dlpack, ffi, import_dlpack, lib, take_error
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+_CPU: tuple[int, int] = (lib.C10L_DL_CPU, 0)
+_VERSION = (lib.C10L_DL_MAJOR_VERSION, lib.C10L_DL_MINOR_VERSION)
+_COPY = {
+    None: lib.C10L_DL_COPY_IF_NEEDED,
+    False: lib.C10L_DL_COPY_NEVER,
+    True: lib.C10L_DL_COPY_ALWAYS,
+}
+_cast_to_tensor = partial(ffi.cast, ffi.typeof("c10l_tensor *"))
+
+
+def _check_copy(function: str, copy: object) -> None:
+    if copy not in (None, False, True):
+        raise TypeError(f"{function}: copy must be True, False or None, not {copy!r}")
+
+
+def dlpack_device(self: Tensor) -> tuple[int, int]:
+    """DLPack's device type and index."""
+    if self.device.type != "cpu":
+        raise BufferError(f"__dlpack_device__: the tensor is on {self.device}, not on the CPU")
+    return _CPU
+
+
+def dlpack(
+    self: Tensor,
+    /,
+    *,
+    stream: Any = None,
+    max_version: tuple[int, int] | None = None,
+    dl_device: tuple[int, int] | None = None,
+    copy: bool | None = None,
+) -> Any:
+    """A capsule that shares this tensor's memory, for another library's from_dlpack."""
+    _check_copy("__dlpack__", copy)
+    if stream not in (None, -1):
+        raise BufferError(f"__dlpack__: the CPU has no stream {stream!r}; pass None")
+    if dl_device is not None:
+        if tuple(dl_device) != _CPU:
+            raise BufferError(f"__dlpack__: only the CPU, {_CPU}, is supported, not {dl_device}")
+        if self.device.type not in ("cpu", "meta") and copy is not False:
+            self, copy = self.cpu(), True
+    is_versioned = max_version is not None and max_version[0] >= 1
+    capsule = export_dlpack(address(self._handle), bool(is_versioned), bool(copy))
+    if capsule is None:
+        raise take_error()
+    return capsule
+
+
+def to_dlpack(tensor: Tensor) -> Any:
+    """A capsule that shares the tensor's memory, in the form from before DLPack 1.0."""
+    if not isinstance(tensor, TensorBase):
+        raise TypeError(f"to_dlpack: expected a Tensor, not {type(tensor).__name__}")
+    return dlpack(tensor)
+
+
+def _ask_for_capsule(producer: Any, to_cpu: bool, copy: bool | None) -> object:
+    wishes: dict[str, object] = {"max_version": _VERSION}
+    if to_cpu:
+        wishes["dl_device"] = _CPU
+    # A copy that is asked for is made here, since not every producer says that it has made one.
+    if copy is False:
+        wishes["copy"] = False
+    try:
+        return producer.__dlpack__(**wishes)
+    except TypeError:  # from before DLPack 1.0
+        return producer.__dlpack__()
+
+
+def from_dlpack(
+    ext_tensor: Any, *, device: DeviceLike | None = None, copy: bool | None = None
+) -> Tensor:
+    """A tensor that shares the memory of an object with __dlpack__, or of a capsule.
+
+    Reversed or misaligned data is copied, or with copy=False raises BufferError. Read-only memory
+    gives a read-only tensor.
+    """
+    _check_copy("from_dlpack", copy)
+    target = None if device is None else _device.device(device)
+    moves = target is not None and target.type != "cpu"
+    if moves and copy is False:
+        raise BufferError(f"from_dlpack: moving the data to {target} needs a copy")
+    if hasattr(ext_tensor, "__dlpack__"):
+        ext_tensor = _ask_for_capsule(ext_tensor, target is not None, copy)
+    tensor = wrap(import_dlpack(ext_tensor, _COPY[None if moves else copy], _cast_to_tensor))
+    return tensor.to(target) if moves else tensor

@@ -1,0 +1,122 @@
+"""Pickling and copying tensors.
+
+A pickle is a stored format: it names `c10lite.serialization.rebuild_tensor`, and every later
+release must accept the arguments that any earlier one wrote.
+"""
+
+from __future__ import annotations
+
+import math
+import pickle
+from typing import TYPE_CHECKING, Any, SupportsIndex
+
+from . import _ops
+from ._dtype import BY_NAME
+from ._handles import wrap
+from ._keys import exclude_keys
+from ._native import NONE, FormatError, Handle, ffi, lib, own
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+__all__ = ["rebuild_tensor"]
+
+_VERSION = 1
+_WITHOUT_MODES = exclude_keys("Mode")
+
+
+def _stored_shape(shape: tuple[int, ...], strides: tuple[int, ...]) -> list[int]:
+    """An expanded dimension is stored once."""
+    return [size if stride else min(size, 1) for size, stride in zip(shape, strides, strict=True)]
+
+
+def _packed(tensor: Tensor) -> tuple[Tensor, tuple[int, ...]]:
+    """The elements with no gaps between them, and the strides that give the tensor from those."""
+    strides = tensor.stride()
+    stored = _ops.as_strided(tensor, _stored_shape(tensor.shape, strides), strides)
+    outermost_first = sorted(range(tensor.ndim), key=strides.__getitem__, reverse=True)
+    if _ops.permute(stored, outermost_first).is_contiguous():
+        return stored, strides
+    stored = stored.clone()
+    return stored, tuple(old and new for old, new in zip(strides, stored.stride(), strict=True))
+
+
+def _memory_of(dense: Tensor) -> Any:
+    """A read-only buffer over a CPU tensor, which it keeps alive."""
+    pointer: Handle = lib.c10l_data(dense._handle)
+    keeper = ffi.gc(pointer, {pointer: dense}.pop)
+    return memoryview(ffi.buffer(keeper, dense.numel() * dense.element_size())).toreadonly()
+
+
+def _reduce(self: Tensor, protocol: SupportsIndex, /) -> tuple[Any, ...]:
+    data: Any = None
+    with _WITHOUT_MODES:
+        stored, strides = _packed(self)
+        if not self.is_meta:
+            memory = _memory_of(stored.cpu()) if stored.numel() else b""
+            data = pickle.PickleBuffer(memory) if int(protocol) >= 5 else bytes(memory)
+    layout = (self.dtype._name, tuple(self.shape), strides, str(self.device))
+    return rebuild_tensor, (_VERSION, *layout, data, {})
+
+
+def _is_sizes(values: object) -> bool:
+    return type(values) is tuple and all(type(n) is int and 0 <= n < 2**63 for n in values)
+
+
+def _rebuild_version_1(
+    dtype: str,
+    shape: tuple[int, ...],
+    strides: tuple[int, ...],
+    device: str,
+    data: Any,
+    attributes: dict[str, Any],
+) -> Tensor:
+    if attributes != {}:
+        raise ValueError(f"its attributes {attributes!r} need a later release")
+    if dtype not in BY_NAME:
+        raise ValueError(f"there is no dtype {dtype!r}")
+    if not isinstance(device, str):
+        raise ValueError(f"{device!r} is not the name of a device")
+    if not (_is_sizes(shape) and _is_sizes(strides) and len(shape) == len(strides)):
+        raise ValueError(f"the shape {shape!r} and strides {strides!r} are no layout")
+    kind, count = BY_NAME[dtype], math.prod(_stored_shape(shape, strides))
+    if device == "meta":
+        return _ops.as_strided(_ops.empty(count, dtype=kind, device=device), shape, strides)
+    memory = ffi.from_buffer(data)
+    if len(memory) != count * kind.itemsize:
+        raise ValueError(f"expected {count * kind.itemsize} bytes of data, found {len(memory)}")
+    stored = wrap(own(lib.c10l_tensor_from_data, memory, [count], 1, kind._dtype_code))
+    return _ops.as_strided(stored, shape, strides)
+
+
+def rebuild_tensor(version: int, *fields: Any) -> Tensor:
+    """Makes a tensor from its pickled form, or raises FormatError.
+
+    The fields of version 1 are the dtype's name, the shape, the strides in elements, the device's
+    name, the little-endian data (None for a meta tensor), and a dict of further attributes, of
+    which there are none yet. The data has no gaps, and holds a dimension with stride 0 once.
+    """
+    if version != _VERSION:
+        raise FormatError(f"a pickled tensor has version {version!r}, which needs a later release")
+    with _WITHOUT_MODES:
+        try:
+            tensor = _rebuild_version_1(*fields)
+        except MemoryError:
+            raise
+        except (TypeError, ValueError, OverflowError, RuntimeError, BufferError) as error:
+            raise FormatError(f"a pickled tensor cannot be read: {error}") from None
+        return tensor.to(fields[3])
+
+
+def _copy(self: Tensor) -> Tensor:
+    """Another tensor over the same memory."""
+    return _ops.detach(self)
+
+
+def _deep_copy(self: Tensor, memo: dict[Any, Any]) -> Tensor:
+    """A copy of the whole storage, which the tensors of one deepcopy() go on sharing."""
+    key = (__name__, lib.c10l_storage_id(self._handle))
+    sibling = memo[key][0]._handle if key in memo else NONE
+    result = wrap(own(lib.c10l_deep_copy, self._handle, sibling))
+    memo.setdefault(key, (result, self))  # the original, so that its storage's id is not reused
+    return result

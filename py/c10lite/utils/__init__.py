@@ -1,0 +1,3 @@
+"""Utilities, under PyTorch's names."""
+
+from . import dlpack as dlpack
