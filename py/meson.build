@@ -6,7 +6,7 @@ install_subdir(
   'c10lite',
   install_dir: python.get_install_dir(),
   install_tag: 'python-runtime',
-  exclude_directories: ['__pycache__', 'autograd/__pycache__', 'backends/__pycache__', 'nn/__pycache__'],
+  exclude_directories: ['__pycache__', 'autograd/__pycache__', 'backends/__pycache__', 'nn/__pycache__', 'utils/__pycache__'],
 )
 
 python_generated = [
@@ -39,6 +39,7 @@ install_data(
 python_library = shared_library(
   'c10lite',
   'native/callbacks.c',
+  'native/dlpack.c',
   'native/guards.c',
   'native/ownership.c',
   'native/start.c',

@@ -61,7 +61,9 @@ own: Callable[..., Handle]
 hold: Callable[[object], Handle]
 _held: Callable[[int], object]
 guard_methods: Callable[[type], tuple[Any, Any]]
-own, hold, _held, guard_methods = _bridge.c10l_python_start(
+export_dlpack: Callable[[int, bool, bool], object]
+import_dlpack: Callable[[object, int, Callable[[int], Handle]], Handle]
+own, hold, _held, guard_methods, export_dlpack, import_dlpack = _bridge.c10l_python_start(
     ffi.gc, lib.c10l_release, partial(ffi.cast, ffi.typeof("c10l_capsule *")), _warn
 )
 
@@ -75,6 +77,7 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
     lib.C10L_ERROR_FILE_NOT_FOUND: FileNotFoundError,
     lib.C10L_ERROR_FORMAT: FormatError,
     lib.C10L_ERROR_TIMEOUT: TimeoutError,
+    lib.C10L_ERROR_BUFFER: BufferError,
 }
 
 

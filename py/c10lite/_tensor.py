@@ -4,9 +4,20 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn, overload
+from typing import TYPE_CHECKING, Any, overload
 
-from . import _compare, _dtype, _indexing, _lists, _numpy, _ops, _reductions
+from . import (
+    _compare,
+    _dlpack,
+    _dtype,
+    _indexing,
+    _lists,
+    _numpy,
+    _ops,
+    _printing,
+    _reductions,
+    serialization,
+)
 from ._arguments import DeviceLike, Number, operand
 from ._device import device, device_from_code
 from ._dtype import BY_CODE, BY_NAME
@@ -18,8 +29,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _Device = device
-_PRINT_LIMIT = 1000  # elements
-_PRINT_EDGE = 3
 
 
 class Tensor(_ops.TensorOps):
@@ -28,6 +37,11 @@ class Tensor(_ops.TensorOps):
     __module__ = "c10lite"
     __slots__ = ()
     __array_priority__ = 1000  # so that `numpy_scalar * tensor` is a tensor
+    __copy__ = serialization._copy
+    __deepcopy__ = serialization._deep_copy
+    __reduce_ex__ = serialization._reduce
+    __dlpack__ = _dlpack.dlpack
+    __dlpack_device__ = _dlpack.dlpack_device
     __hash__ = object.__hash__
     __getitem__ = _indexing.get_item
     __setitem__ = _indexing.set_item
@@ -232,42 +246,14 @@ class Tensor(_ops.TensorOps):
     def __pos__(self) -> Tensor:
         return self
 
-    def __reduce_ex__(self, protocol: object) -> NoReturn:
-        raise TypeError("a Tensor cannot be pickled or copied this way; use clone() or numpy()")
-
     def __format__(self, spec: str) -> str:
         return format(self.item(), spec) if self.ndim == 0 else object.__format__(self, spec)
 
     def __repr__(self) -> str:
-        details = ""
-        if self.numel() == 0 or self.is_meta:
-            details += f", size={tuple(self.shape)}"
-        if self.device.type != "cpu":
-            details += f", device='{self.device}'"
-        if self.dtype not in (_dtype.get_default_dtype(), BY_NAME["int64"], BY_NAME["bool"]):
-            details += f", dtype={self.dtype}"
-        if self.is_meta or self.numel() == 0:
-            return f"tensor({'...' if self.numel() else '[]'}{details})"
-        return (
-            f"tensor({_format_values(self, len('tensor('), self.numel() > _PRINT_LIMIT)}{details})"
-        )
+        return _printing.to_string(self)
 
 
 set_tensor_class(Tensor)
-
-
-def _format_values(tensor: Tensor, indent: int, shorten: bool) -> str:
-    if tensor.ndim == 0:
-        value = tensor.item()
-        return repr(float(f"{value:.5g}") if isinstance(value, float) else value)
-    size = len(tensor)
-    cut = shorten and size > 2 * _PRINT_EDGE
-    shown = [*range(_PRINT_EDGE), *range(-_PRINT_EDGE, 0)] if cut else range(size)
-    parts = [_format_values(tensor.select(0, i), indent + 1, shorten) for i in shown]
-    if cut:
-        parts.insert(_PRINT_EDGE, "...")
-    separator = ", " if tensor.ndim == 1 else "," + "\n" * (tensor.ndim - 1) + " " * (indent + 1)
-    return f"[{separator.join(parts)}]"
 
 
 def split(

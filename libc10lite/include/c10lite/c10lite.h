@@ -6,9 +6,12 @@
 #include <c10lite/backend.h>
 #include <c10lite/convert.h>
 #include <c10lite/cpu.h>
+#include <c10lite/deep_copy.h>
 #include <c10lite/device.h>
 #include <c10lite/dispatch.h>
+#include <c10lite/dlpack.h>
 #include <c10lite/dtype.h>
+#include <c10lite/dtype_limits.h>
 #include <c10lite/error.h>
 #include <c10lite/future.h>
 #include <c10lite/generator.h>
@@ -22,6 +25,7 @@
 #include <c10lite/parallel.h>
 #include <c10lite/plan.h>
 #include <c10lite/pool.h>
+#include <c10lite/print.h>
 #include <c10lite/profiler.h>
 #include <c10lite/safetensors.h>
 #include <c10lite/scalar.h>
