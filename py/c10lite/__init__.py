@@ -15,6 +15,8 @@ from . import nn as nn
 from . import ops as ops
 from . import profiler as profiler
 from . import safetensors as safetensors
+from . import serialization as serialization
+from . import utils as utils
 from ._clamp import clamp as clamp
 from ._clamp import clamp_ as clamp_
 from ._clamp import clamp_max as clamp_max
@@ -24,12 +26,16 @@ from ._clamp import clamp_min_ as clamp_min_
 from ._compare import allclose as allclose
 from ._compare import equal as equal
 from ._device import device as device
+from ._dlpack import from_dlpack as from_dlpack
+from ._dlpack import to_dlpack as to_dlpack
 from ._dtype import BY_NAME as _DTYPES
 from ._dtype import can_cast as can_cast
 from ._dtype import dtype as dtype
 from ._dtype import get_default_dtype as get_default_dtype
 from ._dtype import promote_types as promote_types
 from ._dtype import set_default_dtype as set_default_dtype
+from ._dtype_limits import finfo as finfo
+from ._dtype_limits import iinfo as iinfo
 from ._generator import Generator as Generator
 from ._grad_mode import enable_grad as enable_grad
 from ._grad_mode import inference_mode as inference_mode
@@ -56,6 +62,7 @@ from ._parallel import parallel_for as parallel_for
 from ._parallel import parallel_reduce as parallel_reduce
 from ._parallel import set_num_interop_threads as set_num_interop_threads
 from ._parallel import set_num_threads as set_num_threads
+from ._printing import set_printoptions as set_printoptions
 from ._ranges import arange as arange
 from ._ranges import meshgrid as meshgrid
 from ._reductions import max as max
