@@ -1,6 +1,7 @@
 #include "ops/planner.h"
 
 #include "dispatch/boxing.h"
+#include "ops/copy.h"
 #include "tensor/iter.h"
 #include "tensor/overlap.h"
 
@@ -66,6 +67,18 @@ c10l_status c10i_declare_uncast_output(c10i_planner *planner, const int64_t *siz
         return c10l_fail(C10L_ERROR_RUNTIME, "expected `out` to have dtype %s, but it has %s",
                          c10l_dtype_name(dtype), c10l_dtype_name(target->dtype));
     return c10i_declare_output(planner, sizes, ndim, dtype);
+}
+
+c10l_status c10i_declare_update(c10i_planner *planner, const c10l_tensor *self) {
+    c10l_plan *plan = &planner->plan;
+    c10l_tensor *target = planner->targets[0];
+    if (target == self) {
+        C10I_TRY(c10i_check_writable(target, false));
+        return add_output(plan, target);
+    }
+    if (target || planner->row_major)
+        return c10i_declare_uncast_output(planner, self->sizes, self->ndim, self->dtype);
+    return add_output(plan, c10i_new_like(self, self->dtype, plan->device));
 }
 
 static c10l_tensor *new_in_input_order(const c10i_shape *shape, c10l_tensor *const *inputs,

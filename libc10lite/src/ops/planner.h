@@ -12,7 +12,7 @@ struct c10i_planner {
     /* Set before declaring an output that gets one value throughout: it may then be expanded. */
     bool writes_one_value;
 
-    /* Set before declaring an elementwise output that should not follow the order of its inputs. */
+    /* Set before declaring an output that should not follow the order of its inputs. */
     bool row_major;
 
     const c10i_call *call;
@@ -35,6 +35,10 @@ c10l_status c10i_declare_elementwise(c10i_planner *planner, c10l_tensor *const *
 
 /* The same for an op that writes all of `self`, without reading it. */
 c10l_status c10i_declare_overwrite(c10i_planner *planner, c10l_tensor *const *inputs, int count);
+
+/* Declares a result that is `self` with some elements changed. In place it is `self` where it lies,
+ * in any layout, and the kernel sees to inputs that overlap it. Else the kernel copies `self`. */
+c10l_status c10i_declare_update(c10i_planner *planner, const c10l_tensor *self);
 
 /* For builtin.c: checks that the caller's tensor can take a result. */
 c10l_status c10i_check_target(const c10l_tensor *target, const int64_t *sizes, int64_t ndim,
