@@ -26,6 +26,11 @@ from ._grad_mode import is_grad_enabled as is_grad_enabled
 from ._grad_mode import is_inference_mode_enabled as is_inference_mode_enabled
 from ._grad_mode import no_grad as no_grad
 from ._grad_mode import set_grad_enabled as set_grad_enabled
+from ._index_ops import masked_select as masked_select
+from ._index_ops import nonzero as nonzero
+from ._index_ops import repeat_interleave as repeat_interleave
+from ._index_ops import scatter as scatter
+from ._index_ops import where as where
 from ._lists import as_tensor as as_tensor
 from ._lists import tensor as tensor
 from ._modes import DispatchMode as DispatchMode

@@ -6,7 +6,7 @@ import builtins
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, overload
 
-from . import _compare, _dtype, _indexing, _lists, _numpy, _ops, _reductions
+from . import _compare, _dtype, _index_ops, _indexing, _lists, _numpy, _ops, _reductions
 from ._arguments import DeviceLike, Number, operand
 from ._device import device, device_from_code
 from ._dtype import BY_CODE, BY_NAME
@@ -35,6 +35,11 @@ class Tensor(_ops.TensorOps):
     equal = _compare.equal
     max = _reductions.max
     min = _reductions.min
+    nonzero = _index_ops.nonzero
+    repeat_interleave = _index_ops.repeat_interleave
+    scatter = _index_ops.scatter
+    scatter_ = _index_ops.scatter_
+    where = _index_ops.where_method
 
     def __init__(self, *args: object) -> None:
         raise TypeError("make a Tensor with c10lite.tensor(data) or c10lite.empty(size)")
