@@ -51,7 +51,7 @@ def _integer_item(index: int) -> Item:
 
 
 def _index_tensor(data: Any) -> Tensor:
-    """Integers become int64. Masks and floats stay as they are, for C to refuse."""
+    """Integers become int64. Masks stay as they are, and so do floats, for C to refuse."""
     try:
         made = _lists.tensor(data)
     except (OverflowError, TypeError) as error:
@@ -78,7 +78,7 @@ def _other_item(part: Any) -> Item:
     except TypeError:
         raise IndexError(
             "an index must be an integer, a slice, None, an ellipsis, or a list, array or tensor "
-            f"of integers, not {type(part).__name__}"
+            f"of integers or bools, not {type(part).__name__}"
         ) from None
 
 
@@ -113,7 +113,7 @@ def _items(key: Any) -> list[Item]:
 
 
 def get_item(self: TensorBase, key: Any) -> Tensor:
-    """self[key]: a view, or a copy if the key has lists, arrays or tensors of indices."""
+    """self[key]: a view, or a copy if the key has lists, arrays or tensors of indices or masks."""
     kind = type(key)
     if kind is int and _MIN <= key <= _MAX:
         return wrap(own(lib.c10l_select, self._handle, 0, key))
@@ -125,9 +125,11 @@ def get_item(self: TensorBase, key: Any) -> Tensor:
 
 
 def set_item(self: TensorBase, key: Any, value: Tensor | Number) -> None:
-    """self[key] = value, which is broadcast and converted."""
+    """self[key] = value, which is broadcast."""
     handle = value._handle if isinstance(value, TensorBase) else number_or_none(value)
     if handle is None:
         raise TypeError(f"can assign a Tensor or a number to a Tensor, not {type(value).__name__}")
-    items = _items(key)
+    if key is False:  # PyTorch looks no further at the value, and for True it converts any
+        return
+    items = _items(None if key is True else key)
     check(lib.c10l_subscript_assign(self._handle, items or NULL, len(items), handle))

@@ -3,6 +3,7 @@
 #include "tensor/shape.h"
 
 #include <c10lite/parallel.h>
+#include <inttypes.h>
 #include <string.h>
 
 /* With `size` a constant, the inner loop becomes vector shuffles. */
@@ -54,4 +55,39 @@ c10l_status c10i_cpu_flip(const c10l_plan *plan, const c10l_flip_args *args) {
     c10i_iter_merge(&iter);
     return c10l_parallel_for(0, iter.numel, C10I_COPY_GRAIN / c10i_item_size(self->dtype),
                              flip_range, &iter);
+}
+
+C10I_INLINE c10l_status repeat_indices(const c10l_tensor *result, const c10l_tensor *repeats,
+                                       bool is_int64) {
+    int64_t end = 0;
+    for (int64_t i = 0; i < repeats->numel; i++) {
+        const int64_t place = i * repeats->strides[0];
+        const int64_t count = is_int64 ? ((const int64_t *)repeats->data)[place]
+                                       : ((const int32_t *)repeats->data)[place];
+        if (count < 0)
+            return c10l_fail(C10L_ERROR_RUNTIME, "the number of repeats is negative: %" PRId64,
+                             count);
+        const int64_t start = end;
+        if (__builtin_add_overflow(start, count, &end))
+            return c10l_fail(C10L_ERROR_RUNTIME, "the sum of the repeats overflows");
+        const int64_t stop = c10i_min(end, result->numel);
+        for (int64_t k = start; k < stop; k++) {
+            if (is_int64)
+                ((int64_t *)result->data)[k] = i;
+            else
+                ((int32_t *)result->data)[k] = (int32_t)i;
+        }
+    }
+    if (end != result->numel)
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "output_size is %" PRId64 ", but the repeats add up to %" PRId64,
+                         result->numel, end);
+    return C10L_OK;
+}
+
+c10l_status c10i_cpu_repeated_indices(const c10l_plan *plan,
+                                      const c10l_repeated_indices_args *args) {
+    const c10l_tensor *result = plan->outputs[0];
+    return result->dtype == C10L_INT64 ? repeat_indices(result, args->repeats, true)
+                                       : repeat_indices(result, args->repeats, false);
 }

@@ -1,138 +1,10 @@
+/* Ops that read the elements that indices pick. */
 #include "ops/gather.h"
 #include "ops/planner.h"
+#include "tensor/overlap.h"
 
+#include <c10lite/grad_mode.h>
 #include <inttypes.h>
-
-static c10l_status check_integers(const c10l_tensor *index, c10l_status failure) {
-    if (index->dtype == C10L_INT64 || index->dtype == C10L_INT32)
-        return C10L_OK;
-    return c10l_fail(failure, "indices must be int64 or int32, not %s",
-                     c10l_dtype_name(index->dtype));
-}
-
-c10l_status c10i_check_index_tensor(const c10l_tensor *index) {
-    if (c10i_is_mask_dtype(index->dtype))
-        return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED,
-                         "indexing with a mask (a %s tensor) is not supported yet",
-                         c10l_dtype_name(index->dtype));
-    return check_integers(index, C10L_ERROR_INDEX);
-}
-
-c10l_status c10i_check_index_count(int64_t count, const c10l_tensor *source) {
-    if (count <= source->ndim)
-        return C10L_OK;
-    return c10l_fail(C10L_ERROR_INDEX, "too many indices (%" PRId64 ") for a tensor of shape %s",
-                     count, c10i_format_shape(source).chars);
-}
-
-static void start(c10i_gather *gather, const c10l_tensor *source, bool wraps_negative) {
-    gather->source = source;
-    gather->wraps_negative = wraps_negative;
-    gather->index_count = 0;
-    gather->index_shape.ndim = 0;
-    gather->shape.ndim = 0;
-}
-
-/* In the order of their dimensions. A 0-d source counts as a vector of one element. */
-static void add_index(c10i_gather *gather, const c10l_tensor *index, int64_t dim) {
-    const c10l_tensor *source = gather->source;
-    gather->indices[gather->index_count++] = (c10i_gather_index){
-        .tensor = index,
-        .dim = dim,
-        .size = source->ndim > 0 ? source->sizes[dim] : 1,
-        .stride = source->ndim > 0 ? source->strides[dim] : 0,
-    };
-}
-
-static c10l_status broadcast_index(c10i_gather *gather, const c10l_tensor *index) {
-    c10i_shape *shape = &gather->index_shape;
-    if (c10i_broadcast(shape, index->sizes, index->ndim) == C10L_OK)
-        return C10L_OK;
-    return c10l_fail(C10L_ERROR_INDEX, "indices of shapes %s and %s do not broadcast",
-                     c10i_format_ints(shape->sizes, shape->ndim).chars,
-                     c10i_format_shape(index).chars);
-}
-
-static int32_t place_of_indices(const c10i_gather *gather) {
-    const int32_t count = gather->index_count;
-    const bool adjacent =
-        count > 0 && gather->indices[count - 1].dim - gather->indices[0].dim == count - 1;
-    return adjacent ? (int32_t)gather->indices[0].dim : 0;
-}
-
-static c10l_status lay_out_result(c10i_gather *gather) {
-    const c10l_tensor *source = gather->source;
-    const c10i_shape *picks = &gather->index_shape;
-    const int64_t ndim = c10i_max(source->ndim - gather->index_count, 0) + picks->ndim;
-    C10I_TRY(c10i_check_ndim(ndim));
-    const int32_t place = place_of_indices(gather);
-    gather->shape.ndim = (int32_t)ndim;
-    gather->index_place = place;
-    for (int32_t d = 0; d < picks->ndim; d++) {
-        gather->shape.sizes[place + d] = picks->sizes[d];
-        gather->source_strides[place + d] = 0;
-    }
-    for (int32_t d = 0, indexed = 0; d < source->ndim; d++) {
-        if (indexed < gather->index_count && gather->indices[indexed].dim == d) {
-            indexed++;
-            continue;
-        }
-        const int32_t result_dim = d - indexed < place ? d - indexed : d - indexed + picks->ndim;
-        gather->shape.sizes[result_dim] = source->sizes[d];
-        gather->source_strides[result_dim] = source->strides[d];
-    }
-    return C10L_OK;
-}
-
-c10l_status c10i_describe_index(c10i_gather *gather, const c10l_index_args *args) {
-    start(gather, args->self, true);
-    C10I_TRY(c10i_check_index_count(args->indices.count, args->self));
-    for (int64_t dim = 0; dim < args->indices.count; dim++) {
-        const c10l_tensor *index = args->indices.items[dim];
-        if (index == C10L_NONE)
-            continue;
-        C10I_TRY(c10i_check_index_tensor(index));
-        C10I_TRY(broadcast_index(gather, index));
-        add_index(gather, index, dim);
-    }
-    return lay_out_result(gather);
-}
-
-c10l_status c10i_describe_index_select(c10i_gather *gather, const c10l_index_select_args *args) {
-    const c10l_tensor *index = args->index;
-    int64_t dim = args->dim;
-    start(gather, args->self, false);
-    C10I_TRY(c10i_wrap_dim(&dim, args->self->ndim));
-    if (index->ndim > 1)
-        return c10l_fail(C10L_ERROR_INDEX, "index must be a vector, but has shape %s",
-                         c10i_format_shape(index).chars);
-    C10I_TRY(check_integers(index, C10L_ERROR_RUNTIME));
-    if (args->self->ndim > 0)
-        C10I_TRY(c10i_broadcast(&gather->index_shape, &index->numel, 1));
-    else if (index->numel != 1)
-        return c10l_fail(C10L_ERROR_RUNTIME, "a 0-d tensor takes one index, not %" PRId64,
-                         index->numel);
-    add_index(gather, index, dim);
-    return lay_out_result(gather);
-}
-
-c10l_status c10i_describe_embedding(c10i_gather *gather, const c10l_embedding_args *args) {
-    const c10l_tensor *weight = args->weight;
-    start(gather, weight, false);
-    if (weight->ndim != 2)
-        return c10l_fail(C10L_ERROR_RUNTIME, "weight must be a matrix, but has shape %s",
-                         c10i_format_shape(weight).chars);
-    const int64_t rows = weight->sizes[0];
-    const c10l_optional_int padding = args->padding_idx;
-    if (padding.present && (padding.value < -rows || padding.value >= rows))
-        return c10l_fail(C10L_ERROR_INDEX,
-                         "padding_idx %" PRId64 " is out of bounds for %" PRId64 " embeddings",
-                         padding.value, rows);
-    C10I_TRY(check_integers(args->input, C10L_ERROR_RUNTIME));
-    C10I_TRY(broadcast_index(gather, args->input));
-    add_index(gather, args->input, 0);
-    return lay_out_result(gather);
-}
 
 static c10l_status declare_result(c10i_planner *planner, const c10i_gather *gather) {
     return c10i_declare_uncast_output(planner, gather->shape.sizes, gather->shape.ndim,
@@ -141,18 +13,74 @@ static c10l_status declare_result(c10i_planner *planner, const c10i_gather *gath
 
 c10l_status c10i_index_shape(c10i_planner *planner, c10l_index_args *args) {
     c10i_gather gather;
-    C10I_TRY(c10i_describe_index(&gather, args));
+    C10I_TRY(c10i_describe_index(&gather, args->self, args->indices));
     return declare_result(planner, &gather);
 }
 
 c10l_status c10i_index_select_shape(c10i_planner *planner, c10l_index_select_args *args) {
     c10i_gather gather;
-    C10I_TRY(c10i_describe_index_select(&gather, args));
+    C10I_TRY(c10i_describe_index_select(&gather, args->self, args->dim, args->index));
     return declare_result(planner, &gather);
 }
 
-c10l_status c10i_embedding_shape(c10i_planner *planner, c10l_embedding_args *args) {
+c10l_status c10i_gather_shape(c10i_planner *planner, c10l_gather_args *args) {
+    if (args->sparse_grad)
+        return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED, "sparse gradients are not implemented");
     c10i_gather gather;
-    C10I_TRY(c10i_describe_embedding(&gather, args));
+    C10I_TRY(c10i_describe_gather(&gather, args->self, args->dim, args->index));
+    const c10l_tensor *out = planner->targets[0];
+    if (out) {
+        C10I_TRY(c10i_check_out_is_apart(out, args->index->numel, args->self));
+        if (!c10i_same_elements(out, args->index))
+            C10I_TRY(c10i_check_out_is_apart(out, args->index->numel, args->index));
+    }
     return declare_result(planner, &gather);
+}
+
+static c10l_status check_embedding(c10i_gather *gather, const c10l_tensor *weight,
+                                   const c10l_tensor *input, c10l_optional_int padding) {
+    C10I_TRY(c10i_describe_embedding(gather, weight, input));
+    const int64_t rows = weight->sizes[0];
+    if (padding.present && (padding.value < -rows || padding.value >= rows))
+        return c10l_fail(C10L_ERROR_INDEX,
+                         "padding_idx %" PRId64 " is out of bounds for %" PRId64 " embeddings",
+                         padding.value, rows);
+    return C10L_OK;
+}
+
+c10l_status c10i_embedding_lookup_shape(c10i_planner *planner, c10l_embedding_lookup_args *args) {
+    c10i_gather gather;
+    C10I_TRY(check_embedding(&gather, args->weight, args->input, args->padding_idx));
+    return declare_result(planner, &gather);
+}
+
+/* A row that comes twice is written twice, with the same values. */
+static c10l_status limit_row_norms(const c10l_embedding_args *args) {
+    c10l_tensor *weight = args->weight;
+    c10i_gather gather;
+    C10I_TRY(check_embedding(&gather, weight, args->input, args->padding_idx));
+    C10L_SCOPED(c10l_scope_begin());
+    C10L_SCOPED(c10l_no_grad_begin());
+    const c10l_dtype wide = c10i_is_half(weight->dtype) ? C10L_FLOAT32 : weight->dtype;
+    c10l_tensor *limit = c10l_defer(c10l_tensor_from_number(C10L_FLOAT(args->max_norm.value)));
+    c10l_tensor *one = c10l_defer(c10l_tensor_from_number(C10L_INT(1)));
+    c10l_tensor *ids = c10l_defer(c10l_flatten(args->input));
+    c10l_tensor *rows = c10l_defer(c10l_index_select(weight, 0, ids));
+    c10l_tensor *norms = c10l_defer(c10l_norm_dims(rows, C10L_FLOAT(args->norm_type),
+                                                   (const int64_t[]){1}, 1, true, C10L_DTYPE_AUTO));
+    norms = c10l_defer(c10l_to(norms, wide));
+    c10l_tensor *divisors = c10l_defer(c10l_add_scalar(norms, C10L_FLOAT(1e-7)));
+    c10l_tensor *shrink = c10l_defer(c10l_div(limit, divisors));
+    c10l_tensor *scales = c10l_defer(c10l_where(c10l_defer(c10l_gt(norms, limit)), shrink, one));
+    C10I_TRY(c10l_mul_(rows, scales));
+    return c10l_index_put_(weight, &ids, 1, rows);
+}
+
+c10l_tensor *c10i_embedding_composite(c10l_embedding_args *args) {
+    if (args->sparse)
+        return c10i_fail_null(C10L_ERROR_NOT_IMPLEMENTED, "sparse gradients are not implemented");
+    if (args->max_norm.present && limit_row_norms(args) != C10L_OK)
+        return NULL;
+    const int64_t *padding = args->padding_idx.present ? &args->padding_idx.value : NULL;
+    return c10l_embedding_lookup(args->input, args->weight, padding, args->scale_grad_by_freq);
 }

@@ -1,6 +1,7 @@
 /* Copies that put elements in other places. They only move data, so they take every dtype. */
+#include "device/registry.h"
 #include "ops/copy.h"
-#include "ops/planner.h"
+#include "ops/elementwise.h"
 #include "tensor/scalar.h"
 
 #include <c10lite/guard.h>
@@ -96,6 +97,62 @@ c10l_tensor *c10i_repeat_interleave_composite(c10l_repeat_interleave_args *args)
     for (int64_t d = 0; d < ndim; d++)
         counts[d] = d == (is_flat ? ndim - 1 : args->dim.value) ? args->repeats : 1;
     return repeated(self, &shape, (c10l_ints){counts, ndim}, true);
+}
+
+static c10l_status check_repeats(const c10l_tensor *repeats) {
+    if (repeats->ndim != 1)
+        return c10l_fail(C10L_ERROR_RUNTIME, "repeats must be a vector, but has shape %s",
+                         c10i_format_shape(repeats).chars);
+    return c10i_require_dtype(repeats->dtype, 1 << C10L_INT32 | 1 << C10L_INT64);
+}
+
+c10l_status c10i_repeated_indices_shape(c10i_planner *planner, c10l_repeated_indices_args *args) {
+    C10I_TRY(check_repeats(args->repeats));
+    if (args->repeats->dtype == C10L_INT32 && args->repeats->numel - 1 > INT32_MAX)
+        return c10l_fail(C10L_ERROR_RUNTIME, "the indices of %" PRId64 " repeats do not fit int32",
+                         args->repeats->numel);
+    return c10i_declare_output(planner, &args->size, 1, args->repeats->dtype);
+}
+
+/* The kernel checks the repeats, but does not run for a size of 0. */
+static c10l_status total_of(c10l_tensor *repeats, c10l_optional_int given, int64_t *total) {
+    C10I_TRY(check_repeats(repeats));
+    C10L_SCOPED(c10l_scope_begin());
+    *total = given.value;
+    if (!given.present)
+        C10I_TRY(c10l_item_int64(c10l_defer(c10l_sum(repeats)), total));
+    int64_t nonzeros = 0;
+    if (*total == 0 && c10i_device_type(repeats->device) != C10L_DEVICE_TYPE_META)
+        C10I_TRY(c10l_item_int64(c10l_defer(c10l_count_nonzero(repeats)), &nonzeros));
+    if (*total < 0 || nonzeros > 0)
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "the repeats are negative, or do not add up to the size %" PRId64, *total);
+    return C10L_OK;
+}
+
+c10l_tensor *c10i_repeat_interleave_indices_composite(c10l_repeat_interleave_indices_args *args) {
+    int64_t total;
+    if (total_of(args->repeats, args->output_size, &total) != C10L_OK)
+        return NULL;
+    return c10l_repeated_indices(args->repeats, total);
+}
+
+c10l_tensor *c10i_repeat_interleave_tensor_composite(c10l_repeat_interleave_tensor_args *args) {
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *self = args->dim.present ? args->self : c10l_defer(c10l_flatten(args->self));
+    int64_t dim = args->dim.present ? args->dim.value : 0;
+    if (!self || c10i_wrap_existing_dim(&dim, self->ndim) != C10L_OK)
+        return NULL;
+    const int64_t size = self->sizes[dim];
+    if (!c10i_expands_to(args->repeats, &size, 1))
+        return c10i_fail_null(C10L_ERROR_RUNTIME,
+                              "expected one count, or a vector of %" PRId64
+                              ", but repeats has shape %s",
+                              size, c10i_format_shape(args->repeats).chars);
+    c10l_tensor *repeats = c10l_defer(c10l_expand(args->repeats, &size, 1));
+    const int64_t *total = args->output_size.present ? &args->output_size.value : NULL;
+    return c10l_index_select(self, dim,
+                             c10l_defer(c10l_repeat_interleave_indices_sized(repeats, total)));
 }
 
 c10l_status c10i_flip_shape(c10i_planner *planner, c10l_flip_args *args) {

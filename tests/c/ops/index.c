@@ -78,8 +78,8 @@ TEST(embedding_takes_rows_and_no_negative_index) {
     c10l_tensor *rows = MADE(c10l_embedding(ids, weight));
     CHECK_SHAPE(rows, 1, 2, 2);
     CHECK_VALUES(rows, 4, 5, 0, 1);
-    CHECK(same_bits(MADE(c10l_embedding_padded(ids, weight, &(int64_t){-1})), rows));
-    CHECK_ERROR(!c10l_embedding_padded(ids, weight, &(int64_t){3}), C10L_ERROR_INDEX,
+    CHECK(same_bits(MADE(c10l_embedding_lookup(ids, weight, &(int64_t){-1}, true)), rows));
+    CHECK_ERROR(!c10l_embedding_lookup(ids, weight, &(int64_t){3}, false), C10L_ERROR_INDEX,
                 "padding_idx");
     CHECK_ERROR(!c10l_embedding(vector_of(C10L_INT64, REALS(-1)), weight), C10L_ERROR_INDEX,
                 "index -1 is out of bounds for dimension 0 with size 3");
@@ -111,8 +111,7 @@ TEST(index_refuses_bad_arguments) {
     CHECK_ERROR(!c10l_index(x, TENSORS(two, three)), C10L_ERROR_INDEX, "[2] and [3]");
     CHECK_ERROR(!c10l_index(x, TENSORS(two, two, two)), C10L_ERROR_INDEX, "too many");
     CHECK_ERROR(!c10l_index(x, TENSORS(x)), C10L_ERROR_INDEX, "float32");
-    CHECK_ERROR(!c10l_index(x, TENSORS(counting(C10L_BOOL, INTS(2)))), C10L_ERROR_NOT_IMPLEMENTED,
-                "mask");
+    CHECK_ERROR(!c10l_index(x, TENSORS(counting(C10L_BOOL, INTS(2)))), C10L_ERROR_INDEX, "bool");
     CHECK_ERROR(c10l_index_select_out(three, x, 0, two), C10L_ERROR_RUNTIME, "dtype float32");
 }
 
@@ -135,10 +134,10 @@ TEST(subscripts_assign_tensors_and_numbers) {
                                    counting(C10L_FLOAT32, INTS(1, 1, 2))));
     CHECK_ERROR(c10l_subscript_assign(x, C10L_ITEMS(C10L_AT(0)), x), C10L_ERROR_RUNTIME,
                 "shape [2, 3] does not broadcast to shape [3]");
-    CHECK_ERROR(
-        c10l_subscript_assign(x, C10L_ITEMS(C10L_INDICES(counting(C10L_INT64, INTS(1)))), seven),
-        C10L_ERROR_NOT_IMPLEMENTED, "index tensors");
     CHECK_VALUES(x, 7, 1, 2, 7, 0, 1);
+    c10l_tensor *first = counting(C10L_INT64, INTS(1));
+    CHECK_OK(c10l_subscript_assign(x, C10L_ITEMS(C10L_INDICES(first)), seven));
+    CHECK_VALUES(x, 7, 7, 7, 7, 0, 1);
 }
 
 TEST(subscript_errors_name_the_original_dimension) {

@@ -42,6 +42,16 @@ COPIES = [
     KEY[:, [0, 2], None, [1, -1]],
     KEY[1, [0, 2], 1:],
     KEY[None, [0], 1:3, None],
+    True,
+    False,
+    np.array(False),
+    [True, False, True],
+    KEY[:, np.True_],
+    KEY[True, :, [0, 2]],
+    KEY[..., random_array((4, 5), bool)],
+    KEY[[True, False, True], :, [4, 0]],
+    KEY[random_array((3, 4), bool), None, 1::2],
+    random_array((3, 4, 5), bool),
 ]
 
 
@@ -67,10 +77,18 @@ def test_views_read_and_write_as_in_numpy(array, key):
 
 
 @pytest.mark.parametrize("key", COPIES, ids=repr)
-def test_index_lists_copy_as_in_numpy(array, key):
-    result = torch.from_numpy(array)[key]
-    assert_matches(result, array[key])
-    assert not np.shares_memory(result.numpy(), array)
+def test_indices_and_masks_copy_and_write_as_in_numpy(array, key):
+    expected = array.copy()
+    x = torch.from_numpy(array)
+    assert_matches(x[key], expected[key])
+    assert not np.shares_memory(x[key].numpy(), array)
+    values = random_array(expected[key].shape, seed=1)
+    x[key], expected[key] = torch.from_numpy(values), values
+    x[key] += 1
+    expected[key] += 1
+    assert_matches(x, expected)
+    x[key] = expected[key] = 7
+    assert_matches(x, expected)
 
 
 def test_index_tensors(array):
@@ -112,6 +130,10 @@ def test_64_dimensions():
         (KEY[0, 0, 0, 0], IndexError, "too many indices"),
         (KEY[..., 0, ...], IndexError, "one ellipsis"),
         (KEY[0, [0, 1], [0, 1, 2]], IndexError, "do not broadcast"),
+        (KEY[0, [True]], IndexError, r"shape \[1\] does not match .* from dimension 1"),
+        (KEY[0, 0, np.ones((5, 1), bool)], IndexError, "too many indices"),
+        (KEY[False, [0, 1]], IndexError, "do not broadcast"),
+        (KEY[True, 0, [4]], IndexError, "index 4 is out of bounds for dimension 1 with size 4"),
         (1.0, IndexError, "not float"),
         ("a", IndexError, "not str"),
         ([0.5], IndexError, "not float32"),
@@ -124,28 +146,31 @@ def test_64_dimensions():
 def test_bad_keys(key, error, message):
     with pytest.raises(error, match=message):
         torch.zeros(3, 4, 5)[key]
+    with pytest.raises(error, match=message):
+        torch.zeros(3, 4, 5)[key] = 1
 
 
-@pytest.mark.parametrize(
-    "mask",
-    [
-        True,
-        np.True_,
-        np.array(False),
-        [True, False],
-        np.array([True, False]),
-        torch.tensor(True),
-        torch.tensor([True, False]),
-        torch.tensor([1, 0], dtype=torch.uint8),
-    ],
-)
-def test_masks_are_never_taken_as_integers(mask):
-    x = torch.zeros(2, 2)
-    for key in (mask, (0, mask)):
-        with pytest.raises(NotImplementedError, match="mask"):
-            x[key]
-        with pytest.raises(NotImplementedError, match="mask"):
-            x[key] = 1
+def test_uint8_is_a_mask():
+    x, mask = torch.tensor([5, 6]), torch.tensor([0, 2], dtype=torch.uint8)
+    assert (x[mask].tolist(), x[mask[1]].tolist()) == ([6], [[5, 6]])
+    x[mask] = 9
+    assert x.tolist() == [5, 9]
+
+
+def test_the_values_that_indices_and_masks_convert():
+    x = torch.zeros(4, dtype=torch.half)
+    x[[0]] = 1e9
+    x[torch.arange(4) == 1] = torch.tensor([[2]])
+    x[[2, 3]] = torch.tensor([[[3, 4]]], dtype=torch.half)
+    assert x.tolist() == [np.inf, 2, 3, 4]
+    x[True] = torch.arange(4)
+    assert x.tolist() == [0, 1, 2, 3]
+
+
+def test_a_mask_may_be_the_tensor_itself():
+    x = torch.tensor([[True, True], [False, False]])
+    x[x.T] = False
+    assert x.tolist() == [[False, True], [False, False]]
 
 
 def test_assignment_broadcasts_converts_and_reads_before_it_writes():
@@ -163,7 +188,11 @@ def test_assignment_broadcasts_converts_and_reads_before_it_writes():
 @pytest.mark.parametrize(
     ("key", "value", "error"),
     [
-        ([0], 1, NotImplementedError),
+        ([0, 2], 1, IndexError),
+        ([0], 300, RuntimeError),
+        ([0], torch.tensor(1), RuntimeError),
+        ([True, True], torch.ones(2), RuntimeError),
+        ([True, False], torch.ones(2, 2, dtype=torch.int8), RuntimeError),
         (0, 300, RuntimeError),
         (0, [1, 2], TypeError),
         (0, torch.ones(3), RuntimeError),
@@ -215,5 +244,20 @@ def test_embedding_refuses_bad_arguments():
         F.embedding(ids, weight[0])
     with pytest.raises(RuntimeError, match="not float32"):
         F.embedding(ids.float(), weight)
-    with pytest.raises(TypeError, match="max_norm"):
-        F.embedding(ids, weight, max_norm=1.0)
+    with pytest.raises(NotImplementedError, match="sparse"):
+        F.embedding(ids, weight, sparse=True)
+    with pytest.raises(IndexError, match="padding_idx"):
+        F.embedding(ids, weight, 2, max_norm=1.0)
+    with pytest.raises(IndexError, match="index -1"):
+        F.embedding(torch.tensor([0, -1]), weight, max_norm=1.0)
+    assert weight.tolist() == [[1, 1], [1, 1]]
+
+
+@pytest.mark.parametrize("norm_type", [1.0, 2.0, np.inf])
+def test_embedding_limits_the_norms_of_the_rows_that_it_reads(norm_type):
+    array = np.array([[3, -4], [0.3, 0.4], [30, 40]])
+    weight, ids = torch.tensor(array), [[0, 1], [0, 0]]
+    rows = F.embedding(torch.tensor(ids), weight, None, 2, norm_type, scale_grad_by_freq=True)
+    array[0] *= 2 / (np.linalg.norm(array[0], norm_type) + 1e-7)
+    assert_matches(weight, array, rtol=1e-14)
+    assert_matches(rows, array[np.array(ids)], rtol=1e-14)

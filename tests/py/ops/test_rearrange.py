@@ -119,7 +119,7 @@ def test_type_as():
         (lambda x: x.repeat(1, -1), RuntimeError, "negative"),
         (lambda x: x.repeat_interleave(2, 2), IndexError, "out of range"),
         (lambda x: x.repeat_interleave(2, output_size=5), RuntimeError, "add up to 12"),
-        (lambda x: x.repeat_interleave(torch.tensor([1, 2]), 0), TypeError, "an int, not Tensor"),
+        (lambda x: x.repeat_interleave([1, 2], 0), TypeError, "an int, not list"),
         (lambda x: x.flip(0, -2), RuntimeError, "twice"),
         (lambda x: x.roll((1, 2)), RuntimeError, "a shift for each"),
         (lambda x: x.roll(1, 2), IndexError, "out of range"),
