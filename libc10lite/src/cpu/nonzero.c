@@ -96,7 +96,7 @@ static void list_block(const search *job, int64_t block, const uint16_t *places,
 
 static c10l_status list_blocks(void *context, int64_t begin, int64_t end) {
     const search *job = context;
-    uint16_t places[BLOCK];
+    uint16_t places[BLOCK] = {0};
     for (int64_t block = begin; block < end; block++) {
         const int64_t room = job->starts[block + 1] - job->starts[block];
         int32_t length;

@@ -46,6 +46,20 @@ c10l_status c10i_fail_pick(const c10i_gather *gather, const c10i_gather_index *i
                      value, index->dim, index->size);
 }
 
+c10l_status c10i_check_room(const c10i_gather *gather) {
+    for (int32_t d = 0; d < gather->index_shape.ndim; d++) {
+        if (gather->index_shape.sizes[d] == 0)
+            return C10L_OK;
+    }
+    for (int32_t i = 0; i < gather->index_count; i++) {
+        if (gather->indices[i].size == 0)
+            return c10l_fail(gather->failure,
+                             "any index is out of bounds for dimension %" PRId64 " with size 0",
+                             gather->indices[i].dim);
+    }
+    return C10L_OK;
+}
+
 static void start(c10i_gather *gather, const c10l_tensor *source, bool wraps_negative) {
     gather->source = source;
     gather->wraps_negative = wraps_negative;
@@ -119,6 +133,7 @@ c10l_status c10i_describe_index(c10i_gather *gather, const c10l_tensor *source,
         C10I_TRY(broadcast_index(gather, index));
         add_index(gather, index, dim);
     }
+    C10I_TRY(c10i_check_room(gather));
     return lay_out_result(gather);
 }
 

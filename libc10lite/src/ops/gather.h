@@ -42,6 +42,9 @@ c10l_status c10i_describe_embedding(c10i_gather *gather, const c10l_tensor *weig
 c10l_status c10i_describe_index_put(c10i_gather *gather, const c10l_tensor *source,
                                     c10l_tensors indices, const c10l_tensor *values);
 
+/* Refuses any index into a dimension of size 0, where there may be no kernel run to find it. */
+c10l_status c10i_check_room(const c10i_gather *gather);
+
 c10l_status c10i_fail_pick(const c10i_gather *gather, const c10i_gather_index *index,
                            int64_t value) C10I_COLD;
 

@@ -15,21 +15,6 @@ static c10l_status check_same_dtype(const char *name, const c10l_tensor *values,
                      c10l_dtype_name(self->dtype), c10l_dtype_name(values->dtype));
 }
 
-/* No kernel runs for an empty self, so none would find that no index can be in bounds. */
-static c10l_status check_room(const c10i_gather *gather) {
-    for (int32_t d = 0; d < gather->shape.ndim; d++) {
-        if (gather->shape.sizes[d] == 0)
-            return C10L_OK;
-    }
-    for (int32_t i = 0; i < gather->index_count; i++) {
-        if (gather->indices[i].size == 0)
-            return c10l_fail(gather->failure,
-                             "any index is out of bounds for dimension %" PRId64 " with size 0",
-                             gather->indices[i].dim);
-    }
-    return C10L_OK;
-}
-
 static c10l_status declare(c10i_planner *planner, const c10l_tensor *self, c10i_update update) {
     if (update != C10I_REPLACE)
         C10I_TRY(c10i_require_dtype(self->dtype, C10I_REALS));
@@ -45,7 +30,7 @@ c10l_status c10i_describe_index_put(c10i_gather *gather, const c10l_tensor *sour
         return c10l_fail(C10L_ERROR_RUNTIME, "a value of shape %s does not broadcast to shape %s",
                          c10i_format_shape(values).chars,
                          c10i_format_ints(shape->sizes, shape->ndim).chars);
-    return check_room(gather);
+    return C10L_OK;
 }
 
 static c10l_status check_masks(const c10l_tensor *self, c10l_tensors indices, bool *has_mask) {
@@ -85,7 +70,7 @@ c10l_status c10i_index_add_shape(c10i_planner *planner, c10l_index_add_args *arg
                          c10i_format_shape(args->source).chars,
                          c10i_format_ints(shape->sizes, shape->ndim).chars);
     C10I_TRY(c10i_check_fits(&args->alpha, args->self->dtype));
-    C10I_TRY(check_room(&gather));
+    C10I_TRY(c10i_check_room(&gather));
     planner->row_major = true;
     return declare(planner, args->self, C10I_ADD);
 }
@@ -121,7 +106,7 @@ static c10l_status declare_scatter(c10i_planner *planner, const c10l_tensor *sel
     c10i_gather gather;
     c10i_update update = C10I_REPLACE;
     C10I_TRY(c10i_describe_gather(&gather, self, dim, index));
-    C10I_TRY(check_room(&gather));
+    C10I_TRY(c10i_check_room(&gather));
     C10I_TRY(c10i_parse_reduce(reduce, &update));
     planner->row_major = true;
     return declare(planner, self, update);
