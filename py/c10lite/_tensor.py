@@ -11,6 +11,7 @@ from . import (
     _compare,
     _dlpack,
     _dtype,
+    _index_ops,
     _indexing,
     _lists,
     _numpy,
@@ -63,6 +64,11 @@ class Tensor(Conversions, Restriding):
     clamp_max = _clamp.clamp_max
     clamp_max_ = _clamp.clamp_max_
     layout = _options.layout.strided
+    nonzero = _index_ops.nonzero
+    repeat_interleave = _index_ops.repeat_interleave
+    scatter = _index_ops.scatter
+    scatter_ = _index_ops.scatter_
+    where = _index_ops.where_method
 
     def __init__(self, *args: object) -> None:
         raise TypeError("make a Tensor with c10lite.tensor(data) or c10lite.empty(size)")
