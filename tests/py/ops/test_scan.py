@@ -1,0 +1,114 @@
+"""cumsum, logsumexp and bincount."""
+
+import numpy as np
+import pytest
+
+import c10lite as torch
+from support import assert_matches, random_array
+
+INF, NAN = float("inf"), float("nan")
+
+
+@pytest.mark.parametrize("dtype", ["bool", "uint8", "int32", "int64", "float16", "float32"])
+@pytest.mark.parametrize("dim", [0, 1, -1])
+def test_cumsum_rounds_once(dtype, dim):
+    array = random_array((7, 300, 5), dtype).transpose(2, 1, 0)
+    is_float = array.dtype.kind == "f"
+    expected = np.cumsum(array, dim, np.float64 if is_float else np.int64)
+    result = torch.from_numpy(array).cumsum(dim)
+    assert_matches(result, expected.astype(dtype) if is_float else expected)
+
+
+def test_cumsum_of_a_long_row_keeps_growing():
+    array = np.full(300_001, 0.1, np.float32)
+    expected = np.cumsum(array, dtype=np.float64).astype(np.float32)
+    assert_matches(torch.from_numpy(array).cumsum(0), expected)
+
+
+def test_cumsum_of_probabilities_never_falls():
+    array = random_array(100_001, np.float64) ** 40
+    assert (np.diff(torch.from_numpy(array).cumsum(0).numpy()) >= 0).all()
+
+
+def test_cumsum_converts_before_it_adds():
+    x = torch.tensor([1.5, 1.5, 126.0])
+    assert_matches(x.cumsum(0, dtype=torch.int8), np.int8([1, 2, -128]))
+    assert_matches(torch.cumsum(x, 0, out=torch.empty(0, dtype=torch.int32)), np.int32([1, 2, 128]))
+    narrow = torch.tensor([1, 2, 3], dtype=torch.int16)
+    assert narrow.cumsum_(0) is narrow
+    assert_matches(narrow, np.int16([1, 3, 6]))
+
+
+def test_cumsum_of_odd_tensors():
+    assert_matches(torch.tensor(3).cumsum(-1), np.int64(3))
+    assert torch.empty(0, 2).cumsum(0).shape == (0, 2)
+    assert torch.empty(2, 3, device="meta").cumsum(1).shape == (2, 3)
+    result = torch.tensor([1, INF, 1, 1, -INF, 1]).cumsum(0)
+    assert_matches(result, np.float32([1, INF, INF, INF, NAN, NAN]))
+
+
+@pytest.mark.parametrize(("dtype", "rtol"), [("float16", 1e-3), ("float32", 2e-7), ("f8", 1e-14)])
+@pytest.mark.parametrize("dim", [0, 1, -1, (0, 2), (0, 1, 2)])
+def test_logsumexp_of_large_numbers(dtype, rtol, dim):
+    array = (random_array((3, 301, 37), np.float64) * 5 + 1000).astype(dtype)
+    expected = 1000 + np.log(np.exp(array.astype(np.float64) - 1000).sum(dim, keepdims=True))
+    assert_matches(torch.from_numpy(array).logsumexp(dim, True), expected.astype(dtype), rtol)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("length", [3, 9001])
+def test_logsumexp_of_special_values(dtype, length):
+    array = np.full((6, length), -INF, dtype)
+    array[:, 0] = -INF, INF, 2, NAN, INF, 0
+    array[:, -1] = -INF, INF, -INF, INF, NAN, INF
+    expected = np.array([-INF, INF, 2, NAN, NAN, INF], dtype)
+    assert_matches(torch.logsumexp(torch.from_numpy(array), 1), expected)
+    assert_matches(torch.logsumexp(torch.from_numpy(array.T.copy()), 0), expected)
+
+
+def test_logsumexp_of_odd_tensors():
+    assert_matches(torch.empty(0, 2).logsumexp(0), np.float32([-INF, -INF]))
+    assert_matches(torch.tensor(3).logsumexp(0), np.float32(3))
+    assert_matches(torch.tensor([False, False]).logsumexp(0), np.float32(np.log(2)), 1e-7)
+    assert torch.empty(2, 3, device="meta").logsumexp(1).shape == (2,)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int8", "int16", "int32", "int64"])
+@pytest.mark.parametrize("minlength", [0, 200])
+def test_bincount(dtype, minlength):
+    numbers = np.abs(random_array(3001, np.int64)).astype(dtype)[::2]
+    tensor = torch.from_numpy(numbers)
+    assert_matches(tensor.bincount(minlength=minlength), np.bincount(numbers, None, minlength))
+    for given, result in [("float32", "float32"), ("float16", "float64"), ("int8", "float64")]:
+        weights = random_array(numbers.size, given)
+        expected = np.bincount(numbers, weights, minlength).astype(result)
+        assert_matches(torch.bincount(tensor, torch.from_numpy(weights), minlength), expected)
+
+
+def test_bincount_of_nothing():
+    nothing = torch.empty(0, dtype=torch.int32)
+    assert_matches(nothing.bincount(), np.int64([]))
+    assert_matches(nothing.bincount(minlength=2), np.int64([0, 0]))
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "text"),
+    [
+        (lambda x: x.cumsum(1), IndexError, "dim"),
+        (lambda x: x.cumsum(0, dtype=torch.bool), NotImplementedError, "bool"),
+        (lambda x: x.cumsum_(0, dtype=torch.float32), RuntimeError, "dtype float32"),
+        (lambda x: x.logsumexp((0, -1)), RuntimeError, "dim"),
+        (lambda x: torch.logsumexp(x, 0, out=x), RuntimeError, "floating point"),
+        (lambda x: (x - 2).bincount(), RuntimeError, "element 1 is -1, which is negative"),
+        (lambda x: (-x).bincount(), RuntimeError, "negative"),
+        (lambda x: x.bincount(minlength=-1), RuntimeError, "minlength"),
+        (lambda x: x[None].bincount(), RuntimeError, "1 dimension"),
+        (lambda x: x.bincount(x[1:]), RuntimeError, "weights has shape"),
+        (lambda x: (x / 2).bincount(), NotImplementedError, "float32"),
+        (lambda x: (x + (2**63 - 4)).bincount(), RuntimeError, "too many bins"),
+        (lambda x: x.to("meta").bincount(), NotImplementedError, "no data"),
+    ],
+)
+def test_errors(call, error, text):
+    with pytest.raises(error, match=text):
+        call(torch.tensor([3, 1, 2]))
