@@ -19,6 +19,7 @@ from ._dtype import dtype as dtype
 from ._dtype import get_default_dtype as get_default_dtype
 from ._dtype import promote_types as promote_types
 from ._dtype import set_default_dtype as set_default_dtype
+from ._einsum import einsum as einsum
 from ._generator import Generator as Generator
 from ._grad_mode import enable_grad as enable_grad
 from ._grad_mode import inference_mode as inference_mode
