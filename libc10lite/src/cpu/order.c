@@ -144,11 +144,9 @@ static void swap_buffers(span *job) {
 /* No two words are equal, so the number of smaller ones is a word's place. It takes no branches. */
 static void sort_by_rank(span *job) {
     enum { GROUP = 8 };
-    int64_t words[FEW];
     const int64_t count = job->count;
-    const int64_t padded = c10i_round_up(count, GROUP);
-    for (int64_t i = 0; i < padded; i++)
-        words[i] = i < count ? (int64_t)job->words[i] : 0;
+    int64_t words[FEW] = {0};
+    memcpy(words, job->words, (size_t)count * sizeof *words);
     for (int64_t first = 0; first < count; first += GROUP) {
         int64_t ranks[GROUP] = {0};
         for (int64_t j = 0; j < count; j++) {
