@@ -36,6 +36,7 @@ from ._dtype import promote_types as promote_types
 from ._dtype import set_default_dtype as set_default_dtype
 from ._dtype_limits import finfo as finfo
 from ._dtype_limits import iinfo as iinfo
+from ._einsum import einsum as einsum
 from ._generator import Generator as Generator
 from ._grad_mode import enable_grad as enable_grad
 from ._grad_mode import inference_mode as inference_mode
