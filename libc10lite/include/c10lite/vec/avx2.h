@@ -88,6 +88,10 @@ VEC_INLINE reg_mask reg_mask_from_bits(uint32_t bits) {
     return (reg_mask)((lane_bits & bits) == lane_bits);
 }
 
+VEC_INLINE reg_f32 reg_even_lanes(reg_f32 a, reg_f32 b) {
+    return (reg_f32)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps(a, b, 0x88), 0xD8);
+}
+
 VEC_INLINE float reg_sum(reg_f32 a) {
     const __m128 four = _mm256_castps256_ps128(a) + _mm256_extractf128_ps(a, 1);
     const __m128 two = four + _mm_movehl_ps(four, four);

@@ -80,6 +80,11 @@ VEC_INLINE reg_mask reg_mask_from_bits(uint32_t bits) {
     return (reg_mask)bits;
 }
 
+VEC_INLINE reg_f32 reg_even_lanes(reg_f32 a, reg_f32 b) {
+    const reg_u32 lanes = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    return _mm512_permutex2var_ps(a, (__m512i)lanes, b);
+}
+
 VEC_INLINE float reg_sum(reg_f32 a) {
     const __m256 eight = _mm512_castps512_ps256(a) + _mm512_extractf32x8_ps(a, 1);
     const __m128 four = _mm256_castps256_ps128(eight) + _mm256_extractf128_ps(eight, 1);

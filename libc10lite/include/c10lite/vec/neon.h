@@ -92,6 +92,10 @@ VEC_INLINE reg_mask reg_mask_from_bits(uint32_t bits) {
     return vtstq_u32(vdupq_n_u32(bits), lane_bits);
 }
 
+VEC_INLINE reg_f32 reg_even_lanes(reg_f32 a, reg_f32 b) {
+    return vuzp1q_f32(a, b);
+}
+
 VEC_INLINE float reg_sum(reg_f32 a) {
     return vaddv_f32(vget_low_f32(a) + vget_high_f32(a));
 }

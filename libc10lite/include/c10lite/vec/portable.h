@@ -82,6 +82,12 @@ static inline reg_mask reg_mask_from_bits(uint32_t bits) {
     return bits & 1;
 }
 
+/* Lanes 0, 2, 4 and so on of `a` followed by `b`. */
+static inline reg_f32 reg_even_lanes(reg_f32 a, reg_f32 b) {
+    (void)b;
+    return a;
+}
+
 static inline float reg_sum(reg_f32 a) {
     return a;
 }
