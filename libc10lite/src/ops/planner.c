@@ -68,6 +68,14 @@ c10l_status c10i_declare_uncast_output(c10i_planner *planner, const int64_t *siz
     return c10i_declare_output(planner, sizes, ndim, dtype);
 }
 
+c10l_status c10i_declare_ordered_output(c10i_planner *planner, const int64_t *sizes, int64_t ndim,
+                                        const int8_t *order, c10l_dtype dtype) {
+    c10l_plan *plan = &planner->plan;
+    if (planner->targets[plan->output_count])
+        return c10i_declare_uncast_output(planner, sizes, ndim, dtype);
+    return add_output(plan, c10i_tensor_new_ordered(sizes, ndim, order, dtype, plan->device));
+}
+
 static c10l_tensor *new_in_input_order(const c10i_shape *shape, c10l_tensor *const *inputs,
                                        int count, c10i_planner *planner) {
     c10l_plan *plan = &planner->plan;

@@ -28,6 +28,10 @@ c10l_status c10i_declare_output(c10i_planner *planner, const int64_t *sizes, int
 c10l_status c10i_declare_uncast_output(c10i_planner *planner, const int64_t *sizes, int64_t ndim,
                                        c10l_dtype dtype);
 
+/* The same again, but a new result has its dimensions in `order`, innermost first. */
+c10l_status c10i_declare_ordered_output(c10i_planner *planner, const int64_t *sizes, int64_t ndim,
+                                        const int8_t *order, c10l_dtype dtype);
+
 /* Declares the output of an elementwise op, with the inputs' broadcast shape and their memory
  * order, and builds the plan's iterator. The inputs are converted to `dtype`. */
 c10l_status c10i_declare_elementwise(c10i_planner *planner, c10l_tensor *const *inputs, int count,
