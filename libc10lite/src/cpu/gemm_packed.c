@@ -50,6 +50,9 @@ VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is
     }
     if (is_whole_and_packed) {
         add_panel(terms, a_rows, tile);
+    } else if (tile->b_offsets) {
+        for (int64_t k = 0; k < tile->depth; k++)
+            add_outer_product(terms, a_rows, tile->b.data + tile->b_offsets[k], k, rows, regs);
     } else {
         for (int64_t k = 0; k < tile->depth; k++) {
             c10i_prefetch(tile->ahead + (uintptr_t)k * tile->ahead_step);

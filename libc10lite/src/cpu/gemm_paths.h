@@ -11,6 +11,7 @@ enum {
     UNPACKED_DEPTH = 16,
     DOT_DEPTH = 2048,
     GENERIC_DEPTH = 128,
+    INDIRECT_DEPTH = 288, /* 32 channels of 3 by 3 */
 };
 
 /* These only fit the work to registers and caches. AVX2 has 16 registers, and the others 32. */
@@ -38,6 +39,13 @@ void c10i_gemm_unpacked_dots(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_unpacked_rows(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_packed(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_generic(const c10i_gemm *gemm, void *scratch);
+
+/* sums += a * b, where row k of b is floats from element `offsets[k]` on, read in whole registers.
+ * If `row_starts` has data, it is a column of floats, and each row of sums starts as its own. The
+ * scratch space holds TILE_ROWS rows of a, up to INDIRECT_DEPTH floats each. */
+#define c10i_gemm_indirect C10I_FOR_THIS_ISA(c10i_gemm_indirect)
+void c10i_gemm_indirect(const c10i_gemm *gemm, const int64_t *offsets, c10i_matrix row_starts,
+                        void *scratch);
 
 typedef struct c10i_float_rows {
     const float *data;
@@ -113,7 +121,8 @@ typedef struct c10i_tile {
     int64_t depth;
     int64_t columns;
     c10i_float_rows a;
-    c10i_float_rows b; /* read in whole registers */
+    c10i_float_rows b;        /* read in whole registers */
+    const int64_t *b_offsets; /* if set, where each row of b starts, in place of its stride */
     float alpha;
     c10i_float_rows start;
     float *sums;

@@ -1,0 +1,134 @@
+#include "support/test.h"
+
+#include <math.h>
+
+/* The pairs are down, then across. */
+typedef struct layer {
+    int64_t input[4];
+    int64_t weight[4];
+    int64_t stride[2];
+    int64_t padding[2];
+    int64_t dilation[2];
+} layer;
+
+typedef struct inputs {
+    const layer *layer;
+    c10l_tensor *input;
+    c10l_tensor *weight;
+    c10l_tensor *bias;
+} inputs;
+
+static int64_t groups_of(const layer *l) {
+    return l->input[1] / l->weight[1];
+}
+
+static c10l_tensor *convolve(void *context) {
+    const inputs *x = context;
+    const layer *l = x->layer;
+    return c10l_conv2d_with(x->input, x->weight, x->bias, l->stride, 2, l->padding, 2, l->dilation,
+                            2, groups_of(l));
+}
+
+static inputs random_inputs(const layer *l, c10l_dtype dtype) {
+    inputs x = {l};
+    x.input = random_tensor(dtype, l->input, 4);
+    x.weight = random_tensor(dtype, l->weight, 4);
+    x.bias = random_tensor(dtype, l->weight, 1);
+    return x;
+}
+
+/* One output without its bias, from the planes of its group and the weights of its filter. */
+static double correlate(const layer *l, const double *planes, const double *weights, int64_t row,
+                        int64_t column) {
+    double sum = 0;
+    for (int64_t channel = 0; channel < l->weight[1]; channel++) {
+        for (int64_t i = 0; i < l->weight[2]; i++) {
+            for (int64_t j = 0; j < l->weight[3]; j++, weights++) {
+                const int64_t y = row * l->stride[0] + i * l->dilation[0] - l->padding[0];
+                const int64_t x = column * l->stride[1] + j * l->dilation[1] - l->padding[1];
+                if (y >= 0 && y < l->input[2] && x >= 0 && x < l->input[3])
+                    sum += *weights * planes[(channel * l->input[2] + y) * l->input[3] + x];
+            }
+        }
+    }
+    return sum;
+}
+
+/* `rounding` is the relative error of the result's dtype, and `per_term` that of the sum. */
+static void check_layer(const layer *l, c10l_dtype dtype, double rounding, double per_term) {
+    C10L_SCOPED(c10l_scope_begin());
+    inputs x = random_inputs(l, dtype);
+    c10l_tensor *output = CHECK_SAME_BITS_EVERYWHERE(convolve, &x);
+    const double *actual = values_of(output);
+    const double *input = values_of(x.input);
+    const double *weight = values_of(x.weight);
+    const double *bias = values_of(x.bias);
+    const int64_t *sizes = c10l_sizes(output);
+    const int64_t terms = l->weight[1] * l->weight[2] * l->weight[3];
+    for (int64_t i = 0; i < c10l_numel(output); i++) {
+        const int64_t plane = i / (sizes[2] * sizes[3]);
+        const int64_t filter = plane % sizes[1];
+        const int64_t group = plane / (sizes[1] / groups_of(l));
+        const double *planes = input + group * l->weight[1] * l->input[2] * l->input[3];
+        const double expected = bias[filter] + correlate(l, planes, weight + filter * terms,
+                                                         i / sizes[3] % sizes[2], i % sizes[3]);
+        if (!(fabs(actual[i] - expected) <= rounding * fabs(expected) + per_term * (double)terms))
+            FAIL("%s, %d terms: output %d is %.9g, not %.9g", c10l_dtype_name(dtype), (int)terms,
+                 (int)i, actual[i], expected);
+    }
+}
+
+static const layer layers[] = {
+    {{2, 35, 7, 7}, {11, 35, 3, 3}, {1, 1}, {1, 1}, {1, 1}},  /* two runs of channels */
+    {{1, 3, 9, 9}, {70, 3, 3, 3}, {1, 1}, {0, 0}, {1, 1}},    /* many tiles of filters */
+    {{1, 2, 45, 67}, {3, 2, 7, 7}, {2, 2}, {3, 3}, {1, 1}},   /* several blocks of rows */
+    {{1, 1, 2, 1700}, {3, 1, 2, 5}, {1, 2}, {0, 3}, {1, 3}},  /* pieces of a row */
+    {{1, 1, 1, 400}, {2, 1, 1, 300}, {1, 1}, {0, 0}, {1, 1}}, /* two runs of one window */
+    {{2, 5, 19, 23}, {5, 1, 3, 3}, {1, 1}, {1, 1}, {1, 1}},   /* depthwise */
+    {{1, 4, 20, 35}, {8, 1, 3, 5}, {2, 3}, {2, 7}, {2, 2}},   /* two filters to a channel */
+    {{2, 6, 21, 20}, {52, 3, 1, 1}, {1, 1}, {0, 0}, {1, 1}},  /* pointwise */
+    {{1, 9, 5, 5}, {4, 9, 1, 1}, {1, 1}, {0, 0}, {1, 1}},     /* pointwise, with few filters */
+    {{1, 9, 6, 33}, {4, 9, 1, 1}, {2, 2}, {0, 0}, {1, 1}},    /* 1 by 1, but strided */
+};
+
+TEST(convolution_in_float32) {
+    for (int i = 0; i < COUNT_OF(layers); i++)
+        check_layer(&layers[i], C10L_FLOAT32, 0x1p-24, 2e-6);
+}
+
+TEST(convolution_in_half_types) {
+    for (int i = 0; i < COUNT_OF(layers); i++)
+        check_layer(&layers[i], i % 2 ? C10L_FLOAT16 : C10L_BFLOAT16, i % 2 ? 0x1p-11 : 0x1p-8,
+                    2e-6);
+}
+
+TEST(convolution_in_float64_and_integers) {
+    for (int i = 0; i < COUNT_OF(layers); i++)
+        check_layer(&layers[i], i % 2 ? C10L_FLOAT64 : C10L_INT32, 0, 1e-14);
+}
+
+TEST(threads_share_the_filters_of_one_block) {
+    check_layer(&(layer){{1, 33, 7, 7}, {100, 33, 3, 3}, {1, 1}, {1, 1}, {1, 1}}, C10L_FLOAT32,
+                0x1p-24, 2e-6);
+    check_layer(&(layer){{1, 150, 9, 9}, {97, 150, 1, 1}, {1, 1}, {0, 0}, {1, 1}}, C10L_FLOAT32,
+                0x1p-24, 2e-6);
+}
+
+static c10l_tensor *convolve_same_in_one_dimension(void *context) {
+    const inputs *x = context;
+    return c10l_conv1d_padding(x->input, x->weight, x->bias, INTS(1), "same", INTS(1), 1);
+}
+
+TEST(convolution_survives_allocation_failures) {
+    inputs x = random_inputs(&layers[0], C10L_FLOAT16);
+    c10l_tensor *channels_last = random_tensor(C10L_FLOAT16, INTS(2, 7, 7, 35));
+    x.input = MADE(c10l_permute(channels_last, INTS(0, 3, 1, 2)));
+    x.weight = MADE(c10l_transpose(x.weight, 2, 3));
+    CHECK_SURVIVES_ALLOCATION_FAILURES(convolve, &x);
+
+    x.input = counting(C10L_FLOAT32, INTS(1, 4));
+    x.weight = counting(C10L_FLOAT32, INTS(1, 1, 2));
+    x.bias = C10L_NONE;
+    CHECK_SURVIVES_ALLOCATION_FAILURES(convolve_same_in_one_dimension, &x);
+    CHECK_VALUES(MADE(convolve_same_in_one_dimension(&x)), 1, 2, 3, 0);
+}
