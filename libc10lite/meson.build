@@ -6,6 +6,7 @@ op_families = [
   'binary',
   'choose',
   'compare',
+  'convolution',
   'copy',
   'create',
   'division',
@@ -15,6 +16,7 @@ op_families = [
   'math',
   'matmul',
   'normalize',
+  'pooling',
   'range',
   'rearrange',
   'reduce',
@@ -35,12 +37,15 @@ kernel_sources = files(
   'src/cpu/cast.c',
   'src/cpu/choose.c',
   'src/cpu/compare.c',
+  'src/cpu/convolution.c',
   'src/cpu/copy.c',
   'src/cpu/division.c',
   'src/cpu/elementwise.c',
   'src/cpu/extremum.c',
+  'src/cpu/frames.c',
   'src/cpu/gemm.c',
   'src/cpu/gemm_generic.c',
+  'src/cpu/gemm_indirect.c',
   'src/cpu/gemm_one_row.c',
   'src/cpu/gemm_packed.c',
   'src/cpu/gemm_unpacked.c',
@@ -51,6 +56,7 @@ kernel_sources = files(
   'src/cpu/map.c',
   'src/cpu/math.c',
   'src/cpu/matmul.c',
+  'src/cpu/pooling.c',
   'src/cpu/range.c',
   'src/cpu/rearrange.c',
   'src/cpu/reduce.c',
@@ -62,7 +68,9 @@ kernel_sources = files(
 )
 
 # The kernels of rows with `vectorized = false`, compiled once, beside the portable ones.
-scalar_kernel_sources = files()
+scalar_kernel_sources = files(
+  'src/cpu/pooling_scalar.c',
+)
 
 core_sources = files(
   'src/base/builder.c',
@@ -109,6 +117,7 @@ core_sources = files(
   'src/ops/elementwise.c',
   'src/ops/planner.c',
   'src/ops/subscript.c',
+  'src/ops/window.c',
   'src/tensor/dtype.c',
   'src/tensor/generator.c',
   'src/tensor/getters.c',

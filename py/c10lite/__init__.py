@@ -58,6 +58,8 @@ from ._tensor import Tensor as Tensor
 from ._tensor import is_tensor as is_tensor
 from ._tensor import result_type as result_type
 from ._tensor import split as split
+from .nn._convolution import conv1d as conv1d
+from .nn._convolution import conv2d as conv2d
 
 _threadpoolctl.register_when_imported()
 
