@@ -8,6 +8,7 @@ op_families = [
   'cdist',
   'choose',
   'compare',
+  'convolution',
   'copy',
   'create',
   'division',
@@ -21,6 +22,7 @@ op_families = [
   'matmul',
   'nonzero',
   'normalize',
+  'pooling',
   'range',
   'rearrange',
   'reduce',
@@ -46,13 +48,16 @@ kernel_sources = files(
   'src/cpu/choose.c',
   'src/cpu/combine.c',
   'src/cpu/compare.c',
+  'src/cpu/convolution.c',
   'src/cpu/copy.c',
   'src/cpu/distances.c',
   'src/cpu/division.c',
   'src/cpu/elementwise.c',
   'src/cpu/extremum.c',
+  'src/cpu/frames.c',
   'src/cpu/gemm.c',
   'src/cpu/gemm_generic.c',
+  'src/cpu/gemm_indirect.c',
   'src/cpu/gemm_one_row.c',
   'src/cpu/gemm_packed.c',
   'src/cpu/gemm_unpacked.c',
@@ -67,6 +72,7 @@ kernel_sources = files(
   'src/cpu/nonzero.c',
   'src/cpu/order.c',
   'src/cpu/picks.c',
+  'src/cpu/pooling.c',
   'src/cpu/range.c',
   'src/cpu/rearrange.c',
   'src/cpu/reduce.c',
@@ -83,6 +89,7 @@ kernel_sources = files(
 # The kernels of rows with `vectorized = false`, compiled once, beside the portable ones.
 scalar_kernel_sources = files(
   'src/cpu/bincount.c',
+  'src/cpu/pooling_scalar.c',
 )
 
 core_sources = files(
@@ -139,6 +146,7 @@ core_sources = files(
   'src/ops/planner.c',
   'src/ops/selection.c',
   'src/ops/subscript.c',
+  'src/ops/window.c',
   'src/tensor/dtype.c',
   'src/tensor/dtype_limits.c',
   'src/tensor/generator.c',
