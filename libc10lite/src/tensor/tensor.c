@@ -135,9 +135,14 @@ void c10i_layout_of(const c10l_tensor *tensor, c10i_layout *layout) {
 }
 
 c10l_tensor *c10i_tensor_view(const c10l_tensor *base, const c10i_layout *layout) {
-    if (c10i_check_sizes(layout->sizes, layout->ndim, base->dtype) != C10L_OK)
+    return c10i_tensor_view_as(base, layout, base->dtype);
+}
+
+c10l_tensor *c10i_tensor_view_as(const c10l_tensor *base, const c10i_layout *layout,
+                                 c10l_dtype dtype) {
+    if (c10i_check_sizes(layout->sizes, layout->ndim, dtype) != C10L_OK)
         return NULL;
-    c10l_tensor *view = new_header(layout->sizes, layout->ndim, base->dtype);
+    c10l_tensor *view = new_header(layout->sizes, layout->ndim, dtype);
     if (!view)
         return NULL;
     for (int32_t d = 0; d < layout->ndim; d++)

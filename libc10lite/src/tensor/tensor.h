@@ -57,7 +57,11 @@ void c10i_layout_of(const c10l_tensor *tensor, c10i_layout *layout);
 /* Another layout over the tensor's storage. The caller sees to it that the elements lie inside. */
 c10l_tensor *c10i_tensor_view(const c10l_tensor *base, const c10i_layout *layout);
 
-/* The same for a layout from outside, which it checks. */
+/* The same with another dtype, in whose items the layout counts. */
+c10l_tensor *c10i_tensor_view_as(const c10l_tensor *base, const c10i_layout *layout,
+                                 c10l_dtype dtype);
+
+/* The same as c10i_tensor_view for a layout from outside, which it checks. */
 c10l_tensor *c10i_tensor_view_checked(const c10l_tensor *base, const c10i_layout *layout);
 
 /* Gives `tensor` the storage and layout of `source`, which has its dtype and device and
