@@ -12,8 +12,8 @@ OPS_INTRODUCTION = """\
 /* The ops. Arguments are borrowed and results are the caller's.
  *
  * A name that ends in `_` writes to its first argument. One that ends in `_out` writes to `out`,
- * resizing it if need be. One that ends in `_scalar` takes a number for `other`. A list is a
- * pointer and a count. An optional argument that is absent is C10L_NONE for a tensor,
+ * resizing it if need be. One that ends in `_scalar` takes a number for `other` or `exponent`.
+ * A list is a pointer and a count. An optional argument that is absent is C10L_NONE for a tensor,
  * C10L_DEFAULT_GENERATOR, C10L_DTYPE_AUTO, C10L_DEVICE_AUTO, or else NULL. */"""
 
 
@@ -62,8 +62,9 @@ def functions(row: Row) -> Iterator[Function]:
         yield Function(row, op, f"c10l_{row.identifier}{op.suffix}", short)
         if row.c_full:
             yield Function(row, op, full_function_name(row, op), op.params)
-        if "other" in row.numbers and op.form != "out":
-            yield Function(row, op, f"c10l_{row.identifier}_scalar{op.suffix}", short, "other")
+        for number in ("other", "exponent"):
+            if number in row.numbers and op.form != "out":
+                yield Function(row, op, f"c10l_{row.identifier}_scalar{op.suffix}", short, number)
 
 
 def definition(function: Function) -> Iterator[str]:
