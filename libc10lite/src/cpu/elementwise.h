@@ -9,6 +9,7 @@
 #pragma once
 
 #include "cpu/cast.h"
+#include "cpu/complex.h"
 #include "cpu/map.h"
 #include "cpu_kernels.h"
 
@@ -22,6 +23,7 @@ typedef struct c10i_loops {
     c10i_loop i64;
     c10i_loop i32; /* narrower integers too */
     c10i_loop boolean;
+    const c10i_complex_loops *for_complex;
     int64_t cost;    /* as in c10i_map_job */
     bool gives_bool; /* whatever the inputs are */
 
