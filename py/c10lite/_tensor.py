@@ -119,6 +119,24 @@ class Tensor(_ops.TensorOps):
         """A view with the last two dimensions swapped."""
         return _ops.transpose(self, -2, -1)
 
+    @property
+    def real(self) -> Tensor:
+        """A view of the real parts, or self if it is not complex."""
+        return _ops.real(self)
+
+    @real.setter
+    def real(self, value: Tensor | Number) -> None:
+        self.real[...] = value
+
+    @property
+    def imag(self) -> Tensor:
+        """A view of the imaginary parts of a complex tensor."""
+        return _ops.imag(self)
+
+    @imag.setter
+    def imag(self, value: Tensor | Number) -> None:
+        self.imag[...] = value
+
     def split(
         self, split_size: builtins.int | Sequence[builtins.int], dim: builtins.int = 0
     ) -> tuple[Tensor, ...]:
