@@ -220,7 +220,8 @@ VEC_INLINE vec_f32 error_function(vec_f32 x) {
     };
     const vec_f32 a = vec_less_or_second(vec_splat(4), vec_abs(x));
     const vec_f32 near = vec_fma(a, vec_polynomial(vec_mul(a, a), rest_over_a, 7), a);
-    const vec_f32 tail = vec_normal_tail(vec_mul(a, vec_splat(1.41421356F)));
+    const vec_f32 deviations = vec_mul(a, vec_splat(1.41421356F));
+    const vec_f32 tail = vec_mul(vec_normal_tail_ratio(deviations), vec_gaussian(deviations));
     const vec_f32 far = vec_fma(tail, vec_splat(-2), vec_splat(1));
     return vec_copysign(vec_select(vec_lt(a, vec_splat(1)), near, far), x);
 }

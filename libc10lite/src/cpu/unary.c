@@ -16,7 +16,8 @@ static inline int64_t neg_int(const int64_t *x) {
 
 C10I_DEFINE_FLOAT_LOOPS(neg, 1, 0)
 C10I_DEFINE_INT_LOOPS(neg, 1, 0)
-static const c10i_loops neg_loops = {C10I_FLOAT_LOOPS(neg), C10I_INT_LOOPS(neg)};
+static const c10i_loops neg_loops = {C10I_FLOAT_LOOPS(neg), C10I_INT_LOOPS(neg),
+                                     .for_complex = &c10i_complex_neg};
 
 c10l_status c10i_cpu_neg(const c10l_plan *plan, const c10l_neg_args *args) {
     (void)args;
@@ -37,7 +38,8 @@ static inline int64_t abs_int(const int64_t *x) {
 
 C10I_DEFINE_FLOAT_LOOPS(abs, 1, 0)
 C10I_DEFINE_INT_LOOPS(abs, 1, 0)
-static const c10i_loops abs_loops = {C10I_FLOAT_LOOPS(abs), C10I_INT_LOOPS(abs)};
+static const c10i_loops abs_loops = {C10I_FLOAT_LOOPS(abs), C10I_INT_LOOPS(abs),
+                                     .for_complex = &c10i_complex_abs};
 
 c10l_status c10i_cpu_abs(const c10l_plan *plan, const c10l_abs_args *args) {
     (void)args;
@@ -90,24 +92,20 @@ c10l_status c10i_cpu_exp(const c10l_plan *plan, const c10l_exp_args *args) {
     return c10i_elementwise(plan, &exp_loops, NULL, 0);
 }
 
-/* Both kinds of GELU are max(x, 0) - |x| tail(|x|), for a tail that is zero in float32 from 15 on.
- * That form cancels nothing, and is right at both infinities. */
-VEC_INLINE vec_f32 gelu_with_tail(vec_f32 x, vec_f32 (*tail)(vec_f32)) {
-    const vec_f32 a = vec_less_or_second(vec_abs(x), vec_splat(15));
-    return vec_fma(vec_neg(a), tail(a), vec_greater_or_second(vec_zero(), x));
+/* Both kinds of GELU are max(x, -0) - a tail(a) with a = |x|, for a tail that is zero in float32
+ * from 15 on. That form cancels nothing, and is right at both infinities. */
+VEC_INLINE vec_f32 gelu_distance(vec_f32 x) {
+    return vec_less_or_second(vec_abs(x), vec_splat(15));
 }
 
-/* (1 - tanh(u)) / 2 with u = sqrt(2 / pi) (a + 0.044715 a^3), which is e / (1 + e) for e =
- * exp(-2u). */
-VEC_INLINE vec_f32 tanh_tail(vec_f32 a) {
-    const vec_f32 slope =
-        vec_fma(vec_mul(a, a), vec_splat(-0.0713548163F), vec_splat(-1.59576912F));
-    const vec_f32 e = vec_exp(vec_mul(slope, a));
-    return vec_div(e, vec_add(e, vec_splat(1)));
+/* The tail's exponential factor comes last, since it is denormal before the result is. */
+VEC_INLINE vec_f32 gelu_from_factors(vec_f32 x, vec_f32 factor, vec_f32 exponential) {
+    return vec_fma(vec_neg(factor), exponential, vec_greater_or_second(vec_splat(-0.0F), x));
 }
 
 VEC_INLINE vec_f32 gelu_f32(const vec_f32 *x) {
-    return gelu_with_tail(x[0], vec_normal_tail);
+    const vec_f32 a = gelu_distance(x[0]);
+    return gelu_from_factors(x[0], vec_mul(a, vec_normal_tail_ratio(a)), vec_gaussian(a));
 }
 
 static inline double gelu_f64(const double *x) {
@@ -117,8 +115,14 @@ static inline double gelu_f64(const double *x) {
 C10I_DEFINE_FLOAT_LOOPS(gelu, 1, 0)
 static const c10i_loops gelu_loops = {C10I_FLOAT_LOOPS(gelu), .cost = 8};
 
+/* The tail is (1 - tanh(u)) / 2 with u = sqrt(2 / pi) (a + 0.044715 a^3), which is e / (1 + e) for
+ * e = exp(-2u). */
 VEC_INLINE vec_f32 gelu_tanh_f32(const vec_f32 *x) {
-    return gelu_with_tail(x[0], tanh_tail);
+    const vec_f32 a = gelu_distance(x[0]);
+    const vec_f32 slope =
+        vec_fma(vec_mul(a, a), vec_splat(-0.0713548163F), vec_splat(-1.59576912F));
+    const vec_f32 e = vec_exp(vec_mul(slope, a));
+    return gelu_from_factors(x[0], vec_div(a, vec_add(e, vec_splat(1))), e);
 }
 
 static inline double gelu_tanh_f64(const double *x) {

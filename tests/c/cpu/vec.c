@@ -61,8 +61,8 @@ TEST(exp_is_within_one_ulp_and_sqrt_is_exact) {
 }
 
 TEST(gelu_keeps_its_relative_accuracy_in_the_tail) {
-    check_ulps(run_gelu, gelu, sweep(-12, 12), 8);
-    check_ulps(run_gelu, gelu, sweep(-0.001, 0.001), 8);
+    check_ulps(run_gelu, gelu, sweep(-15, 12), 7);
+    check_ulps(run_gelu, gelu, sweep(-0.001, 0.001), 4);
     check_ulps(run_gelu_tanh, gelu_tanh, sweep(-1, 12), 4);
     /* The rounding of the cubic is magnified by the exponential. */
     check_ulps(run_gelu_tanh, gelu_tanh, sweep(-5, -1), 48);

@@ -36,35 +36,45 @@ VEC_INLINE vec_f32 vec_times_power_of_two(vec_f32 x, vec_f32 shifted) {
 }
 
 /* With x = n ln 2 + r and |r| <= ln 2 / 2, exp(x) is 2^n exp(r). */
-VEC_INLINE vec_f32 vec_exp(vec_f32 x) {
+VEC_INLINE vec_f32 vec_exp_of_reduced(vec_f32 r, vec_f32 shifted) {
     static const float exp_of_r[] = {
         1.0F, 1.0F, 0.49999994F, 0.166665211F, 0.0416682623F, 0.00836867187F, 0.00138209667F,
     };
+    return vec_times_power_of_two(vec_polynomial(r, exp_of_r, 7), shifted);
+}
+
+VEC_INLINE vec_f32 vec_exp(vec_f32 x) {
     /* Lanes that round to zero take no part, since an underflow is slow on many processors. */
     const vec_mask vanishes = vec_lt(x, vec_splat(-104.0F));
     x = vec_less_or_second(vec_splat(89.0F), vec_select(vanishes, vec_zero(), x));
 
     vec_f32 shifted;
     const vec_f32 r = vec_reduce_by_ln2(x, &shifted);
-    const vec_f32 result = vec_times_power_of_two(vec_polynomial(r, exp_of_r, 7), shifted);
-    return vec_select(vanishes, vec_zero(), result);
+    return vec_select(vanishes, vec_zero(), vec_exp_of_reduced(r, shifted));
 }
 
-/* The mass of the standard normal distribution above `a`, for 0 <= a <= 15. It is exp(-a^2 / 2)
- * times a polynomial in t = 4 / (a + 4), which keeps its relative accuracy far into the tail. */
-VEC_INLINE vec_f32 vec_normal_tail(vec_f32 a) {
-    static const float ratio_over_t[] = {
-        0.0997886509F, 0.0986628458F, 0.102731355F,  0.0368116722F, 0.192805052F,
-        -0.19301872F,  0.285106063F,  -0.147535816F, 0.0246488638F,
-    };
-    const vec_f32 t = vec_div(vec_splat(4.0F), vec_add(a, vec_splat(4.0F)));
-    vec_f32 ratio = vec_mul(t, vec_polynomial(t, ratio_over_t, 9));
+/* exp(-a^2 / 2), for a >= 0. The rounding error of the square would be magnified, so n ln 2 is
+ * taken from the exact one, with ln 2 split so that n times its first part is exact too. */
+VEC_INLINE vec_f32 vec_gaussian(vec_f32 a) {
+    const vec_mask vanishes = vec_lt(vec_splat(14.43F), a);
+    a = vec_select(vanishes, vec_zero(), a);
+    const vec_f32 shifted =
+        vec_fma(vec_mul(a, a), vec_splat(-0.721347520F), vec_exponent_shifter());
+    const vec_f32 n = vec_sub(shifted, vec_exponent_shifter());
+    const vec_f32 rough =
+        vec_fma(vec_mul(a, vec_splat(-0.5F)), a, vec_mul(n, vec_splat(-0.693359375F)));
+    const vec_f32 r = vec_fma(n, vec_splat(2.12194440e-4F), rough);
+    return vec_select(vanishes, vec_zero(), vec_exp_of_reduced(r, shifted));
+}
 
-    /* The exponent's rounding error would be magnified, so it is put back to first order. */
-    const vec_f32 minus_half_a = vec_mul(a, vec_splat(-0.5F));
-    const vec_f32 exponent = vec_mul(minus_half_a, a);
-    ratio = vec_fma(ratio, vec_fma(minus_half_a, a, vec_neg(exponent)), ratio);
-    return vec_mul(ratio, vec_exp(exponent));
+/* The mass of the standard normal distribution above `a`, over vec_gaussian(a), for 0 <= a <= 15.
+ * All the terms are positive, so nothing cancels. */
+VEC_INLINE vec_f32 vec_normal_tail_ratio(vec_f32 a) {
+    static const float above[] = {0.5F, 0.437596053F, 0.182690293F, 0.0404417627F, 0.00408566697F};
+    static const float below[] = {
+        1.0F, 1.67307699F, 1.20029891F, 0.468025565F, 0.101379044F, 0.0102411257F,
+    };
+    return vec_div(vec_polynomial(a, above, 5), vec_polynomial(a, below, 6));
 }
 
 /* Like vec_exp, with x = n + r. */
