@@ -16,7 +16,7 @@ C10I_DEFINE_FLOAT_LOOPS(add, 2, 1)
 C10I_DEFINE_INT_LOOPS(add, 2, 1)
 C10I_DEFINE_BOOL_LOOP(add, 2, 1)
 static const c10i_loops add_loops = {C10I_FLOAT_LOOPS(add), C10I_INT_LOOPS(add),
-                                     C10I_BOOL_LOOP(add)};
+                                     C10I_BOOL_LOOP(add), .for_complex = &c10i_complex_add};
 
 c10l_status c10i_cpu_add(const c10l_plan *plan, const c10l_add_args *args) {
     return c10i_elementwise(plan, &add_loops, &args->alpha, 1);
@@ -27,6 +27,7 @@ c10l_status c10i_cpu_sub(const c10l_plan *plan, const c10l_sub_args *args) {
     negated.kind = negated.kind == C10L_SCALAR_UINT ? C10L_SCALAR_INT : negated.kind;
     negated.integer = -negated.integer;
     negated.real = -negated.real;
+    negated.imag = -negated.imag;
     return c10i_elementwise(plan, &add_loops, &negated, 1);
 }
 
@@ -46,7 +47,8 @@ C10I_DEFINE_FLOAT_LOOPS(mul, 2, 0)
 C10I_DEFINE_INT_LOOPS(mul, 2, 0)
 C10I_DEFINE_BOOL_LOOP(mul, 2, 0)
 static const c10i_loops mul_loops = {C10I_FLOAT_LOOPS(mul), C10I_INT_LOOPS(mul),
-                                     C10I_BOOL_LOOP(mul), .exact_scalars = true};
+                                     C10I_BOOL_LOOP(mul), .for_complex = &c10i_complex_mul,
+                                     .exact_scalars = true};
 
 c10l_status c10i_cpu_mul(const c10l_plan *plan, const c10l_mul_args *args) {
     (void)args;

@@ -1,7 +1,8 @@
-/* The dtypes that C has get a loop for each pair. Half types go through float32, and the rest one
- * element at a time. */
+/* The common dtypes that C has get a loop for each pair. Half types go through float32, complex
+ * ones part by part, and the rest one element at a time. */
 #include "cpu/cast.h"
 
+#include "cpu/block.h"
 #include "tensor/scalar.h"
 
 #include <c10lite/convert.h>
@@ -37,7 +38,9 @@ enum { HUB_ELEMENTS = 256 };
 DEFINE_CASTS(cast_bool, uint8_t, from[i] != 0, (int32_t), (int64_t))
 DEFINE_CASTS(cast_uint8, uint8_t, from[i], (int32_t), (int64_t))
 DEFINE_CASTS(cast_int8, int8_t, from[i], (int32_t), (int64_t))
+DEFINE_CASTS(cast_uint16, uint16_t, from[i], (int32_t), (int64_t))
 DEFINE_CASTS(cast_int16, int16_t, from[i], (int32_t), (int64_t))
+DEFINE_CASTS(cast_uint32, uint32_t, from[i], (int32_t), (int64_t))
 DEFINE_CASTS(cast_int32, int32_t, from[i], (int32_t), (int64_t))
 DEFINE_CASTS(cast_int64, int64_t, from[i], (int32_t), (int64_t))
 DEFINE_CASTS(cast_float32, float, from[i], c10l_double_to_int32, c10l_double_to_int64)
@@ -52,8 +55,12 @@ static bool cast_native(void *to, c10l_dtype to_dtype, const void *from, c10l_dt
         return cast_uint8(to, to_dtype, from, count);
     case C10L_INT8:
         return cast_int8(to, to_dtype, from, count);
+    case C10L_UINT16:
+        return cast_uint16(to, to_dtype, from, count);
     case C10L_INT16:
         return cast_int16(to, to_dtype, from, count);
+    case C10L_UINT32:
+        return cast_uint32(to, to_dtype, from, count);
     case C10L_INT32:
         return cast_int32(to, to_dtype, from, count);
     case C10L_INT64:
@@ -99,6 +106,20 @@ static void cast_through_float32(char *to, c10l_dtype to_dtype, const char *from
     }
 }
 
+static void cast_to_complex(char *to, c10l_dtype to_dtype, const char *from, c10l_dtype from_dtype,
+                            int64_t count) {
+    const c10l_dtype part = c10i_real_dtype(to_dtype);
+    const int64_t size = c10i_item_size(part);
+    _Alignas(double) char hub[HUB_ELEMENTS * sizeof(double)];
+    for (int64_t done = 0; done < count; done += HUB_ELEMENTS) {
+        const int64_t step = c10i_min(HUB_ELEMENTS, count - done);
+        const c10i_block real_parts = {to + done * 2 * size, 2 * size, 0};
+        c10i_cast(hub, part, from + done * c10i_item_size(from_dtype), from_dtype, step);
+        memset(real_parts.data, 0, (size_t)(step * 2 * size));
+        c10i_copy_block(real_parts, (c10i_block){hub, size, 0}, step, 1, size);
+    }
+}
+
 static void cast_each(char *to, c10l_dtype to_dtype, const char *from, c10l_dtype from_dtype,
                       int64_t count) {
     for (int64_t i = 0; i < count; i++) {
@@ -108,10 +129,23 @@ static void cast_each(char *to, c10l_dtype to_dtype, const char *from, c10l_dtyp
     }
 }
 
+static bool keeps_bits(c10l_dtype a, c10l_dtype b) {
+    return a == b || (c10i_kind_of(a) == C10I_KIND_INT && c10i_kind_of(b) == C10I_KIND_INT &&
+                      c10i_item_size(a) == c10i_item_size(b));
+}
+
+static bool is_complex(c10l_dtype dtype) {
+    return c10i_kind_of(dtype) == C10I_KIND_COMPLEX;
+}
+
 void c10i_cast(void *to, c10l_dtype to_dtype, const void *from, c10l_dtype from_dtype,
                int64_t count) {
-    if (to_dtype == from_dtype)
+    if (keeps_bits(to_dtype, from_dtype))
         memmove(to, from, (size_t)(count * c10i_item_size(to_dtype)));
+    else if (is_complex(to_dtype) && is_complex(from_dtype))
+        c10i_cast(to, c10i_real_dtype(to_dtype), from, c10i_real_dtype(from_dtype), 2 * count);
+    else if (is_complex(to_dtype))
+        cast_to_complex(to, to_dtype, from, from_dtype, count);
     else if (c10i_is_half(from_dtype) && to_dtype == C10L_FLOAT32)
         widen_half(to, from, from_dtype, count);
     else if (c10i_is_half(to_dtype) && from_dtype == C10L_FLOAT32)

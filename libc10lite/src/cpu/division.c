@@ -17,7 +17,8 @@ static inline double div_f64(const double *x) {
 }
 
 C10I_DEFINE_FLOAT_LOOPS(div, 2, 0)
-static const c10i_loops div_loops = {C10I_FLOAT_LOOPS(div), .cost = 2, .exact_scalars = true};
+static const c10i_loops div_loops = {C10I_FLOAT_LOOPS(div), .for_complex = &c10i_complex_div,
+                                     .cost = 2, .exact_scalars = true};
 
 /* The processor traps on the smallest integer over -1, and on 0. A 0 has been refused by now, but
  * another thread may have written one since. */

@@ -21,8 +21,21 @@ static const c10i_reducer sums[] = {
     C10I_FOLD(sum_i64, C10L_INT64, int64_t),
 };
 
+static inline double _Complex add_c128(double _Complex a, double _Complex b) {
+    return a + b;
+}
+
+C10I_DEFINE_SCALAR_FOLD(sum_c128, double _Complex, 0, add_c128, add_c128)
+
+static c10i_reduction summation(const c10l_plan *plan) {
+    static const c10i_reducer complex_sum = C10I_FOLD(sum_c128, C10L_COMPLEX128, double _Complex);
+    if (c10i_kind_of(plan->dtype) == C10I_KIND_COMPLEX)
+        return (c10i_reduction){&complex_sum, plan->dtype, .results = {{C10L_COMPLEX128}}};
+    return c10i_plain_reduction(plan, sums);
+}
+
 c10l_status c10i_cpu_sum(const c10l_plan *plan, const c10l_sum_args *args) {
-    const c10i_reduction reduction = c10i_plain_reduction(plan, sums);
+    const c10i_reduction reduction = summation(plan);
     return c10i_reduce(plan, args->self, &reduction);
 }
 
@@ -41,11 +54,18 @@ static void divide_f64(void *results, const void *states, int64_t count, const v
         ((double *)results)[i] = ((const double *)states)[i] / divisor;
 }
 
+static void divide_c128(void *results, const void *states, int64_t count, const void *constants) {
+    divide_f64(results, states, 2 * count, constants);
+}
+
 c10l_status c10i_cpu_mean(const c10l_plan *plan, const c10l_mean_args *args) {
     const int64_t count = args->self->numel / plan->outputs[0]->numel;
     const double divisor = (double)count;
-    c10i_reduction reduction = c10i_plain_reduction(plan, sums);
-    reduction.results[0].finish = plan->dtype == C10L_FLOAT64 ? divide_f64 : divide_f32;
+    c10i_reduction reduction = summation(plan);
+    if (c10i_kind_of(plan->dtype) == C10I_KIND_COMPLEX)
+        reduction.results[0].finish = divide_c128;
+    else
+        reduction.results[0].finish = plan->dtype == C10L_FLOAT64 ? divide_f64 : divide_f32;
     reduction.constants = &divisor;
     return c10i_reduce(plan, args->self, &reduction);
 }

@@ -7,7 +7,7 @@ static c10l_status declare_pair(c10i_planner *planner, c10l_tensor *self, c10l_t
 }
 
 c10l_status c10i_add_shape(c10i_planner *planner, c10l_add_args *args) {
-    C10I_TRY(declare_pair(planner, args->self, args->other, C10I_REALS));
+    C10I_TRY(declare_pair(planner, args->self, args->other, C10I_REALS | C10I_COMPLEXES));
     return c10i_check_factor("alpha", &args->alpha, planner->plan.dtype);
 }
 
@@ -16,12 +16,12 @@ c10l_status c10i_sub_shape(c10i_planner *planner, c10l_sub_args *args) {
         return c10l_fail(
             C10L_ERROR_NOT_IMPLEMENTED,
             "bool tensors cannot be subtracted; use ^ or ~ to combine or invert masks");
-    C10I_TRY(declare_pair(planner, args->self, args->other, C10I_NUMBERS));
+    C10I_TRY(declare_pair(planner, args->self, args->other, C10I_NUMBERS | C10I_COMPLEXES));
     return c10i_check_factor("alpha", &args->alpha, planner->plan.dtype);
 }
 
 c10l_status c10i_mul_shape(c10i_planner *planner, c10l_mul_args *args) {
-    return declare_pair(planner, args->self, args->other, C10I_REALS);
+    return declare_pair(planner, args->self, args->other, C10I_REALS | C10I_COMPLEXES);
 }
 
 c10l_status c10i_maximum_shape(c10i_planner *planner, c10l_maximum_args *args) {
