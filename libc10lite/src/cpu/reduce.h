@@ -58,7 +58,7 @@ typedef struct c10i_reduction {
     const void *constants;
 } c10i_reduction;
 
-/* Reduces the plan's `reduced_dims` of a real `input` into the plan's outputs. */
+/* Reduces the plan's `reduced_dims` of `input` into the plan's outputs. */
 #define c10i_reduce C10I_FOR_THIS_ISA(c10i_reduce)
 c10l_status c10i_reduce(const c10l_plan *plan, const c10l_tensor *input,
                         const c10i_reduction *reduction);

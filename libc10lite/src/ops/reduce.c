@@ -59,26 +59,33 @@ static c10l_dtype dtype_of_total(const c10i_planner *planner, const c10l_tensor 
     return c10i_kind_of(self->dtype) < C10I_KIND_FLOAT ? C10L_INT64 : self->dtype;
 }
 
-static c10l_status declare_total(c10i_planner *planner, const c10l_tensor *self, c10l_ints dims,
-                                 bool keepdim, c10l_dtype dtype) {
-    C10I_TRY(c10i_require_dtype(self->dtype, C10I_REALS | WIDE_UNSIGNED));
-    C10I_TRY(c10i_require_dtype(dtype, C10I_REALS));
+static c10l_status declare_any_total(c10i_planner *planner, const c10l_tensor *self, c10l_ints dims,
+                                     bool keepdim, c10l_dtype dtype) {
     C10I_TRY(c10i_choose_reduced_dims(planner, self, dims));
     planner->plan.dtype = dtype;
     return c10i_declare_reduced(planner, self, keepdim, dtype);
 }
 
+static c10l_status declare_total(c10i_planner *planner, const c10l_tensor *self, c10l_ints dims,
+                                 bool keepdim, c10l_dtype dtype) {
+    C10I_TRY(c10i_require_dtype(self->dtype, C10I_REALS | WIDE_UNSIGNED));
+    C10I_TRY(c10i_require_dtype(dtype, C10I_REALS));
+    return declare_any_total(planner, self, dims, keepdim, dtype);
+}
+
 c10l_status c10i_sum_shape(c10i_planner *planner, c10l_sum_args *args) {
     const c10l_dtype dtype = dtype_of_total(planner, args->self, args->dtype);
-    return declare_total(planner, args->self, args->dim, args->keepdim, dtype);
+    C10I_TRY(c10i_require_dtype(dtype, C10I_REALS | C10I_COMPLEXES));
+    return declare_any_total(planner, args->self, args->dim, args->keepdim, dtype);
 }
 
 c10l_status c10i_mean_shape(c10i_planner *planner, c10l_mean_args *args) {
-    if (args->dtype == C10L_DTYPE_AUTO)
+    if (args->dtype == C10L_DTYPE_AUTO && !c10l_dtype_is_complex(args->self->dtype))
         C10I_TRY(require_floating("with no dtype, the input", args->self->dtype));
     const c10l_dtype dtype = dtype_of_total(planner, args->self, args->dtype);
-    C10I_TRY(require_floating("the result", dtype));
-    return declare_total(planner, args->self, args->dim, args->keepdim, dtype);
+    if (!c10l_dtype_is_complex(dtype))
+        C10I_TRY(require_floating("the result", dtype));
+    return declare_any_total(planner, args->self, args->dim, args->keepdim, dtype);
 }
 
 /* Leaves `p` as a float. */
