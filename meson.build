@@ -33,6 +33,7 @@ if get_option('python')
   subdir('py')
 endif
 if get_option('tests')
+  subdir('bench')
   subdir('examples')
   subdir('tests')
 endif
