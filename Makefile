@@ -10,7 +10,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 C_FILES = $(shell find libc10lite py examples tests bench -name '*.[ch]')
 JOBS = $(shell nproc)
 
-.PHONY: build test demo parity bench lint format sanitize test-arm test-pip clean
+.PHONY: build test demo parity bench ulp lint format sanitize test-arm test-pip clean
 
 $(VENV)/dev.stamp: requirements-dev.txt
 	test -x "$(VENV)/bin/pip" || $(PYTHON) -m venv "$(VENV)"
@@ -51,6 +51,11 @@ parity: build $(VENV)/parity.stamp
 
 bench: build $(VENV)/parity.stamp
 	PYTHONPATH="$(STAGE)/python" python bench/compare.py
+
+# Every float32 input of each math function, in a few minutes. ULP takes options and names.
+ulp: $(BUILD)/build.ninja
+	meson compile -C $(BUILD) ulp
+	$(BUILD)/bench/ulp $(ULP)
 
 # Builds of the C tests alone, with warnings as errors.
 SETUP_asan := -Db_sanitize=address,undefined -Doptimization=1 -Ddebug=true -Db_lundef=false

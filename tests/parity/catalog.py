@@ -20,16 +20,18 @@ _FUNCTIONAL = """
     binary_cross_entropy_with_logits"""
 _IN_REALS = """
     arange linspace eye rand_like randn randn_like randint randint_like normal uniform bernoulli
-    multinomial neg sign reciprocal square sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin
+    multinomial sign reciprocal square sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin
     cos tan asin acos atan sinh cosh tanh erf sigmoid floor ceil round trunc isnan isinf
     isfinite nan_to_num logical_not bitwise_not floor_divide remainder fmod pow maximum minimum
     atan2 lt le gt ge logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor
     bitwise_left_shift bitwise_right_shift isclose allclose where clamp lerp addcmul addcdiv
-    masked_fill mean prod amax amin max min argmax argmin any all var std norm logsumexp cumsum
+    masked_fill prod amax amin max min argmax argmin any all var std norm logsumexp cumsum
     count_nonzero bincount sort argsort topk index_add index_put scatter scatter_add nonzero
     matmul mm bmm addmm mv dot outer einsum cdist softmax log_softmax __rmod__ __rpow__ __rand__
     __ror__ __rxor__ __rmatmul__"""
-_WITH_COMPLEX = "add sub mul div abs conj real imag sum __radd__ __rsub__ __rmul__ __rdiv__"
+_WITH_COMPLEX = """
+    add sub mul div abs conj real imag sum __radd__ __rsub__ __rmul__ __rdiv__ neg mean
+    complex view_as_real view_as_complex"""
 _IN_EVERY_DTYPE = """
     empty zeros ones full empty_like zeros_like ones_like full_like new_empty new_zeros new_ones
     new_full meshgrid view view_as reshape flatten unflatten squeeze unsqueeze transpose t T mT
@@ -75,6 +77,18 @@ def _function(name):
     return call
 
 
+def _stably(call):
+    """PyTorch leaves the order of equal values open unless it is asked; c10lite never does."""
+
+    def stable_call(library, tensor, *args, **kwargs):
+        if library is torch:
+            kwargs = {**dict(zip(("dim", "descending"), args, strict=False)), **kwargs}
+            return call(library, tensor, **{**kwargs, "stable": True})
+        return call(library, tensor, *args, **kwargs)
+
+    return stable_call
+
+
 def _operator(name):
     return lambda _, *args: getattr(operator, f"__{name}__")(*args)
 
@@ -116,7 +130,7 @@ def dtypes(entry):
     return [dtype for dtype in DTYPES[entry.name] if dtype in entry.supported_dtypes("cpu")]
 
 
-def main_form(entry):
+def _main_form(entry):
     """A function of a library and a sample's arguments."""
     if adapter := _ADAPTERS.get(full_name(entry)):
         return adapter
@@ -124,7 +138,7 @@ def main_form(entry):
     return _function(entry.name) if is_function else _method(entry.name)
 
 
-def other_forms(entry):
+def _other_forms(entry):
     """The further ways to call it, by name. `out=` is apart, since it needs a result first."""
     name = entry.name.rpartition(".")[2]
     forms = {}
@@ -134,9 +148,15 @@ def other_forms(entry):
         if callable(getattr(torch.Tensor, method, None)):
             forms[label] = _method(method)
     if entry.name.startswith("nn.") and entry.inplace_variant and name != "dropout":
-        forms["inplace=True"] = lambda *args, **kw: main_form(entry)(*args, **kw, inplace=True)
+        forms["inplace=True"] = lambda *args, **kw: _main_form(entry)(*args, **kw, inplace=True)
     if symbol := _OPERATORS.get(name):
         forms["operator"] = _operator(symbol)
         if hasattr(operator, f"i{symbol}") and name != "matmul":
             forms["in-place operator"] = _operator(f"i{symbol}")
     return forms
+
+
+def forms(entry):
+    """The main form, and the others by name."""
+    wrap = _stably if entry.name in ("sort", "argsort") else lambda form: form
+    return wrap(_main_form(entry)), {name: wrap(form) for name, form in _other_forms(entry).items()}

@@ -51,14 +51,25 @@ def summary(value):
     return repr(value)
 
 
+def overlaps_itself(value):
+    """Then the result of an op in place is not defined."""
+    if not isinstance(value, torch.Tensor) or value.is_meta or value.is_contiguous():
+        return False
+    places = torch.arange(value.untyped_storage().nbytes()).as_strided(value.shape, value.stride())
+    return places.unique().numel() < value.numel()
+
+
 def calls(entry, args, kwargs, is_error_case):
     """The main form must do as PyTorch does. So must each other one that PyTorch accepts."""
     judge = JUDGES.get(entry.name)
-    main = Call(catalog.main_form(entry), args, kwargs, judge)
+    main_form, other_forms = catalog.forms(entry)
+    main = Call(main_form, args, kwargs, judge)
     yield "call", main
     if is_error_case or main.torch_raised:
         return
-    others = [(label, form, kwargs) for label, form in catalog.other_forms(entry).items()]
+    others = [(label, form, kwargs) for label, form in other_forms.items()]
+    if overlaps_itself(args[0]):
+        others = [other for other in others if "place" not in other[0]]
     if entry.supports_out and main.their_tensors():
         outs = [torch.zeros(result.shape, dtype=result.dtype) for result in tensors_in(main.theirs)]
         others += [("out=", main.form, {**kwargs, "out": outs[0] if len(outs) == 1 else (*outs,)})]

@@ -1,5 +1,7 @@
 /* pow and atan2. For float32 the special cases are settled on vectors of floats, and the rest is
  * computed in double, so that a result which a float can hold comes out exactly. */
+#include "cpu/power.h"
+
 #include "cpu/lanes.h"
 #include "cpu/unary_kernel.h"
 #include "tensor/scalar.h"
@@ -107,6 +109,15 @@ static inline int64_t pow_int(const int64_t *x) {
 C10I_DEFINE_FLOAT_LOOPS(pow, 2, 0)
 C10I_DEFINE_INT_LOOPS(pow, 2, 0)
 C10I_DEFINE_BOOL_LOOP(pow, 2, 0)
+
+void c10i_raise_floats(float *values, int64_t count, float exponent) {
+    float exponents[256];
+    for (int i = 0; i < C10I_COUNT_OF(exponents); i++)
+        exponents[i] = exponent;
+    for (int64_t i = 0; i < count; i += C10I_COUNT_OF(exponents))
+        pow_f32_loop(values + i, (const void *[]){values + i, exponents}, NULL,
+                     c10i_min(count - i, C10I_COUNT_OF(exponents)));
+}
 
 C10I_DEFINE_UNARY_LOOPS(zeroth, ((void)x, vec_splat(1)), ((void)x, 1))
 C10I_DEFINE_UNARY_LOOPS(first, x, x)

@@ -72,7 +72,7 @@ static __attribute__((noinline)) void stage_and_run(const job *work, void *state
     elements = convert(buffers, reduction->via_dtype, elements, stored, rows * columns);
     elements = convert(buffers, wanted, elements, reduction->via_dtype, rows * columns);
     if (reduction->prepare)
-        reduction->prepare(elements, rows * columns);
+        reduction->prepare(elements, rows * columns, reduction->constants);
 
     slab.data = elements;
     *column_step = c10i_item_size(wanted);

@@ -52,7 +52,7 @@ typedef struct c10i_reduction {
     c10l_dtype via_dtype;
 
     /* Optional: changes converted elements in place, before the reducer sees them. */
-    void (*prepare)(void *elements, int64_t count);
+    void (*prepare)(void *elements, int64_t count, const void *constants);
 
     c10i_result results[C10L_MAX_OUTPUTS]; /* C10L_DTYPE_AUTO leaves an output to the caller */
     const void *constants;

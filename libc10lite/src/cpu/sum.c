@@ -1,7 +1,10 @@
 /* Sums, what is made of them (means, norms and counts), and products. */
 #include "cpu/extremum.h"
 #include "cpu/fold.h"
+#include "cpu/power.h"
 #include "cpu_kernels.h"
+
+#include <string.h>
 
 static inline double add_f64(double a, double b) {
     return a + b;
@@ -100,16 +103,40 @@ static void root_f64(void *results, const void *states, int64_t count, const voi
         ((double *)results)[i] = sqrt(((const double *)states)[i]);
 }
 
-static void magnitudes_f32(void *elements, int64_t count) {
+static void magnitudes_f32(void *elements, int64_t count, const void *constants) {
+    (void)constants;
     for (int64_t i = 0; i < count; i++)
         ((float *)elements)[i] = fabsf(((float *)elements)[i]);
 }
 
-static void magnitudes_f64(void *elements, int64_t count) {
+static void magnitudes_f64(void *elements, int64_t count, const void *constants) {
+    (void)constants;
     for (int64_t i = 0; i < count; i++)
         ((double *)elements)[i] = fabs(((double *)elements)[i]);
 }
 
+/* The constant of these four is p. */
+static void powers_f32(void *elements, int64_t count, const void *constants) {
+    magnitudes_f32(elements, count, NULL);
+    c10i_raise_floats(elements, count, (float)*(const double *)constants);
+}
+
+static void powers_f64(void *elements, int64_t count, const void *constants) {
+    for (int64_t i = 0; i < count; i++)
+        ((double *)elements)[i] = pow(fabs(((double *)elements)[i]), *(const double *)constants);
+}
+
+static void pth_root_f32(void *results, const void *states, int64_t count, const void *constants) {
+    memmove(results, states, (size_t)count * sizeof(float));
+    c10i_raise_floats(results, count, (float)(1 / *(const double *)constants));
+}
+
+static void pth_root_f64(void *results, const void *states, int64_t count, const void *constants) {
+    for (int64_t i = 0; i < count; i++)
+        ((double *)results)[i] = pow(((const double *)states)[i], 1 / *(const double *)constants);
+}
+
+/* The caller makes p the constant. */
 static c10i_reduction norm_of_order(const c10l_plan *plan, double p) {
     if (p == 0)
         return (c10i_reduction){&sums[C10I_WIDE_I64], C10L_BOOL, .results = {{C10L_INT64}}};
@@ -119,6 +146,12 @@ static c10i_reduction norm_of_order(const c10l_plan *plan, double p) {
         const c10i_result root = {squares->dtype, is_f64 ? root_f64 : root_f32};
         return (c10i_reduction){squares, plan->dtype, .results = {root}};
     }
+    if (p != 1 && !isinf(p)) {
+        c10i_reduction reduction = c10i_plain_reduction(plan, sums);
+        reduction.prepare = is_f64 ? powers_f64 : powers_f32;
+        reduction.results[0].finish = is_f64 ? pth_root_f64 : pth_root_f32;
+        return reduction;
+    }
     const c10i_reducer *extremes = p > 0 ? c10i_largest : c10i_smallest;
     c10i_reduction reduction = c10i_plain_reduction(plan, p == 1 ? sums : extremes);
     reduction.prepare = is_f64 ? magnitudes_f64 : magnitudes_f32;
@@ -126,7 +159,8 @@ static c10i_reduction norm_of_order(const c10l_plan *plan, double p) {
 }
 
 c10l_status c10i_cpu_norm(const c10l_plan *plan, const c10l_norm_args *args) {
-    const c10i_reduction reduction = norm_of_order(plan, args->p.real);
+    c10i_reduction reduction = norm_of_order(plan, args->p.real);
+    reduction.constants = &args->p.real;
     return c10i_reduce(plan, args->self, &reduction);
 }
 

@@ -77,10 +77,9 @@ static c10l_status limit_row_norms(const c10l_embedding_args *args) {
 }
 
 c10l_tensor *c10i_embedding_composite(c10l_embedding_args *args) {
-    if (args->sparse)
-        return c10i_fail_null(C10L_ERROR_NOT_IMPLEMENTED, "sparse gradients are not implemented");
     if (args->max_norm.present && limit_row_norms(args) != C10L_OK)
         return NULL;
     const int64_t *padding = args->padding_idx.present ? &args->padding_idx.value : NULL;
-    return c10l_embedding_lookup(args->input, args->weight, padding, args->scale_grad_by_freq);
+    return c10l_embedding_lookup(args->input, args->weight, padding, args->scale_grad_by_freq,
+                                 args->sparse);
 }

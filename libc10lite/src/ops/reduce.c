@@ -94,9 +94,6 @@ static c10l_status check_order(c10l_scalar *p) {
         return c10l_fail(C10L_ERROR_RUNTIME, "p cannot be the complex number %s",
                          c10i_format_scalar(p).chars);
     const double order = p->kind == C10L_SCALAR_NONE ? 2 : c10i_scalar_to_double(p);
-    if (order != 0 && order != 1 && order != 2 && !isinf(order))
-        return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED,
-                         "p=%g is not implemented; p can be 0, 1, 2, inf or -inf", order);
     *p = *C10L_FLOAT(order);
     return C10L_OK;
 }
@@ -111,7 +108,7 @@ c10l_status c10i_norm_shape(c10i_planner *planner, c10l_norm_args *args) {
                          c10l_dtype_name(dtype), c10l_dtype_name(self->dtype));
     C10I_TRY(check_order(&args->p));
     C10I_TRY(c10i_choose_reduced_dims(planner, self, args->dim));
-    if (isinf(args->p.real))
+    if (isinf(args->p.real) || args->p.real < 0)
         C10I_TRY(require_elements(planner, self, C10L_ERROR_RUNTIME));
     planner->plan.dtype = dtype;
     return c10i_declare_reduced(planner, self, args->keepdim, dtype);

@@ -244,8 +244,6 @@ def test_embedding_refuses_bad_arguments():
         F.embedding(ids, weight[0])
     with pytest.raises(RuntimeError, match="not float32"):
         F.embedding(ids.float(), weight)
-    with pytest.raises(NotImplementedError, match="sparse"):
-        F.embedding(ids, weight, sparse=True)
     with pytest.raises(IndexError, match="padding_idx"):
         F.embedding(ids, weight, 2, max_norm=1.0)
     with pytest.raises(IndexError, match="index -1"):

@@ -112,7 +112,6 @@ def test_normalize_divides_by_no_less_than_eps():
         (lambda x: F.layer_norm(x, [2]), RuntimeError, "does not end with"),
         (lambda x: F.layer_norm(x, [3], x), RuntimeError, "weight has shape"),
         (lambda x: F.layer_norm(x, [2, 3], x, x.to(torch.float64)), RuntimeError, "bias"),
-        (lambda x: F.normalize(x, 3), NotImplementedError, "p=3"),
     ],
 )
 def test_errors(call, error, text):

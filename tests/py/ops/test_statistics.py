@@ -78,3 +78,14 @@ def test_var_checks_its_arguments():
 def test_meta(name):
     result = getattr(torch.empty(2, 3, device="meta"), name)(1)
     assert (result.shape, result.dtype) == ((2,), getattr(torch.ones(2, 3), name)(1).dtype)
+
+
+@pytest.mark.parametrize(("dtype", "rtol"), [(np.float32, 5e-6), (np.float64, 1e-13)])
+@pytest.mark.parametrize("p", [3, 0.5, -1, -2.5])
+@pytest.mark.parametrize("dim", [0, 1])
+def test_a_norm_of_any_order(dtype, rtol, p, dim):
+    array = random_array((301, 67), dtype)
+    array[0, 0] = 0
+    with np.errstate(divide="ignore"):
+        expected = np.linalg.norm(array.astype(np.float64), p, dim)
+    assert_matches(torch.from_numpy(array).norm(p, dim), expected.astype(dtype), rtol)
