@@ -43,7 +43,7 @@ NONE: Handle = lib.c10l_none()
 def _warn(message: bytes) -> None:
     """Gives a warning from C, as from the innermost line outside this package."""
     frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+    while frame.f_back and frame.f_globals.get("__package__") in (__package__, f"{__package__}.nn"):
         frame, level = frame.f_back, level + 1
     warnings.warn(message.decode(errors="backslashreplace"), stacklevel=level)
 

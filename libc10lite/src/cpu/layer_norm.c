@@ -1,156 +1,128 @@
-/* A first pass finds a center near the mean. A second sums the deviations from it, and their
- * squares. The mean is never formed as one number: the center and then the mean deviation are taken
- * off, so a mean that is large against the spread costs no accuracy. */
-#include "cpu/fold.h"
-#include "cpu/widened.h"
+/* layer_norm and rms_norm: each row is measured, and then scaled while it is in the cache. */
+#include "cpu/moments.h"
 #include "cpu_kernels.h"
-#include "tensor/shape.h"
 
 #include <c10lite/parallel.h>
 
-enum {
-    BLOCK = 1024, /* elements that are summed before they join the total */
-    GRAIN = 32768 /* in elements */
-};
+enum { GRAIN = 32768 /* in elements */ };
 
-typedef struct layer_norm_job {
-    c10i_widened tensors;
+typedef struct row_norm {
+    c10l_tensor *input;
+    c10l_tensor *output;
+    const c10l_tensor *mean; /* NULL for rows that are not centered */
+    const c10l_tensor *rstd;
     const void *weight; /* NULL if absent, and so is the bias */
     const void *bias;
     int64_t length;
-    double per_element; /* 1 / length */
     double eps;
-} layer_norm_job;
+} row_norm;
 
-typedef struct deviations {
-    double sum;
-    double squares;
-} deviations;
+typedef struct row_terms {
+    vec_f32 center;
+    vec_f32 shift;
+    vec_f32 rstd;
+    const float *weight;
+    const float *bias;
+} row_terms;
 
-static double inverse_spread(const layer_norm_job *job, deviations total) {
-    const double shift = total.sum * job->per_element;
-    const double variance = total.squares * job->per_element - shift * shift;
-    return 1 / sqrt((variance < 0 ? 0 : variance) + job->eps);
+VEC_INLINE void scale_vector(const row_terms *terms, float *out, const float *in, int64_t column,
+                             int64_t lanes) {
+    vec_f32 x = c10i_load_up_to(in, lanes);
+    x = vec_mul(vec_sub(vec_sub(x, terms->center), terms->shift), terms->rstd);
+    if (terms->weight)
+        x = vec_mul(x, c10i_load_up_to(terms->weight + column, lanes));
+    if (terms->bias)
+        x = vec_add(x, c10i_load_up_to(terms->bias + column, lanes));
+    c10i_store_up_to(out, x, lanes);
 }
 
-static float center_f32(const layer_norm_job *job, const float *in) {
-    const c10i_vector_fold sum = {0, vec_add, vec_add, vec_sum};
-    double total = 0;
-    for (int64_t i = 0; i < job->length; i += BLOCK)
-        total += c10i_fold_floats(sum, in + i, c10i_min(BLOCK, job->length - i));
-    return (float)(total * job->per_element);
-}
-
-static void add_deviations_f32(deviations *total, const float *in, int64_t count, vec_f32 center) {
-    vec_f32 sum = vec_zero();
-    vec_f32 squares = vec_zero();
-    int64_t i = 0;
-    /* Two vectors at a time halve the chain of additions that wait for each other. */
-    for (; i + VEC_LANES + VEC_LANES <= count; i += VEC_LANES + VEC_LANES) {
-        const vec_f32 a = vec_sub(vec_load(in + i), center);
-        const vec_f32 b = vec_sub(vec_load(in + i + VEC_LANES), center);
-        sum = vec_add(sum, vec_add(a, b));
-        squares = vec_add(squares, vec_fma(a, a, vec_mul(b, b)));
-    }
-    for (; i < count; i += VEC_LANES) {
-        const int64_t lanes = c10i_min(count - i, VEC_LANES);
-        const vec_f32 x = vec_sub(vec_load_first(in + i, lanes), center);
-        const vec_f32 a = vec_select(vec_first_lanes(lanes), x, vec_zero());
-        sum = vec_add(sum, a);
-        squares = vec_fma(a, a, squares);
-    }
-    total->sum += vec_sum(sum);
-    total->squares += vec_sum(squares);
-}
-
-static void normalize_f32(const layer_norm_job *job, float *out, const float *in) {
-    const int64_t length = job->length;
-    const float *weight = job->weight;
-    const float *bias = job->bias;
-    const vec_f32 center = vec_splat(center_f32(job, in));
-    deviations total = {0};
-    for (int64_t i = 0; i < length; i += BLOCK)
-        add_deviations_f32(&total, in + i, c10i_min(BLOCK, length - i), center);
-
-    const vec_f32 shift = vec_splat((float)(total.sum / (double)length));
-    const vec_f32 scale = vec_splat((float)inverse_spread(job, total));
-    for (int64_t i = 0; i < length; i += VEC_LANES) {
-        const int64_t left = length - i;
-        vec_f32 x = vec_mul(vec_sub(vec_sub(c10i_load_up_to(in + i, left), center), shift), scale);
-        if (weight)
-            x = vec_mul(x, c10i_load_up_to(weight + i, left));
-        if (bias)
-            x = vec_add(x, c10i_load_up_to(bias + i, left));
-        c10i_store_up_to(out + i, x, left);
+static void scale_row_f32(const row_norm *job, int64_t at, c10i_standard standard) {
+    const row_terms terms = {vec_splat((float)standard.center), vec_splat((float)standard.shift),
+                             vec_splat((float)standard.rstd), job->weight, job->bias};
+    float stage[C10I_STAGE_FLOATS];
+    for (int64_t done = 0; done < job->length; done += C10I_STAGE_FLOATS) {
+        const int64_t count = c10i_min(C10I_STAGE_FLOATS, job->length - done);
+        const float *in = c10i_read_floats(job->input, at + done, count, stage);
+        float *out = c10i_room_for_floats(job->output, at + done, stage);
+        int64_t i = 0;
+        for (; i + VEC_LANES <= count; i += VEC_LANES)
+            scale_vector(&terms, out + i, in + i, done + i, VEC_LANES);
+        if (i < count)
+            scale_vector(&terms, out + i, in + i, done + i, count - i);
+        c10i_write_floats(job->output, at + done, count, out);
     }
 }
 
-static deviations deviations_f64(const double *in, int64_t length, double center) {
-    deviations total = {0};
-    for (int64_t start = 0; start < length; start += BLOCK) {
-        deviations block = {0};
-        for (int64_t i = start; i < c10i_min(start + BLOCK, length); i++) {
-            block.sum += in[i] - center;
-            block.squares += (in[i] - center) * (in[i] - center);
-        }
-        total.sum += block.sum;
-        total.squares += block.squares;
-    }
-    return total;
-}
-
-static void normalize_f64(const layer_norm_job *job, double *out, const double *in) {
+static void scale_row_f64(const row_norm *job, int64_t at, c10i_standard standard) {
     const int64_t length = job->length;
     const double *weight = job->weight;
     const double *bias = job->bias;
-    const double center = deviations_f64(in, length, 0).sum * job->per_element;
-    const deviations total = deviations_f64(in, length, center);
-    const double shift = total.sum / (double)length;
-    const double scale = inverse_spread(job, total);
+    const double *in = (const double *)job->input->data;
+    double *out = (double *)job->output->data;
     C10I_INDEPENDENT
     for (int64_t i = 0; i < length; i++) {
-        const double x = (in[i] - center - shift) * scale;
+        const double x = (in[at + i] - standard.center - standard.shift) * standard.rstd;
         const double weighted = weight ? x * weight[i] : x;
-        out[i] = bias ? weighted + bias[i] : weighted;
+        out[at + i] = bias ? weighted + bias[i] : weighted;
     }
 }
 
 static c10l_status normalize_rows(void *context, int64_t begin, int64_t end) {
-    const layer_norm_job *job = context;
-    const c10l_tensor *input = job->tensors.input;
-    char *output = job->tensors.output->data;
-    for (int64_t at = begin * job->length; at < end * job->length; at += job->length) {
-        if (input->dtype == C10L_FLOAT64)
-            normalize_f64(job, (double *)output + at, (const double *)input->data + at);
+    const row_norm *job = context;
+    const c10l_dtype dtype = job->input->dtype;
+    for (int64_t row = begin; row < end; row++) {
+        const int64_t at = row * job->length;
+        const c10i_moments moments =
+            c10i_moments_of_run(job->input, at, job->length, job->mean != NULL);
+        const c10i_standard standard = c10i_standard_of(moments, job->eps, dtype);
+        if (job->mean)
+            c10i_write_real(job->mean, row, standard.center);
+        c10i_write_real(job->rstd, row, standard.rstd);
+        if (dtype == C10L_FLOAT64)
+            scale_row_f64(job, at, standard);
         else
-            normalize_f32(job, (float *)output + at, (const float *)input->data + at);
+            scale_row_f32(job, at, standard);
     }
     return C10L_OK;
 }
 
-static c10l_status run(const c10l_plan *plan, const c10l_layer_norm_args *args,
-                       const c10l_tensor *weight, const c10l_tensor *bias) {
-    const int64_t length = c10i_product(args->normalized_shape.items, args->normalized_shape.count);
-    layer_norm_job job = {
-        .weight = weight == C10L_NONE ? NULL : weight->data,
-        .bias = bias == C10L_NONE ? NULL : bias->data,
-        .length = length,
-        .per_element = 1 / (double)length,
-        .eps = args->eps,
-    };
-    c10l_status status = c10i_widened_begin(&job.tensors, plan, args->input);
-    if (status == C10L_OK)
-        status =
-            c10l_parallel_for(0, args->input->numel / length, GRAIN / length, normalize_rows, &job);
-    return c10i_widened_end(&job.tensors, plan, status);
-}
-
-c10l_status c10i_cpu_layer_norm(const c10l_plan *plan, const c10l_layer_norm_args *args) {
-    c10l_tensor *weight = c10i_contiguous_as(args->weight, c10i_loop_dtype(plan));
-    c10l_tensor *bias = c10i_contiguous_as(args->bias, c10i_loop_dtype(plan));
-    const c10l_status status =
-        weight && bias ? run(plan, args, weight, bias) : c10i_pending_failure();
+static c10l_status run(row_norm *job, c10l_tensor *given_weight, c10l_tensor *given_bias) {
+    const int64_t rows = job->rstd->numel;
+    job->length = job->input->numel / rows;
+    C10I_TRY(c10i_lay_out_as(&job->input, job->output));
+    c10l_tensor *weight = c10i_contiguous_as(given_weight, job->rstd->dtype);
+    c10l_tensor *bias = c10i_contiguous_as(given_bias, job->rstd->dtype);
+    c10l_status status;
+    if (weight && bias) {
+        job->weight = weight == C10L_NONE ? NULL : weight->data;
+        job->bias = bias == C10L_NONE ? NULL : bias->data;
+        status = c10l_parallel_for(0, rows, GRAIN / c10i_max(job->length, 1), normalize_rows, job);
+    } else {
+        status = c10i_pending_failure();
+    }
     c10l_release(weight);
     c10l_release(bias);
     return status;
+}
+
+c10l_status c10i_cpu_native_layer_norm(const c10l_plan *plan,
+                                       const c10l_native_layer_norm_args *args) {
+    row_norm job = {
+        .input = args->input,
+        .output = plan->outputs[0],
+        .mean = plan->outputs[1],
+        .rstd = plan->outputs[2],
+        .eps = args->eps,
+    };
+    return run(&job, args->weight, args->bias);
+}
+
+c10l_status c10i_cpu_native_rms_norm(const c10l_plan *plan, const c10l_native_rms_norm_args *args) {
+    row_norm job = {
+        .input = args->input,
+        .output = plan->outputs[0],
+        .rstd = plan->outputs[1],
+        .eps = args->eps,
+    };
+    return run(&job, args->weight, C10L_NONE);
 }

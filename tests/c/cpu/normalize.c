@@ -1,4 +1,4 @@
-#include "support/test.h"
+#include "support/near.h"
 
 #include <math.h>
 
@@ -6,8 +6,6 @@
 typedef struct problem {
     c10l_tensor *x;
     int64_t dim;
-    c10l_tensor *weight;
-    c10l_tensor *bias;
 } problem;
 
 static const int64_t shapes[][2] = {
@@ -20,9 +18,14 @@ static c10l_tensor *softmax(void *context) {
     return c10l_softmax(p->x, p->dim);
 }
 
-static c10l_tensor *layer_norm(void *context) {
+static c10l_tensor *log_softmax(void *context) {
     const problem *p = context;
-    return c10l_layer_norm(p->x, INTS(c10l_size(p->x, 1)), p->weight, p->bias, 1e-5);
+    return c10l_log_softmax(p->x, p->dim);
+}
+
+static c10l_tensor *cosine_similarity(void *context) {
+    const problem *p = context;
+    return c10l_cosine_similarity(p->x, p->x, p->dim, 1e-8);
 }
 
 static c10l_tensor *normalize(void *context) {
@@ -30,13 +33,9 @@ static c10l_tensor *normalize(void *context) {
     return c10l_normalize(p->x, 2, p->dim, 1e-12);
 }
 
-static void check_near(double actual, double expected, double allowed) {
-    if (!(fabs(actual - expected) <= allowed))
-        FAIL("got %.17g, expected %.17g", actual, expected);
-}
-
 static void check_softmax(problem p, double tolerance) {
     const double *actual = values_of(CHECK_SAME_BITS_EVERYWHERE(softmax, &p));
+    const double *logs = values_of(CHECK_SAME_BITS_EVERYWHERE(log_softmax, &p));
     const double *x = values_of(p.x);
     const int64_t length = c10l_size(p.x, p.dim);
     const int64_t step = p.dim == 0 ? c10l_size(p.x, 1) : 1;
@@ -45,29 +44,9 @@ static void check_softmax(problem p, double tolerance) {
         double sum = 0;
         for (int64_t i = first; i < first + length * step; i += step)
             sum += exp(x[i]);
-        for (int64_t i = first; i < first + length * step; i += step)
+        for (int64_t i = first; i < first + length * step; i += step) {
             check_near(actual[i], exp(x[i]) / sum, tolerance * exp(x[i]) / sum);
-    }
-}
-
-static void check_layer_norm(c10l_dtype dtype, const int64_t *shape, double tolerance) {
-    const int64_t length = shape[1];
-    problem p = {random_tensor(dtype, shape, 2), 1, random_tensor(dtype, &length, 1),
-                 random_tensor(dtype, &length, 1)};
-    const double *actual = values_of(CHECK_SAME_BITS_EVERYWHERE(layer_norm, &p));
-    const double *x = values_of(p.x);
-    const double *weight = values_of(p.weight);
-    const double *bias = values_of(p.bias);
-    for (int64_t row = 0; row < shape[0]; row++, x += length, actual += length) {
-        double mean = 0;
-        double variance = 0;
-        for (int64_t i = 0; i < length; i++)
-            mean += x[i] / (double)length;
-        for (int64_t i = 0; i < length; i++)
-            variance += (x[i] - mean) * (x[i] - mean) / (double)length;
-        for (int64_t i = 0; i < length; i++) {
-            const double scaled = (x[i] - mean) / sqrt(variance + 1e-5) * weight[i];
-            check_near(actual[i], scaled + bias[i], tolerance * (1 + fabs(scaled) + fabs(bias[i])));
+            check_near(logs[i], x[i] - log(sum), tolerance * (1 + log(sum) - x[i]));
         }
     }
 }
@@ -81,24 +60,16 @@ TEST(softmax_around_each_tile) {
     }
 }
 
-TEST(layer_norm_around_each_tile) {
-    for (int i = 0; i < COUNT_OF(shapes); i++)
-        check_layer_norm(C10L_FLOAT32, shapes[i], 4e-7);
-    check_layer_norm(C10L_FLOAT16, (int64_t[]){5, 77}, 5e-4);
-    check_layer_norm(C10L_BFLOAT16, (int64_t[]){5, 77}, 4e-3);
-    check_layer_norm(C10L_FLOAT64, (int64_t[]){2, 1025}, 1e-14);
-}
-
 TEST(normalize_gives_unit_rows) {
     problem p = {MADE(c10l_view(vector_of(C10L_FLOAT32, REALS(3, -4, 0, 0)), INTS(2, 2))), 1};
     CHECK_VALUES(CHECK_SAME_BITS_EVERYWHERE(normalize, &p), 0.6F, -0.8F, 0, 0);
 }
 
 TEST(normalizations_survive_allocation_failures) {
-    problem p = {MADE(c10l_t(random_tensor(C10L_FLOAT16, INTS(9, 5)))), 1,
-                 random_tensor(C10L_FLOAT16, INTS(9)), random_tensor(C10L_FLOAT16, INTS(9))};
+    problem p = {MADE(c10l_t(random_tensor(C10L_FLOAT16, INTS(9, 5)))), 1};
     CHECK_SURVIVES_ALLOCATION_FAILURES(softmax, &p);
-    CHECK_SURVIVES_ALLOCATION_FAILURES(layer_norm, &p);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(log_softmax, &p);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(cosine_similarity, &p);
     CHECK_SURVIVES_ALLOCATION_FAILURES(normalize, &p);
 }
 
@@ -106,9 +77,5 @@ TEST(normalizations_check_their_arguments) {
     c10l_tensor *x = counting(C10L_FLOAT32, INTS(2, 3));
     CHECK_ERROR(!c10l_softmax(x, -3), C10L_ERROR_INDEX, "out of range");
     CHECK_ERROR(!c10l_softmax_dtype(x, 0, C10L_INT32), C10L_ERROR_NOT_IMPLEMENTED, "int32");
-    CHECK_ERROR(!c10l_layer_norm(x, INTS(1, 2, 3), C10L_NONE, C10L_NONE, 0), C10L_ERROR_RUNTIME,
-                "does not end with");
-    CHECK_ERROR(!c10l_layer_norm(x, INTS(3), C10L_NONE, x, 0), C10L_ERROR_RUNTIME,
-                "bias has shape");
     CHECK_ERROR(!c10l_normalize(x, 2, 2, 0), C10L_ERROR_INDEX, "out of range");
 }

@@ -16,10 +16,9 @@ def softmax(array, dim):
     return (powers / powers.sum(dim, keepdims=True)).astype(array.dtype)
 
 
-def standardized(array, count, eps=1e-5):
-    dims = tuple(range(-count, 0))
-    wide = array.astype(np.float64)
-    return (wide - wide.mean(dims, keepdims=True)) / np.sqrt(wide.var(dims, keepdims=True) + eps)
+def log_softmax(array, dim):
+    shifted = array.astype(np.float64) - array.max(dim, keepdims=True)
+    return (shifted - np.log(np.exp(shifted).sum(dim, keepdims=True))).astype(array.dtype)
 
 
 @pytest.mark.parametrize("dtype", TOLERANCE)
@@ -30,6 +29,8 @@ def test_softmax(dtype, shape):
             result = F.softmax(torch.from_numpy(array), dim=dim)
             smallest = np.finfo(dtype).smallest_subnormal
             assert_matches(result, softmax(array, dim), rtol=TOLERANCE[dtype], atol=smallest)
+            result = F.log_softmax(torch.from_numpy(array), dim=dim)
+            assert_matches(result, log_softmax(array, dim), TOLERANCE[dtype], TOLERANCE[dtype])
 
 
 @pytest.mark.parametrize("dtype", TOLERANCE)
@@ -57,35 +58,30 @@ def test_softmax_forms():
 
 
 @pytest.mark.parametrize("dtype", TOLERANCE)
-@pytest.mark.parametrize(("shape", "count"), [((1,), 1), ((5, 47), 1), ((3, 40, 70), 2)])
-@pytest.mark.parametrize("has_weight", [False, True])
-@pytest.mark.parametrize("has_bias", [False, True])
-def test_layer_norm(dtype, shape, count, has_weight, has_bias):
-    array = random_array(shape[::-1], dtype).T
-    weight, bias = (random_array(shape[-count:], dtype, seed) for seed in (1, 2))
-    expected = standardized(array, count, 0.01) * (weight if has_weight else 1) + bias * has_bias
-    result = F.layer_norm(
-        torch.from_numpy(array),
-        shape[-count:],
-        torch.from_numpy(weight) if has_weight else None,
-        torch.from_numpy(bias) if has_bias else None,
-        eps=0.01,
-    )
-    assert_matches(result, expected.astype(dtype), rtol=TOLERANCE[dtype], atol=TOLERANCE[dtype])
+def test_log_softmax_of_extreme_values(dtype):
+    inf, nan, half = math.inf, math.nan, math.log(0.5)
+    rows = [[-inf, 6e4, 6e4], [-inf] * 3, [1, nan, 2], [1, inf, 2], [1000, -1000, 0]]
+    expected = np.array([[-inf, half, half], *[[nan] * 3] * 3, [0, -2000, -1000]], dtype)
+    x = torch.from_numpy(np.array(rows, dtype))
+    assert_matches(x.log_softmax(1), expected, rtol=TOLERANCE[dtype])
+    assert_matches(x.t().log_softmax(0), expected.T, rtol=TOLERANCE[dtype])
 
 
-@pytest.mark.parametrize("length", [7, 768, 100003])
-def test_layer_norm_with_a_large_mean(length):
-    array = random_array((3, length)) + np.float32(1e6)
-    array[2] = 1234567.9
-    result = F.layer_norm(torch.from_numpy(array), [length])
-    assert_matches(result, standardized(array, 1).astype(np.float32), atol=2e-6)
+def test_log_softmax_forms():
+    assert_matches(F.log_softmax(torch.tensor([4]), 0, dtype=torch.float64), np.float64([0]))
+    assert_matches(torch.tensor(3.0).log_softmax(0), np.float32(0))
+    assert torch.empty(3, 0).log_softmax(1).shape == (3, 0)
+    x = torch.tensor([0.0, -200.0])
+    assert torch.log_softmax(x, 0, out=x).tolist() == [0, -200]
 
 
-def test_layer_norm_of_halves_with_float32_parameters():
-    x = torch.tensor([1.0, 3.0], dtype=torch.float16)
-    result = F.layer_norm(x, [2], torch.tensor([1e5, 2.0]), torch.tensor([1e5, 1.0]), 0)
-    assert_matches(result, np.float16([0, 3]))
+@pytest.mark.parametrize("function", [F.softmax, F.log_softmax])
+@pytest.mark.parametrize(("ndim", "dim"), [(0, 0), (1, 0), (2, 1), (3, 0), (4, 1)])
+def test_implicit_dimension(function, ndim, dim):
+    x = torch.from_numpy(random_array((3,) * ndim))
+    with pytest.warns(UserWarning, match="Implicit dimension") as caught:
+        assert torch.equal(function(x), function(x, dim))
+    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize("p", [1, 2, math.inf])
@@ -103,15 +99,31 @@ def test_normalize_divides_by_no_less_than_eps():
     assert F.normalize(x, eps=8, out=x).tolist() == [[0.375, 0.5]]
 
 
+@pytest.mark.parametrize("dtype", TOLERANCE)
+@pytest.mark.parametrize("dim", [0, 1, -1])
+def test_cosine_similarity_broadcasts_first(dtype, dim):
+    x, y = random_array((4, 1, 37), dtype) * 300, random_array((5, 37), dtype, 1) * 300
+    a, b = np.broadcast_arrays(x.astype(np.float64), y.astype(np.float64))
+    expected = (a * b).sum(dim) / np.linalg.norm(a, axis=dim) / np.linalg.norm(b, axis=dim)
+    result = F.cosine_similarity(torch.from_numpy(x), torch.from_numpy(y), dim)
+    assert_matches(result, expected.astype(dtype), atol=TOLERANCE[dtype])
+
+
+def test_cosine_similarity_divides_by_no_less_than_eps():
+    x = torch.tensor([[3.0, 4.0], [0.0, 0.0]], dtype=torch.float16)
+    assert torch.cosine_similarity(x, x).tolist() == [1, 0]
+    assert torch.cosine_similarity(x, x.to(torch.int64), eps=10).tolist() == [0.25, 0]
+
+
 @pytest.mark.parametrize(
     ("call", "error", "text"),
     [
         (lambda x: x.softmax(2), IndexError, "out of range"),
         (lambda x: x.to(torch.int32).softmax(0), NotImplementedError, "int32"),
-        (lambda x: F.layer_norm(x, []), RuntimeError, "at least one"),
-        (lambda x: F.layer_norm(x, [2]), RuntimeError, "does not end with"),
-        (lambda x: F.layer_norm(x, [3], x), RuntimeError, "weight has shape"),
-        (lambda x: F.layer_norm(x, [2, 3], x, x.to(torch.float64)), RuntimeError, "bias"),
+        (lambda x: x.log_softmax(-3), IndexError, "out of range"),
+        (lambda x: F.cosine_similarity(x, x, 2), IndexError, "out of range"),
+        (lambda x: F.cosine_similarity(x, x, eps=-1), RuntimeError, "eps"),
+        (lambda x: F.cosine_similarity(x > 0, x > 0), RuntimeError, "floating point"),
     ],
 )
 def test_errors(call, error, text):

@@ -1,0 +1,277 @@
+/* The losses of class indices. Each index has a line of the input, along the classes. The cross
+ * entropy only reads its lines: short ones side by side in a vector, and long ones by themselves,
+ * unless their index is ignored. */
+#include "ops/class_loss.h"
+
+#include "cpu/floats.h"
+#include "cpu/powers.h"
+#include "cpu_kernels.h"
+#include "ops/copy.h"
+
+#include <c10lite/parallel.h>
+
+enum {
+    BATCH = VEC_LANES, /* lines */
+    SHORT_LINE = C10I_STAGE_FLOATS / BATCH,
+    GRAIN = 16384, /* in logits */
+    LINE_COST = 8  /* the same, for a line by itself */
+};
+
+typedef struct class_job {
+    const c10l_tensor *input;
+    const int64_t *targets;
+    const c10l_tensor *weight; /* C10L_NONE, or contiguous in the dtype of the outputs */
+    int64_t classes;
+    int64_t class_step; /* 1 for the cross entropy, unless its lines are short */
+    int64_t ignore_index;
+    double smoothing;
+    const c10l_tensor *loss;
+    const c10l_tensor *target_weight;
+    const c10l_tensor *logsumexp; /* NULL if the input holds log-probabilities */
+} class_job;
+
+/* The log-sum-exp, as two parts, since the first might swallow the second. */
+typedef struct normalizer {
+    double largest;
+    double log_sum;
+} normalizer;
+
+static int64_t start_of_line(const c10l_tensor *input, int64_t line) {
+    int64_t at = 0;
+    for (int32_t d = input->ndim - 1; d >= 2; d--) {
+        at += line % input->sizes[d] * input->strides[d];
+        line /= input->sizes[d];
+    }
+    return at + line * input->strides[0];
+}
+
+/* Lines along the last dimension are evenly spaced, which spares most divisions. */
+static void find_starts(const c10l_tensor *input, int64_t first, int64_t count, int64_t *starts) {
+    const int32_t last = input->ndim > 2 ? input->ndim - 1 : 0;
+    for (int64_t i = 0; i < count;) {
+        const int64_t left =
+            last == 0 ? count : input->sizes[last] - (first + i) % input->sizes[last];
+        const int64_t end = c10i_min(i + left, count);
+        for (int64_t at = start_of_line(input, first + i); i < end; i++, at += input->strides[last])
+            starts[i] = at;
+    }
+}
+
+static bool has_short_lines(const c10l_tensor *input) {
+    return input->dtype != C10L_FLOAT64 && input->sizes[c10i_class_dim(input)] <= SHORT_LINE;
+}
+
+static void normalize_short_lines(const class_job *job, const int64_t *starts, int64_t count,
+                                  normalizer *normalizers) {
+    bool are_adjacent = count == BATCH;
+    for (int64_t i = 1; i < count; i++)
+        are_adjacent &= starts[i] == starts[0] + i;
+    float stage[SHORT_LINE][BATCH];
+    const float *logits[SHORT_LINE];
+    for (int64_t k = 0, at = 0; k < job->classes; k++, at += job->class_step) {
+        logits[k] =
+            are_adjacent ? c10i_read_floats(job->input, starts[0] + at, BATCH, stage[k]) : stage[k];
+        for (int64_t i = 0; !are_adjacent && i < count; i++)
+            stage[k][i] = (float)c10i_read_real(job->input, starts[i] + at);
+    }
+    vec_f32 largest = vec_splat(-INFINITY);
+    for (int64_t k = 0; k < job->classes; k++)
+        largest = c10i_larger_number(largest, c10i_load_up_to(logits[k], count));
+    vec_f32 sum = vec_zero();
+    for (int64_t k = 0; k < job->classes; k++)
+        sum = vec_add(sum, vec_exp(vec_sub(c10i_load_up_to(logits[k], count), largest)));
+    float parts[2][BATCH];
+    vec_store(parts[0], largest);
+    vec_store(parts[1], vec_log(sum));
+    for (int64_t i = 0; i < count; i++)
+        normalizers[i] = (normalizer){parts[0][i], parts[1][i]};
+}
+
+static normalizer normalizer_f32(const class_job *job, int64_t start) {
+    const int64_t end = start + job->classes;
+    float stage[C10I_STAGE_FLOATS];
+    float largest = -INFINITY;
+    for (int64_t at = start; at < end; at += C10I_STAGE_FLOATS) {
+        const int64_t count = c10i_min(C10I_STAGE_FLOATS, end - at);
+        const float peak =
+            c10i_largest_number_f32(c10i_read_floats(job->input, at, count, stage), count);
+        largest = peak > largest ? peak : largest;
+    }
+    double sum = 0;
+    for (int64_t at = start; at < end; at += C10I_STAGE_FLOATS) {
+        const int64_t count = c10i_min(C10I_STAGE_FLOATS, end - at);
+        const float *logits = c10i_read_floats(job->input, at, count, stage);
+        sum += c10i_sum_powers_f32(NULL, logits, count, largest);
+    }
+    float log_sum;
+    vec_store_first(&log_sum, vec_log(vec_splat((float)sum)), 1);
+    return (normalizer){largest, log_sum};
+}
+
+static normalizer normalizer_f64(const class_job *job, int64_t start) {
+    const double *logits = (const double *)job->input->data + start;
+    const double largest = c10i_largest_number_f64(logits, job->classes, 1);
+    return (normalizer){largest, log(c10i_sum_powers_f64(NULL, logits, job->classes, 1, largest))};
+}
+
+/* The weighted losses of all classes, summed. */
+static double all_losses_f32(const class_job *job, int64_t start, normalizer by) {
+    const float *weight = job->weight == C10L_NONE ? NULL : (const float *)job->weight->data;
+    const vec_f32 largest = vec_splat((float)by.largest);
+    const vec_f32 log_sum = vec_splat((float)by.log_sum);
+    float stage[C10I_STAGE_FLOATS];
+    double total = 0;
+    for (int64_t done = 0; done < job->classes; done += C10I_STAGE_FLOATS) {
+        const int64_t count = c10i_min(C10I_STAGE_FLOATS, job->classes - done);
+        const float *logits = c10i_read_floats(job->input, start + done, count, stage);
+        vec_f32 sum = vec_zero();
+        for (int64_t i = 0; i < count; i += VEC_LANES) {
+            const int64_t left = count - i;
+            vec_f32 loss = vec_add(vec_sub(largest, c10i_load_up_to(logits + i, left)), log_sum);
+            if (weight)
+                loss = vec_mul(loss, c10i_load_up_to(weight + done + i, left));
+            if (left < VEC_LANES)
+                loss = vec_select(vec_first_lanes(left), loss, vec_zero());
+            sum = vec_add(sum, loss);
+        }
+        total += vec_sum(sum);
+    }
+    return total;
+}
+
+/* The same for any dtype and step. */
+static double all_losses_scalar(const class_job *job, int64_t start, normalizer by) {
+    double total = 0;
+    for (int64_t done = 0; done < job->classes; done += C10I_STAGE_FLOATS) {
+        double sum = 0;
+        for (int64_t i = done; i < c10i_min(done + C10I_STAGE_FLOATS, job->classes); i++) {
+            const double logit = c10i_read_real(job->input, start + i * job->class_step);
+            sum += (by.largest - logit + by.log_sum) * c10i_read_item_or(job->weight, i, 1);
+        }
+        total += sum;
+    }
+    return total;
+}
+
+static double smoothed(const class_job *job, double loss, int64_t start, normalizer by) {
+    const bool takes_vectors = job->input->dtype != C10L_FLOAT64 && job->class_step == 1;
+    const double all =
+        takes_vectors ? all_losses_f32(job, start, by) : all_losses_scalar(job, start, by);
+    return (1 - job->smoothing) * loss + job->smoothing / (double)job->classes * all;
+}
+
+static void find_normalizers(const class_job *job, const int64_t *targets, const int64_t *starts,
+                             int64_t count, normalizer *normalizers) {
+    if (has_short_lines(job->input)) {
+        normalize_short_lines(job, starts, count, normalizers);
+        return;
+    }
+    for (int64_t i = 0; i < count; i++) {
+        if (targets[i] != job->ignore_index)
+            normalizers[i] = job->input->dtype == C10L_FLOAT64 ? normalizer_f64(job, starts[i])
+                                                               : normalizer_f32(job, starts[i]);
+    }
+}
+
+/* Log-probabilities have a normalizer of 0. */
+static void score_line(const class_job *job, int64_t line, int64_t start, normalizer by) {
+    const int64_t target = job->targets[line];
+    double loss = 0;
+    double weight = 0;
+    double logsumexp = 0;
+    if (target != job->ignore_index) {
+        const double picked = c10i_read_real(job->input, start + target * job->class_step);
+        weight = c10i_read_item_or(job->weight, target, 1);
+        loss = (by.largest - picked + by.log_sum) * weight;
+        if (job->smoothing > 0)
+            loss = smoothed(job, loss, start, by);
+        logsumexp = by.largest + by.log_sum;
+    }
+    c10i_write_real(job->loss, line, loss);
+    c10i_write_real(job->target_weight, line, weight);
+    if (job->logsumexp)
+        c10i_write_real(job->logsumexp, line, logsumexp);
+}
+
+static c10l_status score_lines(void *context, int64_t begin, int64_t end) {
+    const class_job *job = context;
+    /* A long line is scored while it is still in the cache. */
+    const int64_t batch = job->logsumexp && job->classes > SHORT_LINE ? 1 : BATCH;
+    int64_t starts[BATCH];
+    normalizer normalizers[BATCH] = {0};
+    for (int64_t first = begin; first < end; first += batch) {
+        const int64_t count = c10i_min(batch, end - first);
+        find_starts(job->input, first, count, starts);
+        if (job->logsumexp)
+            find_normalizers(job, job->targets + first, starts, count, normalizers);
+        for (int64_t i = 0; i < count; i++)
+            score_line(job, first + i, starts[i], normalizers[i]);
+    }
+    return C10L_OK;
+}
+
+static c10l_status check_and_score(class_job *job, const c10l_tensor *targets) {
+    job->targets = (const int64_t *)targets->data;
+    job->classes = job->input->sizes[c10i_class_dim(job->input)];
+    job->class_step = job->input->strides[c10i_class_dim(job->input)];
+    for (int64_t line = 0; line < targets->numel; line++) {
+        const int64_t target = job->targets[line];
+        if (target != job->ignore_index && (target < 0 || target >= job->classes))
+            return c10l_fail(C10L_ERROR_INDEX, "target %lld is out of range for %lld classes",
+                             (long long)target, (long long)job->classes);
+    }
+    const int64_t cost = LINE_COST + (job->logsumexp ? job->classes : 0);
+    return c10l_parallel_for(0, targets->numel, GRAIN / cost, score_lines, job);
+}
+
+static c10l_status run(class_job *job, c10l_tensor *given_targets, c10l_tensor *given_weight) {
+    c10l_tensor *targets = c10i_contiguous_as(given_targets, C10L_INT64);
+    c10l_tensor *weight = c10i_contiguous_as(given_weight, job->loss->dtype);
+    job->weight = weight;
+    const c10l_status status =
+        job->input && targets && weight ? check_and_score(job, targets) : c10i_pending_failure();
+    c10l_release(targets);
+    c10l_release(weight);
+    return status;
+}
+
+c10l_status c10i_cpu_native_nll_loss(const c10l_plan *plan, const c10l_native_nll_loss_args *args) {
+    class_job job = {
+        .input = args->input,
+        .ignore_index = args->ignore_index,
+        .loss = plan->outputs[0],
+        .target_weight = plan->outputs[1],
+    };
+    return run(&job, args->target, args->weight);
+}
+
+/* The input itself, or a copy in which the classes of each long line are adjacent. */
+static c10l_tensor *with_adjacent_classes(c10l_tensor *input) {
+    const int32_t class_dim = c10i_class_dim(input);
+    if (input->strides[class_dim] == 1 || has_short_lines(input))
+        return c10l_retain(input);
+    int8_t order[C10L_MAX_DIMS] = {(int8_t)class_dim};
+    for (int32_t d = input->ndim - 1, placed = 1; d >= 0; d--) {
+        if (d != class_dim)
+            order[placed++] = (int8_t)d;
+    }
+    c10l_tensor *copy =
+        c10i_tensor_new_ordered(input->sizes, input->ndim, order, input->dtype, input->device);
+    return copy ? c10i_keep_if_ok(copy, c10i_copy(copy, input)) : NULL;
+}
+
+c10l_status c10i_cpu_native_cross_entropy(const c10l_plan *plan,
+                                          const c10l_native_cross_entropy_args *args) {
+    c10l_tensor *logits = with_adjacent_classes(args->input);
+    class_job job = {
+        .input = logits,
+        .ignore_index = args->ignore_index,
+        .smoothing = args->label_smoothing,
+        .loss = plan->outputs[0],
+        .target_weight = plan->outputs[1],
+        .logsumexp = plan->outputs[2],
+    };
+    const c10l_status status = run(&job, args->target, args->weight);
+    c10l_release(logits);
+    return status;
+}
