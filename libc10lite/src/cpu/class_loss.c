@@ -4,7 +4,7 @@
 #include "ops/class_loss.h"
 
 #include "cpu/floats.h"
-#include "cpu/powers.h"
+#include "cpu/exp_sum.h"
 #include "cpu_kernels.h"
 #include "ops/copy.h"
 

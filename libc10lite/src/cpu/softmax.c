@@ -1,7 +1,7 @@
 /* The input is seen as [outer, length, inner], with the softmax taken along the middle. Each line
  * takes three passes: its largest element, the exponentials and their sum, and the result.
  * softmax stores the exponentials and scales them; log_softmax reads the input again. */
-#include "cpu/powers.h"
+#include "cpu/exp_sum.h"
 #include "cpu/widened.h"
 #include "cpu_kernels.h"
 #include "tensor/shape.h"
