@@ -4,6 +4,7 @@
 #include "dispatch/boxing.h"
 #include "ops/deliver.h"
 #include "ops/planner.h"
+#include "tensor/overlap.h"
 #include "thread/state.h"
 
 static _Atomic(const c10i_device_kernel *) device_kernels[C10L_MAX_DEVICE_TYPES];
@@ -89,6 +90,8 @@ static c10l_status plan_and_launch(c10i_call *call, void *args) {
     find_targets(call, planner.targets);
 
     c10l_status status = op->shape(&planner, args);
+    for (int32_t i = 0; planner.may_resize && status == C10L_OK && i < plan->output_count; i++)
+        status = c10i_check_room(planner.targets[i], plan->outputs[i]);
     if (status == C10L_OK)
         status = launch(plan, op->kernel_index, args);
     if (status == C10L_OK && call->op->writes)
@@ -125,6 +128,9 @@ static c10l_status compose(c10i_call *call, void *args) {
     const c10i_builtin_op *op = description_of(call);
     if (op->form == C10I_FORM_OUT)
         C10I_TRY(settle_options(call, args));
+    /* Early, since the work may have an effect of its own, such as a random draw. */
+    if (op->form == C10I_FORM_INPLACE)
+        C10I_TRY(c10i_check_writable(c10i_call_arg(call, 0).tensor, false));
     C10I_TRY(op->composite(args, call->results));
     if (op->form == C10I_FORM_PLAIN)
         return C10L_OK;

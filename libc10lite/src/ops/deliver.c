@@ -17,19 +17,26 @@ static c10l_tensor *restrided(const c10l_tensor *target, const c10l_tensor *resu
     return c10i_tensor_view(target, &layout);
 }
 
+c10l_status c10i_check_room(const c10l_tensor *target, const c10l_tensor *result) {
+    if (target == result || c10i_same_shape(target, result) || fits_in_storage(target, result))
+        return C10L_OK;
+    const c10i_storage *storage = target->storage;
+    const bool is_shared =
+        storage->owner || c10l_use_count(storage) > 1 + (target->assigned != NULL);
+    if (is_shared && storage->bytes > 0)
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "`out` has shape %s and cannot grow to %s, since its memory is shared",
+                         c10i_format_shape(target).chars, c10i_format_shape(result).chars);
+    return C10L_OK;
+}
+
 /* What a target of the wrong shape turns into. As in PyTorch it keeps its memory if that has room.
  * Otherwise it gets new memory, unless others would go on seeing the old. */
 static c10l_tensor *resized(const c10l_tensor *target, c10l_tensor *result) {
     if (fits_in_storage(target, result))
         return restrided(target, result);
-    const c10i_storage *storage = target->storage;
-    const bool is_shared =
-        storage->owner || c10l_use_count(storage) > 1 + (target->assigned != NULL);
-    if (is_shared && storage->bytes > 0)
-        return c10i_fail_null(
-            C10L_ERROR_RUNTIME,
-            "`out` has shape %s and cannot grow to %s, since its memory is shared",
-            c10i_format_shape(target).chars, c10i_format_shape(result).chars);
+    if (c10i_check_room(target, result) != C10L_OK)
+        return NULL;
     /* It must not come to share storage with an input, as a composite's result may. */
     const bool is_fresh = c10l_use_count(result->storage) == 1 && c10l_use_count(result) == 1;
     if (is_fresh && result->dtype == target->dtype)
