@@ -1,7 +1,8 @@
 /* Generators of random numbers. Any number of threads may use one at once.
  *
  * A generator is a seed and a count of draws. Each random op takes one draw, and computes an
- * element from the seed, that draw's number and the element's position alone. */
+ * element from the seed, that draw's number and the element's position alone. A call that fails,
+ * has no elements or is on the meta device takes none. */
 #ifndef C10LITE_GENERATOR_H
 #define C10LITE_GENERATOR_H
 
@@ -32,7 +33,16 @@ C10L_API c10l_status c10l_generator_get_state(c10l_generator *generator,
 C10L_API c10l_status c10l_generator_set_state(c10l_generator *generator,
                                               const c10l_generator_state *state);
 
+/* The state as a CPU vector of uint8, with a format tag and a checksum. Loading refuses any other
+ * bytes, and then changes nothing. */
+C10L_API c10l_tensor *c10l_generator_save(c10l_generator *generator);
+C10L_API c10l_status c10l_generator_load(c10l_generator *generator, const c10l_tensor *saved);
+
 /* For kernels: gives the state and counts a draw, in one step. */
 C10L_API c10l_status c10l_generator_draw(c10l_generator *generator, c10l_generator_state *state);
+
+/* For a kernel that fails after that. It does nothing if the generator has been used since. */
+C10L_API c10l_status c10l_generator_undo_draw(c10l_generator *generator,
+                                              const c10l_generator_state *state);
 
 #endif
