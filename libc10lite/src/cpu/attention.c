@@ -1,8 +1,10 @@
-/* The kernel of scaled_dot_product_attention. A task takes a block of queries through the keys,
+/* The kernel of native_attention. A task takes a block of queries through the keys,
  * block by block. For each query it keeps the largest score so far, and the sums of the weights and
  * of the weighted values relative to that, so the whole matrix of scores never exists. */
 #include "cpu/cast.h"
+#include "cpu/dropout.h"
 #include "cpu/gemm.h"
+#include "cpu/philox.h"
 #include "cpu/tasks.h"
 #include "cpu_kernels.h"
 #include "tensor/shape.h"
@@ -14,8 +16,11 @@
 enum { BLOCK_QUERIES = 128, BLOCK_KEYS = 384 };
 
 typedef struct attention {
-    const c10l_scaled_dot_product_attention_args *args;
+    const c10l_native_attention_args *args;
     const c10l_tensor *output;
+    char *logsumexp;
+    c10l_generator_state random_state;
+    c10i_dropout dropout;
     c10l_dtype sum_dtype; /* float32 or float64 */
     int64_t queries;
     int64_t keys;
@@ -159,6 +164,17 @@ static void weigh_block(const attention *job, const c10i_gemm *scores, int64_t v
     }
 }
 
+/* `position` is that of the block's first weight among all the weights, in row-major order. */
+static void drop_weights(const attention *job, const c10i_gemm *scores, uint64_t position) {
+    uint32_t buffer[BLOCK_KEYS + C10I_SPARE_WORDS];
+    for (int64_t i = 0; i < scores->rows; i++, position += (uint64_t)job->keys) {
+        void *row = (char *)scores->sums + i * scores->sums_stride * c10i_item_size(job->sum_dtype);
+        const uint32_t *words =
+            c10i_random_words(buffer, job->random_state, position, scores->columns);
+        c10i_drop(row, row, job->sum_dtype, words, job->dropout, scores->columns);
+    }
+}
+
 static c10i_gemm_factor factor_of(double value, c10l_dtype dtype) {
     return dtype == C10L_FLOAT32 ? (c10i_gemm_factor){.f32 = (float)value}
                                  : (c10i_gemm_factor){.f64 = value};
@@ -167,7 +183,7 @@ static c10i_gemm_factor factor_of(double value, c10l_dtype dtype) {
 /* Sums the weighted values for `rows` queries from `first_query` on, in matrix `index`. */
 static void sum_values(const attention *job, int64_t index, int64_t first_query, int64_t rows,
                        running *states, void *sums, char *scratch) {
-    const c10l_scaled_dot_product_attention_args *args = job->args;
+    const c10l_native_attention_args *args = job->args;
     const c10l_dtype dtype = job->sum_dtype;
     const c10i_matrix keys = c10i_transposed(matrix_in_batch(job, args->key, index));
     const c10i_matrix values = matrix_in_batch(job, args->value, index);
@@ -201,9 +217,30 @@ static void sum_values(const attention *job, int64_t index, int64_t first_query,
         c10i_gemm_run(c10i_gemm_choose(&scores), &scores, scratch);
         weigh_block(job, &scores, args->is_causal ? first_query + 1 - key : BLOCK_KEYS, states,
                     sums);
+        if (job->value_width == 0)
+            continue;
+        if (args->dropout_p > 0)
+            drop_weights(job, &scores, (index * job->queries + first_query) * job->keys + key);
         weighted.b = c10i_matrix_at(values, key, 0);
         c10i_gemm_run(c10i_gemm_choose(&weighted), &weighted, scratch);
     }
+}
+
+static void store_logsumexp(void *to, c10l_dtype dtype, const running *states, int64_t rows) {
+    if (dtype == C10L_FLOAT64) {
+        for (int64_t i = 0; i < rows; i++)
+            ((double *)to)[i] = states[i].largest + log(states[i].total);
+        return;
+    }
+    float *results = to;
+    for (int64_t i = 0; i < rows; i++)
+        results[i] = (float)states[i].total;
+    for (int64_t i = 0; i < rows; i += VEC_LANES) {
+        const int64_t count = c10i_min(VEC_LANES, rows - i);
+        vec_store_first(results + i, vec_log(vec_load_first(results + i, count)), count);
+    }
+    for (int64_t i = 0; i < rows; i++)
+        results[i] += (float)states[i].largest;
 }
 
 static void attend_block(const void *context, int64_t task, void *scratch) {
@@ -214,9 +251,13 @@ static void attend_block(const void *context, int64_t task, void *scratch) {
     const int64_t first_query = (job->query_blocks - 1 - task % job->query_blocks) * BLOCK_QUERIES;
     const int64_t rows = c10i_min(BLOCK_QUERIES, job->queries - first_query);
     const int64_t count = rows * job->value_width;
-    char *result = output->data + (index * job->queries + first_query) * job->value_width *
-                                      c10i_item_size(output->dtype);
-    void *sums = output->dtype == job->sum_dtype ? result : (char *)scratch + job->sums_offset;
+    const int64_t first_row = index * job->queries + first_query;
+    void *sums = (char *)scratch + job->sums_offset;
+    void *result = sums;
+    if (count > 0)
+        result = output->data + first_row * job->value_width * c10i_item_size(output->dtype);
+    if (output->dtype == job->sum_dtype)
+        sums = result;
 
     running states[BLOCK_QUERIES];
     for (int64_t i = 0; i < rows; i++)
@@ -227,16 +268,20 @@ static void attend_block(const void *context, int64_t task, void *scratch) {
         scale_sums(job, sums, i, states[i].total == 0 ? 0 : 1 / states[i].total);
     if (sums != result)
         c10i_cast(result, output->dtype, sums, job->sum_dtype, count);
+    store_logsumexp(job->logsumexp + first_row * c10i_item_size(job->sum_dtype), job->sum_dtype,
+                    states, rows);
 }
 
-c10l_status
-c10i_cpu_scaled_dot_product_attention(const c10l_plan *plan,
-                                      const c10l_scaled_dot_product_attention_args *args) {
+static c10l_status attend(const c10l_plan *plan, const c10l_native_attention_args *args,
+                          c10l_generator_state random_state) {
     enum { ROWS_PER_LOAD = 8, WIDTH_PER_EXP = 64 }; /* in multiply-adds */
     const c10l_tensor *output = plan->outputs[0];
     attention job = {
         .args = args,
         .output = output,
+        .logsumexp = plan->outputs[1]->data,
+        .random_state = random_state,
+        .dropout = c10i_dropout_of(args->dropout_p),
         .sum_dtype = c10i_gemm_sum_dtype(plan->dtype),
         .queries = output->sizes[output->ndim - 2],
         .keys = args->key->sizes[args->key->ndim - 2],
@@ -260,4 +305,16 @@ c10i_cpu_scaled_dot_product_attention(const c10l_plan *plan,
     const double scores = (double)batch * ((double)job.queries + ROWS_PER_LOAD) * (double)job.keys;
     const double per_score = (double)job.width + (double)job.value_width + WIDTH_PER_EXP;
     return c10i_run_tasks(&tasks, c10i_threads_for(scores * per_score));
+}
+
+c10l_status c10i_cpu_native_attention(const c10l_plan *plan,
+                                      const c10l_native_attention_args *args) {
+    const bool has_queries = plan->outputs[1]->numel > 0;
+    const bool draws = args->dropout_p > 0 && plan->outputs[0]->numel > 0;
+    c10l_generator_state state = {0};
+    if (draws)
+        C10I_TRY(c10l_generator_draw(args->generator, &state));
+    memcpy(plan->outputs[2]->data, &state, sizeof state);
+    const c10l_status status = has_queries ? attend(plan, args, state) : C10L_OK;
+    return draws ? c10i_settle_draw(args->generator, state, status) : status;
 }

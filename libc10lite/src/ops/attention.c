@@ -1,8 +1,9 @@
 #include "ops/elementwise.h"
+#include "ops/random.h"
 
 #include <math.h>
 
-typedef c10l_scaled_dot_product_attention_args attention_args;
+typedef c10l_native_attention_args attention_args;
 
 static int64_t size_from_end(const c10l_tensor *tensor, int32_t back) {
     return tensor->sizes[tensor->ndim - back];
@@ -68,12 +69,9 @@ static c10l_status check_mask(const c10l_tensor *mask, const c10l_tensor *query,
 }
 
 /* Kernels always get a scale. */
-c10l_status c10i_scaled_dot_product_attention_shape(c10i_planner *planner, attention_args *args) {
+c10l_status c10i_native_attention_shape(c10i_planner *planner, attention_args *args) {
     C10I_TRY(check_inputs(args));
-    if (args->dropout_p != 0)
-        return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED,
-                         "dropout is not implemented: dropout_p must be 0, but is %g",
-                         args->dropout_p);
+    C10I_TRY(c10i_check_probability("dropout_p", args->dropout_p));
     c10i_shape shape;
     shape.ndim = 0;
     C10I_TRY(broadcast_batch(&shape, args->query, args));
@@ -90,5 +88,23 @@ c10l_status c10i_scaled_dot_product_attention_shape(c10i_planner *planner, atten
         args->scale = (c10l_optional_float){true, 1 / sqrt((double)width)};
     }
     planner->plan.dtype = args->query->dtype;
-    return c10i_declare_output(planner, shape.sizes, shape.ndim, args->query->dtype);
+    const c10l_dtype sum_dtype = c10l_promote_types(args->query->dtype, C10L_FLOAT32);
+    C10I_TRY(c10i_declare_output(planner, shape.sizes, shape.ndim, args->query->dtype));
+    C10I_TRY(c10i_declare_output(planner, shape.sizes, shape.ndim - 1, sum_dtype));
+    return c10i_declare_output(planner, &(int64_t){2}, 1, C10L_INT64);
+}
+
+c10l_tensor *
+c10i_scaled_dot_product_attention_composite(c10l_scaled_dot_product_attention_args *args) {
+    c10l_tensor *output;
+    c10l_tensor *logsumexp;
+    c10l_tensor *random_state;
+    if (c10l_native_attention(args->query, args->key, args->value, args->attn_mask, args->dropout_p,
+                              args->is_causal, args->scale.present ? &args->scale.value : NULL,
+                              args->enable_gqa, C10L_DEFAULT_GENERATOR, &output, &logsumexp,
+                              &random_state) != C10L_OK)
+        return NULL;
+    c10l_release(logsumexp);
+    c10l_release(random_state);
+    return output;
 }

@@ -105,11 +105,40 @@ TEST(attention_survives_allocation_failures) {
     CHECK_SURVIVES_ALLOCATION_FAILURES(compute_attention, &x);
 }
 
+/* Gives the output and the log-sum-exp side by side. */
+static c10l_tensor *attend_with_dropout(void *context) {
+    const inputs *x = context;
+    c10l_tensor *made[3];
+    c10l_generator_state after;
+    c10l_manual_seed(7);
+    const c10l_status status =
+        c10l_native_attention(x->query, x->key, x->value, x->mask, 0.25, x->is_causal, &scale, true,
+                              C10L_DEFAULT_GENERATOR, &made[0], &made[1], &made[2]);
+    CHECK_OK(c10l_generator_get_state(C10L_DEFAULT_GENERATOR, &after));
+    CHECK_EQ(after.draws, status == C10L_OK);
+    if (status != C10L_OK)
+        return NULL;
+    CHECK_VALUES(made[2], 7, 0);
+    c10l_tensor *column = c10l_unsqueeze(made[1], -1);
+    c10l_tensor *joined = column ? c10l_cat(TENSORS(made[0], column), -1) : NULL;
+    c10l_release(column);
+    for (int i = 0; i < COUNT_OF(made); i++)
+        c10l_release(made[i]);
+    return joined;
+}
+
+TEST(attention_with_dropout_is_reproducible_and_a_failure_takes_no_draw) {
+    inputs x = random_inputs(C10L_FLOAT32, 130, 387);
+    CHECK_SAME_BITS_EVERYWHERE(attend_with_dropout, &x);
+    x = random_inputs(C10L_FLOAT16, 30, 200);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(attend_with_dropout, &x);
+}
+
 TEST(attention_refuses_bad_arguments) {
     const inputs x = random_inputs(C10L_FLOAT32, 2, 4);
     CHECK_ERROR(!c10l_scaled_dot_product_attention(x.query, x.value, x.value), C10L_ERROR_RUNTIME,
                 "same width");
-    CHECK_ERROR(!c10l_scaled_dot_product_attention_with(x.query, x.key, x.value, C10L_NONE, 0.5,
+    CHECK_ERROR(!c10l_scaled_dot_product_attention_with(x.query, x.key, x.value, C10L_NONE, 1.5,
                                                         false, NULL, false),
-                C10L_ERROR_NOT_IMPLEMENTED, "dropout_p");
+                C10L_ERROR_RUNTIME, "dropout_p");
 }

@@ -114,5 +114,47 @@ def test_bad_dtypes_and_dropout():
         attention(x, x, x.to(torch.float64))
     with pytest.raises(RuntimeError, match="attn_mask must be bool"):
         attention(x, x, x, x.to(torch.int64))
-    with pytest.raises(NotImplementedError, match="dropout"):
-        attention(x, x, x, dropout_p=0.1)
+    for p in (-0.1, 1.1, np.nan):
+        with pytest.raises(RuntimeError, match="dropout_p must be a probability"):
+            attention(x, x, x, dropout_p=p)
+
+
+@pytest.mark.parametrize("dtype", TOLERANCES)
+@pytest.mark.parametrize("is_causal", [False, True])
+@pytest.mark.parametrize(("queries", "keys"), [(3, 5), (131, 387)])
+def test_dropout_has_the_mask_that_its_state_gives_the_weights(dtype, is_causal, queries, keys):
+    q, k, v = inputs((2, 4, queries, 8), (2, keys, 8), (2, keys, 3), dtype=dtype)
+    options = {"is_causal": is_causal, "enable_gqa": True}
+    torch.manual_seed(11)
+    torch.rand(1)
+    before = torch.get_rng_state()
+    tensors = [torch.from_numpy(array) for array in (q, k, v)]
+    output, _, state = torch.ops.aten.native_attention(*tensors, dropout_p=0.3, **options)
+    assert state.tolist() == [11, 1]
+
+    torch.set_rng_state(before)
+    kept = torch.native_dropout(torch.ones(2, 4, queries, keys), 0.3, True).mask.numpy()
+    weights = reference(q, k, np.stack([np.eye(keys)] * 2), **options)
+    expected = (weights * kept / 0.7 @ np.repeat(v, 2, 0)).astype(dtype)
+    assert_matches(output, expected, rtol=TOLERANCES[dtype], atol=TOLERANCES[dtype])
+    torch.set_rng_state(before)
+    assert attention(*tensors, dropout_p=0.3, **options).equal(output)
+
+
+def test_no_dropout_takes_no_draw_and_full_dropout_gives_zeros():
+    x, before = torch.ones(2, 2), torch.get_rng_state()
+    assert torch.ops.aten.native_attention(x, x, x)[2].tolist() == [0, 0]
+    assert torch.get_rng_state().equal(before)
+    assert attention(x, x, x, dropout_p=1.0).tolist() == [[0, 0], [0, 0]]
+
+
+@pytest.mark.parametrize("dtype", TOLERANCES)
+@pytest.mark.parametrize("value_width", [0, 3])
+def test_logsumexp(dtype, value_width):
+    q, k, v = inputs((2, 131, 4), (400, 4), (400, value_width), dtype=dtype)
+    mask = random_array((131, 400), bool)
+    mask[5] = False
+    _, actual, _ = torch.ops.aten.native_attention(*map(torch.from_numpy, (q, k, v, mask)))
+    scores = np.where(mask, q.astype(float) @ k.astype(float).T / 2, -np.inf)
+    wide = np.promote_types(dtype, np.float32).type
+    assert_matches(actual, np.logaddexp.reduce(scores, -1).astype(wide), rtol=TOLERANCES[wide])
