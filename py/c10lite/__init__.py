@@ -14,6 +14,7 @@ from . import library as library
 from . import nn as nn
 from . import ops as ops
 from . import profiler as profiler
+from . import random as random
 from . import safetensors as safetensors
 from ._clamp import clamp as clamp
 from ._clamp import clamp_ as clamp_
@@ -31,6 +32,7 @@ from ._dtype import get_default_dtype as get_default_dtype
 from ._dtype import promote_types as promote_types
 from ._dtype import set_default_dtype as set_default_dtype
 from ._generator import Generator as Generator
+from ._generator import default_generator as default_generator
 from ._grad_mode import enable_grad as enable_grad
 from ._grad_mode import inference_mode as inference_mode
 from ._grad_mode import is_grad_enabled as is_grad_enabled
@@ -63,6 +65,10 @@ from ._reductions import min as min
 from ._reductions import norm as norm
 from ._reductions import std as std
 from ._reductions import var as var
+from ._sampling import bernoulli as bernoulli
+from ._sampling import normal as normal
+from ._sampling import randint as randint
+from ._sampling import randint_like as randint_like
 from ._size import Size as Size
 from ._state import ThreadLocalState as ThreadLocalState
 from ._state import is_flush_denormal_enabled as is_flush_denormal_enabled
@@ -77,6 +83,11 @@ from ._tensor import is_tensor as is_tensor
 from ._tensor import numel as numel
 from ._tensor import result_type as result_type
 from ._tensor import split as split
+from .random import get_rng_state as get_rng_state
+from .random import initial_seed as initial_seed
+from .random import manual_seed as manual_seed
+from .random import seed as seed
+from .random import set_rng_state as set_rng_state
 
 _threadpoolctl.register_when_imported()
 

@@ -6,7 +6,18 @@ import builtins
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, overload
 
-from . import _clamp, _compare, _dtype, _indexing, _lists, _numpy, _ops, _options, _reductions
+from . import (
+    _clamp,
+    _compare,
+    _dtype,
+    _indexing,
+    _lists,
+    _numpy,
+    _ops,
+    _options,
+    _reductions,
+    _sampling,
+)
 from ._arguments import Number, operand, spread
 from ._conversions import Conversions
 from ._device import device, device_from_code
@@ -34,6 +45,8 @@ class Tensor(Conversions, Restriding):
     __getitem__ = _indexing.get_item
     __setitem__ = _indexing.set_item
     allclose = _compare.allclose
+    bernoulli = _sampling.bernoulli
+    bernoulli_ = _sampling.bernoulli_
     equal = _compare.equal
     max = _reductions.max
     min = _reductions.min
@@ -47,6 +60,7 @@ class Tensor(Conversions, Restriding):
     clamp_max = _clamp.clamp_max
     clamp_max_ = _clamp.clamp_max_
     layout = _options.layout.strided
+    random_ = _sampling.random_
 
     def __init__(self, *args: object) -> None:
         raise TypeError("make a Tensor with c10lite.tensor(data) or c10lite.empty(size)")

@@ -1,4 +1,4 @@
-"""The functions of neural networks, generated from the op table."""
+"""The functions of neural networks, most of them generated from the op table."""
 
 from .._functional import *  # noqa: F403
-from .._functional import __all__ as __all__
+from ._dropout import dropout as dropout
