@@ -19,6 +19,7 @@ from . import (
     _options,
     _printing,
     _reductions,
+    _sampling,
     serialization,
 )
 from ._arguments import Number, operand, spread
@@ -51,6 +52,8 @@ class Tensor(Conversions, Restriding):
     __getitem__ = _indexing.get_item
     __setitem__ = _indexing.set_item
     allclose = _compare.allclose
+    bernoulli = _sampling.bernoulli
+    bernoulli_ = _sampling.bernoulli_
     equal = _compare.equal
     max = _reductions.max
     min = _reductions.min
@@ -69,6 +72,7 @@ class Tensor(Conversions, Restriding):
     scatter = _index_ops.scatter
     scatter_ = _index_ops.scatter_
     where = _index_ops.where_method
+    random_ = _sampling.random_
 
     def __init__(self, *args: object) -> None:
         raise TypeError("make a Tensor with c10lite.tensor(data) or c10lite.empty(size)")

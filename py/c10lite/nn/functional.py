@@ -9,6 +9,7 @@ from ._pooling import max_pool2d as max_pool2d
 """The functions of neural networks. Most are generated from the op table."""
 
 from .._functional import *  # noqa: F403
+from ._dropout import dropout as dropout
 from ._loss import binary_cross_entropy_with_logits as binary_cross_entropy_with_logits
 from ._loss import cross_entropy as cross_entropy
 from ._loss import l1_loss as l1_loss
