@@ -102,7 +102,7 @@ def run_entry(job):
     make_samples = entry.reference_inputs if use_reference_inputs else entry.sample_inputs
     for dtype in catalog.dtypes(entry):
         torch.manual_seed(0)
-        getattr(c10lite, "manual_seed", int)(0)
+        c10lite.manual_seed(0)
         for i, sample in enumerate(list(make_samples("cpu", dtype))):
             case = f"{name_of(dtype)} {i}"
             run_case(tally, entry, case, sample)

@@ -3,8 +3,8 @@
  * unless their index is ignored. */
 #include "ops/class_loss.h"
 
-#include "cpu/floats.h"
 #include "cpu/exp_sum.h"
+#include "cpu/floats.h"
 #include "cpu_kernels.h"
 #include "ops/copy.h"
 

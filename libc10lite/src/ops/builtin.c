@@ -91,7 +91,7 @@ static c10l_status plan_and_launch(c10i_call *call, void *args) {
 
     c10l_status status = op->shape(&planner, args);
     for (int32_t i = 0; planner.may_resize && status == C10L_OK && i < plan->output_count; i++)
-        status = c10i_check_room(planner.targets[i], plan->outputs[i]);
+        status = c10i_check_can_grow(planner.targets[i], plan->outputs[i]);
     if (status == C10L_OK)
         status = launch(plan, op->kernel_index, args);
     if (status == C10L_OK && call->op->writes)

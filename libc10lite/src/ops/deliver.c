@@ -17,7 +17,7 @@ static c10l_tensor *restrided(const c10l_tensor *target, const c10l_tensor *resu
     return c10i_tensor_view(target, &layout);
 }
 
-c10l_status c10i_check_room(const c10l_tensor *target, const c10l_tensor *result) {
+c10l_status c10i_check_can_grow(const c10l_tensor *target, const c10l_tensor *result) {
     if (target == result || c10i_same_shape(target, result) || fits_in_storage(target, result))
         return C10L_OK;
     const c10i_storage *storage = target->storage;
@@ -35,7 +35,7 @@ c10l_status c10i_check_room(const c10l_tensor *target, const c10l_tensor *result
 static c10l_tensor *resized(const c10l_tensor *target, c10l_tensor *result) {
     if (fits_in_storage(target, result))
         return restrided(target, result);
-    if (c10i_check_room(target, result) != C10L_OK)
+    if (c10i_check_can_grow(target, result) != C10L_OK)
         return NULL;
     /* It must not come to share storage with an input, as a composite's result may. */
     const bool is_fresh = c10l_use_count(result->storage) == 1 && c10l_use_count(result) == 1;

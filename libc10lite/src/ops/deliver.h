@@ -7,4 +7,4 @@
 c10l_status c10i_deliver(c10l_tensor *const *targets, c10l_tensor *const *results, int32_t count);
 
 /* Fails if the target would have to grow, and cannot. */
-c10l_status c10i_check_room(const c10l_tensor *target, const c10l_tensor *result);
+c10l_status c10i_check_can_grow(const c10l_tensor *target, const c10l_tensor *result);
