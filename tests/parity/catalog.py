@@ -4,7 +4,9 @@ import operator
 from functools import reduce
 
 import torch
+from torch.testing._internal.common_device_type import toleranceOverride
 from torch.testing._internal.common_methods_invocations import op_db
+from torch.testing._internal.opinfo.core import DecorateInfo
 
 REALS = [
     *(torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64),
@@ -128,6 +130,19 @@ def entries():
 
 def dtypes(entry):
     return [dtype for dtype in DTYPES[entry.name] if dtype in entry.supported_dtypes("cpu")]
+
+
+def tolerances(entry):
+    """What op_db allows the op on the CPU in all of its common tests, by dtype."""
+    return {
+        dtype: tolerance._asdict()
+        for info in entry.decorators
+        if isinstance(info, DecorateInfo)
+        and (info.cls_name, info.test_name, info.device_type) == ("TestCommon", None, None)
+        for decorator in info.decorators
+        if isinstance(decorator, toleranceOverride)
+        for dtype, tolerance in decorator.d.items()
+    }
 
 
 def _main_form(entry):

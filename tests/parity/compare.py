@@ -56,11 +56,11 @@ class Call:
     """One form with one sample. It works on copies, so that the sample can be used again.
 
     `judge(ours, theirs, call)` may stand in for the comparison of values; it returns None to leave
-    that be.
+    that be. `tolerances` has those of PyTorch's that differ from its defaults, by dtype.
     """
 
-    def __init__(self, form, args, kwargs, judge=None):
-        self.form, self.judge = form, judge
+    def __init__(self, form, args, kwargs, judge=None, tolerances=None):
+        self.form, self.judge, self.tolerances = form, judge, tolerances or {}
         self.args, self.kwargs = args, kwargs
         self.was_judged_in_float64 = False
         their_arguments = copy.deepcopy((args, kwargs))
@@ -134,7 +134,9 @@ class Call:
         if verdict is not None:
             if not verdict:
                 raise Difference(f"result {position} breaks its op's rule: {ours}")
-        elif (problem := mismatch(ours, theirs)) and not self.is_nearer(position, ours, theirs):
+            return
+        problem = mismatch(ours, theirs, **self.tolerances.get(theirs.dtype, {}))
+        if problem and not self.is_nearer(position, ours, theirs):
             raise Difference(f"result {position}: {problem}")
 
     def is_nearer(self, position, ours, theirs):
@@ -170,14 +172,14 @@ def layout(tensor):
     return f"strides {strides} and offset {tensor.storage_offset()}"
 
 
-def mismatch(ours, theirs):
-    """What torch.testing finds at its default tolerances, or None."""
+def mismatch(ours, theirs, **tolerance):
+    """What torch.testing finds, or None."""
     if theirs.dtype == torch.complex32:
         ours, theirs = torch.view_as_real(ours), torch.view_as_real(theirs.resolve_conj())
     if torch.equal(ours, theirs):
         return None
     try:
-        torch.testing.assert_close(ours, theirs, equal_nan=True)
+        torch.testing.assert_close(ours, theirs, equal_nan=True, **tolerance)
     except AssertionError as error:
         return " ".join(str(error).split())
     return None

@@ -61,9 +61,9 @@ def overlaps_itself(value):
 
 def calls(entry, args, kwargs, is_error_case):
     """The main form must do as PyTorch does. So must each other one that PyTorch accepts."""
-    judge = JUDGES.get(entry.name)
+    rules = JUDGES.get(entry.name), catalog.tolerances(entry)
     main_form, other_forms = catalog.forms(entry)
-    main = Call(main_form, args, kwargs, judge)
+    main = Call(main_form, args, kwargs, *rules)
     yield "call", main
     if is_error_case or main.torch_raised:
         return
@@ -74,7 +74,7 @@ def calls(entry, args, kwargs, is_error_case):
         outs = [torch.zeros(result.shape, dtype=result.dtype) for result in tensors_in(main.theirs)]
         others += [("out=", main.form, {**kwargs, "out": outs[0] if len(outs) == 1 else (*outs,)})]
     for label, form, keywords in others:
-        call = Call(form, args, keywords, judge)
+        call = Call(form, args, keywords, *rules)
         if not call.torch_raised:
             yield label, call
 

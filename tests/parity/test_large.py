@@ -225,4 +225,9 @@ def test_attention(expression, dtype):
     (FLOATS, "t.linspace(-3, 9, 200_003, dtype=d); t.arange(0, 9, 3e-5, dtype=d)"),
 )
 def test_ranges(expression, dtype):
+    if dtype == torch.float16 and "linspace" in expression:
+        # PyTorch counts the steps in float16 here, and gives NaN from the 65,520th on.
+        expression = (
+            f"{expression} if t.__name__ == 'c10lite' else t.linspace(-3, 9, 200_003).half()"
+        )
     agree(expression, d=dtype)

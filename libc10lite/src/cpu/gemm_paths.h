@@ -7,7 +7,7 @@
 
 /* These fix the order of summation, so they are the same on every instruction set. */
 enum {
-    PACKED_DEPTH = 512,
+    PACKED_DEPTH = 256,
     UNPACKED_DEPTH = 16,
     DOT_DEPTH = 2048,
     GENERIC_DEPTH = 128,

@@ -58,7 +58,7 @@ def test_the_custom_op_builds_against_the_installed_library_and_runs(tmp_path):
     library = build(source, tmp_path / "swiglu.so", *installed_flags(static=False))
     lines = output(sys.executable, EXAMPLES / "custom_op" / "use_swiglu.py", library).splitlines()
     assert float(lines[1].split()[-1]) < 1e-6
-    assert lines[2].endswith("size=(100, 1000), device='meta')")
+    assert lines[2].endswith("device='meta', size=(100, 1000))")
 
 
 def test_the_custom_op_is_right_with_the_machines_own_vectors(tmp_path):

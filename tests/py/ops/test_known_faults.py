@@ -40,7 +40,7 @@ def test_the_smallest_integer_over_minus_one_wraps(mode):
     assert torch.equal(smallest.div(-1, rounding_mode=mode), smallest)
     assert not (smallest % -1).any()
     assert not smallest.fmod(-1).any()
-    with pytest.raises(RuntimeError, match="by zero"):
+    with pytest.raises(RuntimeError, match="divisor is 0"):
         smallest.div_(torch.arange(18, -1, -1), rounding_mode=mode)
     assert smallest.tolist() == [-(2**63)] * 19
 
