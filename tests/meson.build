@@ -34,6 +34,7 @@ c_tests = [
   'io/print',
   'io/safetensors',
   'io/safetensors_save',
+  'ops/compare',
   'ops/einsum',
   'ops/index',
   'ops/join',

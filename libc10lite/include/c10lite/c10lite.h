@@ -4,6 +4,7 @@
 
 #include <c10lite/api.h>
 #include <c10lite/backend.h>
+#include <c10lite/compare.h>
 #include <c10lite/convert.h>
 #include <c10lite/cpu.h>
 #include <c10lite/deep_copy.h>

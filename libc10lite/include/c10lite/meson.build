@@ -2,6 +2,7 @@
 interface_headers = files(
   'api.h',
   'backend.h',
+  'compare.h',
   'cpu.h',
   'deep_copy.h',
   'device.h',
