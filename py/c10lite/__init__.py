@@ -15,6 +15,7 @@ from . import nn as nn
 from . import ops as ops
 from . import profiler as profiler
 from . import random as random
+from . import return_types as return_types
 from . import safetensors as safetensors
 from . import serialization as serialization
 from . import utils as utils
