@@ -6,7 +6,7 @@ import builtins
 from typing import TYPE_CHECKING, Any
 
 from . import _dtype, _lists, _ops, _options
-from ._arguments import DeviceLike
+from ._arguments import DeviceLike, Number
 from ._dtype import BY_NAME
 from ._handles import TensorBase, wrap_or_self
 from ._native import lib, own
@@ -27,6 +27,12 @@ def _read_positional(given: tuple[Any, ...]) -> dict[str, Any]:
     if len(given) > len(names):
         raise TypeError(f"to: expected at most {', '.join(names)}; got {len(given)} arguments")
     return dict(zip(names, given, strict=False))
+
+
+def _check_non_blocking(name: str, value: object) -> None:
+    if not isinstance(value, bool):
+        kind = type(value).__name__
+        raise TypeError(f"{name}: argument 'non_blocking' must be a bool, not {kind}")
 
 
 def _formatted(source: Tensor, converted: Tensor, wanted: Format) -> Tensor:
@@ -58,10 +64,13 @@ class Conversions(_ops.TensorOps):
                     raise TypeError(f"to: got argument {name!r} twice")
             dtype, device = given.get("dtype", dtype), given.get("device", device)
             non_blocking, copy = given.get("non_blocking", non_blocking), given.get("copy", copy)
-        if not isinstance(non_blocking, builtins.bool):
-            kind = builtins.type(non_blocking).__name__
-            raise TypeError(f"to: argument 'non_blocking' must be a bool, not {kind}")
+        _check_non_blocking("to", non_blocking)
         return _formatted(self, _ops.to(self, dtype, device, copy), memory_format)
+
+    def copy_(self: Any, src: Tensor | Number, non_blocking: builtins.bool = False) -> Tensor:
+        """Overwrites self with src, which is broadcast, converted and moved to its device."""
+        _check_non_blocking("copy_", non_blocking)
+        return _ops.copy_(self, src)
 
     def type(self: Any, dtype: _dtype.dtype, non_blocking: builtins.bool = False) -> Tensor:
         """The same as to(dtype)."""

@@ -189,6 +189,10 @@ class Tensor(Conversions, Restriding):
             raise TypeError("view: expected a size or a dtype, not both")
         return _ops.view_dtype(self, dtype)
 
+    def squeeze(self, *dims: Any, **by_name: Any) -> Tensor:
+        """A view without the dimensions of size 1, or without those of them that are given."""
+        return _ops.squeeze(self, *((dims,) if len(dims) > 1 else dims), **by_name)
+
     def reshape_as(self, other: Tensor) -> Tensor:
         return _ops.reshape(self, other.shape)
 
@@ -263,6 +267,9 @@ class Tensor(Conversions, Restriding):
         if self.ndim == 0:
             raise TypeError("iteration over a 0-d tensor")
         return iter(_ops.unbind(self))
+
+    def __reversed__(self) -> Tensor:
+        return self if self.ndim == 0 else _ops.flip(self, 0)
 
     def __contains__(self, element: Tensor | Number) -> builtins.bool:
         return bool(_ops.sum(_ops.eq(self, element)))

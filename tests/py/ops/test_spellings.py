@@ -39,3 +39,27 @@ def test_return_types():
     assert isinstance(x.min(0), torch.return_types.min)
     assert isinstance(x.sort(), torch.return_types.sort)
     assert isinstance(x.topk(1), torch.return_types.topk)
+
+
+def test_copy_takes_non_blocking():
+    x = torch.zeros(3)
+    assert_matches(x.copy_(torch.tensor(A), non_blocking=True), A)
+    assert x.copy_(torch.tensor(B), True) is x
+    with pytest.raises(TypeError, match="copy_: argument 'non_blocking' must be a bool"):
+        x.copy_(torch.tensor(A), "cpu")
+    assert_matches(x, B)
+
+
+def test_squeeze_takes_dimensions_one_by_one():
+    x = torch.zeros(1, 2, 1, 1)
+    assert x.squeeze(0, -1).shape == x.squeeze((0, -1)).shape == (2, 1)
+    assert x.squeeze(0).shape == x.squeeze(dim=0).shape == x.squeeze(axis=0).shape == (2, 1, 1)
+    assert x.squeeze().shape == (2,)
+    with pytest.raises(TypeError, match="dim"):
+        x.squeeze(0, dim=2)
+
+
+def test_reversed_gives_a_tensor():
+    array = random_array((3, 2))
+    assert_matches(reversed(torch.from_numpy(array)), array[::-1])
+    assert reversed(torch.tensor(2)).item() == 2
