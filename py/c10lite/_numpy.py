@@ -23,6 +23,10 @@ def is_numpy_value(value: object) -> bool:
     return numpy is not None and isinstance(value, (numpy.ndarray, numpy.generic))
 
 
+def _has_tensor_dtype(array: NDArray[Any]) -> bool:
+    return array.dtype.name in BY_NAME and array.dtype.kind in "biufc"
+
+
 def from_numpy(ndarray: NDArray[Any]) -> Tensor:
     """A tensor that shares the array's memory. If the array is read-only, so is the tensor."""
     import numpy
@@ -30,7 +34,7 @@ def from_numpy(ndarray: NDArray[Any]) -> Tensor:
     if not isinstance(ndarray, numpy.ndarray):
         raise TypeError(f"from_numpy: expected a NumPy array, not {type(ndarray).__name__}")
     array = numpy.asarray(ndarray)
-    if array.dtype.name not in BY_NAME or array.dtype.kind not in "biufc":
+    if not _has_tensor_dtype(array):
         raise TypeError(f"from_numpy: there is no tensor dtype for {array.dtype}")
     if not array.dtype.isnative:
         raise ValueError(f"from_numpy: {array.dtype} is not in this machine's byte order")
@@ -54,6 +58,13 @@ def copy_of_array(value: Any) -> Tensor:
     import numpy
 
     return from_numpy(numpy.array(value, dtype=value.dtype.newbyteorder("="), order="K"))
+
+
+def array_wrap(
+    self: Tensor, array: NDArray[Any], context: object = None, return_scalar: bool = False
+) -> Tensor | NDArray[Any]:
+    """Makes a tensor of what NumPy computed from one, as in numpy.exp(tensor)."""
+    return from_numpy(array) if _has_tensor_dtype(array) else array
 
 
 class _Exported:

@@ -43,6 +43,7 @@ class Tensor(Conversions, Restriding):
     __module__ = "c10lite"
     __slots__ = ()
     __array_priority__ = 1000  # so that `numpy_scalar * tensor` is a tensor
+    __array_wrap__ = _numpy.array_wrap
     __copy__ = serialization._copy
     __deepcopy__ = serialization._deep_copy
     __reduce_ex__ = serialization._reduce

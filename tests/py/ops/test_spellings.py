@@ -63,3 +63,19 @@ def test_reversed_gives_a_tensor():
     array = random_array((3, 2))
     assert_matches(reversed(torch.from_numpy(array)), array[::-1])
     assert reversed(torch.tensor(2)).item() == 2
+
+
+def test_numpys_functions_give_tensors():
+    x = torch.tensor(A)
+    assert_matches(np.exp(x), np.exp(A))
+    assert_matches(np.isnan(x), np.isnan(A))
+    assert_matches(np.cumsum(x), np.cumsum(A))
+    assert_matches(np.exp(x[0]), np.exp(A[0]))
+    assert_matches(x @ B, A @ B)
+    assert np.exp(x, dtype=np.longdouble).dtype == np.longdouble
+
+
+def test_an_array_that_is_written_to_stays_an_array():
+    array = B.copy()
+    assert np.add(array, torch.tensor(A), out=array) is array
+    assert array.tolist() == (A + B).tolist()
