@@ -63,3 +63,14 @@ def test_an_expanded_tensor_cannot_be_written_to(write):
     with pytest.raises(RuntimeError, match="more than one element"):
         write(row.expand(3, 3))
     assert row.tolist() == [1, 1, 1]
+
+
+def test_the_norm_of_many_dense_ones():
+    assert torch.ones(2**28).norm().item() == 16384
+
+
+def test_the_last_of_more_bytes_than_32_bits_can_count():
+    array = np.zeros(2**31 + 5, np.uint8)  # pages that are only read take no memory
+    array[-1] = 7
+    x = torch.from_numpy(array)
+    assert (x.max().item(), x.sum().item(), x.argmax().item()) == (7, 7, 2**31 + 4)

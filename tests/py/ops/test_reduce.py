@@ -144,12 +144,6 @@ def test_long_sums_do_not_stall():
     assert torch.ones(1, dtype=torch.uint8).expand(2**31 + 5).sum().item() == 2**31 + 5
 
 
-def test_an_index_beyond_32_bits():
-    array = np.zeros(2**31 + 5, np.uint8)  # pages that are only read take no memory
-    array[-1] = 7
-    assert torch.from_numpy(array).argmax().item() == 2**31 + 4
-
-
 def test_no_elements():
     x = torch.empty(0, 40)
     assert_matches(x.sum(0), np.zeros(40, np.float32))
