@@ -12,6 +12,7 @@ BANNER = '"""Generated from the op table. Do not edit."""'
 IMPORTS = """
 from __future__ import annotations
 
+from builtins import bool as _bool
 from builtins import int as _int
 from collections.abc import Sequence
 from functools import partial
@@ -19,6 +20,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from . import _arguments as _as
 from . import _options
+from ._dtype import dtype_code
 from ._generator import DEFAULT_GENERATOR
 from ._handles import TensorBase, wrap, wrap_list, wrap_or_self, wrap_results
 from ._native import NONE, NULL, lib, own, take_error
@@ -69,7 +71,8 @@ def conversion(row: Row, param: Param) -> str:
         "Scalar": (f"_as.scalar({name})", "NULL"),
         "int": (f"[{integer}]" if param.optional else integer, "NULL"),
         "str": (f"_as.text({name})", "NULL"),
-        "ScalarType": (f"{name}._dtype_code", "lib.C10L_DTYPE_AUTO"),
+        "bool": (f"({name} if {name}.__class__ is _bool else _as.boolean({name}))", "NULL"),
+        "ScalarType": (f"dtype_code({name})", "lib.C10L_DTYPE_AUTO"),
         "Device": (f"_as.device_code({name})", "lib.C10L_DEVICE_AUTO"),
         "Generator": (f"{name}._generator_handle", "DEFAULT_GENERATOR"),
     }.get(param.type, (f"[{name}]" if param.optional else name, "NULL"))

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ._device import device
-from ._dtype import dtype
+from ._dtype import as_dtype
 from ._generator import Generator
 from ._handles import TensorBase
 from ._native import NONE, NULL, Handle, check, checked, decode, ffi, lib, own
@@ -131,6 +131,13 @@ def integer(value: Any) -> int:
     return operator.index(value)
 
 
+def boolean(value: object) -> bool:
+    """cffi alone would take the 1 in x.sum(0, 1), which is meant as a dimension."""
+    if not isinstance(value, bool):
+        raise TypeError("expected a bool")
+    return value
+
+
 def ints(values: Sequence[int] | int) -> tuple[list[int], int]:
     if not isinstance(values, (tuple, list, range)):
         return [integer(values)], 1
@@ -185,9 +192,9 @@ _TYPES: dict[int, tuple[str, Any]] = {
     lib.C10L_TYPE_SCALAR: ("a number", scalar),
     lib.C10L_TYPE_INT: ("an int", _check_int),
     lib.C10L_TYPE_FLOAT: ("a float", lambda value: ffi.new("double[]", [value])),
-    lib.C10L_TYPE_BOOL: ("a bool", lambda value: _check_instance(value, bool)),
+    lib.C10L_TYPE_BOOL: ("a bool", boolean),
     lib.C10L_TYPE_STRING: ("a str", lambda value: _check_instance(value, str)),
-    lib.C10L_TYPE_DTYPE: ("a dtype", lambda value: _check_instance(value, dtype)),
+    lib.C10L_TYPE_DTYPE: ("a dtype", as_dtype),
     lib.C10L_TYPE_DEVICE: ("a device", device_code),
     lib.C10L_TYPE_GENERATOR: ("a Generator", lambda value: _check_instance(value, Generator)),
 }

@@ -23,7 +23,7 @@ def _read_positional(given: tuple[Any, ...]) -> dict[str, Any]:
     first = given[0]
     if isinstance(first, TensorBase):
         given = (first.device, first.dtype, *given[1:])  # type: ignore[attr-defined]
-    names = ["device", "dtype", "non_blocking", "copy"][isinstance(first, _dtype.dtype) :]
+    names = ["device", "dtype", "non_blocking", "copy"][isinstance(first, (_dtype.dtype, type)) :]
     if len(given) > len(names):
         raise TypeError(f"to: expected at most {', '.join(names)}; got {len(given)} arguments")
     return dict(zip(names, given, strict=False))

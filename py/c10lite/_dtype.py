@@ -42,10 +42,25 @@ BY_CODE = tuple(_describe(code) for code in range(lib.C10L_DTYPE_COUNT))
 BY_NAME = {each._name: each for each in BY_CODE}
 
 
-def dtype_code(value: dtype) -> int:
-    if not isinstance(value, dtype):
-        raise TypeError(f"expected a dtype, not {type(value).__name__}")
-    return value._dtype_code
+_PYTHON_TYPES: dict[type, str] = {
+    bool: "bool",
+    int: "int64",
+    float: "float64",
+    complex: "complex128",
+}
+
+
+def as_dtype(value: object) -> dtype:
+    """Python's own number types stand for dtypes too."""
+    if isinstance(value, dtype):
+        return value
+    if isinstance(value, type) and value in _PYTHON_TYPES:
+        return BY_NAME[_PYTHON_TYPES[value]]
+    raise TypeError(f"expected a dtype, not {type(value).__name__}")
+
+
+def dtype_code(value: object) -> int:
+    return as_dtype(value)._dtype_code
 
 
 def get_default_dtype() -> dtype:

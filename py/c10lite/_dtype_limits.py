@@ -5,19 +5,7 @@ from __future__ import annotations
 from . import _dtype
 from ._native import check, ffi, lib
 
-_PYTHON_TYPES: dict[object, str] = {
-    bool: "bool",
-    int: "int64",
-    float: "float64",
-    complex: "complex128",
-}
 _DtypeLike = _dtype.dtype | type[complex]
-
-
-def _code(value: _DtypeLike) -> int:
-    if isinstance(value, type) and value in _PYTHON_TYPES:
-        value = _dtype.BY_NAME[_PYTHON_TYPES[value]]
-    return _dtype.dtype_code(value)  # type: ignore[arg-type]
 
 
 class finfo:
@@ -28,7 +16,11 @@ class finfo:
 
     def __init__(self, type: _DtypeLike | None = None) -> None:
         limits = ffi.new("c10l_float_limits *")
-        check(lib.c10l_finfo(lib.c10l_get_default_dtype() if type is None else _code(type), limits))
+        check(
+            lib.c10l_finfo(
+                lib.c10l_get_default_dtype() if type is None else _dtype.dtype_code(type), limits
+            )
+        )
         described: _dtype.dtype = _dtype.BY_CODE[limits.dtype]
         self.bits: int = 8 * described.itemsize
         self.dtype: str = described._name
@@ -58,7 +50,7 @@ class iinfo:
     __slots__ = ("bits", "dtype", "max", "min")
 
     def __init__(self, type: _DtypeLike) -> None:
-        limits, code = ffi.new("c10l_int_limits *"), _code(type)
+        limits, code = ffi.new("c10l_int_limits *"), _dtype.dtype_code(type)
         check(lib.c10l_iinfo(code, limits))
         self.bits: int = 8 * _dtype.BY_CODE[code].itemsize
         self.dtype: str = _dtype.BY_CODE[code]._name

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sys
 from array import array
+from collections import UserList, deque
 from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 from . import _ops
 from ._arguments import DeviceLike, Number, read_scalar, scalar
-from ._dtype import BY_NAME, dtype, dtype_code, get_default_dtype, promote_types
+from ._dtype import BY_NAME, as_dtype, dtype, get_default_dtype, promote_types
 from ._handles import TensorBase, wrap
 from ._native import check, ffi, lib, own
 from ._numpy import copy_of_array, from_numpy, is_numpy_value
@@ -18,7 +19,7 @@ from ._options import make_with
 if TYPE_CHECKING:
     from ._tensor import Tensor
 
-_SEQUENCES = (list, tuple, range)
+_SEQUENCES = (list, tuple, range, deque, UserList, array, bytearray)
 _BOOL, _INT64, _UINT64 = BY_NAME["bool"], BY_NAME["int64"], BY_NAME["uint64"]
 _FLOAT64, _COMPLEX128 = BY_NAME["float64"], BY_NAME["complex128"]
 
@@ -66,6 +67,10 @@ def _natural_dtype(kind: type) -> dtype:
 
 def _is_array(value: object) -> bool:
     return isinstance(value, TensorBase) or is_numpy_value(value)
+
+
+def _is_numpy_scalar(value: Any) -> bool:
+    return is_numpy_value(value) and isinstance(value, sys.modules["numpy"].generic)
 
 
 def _flatten(data: Any) -> tuple[list[Any], list[int]]:
@@ -150,8 +155,13 @@ def _from_nested(data: Any, wanted: dtype | None) -> Tensor:
     _refuse_endless_nesting(data)
     numbers, shape = _flatten(data)
     samples = {type(number): number for number in numbers}
-    if any(map(_is_array, samples.values())):
+    scalars = {kind: one for kind, one in samples.items() if _is_numpy_scalar(one)}
+    if any(_is_array(one) for kind, one in samples.items() if kind not in scalars):
         return _from_arrays(numbers, shape, wanted)
+    if scalars:
+        wanted = wanted or reduce(promote_types, {tensor(one).dtype for one in samples.values()})
+        numbers = [number.item() if type(number) in scalars else number for number in numbers]
+        samples = {type(number): number for number in numbers}
     natural = reduce(promote_types, [*map(_natural_dtype, samples)] or [get_default_dtype()])
     wanted = wanted or natural
     try:
@@ -176,7 +186,7 @@ def tensor(
         again = partial(tensor, data, dtype=dtype, device=device)
         return make_with(again, requires_grad=requires_grad, pin_memory=pin_memory)
     if dtype is not None:
-        dtype_code(dtype)
+        dtype = as_dtype(dtype)
     if isinstance(data, TensorBase):
         return _ops.to(data, dtype, device, True)  # type: ignore[arg-type]
     made = copy_of_array(data) if is_numpy_value(data) else _from_nested(data, dtype)

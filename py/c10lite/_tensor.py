@@ -221,17 +221,17 @@ class Tensor(Conversions, Restriding):
         """Views of parts of a dimension, all of one length or of the listed lengths."""
         return split(self, split_size, dim)
 
-    def item(self) -> Number:
-        """The value of a tensor with one element."""
+    def item(self) -> Any:
+        """The value of a tensor with one element: a bool, int, float or complex, by the dtype."""
         return _lists.item(self)
 
     def tolist(self) -> Any:
         """The values as nested lists, or as a number for a 0-d tensor."""
         return _lists.tolist(self)
 
-    def numpy(self) -> NDArray[Any]:
-        """An array that shares this tensor's memory."""
-        return _numpy.to_numpy(self)
+    def numpy(self, *, force: builtins.bool = False) -> NDArray[Any]:
+        """An array that shares this tensor's memory. With force, it may be a copy on the CPU."""
+        return _numpy.to_numpy(self.detach().cpu() if force else self)
 
     def __array__(self, dtype: Any = None, copy: builtins.bool | None = None) -> NDArray[Any]:
         array = self.numpy()
@@ -246,10 +246,10 @@ class Tensor(Conversions, Restriding):
         return bool(self.item())
 
     def __int__(self) -> builtins.int:
-        return int(self.item())  # type: ignore[arg-type]
+        return int(self.item())
 
     def __float__(self) -> builtins.float:
-        return float(self.item())  # type: ignore[arg-type]
+        return float(self.item())
 
     def __complex__(self) -> complex:
         return complex(self.item())

@@ -1,5 +1,9 @@
 """Other ways in which PyTorch's users write the same ops."""
 
+from array import array as packed
+from collections import UserList, deque
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -79,3 +83,29 @@ def test_an_array_that_is_written_to_stays_an_array():
     array = B.copy()
     assert np.add(array, torch.tensor(A), out=array) is array
     assert array.tolist() == (A + B).tolist()
+
+
+@pytest.mark.parametrize("kind", [bool, int, float, complex])
+def test_pythons_number_types_are_dtypes(kind):
+    x, expected = torch.ones(2), np.ones(2, kind)
+    for made in (torch.ones(2, dtype=kind), torch.tensor([1, 1], dtype=kind), x.to(kind)):
+        assert_matches(made, expected)
+
+
+def test_a_second_dimension_is_not_taken_for_keepdim():
+    with pytest.raises(TypeError, match="'keepdim' must be a bool, not int"):
+        torch.ones(2, 3).sum(0, 1)
+
+
+@pytest.mark.parametrize("make", [deque, UserList, bytearray, partial(packed, "i")])
+def test_other_sequences_of_numbers(make):
+    assert_matches(torch.tensor([make([1, 2])]), np.int64([[1, 2]]))
+
+
+def test_numpy_scalars_in_a_list_must_fit():
+    with pytest.raises(RuntimeError, match="300"):
+        torch.tensor([np.int64(300)], dtype=torch.uint8)
+
+
+def test_numpy_takes_force():
+    assert torch.tensor(A).numpy(force=True).tolist() == A.tolist()
