@@ -47,6 +47,7 @@ demo: build
 # Holds the ops against PyTorch's: its own samples, then sizes that reach every path of a kernel.
 parity: build $(VENV)/parity.stamp
 	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS)
+	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS) --derivatives
 	PYTHONPATH="$(STAGE)/python:tests/parity" python -m pytest -q tests/parity
 
 bench: build $(VENV)/parity.stamp

@@ -43,6 +43,20 @@ op_families = [
   'view',
 ]
 
+# A family of derivatives is its formulas in src/autograd/derivatives/NAME.toml, and the C functions
+# that those call, if any, in NAME.c beside it.
+derivative_families = [
+  'activation',
+  'binary',
+  'complex',
+  'copy',
+  'index',
+  'matmul',
+  'reduce',
+  'unary',
+  'view',
+]
+
 # Compiled once per instruction set.
 kernel_sources = files(
   'src/cpu/activation.c',
@@ -111,6 +125,23 @@ scalar_kernel_sources = files(
 )
 
 core_sources = files(
+  'src/autograd/accumulate.c',
+  'src/autograd/backward.c',
+  'src/autograd/custom_function.c',
+  'src/autograd/engine.c',
+  'src/autograd/formula.c',
+  'src/autograd/forward.c',
+  'src/autograd/history.c',
+  'src/autograd/hooks.c',
+  'src/autograd/node.c',
+  'src/autograd/op_node.c',
+  'src/autograd/record.c',
+  'src/autograd/registered.c',
+  'src/autograd/saved.c',
+  'src/autograd/schedule.c',
+  'src/autograd/strided.c',
+  'src/autograd/tangent.c',
+  'src/autograd/variable.c',
   'src/base/builder.c',
   'src/base/capsule.c',
   'src/base/cpu_count.c',
@@ -195,6 +226,13 @@ foreach family : op_families
   core_sources += files('src/ops' / family + '.c')
 endforeach
 
+derivative_tables = []
+foreach family : derivative_families
+  stem = 'src/autograd/derivatives' / family
+  derivative_tables += files(stem + '.toml')
+  core_sources += import('fs').is_file(stem + '.c') ? files(stem + '.c') : []
+endforeach
+
 from_op_table = {
   'input': op_tables,
   'command': [
@@ -215,6 +253,17 @@ from_op_table = {
     'codegen/reference_output.py',
   ),
 }
+derivatives = custom_target(
+  input: op_tables,
+  output: ['derivatives.h', 'derivatives.c'],
+  command: from_op_table['command'] + ['--derivatives', derivative_tables],
+  depend_files: from_op_table['depend_files'] + files(
+    'codegen/derivative_output.py',
+    'codegen/derivative_table.py',
+    'codegen/formula_compiler.py',
+    'codegen/formula_values.py',
+  ),
+)
 compile_ffi = files('codegen/compile_ffi.py')
 
 custom_target(
@@ -250,6 +299,7 @@ parts = [
   static_library(
     'core',
     core_sources,
+    derivatives,
     custom_target(output: 'op_table.c', kwargs: from_op_table),
     c_args: [
       '-DC10I_VERSION="@0@"'.format(meson.project_version()),

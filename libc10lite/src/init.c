@@ -1,4 +1,5 @@
 /* Runs when the library is loaded. It allocates nothing and starts no thread. */
+#include "autograd/record.h"
 #include "base/lock.h"
 #include "cpu/select.h"
 #include "device/cpu_memory.h"
@@ -16,6 +17,7 @@ __attribute__((constructor(101))) static void initialize(void) {
     c10l_device_type type;
     c10l_backend_register(&c10i_cpu_backend, &type);
     c10l_backend_register(&c10i_meta_backend, &type);
+    c10i_autograd_kernel.builtin = c10i_record_call;
     c10i_publish_builtin_ops();
     c10i_cpu_select(c10i_isa_choose());
 }

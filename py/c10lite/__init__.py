@@ -39,6 +39,8 @@ from ._dtype import set_default_dtype as set_default_dtype
 from ._dtype_limits import finfo as finfo
 from ._dtype_limits import iinfo as iinfo
 from ._einsum import einsum as einsum
+from ._filling import fill_ as fill_
+from ._filling import masked_fill as masked_fill
 from ._generator import Generator as Generator
 from ._generator import default_generator as default_generator
 from ._grad_mode import enable_grad as enable_grad

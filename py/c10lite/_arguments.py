@@ -83,6 +83,11 @@ def scalar(value: Any) -> Handle:
     if cached := _scalars.get((type(value), value)):
         return cached
     if isinstance(value, TensorBase) and lib.c10l_dim(value._handle) == 0:
+        if lib.c10l_is_differentiated(value._handle):
+            raise RuntimeError(
+                "this argument is taken as a plain number, so its gradient would be lost; pass "
+                "tensor.item() or tensor.detach()"
+            )
         result = ffi.new("c10l_scalar *")
         check(lib.c10l_item(value._handle, result))
         return result

@@ -46,6 +46,8 @@ def dlpack(
 ) -> Any:
     """A capsule that shares this tensor's memory, for another library's from_dlpack."""
     _check_copy("__dlpack__", copy)
+    if self.requires_grad:
+        raise BufferError("__dlpack__: the tensor requires grad; use tensor.detach()")
     if stream not in (None, -1):
         raise BufferError(f"__dlpack__: the CPU has no stream {stream!r}; pass None")
     if dl_device is not None:
@@ -64,7 +66,7 @@ def to_dlpack(tensor: Tensor) -> Any:
     """A capsule that shares the tensor's memory, in the form from before DLPack 1.0."""
     if not isinstance(tensor, TensorBase):
         raise TypeError(f"to_dlpack: expected a Tensor, not {type(tensor).__name__}")
-    return dlpack(tensor)
+    return dlpack(tensor.detach() if tensor.requires_grad else tensor)
 
 
 def _ask_for_capsule(producer: Any, to_cpu: bool, copy: bool | None) -> object:

@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 from weakref import ref
 
-from ._native import Handle, address, check, checked, ffi, lib, own, take_error
+from ._native import NONE, Handle, address, check, checked, ffi, lib, own, take_error
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -94,3 +94,8 @@ def wrap_borrowed(handle: Handle) -> Tensor:
         tensor = wrap(own(lib.c10l_retain, handle))
         register(tensor)
     return tensor
+
+
+def wrap_optional(handle: Handle) -> Tensor | None:
+    """The same for one that may be C10L_NONE, or NULL after a failure."""
+    return None if checked(handle) == NONE else wrap_borrowed(handle)

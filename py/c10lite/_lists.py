@@ -188,7 +188,7 @@ def tensor(
     if dtype is not None:
         dtype = as_dtype(dtype)
     if isinstance(data, TensorBase):
-        return _ops.to(data, dtype, device, True)  # type: ignore[arg-type]
+        return _ops.to(_ops.detach(data), dtype, device, True)  # type: ignore[arg-type]
     made = copy_of_array(data) if is_numpy_value(data) else _from_nested(data, dtype)
     return _ops.to(made, dtype, device)
 

@@ -84,6 +84,8 @@ class _Exported:
 def to_numpy(tensor: Tensor) -> NDArray[Any]:
     import numpy
 
+    if tensor.requires_grad and lib.c10l_is_grad_enabled():
+        raise RuntimeError("numpy: the tensor requires grad; use tensor.detach().numpy()")
     # A view of its own, since an `out=` call may give the original other memory.
     with _WITHOUT_MODES:
         tensor = tensor.detach()

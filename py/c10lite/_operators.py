@@ -30,6 +30,7 @@ class OpOverload:
         self._results = [schema.results[i] for i in range(schema.result_count)]
         params = [schema.params[i] for i in range(schema.param_count)]
         self._params = {decode(param.name): param for param in params}
+        self._writes = any(param.flags & lib.C10L_PARAM_WRITTEN for param in params)
         self._positional_count = sum(not p.flags & lib.C10L_PARAM_KEYWORD_ONLY for p in params)
 
     def name(self) -> str:

@@ -63,8 +63,7 @@ def make_with(
 ) -> Tensor:
     if layout is not None and layout is not _Layout.strided:
         raise TypeError(f"layout must be c10lite.strided, not {layout!r}")
-    if requires_grad:
-        raise NotImplementedError("requires_grad=True: c10lite has no autograd")
     if pin_memory:
         raise RuntimeError("pin_memory=True needs an accelerator, and there is none")
-    return in_format(make(), memory_format)
+    made = in_format(make(), memory_format)
+    return made.requires_grad_(requires_grad) if requires_grad else made

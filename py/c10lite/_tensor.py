@@ -11,6 +11,7 @@ from . import (
     _compare,
     _dlpack,
     _dtype,
+    _filling,
     _index_ops,
     _indexing,
     _lists,
@@ -26,6 +27,7 @@ from ._arguments import Number, operand, spread
 from ._conversions import Conversions
 from ._device import device, device_from_code
 from ._dtype import BY_CODE
+from ._gradients import Gradients
 from ._handles import set_tensor_class
 from ._native import address, ffi, lib, non_negative
 from ._restride import Restriding
@@ -37,7 +39,7 @@ if TYPE_CHECKING:
 _Device = device
 
 
-class Tensor(Conversions, Restriding):
+class Tensor(Gradients, Conversions, Restriding):
     """A strided array of numbers on a device."""
 
     __module__ = "c10lite"
@@ -56,6 +58,9 @@ class Tensor(Conversions, Restriding):
     bernoulli = _sampling.bernoulli
     bernoulli_ = _sampling.bernoulli_
     equal = _compare.equal
+    fill_ = _filling.fill_
+    masked_fill = _filling.masked_fill
+    masked_fill_ = _filling.masked_fill_
     max = _reductions.max
     min = _reductions.min
     norm = _reductions.norm
@@ -285,7 +290,9 @@ class Tensor(Conversions, Restriding):
         return format(self.item(), spec) if self.ndim == 0 else object.__format__(self, spec)
 
     def __repr__(self) -> str:
-        return _printing.to_string(self)
+        if (node := self.grad_fn) is not None:
+            return _printing.to_string(self, f"grad_fn=<{node.name()}>")
+        return _printing.to_string(self, *["requires_grad=True"] * self.requires_grad)
 
 
 set_tensor_class(Tensor)

@@ -6,11 +6,21 @@ from collections.abc import Callable
 from typing import Any, NoReturn, Self, TypeVar, overload
 
 from ._arguments import text
+from ._handles import TensorBase
 from ._keys import key_names, key_number
 from ._native import Handle, checked, context_for, ffi, lib, own
 from ._operators import OpOverload, OpOverloadPacket, find_overload, overload_at
+from .autograd.function import Function
 
-__all__ = ["Library", "Registration", "define", "fallback", "fallthrough_kernel", "impl"]
+__all__ = [
+    "Library",
+    "Registration",
+    "define",
+    "fallback",
+    "fallthrough_kernel",
+    "impl",
+    "register_autograd",
+]
 
 Kernel = Callable[..., Any]
 K = TypeVar("K", bound=Kernel)
@@ -170,3 +180,71 @@ def impl(
 def fallback(dispatch_key: str, func: Kernel, *, with_keyset: bool = False) -> Registration:
     """Sets a key's kernel for each op that has none for it. `func` gets the op first."""
     return _lasting.fallback(func, dispatch_key, with_keyset=with_keyset)
+
+
+def register_autograd(
+    op: OpName,
+    backward: Kernel,
+    /,
+    *,
+    setup_context: Kernel | None = None,
+    lib: Library | None = None,
+) -> Registration:
+    """Gives an op that writes to no argument a derivative, as if it were an autograd.Function.
+
+    `setup_context(ctx, inputs, output)` saves what `backward(ctx, *grads)` needs. If the op has
+    keyword-only parameters, it gets those as `keyword_only_inputs`.
+    """
+    library = lib or _lasting
+    overload = _find(op, library.ns)
+    if overload._writes:
+        raise RuntimeError(f"register_autograd: {overload.name()} writes to an argument")
+
+    def forward(ctx: Any, keys: Any, layout: Any, keywords: Any, *flat: Any) -> Any:
+        inputs, ctx._layout = _regrouped(layout, flat), layout
+        ctx.needs_input_grad = _regrouped(layout, ctx.needs_input_grad[3:])
+        output = overload.redispatch(keys, *inputs, **keywords)
+        if setup_context is not None:
+            extra = {"keyword_only_inputs": keywords} if keywords else {}
+            setup_context(ctx=ctx, inputs=inputs, output=output, **extra)
+        ctx._gives_list = isinstance(output, list)
+        return tuple(output) if ctx._gives_list else output
+
+    def flat_backward(ctx: Any, *grads: Any) -> tuple[Any, ...]:
+        returned = backward(ctx, list(grads)) if ctx._gives_list else backward(ctx, *grads)
+        results = returned if isinstance(returned, tuple) else (returned,)
+        if len(results) != len(ctx._layout):
+            raise RuntimeError(
+                f"the backward of {overload.name()} must return {len(ctx._layout)} results, "
+                f"not {len(results)}"
+            )
+        return None, None, None, *_flattened(ctx._layout, results)
+
+    methods = {"forward": staticmethod(forward), "backward": staticmethod(flat_backward)}
+    function: Any = type(overload.name(), (Function,), methods)
+
+    def kernel(keys: Any, *args: Any, **keywords: Any) -> Any:
+        for name, value in keywords.items():
+            if isinstance(value, TensorBase) and value.requires_grad:  # type: ignore[attr-defined]
+                raise NotImplementedError(f"{overload.name()}: keyword-only {name!r} requires grad")
+        layout = [len(arg) if _holds_tensors(arg) else None for arg in args]
+        return function.apply(keys, layout, keywords, *_flattened(layout, args))
+
+    return library.impl(overload, kernel, "Autograd", with_keyset=True)
+
+
+def _holds_tensors(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(item, TensorBase) for item in value)
+
+
+def _flattened(layout: list[int | None], values: tuple[Any, ...]) -> list[Any]:
+    """`layout` has the length of each value that is a list of tensors, and None for the others."""
+    flat = []
+    for length, value in zip(layout, values, strict=True):
+        flat += [value] if length is None else [None] * length if value is None else value
+    return flat
+
+
+def _regrouped(layout: list[int | None], flat: tuple[Any, ...]) -> tuple[Any, ...]:
+    items = iter(flat)
+    return tuple(next(items) if n is None else [next(items) for _ in range(n)] for n in layout)

@@ -6,6 +6,7 @@ release must accept the arguments that any earlier one wrote.
 
 from __future__ import annotations
 
+import copy
 import math
 import pickle
 from typing import TYPE_CHECKING, Any, SupportsIndex
@@ -50,13 +51,14 @@ def _memory_of(dense: Tensor) -> Any:
 
 def _reduce(self: Tensor, protocol: SupportsIndex, /) -> tuple[Any, ...]:
     data: Any = None
+    attributes = {"requires_grad": True} if self.requires_grad else {}
     with _WITHOUT_MODES:
-        stored, strides = _packed(self)
+        stored, strides = _packed(self.detach())
         if not self.is_meta:
             memory = _memory_of(stored.cpu()) if stored.numel() else b""
             data = pickle.PickleBuffer(memory) if int(protocol) >= 5 else bytes(memory)
     layout = (self.dtype._name, tuple(self.shape), strides, str(self.device))
-    return rebuild_tensor, (_VERSION, *layout, data, {})
+    return rebuild_tensor, (_VERSION, *layout, data, attributes)
 
 
 def _is_sizes(values: object) -> bool:
@@ -71,7 +73,7 @@ def _rebuild_version_1(
     data: Any,
     attributes: dict[str, Any],
 ) -> Tensor:
-    if attributes != {}:
+    if attributes not in ({}, {"requires_grad": True}):
         raise ValueError(f"its attributes {attributes!r} need a later release")
     if dtype not in BY_NAME:
         raise ValueError(f"there is no dtype {dtype!r}")
@@ -93,30 +95,36 @@ def rebuild_tensor(version: int, *fields: Any) -> Tensor:
     """Makes a tensor from its pickled form, or raises FormatError.
 
     The fields of version 1 are the dtype's name, the shape, the strides in elements, the device's
-    name, the little-endian data (None for a meta tensor), and a dict of further attributes, of
-    which there are none yet. The data has no gaps, and holds a dimension with stride 0 once.
+    name, the little-endian data (None for a meta tensor), and a dict that is empty or has
+    "requires_grad". The data has no gaps, and holds a dimension with stride 0 once.
     """
     if version != _VERSION:
         raise FormatError(f"a pickled tensor has version {version!r}, which needs a later release")
     with _WITHOUT_MODES:
         try:
             tensor = _rebuild_version_1(*fields)
+            if fields[5] and not (tensor.is_floating_point() or tensor.is_complex()):
+                raise ValueError(f"a tensor of {tensor.dtype} cannot require grad")
         except MemoryError:
             raise
         except (TypeError, ValueError, OverflowError, RuntimeError, BufferError) as error:
             raise FormatError(f"a pickled tensor cannot be read: {error}") from None
-        return tensor.to(fields[3])
+        return tensor.to(fields[3]).detach().requires_grad_(bool(fields[5]))
 
 
 def _copy(self: Tensor) -> Tensor:
     """Another tensor over the same memory."""
-    return _ops.detach(self)
+    return _ops.detach(self).requires_grad_(self.requires_grad)
 
 
 def _deep_copy(self: Tensor, memo: dict[Any, Any]) -> Tensor:
     """A copy of the whole storage, which the tensors of one deepcopy() go on sharing."""
+    if not self.is_leaf:
+        raise RuntimeError("deepcopy: only a leaf of the graph can be copied; use detach().clone()")
     key = (__name__, lib.c10l_storage_id(self._handle))
     sibling = memo[key][0]._handle if key in memo else NONE
     result = wrap(own(lib.c10l_deep_copy, self._handle, sibling))
     memo.setdefault(key, (result, self))  # the original, so that its storage's id is not reused
-    return result
+    if self.grad is not None:
+        result.grad = copy.deepcopy(self.grad, memo)
+    return result.requires_grad_(self.requires_grad)

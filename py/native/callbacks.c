@@ -141,6 +141,18 @@ c10l_status c10l_python_worker_init(void *context, int32_t worker) {
     return call_python(context, "L", worker, 0, 0, 0);
 }
 
+c10l_status c10l_python_hook(void *context, c10l_tensor *grad, c10l_tensor **replacement) {
+    return call_python(context, "LL", (intptr_t)grad, (intptr_t)replacement, 0, 0);
+}
+
+c10l_status c10l_python_backward(void *context, const c10l_derivative_args *args) {
+    return call_python(context, "LL", false, (intptr_t)args, 0, 0);
+}
+
+c10l_status c10l_python_forward(void *context, const c10l_derivative_args *args) {
+    return call_python(context, "LL", true, (intptr_t)args, 0, 0);
+}
+
 /* The op that warns goes on, so a warning that the program has made an error can only be shown. */
 static void warn_in_python(const char *message) {
     int previous;

@@ -3,7 +3,7 @@
  * raises becomes the cause of a C10L_ERROR_FOREIGN. cffi reads this file too. */
 #pragma once
 
-#include <c10lite/dispatch.h>
+#include <c10lite/custom_function.h>
 
 C10L_API c10l_status c10l_python_kernel(void *context, const c10l_op *op, c10l_keyset keys,
                                         const c10l_value *args, c10l_value *results);
@@ -17,6 +17,13 @@ C10L_API c10l_status c10l_python_combine(void *context, void *left, const void *
 C10L_API c10l_status c10l_python_task(void *context, void **result);
 C10L_API c10l_status c10l_python_indexed_task(void *context, int32_t worker, void **result);
 C10L_API c10l_status c10l_python_worker_init(void *context, int32_t worker);
+
+C10L_API c10l_status c10l_python_hook(void *context, c10l_tensor *grad, c10l_tensor **replacement);
+
+/* Both take one callable, which gets (False, args) from the first and (True, args) from the second.
+ */
+C10L_API c10l_status c10l_python_backward(void *context, const c10l_derivative_args *args);
+C10L_API c10l_status c10l_python_forward(void *context, const c10l_derivative_args *args);
 
 /* Pushes a dispatch mode, which takes a reference of its own to the capsule. */
 C10L_API c10l_guard c10l_python_mode_begin(c10l_capsule *callable);

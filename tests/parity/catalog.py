@@ -132,6 +132,10 @@ def dtypes(entry):
     return [dtype for dtype in DTYPES[entry.name] if dtype in entry.supported_dtypes("cpu")]
 
 
+def is_differentiable(entry):
+    return entry.supports_autograd and torch.float64 in dtypes(entry)
+
+
 def tolerances(entry):
     """What op_db allows the op on the CPU in all of its common tests, by dtype."""
     return {

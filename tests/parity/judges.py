@@ -90,3 +90,9 @@ JUDGES = {
     "nn.functional.scaled_dot_product_attention": attention,
     "topk": topk,
 }
+
+
+def is_random(entry, sample):
+    """Whether the derivative depends on what was drawn."""
+    is_drawn = entry.name in ("normal", "nn.functional.dropout")
+    return is_drawn or sample.kwargs.get("dropout_p", 0) > 0

@@ -11,6 +11,7 @@ import warnings
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -19,7 +20,8 @@ import c10lite
 import catalog
 from compare import Call, Difference, tensors_in
 from convert import name_of
-from judges import JUDGES
+from derivatives import MODES, Problem
+from judges import JUDGES, is_random
 
 COMPATIBILITY = Path(__file__).parents[2] / "docs" / "compatibility.md"
 LEAST_OVERALL, LEAST_PER_OP = 0.99, 0.90
@@ -95,11 +97,40 @@ def run_case(tally, entry, case, sample, note=""):
     tally.counts["settled in float64"] += in_float64
 
 
-def run_entry(job):
-    index, use_reference_inputs = job
+def problems(entry, sample):
+    """The main form, and the method in place, where PyTorch takes the sample in them."""
+    main_form, other_forms = catalog.forms(entry)
+    for label, form in (("call", main_form), ("in place", other_forms.get("in place"))):
+        problem = Problem(form, (sample.input, *sample.args), sample.kwargs, label == "in place")
+        if form and problem.varying and problem.runs_in_torch():
+            yield label, problem
+
+
+def run_derivatives(tally, entry, number, sample, note=""):
+    found = list(problems(entry, sample))
+    for mode in MODES if found else ():
+        tally.counts["cases"] += 1
+        try:
+            for label, problem in found:  # noqa: B007
+                tally.counts["calls"] += 1
+                problem.check(mode, is_random(entry, sample))
+        except Difference as difference:
+            detail = f"{note}{label} {summary(problem.values)}: {difference.text}"
+            tally.failures.append(
+                Failure(tally.op, f"{mode} {number}", detail, difference.is_silent)
+            )
+
+
+def run_entry(index, options):
     entry = catalog.entries()[index]
     tally = Tally(entry.name, catalog.full_name(entry))
-    make_samples = entry.reference_inputs if use_reference_inputs else entry.sample_inputs
+    make_samples = entry.reference_inputs if options.reference else entry.sample_inputs
+    if options.derivatives:
+        torch.manual_seed(0)
+        for i, sample in enumerate(list(make_samples("cpu", torch.float64, requires_grad=True))):
+            run_derivatives(tally, entry, i, sample)
+            run_derivatives(tally, entry, i, sample.noncontiguous(), "strided ")
+        return tally
     for dtype in catalog.dtypes(entry):
         torch.manual_seed(0)
         c10lite.manual_seed(0)
@@ -125,10 +156,14 @@ def documented_cases():
     return cases
 
 
-def complaints(tallies, is_whole_run):
+def complaints(tallies, is_whole_run, of_derivatives):
     failures = [failure for tally in tallies for failure in tally.failures]
     names = {tally.op for tally in tallies}
-    documented = {(op, case) for op, case in documented_cases() if is_whole_run or op in names}
+    documented = {
+        (op, case)
+        for op, case in documented_cases()
+        if (is_whole_run or op in names) and (case.split()[0] in MODES) == of_derivatives
+    }
     for failure in failures:
         if failure.is_silent or (failure.op, failure.case) not in documented:
             yield f"{failure.op} [{failure.case}] {'WRONG ' * failure.is_silent}{failure.detail}"
@@ -156,6 +191,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ops", nargs="*", help="names in op_db, such as nn.functional.gelu")
     parser.add_argument("--reference", action="store_true", help="use op_db's larger sets")
+    parser.add_argument("--derivatives", action="store_true", help="compare those, in float64")
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     if unknown := set(options.ops) - set(catalog.DTYPES):
@@ -163,22 +199,23 @@ def main():
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)  # its pool does not survive a fork
     jobs = [
-        (index, options.reference)
+        index
         for index, entry in enumerate(catalog.entries())
         if entry.name in (options.ops or catalog.DTYPES)
+        and (catalog.is_differentiable(entry) or not options.derivatives)
     ]
     with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("fork")) as pool:
-        tallies = list(pool.map(run_entry, jobs))
+        tallies = [x for x in pool.map(partial(run_entry, options=options), jobs) if x.counts]
 
-    problems = list(complaints(tallies, not options.ops))
+    found = list(complaints(tallies, not options.ops, options.derivatives))
     counts = sum((tally.counts for tally in tallies), Counter())
     rates = rates_by_op(tallies)
     worst = min(rates, key=rates.get)
-    print(*problems, sep="\n")
+    print(*found, sep="\n")
     print(f"{len(rates)} ops, " + ", ".join(f"{n} {what}" for what, n in counts.items()))
     print(f"{sum(len(tally.failures) for tally in tallies)} fail; {pass_rate(tallies):.3%} pass")
     print(f"lowest: {worst}, {rates[worst]:.1%}")
-    return bool(problems)
+    return bool(found)
 
 
 if __name__ == "__main__":

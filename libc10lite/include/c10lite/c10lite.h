@@ -3,10 +3,12 @@
 #define C10LITE_C10LITE_H
 
 #include <c10lite/api.h>
+#include <c10lite/autograd.h>
 #include <c10lite/backend.h>
 #include <c10lite/compare.h>
 #include <c10lite/convert.h>
 #include <c10lite/cpu.h>
+#include <c10lite/custom_function.h>
 #include <c10lite/deep_copy.h>
 #include <c10lite/device.h>
 #include <c10lite/dispatch.h>
@@ -14,6 +16,7 @@
 #include <c10lite/dtype.h>
 #include <c10lite/dtype_limits.h>
 #include <c10lite/error.h>
+#include <c10lite/forward_ad.h>
 #include <c10lite/future.h>
 #include <c10lite/generator.h>
 #include <c10lite/grad_mode.h>

@@ -1,9 +1,11 @@
 # What a binding needs.
 interface_headers = files(
   'api.h',
+  'autograd.h',
   'backend.h',
   'compare.h',
   'cpu.h',
+  'custom_function.h',
   'deep_copy.h',
   'device.h',
   'dispatch.h',
@@ -11,6 +13,7 @@ interface_headers = files(
   'dtype.h',
   'dtype_limits.h',
   'error.h',
+  'forward_ad.h',
   'generator.h',
   'grad_mode.h',
   'guard.h',

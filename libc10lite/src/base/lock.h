@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 typedef enum c10i_lock_id {
+    C10I_LOCK_AUTOGRAD,
     C10I_LOCK_BACKENDS,
     C10I_LOCK_BUFFER_CACHE,
     C10I_LOCK_GENERATORS,

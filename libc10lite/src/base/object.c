@@ -72,8 +72,8 @@ int64_t c10l_use_count(const void *handle) {
     const c10i_object *object = handle;
     if (!c10i_is_object(object))
         return 0;
-    /* Relaxed: the answer is only a hint. */
-    return (int64_t)(atomic_load_explicit(&object->counts, memory_order_relaxed) & STRONG_MASK);
+    /* Acquire: whoever finds itself the last user may write, after the others' reads. */
+    return (int64_t)(atomic_load_explicit(&object->counts, memory_order_acquire) & STRONG_MASK);
 }
 
 c10l_weak *c10l_weak_new(void *handle) {

@@ -211,7 +211,7 @@ static c10l_status accept_tensors(const c10l_op *op, const c10l_param *param,
         if (!tensors[i])
             return c10i_null_argument(op->short_name, param->name);
         if (tensors[i] != C10L_NONE)
-            *keys |= tensors[i]->keys;
+            *keys |= c10i_keys_of(tensors[i]);
         else if (!has_flag(param, C10L_PARAM_OPTIONAL_ITEMS))
             return fail_value(op, param, "must hold tensors, but has None at position", i);
     }
@@ -274,7 +274,7 @@ static bool accept_quickly(const c10l_param *param, const void *field, c10l_keys
     if (param->type == C10L_TYPE_TENSOR) {
         const c10l_tensor *tensor = *(c10l_tensor *const *)field;
         if (c10i_is_object(tensor))
-            *keys |= tensor->keys;
+            *keys |= c10i_keys_of(tensor);
         return c10i_is_object(tensor);
     }
     if (param->type == C10L_TYPE_SCALAR)

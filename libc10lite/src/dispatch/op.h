@@ -78,3 +78,6 @@ extern c10i_kernel c10i_version_kernel;
 
 /* The kernel of C10L_KEY_MODE for every op. */
 extern c10i_kernel c10i_mode_kernel;
+
+/* The kernel of C10L_KEY_AUTOGRAD where none is registered. init.c gives it its function. */
+extern c10i_kernel c10i_autograd_kernel;

@@ -20,6 +20,8 @@ struct c10l_registration {
 static c10l_registration *fallbacks;
 static c10i_kernel *free_kernels;
 
+c10i_kernel c10i_autograd_kernel = {.name = "gradient recorder"};
+
 static const c10l_registration *newest(const c10l_registration *list, int slot) {
     while (list && list->slot != slot)
         list = list->next;
@@ -37,7 +39,9 @@ static c10i_kernel *choose_kernel(const c10l_op *op, c10l_key key) {
             return op->builtin[slots[i]];
     }
     const c10l_registration *fallback = newest(fallbacks, key);
-    return fallback ? fallback->kernel : NULL;
+    if (fallback)
+        return fallback->kernel;
+    return key == C10L_KEY_AUTOGRAD && c10i_autograd_kernel.builtin ? &c10i_autograd_kernel : NULL;
 }
 
 void c10i_op_refresh(c10l_op *op) {

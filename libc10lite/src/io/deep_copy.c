@@ -4,22 +4,15 @@
 
 uintptr_t c10l_storage_id(const c10l_tensor *tensor) {
     if (c10i_is_object(tensor))
-        return (uintptr_t)tensor->storage;
+        return (uintptr_t)tensor->storage->origin;
     c10i_null_argument("storage_id", "tensor");
     return 0;
-}
-
-/* A view of the holder's storage with any dtype. */
-static c10l_tensor *view_as(const c10l_tensor *holder, c10l_dtype dtype,
-                            const c10i_layout *layout) {
-    const c10l_tensor base = {.keys = holder->keys, .dtype = dtype, .storage = holder->storage};
-    return c10i_tensor_view(&base, layout);
 }
 
 static c10l_tensor *copy_of_storage(const c10l_tensor *tensor) {
     c10i_layout layout;
     c10i_row_major_layout(&tensor->storage->bytes, 1, &layout);
-    c10l_tensor *bytes = view_as(tensor, C10L_UINT8, &layout);
+    c10l_tensor *bytes = c10i_tensor_over(tensor, &layout, C10L_UINT8);
     c10l_tensor *copy = bytes ? c10i_copy_as(bytes, C10L_UINT8) : NULL;
     c10l_release(bytes);
     return copy;
@@ -30,7 +23,7 @@ static c10l_tensor *deep_copy(const c10l_tensor *tensor, const c10l_tensor *sibl
     c10i_layout_of(tensor, &layout);
     if (sibling == C10L_NONE) {
         c10l_tensor *bytes = copy_of_storage(tensor);
-        c10l_tensor *copy = bytes ? view_as(bytes, tensor->dtype, &layout) : NULL;
+        c10l_tensor *copy = bytes ? c10i_tensor_over(bytes, &layout, tensor->dtype) : NULL;
         c10l_release(bytes);
         return copy;
     }
@@ -38,7 +31,7 @@ static c10l_tensor *deep_copy(const c10l_tensor *tensor, const c10l_tensor *sibl
     if (storage->bytes != tensor->storage->bytes || storage->device != tensor->device ||
         (uintptr_t)storage->data % (uintptr_t)c10i_item_alignment(tensor->dtype) != 0)
         return c10i_fail_null(C10L_ERROR_VALUE, "`sibling` is no copy of this tensor's storage");
-    return view_as(sibling, tensor->dtype, &layout);
+    return c10i_tensor_over(sibling, &layout, tensor->dtype);
 }
 
 c10l_tensor *c10l_deep_copy(const c10l_tensor *tensor, const c10l_tensor *sibling) {

@@ -14,16 +14,13 @@ static c10l_tensor *restrided(const c10l_tensor *target, const c10l_tensor *resu
     c10i_layout layout;
     c10i_row_major_layout(result->sizes, result->ndim, &layout);
     layout.offset = target->offset;
-    return c10i_tensor_view(target, &layout);
+    return c10i_tensor_over(target, &layout, target->dtype);
 }
 
 c10l_status c10i_check_can_grow(const c10l_tensor *target, const c10l_tensor *result) {
     if (target == result || c10i_same_shape(target, result) || fits_in_storage(target, result))
         return C10L_OK;
-    const c10i_storage *storage = target->storage;
-    const bool is_shared =
-        storage->owner || c10l_use_count(storage) > 1 + (target->assigned != NULL);
-    if (is_shared && storage->bytes > 0)
+    if (!c10i_owns_storage(target) && target->storage->bytes > 0)
         return c10l_fail(C10L_ERROR_RUNTIME,
                          "`out` has shape %s and cannot grow to %s, since its memory is shared",
                          c10i_format_shape(target).chars, c10i_format_shape(result).chars);
@@ -38,7 +35,8 @@ static c10l_tensor *resized(const c10l_tensor *target, c10l_tensor *result) {
     if (c10i_check_can_grow(target, result) != C10L_OK)
         return NULL;
     /* It must not come to share storage with an input, as a composite's result may. */
-    const bool is_fresh = c10l_use_count(result->storage) == 1 && c10l_use_count(result) == 1;
+    const bool is_fresh =
+        c10l_use_count(result->storage) == 1 && c10l_use_count(result) == 1 && !result->base;
     if (is_fresh && result->dtype == target->dtype)
         return c10l_retain(result);
     return c10i_tensor_new(result->sizes, result->ndim, target->dtype, target->device);

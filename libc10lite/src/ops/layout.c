@@ -91,5 +91,5 @@ c10l_tensor *c10i_view_dtype_composite(c10l_view_dtype_args *args) {
     if (self->numel > 0 && (uintptr_t)self->data % (uintptr_t)c10i_item_alignment(args->dtype) != 0)
         return c10i_fail_null(C10L_ERROR_RUNTIME, "the memory is not aligned for %s",
                               c10l_dtype_name(args->dtype));
-    return c10i_tensor_view_as(self, &layout, args->dtype);
+    return c10i_tensor_over(self, &layout, args->dtype);
 }

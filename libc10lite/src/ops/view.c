@@ -7,9 +7,7 @@
 #include <string.h>
 
 c10l_tensor *c10i_detach_composite(c10l_detach_args *args) {
-    c10i_layout layout;
-    c10i_layout_of(args->self, &layout);
-    return c10i_tensor_view(args->self, &layout);
+    return c10i_tensor_alias(args->self);
 }
 
 c10l_tensor *c10i_as_strided_composite(c10l_as_strided_args *args) {

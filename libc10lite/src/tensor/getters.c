@@ -60,7 +60,7 @@ c10l_device c10l_tensor_device(const c10l_tensor *tensor) {
 }
 
 c10l_keyset c10l_tensor_keys(const c10l_tensor *tensor) {
-    return given("tensor_keys", tensor) ? tensor->keys : 0;
+    return given("tensor_keys", tensor) ? c10i_keys_of(tensor) : 0;
 }
 
 bool c10l_is_contiguous(const c10l_tensor *tensor) {
@@ -80,7 +80,8 @@ bool c10l_is_read_only(const c10l_tensor *tensor) {
 }
 
 bool c10l_shares_storage(const c10l_tensor *a, const c10l_tensor *b) {
-    return given("shares_storage", a) && given("shares_storage", b) && a->storage == b->storage;
+    return given("shares_storage", a) && given("shares_storage", b) &&
+           a->storage->origin == b->storage->origin;
 }
 
 int64_t c10l_tensor_version(const c10l_tensor *tensor) {

@@ -26,6 +26,7 @@ static c10i_storage *new_header(const c10i_class *type, size_t extra_bytes) {
         atomic_init(&storage->version, 0);
         storage->allocator = NULL;
         storage->owner = NULL;
+        storage->origin = storage;
     }
     return storage;
 }
@@ -66,4 +67,15 @@ c10i_storage *c10i_storage_borrow(void *data, int64_t bytes, bool read_only, voi
         storage->owner = c10l_retain(owner);
     }
     return storage;
+}
+
+c10i_storage *c10i_storage_twin(const c10i_storage *storage) {
+    c10i_storage *origin = storage->origin;
+    c10i_storage *twin =
+        c10i_storage_borrow(origin->data, origin->bytes, origin->read_only, origin);
+    if (twin) {
+        twin->device = origin->device;
+        twin->origin = origin;
+    }
+    return twin;
 }

@@ -15,6 +15,7 @@ typedef struct c10i_storage {
     _Atomic int64_t version;
     const c10l_backend *allocator; /* frees `data`, if not NULL */
     void *owner;                   /* an object that keeps borrowed `data` alive, or NULL */
+    struct c10i_storage *origin;   /* itself; or for a twin, its `owner` */
 } c10i_storage;
 
 /* Uninitialised memory on a resolved device. */
@@ -22,3 +23,6 @@ c10i_storage *c10i_storage_new(int64_t bytes, c10l_device device);
 
 /* Someone else's CPU memory. Retains `owner`. */
 c10i_storage *c10i_storage_borrow(void *data, int64_t bytes, bool read_only, void *owner);
+
+/* The same memory under another version counter. */
+c10i_storage *c10i_storage_twin(const c10i_storage *storage);

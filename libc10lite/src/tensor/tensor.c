@@ -12,6 +12,9 @@ static void finalize_tensor(void *object) {
     c10l_tensor *tensor = object;
     c10l_release(tensor->storage);
     c10l_release(tensor->assigned);
+    c10l_release(tensor->base);
+    c10l_release(tensor->history);
+    c10l_release(tensor->tangent);
 }
 
 static const c10i_class tensor_class = {.finalize = finalize_tensor};
@@ -46,7 +49,11 @@ static c10l_tensor *new_header(const int64_t *sizes, int64_t ndim, c10l_dtype dt
     tensor->dtype = dtype;
     tensor->ndim = (int32_t)ndim;
     tensor->is_number = false;
+    tensor->tie = C10I_TIE_NONE;
     tensor->assigned = NULL;
+    tensor->base = NULL;
+    atomic_init(&tensor->history, NULL);
+    tensor->tangent = NULL;
     tensor->sizes = tensor->dims;
     tensor->strides = tensor->dims + ndim;
     int64_t numel = 1;
@@ -86,8 +93,8 @@ static c10l_tensor *attach(c10l_tensor *tensor, c10i_storage *storage, int64_t o
         return NULL;
     }
     tensor->device = storage->device;
-    tensor->keys = C10L_KEY_BIT(c10i_device_type(storage->device)) |
-                   (inference ? 0 : C10L_KEY_BIT(C10L_KEY_INPLACE_OR_VIEW));
+    atomic_init(&tensor->keys, C10L_KEY_BIT(c10i_device_type(storage->device)) |
+                                   (inference ? 0 : C10L_KEY_BIT(C10L_KEY_INPLACE_OR_VIEW)));
     tensor->offset = offset;
     /* The offset of an empty view may lie anywhere. */
     const bool has_data = storage->data && tensor->numel > 0;
@@ -138,16 +145,82 @@ c10l_tensor *c10i_tensor_view(const c10l_tensor *base, const c10i_layout *layout
     return c10i_tensor_view_as(base, layout, base->dtype);
 }
 
-c10l_tensor *c10i_tensor_view_as(const c10l_tensor *base, const c10i_layout *layout,
-                                 c10l_dtype dtype) {
+c10l_tensor *c10i_tensor_over(const c10l_tensor *holder, const c10i_layout *layout,
+                              c10l_dtype dtype) {
     if (c10i_check_sizes(layout->sizes, layout->ndim, dtype) != C10L_OK)
         return NULL;
-    c10l_tensor *view = new_header(layout->sizes, layout->ndim, dtype);
-    if (!view)
+    c10l_tensor *tensor = new_header(layout->sizes, layout->ndim, dtype);
+    if (!tensor)
         return NULL;
     for (int32_t d = 0; d < layout->ndim; d++)
-        view->strides[d] = layout->strides[d];
-    return attach(view, c10l_retain(base->storage), layout->offset, c10i_is_inference(base));
+        tensor->strides[d] = layout->strides[d];
+    return attach(tensor, c10l_retain(holder->storage), layout->offset, c10i_is_inference(holder));
+}
+
+static void tie_view(c10l_tensor *view, const c10l_tensor *source) {
+    const bool is_tracked = !c10i_has_flag(c10i_state(), C10I_FLAG_NO_GRAD);
+    const c10l_tensor *base = c10i_base_of(source);
+    /* What an op gave with grad mode off may be a view of a temporary, which nobody can reach. */
+    if (base && is_tracked && source->tie == C10I_TIE_NO_GRAD && c10l_use_count(base) == 1)
+        base = NULL;
+    view->base = c10l_retain((c10l_tensor *)(base ? base : source));
+    view->tie = !is_tracked ? C10I_TIE_NO_GRAD : base ? source->tie : C10I_TIE_TRACKED;
+    if (source->tangent) {
+        view->tangent = c10l_retain(source->tangent);
+        view->keys |= C10L_KEY_BIT(C10L_KEY_AUTOGRAD);
+    }
+}
+
+c10l_tensor *c10i_tensor_view_as(const c10l_tensor *base, const c10i_layout *layout,
+                                 c10l_dtype dtype) {
+    c10l_tensor *view = c10i_tensor_over(base, layout, dtype);
+    if (view && !c10i_is_inference(base))
+        tie_view(view, base);
+    return view;
+}
+
+static c10l_tensor *copy_header(const c10l_tensor *tensor) {
+    c10l_tensor *copy = new_header(tensor->sizes, tensor->ndim, tensor->dtype);
+    for (int32_t d = 0; copy && d < tensor->ndim; d++)
+        copy->strides[d] = tensor->strides[d];
+    return copy;
+}
+
+c10l_tensor *c10i_tensor_alias(const c10l_tensor *tensor) {
+    c10l_tensor *alias = copy_header(tensor);
+    if (!alias)
+        return NULL;
+    return attach(alias, c10l_retain(tensor->storage), tensor->offset, c10i_is_inference(tensor));
+}
+
+c10l_tensor *c10i_tensor_twin(const c10l_tensor *tensor) {
+    c10l_tensor *twin = copy_header(tensor);
+    if (!twin)
+        return NULL;
+    return attach(twin, c10i_storage_twin(tensor->storage), tensor->offset,
+                  c10i_is_inference(tensor));
+}
+
+c10l_tensor *c10i_layout_only(const c10l_tensor *tensor) {
+    c10l_tensor *layout = copy_header(tensor);
+    if (layout) {
+        atomic_init(&layout->keys, 0);
+        layout->device = tensor->device;
+        layout->contiguous = tensor->contiguous;
+        layout->offset = tensor->offset;
+        layout->data = NULL;
+        layout->storage = NULL;
+    }
+    return layout;
+}
+
+bool c10i_owns_storage(const c10l_tensor *tensor) {
+    const c10i_storage *storage = tensor->storage;
+    const c10l_tensor *base = tensor->base;
+    int64_t own_uses = 1 + (tensor->assigned != NULL);
+    if (base && base->storage == storage && c10l_use_count(base) == 1)
+        own_uses += 1 + (base->assigned != NULL);
+    return !storage->owner && c10l_use_count(storage) == own_uses;
 }
 
 /* The bytes from the start of the storage to the end of the last element. */
@@ -195,8 +268,18 @@ void c10i_tensor_assign(c10l_tensor *tensor, c10l_tensor *source) {
     tensor->strides = source->strides;
     tensor->ndim = source->ndim;
     tensor->numel = source->numel;
+    tensor->dtype = source->dtype;
+    c10l_tensor *old_base = tensor->base;
+    void *old_tangent = tensor->tangent;
+    tensor->tie = C10I_TIE_NONE;
+    tensor->base = NULL;
+    tensor->tangent = NULL;
     atomic_store(&source->storage->version, atomic_load(&old_storage->version));
     attach(tensor, c10l_retain(source->storage), source->offset, c10i_is_inference(tensor));
+    if (tensor->history)
+        tensor->keys |= C10L_KEY_BIT(C10L_KEY_AUTOGRAD);
+    c10l_release(old_base);
+    c10l_release(old_tangent);
     c10l_release(old_storage);
     c10l_release(old_source);
 }

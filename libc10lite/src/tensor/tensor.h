@@ -7,24 +7,37 @@
 
 #include <c10lite/tensor.h>
 
-/* Nothing here changes after creation, but through c10i_tensor_assign. Sizes and strides are never
+/* How a view stands to its base, for autograd. */
+typedef enum c10i_tie {
+    C10I_TIE_NONE,    /* it counts as no view */
+    C10I_TIE_TRACKED, /* it shares its base's history */
+    C10I_TIE_NO_GRAD, /* it was made with grad mode off */
+    C10I_TIE_OPAQUE,  /* a custom function made it, so its strides do not tell its derivative */
+} c10i_tie;
+
+/* Once others can see a tensor, `history` may be set, and the autograd bit of `keys` with it. The
+ * rest changes only in a write, which has the tensor to itself. Sizes and strides are never
  * negative, every element lies inside the storage, and the product of the sizes that are not 0
  * times the item size fits an int64_t. */
 struct c10l_tensor {
     c10i_object object;
-    c10l_keyset keys;
+    _Atomic c10l_keyset keys;
     c10l_dtype dtype;
     c10l_device device;
     int32_t ndim;
     bool contiguous;
     bool is_number; /* made by c10l_tensor_from_number */
+    uint8_t tie;    /* a c10i_tie */
     int64_t numel;
     int64_t offset; /* in elements, from the start of the storage */
     char *data;     /* the first element */
     c10i_storage *storage;
     int64_t *sizes; /* these two point into `dims`, or into those of `assigned` */
     int64_t *strides;
-    c10l_tensor *assigned; /* a reference to the last source of c10i_tensor_assign, or NULL */
+    c10l_tensor *assigned;   /* a reference to the last source of c10i_tensor_assign, or NULL */
+    c10l_tensor *base;       /* a reference to the tensor that this is a view of, or NULL */
+    _Atomic(void *) history; /* these two are objects of autograd/, or NULL */
+    void *tangent;           /* views inherit it */
     int64_t dims[];
 };
 
@@ -64,10 +77,42 @@ c10l_tensor *c10i_tensor_view_as(const c10l_tensor *base, const c10i_layout *lay
 /* The same as c10i_tensor_view for a layout from outside, which it checks. */
 c10l_tensor *c10i_tensor_view_checked(const c10l_tensor *base, const c10i_layout *layout);
 
-/* Gives `tensor` the storage and layout of `source`, which has its dtype and device and
- * which nobody else uses. It cannot fail. */
+/* The same as c10i_tensor_view_as, but autograd does not know the result to be a view. */
+c10l_tensor *c10i_tensor_over(const c10l_tensor *holder, const c10i_layout *layout,
+                              c10l_dtype dtype);
+
+/* The same with the tensor's own layout. */
+c10l_tensor *c10i_tensor_alias(const c10l_tensor *tensor);
+
+/* An alias with a version counter of its own. */
+c10l_tensor *c10i_tensor_twin(const c10l_tensor *tensor);
+
+/* The tensor's layout, dtype and device, with no storage. No op may get it. */
+c10l_tensor *c10i_layout_only(const c10l_tensor *tensor);
+
+/* Whether no other tensor or array can reach the tensor's memory. */
+bool c10i_owns_storage(const c10l_tensor *tensor);
+
+/* Gives `tensor` the storage, layout, dtype and device of `source`, which is no view and which
+ * nobody else uses. It cannot fail. */
 void c10i_tensor_assign(c10l_tensor *tensor, c10l_tensor *source);
 
 static inline bool c10i_is_inference(const c10l_tensor *tensor) {
     return (tensor->keys & C10L_KEY_BIT(C10L_KEY_INPLACE_OR_VIEW)) == 0;
+}
+
+/* The tensor whose history a view depends on, or NULL. */
+static inline c10l_tensor *c10i_base_of(const c10l_tensor *tensor) {
+    const bool is_view = tensor->tie != C10I_TIE_NONE && tensor->base->storage == tensor->storage;
+    return is_view ? tensor->base : NULL;
+}
+
+/* A base may gain the autograd key after its views were made. Relaxed: that key only leads a call
+ * to its kernel, which then takes a lock. */
+static inline c10l_keyset c10i_keys_of(const c10l_tensor *tensor) {
+    c10l_keyset keys = atomic_load_explicit(&tensor->keys, memory_order_relaxed);
+    if (tensor->tie != C10I_TIE_NONE)
+        keys |= atomic_load_explicit(&tensor->base->keys, memory_order_relaxed) &
+                C10L_KEY_BIT(C10L_KEY_AUTOGRAD);
+    return keys;
 }

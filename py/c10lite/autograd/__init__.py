@@ -1,4 +1,4 @@
-"""The calling thread's autograd flags."""
+"""Automatic differentiation. docs/autograd.md is the guide."""
 
 from .._grad_mode import (
     enable_grad,
@@ -10,9 +10,22 @@ from .._grad_mode import (
     set_grad_enabled,
     set_multithreading_enabled,
 )
+from .._graph import Node, backward, grad
+from . import forward_ad, function
+from ._gradcheck import GradcheckError, gradcheck, gradgradcheck
+from .function import Function
 
 __all__ = [
+    "Function",
+    "GradcheckError",
+    "Node",
+    "backward",
     "enable_grad",
+    "forward_ad",
+    "function",
+    "grad",
+    "gradcheck",
+    "gradgradcheck",
     "inference_mode",
     "is_forward_grad_enabled",
     "is_multithreading_enabled",

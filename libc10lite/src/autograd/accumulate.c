@@ -1,0 +1,93 @@
+/* Adding to a stored gradient. That runs ops, so it cannot hold a lock of the library; the threads
+ * that add to one tensor's gradient take turns through its history's `adder` instead. */
+#include "autograd/history.h"
+#include "base/lock.h"
+#include "base/os_thread.h"
+#include "ops/copy.h"
+#include "tensor/overlap.h"
+
+#include <c10lite/grad_mode.h>
+#include <c10lite/ops.h>
+
+/* `adder` is 0, or twice (the fork count plus 1), plus 1 if a thread may be asleep on it. A turn
+ * that was taken before a fork is over, since its thread is gone. */
+static void take_turn(c10i_history *history) {
+    const uint32_t taken = 2 * (c10i_fork_count() + 1);
+    uint32_t seen = 0;
+    /* Acquire: pairs with end_turn, so the last sum is seen whole. */
+    for (uint32_t mark = taken; !atomic_compare_exchange_strong_explicit(
+             &history->adder, &seen, mark, memory_order_acquire, memory_order_relaxed);
+         mark = taken + 1) {
+        if ((seen & ~1u) != taken)
+            continue;
+        if (seen & 1 || atomic_compare_exchange_strong(&history->adder, &seen, taken + 1))
+            c10i_futex_wait(&history->adder, taken + 1, C10I_FOREVER);
+        seen = 0;
+    }
+}
+
+static void end_turn(c10i_history *history) {
+    if (atomic_exchange_explicit(&history->adder, 0, memory_order_release) & 1)
+        c10i_futex_wake(&history->adder, 1);
+}
+
+bool c10i_is_sole_owner(const c10l_tensor *tensor) {
+    const bool is_alone = c10l_use_count(tensor) == 1 && c10i_owns_storage(tensor);
+    return is_alone && !(c10i_keys_of(tensor) & C10L_KEY_BIT(C10L_KEY_AUTOGRAD)) &&
+           !tensor->storage->read_only && !c10i_is_inference(tensor) && c10i_is_dense(tensor) &&
+           tensor->numel * c10i_item_size(tensor->dtype) == tensor->storage->bytes;
+}
+
+/* As in PyTorch, a first gradient gets the order of its tensor's dimensions. */
+static c10l_tensor *first_gradient(const c10i_node_output *output, c10l_tensor *grad,
+                                   bool may_keep) {
+    if (c10l_is_grad_enabled())
+        return c10l_clone(grad);
+    const bool has_order =
+        c10i_same_layout(grad, output->like) || (grad->contiguous && output->like->contiguous);
+    if (may_keep && has_order && c10i_is_sole_owner(grad))
+        return c10l_detach(grad);
+    c10l_tensor *copy = c10i_new_like(output->like, grad->dtype, grad->device);
+    return copy ? c10i_keep_if_ok(copy, c10l_copy_(copy, grad)) : NULL;
+}
+
+static c10l_tensor *sum_with(c10l_tensor *stored, c10l_tensor *grad) {
+    if (c10l_is_grad_enabled() || c10l_requires_grad(stored))
+        return c10l_add(stored, grad);
+    return c10l_add_(stored, grad) == C10L_OK ? c10l_retain(stored) : NULL;
+}
+
+static c10l_status add_in_turn(c10i_history *history, c10i_edge edge, c10l_tensor *grad,
+                               bool may_keep) {
+    c10i_lock(C10I_LOCK_AUTOGRAD);
+    const bool is_current = history->edge.node == edge.node && !history->is_paused;
+    c10l_tensor *stored = is_current ? c10l_retain(history->grad) : NULL;
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    if (!is_current)
+        return C10L_OK;
+
+    c10l_tensor *sum =
+        stored ? sum_with(stored, grad) : first_gradient(c10i_edge_output(edge), grad, may_keep);
+    c10l_release(stored);
+    C10I_TRY(c10i_status_of(sum));
+    c10i_lock(C10I_LOCK_AUTOGRAD);
+    c10l_tensor *old = history->grad;
+    history->grad = sum;
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    c10l_release(old);
+    return C10L_OK;
+}
+
+c10l_status c10i_accumulate(c10i_edge edge, c10l_tensor *grad, bool may_keep) {
+    c10i_lock(C10I_LOCK_AUTOGRAD);
+    c10l_weak *sink = c10i_edge_output(edge)->sink;
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    c10i_history *history = sink ? c10l_weak_lock(sink) : NULL;
+    if (!history)
+        return C10L_OK;
+    take_turn(history);
+    const c10l_status status = add_in_turn(history, edge, grad, may_keep);
+    end_turn(history);
+    c10l_release(history);
+    return status;
+}

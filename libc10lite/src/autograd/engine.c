@@ -1,0 +1,163 @@
+#include "autograd/engine.h"
+
+#include "autograd/history.h"
+#include "base/lock.h"
+#include "tensor/shape.h"
+
+#include <c10lite/grad_mode.h>
+#include <c10lite/ops.h>
+
+static c10l_tensor *sum_to_shape(c10l_tensor *grad, const c10l_tensor *like) {
+    if (!c10i_expands_to(like, grad->sizes, grad->ndim))
+        return c10i_fail_null(C10L_ERROR_RUNTIME,
+                              "a gradient of shape %s does not fit a tensor of shape %s",
+                              c10i_format_shape(grad).chars, c10i_format_shape(like).chars);
+    int64_t dims[C10L_MAX_DIMS];
+    int64_t count = 0;
+    const int32_t added = grad->ndim - like->ndim;
+    for (int32_t d = 0; d < grad->ndim; d++) {
+        if (grad->sizes[d] != (d < added ? 1 : like->sizes[d - added]))
+            dims[count++] = d;
+    }
+    if (count > 0)
+        grad = c10l_defer(c10l_sum_dims(grad, dims, count, true, C10L_DTYPE_AUTO));
+    return added == 0 ? grad : c10l_defer(c10l_reshape(grad, like->sizes, like->ndim));
+}
+
+/* A gradient with the shape, dtype and device of its tensor, borrowed or deferred. */
+static c10l_tensor *conform(c10l_tensor *grad, const c10l_tensor *like) {
+    if (grad && c10l_dtype_is_complex(grad->dtype) && !c10l_dtype_is_complex(like->dtype))
+        grad = c10l_defer(c10l_real(grad));
+    if (grad && !c10i_same_shape(grad, like))
+        grad = sum_to_shape(grad, like);
+    if (grad && (grad->dtype != like->dtype || grad->device != like->device))
+        grad = c10l_defer(c10l_to_device(grad, like->dtype, like->device, false));
+    return grad;
+}
+
+c10l_status c10i_add_to_slot(c10i_slot *slot, c10l_tensor *grad) {
+    if (!slot->grad) {
+        slot->grad = grad;
+        return C10L_OK;
+    }
+    c10l_tensor *first = slot->grad;
+    const bool may_write = !c10l_is_grad_enabled();
+    if (may_write && c10i_is_sole_owner(first))
+        slot->grad = c10l_add_(first, grad) == C10L_OK ? c10l_retain(first) : NULL;
+    else if (may_write && c10i_is_sole_owner(grad))
+        slot->grad = c10l_add_(grad, first) == C10L_OK ? c10l_retain(grad) : NULL;
+    else
+        slot->grad = c10l_add(first, grad);
+    c10l_release(first);
+    c10l_release(grad);
+    return c10i_status_of(slot->grad);
+}
+
+/* A new reference to the node's state. The node lets go of saved tensors here already, so that of
+ * two threads that race for them, one fails and neither sees them freed. */
+static c10l_status take_state(const c10i_engine *engine, c10l_node *node, void **state) {
+    c10i_lock(C10I_LOCK_AUTOGRAD);
+    const bool was_spent = node->is_spent;
+    *state = node->state;
+    node->is_spent |= node->is_one_shot && !engine->retains_graph;
+    if (node->is_spent)
+        node->state = NULL;
+    else
+        c10l_retain(*state);
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    if (was_spent)
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "cannot go backward through the graph a second time, since its saved "
+                         "tensors have been freed; pass retain_graph=True the first time");
+    return C10L_OK;
+}
+
+/* Leaves owned references in the step's `input_grads`, and C10L_NONE for the rest. */
+static c10l_status compute(void *state, const c10i_step *step) {
+    const c10l_node *node = step->node;
+    const c10l_guard scope = c10l_scope_begin();
+    c10l_status status = scope ? node->apply(state, step) : c10i_pending_failure();
+    for (int32_t i = 0; i < node->input_count; i++) {
+        c10l_tensor *grad = status == C10L_OK && step->wanted[i] ? step->input_grads[i] : C10L_NONE;
+        if (grad != C10L_NONE)
+            grad = conform(grad, c10i_edge_output(node->inputs[i])->like);
+        status = grad ? status : c10i_pending_failure();
+        step->input_grads[i] = grad ? c10l_retain(grad) : C10L_NONE;
+    }
+    if (scope)
+        c10l_guard_end(scope);
+    return status;
+}
+
+/* Frees the gradients of the outputs before it sums those of the inputs, which may be the same. */
+static c10l_status run_node(const c10i_engine *engine, c10l_node *node, c10i_slot *slots,
+                            void *state) {
+    const size_t inputs = (size_t)node->input_count;
+    const size_t outputs = (size_t)node->output_count;
+    c10l_tensor **grads = c10i_malloc((outputs + inputs) * sizeof(c10l_tensor *) + inputs);
+    C10I_TRY(c10i_status_of((void *)grads));
+    c10l_tensor **input_grads = grads + outputs;
+    bool *wanted = (bool *)(input_grads + inputs);
+    for (size_t i = 0; i < outputs; i++)
+        grads[i] = slots[i].grad ? slots[i].grad : C10L_NONE;
+    for (size_t i = 0; i < inputs; i++) {
+        input_grads[i] = C10L_NONE;
+        wanted[i] = c10i_schedule_slot(&engine->schedule, node->inputs[i]) != NULL;
+    }
+
+    c10l_status status = compute(state, &(c10i_step){node, grads, wanted, input_grads});
+    for (size_t i = 0; i < outputs; i++) {
+        if (engine->stores_gradients || !slots[i].is_target) {
+            c10l_release(slots[i].grad);
+            slots[i].grad = NULL;
+        }
+    }
+    for (size_t i = 0; i < inputs; i++) {
+        if (status != C10L_OK)
+            c10l_release(input_grads[i]);
+        else if (input_grads[i] != C10L_NONE)
+            status = c10i_add_to_slot(c10i_schedule_slot(&engine->schedule, node->inputs[i]),
+                                      input_grads[i]);
+    }
+    free((void *)grads);
+    return status;
+}
+
+static c10l_status run_task(const c10i_engine *engine, const c10i_task *task) {
+    c10l_node *node = task->node;
+    c10i_slot *slots = &engine->schedule.slots[task->first_slot];
+    const bool runs = task->must_run && node->apply;
+    bool has_gradient = false;
+    for (int32_t i = 0; i < node->output_count; i++) {
+        if (!slots[i].grad)
+            continue;
+        has_gradient = true;
+        C10I_TRY(c10i_run_hooks(&node->outputs[i], &slots[i].grad));
+        if (engine->stores_gradients)
+            C10I_TRY(c10i_accumulate((c10i_edge){node, i}, slots[i].grad, !runs));
+        if (engine->stores_gradients && !runs) {
+            c10l_release(slots[i].grad);
+            slots[i].grad = NULL;
+        }
+    }
+    if (!runs)
+        return C10L_OK;
+    void *state;
+    c10l_status status = take_state(engine, node, &state);
+    if (status == C10L_OK && has_gradient)
+        status = run_node(engine, node, slots, state);
+    c10l_release(state);
+    return status;
+}
+
+c10l_status c10i_engine_run(c10i_engine *engine) {
+    for (size_t i = 0; i < engine->schedule.count; i++) {
+        const c10i_task *task = &engine->schedule.tasks[i];
+        const c10l_status status = run_task(engine, task);
+        if (status != C10L_OK) {
+            c10i_error_add_context(task->node->name);
+            return status;
+        }
+    }
+    return C10L_OK;
+}

@@ -1,0 +1,55 @@
+#include "autograd/saved.h"
+
+#include "autograd/history.h"
+#include "autograd/tangent.h"
+#include "tensor/shape.h"
+
+#include <c10lite/grad_mode.h>
+#include <inttypes.h>
+
+/* Relaxed: the counter orders no data. */
+static int64_t version_of(const c10l_tensor *tensor) {
+    return atomic_load_explicit(&tensor->storage->version, memory_order_relaxed);
+}
+
+/* It keeps the tangent, for a backward within a dual level. */
+static c10l_tensor *alias_of(const c10l_tensor *tensor) {
+    c10l_tensor *alias = c10i_tensor_alias(tensor);
+    if (alias)
+        c10i_share_tangent(alias, tensor);
+    return alias;
+}
+
+c10l_status c10i_save(c10i_saved *saved, c10l_tensor *tensor) {
+    if (tensor == C10L_NONE || tensor->is_number) {
+        *saved = (c10i_saved){c10l_retain(tensor), -1};
+        return C10L_OK;
+    }
+    if (c10i_is_inference(tensor))
+        return c10l_fail(C10L_ERROR_RUNTIME, "an inference tensor cannot be saved for backward; "
+                                             "clone() it to get a normal tensor");
+    *saved = (c10i_saved){alias_of(tensor), version_of(tensor)};
+    return c10i_status_of(saved->alias);
+}
+
+void c10i_saved_accept_write(c10i_saved *saved) {
+    if (c10i_is_object(saved->alias) && saved->version >= 0)
+        saved->version = version_of(saved->alias);
+}
+
+c10l_tensor *c10i_restore(const c10i_saved *saved, c10i_edge edge, const char *name) {
+    c10l_tensor *alias = saved->alias;
+    if (saved->version < 0)
+        return alias;
+    if (version_of(alias) != saved->version)
+        return c10i_fail_null(C10L_ERROR_RUNTIME,
+                              "a tensor that the gradient needs has been modified by an inplace "
+                              "operation: '%s' (%s %s) was saved at version %" PRId64
+                              " and is now at version %" PRId64,
+                              name, c10l_dtype_name(alias->dtype), c10i_format_shape(alias).chars,
+                              saved->version, version_of(alias));
+    if (!edge.node || !c10l_is_grad_enabled())
+        return alias;
+    c10l_tensor *restored = c10l_defer(alias_of(alias));
+    return restored && c10i_set_history(restored, edge) == C10L_OK ? restored : NULL;
+}
