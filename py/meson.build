@@ -6,7 +6,13 @@ install_subdir(
   'c10lite',
   install_dir: python.get_install_dir(),
   install_tag: 'python-runtime',
-  exclude_directories: ['__pycache__', 'autograd/__pycache__', 'backends/__pycache__', 'nn/__pycache__', 'utils/__pycache__'],
+  exclude_directories: [
+    '__pycache__',
+    'autograd/__pycache__',
+    'backends/__pycache__',
+    'nn/__pycache__',
+    'utils/__pycache__',
+  ],
 )
 
 python_generated = [

@@ -120,7 +120,7 @@ TEST(every_kind_of_argument_survives_boxing) {
     CHECK_VALUES(MADE(c10l_full(INTS(1), &largest)), 0x1p64);
     CHECK_OK(c10l_fill_(x, C10L_TRUTH(true)));
     CHECK_VALUES(x, 1, 1, 1, 1, 1, 1);
-    CHECK_EQ(c10l_use_count(x), 1);
+    CHECK_EQ(c10l_use_count(x), 1 + 10); /* each of the views holds its base */
 }
 
 static c10l_status give_an_int(void *context, const c10l_op *op, c10l_keyset keys,
