@@ -1,6 +1,8 @@
 # The C tests are one program, run once for each file. It links the library's objects, so that it can
 # reach internal functions and intercept allocations.
 c_tests = [
+  'autograd/custom_function',
+  'autograd/engine',
   'base/cpu_count',
   'base/error',
   'base/object',

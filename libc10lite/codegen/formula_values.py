@@ -79,7 +79,8 @@ def converted(value: Value, wanted: str) -> str:
     if wanted == "Scalar":
         return as_scalar(value)
     if wanted == "int[]" and value.type == "int?":
-        return f"(c10l_ints){{{value.code}.present ? &{value.code}.value : NULL, {value.code}.present}}"
+        present = f"{value.code}.present"
+        return f"(c10l_ints){{{present} ? &{value.code}.value : NULL, {present}}}"
     if wanted == "int[]" and value.type == "int":
         return f"(c10l_ints){{(const int64_t[]){{{value.code}}}, 1}}"
     if wanted in ("int?", "float?"):

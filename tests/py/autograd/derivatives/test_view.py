@@ -7,7 +7,8 @@ from gradients import check_expression, expressions, variable
 @expressions(
     """x.view(6, 4); x.reshape(-1); x.mT.reshape(-1); x.flatten(1); x.unflatten(2, (2, 2));
     x.view_as(x.flatten()); x[:1].squeeze(); x[:1].squeeze((0, 1)); x.unsqueeze(-1); x[0].t(); x.T;
-    x.transpose(0, -1); x.permute(2, -3, 1); x.movedim((0, 1), (-1, 0)); x[:, :1].expand(2, 2, 3, 4);
+    x.transpose(0, -1); x.permute(2, -3, 1); x.movedim((0, 1), (-1, 0));
+    x[:, :1].expand(2, 2, 3, 4);
     x[0].expand_as(x); x[0].broadcast_to(x.shape); x.as_strided((3, 3), (2, 1), 5);
     x[:, :1].expand(2, 3, 4).as_strided((2, 2), (1, 12)); x.diagonal(1, 1, 2); x[1]; x[:, -1];
     x[..., 1::2]; x[:, 3:]; x.narrow(-1, 1, 2); x.unfold(2, 3, 1); x.unfold(2, 1, 3);
