@@ -52,7 +52,10 @@ derivative_families = [
   'copy',
   'index',
   'matmul',
+  'rearrange',
   'reduce',
+  'scatter',
+  'sort',
   'unary',
   'view',
 ]
@@ -79,6 +82,7 @@ kernel_sources = files(
   'src/cpu/division.c',
   'src/cpu/dropout.c',
   'src/cpu/elementwise.c',
+  'src/cpu/embedding.c',
   'src/cpu/extremum.c',
   'src/cpu/frames.c',
   'src/cpu/gemm.c',

@@ -11,6 +11,7 @@ c_tests = [
   'cpu/convolution',
   'cpu/division',
   'cpu/elementwise',
+  'cpu/embedding',
   'cpu/loss',
   'cpu/math',
   'cpu/matmul',

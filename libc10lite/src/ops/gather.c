@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-static c10l_status check_integers(const c10l_tensor *index, c10l_status failure) {
+c10l_status c10i_check_integer_indices(const c10l_tensor *index, c10l_status failure) {
     if (index->dtype == C10L_INT64 || index->dtype == C10L_INT32)
         return C10L_OK;
     return c10l_fail(failure, "indices must be int64 or int32, not %s",
@@ -12,7 +12,7 @@ static c10l_status check_integers(const c10l_tensor *index, c10l_status failure)
 }
 
 c10l_status c10i_check_index_tensor(const c10l_tensor *index) {
-    return c10i_is_mask_dtype(index->dtype) ? C10L_OK : check_integers(index, C10L_ERROR_INDEX);
+    return c10i_is_mask_dtype(index->dtype) ? C10L_OK : c10i_check_integer_indices(index, C10L_ERROR_INDEX);
 }
 
 c10l_status c10i_check_index_count(int64_t count, const c10l_tensor *source) {
@@ -129,7 +129,7 @@ c10l_status c10i_describe_index(c10i_gather *gather, const c10l_tensor *source,
         const c10l_tensor *index = indices.items[dim];
         if (index == C10L_NONE)
             continue;
-        C10I_TRY(check_integers(index, C10L_ERROR_INDEX));
+        C10I_TRY(c10i_check_integer_indices(index, C10L_ERROR_INDEX));
         C10I_TRY(broadcast_index(gather, index));
         add_index(gather, index, dim);
     }
@@ -144,7 +144,7 @@ c10l_status c10i_describe_index_select(c10i_gather *gather, const c10l_tensor *s
     if (index->ndim > 1)
         return c10l_fail(C10L_ERROR_INDEX, "index must be a vector, but has shape %s",
                          c10i_format_shape(index).chars);
-    C10I_TRY(check_integers(index, C10L_ERROR_RUNTIME));
+    C10I_TRY(c10i_check_integer_indices(index, C10L_ERROR_RUNTIME));
     if (source->ndim > 0)
         C10I_TRY(c10i_broadcast(&gather->index_shape, &index->numel, 1));
     else if (index->numel != 1)
@@ -163,7 +163,7 @@ c10l_status c10i_describe_gather(c10i_gather *gather, const c10l_tensor *source,
     gather->shape = gather->index_shape;
     if (index->numel == 0) /* as in PyTorch, it may have any dtype and shape */
         return C10L_OK;
-    C10I_TRY(check_integers(index, C10L_ERROR_RUNTIME));
+    C10I_TRY(c10i_check_integer_indices(index, C10L_ERROR_RUNTIME));
     if (c10i_max(index->ndim, 1) != c10i_max(source->ndim, 1))
         return c10l_fail(C10L_ERROR_RUNTIME,
                          "index of shape %s must have as many dimensions as self of shape %s",
@@ -185,7 +185,7 @@ c10l_status c10i_describe_embedding(c10i_gather *gather, const c10l_tensor *weig
     if (weight->ndim != 2)
         return c10l_fail(C10L_ERROR_RUNTIME, "weight must be a matrix, but has shape %s",
                          c10i_format_shape(weight).chars);
-    C10I_TRY(check_integers(input, C10L_ERROR_RUNTIME));
+    C10I_TRY(c10i_check_integer_indices(input, C10L_ERROR_RUNTIME));
     C10I_TRY(broadcast_index(gather, input));
     add_index(gather, input, 0);
     return lay_out_result(gather);

@@ -59,6 +59,9 @@ static inline bool c10i_is_mask_dtype(c10l_dtype dtype) {
     return dtype == C10L_BOOL || dtype == C10L_UINT8;
 }
 
+/* Refuses, with that kind of error, a tensor that is neither int64 nor int32. */
+c10l_status c10i_check_integer_indices(const c10l_tensor *index, c10l_status failure);
+
 /* Refuses a tensor that is neither indices nor a mask. */
 c10l_status c10i_check_index_tensor(const c10l_tensor *index);
 
