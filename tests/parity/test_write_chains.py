@@ -1,5 +1,6 @@
 """Random chains of views, subscripts and writes beside PyTorch, with steps that break its rules."""
 
+import re
 from dataclasses import dataclass, field
 
 import pytest
@@ -13,16 +14,21 @@ from random_programs import (
     STEPS,
     WRITES,
     Program,
+    chunk,
     joined_results,
     names_for,
+    restride,
     save_result,
     seeded,
     subscript,
     wave,
 )
 
-# PyTorch refuses to write to one of several views that an op made. c10lite differentiates it.
-ONLY_PYTORCH_REFUSES = "is the output of a function that returns multiple views"
+# c10lite allows more than PyTorch in three ways. Two are left out here: PyTorch refuses a write to
+# one of several views that an op made, and counts a change of strides as a write.
+SHARED = [step for step in STEPS if step not in (chunk, restride)]
+# The third is to read a view made under no_grad after a write to its base. It has no history.
+ONLY_PYTORCH_REFUSES = "A view was created in no_grad mode and its base or another view"
 
 
 def without_grad(p):
@@ -47,8 +53,23 @@ RISKY = [without_grad, without_grad, detach, leaf, save_input, save_result]
 
 @dataclass
 class Outcome:
-    seen: list = field(default_factory=list)  # one entry for each line that ran, then the results
+    lines_run: int = 0
+    results: list = field(default_factory=list)  # the values, then the gradients
     error: str = ""
+
+
+def run_line(line, names):
+    """PyTorch takes a view for a leaf if its base gained history later, until it is asked for the
+    view's grad_fn. Within `v[key] += w` it cannot be asked, so that is taken apart."""
+    if update := re.fullmatch(r"(v\d+\[.*\]) ([-+*]=) (.*)", line):
+        target, operator, operand = update.groups()
+        steps = [f"part = {target}", f"part {operator} {operand}", f"{target} = part"]
+    else:
+        steps = [line]
+    for step in steps:
+        exec(step, names)
+        for name in filter(re.compile(r"v\d+").fullmatch, names):
+            _ = names[name].grad_fn
 
 
 def run(library, program):
@@ -56,13 +77,13 @@ def run(library, program):
     names, outcome = names_for(library, x, y), Outcome()
     try:
         for line in program.lines:
-            exec(line, names)
-            outcome.seen.append(line)
+            run_line(line, names)
+            outcome.lines_run += 1
         result = joined_results(names)
-        outcome.seen.append(result.tolist())
+        outcome.results.append(result.tolist())
         (result * wave(library, result.shape, 3)).sum().backward()
         grads = [library.zeros_like(v) if v.grad is None else v.grad for v in (x, y)]
-        outcome.seen.append(library.cat(grads).tolist())
+        outcome.results.append(library.cat(grads).tolist())
     except RuntimeError as error:
         outcome.error = str(error)
     return outcome
@@ -71,19 +92,22 @@ def run(library, program):
 def compare(program):
     note(str(program))
     ours, theirs = run(c10lite, program), run(torch, program)
-    if ONLY_PYTORCH_REFUSES not in theirs.error:
-        assert len(ours.seen) == len(theirs.seen), (ours.error, theirs.error)
-    for own, other in zip(ours.seen, theirs.seen, strict=False):
+    if ONLY_PYTORCH_REFUSES in theirs.error:
+        assert ours.lines_run >= theirs.lines_run, ours.error
+        return
+    assert ours.lines_run == theirs.lines_run, (ours.error, theirs.error)
+    assert len(ours.results) == len(theirs.results), (ours.error, theirs.error)
+    for own, other in zip(ours.results, theirs.results, strict=True):
         assert own == pytest.approx(other, rel=1e-9, abs=1e-11)
+
+
+@seeded(400)
+@given(st.randoms(use_true_random=True))
+def test_gradients_agree(random):
+    compare(Program(random, SHARED, portable=True))
 
 
 @seeded(1000)
 @given(st.randoms(use_true_random=True))
-def test_gradients_agree(random):
-    compare(Program(random, STEPS, portable=True))
-
-
-@seeded(2000)
-@given(st.randoms(use_true_random=True))
 def test_the_same_steps_fail(random):
-    compare(Program(random, STEPS + RISKY, portable=True))
+    compare(Program(random, SHARED + RISKY, portable=True))

@@ -184,11 +184,19 @@ def new_base(p):
 
 
 def read(p):
-    return f"{p.new} = {p.v}[{p.key(is_advanced=True)}]"
+    """PyTorch may lay out the result differently, which decides whether a reshape copies."""
+    return f"{p.new} = {p.v}[{p.key(is_advanced=True)}]" + ".contiguous()" * p.portable
 
 
 def read_expanded(p):
     return f"{p.new} = {p.v}.expand({[2, *p.shape]}) * constant({[2, *p.shape]}, 1)"
+
+
+def watch(p):
+    """A view whose elements share memory. No step starts from it, but it sees later writes."""
+    has_windows = p.shape and p.shape[-1] > 2 and p.chance(0.5)
+    call = "unfold(-1, 2, 1)" if has_windows else f"expand({[2, *p.shape]})"
+    return f"view{len(p.lines)} = {p.v}.{call}"
 
 
 def assign(p):
@@ -232,9 +240,9 @@ def scatter(p):
 
 def save_result(p):
     """Backward fails if a later step writes to the same memory."""
-    return f"{p.v}.{p.random.choice(['exp_', 'tanh_', 'sigmoid_'])}()"
+    return 0 not in p.shape and f"{p.v}.{p.random.choice(['exp_', 'tanh_', 'sigmoid_'])}()"
 
 
 VIEWS = [subscript, subscript, permute, reshape, diagonal, unfold, chunk, restride]
 WRITES = [assign, assign, update, combine, combine, modify, index_add, scatter]
-STEPS = [*VIEWS, *WRITES, new_base, read, read_expanded]
+STEPS = [*VIEWS, *WRITES, new_base, read, read_expanded, watch]

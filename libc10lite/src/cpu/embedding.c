@@ -8,6 +8,7 @@
 
 #include <c10lite/guard.h>
 #include <inttypes.h>
+#include <string.h>
 
 enum { STRIP = 512 /* columns */, NO_POSITION = -1 };
 
@@ -61,8 +62,7 @@ static void sum_floats(const row_sums *job, int64_t row, int64_t column, int64_t
     _Alignas(C10I_CACHE_LINE) float sums[STRIP];
     float stage[STRIP];
     const int64_t whole = length / VEC_LANES * VEC_LANES;
-    for (int64_t i = 0; i < length; i += VEC_LANES)
-        vec_store(sums + i, vec_splat(0));
+    memset(sums, 0, (size_t)c10i_round_up(length, VEC_LANES) * sizeof *sums);
     int64_t terms = 0;
     for (int64_t at = job->first[row]; at != NO_POSITION; at = job->next[at], terms++) {
         const float *values = c10i_read_floats(job->grad, at * job->width + column, length, stage);

@@ -12,7 +12,8 @@ c10l_status c10i_check_integer_indices(const c10l_tensor *index, c10l_status fai
 }
 
 c10l_status c10i_check_index_tensor(const c10l_tensor *index) {
-    return c10i_is_mask_dtype(index->dtype) ? C10L_OK : c10i_check_integer_indices(index, C10L_ERROR_INDEX);
+    return c10i_is_mask_dtype(index->dtype) ? C10L_OK
+                                            : c10i_check_integer_indices(index, C10L_ERROR_INDEX);
 }
 
 c10l_status c10i_check_index_count(int64_t count, const c10l_tensor *source) {

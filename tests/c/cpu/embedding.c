@@ -49,7 +49,7 @@ static void check_sums(problem p, double rounding) {
 TEST(embedding_backward_sums_rows) {
     const c10l_dtype dtypes[] = {C10L_FLOAT64, C10L_FLOAT32, C10L_FLOAT16, C10L_BFLOAT16};
     const double roundings[] = {0x1p-53, 0x1p-24, 0x1p-11, 0x1p-8};
-    const int64_t sizes[][3] = {{1, 1, 1},    {9, 40, 15},  {9, 4, 16},    {30, 4, 17},
+    const int64_t sizes[][3] = {{1, 1, 1},    {9, 40, 15},  {9, 4, 16},     {30, 4, 17},
                                 {20, 3, 512}, {20, 3, 513}, {1021, 7, 131}, {131, 5, 1027}};
     for (int d = 0; d < COUNT_OF(dtypes); d++) {
         for (int s = 0; s < COUNT_OF(sizes); s++) {
@@ -116,7 +116,7 @@ static c10l_tensor *gradient_through_writes(void *context) {
     y = c10l_defer(c10l_roll(y, INTS(1)));
     y = c10l_defer(c10l_sum(c10l_defer(c10l_pad(y, INTS(1, 1)))));
     c10l_tensor_list *grads = y ? c10l_defer(c10l_gradients(&y, NULL, 1, &x, 1, 0)) : NULL;
-    return grads ? c10l_retain(c10l_tensor_list_get(grads, 0)) : NULL;
+    return grads ? c10l_tensor_list_get(grads, 0) : NULL;
 }
 
 TEST(gradients_through_indices_survive_allocation_failures) {

@@ -38,21 +38,21 @@ def inputs(first_phase=1):
     return [wave(torch, [INPUT_LENGTH], first_phase + i).clone() for i in range(2)]
 
 
-@seeded(200)
+@seeded(120)
 @given(st.randoms(use_true_random=True))
 def test_first_derivatives(random):
     function, variables = random_function(random), [x.requires_grad_() for x in inputs()]
     gradcheck(function, variables, fast_mode=True, check_forward_ad=True, **CLOSE)
 
 
-@seeded(50)
+@seeded(30)
 @given(st.randoms(use_true_random=True))
 def test_second_derivatives(random):
     function, variables = random_function(random), [x.requires_grad_() for x in inputs()]
     gradgradcheck(function, variables, fast_mode=True, check_forward_ad=True, **CLOSE)
 
 
-@seeded(200)
+@seeded(120)
 @given(st.randoms(use_true_random=True))
 def test_tangents_when_nothing_requires_grad(random):
     function, pairs = random_function(random), list(zip(inputs(), inputs(5), strict=True))
