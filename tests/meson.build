@@ -13,6 +13,7 @@ c_tests = [
   'cpu/convolution',
   'cpu/division',
   'cpu/elementwise',
+  'cpu/embedding',
   'cpu/loss',
   'cpu/math',
   'cpu/matmul',
