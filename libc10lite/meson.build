@@ -49,9 +49,11 @@ derivative_families = [
   'activation',
   'binary',
   'complex',
+  'convolution',
   'copy',
   'index',
   'matmul',
+  'pooling',
   'reduce',
   'unary',
   'view',
@@ -74,6 +76,8 @@ kernel_sources = files(
   'src/cpu/compare.c',
   'src/cpu/complex.c',
   'src/cpu/convolution.c',
+  'src/cpu/convolution_backward_input.c',
+  'src/cpu/convolution_backward_weight.c',
   'src/cpu/copy.c',
   'src/cpu/distances.c',
   'src/cpu/division.c',
@@ -121,6 +125,7 @@ kernel_sources = files(
 # The kernels of rows with `vectorized = false`, compiled once, beside the portable ones.
 scalar_kernel_sources = files(
   'src/cpu/bincount.c',
+  'src/cpu/pooling_backward.c',
   'src/cpu/pooling_scalar.c',
 )
 

@@ -1,6 +1,6 @@
 /* The kernel of conv2d. A task computes one block of outputs for some of a group's filters. It is a
  * matrix product, filters by taps by outputs, whose right side is read from frames. */
-#include "ops/convolution.h"
+#include "cpu/convolution.h"
 
 #include "base/memory.h"
 #include "cpu/cast.h"
@@ -179,13 +179,13 @@ static int64_t lay_out_scratch(convolution *job) {
     return job->sums_offset + job->filters_per_task * columns * c10i_item_size(frames->dtype);
 }
 
-static c10l_status convolve(convolution *job, const c10l_conv2d_args *args) {
+static c10l_status convolve(convolution *job, const c10i_correlation *of) {
     enum { FILTERS_PER_LOAD = 8 }; /* as many multiply-adds take as long as loading an input */
     const c10i_frames *frames = &job->frames;
-    job->weight = c10i_contiguous_as(args->weight, frames->input_dtype);
+    job->weight = c10i_contiguous_as(of->weight, frames->input_dtype);
     C10I_TRY(c10i_status_of(job->weight));
     choose_method(job);
-    job->bias = c10i_contiguous_as(args->bias, frames->dtype);
+    job->bias = c10i_contiguous_as(of->bias, frames->dtype);
     C10I_TRY(c10i_status_of(job->bias));
     const int64_t taps = c10i_tap_count(&frames->window);
     if (job->method == ON_FRAMES) {
@@ -206,19 +206,25 @@ static c10l_status convolve(convolution *job, const c10l_conv2d_args *args) {
     return c10i_run_tasks(&tasks, threads);
 }
 
-c10l_status c10i_cpu_conv2d(const c10l_plan *plan, const c10l_conv2d_args *args) {
+c10l_status c10i_correlate(c10l_tensor *output, const c10i_correlation *of) {
+    const c10l_plan plan = {.device = output->device, .output_count = 1, .outputs = {output}};
     convolution job = {
-        .frames = {.input_dtype = plan->dtype},
-        .groups = args->groups,
-        .channels = args->weight->sizes[1],
-        .filters = args->weight->sizes[0] / args->groups,
+        .frames = {.window = of->window, .input_dtype = output->dtype},
+        .groups = of->groups,
+        .channels = of->weight->sizes[1],
+        .filters = of->weight->sizes[0] / of->groups,
     };
-    C10I_TRY(c10i_convolution_window(&job.frames.window, args, 2));
-    c10l_status status = c10i_planar_begin(&job.planar, plan, args->input);
+    c10l_status status = c10i_planar_begin(&job.planar, &plan, of->input);
     if (status == C10L_OK)
-        status = convolve(&job, args);
+        status = convolve(&job, of);
     free(job.tap_offsets);
     c10l_release(job.bias);
     c10l_release(job.weight);
-    return c10i_planar_end(&job.planar, plan, status);
+    return c10i_planar_end(&job.planar, &plan, status);
+}
+
+c10l_status c10i_cpu_conv2d(const c10l_plan *plan, const c10l_conv2d_args *args) {
+    c10i_correlation correlation = {args->input, args->weight, args->bias, args->groups};
+    C10I_TRY(c10i_convolution_window(&correlation.window, args, 2));
+    return c10i_correlate(plan->outputs[0], &correlation);
 }

@@ -2,10 +2,6 @@
 
 #include "cpu/gemm_paths.h"
 
-static int64_t greatest_common_divisor(int64_t a, int64_t b) {
-    return b == 0 ? a : greatest_common_divisor(b, a % b);
-}
-
 /* Cuts an axis into blocks of about equal size, in whole multiples if `most` allows. */
 static c10i_frame_axis plan_axis(const c10i_axis *axis, int64_t most, int64_t multiple,
                                  bool may_share) {
@@ -14,7 +10,7 @@ static c10i_frame_axis plan_axis(const c10i_axis *axis, int64_t most, int64_t mu
         c10i_min(c10i_round_up(even_share, multiple), c10i_min(most, axis->outputs));
     c10i_frame_axis plan = {outputs, c10i_ceil_div(axis->outputs, outputs), axis->kernel, 0,
                             outputs};
-    const int64_t common = greatest_common_divisor(axis->stride, axis->dilation);
+    const int64_t common = c10i_common_divisor(axis->stride, axis->dilation);
     if (may_share && axis->stride / common < axis->kernel && axis->dilation / common < outputs) {
         plan.phases = axis->stride / common;
         plan.shift = axis->dilation / common;

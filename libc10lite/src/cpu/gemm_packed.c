@@ -43,7 +43,8 @@ VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is
     const int64_t sums_stride = tile->sums_stride;
     VEC_UNROLL
     for (int64_t i = 0; i < rows; i++) {
-        a_rows[i] = tile->a.data + i * tile->a.stride;
+        const bool has_offsets = !is_whole_and_packed && tile->a_offsets;
+        a_rows[i] = tile->a.data + (has_offsets ? tile->a_offsets[i] : i * tile->a.stride);
         VEC_UNROLL
         for (int64_t j = 0; j < regs; j++)
             terms[i][j] = reg_splat(0);

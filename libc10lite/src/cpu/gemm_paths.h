@@ -121,8 +121,9 @@ typedef struct c10i_tile {
     int64_t depth;
     int64_t columns;
     c10i_float_rows a;
+    const int64_t *a_offsets; /* if set, where each row of a starts, in place of its stride */
     c10i_float_rows b;        /* read in whole registers */
-    const int64_t *b_offsets; /* if set, where each row of b starts, in place of its stride */
+    const int64_t *b_offsets; /* the same for b */
     float alpha;
     c10i_float_rows start;
     float *sums;

@@ -170,9 +170,10 @@ static c10l_status pool(const c10l_plan *plan, const c10i_pooling *pooling) {
     return c10i_planar_end(&planar, plan, status);
 }
 
-c10l_status c10i_cpu_max_pool2d(const c10l_plan *plan, const c10l_max_pool2d_args *args) {
+c10l_status c10i_cpu_max_pool2d_values(const c10l_plan *plan,
+                                       const c10l_max_pool2d_values_args *args) {
     c10i_pooling pooling;
-    C10I_TRY(c10i_describe_max_pool2d(&pooling, args));
+    C10I_TRY(c10i_describe_max_pool2d_values(&pooling, args));
     return pool(plan, &pooling);
 }
 

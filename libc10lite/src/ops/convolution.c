@@ -69,14 +69,42 @@ c10l_status c10i_convolution_window(c10i_window *window, const c10l_conv2d_args 
 }
 
 /* As in PyTorch, an input with no channels gives an output with none. */
+static int64_t output_channels(const c10l_conv2d_args *args) {
+    return channels_of(args->input, 2) > 0 ? args->weight->sizes[0] : 0;
+}
+
 c10l_status c10i_conv2d_shape(c10i_planner *planner, c10l_conv2d_args *args) {
     const c10l_tensor *input = args->input;
     c10i_window window = {0};
     C10I_TRY(c10i_convolution_window(&window, args, 2));
-    const int64_t filters = channels_of(input, 2) > 0 ? args->weight->sizes[0] : 0;
     planner->plan.dtype = input->dtype;
-    return c10i_declare_planes(planner, input, filters, &window, input->dtype,
+    return c10i_declare_planes(planner, input, output_channels(args), &window, input->dtype,
                                c10i_is_channels_last(input) || c10i_is_channels_last(args->weight));
+}
+
+static c10l_status check_gradient(const c10l_tensor *grad_output, const c10l_conv2d_args *forward) {
+    c10i_window window = {0};
+    C10I_TRY(c10i_convolution_window(&window, forward, 2));
+    C10I_TRY(check_dtype("grad_output", grad_output, forward->input->dtype));
+    return c10i_check_grad_output(grad_output, forward->input, output_channels(forward), &window);
+}
+
+c10l_status c10i_conv2d_backward_input_shape(c10i_planner *planner,
+                                             c10l_conv2d_backward_input_args *args) {
+    const bool channels_last =
+        c10i_is_channels_last(args->grad_output) || c10i_is_channels_last(args->weight);
+    C10I_TRY(c10i_declare_gradient(planner, args->input_size, args->weight->dtype, channels_last));
+    const c10l_conv2d_args forward = c10i_forward_of_input_gradient(&planner->plan, args);
+    return check_gradient(args->grad_output, &forward);
+}
+
+c10l_status c10i_conv2d_backward_weight_shape(c10i_planner *planner,
+                                              c10l_conv2d_backward_weight_args *args) {
+    const bool channels_last =
+        c10i_is_channels_last(args->grad_output) || c10i_is_channels_last(args->input);
+    C10I_TRY(c10i_declare_gradient(planner, args->weight_size, args->input->dtype, channels_last));
+    const c10l_conv2d_args forward = c10i_forward_of_weight_gradient(&planner->plan, args);
+    return check_gradient(args->grad_output, &forward);
 }
 
 static c10l_tensor *as_one_row(c10l_tensor *tensor) {
@@ -97,7 +125,7 @@ c10l_tensor *c10i_conv1d_composite(c10l_conv1d_args *args) {
     c10l_tensor *weight = as_one_row(args->weight);
     c10l_tensor *rows = c10l_conv2d_with(input, weight, args->bias, args->stride.items, 1, padding,
                                          2, args->dilation.items, 1, args->groups);
-    c10l_tensor *result = c10l_select(rows, -2, 0);
+    c10l_tensor *result = c10l_squeeze_dims(rows, (const int64_t[]){-2}, 1);
     c10l_release(rows);
     c10l_release(weight);
     c10l_release(input);

@@ -2,6 +2,7 @@
 
 #include "ops/elementwise.h"
 
+#include <c10lite/autograd.h>
 #include <inttypes.h>
 
 static c10l_status check_padding(const c10i_axis *axis) {
@@ -31,7 +32,7 @@ static c10l_status read_window(c10i_pooling *pooling, c10i_window_options option
     return c10i_count_windows(&pooling->window, ceil_mode);
 }
 
-c10l_status c10i_describe_max_pool2d(c10i_pooling *pooling, const c10l_max_pool2d_args *args) {
+static c10l_status describe_max_pool2d(c10i_pooling *pooling, const c10l_max_pool2d_args *args) {
     *pooling = (c10i_pooling){C10I_POOL_MAX, args->self};
     const c10i_window_options options = {args->kernel_size, args->stride, args->padding,
                                          args->dilation};
@@ -43,7 +44,14 @@ c10l_status c10i_describe_max_pool2d_indices(c10i_pooling *pooling,
                                              const c10l_max_pool2d_indices_args *args) {
     const c10l_max_pool2d_args same = {args->self,    args->kernel_size, args->stride,
                                        args->padding, args->dilation,    args->ceil_mode};
-    return c10i_describe_max_pool2d(pooling, &same);
+    return describe_max_pool2d(pooling, &same);
+}
+
+c10l_status c10i_describe_max_pool2d_values(c10i_pooling *pooling,
+                                            const c10l_max_pool2d_values_args *args) {
+    const c10l_max_pool2d_args same = {args->self,    args->kernel_size, args->stride,
+                                       args->padding, args->dilation,    args->ceil_mode};
+    return describe_max_pool2d(pooling, &same);
 }
 
 c10l_status c10i_describe_avg_pool2d(c10i_pooling *pooling, const c10l_avg_pool2d_args *args) {
@@ -90,9 +98,31 @@ static c10l_status declare(c10i_planner *planner, const c10i_pooling *pooling, c
                                dtype, c10i_is_channels_last(input));
 }
 
-c10l_status c10i_max_pool2d_shape(c10i_planner *planner, c10l_max_pool2d_args *args) {
+c10l_tensor *c10i_max_pool2d_composite(c10l_max_pool2d_args *args) {
     c10i_pooling pooling;
-    C10I_TRY(c10i_describe_max_pool2d(&pooling, args));
+    if (describe_max_pool2d(&pooling, args) != C10L_OK)
+        return NULL;
+    const c10l_ints kernel = args->kernel_size;
+    const c10l_ints stride = args->stride;
+    const c10l_ints padding = args->padding;
+    const c10l_ints dilation = args->dilation;
+    if (!c10l_is_differentiated(args->self))
+        return c10l_max_pool2d_values(args->self, kernel.items, kernel.count, stride.items,
+                                      stride.count, padding.items, padding.count, dilation.items,
+                                      dilation.count, args->ceil_mode);
+    c10l_tensor *values = NULL;
+    c10l_tensor *indices = NULL;
+    if (c10l_max_pool2d_indices(args->self, kernel.items, kernel.count, stride.items, stride.count,
+                                padding.items, padding.count, dilation.items, dilation.count,
+                                args->ceil_mode, &values, &indices) != C10L_OK)
+        return NULL;
+    c10l_release(indices);
+    return values;
+}
+
+c10l_status c10i_max_pool2d_values_shape(c10i_planner *planner, c10l_max_pool2d_values_args *args) {
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_max_pool2d_values(&pooling, args));
     return declare(planner, &pooling, args->self->dtype);
 }
 
@@ -135,4 +165,61 @@ c10l_tensor *c10i_adaptive_avg_pool2d_composite(c10l_adaptive_avg_pool2d_args *a
         return c10l_adaptive_avg_pool2d_uneven(self, size.items, size.count);
     const int64_t kernel_size[] = {down->size / down->outputs, across->size / across->outputs};
     return c10l_avg_pool2d(self, kernel_size, 2);
+}
+
+static c10l_status check_gradient(const c10l_tensor *grad_output, const c10i_pooling *pooling) {
+    const c10l_tensor *input = pooling->input;
+    return c10i_check_grad_output(grad_output, input, input->sizes[input->ndim - 3],
+                                  &pooling->window);
+}
+
+c10l_status c10i_describe_avg_pool2d_backward(c10i_pooling *pooling, c10l_tensor *grad_input,
+                                              const c10l_avg_pool2d_backward_args *args) {
+    const c10l_avg_pool2d_args forward = {
+        grad_input,      args->kernel_size,       args->stride,          args->padding,
+        args->ceil_mode, args->count_include_pad, args->divisor_override};
+    C10I_TRY(c10i_describe_avg_pool2d(pooling, &forward));
+    return check_gradient(args->grad_output, pooling);
+}
+
+c10l_status c10i_describe_adaptive_pool_backward(c10i_pooling *pooling, c10l_tensor *grad_input,
+                                                 const c10l_tensor *grad_output) {
+    C10I_TRY(c10i_check_planes(grad_output, 2));
+    const c10l_ints output_size = {grad_output->sizes + grad_output->ndim - 2, 2};
+    C10I_TRY(c10i_describe_adaptive_pool(pooling, grad_input, output_size));
+    return check_gradient(grad_output, pooling);
+}
+
+c10l_status c10i_max_pool2d_backward_shape(c10i_planner *planner,
+                                           c10l_max_pool2d_backward_args *args) {
+    const c10l_tensor *grad_output = args->grad_output;
+    const c10l_tensor *indices = args->indices;
+    if (indices->dtype != C10L_INT64 || !c10i_same_shape(indices, grad_output))
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "expected int64 indices of shape %s, but got %s of shape %s",
+                         c10i_format_shape(grad_output).chars, c10l_dtype_name(indices->dtype),
+                         c10i_format_shape(indices).chars);
+    C10I_TRY(c10i_declare_gradient(planner, args->input_size, grad_output->dtype,
+                                   c10i_is_channels_last(indices)));
+    /* As in adaptive pooling, the planes may have any two sizes. */
+    c10i_pooling pooling;
+    return c10i_describe_adaptive_pool_backward(&pooling, planner->plan.outputs[0], grad_output);
+}
+
+c10l_status c10i_avg_pool2d_backward_shape(c10i_planner *planner,
+                                           c10l_avg_pool2d_backward_args *args) {
+    const c10l_tensor *grad_output = args->grad_output;
+    C10I_TRY(c10i_declare_gradient(planner, args->input_size, grad_output->dtype,
+                                   c10i_is_channels_last(grad_output)));
+    c10i_pooling pooling;
+    return c10i_describe_avg_pool2d_backward(&pooling, planner->plan.outputs[0], args);
+}
+
+c10l_status c10i_adaptive_avg_pool2d_backward_shape(c10i_planner *planner,
+                                                    c10l_adaptive_avg_pool2d_backward_args *args) {
+    const c10l_tensor *grad_output = args->grad_output;
+    C10I_TRY(c10i_declare_gradient(planner, args->input_size, grad_output->dtype,
+                                   c10i_is_channels_last(grad_output)));
+    c10i_pooling pooling;
+    return c10i_describe_adaptive_pool_backward(&pooling, planner->plan.outputs[0], grad_output);
 }

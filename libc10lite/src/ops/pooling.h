@@ -17,12 +17,19 @@ typedef struct c10i_pooling {
 } c10i_pooling;
 
 /* Each checks the arguments of its op, and describes it. */
-c10l_status c10i_describe_max_pool2d(c10i_pooling *pooling, const c10l_max_pool2d_args *args);
+c10l_status c10i_describe_max_pool2d_values(c10i_pooling *pooling,
+                                            const c10l_max_pool2d_values_args *args);
 c10l_status c10i_describe_max_pool2d_indices(c10i_pooling *pooling,
                                              const c10l_max_pool2d_indices_args *args);
 c10l_status c10i_describe_avg_pool2d(c10i_pooling *pooling, const c10l_avg_pool2d_args *args);
 c10l_status c10i_describe_adaptive_pool(c10i_pooling *pooling, c10l_tensor *input,
                                         c10l_ints output_size);
+
+/* The same for a backward op. Its output, `grad_input`, stands for the input. */
+c10l_status c10i_describe_avg_pool2d_backward(c10i_pooling *pooling, c10l_tensor *grad_input,
+                                              const c10l_avg_pool2d_backward_args *args);
+c10l_status c10i_describe_adaptive_pool_backward(c10i_pooling *pooling, c10l_tensor *grad_input,
+                                                 const c10l_tensor *grad_output);
 
 /* What one output reads along an axis: `count` inputs, `step` apart. */
 typedef struct c10i_pooled {

@@ -1,8 +1,11 @@
 #include "ops/window.h"
 
+#include "ops/elementwise.h"
+
 #include <inttypes.h>
 
 static const int64_t longest_axis = INT64_MAX / 8;
+static const int8_t channels_last_order[] = {1, 3, 2, 0};
 
 c10l_status c10i_check_planes(const c10l_tensor *input, int axes) {
     if (input->ndim == axes + 1 || input->ndim == axes + 2)
@@ -98,5 +101,26 @@ c10l_status c10i_declare_planes(c10i_planner *planner, const c10l_tensor *input,
         return c10i_declare_uncast_output(planner, sizes + 1, 3, dtype);
     if (!channels_last)
         return c10i_declare_uncast_output(planner, sizes, 4, dtype);
-    return c10i_declare_ordered_output(planner, sizes, 4, (const int8_t[]){1, 3, 2, 0}, dtype);
+    return c10i_declare_ordered_output(planner, sizes, 4, channels_last_order, dtype);
+}
+
+c10l_status c10i_declare_gradient(c10i_planner *planner, c10l_ints sizes, c10l_dtype dtype,
+                                  bool channels_last) {
+    C10I_TRY(c10i_require_dtype(dtype, C10I_FLOATS));
+    planner->plan.dtype = dtype;
+    if (channels_last && sizes.count == 4)
+        return c10i_declare_ordered_output(planner, sizes.items, 4, channels_last_order, dtype);
+    return c10i_declare_uncast_output(planner, sizes.items, sizes.count, dtype);
+}
+
+c10l_status c10i_check_grad_output(const c10l_tensor *grad_output, const c10l_tensor *input,
+                                   int64_t channels, const c10i_window *window) {
+    const int64_t batched[] = {input->sizes[0], channels, window->down.outputs,
+                               window->across.outputs};
+    const int64_t *sizes = batched + 4 - input->ndim;
+    if (c10i_has_shape(grad_output, sizes, input->ndim))
+        return C10L_OK;
+    return c10l_fail(C10L_ERROR_RUNTIME, "expected grad_output to have shape %s, but got %s",
+                     c10i_format_ints(sizes, input->ndim).chars,
+                     c10i_format_shape(grad_output).chars);
 }

@@ -44,9 +44,22 @@ bool c10i_is_channels_last(const c10l_tensor *tensor);
 c10l_status c10i_declare_planes(c10i_planner *planner, const c10l_tensor *input, int64_t channels,
                                 const c10i_window *window, c10l_dtype dtype, bool channels_last);
 
+/* For a backward op: declares the gradient of an operand of these sizes, which can then stand for
+ * that operand in the checks of the forward op. */
+c10l_status c10i_declare_gradient(c10i_planner *planner, c10l_ints sizes, c10l_dtype dtype,
+                                  bool channels_last);
+
+/* Fails unless `grad_output` has the shape that c10i_declare_planes gives. */
+c10l_status c10i_check_grad_output(const c10l_tensor *grad_output, const c10l_tensor *input,
+                                   int64_t channels, const c10i_window *window);
+
 /* From the first tap to the last. */
 static inline int64_t c10i_reach(const c10i_axis *axis) {
     return (axis->kernel - 1) * axis->dilation;
+}
+
+static inline int64_t c10i_common_divisor(int64_t a, int64_t b) {
+    return b == 0 ? a : c10i_common_divisor(b, a % b);
 }
 
 static inline int64_t c10i_tap_position(const c10i_axis *axis, int64_t output, int64_t tap) {

@@ -1,0 +1,54 @@
+import pytest
+
+import c10lite as torch
+from c10lite.nn import functional as F
+from gradients import check_derivatives, check_expression, expressions, variable
+
+
+@expressions(
+    """F.conv2d(x, w, b); F.conv2d(x[0], w, b, padding=1); F.conv2d(x, w, stride=2, padding=(2, 1));
+    F.conv2d(x, w, stride=(1, 3), dilation=(1, 2)); F.conv2d(x, w, None, 2, 2, 2);
+    F.conv2d(x, w[:, :1], b, groups=2); F.conv2d(x, w[:2, :1], padding=1, groups=2);
+    F.conv2d(x, w[..., :1, :1], stride=2); F.conv2d(x, w, padding='valid');
+    F.conv2d(x, w, b, padding='same', dilation=2); F.conv2d(x, w, padding='same');
+    F.conv2d(x.contiguous(memory_format=torch.channels_last), w, b); F.conv2d(x.mT, w.mT).sum();
+    F.conv1d(x[:, :, 0], w[..., 0], b, stride=2, padding=1);
+    F.conv1d(x[0, :, 0], w[:, :1, 0], b, dilation=2, groups=2);
+    F.conv1d(x[:, :, 0], w[..., 0], padding='same'); F.conv1d(x[:, :, 0], w[:, :, 0], padding='same')"""
+)
+def test_against_finite_differences(expression):
+    x, w, b = variable(2, 2, 4, 5), variable(4, 2, 3, 2, seed=1), variable(4, seed=2)
+    check_expression(expression, x=x, w=w, b=b)
+
+
+def test_third_derivatives():
+    def gradients(x, w):
+        loss = F.conv2d(x, w, stride=2, padding=1).sin().sum()
+        return torch.autograd.grad(loss, (x, w), create_graph=True)
+
+    check_derivatives(gradients, variable(1, 2, 3, 4), variable(2, 2, 2, 3, seed=1))
+
+
+@pytest.mark.parametrize(("batch", "channels"), [(0, 2), (2, 0)])
+def test_an_empty_input_gives_zeros(batch, channels):
+    operands = variable(batch, channels, 4, 4), variable(3, channels, 2, 2), variable(3)
+    F.conv2d(*operands).sum().backward()
+    for operand in operands:
+        assert torch.equal(operand.grad, torch.zeros_like(operand))
+
+
+def test_channels_last_goes_through_backward():
+    x, w = variable(2, 3, 5, 5), variable(4, 3, 2, 2, seed=1)
+    last = x.contiguous(memory_format=torch.channels_last)
+    (grad,) = torch.autograd.grad(F.conv2d(last, w).square().sum(), last)
+    assert grad.stride() == last.stride()
+
+
+def test_only_the_other_operand_is_saved():
+    x, w = variable(1, 2, 3, 3).clone(), variable(2, 2, 2, 2).detach()
+    y = F.conv2d(x, w).sum()
+    x.zero_()
+    y.backward(retain_graph=True)
+    w.zero_()
+    with pytest.raises(RuntimeError, match="ConvolutionBackward0"):
+        y.backward()
