@@ -60,8 +60,9 @@ void c10i_gemm_indirect(const c10i_gemm *gemm, const int64_t *offsets, c10i_matr
     _Alignas(C10I_CACHE_LINE) float starts[TILE_ROWS * TILE_COLUMNS];
     c10i_tile tile = {.columns = gemm->columns, .alpha = 1, .sums_stride = gemm->sums_stride};
     tile.b.data = (const float *)gemm->b.data;
-    for (int64_t row = 0; row < gemm->rows; row += TILE_ROWS) {
-        tile.rows = c10i_min(TILE_ROWS, gemm->rows - row);
+    for (int64_t row = 0; row < gemm->rows; row += tile.rows) {
+        /* Tiles of even height, since a thin one cannot keep the arithmetic units busy. */
+        tile.rows = c10i_ceil_div(gemm->rows - row, c10i_ceil_div(gemm->rows - row, TILE_ROWS));
         tile.sums = (float *)gemm->sums + row * gemm->sums_stride;
         for (int64_t i = 0; firsts && i < tile.rows; i++) {
             for (int64_t j = 0; j < TILE_COLUMNS; j += REG_LANES)

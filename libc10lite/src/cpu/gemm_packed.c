@@ -52,8 +52,14 @@ VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is
     if (is_whole_and_packed) {
         add_panel(terms, a_rows, tile);
     } else if (tile->b_offsets) {
-        for (int64_t k = 0; k < tile->depth; k++)
+        /* The processor cannot foresee rows that lie wherever a table says. */
+        enum { ROWS_AHEAD = 16 };
+        for (int64_t k = 0; k < tile->depth; k++) {
+            if (k < tile->depth - ROWS_AHEAD)
+                __builtin_prefetch(tile->b.data + tile->b_offsets[k + ROWS_AHEAD] +
+                                   regs * REG_LANES / 2);
             add_outer_product(terms, a_rows, tile->b.data + tile->b_offsets[k], k, rows, regs);
+        }
     } else {
         for (int64_t k = 0; k < tile->depth; k++) {
             c10i_prefetch(tile->ahead + (uintptr_t)k * tile->ahead_step);

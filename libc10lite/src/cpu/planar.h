@@ -16,13 +16,14 @@ static inline c10l_status c10i_planar_begin(c10i_planar *planar, const c10l_plan
                                             c10l_tensor *input) {
     *planar = (c10i_planar){c10i_contiguous_as(input, input->dtype)};
     C10I_TRY(c10i_status_of(planar->input));
-    for (int32_t i = 0; i < plan->output_count; i++) {
+    int32_t i = 0;
+    do {
         c10l_tensor *output = plan->outputs[i];
         planar->outputs[i] = output->contiguous ? c10l_retain(output)
                                                 : c10i_tensor_new(output->sizes, output->ndim,
                                                                   output->dtype, plan->device);
         C10I_TRY(c10i_status_of(planar->outputs[i]));
-    }
+    } while (++i < plan->output_count);
     return C10L_OK;
 }
 

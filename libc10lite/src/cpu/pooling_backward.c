@@ -1,4 +1,5 @@
 /* The gradients of pooling. A task is one plane, so windows may overlap. */
+#include "base/memory.h"
 #include "cpu/cast.h"
 #include "cpu/planar.h"
 #include "cpu/tasks.h"
@@ -15,6 +16,7 @@ typedef struct spreading {
     c10i_planar planar;     /* its input is grad_output */
     const int64_t *indices; /* for max pooling, of whose window only the sizes are set */
     _Atomic int64_t *bad_index;
+    c10i_pooled *columns; /* for an average: what each column of outputs reads */
 } spreading;
 
 /* One plane of each, in float32 or float64. */
@@ -49,12 +51,13 @@ C10I_INLINE void add_at_indices(planes at, const spreading *job, int64_t plane) 
     }
 }
 
-C10I_INLINE void add_over_windows(planes at, const c10i_pooling *pooling) {
+C10I_INLINE void add_over_windows(planes at, const spreading *job) {
+    const c10i_pooling *pooling = &job->pooling;
     const c10i_window *window = &pooling->window;
-    for (int64_t column = 0; column < window->across.outputs; column++) {
-        const c10i_pooled across = c10i_pooled_along(pooling, &window->across, column);
-        for (int64_t row = 0; row < window->down.outputs; row++) {
-            const c10i_pooled down = c10i_pooled_along(pooling, &window->down, row);
+    for (int64_t row = 0; row < window->down.outputs; row++) {
+        const c10i_pooled down = c10i_pooled_along(pooling, &window->down, row);
+        for (int64_t column = 0; column < window->across.outputs; column++) {
+            const c10i_pooled across = job->columns[column];
             const double share = grad_at(at, row * window->across.outputs + column) /
                                  c10i_pooling_divisor(pooling, down, across);
             for (int64_t i = down.first; i < down.first + down.count; i++) {
@@ -72,7 +75,7 @@ C10I_INLINE void spread_as(planes at, const spreading *job, int64_t plane) {
     if (job->indices)
         add_at_indices(at, job, plane);
     else
-        add_over_windows(at, &job->pooling);
+        add_over_windows(at, job);
 }
 
 static bool is_half(c10l_dtype dtype) {
@@ -139,11 +142,24 @@ c10l_status c10i_cpu_max_pool2d_backward(const c10l_plan *plan,
                      (int64_t)bad_index, c10i_inputs_per_plane(&job.pooling.window));
 }
 
+static c10l_status spread_averages(const c10l_plan *plan, spreading *job,
+                                   c10l_tensor *grad_output) {
+    const c10i_axis *across = &job->pooling.window.across;
+    const int64_t count = grad_output->numel > 0 ? across->outputs : 0;
+    job->columns = c10i_calloc((size_t)count + 1, sizeof *job->columns);
+    C10I_TRY(c10i_status_of(job->columns));
+    for (int64_t column = 0; column < count; column++)
+        job->columns[column] = c10i_pooled_along(&job->pooling, across, column);
+    const c10l_status status = spread(plan, job, grad_output);
+    free(job->columns);
+    return status;
+}
+
 c10l_status c10i_cpu_avg_pool2d_backward(const c10l_plan *plan,
                                          const c10l_avg_pool2d_backward_args *args) {
     spreading job = {0};
     C10I_TRY(c10i_describe_avg_pool2d_backward(&job.pooling, plan->outputs[0], args));
-    return spread(plan, &job, args->grad_output);
+    return spread_averages(plan, &job, args->grad_output);
 }
 
 c10l_status
@@ -152,5 +168,5 @@ c10i_cpu_adaptive_avg_pool2d_backward(const c10l_plan *plan,
     spreading job = {0};
     C10I_TRY(
         c10i_describe_adaptive_pool_backward(&job.pooling, plan->outputs[0], args->grad_output));
-    return spread(plan, &job, args->grad_output);
+    return spread_averages(plan, &job, args->grad_output);
 }

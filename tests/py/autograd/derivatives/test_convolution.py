@@ -14,7 +14,8 @@ from gradients import check_derivatives, check_expression, expressions, variable
     F.conv2d(x.contiguous(memory_format=torch.channels_last), w, b); F.conv2d(x.mT, w.mT).sum();
     F.conv1d(x[:, :, 0], w[..., 0], b, stride=2, padding=1);
     F.conv1d(x[0, :, 0], w[:, :1, 0], b, dilation=2, groups=2);
-    F.conv1d(x[:, :, 0], w[..., 0], padding='same'); F.conv1d(x[:, :, 0], w[:, :, 0], padding='same')"""
+    F.conv1d(x[:, :, 0], w[..., 0], padding='same');
+    F.conv1d(x[:, :, 0], w[:, :, 0], padding='same')"""
 )
 def test_against_finite_differences(expression):
     x, w, b = variable(2, 2, 4, 5), variable(4, 2, 3, 2, seed=1), variable(4, seed=2)
