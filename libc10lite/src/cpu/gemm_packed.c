@@ -43,7 +43,8 @@ VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is
     const int64_t sums_stride = tile->sums_stride;
     VEC_UNROLL
     for (int64_t i = 0; i < rows; i++) {
-        a_rows[i] = tile->a.data + i * tile->a.stride;
+        const bool has_offsets = !is_whole_and_packed && tile->a_offsets;
+        a_rows[i] = tile->a.data + (has_offsets ? tile->a_offsets[i] : i * tile->a.stride);
         VEC_UNROLL
         for (int64_t j = 0; j < regs; j++)
             terms[i][j] = reg_splat(0);
@@ -51,8 +52,14 @@ VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is
     if (is_whole_and_packed) {
         add_panel(terms, a_rows, tile);
     } else if (tile->b_offsets) {
-        for (int64_t k = 0; k < tile->depth; k++)
+        /* The processor cannot foresee rows that lie wherever a table says. */
+        enum { ROWS_AHEAD = 16 };
+        for (int64_t k = 0; k < tile->depth; k++) {
+            if (k < tile->depth - ROWS_AHEAD)
+                __builtin_prefetch(tile->b.data + tile->b_offsets[k + ROWS_AHEAD] +
+                                   regs * REG_LANES / 2);
             add_outer_product(terms, a_rows, tile->b.data + tile->b_offsets[k], k, rows, regs);
+        }
     } else {
         for (int64_t k = 0; k < tile->depth; k++) {
             c10i_prefetch(tile->ahead + (uintptr_t)k * tile->ahead_step);
