@@ -47,6 +47,7 @@ op_families = [
 # that those call, if any, in NAME.c beside it.
 derivative_families = [
   'activation',
+  'attention',
   'binary',
   'complex',
   'copy',
@@ -62,6 +63,8 @@ kernel_sources = files(
   'src/cpu/activation.c',
   'src/cpu/add_clamp.c',
   'src/cpu/attention.c',
+  'src/cpu/attention_backward.c',
+  'src/cpu/attention_scores.c',
   'src/cpu/binary.c',
   'src/cpu/block.c',
   'src/cpu/cast.c',

@@ -5,6 +5,7 @@ c_tests = [
   'base/error',
   'base/object',
   'cpu/attention',
+  'cpu/attention_backward',
   'cpu/cast',
   'cpu/cdist',
   'cpu/complex',

@@ -80,6 +80,24 @@ def test_strided_inputs():
     check([q.swapaxes(1, 2), k.swapaxes(2, 3), v[..., ::2], (mask > 0).T], is_causal=True)
 
 
+@pytest.mark.parametrize("dtype", TOLERANCES)
+@pytest.mark.parametrize(
+    ("order", "strides"),
+    [
+        ((0, 1, 2, 3), (60, 20, 5, 1)),
+        ((0, 2, 1, 3), (60, 5, 15, 1)),
+        ((2, 0, 1, 3), (15, 5, 30, 1)),
+        ((3, 1, 0, 2), (20, 40, 5, 1)),
+    ],
+)
+def test_the_output_follows_the_order_of_the_query(dtype, order, strides):
+    q, k, v = inputs((2, 3, 4, 8), (2, 3, 6, 8), (2, 3, 6, 5), dtype=dtype)
+    q = q.transpose(order).copy().transpose(np.argsort(order))
+    check([q, k, v])
+    assert attention(*map(torch.from_numpy, (q, k, v))).stride() == strides
+    assert attention(*map(torch.from_numpy, (q, np.stack([k, k]), v))).stride() == (120, *strides)
+
+
 def test_large_scores_do_not_overflow():
     keys = np.arange(800, dtype=np.float32)[:, None]
     check([np.array([[200], [-200]], np.float32), keys, keys])
