@@ -18,7 +18,7 @@ def holes(*shape):
 
 
 @expressions(
-    """attend(q, k, v); attend(q, k, v, is_causal=True); attend(k, q, q, is_causal=True, scale=-0.7);
+    """attend(q, k, v); attend(q, k, v, is_causal=True); attend(k, q, q, is_causal=True, scale=-2);
     attend(q, q, q); attend(q, k, v, holes); attend(q, k, v, holes, is_causal=True);
     attend(q, k, v, bias); attend(q, k, v, bias[0]); attend(q, k, v, bias[:, :1]);
     attend(q, k, v, bias[0, 0]); attend(q, k, v, bias.masked_fill(~holes, -float('inf')));
