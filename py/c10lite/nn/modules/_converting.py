@@ -1,0 +1,111 @@
+"""The methods that give a module's tensors another dtype, device or memory format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Self, TypeVar
+
+from ... import _device, _dtype, _ops, _options
+from ..._arguments import DeviceLike
+from ..._conversions import _read_positional
+from ..._dtype import BY_NAME
+from ..._grad_mode import no_grad
+from ..._tensor import Tensor
+from ..parameter import Parameter
+from ._members import BUFFERS, PARAMETERS, Members, members
+
+_Module = TypeVar("_Module", bound="Converting")
+
+
+def _convert(module: _Module, convert: Callable[[Tensor], Tensor], recurse: bool = True) -> _Module:
+    places = [
+        (owner, name, tensor)
+        for owner in (module.modules() if recurse else [module])
+        for name, tensor in members(owner, PARAMETERS) + members(owner, BUFFERS)
+    ]
+    tensors = {id(tensor): tensor for _, _, tensor in places}
+    buffers = {key: convert(t) for key, t in tensors.items() if not isinstance(t, Parameter)}
+    with no_grad():
+        parameters = [
+            (p, convert(p), None if p.grad is None else convert(p.grad))
+            for p in tensors.values()
+            if isinstance(p, Parameter)
+        ]
+    for parameter, data, grad in parameters:
+        if data is not parameter:
+            parameter.data = data
+            parameter.grad = grad
+    for owner, name, tensor in places:
+        vars(owner)[name] = buffers.get(id(tensor), tensor)
+    return module
+
+
+def _cast_floats(module: _Module, name: str) -> _Module:
+    return _convert(module, lambda t: t.to(BY_NAME[name]) if t.is_floating_point() else t)
+
+
+class Converting(Members):
+    """Each method changes the module in place, and changes nothing if a tensor fails to convert.
+
+    A Parameter stays the same object, with its ties and its gradient, so an optimizer that holds it
+    goes on working. A buffer is replaced, since its tensor may be the caller's.
+    """
+
+    def modules(self) -> Iterator[Members]:
+        raise NotImplementedError
+
+    def to(
+        self,
+        *targets: _dtype.dtype | DeviceLike | Tensor | None,
+        dtype: _dtype.dtype | None = None,
+        device: DeviceLike | None = None,
+        non_blocking: bool = False,
+        memory_format: _options.memory_format | None = None,
+    ) -> Self:
+        """to(dtype), to(device), to(device, dtype) or to(tensor).
+
+        Integer and bool tensors keep their dtype. The format is for tensors of 4 or 5 dimensions.
+        """
+        given = _read_positional(targets) if targets else {}
+        if "copy" in given:
+            raise TypeError("to: a module is changed in place, so it takes no argument 'copy'")
+        for name, value in (("dtype", dtype), ("device", device)):
+            if value is not None and name in given:
+                raise TypeError(f"to: got argument {name!r} twice")
+        dtype, device = given.get("dtype", dtype), given.get("device", device)
+        non_blocking = given.get("non_blocking", non_blocking)
+        if device is not None:
+            device = _device.device(device)
+        if dtype is not None:
+            dtype = _dtype.as_dtype(dtype)
+            if not (dtype.is_floating_point or dtype.is_complex):
+                raise TypeError(f"to: a module takes a floating or complex dtype, not {dtype}")
+
+        def convert(tensor: Tensor) -> Tensor:
+            return tensor.to(
+                dtype=dtype if tensor.is_floating_point() or tensor.is_complex() else None,
+                device=device,
+                non_blocking=non_blocking,
+                memory_format=memory_format if tensor.ndim in (4, 5) else None,
+            )
+
+        return _convert(self, convert)
+
+    def to_empty(self, *, device: DeviceLike | None, recurse: bool = True) -> Self:
+        """Gives the tensors memory on the device, with no values set."""
+        return _convert(self, lambda tensor: _ops.empty_like(tensor, device=device), recurse)
+
+    def cpu(self) -> Self:
+        return self.to("cpu")
+
+    def half(self) -> Self:
+        return _cast_floats(self, "float16")
+
+    def bfloat16(self) -> Self:
+        return _cast_floats(self, "bfloat16")
+
+    def float(self) -> Self:
+        return _cast_floats(self, "float32")
+
+    def double(self) -> Self:
+        return _cast_floats(self, "float64")

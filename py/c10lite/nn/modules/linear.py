@@ -1,0 +1,53 @@
+"""Linear and Identity."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..._arguments import DeviceLike
+from ..._dtype import dtype as DType
+from ..._tensor import Tensor
+from .. import functional as F
+from ..parameter import Parameter
+from ._weights import add_weights, reset_by_fan_in
+from .module import Module, describe
+
+
+class Identity(Module):
+    """Returns its input. It ignores its arguments, so that it can stand in for any layer."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__()
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input
+
+
+class Linear(Module):
+    """input @ weight.T + bias, over the last dimension."""
+
+    weight: Parameter
+    bias: Parameter  # or None, which every use would then have to rule out for mypy
+
+    def __init__(
+        self,
+        in_features: int,
+        out_features: int,
+        bias: bool = True,
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        super().__init__()
+        self.in_features, self.out_features = in_features, out_features
+        shape = (out_features, in_features)
+        add_weights(self, device, dtype, weight=shape, bias=shape[:1] if bias else None)
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        reset_by_fan_in(self.weight, self.bias)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.linear(input, self.weight, self.bias)
+
+    def extra_repr(self) -> str:
+        return f"{describe(self, 'in_features', 'out_features')}, bias={self.bias is not None}"
