@@ -1,9 +1,33 @@
-"""Building blocks of neural networks."""
+"""Building blocks of neural networks.
+
+All but `functional` is imported on first use, which keeps `import c10lite` fast.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
 
 from . import functional as functional
-from . import init as init
-from . import modules as modules
-from . import parameter as parameter
-from . import utils as utils
-from .modules import *  # noqa: F403
-from .parameter import Parameter as Parameter
+
+if TYPE_CHECKING:
+    from . import init as init
+    from . import modules as modules
+    from . import parameter as parameter
+    from . import utils as utils
+    from .modules import *  # noqa: F403
+    from .parameter import Parameter as Parameter
+else:
+    _SUBMODULES = ("functional", "init", "modules", "parameter", "utils")
+
+    def __getattr__(name: str) -> object:
+        if name in _SUBMODULES:
+            return _import_module(f".{name}", __name__)
+        layers = _import_module(".modules", __name__)
+        classes = {each: getattr(layers, each) for each in layers.__all__}
+        classes["Parameter"] = _import_module(".parameter", __name__).Parameter
+        globals().update(classes, __all__=[*classes, *_SUBMODULES])
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__")]

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 
 from .. import _ops
-from .._dtype import BY_NAME
+from .._dtype import BY_NAME, promote_types
 from .._generator import Generator
 from .._grad_mode import no_grad
 from .._tensor import Tensor
@@ -89,11 +89,11 @@ def _accepted(propose: Callable[[int], Tensor], count: int) -> Tensor:
     while count:
         parts.append(propose(count))
         count -= len(parts[-1])
-    return _ops.cat(parts)
+    return parts[0] if len(parts) == 1 else _ops.cat(parts)
 
 
-def _truncated_normal(count: int, low: float, high: float, generator: Generator | None) -> Tensor:
-    """Standard normal numbers between the bounds."""
+def _truncated_normal(like: Tensor, low: float, high: float, generator: Generator | None) -> Tensor:
+    """Standard normal numbers between the bounds, as many as `like` has."""
     peak = min(max(0.0, low), high)
     # Further from the peak than this, the density is below exp(-25) of that at the peak.
     reach = 50 / (math.hypot(peak, math.sqrt(50)) + abs(peak))
@@ -102,8 +102,9 @@ def _truncated_normal(count: int, low: float, high: float, generator: Generator 
         return _ops.empty(n, dtype=BY_NAME["float64"])
 
     def from_normal(n: int) -> Tensor:
-        z = empty(n).normal_(generator=generator)
-        return z[(z >= low) & (z <= high)]
+        z = _ops.randn(n, dtype=promote_types(like.dtype, BY_NAME["float32"]), generator=generator)
+        inside = (z >= low) & (z <= high)
+        return z if inside.all() else z[inside]
 
     def from_uniform(n: int) -> Tensor:
         step = empty(n).uniform_(
@@ -113,7 +114,7 @@ def _truncated_normal(count: int, low: float, high: float, generator: Generator 
         return step[empty(n).uniform_(generator=generator) < density] + peak
 
     mass = (math.erf(high / math.sqrt(2)) - math.erf(low / math.sqrt(2))) / 2
-    return _accepted(from_normal if mass > 0.25 else from_uniform, count)
+    return _accepted(from_normal if mass > 0.25 else from_uniform, like.numel())
 
 
 def trunc_normal_(
@@ -134,7 +135,7 @@ def trunc_normal_(
         raise RuntimeError(f"trunc_normal_: expected a floating-point tensor, not {tensor.dtype}")
     if tensor.is_meta or not tensor.numel():
         return tensor
-    values = _truncated_normal(tensor.numel(), low, high, generator)
+    values = _truncated_normal(tensor, low, high, generator)
     with no_grad():
         return tensor.copy_(values.mul_(std).add_(mean).clamp_(a, b).view(tensor.shape))
 

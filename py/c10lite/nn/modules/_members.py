@@ -58,10 +58,14 @@ def _store(module: Members, kind: str, name: str, value: object) -> None:
     attributes[name] = value
 
 
-def register(module: Members, kind: str, name: str, value: object) -> None:
+def check_free(module: Members, kind: str, name: str, value: object) -> None:
     check(module, kind, name, value)
     if name in vars(module) and _kind_of(module, name) != kind:
         raise KeyError(f"attribute {name!r} already exists, and is no {_NOUNS[kind]}")
+
+
+def register(module: Members, kind: str, name: str, value: object) -> None:
+    check_free(module, kind, name, value)
     _store(module, kind, name, value)
 
 

@@ -8,7 +8,7 @@ from collections import OrderedDict
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from typing import Any, Self, overload
 
-from ._members import MODULES, check
+from ._members import MODULES, check, check_free
 from .module import Module
 
 
@@ -197,6 +197,6 @@ class ModuleDict(Module):
     ) -> None:
         named = dict(modules)
         for key, module in named.items():
-            check(self, MODULES, key, module)
+            check_free(self, MODULES, key, module)
         for key, module in named.items():
             self[key] = module
