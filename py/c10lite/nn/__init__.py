@@ -24,7 +24,8 @@ else:
         layers = _import_module(".modules", __name__)
         classes = {each: getattr(layers, each) for each in layers.__all__}
         classes["Parameter"] = _import_module(".parameter", __name__).Parameter
-        globals().update(classes, __all__=[*classes, *_SUBMODULES])
+        for each, value in {**classes, "__all__": [*classes, *_SUBMODULES]}.items():
+            globals().setdefault(each, value)  # a class that the user has replaced stays so
         if name not in globals():
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return globals()[name]
