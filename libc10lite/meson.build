@@ -26,6 +26,7 @@ op_families = [
   'matmul',
   'nonzero',
   'normalize',
+  'optimizer',
   'pooling',
   'power',
   'random',
@@ -97,6 +98,7 @@ kernel_sources = files(
   'src/cpu/math.c',
   'src/cpu/matmul.c',
   'src/cpu/nonzero.c',
+  'src/cpu/optimizer.c',
   'src/cpu/order.c',
   'src/cpu/philox.c',
   'src/cpu/picks.c',
@@ -115,6 +117,7 @@ kernel_sources = files(
   'src/cpu/sum.c',
   'src/cpu/triangle.c',
   'src/cpu/unary.c',
+  'src/cpu/update.c',
   'src/cpu/variance.c',
 )
 

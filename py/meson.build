@@ -11,6 +11,7 @@ install_subdir(
     'autograd/__pycache__',
     'backends/__pycache__',
     'nn/__pycache__',
+    'optim/__pycache__',
     'utils/__pycache__',
   ],
 )

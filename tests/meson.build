@@ -15,6 +15,7 @@ c_tests = [
   'cpu/math',
   'cpu/matmul',
   'cpu/normalize',
+  'cpu/optimizer',
   'cpu/pooling',
   'cpu/power',
   'cpu/random',

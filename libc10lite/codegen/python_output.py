@@ -91,7 +91,7 @@ def signature(row: Row, op: Op, extra_keywords: list[Keyword], last: str = "") -
     def declare(param: Param) -> str:
         default = python_default(param, renamed_params(op))
         text = annotation(row, param)
-        text = "Tensor" if param.written else text
+        text = "Tensor" if param.written and not param.optional else text
         return f"{python_name(param)}: {text}" + f" = {default}" * (default is not None)
 
     keywords = [declare(param) for param in op.params if param.keyword_only]
@@ -112,15 +112,18 @@ def result_annotation(row: Row) -> str:
 
 def call(row: Row, op: Op) -> list[str]:
     """The statements that call one form of an op and return its result."""
-    written = [python_name(param) for param in op.params if param.written]
     ordered = sorted(op.params, key=lambda param: not param.written)
     arguments = ", ".join(
-        f"{python_name(param)}._handle" if param.written else conversion(row, param)
+        f"{python_name(param)}._handle"
+        if param.written and not param.optional
+        else conversion(row, param)
         for param in ordered
     )
     function = f"lib.{full_function_name(row, op)}"
-    if written:
-        result = written[0] if len(written) == 1 else f"{result_class(row)}({', '.join(written)})"
+    if op.writes:
+        by_alias = {param.alias: python_name(param) for param in op.params if param.written}
+        names = ", ".join(by_alias[result.alias] for result in op.results)
+        result = names if len(op.results) == 1 else f"{result_class(row)}({names})"
         return [f"if {function}({arguments}):", "    raise take_error()", f"return {result}"]
     if len(op.results) > 1:
         wrapped = f"wrap_results({len(op.results)}, {function}, {arguments})"

@@ -13,6 +13,7 @@ from . import dispatch as dispatch
 from . import library as library
 from . import nn as nn
 from . import ops as ops
+from . import optim as optim
 from . import profiler as profiler
 from . import random as random
 from . import return_types as return_types

@@ -45,7 +45,8 @@ typedef struct c10l_iter {
 /* A kernel is called only if some output has elements. An elementwise kernel walks `iter`, whose
  * operands may have any dtype and layout. Any other gets contiguous outputs that overlap no input,
  * but for one that updates part of `self`, such as scatter. Its output may have any layout, and is
- * either `self`, which may overlap the other inputs, or is to be filled from `self` first. */
+ * either `self`, which may overlap the other inputs, or is to be filled from `self` first. The
+ * outputs of an optimizer's step are the written arguments that are present, in any layout. */
 typedef struct c10l_plan {
     c10l_device device;
     c10l_dtype dtype;        /* what the inputs are converted to */

@@ -71,7 +71,7 @@ c10l_status c10i_declare_uncast_output(c10i_planner *planner, const int64_t *siz
 
 c10l_status c10i_declare_update(c10i_planner *planner, const c10l_tensor *self) {
     c10l_plan *plan = &planner->plan;
-    c10l_tensor *target = planner->targets[0];
+    c10l_tensor *target = planner->targets[plan->output_count];
     if (target == self) {
         C10I_TRY(c10i_check_writable(target, false));
         return add_output(plan, target);

@@ -1,0 +1,117 @@
+"""Adam."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from .._dtype import BY_NAME, get_default_dtype
+from .._ops import adam_step_, fill_, full, zeros_like
+from .._tensor import Tensor
+from ._fused import FusedOptimizer, Update, check_buffer, non_negative, number
+from .optimizer import ParamsT
+
+__all__ = ["Adam"]
+
+
+class Adam(FusedOptimizer):
+    """Steps by the running mean of the gradients, over the root of that of their squares.
+
+    `foreach`, `fused` and `capturable` change nothing: a step is always fused.
+    """
+
+    _later_options: ClassVar[dict[str, Any]] = {
+        **FusedOptimizer._later_options,
+        "amsgrad": False,
+        "capturable": False,
+        "decoupled_weight_decay": False,
+    }
+
+    def __init__(
+        self,
+        params: ParamsT,
+        lr: float | Tensor = 1e-3,
+        betas: tuple[float | Tensor, float | Tensor] = (0.9, 0.999),
+        eps: float = 1e-8,
+        weight_decay: float = 0,
+        amsgrad: bool = False,
+        *,
+        foreach: bool | None = None,
+        maximize: bool = False,
+        capturable: bool = False,
+        differentiable: bool = False,
+        fused: bool | None = None,
+        decoupled_weight_decay: bool = False,
+    ) -> None:
+        defaults = {
+            "lr": lr,
+            "betas": tuple(betas),
+            "eps": eps,
+            "weight_decay": weight_decay,
+            "amsgrad": amsgrad,
+            "maximize": maximize,
+            "foreach": foreach,
+            "capturable": capturable,
+            "differentiable": differentiable,
+            "fused": fused,
+            "decoupled_weight_decay": decoupled_weight_decay,
+        }
+        super().__init__(params, defaults)
+
+    def _make_update(self, group: dict[str, Any]) -> Update:
+        lr = non_negative(group, "lr")
+        beta1, beta2 = _betas(group["betas"])
+        eps = non_negative(group, "eps")
+        weight_decay = non_negative(group, "weight_decay")
+        amsgrad = group["amsgrad"]
+        decoupled = bool(group["decoupled_weight_decay"])
+        maximize = bool(group["maximize"])
+
+        def update(param: Tensor, grad: Tensor) -> None:
+            state = self.state[param]
+            if "step" not in state:
+                state.update(
+                    step=_step_tensor(0), exp_avg=zeros_like(param), exp_avg_sq=zeros_like(param)
+                )
+            if amsgrad and "max_exp_avg_sq" not in state:
+                state["max_exp_avg_sq"] = zeros_like(param)
+            step = int(state["step"].item()) + 1
+            adam_step_(
+                param,
+                state["exp_avg"],
+                state["exp_avg_sq"],
+                grad,
+                step,
+                lr,
+                state["max_exp_avg_sq"] if amsgrad else None,
+                beta1=beta1,
+                beta2=beta2,
+                eps=eps,
+                weight_decay=weight_decay,
+                decoupled=decoupled,
+                maximize=maximize,
+            )
+            fill_(state["step"], step)
+
+        return update
+
+    def _accept_state(self, subject: str, param: Tensor, state: dict[str, Any]) -> None:
+        for name in ("exp_avg", "exp_avg_sq", *state.keys() & {"max_exp_avg_sq"}):
+            check_buffer(subject, param, state, name)
+        step = number(f"'step' in {subject}", state.get("step"))
+        if not (0 <= step < 2**62 and step.is_integer()):
+            raise ValueError(f"'step' in {subject} must be a count, but is {step}")
+        state["step"] = _step_tensor(step)
+
+
+def _betas(given: Any) -> list[float]:
+    betas = [number("a beta", beta) for beta in given]
+    if len(betas) != 2 or min(betas) < 0 or max(betas) >= 1:
+        raise ValueError(f"betas must be two numbers, at least 0 and below 1, but are {betas}")
+    return betas
+
+
+def _step_tensor(count: float) -> Tensor:
+    """As PyTorch keeps it: on the CPU, and never of a half type, which would stop counting."""
+    wide = BY_NAME["float64"]
+    dtype = wide if get_default_dtype() is wide else BY_NAME["float32"]
+    return full((), count, dtype=dtype, device="cpu")

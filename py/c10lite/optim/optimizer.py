@@ -1,0 +1,210 @@
+"""What all optimizers share: groups of parameters, their state, and saving and loading both."""
+
+from __future__ import annotations
+
+import copy
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from .._tensor import Tensor
+
+__all__ = ["Optimizer", "ParamsT", "required"]
+
+ParamsT = Iterable[Tensor] | Iterable[dict[str, Any]] | Iterable[tuple[str, Tensor]]
+
+
+class _Required:
+    def __repr__(self) -> str:
+        return "<required parameter>"
+
+    def __reduce__(self) -> str:
+        return "required"
+
+
+required: Any = _Required()  # the default of an option that each group must give
+
+
+class Optimizer:
+    """The base of optimizers. A subclass passes its options as `defaults`, and defines `step`.
+
+    `params` holds tensors, pairs of a name and a tensor, or groups: dicts with those under
+    "params", and with any options that differ from the defaults.
+    """
+
+    def __init__(self, params: ParamsT, defaults: dict[str, Any]) -> None:
+        if isinstance(params, Tensor):
+            raise TypeError("params must be an iterable of Tensors or of dicts, not one Tensor")
+        self.defaults = defaults
+        self.state: defaultdict[Any, Any] = defaultdict(dict)
+        self.param_groups: list[dict[str, Any]] = []
+        items: list[Any] = list(params)
+        if not items:
+            raise ValueError("the optimizer got an empty parameter list")
+        for group in items if isinstance(items[0], dict) else [{"params": items}]:
+            self.add_param_group(group)
+
+    def add_param_group(self, param_group: dict[str, Any]) -> None:
+        """Adds more parameters. The dict gets the options that it lacks, and becomes the group."""
+        if not isinstance(param_group, dict):
+            raise TypeError(f"a parameter group must be a dict, not {type(param_group).__name__}")
+        params, names = _split_names(param_group["params"])
+        group = {**param_group, "params": params}
+        if names:
+            group["param_names"] = names
+        for name, default in self.defaults.items():
+            if group.setdefault(name, default) is required:
+                raise ValueError(f"the parameter group gives no value for the required {name!r}")
+        if self.param_groups and ("param_names" in group) != (
+            "param_names" in self.param_groups[0]
+        ):
+            raise ValueError("either all parameter groups have names, or none has")
+        if not set(params).isdisjoint(_params_in(self.param_groups)):
+            raise ValueError("some parameters appear in more than one parameter group")
+        if len(set(params)) < len(params):
+            warnings.warn(
+                "a parameter group has duplicate parameters, which each step updates repeatedly",
+                stacklevel=2,
+            )
+        self._validate_group(group)
+        param_group.update(group)
+        self.param_groups.append(param_group)
+
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        """Drops the gradient of each parameter, or else fills it with zeros."""
+        for param in _params_in(self.param_groups):
+            if set_to_none:
+                param.grad = None
+            elif (grad := param.grad) is not None:
+                param.grad = grad.detach_().zero_()
+
+    def step(self, closure: Callable[[], Any] | None = None) -> Any:
+        """Updates the parameters. `closure` computes the gradients first, and returns the loss."""
+        raise NotImplementedError(f"{type(self).__name__} does not define step")
+
+    def state_dict(self) -> dict[str, Any]:
+        """The state and the groups, with each parameter as a number. Tensors are not copied."""
+        numbers: dict[Tensor, int] = {}
+        for number, param in enumerate(_params_in(self.param_groups)):
+            numbers.setdefault(param, number)
+        state = {
+            numbers.get(key, key): copy.copy(value)
+            for key, value in self.state.items()
+            if key in numbers or not isinstance(key, Tensor)
+        }
+        groups = [
+            {**group, "params": [numbers[param] for param in group["params"]]}
+            for group in self.param_groups
+        ]
+        return {"state": state, "param_groups": groups}
+
+    def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
+        """Takes a copy of the options and the state, or else raises and changes nothing.
+
+        Parameters are matched by position. Their state gets their dtype and device.
+        """
+        _require_keys("the state dict", state_dict, "state", "param_groups")
+        _require_keys("the saved state", state_dict["state"])
+        groups, params = self._match_groups(state_dict["param_groups"])
+        state: defaultdict[Any, Any] = defaultdict(dict)
+        for key, saved in state_dict["state"].items():
+            if key in params:
+                state[params[key]] = _copy_for(params[key], saved)
+            elif isinstance(key, int):
+                raise ValueError(f"there is saved state for parameter {key}, which is in no group")
+            else:
+                state[key] = copy.deepcopy(saved)
+
+        before = dict(self.__dict__)
+        try:
+            self.__setstate__({"state": state, "param_groups": groups})
+            self._validate_loaded()
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    def _match_groups(self, saved_groups: Any) -> tuple[list[dict[str, Any]], dict[Any, Tensor]]:
+        """The saved groups over this optimizer's parameters, and the parameter for each number."""
+        if len(saved_groups) != len(self.param_groups):
+            raise ValueError(
+                f"the state dict has {len(saved_groups)} parameter groups, "
+                f"but the optimizer has {len(self.param_groups)}"
+            )
+        groups: list[dict[str, Any]] = []
+        params: dict[Any, Tensor] = {}
+        for index, (saved, own) in enumerate(zip(saved_groups, self.param_groups, strict=True)):
+            _require_keys(f"saved group {index}", saved, "params")
+            if len(saved["params"]) != len(own["params"]):
+                raise ValueError(
+                    f"saved group {index} has {len(saved['params'])} parameters, "
+                    f"but the optimizer's has {len(own['params'])}"
+                )
+            for number, param in zip(saved["params"], own["params"], strict=True):
+                if params.setdefault(number, param) is not param:
+                    raise ValueError(f"the saved groups use the number {number} for two parameters")
+            names = {"param_names": own["param_names"]} if "param_names" in own else {}
+            groups.append({**names, **copy.deepcopy(dict(saved)), "params": own["params"]})
+        return groups, params
+
+    def _validate_group(self, group: dict[str, Any]) -> None:
+        """Raises if a group that is about to be added has bad options."""
+
+    def _validate_loaded(self) -> None:
+        """Raises if what has just been loaded is of no use, which undoes the loading."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """For pickle and load_state_dict. A subclass may extend it to update an older state."""
+        self.__dict__.update(state)
+
+    def __repr__(self) -> str:
+        lines = []
+        for index, group in enumerate(self.param_groups):
+            lines.append(f"\nParameter Group {index}\n")
+            lines += [f"    {name}: {group[name]}\n" for name in sorted(group) if name != "params"]
+        return f"{type(self).__name__} ({''.join(lines)})"
+
+
+def _params_in(groups: list[dict[str, Any]]) -> list[Tensor]:
+    return [param for group in groups for param in group["params"]]
+
+
+def _split_names(given: Any) -> tuple[list[Tensor], list[str]]:
+    """The checked parameters of a group, and their names if they have any."""
+    if isinstance(given, (set, frozenset)):
+        raise TypeError("the order of a set changes between runs; give the parameters as a list")
+    items = [given] if isinstance(given, Tensor) else list(given)
+    names = [item[0] for item in items if isinstance(item, tuple)]
+    params = [item[1] if isinstance(item, tuple) else item for item in items]
+    if 0 < len(names) < len(params):
+        raise ValueError("either all parameters have names, or none has")
+    for param in params:
+        if not isinstance(param, Tensor):
+            raise TypeError(f"a parameter must be a Tensor, not {type(param).__name__}")
+        if not (param.is_leaf or param.retains_grad):
+            raise ValueError("can't optimize a non-leaf Tensor; use detach().requires_grad_()")
+    return params, names
+
+
+def _require_keys(subject: str, value: object, *keys: str) -> None:
+    if not isinstance(value, Mapping):
+        raise TypeError(f"{subject} must be a dict, not {type(value).__name__}")
+    for key in keys:
+        if key not in value:
+            raise KeyError(f"{subject} has no {key!r}")
+
+
+def _copy_for(param: Tensor, value: Any, key: object = None) -> Any:
+    """A deep copy of saved state, cast for the parameter. A count of steps stays as it is."""
+    if isinstance(value, Mapping):
+        return {name: _copy_for(param, item, name) for name, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(_copy_for(param, item) for item in value)
+    if not isinstance(value, Tensor):
+        return copy.deepcopy(value)
+    if key == "step":
+        return value.detach().clone()
+    is_same_kind = (value.is_floating_point() and param.is_floating_point()) or (
+        value.is_complex() and param.is_complex()
+    )
+    return value.detach().to(param.device, param.dtype if is_same_kind else value.dtype, copy=True)
