@@ -3,9 +3,11 @@
  *
  * Each loop copies its constants and pointers, so that the compiler need not read them again after
  * every store. A term whose factor is 0 is left out, since 0 times infinity would be NaN. */
-#include "cpu/elementwise.h"
+#include "cpu/cast.h"
 #include "cpu/update.h"
+#include "cpu_kernels.h"
 
+#include <c10lite/vec.h>
 #include <math.h>
 
 VEC_INLINE vec_f32 constant(double value) {
@@ -160,7 +162,9 @@ static void adam_f64(void *const *outputs, const void *input, const void *consta
         double square = squares[i] * c.beta2 + c.square_weight * grad * grad;
         squares[i] = square;
         if (c.amsgrad) {
-            square = c10i_maximum_f64(peaks[i], square);
+            const double peak = peaks[i];
+            const double larger = peak > square ? peak : square;
+            square = peak == peak ? larger : peak; /* c10i_maximum_f64 would not be vectorized */
             peaks[i] = square;
         }
 

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from .._grad_mode import enable_grad, no_grad
+from .._handles import wrap
+from .._native import NONE, lib, own
 from .._tensor import Tensor
 from .optimizer import Optimizer, ParamsT, _params_in, _require_keys
 
@@ -39,8 +41,9 @@ class FusedOptimizer(Optimizer):
         with no_grad():
             for group, update in zip(self.param_groups, updates, strict=True):
                 for param in group["params"]:
-                    if (grad := param.grad) is not None:
-                        update(param, grad)
+                    # Quicker than `param.grad`, which must give the same object each time.
+                    if (grad := own(lib.c10l_grad, param._handle)) != NONE:
+                        update(param, wrap(grad))
         return loss
 
     def _make_update(self, group: dict[str, Any]) -> Update:
@@ -53,7 +56,9 @@ class FusedOptimizer(Optimizer):
 
     def _checked_update(self, group: dict[str, Any]) -> Update:
         if group["differentiable"]:
-            raise NotImplementedError("differentiable=True is not supported: a step has no gradient")
+            raise NotImplementedError(
+                "differentiable=True is not supported: a step has no gradient"
+            )
         return self._make_update(group)
 
     def _validate_group(self, group: dict[str, Any]) -> None:

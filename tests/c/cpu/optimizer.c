@@ -25,10 +25,9 @@ static c10l_tensor *zeros_in_layout(c10l_tensor *like, layout kind) {
 
 static c10l_status take_step(const problem *p, c10l_tensor *const *t, int64_t step) {
     if (p->is_adam)
-        return c10l_adam_step_with_(t[PARAM], t[FIRST_STATE], t[SECOND_STATE],
-                                    p->variant ? t[THIRD_STATE] : C10L_NONE, p->grad, step, 0.1,
-                                    p->variant ? 0.25 : 0.9, 0.5, 0.125, 0.5, p->variant,
-                                    p->variant);
+        return c10l_adam_step_with_(
+            t[PARAM], t[FIRST_STATE], t[SECOND_STATE], p->variant ? t[THIRD_STATE] : C10L_NONE,
+            p->grad, step, 0.1, p->variant ? 0.25 : 0.9, 0.5, 0.125, 0.5, p->variant, p->variant);
     return c10l_sgd_step_with_(t[PARAM], t[FIRST_STATE], p->grad, 0.1, 0.75, p->variant ? 0 : 0.25,
                                0.5, p->variant, p->variant, step == 1);
 }
@@ -150,6 +149,18 @@ TEST(a_first_step_ignores_what_the_buffer_held) {
     CHECK_OK(c10l_sgd_step_with_(param, buffer, grad, 1, 0.5, 0.5, 0, false, false, true));
     CHECK_VALUES(buffer, 2, 4);
     CHECK_VALUES(param, -1, INFINITY);
+}
+
+TEST(the_running_maximum_keeps_nan) {
+    for (int wide = 0; wide < 2; wide++) {
+        const c10l_dtype dtype = wide ? C10L_FLOAT64 : C10L_FLOAT32;
+        c10l_tensor *peak = vector_of(dtype, REALS(NAN, 9, 9, 1));
+        c10l_tensor *grad = vector_of(dtype, REALS(2, NAN, 2, 2));
+        CHECK_OK(c10l_adam_step_with_(MADE(c10l_zeros_like(peak)), MADE(c10l_zeros_like(peak)),
+                                      MADE(c10l_zeros_like(peak)), peak, grad, 1, 1, 0, 0, 0, 0,
+                                      false, false));
+        CHECK(same_bits(peak, vector_of(dtype, REALS(NAN, NAN, 9, 4))));
+    }
 }
 
 TEST(the_gradient_may_be_the_parameter) {

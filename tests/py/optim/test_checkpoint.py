@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -157,4 +158,4 @@ def test_pickles_name_public_modules():
     ]
     data = pickle.dumps(Run(OPTIMIZERS[2]).train(1).schedule)
     assert b"c10lite.optim.lr_scheduler" in data
-    assert b"._" not in data
+    assert not re.search(rb"c10lite[\w.]*\._", data)
