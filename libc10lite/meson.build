@@ -26,6 +26,7 @@ op_families = [
   'matmul',
   'nonzero',
   'normalize',
+  'optimizer',
   'pooling',
   'power',
   'random',
@@ -108,6 +109,7 @@ kernel_sources = files(
   'src/cpu/math.c',
   'src/cpu/matmul.c',
   'src/cpu/nonzero.c',
+  'src/cpu/optimizer.c',
   'src/cpu/order.c',
   'src/cpu/philox.c',
   'src/cpu/picks.c',
@@ -126,6 +128,7 @@ kernel_sources = files(
   'src/cpu/sum.c',
   'src/cpu/triangle.c',
   'src/cpu/unary.c',
+  'src/cpu/update.c',
   'src/cpu/variance.c',
 )
 

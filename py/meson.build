@@ -12,6 +12,7 @@ install_subdir(
     'backends/__pycache__',
     'nn/__pycache__',
     'nn/modules/__pycache__',
+    'optim/__pycache__',
     'utils/__pycache__',
   ],
 )

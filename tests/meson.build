@@ -20,6 +20,7 @@ c_tests = [
   'cpu/math',
   'cpu/matmul',
   'cpu/normalize',
+  'cpu/optimizer',
   'cpu/pooling',
   'cpu/pooling_backward',
   'cpu/power',
