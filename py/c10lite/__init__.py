@@ -11,6 +11,7 @@ from . import backends as backends
 from . import cpu as cpu
 from . import dispatch as dispatch
 from . import library as library
+from . import linalg as linalg
 from . import nn as nn
 from . import ops as ops
 from . import profiler as profiler
@@ -18,7 +19,10 @@ from . import random as random
 from . import return_types as return_types
 from . import safetensors as safetensors
 from . import serialization as serialization
+from . import testing as testing
 from . import utils as utils
+from ._checkpoint import load as load
+from ._checkpoint import save as save
 from ._clamp import clamp as clamp
 from ._clamp import clamp_ as clamp_
 from ._clamp import clamp_max as clamp_max
@@ -54,6 +58,12 @@ from ._index_ops import nonzero as nonzero
 from ._index_ops import repeat_interleave as repeat_interleave
 from ._index_ops import scatter as scatter
 from ._index_ops import where as where
+from ._legacy import BoolTensor as BoolTensor
+from ._legacy import ByteTensor as ByteTensor
+from ._legacy import DoubleTensor as DoubleTensor
+from ._legacy import FloatTensor as FloatTensor
+from ._legacy import IntTensor as IntTensor
+from ._legacy import LongTensor as LongTensor
 from ._lists import as_tensor as as_tensor
 from ._lists import tensor as tensor
 from ._modes import DispatchMode as DispatchMode

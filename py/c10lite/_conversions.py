@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import builtins
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
-from . import _dtype, _lists, _ops, _options
+from . import _dtype, _legacy, _lists, _ops, _options
 from ._arguments import DeviceLike, Number
 from ._dtype import BY_NAME
 from ._handles import TensorBase, wrap_or_self
@@ -72,9 +72,18 @@ class Conversions(_ops.TensorOps):
         _check_non_blocking("copy_", non_blocking)
         return _ops.copy_(self, src)
 
-    def type(self: Any, dtype: _dtype.dtype, non_blocking: builtins.bool = False) -> Tensor:
-        """The same as to(dtype)."""
-        return Conversions.to(self, dtype=dtype, non_blocking=non_blocking)
+    @overload
+    def type(self, dtype: None = None) -> str: ...
+    @overload
+    def type(
+        self, dtype: _dtype.dtype | builtins.type | str, non_blocking: builtins.bool = False
+    ) -> Tensor: ...
+    def type(self: Any, dtype: Any = None, non_blocking: builtins.bool = False) -> Tensor | str:
+        """Converts to a dtype, a type such as FloatTensor or its name; or else gives that name."""
+        if dtype is None:
+            return _legacy.type_name(self)
+        dtype, device = _legacy.read_type(dtype)
+        return Conversions.to(self, dtype=dtype, device=device, non_blocking=non_blocking)
 
     def contiguous(self: Any, *, memory_format: Format = None) -> Tensor:
         """self if it is dense in that format, by default row-major, or else a copy that is."""

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import Any, SupportsIndex, overload
+import operator
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, Self, SupportsIndex, overload
 
 
 class Size(tuple[int, ...]):
@@ -11,6 +14,9 @@ class Size(tuple[int, ...]):
 
     __module__ = "c10lite"
     __slots__ = ()
+
+    def __new__(cls, sizes: Iterable[SupportsIndex] = (), /) -> Self:
+        return tuple.__new__(cls, map(operator.index, sizes))
 
     def numel(self) -> int:
         return math.prod(self)
@@ -21,10 +27,14 @@ class Size(tuple[int, ...]):
     def __getitem__(self, index: slice) -> Size: ...
     def __getitem__(self, index: Any) -> Any:
         item = tuple.__getitem__(self, index)
-        return Size(item) if isinstance(index, slice) else item
+        return size_of_ints(item) if isinstance(index, slice) else item
 
     def __add__(self, other: tuple[Any, ...]) -> Size:
         return Size(tuple.__add__(self, other))
 
     def __repr__(self) -> str:
         return f"c10lite.Size({list(self)})"
+
+
+# Skips the conversion of each item, which would slow Tensor.shape.
+size_of_ints: Callable[[Iterable[int]], Size] = partial(tuple.__new__, Size)

@@ -14,6 +14,7 @@ from . import (
     _filling,
     _index_ops,
     _indexing,
+    _legacy,
     _lists,
     _numpy,
     _ops,
@@ -23,7 +24,7 @@ from . import (
     _sampling,
     serialization,
 )
-from ._arguments import Number, operand, spread
+from ._arguments import DeviceLike, Number, operand, spread
 from ._conversions import Conversions
 from ._device import device, device_from_code
 from ._dtype import BY_CODE
@@ -31,7 +32,7 @@ from ._gradients import Gradients
 from ._handles import set_tensor_class
 from ._native import address, ffi, lib, non_negative
 from ._restride import Restriding
-from ._size import Size
+from ._size import Size, size_of_ints
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -43,7 +44,7 @@ class Tensor(Gradients, Conversions, Restriding):
     """A strided array of numbers on a device."""
 
     __module__ = "c10lite"
-    __slots__ = ()
+    __slots__ = ("__dict__",)
     __array_priority__ = 1000  # so that `numpy_scalar * tensor` is a tensor
     __array_wrap__ = _numpy.array_wrap
     __copy__ = serialization._copy
@@ -80,12 +81,13 @@ class Tensor(Gradients, Conversions, Restriding):
     where = _index_ops.where_method
     random_ = _sampling.random_
 
-    def __init__(self, *args: object) -> None:
-        raise TypeError("make a Tensor with c10lite.tensor(data) or c10lite.empty(size)")
+    def __init__(self, *args: Any, device: DeviceLike | None = None) -> None:
+        """Tensor(*size) is uninitialised, and Tensor(data) a copy. Both have the default dtype."""
+        self._handle = _legacy.construct("Tensor", args, None, device)._handle
 
     @property
     def shape(self) -> Size:
-        return Size(ffi.unpack(lib.c10l_sizes(self._handle), lib.c10l_dim(self._handle)))
+        return size_of_ints(ffi.unpack(lib.c10l_sizes(self._handle), lib.c10l_dim(self._handle)))
 
     @overload
     def size(self, dim: None = None) -> Size: ...

@@ -58,7 +58,8 @@ def _reduce(self: Tensor, protocol: SupportsIndex, /) -> tuple[Any, ...]:
             memory = _memory_of(stored.cpu()) if stored.numel() else b""
             data = pickle.PickleBuffer(memory) if int(protocol) >= 5 else bytes(memory)
     layout = (self.dtype._name, tuple(self.shape), strides, str(self.device))
-    return rebuild_tensor, (_VERSION, *layout, data, attributes)
+    reduced = rebuild_tensor, (_VERSION, *layout, data, attributes)
+    return (*reduced, vars(self)) if vars(self) else reduced
 
 
 def _is_sizes(values: object) -> bool:
@@ -114,7 +115,9 @@ def rebuild_tensor(version: int, *fields: Any) -> Tensor:
 
 def _copy(self: Tensor) -> Tensor:
     """Another tensor over the same memory."""
-    return _ops.detach(self).requires_grad_(self.requires_grad)
+    result = _ops.detach(self)
+    vars(result).update(vars(self))
+    return result.requires_grad_(self.requires_grad)
 
 
 def _deep_copy(self: Tensor, memo: dict[Any, Any]) -> Tensor:
@@ -127,4 +130,7 @@ def _deep_copy(self: Tensor, memo: dict[Any, Any]) -> Tensor:
     memo.setdefault(key, (result, self))  # the original, so that its storage's id is not reused
     if self.grad is not None:
         result.grad = copy.deepcopy(self.grad, memo)
+    if vars(self):
+        memo[id(self)] = result  # an attribute may lead back here
+        vars(result).update(copy.deepcopy(vars(self), memo))
     return result.requires_grad_(self.requires_grad)

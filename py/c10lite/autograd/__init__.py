@@ -11,6 +11,7 @@ from .._grad_mode import (
     set_multithreading_enabled,
 )
 from .._graph import Node, backward, grad
+from .._legacy import Variable
 from . import forward_ad, function
 from ._gradcheck import GradcheckError, gradcheck, gradgradcheck
 from .function import Function
@@ -19,6 +20,7 @@ __all__ = [
     "Function",
     "GradcheckError",
     "Node",
+    "Variable",
     "backward",
     "enable_grad",
     "forward_ad",

@@ -1,5 +1,5 @@
 """What each back end was built with."""
 
-from . import cpu
+from . import cpu, mps
 
-__all__ = ["cpu"]
+__all__ = ["cpu", "mps"]

@@ -110,7 +110,7 @@ CASES = [
     (lambda: F.gelu(x, approximate="tanh\0"), ValueError, "null character"),
     (lambda: x.item(), RuntimeError, "item: a tensor with 6 elements"),
     (lambda: bool(x), RuntimeError, "6 elements is ambiguous"),
-    (lambda: torch.Tensor([1.0]), TypeError, "c10lite.tensor(data)"),
+    (lambda: torch.Tensor(1.0), TypeError, "Tensor: expected sizes or a sequence, not float"),
     (lambda: torch.neg(torch.Tensor.__new__(torch.Tensor)), TypeError, "neg: argument 'input'"),
     (
         lambda: torch.set_num_threads(0),

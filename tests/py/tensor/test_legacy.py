@@ -1,0 +1,103 @@
+import copy
+import gc
+import pickle
+import weakref
+
+import numpy as np
+import pytest
+
+import c10lite as torch
+from exchange_cases import ALL_DTYPES
+
+TYPES = {
+    torch.BoolTensor: torch.bool,
+    torch.ByteTensor: torch.uint8,
+    torch.DoubleTensor: torch.float64,
+    torch.FloatTensor: torch.float32,
+    torch.IntTensor: torch.int32,
+    torch.LongTensor: torch.int64,
+}
+
+
+@pytest.mark.parametrize(("make", "dtype"), [*TYPES.items(), (torch.Tensor, torch.float32)])
+def test_from_data_or_sizes(make, dtype):
+    for data in ([[1, 0]], ((1.0, 0.0),), np.array([[1, 0]]), torch.tensor([[1, 0]], dtype=dtype)):
+        x = make(data)
+        assert (type(x), x.dtype, x.tolist()) == (torch.Tensor, dtype, [[1, 0]])
+    for args, shape in [((), (0,)), ((2,), (2,)), ((np.int64(2),), (2,)), ((2, 3), (2, 3))]:
+        assert (make(*args).shape, make(*args).dtype) == (shape, dtype)
+    assert make(torch.Size([2, 3])).shape == (2, 3)
+    assert make([1], device="meta").is_meta
+    assert torch.ones(1, dtype=torch.int16).type(make).dtype is dtype
+
+
+def test_tensor_follows_the_default_dtype():
+    torch.set_default_dtype(torch.float64)
+    try:
+        assert (torch.Tensor([1]).dtype, torch.Tensor(1).dtype) == (torch.float64, torch.float64)
+    finally:
+        torch.set_default_dtype(torch.float32)
+
+
+def test_a_tensor_of_a_tensor_is_a_view():
+    x = torch.ones(2, dtype=torch.float64, requires_grad=True)
+    y = torch.Tensor(x)
+    y.sum().backward()
+    assert (y.data_ptr(), x.grad.tolist()) == (x.data_ptr(), [1, 1])
+
+
+def test_mistakes():
+    for args in [(2.0,), (True,), (None,), (2, 3.0), ([1], [2]), ("ab",), (torch.ones(1),)]:
+        with pytest.raises(TypeError):
+            torch.LongTensor(*args)
+    with pytest.raises(ValueError, match="'FloatTensor' is not a tensor type"):
+        torch.ones(1).type("FloatTensor")
+
+
+def test_the_type_of_a_tensor():
+    for kind, dtype in TYPES.items():
+        x = torch.ones(1, dtype=dtype)
+        assert x.type() == f"torch.{kind.__name__}"
+        assert [each for each in TYPES if isinstance(x, each)] == [kind]
+        assert x.type(kind) is x
+    assert not isinstance(torch.ones(1, device="meta"), torch.FloatTensor)
+    assert not isinstance(1.0, torch.FloatTensor)
+    for name in ALL_DTYPES:
+        for device in ("cpu", "meta"):
+            x = torch.empty(1, dtype=getattr(torch, name), device=device)
+            y = torch.ones(1).type(x.type())
+            assert (y.dtype, y.device) == (x.dtype, x.device)
+
+
+def test_variable():
+    x = torch.ones(2)
+    leaf = torch.autograd.Variable(x, requires_grad=True)
+    assert (leaf.requires_grad, x.requires_grad, leaf.data_ptr()) == (True, False, x.data_ptr())
+    assert not torch.autograd.Variable(leaf * 2).requires_grad
+    assert isinstance(x, torch.autograd.Variable)
+    with pytest.raises(TypeError, match="expected a Tensor, not list"):
+        torch.autograd.Variable([1.0])
+
+
+def test_attributes_stay_with_copies():
+    x = torch.ones(1)
+    x.notes, x.itself = [1], x
+    assert not hasattr(x + 1, "notes")
+    assert copy.copy(x).notes is x.notes
+    for y in (copy.deepcopy(x), pickle.loads(pickle.dumps(x))):
+        assert (y.notes, y.notes is x.notes, y.itself is y) == ([1], False, True)
+    alive = weakref.ref(x)
+    del x
+    gc.collect()
+    assert alive() is None
+
+
+def test_a_size_holds_ints():
+    size = torch.Size([torch.tensor(2), np.int32(3), True]) + (torch.tensor(4),)  # noqa: RUF005
+    assert (size, {*map(type, size)}) == ((2, 3, 1, 4), {int})
+    with pytest.raises(TypeError, match="float"):
+        torch.Size([1.5])
+
+
+def test_there_is_no_metal():
+    assert (torch.backends.mps.is_available(), torch.backends.mps.is_built()) == (False, False)
