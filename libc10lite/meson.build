@@ -1,6 +1,7 @@
 # A family of ops is its rows in src/ops/NAME.toml and their functions in src/ops/NAME.c.
 op_families = [
   'activation',
+  'activation_backward',
   'add_clamp',
   'attention',
   'binary',
@@ -50,8 +51,10 @@ derivative_families = [
   'binary',
   'complex',
   'copy',
+  'distance',
   'index',
   'matmul',
+  'random',
   'reduce',
   'unary',
   'view',
@@ -60,12 +63,14 @@ derivative_families = [
 # Compiled once per instruction set.
 kernel_sources = files(
   'src/cpu/activation.c',
+  'src/cpu/activation_backward.c',
   'src/cpu/add_clamp.c',
   'src/cpu/attention.c',
   'src/cpu/binary.c',
   'src/cpu/block.c',
   'src/cpu/cast.c',
   'src/cpu/cdist.c',
+  'src/cpu/cdist_backward.c',
   'src/cpu/channel_norm.c',
   'src/cpu/channel_norm_columns.c',
   'src/cpu/choose.c',
@@ -111,6 +116,7 @@ kernel_sources = files(
   'src/cpu/scan.c',
   'src/cpu/scatter.c',
   'src/cpu/softmax.c',
+  'src/cpu/softmax_backward.c',
   'src/cpu/sort.c',
   'src/cpu/sum.c',
   'src/cpu/triangle.c',

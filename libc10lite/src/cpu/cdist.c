@@ -99,10 +99,6 @@ static c10l_status measure(distances *job, bool may_multiply) {
     return c10i_run_tasks(&tasks, c10i_threads_for(work * (job->kind == NORM_P ? POWER_COST : 2)));
 }
 
-static norm norm_of_order(double p) {
-    return p == 0 ? NORM_0 : p == 1 ? NORM_1 : p == 2 ? NORM_2 : isinf(p) ? NORM_INFINITY : NORM_P;
-}
-
 c10l_status c10i_cpu_cdist(const c10l_plan *plan, const c10l_cdist_args *args) {
     const c10l_tensor *output = plan->outputs[0];
     const c10l_dtype dtype = c10i_gemm_sum_dtype(plan->dtype);

@@ -5,7 +5,13 @@
 #include "cpu/gemm.h"
 #include "cpu/tasks.h"
 
+#include <math.h>
+
 typedef enum norm { NORM_0, NORM_1, NORM_2, NORM_INFINITY, NORM_P } norm;
+
+static inline norm norm_of_order(double p) {
+    return p == 0 ? NORM_0 : p == 1 ? NORM_1 : p == 2 ? NORM_2 : isinf(p) ? NORM_INFINITY : NORM_P;
+}
 
 typedef struct distances {
     c10l_tensor *a; /* both are contiguous, and of the dtype that is computed in */

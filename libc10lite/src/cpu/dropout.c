@@ -1,6 +1,7 @@
 #include "cpu/dropout.h"
 
 #include "cpu/cast.h"
+#include "cpu/elementwise.h"
 #include "cpu/sample.h"
 #include "cpu_kernels.h"
 #include "ops/copy.h"
@@ -47,4 +48,22 @@ c10l_status c10i_cpu_native_dropout(const c10l_plan *plan, const c10l_native_dro
                          (uint8_t *)plan->outputs[1]->data};
     const c10i_sampler sampler = {dropout_loop, &job, job.dtype, job.dtype, 1, {args->self}};
     return c10i_sample(&sampler, plan->outputs[0], args->generator);
+}
+
+enum { GRAD, MASK, SCALE };
+
+VEC_INLINE vec_f32 kept_f32(const vec_f32 *x) {
+    return vec_mul(x[GRAD], vec_mul(x[MASK], x[SCALE]));
+}
+
+static inline double kept_f64(const double *x) {
+    return x[GRAD] * (x[MASK] * x[SCALE]);
+}
+
+C10I_DEFINE_FLOAT_LOOPS(kept, 2, 1)
+
+c10l_status c10i_cpu_native_dropout_backward(const c10l_plan *plan,
+                                             const c10l_native_dropout_backward_args *args) {
+    static const c10i_loops loops = {C10I_FLOAT_LOOPS(kept)};
+    return c10i_elementwise(plan, &loops, C10L_FLOAT(args->scale), 1);
 }

@@ -25,3 +25,14 @@ c10l_tensor *c10i_dropout_composite(c10l_dropout_args *args) {
     c10l_release(mask);
     return output;
 }
+
+c10l_status c10i_native_dropout_backward_shape(c10i_planner *planner,
+                                               c10l_native_dropout_backward_args *args) {
+    const c10l_dtype dtype = args->grad_output->dtype;
+    C10I_TRY(c10i_require_dtype(dtype, C10I_FLOATS));
+    if (args->mask->dtype != C10L_BOOL)
+        return c10l_fail(C10L_ERROR_RUNTIME, "the mask must be bool, but is %s",
+                         c10l_dtype_name(args->mask->dtype));
+    return c10i_declare_elementwise(planner, (c10l_tensor *[]){args->grad_output, args->mask}, 2,
+                                    dtype, dtype);
+}

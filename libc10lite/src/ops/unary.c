@@ -1,6 +1,5 @@
+#include "ops/activation.h"
 #include "ops/elementwise.h"
-
-#include <string.h>
 
 c10l_status c10i_neg_shape(c10i_planner *planner, c10l_neg_args *args) {
     return c10i_declare_promoted(planner, &args->self, 1, C10I_NUMBERS | C10I_COMPLEXES);
@@ -29,8 +28,6 @@ c10l_status c10i_exp_shape(c10i_planner *planner, c10l_exp_args *args) {
 }
 
 c10l_status c10i_gelu_shape(c10i_planner *planner, c10l_gelu_args *args) {
-    if (strcmp(args->approximate, "none") != 0 && strcmp(args->approximate, "tanh") != 0)
-        return c10l_fail(C10L_ERROR_RUNTIME, "approximate must be 'none' or 'tanh', not '%s'",
-                         args->approximate);
+    C10I_TRY(c10i_check_gelu_approximation(args->approximate));
     return c10i_declare_promoted(planner, &args->self, 1, C10I_FLOATS);
 }
