@@ -83,6 +83,11 @@ class Tensor(Gradients, Conversions, Restriding):
     def __init__(self, *args: object) -> None:
         raise TypeError("make a Tensor with c10lite.tensor(data) or c10lite.empty(size)")
 
+    def __rtruediv__(self, other: Tensor | Number) -> Tensor:
+        # PyTorch saves the reciprocal, so programs may change the divisor before backward.
+        is_saved = lib.c10l_requires_grad(self._handle) and lib.c10l_is_grad_enabled()
+        return super(Tensor, self.clone() if is_saved else self).__rtruediv__(other)
+
     @property
     def shape(self) -> Size:
         return Size(ffi.unpack(lib.c10l_sizes(self._handle), lib.c10l_dim(self._handle)))

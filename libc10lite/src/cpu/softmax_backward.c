@@ -40,6 +40,10 @@ C10I_INLINE void read_piece(piece *part, const backward_job *job, int64_t at, in
     part->y = needs_y ? c10i_read_floats(job->output, at, count, part->y_stage) : NULL;
 }
 
+C10I_INLINE float term_of(const piece *part, int64_t i) {
+    return part->y ? part->g[i] * part->y[i] : part->g[i];
+}
+
 /* Each vector of the piece takes the totals that lie `step` floats after the last one's. */
 C10I_INLINE void finish_f32(const backward_job *job, int64_t at, int64_t count, const float *totals,
                             int64_t step) {
@@ -80,21 +84,44 @@ static void row_f32(const backward_job *job, int64_t first) {
         finish_f32(job, at, c10i_min(C10I_STAGE_FLOATS, end - at), totals, 0);
 }
 
+/* Rows that are shorter than a vector go a piece at a time, with a total for each element. */
+static void short_rows_f32(const backward_job *job, int64_t at, int64_t count) {
+    piece part;
+    read_piece(&part, job, at, count, !job->takes_log);
+    float totals[C10I_STAGE_FLOATS + VEC_LANES];
+    for (int64_t first = 0; first < count; first += job->length) {
+        float total = 0;
+        for (int64_t i = first; i < first + job->length; i++)
+            total += term_of(&part, i);
+        vec_store(totals + first, vec_splat(total));
+    }
+    vec_store(totals + count, vec_zero());
+    finish_f32(job, at, count, totals, VEC_LANES);
+}
+
+/* The rows of a narrow strip are adjacent, so that several make up a piece. */
 static void strip_f32(const backward_job *job, int64_t first, int64_t width) {
-    const int64_t end = first + job->length * job->inner;
-    const int64_t padded = c10i_round_up(width, VEC_LANES);
+    const int64_t rows = width == job->inner ? c10i_min(STRIP / width, job->length) : 1;
+    const int64_t span = rows * width;
+    const int64_t end = first + (job->length - 1) * job->inner + width;
+    const int64_t padded = c10i_round_up(span, VEC_LANES);
     double sums[STRIP];
     memset(sums, 0, (size_t)padded * sizeof *sums);
-    for (int64_t at = first; at < end; at += job->inner) {
+    for (int64_t at = first; at < end; at += rows * job->inner) {
+        const int64_t count = c10i_min(span, end - at);
         piece part;
-        read_piece(&part, job, at, width, !job->takes_log);
-        for (int64_t i = 0; i < width; i++)
-            sums[i] += part.y ? part.g[i] * part.y[i] : part.g[i];
+        read_piece(&part, job, at, count, !job->takes_log);
+        for (int64_t i = 0; i < count; i++)
+            sums[i] += term_of(&part, i);
     }
+    for (int64_t i = span - 1; i >= width; i--)
+        sums[i - width] += sums[i];
+    for (int64_t i = width; i < span; i++)
+        sums[i] = sums[i - width];
     float totals[STRIP];
     c10i_cast(totals, C10L_FLOAT32, sums, C10L_FLOAT64, padded);
-    for (int64_t at = first; at < end; at += job->inner)
-        finish_f32(job, at, width, totals, VEC_LANES);
+    for (int64_t at = first; at < end; at += rows * job->inner)
+        finish_f32(job, at, c10i_min(span, end - at), totals, VEC_LANES);
 }
 
 C10I_INLINE void add_terms_f64(const backward_job *job, int64_t at, int64_t count,
@@ -138,8 +165,16 @@ static void strip_f64(const backward_job *job, int64_t first, int64_t width) {
 
 static c10l_status run_rows(void *context, int64_t begin, int64_t end) {
     const backward_job *job = context;
-    for (int64_t row = begin; row < end; row++)
-        (job->result->dtype == C10L_FLOAT64 ? row_f64 : row_f32)(job, row * job->length);
+    const int64_t length = job->length;
+    const bool is_double = job->result->dtype == C10L_FLOAT64;
+    if (is_double || length >= VEC_LANES) {
+        for (int64_t row = begin; row < end; row++)
+            (is_double ? row_f64 : row_f32)(job, row * length);
+    } else {
+        const int64_t batch = C10I_STAGE_FLOATS / length;
+        for (int64_t row = begin; row < end; row += batch)
+            short_rows_f32(job, row * length, c10i_min(batch, end - row) * length);
+    }
     return C10L_OK;
 }
 

@@ -15,5 +15,5 @@ c10l_tensor *c10i_power_gradient(c10l_tensor *grad, c10l_tensor *base, c10l_tens
     c10l_tensor *lowered = c10l_defer(c10l_sub_scalar(inexact, C10L_INT(1)));
     c10l_tensor *slope = c10l_defer(c10l_mul(inexact, c10l_defer(c10l_pow(base, lowered))));
     c10l_tensor *is_flat = c10l_defer(c10l_eq_scalar(inexact, C10L_INT(0)));
-    return c10l_defer(c10l_mul(grad, c10l_defer(c10l_masked_fill(slope, is_flat, C10L_INT(0)))));
+    return c10l_defer(c10l_masked_fill(c10l_defer(c10l_mul(grad, slope)), is_flat, C10L_INT(0)));
 }
