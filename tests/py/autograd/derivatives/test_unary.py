@@ -5,12 +5,12 @@ import pytest
 import c10lite as torch
 from gradients import check_derivatives, variable
 
+NAMES = """
+    sign floor ceil trunc round abs neg square sqrt rsqrt reciprocal exp exp2 expm1 log log2 log10
+    log1p sin cos tan asin acos atan sinh cosh erf nan_to_num"""
 
-@pytest.mark.parametrize(
-    "name",
-    """sign floor ceil trunc round abs neg square sqrt rsqrt reciprocal exp exp2 expm1 log log2 log10
-    log1p sin cos tan asin acos atan sinh cosh erf nan_to_num""".split(),
-)
+
+@pytest.mark.parametrize("name", NAMES.split())
 def test_against_finite_differences(name):
     sign = 1 if name.startswith(("sqrt", "rsqrt", "log")) else -1
     x = torch.tensor([0.3, 0.8 * sign], dtype=torch.float64, requires_grad=True)
