@@ -1,6 +1,7 @@
 # A family of ops is its rows in src/ops/NAME.toml and their functions in src/ops/NAME.c.
 op_families = [
   'activation',
+  'activation_backward',
   'add_clamp',
   'attention',
   'binary',
@@ -53,9 +54,11 @@ derivative_families = [
   'complex',
   'convolution',
   'copy',
+  'distance',
   'index',
   'matmul',
   'pooling',
+  'random',
   'rearrange',
   'reduce',
   'scatter',
@@ -67,6 +70,7 @@ derivative_families = [
 # Compiled once per instruction set.
 kernel_sources = files(
   'src/cpu/activation.c',
+  'src/cpu/activation_backward.c',
   'src/cpu/add_clamp.c',
   'src/cpu/attention.c',
   'src/cpu/attention_backward.c',
@@ -75,6 +79,7 @@ kernel_sources = files(
   'src/cpu/block.c',
   'src/cpu/cast.c',
   'src/cpu/cdist.c',
+  'src/cpu/cdist_backward.c',
   'src/cpu/channel_norm.c',
   'src/cpu/channel_norm_columns.c',
   'src/cpu/choose.c',
@@ -124,6 +129,7 @@ kernel_sources = files(
   'src/cpu/scan.c',
   'src/cpu/scatter.c',
   'src/cpu/softmax.c',
+  'src/cpu/softmax_backward.c',
   'src/cpu/sort.c',
   'src/cpu/sum.c',
   'src/cpu/triangle.c',

@@ -85,6 +85,11 @@ class Tensor(Gradients, Conversions, Restriding):
         """Tensor(*size) is uninitialised, and Tensor(data) a copy. Both have the default dtype."""
         self._handle = _legacy.construct("Tensor", args, None, device)._handle
 
+    def __rtruediv__(self, other: Tensor | Number) -> Tensor:
+        # PyTorch saves the reciprocal, so programs may change the divisor before backward.
+        is_saved = lib.c10l_requires_grad(self._handle) and lib.c10l_is_grad_enabled()
+        return super(Tensor, self.clone() if is_saved else self).__rtruediv__(other)
+
     @property
     def shape(self) -> Size:
         return size_of_ints(ffi.unpack(lib.c10l_sizes(self._handle), lib.c10l_dim(self._handle)))
