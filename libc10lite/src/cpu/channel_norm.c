@@ -3,9 +3,6 @@
 #include "cpu/channel_norm.h"
 
 #include "cpu_kernels.h"
-#include "tensor/shape.h"
-
-enum { LONG_RUN = 64 };
 
 C10I_INLINE void scale_run_f32(const c10i_channel_norm *norm, int64_t at,
                                c10i_channel_affine affine) {
@@ -41,16 +38,11 @@ C10I_INLINE void scale_run(const c10i_channel_norm *norm, int64_t at, c10i_chann
         scale_run_f32(norm, at, affine);
 }
 
-static int64_t start_of_run(const c10i_channel_norm *norm, int64_t sample, int64_t row,
-                            int64_t channel) {
-    return ((sample * norm->rows + row) * norm->channels + channel) * norm->inner;
-}
-
 static c10i_moments measure_group(const c10i_channel_norm *norm, int64_t sample, int64_t first) {
     const int64_t length = norm->group_channels * norm->inner;
     c10i_moments total = {0};
     for (int64_t row = 0; row < norm->rows; row++) {
-        const int64_t at = start_of_run(norm, sample, row, first);
+        const int64_t at = c10i_start_of_run(norm, sample, row, first);
         total = c10i_join_moments(total, c10i_moments_of_run(norm->input, at, length, true));
     }
     return total;
@@ -66,7 +58,7 @@ static c10l_status normalize_groups(void *context, int64_t begin, int64_t end) {
         for (int64_t channel = first; channel < first + norm->group_channels; channel++) {
             const c10i_channel_affine affine = c10i_affine_of(norm, channel, standard);
             for (int64_t row = 0; row < norm->rows; row++)
-                scale_run(norm, start_of_run(norm, sample, row, channel), affine);
+                scale_run(norm, c10i_start_of_run(norm, sample, row, channel), affine);
         }
     }
     return C10L_OK;
@@ -83,7 +75,6 @@ static c10l_status scale_runs(void *context, int64_t begin, int64_t end) {
     return C10L_OK;
 }
 
-/* `samples` and `groups` are set, and the rest of the geometry follows from the output. */
 static c10l_status run(c10i_channel_norm *norm) {
     const c10l_tensor *output = norm->output;
     if (output->numel == 0) {
@@ -91,12 +82,9 @@ static c10l_status run(c10i_channel_norm *norm) {
             c10i_measured_standard(norm, index, (c10i_moments){0});
         return C10L_OK;
     }
-    norm->channels = output->sizes[1];
-    norm->group_channels = norm->channels / norm->groups;
-    norm->inner = output->contiguous ? c10i_product(output->sizes + 2, output->ndim - 2) : 1;
-    norm->rows = output->numel / (norm->samples * norm->channels * norm->inner);
+    c10i_find_geometry(norm, output);
     C10I_TRY(c10i_lay_out_as(&norm->input, norm->output));
-    if (norm->inner < LONG_RUN && norm->inner < norm->rows)
+    if (c10i_goes_by_columns(norm))
         return c10i_normalize_columns(norm);
     const int64_t count =
         norm->measures ? norm->samples * norm->groups : norm->rows * norm->channels;

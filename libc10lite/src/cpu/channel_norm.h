@@ -6,6 +6,7 @@
 #pragma once
 
 #include "cpu/moments.h"
+#include "tensor/shape.h"
 
 #include <c10lite/parallel.h>
 
@@ -28,6 +29,24 @@ typedef struct c10i_channel_norm {
     const c10l_tensor *rstd;
     const c10l_tensor *variance; /* unbiased; may be NULL */
 } c10i_channel_norm;
+
+/* `samples` and `groups` are set, and the rest follows from a dense tensor that is not empty. */
+static inline void c10i_find_geometry(c10i_channel_norm *norm, const c10l_tensor *dense) {
+    norm->channels = dense->sizes[1];
+    norm->group_channels = norm->channels / norm->groups;
+    norm->inner = dense->contiguous ? c10i_product(dense->sizes + 2, dense->ndim - 2) : 1;
+    norm->rows = dense->numel / (norm->samples * norm->channels * norm->inner);
+}
+
+static inline bool c10i_goes_by_columns(const c10i_channel_norm *norm) {
+    enum { LONG_RUN = 64 };
+    return norm->inner < LONG_RUN && norm->inner < norm->rows;
+}
+
+static inline int64_t c10i_start_of_run(const c10i_channel_norm *norm, int64_t sample, int64_t row,
+                                        int64_t channel) {
+    return ((sample * norm->rows + row) * norm->channels + channel) * norm->inner;
+}
 
 /* An element's result is (x - center) * scale + offset. */
 typedef struct c10i_channel_affine {

@@ -1,53 +1,22 @@
-/* group_norm and batch_norm where the channel changes every few elements. A sample is a matrix
- * whose columns each belong to one channel. Narrow rows are joined into wider lines, of which the
- * last may be short. Three loops measure tiles, turn each group's moments into a formula for each
- * of its columns, and apply those to the tiles. */
-#include "cpu/channel_norm.h"
-
-enum { LEAST_WIDTH = 128, TILE_WIDTH = 512, TILE_LINES = 64 };
-_Static_assert(2 * LEAST_WIDTH <= TILE_WIDTH, "a line that may be short must fit in one tile");
+/* group_norm and batch_norm where the channel changes every few elements. Three loops measure
+ * tiles, turn each group's moments into a formula for each of its columns, and apply those to the
+ * tiles. */
+#include "cpu/channel_tiles.h"
 
 enum { CENTER, SCALE, OFFSET, TERM_COUNT };
 
 typedef struct column_job {
     const c10i_channel_norm *norm;
-    int64_t sample_length;
-    int64_t row_width;
-    int64_t width;         /* of a line */
-    int64_t bands;         /* tiles down a sample */
-    int64_t strips;        /* tiles across it */
+    c10i_tiling tiling;
     c10i_moments *moments; /* [samples, width, bands] */
     c10l_tensor *terms;    /* [samples, TERM_COUNT, width] */
 } column_job;
 
-typedef struct tile {
-    int64_t sample;
-    int64_t band;
-    int64_t column;
-    int64_t width;
-    int64_t at;  /* its first element */
-    int64_t end; /* of its band */
-} tile;
-
-static tile tile_of(const column_job *job, int64_t index) {
-    tile t = {
-        .sample = index / job->strips / job->bands,
-        .band = index / job->strips % job->bands,
-        .column = index % job->strips * TILE_WIDTH,
-    };
-    const int64_t band_start = t.band * TILE_LINES * job->width;
-    const int64_t band_length = c10i_min(TILE_LINES * job->width, job->sample_length - band_start);
-    t.width = c10i_min(TILE_WIDTH, job->width - t.column);
-    t.at = t.sample * job->sample_length + band_start + t.column;
-    t.end = t.at - t.column + band_length;
-    return t;
-}
-
 /* The deviations of each column of a tile from its center. */
 typedef struct column_sums {
-    _Alignas(C10I_CACHE_LINE) double centers[TILE_WIDTH];
-    double sums[TILE_WIDTH];
-    double squares[TILE_WIDTH];
+    _Alignas(C10I_CACHE_LINE) double centers[C10I_TILE_WIDTH];
+    double sums[C10I_TILE_WIDTH];
+    double squares[C10I_TILE_WIDTH];
 } column_sums;
 
 static inline void add_deviation(column_sums *columns, int64_t i, double x) {
@@ -56,12 +25,12 @@ static inline void add_deviation(column_sums *columns, int64_t i, double x) {
     columns->squares[i] += deviation * deviation;
 }
 
-static void sum_columns(const column_job *job, tile t, column_sums *restrict columns) {
+static void sum_columns(const column_job *job, c10i_column_tile t, column_sums *restrict columns) {
     const c10l_tensor *input = job->norm->input;
-    float stage[TILE_WIDTH];
+    float stage[C10I_TILE_WIDTH];
     for (int64_t i = 0; i < t.width; i++)
         columns->sums[i] = columns->squares[i] = 0;
-    for (int64_t at = t.at; at < t.end; at += job->width) {
+    for (int64_t at = t.at; at < t.end; at += job->tiling.width) {
         const int64_t count = c10i_min(t.width, t.end - at);
         if (input->dtype == C10L_FLOAT64) {
             for (int64_t i = 0; i < count; i++)
@@ -76,9 +45,9 @@ static void sum_columns(const column_job *job, tile t, column_sums *restrict col
 
 /* The first line is the center. It may be far from the mean, which costs a few bits of the sums.
  * Only float64 would miss those, so it takes a second pass about a better center. */
-static void measure_tile(const column_job *job, tile t) {
-    const int64_t whole_lines = (t.end - t.at + t.column) / job->width;
-    const int64_t longer_columns = t.end - t.at - whole_lines * job->width;
+static void measure_tile(const column_job *job, c10i_column_tile t) {
+    const int64_t whole_lines = (t.end - t.at + t.column) / job->tiling.width;
+    const int64_t longer_columns = t.end - t.at - whole_lines * job->tiling.width;
     column_sums columns;
     memset(columns.centers, 0, sizeof columns.centers);
     for (int64_t i = 0; i < c10i_min(t.width, t.end - t.at); i++)
@@ -90,25 +59,29 @@ static void measure_tile(const column_job *job, tile t) {
                 columns.sums[i] / (double)c10i_max(whole_lines + (i < longer_columns), 1);
         sum_columns(job, t, &columns);
     }
-    c10i_moments *moments = job->moments + (t.sample * job->width + t.column) * job->bands + t.band;
+    c10i_moments *moments =
+        job->moments + (t.sample * job->tiling.width + t.column) * job->tiling.bands + t.band;
     for (int64_t i = 0; i < t.width; i++)
-        moments[i * job->bands] =
+        moments[i * job->tiling.bands] =
             (c10i_moments){(double)(whole_lines + (i < longer_columns)), columns.centers[i],
                            columns.sums[i], columns.squares[i]};
 }
 
 static c10l_status measure_tiles(void *context, int64_t begin, int64_t end) {
+    const column_job *job = context;
     for (int64_t index = begin; index < end; index++)
-        measure_tile(context, tile_of(context, index));
+        measure_tile(job, c10i_tile_of(&job->tiling, index));
     return C10L_OK;
 }
 
 static c10i_moments join_group(const column_job *job, int64_t sample, int64_t first) {
     const c10i_channel_norm *norm = job->norm;
-    const int64_t count = norm->group_channels * norm->inner * job->bands;
+    const int64_t count = norm->group_channels * norm->inner * job->tiling.bands;
     c10i_moments total = {0};
-    for (int64_t column = first * norm->inner; column < job->width; column += job->row_width) {
-        const c10i_moments *parts = job->moments + (sample * job->width + column) * job->bands;
+    for (int64_t column = first * norm->inner; column < job->tiling.width;
+         column += job->tiling.row_width) {
+        const c10i_moments *parts =
+            job->moments + (sample * job->tiling.width + column) * job->tiling.bands;
         for (int64_t i = 0; i < count; i++) {
             if (parts[i].count > 0)
                 total = c10i_join_moments(total, parts[i]);
@@ -120,12 +93,13 @@ static c10i_moments join_group(const column_job *job, int64_t sample, int64_t fi
 static void write_terms(const column_job *job, int64_t sample, int64_t channel,
                         c10i_channel_affine affine) {
     const int64_t inner = job->norm->inner;
-    const int64_t at = sample * TERM_COUNT * job->width;
-    for (int64_t column = channel * inner; column < job->width; column += job->row_width) {
+    const int64_t at = sample * TERM_COUNT * job->tiling.width;
+    for (int64_t column = channel * inner; column < job->tiling.width;
+         column += job->tiling.row_width) {
         for (int64_t i = at + column; i < at + column + inner; i++) {
-            c10i_write_real(job->terms, i + CENTER * job->width, affine.center);
-            c10i_write_real(job->terms, i + SCALE * job->width, affine.scale);
-            c10i_write_real(job->terms, i + OFFSET * job->width, affine.offset);
+            c10i_write_real(job->terms, i + CENTER * job->tiling.width, affine.center);
+            c10i_write_real(job->terms, i + SCALE * job->tiling.width, affine.scale);
+            c10i_write_real(job->terms, i + OFFSET * job->tiling.width, affine.offset);
         }
     }
 }
@@ -146,9 +120,9 @@ static c10l_status settle_groups(void *context, int64_t begin, int64_t end) {
 }
 
 static void scale_line_f32(const column_job *job, int64_t at, int64_t count, int64_t first_term) {
-    const int64_t width = job->width;
+    const int64_t width = job->tiling.width;
     const float *terms = (const float *)job->terms->data + first_term;
-    float stage[TILE_WIDTH];
+    float stage[C10I_TILE_WIDTH];
     const float *in = c10i_read_floats(job->norm->input, at, count, stage);
     float *out = c10i_room_for_floats(job->norm->output, at, stage);
     for (int64_t i = 0; i < count; i += VEC_LANES) {
@@ -163,7 +137,7 @@ static void scale_line_f32(const column_job *job, int64_t at, int64_t count, int
 }
 
 static void scale_line_f64(const column_job *job, int64_t at, int64_t count, int64_t first_term) {
-    const int64_t width = job->width;
+    const int64_t width = job->tiling.width;
     const double *terms = (const double *)job->terms->data + first_term;
     const double *in = (const double *)job->norm->input->data + at;
     double *out = (double *)job->norm->output->data + at;
@@ -176,9 +150,9 @@ static void scale_line_f64(const column_job *job, int64_t at, int64_t count, int
 static c10l_status scale_tiles(void *context, int64_t begin, int64_t end) {
     const column_job *job = context;
     for (int64_t index = begin; index < end; index++) {
-        const tile t = tile_of(job, index);
-        const int64_t first_term = t.sample * TERM_COUNT * job->width + t.column;
-        for (int64_t at = t.at; at < t.end; at += job->width) {
+        const c10i_column_tile t = c10i_tile_of(&job->tiling, index);
+        const int64_t first_term = t.sample * TERM_COUNT * job->tiling.width + t.column;
+        for (int64_t at = t.at; at < t.end; at += job->tiling.width) {
             if (job->terms->dtype == C10L_FLOAT64)
                 scale_line_f64(job, at, c10i_min(t.width, t.end - at), first_term);
             else
@@ -191,25 +165,19 @@ static c10l_status scale_tiles(void *context, int64_t begin, int64_t end) {
 static c10l_status run_loops(column_job *job) {
     enum { JOIN_COST = 64 /* in elements */ };
     const c10i_channel_norm *norm = job->norm;
-    const int64_t tiles = norm->samples * job->bands * job->strips;
-    const int64_t tile_grain = C10I_NORM_GRAIN / (norm->output->numel / tiles);
-    const int64_t joins = job->width / norm->groups * (job->moments ? job->bands : 1);
+    const int64_t joins = job->tiling.width / norm->groups * (job->moments ? job->tiling.bands : 1);
     if (job->moments)
-        C10I_TRY(c10l_parallel_for(0, tiles, tile_grain, measure_tiles, job));
+        C10I_TRY(c10l_parallel_for(0, job->tiling.count, job->tiling.grain, measure_tiles, job));
     C10I_TRY(c10l_parallel_for(0, norm->samples * norm->groups, C10I_NORM_GRAIN / JOIN_COST / joins,
                                settle_groups, job));
-    return c10l_parallel_for(0, tiles, tile_grain, scale_tiles, job);
+    return c10l_parallel_for(0, job->tiling.count, job->tiling.grain, scale_tiles, job);
 }
 
 c10l_status c10i_normalize_columns(const c10i_channel_norm *norm) {
-    column_job job = {.norm = norm, .row_width = norm->channels * norm->inner};
-    job.sample_length = norm->rows * job.row_width;
-    job.width = job.row_width * c10i_min(c10i_ceil_div(LEAST_WIDTH, job.row_width), norm->rows);
-    job.bands = c10i_ceil_div(c10i_ceil_div(job.sample_length, job.width), TILE_LINES);
-    job.strips = c10i_ceil_div(job.width, TILE_WIDTH);
-
-    const int64_t term_sizes[] = {norm->samples, TERM_COUNT, job.width};
-    const int64_t moment_sizes[] = {norm->samples, job.width, job.bands, sizeof(c10i_moments)};
+    column_job job = {.norm = norm, .tiling = c10i_tiling_of(norm)};
+    const int64_t term_sizes[] = {norm->samples, TERM_COUNT, job.tiling.width};
+    const int64_t moment_sizes[] = {norm->samples, job.tiling.width, job.tiling.bands,
+                                    sizeof(c10i_moments)};
     job.terms = c10i_tensor_new(term_sizes, 3, norm->mean->dtype, C10L_CPU);
     c10l_tensor *moments =
         norm->measures ? c10i_tensor_new(moment_sizes, 4, C10L_UINT8, C10L_CPU) : C10L_NONE;

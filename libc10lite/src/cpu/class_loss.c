@@ -1,11 +1,12 @@
-/* The losses of class indices. Each index has a line of the input, along the classes. The cross
+/* The losses of a choice among classes. Each has a line of the input, along the classes. The cross
  * entropy only reads its lines: short ones side by side in a vector, and long ones by themselves,
  * unless their index is ignored. */
-#include "ops/class_loss.h"
+#include "cpu/class_loss.h"
 
 #include "cpu/exp_sum.h"
 #include "cpu/floats.h"
 #include "cpu_kernels.h"
+#include "ops/class_loss.h"
 #include "ops/copy.h"
 
 #include <c10lite/parallel.h>
@@ -19,7 +20,8 @@ enum {
 
 typedef struct class_job {
     const c10l_tensor *input;
-    const int64_t *targets;
+    const int64_t *targets; /* NULL if there are factors */
+    const c10l_tensor *factors;
     const c10l_tensor *weight; /* C10L_NONE, or contiguous in the dtype of the outputs */
     int64_t classes;
     int64_t class_step; /* 1 for the cross entropy, unless its lines are short */
@@ -28,6 +30,7 @@ typedef struct class_job {
     const c10l_tensor *loss;
     const c10l_tensor *target_weight;
     const c10l_tensor *logsumexp; /* NULL if the input holds log-probabilities */
+    const c10l_tensor *residual;
 } class_job;
 
 /* The log-sum-exp, as two parts, since the first might swallow the second. */
@@ -114,83 +117,129 @@ static normalizer normalizer_f64(const class_job *job, int64_t start) {
     return (normalizer){largest, log(c10i_sum_powers_f64(NULL, logits, job->classes, 1, largest))};
 }
 
-/* The weighted losses of all classes, summed. */
-static double all_losses_f32(const class_job *job, int64_t start, normalizer by) {
-    const float *weight = job->weight == C10L_NONE ? NULL : (const float *)job->weight->data;
+/* A factor for each class of a line. With C10L_NONE they are all 1. */
+typedef struct factor_line {
+    const c10l_tensor *tensor;
+    int64_t start;
+    int64_t step;
+} factor_line;
+
+/* Sums over the classes of a line. */
+typedef struct score {
+    double loss;
+    double weight;
+} score;
+
+static score score_classes_f32(const class_job *job, int64_t start, normalizer by,
+                               factor_line line) {
     const vec_f32 largest = vec_splat((float)by.largest);
     const vec_f32 log_sum = vec_splat((float)by.log_sum);
-    float stage[C10I_STAGE_FLOATS];
-    double total = 0;
+    float stages[2][C10I_STAGE_FLOATS];
+    score total = {0};
     for (int64_t done = 0; done < job->classes; done += C10I_STAGE_FLOATS) {
         const int64_t count = c10i_min(C10I_STAGE_FLOATS, job->classes - done);
-        const float *logits = c10i_read_floats(job->input, start + done, count, stage);
-        vec_f32 sum = vec_zero();
+        const float *logits = c10i_read_floats(job->input, start + done, count, stages[0]);
+        const float *factors =
+            line.tensor == C10L_NONE
+                ? NULL
+                : c10i_read_floats(line.tensor, line.start + done, count, stages[1]);
+        vec_f32 losses = vec_zero();
+        vec_f32 weights = vec_zero();
         for (int64_t i = 0; i < count; i += VEC_LANES) {
             const int64_t left = count - i;
             vec_f32 loss = vec_add(vec_sub(largest, c10i_load_up_to(logits + i, left)), log_sum);
-            if (weight)
-                loss = vec_mul(loss, c10i_load_up_to(weight + done + i, left));
+            if (factors) {
+                const vec_f32 factor = c10i_load_up_to(factors + i, left);
+                loss = vec_mul(loss, factor);
+                weights = vec_add(weights, factor);
+            }
             if (left < VEC_LANES)
                 loss = vec_select(vec_first_lanes(left), loss, vec_zero());
-            sum = vec_add(sum, loss);
+            losses = vec_add(losses, loss);
         }
-        total += vec_sum(sum);
+        total.loss += vec_sum(losses);
+        total.weight += factors ? vec_sum(weights) : (float)count;
     }
     return total;
 }
 
-/* The same for any dtype and step. */
-static double all_losses_scalar(const class_job *job, int64_t start, normalizer by) {
-    double total = 0;
+/* The same for any dtype and steps. */
+static score score_classes_scalar(const class_job *job, int64_t start, normalizer by,
+                                  factor_line line) {
+    score total = {0};
     for (int64_t done = 0; done < job->classes; done += C10I_STAGE_FLOATS) {
-        double sum = 0;
+        score block = {0};
         for (int64_t i = done; i < c10i_min(done + C10I_STAGE_FLOATS, job->classes); i++) {
             const double logit = c10i_read_real(job->input, start + i * job->class_step);
-            sum += (by.largest - logit + by.log_sum) * c10i_read_item_or(job->weight, i, 1);
+            const double factor = line.tensor == C10L_NONE
+                                      ? 1
+                                      : c10i_read_real(line.tensor, line.start + i * line.step);
+            block.loss += (by.largest - logit + by.log_sum) * factor;
+            block.weight += factor;
         }
-        total += sum;
+        total.loss += block.loss;
+        total.weight += block.weight;
     }
     return total;
 }
 
-static double smoothed(const class_job *job, double loss, int64_t start, normalizer by) {
-    const bool takes_vectors = job->input->dtype != C10L_FLOAT64 && job->class_step == 1;
-    const double all =
-        takes_vectors ? all_losses_f32(job, start, by) : all_losses_scalar(job, start, by);
-    return (1 - job->smoothing) * loss + job->smoothing / (double)job->classes * all;
+static score score_classes(const class_job *job, int64_t start, normalizer by, factor_line line) {
+    const bool takes_vectors =
+        job->input->dtype != C10L_FLOAT64 && job->class_step == 1 && line.step == 1;
+    return takes_vectors ? score_classes_f32(job, start, by, line)
+                         : score_classes_scalar(job, start, by, line);
 }
 
-static void find_normalizers(const class_job *job, const int64_t *targets, const int64_t *starts,
+static bool is_ignored(const class_job *job, int64_t line) {
+    return job->targets && job->targets[line] == job->ignore_index;
+}
+
+static void find_normalizers(const class_job *job, int64_t first, const int64_t *starts,
                              int64_t count, normalizer *normalizers) {
     if (has_short_lines(job->input)) {
         normalize_short_lines(job, starts, count, normalizers);
         return;
     }
     for (int64_t i = 0; i < count; i++) {
-        if (targets[i] != job->ignore_index)
+        if (!is_ignored(job, first + i))
             normalizers[i] = job->input->dtype == C10L_FLOAT64 ? normalizer_f64(job, starts[i])
                                                                : normalizer_f32(job, starts[i]);
     }
 }
 
 /* Log-probabilities have a normalizer of 0. */
-static void score_line(const class_job *job, int64_t line, int64_t start, normalizer by) {
-    const int64_t target = job->targets[line];
-    double loss = 0;
-    double weight = 0;
-    double logsumexp = 0;
-    if (target != job->ignore_index) {
-        const double picked = c10i_read_real(job->input, start + target * job->class_step);
-        weight = c10i_read_item_or(job->weight, target, 1);
-        loss = (by.largest - picked + by.log_sum) * weight;
-        if (job->smoothing > 0)
-            loss = smoothed(job, loss, start, by);
-        logsumexp = by.largest + by.log_sum;
+static score score_index(const class_job *job, int64_t target, int64_t start, normalizer by) {
+    const double picked = c10i_read_real(job->input, start + target * job->class_step);
+    const double weight = c10i_read_item_or(job->weight, target, 1);
+    const double loss = (by.largest - picked + by.log_sum) * weight;
+    if (job->smoothing == 0)
+        return (score){loss, weight};
+    const double all = score_classes(job, start, by, (factor_line){job->weight, 0, 1}).loss;
+    return (score){(1 - job->smoothing) * loss + job->smoothing / (double)job->classes * all,
+                   weight};
+}
+
+static void write_normalizer(const class_job *job, int64_t line, normalizer by) {
+    c10i_write_real(job->logsumexp, line, by.largest + by.log_sum);
+    c10i_write_real(job->residual, line,
+                    by.largest - c10i_read_real(job->logsumexp, line) + by.log_sum);
+}
+
+static void score_line(const class_job *job, int64_t line, int64_t start, int64_t factor_start,
+                       normalizer by) {
+    score result = {0};
+    if (job->factors) {
+        const int64_t step = job->factors->strides[c10i_class_dim(job->factors)];
+        result = score_classes(job, start, by, (factor_line){job->factors, factor_start, step});
+    } else if (is_ignored(job, line)) {
+        by = (normalizer){0};
+    } else {
+        result = score_index(job, job->targets[line], start, by);
     }
-    c10i_write_real(job->loss, line, loss);
-    c10i_write_real(job->target_weight, line, weight);
+    c10i_write_real(job->loss, line, result.loss);
+    c10i_write_real(job->target_weight, line, result.weight);
     if (job->logsumexp)
-        c10i_write_real(job->logsumexp, line, logsumexp);
+        write_normalizer(job, line, by);
 }
 
 static c10l_status score_lines(void *context, int64_t begin, int64_t end) {
@@ -198,30 +247,33 @@ static c10l_status score_lines(void *context, int64_t begin, int64_t end) {
     /* A long line is scored while it is still in the cache. */
     const int64_t batch = job->logsumexp && job->classes > SHORT_LINE ? 1 : BATCH;
     int64_t starts[BATCH];
+    int64_t factor_starts[BATCH] = {0};
     normalizer normalizers[BATCH] = {0};
     for (int64_t first = begin; first < end; first += batch) {
         const int64_t count = c10i_min(batch, end - first);
         find_starts(job->input, first, count, starts);
+        if (job->factors)
+            find_starts(job->factors, first, count, factor_starts);
         if (job->logsumexp)
-            find_normalizers(job, job->targets + first, starts, count, normalizers);
+            find_normalizers(job, first, starts, count, normalizers);
         for (int64_t i = 0; i < count; i++)
-            score_line(job, first + i, starts[i], normalizers[i]);
+            score_line(job, first + i, starts[i], factor_starts[i], normalizers[i]);
     }
     return C10L_OK;
 }
 
-static c10l_status check_and_score(class_job *job, const c10l_tensor *targets) {
-    job->targets = (const int64_t *)targets->data;
+static c10l_status score_all(class_job *job) {
     job->classes = job->input->sizes[c10i_class_dim(job->input)];
     job->class_step = job->input->strides[c10i_class_dim(job->input)];
-    for (int64_t line = 0; line < targets->numel; line++) {
-        const int64_t target = job->targets[line];
-        if (target != job->ignore_index && (target < 0 || target >= job->classes))
-            return c10l_fail(C10L_ERROR_INDEX, "target %lld is out of range for %lld classes",
-                             (long long)target, (long long)job->classes);
-    }
     const int64_t cost = LINE_COST + (job->logsumexp ? job->classes : 0);
-    return c10l_parallel_for(0, targets->numel, GRAIN / cost, score_lines, job);
+    return c10l_parallel_for(0, job->loss->numel, GRAIN / cost, score_lines, job);
+}
+
+static c10l_status check_and_score(class_job *job, const c10l_tensor *targets) {
+    const int64_t classes = job->input->sizes[c10i_class_dim(job->input)];
+    C10I_TRY(c10i_check_class_indices(targets, classes, job->ignore_index));
+    job->targets = (const int64_t *)targets->data;
+    return score_all(job);
 }
 
 static c10l_status run(class_job *job, c10l_tensor *given_targets, c10l_tensor *given_weight) {
@@ -250,11 +302,8 @@ static c10l_tensor *with_adjacent_classes(c10l_tensor *input) {
     const int32_t class_dim = c10i_class_dim(input);
     if (input->strides[class_dim] == 1 || has_short_lines(input))
         return c10l_retain(input);
-    int8_t order[C10L_MAX_DIMS] = {(int8_t)class_dim};
-    for (int32_t d = input->ndim - 1, placed = 1; d >= 0; d--) {
-        if (d != class_dim)
-            order[placed++] = (int8_t)d;
-    }
+    int8_t order[C10L_MAX_DIMS];
+    c10i_order_classes_last(input, order);
     c10l_tensor *copy =
         c10i_tensor_new_ordered(input->sizes, input->ndim, order, input->dtype, input->device);
     return copy ? c10i_keep_if_ok(copy, c10i_copy(copy, input)) : NULL;
@@ -270,8 +319,27 @@ c10l_status c10i_cpu_native_cross_entropy(const c10l_plan *plan,
         .loss = plan->outputs[0],
         .target_weight = plan->outputs[1],
         .logsumexp = plan->outputs[2],
+        .residual = plan->outputs[3],
     };
     const c10l_status status = run(&job, args->target, args->weight);
     c10l_release(logits);
+    return status;
+}
+
+c10l_status c10i_cpu_native_soft_cross_entropy(const c10l_plan *plan,
+                                               const c10l_native_soft_cross_entropy_args *args) {
+    c10l_tensor *logits = with_adjacent_classes(args->input);
+    c10l_tensor *factors = with_adjacent_classes(args->target);
+    class_job job = {
+        .input = logits,
+        .factors = factors,
+        .loss = plan->outputs[0],
+        .target_weight = plan->outputs[1],
+        .logsumexp = plan->outputs[2],
+        .residual = plan->outputs[3],
+    };
+    const c10l_status status = logits && factors ? score_all(&job) : c10i_pending_failure();
+    c10l_release(logits);
+    c10l_release(factors);
     return status;
 }

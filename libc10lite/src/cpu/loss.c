@@ -21,6 +21,26 @@ c10l_status c10i_cpu_native_mse_loss(const c10l_plan *plan, const c10l_native_ms
     return c10i_elementwise(plan, &loops, NULL, 0);
 }
 
+enum { GRAD = TARGET + 1 };
+
+VEC_INLINE vec_f32 squared_error_gradient_f32(const vec_f32 *x) {
+    const vec_f32 error = vec_sub(x[INPUT], x[TARGET]);
+    return vec_mul(vec_add(error, error), x[GRAD]);
+}
+
+static inline double squared_error_gradient_f64(const double *x) {
+    return 2 * (x[INPUT] - x[TARGET]) * x[GRAD];
+}
+
+C10I_DEFINE_FLOAT_LOOPS(squared_error_gradient, 3, 0)
+
+c10l_status c10i_cpu_native_mse_loss_backward(const c10l_plan *plan,
+                                              const c10l_native_mse_loss_backward_args *args) {
+    (void)args;
+    static const c10i_loops loops = {C10I_FLOAT_LOOPS(squared_error_gradient)};
+    return c10i_elementwise(plan, &loops, NULL, 0);
+}
+
 /* softplus(x) is max(x, 0) + log(1 + exp(-|x|)). No term can overflow, and none cancels another, so
  * the small loss of a confident logit keeps its digits. */
 VEC_INLINE vec_f32 weighted_entropy_f32(const vec_f32 *x) {

@@ -3,6 +3,7 @@
 
 #include "ops/elementwise.h"
 #include "ops/loss.h"
+#include "ops/require_like.h"
 #include "ops/widening.h"
 
 static c10l_status check_class_weight(const c10l_tensor *weight, const c10l_tensor *input) {
@@ -41,39 +42,111 @@ static c10l_status check_target(const c10l_tensor *target, const c10l_tensor *in
     return C10L_OK;
 }
 
-/* Each output has the input's shape, less the classes. */
-static c10l_status declare_per_target(c10i_planner *planner, const c10l_tensor *input,
-                                      const c10l_tensor *target, const c10l_tensor *weight,
-                                      int output_count) {
+/* The input's shape, less the classes. */
+static c10l_status find_shape_of_losses(const c10l_tensor *input, c10i_shape *shape) {
+    shape->ndim = 0;
     if (input->ndim == 0)
         return c10l_fail(C10L_ERROR_VALUE, "the input needs a dimension of classes, but is 0-d");
-    c10i_shape shape;
-    shape.ndim = 0;
     for (int32_t d = 0; d < input->ndim; d++) {
         if (d != c10i_class_dim(input))
-            shape.sizes[shape.ndim++] = input->sizes[d];
+            shape->sizes[shape->ndim++] = input->sizes[d];
     }
-    C10I_TRY(c10i_require_dtype(input->dtype, C10I_FLOATS));
-    C10I_TRY(check_target(target, input, &shape));
+    return c10i_require_dtype(input->dtype, C10I_FLOATS);
+}
+
+/* It may also be float32 for an input of a half type. */
+static c10l_status require_dtype_of_input(const char *name, const c10l_tensor *tensor,
+                                          const c10l_tensor *input) {
+    if (tensor == C10L_NONE || tensor->dtype == input->dtype ||
+        tensor->dtype == c10i_widened_dtype(input->dtype))
+        return C10L_OK;
+    return c10l_fail(C10L_ERROR_RUNTIME, "expected %s to have dtype %s, but got %s", name,
+                     c10l_dtype_name(input->dtype), c10l_dtype_name(tensor->dtype));
+}
+
+static c10l_status check_indices(const c10l_tensor *input, const c10l_tensor *target,
+                                 const c10l_tensor *weight, c10i_shape *losses) {
+    C10I_TRY(find_shape_of_losses(input, losses));
+    C10I_TRY(check_target(target, input, losses));
     C10I_TRY(check_class_weight(weight, input));
+    return require_dtype_of_input("weight", weight, input);
+}
+
+static c10l_status check_factors(const c10l_tensor *input, const c10l_tensor *target,
+                                 c10i_shape *losses) {
+    C10I_TRY(find_shape_of_losses(input, losses));
+    C10I_TRY(require_dtype_of_input("target", target, input));
+    return c10i_require_like("target", target, input->sizes, input->ndim, target->dtype);
+}
+
+static c10l_status declare_per_line(c10i_planner *planner, const c10l_tensor *input,
+                                    const c10i_shape *losses, int count) {
     const c10l_dtype dtype = c10i_widened_dtype(input->dtype);
-    if (weight != C10L_NONE && weight->dtype != input->dtype && weight->dtype != dtype)
-        return c10l_fail(C10L_ERROR_RUNTIME, "expected weight to have dtype %s, but got %s",
-                         c10l_dtype_name(input->dtype), c10l_dtype_name(weight->dtype));
     planner->plan.dtype = input->dtype;
-    for (int i = 0; i < output_count; i++)
-        C10I_TRY(c10i_declare_output(planner, shape.sizes, shape.ndim, dtype));
+    for (int i = 0; i < count; i++)
+        C10I_TRY(c10i_declare_output(planner, losses->sizes, losses->ndim, dtype));
     return C10L_OK;
 }
 
 c10l_status c10i_native_nll_loss_shape(c10i_planner *planner, c10l_native_nll_loss_args *args) {
-    return declare_per_target(planner, args->input, args->target, args->weight, 2);
+    c10i_shape losses;
+    C10I_TRY(check_indices(args->input, args->target, args->weight, &losses));
+    return declare_per_line(planner, args->input, &losses, 2);
 }
 
 c10l_status c10i_native_cross_entropy_shape(c10i_planner *planner,
                                             c10l_native_cross_entropy_args *args) {
+    c10i_shape losses;
     C10I_TRY(check_smoothing(args->label_smoothing));
-    return declare_per_target(planner, args->input, args->target, args->weight, 3);
+    C10I_TRY(check_indices(args->input, args->target, args->weight, &losses));
+    return declare_per_line(planner, args->input, &losses, 4);
+}
+
+c10l_status c10i_native_soft_cross_entropy_shape(c10i_planner *planner,
+                                                 c10l_native_soft_cross_entropy_args *args) {
+    c10i_shape losses;
+    C10I_TRY(check_factors(args->input, args->target, &losses));
+    return declare_per_line(planner, args->input, &losses, 4);
+}
+
+static c10l_status require_per_line(const char *name, const c10l_tensor *tensor,
+                                    const c10l_tensor *input, const c10i_shape *losses) {
+    return c10i_require_like(name, tensor, losses->sizes, losses->ndim,
+                             c10i_widened_dtype(input->dtype));
+}
+
+/* The gradient is contiguous, unless the input has the classes of each line side by side. */
+static c10l_status declare_gradient(c10i_planner *planner, const c10l_tensor *input) {
+    planner->plan.dtype = input->dtype;
+    if (input->contiguous || input->strides[c10i_class_dim(input)] != 1)
+        return c10i_declare_output(planner, input->sizes, input->ndim, input->dtype);
+    int8_t order[C10L_MAX_DIMS];
+    c10i_order_classes_last(input, order);
+    return c10i_declare_ordered_output(planner, input->sizes, input->ndim, order, input->dtype);
+}
+
+c10l_status
+c10i_native_cross_entropy_backward_shape(c10i_planner *planner,
+                                         c10l_native_cross_entropy_backward_args *args) {
+    c10i_shape losses;
+    C10I_TRY(check_smoothing(args->label_smoothing));
+    C10I_TRY(check_indices(args->input, args->target, args->weight, &losses));
+    C10I_TRY(require_per_line("grad", args->grad, args->input, &losses));
+    C10I_TRY(require_per_line("logsumexp", args->logsumexp, args->input, &losses));
+    C10I_TRY(require_per_line("residual", args->residual, args->input, &losses));
+    return declare_gradient(planner, args->input);
+}
+
+c10l_status
+c10i_native_soft_cross_entropy_backward_shape(c10i_planner *planner,
+                                              c10l_native_soft_cross_entropy_backward_args *args) {
+    c10i_shape losses;
+    C10I_TRY(check_factors(args->input, args->target, &losses));
+    C10I_TRY(require_per_line("grad", args->grad, args->input, &losses));
+    C10I_TRY(require_per_line("target_weight", args->target_weight, args->input, &losses));
+    C10I_TRY(require_per_line("logsumexp", args->logsumexp, args->input, &losses));
+    C10I_TRY(require_per_line("residual", args->residual, args->input, &losses));
+    return declare_gradient(planner, args->input);
 }
 
 c10l_tensor *c10i_nll_loss_composite(c10l_nll_loss_args *args) {
@@ -89,18 +162,25 @@ c10l_tensor *c10i_nll_loss_composite(c10l_nll_loss_args *args) {
     return result;
 }
 
+enum { LOSS, TARGET_WEIGHT, LOGSUMEXP, RESIDUAL, RESULT_COUNT };
+
+/* Takes over the results of a cross entropy kernel, which are NULL if it failed. */
+static c10l_tensor *reduce_results(c10l_tensor *const *results, bool is_weighted,
+                                   c10i_loss_reduction reduction, c10l_dtype dtype) {
+    c10l_tensor *weights = is_weighted ? results[TARGET_WEIGHT] : C10L_NONE;
+    c10l_tensor *reduced = c10i_reduce_losses(results[LOSS], weights, reduction, dtype);
+    for (int i = TARGET_WEIGHT; i < RESULT_COUNT; i++)
+        c10l_release(results[i]);
+    return reduced;
+}
+
 static c10l_tensor *against_indices(const c10l_cross_entropy_args *args,
                                     c10i_loss_reduction reduction) {
-    c10l_tensor *losses;
-    c10l_tensor *weights;
-    c10l_tensor *logsumexp;
-    if (c10l_native_cross_entropy(args->input, args->target, args->weight, args->ignore_index,
-                                  args->label_smoothing, &losses, &weights, &logsumexp) != C10L_OK)
-        return NULL;
-    c10l_tensor *result = c10i_reduce_losses(losses, weights, reduction, args->input->dtype);
-    c10l_release(weights);
-    c10l_release(logsumexp);
-    return result;
+    c10l_tensor *results[RESULT_COUNT] = {0};
+    c10l_native_cross_entropy(args->input, args->target, args->weight, args->ignore_index,
+                              args->label_smoothing, &results[LOSS], &results[TARGET_WEIGHT],
+                              &results[LOGSUMEXP], &results[RESIDUAL]);
+    return reduce_results(results, true, reduction, args->input->dtype);
 }
 
 static c10l_status check_probabilities(const c10l_cross_entropy_args *args, c10l_dtype dtype) {
@@ -125,7 +205,9 @@ static c10l_status check_probabilities(const c10l_cross_entropy_args *args, c10l
 static c10l_tensor *factors_of(const c10l_cross_entropy_args *args, c10l_dtype dtype) {
     const int32_t dim = c10i_class_dim(args->input);
     const double smoothing = args->label_smoothing;
-    c10l_tensor *factors = c10l_to(args->target, dtype);
+    if (smoothing == 0 && args->weight == C10L_NONE)
+        return c10l_to(args->target, dtype);
+    c10l_tensor *factors = c10l_to(args->target, c10i_widened_dtype(dtype));
     if (smoothing > 0) {
         const double share = smoothing / (double)args->input->sizes[dim];
         c10i_advance(&factors, c10l_mul_scalar(factors, C10L_FLOAT(1 - smoothing)));
@@ -148,14 +230,14 @@ static c10l_tensor *against_probabilities(const c10l_cross_entropy_args *args,
     const c10l_dtype dtype = c10l_result_type(operands, args->weight == C10L_NONE ? 2 : 3);
     if (check_probabilities(args, dtype) != C10L_OK)
         return NULL;
-    const int64_t dim = c10i_class_dim(args->input);
-    c10l_tensor *factors = factors_of(args, c10i_widened_dtype(dtype));
-    c10l_tensor *losses = c10l_log_softmax_dtype(args->input, dim, c10i_widened_dtype(dtype));
-    c10i_advance(&losses, c10l_mul(losses, factors));
-    c10i_advance(&losses, c10l_sum_dims(losses, &dim, 1, false, C10L_DTYPE_AUTO));
-    c10i_advance(&losses, c10l_neg(losses));
+    c10l_tensor *logits = c10l_to(args->input, dtype);
+    c10l_tensor *factors = factors_of(args, dtype);
+    c10l_tensor *results[RESULT_COUNT] = {0};
+    c10l_native_soft_cross_entropy(logits, factors, &results[LOSS], &results[TARGET_WEIGHT],
+                                   &results[LOGSUMEXP], &results[RESIDUAL]);
+    c10l_release(logits);
     c10l_release(factors);
-    return c10i_reduce_losses(losses, C10L_NONE, reduction, dtype);
+    return reduce_results(results, false, reduction, dtype);
 }
 
 c10l_tensor *c10i_cross_entropy_composite(c10l_cross_entropy_args *args) {

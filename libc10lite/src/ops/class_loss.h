@@ -6,3 +6,12 @@
 static inline int32_t c10i_class_dim(const c10l_tensor *input) {
     return input->ndim == 1 ? 0 : 1;
 }
+
+/* The order of dimensions, innermost first, that puts the classes of each line side by side. */
+static inline void c10i_order_classes_last(const c10l_tensor *input, int8_t *order) {
+    order[0] = (int8_t)c10i_class_dim(input);
+    for (int32_t d = input->ndim - 1, placed = 1; d >= 0; d--) {
+        if (d != order[0])
+            order[placed++] = (int8_t)d;
+    }
+}

@@ -46,6 +46,11 @@ c10l_status c10i_native_mse_loss_shape(c10i_planner *planner, c10l_native_mse_lo
     return declare_losses(planner, (c10l_tensor *[]){args->input, args->target}, 2);
 }
 
+c10l_status c10i_native_mse_loss_backward_shape(c10i_planner *planner,
+                                                c10l_native_mse_loss_backward_args *args) {
+    return declare_losses(planner, (c10l_tensor *[]){args->input, args->target, args->grad}, 3);
+}
+
 static c10l_tensor *absolute_differences(c10l_tensor *input, c10l_tensor *target) {
     const c10l_dtype dtype = c10l_result_type((c10l_tensor *[]){input, target}, 2);
     c10l_tensor *losses = c10l_to(input, c10i_widened_dtype(dtype));

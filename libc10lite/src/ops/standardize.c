@@ -1,9 +1,14 @@
 /* The normalization layers. Each is a kernel that also gives its statistics, and a composite that
  * keeps only the output. */
+#include "ops/standardize.h"
+
 #include "ops/elementwise.h"
+#include "ops/require_like.h"
 #include "ops/widening.h"
 #include "tensor/overlap.h"
 
+#include <c10lite/autograd.h>
+#include <c10lite/forward_ad.h>
 #include <c10lite/grad_mode.h>
 #include <float.h>
 
@@ -70,14 +75,19 @@ static c10l_status check_normalized_shape(const c10l_tensor *input, c10l_ints sh
                      c10i_format_ints(shape.items, shape.count).chars);
 }
 
+static c10i_shape shape_of_row_statistics(const c10l_tensor *input, c10l_ints shape) {
+    c10i_shape statistics = {.ndim = input->ndim};
+    for (int32_t d = 0; d < input->ndim; d++)
+        statistics.sizes[d] = d < input->ndim - shape.count ? input->sizes[d] : 1;
+    return statistics;
+}
+
 static c10l_status declare_rows(c10i_planner *planner, const c10l_tensor *input, c10l_ints shape,
                                 int statistic_count) {
-    int64_t sizes[C10L_MAX_DIMS];
-    for (int32_t d = 0; d < input->ndim; d++)
-        sizes[d] = d < input->ndim - shape.count ? input->sizes[d] : 1;
+    const c10i_shape statistics = shape_of_row_statistics(input, shape);
     planner->plan.dtype = input->dtype;
     C10I_TRY(c10i_declare_output(planner, input->sizes, input->ndim, input->dtype));
-    return declare_statistics(planner, sizes, input->ndim, statistic_count);
+    return declare_statistics(planner, statistics.sizes, statistics.ndim, statistic_count);
 }
 
 c10l_status c10i_native_layer_norm_shape(c10i_planner *planner, c10l_native_layer_norm_args *args) {
@@ -114,8 +124,7 @@ c10l_tensor *c10i_rms_norm_composite(c10l_rms_norm_args *args) {
     return output_alone(results);
 }
 
-/* The dimensions of a channels-last tensor, innermost first, if the input's strides rise so. */
-static const int8_t *channels_last_order(const c10l_tensor *input) {
+const int8_t *c10i_channels_last_order(const c10l_tensor *input) {
     static const int8_t orders[][5] = {{1, 3, 2, 0}, {1, 4, 3, 2, 0}};
     if (input->contiguous || input->ndim < 4 || input->ndim > 5)
         return NULL;
@@ -132,7 +141,7 @@ static const int8_t *channels_last_order(const c10l_tensor *input) {
 /* The output is contiguous, or channels-last if the input is. */
 static c10l_status declare_channels(c10i_planner *planner, const c10l_tensor *input) {
     c10l_plan *plan = &planner->plan;
-    const int8_t *order = channels_last_order(input);
+    const int8_t *order = c10i_channels_last_order(input);
     plan->dtype = input->dtype;
     if (!order)
         return c10i_declare_output(planner, input->sizes, input->ndim, input->dtype);
@@ -153,15 +162,20 @@ static c10l_status require_several_values(const c10l_tensor *input, int64_t part
                      c10i_format_shape(input).chars);
 }
 
+static c10l_status check_groups(const c10l_tensor *input, int64_t groups) {
+    if (input->ndim < 2)
+        return fail_no_channels(input);
+    if (groups <= 0 || input->sizes[1] % groups != 0)
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "the channels of shape %s cannot be split into %lld equal groups",
+                         c10i_format_shape(input).chars, (long long)groups);
+    return C10L_OK;
+}
+
 c10l_status c10i_native_group_norm_shape(c10i_planner *planner, c10l_native_group_norm_args *args) {
     const c10l_tensor *input = args->input;
     const parameter parameters[] = {{"weight", args->weight}, {"bias", args->bias}};
-    if (input->ndim < 2)
-        return fail_no_channels(input);
-    if (args->num_groups <= 0 || input->sizes[1] % args->num_groups != 0)
-        return c10l_fail(C10L_ERROR_RUNTIME,
-                         "the channels of shape %s cannot be split into %lld equal groups",
-                         c10i_format_shape(input).chars, (long long)args->num_groups);
+    C10I_TRY(check_groups(input, args->num_groups));
     C10I_TRY(require_several_values(input, args->num_groups, "group"));
     C10I_TRY(check_parameters(input, (c10l_ints){&input->sizes[1], 1}, parameters, 2));
     C10I_TRY(declare_channels(planner, input));
@@ -233,7 +247,20 @@ static c10l_status update_running(const c10l_batch_norm_args *args, c10l_tensor 
     return status;
 }
 
+/* An update would give it a history, and evaluation has no derivative for it. */
+static c10l_status check_constant(parameter running) {
+    const bool requires_grad = c10l_is_grad_enabled() && c10l_requires_grad(running.tensor);
+    const bool is_dual = c10l_is_forward_grad_enabled() && c10l_has_tangent(running.tensor);
+    if (!requires_grad && !is_dual)
+        return C10L_OK;
+    return c10l_fail(C10L_ERROR_RUNTIME, "there is no derivative with respect to %s, but it %s",
+                     running.name, requires_grad ? "requires grad" : "has a tangent");
+}
+
 c10l_tensor *c10i_batch_norm_composite(c10l_batch_norm_args *args) {
+    if (check_constant((parameter){"running_mean", args->running_mean}) != C10L_OK ||
+        check_constant((parameter){"running_var", args->running_var}) != C10L_OK)
+        return NULL;
     c10l_tensor *results[C10L_MAX_OUTPUTS] = {0};
     c10l_native_batch_norm(args->input, args->running_mean, args->running_var, args->weight,
                            args->bias, args->training, args->eps, &results[0], &results[1],
@@ -243,4 +270,80 @@ c10l_tensor *c10i_batch_norm_composite(c10l_batch_norm_args *args) {
     if (results[0] && updates && update_running(args, results[1], results[3]) != C10L_OK)
         c10i_advance(&results[0], NULL);
     return output_alone(results);
+}
+
+/* What the backward kernels have in common. */
+typedef struct backward {
+    const c10l_tensor *grad;
+    const c10l_tensor *input;
+    const c10l_tensor *mean;
+    const c10l_tensor *rstd;
+    const c10l_tensor *weight;
+    bool for_input;
+    bool for_parameters;
+} backward;
+
+static c10l_status check_backward(const backward *given, c10l_ints statistics,
+                                  c10l_ints parameters) {
+    const c10l_tensor *input = given->input;
+    const c10l_dtype wide = c10i_widened_dtype(input->dtype);
+    C10I_TRY(c10i_require_dtype(input->dtype, C10I_FLOATS));
+    C10I_TRY(c10i_require_like("grad", given->grad, input->sizes, input->ndim, input->dtype));
+    C10I_TRY(c10i_require_like("mean", given->mean, statistics.items, statistics.count, wide));
+    C10I_TRY(c10i_require_like("rstd", given->rstd, statistics.items, statistics.count, wide));
+    C10I_TRY(check_shape((parameter){"weight", given->weight}, parameters));
+    return given->weight == C10L_NONE ? C10L_OK
+                                      : c10i_require_dtype(given->weight->dtype, C10I_REALS);
+}
+
+static c10l_status declare_gradients(c10i_planner *planner, const backward *given,
+                                     const int8_t *order, c10l_ints parameters) {
+    const c10l_tensor *input = given->input;
+    const c10l_ints empty = {(const int64_t[]){0}, 1};
+    const c10l_ints first = given->for_input ? (c10l_ints){input->sizes, input->ndim} : empty;
+    const c10l_ints others = given->for_parameters ? parameters : empty;
+    planner->plan.dtype = input->dtype;
+    C10I_TRY(
+        order && given->for_input
+            ? c10i_declare_ordered_output(planner, first.items, first.count, order, input->dtype)
+            : c10i_declare_output(planner, first.items, first.count, input->dtype));
+    return declare_statistics(planner, others.items, others.count, 2);
+}
+
+c10l_status c10i_native_layer_norm_backward_shape(c10i_planner *planner,
+                                                  c10l_native_layer_norm_backward_args *args) {
+    const backward given = {args->grad,   args->input,     args->mean,          args->rstd,
+                            args->weight, args->for_input, args->for_parameters};
+    const c10l_ints shape = args->normalized_shape;
+    C10I_TRY(check_normalized_shape(args->input, shape, C10L_ERROR_RUNTIME));
+    const c10i_shape statistics = shape_of_row_statistics(args->input, shape);
+    C10I_TRY(check_backward(&given, (c10l_ints){statistics.sizes, statistics.ndim}, shape));
+    return declare_gradients(planner, &given, NULL, shape);
+}
+
+static c10l_status declare_channel_gradients(c10i_planner *planner, const backward *given,
+                                             c10l_ints statistics, int64_t channels) {
+    const c10l_ints shape = {&channels, 1};
+    C10I_TRY(check_backward(given, statistics, shape));
+    C10I_TRY(check_parameters(given->input, shape, &(parameter){"weight", given->weight}, 1));
+    return declare_gradients(planner, given, c10i_channels_last_order(given->input), shape);
+}
+
+c10l_status c10i_native_group_norm_backward_shape(c10i_planner *planner,
+                                                  c10l_native_group_norm_backward_args *args) {
+    const backward given = {args->grad,   args->input,     args->mean,          args->rstd,
+                            args->weight, args->for_input, args->for_parameters};
+    C10I_TRY(check_groups(args->input, args->num_groups));
+    const int64_t sizes[] = {args->input->sizes[0], args->num_groups};
+    return declare_channel_gradients(planner, &given, (c10l_ints){sizes, 2}, args->input->sizes[1]);
+}
+
+c10l_status c10i_native_batch_norm_backward_shape(c10i_planner *planner,
+                                                  c10l_native_batch_norm_backward_args *args) {
+    const backward given = {args->grad,   args->input,     args->mean,          args->rstd,
+                            args->weight, args->for_input, args->for_parameters};
+    if (args->input->ndim < 2 && args->input->numel > 0)
+        return fail_no_channels(args->input);
+    const int64_t channels = args->input->ndim < 2 ? 0 : args->input->sizes[1];
+    return declare_channel_gradients(planner, &given, (c10l_ints){&channels, 1}, channels);
 }

@@ -90,7 +90,7 @@ def test_the_kernel_returns_what_a_backward_needs():
     x = torch.tensor([[3.0, -200.0], [1.0, 2.0]], dtype=torch.bfloat16)
     target, weight = torch.tensor([1, 9], dtype=torch.uint8), torch.tensor([5.0, 2.0])
     results = torch.ops.aten.native_cross_entropy(x, target, weight, 9, 0.0)
-    for result, expected in zip(results, ([406, 0], [2, 0], [3, 0]), strict=True):
+    for result, expected in zip(results, ([406, 0], [2, 0], [3, 0], [0, 0]), strict=True):
         assert_matches(result, np.float32(expected))
 
 

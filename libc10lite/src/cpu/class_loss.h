@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/error.h"
+#include "tensor/tensor.h"
+
+/* `targets` is contiguous int64. */
+static inline c10l_status c10i_check_class_indices(const c10l_tensor *targets, int64_t classes,
+                                                   int64_t ignore_index) {
+    for (int64_t line = 0; line < targets->numel; line++) {
+        const int64_t target = ((const int64_t *)targets->data)[line];
+        if (target != ignore_index && (target < 0 || target >= classes))
+            return c10l_fail(C10L_ERROR_INDEX, "target %lld is out of range for %lld classes",
+                             (long long)target, (long long)classes);
+    }
+    return C10L_OK;
+}

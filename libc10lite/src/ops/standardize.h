@@ -1,0 +1,7 @@
+#pragma once
+
+#include "tensor/tensor.h"
+
+/* The dimensions of a channels-last tensor, innermost first, if the input's strides rise so. Else
+ * NULL. */
+const int8_t *c10i_channels_last_order(const c10l_tensor *input);
