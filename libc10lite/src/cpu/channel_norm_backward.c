@@ -30,13 +30,13 @@ c10i_channel_terms c10i_settle_group(const c10i_channel_backward *job, int64_t i
     return (c10i_channel_terms){center, rstd, slope, -level * rstd - shift * slope};
 }
 
-static void differentiate_run_f32(const c10i_channel_backward *job, int64_t at,
-                                  c10i_channel_terms terms) {
+C10I_INLINE void differentiate_run_f32(const c10i_channel_backward *job, int64_t at,
+                                       c10i_channel_terms terms) {
     const c10i_channel_norm *norm = &job->norm;
-    const vec_f32 center = vec_splat((float)terms.center);
-    const vec_f32 scale = vec_splat((float)terms.scale);
-    const vec_f32 slope = vec_splat((float)terms.slope);
-    const vec_f32 offset = vec_splat((float)terms.offset);
+    const float center = (float)terms.center;
+    const float scale = (float)terms.scale;
+    const float slope = (float)terms.slope;
+    const float offset = (float)terms.offset;
     float stages[2][C10I_STAGE_FLOATS];
     for (const int64_t end = at + norm->inner; at < end; at += C10I_STAGE_FLOATS) {
         const int64_t count = c10i_min(C10I_STAGE_FLOATS, end - at);
@@ -44,13 +44,9 @@ static void differentiate_run_f32(const c10i_channel_backward *job, int64_t at,
         const float *in =
             norm->measures ? c10i_read_floats(norm->input, at, count, stages[1]) : NULL;
         float *out = c10i_room_for_floats(norm->output, at, stages[0]);
-        for (int64_t i = 0; i < count; i += VEC_LANES) {
-            const int64_t left = count - i;
-            const vec_f32 rest =
-                in ? vec_fma(vec_sub(c10i_load_up_to(in + i, left), center), slope, offset)
-                   : vec_zero();
-            c10i_store_up_to(out + i, vec_fma(c10i_load_up_to(grad + i, left), scale, rest), left);
-        }
+        C10I_INDEPENDENT
+        for (int64_t i = 0; i < count; i++)
+            out[i] = grad[i] * scale + (in ? (in[i] - center) * slope + offset : 0);
         c10i_write_floats(norm->output, at, count, out);
     }
 }
@@ -68,8 +64,8 @@ static void differentiate_run_f64(const c10i_channel_backward *job, int64_t at,
     }
 }
 
-static c10i_gradient_sums sum_channel(const c10i_channel_backward *job, int64_t sample,
-                                      int64_t channel, double mean) {
+C10I_INLINE c10i_gradient_sums sum_channel(const c10i_channel_backward *job, int64_t sample,
+                                           int64_t channel, double mean) {
     const c10i_channel_norm *norm = &job->norm;
     c10i_gradient_sums total = {0};
     for (int64_t row = 0; row < norm->rows; row++) {

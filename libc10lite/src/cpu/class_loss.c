@@ -39,6 +39,12 @@ typedef struct normalizer {
     double log_sum;
 } normalizer;
 
+/* Sums over the classes of a line. */
+typedef struct score {
+    double loss;
+    double weight;
+} score;
+
 static int64_t start_of_line(const c10l_tensor *input, int64_t line) {
     int64_t at = 0;
     for (int32_t d = input->ndim - 1; d >= 2; d--) {
@@ -64,30 +70,57 @@ static bool has_short_lines(const c10l_tensor *input) {
     return input->dtype != C10L_FLOAT64 && input->sizes[c10i_class_dim(input)] <= SHORT_LINE;
 }
 
-static void normalize_short_lines(const class_job *job, const int64_t *starts, int64_t count,
-                                  normalizer *normalizers) {
+/* For each class, its element in each line of a batch. */
+typedef struct short_lines {
+    const float *of_class[SHORT_LINE];
+    float stage[SHORT_LINE][BATCH];
+} short_lines;
+
+static void read_short_lines(const c10l_tensor *tensor, const int64_t *starts, int64_t count,
+                             short_lines *lines) {
+    const int32_t dim = c10i_class_dim(tensor);
     bool are_adjacent = count == BATCH;
     for (int64_t i = 1; i < count; i++)
         are_adjacent &= starts[i] == starts[0] + i;
-    float stage[SHORT_LINE][BATCH];
-    const float *logits[SHORT_LINE];
-    for (int64_t k = 0, at = 0; k < job->classes; k++, at += job->class_step) {
-        logits[k] =
-            are_adjacent ? c10i_read_floats(job->input, starts[0] + at, BATCH, stage[k]) : stage[k];
+    for (int64_t k = 0, at = 0; k < tensor->sizes[dim]; k++, at += tensor->strides[dim]) {
+        float *stage = lines->stage[k];
+        lines->of_class[k] =
+            are_adjacent ? c10i_read_floats(tensor, starts[0] + at, BATCH, stage) : stage;
         for (int64_t i = 0; !are_adjacent && i < count; i++)
-            stage[k][i] = (float)c10i_read_real(job->input, starts[i] + at);
+            stage[i] = (float)c10i_read_real(tensor, starts[i] + at);
     }
+}
+
+static void normalize_short_lines(const class_job *job, const short_lines *logits, int64_t count,
+                                  normalizer *normalizers) {
     vec_f32 largest = vec_splat(-INFINITY);
     for (int64_t k = 0; k < job->classes; k++)
-        largest = c10i_larger_number(largest, c10i_load_up_to(logits[k], count));
+        largest = c10i_larger_number(largest, c10i_load_up_to(logits->of_class[k], count));
     vec_f32 sum = vec_zero();
     for (int64_t k = 0; k < job->classes; k++)
-        sum = vec_add(sum, vec_exp(vec_sub(c10i_load_up_to(logits[k], count), largest)));
+        sum = vec_add(sum, vec_exp(vec_sub(c10i_load_up_to(logits->of_class[k], count), largest)));
     float parts[2][BATCH];
     vec_store(parts[0], largest);
     vec_store(parts[1], vec_log(sum));
     for (int64_t i = 0; i < count; i++)
         normalizers[i] = (normalizer){parts[0][i], parts[1][i]};
+}
+
+static void score_short_lines(const class_job *job, const short_lines *logits,
+                              const short_lines *factors, int64_t count,
+                              const normalizer *normalizers, score *scores) {
+    double losses[BATCH] = {0};
+    double weights[BATCH] = {0};
+    for (int64_t k = 0; k < job->classes; k++) {
+        for (int64_t i = 0; i < count; i++) {
+            const double factor = factors->of_class[k][i];
+            const normalizer by = normalizers[i];
+            losses[i] += (by.largest - logits->of_class[k][i] + by.log_sum) * factor;
+            weights[i] += factor;
+        }
+    }
+    for (int64_t i = 0; i < count; i++)
+        scores[i] = (score){losses[i], weights[i]};
 }
 
 static normalizer normalizer_f32(const class_job *job, int64_t start) {
@@ -117,18 +150,11 @@ static normalizer normalizer_f64(const class_job *job, int64_t start) {
     return (normalizer){largest, log(c10i_sum_powers_f64(NULL, logits, job->classes, 1, largest))};
 }
 
-/* A factor for each class of a line. With C10L_NONE they are all 1. */
+/* Adjacent factors, one for each class of a line. With C10L_NONE they are all 1. */
 typedef struct factor_line {
     const c10l_tensor *tensor;
     int64_t start;
-    int64_t step;
 } factor_line;
-
-/* Sums over the classes of a line. */
-typedef struct score {
-    double loss;
-    double weight;
-} score;
 
 static score score_classes_f32(const class_job *job, int64_t start, normalizer by,
                                factor_line line) {
@@ -163,7 +189,7 @@ static score score_classes_f32(const class_job *job, int64_t start, normalizer b
     return total;
 }
 
-/* The same for any dtype and steps. */
+/* The same for any dtype and step. */
 static score score_classes_scalar(const class_job *job, int64_t start, normalizer by,
                                   factor_line line) {
     score total = {0};
@@ -171,9 +197,8 @@ static score score_classes_scalar(const class_job *job, int64_t start, normalize
         score block = {0};
         for (int64_t i = done; i < c10i_min(done + C10I_STAGE_FLOATS, job->classes); i++) {
             const double logit = c10i_read_real(job->input, start + i * job->class_step);
-            const double factor = line.tensor == C10L_NONE
-                                      ? 1
-                                      : c10i_read_real(line.tensor, line.start + i * line.step);
+            const double factor =
+                line.tensor == C10L_NONE ? 1 : c10i_read_real(line.tensor, line.start + i);
             block.loss += (by.largest - logit + by.log_sum) * factor;
             block.weight += factor;
         }
@@ -184,8 +209,7 @@ static score score_classes_scalar(const class_job *job, int64_t start, normalize
 }
 
 static score score_classes(const class_job *job, int64_t start, normalizer by, factor_line line) {
-    const bool takes_vectors =
-        job->input->dtype != C10L_FLOAT64 && job->class_step == 1 && line.step == 1;
+    const bool takes_vectors = job->input->dtype != C10L_FLOAT64 && job->class_step == 1;
     return takes_vectors ? score_classes_f32(job, start, by, line)
                          : score_classes_scalar(job, start, by, line);
 }
@@ -197,7 +221,9 @@ static bool is_ignored(const class_job *job, int64_t line) {
 static void find_normalizers(const class_job *job, int64_t first, const int64_t *starts,
                              int64_t count, normalizer *normalizers) {
     if (has_short_lines(job->input)) {
-        normalize_short_lines(job, starts, count, normalizers);
+        short_lines logits;
+        read_short_lines(job->input, starts, count, &logits);
+        normalize_short_lines(job, &logits, count, normalizers);
         return;
     }
     for (int64_t i = 0; i < count; i++) {
@@ -214,32 +240,52 @@ static score score_index(const class_job *job, int64_t target, int64_t start, no
     const double loss = (by.largest - picked + by.log_sum) * weight;
     if (job->smoothing == 0)
         return (score){loss, weight};
-    const double all = score_classes(job, start, by, (factor_line){job->weight, 0, 1}).loss;
+    const double all = score_classes(job, start, by, (factor_line){job->weight, 0}).loss;
     return (score){(1 - job->smoothing) * loss + job->smoothing / (double)job->classes * all,
                    weight};
 }
 
-static void write_normalizer(const class_job *job, int64_t line, normalizer by) {
+static void score_indices(const class_job *job, int64_t first, const int64_t *starts, int64_t count,
+                          normalizer *normalizers, score *scores) {
+    if (job->logsumexp)
+        find_normalizers(job, first, starts, count, normalizers);
+    for (int64_t i = 0; i < count; i++) {
+        if (is_ignored(job, first + i)) {
+            normalizers[i] = (normalizer){0};
+            scores[i] = (score){0};
+        } else {
+            scores[i] = score_index(job, job->targets[first + i], starts[i], normalizers[i]);
+        }
+    }
+}
+
+static void score_factors(const class_job *job, int64_t first, const int64_t *starts, int64_t count,
+                          normalizer *normalizers, score *scores) {
+    int64_t factor_starts[BATCH];
+    find_starts(job->factors, first, count, factor_starts);
+    if (has_short_lines(job->input)) {
+        short_lines logits;
+        short_lines factors;
+        read_short_lines(job->input, starts, count, &logits);
+        read_short_lines(job->factors, factor_starts, count, &factors);
+        normalize_short_lines(job, &logits, count, normalizers);
+        score_short_lines(job, &logits, &factors, count, normalizers, scores);
+        return;
+    }
+    find_normalizers(job, first, starts, count, normalizers);
+    for (int64_t i = 0; i < count; i++)
+        scores[i] = score_classes(job, starts[i], normalizers[i],
+                                  (factor_line){job->factors, factor_starts[i]});
+}
+
+static void write_line(const class_job *job, int64_t line, score result, normalizer by) {
+    c10i_write_real(job->loss, line, result.loss);
+    c10i_write_real(job->target_weight, line, result.weight);
+    if (!job->logsumexp)
+        return;
     c10i_write_real(job->logsumexp, line, by.largest + by.log_sum);
     c10i_write_real(job->residual, line,
                     by.largest - c10i_read_real(job->logsumexp, line) + by.log_sum);
-}
-
-static void score_line(const class_job *job, int64_t line, int64_t start, int64_t factor_start,
-                       normalizer by) {
-    score result = {0};
-    if (job->factors) {
-        const int64_t step = job->factors->strides[c10i_class_dim(job->factors)];
-        result = score_classes(job, start, by, (factor_line){job->factors, factor_start, step});
-    } else if (is_ignored(job, line)) {
-        by = (normalizer){0};
-    } else {
-        result = score_index(job, job->targets[line], start, by);
-    }
-    c10i_write_real(job->loss, line, result.loss);
-    c10i_write_real(job->target_weight, line, result.weight);
-    if (job->logsumexp)
-        write_normalizer(job, line, by);
 }
 
 static c10l_status score_lines(void *context, int64_t begin, int64_t end) {
@@ -247,17 +293,17 @@ static c10l_status score_lines(void *context, int64_t begin, int64_t end) {
     /* A long line is scored while it is still in the cache. */
     const int64_t batch = job->logsumexp && job->classes > SHORT_LINE ? 1 : BATCH;
     int64_t starts[BATCH];
-    int64_t factor_starts[BATCH] = {0};
     normalizer normalizers[BATCH] = {0};
+    score scores[BATCH];
     for (int64_t first = begin; first < end; first += batch) {
         const int64_t count = c10i_min(batch, end - first);
         find_starts(job->input, first, count, starts);
         if (job->factors)
-            find_starts(job->factors, first, count, factor_starts);
-        if (job->logsumexp)
-            find_normalizers(job, first, starts, count, normalizers);
+            score_factors(job, first, starts, count, normalizers, scores);
+        else
+            score_indices(job, first, starts, count, normalizers, scores);
         for (int64_t i = 0; i < count; i++)
-            score_line(job, first + i, starts[i], factor_starts[i], normalizers[i]);
+            write_line(job, first + i, scores[i], normalizers[i]);
     }
     return C10L_OK;
 }

@@ -1,6 +1,6 @@
 /* The gradient of the cross entropy, in one pass over the logits. Memory is seen as
  * [samples, classes, inner]. If `inner` is 1, vectors go along the classes of a line. Else they go
- * across a tile of adjacent lines. */
+ * across a tile of adjacent lines. Lines shorter than a vector are laid end to end. */
 #include "cpu/class_loss.h"
 #include "cpu/floats.h"
 #include "cpu/lanes.h"
@@ -11,7 +11,7 @@
 
 #include <c10lite/parallel.h>
 
-enum { GRAIN = 16384 /* in logits */, LINE_COST = 16 /* the same */, TILE_LINES = 256 };
+enum { GRAIN = 16384 /* in logits */, LINE_COST = 16 /* the same */, TILE_LENGTH = 256 };
 enum { NO_INDEX = -1, IGNORED = -2 };
 
 /* The operands. Those that an op lacks are C10L_NONE. */
@@ -136,32 +136,83 @@ static c10l_status differentiate_lines(void *context, int64_t begin, int64_t end
     return C10L_OK;
 }
 
-/* The terms of adjacent lines. */
+/* The terms of adjacent logits. */
 typedef struct tile_terms {
-    _Alignas(C10I_CACHE_LINE) float logsumexp[TILE_LINES];
-    float residual[TILE_LINES];
-    float scale[TILE_LINES];
-    float spread[TILE_LINES];
-    float picked[TILE_LINES];
-    int64_t index[TILE_LINES];
+    _Alignas(C10I_CACHE_LINE) float logsumexp[TILE_LENGTH];
+    float residual[TILE_LENGTH];
+    float scale[TILE_LENGTH];
+    float spread[TILE_LENGTH];
+    float picked[TILE_LENGTH];
+    int64_t index[TILE_LENGTH];
 } tile_terms;
 
-static void differentiate_class_f32(const class_job *job, int64_t at, int64_t count, int64_t index,
-                                    const tile_terms *terms) {
-    const c10l_tensor *soft = job->operands[FACTORS];
-    const vec_f32 weight = vec_splat((float)factor_of_class(job, index));
-    float stages[2][TILE_LINES];
-    const float *in = c10i_read_floats(job->operands[INPUT], at, count, stages[0]);
-    const float *factors = soft == C10L_NONE ? NULL : c10i_read_floats(soft, at, count, stages[1]);
-    float *out = c10i_room_for_floats(job->output, at, stages[0]);
+/* With no `factors`, each is `factor`. */
+static void apply_terms(float *out, const float *in, const float *factors, float factor,
+                        int64_t count, const tile_terms *terms) {
     for (int64_t i = 0; i < count; i += VEC_LANES) {
         const int64_t left = count - i;
         const vec_f32 gradient = gradient_f32(
-            c10i_load_up_to(in + i, left), factors ? c10i_load_up_to(factors + i, left) : weight,
+            c10i_load_up_to(in + i, left),
+            factors ? c10i_load_up_to(factors + i, left) : vec_splat(factor),
             c10i_load_up_to(terms->logsumexp + i, left), c10i_load_up_to(terms->residual + i, left),
             c10i_load_up_to(terms->scale + i, left), c10i_load_up_to(terms->spread + i, left));
         c10i_store_up_to(out + i, gradient, left);
     }
+}
+
+static const float *read_soft_target(const class_job *job, int64_t at, int64_t count,
+                                     float *stage) {
+    const c10l_tensor *soft = job->operands[FACTORS];
+    return soft == C10L_NONE ? NULL : c10i_read_floats(soft, at, count, stage);
+}
+
+/* Each line's terms fill a whole vector, of which the next line overwrites what is too much. */
+static void differentiate_end_to_end(const class_job *job, int64_t first, int64_t lines,
+                                     vec_f32 weights) {
+    const int64_t classes = job->classes;
+    const int64_t at = first * classes;
+    tile_terms tile;
+    for (int64_t i = 0; i < lines; i++) {
+        const line_terms terms = terms_of_line(job, first + i);
+        vec_store(tile.logsumexp + i * classes, vec_splat((float)terms.logsumexp));
+        vec_store(tile.residual + i * classes, vec_splat((float)terms.residual));
+        vec_store(tile.scale + i * classes, vec_splat((float)terms.scale));
+        vec_store(tile.spread + i * classes, vec_mul(vec_splat((float)terms.spread), weights));
+        tile.picked[i] = (float)terms.picked;
+        tile.index[i] = terms.index;
+    }
+    const int64_t count = lines * classes;
+    float stages[2][TILE_LENGTH];
+    float *out = c10i_room_for_floats(job->output, at, stages[0]);
+    apply_terms(out, c10i_read_floats(job->operands[INPUT], at, count, stages[0]),
+                read_soft_target(job, at, count, stages[1]), 1, count, &tile);
+    for (int64_t i = 0; i < lines; i++) {
+        if (tile.index[i] >= 0)
+            out[i * classes + tile.index[i]] -= tile.picked[i];
+        else if (tile.index[i] == IGNORED)
+            memset(out + i * classes, 0, (size_t)classes * sizeof *out);
+    }
+    c10i_write_floats(job->output, at, count, out);
+}
+
+static c10l_status differentiate_short_lines(void *context, int64_t begin, int64_t end) {
+    const class_job *job = context;
+    float weights[VEC_LANES] = {0};
+    for (int64_t index = 0; index < job->classes; index++)
+        weights[index] = (float)factor_of_class(job, index);
+    const int64_t lines = (TILE_LENGTH - VEC_LANES) / job->classes;
+    for (int64_t first = begin; first < end; first += lines)
+        differentiate_end_to_end(job, first, c10i_min(lines, end - first), vec_load(weights));
+    return C10L_OK;
+}
+
+static void differentiate_class_f32(const class_job *job, int64_t at, int64_t count, int64_t index,
+                                    const tile_terms *terms) {
+    float stages[2][TILE_LENGTH];
+    const float *in = c10i_read_floats(job->operands[INPUT], at, count, stages[0]);
+    const float *factors = read_soft_target(job, at, count, stages[1]);
+    float *out = c10i_room_for_floats(job->output, at, stages[0]);
+    apply_terms(out, in, factors, (float)factor_of_class(job, index), count, terms);
     for (int64_t i = 0; !factors && i < count; i++) {
         const float picked = terms->picked[i];
         const float gradient = out[i] - (terms->index[i] == index ? picked : 0);
@@ -188,7 +239,7 @@ static void differentiate_tile_f32(const class_job *job, int64_t first, int64_t 
 
 static void differentiate_tile_f64(const class_job *job, int64_t first, int64_t count,
                                    int64_t start) {
-    line_terms tile[TILE_LINES];
+    line_terms tile[TILE_LENGTH];
     for (int64_t i = 0; i < count; i++)
         tile[i] = terms_of_line(job, first + i);
     for (int64_t index = 0; index < job->classes; index++) {
@@ -201,7 +252,7 @@ static c10l_status differentiate_tiles(void *context, int64_t begin, int64_t end
     const class_job *job = context;
     for (int64_t line = begin; line < end;) {
         const int64_t place = line % job->inner;
-        const int64_t count = c10i_min(TILE_LINES, c10i_min(job->inner - place, end - line));
+        const int64_t count = c10i_min(TILE_LENGTH, c10i_min(job->inner - place, end - line));
         const int64_t start = (line - place) * job->classes + place;
         if (job->output->dtype == C10L_FLOAT64)
             differentiate_tile_f64(job, line, count, start);
@@ -225,9 +276,12 @@ static c10l_status differentiate(class_job *job) {
         job->mean_weight += factor_of_class(job, index);
     job->mean_weight /= (double)job->classes;
     const int64_t grain = GRAIN / (job->classes + LINE_COST);
-    return c10l_parallel_for(0, output->numel / job->classes,
-                             job->inner == 1 ? grain : c10i_max(grain, TILE_LINES),
-                             job->inner == 1 ? differentiate_lines : differentiate_tiles, job);
+    const int64_t lines = output->numel / job->classes;
+    if (job->inner > 1)
+        return c10l_parallel_for(0, lines, c10i_max(grain, TILE_LENGTH), differentiate_tiles, job);
+    const bool is_short = job->classes < VEC_LANES && output->dtype != C10L_FLOAT64;
+    return c10l_parallel_for(0, lines, grain,
+                             is_short ? differentiate_short_lines : differentiate_lines, job);
 }
 
 /* Takes over the operands, which are NULL where they could not be made. */

@@ -25,19 +25,24 @@ C10I_INLINE c10i_gradient_sums c10i_gradient_sums_f32(const float *grad, const f
     vec_f32 deviations = vec_zero();
     vec_f32 grads = vec_zero();
     vec_f32 products = vec_zero();
-    for (int64_t i = 0; i < count; i += VEC_LANES) {
-        const int64_t left = count - i;
-        vec_f32 deviation = vec_sub(c10i_load_up_to(in + i, left), center);
-        vec_f32 weighted = c10i_load_up_to(grad + i, left);
-        if (weight)
-            weighted = vec_mul(weighted, c10i_load_up_to(weight + i, left));
-        if (left < VEC_LANES)
-            deviation = vec_select(vec_first_lanes(left), deviation, vec_zero());
+    int64_t i = 0;
+    for (; i + VEC_LANES <= count; i += VEC_LANES) {
+        const vec_f32 deviation = vec_sub(vec_load(in + i), center);
+        const vec_f32 g = vec_load(grad + i);
+        const vec_f32 weighted = weight ? vec_mul(g, vec_load(weight + i)) : g;
         deviations = vec_add(deviations, deviation);
         grads = vec_add(grads, weighted);
         products = vec_fma(weighted, deviation, products);
     }
-    return (c10i_gradient_sums){vec_sum(deviations), vec_sum(grads), vec_sum(products)};
+    c10i_gradient_sums sums = {0};
+    if (i > 0)
+        sums = (c10i_gradient_sums){vec_sum(deviations), vec_sum(grads), vec_sum(products)};
+    for (; i < count; i++) {
+        const double deviation = in[i] - mean;
+        const double weighted = weight ? grad[i] * weight[i] : grad[i];
+        c10i_add_sums(&sums, (c10i_gradient_sums){deviation, weighted, weighted * deviation});
+    }
+    return sums;
 }
 
 static inline c10i_gradient_sums c10i_gradient_sums_f64(const double *grad, const double *in,
