@@ -3,7 +3,6 @@
 import codecs
 import io
 import pickle
-from bisect import bisect_left
 from collections import OrderedDict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -36,21 +35,8 @@ class _Storage(NamedTuple):
 
 
 def _whole_storage(tensor: Tensor) -> Tensor:
-    """All the bytes of a tensor's storage: the longest view of them that as_strided allows."""
     start = _ops.as_strided(tensor.detach(), [0], [1], 0).view(BY_NAME["uint8"])
-
-    def fills_storage(count: int) -> bool:
-        try:
-            _ops.as_strided(start, [count + 1], [1])
-        except MemoryError:
-            raise
-        except RuntimeError:
-            return True
-        return False
-
-    if tensor.numel() and tensor.is_contiguous() and fills_storage(tensor.nbytes):
-        return _ops.as_strided(start, [tensor.nbytes], [1])
-    return _ops.as_strided(start, [bisect_left(range(2**62), True, key=fills_storage)], [1])
+    return _ops.as_strided(start, [lib.c10l_storage_bytes(tensor._handle)], [1])
 
 
 class _Pickler(pickle._Pickler):
@@ -95,7 +81,7 @@ class _Pickler(pickle._Pickler):
 
     def _reduce_tensor(self, tensor: Tensor) -> tuple[_Global, tuple[Any, ...]]:
         state = vars(tensor)
-        if isinstance(tensor, getattr(nn, "Parameter", ())):
+        if isinstance(tensor, nn.Parameter):
             fields: tuple[Any, ...] = (tensor.detach(), tensor.requires_grad, OrderedDict())
             if state:
                 return _Global("torch._utils._rebuild_parameter_with_state"), (*fields, state)

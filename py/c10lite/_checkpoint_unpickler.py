@@ -87,7 +87,7 @@ def _meta_tensor(kind: dtype, shape: _Sizes, strides: _Sizes, requires_grad: boo
 
 
 def _parameter(data: Tensor, requires_grad: bool, hooks: object, state: Any = ()) -> Tensor:
-    parameter: Tensor = vars(nn)["Parameter"](data, requires_grad)
+    parameter: Tensor = nn.Parameter(data, requires_grad)
     vars(parameter).update(state)
     return parameter
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Self, overload
 
 from ._guards import F, Guard
 from ._native import lib
@@ -29,6 +29,10 @@ class _BareDecorator(Guard):
 
     __slots__ = ()
 
+    @overload
+    def __new__(cls, function: F, /) -> F: ...  # type: ignore[misc]
+    @overload
+    def __new__(cls, mode: bool = True) -> Self: ...
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         if len(args) == 1 and callable(args[0]):
             return cls()(args[0])

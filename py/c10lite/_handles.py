@@ -1,6 +1,6 @@
 """From the handles that C returns to Tensor objects.
 
-A Tensor is one slot that holds an owning handle. It has no __del__, which would swallow Ctrl-C.
+A Tensor has one slot, which holds an owning handle. It has no __del__, which would swallow Ctrl-C.
 """
 
 from __future__ import annotations

@@ -239,7 +239,7 @@ def _holds_tensors(value: object) -> bool:
 
 def _flattened(layout: list[int | None], values: tuple[Any, ...]) -> list[Any]:
     """`layout` has the length of each value that is a list of tensors, and None for the others."""
-    flat = []
+    flat: list[Any] = []
     for length, value in zip(layout, values, strict=True):
         flat += [value] if length is None else [None] * length if value is None else value
     return flat

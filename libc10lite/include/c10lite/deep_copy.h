@@ -8,6 +8,9 @@
  * on failure. */
 C10L_API uintptr_t c10l_storage_id(const c10l_tensor *tensor);
 
+/* The size of that storage. */
+C10L_API int64_t c10l_storage_bytes(const c10l_tensor *tensor);
+
 /* A tensor with the same strides and offset, over a copy of the whole storage. With C10L_NONE as
  * `sibling` it makes that copy. Otherwise it uses the one in `sibling`, an earlier result for a
  * tensor with the same storage. */

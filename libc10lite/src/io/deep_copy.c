@@ -9,6 +9,13 @@ uintptr_t c10l_storage_id(const c10l_tensor *tensor) {
     return 0;
 }
 
+int64_t c10l_storage_bytes(const c10l_tensor *tensor) {
+    if (c10i_is_object(tensor))
+        return tensor->storage->bytes;
+    c10i_null_argument("storage_bytes", "tensor");
+    return -1;
+}
+
 static c10l_tensor *copy_of_storage(const c10l_tensor *tensor) {
     c10i_layout layout;
     c10i_row_major_layout(&tensor->storage->bytes, 1, &layout);

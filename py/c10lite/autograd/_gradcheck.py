@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import _ops
 from .._generator import Generator
-from .._grad_mode import enable_grad
+from .._grad_mode import is_grad_enabled
 from .._graph import grad
 from .._tensor import Tensor
 from . import forward_ad
@@ -93,7 +93,6 @@ def _stacked(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
     return _ops.stack([function(row) for row in rows]).cpu()
 
 
-@enable_grad()
 def gradcheck(
     func: Callable[..., Any],
     inputs: Any,
@@ -111,8 +110,8 @@ def gradcheck(
     """
     inputs = _as_tuple(inputs)
     variables = {i: value for i, value in enumerate(inputs) if _is_variable(value)}
-    if not variables:
-        raise ValueError("gradcheck: no input requires grad")
+    if not variables or not is_grad_enabled():
+        raise ValueError("gradcheck: it needs grad mode, and an input that requires grad")
     for position, variable in variables.items():
         function = _Partial(func, inputs, variable)
         if variable.numel() == 0 or function.result.numel() == 0:
@@ -136,7 +135,6 @@ def gradcheck(
     return True
 
 
-@enable_grad()
 def gradgradcheck(
     func: Callable[..., Any], inputs: Any, grad_outputs: Any = None, **options: Any
 ) -> bool:

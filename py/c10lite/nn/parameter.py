@@ -33,7 +33,7 @@ class Parameter(Tensor):
         return self
 
     if not TYPE_CHECKING:
-        __init__ = object.__init__  # Tensor's refuses; this one suits any subclass's __new__
+        __init__ = object.__init__  # unlike Tensor's, it suits any subclass's __new__
 
     def __repr__(self) -> str:
         return f"Parameter containing:\n{super().__repr__()}"

@@ -6,8 +6,10 @@ c10l_tensor *c10i_power_gradient(c10l_tensor *grad, c10l_tensor *base, c10l_tens
         const double power = c10i_real_part(c10i_scalar_load(exponent->data, exponent->dtype));
         if (power == 0)
             return c10l_defer(c10l_zeros_like(grad));
-        c10l_tensor *slope =
-            power == 2 ? base : c10l_defer(c10l_pow_scalar(base, C10L_FLOAT(power - 1)));
+        /* With the power in the graph, a third derivative is 0 and not an error. */
+        c10l_tensor *slope = power == 2 && c10i_may_fuse()
+                                 ? base
+                                 : c10l_defer(c10l_pow_scalar(base, C10L_FLOAT(power - 1)));
         slope = c10l_defer(c10l_mul_scalar(slope, C10L_FLOAT(power)));
         return c10l_defer(c10l_mul(grad, slope));
     }
