@@ -15,9 +15,9 @@ def bits(params: tuple[Param, ...], names: list[str]) -> str:
 
 def formula(entry: Derivative, tables: Derivatives, helpers: dict[str, str]) -> Iterator[str]:
     """The function for all the gradients of an op, and the list of what each reads."""
-    stem, reads = entry.row.stem, []
+    stem, reads = entry.stem, []
     yield f"static c10l_status {stem}_formula(const c10i_formula_call *call) {{"
-    yield f"    const c10l_{stem}_args *args = call->args;\n    (void)args;"
+    yield f"    const c10l_{entry.row.stem}_args *args = call->args;\n    (void)args;"
     for params, body in entry.formulas.items():
         compiler = Compiler(entry.row, tables, helpers)
         indices = [compiler.index_of(name) for name in params]
@@ -46,8 +46,8 @@ def description(entry: Derivative) -> str:
     }
     if entry.kind == "formula":
         fields |= {
-            "formula": f"{row.stem}_formula",
-            "reads": f"{row.stem}_reads",
+            "formula": f"{entry.stem}_formula",
+            "reads": f"{entry.stem}_reads",
             "with_formula": bits(row.op.params, [x for names in entry.formulas for x in names]),
             "constant_params": bits(row.op.params, entry.constant),
             "constant_results": bits(row.op.results, entry.constant),
@@ -71,5 +71,7 @@ def source(tables: Derivatives) -> list[str]:
     lines.append("const c10i_derivative c10i_derivatives[C10I_OP_COUNT] = {")
     for name, row in tables.rows.items():
         entry = tables.entries.get(name, Derivative(row, "missing", "", "NotImplemented"))
-        lines += [f"    [{op_constant(row, op)}] = {description(entry)}," for op in row.ops()]
+        for op in row.ops():
+            own = tables.entries.get(f"{name}_", entry) if op.form == "inplace" else entry
+            lines.append(f"    [{op_constant(row, op)}] = {description(own)},")
     return [*lines, "};"]

@@ -20,6 +20,7 @@ class Derivative:
     kind: str  # "formula", "composite" or "constant"
     source: str  # the place, for messages
     name: str = ""
+    stem: str = ""  # of its names in C; an in-place form may have an entry of its own
     constant: list[str] = field(default_factory=list)
     formulas: dict[tuple[str, ...], Body] = field(default_factory=dict)
 
@@ -65,10 +66,13 @@ def read_formulas(entry: Derivative, keys: dict[str, Any]) -> None:
 
 
 def add_entry(tables: Derivatives, name: str, kind: str, path: Path) -> Derivative:
-    if name not in tables.rows or name in tables.entries:
-        raise TableError(f"{name} is {'listed twice' if name in tables.rows else 'not an op'}")
-    row = tables.rows[name]
+    row = tables.rows.get(name) or tables.rows.get(name.removesuffix("_"))
+    if not row or (name != row.identifier and "inplace" not in row.forms):
+        raise TableError(f"{name} is not an op")
+    if name in tables.entries:
+        raise TableError(f"{name} is listed twice")
     tables.entries[name] = Derivative(row, kind, f"{path}: {name}", node_name(row))
+    tables.entries[name].stem = row.stem + ("" if name == row.identifier else "_inplace")
     return tables.entries[name]
 
 

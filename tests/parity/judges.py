@@ -94,5 +94,4 @@ JUDGES = {
 
 def is_random(entry, sample):
     """Whether the derivative depends on what was drawn."""
-    is_drawn = entry.name in ("normal", "nn.functional.dropout")
-    return is_drawn or sample.kwargs.get("dropout_p", 0) > 0
+    return entry.name == "nn.functional.dropout" or sample.kwargs.get("dropout_p", 0) > 0

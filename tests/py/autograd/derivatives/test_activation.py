@@ -75,3 +75,10 @@ def test_a_masked_score_gets_no_gradient():
     x = torch.tensor([0, -math.inf, 0], requires_grad=True)
     assert torch.autograd.grad(x.softmax(0)[0], x)[0].tolist() == [0.25, 0, -0.25]
     assert torch.autograd.grad(x.log_softmax(0)[0], x)[0].tolist() == pytest.approx([0.5, 0, -0.5])
+
+
+@pytest.mark.parametrize("function", [F.leaky_relu_, F.elu_])
+def test_in_place_with_a_negative_factor_raises_in_backward(function):
+    loss = function(variable(3).clone(), -1.0).sum()
+    with pytest.raises(RuntimeError, match="negative factor -1"):
+        loss.backward()

@@ -10,7 +10,7 @@ NEEDED = {
     "": """x + y; x - 2; x * 2; x / 2; 2 / x; -x; x % 2; x.floor(); x.sum(0); x.mean(); x.cumsum(0);
         x.max(0).values; x.lerp(y, 0.5); torch.where(x > 0, x, y); F.dropout(x)""",
     "r": """x.exp(); x.expm1(); x.tan(); x.reciprocal(); x.relu(); x.clone().relu_(); x.sigmoid();
-        x.tanh(); x.softmax(0); x.log_softmax(0)""",
+        x.tanh(); x.softmax(0); x.log_softmax(0); F.leaky_relu_(x.clone()); F.elu_(x.clone())""",
     "x": """x.abs(); x.sin(); x.square(); x ** 3; x.clamp(0); x.var(0); F.gelu(x); F.silu(x);
         F.leaky_relu(x); F.elu(x); F.softplus(x); F.normalize(x)""",
     "y": "x * y.detach(); x / y.detach(); x @ y.detach()",
