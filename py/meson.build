@@ -61,3 +61,12 @@ python_library = shared_library(
   install_dir: package / 'lib',
   kwargs: into_package,
 )
+
+foreach name, part : module_parts
+  modules += shared_module(
+    'c10lite_' + name,
+    link_whole: part,
+    install_dir: package / 'lib',
+    kwargs: into_package,
+  )
+endforeach

@@ -36,6 +36,12 @@ c_tests = [
   'cpu/vec',
   'device/backend',
   'device/cpu_memory',
+  'device/suite/allocator',
+  'device/suite/autograd',
+  'device/suite/fallback',
+  'device/suite/guards',
+  'device/suite/streams',
+  'device/suite/transfer',
   'dispatch/dispatch',
   'dispatch/extend',
   'dispatch/schema',
@@ -70,7 +76,7 @@ c_tests = [
   'thread/task_pool',
 ]
 
-c_test_sources = files('c/support/faults.c', 'c/support/runner.c', 'c/support/tensors.c')
+c_test_sources = files('c/device/suite/fixture.c', 'c/support/faults.c', 'c/support/runner.c', 'c/support/tensors.c')
 foreach name : c_tests
   c_test_sources += files('c' / name + '.c')
 endforeach
@@ -85,10 +91,12 @@ c_test_program = executable(
   include_directories: include_directories('c'),
   dependencies: internal_dep,
   link_args: wrapped,
+  export_dynamic: true,  # so that it can load modules
   override_options: ['optimization=1'],
 )
 
-sanitizer_settings = {
+c_test_settings = {
+  'C10LITE_MODULE_PATH': module_folder,
   'ASAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1',
   'TSAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1:die_after_fork=0',
 }
@@ -97,7 +105,8 @@ foreach name : c_tests
     name,
     c_test_program,
     args: name + '.c',
-    env: sanitizer_settings,
+    env: c_test_settings,
+    depends: modules,
     suite: 'c',
     timeout: 600,
   )
@@ -110,7 +119,7 @@ if get_option('python')
     'pytest',
     python,
     args: [files('run_pytest.py'), meson.project_build_root()],
-    depends: [python_generated, python_library, c10lite_shared, c10lite_static, example_programs],
+    depends: [python_generated, python_library, c10lite_shared, c10lite_static, example_programs, modules],
     workdir: meson.project_source_root(),
     suite: 'python',
     priority: 1,

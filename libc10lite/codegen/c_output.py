@@ -173,6 +173,7 @@ def description(row: Row, op: Op) -> str:
         }}, (const c10l_param[]){{{results}}}, {len(op.params)}, {len(op.results)}}},
         .short_name = "{op.name}",
         .offsets = (const uint16_t[]){{{offsets}}},
+        .args_size = sizeof(c10l_{row.stem}_args),
         .form = C10I_FORM_{op.form.upper()},
         {runs},
     }},"""
@@ -207,5 +208,5 @@ def cpu_source(rows: list[Row]) -> list[str]:
             f"static c10l_status run_{row.stem}(const c10l_plan *plan, const void *args) {{"
         )
         lines.append(f"    return c10i_cpu_{row.stem}(plan, args);\n}}\n")
-    lines.append("const c10i_device_kernel C10I_FOR_THIS_ISA(c10i_cpu_kernels)[] = {")
+    lines.append("const c10l_device_kernel C10I_FOR_THIS_ISA(c10i_cpu_kernels)[] = {")
     return [*lines, *(f"    run_{row.stem}," for row in kernel_rows(rows)), "};"]

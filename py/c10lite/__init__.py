@@ -24,6 +24,8 @@ from . import testing as testing
 from . import utils as utils
 from ._checkpoint import load as load
 from ._checkpoint import save as save
+from ._accelerator import get_device_module as get_device_module
+from ._accelerator import importable_module as _importable_module
 from ._clamp import clamp as clamp
 from ._clamp import clamp_ as clamp_
 from ._clamp import clamp_max as clamp_max
@@ -121,6 +123,9 @@ from .random import set_rng_state as set_rng_state
 _threadpoolctl.register_when_imported()
 
 __version__ = _decode(_lib.c10l_version())
+
+cuda = _importable_module("cuda")
+sim = _importable_module("sim")
 
 clip, clip_ = clamp, clamp_
 newaxis = None

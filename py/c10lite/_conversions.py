@@ -6,11 +6,13 @@ import builtins
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _dtype, _legacy, _lists, _ops, _options
-from ._arguments import DeviceLike, Number
+from ._arguments import DeviceLike, Number, device_code
+from ._device import code_of_type, device_from_code
 from ._dtype import BY_NAME
 from ._handles import TensorBase, wrap_or_self
-from ._native import lib, own
+from ._native import check, lib, own
 from ._options import format_code, in_format
+from ._streams import Stream, stream_code
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -65,12 +67,13 @@ class Conversions(_ops.TensorOps):
             dtype, device = given.get("dtype", dtype), given.get("device", device)
             non_blocking, copy = given.get("non_blocking", non_blocking), given.get("copy", copy)
         _check_non_blocking("to", non_blocking)
-        return _formatted(self, _ops.to(self, dtype, device, copy), memory_format)
+        convert = _ops.to_async if non_blocking else _ops.to
+        return _formatted(self, convert(self, dtype, device, copy), memory_format)
 
     def copy_(self: Any, src: Tensor | Number, non_blocking: builtins.bool = False) -> Tensor:
         """Overwrites self with src, which is broadcast, converted and moved to its device."""
         _check_non_blocking("copy_", non_blocking)
-        return _ops.copy_(self, src)
+        return (_ops.copy_async_ if non_blocking else _ops.copy_)(self, src)
 
     @overload
     def type(self, dtype: None = None) -> str: ...
@@ -110,6 +113,31 @@ class Conversions(_ops.TensorOps):
             device=self.device if device is None else device,
             requires_grad=requires_grad,
         )
+
+    def cuda(
+        self: Any,
+        device: DeviceLike | None = None,
+        non_blocking: builtins.bool = False,
+        memory_format: Format = None,
+    ) -> Tensor:
+        target = device_from_code(code_of_type("cuda", device))
+        return Conversions.to(self, target, non_blocking=non_blocking, memory_format=memory_format)
+
+    def pin_memory(self: Any, device: DeviceLike | None = None) -> Tensor:
+        """self if it is pinned, or else a copy that a device can read while the caller goes on."""
+        kind = -1 if device is None else lib.c10l_device_get_type(device_code(device))
+        return wrap_or_self(own(lib.c10l_pin_memory, self._handle, kind), self)
+
+    def is_pinned(self) -> builtins.bool:
+        return builtins.bool(lib.c10l_is_pinned(self._handle))
+
+    def record_stream(self, stream: Stream) -> None:
+        """Once this tensor is freed, its memory waits for what that stream has queued by then."""
+        check(lib.c10l_record_stream(self._handle, stream_code(stream)))
+
+    def get_device(self) -> builtins.int:
+        """The index of its device, or -1 for the CPU."""
+        return builtins.int(lib.c10l_device_get_index(lib.c10l_tensor_device(self._handle)))
 
     def cpu(self: Any, memory_format: Format = None) -> Tensor:
         return _formatted(self, _ops.to(self, None, "cpu"), memory_format)

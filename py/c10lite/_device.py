@@ -62,6 +62,14 @@ def device_from_code(code: int) -> device:
     return result
 
 
+def code_of_type(type_name: str, given: str | int | device | None) -> int:
+    """For an index or a device of that type. None stands for the current one."""
+    chosen = device(type_name, given) if given is None or isinstance(given, int) else device(given)
+    if chosen.type != type_name:
+        raise ValueError(f"expected a {type_name} device, not {chosen}")
+    return chosen._device_code
+
+
 def available_devices() -> list[str]:
     names = []
     for kind in range(lib.C10L_MAX_DEVICE_TYPES):

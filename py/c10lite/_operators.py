@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from ._arguments import text, value_error
@@ -77,13 +78,15 @@ class OpOverload:
         return values, owners
 
     def _call(self, bound: tuple[Handle, list[object]], keys: int | None = None) -> Any:
+        given = bound[0], len(self._params)
+        if keys is None:
+            return self._results_of(partial(lib.c10l_op_call, self._handle, *given))
+        return self._results_of(partial(lib.c10l_op_redispatch, self._handle, keys, *given))
+
+    def _results_of(self, call: Callable[[Handle], int]) -> Any:
         results = ffi.new("c10l_value[]", len(self._results))
-        tail = bound[0], len(self._params), results
         try:
-            if keys is None:
-                check(lib.c10l_op_call(self._handle, *tail))
-            else:
-                check(lib.c10l_op_redispatch(self._handle, keys, *tail))
+            check(call(results))
             values = tuple([unbox(result) for result in results])
         finally:
             for i in range(len(results)):

@@ -63,7 +63,7 @@ def make_with(
 ) -> Tensor:
     if layout is not None and layout is not _Layout.strided:
         raise TypeError(f"layout must be c10lite.strided, not {layout!r}")
-    if pin_memory:
-        raise RuntimeError("pin_memory=True needs an accelerator, and there is none")
     made = in_format(make(), memory_format)
+    if pin_memory:
+        made = made.pin_memory()
     return made.requires_grad_(requires_grad) if requires_grad else made

@@ -6,6 +6,13 @@ from collections.abc import Callable
 from typing import Any, NoReturn, Self, TypeVar, overload
 
 from ._arguments import text
+from ._fallback import (
+    cpu_fallback,
+    fallback_counts,
+    get_fallback_policy,
+    reset_fallback_counts,
+    set_fallback_policy,
+)
 from ._handles import TensorBase
 from ._keys import key_names, key_number
 from ._native import Handle, checked, context_for, ffi, lib, own
@@ -15,11 +22,16 @@ from .autograd.function import Function
 __all__ = [
     "Library",
     "Registration",
+    "cpu_fallback",
     "define",
     "fallback",
+    "fallback_counts",
     "fallthrough_kernel",
+    "get_fallback_policy",
     "impl",
     "register_autograd",
+    "reset_fallback_counts",
+    "set_fallback_policy",
 ]
 
 Kernel = Callable[..., Any]

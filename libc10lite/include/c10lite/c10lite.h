@@ -8,9 +8,11 @@
 #include <c10lite/compare.h>
 #include <c10lite/convert.h>
 #include <c10lite/cpu.h>
+#include <c10lite/cpu_fallback.h>
 #include <c10lite/custom_function.h>
 #include <c10lite/deep_copy.h>
 #include <c10lite/device.h>
+#include <c10lite/device_memory.h>
 #include <c10lite/dispatch.h>
 #include <c10lite/dlpack.h>
 #include <c10lite/dtype.h>
@@ -34,6 +36,7 @@
 #include <c10lite/safetensors.h>
 #include <c10lite/scalar.h>
 #include <c10lite/snapshot.h>
+#include <c10lite/stream.h>
 #include <c10lite/subscript.h>
 #include <c10lite/tensor.h>
 #include <c10lite/value.h>

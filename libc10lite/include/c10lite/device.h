@@ -2,7 +2,7 @@
 #ifndef C10LITE_DEVICE_H
 #define C10LITE_DEVICE_H
 
-#include <c10lite/error.h>
+#include <c10lite/guard.h>
 
 typedef int32_t c10l_device_type;
 enum {
@@ -24,7 +24,9 @@ enum {
 /* Index -1 means the thread's current device of that type. */
 C10L_API c10l_device c10l_device_make(c10l_device_type type, int32_t index);
 
-/* Reads "cpu", "cuda:1" and the like. */
+/* Reads "cpu", "cuda:1" and the like. For a name that is not known, it loads the module of that
+ * name: libc10lite_NAME.so, from a folder in C10LITE_MODULE_PATH or from this library's own. That
+ * of CUDA is loaded when a device is first used or counted. */
 C10L_API c10l_device c10l_device_parse(const char *text);
 
 C10L_API c10l_device_type c10l_device_get_type(c10l_device device);
@@ -39,5 +41,16 @@ C10L_API int32_t c10l_device_count(c10l_device_type type);
 /* The calling thread's current device of a type; 0 on a new thread. */
 C10L_API int32_t c10l_current_device(c10l_device_type type);
 C10L_API c10l_status c10l_set_current_device(c10l_device_type type, int32_t index);
+
+/* Makes a device current for its type. With index -1 the current one stays, and is restored at the
+ * end. Guards only change the thread's state, so ending one never fails because of a back end. */
+C10L_API c10l_guard c10l_device_begin(c10l_device device);
+
+/* The same, but for C10L_DEVICE_AUTO it is empty: it sets and restores nothing. */
+C10L_API c10l_guard c10l_optional_device_begin(c10l_device device);
+
+/* Aims a live guard of either kind at another device, or at none. At its end it restores what it
+ * found when it was first aimed at that device's type. */
+C10L_API c10l_status c10l_device_guard_reset(c10l_guard guard, c10l_device device);
 
 #endif

@@ -52,11 +52,40 @@ typedef struct c10l_plan {
     c10l_dtype dtype;        /* what the inputs are converted to */
     c10l_dtype result_dtype; /* what an elementwise op gives, before conversion to its output */
     uint64_t reduced_dims;   /* for a reduction: bit d is set if dimension d is reduced */
-    uint32_t
-        zero_dim_operands; /* for an elementwise op: bit k is set if operand k is a 0-d input */
+    /* For an elementwise op: bit k is set if operand k is a 0-d input. */
+    uint32_t zero_dim_operands;
+
+    /* On an accelerator, those of them that lie in host memory, and must be read before the kernel
+     * returns. All other tensors are on the device. */
+    uint32_t host_operands;
+    void *stream; /* the back end's handle of the stream to queue the work on */
+
     int32_t output_count;
     c10l_tensor *outputs[C10L_MAX_OUTPUTS];
     c10l_iter iter;
 } c10l_plan;
+
+/* `args` points to the op's struct in op_args.h, and like the plan is valid during the call only. A
+ * kernel that has queued nothing may return C10L_DECLINED, for a dtype that it lacks, say. The call
+ * then goes to the fallback of the back end's key. */
+typedef c10l_status (*c10l_device_kernel)(const c10l_plan *plan, const void *args);
+enum { C10L_DECLINED = -1 };
+
+/* Sets, for good, an accelerator's kernel for a built-in op that is no composite, in all its forms.
+ * That of "copy_on_device_" must take any two tensors that have one dtype. */
+C10L_API c10l_status c10l_register_device_kernel(c10l_device_type type, const char *op,
+                                                 c10l_device_kernel kernel);
+
+/* For a kernel's own steps, which no mode sees: an uninitialised tensor on the plan's device, which
+ * may be released as soon as the work on it is queued; a tensor as a contiguous one of a dtype,
+ * which may be itself; and an overwrite with broadcasting. C10L_NONE passes through the second. */
+C10L_API c10l_tensor *c10l_plan_scratch(const c10l_plan *plan, const int64_t *sizes, int64_t ndim,
+                                        c10l_dtype dtype);
+C10L_API c10l_tensor *c10l_plan_contiguous(c10l_tensor *tensor, c10l_dtype dtype);
+C10L_API c10l_status c10l_plan_copy(c10l_tensor *to, c10l_tensor *from);
+
+/* Read and write one element in host memory. Storing converts as a cast between tensors does. */
+C10L_API c10l_scalar c10l_element_load(const void *element, c10l_dtype dtype);
+C10L_API void c10l_element_store(void *element, c10l_dtype dtype, const c10l_scalar *value);
 
 #endif

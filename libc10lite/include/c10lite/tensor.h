@@ -90,4 +90,7 @@ C10L_API c10l_tensor *c10l_tensor_list_get(const c10l_tensor_list *list, int64_t
 /* All of them, borrowed from the list, in the form that c10l_cat takes. */
 C10L_API c10l_tensor *const *c10l_tensor_list_items(const c10l_tensor_list *list);
 
+/* An optional device guard for the tensor's device, which is empty for C10L_NONE. */
+C10L_API c10l_guard c10l_tensor_device_begin(const c10l_tensor *tensor);
+
 #endif

@@ -1,6 +1,7 @@
 /* Adding to a stored gradient. That runs ops, so it cannot hold a lock of the library; the threads
  * that add to one tensor's gradient take turns through its history's `adder` instead. */
 #include "autograd/history.h"
+#include "autograd/streams.h"
 #include "base/lock.h"
 #include "base/os_thread.h"
 #include "ops/copy.h"
@@ -32,7 +33,8 @@ static void end_turn(c10i_history *history) {
 }
 
 bool c10i_is_sole_owner(const c10l_tensor *tensor) {
-    const bool is_alone = c10l_use_count(tensor) == 1 && c10i_owns_storage(tensor);
+    const bool is_alone =
+        c10l_use_count(tensor) == 1 && c10i_owns_storage(tensor) && c10i_is_on_one_stream(tensor);
     return is_alone && !(c10i_keys_of(tensor) & C10L_KEY_BIT(C10L_KEY_AUTOGRAD)) &&
            !tensor->storage->read_only && !c10i_is_inference(tensor) && c10i_is_dense(tensor) &&
            tensor->numel * c10i_item_size(tensor->dtype) == tensor->storage->bytes;
@@ -51,7 +53,11 @@ static c10l_tensor *first_gradient(const c10i_node_output *output, c10l_tensor *
     return copy ? c10i_keep_if_ok(copy, c10l_copy_(copy, grad)) : NULL;
 }
 
-static c10l_tensor *sum_with(c10l_tensor *stored, c10l_tensor *grad) {
+/* Another caller, with another stream, may have added to it last. */
+static c10l_tensor *sum_with(c10l_tensor *stored, c10l_tensor *grad, c10l_stream last_stream) {
+    if (last_stream && c10i_stream_device(last_stream) == stored->device &&
+        c10i_hand_over(stored, last_stream, c10i_stream_on(stored->device)) != C10L_OK)
+        return NULL;
     if (c10l_is_grad_enabled() || c10l_requires_grad(stored))
         return c10l_add(stored, grad);
     return c10l_add_(stored, grad) == C10L_OK ? c10l_retain(stored) : NULL;
@@ -66,10 +72,11 @@ static c10l_status add_in_turn(c10i_history *history, c10i_edge edge, c10l_tenso
     if (!is_current)
         return C10L_OK;
 
-    c10l_tensor *sum =
-        stored ? sum_with(stored, grad) : first_gradient(c10i_edge_output(edge), grad, may_keep);
+    c10l_tensor *sum = stored ? sum_with(stored, grad, history->last_stream)
+                              : first_gradient(c10i_edge_output(edge), grad, may_keep);
     c10l_release(stored);
     C10I_TRY(c10i_status_of(sum));
+    history->last_stream = c10i_stream_on(sum->device);
     c10i_lock(C10I_LOCK_AUTOGRAD);
     c10l_tensor *old = history->grad;
     history->grad = sum;
@@ -78,10 +85,19 @@ static c10l_status add_in_turn(c10i_history *history, c10i_edge edge, c10l_tenso
     return C10L_OK;
 }
 
-c10l_status c10i_accumulate(c10i_edge edge, c10l_tensor *grad, bool may_keep) {
+static c10l_weak *sink_of(c10i_edge edge) {
     c10i_lock(C10I_LOCK_AUTOGRAD);
     c10l_weak *sink = c10i_edge_output(edge)->sink;
     c10i_unlock(C10I_LOCK_AUTOGRAD);
+    return sink;
+}
+
+bool c10i_has_sink(c10i_edge edge) {
+    return sink_of(edge) != NULL;
+}
+
+c10l_status c10i_accumulate(c10i_edge edge, c10l_tensor *grad, bool may_keep) {
+    c10l_weak *sink = sink_of(edge);
     c10i_history *history = sink ? c10l_weak_lock(sink) : NULL;
     if (!history)
         return C10L_OK;

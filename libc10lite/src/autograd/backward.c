@@ -79,9 +79,8 @@ static c10l_status seed(const request *asked, const c10i_schedule *schedule,
         c10l_tensor *given = asked->output_grads ? asked->output_grads[i] : C10L_NONE;
         c10l_tensor *grad = first_gradient(asked->outputs[i], given, i);
         C10I_TRY(c10i_status_of(grad));
-        c10i_slot *slot = c10i_schedule_slot(schedule, roots[i]);
-        if (slot)
-            C10I_TRY(c10i_add_to_slot(slot, grad));
+        if (c10i_schedule_slot(schedule, roots[i]))
+            C10I_TRY(c10i_send_gradient(schedule, NULL, roots[i], grad));
         else
             c10l_release(grad);
     }

@@ -1,6 +1,7 @@
 #include "autograd/engine.h"
 
 #include "autograd/history.h"
+#include "autograd/streams.h"
 #include "base/lock.h"
 #include "tensor/shape.h"
 
@@ -35,7 +36,7 @@ static c10l_tensor *conform(c10l_tensor *grad, const c10l_tensor *like) {
     return grad;
 }
 
-c10l_status c10i_add_to_slot(c10i_slot *slot, c10l_tensor *grad) {
+static c10l_status add_to_slot(c10i_slot *slot, c10l_tensor *grad) {
     if (!slot->grad) {
         slot->grad = grad;
         return C10L_OK;
@@ -51,6 +52,24 @@ c10l_status c10i_add_to_slot(c10i_slot *slot, c10l_tensor *grad) {
     c10l_release(first);
     c10l_release(grad);
     return c10i_status_of(slot->grad);
+}
+
+c10l_status c10i_send_gradient(const c10i_schedule *schedule, const c10l_node *sender,
+                               c10i_edge edge, c10l_tensor *grad) {
+    c10i_slot *slot = c10i_schedule_slot(schedule, edge);
+    if (!c10i_is_accelerator(c10i_device_type(grad->device)))
+        return add_to_slot(slot, grad);
+    const c10l_stream stream = c10i_consumer_stream(edge.node, grad->device);
+    const c10l_status status =
+        c10i_hand_over(grad, c10i_consumer_stream(sender, grad->device), stream);
+    const c10l_guard guard = status == C10L_OK ? c10l_stream_begin(stream) : 0;
+    if (!guard) {
+        c10l_release(grad);
+        return c10i_pending_failure();
+    }
+    const c10l_status added = add_to_slot(slot, grad);
+    c10l_guard_end(guard);
+    return added;
 }
 
 /* A new reference to the node's state. The node lets go of saved tensors here already, so that of
@@ -75,7 +94,8 @@ static c10l_status take_state(const c10i_engine *engine, c10l_node *node, void *
 /* Leaves owned references in the step's `input_grads`, and C10L_NONE for the rest. */
 static c10l_status compute(void *state, const c10i_step *step) {
     const c10l_node *node = step->node;
-    const c10l_guard scope = c10l_scope_begin();
+    const c10l_guard stream = node->stream ? c10l_stream_begin(node->stream) : 0;
+    const c10l_guard scope = stream || !node->stream ? c10l_scope_begin() : 0;
     c10l_status status = scope ? node->apply(state, step) : c10i_pending_failure();
     for (int32_t i = 0; i < node->input_count; i++) {
         c10l_tensor *grad = status == C10L_OK && step->wanted[i] ? step->input_grads[i] : C10L_NONE;
@@ -86,6 +106,8 @@ static c10l_status compute(void *state, const c10i_step *step) {
     }
     if (scope)
         c10l_guard_end(scope);
+    if (stream)
+        c10l_guard_end(stream);
     return status;
 }
 
@@ -116,10 +138,31 @@ static c10l_status run_node(const c10i_engine *engine, c10l_node *node, c10i_slo
         if (status != C10L_OK)
             c10l_release(input_grads[i]);
         else if (input_grads[i] != C10L_NONE)
-            status = c10i_add_to_slot(c10i_schedule_slot(&engine->schedule, node->inputs[i]),
-                                      input_grads[i]);
+            status = c10i_send_gradient(&engine->schedule, node, node->inputs[i], input_grads[i]);
     }
     free((void *)grads);
+    return status;
+}
+
+static c10l_status finish_gradient(const c10i_engine *engine, c10i_edge edge, c10i_slot *slot,
+                                   bool is_used_further) {
+    const c10l_guard stream = edge.node->stream ? c10l_stream_begin(edge.node->stream) : 0;
+    c10l_status status = stream || !edge.node->stream
+                             ? c10i_run_hooks(c10i_edge_output(edge), &slot->grad)
+                             : c10i_pending_failure();
+    if (stream)
+        c10l_guard_end(stream);
+    C10I_TRY(status);
+    /* Whatever leaves the graph is for the caller's stream. */
+    if (edge.node->stream && (engine->stores_gradients ? c10i_has_sink(edge) : slot->is_target))
+        C10I_TRY(c10i_hand_over(slot->grad, c10i_consumer_stream(edge.node, slot->grad->device),
+                                c10i_consumer_stream(NULL, slot->grad->device)));
+    if (engine->stores_gradients)
+        status = c10i_accumulate(edge, slot->grad, !is_used_further);
+    if (engine->stores_gradients && !is_used_further) {
+        c10l_release(slot->grad);
+        slot->grad = NULL;
+    }
     return status;
 }
 
@@ -129,16 +172,9 @@ static c10l_status run_task(const c10i_engine *engine, const c10i_task *task) {
     const bool runs = task->must_run && node->apply;
     bool has_gradient = false;
     for (int32_t i = 0; i < node->output_count; i++) {
-        if (!slots[i].grad)
-            continue;
-        has_gradient = true;
-        C10I_TRY(c10i_run_hooks(&node->outputs[i], &slots[i].grad));
-        if (engine->stores_gradients)
-            C10I_TRY(c10i_accumulate((c10i_edge){node, i}, slots[i].grad, !runs));
-        if (engine->stores_gradients && !runs) {
-            c10l_release(slots[i].grad);
-            slots[i].grad = NULL;
-        }
+        has_gradient |= slots[i].grad != NULL;
+        if (slots[i].grad)
+            C10I_TRY(finish_gradient(engine, (c10i_edge){node, i}, &slots[i], runs));
     }
     if (!runs)
         return C10L_OK;
@@ -150,14 +186,47 @@ static c10l_status run_task(const c10i_engine *engine, const c10i_task *task) {
     return status;
 }
 
-c10l_status c10i_engine_run(c10i_engine *engine) {
-    for (size_t i = 0; i < engine->schedule.count; i++) {
-        const c10i_task *task = &engine->schedule.tasks[i];
-        const c10l_status status = run_task(engine, task);
+/* The accelerator that a node belongs to, or else the CPU. */
+static c10l_device device_of(const c10l_node *node) {
+    const c10l_tensor *leaf = node->apply ? NULL : node->outputs[0].like;
+    if (leaf && c10i_is_accelerator(c10i_device_type(leaf->device)))
+        return leaf->device;
+    return c10i_stream_device(node->stream);
+}
+
+/* Runs the next tasks, for as long as they are on one device. */
+static c10l_status run_stretch(void *context) {
+    c10i_engine *engine = context;
+    const c10i_task *tasks = engine->schedule.tasks;
+    const c10l_device device = device_of(tasks[engine->next].node);
+    for (; engine->next < engine->schedule.count && device_of(tasks[engine->next].node) == device;
+         engine->next++) {
+        const c10l_status status = run_task(engine, &tasks[engine->next]);
         if (status != C10L_OK) {
-            c10i_error_add_context(task->node->name);
+            c10i_error_add_context(tasks[engine->next].node->name);
             return status;
         }
     }
     return C10L_OK;
+}
+
+/* The caller may go on to change what the nodes have read, such as the weights. */
+static c10l_status wait_for_streams(const c10i_schedule *schedule) {
+    c10l_stream last = 0;
+    for (size_t i = 0; i < schedule->count; i++) {
+        const c10l_stream stream = schedule->tasks[i].node->stream;
+        const c10l_stream callers = stream ? c10i_stream_on(c10i_stream_device(stream)) : 0;
+        if (stream != callers && stream != last)
+            C10I_TRY(c10l_stream_wait_stream(callers, last = stream));
+    }
+    return C10L_OK;
+}
+
+c10l_status c10i_engine_run(c10i_engine *engine) {
+    c10l_status status = C10L_OK;
+    while (status == C10L_OK && engine->next < engine->schedule.count)
+        status = c10i_run_for_device(device_of(engine->schedule.tasks[engine->next].node),
+                                     run_stretch, engine);
+    const c10l_status waited = wait_for_streams(&engine->schedule);
+    return waited == C10L_OK ? status : waited;
 }

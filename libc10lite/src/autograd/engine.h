@@ -1,4 +1,4 @@
-/* Running a schedule, on the calling thread and so under its state. */
+/* Running a schedule, one node at a time and under the calling thread's state. */
 #pragma once
 
 #include "autograd/schedule.h"
@@ -7,9 +7,12 @@ typedef struct c10i_engine {
     c10i_schedule schedule;
     bool stores_gradients; /* in their tensors; or else those of targets stay in their slots */
     bool retains_graph;
+    size_t next; /* the task to run */
 } c10i_engine;
 
-/* Takes over `grad`, also on failure. */
-c10l_status c10i_add_to_slot(c10i_slot *slot, c10l_tensor *grad);
+/* Adds a gradient that a node has made, or the caller if that is NULL, to the edge's slot. Takes
+ * over `grad`, also on failure. */
+c10l_status c10i_send_gradient(const c10i_schedule *schedule, const c10l_node *sender,
+                               c10i_edge edge, c10l_tensor *grad);
 
 c10l_status c10i_engine_run(c10i_engine *engine);

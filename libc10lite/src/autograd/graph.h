@@ -5,6 +5,7 @@
 #include "tensor/tensor.h"
 
 #include <c10lite/autograd.h>
+#include <c10lite/stream.h>
 
 /* Where a gradient goes: to one output of a node, which the edge owns. NULL means nowhere. */
 typedef struct c10i_edge {
@@ -38,6 +39,7 @@ typedef struct c10i_node_output {
 struct c10l_node {
     c10i_object object;
     uint64_t sequence;
+    c10l_stream stream; /* of its forward op, on an accelerator; or 0 */
     const char *name;
     c10i_apply apply; /* NULL for a leaf's node */
     void *state;      /* an object, or NULL */

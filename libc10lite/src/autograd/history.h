@@ -7,7 +7,7 @@
 
 #include "autograd/graph.h"
 
-/* The `history` of a tensor. All fields but `adder` are under C10I_LOCK_AUTOGRAD. */
+/* The `history` of a tensor. All fields but the last two are under C10I_LOCK_AUTOGRAD. */
 typedef struct c10i_history {
     c10i_object object;
     c10i_edge edge;
@@ -16,7 +16,8 @@ typedef struct c10i_history {
     uint64_t writes;      /* how often a recorded op has written to this tensor or its views */
     uint64_t base_writes; /* for a view: those of the base when `edge` was made */
     c10l_tensor *grad;
-    _Atomic uint32_t adder; /* see accumulate.c */
+    _Atomic uint32_t adder;  /* see accumulate.c */
+    c10l_stream last_stream; /* of the last addition, on an accelerator; the adder's to use */
 } c10i_history;
 
 /* The tensor's history, which is made if need be and lives as long as the tensor. */
@@ -42,6 +43,8 @@ typedef struct c10i_rewrite {
 /* `written` is the edge of the new values, and is borrowed. */
 c10l_status c10i_rewrite_begin(c10i_rewrite *rewrite, c10l_tensor *tensor, c10i_edge written);
 void c10i_rewrite_end(c10i_rewrite *rewrite, bool has_happened);
+
+bool c10i_has_sink(c10i_edge edge);
 
 /* Adds to the gradient that a node's output stores, if it stores one. Keeps `grad` itself if the
  * caller's reference is the only one, and `may_keep`. */

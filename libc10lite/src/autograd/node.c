@@ -1,4 +1,5 @@
 #include "autograd/graph.h"
+#include "device/stream.h"
 
 #include <inttypes.h>
 
@@ -44,6 +45,9 @@ c10l_status c10i_node_finish(c10l_node *node, c10l_tensor *const *outputs, int32
     for (int32_t i = 0; i < count; i++) {
         if (!c10i_is_differentiable(outputs[i]))
             continue;
+        const c10l_device device = outputs[i]->device;
+        if (node->apply && !node->stream && c10i_is_accelerator(c10i_device_type(device)))
+            node->stream = c10i_stream_on(device);
         node->outputs[i].like = c10i_layout_only(outputs[i]);
         C10I_TRY(c10i_status_of(node->outputs[i].like));
     }

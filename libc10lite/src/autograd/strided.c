@@ -12,17 +12,14 @@ typedef struct span {
     int64_t length;
 } span;
 
-int64_t c10i_end_of(const c10l_tensor *layout) {
-    int64_t end = layout->offset + 1;
-    for (int32_t d = 0; d < layout->ndim; d++)
-        end += (layout->sizes[d] - 1) * layout->strides[d];
-    return end;
+static int64_t end_of(const c10l_tensor *layout) {
+    return layout->offset + c10i_span_of(layout);
 }
 
 /* Both have elements. */
 static span span_of(const c10l_tensor *a, const c10l_tensor *b) {
     const int64_t start = c10i_min(a->offset, b->offset);
-    return (span){start, c10i_max(c10i_end_of(a), c10i_end_of(b)) - start};
+    return (span){start, c10i_max(end_of(a), end_of(b)) - start};
 }
 
 /* `flat` stands for the span. */

@@ -13,6 +13,3 @@ c10l_node *c10i_view_write_node(c10l_tensor *view, c10l_tensor *base, c10i_edge 
  * their layouts, and either may overlap itself. Needs an open scope, and defers its result. */
 c10l_tensor *c10i_strided_backward(c10l_tensor *grad, const c10l_tensor *source,
                                    const c10l_tensor *view);
-
-/* The offset past the last element of a layout that has some. */
-int64_t c10i_end_of(const c10l_tensor *layout);

@@ -1,6 +1,5 @@
 #include "autograd/tangent.h"
 
-#include "autograd/strided.h"
 #include "base/lock.h"
 #include "ops/copy.h"
 #include "tensor/overlap.h"
@@ -175,7 +174,7 @@ c10l_tensor *c10l_tangent(c10l_tensor *tensor) {
 }
 
 static c10l_tensor *zeros_with_strides(const c10l_tensor *like) {
-    const int64_t length = like->numel > 0 ? c10i_end_of(like) - like->offset : 0;
+    const int64_t length = c10i_span_of(like);
     c10l_tensor *flat = c10l_defer(c10l_zeros_with(&length, 1, like->dtype, like->device));
     return c10l_defer(
         c10l_as_strided(flat, like->sizes, like->ndim, like->strides, like->ndim, NULL));

@@ -8,10 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
+static const char in_this_copy = 0;
+
 /* Puts our symbols in the global scope, so that a library binds to them whichever copy of c10lite
  * it was linked against. Fails where they are not exported, or another copy came first. */
 static bool share_our_symbols(void) {
-    static const char in_this_copy = 0;
     Dl_info ours;
     Dl_info first;
     if (!dladdr(&in_this_copy, &ours))
@@ -28,7 +29,7 @@ c10i_entry_point c10i_library_open(const char *path, const char *function) {
         path = relative;
 
     void *library = NULL;
-    if (access(path, F_OK) != 0)
+    if (!c10i_library_exists(path))
         c10l_fail(C10L_ERROR_FILE_NOT_FOUND, "cannot find '%s': %m", path);
     else if (!share_our_symbols())
         c10l_fail(
@@ -46,4 +47,15 @@ c10i_entry_point c10i_library_open(const char *path, const char *function) {
     if (!entry)
         c10l_fail(C10L_ERROR_RUNTIME, "'%s' does not export %s", path, function);
     return entry;
+}
+
+bool c10i_library_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+void c10i_own_folder(char *folder, size_t capacity) {
+    Dl_info ours;
+    const char *file = dladdr(&in_this_copy, &ours) ? ours.dli_fname : "";
+    const char *slash = strrchr(file, '/');
+    snprintf(folder, capacity, "%.*s", slash ? (int)(slash - file) : 1, slash ? file : ".");
 }

@@ -9,7 +9,7 @@
 
 #define C10I_FOR_THIS_ISA(name) C10L_PASTE(name, C10I_ISA_SUFFIX)
 
-extern const c10i_device_kernel c10i_cpu_kernels_default[];
-extern const c10i_device_kernel c10i_cpu_kernels_avx2[];
-extern const c10i_device_kernel c10i_cpu_kernels_avx512[];
-extern const c10i_device_kernel c10i_cpu_kernels_neon[];
+extern const c10l_device_kernel c10i_cpu_kernels_default[];
+extern const c10l_device_kernel c10i_cpu_kernels_avx2[];
+extern const c10l_device_kernel c10i_cpu_kernels_avx512[];
+extern const c10l_device_kernel c10i_cpu_kernels_neon[];

@@ -38,11 +38,3 @@ typedef struct c10i_transfer {
 /* Copies a range of a c10i_transfer's elements, in order. It is a c10l_range_fn. */
 #define c10i_copy_picks C10I_FOR_THIS_ISA(c10i_copy_picks)
 c10l_status c10i_copy_picks(void *context, int64_t begin, int64_t end);
-
-/* How many elements lie from the first to the last of a tensor that has some. */
-static inline int64_t c10i_span_of(const c10l_tensor *tensor) {
-    int64_t span = 1;
-    for (int32_t d = 0; d < tensor->ndim; d++)
-        span += (tensor->sizes[d] - 1) * tensor->strides[d];
-    return span;
-}

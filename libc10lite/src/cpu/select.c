@@ -7,7 +7,7 @@
 static _Atomic c10i_isa selected;
 
 void c10i_cpu_select(c10i_isa isa) {
-    static const c10i_device_kernel *const kernels[C10I_ISA_COUNT] = {
+    static const c10l_device_kernel *const kernels[C10I_ISA_COUNT] = {
         [C10I_ISA_DEFAULT] = c10i_cpu_kernels_default,
 #if defined(__x86_64__)
         [C10I_ISA_AVX2] = c10i_cpu_kernels_avx2,
@@ -16,7 +16,7 @@ void c10i_cpu_select(c10i_isa isa) {
         [C10I_ISA_NEON] = c10i_cpu_kernels_neon,
 #endif
     };
-    c10i_set_device_kernels(C10L_DEVICE_TYPE_CPU, kernels[isa]);
+    c10i_set_cpu_kernels(kernels[isa]);
     atomic_store(&selected, isa);
 }
 

@@ -155,10 +155,9 @@ static void cpu_deallocate(int32_t index, void *data, size_t bytes) {
     c10i_buffer_free(data, bytes);
 }
 
-static c10l_status cpu_copy(int32_t index, c10l_copy_kind kind, void *to, const void *from,
-                            size_t bytes) {
-    (void)index;
-    (void)kind;
+static c10l_status cpu_copy(int32_t index, void *stream, c10l_copy_kind kind, void *to,
+                            const void *from, size_t bytes) {
+    (void)index, (void)stream, (void)kind;
     memcpy(to, from, bytes);
     return C10L_OK;
 }

@@ -1,7 +1,9 @@
 #include "base/error.h"
+#include "device/module.h"
 #include "device/registry.h"
 #include "thread/guard.h"
 
+#include <c10lite/object.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,14 +44,32 @@ static c10l_device_type find_type(const char *name, size_t length) {
     return -1;
 }
 
-static C10I_COLD c10l_device fail_to_parse(const char *text) {
+static C10I_COLD c10l_device fail_to_parse(const char *text, const char *reason) {
     c10i_text names = {""};
     for (c10l_device_type type = 0; c10l_device_type_name(type); type++)
         c10i_text_append(&names, "%s%s", type ? ", " : "", c10l_device_type_name(type));
     c10l_fail(C10L_ERROR_RUNTIME,
-              "device: expected one of %s, with or without an index as in 'cuda:0', got '%s'",
-              names.chars, text);
+              "device: expected one of %s, with or without an index as in 'cuda:0', got '%s'%s%s",
+              names.chars, text, *reason ? "; " : "", reason);
     return C10L_DEVICE_INVALID;
+}
+
+static c10l_device_type find_or_load_type(const char *text, size_t length) {
+    if (find_type(text, length) >= 0)
+        return find_type(text, length);
+    c10i_text name = {""};
+    c10i_text_append(&name, "%.*s", (int)c10i_min((int64_t)length, 64), text);
+    if (!c10i_is_backend_name(text, length)) {
+        fail_to_parse(text, "");
+    } else if (c10i_load_module(name.chars) != C10L_OK) {
+        c10i_error_record cause;
+        c10i_error_move_out(&cause);
+        fail_to_parse(text, cause.message);
+        c10l_release(cause.cause);
+    } else if (find_type(text, length) < 0) {
+        fail_to_parse(text, "the module of that name has registered no such back end");
+    }
+    return find_type(text, length);
 }
 
 c10l_device c10l_device_parse(const char *text) {
@@ -58,16 +78,16 @@ c10l_device c10l_device_parse(const char *text) {
         return C10L_DEVICE_INVALID;
     }
     const size_t name_length = strcspn(text, ":");
-    const c10l_device_type type = find_type(text, name_length);
+    const c10l_device_type type = find_or_load_type(text, name_length);
     if (type < 0)
-        return fail_to_parse(text);
+        return C10L_DEVICE_INVALID;
     if (text[name_length] == '\0')
         return c10l_device_make(type, -1);
 
     const char *digits = text + name_length + 1;
     const size_t digit_count = strspn(digits, "0123456789");
     if (digit_count == 0 || digit_count > 9 || digits[digit_count] != '\0')
-        return fail_to_parse(text);
+        return fail_to_parse(text, "");
     return c10l_device_make(type, (int32_t)strtol(digits, NULL, 10));
 }
 
@@ -84,9 +104,12 @@ static c10l_status check_exists(c10l_device_type type, int32_t index) {
     const char *name = c10l_device_type_name(type);
     if (!name)
         return c10l_fail(C10L_ERROR_VALUE, "%d is not a device type", type);
-    if (!c10i_backend(type))
-        return c10l_fail(C10L_ERROR_RUNTIME, "no back end for '%s' devices is loaded", name);
+    const c10l_backend *backend = c10i_find_backend(type);
+    C10I_TRY(c10i_status_of(backend));
     const int32_t count = c10l_device_count(type);
+    if (count == 0 && backend->absence_reason)
+        return c10l_fail(C10L_ERROR_RUNTIME, "there is no '%s' device: %s", name,
+                         backend->absence_reason());
     if (index < 0 || index >= count)
         return c10l_fail(C10L_ERROR_RUNTIME, "there is no device %s:%d; the back end has %d", name,
                          index, count);
@@ -104,10 +127,46 @@ int32_t c10l_current_device(c10l_device_type type) {
 
 c10l_status c10l_set_current_device(c10l_device_type type, int32_t index) {
     C10I_TRY(check_exists(type, index));
-    const int shift = type * C10I_DEVICE_INDEX_BITS;
-    c10i_set_field(
-        (c10i_field){C10I_WORD_DEVICES, (uint64_t)INDEX_MASK << shift, (uint64_t)index << shift});
+    c10i_set_field(c10i_device_field(c10l_device_make(type, index)));
     return C10L_OK;
+}
+
+c10i_field c10i_device_field(c10l_device device) {
+    const int shift = c10i_device_type(device) * C10I_DEVICE_INDEX_BITS;
+    return (c10i_field){C10I_WORD_DEVICES, (uint64_t)INDEX_MASK << shift,
+                        (uint64_t)c10i_backend_index(device) << shift};
+}
+
+c10l_status c10i_accept_device(c10l_device *device) {
+    if (*device == C10L_DEVICE_INVALID && c10l_last_error() != C10L_OK)
+        return c10l_last_error();
+    if (!c10i_is_device(*device))
+        return c10l_fail(C10L_ERROR_VALUE, "%d is not a device", *device);
+    return c10i_resolve_device(device);
+}
+
+static c10l_status optional_field(c10l_device device, c10i_field *field) {
+    *field = (c10i_field){C10I_WORD_DEVICES, 0, 0};
+    if (device == C10L_DEVICE_AUTO)
+        return C10L_OK;
+    C10I_TRY(c10i_accept_device(&device));
+    *field = c10i_device_field(device);
+    return C10L_OK;
+}
+
+c10l_guard c10l_optional_device_begin(c10l_device device) {
+    c10i_field field;
+    return optional_field(device, &field) == C10L_OK ? c10i_guard_begin(&field, 1) : 0;
+}
+
+c10l_guard c10l_device_begin(c10l_device device) {
+    return c10i_accept_device(&device) == C10L_OK ? c10l_optional_device_begin(device) : 0;
+}
+
+c10l_status c10l_device_guard_reset(c10l_guard guard, c10l_device device) {
+    c10i_field field;
+    C10I_TRY(optional_field(device, &field));
+    return c10i_guard_reset(guard, field);
 }
 
 c10l_status c10i_resolve_device(c10l_device *device) {
@@ -118,8 +177,7 @@ c10l_status c10i_resolve_device(c10l_device *device) {
     if (index < 0)
         index = c10l_current_device(type);
     C10I_TRY(check_exists(type, index));
-    const bool indexed = type != C10L_DEVICE_TYPE_CPU && type != C10L_DEVICE_TYPE_META;
-    *device = c10l_device_make(type, indexed ? index : -1);
+    *device = c10l_device_make(type, c10i_is_accelerator(type) ? index : -1);
     return C10L_OK;
 }
 
@@ -127,7 +185,7 @@ int32_t c10i_backend_index(c10l_device device) {
     return (int32_t)c10i_max(c10l_device_get_index(device), 0);
 }
 
-static c10i_field stream_field(c10l_device device, uint16_t stream) {
+c10i_field c10i_stream_field(c10l_device device, uint16_t stream) {
     const int position = c10i_device_type(device) * C10L_MAX_DEVICES + c10i_backend_index(device);
     const int shift = position % 4 * 16;
     return (c10i_field){C10I_WORD_STREAMS + position / 4, (uint64_t)UINT16_MAX << shift,
@@ -135,10 +193,6 @@ static c10i_field stream_field(c10l_device device, uint16_t stream) {
 }
 
 uint16_t c10i_current_stream(c10l_device device) {
-    const c10i_field field = stream_field(device, 0);
+    const c10i_field field = c10i_stream_field(device, 0);
     return (uint16_t)(c10i_state()->settings.words[field.word] >> __builtin_ctzll(field.mask));
-}
-
-void c10i_set_current_stream(c10l_device device, uint16_t stream) {
-    c10i_set_field(stream_field(device, stream));
 }

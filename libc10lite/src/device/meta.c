@@ -18,9 +18,9 @@ static void meta_deallocate(int32_t index, void *data, size_t bytes) {
     (void)index, (void)data, (void)bytes;
 }
 
-static c10l_status meta_copy(int32_t index, c10l_copy_kind kind, void *to, const void *from,
-                             size_t bytes) {
-    (void)index, (void)to, (void)from, (void)bytes;
+static c10l_status meta_copy(int32_t index, void *stream, c10l_copy_kind kind, void *to,
+                             const void *from, size_t bytes) {
+    (void)index, (void)stream, (void)to, (void)from, (void)bytes;
     return kind == C10L_COPY_TO_HOST ? c10i_fail_no_data() : C10L_OK;
 }
 

@@ -1,7 +1,9 @@
 #include "dispatch/dispatch.h"
 
 #include "base/text.h"
+#include "device/registry.h"
 #include "dispatch/boxing.h"
+#include "dispatch/call_device.h"
 #include "tensor/overlap.h"
 #include "thread/state.h"
 
@@ -42,6 +44,41 @@ __attribute__((noinline)) c10l_status c10i_run_boxed(c10l_boxed_kernel kernel, v
     return c10i_accept_results(call->op, call->results);
 }
 
+static c10l_status run_kernel(const c10i_kernel *kernel, c10i_call *call) {
+    return kernel->builtin ? kernel->builtin(call)
+                           : c10i_run_boxed(kernel->boxed, kernel->context, call);
+}
+
+static __attribute__((noinline)) c10l_status run_on_device(const c10i_kernel *kernel,
+                                                           c10i_call *call) {
+    C10I_TRY(c10i_find_device(call, &call->device));
+    const c10l_guard guard = c10l_optional_device_begin(call->device);
+    if (!guard)
+        return c10i_pending_failure();
+    const c10l_status status = run_kernel(kernel, call);
+    c10l_guard_end(guard);
+    return status;
+}
+
+static c10l_status run_for_key(const c10i_kernel *kernel, c10l_key key, c10i_call *call) {
+    const bool needs_guard =
+        key < C10L_MAX_DEVICE_TYPES && c10i_is_accelerator(key) && !kernel->is_composite;
+    return needs_guard ? run_on_device(kernel, call) : run_kernel(kernel, call);
+}
+
+c10l_status c10i_run_fallback(c10i_call *call) {
+    const c10l_key key = c10i_device_type(call->device);
+    c10i_kernel *fallback = c10i_use_fallback(key);
+    if (!fallback)
+        return c10l_fail(
+            C10L_ERROR_NOT_IMPLEMENTED,
+            "the kernel for %s does not take these arguments, and there is no fallback",
+            c10l_key_name(key));
+    const c10l_status status = run_kernel(fallback, call);
+    c10i_kernel_release(fallback);
+    return status;
+}
+
 c10l_status c10i_dispatch(c10i_call *call) {
     const c10l_op *op = call->op;
     for (;;) {
@@ -55,18 +92,20 @@ c10l_status c10i_dispatch(c10i_call *call) {
 
         /* Acquire: pairs with the store in c10i_op_refresh. */
         c10i_kernel *kernel = atomic_load_explicit(&op->table[key], memory_order_acquire);
-        if (!kernel && key < C10L_MAX_DEVICE_TYPES)
+        if (!kernel && key < C10L_MAX_DEVICE_TYPES && !c10i_backend(key) && c10l_key_name(key)) {
+            C10I_TRY(c10i_status_of(c10i_find_backend(key))); /* which brings its kernels */
+        } else if (!kernel && key < C10L_MAX_DEVICE_TYPES) {
             return fail_no_kernel(op, key);
-        if (!kernel) {
+        } else if (!kernel) {
             call->keys = keys_below;
         } else if (kernel->builtin) {
             call->keys = keys_below;
-            return kernel->builtin(call);
+            return run_for_key(kernel, key, call);
         } else if (try_to_use(kernel)) {
             /* The record may have been recycled for another op since it was read. */
             if (atomic_load_explicit(&op->table[key], memory_order_acquire) == kernel) {
                 call->keys = keys_below;
-                const c10l_status status = c10i_run_boxed(kernel->boxed, kernel->context, call);
+                const c10l_status status = run_for_key(kernel, key, call);
                 c10i_kernel_release(kernel);
                 return status;
             }
@@ -196,9 +235,8 @@ c10l_status c10i_bind_call(c10i_call *call, const c10l_value *args, int32_t coun
     return C10L_OK;
 }
 
-/* A result marked Tensor(a!) is the argument marked so, whatever the kernel gave. */
-static void return_written_args(const c10l_schema *schema, const c10l_value *values,
-                                c10l_value *results) {
+void c10i_return_written_args(const c10l_schema *schema, const c10l_value *values,
+                              c10l_value *results) {
     for (int32_t r = 0; r < schema->result_count; r++) {
         if (!(schema->results[r].flags & C10L_PARAM_WRITTEN))
             continue;
@@ -226,7 +264,7 @@ static c10l_status call_boxed(const c10l_op *op, const c10l_keyset *keys, const 
     if (keys)
         call.keys = *keys;
     C10I_TRY(run_and_name_failure(&call));
-    return_written_args(op->schema, values, results);
+    c10i_return_written_args(op->schema, values, results);
     return C10L_OK;
 }
 

@@ -10,9 +10,16 @@ c10l_status c10i_dispatch(c10i_call *call);
 /* Boxes the call's arguments, runs a boxed kernel on them, and checks its results. */
 c10l_status c10i_run_boxed(c10l_boxed_kernel kernel, void *context, c10i_call *call);
 
+/* For a call that the kernel of its accelerator has declined. */
+c10l_status c10i_run_fallback(c10i_call *call);
+
 /* Checks boxed arguments and completes the call from them. `values` gets one per parameter. */
 c10l_status c10i_bind_call(c10i_call *call, const c10l_value *args, int32_t count,
                            c10l_value *values);
+
+/* A result marked Tensor(a!) becomes the argument marked so, whatever the kernel gave. */
+void c10i_return_written_args(const c10l_schema *schema, const c10l_value *values,
+                              c10l_value *results);
 
 /* The typed path, which the generated functions take. On failure the results are all None. */
 c10l_status c10i_call_typed(const c10l_op *op, void *args, c10l_value *results);

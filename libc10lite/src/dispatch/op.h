@@ -12,11 +12,14 @@ typedef struct c10i_call {
     c10l_keyset tensor_keys; /* those of the arguments themselves */
     void *args;              /* the op's struct from op_args.h, or NULL */
     const c10l_value *values;
+    c10l_device device;  /* set once an accelerator's kernel is next */
     c10l_value *results; /* owning; one that is a written argument may be left as None */
 } c10i_call;
 
 typedef struct c10i_kernel {
     const char *name; /* what it does, for people */
+
+    bool is_composite; /* it may take tensors on several devices, and gets no device guard */
 
     /* A kernel that is built in has this, and lives forever. */
     c10l_status (*builtin)(c10i_call *call);
@@ -49,6 +52,8 @@ struct c10l_op {
     bool writes;             /* to some argument */
     _Atomic bool defined;
     _Atomic(c10l_op *) next;
+    _Atomic int64_t fallback_count;
+    _Atomic uint8_t fallback_warnings;
 
     c10i_kernel *builtin[C10I_SLOT_COUNT];
     c10l_registration *registrations; /* newest first */
@@ -69,6 +74,9 @@ void c10i_op_refresh(c10l_op *op);
 void c10i_ops_refresh(void);
 
 void c10i_op_set_builtin(c10l_op *op, int slot, c10i_kernel *kernel);
+
+/* Begins a use of the key's newest fallback, or gives NULL. */
+c10i_kernel *c10i_use_fallback(c10l_key key);
 
 /* Ends a use of a registered kernel. */
 void c10i_kernel_release(c10i_kernel *kernel);

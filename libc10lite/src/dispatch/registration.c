@@ -64,6 +64,16 @@ void c10i_op_set_builtin(c10l_op *op, int slot, c10i_kernel *kernel) {
     c10i_unlock(C10I_LOCK_OPERATORS);
 }
 
+c10i_kernel *c10i_use_fallback(c10l_key key) {
+    c10i_lock(C10I_LOCK_OPERATORS);
+    const c10l_registration *fallback = newest(fallbacks, key);
+    c10i_kernel *kernel = fallback ? fallback->kernel : NULL;
+    if (kernel)
+        kernel->users++;
+    c10i_unlock(C10I_LOCK_OPERATORS);
+    return kernel;
+}
+
 void c10i_kernel_release(c10i_kernel *kernel) {
     /* Acquire-release: every call's use of the context comes before its deleter. */
     if (atomic_fetch_sub_explicit(&kernel->users, 1, memory_order_acq_rel) != 1)
@@ -75,8 +85,8 @@ void c10i_kernel_release(c10i_kernel *kernel) {
     c10i_unlock(C10I_LOCK_OPERATORS);
 }
 
-static c10i_kernel *new_kernel(const char *name, c10l_boxed_kernel boxed, void *context,
-                               c10l_deleter deleter) {
+static c10i_kernel *new_kernel(const char *name, bool is_composite, c10l_boxed_kernel boxed,
+                               void *context, c10l_deleter deleter) {
     c10i_lock(C10I_LOCK_OPERATORS);
     c10i_kernel *kernel = free_kernels;
     if (kernel)
@@ -87,6 +97,7 @@ static c10i_kernel *new_kernel(const char *name, c10l_boxed_kernel boxed, void *
     if (!kernel)
         return NULL;
     kernel->name = name;
+    kernel->is_composite = is_composite;
     kernel->boxed = boxed;
     kernel->context = context;
     kernel->deleter = deleter;
@@ -232,8 +243,10 @@ static c10l_registration *register_boxed(request wanted, c10l_boxed_kernel boxed
                                          c10l_deleter deleter) {
     const c10l_status status =
         boxed ? check_request(wanted) : c10i_null_argument(wanted.function, "kernel");
-    c10i_kernel *kernel =
-        status == C10L_OK ? new_kernel(wanted.kernel_name, boxed, context, deleter) : NULL;
+    c10i_kernel *kernel = status == C10L_OK
+                              ? new_kernel(wanted.kernel_name, wanted.slot == C10I_SLOT_COMPOSITE,
+                                           boxed, context, deleter)
+                              : NULL;
     if (!kernel) {
         c10i_run_deleter(deleter, context);
         return NULL;

@@ -1,3 +1,4 @@
+#include "device/allocator.h"
 #include "device/registry.h"
 #include "io/print_number.h"
 #include "tensor/tensor.h"
@@ -28,11 +29,8 @@ static c10l_status read_shown(print_state *printer, int32_t dim, int64_t offset)
     const c10l_tensor *tensor = printer->tensor;
     if (dim == tensor->ndim) {
         const int64_t size = c10i_item_size(tensor->dtype);
-        const c10l_status status = c10i_backend(c10i_device_type(tensor->device))
-                                       ->copy(c10i_backend_index(tensor->device), C10L_COPY_TO_HOST,
-                                              printer->elements + size * printer->next++,
-                                              tensor->data + size * offset, (size_t)size);
-        return status == C10L_OK ? status : c10i_callback_failed(status, "the back end's copy");
+        return c10i_read_memory(tensor->device, printer->elements + size * printer->next++,
+                                tensor->data + size * offset, (size_t)size);
     }
     const int64_t shown = printer->shown[dim];
     for (int64_t i = 0; i < shown; i++) {

@@ -14,6 +14,7 @@ typedef struct c10i_builtin_op {
     c10l_schema schema;
     const char *short_name;
     const uint16_t *offsets;
+    size_t args_size;
     c10i_form form;
     c10l_status (*shape)(c10i_planner *planner, void *args);
     int kernel_index;
@@ -24,10 +25,10 @@ typedef struct c10i_builtin_op {
 extern c10l_op c10i_ops[];
 extern const c10i_builtin_op c10i_builtin_ops[];
 
-typedef c10l_status (*c10i_device_kernel)(const c10l_plan *plan, const void *args);
-
 /* Once, at load. */
 void c10i_publish_builtin_ops(void);
 
-/* Gives a back end its kernels. The array is indexed by C10I_KERNEL_* and lives forever. */
-void c10i_set_device_kernels(c10l_device_type type, const c10i_device_kernel *kernels);
+/* The array is indexed by C10I_KERNEL_*. */
+void c10i_set_cpu_kernels(const c10l_device_kernel *kernels);
+
+bool c10i_has_device_kernel(c10l_device_type type, int kernel_index);

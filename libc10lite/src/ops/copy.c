@@ -4,6 +4,7 @@
 #include "device/registry.h"
 #include "dispatch/dispatch.h"
 #include "ops/planner.h"
+#include "ops/transfer.h"
 #include "tensor/iter.h"
 #include "tensor/overlap.h"
 #include "tensor/scalar.h"
@@ -41,41 +42,6 @@ c10l_tensor *c10i_new_like(const c10l_tensor *tensor, c10l_dtype dtype, c10l_dev
     return c10i_tensor_new_ordered(tensor->sizes, tensor->ndim, order, dtype, device);
 }
 
-/* Both are dense with one layout, and one of them is on the CPU. */
-static c10l_status move_bytes(const c10l_tensor *to, const c10l_tensor *from) {
-    const bool to_host = to->device == C10L_CPU;
-    const c10l_device device = to_host ? from->device : to->device;
-    const size_t bytes = (size_t)(to->numel * c10i_item_size(to->dtype));
-    if (bytes == 0)
-        return C10L_OK;
-    const c10l_status status =
-        c10i_backend(c10i_device_type(device))
-            ->copy(c10i_backend_index(device), to_host ? C10L_COPY_TO_HOST : C10L_COPY_TO_DEVICE,
-                   to->data, from->data, bytes);
-    return status == C10L_OK ? status : c10i_callback_failed(status, "the back end's copy");
-}
-
-/* Takes one step towards two tensors that move_bytes can handle. Conversions run on the host, so a
- * back end needs no kernel for dense tensors to come and go. */
-static c10l_tensor *stage(const c10l_tensor *to, c10l_tensor *from) {
-    const bool leaving_device = from->device != C10L_CPU;
-    const c10l_tensor *on_device = leaving_device ? from : to;
-    const c10l_device place = c10i_is_dense(on_device) ? C10L_CPU : on_device->device;
-    return filled_from(c10i_new_like(on_device, on_device->dtype, place), from);
-}
-
-static c10l_status copy_between_devices(c10l_tensor *to, c10l_tensor *from) {
-    if ((to->device == C10L_CPU || from->device == C10L_CPU) && c10i_same_layout(to, from) &&
-        c10i_is_dense(to)) {
-        C10I_TRY(c10i_check_writable(to, false));
-        return move_bytes(to, from);
-    }
-    c10l_tensor *staged = stage(to, from);
-    const c10l_status status = staged ? c10i_copy(to, staged) : c10i_pending_failure();
-    c10l_release(staged);
-    return status;
-}
-
 static bool is_meta(const c10l_tensor *tensor) {
     return c10i_device_type(tensor->device) == C10L_DEVICE_TYPE_META;
 }
@@ -89,13 +55,17 @@ static c10l_status check_copy_without_data(const c10l_tensor *to, const c10l_ten
     return c10i_check_writable(to, false);
 }
 
-c10l_status c10i_copy(c10l_tensor *to, c10l_tensor *from) {
+static c10l_status copy_with(c10l_tensor *to, c10l_tensor *from, unsigned flags) {
     if (is_meta(to) || is_meta(from))
         return check_copy_without_data(to, from);
-    if (to->device != from->device)
-        return copy_between_devices(to, from);
+    if (to->device != C10L_CPU || from->device != C10L_CPU)
+        return c10i_transfer(to, from, flags);
     c10l_copy_on_device_args args = {.self = to, .src = from};
     return c10i_call_backend(&c10i_ops[C10I_OP_copy_on_device_], &args);
+}
+
+c10l_status c10i_copy(c10l_tensor *to, c10l_tensor *from) {
+    return copy_with(to, from, 0);
 }
 
 c10l_status c10l_tensor_to_data(c10l_tensor *tensor, void *data, c10l_dtype dtype) {
@@ -117,6 +87,10 @@ c10l_status c10i_fill(c10l_tensor *tensor, const c10l_scalar *value) {
 
 c10l_status c10i_copy_composite(c10l_copy_args *args) {
     return c10i_copy(args->self, args->src);
+}
+
+c10l_status c10i_copy_async_composite(c10l_copy_async_args *args) {
+    return copy_with(args->self, args->src, C10I_NON_BLOCKING);
 }
 
 c10l_status c10i_copy_on_device_shape(c10i_planner *planner, c10l_copy_on_device_args *args) {
@@ -142,20 +116,32 @@ c10l_tensor *c10i_contiguous_composite(c10l_contiguous_args *args) {
     return c10i_contiguous_as(args->self, args->self->dtype);
 }
 
-c10l_tensor *c10i_to_composite(c10l_to_args *args) {
-    c10l_tensor *self = args->self;
-    const c10l_dtype dtype = args->dtype == C10L_DTYPE_AUTO ? self->dtype : args->dtype;
-    c10l_device device = args->device == C10L_DEVICE_AUTO ? self->device : args->device;
+static c10l_tensor *converted(c10l_tensor *self, c10l_dtype dtype, c10l_device device, bool copy,
+                              unsigned flags) {
+    dtype = dtype == C10L_DTYPE_AUTO ? self->dtype : dtype;
+    device = device == C10L_DEVICE_AUTO ? self->device : device;
     if (c10i_resolve_device(&device) != C10L_OK)
         return NULL;
-    if (dtype == self->dtype && device == self->device && !args->copy)
+    if (dtype == self->dtype && device == self->device && !copy)
         return c10l_retain(self);
     /* Before allocating, since a meta tensor may be larger than any memory. */
     if (is_meta(self) && device != self->device) {
         c10i_fail_no_data();
         return NULL;
     }
-    return filled_from(c10i_new_like(self, dtype, device), self);
+    if (device == C10L_CPU && self->device != C10L_CPU && dtype == self->dtype &&
+        c10i_is_dense(self))
+        return c10i_download(self, flags);
+    c10l_tensor *result = c10i_new_like(self, dtype, device);
+    return result ? c10i_keep_if_ok(result, copy_with(result, self, flags)) : NULL;
+}
+
+c10l_tensor *c10i_to_composite(c10l_to_args *args) {
+    return converted(args->self, args->dtype, args->device, args->copy, 0);
+}
+
+c10l_tensor *c10i_to_async_composite(c10l_to_async_args *args) {
+    return converted(args->self, args->dtype, args->device, args->copy, C10I_NON_BLOCKING);
 }
 
 c10l_tensor *c10i_type_as_composite(c10l_type_as_args *args) {

@@ -37,7 +37,7 @@ static c10l_tensor *resized(const c10l_tensor *target, c10l_tensor *result) {
     /* It must not come to share storage with an input, as a composite's result may. */
     const bool is_fresh =
         c10l_use_count(result->storage) == 1 && c10l_use_count(result) == 1 && !result->base;
-    if (is_fresh && result->dtype == target->dtype)
+    if (is_fresh && result->dtype == target->dtype && result->device == target->device)
         return c10l_retain(result);
     return c10i_tensor_new(result->sizes, result->ndim, target->dtype, target->device);
 }

@@ -134,10 +134,12 @@ static c10l_status declare_mapped(c10i_planner *planner, const c10i_shape *shape
 
     c10i_iter_start(&plan->iter, shape->sizes, shape->ndim);
     c10i_iter_add(&plan->iter, output);
+    planner->is_elementwise = true;
     plan->zero_dim_operands = 0;
     for (int i = 0; i < count; i++) {
         c10i_iter_add(&plan->iter, inputs[i]);
         plan->zero_dim_operands |= (uint32_t)(inputs[i]->ndim == 0) << (i + 1);
+        plan->host_operands |= (uint32_t)(inputs[i]->device != plan->device) << (i + 1);
     }
     c10i_iter_simplify(&plan->iter);
     return C10L_OK;

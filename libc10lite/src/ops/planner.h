@@ -15,6 +15,7 @@ struct c10i_planner {
     /* Set before declaring an output that should not follow the order of its inputs. */
     bool row_major;
 
+    bool is_elementwise; /* the plan has an iterator over all inputs */
     const c10i_call *call;
     bool may_resize;
     c10l_tensor *targets[C10L_MAX_OUTPUTS]; /* the caller's tensors, or NULL for a new result */

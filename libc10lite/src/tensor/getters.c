@@ -1,5 +1,5 @@
 /* The public ways to read a tensor. */
-#include "device/registry.h"
+#include "device/allocator.h"
 #include "tensor/scalar.h"
 #include "tensor/shape.h"
 
@@ -106,9 +106,8 @@ static c10l_status read_item(const c10l_tensor *tensor, c10l_dtype dtype, c10l_s
                          "a tensor with %" PRId64 " elements cannot be converted to a scalar",
                          tensor->numel);
     alignas(C10I_MAX_ITEM_SIZE) char element[C10I_MAX_ITEM_SIZE];
-    const c10l_backend *backend = c10i_backend(c10i_device_type(tensor->device));
-    C10I_TRY(backend->copy(c10i_backend_index(tensor->device), C10L_COPY_TO_HOST, element,
-                           tensor->data, (size_t)c10i_item_size(tensor->dtype)));
+    C10I_TRY(c10i_read_memory(tensor->device, element, tensor->data,
+                              (size_t)c10i_item_size(tensor->dtype)));
     *value = c10i_scalar_load(element, tensor->dtype);
     return c10i_check_fits(value, dtype);
 }

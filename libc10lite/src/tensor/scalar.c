@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <c10lite/convert.h>
+#include <c10lite/plan.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -217,4 +218,12 @@ c10i_text c10i_format_scalar(const c10l_scalar *scalar) {
     if (scalar->kind == C10L_SCALAR_COMPLEX)
         c10i_text_append(&text, "%+gj", scalar->imag);
     return text;
+}
+
+c10l_scalar c10l_element_load(const void *element, c10l_dtype dtype) {
+    return c10i_scalar_load(element, dtype);
+}
+
+void c10l_element_store(void *element, c10l_dtype dtype, const c10l_scalar *value) {
+    c10i_scalar_store(element, dtype, value);
 }

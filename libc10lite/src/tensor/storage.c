@@ -1,6 +1,7 @@
 #include "tensor/storage.h"
 
 #include "base/error.h"
+#include "device/allocator.h"
 #include "device/registry.h"
 
 /* CPU data below this size shares one allocation with its header. */
@@ -11,6 +12,8 @@ static void finalize_storage(void *object) {
     if (storage->allocator)
         storage->allocator->deallocate(c10i_backend_index(storage->device), storage->data,
                                        (size_t)storage->bytes);
+    if (storage->block)
+        c10i_block_free(storage->block);
     c10l_release(storage->owner);
 }
 
@@ -25,10 +28,30 @@ static c10i_storage *new_header(const c10i_class *type, size_t extra_bytes) {
         storage->read_only = false;
         atomic_init(&storage->version, 0);
         storage->allocator = NULL;
+        storage->block = NULL;
         storage->owner = NULL;
         storage->origin = storage;
     }
     return storage;
+}
+
+/* Frees the storage if the block is NULL. */
+static c10i_storage *with_block(c10i_storage *storage, c10i_block *block) {
+    if (!block) {
+        c10l_release(storage);
+        return NULL;
+    }
+    storage->block = block;
+    storage->data = block->address;
+    return storage;
+}
+
+c10i_storage *c10i_storage_new_pinned(int64_t bytes, c10l_device_type type) {
+    c10i_storage *storage = new_header(&storage_class, 0);
+    if (!storage)
+        return NULL;
+    storage->bytes = bytes;
+    return with_block(storage, c10i_pinned_allocate(type, (size_t)bytes));
 }
 
 c10i_storage *c10i_storage_new(int64_t bytes, c10l_device device) {
@@ -42,6 +65,8 @@ c10i_storage *c10i_storage_new(int64_t bytes, c10l_device device) {
     storage->device = device;
     if (is_inline) {
         storage->data = c10i_align_pointer(storage + 1, C10I_CACHE_LINE);
+    } else if (bytes > 0 && c10i_is_accelerator(c10i_device_type(device))) {
+        return with_block(storage, c10i_device_allocate(device, (size_t)bytes));
     } else if (bytes > 0) {
         const c10l_backend *backend = c10i_backend(c10i_device_type(device));
         void *data = NULL;

@@ -186,6 +186,24 @@ static c10l_tensor *copy_header(const c10l_tensor *tensor) {
     return copy;
 }
 
+int64_t c10i_span_of(const c10l_tensor *tensor) {
+    int64_t span = tensor->numel > 0;
+    for (int32_t d = 0; span && d < tensor->ndim; d++)
+        span += (tensor->sizes[d] - 1) * tensor->strides[d];
+    return span;
+}
+
+c10l_tensor *c10i_tensor_new_on_host(const c10l_tensor *like, c10l_device_type pinning) {
+    c10l_tensor *tensor = copy_header(like);
+    if (!tensor)
+        return NULL;
+    const int64_t bytes = c10i_span_of(like) * c10i_item_size(like->dtype);
+    c10i_storage *storage = pinning == C10L_DEVICE_TYPE_CPU
+                                ? c10i_storage_new(bytes, C10L_CPU)
+                                : c10i_storage_new_pinned(bytes, pinning);
+    return attach(tensor, storage, 0, c10i_has_flag(c10i_state(), C10I_FLAG_INFERENCE));
+}
+
 c10l_tensor *c10i_tensor_alias(const c10l_tensor *tensor) {
     c10l_tensor *alias = copy_header(tensor);
     if (!alias)

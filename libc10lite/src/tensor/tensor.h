@@ -62,6 +62,13 @@ c10l_tensor *c10i_tensor_new(const int64_t *sizes, int64_t ndim, c10l_dtype dtyp
 c10l_tensor *c10i_tensor_new_ordered(const int64_t *sizes, int64_t ndim, const int8_t *order,
                                      c10l_dtype dtype, c10l_device device);
 
+/* An uninitialised CPU tensor with the shape, the strides and the dtype of another. It is pinned
+ * for the back end `pinning`, unless that is the CPU. */
+c10l_tensor *c10i_tensor_new_on_host(const c10l_tensor *like, c10l_device_type pinning);
+
+/* The number of elements from the first to the last, with the gaps. */
+int64_t c10i_span_of(const c10l_tensor *tensor);
+
 /* For sizes that have been checked. */
 void c10i_row_major_layout(const int64_t *sizes, int64_t ndim, c10i_layout *layout);
 

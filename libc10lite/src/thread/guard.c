@@ -259,6 +259,32 @@ c10l_status c10l_guard_end(c10l_guard guard) {
     return C10L_OK;
 }
 
+/* The word as the guard at `index` has set it, under any newer ones. */
+static uint64_t word_at(const c10i_thread_state *state, c10i_word word, size_t index) {
+    uint64_t value = load_word(state, word);
+    for (size_t i = state->entry_count; i-- > index + 1;) {
+        const c10i_guard_entry *entry = &state->entries[i];
+        if (entry->kind == ENTRY_FIELD && entry->covered.word == word)
+            value = blend(value, entry->covered.mask, entry->covered.value);
+    }
+    return value;
+}
+
+c10l_status c10i_guard_reset(c10l_guard guard, c10i_field field) {
+    c10i_thread_state *state = c10i_state();
+    const ptrdiff_t index = find_entry(state, guard);
+    c10i_guard_entry *entry = index < 0 ? NULL : &state->entries[index];
+    if (!entry || entry->kind != ENTRY_FIELD || entry->covered.word != field.word ||
+        (index > 0 && entry[-1].token == guard))
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "the guard is not a live one of this kind on this thread");
+    uncover(state, entry->covered, (size_t)index + 1);
+    entry->covered =
+        (c10i_field){field.word, field.mask, word_at(state, field.word, (size_t)index)};
+    uncover(state, field, (size_t)index + 1);
+    return C10L_OK;
+}
+
 bool c10l_guard_is_live(c10l_guard guard) {
     return find_entry(c10i_state(), guard) >= 0;
 }

@@ -21,6 +21,10 @@ c10l_guard c10i_guard_begin(const c10i_field *fields, int count);
 c10l_guard c10i_guard_begin_with_modes(const c10i_field *fields, int count, void *const *modes,
                                        size_t mode_count);
 
+/* Has a live guard of one field set other bits of that word, and give up its own. Fails if the
+ * guard is of another kind. */
+c10l_status c10i_guard_reset(c10l_guard guard, c10i_field field);
+
 /* The visible modes are those that are neither hidden nor running. Returns how many there are, and
  * stores the innermost `count` of them, outermost first and borrowed. */
 size_t c10i_visible_modes(void **modes, size_t count);

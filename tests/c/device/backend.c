@@ -19,11 +19,12 @@ static void deallocate(int32_t index, void *data, size_t bytes) {
     free(data);
 }
 
-static c10l_status copy(int32_t index, c10l_copy_kind kind, void *to, const void *from,
-                        size_t bytes) {
-    (void)index, (void)kind;
+static c10l_status copy(int32_t index, void *stream, c10l_copy_kind kind, void *to,
+                        const void *from, size_t bytes) {
+    (void)index, (void)stream;
+    const uint8_t flip = kind == C10L_COPY_ON_DEVICE ? 0 : 0xFF;
     for (size_t i = 0; i < bytes; i++)
-        ((uint8_t *)to)[i] = (uint8_t)~((const uint8_t *)from)[i];
+        ((uint8_t *)to)[i] = ((const uint8_t *)from)[i] ^ flip;
     return C10L_OK;
 }
 
@@ -47,7 +48,7 @@ TEST(the_cpu_is_the_first_entry) {
 
 TEST(a_missing_or_misspelt_device_is_named) {
     CHECK_ERROR(!c10l_empty_with(INTS(1), C10L_FLOAT32, c10l_device_parse("cuda:1")),
-                C10L_ERROR_RUNTIME, "no back end for 'cuda'");
+                C10L_ERROR_RUNTIME, "'cuda'");
     const char *const bad[] = {"", "gpu", "cpu:", "cpu:-1", "cpu:1x", "CPU", "cpu:99999999999"};
     for (int i = 0; i < COUNT_OF(bad); i++)
         CHECK_ERROR(!c10l_empty_with(INTS(1), C10L_FLOAT32, c10l_device_parse(bad[i])),

@@ -56,7 +56,7 @@ TEST(a_snapshot_holds_all_of_the_state) {
     CHECK_OK(c10l_set_key_excluded(C10L_KEY_USER1, true));
     /* No back end with several devices is loaded, so the index is set directly. */
     c10i_set_field((c10i_field){C10I_WORD_DEVICES, 0xFF0000, 5 << 16});
-    c10i_set_current_stream(last_device(), 40000);
+    c10i_set_field(c10i_stream_field(last_device(), 40000));
     c10l_set_flush_denormal(true);
     check_state(true);
     c10l_snapshot *snapshot = MADE(c10l_snapshot_take());

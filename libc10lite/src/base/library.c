@@ -1,3 +1,5 @@
+#include "base/library.h"
+
 #include "base/error.h"
 #include "base/lock.h"
 #include "base/memory.h"
@@ -50,7 +52,7 @@ static bool claim(library *loaded) {
     return true;
 }
 
-static c10l_status load(const char *path) {
+c10l_status c10i_load_library(const char *path) {
     const c10i_entry_point init = c10i_library_open(path, "c10l_library_init");
     library *spare = init ? c10i_calloc(1, sizeof *spare) : NULL;
     if (!spare)
@@ -72,7 +74,7 @@ static c10l_status load(const char *path) {
 c10l_status c10l_load_library(const char *path) {
     if (!path)
         return c10i_null_argument("load_library", "path");
-    const c10l_status status = load(path);
+    const c10l_status status = c10i_load_library(path);
     if (status != C10L_OK)
         c10i_error_add_context("load_library");
     return status;

@@ -1,0 +1,48 @@
+#include "sim.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+static int32_t device_count(void) {
+    return SIM_DEVICE_COUNT;
+}
+
+/* Leaves `*value` as it is if the variable is not set. */
+static c10l_status read_setting(const char *name, int64_t *value) {
+    const char *text = getenv(name);
+    if (!text || !*text)
+        return C10L_OK;
+    char *end;
+    errno = 0;
+    *value = strtoll(text, &end, 10);
+    if (*end || errno || *value < 0)
+        return c10l_fail(C10L_ERROR_VALUE, "%s must be a whole number of 0 or more, not '%s'", name,
+                         text);
+    return C10L_OK;
+}
+
+c10l_status c10l_library_init(void) {
+    int64_t capacity = (int64_t)4 << 30;
+    int64_t delay = 0;
+    if (read_setting("C10LITE_SIM_MEMORY", &capacity) ||
+        read_setting("C10LITE_SIM_DELAY_US", &delay))
+        return c10l_last_error();
+    sim_set_capacity((size_t)capacity);
+    sim_set_delay(delay);
+
+    c10l_backend table = {
+        .struct_size = sizeof table,
+        .name = "sim",
+        .device_count = device_count,
+        .allocate = sim_allocate,
+        .deallocate = sim_deallocate,
+        .copy = sim_copy,
+        .allocate_host = sim_allocate_host,
+        .deallocate_host = sim_deallocate_host,
+    };
+    sim_add_stream_functions(&table);
+    c10l_device_type type;
+    if (c10l_backend_register(&table, &type) != C10L_OK)
+        return c10l_last_error();
+    return sim_register_kernels(type);
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <c10lite/error.h>
+
+/* c10l_load_library, with no name in front of its errors. */
+c10l_status c10i_load_library(const char *path);

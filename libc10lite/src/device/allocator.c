@@ -1,0 +1,272 @@
+#include "device/allocator.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "device/stream.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* PyTorch's sizes. */
+enum {
+    MIB = 1 << 20,
+    GRANULE = 512,
+    LARGEST_SMALL = MIB,
+    SMALL_SEGMENT = 2 * MIB,
+    LEAST_OWN_SEGMENT = 10 * MIB,
+    LARGE_SEGMENT = 20 * MIB,
+    PINNED = C10L_MAX_DEVICES, /* in place of an index */
+};
+
+static c10i_heap heaps[C10L_MAX_DEVICE_TYPES * (PINNED + 1)];
+
+static c10i_heap *heap_at(c10l_device_type type, int32_t index) {
+    return &heaps[type * (PINNED + 1) + index];
+}
+
+static c10l_device_type type_of(const c10i_heap *heap) {
+    return (c10l_device_type)((heap - heaps) / (PINNED + 1));
+}
+
+static int32_t index_of(const c10i_heap *heap) {
+    return (int32_t)((heap - heaps) % (PINNED + 1));
+}
+
+c10l_device_type c10i_block_type(const c10i_block *block) {
+    return type_of(block->heap);
+}
+
+/* Drops the uses that have ended, and gives the block back if none is left. One that cannot be
+ * asked about goes on waiting: the device's error comes to light elsewhere. */
+static void settle(c10i_block *block, bool waits) {
+    while (block->uses) {
+        c10i_use *use = block->uses;
+        bool is_done = waits;
+        const c10l_status status =
+            waits ? c10l_event_synchronize(use->event) : c10l_event_query(use->event, &is_done);
+        if (status != C10L_OK || !is_done) {
+            c10i_block_set_waiting(block);
+            return;
+        }
+        block->uses = use->next;
+        c10l_release(use->event);
+        free(use);
+    }
+    c10i_block_give_back(block);
+}
+
+static void settle_waiting(c10i_heap *heap, bool waits) {
+    c10i_block *block = c10i_heap_take_waiting(heap);
+    if (!block)
+        return;
+    c10i_error_record callers_error;
+    c10i_error_move_out(&callers_error);
+    for (c10i_block *next; block; block = next) {
+        next = block->next;
+        settle(block, waits);
+    }
+    c10i_error_move_in(&callers_error);
+}
+
+/* Where no event can be had, it waits for the stream now. */
+static void mark_uses(c10i_block *block) {
+    c10i_error_record callers_error;
+    c10i_error_move_out(&callers_error);
+    for (c10i_use **link = &block->uses; *link;) {
+        c10i_use *use = *link;
+        use->event = c10l_event_new(false);
+        if (c10l_event_record(use->event, use->stream) == C10L_OK) {
+            link = &use->next;
+            continue;
+        }
+        c10l_stream_synchronize(use->stream);
+        *link = use->next;
+        c10l_release(use->event);
+        free(use);
+    }
+    c10i_error_move_in(&callers_error);
+}
+
+void c10i_block_free(c10i_block *block) {
+    c10i_block_count_as_freed(block);
+    if (c10i_is_inherited(c10i_block_type(block)))
+        return;
+    if (block->uses)
+        mark_uses(block);
+    if (block->uses)
+        c10i_block_set_waiting(block);
+    else
+        c10i_block_give_back(block);
+}
+
+static void deallocate(const c10i_heap *heap, void *address, size_t size) {
+    const c10l_backend *backend = c10i_backend(type_of(heap));
+    if (index_of(heap) == PINNED)
+        backend->deallocate_host(address, size);
+    else
+        backend->deallocate(index_of(heap), address, size);
+}
+
+/* A free block may still be in use by its own stream, so the device is waited for. */
+static c10l_status release_cache(c10i_heap *heap) {
+    settle_waiting(heap, true);
+    c10i_block *segment = c10i_heap_take_free_segments(heap);
+    c10l_status status = C10L_OK;
+    if (segment && index_of(heap) != PINNED)
+        status = c10l_device_synchronize(c10l_device_make(type_of(heap), index_of(heap)));
+    for (c10i_block *next; segment; segment = next) {
+        next = segment->next;
+        deallocate(heap, segment->address, segment->size);
+        free(segment);
+    }
+    return status;
+}
+
+static c10i_block *take_new_segment(c10i_heap *heap, const c10i_request *request, size_t size) {
+    const c10l_backend *backend = c10i_backend(type_of(heap));
+    void *address = NULL;
+    const c10l_status status = index_of(heap) == PINNED
+                                   ? backend->allocate_host(size, &address)
+                                   : backend->allocate(index_of(heap), size, &address);
+    if (c10i_backend_status(status) != C10L_OK)
+        return NULL;
+    c10i_block *block = c10i_heap_take_segment(heap, request, address, size);
+    if (!block)
+        deallocate(heap, address, size);
+    return block;
+}
+
+static bool is_out_of_memory(const c10i_block *block) {
+    return !block && c10l_last_error() == C10L_ERROR_OUT_OF_MEMORY;
+}
+
+static C10I_COLD void fail_out_of_memory(const c10i_heap *heap, size_t requested) {
+    const c10l_memory_stats stats = c10i_heap_stats(heap);
+    const bool is_pinned = index_of(heap) == PINNED;
+    const c10l_device device = c10l_device_make(type_of(heap), is_pinned ? -1 : index_of(heap));
+    c10l_fail(C10L_ERROR_OUT_OF_MEMORY,
+              "%s is out of %smemory: %zu bytes were requested, with %" PRId64
+              " allocated and %" PRId64 " reserved",
+              c10i_format_device(device).chars, is_pinned ? "pinned " : "", requested,
+              stats.allocated_bytes.current, stats.reserved_bytes.current);
+}
+
+/* Tries a new segment; then what waits for a stream; then, with the cache emptied, that segment
+ * again; and at last one of just the size that is needed. */
+static c10i_block *find_room(c10i_heap *heap, const c10i_request *request, size_t segment_size) {
+    c10i_block *block = take_new_segment(heap, request, segment_size);
+    if (!is_out_of_memory(block))
+        return block;
+    settle_waiting(heap, true);
+    block = c10i_heap_take(heap, request);
+    if (!block && release_cache(heap) == C10L_OK)
+        block = take_new_segment(heap, request, segment_size);
+    if (is_out_of_memory(block) && request->size < segment_size)
+        block = take_new_segment(heap, request, request->size);
+    c10i_heap_count_retry(heap, !block);
+    if (is_out_of_memory(block))
+        fail_out_of_memory(heap, request->requested);
+    return block;
+}
+
+static c10i_block *allocate(c10i_heap *heap, const c10i_request *request, size_t segment_size) {
+    if (!c10i_backend_to_use(type_of(heap)))
+        return NULL;
+    settle_waiting(heap, false);
+    c10i_block *block = c10i_heap_take(heap, request);
+    if (block)
+        return block;
+    c10i_error_record callers_error;
+    c10i_error_move_out(&callers_error);
+    block = find_room(heap, request, segment_size);
+    if (block)
+        c10i_error_move_in(&callers_error);
+    else
+        c10l_release(callers_error.cause);
+    return block;
+}
+
+static size_t round_up(size_t size, size_t multiple) {
+    return (size + multiple - 1) / multiple * multiple;
+}
+
+c10i_block *c10i_device_allocate(c10l_device device, size_t bytes) {
+    const size_t size = round_up(bytes, GRANULE);
+    const bool is_small = size <= LARGEST_SMALL;
+    const c10i_request request = {bytes, size, c10i_stream_on(device), is_small,
+                                  is_small ? GRANULE : LARGEST_SMALL + 1};
+    const size_t large_segment =
+        size < LEAST_OWN_SEGMENT ? LARGE_SEGMENT : round_up(size, SMALL_SEGMENT);
+    return allocate(heap_at(c10i_device_type(device), c10i_backend_index(device)), &request,
+                    is_small ? SMALL_SEGMENT : large_segment);
+}
+
+/* Each power of two is a pool, whose blocks are whole segments. */
+c10i_block *c10i_pinned_allocate(c10l_device_type type, size_t bytes) {
+    size_t size = GRANULE;
+    while (size < bytes)
+        size *= 2;
+    const c10i_request request = {bytes, size, C10I_NO_STREAM, size, SIZE_MAX};
+    return allocate(heap_at(type, PINNED), &request, size);
+}
+
+c10l_status c10i_read_memory(c10l_device device, void *to, const void *from, size_t bytes) {
+    if (device == C10L_CPU) {
+        memcpy(to, from, bytes);
+        return C10L_OK;
+    }
+    const c10l_stream stream = c10i_stream_on(device);
+    c10i_queue queue;
+    C10I_TRY(c10i_open_stream(stream, &queue));
+    c10i_block *pinned = NULL;
+    if (queue.backend->allocate_host)
+        C10I_TRY(c10i_status_of(pinned = c10i_pinned_allocate(c10i_device_type(device), bytes)));
+    c10l_status status = c10i_backend_status(queue.backend->copy(
+        queue.index, queue.handle, C10L_COPY_TO_HOST, pinned ? pinned->address : to, from, bytes));
+    if (status == C10L_OK)
+        status = c10l_stream_synchronize(stream);
+    if (pinned && status == C10L_OK)
+        memcpy(to, pinned->address, bytes);
+    if (pinned)
+        c10i_block_free(pinned);
+    return status;
+}
+
+c10l_status c10l_empty_cache(c10l_device_type type) {
+    if (!c10l_device_type_name(type))
+        return c10l_fail(C10L_ERROR_VALUE, "empty_cache: %d is not a device type", type);
+    for (int32_t index = 0; index <= PINNED && !c10i_is_inherited(type); index++)
+        C10I_TRY(release_cache(heap_at(type, index)));
+    return C10L_OK;
+}
+
+static c10l_status find_heap(c10l_device device, c10i_heap **heap) {
+    C10I_TRY(c10i_accept_device(&device));
+    *heap = heap_at(c10i_device_type(device), c10i_backend_index(device));
+    return C10L_OK;
+}
+
+c10l_status c10l_device_memory_stats(c10l_device device, c10l_memory_stats *stats) {
+    if (!stats)
+        return c10i_null_argument("device_memory_stats", "stats");
+    c10i_heap *heap;
+    C10I_TRY(find_heap(device, &heap));
+    *stats = c10i_heap_stats(heap);
+    return C10L_OK;
+}
+
+c10l_status c10l_pinned_memory_stats(c10l_device_type type, c10l_memory_stats *stats) {
+    if (!stats)
+        return c10i_null_argument("pinned_memory_stats", "stats");
+    if (!c10l_device_type_name(type))
+        return c10l_fail(C10L_ERROR_VALUE, "pinned_memory_stats: %d is not a device type", type);
+    *stats = c10i_heap_stats(heap_at(type, PINNED));
+    return C10L_OK;
+}
+
+c10l_status c10l_reset_peak_memory_stats(c10l_device device) {
+    c10i_heap *heap;
+    C10I_TRY(find_heap(device, &heap));
+    c10i_heap_reset_peaks(heap);
+    return C10L_OK;
+}
