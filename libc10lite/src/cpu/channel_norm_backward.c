@@ -37,16 +37,16 @@ C10I_INLINE void differentiate_run_f32(const c10i_channel_backward *job, int64_t
     const float scale = (float)terms.scale;
     const float slope = (float)terms.slope;
     const float offset = (float)terms.offset;
+    const bool measures = norm->measures;
     float stages[2][C10I_STAGE_FLOATS];
     for (const int64_t end = at + norm->inner; at < end; at += C10I_STAGE_FLOATS) {
         const int64_t count = c10i_min(C10I_STAGE_FLOATS, end - at);
         const float *grad = c10i_read_floats(job->grad, at, count, stages[0]);
-        const float *in =
-            norm->measures ? c10i_read_floats(norm->input, at, count, stages[1]) : NULL;
+        const float *in = measures ? c10i_read_floats(norm->input, at, count, stages[1]) : NULL;
         float *out = c10i_room_for_floats(norm->output, at, stages[0]);
         C10I_INDEPENDENT
         for (int64_t i = 0; i < count; i++)
-            out[i] = grad[i] * scale + (in ? (in[i] - center) * slope + offset : 0);
+            out[i] = grad[i] * scale + (measures ? (in[i] - center) * slope + offset : 0);
         c10i_write_floats(norm->output, at, count, out);
     }
 }

@@ -76,18 +76,18 @@ typedef struct short_lines {
     float stage[SHORT_LINE][BATCH];
 } short_lines;
 
-static void read_short_lines(const c10l_tensor *tensor, const int64_t *starts, int64_t count,
-                             short_lines *lines) {
-    const int32_t dim = c10i_class_dim(tensor);
+static void read_short_lines(const class_job *job, const c10l_tensor *tensor, const int64_t *starts,
+                             int64_t count, short_lines *lines) {
+    const int64_t step = tensor->strides[c10i_class_dim(tensor)];
     bool are_adjacent = count == BATCH;
     for (int64_t i = 1; i < count; i++)
         are_adjacent &= starts[i] == starts[0] + i;
-    for (int64_t k = 0, at = 0; k < tensor->sizes[dim]; k++, at += tensor->strides[dim]) {
+    for (int64_t k = 0, at = 0; k < job->classes; k++, at += step) {
         float *stage = lines->stage[k];
         lines->of_class[k] =
             are_adjacent ? c10i_read_floats(tensor, starts[0] + at, BATCH, stage) : stage;
-        for (int64_t i = 0; !are_adjacent && i < count; i++)
-            stage[i] = (float)c10i_read_real(tensor, starts[i] + at);
+        for (int64_t i = 0; !are_adjacent && i < BATCH; i++)
+            stage[i] = i < count ? (float)c10i_read_real(tensor, starts[i] + at) : 0;
     }
 }
 
@@ -95,10 +95,10 @@ static void normalize_short_lines(const class_job *job, const short_lines *logit
                                   normalizer *normalizers) {
     vec_f32 largest = vec_splat(-INFINITY);
     for (int64_t k = 0; k < job->classes; k++)
-        largest = c10i_larger_number(largest, c10i_load_up_to(logits->of_class[k], count));
+        largest = c10i_larger_number(largest, vec_load(logits->of_class[k]));
     vec_f32 sum = vec_zero();
     for (int64_t k = 0; k < job->classes; k++)
-        sum = vec_add(sum, vec_exp(vec_sub(c10i_load_up_to(logits->of_class[k], count), largest)));
+        sum = vec_add(sum, vec_exp(vec_sub(vec_load(logits->of_class[k]), largest)));
     float parts[2][BATCH];
     vec_store(parts[0], largest);
     vec_store(parts[1], vec_log(sum));
@@ -160,21 +160,20 @@ static score score_classes_f32(const class_job *job, int64_t start, normalizer b
                                factor_line line) {
     const vec_f32 largest = vec_splat((float)by.largest);
     const vec_f32 log_sum = vec_splat((float)by.log_sum);
+    const bool has_factors = line.tensor != C10L_NONE;
     float stages[2][C10I_STAGE_FLOATS];
     score total = {0};
     for (int64_t done = 0; done < job->classes; done += C10I_STAGE_FLOATS) {
         const int64_t count = c10i_min(C10I_STAGE_FLOATS, job->classes - done);
         const float *logits = c10i_read_floats(job->input, start + done, count, stages[0]);
         const float *factors =
-            line.tensor == C10L_NONE
-                ? NULL
-                : c10i_read_floats(line.tensor, line.start + done, count, stages[1]);
+            has_factors ? c10i_read_floats(line.tensor, line.start + done, count, stages[1]) : NULL;
         vec_f32 losses = vec_zero();
         vec_f32 weights = vec_zero();
         for (int64_t i = 0; i < count; i += VEC_LANES) {
             const int64_t left = count - i;
             vec_f32 loss = vec_add(vec_sub(largest, c10i_load_up_to(logits + i, left)), log_sum);
-            if (factors) {
+            if (has_factors) {
                 const vec_f32 factor = c10i_load_up_to(factors + i, left);
                 loss = vec_mul(loss, factor);
                 weights = vec_add(weights, factor);
@@ -184,7 +183,7 @@ static score score_classes_f32(const class_job *job, int64_t start, normalizer b
             losses = vec_add(losses, loss);
         }
         total.loss += vec_sum(losses);
-        total.weight += factors ? vec_sum(weights) : (float)count;
+        total.weight += has_factors ? vec_sum(weights) : (float)count;
     }
     return total;
 }
@@ -222,7 +221,7 @@ static void find_normalizers(const class_job *job, int64_t first, const int64_t 
                              int64_t count, normalizer *normalizers) {
     if (has_short_lines(job->input)) {
         short_lines logits;
-        read_short_lines(job->input, starts, count, &logits);
+        read_short_lines(job, job->input, starts, count, &logits);
         normalize_short_lines(job, &logits, count, normalizers);
         return;
     }
@@ -266,8 +265,8 @@ static void score_factors(const class_job *job, int64_t first, const int64_t *st
     if (has_short_lines(job->input)) {
         short_lines logits;
         short_lines factors;
-        read_short_lines(job->input, starts, count, &logits);
-        read_short_lines(job->factors, factor_starts, count, &factors);
+        read_short_lines(job, job->input, starts, count, &logits);
+        read_short_lines(job, job->factors, factor_starts, count, &factors);
         normalize_short_lines(job, &logits, count, normalizers);
         score_short_lines(job, &logits, &factors, count, normalizers, scores);
         return;

@@ -294,7 +294,7 @@ static c10l_status run(class_job *job) {
 }
 
 static c10l_tensor *laid_out_as(c10l_tensor *tensor, const c10l_tensor *output) {
-    int8_t order[C10L_MAX_DIMS];
+    int8_t order[C10L_MAX_DIMS] = {0};
     c10i_order_classes_last(output, order);
     return c10i_in_order(tensor, output->contiguous ? NULL : order);
 }

@@ -65,9 +65,10 @@ static c10l_status measure_rows(void *context, int64_t begin, int64_t end) {
     return C10L_OK;
 }
 
-/* `out` and `sums` are NULL if not wanted. */
-static void differentiate_f32(float *out, float (*sums)[STRIP], const float *grad, const float *in,
-                              const float *weight, int64_t count, const row_terms *terms) {
+/* `sums` is NULL if not wanted. */
+static void differentiate_f32(bool for_input, float *out, float (*sums)[STRIP], const float *grad,
+                              const float *in, const float *weight, int64_t count,
+                              const row_terms *terms) {
     const vec_f32 center = vec_splat((float)terms->center);
     const vec_f32 shift = vec_splat((float)terms->shift);
     const vec_f32 rstd = vec_splat((float)terms->rstd);
@@ -84,7 +85,7 @@ static void differentiate_f32(float *out, float (*sums)[STRIP], const float *gra
         }
         if (weight)
             g = vec_mul(g, c10i_load_up_to(weight + i, left));
-        if (out)
+        if (for_input)
             c10i_store_up_to(
                 out + i, vec_mul(vec_fma(standard, minus_slope, vec_sub(g, level)), rstd), left);
     }
@@ -93,17 +94,19 @@ static void differentiate_f32(float *out, float (*sums)[STRIP], const float *gra
 static void differentiate_strip_f32(const block *rows, int64_t column, int64_t count) {
     const row_job *job = rows->job;
     const float *weight = job->weight ? (const float *)job->weight + column : NULL;
+    const bool for_input = job->input_grad != NULL;
     _Alignas(C10I_CACHE_LINE) float sums[PARAMETER_COUNT][STRIP];
     _Alignas(C10I_CACHE_LINE) float stages[2][STRIP];
     for (int k = 0; k < PARAMETER_COUNT; k++)
         memset(sums[k], 0, (size_t)c10i_round_up(count, VEC_LANES) * sizeof(float));
     for (int64_t i = 0; i < rows->rows; i++) {
         const int64_t at = (rows->first_row + i) * job->length + column;
-        float *out = job->input_grad ? c10i_room_for_floats(job->input_grad, at, stages[0]) : NULL;
-        differentiate_f32(
-            out, rows->sums ? sums : NULL, c10i_read_floats(job->grad, at, count, stages[0]),
-            c10i_read_floats(job->input, at, count, stages[1]), weight, count, &rows->terms[i]);
-        if (out)
+        float *out = for_input ? c10i_room_for_floats(job->input_grad, at, stages[0]) : NULL;
+        differentiate_f32(for_input, out, rows->sums ? sums : NULL,
+                          c10i_read_floats(job->grad, at, count, stages[0]),
+                          c10i_read_floats(job->input, at, count, stages[1]), weight, count,
+                          &rows->terms[i]);
+        if (for_input)
             c10i_write_floats(job->input_grad, at, count, out);
     }
     for (int k = 0; rows->sums && k < PARAMETER_COUNT; k++) {
@@ -117,13 +120,14 @@ static void differentiate_strip_f64(const block *rows, int64_t column, int64_t c
     const row_job *job = rows->job;
     const int64_t length = job->length;
     const double *weight = job->weight;
+    const bool for_input = job->input_grad != NULL;
     double *sums = rows->sums;
     for (int64_t row = 0; row < rows->rows; row++) {
         const row_terms terms = rows->terms[row];
         const int64_t at = (rows->first_row + row) * length;
         const double *grad = (const double *)job->grad->data + at;
         const double *in = (const double *)job->input->data + at;
-        double *out = job->input_grad ? (double *)job->input_grad->data + at : NULL;
+        double *out = for_input ? (double *)job->input_grad->data + at : NULL;
         C10I_INDEPENDENT
         for (int64_t i = column; i < column + count; i++) {
             const double standard = (in[i] - terms.center - terms.shift) * terms.rstd;
@@ -132,7 +136,7 @@ static void differentiate_strip_f64(const block *rows, int64_t column, int64_t c
                 sums[FOR_WEIGHT * length + i] += grad[i] * standard;
                 sums[FOR_BIAS * length + i] += grad[i];
             }
-            if (out)
+            if (for_input)
                 out[i] = (weighted - terms.level - standard * terms.slope) * terms.rstd;
         }
     }

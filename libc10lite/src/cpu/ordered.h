@@ -17,7 +17,7 @@ static inline c10l_tensor *c10i_in_order(c10l_tensor *tensor, const int8_t *orde
         return c10l_retain(tensor);
     c10l_tensor *copy =
         c10i_tensor_new_ordered(tensor->sizes, tensor->ndim, order, tensor->dtype, tensor->device);
-    return copy ? c10i_keep_if_ok(copy, c10i_copy(copy, tensor)) : NULL;
+    return c10i_keep_if_ok(copy, copy ? c10i_copy(copy, tensor) : c10i_pending_failure());
 }
 
 /* Fails with the pending error if one of them could not be made. */
