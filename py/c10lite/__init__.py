@@ -22,10 +22,10 @@ from . import safetensors as safetensors
 from . import serialization as serialization
 from . import testing as testing
 from . import utils as utils
-from ._checkpoint import load as load
-from ._checkpoint import save as save
 from ._accelerator import get_device_module as get_device_module
 from ._accelerator import importable_module as _importable_module
+from ._checkpoint import load as load
+from ._checkpoint import save as save
 from ._clamp import clamp as clamp
 from ._clamp import clamp_ as clamp_
 from ._clamp import clamp_max as clamp_max

@@ -109,7 +109,7 @@ class Call:
         for what, mine, expected in (
             ("shape", tuple(ours.shape), tuple(theirs.shape)),
             ("dtype", name_of(ours.dtype), name_of(theirs.dtype)),
-            ("device", ours.device.type, theirs.device.type),
+            ("is_meta", ours.is_meta, theirs.is_meta),
         ):
             if mine != expected:
                 raise Difference(f"result {position} has {what} {mine}, not {expected}")

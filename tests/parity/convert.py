@@ -1,11 +1,15 @@
 """Values of PyTorch as values of c10lite, and back. Nothing here runs an op that is under test."""
 
+import os
+
 import torch
 
 import c10lite
 from c10lite._handles import wrap
 from c10lite._native import check, ffi, lib, own
 
+# Where c10lite runs what PyTorch runs on the CPU.
+DEVICE = os.environ.get("C10LITE_TEST_DEVICE", "cpu")
 CONSTANTS = (torch.dtype, torch.memory_format, torch.layout)
 
 
@@ -29,8 +33,8 @@ class Converter:
             return self.tensor(value)
         if isinstance(value, CONSTANTS):
             return getattr(c10lite, name_of(value))
-        if isinstance(value, torch.device):
-            return c10lite.device(str(value))
+        if isinstance(value, torch.device) or (isinstance(value, str) and value == "cpu"):
+            return c10lite.device(DEVICE if str(value) == "cpu" else str(value))
         if isinstance(value, dict):
             return {key: self(item) for key, item in value.items()}
         if isinstance(value, slice):
@@ -56,7 +60,7 @@ class Converter:
             count = storage.nbytes() // theirs.itemsize
             data, code = pointer(storage.data_ptr()), self(theirs.dtype)._dtype_code
             flat = wrap(own(lib.c10l_tensor_from_data, data, [count], 1, code))
-            self.storages[key] = storage, flat
+            self.storages[key] = storage, flat.to(DEVICE)
         flat = self.storages[key][1]
         return flat.as_strided(theirs.shape, theirs.stride(), theirs.storage_offset())
 

@@ -17,7 +17,7 @@ def noise(library, like, seed):
     values = rng.standard_normal(tuple(like.shape))
     if like.is_complex():
         values = values + 1j * rng.standard_normal(tuple(like.shape))
-    return library.from_numpy(np.asarray(values)).to(like.dtype)
+    return library.from_numpy(np.asarray(values)).to(like)
 
 
 def inexact(library, result):

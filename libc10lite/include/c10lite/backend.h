@@ -30,6 +30,8 @@ typedef struct c10l_backend {
     /* May be NULL. Says why there are no devices, in a string that lives forever. */
     const char *(*absence_reason)(void);
 
+    int32_t dlpack_type; /* its DLDeviceType, or 0 if its memory is not exchanged */
+
     /* Pinned host memory. Both may be NULL. */
     c10l_status (*allocate_host)(size_t bytes, void **data);
     void (*deallocate_host)(void *data, size_t bytes);

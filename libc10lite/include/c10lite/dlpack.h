@@ -1,4 +1,5 @@
-/* Sharing CPU tensors with other libraries through DLPack 1.x, with no copy.
+/* Sharing tensors with other libraries through DLPack 1.x, with no copy. On an accelerator it is
+ * for the caller to order the two libraries' streams.
  *
  * The structs here have the layout of DLPack's under names of our own, so this header can be
  * included beside dlpack.h, and a pointer is cast from one to the other.
@@ -11,8 +12,18 @@
 
 enum { C10L_DL_MAJOR_VERSION = 1, C10L_DL_MINOR_VERSION = 3 };
 
-/* Device types. The last two are pinned memory, which is imported as the CPU's. */
-enum { C10L_DL_CPU = 1, C10L_DL_CUDA_HOST = 3, C10L_DL_ROCM_HOST = 11 };
+/* Device types. The two of pinned memory are imported as the CPU's. */
+enum {
+    C10L_DL_CPU = 1,
+    C10L_DL_CUDA = 2,
+    C10L_DL_CUDA_HOST = 3,
+    C10L_DL_ROCM_HOST = 11,
+    C10L_DL_EXTENSION = 12,
+};
+
+/* DLPack's type for a device, and back. They fail, with a negative result, if there is none. */
+C10L_API int32_t c10l_dlpack_type(c10l_device device);
+C10L_API c10l_device c10l_device_from_dlpack(int32_t dlpack_type, int32_t index);
 
 /* Type codes. */
 enum {

@@ -37,6 +37,7 @@ c10l_status c10l_library_init(void) {
         .allocate = sim_allocate,
         .deallocate = sim_deallocate,
         .copy = sim_copy,
+        .dlpack_type = C10L_DL_EXTENSION,
         .allocate_host = sim_allocate_host,
         .deallocate_host = sim_deallocate_host,
     };

@@ -102,12 +102,12 @@ static c10l_status unlock_and_report(int32_t index) {
 }
 
 /* `recorded` is NULL, or an event that is to mark the new task. */
-static c10l_status enqueue(stream *queue, task head, const void *arguments, size_t size,
+static c10l_status enqueue(stream *queue, sim_work work, bool is_delayed, const void *arguments, size_t size,
                            event *recorded) {
     task *fresh = malloc(sizeof *fresh + size);
     if (!fresh)
         return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "sim: no memory for a task");
-    *fresh = head;
+    *fresh = (task){.work = work, .is_delayed = is_delayed};
     memcpy(fresh->arguments, arguments, size);
     pthread_mutex_lock(&lock);
     if (!queue->has_thread && !(queue->has_thread = start_thread(queue))) {
@@ -128,7 +128,7 @@ static c10l_status enqueue(stream *queue, task head, const void *arguments, size
 
 c10l_status sim_launch(int32_t index, void *handle, sim_work work, const void *arguments,
                        size_t size) {
-    return enqueue(stream_of(index, handle), (task){.work = work, .is_delayed = true}, arguments,
+    return enqueue(stream_of(index, handle), work, true, arguments,
                    size, NULL);
 }
 
@@ -190,7 +190,7 @@ static c10l_status stream_wait(int32_t index, void *handle, void *awaited) {
     pthread_mutex_lock(&lock);
     const mark point = ((const event *)awaited)->newest;
     pthread_mutex_unlock(&lock);
-    return enqueue(stream_of(index, handle), (task){.work = run_wait}, &point, sizeof point, NULL);
+    return enqueue(stream_of(index, handle), run_wait, false, &point, sizeof point, NULL);
 }
 
 static c10l_status event_create(int32_t index, bool has_timing, void **handle) {
@@ -233,7 +233,7 @@ static bool run_record(int32_t index, void *arguments) {
 static c10l_status event_record(int32_t index, void *recorded, void *handle) {
     stream *queue = stream_of(index, handle);
     const record_arguments record = {recorded, queue};
-    return enqueue(queue, (task){.work = run_record}, &record, sizeof record, recorded);
+    return enqueue(queue, run_record, false, &record, sizeof record, recorded);
 }
 
 static c10l_status event_query(int32_t index, void *handle, bool *is_done) {

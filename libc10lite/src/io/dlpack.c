@@ -4,6 +4,7 @@
 #include "tensor/shape.h"
 
 #include <c10lite/dlpack.h>
+#include <c10lite/stream.h>
 #include <inttypes.h>
 
 static uint8_t type_code(c10l_dtype dtype) {
@@ -25,22 +26,47 @@ static void *named_failure(const char *function, void *result) {
     return result;
 }
 
+int32_t c10l_dlpack_type(c10l_device device) {
+    if (c10i_accept_device(&device) != C10L_OK)
+        return -1;
+    const int32_t type =
+        device == C10L_CPU ? C10L_DL_CPU : c10i_backend(c10i_device_type(device))->dlpack_type;
+    if (type > 0)
+        return type;
+    c10l_fail(C10L_ERROR_BUFFER, "the tensor is on %s, which DLPack does not know",
+              c10i_format_device(device).chars);
+    return -1;
+}
+
+c10l_device c10l_device_from_dlpack(int32_t dlpack_type, int32_t index) {
+    if (dlpack_type == C10L_DL_CPU || dlpack_type == C10L_DL_CUDA_HOST ||
+        dlpack_type == C10L_DL_ROCM_HOST)
+        return C10L_CPU;
+    for (c10l_device_type type = 0; type < C10L_MAX_DEVICE_TYPES && dlpack_type > 0; type++) {
+        const bool is_cuda = type == C10L_DEVICE_TYPE_CUDA && dlpack_type == C10L_DL_CUDA;
+        if ((is_cuda || (c10i_backend(type) && c10i_backend(type)->dlpack_type == dlpack_type)) &&
+            index >= 0 && index < c10l_device_count(type))
+            return c10l_device_make(type, index);
+    }
+    c10l_fail(C10L_ERROR_BUFFER,
+              "the memory is of device type %d, index %d, which is not available", dlpack_type,
+              index);
+    return C10L_DEVICE_INVALID;
+}
+
 /* A tensor that only the export refers to, so that no `out` call can resize it. */
 static c10l_tensor *tensor_to_export(c10l_tensor *tensor, bool copy, bool has_flags) {
-    if (tensor->device != C10L_CPU)
-        return c10i_fail_null(C10L_ERROR_BUFFER, "the tensor is on %s, not on the CPU",
-                              c10i_format_device(tensor->device).chars);
+    if (c10l_dlpack_type(tensor->device) < 0)
+        return NULL;
     if (copy) {
-        c10l_tensor *fresh = c10i_new_like(tensor, tensor->dtype, C10L_CPU);
+        c10l_tensor *fresh = c10i_new_like(tensor, tensor->dtype, tensor->device);
         return fresh ? c10i_keep_if_ok(fresh, c10i_copy(fresh, tensor)) : NULL;
     }
     if (tensor->storage->read_only && !has_flags)
         return c10i_fail_null(C10L_ERROR_BUFFER,
                               "the tensor is read-only, which DLPack before 1.0 cannot say; "
                               "ask for version 1 or for a copy");
-    c10i_layout layout;
-    c10i_layout_of(tensor, &layout);
-    return c10i_tensor_view(tensor, &layout);
+    return c10i_tensor_alias(tensor);
 }
 
 /* Makes the tensor that an export holds, and room for the export's struct. */
@@ -60,7 +86,7 @@ static void *begin_export(c10l_tensor *tensor, bool copy, bool has_flags, c10l_t
 static c10l_dl_tensor describe(const c10l_tensor *tensor) {
     return (c10l_dl_tensor){
         .data = tensor->numel > 0 ? tensor->data : NULL,
-        .device = {C10L_DL_CPU, 0},
+        .device = {c10l_dlpack_type(tensor->device), c10i_backend_index(tensor->device)},
         .ndim = tensor->ndim,
         .dtype = {type_code(tensor->dtype), (uint8_t)(8 * c10i_item_size(tensor->dtype)), 1},
         .shape = tensor->sizes,
@@ -104,6 +130,7 @@ c10l_dl_legacy *c10l_to_dlpack_legacy(c10l_tensor *tensor, bool copy) {
 /* Another library's tensor, once checked. Its strides may be negative. */
 typedef struct foreign {
     char *data;
+    c10l_device device;
     c10l_dtype dtype;
     c10i_layout layout;
     const char *obstacle; /* why it cannot be used where it lies, or NULL */
@@ -142,10 +169,9 @@ static c10l_status read_strides(const int64_t *strides, bool is_empty, foreign *
 }
 
 static c10l_status read_foreign(const c10l_dl_tensor *given, foreign *tensor) {
-    const int32_t device = given->device.device_type;
-    if (device != C10L_DL_CPU && device != C10L_DL_CUDA_HOST && device != C10L_DL_ROCM_HOST)
-        return c10l_fail(C10L_ERROR_BUFFER, "the memory is not the CPU's but of device type %d",
-                         device);
+    tensor->device = c10l_device_from_dlpack(given->device.device_type, given->device.device_id);
+    if (tensor->device < 0)
+        return c10i_pending_failure();
     C10I_TRY(find_dtype(given, &tensor->dtype));
     if (given->ndim > 0 && !given->shape)
         return c10l_fail(C10L_ERROR_BUFFER, "the shape is NULL");
@@ -202,6 +228,15 @@ static c10l_tensor *copy_of(const foreign *tensor) {
     return copy;
 }
 
+/* The owner is released when the tensor is, so a copy is waited for. */
+static c10l_tensor *copy_on_device(c10l_tensor *borrowed) {
+    c10l_tensor *copy = borrowed ? c10i_copy_as(borrowed, borrowed->dtype) : NULL;
+    if (copy)
+        copy = c10i_keep_if_ok(copy, c10l_stream_synchronize(c10l_current_stream(copy->device)));
+    c10l_release(borrowed);
+    return copy;
+}
+
 static c10l_tensor *import_tensor(const c10l_dl_tensor *given, uint64_t flags, c10l_dl_copy copy,
                                   c10l_capsule *owner) {
     if (copy < C10L_DL_COPY_IF_NEEDED || copy > C10L_DL_COPY_ALWAYS)
@@ -209,15 +244,18 @@ static c10l_tensor *import_tensor(const c10l_dl_tensor *given, uint64_t flags, c
     foreign tensor;
     if (read_foreign(given, &tensor) != C10L_OK)
         return NULL;
-    if (tensor.obstacle && copy == C10L_DL_COPY_NEVER)
-        return c10i_fail_null(C10L_ERROR_BUFFER, "the data %s, so it needs a copy",
-                              tensor.obstacle);
+    const bool is_on_host = tensor.device == C10L_CPU;
+    if (tensor.obstacle && (copy == C10L_DL_COPY_NEVER || !is_on_host))
+        return c10i_fail_null(C10L_ERROR_BUFFER, "the data %s, so it needs a copy%s",
+                              tensor.obstacle, is_on_host ? "" : " by its producer");
     const bool is_read_only = flags & C10L_DL_READ_ONLY;
     const bool is_ours_alone = (flags & C10L_DL_IS_COPIED) && !is_read_only;
-    if (tensor.obstacle || (copy == C10L_DL_COPY_ALWAYS && !is_ours_alone))
+    const bool needs_copy = tensor.obstacle || (copy == C10L_DL_COPY_ALWAYS && !is_ours_alone);
+    if (needs_copy && is_on_host)
         return copy_of(&tensor);
-    return c10l_tensor_from_blob(tensor.data, tensor.layout.sizes, tensor.layout.strides,
-                                 tensor.layout.ndim, tensor.dtype, is_read_only, owner);
+    c10l_tensor *borrowed = c10i_tensor_borrow(tensor.data, &tensor.layout, tensor.dtype,
+                                               tensor.device, is_read_only, owner);
+    return needs_copy ? copy_on_device(borrowed) : borrowed;
 }
 
 static void release_foreign(void *pointer) {

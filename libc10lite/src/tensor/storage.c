@@ -83,11 +83,13 @@ c10i_storage *c10i_storage_new(int64_t bytes, c10l_device device) {
     return storage;
 }
 
-c10i_storage *c10i_storage_borrow(void *data, int64_t bytes, bool read_only, void *owner) {
+c10i_storage *c10i_storage_borrow(void *data, int64_t bytes, c10l_device device, bool read_only,
+                                  void *owner) {
     c10i_storage *storage = new_header(&storage_class, 0);
     if (storage) {
         storage->data = data;
         storage->bytes = bytes;
+        storage->device = device;
         storage->read_only = read_only;
         storage->owner = c10l_retain(owner);
     }
@@ -97,10 +99,8 @@ c10i_storage *c10i_storage_borrow(void *data, int64_t bytes, bool read_only, voi
 c10i_storage *c10i_storage_twin(const c10i_storage *storage) {
     c10i_storage *origin = storage->origin;
     c10i_storage *twin =
-        c10i_storage_borrow(origin->data, origin->bytes, origin->read_only, origin);
-    if (twin) {
-        twin->device = origin->device;
+        c10i_storage_borrow(origin->data, origin->bytes, origin->device, origin->read_only, origin);
+    if (twin)
         twin->origin = origin;
-    }
     return twin;
 }

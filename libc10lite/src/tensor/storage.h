@@ -25,8 +25,9 @@ c10i_storage *c10i_storage_new(int64_t bytes, c10l_device device);
 /* The same in host memory that is pinned for an accelerator. */
 c10i_storage *c10i_storage_new_pinned(int64_t bytes, c10l_device_type type);
 
-/* Someone else's CPU memory. Retains `owner`. */
-c10i_storage *c10i_storage_borrow(void *data, int64_t bytes, bool read_only, void *owner);
+/* Someone else's memory. Retains `owner`. */
+c10i_storage *c10i_storage_borrow(void *data, int64_t bytes, c10l_device device, bool read_only,
+                                  void *owner);
 
 /* The same memory under another version counter. */
 c10i_storage *c10i_storage_twin(const c10i_storage *storage);

@@ -333,8 +333,8 @@ c10l_tensor *c10l_tensor_from_data(const void *data, const int64_t *sizes, int64
     return named_failure("tensor_from_data", tensor);
 }
 
-static c10l_tensor *borrow_memory(void *data, c10i_layout *layout, c10l_dtype dtype, bool read_only,
-                                  void *owner) {
+c10l_tensor *c10i_tensor_borrow(void *data, const c10i_layout *layout, c10l_dtype dtype,
+                                c10l_device device, bool read_only, void *owner) {
     int64_t bytes = 0;
     if (measure_extent(layout, dtype, &bytes) != C10L_OK)
         return NULL;
@@ -345,7 +345,7 @@ static c10l_tensor *borrow_memory(void *data, c10i_layout *layout, c10l_dtype dt
     if (!tensor)
         return NULL;
     memcpy(tensor->strides, layout->strides, (size_t)layout->ndim * sizeof *layout->strides);
-    c10i_storage *storage = c10i_storage_borrow(data, bytes, read_only, owner);
+    c10i_storage *storage = c10i_storage_borrow(data, bytes, device, read_only, owner);
     return attach(tensor, storage, 0, c10i_has_flag(c10i_state(), C10I_FLAG_INFERENCE));
 }
 
@@ -361,7 +361,8 @@ c10l_tensor *c10l_tensor_from_blob(void *data, const int64_t *sizes, const int64
     c10i_row_major_layout(sizes, ndim, &layout);
     if (strides)
         memcpy(layout.strides, strides, (size_t)ndim * sizeof *strides);
-    return named_failure("tensor_from_blob", borrow_memory(data, &layout, dtype, read_only, owner));
+    return named_failure("tensor_from_blob",
+                         c10i_tensor_borrow(data, &layout, dtype, C10L_CPU, read_only, owner));
 }
 
 c10l_tensor *c10l_tensor_from_number(const c10l_scalar *number) {

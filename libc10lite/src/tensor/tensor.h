@@ -66,6 +66,10 @@ c10l_tensor *c10i_tensor_new_ordered(const int64_t *sizes, int64_t ndim, const i
  * for the back end `pinning`, unless that is the CPU. */
 c10l_tensor *c10i_tensor_new_on_host(const c10l_tensor *like, c10l_device_type pinning);
 
+/* Over someone else's memory, with a layout from outside, which it checks. Retains `owner`. */
+c10l_tensor *c10i_tensor_borrow(void *data, const c10i_layout *layout, c10l_dtype dtype,
+                                c10l_device device, bool read_only, void *owner);
+
 /* The number of elements from the first to the last, with the gaps. */
 int64_t c10i_span_of(const c10l_tensor *tensor);
 

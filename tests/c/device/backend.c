@@ -69,13 +69,19 @@ TEST(a_bad_table_is_refused) {
     CHECK_ERROR(c10l_backend_register(&table, &type), C10L_ERROR_VALUE, "struct_size is 8");
 }
 
-static c10l_tensor *round_trip(void *source) {
+static c10l_tensor *there_and_back(c10l_tensor *source) {
     C10L_SCOPED(c10l_scope_begin());
     c10l_tensor *first =
         c10l_defer(c10l_to_device(source, C10L_INT16, c10l_device_parse("mirror:0"), false));
     c10l_tensor *second =
         c10l_defer(c10l_to_device(first, C10L_INT32, c10l_device_parse("mirror:1"), false));
     return c10l_to_device(second, C10L_FLOAT64, C10L_CPU, false);
+}
+
+static c10l_tensor *round_trip(void *source) {
+    c10l_tensor *result = there_and_back(source);
+    CHECK_OK(c10l_empty_cache(mirror_type()));
+    return result;
 }
 
 TEST(tensors_move_through_the_table) {
@@ -87,6 +93,7 @@ TEST(tensors_move_through_the_table) {
 }
 
 TEST(a_device_tensor_has_its_back_ends_key_and_the_current_index) {
+    allow_lasting_allocations(); /* the cache */
     const c10l_device_type type = mirror_type();
     CHECK_OK(c10l_set_current_device(type, 1));
     c10l_tensor *host = counting(C10L_UINT8, INTS(3));
@@ -104,6 +111,7 @@ TEST(a_device_tensor_has_its_back_ends_key_and_the_current_index) {
 }
 
 TEST(a_device_tensor_is_printed_but_not_exported) {
+    allow_lasting_allocations();
     c10l_tensor *host = counting(C10L_INT64, INTS(2, 2));
     c10l_tensor *x =
         MADE(c10l_to_device(host, C10L_DTYPE_AUTO, c10l_device_make(mirror_type(), 1), false));
@@ -111,4 +119,17 @@ TEST(a_device_tensor_is_printed_but_not_exported) {
     const char *text = c10l_string_chars(MADE(c10l_tensor_to_string(column)));
     CHECK(strcmp(text, "tensor([1, 3], device='mirror:1')") == 0);
     CHECK_ERROR(!c10l_to_dlpack(x, false), C10L_ERROR_BUFFER, "on mirror:1");
+}
+
+TEST(a_synchronous_device_has_one_stream_that_is_always_done) {
+    const c10l_device device = c10l_device_make(mirror_type(), 1);
+    const c10l_stream stream = c10l_stream_from_pool(device, 0);
+    CHECK_EQ(stream, c10l_default_stream(device));
+    c10l_event *event = MADE(c10l_event_new(true));
+    CHECK_OK(c10l_event_record(event, stream));
+    bool is_done = false;
+    CHECK(c10l_event_query(event, &is_done) == C10L_OK && is_done);
+    CHECK_OK(c10l_stream_wait_event(c10l_default_stream(C10L_CPU), event));
+    CHECK_ERROR(!c10l_pin_memory(counting(C10L_INT8, INTS(1)), mirror_type()), C10L_ERROR_RUNTIME,
+                "'mirror' has no pinned memory");
 }

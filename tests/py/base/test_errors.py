@@ -71,7 +71,7 @@ CASES = [
     (
         lambda: torch.ones(1, device="cuda"),
         RuntimeError,
-        "ones: no back end for 'cuda' devices is loaded",
+        "'cuda' device",
     ),
     (lambda: torch.ones(1, names=["n"]), TypeError, "names"),
     (lambda: torch.exp([1.0]), TypeError, "exp: argument 'input' must be a Tensor, not list"),

@@ -95,6 +95,9 @@ class Converting(Members):
         """Gives the tensors memory on the device, with no values set."""
         return _convert(self, lambda tensor: _ops.empty_like(tensor, device=device), recurse)
 
+    def cuda(self, device: DeviceLike | None = None) -> Self:
+        return self.to(_device.device_from_code(_device.code_of_type("cuda", device)))
+
     def cpu(self) -> Self:
         return self.to("cpu")
 
