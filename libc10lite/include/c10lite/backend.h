@@ -19,7 +19,7 @@ typedef struct c10l_backend {
     int32_t (*device_count)(void);
 
     /* Stores an address aligned to 64 bytes. `bytes` is never 0. After C10L_ERROR_OUT_OF_MEMORY the
-     * cache is emptied and it is asked again. Memory is freed only when the device is idle. */
+     * cache is emptied and it is asked again. Memory is freed only once no queued work uses it. */
     c10l_status (*allocate)(int32_t index, size_t bytes, void **data);
     void (*deallocate)(int32_t index, void *data, size_t bytes);
 

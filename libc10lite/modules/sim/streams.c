@@ -102,8 +102,8 @@ static c10l_status unlock_and_report(int32_t index) {
 }
 
 /* `recorded` is NULL, or an event that is to mark the new task. */
-static c10l_status enqueue(stream *queue, sim_work work, bool is_delayed, const void *arguments, size_t size,
-                           event *recorded) {
+static c10l_status enqueue(stream *queue, sim_work work, bool is_delayed, const void *arguments,
+                           size_t size, event *recorded) {
     task *fresh = malloc(sizeof *fresh + size);
     if (!fresh)
         return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "sim: no memory for a task");
@@ -128,8 +128,7 @@ static c10l_status enqueue(stream *queue, sim_work work, bool is_delayed, const 
 
 c10l_status sim_launch(int32_t index, void *handle, sim_work work, const void *arguments,
                        size_t size) {
-    return enqueue(stream_of(index, handle), work, true, arguments,
-                   size, NULL);
+    return enqueue(stream_of(index, handle), work, true, arguments, size, NULL);
 }
 
 /* These two need the lock. */

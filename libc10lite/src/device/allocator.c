@@ -87,16 +87,14 @@ static void mark_uses(c10i_block *block) {
     c10i_error_move_in(&callers_error);
 }
 
-void c10i_block_free(c10i_block *block) {
-    c10i_block_count_as_freed(block);
-    if (c10i_is_inherited(c10i_block_type(block)))
-        return;
-    if (block->uses)
-        mark_uses(block);
-    if (block->uses)
-        c10i_block_set_waiting(block);
-    else
-        c10i_block_give_back(block);
+/* With no cache, each tensor is an allocation of its own, whose overruns a sanitizer can see. */
+static bool is_caching(void) {
+    static _Atomic int8_t answer = -1;
+    if (answer < 0) {
+        const char *text = getenv("C10LITE_NO_MEMORY_CACHING");
+        answer = (int8_t)(!text || !*text || strcmp(text, "0") == 0);
+    }
+    return answer;
 }
 
 static void deallocate(const c10i_heap *heap, void *address, size_t size) {
@@ -107,6 +105,31 @@ static void deallocate(const c10i_heap *heap, void *address, size_t size) {
         backend->deallocate(index_of(heap), address, size);
 }
 
+static void deallocate_all(const c10i_heap *heap, c10i_block *segment) {
+    for (c10i_block *next; segment; segment = next) {
+        next = segment->next;
+        deallocate(heap, segment->address, segment->size);
+        free(segment);
+    }
+}
+
+void c10i_block_free(c10i_block *block) {
+    c10i_heap *heap = block->heap;
+    c10i_block_count_as_freed(block);
+    if (c10i_is_inherited(c10i_block_type(block)))
+        return;
+    if (block->uses)
+        mark_uses(block);
+    if (block->uses)
+        c10i_block_set_waiting(block);
+    else
+        c10i_block_give_back(block);
+    if (!is_caching()) {
+        settle_waiting(heap, true);
+        deallocate_all(heap, c10i_heap_take_free_segments(heap));
+    }
+}
+
 /* A free block may still be in use by its own stream, so the device is waited for. */
 static c10l_status release_cache(c10i_heap *heap) {
     settle_waiting(heap, true);
@@ -114,11 +137,7 @@ static c10l_status release_cache(c10i_heap *heap) {
     c10l_status status = C10L_OK;
     if (segment && index_of(heap) != PINNED)
         status = c10l_device_synchronize(c10l_device_make(type_of(heap), index_of(heap)));
-    for (c10i_block *next; segment; segment = next) {
-        next = segment->next;
-        deallocate(heap, segment->address, segment->size);
-        free(segment);
-    }
+    deallocate_all(heap, segment);
     return status;
 }
 
@@ -186,19 +205,32 @@ static c10i_block *allocate(c10i_heap *heap, const c10i_request *request, size_t
     return block;
 }
 
+/* Its stream counts as a use, so that freeing waits for it. */
+static c10i_block *allocate_uncached(c10i_heap *heap, size_t bytes, c10l_stream stream) {
+    const c10i_request request = {bytes, bytes, C10I_NO_STREAM, bytes, SIZE_MAX};
+    c10i_block *block = allocate(heap, &request, bytes);
+    if (block && c10i_block_add_use(block, stream) != C10L_OK) {
+        c10i_block_free(block);
+        return NULL;
+    }
+    return block;
+}
+
 static size_t round_up(size_t size, size_t multiple) {
     return (size + multiple - 1) / multiple * multiple;
 }
 
 c10i_block *c10i_device_allocate(c10l_device device, size_t bytes) {
+    c10i_heap *heap = heap_at(c10i_device_type(device), c10i_backend_index(device));
+    if (!is_caching())
+        return allocate_uncached(heap, bytes, c10i_stream_on(device));
     const size_t size = round_up(bytes, GRANULE);
     const bool is_small = size <= LARGEST_SMALL;
     const c10i_request request = {bytes, size, c10i_stream_on(device), is_small,
                                   is_small ? GRANULE : LARGEST_SMALL + 1};
     const size_t large_segment =
         size < LEAST_OWN_SEGMENT ? LARGE_SEGMENT : round_up(size, SMALL_SEGMENT);
-    return allocate(heap_at(c10i_device_type(device), c10i_backend_index(device)), &request,
-                    is_small ? SMALL_SEGMENT : large_segment);
+    return allocate(heap, &request, is_small ? SMALL_SEGMENT : large_segment);
 }
 
 /* Each power of two is a pool, whose blocks are whole segments. */

@@ -102,3 +102,16 @@ def test_the_fallback_policy_comes_from_the_environment(policy, expected):
     result = run_python(code, env={"C10LITE_FALLBACK": policy})
     assert result.stdout == "aten::exp\n"
     assert result.stderr.count(expected) == 1
+
+
+def test_the_cache_can_be_switched_off():
+    run_python(
+        """
+        import c10lite as torch
+        x = torch.ones(3, device="sim") + 1
+        assert (torch.sim.memory_reserved(), x.tolist()) == (12, [2, 2, 2])
+        del x
+        assert torch.sim.memory_reserved() == 0
+        """,
+        env={"C10LITE_NO_MEMORY_CACHING": "1", "C10LITE_SIM_DELAY_US": "2000"},
+    )

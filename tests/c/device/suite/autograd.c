@@ -1,6 +1,7 @@
 #include "device/suite/fixture.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 typedef struct sighting {
     pthread_t thread;
@@ -93,6 +94,41 @@ DEVICE_TEST(backward_runs_on_the_forward_streams_and_orders_them) {
         CHECK_VALUES(on_host(MADE(c10l_grad(first))), 2 * value * value);
         CHECK_OK(c10l_device_synchronize(device_at(0)));
     }
+}
+
+/* The sums hand one gradient to three nodes, of which one is held up while another gets more. */
+DEVICE_TEST(a_gradient_that_another_stream_reads_is_not_added_to_in_place) {
+    const c10l_stream usual = c10l_current_stream(device_at(0));
+    const c10l_stream slow = side_stream(0);
+    c10l_tensor *by = floats_on(0, REALS(5));
+    c10l_tensor *x = as_leaf(floats_on(0, REALS(1)));
+    c10l_tensor *other = as_leaf(floats_on(0, REALS(1)));
+    c10l_tensor *used_twice = scaled_on(usual, other, by);
+    c10l_tensor *second_use = scaled_on(usual, used_twice, by);
+    c10l_tensor *y = MADE(c10l_add(MADE(c10l_add(scaled_on(slow, x, by), used_twice)), second_use));
+    C10L_SCOPED(c10l_stream_begin(side_stream(0)));
+    CHECK_OK(c10l_stream_synchronize(usual));
+    c10l_tensor *flag = hold(slow);
+    CHECK_OK(c10l_backward(y));
+    /* Its work does not depend on the slow stream's, so it can run ahead. */
+    CHECK_OK(c10l_stream_synchronize(usual));
+    let_go(flag);
+    CHECK_VALUES(on_host(MADE(c10l_grad(x))), 5);
+    CHECK_VALUES(on_host(MADE(c10l_grad(other))), 30);
+}
+
+DEVICE_TEST(the_caller_waits_for_the_streams_of_a_backward_that_fails) {
+    const c10l_stream streams[] = {side_stream(0), side_stream(0)};
+    sighting failing = {.status = C10L_ERROR_VALUE};
+    c10l_tensor *x = as_leaf(floats_on(0, REALS(1)));
+    c10l_tensor *by = floats_on(0, REALS(2));
+    c10l_tensor *y = scaled_on(streams[1], watched(scaled_on(streams[0], x, by), &failing), by);
+    c10l_tensor *flag = hold(streams[1]);
+    CHECK_ERROR(c10l_backward(y), C10L_ERROR_VALUE, "from the hook");
+    CHECK_OK(c10l_zero_(by));
+    usleep(20000);
+    CHECK(!is_idle(c10l_current_stream(device_at(0))));
+    let_go(flag);
 }
 
 DEVICE_TEST(callers_on_two_streams_add_to_one_gradient) {
