@@ -7,7 +7,7 @@ BUILD := build/dev
 STAGE := $(abspath $(BUILD))/stage
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-C_FILES = $(shell find libc10lite py examples tests bench -name '*.[ch]')
+C_FILES = $(shell find libc10lite py examples tests bench -regex '.*\.\(c\|h\|cu\|cuh\|cpp\)')
 JOBS = $(shell nproc)
 
 .PHONY: build test demo parity bench ulp lint format sanitize test-arm test-pip clean

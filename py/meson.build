@@ -62,11 +62,10 @@ python_library = shared_library(
   kwargs: into_package,
 )
 
-foreach name, part : module_parts
+foreach name, recipe : module_recipes
   modules += shared_module(
     'c10lite_' + name,
-    link_whole: part,
     install_dir: package / 'lib',
-    kwargs: into_package,
+    kwargs: recipe + into_package,
   )
 endforeach

@@ -76,8 +76,13 @@ c_tests = [
   'thread/task_pool',
 ]
 
-c_test_sources = files('c/device/suite/fixture.c', 'c/support/faults.c', 'c/support/runner.c', 'c/support/tensors.c')
-foreach name : c_tests
+# These run on a CUDA device; see cuda/meson.build.
+cuda_tests = [
+  'cuda/copy',
+]
+
+c_test_sources = files('c/cuda/check.c', 'c/device/suite/fixture.c', 'c/support/faults.c', 'c/support/runner.c', 'c/support/tensors.c')
+foreach name : c_tests + cuda_tests
   c_test_sources += files('c' / name + '.c')
 endforeach
 wrapped = []
@@ -113,6 +118,7 @@ foreach name : c_tests
 endforeach
 
 subdir('c/schedule')
+subdir('cuda')
 
 if get_option('python')
   test(

@@ -5,22 +5,23 @@ module_dep = declare_dependency(
   dependencies: system_deps,
 )
 
-# By name, what each is linked from. The Python package links its own copies.
-module_parts = {
-  'sim': static_library(
-    'sim_objects',
-    'sim/kernels.c',
-    'sim/memory.c',
-    'sim/sim.c',
-    'sim/streams.c',
-    dependencies: module_dep,
-    gnu_symbol_visibility: 'hidden',
-    pic: true,
-  ),
-}
+sim = static_library(
+  'sim_objects',
+  'sim/kernels.c',
+  'sim/memory.c',
+  'sim/sim.c',
+  'sim/streams.c',
+  dependencies: module_dep,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+# By name, how each is linked. The Python package links its own copies.
+module_recipes = {'sim': {'link_whole': sim}}
+subdir('cuda')
 
 modules = []
-foreach name, part : module_parts
-  modules += shared_module('c10lite_' + name, link_whole: part, install: true)
+foreach name, recipe : module_recipes
+  modules += shared_module('c10lite_' + name, install: true, kwargs: recipe)
 endforeach
 module_folder = meson.current_build_dir()

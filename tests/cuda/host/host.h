@@ -1,0 +1,30 @@
+/* A CUDA runtime on the host, for tests alone. It has two devices, whose streams are threads.
+ *
+ * C10LITE_HOST_CUDA=no_driver, old_driver or no_device has it act so. With
+ * C10LITE_HOST_ORDER=reverse, blocks, warps and lanes run from the last to the first. */
+#pragma once
+
+#include <cuda_runtime.h>
+
+namespace host {
+
+constexpr int DEVICE_COUNT = 2;
+constexpr int PINNED = -1;
+constexpr int PAGEABLE = -2;
+
+/* Notes a result as this thread's last error, as every call of the runtime does. */
+cudaError_t result(cudaError_t error);
+
+/* This thread's device, whose context it creates. */
+int use_device();
+
+/* A device, PINNED or PAGEABLE. A range that runs past its allocation is PAGEABLE. */
+int place_of(const void *address, size_t bytes);
+
+/* Queues work on a stream of the current device. If it returns an error, that sticks. */
+cudaError_t enqueue(cudaStream_t stream, std::function<cudaError_t()> work);
+
+/* Runs a kernel's threads. It fails if they wait for each other in a way that would hang a GPU. */
+cudaError_t run_grid(dim3 grid, dim3 block, const std::function<void()> &thread);
+
+} // namespace host

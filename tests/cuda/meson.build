@@ -1,0 +1,61 @@
+# The CUDA module's own sources, built by the C++ compiler against a runtime on the host. Nothing here
+# is installed: tests find it through C10LITE_MODULE_PATH.
+if not cuda_runtime.found()
+  test('no CUDA toolkit', python, args: ['-c', 'raise SystemExit(77)'], suite: 'cuda')  # skipped
+  subdir_done()
+endif
+
+host_kernel_sources = []
+foreach source : cuda_kernel_sources
+  # Meson goes by a file's ending, so each kernel file is included from one that ends in .cpp.
+  wrapper = configuration_data({'source': fs.name(source)})
+  host_kernel_sources += configure_file(
+    input: 'host/kernels.cpp.in',
+    output: fs.stem(source) + '.cpp',
+    configuration: wrapper,
+  )
+endforeach
+
+host_cuda_settings = {
+  'dependencies': [module_dep, cuda_headers],
+  'include_directories': [include_directories('host'), cuda_includes],
+  'cpp_args': ['-Wno-unknown-pragmas', '-Wno-missing-field-initializers', '-ffp-contract=off', '-fno-strict-aliasing', '-fwrapv'],
+  'gnu_symbol_visibility': 'hidden',
+  'override_options': ['optimization=1', 'cpp_std=c++17'],
+}
+host_cuda_runtime = static_library(
+  'host_cuda',
+  'host/devices.cpp',
+  'host/streams.cpp',
+  'host/threads.cpp',
+  pic: true,
+  kwargs: host_cuda_settings,
+)
+host_cuda_module = shared_module(
+  'c10lite_cuda',
+  cuda_c_sources,
+  host_kernel_sources,
+  link_whole: host_cuda_runtime,
+  kwargs: host_cuda_settings,
+)
+modules += host_cuda_module
+
+on_host_cuda = c_test_settings + {
+  'C10LITE_MODULE_PATH': meson.current_build_dir(),
+  'C10LITE_TEST_DEVICE': 'cuda',
+  'C10LITE_FALLBACK': 'allow',
+}
+test('back end', c_test_program, args: 'device/suite', env: on_host_cuda, depends: host_cuda_module, suite: 'cuda', timeout: 600)
+
+# Without the cache, ASan sees a kernel that overruns a tensor.
+foreach order : ['forward', 'reverse']
+  test(
+    'kernels, warps in @0@ order'.format(order),
+    c_test_program,
+    args: 'c/cuda/',
+    env: on_host_cuda + {'C10LITE_HOST_ORDER': order, 'C10LITE_NO_MEMORY_CACHING': '1'},
+    depends: host_cuda_module,
+    suite: 'cuda',
+    timeout: 900,
+  )
+endforeach
