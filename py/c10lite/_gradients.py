@@ -54,6 +54,11 @@ class Gradients(TensorBase):
         self.requires_grad = requires_grad
         return self
 
+    def detach_(self) -> Self:
+        """Cuts the tensor from its history."""
+        check(lib.c10l_detach_(self._handle))
+        return self
+
     @property
     def is_leaf(self) -> builtins.bool:
         """Whether no recorded op made this tensor."""

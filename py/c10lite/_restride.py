@@ -45,10 +45,3 @@ class Restriding(TensorBase):
 
     def t_(self: Any) -> Tensor:
         return _become(self, _ops.t)
-
-    def detach_(self: Any) -> Tensor:
-        """Cuts the tensor from its history."""
-        leaf: Tensor = (
-            self.requires_grad_(False) if self.is_leaf else rebind(self, _ops.detach(self))
-        )
-        return leaf

@@ -29,6 +29,10 @@ C10L_API c10l_status c10l_set_grad(c10l_tensor *tensor, c10l_tensor *grad);
 C10L_API c10l_status c10l_retain_grad(c10l_tensor *tensor);
 C10L_API bool c10l_retains_grad(const c10l_tensor *tensor);
 
+/* Makes the tensor itself a leaf that does not require grad, and has no tangent. It must not be in
+ * use elsewhere. Its views keep the histories that they have, until it is written to again. */
+C10L_API c10l_status c10l_detach_(c10l_tensor *tensor);
+
 /* Like c10l_detach, but writes to the result do not count as changes of the tensor. */
 C10L_API c10l_tensor *c10l_untracked(c10l_tensor *tensor);
 

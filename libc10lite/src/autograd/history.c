@@ -44,12 +44,18 @@ static uint64_t writes_to(const c10l_tensor *tensor) {
     return history ? history->writes : 0;
 }
 
+/* A view's edge is outdated by a write to its base, even if the base has been detached since. */
+static bool has_current_edge(const c10l_tensor *tensor) {
+    const c10l_tensor *base = c10i_base_of(tensor);
+    return has_edge(tensor) && (!base || existing_history(tensor)->base_writes == writes_to(base));
+}
+
 /* Whether the tensor is a view whose own edge, if any, does not account for its base's. */
 static bool is_stale(const c10l_tensor *tensor) {
     const c10l_tensor *base = c10i_base_of(tensor);
     if (!has_edge(base) || tensor->tie == C10I_TIE_NO_GRAD || !c10i_is_differentiable(tensor))
         return false;
-    return !has_edge(tensor) || existing_history(tensor)->base_writes != writes_to(base);
+    return !has_current_edge(tensor);
 }
 
 static bool is_tracked_leaf(const c10l_tensor *tensor) {
@@ -60,7 +66,7 @@ bool c10l_requires_grad(const c10l_tensor *tensor) {
     if (!c10i_is_object(tensor) || !(c10i_keys_of(tensor) & C10L_KEY_BIT(C10L_KEY_AUTOGRAD)))
         return false;
     c10i_lock(C10I_LOCK_AUTOGRAD);
-    const bool requires_grad = has_edge(tensor) || is_stale(tensor);
+    const bool requires_grad = has_current_edge(tensor) || is_stale(tensor);
     c10i_unlock(C10I_LOCK_AUTOGRAD);
     return requires_grad;
 }
@@ -97,6 +103,18 @@ c10l_status c10i_set_history(c10l_tensor *tensor, c10i_edge edge) {
     return C10L_OK;
 }
 
+void c10i_untie(c10l_tensor *tensor) {
+    c10l_node *outdated = NULL;
+    c10i_lock(C10I_LOCK_AUTOGRAD);
+    if (has_edge(tensor) && !has_current_edge(tensor)) {
+        outdated = existing_history(tensor)->edge.node;
+        existing_history(tensor)->edge = (c10i_edge){0};
+    }
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    tensor->tie = C10I_TIE_NONE;
+    c10l_release(outdated);
+}
+
 static c10l_status renew_view(c10l_tensor *view) {
     if (view->tie == C10I_TIE_OPAQUE)
         return c10l_fail(C10L_ERROR_RUNTIME,
@@ -120,7 +138,7 @@ c10l_status c10i_edge_of(c10l_tensor *tensor, c10i_edge *edge) {
     for (;;) {
         c10i_lock(C10I_LOCK_AUTOGRAD);
         const bool stale = is_stale(tensor);
-        if (!stale && has_edge(tensor)) {
+        if (has_current_edge(tensor)) {
             *edge = existing_history(tensor)->edge;
             c10l_retain(edge->node);
         }
@@ -141,7 +159,7 @@ static c10l_status leave_unreachable_base(c10l_tensor *tensor) {
     c10i_edge settled;
     C10I_TRY(c10i_edge_of(tensor, &settled));
     c10l_release(settled.node);
-    tensor->tie = C10I_TIE_NONE;
+    c10i_untie(tensor);
     return C10L_OK;
 }
 

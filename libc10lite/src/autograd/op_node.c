@@ -38,7 +38,11 @@ static void finalize_state(void *object) {
 
 static const c10i_class state_class = {.finalize = finalize_state};
 
-static c10l_tensor *restored(const c10i_saved *saved, c10i_edge edge, const char *name) {
+/* A built-in formula needs histories only in grad mode. A registered one may turn that on itself. */
+static c10l_tensor *restored(const op_state *state, int32_t slot, c10i_edge edge, const char *name) {
+    const c10i_saved *saved = &state->tensors[slot];
+    if (!state->derivative->owner && !c10l_is_grad_enabled())
+        edge.node = NULL;
     return saved->alias ? c10i_restore(saved, edge, name) : C10L_NONE;
 }
 
@@ -51,7 +55,7 @@ static c10l_status restore_param(const op_state *state, const c10i_step *step, i
         if (step->wanted[i] && !(state->derivative->with_formula >> index & 1))
             return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED,
                              "the derivative with respect to '%s' is not implemented", param->name);
-        tensors[i] = restored(&state->tensors[i], step->node->inputs[i], param->name);
+        tensors[i] = restored(state, i, step->node->inputs[i], param->name);
         C10I_TRY(c10i_status_of(tensors[i]));
     }
     if (value->tag == C10L_TAG_TENSOR_LIST)
@@ -76,7 +80,7 @@ static c10l_status run_formula(const op_state *state, const c10i_step *step,
             state->is_recorded && i < step->node->output_count && step->node->outputs[i].like;
         const char *name = schema->results[i].name;
         results[i] =
-            restored(&state->tensors[state->input_count + i],
+            restored(state, state->input_count + i,
                      (c10i_edge){has_edge ? step->node : NULL, i}, *name ? name : "result");
         C10I_TRY(c10i_status_of(results[i]));
     }

@@ -4,7 +4,7 @@
 #include "autograd/tangent.h"
 #include "tensor/shape.h"
 
-#include <c10lite/grad_mode.h>
+#include <c10lite/guard.h>
 #include <inttypes.h>
 
 /* Relaxed: the counter orders no data. */
@@ -48,7 +48,7 @@ c10l_tensor *c10i_restore(const c10i_saved *saved, c10i_edge edge, const char *n
                               " and is now at version %" PRId64,
                               name, c10l_dtype_name(alias->dtype), c10i_format_shape(alias).chars,
                               saved->version, version_of(alias));
-    if (!edge.node || !c10l_is_grad_enabled())
+    if (!edge.node)
         return alias;
     c10l_tensor *restored = c10l_defer(alias_of(alias));
     return restored && c10i_set_history(restored, edge) == C10L_OK ? restored : NULL;

@@ -16,6 +16,6 @@ c10l_status c10i_save(c10i_saved *saved, c10l_tensor *tensor);
 /* For a tensor that was saved before the op wrote to it. */
 void c10i_saved_accept_write(c10i_saved *saved);
 
-/* The tensor, borrowed or deferred, and in grad mode with `edge` as its history. Fails if it was
- * written to since, and calls it by `name`. */
+/* The tensor, borrowed or deferred, with `edge` as its history. Fails if it was written to
+ * since, and calls it by `name`. */
 c10l_tensor *c10i_restore(const c10i_saved *saved, c10i_edge edge, const char *name);

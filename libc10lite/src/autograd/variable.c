@@ -2,6 +2,7 @@
 #include "autograd/history.h"
 #include "autograd/tangent.h"
 #include "base/lock.h"
+#include "tensor/overlap.h"
 #include "tensor/shape.h"
 
 #include <c10lite/grad_mode.h>
@@ -65,7 +66,7 @@ static c10l_status set_requires_grad(c10l_tensor *tensor, bool wanted) {
     C10I_TRY(c10i_status_of(history));
     c10i_lock(C10I_LOCK_AUTOGRAD);
     const c10l_node *had = history->edge.node;
-    const bool node_fits = had && describes(&had->only_output, tensor);
+    const bool node_fits = had && !had->apply && describes(&had->only_output, tensor);
     if (!wanted || node_fits)
         history->is_paused = !wanted;
     c10i_unlock(C10I_LOCK_AUTOGRAD);
@@ -73,7 +74,7 @@ static c10l_status set_requires_grad(c10l_tensor *tensor, bool wanted) {
         return C10L_OK;
     c10l_node *node = new_leaf_node(tensor);
     C10I_TRY(c10i_status_of(node));
-    tensor->tie = C10I_TIE_NONE;
+    c10i_untie(tensor);
     install_leaf_node(tensor, node, false);
     return C10L_OK;
 }
@@ -157,6 +158,28 @@ bool c10l_retains_grad(const c10l_tensor *tensor) {
     return retains_grad;
 }
 
+c10l_status c10l_detach_(c10l_tensor *tensor) {
+    if (!c10i_is_object(tensor))
+        return c10i_null_argument("detach_", "tensor");
+    c10l_node *node = NULL;
+    c10i_untie(tensor);
+    c10i_lock(C10I_LOCK_AUTOGRAD);
+    c10i_history *history = tensor->history;
+    if (history && history->edge.node && history->edge.node->apply) {
+        node = history->edge.node;
+        history->edge = (c10i_edge){0};
+        history->retains_grad = false;
+    } else if (history) {
+        history->is_paused = true;
+    }
+    void *tangent = tensor->tangent;
+    tensor->tangent = NULL;
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    c10l_release(node);
+    c10l_release(tangent);
+    return C10L_OK;
+}
+
 c10l_tensor *c10l_untracked(c10l_tensor *tensor) {
     if (!c10i_is_object(tensor)) {
         c10i_null_argument("untracked", "tensor");
@@ -175,6 +198,11 @@ static c10l_status set_data(c10l_tensor *tensor, c10l_tensor *data) {
     if (tensor->is_number)
         return c10l_fail(C10L_ERROR_RUNTIME, "a plain number cannot be changed");
 
+    /* `p.data -= x` assigns what is there. The views and the saved tensors stay with it. */
+    if (c10l_shares_storage(tensor, data) && tensor->dtype == data->dtype &&
+        tensor->offset == data->offset && c10i_same_layout(tensor, data))
+        return C10L_OK;
+
     /* A view's history is settled while it still has its base. */
     c10i_edge edge;
     C10I_TRY(c10i_edge_of(tensor, &edge));
@@ -188,6 +216,7 @@ static c10l_status set_data(c10l_tensor *tensor, c10l_tensor *data) {
         c10l_release(node);
         return c10i_pending_failure();
     }
+    c10i_untie(tensor);
     c10i_tensor_assign(tensor, twin);
     c10l_release(twin);
     if (node)

@@ -163,6 +163,20 @@ def _record(
     ]
 
 
+def _by_position(
+    forward: Callable[..., Any], takes_ctx: bool, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[Any, ...]:
+    """The inputs, in the order of their gradients. `setup_context` gets the defaults too."""
+    from inspect import signature  # slow to import
+
+    bound = signature(forward).bind(*[None] * takes_ctx, *args, **kwargs)
+    if bound.kwargs or not takes_ctx:
+        bound.apply_defaults()
+    if bound.kwargs:
+        raise TypeError(f"{forward.__qualname__} must take {', '.join(bound.kwargs)} by position")
+    return bound.args[takes_ctx:]
+
+
 class Function:
     """Subclass it with the static methods `forward` and `backward`, and call `apply`.
 
@@ -194,13 +208,16 @@ class Function:
         return cls.vjp if cls.backward is Function.backward else cls.backward
 
     @classmethod
-    def apply(cls, *args: Any) -> Any:
+    def apply(cls, *args: Any, **kwargs: Any) -> Any:
+        takes_ctx = cls.setup_context is Function.setup_context
+        if kwargs or not takes_ctx:
+            args = _by_position(cls.forward, takes_ctx, args, kwargs)
         ctx = FunctionCtx(
             tuple(isinstance(x, TensorBase) and lib.c10l_requires_grad(x._handle) for x in args)
         )
         try:
             with no_grad(), set_forward_grad_enabled(False):
-                if cls.setup_context is Function.setup_context:
+                if takes_ctx:
                     returned = cls.forward(ctx, *args)
                 else:
                     returned = cls.forward(*args)

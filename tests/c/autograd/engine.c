@@ -21,6 +21,18 @@ TEST(backward_adds_to_the_gradients_of_leaves) {
     CHECK(c10l_grad(x) == C10L_NONE);
 }
 
+TEST(a_tensor_can_be_detached_in_place) {
+    c10l_tensor *x = leaf_of(REALS(1, 2));
+    c10l_tensor *state = MADE(c10l_mul(x, x));
+    CHECK_OK(c10l_detach_(state));
+    CHECK(c10l_is_leaf(state) && !c10l_requires_grad(state));
+    CHECK_OK(c10l_backward(MADE(c10l_dot(state, x))));
+    CHECK_VALUES(MADE(c10l_grad(x)), 1, 4);
+    CHECK_OK(c10l_detach_(x));
+    CHECK(!c10l_requires_grad(x));
+    CHECK_ERROR(c10l_detach_(NULL), C10L_ERROR_VALUE, "tensor");
+}
+
 TEST(bad_arguments_are_errors) {
     c10l_tensor *x = leaf_of(REALS(1));
     CHECK_ERROR(c10l_backward(NULL), C10L_ERROR_VALUE, "outputs");

@@ -235,3 +235,45 @@ def test_ops_that_are_defined_at_run_time():
         inputs = [variable(2, seed=seed) for seed in range(3)]
         assert gradcheck(lambda x, *terms: torch.ops.mine.scale(x, terms, by=3), inputs)
         check_derivatives(torch.ops.mine.cube, variable(2))
+
+
+@pytest.mark.parametrize("is_leaf", [True, False])
+def test_backward_can_differentiate_what_was_saved(is_leaf):
+    class Recomputed(Function):
+        @staticmethod
+        def forward(ctx, x):
+            with torch.enable_grad():
+                ctx.save_for_backward(x, x.sin())
+            return x.sin() + x * x
+
+        @staticmethod
+        def backward(ctx, g):
+            x, sine = ctx.saved_tensors
+            with torch.enable_grad():
+                return grad(sine + x * x, x, g)
+
+    x = variable(3)
+    Recomputed.apply(x if is_leaf else x.clone()).sum().backward()
+    torch.testing.assert_close(x.grad, (x.cos() + 2 * x).detach())
+
+
+def test_apply_takes_keywords_and_setup_context_gets_defaults():
+    class Affine(Function):
+        @staticmethod
+        def forward(x, scale=2, shift=0):
+            return x * scale + shift
+
+        @staticmethod
+        def setup_context(ctx, inputs, output):
+            _, ctx.scale, _ = inputs
+
+        @staticmethod
+        def backward(ctx, g):
+            return g * ctx.scale, None, g if ctx.needs_input_grad[2] else None
+
+    x, shift = variable(1), variable(1)
+    assert grad(Affine.apply(x), x)[0].item() == 2
+    assert [g.item() for g in grad(Affine.apply(x, shift=shift), (x, shift))] == [2, 1]
+    assert grad(Exp.apply(x=x), x)[0].item() == x.exp().item()
+    with pytest.raises(TypeError, match="offset"):
+        Affine.apply(x, offset=1)

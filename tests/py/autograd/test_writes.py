@@ -177,3 +177,51 @@ def test_copies_keep_requires_grad():
     assert copy.deepcopy(x).grad.tolist() == [1, 1]
     with pytest.raises(RuntimeError, match="only a leaf"):
         copy.deepcopy(x * 2)
+
+
+def test_a_view_follows_its_base_after_that_was_detached_in_place():
+    x, y = variable(2), variable(2, seed=1)
+    state = torch.zeros(2, 2, dtype=torch.float64)
+    row = state[0]
+    state[0] = x
+    assert row.grad_fn is not None
+    state.detach_()
+    assert grad_of(row.sum(), x) == [1, 1]
+    state[0] = 3 * y
+    row.sum().backward()
+    assert (x.grad, y.grad.tolist()) == (None, [3, 3])
+
+
+def grad_of(output, x):
+    return torch.autograd.grad(output, x)[0].tolist()
+
+
+def test_a_view_does_not_get_an_overwritten_history_back_when_its_base_is_detached():
+    x = variable(2, 2)
+    state = x.clone()
+    row, other = state[0], state[1]
+    state.mul_(2)
+    state.detach_()
+    assert (row.requires_grad, row.is_leaf) == (False, True)
+    row.requires_grad_().sum().backward()
+    assert (x.grad, row.grad.tolist()) == (None, [1, 1])
+    other.data = torch.zeros(2, dtype=torch.float64)
+    assert not other.requires_grad
+
+
+def test_a_step_through_data_leaves_later_writes_noticed():
+    x = variable(2)
+    alias = x.detach()
+    x.data -= 1
+    y = (x * x).sum()
+    alias.add_(1)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        y.backward()
+
+
+def test_a_view_from_no_grad_stays_detached_when_its_base_gets_a_history():
+    base = torch.zeros(3)
+    with torch.no_grad():
+        view = base[1:]
+    base += torch.ones(3, requires_grad=True)
+    assert (base.requires_grad, view.requires_grad, view.tolist()) == (True, False, [1, 1])

@@ -82,3 +82,12 @@ def test_in_place_with_a_negative_factor_raises_in_backward(function):
     loss = function(variable(3).clone(), -1.0).sum()
     with pytest.raises(RuntimeError, match="negative factor -1"):
         loss.backward()
+
+
+@pytest.mark.parametrize("inplace", [False, True])
+@pytest.mark.parametrize("function", [F.relu, F.leaky_relu])
+def test_a_piecewise_linear_one_has_a_second_derivative_of_zero(function, inplace):
+    x = torch.tensor([-1.0, 2.0, float("inf")], requires_grad=True)
+    (slope,) = torch.autograd.grad(function(x * 1, inplace=inplace).sum(), x, create_graph=True)
+    assert slope[1:].tolist() == [1, 1]
+    assert torch.autograd.grad(slope.sum(), x)[0].tolist() == [0, 0, 0]
