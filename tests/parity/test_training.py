@@ -2,6 +2,7 @@
 
 import copy
 import io
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -31,7 +32,9 @@ def convolutional_net(library, noise):
 
     def start():
         features = nn.Conv2d(2, 4, 3, padding=1, bias=False), nn.BatchNorm2d(4), nn.ReLU(True)
-        model = noise.fill(nn.Sequential(*features, nn.MaxPool2d(2), nn.Flatten(), nn.Linear(36, 3)))
+        model = noise.fill(
+            nn.Sequential(*features, nn.MaxPool2d(2), nn.Flatten(), nn.Linear(36, 3))
+        )
         return model, library.optim.AdamW(model.parameters(), lr=0.01)
 
     model, optimizer = start()
@@ -64,11 +67,11 @@ def recurrent_net(library, noise):
     hidden = state[0]
     for _ in range(4):
         tokens, loss = noise(5, 3, 7).argmax(2), 0
-        for token, following in zip(tokens[:-1], tokens[1:], strict=True):
+        for token, following in pairwise(tokens):
+            state[0] = state[1].tanh()
             gate, update = cell(library.cat([embed(token), hidden], 1)).chunk(2, 1)
             state[1] = state[1].clone() * gate.sigmoid() + update.tanh()
-            state[0] = state[1].tanh()
-            loss += nn.functional.cross_entropy(head(hidden.clone()), following)
+            loss += nn.functional.cross_entropy(head(state[1].tanh()), following)
         model.zero_grad()
         loss.backward()
         state.detach_()

@@ -38,8 +38,10 @@ static void finalize_state(void *object) {
 
 static const c10i_class state_class = {.finalize = finalize_state};
 
-/* A built-in formula needs histories only in grad mode. A registered one may turn that on itself. */
-static c10l_tensor *restored(const op_state *state, int32_t slot, c10i_edge edge, const char *name) {
+/* A built-in formula needs histories only in grad mode. A registered one may turn that on itself.
+ */
+static c10l_tensor *restored(const op_state *state, int32_t slot, c10i_edge edge,
+                             const char *name) {
     const c10i_saved *saved = &state->tensors[slot];
     if (!state->derivative->owner && !c10l_is_grad_enabled())
         edge.node = NULL;
@@ -80,8 +82,8 @@ static c10l_status run_formula(const op_state *state, const c10i_step *step,
             state->is_recorded && i < step->node->output_count && step->node->outputs[i].like;
         const char *name = schema->results[i].name;
         results[i] =
-            restored(state, state->input_count + i,
-                     (c10i_edge){has_edge ? step->node : NULL, i}, *name ? name : "result");
+            restored(state, state->input_count + i, (c10i_edge){has_edge ? step->node : NULL, i},
+                     *name ? name : "result");
         C10I_TRY(c10i_status_of(results[i]));
     }
     c10i_args_buffer args;

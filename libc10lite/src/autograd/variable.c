@@ -199,8 +199,8 @@ static c10l_status set_data(c10l_tensor *tensor, c10l_tensor *data) {
         return c10l_fail(C10L_ERROR_RUNTIME, "a plain number cannot be changed");
 
     /* `p.data -= x` assigns what is there. The views and the saved tensors stay with it. */
-    if (c10l_shares_storage(tensor, data) && tensor->dtype == data->dtype &&
-        tensor->offset == data->offset && c10i_same_layout(tensor, data))
+    if (c10l_shares_storage(tensor, data) && tensor->offset == data->offset &&
+        c10i_same_layout(tensor, data))
         return C10L_OK;
 
     /* A view's history is settled while it still has its base. */

@@ -186,14 +186,10 @@ def test_a_view_follows_its_base_after_that_was_detached_in_place():
     state[0] = x
     assert row.grad_fn is not None
     state.detach_()
-    assert grad_of(row.sum(), x) == [1, 1]
+    assert torch.autograd.grad(row.sum(), x)[0].tolist() == [1, 1]
     state[0] = 3 * y
     row.sum().backward()
     assert (x.grad, y.grad.tolist()) == (None, [3, 3])
-
-
-def grad_of(output, x):
-    return torch.autograd.grad(output, x)[0].tolist()
 
 
 def test_a_view_does_not_get_an_overwritten_history_back_when_its_base_is_detached():

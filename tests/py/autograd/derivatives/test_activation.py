@@ -3,8 +3,8 @@ import math
 import pytest
 
 import c10lite as torch
+from fused_gradients import check_fused, each_float_dtype
 from gradients import check_expression, expressions, variable
-from kernel_gradients import check_fused_gradients, in_every_float_dtype
 
 F = torch.nn.functional
 
@@ -31,25 +31,25 @@ def test_against_finite_differences(expression):
     check_expression(expression, x=variable(2, 3))
 
 
-@in_every_float_dtype
+@each_float_dtype
 @pytest.mark.parametrize("name", FUSED)
 def test_elementwise_kernels(name, dtype):
-    check_fused_gradients(FUSED[name], variable(263, 263, dtype=dtype)[::2].T)
+    check_fused(FUSED[name], variable(263, 263, dtype=dtype)[::2].T, also_expanded=True)
 
 
-@in_every_float_dtype
+@each_float_dtype
 @pytest.mark.parametrize("function", [torch.softmax, torch.log_softmax])
 @pytest.mark.parametrize("shape", [(3, 7, 1043), (3, 1043, 7)], ids=str)
 @pytest.mark.parametrize("dim", [1, -1])
 def test_softmax_kernels(function, shape, dim, dtype):
     x = variable(*reversed(shape), dtype=dtype).permute(2, 1, 0)
-    check_fused_gradients(lambda x: function(x, dim), x)
+    check_fused(lambda x: function(x, dim), x, also_expanded=True)
 
 
 @pytest.mark.parametrize("function", [torch.softmax, torch.log_softmax])
 def test_softmax_in_another_dtype(function):
     x = variable(5, 37, dtype=torch.bfloat16)
-    check_fused_gradients(lambda x: function(x, 1, dtype=torch.float32), x)
+    check_fused(lambda x: function(x, 1, dtype=torch.float32), x, also_expanded=True)
 
 
 @pytest.mark.parametrize("create_graph", [False, True])

@@ -3,8 +3,8 @@ import math
 import pytest
 
 import c10lite as torch
+from fused_gradients import check_fused, each_float_dtype
 from gradients import check_expression, expressions, variable
-from kernel_gradients import check_fused_gradients, in_every_float_dtype
 
 
 @expressions(
@@ -18,17 +18,22 @@ def test_against_finite_differences(expression):
     check_expression(expression, x=variable(2, 2, 3), y=variable(2, 3, seed=1))
 
 
-@in_every_float_dtype
+@each_float_dtype
 @pytest.mark.parametrize("p", [1, 1.5, 2, 3, math.inf])
 def test_the_cdist_kernel(p, dtype):
     x, y = variable(2, 19, 23, dtype=dtype).mT, variable(29, 19, seed=1, dtype=dtype)
-    check_fused_gradients(lambda x, y: torch.cdist(x, y, p, "donot_use_mm_for_euclid_dist"), x, y)
+    check_fused(
+        lambda x, y: torch.cdist(x, y, p, "donot_use_mm_for_euclid_dist"), x, y, also_expanded=True
+    )
 
 
-@in_every_float_dtype
+@each_float_dtype
 def test_cdist_of_many_points(dtype):
-    check_fused_gradients(
-        torch.cdist, variable(41, 9, dtype=dtype), variable(2, 33, 9, seed=1, dtype=dtype)
+    check_fused(
+        torch.cdist,
+        variable(41, 9, dtype=dtype),
+        variable(2, 33, 9, seed=1, dtype=dtype),
+        also_expanded=True,
     )
 
 

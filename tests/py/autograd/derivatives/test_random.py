@@ -1,8 +1,8 @@
 import pytest
 
 import c10lite as torch
+from fused_gradients import check_fused, each_float_dtype
 from gradients import check_expression, expressions, variable
-from kernel_gradients import check_fused_gradients, in_every_float_dtype
 
 F = torch.nn.functional
 
@@ -18,9 +18,9 @@ def test_against_finite_differences(expression):
     check_expression(expression, x=variable(2, 3))
 
 
-@in_every_float_dtype
+@each_float_dtype
 def test_the_dropout_kernel(dtype):
-    check_fused_gradients(lambda x: F.dropout(x, 0.3), variable(263, 131, dtype=dtype).T)
+    check_fused(lambda x: F.dropout(x, 0.3), variable(263, 131, dtype=dtype).T, also_expanded=True)
 
 
 @pytest.mark.parametrize(
