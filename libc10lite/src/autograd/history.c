@@ -122,7 +122,8 @@ static c10l_status renew_view(c10l_tensor *view) {
                          "modified since; have the function return a clone");
     C10I_TRY(c10i_status_of(c10i_history_of(view)));
     c10l_node *node = c10i_view_node(view, view->base);
-    C10I_TRY(c10i_status_of(node));
+    if (!node)
+        return c10i_pending_failure();
     c10i_lock(C10I_LOCK_AUTOGRAD);
     /* Another thread may have been faster, and may have put a hook on its node. */
     c10l_node *unused = is_stale(view) ? replace_edge(view, (c10i_edge){node, 0}) : node;
