@@ -61,8 +61,13 @@ static c10l_status add_in_turn(c10i_history *history, c10i_edge edge, c10l_tenso
                                bool may_keep) {
     c10i_lock(C10I_LOCK_AUTOGRAD);
     const bool is_current = history->edge.node == edge.node && !history->is_paused;
+    const c10l_node *now = history->is_paused ? NULL : history->edge.node;
+    const bool is_another_leaf = now && now != edge.node && !now->apply && !edge.node->apply;
     c10l_tensor *stored = is_current ? c10l_retain(history->grad) : NULL;
     c10i_unlock(C10I_LOCK_AUTOGRAD);
+    if (is_another_leaf)
+        return c10l_fail(C10L_ERROR_RUNTIME, "the leaf has been given data of another shape, dtype "
+                                             "or device since this graph was recorded");
     if (!is_current)
         return C10L_OK;
 

@@ -100,13 +100,13 @@ static c10l_status check_all_used(const request *asked, const c10i_schedule *sch
     return C10L_OK;
 }
 
-/* An input that was used, but that no gradient reached, has zeros. */
+/* An input that was used, but that no gradient reached, has zeros unless it may have none. */
 static c10l_status collect(const request *asked, const c10i_schedule *schedule,
                            const c10i_edge *targets) {
     for (int64_t i = 0; i < asked->input_count; i++) {
         const c10i_slot *slot = c10i_schedule_slot(schedule, targets[i]);
         c10l_tensor **result = &asked->results->items[i];
-        if (!slot)
+        if (!slot || (!slot->grad && asked->flags & C10L_ALLOW_UNUSED))
             *result = C10L_NONE;
         else
             *result = slot->grad ? c10l_retain(slot->grad) : c10l_zeros_like(asked->inputs[i]);

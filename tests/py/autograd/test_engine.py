@@ -298,3 +298,17 @@ def test_a_deep_graph_needs_no_deep_stack():
         assert results == [1]
         """
     )
+
+
+def test_a_leaf_that_changed_its_dtype_does_not_lose_a_gradient_silently():
+    x = torch.ones(2, requires_grad=True)
+    loss = x.sum()
+    x.data = x.data.double()
+    with pytest.raises(RuntimeError, match="another shape, dtype or device"):
+        loss.backward()
+
+
+def test_an_unused_output_of_a_used_node_has_no_gradient():
+    first, second = torch.ones(2, requires_grad=True).unbind()
+    found = torch.autograd.grad(first * 2, (first, second), allow_unused=True)
+    assert (found[0].item(), found[1]) == (2, None)
