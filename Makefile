@@ -10,7 +10,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 C_FILES = $(shell find libc10lite py examples tests bench -name '*.[ch]')
 JOBS = $(shell nproc)
 
-.PHONY: build test demo parity bench ulp lint format sanitize test-arm test-pip clean
+.PHONY: build test demo demo-search parity bench ulp lint format sanitize test-arm test-pip clean
 
 $(VENV)/dev.stamp: requirements-dev.txt
 	test -x "$(VENV)/bin/pip" || $(PYTHON) -m venv "$(VENV)"
@@ -33,16 +33,26 @@ build: $(BUILD)/build.ninja | $(VENV)/dev.stamp
 test: $(BUILD)/build.ninja | $(VENV)/dev.stamp
 	meson test -C $(BUILD) --print-errorlogs
 
+CHECKPOINT ?= build/char_model.safetensors
+
+# TEXT is a file to learn from. TRAIN and GENERATE take options for the two programs.
+demo: build
+	@echo "== Training, in Python"
+	PYTHONPATH="$(STAGE)/python" python examples/char_model/train.py \
+	    $(if $(TEXT),"$(TEXT)",README.md $(sort $(wildcard docs/*.md))) --checkpoint "$(CHECKPOINT)" $(TRAIN)
+	@echo "== Writing, in C"
+	$(BUILD)/examples/generate "$(CHECKPOINT)" $(GENERATE)
+
 SEARCH := examples/semantic_search
-TEXT ?= $(SEARCH)/sample.txt
+SEARCH_TEXT = $(or $(TEXT),$(SEARCH)/sample.txt)
 QUERY ?= "How do I keep bread fresh?" "My laptop will not turn on"
 
-demo: build
+demo-search: build
 	@echo "== Python"
-	PYTHONPATH="$(STAGE)/python" python $(SEARCH)/search.py "$(TEXT)" $(QUERY)
+	PYTHONPATH="$(STAGE)/python" python $(SEARCH)/search.py "$(SEARCH_TEXT)" $(QUERY)
 	@echo "== C"
 	$(BUILD)/examples/search "$$(PYTHONPATH="$(STAGE)/python" python $(SEARCH)/search.py --print-model-folder)" \
-	    "$(TEXT)" $(QUERY)
+	    "$(SEARCH_TEXT)" $(QUERY)
 
 # Holds the ops against PyTorch's: its own samples, then sizes that reach every path of a kernel.
 parity: build $(VENV)/parity.stamp

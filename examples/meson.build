@@ -1,5 +1,12 @@
 example_programs = [
   shared_module('swiglu', 'custom_op/swiglu.c', dependencies: c10lite_dep),
+  executable(
+    'generate',
+    'char_model/generate.c',
+    'char_model/transformer.c',
+    'char_model/vocabulary.c',
+    dependencies: c10lite_dep,
+  ),
   executable('gram', 'gram.c', dependencies: c10lite_dep),
   executable(
     'search',
@@ -11,4 +18,5 @@ example_programs = [
     'semantic_search/unicode.c',
     dependencies: c10lite_dep,
   ),
+  executable('train_in_c', 'train_in_c.c', dependencies: c10lite_dep),
 ]
