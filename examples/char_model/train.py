@@ -25,7 +25,7 @@ REPORTS = 10  # how often a run prints its loss and saves
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 1000
+    steps: int = 800
     batch: int = 16
     lr: float = 0.005
     seed: int = 0
@@ -187,7 +187,7 @@ def main() -> None:
             flush=True,
         )
         train(trainer, args.checkpoint)
-    except (OSError, ValueError, RuntimeError, MemoryError) as error:
+    except (OSError, ValueError, OverflowError, RuntimeError, MemoryError) as error:
         sys.exit(f"train.py: {error}")
 
 
