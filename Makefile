@@ -62,6 +62,7 @@ parity: build $(VENV)/parity.stamp
 
 bench: build $(VENV)/parity.stamp
 	PYTHONPATH="$(STAGE)/python" python bench/compare.py
+	PYTHONPATH="$(STAGE)/python" python bench/memory.py
 
 # Every float32 input of each math function, in a few minutes. ULP takes options and names.
 ulp: $(BUILD)/build.ninja

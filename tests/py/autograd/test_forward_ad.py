@@ -24,7 +24,7 @@ def test_a_tangent_lasts_to_the_end_of_its_level():
         primal, tangent = unpack_dual(y)
         assert (primal.tolist(), tangent.tolist()) == ([1, 4], [2, 2])
         assert [tangent_of(z) for z in (primal, primal[0], y.detach(), y.data)] == [None] * 4
-        assert not (y.requires_grad or tangent.requires_grad)
+        assert (y.requires_grad, tangent.requires_grad) == (False, False)
     assert tangent_of(y) is None
     with dual_level():
         assert tangent_of(y * 2) is None
