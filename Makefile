@@ -10,7 +10,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 C_FILES = $(shell find libc10lite py examples tests bench -regex '.*\.\(c\|h\|cu\|cuh\|cpp\)')
 JOBS = $(shell nproc)
 
-.PHONY: build test demo demo-search parity bench ulp lint format sanitize test-arm test-pip clean
+.PHONY: build test demo demo-search parity bench ulp lint format sanitize test-arm test-gpu gpu-wheels test-pip clean
 
 $(VENV)/dev.stamp: requirements-dev.txt
 	test -x "$(VENV)/bin/pip" || $(PYTHON) -m venv "$(VENV)"
@@ -71,7 +71,7 @@ ulp: $(BUILD)/build.ninja
 
 # Builds of the C tests alone, with warnings as errors.
 SETUP_asan := -Db_sanitize=address,undefined -Doptimization=1 -Ddebug=true -Db_lundef=false
-SETUP_tsan := -Db_sanitize=thread -Doptimization=1 -Ddebug=true -Db_lundef=false
+SETUP_tsan := -Dcuda=disabled -Db_sanitize=thread -Doptimization=1 -Ddebug=true -Db_lundef=false
 SETUP_arm := --cross-file tests/aarch64.ini
 
 build/%/build.ninja: | $(VENV)/dev.stamp
@@ -81,12 +81,21 @@ build/%/build.ninja: | $(VENV)/dev.stamp
 NO_ASLR = $(shell setarch -R true 2>/dev/null && echo 'setarch -R')
 
 sanitize: build/asan/build.ninja build/tsan/build.ninja
-	$(NO_ASLR) meson test -C build/asan --suite c --print-errorlogs
+	$(NO_ASLR) meson test -C build/asan --suite c --suite cuda --print-errorlogs
 	$(NO_ASLR) meson test -C build/tsan --suite c --print-errorlogs
 
 # Needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
 test-arm: build/arm/build.ninja
 	meson test -C build/arm --suite c --print-errorlogs
+
+# For a machine with a GPU. If that has neither a network nor cffi, bring it the result of gpu-wheels.
+test-gpu:
+	tests/cuda/run_on_gpu.sh
+
+gpu-wheels: $(VENV)/dev.stamp
+	for version in 3.11 3.12 3.13 3.14; do \
+	    pip download --quiet --only-binary :all: --python-version $$version --dest build/wheels cffi; \
+	done
 
 # Installs with pip into a new environment, as a user does, and builds a C program against that.
 test-pip:

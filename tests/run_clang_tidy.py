@@ -20,7 +20,11 @@ def chosen_commands(build):
     for command in json.loads((build / "compile_commands.json").read_text()):
         source = (build / command["file"]).resolve()
         is_for_a_set = "ISA_SUFFIX" in command["command"] and "PORTABLE" not in command["command"]
-        if not source.is_relative_to(build) and (not is_for_a_set or source.name == FOR_EVERY_SET):
+        if (
+            source.suffix == ".c"
+            and not source.is_relative_to(build)
+            and (not is_for_a_set or source.name == FOR_EVERY_SET)
+        ):
             chosen.setdefault((source, is_for_a_set and command["output"]), command)
     return chosen
 

@@ -29,7 +29,7 @@ static c10l_tensor *as_leaf(c10l_tensor *tensor) {
     return tensor;
 }
 
-DEVICE_TEST(each_device_has_a_thread_unless_multithreading_is_off) {
+TWO_DEVICE_TEST(each_device_has_a_thread_unless_multithreading_is_off) {
     sighting seen[3] = {0};
     c10l_tensor *x = watched(as_leaf(vector_of(C10L_FLOAT32, REALS(3))), &seen[2]);
     c10l_tensor *y = x;
@@ -149,7 +149,7 @@ static c10l_status start_another(void *other, c10l_tensor *grad, c10l_tensor **r
     return c10l_backward(other);
 }
 
-DEVICE_TEST(a_backward_on_one_device_may_start_one_on_both) {
+TWO_DEVICE_TEST(a_backward_on_one_device_may_start_one_on_both) {
     c10l_tensor *x = as_leaf(floats_on(0, REALS(3)));
     c10l_tensor *inner = moved_to(MADE(c10l_mul(x, x)), device_at(1));
     c10l_tensor *outer = MADE(c10l_add(x, x));

@@ -19,11 +19,11 @@ DEVICE_TEST(lists_and_optional_tensors_go_to_the_cpu_and_results_come_back) {
     falling_back("linspace", NULL);
     falling_back("clamp.tensors", NULL);
     const c10l_op *cat = falling_back("cat", NULL);
-    c10l_tensor *x =
-        MADE(c10l_linspace_with(C10L_INT(1), C10L_INT(3), 3, C10L_FLOAT32, device_at(1)));
-    c10l_tensor *low = MADE(c10l_clamp_tensors(x, C10L_NONE, floats_on(1, REALS(2))));
+    c10l_tensor *x = MADE(
+        c10l_linspace_with(C10L_INT(1), C10L_INT(3), 3, C10L_FLOAT32, device_at(other_index())));
+    c10l_tensor *low = MADE(c10l_clamp_tensors(x, C10L_NONE, floats_on(other_index(), REALS(2))));
     c10l_tensor *joined = MADE(c10l_cat(TENSORS(x, low), 0));
-    CHECK_EQ(c10l_tensor_device(joined), device_at(1));
+    CHECK_EQ(c10l_tensor_device(joined), device_at(other_index()));
     CHECK_VALUES(on_host(joined), 1, 2, 3, 1, 2, 2);
     CHECK_EQ(c10l_fallback_count(cat), 1);
 }
@@ -64,7 +64,8 @@ DEVICE_TEST(a_written_list_and_a_key_of_the_users_choice) {
     MADE(c10l_register_kernel(op, C10L_KEY_USER2, double_each, NULL, NULL));
     static c10l_fallback_options options = {.cpu_key = C10L_KEY_USER2};
     falling_back("suite::double_", &options);
-    c10l_tensor *all[] = {floats_on(1, REALS(1)), floats_on(1, REALS(2, 3))};
+    c10l_tensor *all[] = {floats_on(other_index(), REALS(1)),
+                          floats_on(other_index(), REALS(2, 3))};
     CHECK_OK(c10l_op_call(
         op, &(c10l_value){.tag = C10L_TAG_TENSOR_LIST, .count = 2, .tensors = all}, 1, NULL));
     CHECK_VALUES(on_host(MADE(c10l_cat(all, 2, 0))), 2, 4, 6);

@@ -30,9 +30,17 @@ c10l_memory_stats stats_of(int32_t index) {
     return stats;
 }
 
-void run_on_clean_devices(void (*body)(void)) {
+int32_t other_index(void) {
+    return c10l_device_count(tested_type()) > 1;
+}
+
+void run_on_clean_devices(const char *name, void (*body)(void), int32_t devices) {
     allow_lasting_allocations(); /* the module, and the threads of backward */
-    CHECK(c10l_device_count(tested_type()) >= 2);
+    CHECK(c10l_device_count(tested_type()) > 0);
+    if (devices > other_index() + 1) {
+        printf("skipped, since it needs two devices: %s\n", name);
+        return;
+    }
     {
         C10L_SCOPED(c10l_snapshot_begin(MADE(c10l_snapshot_take())));
         C10L_SCOPED(c10l_scope_begin());
@@ -42,7 +50,7 @@ void run_on_clean_devices(void (*body)(void)) {
     c10l_memory_stats pinned;
     CHECK_OK(c10l_pinned_memory_stats(tested_type(), &pinned));
     CHECK_EQ(pinned.reserved_bytes.current, 0);
-    for (int32_t index = 0; index < 2; index++) {
+    for (int32_t index = 0; index <= other_index(); index++) {
         CHECK_OK(c10l_device_synchronize(device_at(index)));
         CHECK_EQ(stats_of(index).reserved_bytes.current, 0);
     }

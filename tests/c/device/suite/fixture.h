@@ -1,4 +1,4 @@
-/* The suite that every back end with two devices must pass. C10LITE_TEST_DEVICE names its type,
+/* The suite that every back end must pass. C10LITE_TEST_DEVICE names its type,
  * which is sim by default. The back end supplies the op TYPE::hold(Tensor flag, Device device),
  * which stalls the current stream until a pinned flag is set. So a missing wait fails every time.
  */
@@ -7,14 +7,22 @@
 #include "support/test.h"
 
 /* A case that starts and ends with empty caches, and checks that nothing stays allocated. */
-#define DEVICE_TEST(name)                                                                          \
+#define DEVICE_TEST(name) TEST_ON_DEVICES(name, 1)
+
+/* The same for one that is reported as skipped on a machine with one device. */
+#define TWO_DEVICE_TEST(name) TEST_ON_DEVICES(name, 2)
+
+#define TEST_ON_DEVICES(name, count)                                                               \
     static void name##_body(void);                                                                 \
     TEST(name) {                                                                                   \
-        run_on_clean_devices(name##_body);                                                         \
+        run_on_clean_devices(#name, name##_body, count);                                           \
     }                                                                                              \
     static void name##_body(void)
 
-void run_on_clean_devices(void (*body)(void));
+void run_on_clean_devices(const char *name, void (*body)(void), int32_t devices);
+
+/* 1, or 0 if there is only one device. */
+int32_t other_index(void);
 
 c10l_device_type tested_type(void);
 c10l_device device_at(int32_t index);

@@ -6,7 +6,7 @@ static int32_t current(void) {
     return c10l_current_device(tested_type());
 }
 
-DEVICE_TEST(a_device_guard_restores_what_it_found) {
+TWO_DEVICE_TEST(a_device_guard_restores_what_it_found) {
     {
         C10L_SCOPED(c10l_device_begin(device_at(1)));
         CHECK_EQ(current(), 1);
@@ -24,7 +24,7 @@ DEVICE_TEST(a_device_guard_restores_what_it_found) {
     CHECK_ERROR(!c10l_device_begin(C10L_DEVICE_AUTO), C10L_ERROR_VALUE, "is not a device");
 }
 
-DEVICE_TEST(an_empty_guard_restores_nothing) {
+TWO_DEVICE_TEST(an_empty_guard_restores_nothing) {
     {
         C10L_SCOPED(c10l_tensor_device_begin(C10L_NONE));
         CHECK_OK(c10l_set_current_device(tested_type(), 1));
@@ -34,7 +34,7 @@ DEVICE_TEST(an_empty_guard_restores_nothing) {
     CHECK_EQ(current(), 0);
 }
 
-DEVICE_TEST(a_guard_can_be_aimed_again) {
+TWO_DEVICE_TEST(a_guard_can_be_aimed_again) {
     CHECK_OK(c10l_set_current_device(tested_type(), 1));
     const c10l_guard guard = c10l_optional_device_begin(C10L_DEVICE_AUTO);
     for (int32_t i = 0; i < 5; i++) {
@@ -64,7 +64,7 @@ static void *look_from_a_new_thread(void *unused) {
     return unused;
 }
 
-DEVICE_TEST(a_stream_guard_sets_and_restores_both_for_its_thread) {
+TWO_DEVICE_TEST(a_stream_guard_sets_and_restores_both_for_its_thread) {
     const c10l_stream stream = side_stream(1);
     {
         C10L_SCOPED(c10l_stream_begin(stream));
@@ -86,7 +86,7 @@ static c10l_status note_device(void *seen, const c10l_op *op, c10l_keyset keys,
     return c10l_fail(C10L_ERROR_VALUE, "noted");
 }
 
-DEVICE_TEST(a_kernel_runs_with_the_device_of_its_tensors) {
+TWO_DEVICE_TEST(a_kernel_runs_with_the_device_of_its_tensors) {
     int32_t seen = -1;
     MADE(c10l_register_kernel(c10l_op_find("neg"), tested_type(), note_device, &seen, NULL));
     CHECK_ERROR(!c10l_neg(floats_on(1, REALS(1))), C10L_ERROR_VALUE, "noted");
@@ -94,7 +94,7 @@ DEVICE_TEST(a_kernel_runs_with_the_device_of_its_tensors) {
     CHECK_EQ(current(), 0);
 }
 
-DEVICE_TEST(devices_do_not_mix_but_for_a_0d_cpu_tensor) {
+TWO_DEVICE_TEST(devices_do_not_mix_but_for_a_0d_cpu_tensor) {
     c10l_tensor *x = floats_on(0, REALS(1, 2));
     c10l_tensor *host = vector_of(C10L_FLOAT32, REALS(3, 4));
     c10l_tensor *three = MADE(c10l_select(host, 0, 0));

@@ -12,7 +12,7 @@ DEVICE_TEST(the_pool_goes_round_for_each_priority) {
     }
     CHECK_EQ(side_stream(0), first);
     CHECK(c10l_stream_priority(first) == 0 && c10l_stream_priority(urgent) == -1);
-    CHECK_EQ(c10l_stream_device(side_stream(1)), device_at(1));
+    CHECK_EQ(c10l_stream_device(side_stream(other_index())), device_at(other_index()));
     CHECK_EQ(c10l_stream_from_handle(device_at(0), c10l_stream_handle(urgent)), urgent);
     CHECK_EQ(c10l_stream_from_handle(device_at(0), NULL), c10l_default_stream(device_at(0)));
 }
@@ -65,9 +65,9 @@ DEVICE_TEST(a_wait_orders_two_streams_and_its_absence_shows) {
     CHECK(read_after_write(NO_LINK) == 1);
 }
 
-DEVICE_TEST(a_stream_may_wait_for_one_on_another_device) {
+TWO_DEVICE_TEST(a_stream_may_wait_for_one_on_another_device) {
     const c10l_stream held = side_stream(0);
-    const c10l_stream waiting = side_stream(1);
+    const c10l_stream waiting = side_stream(other_index());
     c10l_tensor *flag = hold(held);
     CHECK_OK(c10l_stream_wait_stream(waiting, held));
     CHECK(!is_idle(waiting));
@@ -76,7 +76,7 @@ DEVICE_TEST(a_stream_may_wait_for_one_on_another_device) {
 }
 
 DEVICE_TEST(events_are_queried_awaited_and_timed) {
-    const c10l_stream stream = side_stream(1);
+    const c10l_stream stream = side_stream(other_index());
     c10l_event *start = MADE(c10l_event_new(true));
     c10l_event *end = MADE(c10l_event_new(true));
     c10l_event *untimed = MADE(c10l_event_new(false));
@@ -98,7 +98,9 @@ DEVICE_TEST(events_are_queried_awaited_and_timed) {
     let_go(flag);
     CHECK_OK(c10l_event_synchronize(end));
     CHECK(c10l_event_elapsed(start, end, &ms) == C10L_OK && ms >= 5);
-    CHECK_ERROR(c10l_event_record(end, side_stream(0)), C10L_ERROR_RUNTIME, "but the stream on");
+    if (other_index() != 0)
+        CHECK_ERROR(c10l_event_record(end, side_stream(0)), C10L_ERROR_RUNTIME,
+                    "but the stream on");
 }
 
 DEVICE_TEST(a_forked_child_is_refused_and_can_still_free) {

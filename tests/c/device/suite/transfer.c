@@ -1,18 +1,19 @@
 #include "device/suite/fixture.h"
 
 DEVICE_TEST(item_reads_every_dtype_and_waits_for_its_own_stream_only) {
-    c10l_tensor *flag = hold(side_stream(1));
+    c10l_tensor *flag = hold(side_stream(other_index()));
     for (c10l_dtype dtype = 0; dtype < C10L_DTYPE_COUNT; dtype++) {
         c10l_tensor *host = counting(dtype, INTS(3));
         c10l_scalar found = {0};
         c10l_scalar expected = {0};
-        CHECK_OK(c10l_item(MADE(c10l_select(moved_to(host, device_at(1)), 0, 2)), &found));
+        CHECK_OK(
+            c10l_item(MADE(c10l_select(moved_to(host, device_at(other_index())), 0, 2)), &found));
         CHECK_OK(c10l_item(MADE(c10l_select(host, 0, 2)), &expected));
         CHECK(found.kind == expected.kind && found.integer == expected.integer &&
               found.real == expected.real && found.imag == expected.imag);
     }
     bool is_done;
-    CHECK(c10l_device_query(device_at(1), &is_done) == C10L_OK && !is_done);
+    CHECK(c10l_device_query(device_at(other_index()), &is_done) == C10L_OK && !is_done);
     let_go(flag);
 }
 
@@ -23,7 +24,7 @@ static c10l_tensor *layout_of(c10l_tensor *whole, int which) {
 }
 
 DEVICE_TEST(any_layout_and_dtype_moves_between_any_two_places) {
-    const c10l_device places[] = {C10L_CPU, device_at(0), device_at(1)};
+    const c10l_device places[] = {C10L_CPU, device_at(0), device_at(other_index())};
     c10l_tensor *source = counting(C10L_INT32, INTS(6, 3000));
     for (int i = 0; i < 3 * 3 * 5 * 4 * 2; i++) {
         C10L_SCOPED(c10l_scope_begin());
@@ -91,8 +92,8 @@ DEVICE_TEST(misuse_of_memory_is_refused) {
 static c10l_tensor *round_trip(void *host) {
     C10L_SCOPED(c10l_scope_begin());
     c10l_tensor *x = c10l_defer(c10l_to_async(host, C10L_DTYPE_AUTO, device_at(0), false));
-    c10l_tensor *y =
-        c10l_defer(c10l_to_device(c10l_defer(c10l_fmod(x, x)), C10L_INT32, device_at(1), false));
+    c10l_tensor *y = c10l_defer(
+        c10l_to_device(c10l_defer(c10l_fmod(x, x)), C10L_INT32, device_at(other_index()), false));
     return c10l_to_device(y, C10L_DTYPE_AUTO, C10L_CPU, false);
 }
 

@@ -1,0 +1,129 @@
+"""The CUDA module on the host's runtime (tests/cuda/host), and on a machine with no GPU."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import c10lite
+from support import BUILD, ROOT, run_python
+
+HOST_MODULE = BUILD / "tests" / "cuda" / "libc10lite_cuda.so"
+ON_HOST = {"C10LITE_MODULE_PATH": str(HOST_MODULE.parent)}
+needs_toolkit = pytest.mark.skipif(not HOST_MODULE.exists(), reason="there is no CUDA toolkit")
+
+UNAVAILABLE = """
+    import sys, pytest, c10lite as torch
+    assert not torch.cuda.is_available() and torch.cuda.device_count() == 0
+    torch.cuda.empty_cache()
+    torch.cuda.manual_seed_all(0)
+    x = torch.ones(1)
+    for use in (x.cuda, x.pin_memory, torch.cuda.Stream, lambda: torch.rand(1, device="cuda")):
+        with pytest.raises(RuntimeError, match=sys.argv[1]):
+            use()
+    """
+PREAMBLE = f"""
+    import ctypes, os, pytest, c10lite as torch
+    assert torch.cuda.is_available()
+    host = ctypes.CDLL({str(HOST_MODULE)!r})
+    """
+
+
+def test_a_missing_module_is_named(tmp_path):
+    package = Path(c10lite.__file__).parent
+    shutil.copytree(package, tmp_path / "c10lite", ignore=shutil.ignore_patterns("*_cuda.so"))
+    message = "the module for 'cuda' devices is missing.* nvcc"
+    run_python(UNAVAILABLE, env={"PYTHONPATH": str(tmp_path)}, args=[message])
+
+
+@needs_toolkit
+def test_the_installed_module_is_the_real_one_and_says_why_it_has_no_device():
+    message = "no NVIDIA driver is installed|the driver finds no GPU"
+    run_python(UNAVAILABLE, env={"CUDA_VISIBLE_DEVICES": ""}, args=[message])
+
+
+@needs_toolkit
+@pytest.mark.parametrize(
+    ("machine", "message"),
+    [
+        ("no_driver", "no NVIDIA driver is installed"),
+        ("old_driver", r"the NVIDIA driver is for CUDA 11\.8, but this module needs"),
+        ("no_device", "the driver finds no GPU"),
+    ],
+)
+def test_a_missing_driver_or_device_is_named(machine, message):
+    run_python(UNAVAILABLE, env={**ON_HOST, "C10LITE_HOST_CUDA": machine}, args=[message])
+
+
+@needs_toolkit
+def test_only_the_devices_that_are_used_get_a_context():
+    code = """
+    with torch.cuda.device(0), torch.cuda.device(1):
+        assert host.host_cuda_contexts() == 0
+    x = torch.ones(2, device="cuda:1")
+    with torch.cuda.Stream(1) as stream:
+        stream.record_event().query()
+    assert (x + x).tolist() == [2, 2]
+    assert host.host_cuda_contexts() == 0b10
+
+    # Once another user of the thread has a context on its device, that device is restored.
+    torch.ones(1, device="cuda:0")
+    assert host.host_cuda_current_device() == 1
+    """
+    run_python(PREAMBLE + code, env=ON_HOST)
+
+
+@needs_toolkit
+def test_tolerated_failures_leave_no_error_behind():
+    code = """
+    flag = torch.zeros((), dtype=torch.int32).pin_memory()
+    torch.ops.cuda.hold(flag, "cuda")
+    assert not torch.cuda.current_stream().query()
+    assert host.host_cuda_last_error() == 0
+    flag.fill_(1)
+    with pytest.raises(torch.cuda.OutOfMemoryError):
+        torch.empty(1 << 40, device="cuda")
+    assert host.host_cuda_last_error() == 0
+    with pytest.raises(RuntimeError, match=r"launching a kernel: .*CUDA error 400"):
+        with torch.cuda.ExternalStream(torch.cuda.Stream(1).cuda_stream, 0):
+            torch.ones(1, device="cuda:0")
+    assert torch.ones(1, device="cuda").item() == 1
+    """
+    run_python(PREAMBLE + code, env=ON_HOST)
+
+
+@needs_toolkit
+@pytest.mark.parametrize("use", ["pass", "x = torch.ones(1, device='cuda')"])
+def test_a_forked_child_gets_a_clear_error(use):
+    code = f"""
+    {use}
+    if os.fork() == 0:
+        x = None
+        with pytest.raises(RuntimeError, match=r"forked .* 'spawn'"):
+            torch.ones(1, device="cuda")
+        os._exit(0)
+    assert os.wait()[1] == 0
+    """
+    run_python(PREAMBLE + code, env=ON_HOST)
+
+
+@needs_toolkit
+def test_an_op_with_no_kernel_warns_once():
+    code = """
+    x = torch.tensor([2.0, 1.0]).cuda()
+    assert [x.sort().values.tolist() for _ in range(2)] == [[1, 2]] * 2
+    """
+    assert run_python(PREAMBLE + code, env=ON_HOST).stderr.count("aten::sort falls back") == 1
+
+
+@needs_toolkit
+def test_the_device_tests_and_a_training_run_pass(monkeypatch):
+    settings = {**ON_HOST, "C10LITE_TEST_DEVICE": "cuda", "C10LITE_FALLBACK": "allow"}
+    for name, value in settings.items():
+        monkeypatch.setenv(name, value)
+    files = [Path(__file__).with_name(f"test_{name}.py") for name in ("interface", "training")]
+    command = [sys.executable, "-m", "pytest", "-q", *files]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
