@@ -70,8 +70,8 @@ ulp: $(BUILD)/build.ninja
 	$(BUILD)/bench/ulp $(ULP)
 
 # Builds of the C tests alone, with warnings as errors.
-SETUP_asan := -Db_sanitize=address,undefined -Doptimization=1 -Ddebug=true -Db_lundef=false
-SETUP_tsan := -Db_sanitize=thread -Doptimization=1 -Ddebug=true -Db_lundef=false
+SETUP_asan := -Db_sanitize=address,undefined -Doptimization=1 -Dc_args=-g1 -Db_lundef=false
+SETUP_tsan := -Db_sanitize=thread -Doptimization=1 -Dc_args=-g1 -Db_lundef=false
 SETUP_arm := --cross-file tests/aarch64.ini
 
 build/%/build.ninja: | $(VENV)/dev.stamp

@@ -14,7 +14,7 @@
 #define C10L_VEC_PORTABLE
 #endif
 
-#ifdef C10L_VEC_PORTABLE
+#if defined(C10L_VEC_PORTABLE) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define VEC_INLINE static inline
 #define VEC_UNROLL
 #else

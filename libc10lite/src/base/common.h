@@ -3,7 +3,12 @@
 
 #include <c10lite/api.h>
 
+/* Under a sanitizer, forced inlining makes the kernels several times slower to compile. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define C10I_INLINE static inline
+#else
 #define C10I_INLINE static inline __attribute__((always_inline))
+#endif
 #define C10I_COLD __attribute__((cold, noinline))
 #define C10I_COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
