@@ -4,8 +4,11 @@ cuda_c_sources = files(
   'runtime.c',
 )
 cuda_kernel_sources = files(
+  'class_loss.cu',
   'copy.cu',
   'hold.cu',
+  'layer_norm.cu',
+  'optimizer.cu',
 )
 
 cuda_includes = include_directories('.')
