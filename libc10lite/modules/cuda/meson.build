@@ -4,11 +4,9 @@ cuda_c_sources = files(
   'runtime.c',
 )
 cuda_kernel_sources = files(
-  'class_loss.cu',
   'copy.cu',
   'hold.cu',
-  'layer_norm.cu',
-  'optimizer.cu',
+  'training.cu',
 )
 
 cuda_includes = include_directories('.')

@@ -22,8 +22,10 @@ static c10l_status register_fallback(void) {
  * there. */
 c10l_status c10l_library_init(void) {
     c10l_status (*const steps[])(void) = {
-        register_fallback,  cuda_register_class_loss, cuda_register_copy,
-        cuda_register_hold, cuda_register_layer_norm, cuda_register_optimizer,
+        register_fallback,
+        cuda_register_copy,
+        cuda_register_hold,
+        cuda_register_training,
     };
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         if (steps[i]() != C10L_OK)

@@ -1,5 +1,7 @@
 /* The losses of a class index. Each has a line of the input, along the classes. A line whose index
  * is bad is reported, and then treated as ignored. */
+#pragma once
+
 #include "strips.cuh"
 #include "teams.cuh"
 
@@ -7,6 +9,7 @@
 #include <math.h>
 
 namespace {
+namespace class_loss {
 
 constexpr int THREADS = 256;
 constexpr int64_t IGNORED = -1;
@@ -357,12 +360,5 @@ c10l_status backward(const c10l_plan *plan, const c10l_native_cross_entropy_back
     });
 }
 
+} // namespace class_loss
 } // namespace
-
-c10l_status cuda_register_class_loss(void) {
-    return register_kernels({
-        {"native_cross_entropy", untyped<cross_entropy>},
-        {"native_cross_entropy_backward", untyped<backward>},
-        {"native_nll_loss", untyped<nll_loss>},
-    });
-}

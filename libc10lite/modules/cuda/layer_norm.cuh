@@ -1,9 +1,12 @@
 /* layer_norm and rms_norm, and their gradients. As on the CPU, the mean is a center near it and a
  * shift from that, so a mean that is large against the spread costs no accuracy. */
+#pragma once
+
 #include "strips.cuh"
 #include "teams.cuh"
 
 namespace {
+namespace row_norm {
 
 /* Rows of several parts take two launches: one to measure the parts, and one to apply the sums. */
 enum class Stage { BOTH, MEASURE, APPLY };
@@ -412,12 +415,5 @@ c10l_status backward(const c10l_plan *plan, const c10l_native_layer_norm_backwar
     });
 }
 
+} // namespace row_norm
 } // namespace
-
-c10l_status cuda_register_layer_norm(void) {
-    return register_kernels({
-        {"native_layer_norm", untyped<layer_norm>},
-        {"native_layer_norm_backward", untyped<backward>},
-        {"native_rms_norm", untyped<rms_norm>},
-    });
-}

@@ -1,9 +1,12 @@
 /* The optimizers' steps. They round exactly where the CPU's do, and so give the same bits. */
+#pragma once
+
 #include "strips.cuh"
 
 #include <math.h>
 
 namespace {
+namespace optimizer {
 
 constexpr int THREADS = 256;
 constexpr int MOST_DIMS = 8;
@@ -233,8 +236,5 @@ c10l_status adam_step(const c10l_plan *plan, const c10l_adam_step_args *args) {
     return step(plan, args->grad, rule);
 }
 
+} // namespace optimizer
 } // namespace
-
-c10l_status cuda_register_optimizer(void) {
-    return register_kernels({{"adam_step_", untyped<adam_step>}, {"sgd_step_", untyped<sgd_step>}});
-}
