@@ -90,10 +90,15 @@ c10l_status with_choices(const c10l_plan *plan, const char *op, const Args *args
     const Owned targets(c10l_plan_contiguous(args->target, target_dtype));
     const Owned weight(as_columns(plan, args->weight));
     CUDA_TRY(status_of({input, targets, weight}));
-    Choices choices = {lines_of(input),     plan->dtype,
-                       c10l_numel(targets), c10l_size(input, class_dim_of(input)),
-                       data_of(targets),    target_dtype == C10L_UINT8,
-                       args->ignore_index,  columns_of(weight)};
+    Choices choices = {lines_of(input),
+                       plan->dtype,
+                       c10l_numel(targets),
+                       c10l_size(input, class_dim_of(input)),
+                       data_of(targets),
+                       target_dtype == C10L_UINT8,
+                       args->ignore_index,
+                       columns_of(weight),
+                       {}};
     CUDA_TRY(make_index_check(plan, op, &choices.check));
     return body(choices);
 }
@@ -221,7 +226,7 @@ __global__ void join_parts(const Forward job) {
     const int lane = static_cast<int>(threadIdx.x % WARP);
     for (int64_t line = first_task() / WARP; line < job.teams.rows; line += task_stride() / WARP) {
         const Measures *of_parts = job.of_parts + line * parts;
-        Measures total = {-FLT_MAX};
+        Measures total = {-FLT_MAX, {}};
 #pragma unroll 1
         for (int i = lane; i < parts; i += WARP)
             total.largest = fmaxf(total.largest, of_parts[i].largest);

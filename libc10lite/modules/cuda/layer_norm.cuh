@@ -287,7 +287,8 @@ Bands bands_for(const Teams &teams, int strip) {
     const int64_t fewest = TILE_THREADS / lanes * FEWEST_ROWS_OF_A_THREAD;
     const int64_t even = ceil_div(teams.rows, ceil_div(ENOUGH_BLOCKS, tiles));
     const int64_t rows = even > fewest ? even : fewest;
-    return {lanes, tiles, teams.rows > rows ? ceil_div(teams.rows, rows) : 1, rows};
+    return {lanes, tiles,   teams.rows > rows ? ceil_div(teams.rows, rows) : 1,
+            rows,  nullptr, nullptr};
 }
 
 /* Adds up the strips of the threads that have the same lane, and stores `length` of the sums. */
@@ -320,7 +321,7 @@ template <typename T> __global__ void sum_bands(const Backward job, const Bands 
     for (int64_t tile = blockIdx.x; tile < bands.tiles; tile += gridDim.x) {
         const int64_t left = teams.length - tile * width;
         Part part = {begin + threadIdx.x / bands.lanes, 0, tile * width,
-                     left < width ? static_cast<int>(left) : width};
+                     left < width ? static_cast<int>(left) : width, true};
         Strip<T> for_weight = {};
         Strip<T> for_bias = {};
 #pragma unroll 1

@@ -96,7 +96,7 @@ bool lay_out(Operands *operands, const c10l_tensor *const *tensors, int count) {
             order[at] = order[at - 1];
         order[at] = d;
     }
-    *operands = {{}, c10l_numel(param), 0, {1}};
+    *operands = {{}, c10l_numel(param), 0, {1}, {}};
     for (int k = 0; k < count; k++)
         operands->data[k] = data_of(tensors[k]);
     for (int i = 0; i < ordered; i++) {
