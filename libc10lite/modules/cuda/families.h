@@ -19,6 +19,7 @@ c10l_status cuda_keep(c10l_registration *registration);
 
 c10l_status cuda_register_copy(void);
 c10l_status cuda_register_hold(void);
+c10l_status cuda_register_training(void);
 
 #ifdef __cplusplus
 }

@@ -6,6 +6,7 @@ cuda_c_sources = files(
 cuda_kernel_sources = files(
   'copy.cu',
   'hold.cu',
+  'training.cu',
 )
 
 cuda_includes = include_directories('.')

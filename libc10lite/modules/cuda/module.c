@@ -25,6 +25,7 @@ c10l_status c10l_library_init(void) {
         register_fallback,
         cuda_register_copy,
         cuda_register_hold,
+        cuda_register_training,
     };
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         if (steps[i]() != C10L_OK)
