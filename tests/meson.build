@@ -78,7 +78,10 @@ c_tests = [
 
 # These run on a CUDA device; see cuda/meson.build.
 cuda_tests = [
+  'cuda/attention',
   'cuda/copy',
+  'cuda/cublas',
+  'cuda/matmul',
 ]
 
 c_test_sources = files('c/cuda/check.c', 'c/device/suite/fixture.c', 'c/support/faults.c', 'c/support/runner.c', 'c/support/tensors.c')

@@ -38,23 +38,26 @@ host_cuda_module = shared_module(
   link_whole: host_cuda_runtime,
   kwargs: host_cuda_settings,
 )
-modules += host_cuda_module
+host_cublas = shared_module('host_cublas', 'host/cublas.cpp', kwargs: host_cuda_settings)
+modules += [host_cuda_module, host_cublas]
 
 on_host_cuda = c_test_settings + {
   'C10LITE_MODULE_PATH': meson.current_build_dir(),
   'C10LITE_TEST_DEVICE': 'cuda',
   'C10LITE_FALLBACK': 'allow',
+  'C10LITE_CUBLAS': host_cublas.full_path(),  # NVIDIA's, if it were found, could not use this runtime
 }
-test('back end', c_test_program, args: 'device/suite', env: on_host_cuda, depends: host_cuda_module, suite: 'cuda', timeout: 600)
+test('back end', c_test_program, args: 'device/suite', env: on_host_cuda, depends: [host_cuda_module, host_cublas], suite: 'cuda', timeout: 600)
 
-# Without the cache, ASan sees a kernel that overruns a tensor.
-foreach order : ['forward', 'reverse']
+# Without the cache, ASan sees a kernel that overruns a tensor. Products go to cuBLAS in one order,
+# and to our own kernel in the other. Those of integers go to ours in both.
+foreach order, cublas : {'forward': host_cublas.full_path(), 'reverse': 'off'}
   test(
     'kernels, warps in @0@ order'.format(order),
     c_test_program,
     args: 'c/cuda/',
-    env: on_host_cuda + {'C10LITE_HOST_ORDER': order, 'C10LITE_NO_MEMORY_CACHING': '1'},
-    depends: host_cuda_module,
+    env: on_host_cuda + {'C10LITE_HOST_ORDER': order, 'C10LITE_NO_MEMORY_CACHING': '1', 'C10LITE_CUBLAS': cublas},
+    depends: [host_cuda_module, host_cublas],
     suite: 'cuda',
     timeout: 900,
   )

@@ -17,8 +17,10 @@ c10l_status cuda_register_kernels(const cuda_kernel_entry *entries, size_t count
 /* Keeps a registration for good, or passes on its failure. */
 c10l_status cuda_keep(c10l_registration *registration);
 
+c10l_status cuda_register_attention(void);
 c10l_status cuda_register_copy(void);
 c10l_status cuda_register_hold(void);
+c10l_status cuda_register_matmul(void);
 
 #ifdef __cplusplus
 }

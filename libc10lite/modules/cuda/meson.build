@@ -1,10 +1,15 @@
 cuda_c_sources = files(
+  'attention.c',
   'backend.c',
+  'cublas.c',
+  'cublas_library.c',
+  'matmul.c',
   'module.c',
   'runtime.c',
 )
 cuda_kernel_sources = files(
   'copy.cu',
+  'gemm.cu',
   'hold.cu',
 )
 

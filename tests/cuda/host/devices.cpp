@@ -89,6 +89,10 @@ extern "C" __attribute__((visibility("default"))) int host_cuda_current_device()
     return current_device;
 }
 
+int host_cuda_place_of(const void *address, size_t bytes) {
+    return host::place_of(address, bytes);
+}
+
 cudaError_t cudaGetLastError() {
     const cudaError_t error = last_error;
     last_error = cudaSuccess;
@@ -149,9 +153,10 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
     if (device < 0 || device >= host::DEVICE_COUNT)
         return host::result(cudaErrorInvalidDevice);
-    if (attribute != cudaDevAttrMultiProcessorCount)
+    if (attribute != cudaDevAttrMultiProcessorCount &&
+        attribute != cudaDevAttrComputeCapabilityMajor)
         return host::result(cudaErrorInvalidValue);
-    *value = 1;
+    *value = attribute == cudaDevAttrMultiProcessorCount ? 1 : 8;
     return cudaSuccess;
 }
 

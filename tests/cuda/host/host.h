@@ -28,3 +28,12 @@ cudaError_t enqueue(cudaStream_t stream, std::function<cudaError_t()> work);
 cudaError_t run_grid(dim3 grid, dim3 block, const std::function<void()> &thread);
 
 } // namespace host
+
+/* What the host's cuBLAS looks up. */
+#pragma GCC visibility push(default)
+extern "C" {
+int host_cuda_current_device();
+int host_cuda_place_of(const void *address, size_t bytes);
+cudaError_t host_cuda_enqueue(cudaStream_t stream, const std::function<cudaError_t()> *work);
+}
+#pragma GCC visibility pop

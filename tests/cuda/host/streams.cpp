@@ -122,6 +122,10 @@ cudaError_t host::enqueue(cudaStream_t handle, std::function<cudaError_t()> work
     return push(stream && stream->device == use_device() ? stream : nullptr, std::move(work));
 }
 
+cudaError_t host_cuda_enqueue(cudaStream_t stream, const std::function<cudaError_t()> *work) {
+    return host::enqueue(stream, *work);
+}
+
 cudaError_t host::launch(const cudaLaunchConfig_t &config, std::function<void()> thread,
                          const std::vector<uintptr_t> &pointers, size_t argument_bytes) {
     if (!is_valid_size(config.gridDim, config.blockDim))
