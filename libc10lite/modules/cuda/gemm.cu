@@ -3,6 +3,9 @@
 #include "gemm.h"
 #include "numbers.cuh"
 
+#include <string.h>
+#include <type_traits>
+
 constexpr int TILE = 64;
 constexpr int PATCH = 4;
 constexpr int STEP = 16; /* of the depth, between barriers */
@@ -20,6 +23,8 @@ struct Tasks {
     int64_t part_depth;
 };
 
+template <typename Sum> using Bits = std::conditional_t<sizeof(Sum) == 4, uint32_t, uint64_t>;
+
 template <typename Sum> struct alignas(16) Strip {
     Sum items[PATCH];
 };
@@ -29,16 +34,35 @@ template <typename Sum> using Panel = Strip<Sum>[STEP][PATCHES_ACROSS + 1];
 
 } // namespace
 
-static __device__ void load(float &value, const char *data, c10l_dtype dtype, int64_t at) {
-    value = load_float(data, dtype, at);
+/* Loading is kept apart from decoding, since a thread waits for a load only where it uses it. */
+static __device__ void load(uint32_t &bits, const char *data, c10l_dtype dtype, int64_t at) {
+    bits = dtype == C10L_FLOAT32 ? reinterpret_cast<const uint32_t *>(data)[at]
+                                 : reinterpret_cast<const uint16_t *>(data)[at];
 }
 
-static __device__ void load(uint64_t &value, const char *data, c10l_dtype dtype, int64_t at) {
-    if (dtype == C10L_INT64 || dtype == C10L_INT32)
-        value = static_cast<uint64_t>(load_index(data, dtype, at));
-    else /* The sign does not reach the bits that are stored. */
-        value = dtype == C10L_INT16 ? reinterpret_cast<const uint16_t *>(data)[at]
-                                    : reinterpret_cast<const uint8_t *>(data)[at];
+/* An integer's sign would not reach the bits that are stored. */
+static __device__ void load(uint64_t &bits, const char *data, c10l_dtype dtype, int64_t at) {
+    if (dtype == C10L_INT64)
+        bits = reinterpret_cast<const uint64_t *>(data)[at];
+    else if (dtype == C10L_INT32)
+        bits = reinterpret_cast<const uint32_t *>(data)[at];
+    else if (dtype == C10L_INT16)
+        bits = reinterpret_cast<const uint16_t *>(data)[at];
+    else
+        bits = reinterpret_cast<const uint8_t *>(data)[at];
+}
+
+static __device__ float decode(uint32_t bits, c10l_dtype dtype) {
+    if (dtype == C10L_FLOAT16)
+        return widen(__half(__half_raw{static_cast<unsigned short>(bits)}));
+    bits <<= dtype == C10L_BFLOAT16 ? 16 : 0;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static __device__ uint64_t decode(uint64_t bits, c10l_dtype) {
+    return bits;
 }
 
 static __device__ void store(char *data, c10l_dtype dtype, int64_t at, float value) {
@@ -77,10 +101,10 @@ static __device__ void finish(const cuda_gemm &gemm, int64_t matrix, int64_t row
                               Sum sum) {
     sum = scaled(sum, gemm.alpha);
     if (gemm.bias.data) {
-        Sum bias;
+        Bits<Sum> bias;
         load(bias, gemm.bias.data, gemm.dtype,
              row * gemm.bias.row_stride + column * gemm.bias.column_stride);
-        sum += scaled(bias, gemm.beta);
+        sum += scaled(decode(bias, gemm.dtype), gemm.beta);
     }
     store(gemm.result.data, gemm.dtype,
           matrix * gemm.result.batch_stride + row * gemm.columns + column, sum);
@@ -117,11 +141,12 @@ template <typename Sum> class Reader {
         at_ += advance_;
     }
 
-    __device__ void deliver(Panel<Sum> &panel) const {
+    __device__ void deliver(Panel<Sum> &panel, c10l_dtype dtype) const {
 #pragma unroll
         for (int i = 0; i < LOADS; i++) {
             const auto line = static_cast<unsigned>(line_ + i * line_gap_);
-            panel[level_ + i * level_gap_][line / PATCH].items[line % PATCH] = held_[i];
+            panel[level_ + i * level_gap_][line / PATCH].items[line % PATCH] =
+                decode(held_[i], dtype);
         }
     }
 
@@ -131,7 +156,7 @@ template <typename Sum> class Reader {
     int64_t advance_;
     int line_, level_, line_gap_, level_gap_;
     int64_t at_, gap_;
-    Sum held_[LOADS];
+    Bits<Sum> held_[LOADS];
 };
 
 } // namespace
@@ -152,8 +177,8 @@ static __device__ void sum_patch(const cuda_gemm &gemm, int64_t matrix, int64_t 
     a_reader.fetch(gemm.dtype, depth);
     b_reader.fetch(gemm.dtype, depth);
     for (; depth > 0; depth -= STEP) {
-        a_reader.deliver(a_panel);
-        b_reader.deliver(b_panel);
+        a_reader.deliver(a_panel, gemm.dtype);
+        b_reader.deliver(b_panel, gemm.dtype);
         __syncthreads();
         /* The next panels are on their way while these are multiplied. */
         a_reader.fetch(gemm.dtype, depth - STEP);
