@@ -78,9 +78,12 @@ c_tests = [
 
 # These run on a CUDA device; see cuda/meson.build.
 cuda_tests = [
+  'cuda/attention',
   'cuda/class_loss',
   'cuda/copy',
+  'cuda/cublas',
   'cuda/layer_norm',
+  'cuda/matmul',
   'cuda/optimizer',
 ]
 
