@@ -19,6 +19,10 @@ c10l_status cuda_keep(c10l_registration *registration);
 
 c10l_status cuda_register_copy(void);
 c10l_status cuda_register_hold(void);
+c10l_status cuda_register_index(void);
+c10l_status cuda_register_index_add(void);
+c10l_status cuda_register_join(void);
+c10l_status cuda_register_positional(void);
 
 #ifdef __cplusplus
 }

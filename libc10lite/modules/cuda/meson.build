@@ -6,6 +6,10 @@ cuda_c_sources = files(
 cuda_kernel_sources = files(
   'copy.cu',
   'hold.cu',
+  'index.cu',
+  'index_add.cu',
+  'join.cu',
+  'positional.cu',
 )
 
 cuda_includes = include_directories('.')

@@ -155,6 +155,15 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpy
     });
 }
 
+cudaError_t cudaMemsetAsync(void *to, int value, size_t bytes, cudaStream_t stream) {
+    if (host::place_of(to, bytes) != host::use_device())
+        return host::result(cudaErrorInvalidValue);
+    return host::enqueue(stream, [=] {
+        memset(to, value, bytes);
+        return cudaSuccess;
+    });
+}
+
 /* Blocking streams, which order themselves against the default one, are not modelled. */
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int) {
     if (flags != cudaStreamNonBlocking)
