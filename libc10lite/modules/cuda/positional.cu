@@ -1,6 +1,5 @@
 /* Ops in which an element's position decides what it holds: flip, tril, triu and arange. */
 #include "moves.cuh"
-#include "numbers.cuh"
 
 using namespace moves;
 
@@ -94,7 +93,7 @@ __global__ void count_integers(void *to, int64_t size, int64_t count, uint64_t s
     }
 }
 
-/* It rounds where the CPU's kernel does. */
+/* It rounds where the CPU's kernel does. For a half type it writes float32, still to be cast. */
 __global__ void count_reals(void *to, c10l_dtype dtype, int64_t count, double start, double step) {
     for (int64_t i = first_task(); i < count; i += task_stride()) {
         if (dtype == C10L_FLOAT64)
@@ -103,9 +102,8 @@ __global__ void count_reals(void *to, c10l_dtype dtype, int64_t count, double st
             static_cast<float *>(to)[i] =
                 static_cast<float>(fma(step, static_cast<double>(i), start));
         else
-            store_float(
-                to, dtype, i,
-                fmaf(static_cast<float>(step), static_cast<float>(i), static_cast<float>(start)));
+            static_cast<float *>(to)[i] =
+                fmaf(static_cast<float>(step), static_cast<float>(i), static_cast<float>(start));
     }
 }
 
@@ -121,7 +119,13 @@ c10l_status arange(const c10l_plan *plan, const c10l_arange_args *args) {
     double start, step;
     c10l_element_store(&start, C10L_FLOAT64, &args->start);
     c10l_element_store(&step, C10L_FLOAT64, &args->step);
-    return launch(plan, count_reals, blocks, THREADS, data_of(result), dtype, count, start, step);
+    if (dtype == C10L_FLOAT32 || dtype == C10L_FLOAT64)
+        return launch(plan, count_reals, blocks, THREADS, data_of(result), dtype, count, start,
+                      step);
+    const Owned wide(c10l_plan_scratch(plan, &count, 1, C10L_FLOAT32));
+    CUDA_TRY(wide.status());
+    CUDA_TRY(launch(plan, count_reals, blocks, THREADS, data_of(wide), dtype, count, start, step));
+    return c10l_plan_copy(plan->outputs[0], wide);
 }
 
 } // namespace
