@@ -65,7 +65,7 @@ struct Walk {
     int ndim = 1;
     bool is_too_deep = false; /* then the rest is of no use */
 
-    Walk(int64_t size, Offsets strides) : dims{{strides}}, count(size) {
+    Walk(int64_t size, Offsets strides) : dims{{strides, 0, 0, 0}}, count(size) {
         dims[0].resize(size);
     }
 
