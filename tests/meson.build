@@ -82,9 +82,13 @@ cuda_tests = [
   'cuda/class_loss',
   'cuda/copy',
   'cuda/cublas',
+  'cuda/index',
+  'cuda/index_add',
+  'cuda/join',
   'cuda/layer_norm',
   'cuda/matmul',
   'cuda/optimizer',
+  'cuda/positional',
 ]
 
 c_test_sources = files('c/cuda/check.c', 'c/device/suite/fixture.c', 'c/support/faults.c', 'c/support/runner.c', 'c/support/tensors.c')

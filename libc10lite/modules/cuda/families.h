@@ -20,7 +20,11 @@ c10l_status cuda_keep(c10l_registration *registration);
 c10l_status cuda_register_attention(void);
 c10l_status cuda_register_copy(void);
 c10l_status cuda_register_hold(void);
+c10l_status cuda_register_index(void);
+c10l_status cuda_register_index_add(void);
+c10l_status cuda_register_join(void);
 c10l_status cuda_register_matmul(void);
+c10l_status cuda_register_positional(void);
 c10l_status cuda_register_training(void);
 
 #ifdef __cplusplus

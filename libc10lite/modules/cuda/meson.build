@@ -11,6 +11,10 @@ cuda_kernel_sources = files(
   'copy.cu',
   'gemm.cu',
   'hold.cu',
+  'index.cu',
+  'index_add.cu',
+  'join.cu',
+  'positional.cu',
   'training.cu',
 )
 
