@@ -35,7 +35,7 @@ interface_headers = files(
   'tensor.h',
   'value.h',
 )
-public_headers = interface_headers + files('c10lite.h', 'convert.h', 'plan.h', 'vec.h')
+public_headers = interface_headers + files('c10lite.h', 'convert.h', 'formulas.h', 'plan.h', 'vec.h')
 vec_headers = files(
   'vec/avx2.h',
   'vec/avx512.h',

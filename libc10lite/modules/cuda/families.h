@@ -18,6 +18,7 @@ c10l_status cuda_register_kernels(const cuda_kernel_entry *entries, size_t count
 c10l_status cuda_keep(c10l_registration *registration);
 
 c10l_status cuda_register_copy(void);
+c10l_status cuda_register_elementwise(void);
 c10l_status cuda_register_hold(void);
 
 #ifdef __cplusplus

@@ -5,6 +5,7 @@ cuda_c_sources = files(
 )
 cuda_kernel_sources = files(
   'copy.cu',
+  'elementwise.cu',
   'hold.cu',
 )
 

@@ -24,6 +24,7 @@ c10l_status c10l_library_init(void) {
     c10l_status (*const steps[])(void) = {
         register_fallback,
         cuda_register_copy,
+        cuda_register_elementwise,
         cuda_register_hold,
     };
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {

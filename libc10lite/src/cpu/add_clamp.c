@@ -2,6 +2,8 @@
  * broadcasting, conversions, tails and threads, so only the formula is left. */
 #include "cpu/elementwise.h"
 
+#include <c10lite/formulas.h>
+
 /* The terms of the formula: two inputs, then three constants. */
 enum { SELF, OTHER, ALPHA, MIN, MAX };
 
@@ -15,9 +17,8 @@ static inline double add_clamp_f64(const double *x) {
     return c10i_minimum_f64(c10i_maximum_f64(sum, x[MIN]), x[MAX]);
 }
 
-/* The sum is taken in 64 bits, so that of narrower integers is clamped before it can wrap. */
 static inline int64_t add_clamp_int(const int64_t *x) {
-    return c10i_min(c10i_max(x[SELF] + x[ALPHA] * x[OTHER], x[MIN]), x[MAX]);
+    return c10l_int_add_clamp(x[SELF], x[OTHER], x[ALPHA], x[MIN], x[MAX]);
 }
 
 C10I_DEFINE_FLOAT_LOOPS(add_clamp, 2, 3)

@@ -3,7 +3,7 @@
 #include "cpu/elementwise.h"
 #include "ops/copy.h"
 
-#include <c10lite/convert.h>
+#include <c10lite/formulas.h>
 #include <math.h>
 
 enum { ROUNDED_COST = 16 };
@@ -20,32 +20,20 @@ C10I_DEFINE_FLOAT_LOOPS(div, 2, 0)
 static const c10i_loops div_loops = {C10I_FLOAT_LOOPS(div), .for_complex = &c10i_complex_div,
                                      .cost = 2, .exact_scalars = true};
 
-/* The processor traps on the smallest integer over -1, and on 0. A 0 has been refused by now, but
- * another thread may have written one since. */
-static inline bool may_trap(int64_t divisor) {
-    return divisor == 0 || divisor == -1;
-}
-
 static inline int64_t trunc_divide_int(const int64_t *x) {
-    return may_trap(x[1]) ? -x[0] : x[0] / x[1];
+    return c10l_int_trunc_divide(x[0], x[1]);
 }
 
 static inline int64_t fmod_int(const int64_t *x) {
-    return may_trap(x[1]) ? 0 : x[0] % x[1];
-}
-
-/* Whether rounding toward zero, which left `rest`, rounded up. */
-static inline bool rounded_up(double rest, double divisor) {
-    return rest != 0 && (rest < 0) != (divisor < 0);
+    return c10l_int_fmod(x[0], x[1]);
 }
 
 static inline int64_t floor_divide_int(const int64_t *x) {
-    return trunc_divide_int(x) - rounded_up((double)fmod_int(x), (double)x[1]);
+    return c10l_int_floor_divide(x[0], x[1]);
 }
 
 static inline int64_t remainder_int(const int64_t *x) {
-    const int64_t rest = fmod_int(x);
-    return rounded_up((double)rest, (double)x[1]) ? rest + x[1] : rest;
+    return c10l_int_remainder(x[0], x[1]);
 }
 
 /* fmod for values that fit float32, many times quicker. While the quotient is small, double
@@ -64,18 +52,11 @@ static inline double fmod_real(const double *x, double rest) {
 }
 
 static inline double remainder_real(const double *x, double rest) {
-    return rounded_up(rest, x[1]) ? rest + x[1] : rest;
+    return c10l_real_remainder(x[1], rest);
 }
 
-/* floor(a / b) would be one too high where the division rounds up to an integer, as in 1 / 0.1. */
 static inline double floor_divide_real(const double *x, double rest) {
-    if (x[1] == 0)
-        return x[0] / x[1];
-    const double nearly_whole = (x[0] - rest) / x[1] - rounded_up(rest, x[1]);
-    if (nearly_whole == 0)
-        return copysign(0, x[0] / x[1]);
-    const double below = floor(nearly_whole);
-    return nearly_whole - below > 0.5 ? below + 1 : below;
+    return c10l_real_floor_divide(x[0], x[1], rest);
 }
 
 #define DEFINE_ROUNDED_LOOPS(name)                                                                 \

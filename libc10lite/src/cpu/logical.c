@@ -1,6 +1,7 @@
 /* Ops on truth values and bits, and isclose. */
 #include "cpu/elementwise.h"
 
+#include <c10lite/formulas.h>
 #include <math.h>
 
 #define DEFINE_LOGICAL(name, formula, input_count)                                                 \
@@ -16,13 +17,12 @@ DEFINE_LOGICAL(logical_or, x[0] | x[1], 2)
 DEFINE_LOGICAL(logical_xor, x[0] ^ x[1], 2)
 DEFINE_LOGICAL(logical_not, !x[0], 1)
 
-/* Narrower integers are shifted in 64 bits too, and then wrap. */
 static inline int64_t left_shift_int(const int64_t *x) {
-    return (uint64_t)x[1] < 64 ? (int64_t)((uint64_t)x[0] << x[1]) : 0;
+    return c10l_int_left_shift(x[0], x[1]);
 }
 
 static inline int64_t right_shift_int(const int64_t *x) {
-    return x[0] >> ((uint64_t)x[1] < 64 ? x[1] : 63);
+    return c10l_int_right_shift(x[0], x[1]);
 }
 
 C10I_DEFINE_INT_LOOPS(left_shift, 2, 0)

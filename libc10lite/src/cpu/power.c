@@ -7,6 +7,7 @@
 #include "tensor/scalar.h"
 #include "tensor/tensor.h"
 
+#include <c10lite/formulas.h>
 #include <math.h>
 
 /* Applies a formula without branches to each lane, in a loop for the compiler to vectorize. */
@@ -94,16 +95,8 @@ static inline double pow_f64(const double *x) {
     return pow(x[0], x[1]);
 }
 
-/* With a negative exponent, only 1 and -1 leave more than a fraction. */
 static inline int64_t pow_int(const int64_t *x) {
-    if (x[1] < 0 && x[0] != 1 && x[0] != -1)
-        return 0;
-    int64_t result = 1;
-    for (int64_t base = x[0], rest = x[1] < 0 ? x[1] & 1 : x[1]; rest > 0; rest /= 2) {
-        result *= rest & 1 ? base : 1;
-        base *= base;
-    }
-    return result;
+    return c10l_int_pow(x[0], x[1]);
 }
 
 C10I_DEFINE_FLOAT_LOOPS(pow, 2, 0)
