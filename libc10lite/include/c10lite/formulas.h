@@ -6,7 +6,8 @@
 #include <c10lite/convert.h>
 #include <math.h>
 
-/* These go through unsigned numbers, since not every compiler can be told to let signed ones wrap. */
+/* These go through unsigned numbers, since not every compiler can be told to let signed ones wrap.
+ */
 C10L_FORMULA int64_t c10l_int_add(int64_t a, int64_t b) {
     return (int64_t)((uint64_t)a + (uint64_t)b);
 }

@@ -16,7 +16,8 @@ struct Ends {
 
     Ends(const c10l_iter &piece, int lanes)
         : to(piece.data[0]), from(piece.data[1]), to_dtype(piece.dtypes[0]),
-          from_dtype(piece.dtypes[1]), to_bytes(static_cast<int>(c10l_dtype_size(to_dtype)) * lanes),
+          from_dtype(piece.dtypes[1]),
+          to_bytes(static_cast<int>(c10l_dtype_size(to_dtype)) * lanes),
           from_bytes(static_cast<int>(c10l_dtype_size(from_dtype)) * lanes) {
     }
 

@@ -179,9 +179,9 @@ static c10l_status bitwise_not(const c10l_plan *plan, const void *) {
 
 static c10l_status isclose(const c10l_plan *plan, const c10l_isclose_args *args) {
     if (!is_integral(plan->iter.dtypes[1]))
-        return map(plan, Binary::IS_CLOSE,
-                   {{real_scalar(args->rtol), real_scalar(args->atol),
-                     integer_scalar(args->equal_nan)}});
+        return map(
+            plan, Binary::IS_CLOSE,
+            {{real_scalar(args->rtol), real_scalar(args->atol), integer_scalar(args->equal_nan)}});
     const c10l_scalar rtol = integer_scalar(static_cast<int64_t>(double_to_bits(args->rtol)));
     const c10l_scalar atol = integer_scalar(static_cast<int64_t>(double_to_bits(args->atol)));
     return map(plan, Integer::IS_CLOSE, {{rtol, atol}, false, C10L_INT64});
@@ -253,7 +253,8 @@ c10l_status cuda_register_elementwise(void) {
         {"isnan", predicate<Unary::IS_NAN, false>},
         {"le", either<Binary::LE, Integer::LE>},
         {"leaky_relu", with_constant<Unary::LEAKY_RELU, &c10l_leaky_relu_args::negative_slope>},
-        {"leaky_relu_backward", with_constant<Binary::LEAKY_RELU_BACKWARD, &c10l_leaky_relu_backward_args::negative_slope>},
+        {"leaky_relu_backward", with_constant<Binary::LEAKY_RELU_BACKWARD,
+                                              &c10l_leaky_relu_backward_args::negative_slope>},
         {"lerp", interpolation},
         {"log", only<Unary::LOG>},
         {"log10", only<Lengthy::LOG10>},
@@ -295,7 +296,8 @@ c10l_status cuda_register_elementwise(void) {
         {"tan", only<Lengthy::TAN>},
         {"tanh", only<Unary::TANH>},
         {"tanh_backward", only<Binary::TANH_BACKWARD>},
-        {"threshold_backward", with_constant<Binary::THRESHOLD_BACKWARD, &c10l_threshold_backward_args::threshold>},
+        {"threshold_backward",
+         with_constant<Binary::THRESHOLD_BACKWARD, &c10l_threshold_backward_args::threshold>},
         {"trunc", either<Unary::TRUNC, Integer::SAME>},
         {"where", either<Ternary::WHERE, Integer::WHERE>},
     });

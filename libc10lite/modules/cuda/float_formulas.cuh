@@ -1,5 +1,5 @@
-/* The elementwise formulas for float32 and the half types. `k` holds an op's constants, in the order
- * in which elementwise.cu gives them. */
+/* The elementwise formulas for float32 and the half types. `k` holds an op's constants, in the
+ * order in which elementwise.cu gives them. */
 #pragma once
 
 #include "map.cuh"
@@ -113,9 +113,11 @@ enum class Unary {
 template <> struct Family<Unary> {
     using Number = float;
     static constexpr int INPUTS = 1;
+    static constexpr bool IS_HOT = true;
 };
 
-__device__ __forceinline__ float evaluate(Unary formula, float x, float, float, Constants<float> constants) {
+__device__ __forceinline__ float evaluate(Unary formula, float x, float, float,
+                                          Constants<float> constants) {
     const auto &k = constants.values;
     switch (formula) {
     case Unary::SAME:
@@ -212,9 +214,11 @@ enum class Binary {
 template <> struct Family<Binary> {
     using Number = float;
     static constexpr int INPUTS = 2;
+    static constexpr bool IS_HOT = true;
 };
 
-__device__ __forceinline__ float evaluate(Binary formula, float a, float b, float, Constants<float> constants) {
+__device__ __forceinline__ float evaluate(Binary formula, float a, float b, float,
+                                          Constants<float> constants) {
     const auto &k = constants.values;
     switch (formula) {
     case Binary::ADD:
@@ -268,7 +272,7 @@ __device__ __forceinline__ float evaluate(Binary formula, float a, float b, floa
     }
 }
 
-/* Those of three inputs. */
+/* The short formulas of three inputs. */
 enum class Ternary {
     WHERE,
     CLAMP,
@@ -282,9 +286,11 @@ enum class Ternary {
 template <> struct Family<Ternary> {
     using Number = float;
     static constexpr int INPUTS = 3;
+    static constexpr bool IS_HOT = false;
 };
 
-__device__ __forceinline__ float evaluate(Ternary formula, float a, float b, float c, Constants<float> constants) {
+__device__ __forceinline__ float evaluate(Ternary formula, float a, float b, float c,
+                                          Constants<float> constants) {
     const auto &k = constants.values;
     switch (formula) {
     case Ternary::WHERE:
@@ -340,9 +346,11 @@ enum class Lengthy {
 template <> struct Family<Lengthy> {
     using Number = float;
     static constexpr int INPUTS = 3;
+    static constexpr bool IS_HOT = false;
 };
 
-__device__ __forceinline__ float evaluate(Lengthy formula, float a, float b, float c, Constants<float> constants) {
+__device__ __forceinline__ float evaluate(Lengthy formula, float a, float b, float c,
+                                          Constants<float> constants) {
     const auto &k = constants.values;
     switch (formula) {
     case Lengthy::INVERSE_SQUARE:

@@ -55,9 +55,11 @@ enum class Integer {
 template <> struct Family<Integer> {
     using Number = int64_t;
     static constexpr int INPUTS = 3;
+    static constexpr bool IS_HOT = false;
 };
 
-__device__ __forceinline__ int64_t evaluate(Integer formula, int64_t a, int64_t b, int64_t c, Constants<int64_t> constants) {
+__device__ __forceinline__ int64_t evaluate(Integer formula, int64_t a, int64_t b, int64_t c,
+                                            Constants<int64_t> constants) {
     const auto &k = constants.values;
     switch (formula) {
     case Integer::SAME:
@@ -127,7 +129,8 @@ __device__ __forceinline__ int64_t evaluate(Integer formula, int64_t a, int64_t 
     case Integer::GE:
         return a >= b;
     case Integer::IS_CLOSE:
-        return is_close(static_cast<double>(a), static_cast<double>(b), double_from_bits(k[0]), double_from_bits(k[1]), false);
+        return is_close(static_cast<double>(a), static_cast<double>(b), double_from_bits(k[0]),
+                        double_from_bits(k[1]), false);
     case Integer::WHERE:
         return a != 0 ? b : c;
     case Integer::MASKED_FILL:

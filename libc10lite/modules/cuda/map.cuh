@@ -1,7 +1,7 @@
-/* Runs an elementwise formula. To keep the build short, the formula and the dtypes are chosen at run
- * time, by branches that all threads take alike.
+/* Runs an elementwise formula. To keep the build short, the formula and the dtypes are chosen at
+ * run time, by branches that all threads take alike.
  *
- * Formulas come in families that share a pair of kernels. A family is an enum that ends in COUNT,
+ * Formulas come in families that share their kernels. A family is an enum that ends in COUNT,
  * with a specialisation of Family and an overload of
  *
  *   Number evaluate(Formula formula, Number a, Number b, Number c, Constants<Number> constants) */
@@ -13,7 +13,8 @@
 #include <type_traits>
 #include <utility>
 
-/* It names the `Number` that is computed in, float or int64_t, and the most `INPUTS`. */
+/* It names the `Number` that is computed in, float or int64_t, and the most `INPUTS`. A family
+ * that `IS_HOT` gets a further kernel for each float dtype. */
 template <typename Formula> struct Family;
 
 constexpr int MOST_CONSTANTS = 3;
@@ -69,7 +70,8 @@ static __global__ void __launch_bounds__(WALK_THREADS)
 #pragma unroll
         for (int k = 0; k < Job::INPUTS; k++) {
             const Operand &input = job.inputs[k];
-            x[k] = decode<Number>(converted(loaded[k].element(), input.dtype, input.via), input.via);
+            x[k] =
+                decode<Number>(converted(loaded[k].element(), input.dtype, input.via), input.via);
         }
         const Operand &output = job.output;
         const Number result = evaluate(job.formula, x[0], x[1], x[2], job.constants);
@@ -109,7 +111,8 @@ template <c10l_dtype DTYPE, int SIZE> struct Packing {
             shift_in<Batch<Number>::SIZE * SIZE>(packet, Bits{});
     }
 
-    template <typename Number> static __device__ void put(Bits &packet, const Batch<Number> &batch) {
+    template <typename Number>
+    static __device__ void put(Bits &packet, const Batch<Number> &batch) {
         Bits incoming = {};
         for (int i = 0; i < batch.SIZE; i++) {
             const uint64_t bits = encode(batch.items[i], DTYPE) & UINT64_MAX >> (64 - 8 * SIZE);
@@ -127,7 +130,8 @@ template <typename Number> bool has_packing(c10l_dtype dtype) {
                                          : dtype <= C10L_INT64;
 }
 
-template <typename Number, typename Body> __device__ void with_packing(c10l_dtype dtype, Body body) {
+template <typename Number, typename Body>
+__device__ void with_packing(c10l_dtype dtype, Body body) {
     if constexpr (std::is_same_v<Number, float>) {
         if (dtype == C10L_BFLOAT16)
             return body(Packing<C10L_BFLOAT16, 2>{});
@@ -177,11 +181,14 @@ __device__ Numbers evaluate_batch(const Job &job, const Numbers (&x)[3],
 }
 
 /* A thread takes `batches` batches at a time, with one access to each operand: of 16 bytes for the
- * widest. */
-template <typename Formula, typename Job = MapJob<Formula>>
+ * widest. If all packets are known to have one DTYPE, the branches on dtypes fall away. */
+template <typename Formula, c10l_dtype DTYPE = C10L_DTYPE_AUTO, typename Job = MapJob<Formula>>
 static __global__ void __launch_bounds__(WALK_THREADS)
     map_packets(const Job job, const Walk<Job::INPUTS + 1> walk, int batches) {
     using Number = typename Job::Number;
+    constexpr bool KNOWN = DTYPE != C10L_DTYPE_AUTO;
+    if (KNOWN)
+        batches = DTYPE == C10L_FLOAT32 ? 1 : 2;
     const uint32_t stride = gridDim.x * WALK_THREADS;
     for (uint32_t task = blockIdx.x * WALK_THREADS + threadIdx.x; task < walk.tasks;
          task += stride) {
@@ -189,8 +196,11 @@ static __global__ void __launch_bounds__(WALK_THREADS)
         walk.locate(task, offsets);
         Bits loaded[Job::INPUTS];
 #pragma unroll
-        for (int k = 0; k < Job::INPUTS; k++)
-            loaded[k] = job.inputs[k].load(offsets[k + 1]);
+        for (int k = 0; k < Job::INPUTS; k++) {
+            const Operand &input = job.inputs[k];
+            loaded[k] = KNOWN && !input.repeats ? load_bits(input.data + offsets[k + 1], 16)
+                                                : input.load(offsets[k + 1]);
+        }
         Bits results = {};
 #pragma unroll 1
         for (int batch = 0; batch < batches; batch++) {
@@ -203,14 +213,17 @@ static __global__ void __launch_bounds__(WALK_THREADS)
                     for (Number &item : x[k].items)
                         item = repeated;
                 } else {
-                    with_packing<Number>(input.dtype, [&](auto way) { way.take(loaded[k], x[k]); });
+                    with_packing<Number>(KNOWN ? DTYPE : input.dtype,
+                                         [&](auto way) { way.take(loaded[k], x[k]); });
                 }
             }
             constexpr int COUNT = static_cast<int>(Formula::COUNT);
             const auto y = evaluate_batch(job, x, std::make_integer_sequence<int, COUNT>{});
-            with_packing<Number>(job.output.dtype, [&](auto way) { way.put(results, y); });
+            with_packing<Number>(KNOWN ? DTYPE : job.output.dtype,
+                                 [&](auto way) { way.put(results, y); });
         }
-        store_bits(job.output.data + offsets[0], job.output.bytes, top_of(results, job.output.bytes));
+        const int bytes = KNOWN ? 16 : job.output.bytes;
+        store_bits(job.output.data + offsets[0], bytes, top_of(results, bytes));
     }
 }
 
@@ -258,21 +271,38 @@ template <typename Number> Number constant_of(const c10l_scalar &value, c10l_dty
         return 0;
     if (is_float(dtype))
         return static_cast<Number>(cast_scalar(value, C10L_FLOAT32).real);
-    const c10l_dtype wide = dtype == C10L_UINT32 || c10l_dtype_size(dtype) == 8 ? dtype : C10L_INT32;
+    const c10l_dtype wide =
+        dtype == C10L_UINT32 || c10l_dtype_size(dtype) == 8 ? dtype : C10L_INT32;
     return static_cast<Number>(cast_scalar(value, dtype == C10L_BOOL ? dtype : wide).integer);
 }
 
 /* The elements in a packet, or 1 if some operand needs a conversion that packets lack. */
-template <typename Job> int lanes_of(const Job &job) {
+template <typename Job> int lanes_of(const Job &job, const c10l_iter &piece) {
     int64_t widest = 1;
     for (int k = 0; k <= Job::INPUTS; k++) {
         const Operand &operand = k == 0 ? job.output : job.inputs[k - 1];
         if (operand.via != operand.dtype || !has_packing<typename Job::Number>(operand.dtype))
             return 1;
-        if (operand.data && c10l_dtype_size(operand.dtype) > widest)
+        if (operand.data && piece.strides[0][k] != 0 && c10l_dtype_size(operand.dtype) > widest)
             widest = c10l_dtype_size(operand.dtype);
     }
     return static_cast<int>(16 / widest);
+}
+
+template <typename Formula> auto packet_kernel_for(const MapJob<Formula> &job) {
+    if constexpr (Family<Formula>::IS_HOT) {
+        bool is_uniform = true;
+        for (const Operand &input : job.inputs)
+            is_uniform &= input.repeats || input.dtype == job.output.dtype;
+        const c10l_dtype dtype = is_uniform ? job.output.dtype : C10L_DTYPE_AUTO;
+        if (dtype == C10L_FLOAT32)
+            return map_packets<Formula, C10L_FLOAT32>;
+        if (dtype == C10L_FLOAT16)
+            return map_packets<Formula, C10L_FLOAT16>;
+        if (dtype == C10L_BFLOAT16)
+            return map_packets<Formula, C10L_BFLOAT16>;
+    }
+    return map_packets<Formula>;
 }
 
 template <typename Formula>
@@ -292,7 +322,7 @@ c10l_status map_piece(const c10l_plan *plan, MapJob<Formula> job, const c10l_ite
     const unsigned blocks = blocks_for(plan, walk.tasks, WALK_THREADS);
     if (lanes == 1)
         return launch(plan, map_elements<Formula>, blocks, WALK_THREADS, job, walk);
-    return launch(plan, map_packets<Formula>, blocks, WALK_THREADS, job, walk,
+    return launch(plan, packet_kernel_for(job), blocks, WALK_THREADS, job, walk,
                   lanes / Batch<typename Job::Number>::SIZE);
 }
 
@@ -313,14 +343,15 @@ c10l_status map(const c10l_plan *plan, Formula formula, const MapOptions &option
     Job job = {};
     job.formula = formula;
     const bool rounds_once = plan->result_dtype == C10L_FLOAT32 && is_float(iter.dtypes[0]);
-    job.output = {iter.data[0], 0, iter.dtypes[0], rounds_once ? iter.dtypes[0] : plan->result_dtype,
-                  0, false};
+    job.output = {
+        iter.data[0], 0, iter.dtypes[0], rounds_once ? iter.dtypes[0] : plan->result_dtype, 0,
+        false};
     for (int k = 0; k < Job::INPUTS; k++)
         job.inputs[k] = input_of<Number>(plan, k + 1, dtype, options.exact_scalars);
     for (int k = 0; k < MOST_CONSTANTS; k++)
         job.constants.values[k] = constant_of<Number>(options.constants[k], dtype);
     return for_each_piece(iter, [&](const c10l_iter &piece) {
-        return in_packets(piece, lanes_of(job), [&](const c10l_iter &part, int lanes) {
+        return in_packets(piece, lanes_of(job, piece), [&](const c10l_iter &part, int lanes) {
             return map_piece(plan, job, part, lanes);
         });
     });

@@ -127,7 +127,8 @@ inline bool has_packets(const c10l_iter &iter, int lanes) {
     return iter.sizes[0] >= lanes;
 }
 
-/* Calls `body(piece, lanes)` for the pieces that have packets, and `body(piece, 1)` for the rest. */
+/* Calls `body(piece, lanes)` for the pieces that have packets, and `body(piece, 1)` for the rest.
+ */
 template <typename Body>
 c10l_status in_packets(const c10l_iter &piece, int lanes, const Body &body) {
     constexpr int64_t WORTH_A_SECOND_LAUNCH = 16384;

@@ -4,7 +4,8 @@
 
 enum {
     BOOLS = 1 << C10L_BOOL,
-    INTEGERS = 1 << C10L_UINT8 | 1 << C10L_INT8 | 1 << C10L_INT16 | 1 << C10L_INT32 | 1 << C10L_INT64,
+    INTEGERS = 1 << C10L_UINT8 | 1 << C10L_INT8 | 1 << C10L_INT16 | 1 << C10L_INT32 |
+        1 << C10L_INT64,
     FLOATS = 1 << C10L_FLOAT16 | 1 << C10L_BFLOAT16 | 1 << C10L_FLOAT32,
     NUMBERS = INTEGERS | FLOATS,
     ALL = BOOLS | NUMBERS,
@@ -26,112 +27,116 @@ static c10l_tensor *unit(c10l_tensor *tensor) {
 }
 
 /* For each op: a name, its dtypes, its accuracy, and a call with the tensors a, b and c. */
-#define EACH_OP(X) \
-    X(neg, NUMBERS, EXACT, c10l_neg(a)) \
-    X(abs, NUMBERS, EXACT, c10l_abs(a)) \
-    X(relu, NUMBERS, EXACT, c10l_relu(a)) \
-    X(floor, NUMBERS, EXACT, c10l_floor(a)) \
-    X(ceil, NUMBERS, EXACT, c10l_ceil(a)) \
-    X(trunc, NUMBERS, EXACT, c10l_trunc(a)) \
-    X(round, NUMBERS, EXACT, c10l_round(a)) \
-    X(sign, ALL, EXACT, c10l_sign(a)) \
-    X(square, ALL, EXACT, c10l_square(a)) \
-    X(isnan, ALL, EXACT, c10l_isnan(a)) \
-    X(isinf, ALL, EXACT, c10l_isinf(a)) \
-    X(isfinite, ALL, EXACT, c10l_isfinite(a)) \
-    X(nan_to_num, ALL, EXACT, c10l_nan_to_num(a)) \
-    X(logical_not, ALL, EXACT, c10l_logical_not(a)) \
-    X(conj_physical, ALL, EXACT, c10l_conj_physical(a)) \
-    X(sqrt, ALL, EXACT, c10l_sqrt(a)) \
-    X(rsqrt, ALL, EXACT, c10l_rsqrt(a)) \
-    X(reciprocal, ALL, EXACT, c10l_reciprocal(a)) \
-    X(bitwise_not, BOOLS | INTEGERS, EXACT, c10l_bitwise_not(a)) \
-    X(exp, ALL, ROUNDED, c10l_exp(a)) \
-    X(sigmoid, ALL, ROUNDED, c10l_sigmoid(a)) \
-    X(exp2, FLOATS, ROUNDED, c10l_exp2(a)) \
-    X(expm1, FLOATS, ROUNDED, c10l_expm1(a)) \
-    X(log, FLOATS, ROUNDED, c10l_log(a)) \
-    X(log2, FLOATS, ROUNDED, c10l_log2(a)) \
-    X(log10, FLOATS, ROUNDED, c10l_log10(a)) \
-    X(log1p, FLOATS, ROUNDED, c10l_log1p(a)) \
-    X(sin, FLOATS, ROUNDED, c10l_sin(a)) \
-    X(cos, FLOATS, ROUNDED, c10l_cos(a)) \
-    X(tan, FLOATS, ROUNDED, c10l_tan(a)) \
-    X(asin, FLOATS, ROUNDED, c10l_asin(a)) \
-    X(acos, FLOATS, ROUNDED, c10l_acos(a)) \
-    X(atan, FLOATS, ROUNDED, c10l_atan(a)) \
-    X(sinh, FLOATS, ROUNDED, c10l_sinh(a)) \
-    X(cosh, FLOATS, ROUNDED, c10l_cosh(a)) \
-    X(erf, FLOATS, ROUNDED, c10l_erf(a)) \
-    X(tanh, FLOATS, ROUNDED, c10l_tanh(a)) \
-    X(silu, FLOATS, ROUNDED, c10l_silu(a)) \
-    X(gelu, FLOATS, ROUNDED, c10l_gelu(a)) \
-    X(softplus, FLOATS, ROUNDED, c10l_softplus(a)) \
-    X(gelu_tanh, FLOATS, ROUNDED, c10l_gelu_approximate(a, "tanh")) \
-    X(leaky_relu, FLOATS, EXACT, c10l_leaky_relu_slope(a, C10L_FLOAT(0.3))) \
-    X(elu, FLOATS, ROUNDED, c10l_elu_alpha(a, C10L_FLOAT(0.7))) \
-    X(sharp_softplus, FLOATS, ROUNDED, c10l_softplus_with(a, C10L_FLOAT(2.5), C10L_INT(3))) \
-    X(round_finer, FLOATS, EXACT, c10l_round_decimals(a, 2)) \
-    X(round_coarser, FLOATS, EXACT, c10l_round_decimals(a, -1)) \
-    X(replace, FLOATS, EXACT, c10l_nan_to_num_with(a, &(double){1}, &(double){2}, &(double){3})) \
-    X(clamp, NUMBERS, EXACT, c10l_clamp(a, C10L_INT(0), C10L_INT(3))) \
-    X(clamp_above, NUMBERS, EXACT, c10l_clamp(a, NULL, C10L_INT(2))) \
-    X(clamp_below, ALL, EXACT, c10l_clamp(a, C10L_FLOAT(0.1), NULL)) \
-    X(add, ALL, EXACT, c10l_add(a, b)) \
-    X(mul, ALL, EXACT, c10l_mul(a, b)) \
-    X(div, ALL, EXACT, c10l_div(a, b)) \
-    X(maximum, ALL, EXACT, c10l_maximum(a, b)) \
-    X(minimum, ALL, EXACT, c10l_minimum(a, b)) \
-    X(eq, ALL, EXACT, c10l_eq(a, b)) \
-    X(ne, ALL, EXACT, c10l_ne(a, b)) \
-    X(lt, ALL, EXACT, c10l_lt(a, b)) \
-    X(le, ALL, EXACT, c10l_le(a, b)) \
-    X(gt, ALL, EXACT, c10l_gt(a, b)) \
-    X(ge, ALL, EXACT, c10l_ge(a, b)) \
-    X(logical_and, ALL, EXACT, c10l_logical_and(a, b)) \
-    X(logical_or, ALL, EXACT, c10l_logical_or(a, b)) \
-    X(logical_xor, ALL, EXACT, c10l_logical_xor(a, b)) \
-    X(bitwise_and, BOOLS | INTEGERS, EXACT, c10l_bitwise_and(a, b)) \
-    X(bitwise_or, BOOLS | INTEGERS, EXACT, c10l_bitwise_or(a, b)) \
-    X(bitwise_xor, BOOLS | INTEGERS, EXACT, c10l_bitwise_xor(a, b)) \
-    X(bitwise_left_shift, INTEGERS, EXACT, c10l_bitwise_left_shift(a, b)) \
-    X(bitwise_right_shift, INTEGERS, EXACT, c10l_bitwise_right_shift(a, b)) \
-    X(floor_divide, FLOATS, EXACT, c10l_floor_divide(a, b)) \
-    X(remainder, FLOATS, EXACT, c10l_remainder(a, b)) \
-    X(fmod, FLOATS, EXACT, c10l_fmod(a, b)) \
-    X(native_mse_loss, FLOATS, EXACT, c10l_native_mse_loss(a, b)) \
-    X(sigmoid_backward, FLOATS, EXACT, c10l_sigmoid_backward(a, b)) \
-    X(tanh_backward, FLOATS, EXACT, c10l_tanh_backward(a, b)) \
-    X(pow, NUMBERS, ROUNDED, c10l_pow(a, b)) \
-    X(atan2, FLOATS, ROUNDED, c10l_atan2(a, b)) \
-    X(sub, NUMBERS, EXACT, c10l_sub_alpha(a, b, C10L_INT(3))) \
-    X(add_clamp, NUMBERS, EXACT, c10l_add_clamp_alpha(a, b, C10L_INT(1), C10L_INT(90), C10L_INT(2))) \
-    X(trunc_divide, FLOATS, EXACT, c10l_div_mode(a, b, "trunc")) \
-    X(isclose, ALL, EXACT, c10l_isclose_within(a, b, 0.3, 1, true)) \
-    X(isclose_strictly, FLOATS, EXACT, c10l_isclose(a, b)) \
-    X(at_least, ALL, EXACT, c10l_clamp_tensors(a, b, C10L_NONE)) \
-    X(at_most, ALL, EXACT, c10l_clamp_tensors(a, C10L_NONE, b)) \
-    X(between, NUMBERS, EXACT, c10l_clamp_tensors(a, b, c)) \
-    X(where, ALL | 1 << C10L_UINT64, EXACT, c10l_where(mask_of(c), a, b)) \
-    X(masked_fill, ALL | 1 << C10L_UINT32, EXACT, c10l_masked_fill(a, mask_of(b), C10L_FLOAT(7.3))) \
-    X(lerp, FLOATS, EXACT, c10l_lerp(a, b, c)) \
-    X(native_mse_loss_backward, FLOATS, EXACT, c10l_native_mse_loss_backward(a, b, c)) \
-    X(addcmul, NUMBERS, EXACT, c10l_addcmul_value(a, b, c, C10L_INT(3))) \
-    X(addcdiv, FLOATS, EXACT, c10l_addcdiv_value(a, b, c, C10L_FLOAT(0.3))) \
-    X(threshold_backward, FLOATS, EXACT, c10l_threshold_backward(a, b, C10L_INT(1))) \
-    X(leaky_relu_backward, FLOATS, EXACT, c10l_leaky_relu_backward(a, b, C10L_FLOAT(0.3))) \
-    X(dropout_backward, FLOATS, EXACT, c10l_native_dropout_backward(a, mask_of(b), 1.25)) \
-    X(silu_slope, FLOATS, ROUNDED, c10l_silu_backward(unit(a), b)) \
-    X(gelu_slope, FLOATS, ROUNDED, c10l_gelu_backward(unit(a), b, "none")) \
-    X(gelu_tanh_slope, FLOATS, ROUNDED, c10l_gelu_backward(unit(a), b, "tanh")) \
-    X(entropy, FLOATS, ROUNDED, c10l_native_binary_cross_entropy_with_logits(a, unit(b), C10L_NONE)) \
-    X(weighted_entropy, FLOATS, ROUNDED, c10l_native_binary_cross_entropy_with_logits(a, unit(b), unit(c)))
+#define EACH_OP(X)                                                                                 \
+    X(neg, NUMBERS, EXACT, c10l_neg(a))                                                            \
+    X(abs, NUMBERS, EXACT, c10l_abs(a))                                                            \
+    X(relu, NUMBERS, EXACT, c10l_relu(a))                                                          \
+    X(floor, NUMBERS, EXACT, c10l_floor(a))                                                        \
+    X(ceil, NUMBERS, EXACT, c10l_ceil(a))                                                          \
+    X(trunc, NUMBERS, EXACT, c10l_trunc(a))                                                        \
+    X(round, NUMBERS, EXACT, c10l_round(a))                                                        \
+    X(sign, ALL, EXACT, c10l_sign(a))                                                              \
+    X(square, ALL, EXACT, c10l_square(a))                                                          \
+    X(isnan, ALL, EXACT, c10l_isnan(a))                                                            \
+    X(isinf, ALL, EXACT, c10l_isinf(a))                                                            \
+    X(isfinite, ALL, EXACT, c10l_isfinite(a))                                                      \
+    X(nan_to_num, ALL, EXACT, c10l_nan_to_num(a))                                                  \
+    X(logical_not, ALL, EXACT, c10l_logical_not(a))                                                \
+    X(conj_physical, ALL, EXACT, c10l_conj_physical(a))                                            \
+    X(sqrt, ALL, EXACT, c10l_sqrt(a))                                                              \
+    X(rsqrt, ALL, EXACT, c10l_rsqrt(a))                                                            \
+    X(reciprocal, ALL, EXACT, c10l_reciprocal(a))                                                  \
+    X(bitwise_not, BOOLS | INTEGERS, EXACT, c10l_bitwise_not(a))                                   \
+    X(exp, ALL, ROUNDED, c10l_exp(a))                                                              \
+    X(sigmoid, ALL, ROUNDED, c10l_sigmoid(a))                                                      \
+    X(exp2, FLOATS, ROUNDED, c10l_exp2(a))                                                         \
+    X(expm1, FLOATS, ROUNDED, c10l_expm1(a))                                                       \
+    X(log, FLOATS, ROUNDED, c10l_log(a))                                                           \
+    X(log2, FLOATS, ROUNDED, c10l_log2(a))                                                         \
+    X(log10, FLOATS, ROUNDED, c10l_log10(a))                                                       \
+    X(log1p, FLOATS, ROUNDED, c10l_log1p(a))                                                       \
+    X(sin, FLOATS, ROUNDED, c10l_sin(a))                                                           \
+    X(cos, FLOATS, ROUNDED, c10l_cos(a))                                                           \
+    X(tan, FLOATS, ROUNDED, c10l_tan(a))                                                           \
+    X(asin, FLOATS, ROUNDED, c10l_asin(a))                                                         \
+    X(acos, FLOATS, ROUNDED, c10l_acos(a))                                                         \
+    X(atan, FLOATS, ROUNDED, c10l_atan(a))                                                         \
+    X(sinh, FLOATS, ROUNDED, c10l_sinh(a))                                                         \
+    X(cosh, FLOATS, ROUNDED, c10l_cosh(a))                                                         \
+    X(erf, FLOATS, ROUNDED, c10l_erf(a))                                                           \
+    X(tanh, FLOATS, ROUNDED, c10l_tanh(a))                                                         \
+    X(silu, FLOATS, ROUNDED, c10l_silu(a))                                                         \
+    X(gelu, FLOATS, ROUNDED, c10l_gelu(a))                                                         \
+    X(softplus, FLOATS, ROUNDED, c10l_softplus(a))                                                 \
+    X(gelu_tanh, FLOATS, ROUNDED, c10l_gelu_approximate(a, "tanh"))                                \
+    X(leaky_relu, FLOATS, EXACT, c10l_leaky_relu_slope(a, C10L_FLOAT(0.3)))                        \
+    X(elu, FLOATS, ROUNDED, c10l_elu_alpha(a, C10L_FLOAT(0.7)))                                    \
+    X(sharp_softplus, FLOATS, ROUNDED, c10l_softplus_with(a, C10L_FLOAT(2.5), C10L_INT(3)))        \
+    X(round_finer, FLOATS, EXACT, c10l_round_decimals(a, 2))                                       \
+    X(round_coarser, FLOATS, EXACT, c10l_round_decimals(a, -1))                                    \
+    X(replace, FLOATS, EXACT, c10l_nan_to_num_with(a, &(double){1}, &(double){2}, &(double){3}))   \
+    X(clamp, NUMBERS, EXACT, c10l_clamp(a, C10L_INT(0), C10L_INT(3)))                              \
+    X(clamp_above, NUMBERS, EXACT, c10l_clamp(a, NULL, C10L_INT(2)))                               \
+    X(clamp_below, ALL, EXACT, c10l_clamp(a, C10L_FLOAT(0.1), NULL))                               \
+    X(add, ALL, EXACT, c10l_add(a, b))                                                             \
+    X(mul, ALL, EXACT, c10l_mul(a, b))                                                             \
+    X(div, ALL, EXACT, c10l_div(a, b))                                                             \
+    X(maximum, ALL, EXACT, c10l_maximum(a, b))                                                     \
+    X(minimum, ALL, EXACT, c10l_minimum(a, b))                                                     \
+    X(eq, ALL, EXACT, c10l_eq(a, b))                                                               \
+    X(ne, ALL, EXACT, c10l_ne(a, b))                                                               \
+    X(lt, ALL, EXACT, c10l_lt(a, b))                                                               \
+    X(le, ALL, EXACT, c10l_le(a, b))                                                               \
+    X(gt, ALL, EXACT, c10l_gt(a, b))                                                               \
+    X(ge, ALL, EXACT, c10l_ge(a, b))                                                               \
+    X(logical_and, ALL, EXACT, c10l_logical_and(a, b))                                             \
+    X(logical_or, ALL, EXACT, c10l_logical_or(a, b))                                               \
+    X(logical_xor, ALL, EXACT, c10l_logical_xor(a, b))                                             \
+    X(bitwise_and, BOOLS | INTEGERS, EXACT, c10l_bitwise_and(a, b))                                \
+    X(bitwise_or, BOOLS | INTEGERS, EXACT, c10l_bitwise_or(a, b))                                  \
+    X(bitwise_xor, BOOLS | INTEGERS, EXACT, c10l_bitwise_xor(a, b))                                \
+    X(bitwise_left_shift, INTEGERS, EXACT, c10l_bitwise_left_shift(a, b))                          \
+    X(bitwise_right_shift, INTEGERS, EXACT, c10l_bitwise_right_shift(a, b))                        \
+    X(floor_divide, FLOATS, EXACT, c10l_floor_divide(a, b))                                        \
+    X(remainder, FLOATS, EXACT, c10l_remainder(a, b))                                              \
+    X(fmod, FLOATS, EXACT, c10l_fmod(a, b))                                                        \
+    X(native_mse_loss, FLOATS, EXACT, c10l_native_mse_loss(a, b))                                  \
+    X(sigmoid_backward, FLOATS, EXACT, c10l_sigmoid_backward(a, b))                                \
+    X(tanh_backward, FLOATS, EXACT, c10l_tanh_backward(a, b))                                      \
+    X(pow, NUMBERS, ROUNDED, c10l_pow(a, b))                                                       \
+    X(atan2, FLOATS, ROUNDED, c10l_atan2(a, b))                                                    \
+    X(sub, NUMBERS, EXACT, c10l_sub_alpha(a, b, C10L_INT(3)))                                      \
+    X(add_clamp, NUMBERS, EXACT,                                                                   \
+      c10l_add_clamp_alpha(a, b, C10L_INT(1), C10L_INT(90), C10L_INT(2)))                          \
+    X(trunc_divide, FLOATS, EXACT, c10l_div_mode(a, b, "trunc"))                                   \
+    X(isclose, ALL, EXACT, c10l_isclose_within(a, b, 0.3, 1, true))                                \
+    X(isclose_strictly, FLOATS, EXACT, c10l_isclose(a, b))                                         \
+    X(at_least, ALL, EXACT, c10l_clamp_tensors(a, b, C10L_NONE))                                   \
+    X(at_most, ALL, EXACT, c10l_clamp_tensors(a, C10L_NONE, b))                                    \
+    X(between, NUMBERS, EXACT, c10l_clamp_tensors(a, b, c))                                        \
+    X(where, ALL | 1 << C10L_UINT64, EXACT, c10l_where(mask_of(c), a, b))                          \
+    X(masked_fill, ALL | 1 << C10L_UINT32, EXACT,                                                  \
+      c10l_masked_fill(a, mask_of(b), C10L_FLOAT(7.3)))                                            \
+    X(lerp, FLOATS, EXACT, c10l_lerp(a, b, c))                                                     \
+    X(native_mse_loss_backward, FLOATS, EXACT, c10l_native_mse_loss_backward(a, b, c))             \
+    X(addcmul, NUMBERS, EXACT, c10l_addcmul_value(a, b, c, C10L_INT(3)))                           \
+    X(addcdiv, FLOATS, EXACT, c10l_addcdiv_value(a, b, c, C10L_FLOAT(0.3)))                        \
+    X(threshold_backward, FLOATS, EXACT, c10l_threshold_backward(a, b, C10L_INT(1)))               \
+    X(leaky_relu_backward, FLOATS, EXACT, c10l_leaky_relu_backward(a, b, C10L_FLOAT(0.3)))         \
+    X(dropout_backward, FLOATS, EXACT, c10l_native_dropout_backward(a, mask_of(b), 1.25))          \
+    X(silu_slope, FLOATS, ROUNDED, c10l_silu_backward(unit(a), b))                                 \
+    X(gelu_slope, FLOATS, ROUNDED, c10l_gelu_backward(unit(a), b, "none"))                         \
+    X(gelu_tanh_slope, FLOATS, ROUNDED, c10l_gelu_backward(unit(a), b, "tanh"))                    \
+    X(entropy, FLOATS, ROUNDED,                                                                    \
+      c10l_native_binary_cross_entropy_with_logits(a, unit(b), C10L_NONE))                         \
+    X(weighted_entropy, FLOATS, ROUNDED,                                                           \
+      c10l_native_binary_cross_entropy_with_logits(a, unit(b), unit(c)))
 
-#define DEFINE_CALL(name, dtypes, accuracy, call) \
-    static c10l_tensor *call_##name(c10l_tensor *a, c10l_tensor *b, c10l_tensor *c) { \
-        (void)b; \
-        (void)c; \
-        return call; \
+#define DEFINE_CALL(name, dtypes, accuracy, call)                                                  \
+    static c10l_tensor *call_##name(c10l_tensor *a, c10l_tensor *b, c10l_tensor *c) {              \
+        (void)b;                                                                                   \
+        (void)c;                                                                                   \
+        return call;                                                                               \
     }
 EACH_OP(DEFINE_CALL)
 
@@ -161,8 +166,13 @@ static void check_case(const op_case *op, c10l_tensor *a, c10l_tensor *b, c10l_t
 
 #define CHECK_EXACT(name, a, b, c) check_case(&(op_case){#name, 0, EXACT, call_##name}, a, b, c)
 
-static const double specials[] = {0, -0.0, 1, -1, 0.5, 2, -2.5, 7, 63, -100, 1e-40, 3e9, -1e30, INFINITY, -INFINITY, NAN};
-enum { SPECIALS = sizeof specials / sizeof *specials, PAIRS = SPECIALS * SPECIALS, LENGTH = PAIRS + 64 };
+static const double specials[] = {0,  -0.0, 1,     -1,  0.5,   2,        -2.5,      7,
+                                  63, -100, 1e-40, 3e9, -1e30, INFINITY, -INFINITY, NAN};
+enum {
+    SPECIALS = sizeof specials / sizeof *specials,
+    PAIRS = SPECIALS * SPECIALS,
+    LENGTH = PAIRS + 64
+};
 
 /* Operands 0 and 1 have every pair of the special values, and then random ones. */
 static c10l_tensor *operand(c10l_dtype dtype, int which) {
@@ -265,7 +275,8 @@ TEST(common_exponents_are_exact) {
     const double exponents[] = {2, 3, 0.5, -0.5, -1, -2, 1, 0};
     for (int i = 0; i < COUNT_OF(exponents); i++) {
         for (int k = 0; k < COUNT_OF(float_dtypes); k++)
-            CHECK_EXACT(pow, operand(float_dtypes[k], 0), number(C10L_FLOAT(exponents[i])), C10L_NONE);
+            CHECK_EXACT(pow, operand(float_dtypes[k], 0), number(C10L_FLOAT(exponents[i])),
+                        C10L_NONE);
     }
     CHECK_EXACT(pow, operand(C10L_INT16, 0), number(C10L_INT(5)), C10L_NONE);
 }
@@ -285,9 +296,11 @@ TEST(integers_are_divided_by_a_number) {
 }
 
 TEST(an_integer_divisor_of_zero_is_an_error) {
-    c10l_tensor *x = MADE(c10l_to_device(counting(C10L_UINT8, INTS(4)), C10L_DTYPE_AUTO, cuda_device(), false));
+    c10l_tensor *x =
+        MADE(c10l_to_device(counting(C10L_UINT8, INTS(4)), C10L_DTYPE_AUTO, cuda_device(), false));
     CHECK_ERROR(!c10l_remainder(x, number(C10L_INT(0))), C10L_ERROR_RUNTIME, "ZeroDivisionError");
-    CHECK_ERROR(!c10l_floor_divide(x, number(C10L_INT(256))), C10L_ERROR_RUNTIME, "ZeroDivisionError");
+    CHECK_ERROR(!c10l_floor_divide(x, number(C10L_INT(256))), C10L_ERROR_RUNTIME,
+                "ZeroDivisionError");
     CHECK_ERROR(!c10l_fmod(x, x), C10L_ERROR_RUNTIME, "ZeroDivisionError");
 }
 
@@ -309,7 +322,8 @@ TEST(a_result_is_rounded_to_its_own_dtype_and_then_to_the_outputs) {
     for (c10l_dtype dtype = 0; dtype <= C10L_FLOAT32; dtype++) {
         for (c10l_dtype out = 0; out <= C10L_FLOAT64; out++) {
             if (c10l_can_cast(dtype, out))
-                CHECK_LIKE_CPU(0, added_into, NULL, operand(out, 2), operand(dtype, 0), operand(dtype, 1));
+                CHECK_LIKE_CPU(0, added_into, NULL, operand(out, 2), operand(dtype, 0),
+                               operand(dtype, 1));
         }
     }
     CHECK_LIKE_CPU(0, updated_in_place, NULL, operand(C10L_FLOAT16, 0), operand(C10L_FLOAT32, 1));
@@ -322,7 +336,10 @@ static c10l_tensor *gradient_of(c10l_tensor *const *inputs, const void *context)
 }
 
 TEST(activations_have_their_gradients) {
-    const op_case ops[] = {{.call = call_relu}, {.call = call_leaky_relu}, {.call = call_sigmoid}, {.call = call_tanh}, {.call = call_silu}, {.call = call_gelu}, {.call = call_gelu_tanh}, {.call = call_native_mse_loss}};
+    const op_case ops[] = {{.call = call_relu},      {.call = call_leaky_relu},
+                           {.call = call_sigmoid},   {.call = call_tanh},
+                           {.call = call_silu},      {.call = call_gelu},
+                           {.call = call_gelu_tanh}, {.call = call_native_mse_loss}};
     for (int k = 0; k < COUNT_OF(float_dtypes); k++) {
         c10l_tensor *x = random_tensor(float_dtypes[k], INTS(5, 24));
         c10l_tensor *other = random_tensor(float_dtypes[k], INTS(24));
