@@ -82,6 +82,7 @@ cuda_tests = [
   'cuda/class_loss',
   'cuda/copy',
   'cuda/cublas',
+  'cuda/elementwise',
   'cuda/index',
   'cuda/index_add',
   'cuda/join',

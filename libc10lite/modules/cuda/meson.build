@@ -9,6 +9,7 @@ cuda_c_sources = files(
 )
 cuda_kernel_sources = files(
   'copy.cu',
+  'elementwise.cu',
   'gemm.cu',
   'hold.cu',
   'index.cu',
