@@ -79,6 +79,8 @@ c_tests = [
 # These run on a CUDA device; see cuda/meson.build.
 cuda_tests = [
   'cuda/copy',
+  'cuda/reduce',
+  'cuda/softmax',
 ]
 
 c_test_sources = files('c/cuda/check.c', 'c/device/suite/fixture.c', 'c/support/faults.c', 'c/support/runner.c', 'c/support/tensors.c')

@@ -19,6 +19,8 @@ c10l_status cuda_keep(c10l_registration *registration);
 
 c10l_status cuda_register_copy(void);
 c10l_status cuda_register_hold(void);
+c10l_status cuda_register_reduce(void);
+c10l_status cuda_register_softmax(void);
 
 #ifdef __cplusplus
 }

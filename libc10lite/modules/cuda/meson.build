@@ -6,6 +6,8 @@ cuda_c_sources = files(
 cuda_kernel_sources = files(
   'copy.cu',
   'hold.cu',
+  'reduce.cu',
+  'softmax.cu',
 )
 
 cuda_includes = include_directories('.')
