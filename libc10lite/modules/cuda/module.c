@@ -22,8 +22,11 @@ static c10l_status register_fallback(void) {
  * there. */
 c10l_status c10l_library_init(void) {
     c10l_status (*const steps[])(void) = {
-        register_fallback,    cuda_register_copy,    cuda_register_hold,
-        cuda_register_reduce, cuda_register_softmax,
+        register_fallback,
+        cuda_register_copy,
+        cuda_register_hold,
+        cuda_register_reduce,
+        cuda_register_softmax,
     };
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         if (steps[i]() != C10L_OK)

@@ -19,6 +19,13 @@ struct Lines {
     bool has_packets;
 };
 
+/* An ordinary store, but as an intrinsic: nvcc splits an assignment into narrow stores here. */
+template <typename T> __device__ void store_whole(T *to, const Packet<T> &packet) {
+    uint4 bits;
+    memcpy(&bits, &packet, sizeof bits);
+    __stwb(reinterpret_cast<uint4 *>(to), bits);
+}
+
 /* A thread's part of a stretch of a line: single elements or packets, evenly spaced. */
 struct Share {
     int64_t offset;
@@ -58,7 +65,7 @@ struct Share {
 #pragma unroll
             for (int p = 0; p < HELD / SIZE; p++) {
                 if (p * SIZE < held)
-                    *reinterpret_cast<Packet<T> *>(data + offset + p * step) = packets[p];
+                    store_whole(data + offset + p * step, packets[p]);
             }
         } else {
 #pragma unroll

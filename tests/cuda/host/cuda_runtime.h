@@ -88,6 +88,9 @@ template <typename T> T __shfl_down_sync(unsigned mask, T value, unsigned distan
     return host::shuffle(mask, value, source < 32 ? source : host::lane());
 }
 
+inline void __stwb(uint4 *to, uint4 value) {
+    *to = value;
+}
 inline int __popc(unsigned bits) {
     return __builtin_popcount(bits);
 }
