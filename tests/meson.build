@@ -90,6 +90,8 @@ cuda_tests = [
   'cuda/matmul',
   'cuda/optimizer',
   'cuda/positional',
+  'cuda/reduce',
+  'cuda/softmax',
 ]
 
 c_test_sources = files('c/cuda/check.c', 'c/device/suite/fixture.c', 'c/support/faults.c', 'c/support/runner.c', 'c/support/tensors.c')

@@ -26,6 +26,8 @@ c10l_status cuda_register_index_add(void);
 c10l_status cuda_register_join(void);
 c10l_status cuda_register_matmul(void);
 c10l_status cuda_register_positional(void);
+c10l_status cuda_register_reduce(void);
+c10l_status cuda_register_softmax(void);
 c10l_status cuda_register_training(void);
 
 #ifdef __cplusplus

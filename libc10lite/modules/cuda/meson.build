@@ -16,6 +16,8 @@ cuda_kernel_sources = files(
   'index_add.cu',
   'join.cu',
   'positional.cu',
+  'reduce.cu',
+  'softmax.cu',
   'training.cu',
 )
 
