@@ -21,7 +21,13 @@ static c10l_status register_fallback(void) {
 /* It makes no CUDA call. The table comes last, since another thread may go on as soon as it is
  * there. */
 c10l_status c10l_library_init(void) {
-    c10l_status (*const steps[])(void) = {register_fallback, cuda_register_attention, cuda_register_copy, cuda_register_elementwise, cuda_register_hold, cuda_register_index, cuda_register_index_add, cuda_register_join, cuda_register_matmul, cuda_register_positional, cuda_register_reduce, cuda_register_softmax, cuda_register_training,};
+    c10l_status (*const steps[])(void) = {
+        register_fallback,         cuda_register_attention, cuda_register_copy,
+        cuda_register_elementwise, cuda_register_hold,      cuda_register_index,
+        cuda_register_index_add,   cuda_register_join,      cuda_register_matmul,
+        cuda_register_positional,  cuda_register_reduce,    cuda_register_softmax,
+        cuda_register_training,
+    };
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         if (steps[i]() != C10L_OK)
             return c10l_last_error();

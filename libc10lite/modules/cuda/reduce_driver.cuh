@@ -6,9 +6,9 @@
  * commutes finish(state, output index)     which stores the result */
 #pragma once
 
+#include "line_teams.cuh"
 #include "numbers.cuh"
 #include "reduce_layout.cuh"
-#include "line_teams.cuh"
 
 #include <type_traits>
 

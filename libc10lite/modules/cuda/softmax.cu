@@ -2,9 +2,9 @@
  * lines along the middle. A team measures its line and then writes it. A line that fits the team's
  * registers is read once; one that several blocks share takes a launch for each of the two steps.
  */
+#include "line_teams.cuh"
 #include "mass.cuh"
 #include "numbers.cuh"
-#include "line_teams.cuh"
 
 #include <c10lite/op_args.h>
 

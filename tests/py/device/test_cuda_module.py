@@ -11,7 +11,10 @@ import c10lite
 from support import BUILD, ROOT, run_python
 
 HOST_MODULE = BUILD / "tests" / "cuda" / "libc10lite_cuda.so"
-ON_HOST = {"C10LITE_MODULE_PATH": str(HOST_MODULE.parent)}
+ON_HOST = {
+    "C10LITE_MODULE_PATH": str(HOST_MODULE.parent),
+    "C10LITE_CUBLAS": str(HOST_MODULE.with_name("libhost_cublas.so")),
+}
 needs_toolkit = pytest.mark.skipif(not HOST_MODULE.exists(), reason="there is no CUDA toolkit")
 
 UNAVAILABLE = """
