@@ -176,8 +176,9 @@ template <typename T> struct Backward {
 
 enum Steps { MEASURE = 1, WRITE = 2, BOTH = MEASURE | WRITE };
 
+/* With no least number of blocks, ptxas spills registers to fit one more. */
 template <typename Op, typename State = typename Op::State>
-__global__ void __launch_bounds__(BLOCK)
+__global__ void __launch_bounds__(BLOCK, 2)
     run_lines(const Op op, const Lines lines, const Teams teams, Steps steps, State *partials) {
     using Item = typename Op::Item;
     const int64_t stretch = teams.size * HELD;
