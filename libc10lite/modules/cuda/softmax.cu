@@ -92,6 +92,7 @@ __device__ Share share_of(const Lines &lines, Teams teams, int64_t start, int64_
 template <typename T> struct Forward {
     using Item = T;
     using State = Mass;
+    static constexpr int LEAST_BLOCKS = 4; /* on a multiprocessor, which bounds the registers */
     struct Held {
         float x[HELD];
     };
@@ -139,6 +140,7 @@ template <typename T> struct Forward {
 template <typename T> struct Backward {
     using Item = T;
     using State = float;
+    static constexpr int LEAST_BLOCKS = 2; /* any more would spill */
     struct Held {
         float g[HELD];
         float y[HELD];
@@ -176,9 +178,8 @@ template <typename T> struct Backward {
 
 enum Steps { MEASURE = 1, WRITE = 2, BOTH = MEASURE | WRITE };
 
-/* With no least number of blocks, ptxas spills registers to fit one more. */
 template <typename Op, typename State = typename Op::State>
-__global__ void __launch_bounds__(BLOCK, 2)
+__global__ void __launch_bounds__(BLOCK, Op::LEAST_BLOCKS)
     run_lines(const Op op, const Lines lines, const Teams teams, Steps steps, State *partials) {
     using Item = typename Op::Item;
     const int64_t stretch = teams.size * HELD;
