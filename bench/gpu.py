@@ -79,9 +79,8 @@ def main() -> None:
     for (name, dtype), rate in ours.items():
         if dtype != "small":
             share = rate / max(ours["copy", dtype], theirs["copy", dtype])
-            print(
-                f"| {name}, {dtype} | {rate / 1e9:.0f} | {share:.0%} | {theirs[name, dtype] / 1e9:.0f} |"
-            )
+            peer = theirs[name, dtype]
+            print(f"| {name}, {dtype} | {rate / 1e9:.0f} | {share:.0%} | {peer / 1e9:.0f} |")
     print(f"\n| 4 x 4 | µs | PyTorch, µs | Ratio (target {SMALL_OP_TARGET}) |\n|---|--:|--:|--:|")
     for name in SMALL:
         own, peer = ours[name, "small"], theirs[name, "small"]

@@ -304,7 +304,7 @@ derivatives = custom_target(
 )
 compile_ffi = files('codegen/compile_ffi.py')
 
-custom_target(
+op_reference = custom_target(
   output: 'reference.md',
   kwargs: from_op_table,
   install: true,

@@ -115,7 +115,8 @@ c_test_program = executable(
 
 c_test_settings = {
   'C10LITE_MODULE_PATH': module_folder,
-  'ASAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1',
+  # Older leak checkers misread the size of a loaded module's thread-local block, and crash.
+  'ASAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1:intercept_tls_get_addr=0',
   'TSAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1:die_after_fork=0',
 }
 foreach name : c_tests
@@ -138,7 +139,7 @@ if get_option('python')
     'pytest',
     python,
     args: [files('run_pytest.py'), meson.project_build_root()],
-    depends: [python_generated, python_library, c10lite_shared, c10lite_static, example_programs, modules],
+    depends: [python_generated, python_library, c10lite_shared, c10lite_static, example_programs, modules, op_reference],
     workdir: meson.project_source_root(),
     suite: 'python',
     priority: 1,

@@ -84,7 +84,6 @@ def dlpack(
         ours := lib.c10l_current_stream(self.device._device_code)
     ):
         check(lib.c10l_stream_wait_stream(consumer, ours))
-        check(lib.c10l_record_stream(self._handle, consumer))
     return capsule
 
 

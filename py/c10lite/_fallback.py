@@ -34,7 +34,7 @@ def cpu_fallback(
 
 
 def set_fallback_policy(policy: str | None) -> None:
-    """The policy is "allow", "warn" once for each op, or "error". None leaves it to each back end."""
+    """Takes "allow", "warn" once for each op, or "error". None leaves it to each back end."""
     if policy not in _POLICIES:
         raise ValueError(f"set_fallback_policy: expected one of {list(_POLICIES)}, not {policy!r}")
     check(lib.c10l_set_fallback_policy(_POLICIES[policy]))

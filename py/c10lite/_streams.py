@@ -97,7 +97,8 @@ class Stream(Guard):
         return self._stream_code
 
     def __repr__(self) -> str:
-        return f"<c10lite.{self._type_name}.Stream device={self.device} handle={self.native_handle:#x}>"
+        name = f"c10lite.{self._type_name}.Stream"
+        return f"<{name} device={self.device} handle={self.native_handle:#x}>"
 
 
 class ExternalStream(Stream):

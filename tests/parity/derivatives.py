@@ -96,11 +96,20 @@ class Problem:
 
         return Call(form, self.values, {})
 
+    def passes_no_gradient(self):
+        """By PyTorch's convention for a draw, which finite differences would contradict."""
+        results = first(torch, *self.function(torch, copy.deepcopy(self.values)))
+        return not any(x.any() for x in results if isinstance(x, torch.Tensor))
+
     def check(self, mode, is_random):
         """Where PyTorch has no derivative, or other random numbers, finite differences judge."""
         call = self.call(mode)
         if not (call.torch_raised or is_random) or isinstance(call.ours, Exception):
             return call.check()
+        if mode == "jvp" and not is_random and self.passes_no_gradient():
+            if any(tangent.any() for tangent in call.ours):
+                raise Difference("a tangent where PyTorch passes no gradient", True)
+            return None
         function, variables = self.function(c10lite, Converter()(self.values))
         variables = [x.clone().requires_grad_() for x in variables]
         try:

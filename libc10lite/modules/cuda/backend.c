@@ -25,6 +25,7 @@ static c10l_status allocate(int32_t index, size_t bytes, void **data) {
 
 static c10l_status allocate_host(size_t bytes, void **data) {
     const int32_t index = last_used >= 0 ? last_used : c10l_current_device(C10L_DEVICE_TYPE_CUDA);
+    last_used = index;
     RETURN_ON_DEVICE(index, cudaHostAlloc, data, bytes,
                      cudaHostAllocPortable | cudaHostAllocMapped);
 }
@@ -51,8 +52,7 @@ static void deallocate(int32_t index, void *data, size_t bytes) {
 
 static void deallocate_host(void *data, size_t bytes) {
     (void)bytes;
-    free_on_device(last_used >= 0 ? last_used : c10l_current_device(C10L_DEVICE_TYPE_CUDA),
-                   cudaFreeHost, data);
+    free_on_device(last_used, cudaFreeHost, data);
 }
 
 /* The default stream is spelled out, since a compiler flag can give 0 another meaning. */
@@ -140,8 +140,13 @@ static c10l_status event_query(int32_t index, void *event, bool *is_done) {
     RETURN_ON_DEVICE(index, query_event, event, is_done);
 }
 
-static c10l_status event_synchronize(int32_t index, void *event) {
+static c10l_status wait_for_event(int32_t index, void *event) {
     RETURN_ON_DEVICE(index, cudaEventSynchronize, event);
+}
+
+static c10l_status event_synchronize(int32_t index, void *event) {
+    const c10l_status status = wait_for_event(index, event);
+    return status == C10L_OK ? cuda_raise_fault(index) : status;
 }
 
 static cudaError_t time_between(void *start, void *end, double *milliseconds) {

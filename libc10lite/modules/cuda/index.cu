@@ -1,4 +1,4 @@
-/* Reading what one index tensor picks. A bad index gives zeros. */
+/* Reading or writing what one index tensor picks. A bad index reads zeros, and writes nothing. */
 #include "moves.cuh"
 
 using namespace moves;
@@ -13,6 +13,7 @@ struct Picks {
     int unit;
     bool is_int64;
     bool wraps_negative;
+    bool picks_target;
 };
 
 __global__ void copy_picks(const Picks picks, const Walk walk, const IndexCheck check) {
@@ -25,8 +26,12 @@ __global__ void copy_picks(const Picks picks, const Walk walk, const IndexCheck 
         if (picks.wraps_negative && index < 0 && index >= -axis.size)
             index += axis.size;
         const bool is_good = check.accepts(index, axis.size);
-        move_unit(picks.to + at.to, is_good ? picks.from + at.from + index * axis.stride : nullptr,
-                  picks.unit);
+        char *to = picks.to + at.to;
+        const char *from = picks.from + at.from;
+        if (!picks.picks_target)
+            move_unit(to, is_good ? from + index * axis.stride : nullptr, picks.unit);
+        else if (is_good)
+            move_unit(to + index * axis.stride, from, picks.unit);
     }
 }
 
@@ -36,6 +41,7 @@ struct Request {
     int64_t dim;
     const c10l_tensor *index;
     bool wraps_negative;
+    bool picks_target = false;
 };
 
 c10l_status pick_along(const c10l_plan *plan, const Request &request, Walk walk) {
@@ -45,14 +51,16 @@ c10l_status pick_along(const c10l_plan *plan, const Request &request, Walk walk)
     CUDA_TRY(make_index_check(plan, request.op, &check));
     char *to = data_of<char>(plan->outputs[0]);
     const char *from = data_of<char>(request.source);
-    const Axis axis = axis_of(request.source, request.dim);
+    const Axis axis =
+        axis_of(request.picks_target ? plan->outputs[0] : request.source, request.dim);
     const Picks picks = {to,
                          from,
                          data_of<char>(request.index),
                          axis,
                          walk.widen(to, from, axis.stride),
                          c10l_tensor_dtype(request.index) == C10L_INT64,
-                         request.wraps_negative};
+                         request.wraps_negative,
+                         request.picks_target};
     return launch(plan, copy_picks, blocks_for(plan, walk.count, THREADS), THREADS, picks, walk,
                   check);
 }
@@ -108,11 +116,31 @@ c10l_status gather(const c10l_plan *plan, const c10l_gather_args *args) {
     return pick_along(plan, {"gather", args->self, dim, args->index, false}, walk);
 }
 
+/* Only with one index for each line, as in the gradient of an extreme, so that no two threads write
+ * one place; and only into a new tensor, which overlaps nothing. */
+c10l_status scatter(const c10l_plan *plan, const c10l_scatter_args *args) {
+    c10l_tensor *result = plan->outputs[0];
+    const c10l_tensor *index = args->index;
+    const int64_t dim = wrapped(args->dim, result);
+    if (args->reduce || args->out || result == args->self || c10l_numel(index) == 0 ||
+        axis_of(index, dim).size != 1)
+        return C10L_DECLINED;
+    Walk walk = Walk::over_bytes(result);
+    for (int64_t d = c10l_dim(index) - 1; d >= 0; d--) {
+        if (d != dim)
+            walk.add(c10l_size(index, d),
+                     {byte_stride(result, d), byte_stride(args->src, d), byte_stride(index, d)});
+    }
+    CUDA_TRY(c10l_plan_copy(result, args->self));
+    return pick_along(plan, {"scatter", args->src, dim, index, false, true}, walk);
+}
+
 } // namespace
 
 c10l_status cuda_register_index(void) {
     return register_kernels({{"index", untyped<index_by_one>},
                              {"index_select", untyped<index_select>},
                              {"gather", untyped<gather>},
+                             {"scatter", untyped<scatter>},
                              {"embedding_lookup", untyped<embedding_lookup>}});
 }

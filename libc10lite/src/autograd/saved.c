@@ -2,8 +2,10 @@
 
 #include "autograd/history.h"
 #include "autograd/tangent.h"
+#include "device/stream.h"
 #include "tensor/shape.h"
 
+#include <c10lite/device_memory.h>
 #include <c10lite/guard.h>
 #include <inttypes.h>
 
@@ -48,6 +50,10 @@ c10l_tensor *c10i_restore(const c10i_saved *saved, c10i_edge edge, const char *n
                               " and is now at version %" PRId64,
                               name, c10l_dtype_name(alias->dtype), c10i_format_shape(alias).chars,
                               saved->version, version_of(alias));
+    /* The node lets go of it once its work is queued, on a stream that may not be the tensor's. */
+    if (c10i_is_accelerator(c10i_device_type(alias->device)) &&
+        c10l_record_stream(alias, c10i_stream_on(alias->device)) != C10L_OK)
+        return NULL;
     if (!edge.node)
         return alias;
     c10l_tensor *restored = c10l_defer(alias_of(alias));

@@ -71,6 +71,27 @@ c10l_status c10i_load_library(const char *path) {
     return status == C10L_OK ? status : c10i_callback_failed(status, "c10l_library_init");
 }
 
+/* The lock is held. */
+static library *find_initializing(bool by_this_thread) {
+    for (library *other = libraries; other; other = other->next) {
+        if (atomic_load(&other->stage) == INITIALIZING && other->fork_count == c10i_fork_count() &&
+            (other->initializing_thread == c10i_thread_id()) == by_this_thread)
+            return other;
+    }
+    return NULL;
+}
+
+void c10i_await_libraries(void) {
+    while (true) {
+        c10i_lock(C10I_LOCK_LIBRARIES);
+        library *awaited = find_initializing(true) ? NULL : find_initializing(false);
+        c10i_unlock(C10I_LOCK_LIBRARIES);
+        if (!awaited)
+            return;
+        c10i_futex_wait(&awaited->stage, INITIALIZING, C10I_FOREVER);
+    }
+}
+
 c10l_status c10l_load_library(const char *path) {
     if (!path)
         return c10i_null_argument("load_library", "path");

@@ -1,4 +1,5 @@
 #include "device/allocator.h"
+#include "base/os_thread.h"
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -36,15 +37,25 @@ c10l_device_type c10i_block_type(const c10i_block *block) {
     return type_of(block->heap);
 }
 
+enum { POLL_NS = 20000 };
+
+/* It waits by asking. A synchronize would take a kernel's error, which is meant for the user. */
+static bool has_ended(const c10i_use *use, bool waits) {
+    bool is_done = false;
+    while (c10l_event_query(use->event, &is_done) == C10L_OK) {
+        if (is_done || !waits)
+            return is_done;
+        c10i_futex_wait(&(_Atomic uint32_t){0}, 0, POLL_NS);
+    }
+    return false;
+}
+
 /* Drops the uses that have ended, and gives the block back if none is left. One that cannot be
  * asked about goes on waiting: the device's error comes to light elsewhere. */
 static void settle(c10i_block *block, bool waits) {
     while (block->uses) {
         c10i_use *use = block->uses;
-        bool is_done = waits;
-        const c10l_status status =
-            waits ? c10l_event_synchronize(use->event) : c10l_event_query(use->event, &is_done);
-        if (status != C10L_OK || !is_done) {
+        if (!has_ended(use, waits)) {
             c10i_block_set_waiting(block);
             return;
         }

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/library.h"
 #include "device/module.h"
 #include "device/registry.h"
 #include "thread/guard.h"
@@ -55,8 +56,12 @@ static C10I_COLD c10l_device fail_to_parse(const char *text, const char *reason)
 }
 
 static c10l_device_type find_or_load_type(const char *text, size_t length) {
-    if (find_type(text, length) >= 0)
-        return find_type(text, length);
+    const c10l_device_type known = find_type(text, length);
+    /* A module registers its name before its kernels, and may not have finished. */
+    if (known > C10L_DEVICE_TYPE_CUDA)
+        c10i_await_libraries();
+    if (known >= 0)
+        return known;
     c10i_text name = {""};
     c10i_text_append(&name, "%.*s", (int)c10i_min((int64_t)length, 64), text);
     if (!c10i_is_backend_name(text, length)) {

@@ -113,6 +113,10 @@ static c10l_tensor *staged_for(const c10l_tensor *to, c10l_tensor *from, unsigne
     if (c10i_same_layout(to, from) &&
         (pinning == C10L_DEVICE_TYPE_CPU || is_pinned_for(from, to->device)))
         return c10l_retain(from);
+    /* A download on this stream may still be writing what the host is about to read. */
+    if (is_pinned_for(from, to->device) && c10i_block_has_uses(from->storage->origin->block) &&
+        c10l_stream_synchronize(c10i_stream_on(to->device)) != C10L_OK)
+        return NULL;
     c10l_tensor *staged = new_dense_on_host(to, pinning);
     return staged ? c10i_keep_if_ok(staged, c10i_copy(staged, from)) : NULL;
 }

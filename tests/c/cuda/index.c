@@ -54,6 +54,24 @@ TEST(gather_takes_a_broadcast_index) {
                    MADE(c10l_expand(ids, INTS(3, 5, 8))));
 }
 
+static c10l_tensor *scattered(c10l_tensor *const *inputs, const void *dim) {
+    return MADE(c10l_scatter(inputs[0], *(const int64_t *)dim, inputs[1], inputs[2]));
+}
+
+TEST(scatter_takes_one_index_for_each_line) {
+    for (int i = 0; i < COUNT_OF(dtype_of_each_size); i++) {
+        for (sample_layout layout = DENSE; layout < LAYOUTS; layout++) {
+            c10l_tensor *x = laid_out(layout, dtype_of_each_size[i], INTS(5, 7, 16));
+            c10l_tensor *values = laid_out(layout, dtype_of_each_size[i], INTS(6, 7, 16));
+            for (int64_t dim = 0; dim < 3; dim++) {
+                c10l_tensor *ids =
+                    indices_between(0, c10l_size(x, dim), C10L_INT64, INTS(4, 7, 15));
+                CHECK_LIKE_CPU(0, scattered, &dim, x, MADE(c10l_narrow(ids, dim, 0, 1)), values);
+            }
+        }
+    }
+}
+
 TEST(picks_take_0d_tensors) {
     const int64_t *first = &(int64_t){0};
     c10l_tensor *number = random_tensor(C10L_FLOAT32, NULL, 0);

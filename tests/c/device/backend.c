@@ -46,9 +46,13 @@ TEST(the_cpu_is_the_first_entry) {
     CHECK_EQ(c10l_tensor_device(x), C10L_CPU);
 }
 
-TEST(a_missing_or_misspelt_device_is_named) {
-    CHECK_ERROR(!c10l_empty_with(INTS(1), C10L_FLOAT32, c10l_device_parse("cuda:1")),
-                C10L_ERROR_RUNTIME, "'cuda'");
+TEST(a_missing_back_end_is_named) {
+    allow_lasting_allocations(); /* the module's, where there is one */
+    CHECK_ERROR(!c10l_empty_with(INTS(1), C10L_FLOAT32, c10l_device_parse("cuda:15")),
+                C10L_ERROR_RUNTIME, "cuda");
+}
+
+TEST(a_misspelt_device_is_named) {
     const char *const bad[] = {"", "gpu", "cpu:", "cpu:-1", "cpu:1x", "CPU", "cpu:99999999999"};
     for (int i = 0; i < COUNT_OF(bad); i++)
         CHECK_ERROR(!c10l_empty_with(INTS(1), C10L_FLOAT32, c10l_device_parse(bad[i])),

@@ -130,3 +130,27 @@ def test_the_device_tests_and_a_training_run_pass(monkeypatch):
     command = [sys.executable, "-m", "pytest", "-q", *files]
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr
+
+
+@needs_toolkit
+def test_a_bad_index_is_raised_by_the_wait_for_an_event():
+    program = """
+    y = torch.nn.functional.embedding(torch.tensor([9]).cuda(), torch.ones(4, 3, device="cuda"))
+    y.to("cpu", non_blocking=True)
+    done = torch.cuda.current_stream().record_event()
+    torch.cuda.empty_cache()  # which waits for events of its own
+    with pytest.raises(IndexError, match="index 9"):
+        done.synchronize()
+    assert torch.ones(2).cuda().sum().item() == 2
+    """
+    run_python(PREAMBLE + program, env=ON_HOST)
+
+
+@needs_toolkit
+def test_the_gradient_of_an_extreme_needs_no_fallback():
+    program = """
+    x = torch.tensor([[1.0, 5, 2], [7, 3, 4]]).cuda().requires_grad_()
+    (x.max(1).values.sum() + 2 * x.min(0).values.sum()).backward()
+    assert x.grad.tolist() == [[2, 1, 2], [1, 2, 0]]
+    """
+    run_python(PREAMBLE + program, env={**ON_HOST, "C10LITE_FALLBACK": "error"})

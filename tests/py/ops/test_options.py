@@ -50,8 +50,8 @@ def test_factory_options_are_never_ignored():
     assert x.layout is torch.strided
     with pytest.raises(TypeError, match="layout must be"):
         torch.arange(3, layout="sparse")
-    with pytest.raises(RuntimeError, match="pin_memory"):
-        x.new_zeros(2, pin_memory=True)
+    assert torch.sim.is_available()  # a back end to pin for
+    assert x.new_zeros(2, pin_memory=True).is_pinned()
 
 
 def test_a_factory_takes_dtype_and_device_from_out():

@@ -117,6 +117,32 @@ DEVICE_TEST(a_gradient_that_another_stream_reads_is_not_added_to_in_place) {
     CHECK_VALUES(on_host(MADE(c10l_grad(other))), 30);
 }
 
+static c10l_status take_freed_memory(void *like, c10l_tensor *grad, c10l_tensor **replacement) {
+    (void)grad, (void)replacement;
+    c10l_tensor *taken[8];
+    for (int i = 0; i < COUNT_OF(taken); i++)
+        taken[i] = c10l_zeros_like(like);
+    for (int i = 0; i < COUNT_OF(taken); i++)
+        c10l_release(taken[i]);
+    return c10l_stream_synchronize(c10l_current_stream(c10l_tensor_device(like)));
+}
+
+DEVICE_TEST(a_saved_tensor_of_another_stream_outlasts_the_kernel_that_reads_it) {
+    const c10l_stream usual = c10l_current_stream(device_at(0));
+    const c10l_stream slow = side_stream(0);
+    c10l_tensor *one = floats_on(0, REALS(1));
+    c10l_tensor *x = as_leaf(floats_on(0, REALS(1)));
+    c10l_tensor *saved = c10l_add(one, one);
+    c10l_tensor *results[] = {scaled_on(usual, as_leaf(floats_on(0, REALS(1))), one),
+                              scaled_on(slow, x, saved)};
+    c10l_release(saved);
+    MADE(c10l_register_hook(results[0], take_freed_memory, one, NULL));
+    c10l_tensor *flag = hold(slow);
+    CHECK_OK(c10l_backward_with(results, (c10l_tensor *[]){one, one}, 2, NULL, 0, 0));
+    let_go(flag);
+    CHECK_VALUES(on_host(MADE(c10l_grad(x))), 2);
+}
+
 DEVICE_TEST(the_caller_waits_for_the_streams_of_a_backward_that_fails) {
     const c10l_stream streams[] = {side_stream(0), side_stream(0)};
     sighting failing = {.status = C10L_ERROR_VALUE};

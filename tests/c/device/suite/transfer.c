@@ -1,5 +1,8 @@
 #include "device/suite/fixture.h"
 
+#include <pthread.h>
+#include <unistd.h>
+
 DEVICE_TEST(item_reads_every_dtype_and_waits_for_its_own_stream_only) {
     c10l_tensor *flag = hold(side_stream(other_index()));
     for (c10l_dtype dtype = 0; dtype < C10L_DTYPE_COUNT; dtype++) {
@@ -77,6 +80,23 @@ DEVICE_TEST(a_non_blocking_download_arrives_in_pinned_memory_later) {
     CHECK_VALUES(result, 1, 2);
     CHECK_VALUES(target, 1, 2);
     CHECK_VALUES(later, 0, 0);
+}
+
+static void *let_go_soon(void *flag) {
+    usleep(20000);
+    let_go(flag);
+    return NULL;
+}
+
+DEVICE_TEST(an_upload_that_converts_comes_after_the_download_of_its_source) {
+    c10l_tensor *x = floats_on(0, REALS(11, 12));
+    pthread_t thread;
+    CHECK_EQ(pthread_create(&thread, NULL, let_go_soon, hold(c10l_current_stream(device_at(0)))),
+             0);
+    c10l_tensor *host = MADE(c10l_to_async(x, C10L_DTYPE_AUTO, C10L_CPU, false));
+    c10l_tensor *back = MADE(c10l_to_async(host, C10L_FLOAT64, device_at(0), false));
+    CHECK_EQ(pthread_join(thread, NULL), 0);
+    CHECK_VALUES(on_host(back), 11, 12);
 }
 
 DEVICE_TEST(misuse_of_memory_is_refused) {
