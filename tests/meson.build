@@ -6,6 +6,7 @@ c_tests = [
   'base/cpu_count',
   'base/error',
   'base/object',
+  'comm/group',
   'cpu/activation_backward',
   'cpu/attention',
   'cpu/attention_backward',

@@ -20,6 +20,19 @@ sim = static_library(
 module_recipes = {'sim': {'link_whole': sim}}
 subdir('cuda')
 
+mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+if mpi.found() and not meson.is_cross_build()
+  mpi_objects = static_library(
+    'mpi_objects',
+    'mpi/lifetime.c',
+    'mpi/transport.c',
+    dependencies: [module_dep, mpi],
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+  module_recipes += {'mpi': {'link_whole': mpi_objects}}
+endif
+
 modules = []
 foreach name, recipe : module_recipes
   modules += shared_module('c10lite_' + name, install: true, kwargs: recipe)

@@ -10,6 +10,7 @@ from . import autograd as autograd
 from . import backends as backends
 from . import cpu as cpu
 from . import dispatch as dispatch
+from . import distributed as distributed
 from . import library as library
 from . import linalg as linalg
 from . import nn as nn

@@ -141,6 +141,10 @@ c10l_status c10l_python_worker_init(void *context, int32_t worker) {
     return call_python(context, "L", worker, 0, 0, 0);
 }
 
+c10l_status c10l_python_poll(void *context) {
+    return call_python(context, "", 0, 0, 0, 0);
+}
+
 c10l_status c10l_python_hook(void *context, c10l_tensor *grad, c10l_tensor **replacement) {
     return call_python(context, "LL", (intptr_t)grad, (intptr_t)replacement, 0, 0);
 }

@@ -22,6 +22,7 @@
 #include <c10lite/future.h>
 #include <c10lite/generator.h>
 #include <c10lite/grad_mode.h>
+#include <c10lite/group.h>
 #include <c10lite/guard.h>
 #include <c10lite/keys.h>
 #include <c10lite/library.h>
@@ -39,6 +40,7 @@
 #include <c10lite/stream.h>
 #include <c10lite/subscript.h>
 #include <c10lite/tensor.h>
+#include <c10lite/transport.h>
 #include <c10lite/value.h>
 
 #endif

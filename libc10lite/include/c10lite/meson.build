@@ -18,6 +18,7 @@ interface_headers = files(
   'forward_ad.h',
   'generator.h',
   'grad_mode.h',
+  'group.h',
   'guard.h',
   'keys.h',
   'library.h',
@@ -35,7 +36,7 @@ interface_headers = files(
   'tensor.h',
   'value.h',
 )
-public_headers = interface_headers + files('c10lite.h', 'convert.h', 'formulas.h', 'plan.h', 'vec.h')
+public_headers = interface_headers + files('c10lite.h', 'convert.h', 'formulas.h', 'plan.h', 'transport.h', 'vec.h')
 vec_headers = files(
   'vec/avx2.h',
   'vec/avx512.h',

@@ -24,7 +24,7 @@ typedef bool (*sim_work)(int32_t index, void *arguments);
 void sim_set_delay(int64_t microseconds);
 
 /* Queues work with a copy of its arguments. */
-c10l_status sim_launch(int32_t index, void *stream, sim_work work, const void *arguments,
+c10l_status sim_launch(int32_t index, void *handle, sim_work work, const void *arguments,
                        size_t size);
 
 /* Fills in the table's functions for streams and events. */

@@ -66,8 +66,8 @@ static c10l_tensor *sum_with(c10l_tensor *stored, c10l_tensor *grad, c10l_stream
 static c10l_status add_in_turn(c10i_history *history, c10i_edge edge, c10l_tensor *grad,
                                bool may_keep) {
     c10i_lock(C10I_LOCK_AUTOGRAD);
-    const bool is_current = history->edge.node == edge.node && !history->is_paused;
     const c10l_node *now = history->is_paused ? NULL : history->edge.node;
+    const bool is_current = now && now == edge.node;
     const bool is_another_leaf = now && now != edge.node && !now->apply && !edge.node->apply;
     c10l_tensor *stored = is_current ? c10l_retain(history->grad) : NULL;
     c10i_unlock(C10I_LOCK_AUTOGRAD);

@@ -76,7 +76,8 @@ static c10l_status apply_function(void *object, const c10i_step *step) {
     const c10l_node *node = step->node;
     const c10l_tensor_list *saved = restore_all(state, step->node);
     c10l_tensor_list *given = saved ? c10l_defer(c10i_tensor_list_new(node->output_count)) : NULL;
-    C10I_TRY(c10i_status_of(given));
+    if (!given)
+        return c10i_pending_failure();
     for (int32_t i = 0; i < node->output_count; i++) {
         given->items[i] =
             c10l_retain(c10i_or_zeros(step->grads[i], state->output_layouts->items[i]));
@@ -202,7 +203,8 @@ static c10l_status add_to_graph(const c10l_custom_function *function, c10l_capsu
                                 const c10l_tensor_list *adopted) {
     c10l_node *node = new_node(function, context);
     c10l_tensor_list *outputs = node ? c10l_defer(c10i_tensor_list_new(adopted->count)) : NULL;
-    C10I_TRY(c10i_status_of(outputs));
+    if (!outputs)
+        return c10i_pending_failure();
     for (int64_t i = 0; i < adopted->count; i++) {
         outputs->items[i] = has_gradient(function, i) ? c10l_retain(adopted->items[i]) : C10L_NONE;
         if (has_gradient(function, i) && has_flag(function, i, C10L_OUTPUT_WRITTEN)) {

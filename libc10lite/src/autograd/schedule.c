@@ -19,7 +19,8 @@ static c10l_status rebuild_table(c10i_schedule *schedule, size_t size) {
     free(schedule->table);
     schedule->table_size = size;
     schedule->table = c10i_calloc(size, sizeof *schedule->table);
-    C10I_TRY(c10i_status_of(schedule->table));
+    if (!schedule->table)
+        return c10i_pending_failure();
     for (size_t i = 0; i < schedule->count; i++)
         *table_entry(schedule, schedule->tasks[i].node) = (uint32_t)i + 1;
     return C10L_OK;

@@ -80,6 +80,10 @@ void c10i_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t timeout_
     syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected, timeout_ns < 0 ? NULL : &timeout);
 }
 
+void c10i_sleep(int64_t nanoseconds) {
+    nanosleep(&(struct timespec){nanoseconds / NS_PER_SECOND, nanoseconds % NS_PER_SECOND}, NULL);
+}
+
 void c10i_futex_wake(_Atomic uint32_t *word, int32_t count) {
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count);
 }

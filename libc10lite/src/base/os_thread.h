@@ -31,6 +31,9 @@ enum { C10I_FOREVER = -1 };
 void c10i_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t timeout_ns);
 void c10i_futex_wake(_Atomic uint32_t *word, int32_t count);
 
+/* May return early. */
+void c10i_sleep(int64_t nanoseconds);
+
 /* The time that is `timeout_ns` from now, and back. C10I_FOREVER stays itself. */
 int64_t c10i_deadline(int64_t timeout_ns);
 int64_t c10i_time_left(int64_t deadline_ns);

@@ -45,7 +45,7 @@ static bool has_ended(const c10i_use *use, bool waits) {
     while (c10l_event_query(use->event, &is_done) == C10L_OK) {
         if (is_done || !waits)
             return is_done;
-        c10i_futex_wait(&(_Atomic uint32_t){0}, 0, POLL_NS);
+        c10i_sleep(POLL_NS);
     }
     return false;
 }

@@ -66,7 +66,7 @@ static c10l_device_type find_or_load_type(const char *text, size_t length) {
     c10i_text_append(&name, "%.*s", (int)c10i_min((int64_t)length, 64), text);
     if (!c10i_is_backend_name(text, length)) {
         fail_to_parse(text, "");
-    } else if (c10i_load_module(name.chars) != C10L_OK) {
+    } else if (c10i_load_module(name.chars, "devices") != C10L_OK) {
         c10i_error_record cause;
         c10i_error_move_out(&cause);
         fail_to_parse(text, cause.message);

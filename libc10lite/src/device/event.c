@@ -149,7 +149,7 @@ c10l_status c10l_stream_wait_event(c10l_stream stream, const c10l_event *event) 
     C10I_TRY(open_event("stream_wait_event", event, &at));
     if (!at.handle)
         return C10L_OK;
-    if (at.backend != queue.backend)
+    if (!queue.backend || at.backend != queue.backend)
         return c10l_fail(C10L_ERROR_RUNTIME, "a stream on %s cannot wait for an event on %s",
                          c10i_format_device(c10i_stream_device(stream)).chars,
                          c10i_format_device(c10l_event_device(event)).chars);

@@ -22,7 +22,7 @@ static bool find_in(const char *folders, const char *name, char path[PATH_MAX]) 
     return false;
 }
 
-c10l_status c10i_load_module(const char *name) {
+c10l_status c10i_load_module(const char *name, const char *purpose) {
     char path[PATH_MAX];
     char folder[PATH_MAX];
     c10i_own_folder(folder, sizeof folder);
@@ -32,12 +32,13 @@ c10l_status c10i_load_module(const char *name) {
          c10i_library_exists(path));
     if (is_found)
         return c10i_load_library(path);
-    const char *advice = strcmp(name, "cuda") == 0
-                             ? "build and install c10lite again with nvcc on the PATH"
-                             : "put it there, or load the back end with load_library";
-    return c10l_fail(
-        C10L_ERROR_RUNTIME,
-        "the module for '%s' devices is missing: libc10lite_%s.so is neither in %s nor "
-        "in C10LITE_MODULE_PATH; %s",
-        name, name, folder, advice);
+    const char *advice = "put it there, or load the back end with load_library";
+    if (strcmp(name, "cuda") == 0)
+        advice = "build and install c10lite again with nvcc on the PATH";
+    if (strcmp(name, "mpi") == 0)
+        advice = "install MPI with its headers, then build and install c10lite again";
+    return c10l_fail(C10L_ERROR_RUNTIME,
+                     "the module for '%s' %s is missing: libc10lite_%s.so is neither in %s nor "
+                     "in C10LITE_MODULE_PATH; %s",
+                     name, purpose, name, folder, advice);
 }

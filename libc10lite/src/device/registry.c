@@ -36,7 +36,7 @@ const char *c10l_device_type_name(c10l_device_type type) {
 }
 
 const c10l_backend *c10i_find_backend(c10l_device_type type) {
-    if (!c10i_backend(type) && c10i_load_module(slots[type].name) != C10L_OK)
+    if (!c10i_backend(type) && c10i_load_module(slots[type].name, "devices") != C10L_OK)
         return NULL;
     if (!c10i_backend(type))
         return c10i_fail_null(C10L_ERROR_RUNTIME, "the module for '%s' devices has registered none",

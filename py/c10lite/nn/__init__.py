@@ -11,12 +11,13 @@ from . import functional as functional
 if TYPE_CHECKING:
     from . import init as init
     from . import modules as modules
+    from . import parallel as parallel
     from . import parameter as parameter
     from . import utils as utils
     from .modules import *  # noqa: F403
     from .parameter import Parameter as Parameter
 else:
-    _SUBMODULES = ("functional", "init", "modules", "parameter", "utils")
+    _SUBMODULES = ("functional", "init", "modules", "parallel", "parameter", "utils")
 
     def __getattr__(name: str) -> object:
         if name in _SUBMODULES:

@@ -9,7 +9,18 @@ import c10lite
 from support import ROOT, run_python
 from toolchain import PREFIX, compile_c, installed_flags, output, package_flags
 
-SOURCE_FOLDERS = ["base", "thread", "device", "tensor", "dispatch", "ops", "cpu", "autograd", "io"]
+SOURCE_FOLDERS = [
+    "base",
+    "thread",
+    "device",
+    "tensor",
+    "dispatch",
+    "ops",
+    "cpu",
+    "autograd",
+    "io",
+    "comm",
+]
 
 
 @pytest.mark.parametrize(

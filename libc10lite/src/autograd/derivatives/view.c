@@ -1,5 +1,4 @@
 #include "autograd/custom_function.h"
-#include "autograd/strided.h"
 #include "derivatives.h"
 #include "tensor/list.h"
 

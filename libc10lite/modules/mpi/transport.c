@@ -1,0 +1,82 @@
+/* The transport "mpi": messages between two ranks, on a communicator of our own. */
+#include "endpoint.h"
+
+#include <c10lite/library.h>
+
+static uint64_t peers_of(const mpi_endpoint *endpoint, int32_t rank) {
+    const uint64_t all = UINT64_MAX >> (64 - endpoint->size);
+    return rank < 0 ? all & ~((uint64_t)1 << endpoint->rank) : (uint64_t)1 << rank;
+}
+
+static c10l_status note_transfer(mpi_endpoint *endpoint, int32_t rank, int result,
+                                 const char *function) {
+    if (result == MPI_SUCCESS)
+        endpoint->peers[endpoint->transfer_count++] = peers_of(endpoint, rank);
+    return mpi_check(result, function);
+}
+
+static c10l_status start_send(void *context, int32_t destination, int32_t channel, const void *data,
+                              int32_t bytes) {
+    mpi_endpoint *endpoint = context;
+    if (mpi_check_usable() != C10L_OK)
+        return c10l_last_error();
+    const int result = MPI_Isend(data, bytes, MPI_BYTE, destination, channel, endpoint->ranks,
+                                 &endpoint->transfers[endpoint->transfer_count]);
+    return note_transfer(endpoint, destination, result, "MPI_Isend");
+}
+
+static c10l_status start_receive(void *context, int32_t source, int32_t channel, void *data,
+                                 int32_t bytes) {
+    mpi_endpoint *endpoint = context;
+    if (mpi_check_usable() != C10L_OK)
+        return c10l_last_error();
+    const int result =
+        MPI_Irecv(data, bytes, MPI_BYTE, source < 0 ? MPI_ANY_SOURCE : source, channel,
+                  endpoint->ranks, &endpoint->transfers[endpoint->transfer_count]);
+    return note_transfer(endpoint, source, result, "MPI_Irecv");
+}
+
+static c10l_status advance(void *context, uint64_t *pending) {
+    mpi_endpoint *endpoint = context;
+    *pending = 0;
+    for (int i = endpoint->transfer_count - 1; i >= 0; i--) {
+        int is_done = 0;
+        if (mpi_check(MPI_Test(&endpoint->transfers[i], &is_done, MPI_STATUS_IGNORE), "MPI_Test"))
+            return c10l_last_error();
+        if (!is_done) {
+            *pending |= endpoint->peers[i];
+            continue;
+        }
+        const int last = --endpoint->transfer_count;
+        endpoint->transfers[i] = endpoint->transfers[last];
+        endpoint->peers[i] = endpoint->peers[last];
+    }
+    return C10L_OK;
+}
+
+static c10l_status find_closed(void *context, uint64_t *closed) {
+    const mpi_endpoint *endpoint = context;
+    *closed = 0;
+    for (int rank = 0; rank < endpoint->size; rank++) {
+        int has_come = 0;
+        if (mpi_check(MPI_Iprobe(rank, FAREWELL_TAG, endpoint->ranks, &has_come, MPI_STATUS_IGNORE),
+                      "MPI_Iprobe"))
+            return c10l_last_error();
+        *closed |= (uint64_t)(has_come != 0) << rank;
+    }
+    return C10L_OK;
+}
+
+c10l_status c10l_library_init(void) {
+    static const c10l_transport transport = {
+        .struct_size = sizeof transport,
+        .name = "mpi",
+        .open = mpi_open,
+        .close = mpi_close,
+        .send = start_send,
+        .receive = start_receive,
+        .advance = advance,
+        .find_closed = find_closed,
+    };
+    return c10l_transport_register(&transport);
+}

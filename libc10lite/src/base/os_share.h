@@ -1,0 +1,39 @@
+/* Memory that processes of one user share. It has no name, so it goes with the last of them,
+ * however they end. They hand it on through a local socket, whose name is in no file system either.
+ */
+#pragma once
+
+#include "base/common.h"
+
+#include <c10lite/error.h>
+#include <stdatomic.h>
+
+typedef struct c10i_segment {
+    char *data; /* NULL if it is not open */
+    size_t bytes;
+    int descriptor;
+} c10i_segment;
+
+/* Zeroed, and reserved in full, so that touching it cannot fault. */
+c10l_status c10i_segment_create(c10i_segment *segment, size_t bytes);
+void c10i_segment_close(c10i_segment *segment);
+
+/* A mark lasts until its process ends or closes the segment, and no child inherits it. A process
+ * does not see its own. */
+c10l_status c10i_segment_mark(const c10i_segment *segment, int32_t index);
+bool c10i_segment_is_marked(const c10i_segment *segment, int32_t index);
+
+/* Gives a descriptor to offer a segment under a name, or -1. */
+int c10i_offer_begin(const char *name);
+void c10i_offer_end(int offer);
+
+/* Hands the segment to one process that asks within a few milliseconds, if any does. */
+void c10i_offer_serve(int offer, const c10i_segment *segment);
+
+/* Asks for the segment of that name for a few milliseconds. If nobody offers it, that is no error,
+ * and it stays closed. */
+c10l_status c10i_segment_request(c10i_segment *segment, const char *name);
+
+/* As those in os_thread.h, for a word in a segment. */
+void c10i_shared_wait(_Atomic uint32_t *word, uint32_t expected, int64_t timeout_ns);
+void c10i_shared_wake_all(_Atomic uint32_t *word);

@@ -1,0 +1,132 @@
+/* Joining and leaving a group. */
+#include "comm/group.h"
+
+#include "base/error.h"
+#include "base/lock.h"
+#include "base/memory.h"
+#include "base/os_thread.h"
+#include "comm/network.h"
+
+#include <stdio.h>
+
+enum { NAME_CAPACITY = 512 };
+
+static void finalize_group(void *object) {
+    c10l_group *group = object;
+    if (group->fork_count == c10i_fork_count()) {
+        c10i_team_leave(&group->team);
+        if (group->transport)
+            group->transport->close(group->endpoint.context);
+    }
+    c10i_segment_close(&group->team.segment);
+    c10l_release(group->team.poll_context);
+    if (!group->has_transfers)
+        free(group->wire);
+}
+
+static const c10i_class group_class = {.finalize = finalize_group};
+
+static c10l_status read_variable(const char *name, const char **text) {
+    *text = getenv(name);
+    if (*text && **text)
+        return C10L_OK;
+    return c10l_fail(C10L_ERROR_VALUE,
+                     "%s is not set; start the ranks with `python -m c10lite.run` or torchrun",
+                     name);
+}
+
+static c10l_status settle_number(const char *name, int32_t *number) {
+    if (*number >= 0)
+        return C10L_OK;
+    const char *text;
+    C10I_TRY(read_variable(name, &text));
+    if (strlen(text) > 9 || text[strspn(text, "0123456789")] != '\0')
+        return c10l_fail(C10L_ERROR_VALUE, "%s must be a whole number, not '%s'", name, text);
+    *number = (int32_t)strtol(text, NULL, 10);
+    return C10L_OK;
+}
+
+static c10l_status settle_name(const char *given, char name[NAME_CAPACITY]) {
+    const char *port = "";
+    if (!given) {
+        C10I_TRY(read_variable("MASTER_ADDR", &given));
+        C10I_TRY(read_variable("MASTER_PORT", &port));
+    }
+    if (snprintf(name, NAME_CAPACITY, "%s%s%s", given, *port ? ":" : "", port) >= NAME_CAPACITY)
+        return c10l_fail(C10L_ERROR_VALUE, "the group's name has over %d bytes", NAME_CAPACITY - 1);
+    return C10L_OK;
+}
+
+static c10l_status join_team(c10l_group *group, const char *given_name) {
+    const c10l_endpoint *endpoint = &group->endpoint;
+    if (endpoint->size < 1 || endpoint->size > C10L_MAX_RANKS || endpoint->rank >= endpoint->size)
+        return c10l_fail(C10L_ERROR_VALUE,
+                         "a group has 1 to %d ranks, counted from 0; got rank %d of %d",
+                         C10L_MAX_RANKS, endpoint->rank, endpoint->size);
+    c10i_team *team = &group->team;
+    for (int32_t rank = 0; rank < endpoint->size; rank++) {
+        if (rank == endpoint->rank)
+            team->rank = team->size;
+        if (endpoint->leaders[rank] == endpoint->leaders[endpoint->rank])
+            team->group_ranks[team->size++] = rank;
+    }
+    if (team->size < endpoint->size) {
+        group->wire = c10i_malloc(sizeof *group->wire);
+        C10I_TRY(c10i_status_of(group->wire));
+    }
+    char name[NAME_CAPACITY];
+    C10I_TRY(settle_name(given_name, name));
+    return c10i_team_join(team, name);
+}
+
+static c10l_status join(c10l_group *group, const c10l_group_options *options) {
+    c10l_endpoint *endpoint = &group->endpoint;
+    if (!options->backend || strcmp(options->backend, "shm") == 0) {
+        *endpoint = (c10l_endpoint){.rank = options->rank, .size = options->size};
+        C10I_TRY(settle_number("RANK", &endpoint->rank));
+        C10I_TRY(settle_number("WORLD_SIZE", &endpoint->size));
+        return join_team(group, options->name);
+    }
+    const c10l_transport *transport = c10i_find_transport(options->backend);
+    C10I_TRY(c10i_status_of(transport));
+    C10I_TRY(transport->open(endpoint));
+    group->transport = transport;
+    return join_team(group, endpoint->name);
+}
+
+c10l_group *c10l_group_join(const c10l_group_options *options) {
+    if (!options) {
+        c10i_null_argument("group_join", "options");
+        return NULL;
+    }
+    if (options->struct_size < sizeof *options)
+        return c10i_fail_null(C10L_ERROR_VALUE, "group_join: struct_size is %zu, expected %zu",
+                              options->struct_size, sizeof *options);
+    c10l_capsule *poll_context = c10l_capsule_new(options->poll_context, options->poll_deleter);
+    c10l_group *group = poll_context ? c10i_object_new_zeroed(&group_class, sizeof *group) : NULL;
+    if (!group) {
+        c10l_release(poll_context);
+        return NULL;
+    }
+    group->fork_count = c10i_fork_count();
+    group->team.timeout_ns = options->timeout_ns < 0 ? C10I_FOREVER : options->timeout_ns;
+    group->team.poll = options->poll;
+    group->team.poll_context = poll_context;
+    if (join(group, options) == C10L_OK)
+        return group;
+    c10i_error_add_context("group_join");
+    c10l_release(group);
+    return NULL;
+}
+
+int32_t c10l_group_rank(const c10l_group *group) {
+    if (!group)
+        c10i_null_argument("group_rank", "group");
+    return group ? group->endpoint.rank : -1;
+}
+
+int32_t c10l_group_size(const c10l_group *group) {
+    if (!group)
+        c10i_null_argument("group_size", "group");
+    return group ? group->endpoint.size : -1;
+}

@@ -1,0 +1,70 @@
+/* From one rank to another, in parcels through the sender's outbox. The receiver answers each with
+ * its own terms, so both learn of a disagreement at the first. */
+#include "base/error.h"
+#include "comm/exchange.h"
+
+/* The loads and stores of stamps are sequentially consistent for c10i_ring, and so order the
+ * outbox. */
+static bool has_parcel_for(const c10i_seat *sender, int32_t receiver) {
+    const uint64_t sent = atomic_load(&sender->sent.number);
+    return sent % C10L_MAX_RANKS == (uint64_t)receiver &&
+           sent != atomic_load(&sender->taken.number);
+}
+
+static uint64_t receiver_if_late(const c10i_team *team, const void *destination) {
+    const int32_t receiver = *(const int32_t *)destination;
+    return (uint64_t)has_parcel_for(&team->board->seats[team->rank], receiver) << receiver;
+}
+
+/* Any other rank stands for a negative source. */
+static int32_t find_sender(const c10i_team *team, int32_t source) {
+    for (int32_t rank = 0; rank < team->size; rank++) {
+        if ((source < 0 || source == rank) && has_parcel_for(&team->board->seats[rank], team->rank))
+            return rank;
+    }
+    return -1;
+}
+
+static uint64_t senders_if_late(const c10i_team *team, const void *context) {
+    const int32_t source = *(const int32_t *)context;
+    const uint64_t others = (UINT64_MAX >> (64 - team->size)) & ~((uint64_t)1 << team->rank);
+    if (find_sender(team, source) >= 0)
+        return 0;
+    return source < 0 ? others : (uint64_t)1 << source;
+}
+
+c10l_status c10i_send_message(c10i_team *team, const c10i_exchange *call, int32_t destination) {
+    c10i_seat *seat = &team->board->seats[team->rank];
+    const int64_t total = c10i_bytes_of(&call->terms);
+    for (int64_t done = 0; done == 0 || done < total; done += C10I_OUTBOX_BYTES) {
+        if (total > 0)
+            memcpy(seat->outbox, call->input + done,
+                   (size_t)c10i_min(C10I_OUTBOX_BYTES, total - done));
+        seat->sent.terms = call->terms;
+        const uint64_t parcels = atomic_load(&seat->sent.number) / C10L_MAX_RANKS + 1;
+        atomic_store(&seat->sent.number, parcels * C10L_MAX_RANKS + (uint64_t)destination);
+        c10i_ring(team);
+        C10I_TRY(c10i_await(team, receiver_if_late, &destination, false));
+        C10I_TRY(c10i_check_terms(team->rank, &call->terms, destination, &seat->taken.terms));
+    }
+    return C10L_OK;
+}
+
+c10l_status c10i_receive_message(c10i_team *team, const c10i_exchange *call, int32_t *source) {
+    const int64_t total = c10i_bytes_of(&call->terms);
+    for (int64_t done = 0; done == 0 || done < total; done += C10I_OUTBOX_BYTES) {
+        C10I_TRY(c10i_await(team, senders_if_late, source, true));
+        *source = find_sender(team, *source);
+        c10i_seat *seat = &team->board->seats[*source];
+        const c10l_status status =
+            c10i_check_terms(team->rank, &call->terms, *source, &seat->sent.terms);
+        if (status == C10L_OK && total > 0)
+            memcpy(call->output + done, seat->outbox,
+                   (size_t)c10i_min(C10I_OUTBOX_BYTES, total - done));
+        seat->taken.terms = call->terms;
+        atomic_store(&seat->taken.number, atomic_load(&seat->sent.number));
+        c10i_ring(team);
+        C10I_TRY(status);
+    }
+    return C10L_OK;
+}

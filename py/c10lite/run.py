@@ -1,0 +1,107 @@
+"""Starts the ranks of a group, shares this host's cores among them, and stops all if one fails."""
+
+import argparse
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+
+from ._native import lib
+from ._parallel import get_num_threads
+
+GRACE_SECONDS = 3  # between asking a rank to stop and killing it
+POLL_SECONDS = 0.02
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def share_of(cores: list[int], rank: int, count: int) -> list[int]:
+    """With more ranks than cores, all may run anywhere."""
+    if count > len(cores):
+        return cores
+    return cores[rank * len(cores) // count : (rank + 1) * len(cores) // count]
+
+
+def start_rank(command: list[str], rank: int, count: int) -> subprocess.Popen[bytes]:
+    environment = {
+        "C10LITE_NUM_THREADS": str(max(get_num_threads() // count, 1)),
+        **os.environ,
+        "RANK": str(rank),
+        "LOCAL_RANK": str(rank),
+        "WORLD_SIZE": str(count),
+        "LOCAL_WORLD_SIZE": str(count),
+        "MASTER_ADDR": "localhost",
+        "MASTER_PORT": str(os.getpid()),  # only a name, which no other launcher has
+    }
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, share_of(sorted(cores), rank, count))  # for the child to inherit
+    try:
+        return subprocess.Popen(command, env=environment)
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def stop(ranks: list[subprocess.Popen[bytes]], first_signal: int) -> None:
+    """The ranks first get a moment to report what they have seen themselves."""
+    for patience, number in ((0.5, first_signal), (GRACE_SECONDS, signal.SIGKILL)):
+        deadline = time.monotonic() + patience
+        for rank in ranks:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                rank.wait(max(deadline - time.monotonic(), 0))
+        for rank in ranks:
+            rank.send_signal(number)
+    for rank in ranks:
+        rank.wait()
+
+
+def watch(ranks: list[subprocess.Popen[bytes]], received: list[int]) -> int:
+    """Returns an exit status once all have ended well, one has failed, or a signal has come."""
+    while not received:
+        statuses = [rank.poll() for rank in ranks]
+        for rank, status in enumerate(statuses):
+            if status:
+                how = f"status {status}" if status > 0 else f"signal {-status}"
+                print(f"c10lite.run: rank {rank} ended with {how}", file=sys.stderr)
+                return status if status > 0 else 128 - status
+        if None not in statuses:
+            return 0
+        time.sleep(POLL_SECONDS)
+    return 128 + received[0]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m c10lite.run", description=__doc__)
+    parser.add_argument("-n", "--nproc-per-node", dest="count", type=int, default=1, help="ranks")
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("-m", "--module", action="store_true", help="the script is a module's name")
+    kind.add_argument("--no-python", action="store_true", help="the script is any program")
+    parser.add_argument("script")
+    parser.add_argument("arguments", nargs=argparse.REMAINDER)
+    args = parser.parse_args()
+    if not 1 <= args.count <= lib.C10L_MAX_RANKS:
+        parser.error(f"a group has 1 to {lib.C10L_MAX_RANKS} ranks, not {args.count}")
+    return args
+
+
+def main() -> int:
+    args = parse_arguments()
+    python = [] if args.no_python else [sys.executable, "-u", *["-m"] * args.module]
+    received: list[int] = []
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda number, _: received.append(number))
+    ranks = []
+    try:
+        for rank in range(args.count):
+            ranks.append(start_rank([*python, args.script, *args.arguments], rank, args.count))
+        return watch(ranks, received)
+    except OSError as error:
+        print(f"c10lite.run: {error}", file=sys.stderr)
+        return 1
+    finally:
+        stop(ranks, received[0] if received else signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

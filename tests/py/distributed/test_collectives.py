@@ -1,0 +1,93 @@
+from datetime import timedelta
+
+import pytest
+
+import c10lite as torch
+import c10lite.distributed as dist
+from ranks import layouts, needs_mpi, run_ranks
+
+
+@layouts(2, 3, 4, "aa", "ab", "abc", "aab", "abab", "abbb")
+def test_every_collective(layout):
+    hosts = layout if isinstance(layout, str) else "a" * layout
+    run_ranks(f"import collective_cases; join(); collective_cases.check_all({hosts!r})", layout)
+
+
+@layouts(3, "aab")
+def test_groups_can_follow_one_another(layout):
+    program = """
+    descriptors = []
+    for turn in range(5):
+        join()
+        x = torch.tensor(turn + rank)
+        dist.all_reduce(x)
+        assert (x.item(), dist.get_rank(), dist.get_backend()) == (3 * turn + 3, rank, BACKEND)
+        dist.destroy_process_group()
+        descriptors.append(len(os.listdir("/proc/self/fd")))
+    assert descriptors[1] == descriptors[-1] and "/dev/shm/#" not in open("/proc/self/maps").read()
+    """
+    run_ranks(program, layout)
+
+
+@needs_mpi
+@pytest.mark.parametrize("first", ["from mpi4py import MPI", "pass"])
+def test_mpi4py_may_start_first_or_second(first):
+    program = f"""
+    {first}
+    join()
+    from mpi4py import MPI
+    waiting = MPI.COMM_WORLD.irecv(source=1 - rank)
+    x = torch.ones(2)
+    dist.all_reduce(x)
+    MPI.COMM_WORLD.send("theirs", 1 - rank)
+    assert (x.tolist(), waiting.wait()) == ([2, 2], "theirs")
+    if rank == 0:
+        dist.destroy_process_group()
+    assert MPI.COMM_WORLD.allreduce(1) == 2
+    """
+    run_ranks(program, "ab")
+
+
+@needs_mpi
+def test_a_call_after_mpi_is_finalized_is_an_error():
+    program = """
+    from mpi4py import MPI
+    join()
+    MPI.Finalize()
+    with pytest.raises(RuntimeError, match="MPI has been finalized"):
+        dist.barrier()
+    """
+    run_ranks(program, "ab")
+
+
+def test_one_rank_is_a_group(tmp_path):
+    dist.init_process_group("gloo", f"file://{tmp_path}", world_size=1, rank=0)
+    world = dist.group.WORLD
+    try:
+        x = torch.tensor([1.5, 2])
+        dist.all_reduce(x, dist.ReduceOp.AVG, world)
+        assert (x.tolist(), world.size()) == ([1.5, 2], 1)
+        with pytest.raises(ValueError, match="a process group already"):
+            dist.init_process_group()
+        with pytest.raises(ValueError, match="1 tensors of shape"):
+            dist.all_gather([x, x], x)
+    finally:
+        dist.destroy_process_group()
+    with pytest.raises(ValueError, match="has been destroyed"):
+        dist.barrier(world)
+
+
+def test_bad_settings_are_named(monkeypatch):
+    monkeypatch.delenv("RANK", raising=False)
+    with pytest.raises(ValueError, match="call init_process_group first"):
+        dist.get_rank()
+    with pytest.raises(ValueError, match="RANK is not set"):
+        dist.init_process_group()
+    monkeypatch.setenv("RANK", "one")
+    with pytest.raises(ValueError, match="RANK must be a whole number, not 'one'"):
+        dist.init_process_group()
+    with pytest.raises(ValueError, match="timeout must be positive"):
+        dist.init_process_group(timeout=timedelta(0))
+    with pytest.raises(RuntimeError, match="the module for 'nccl' collectives is missing"):
+        dist.init_process_group("nccl")
+    assert not dist.is_initialized()
