@@ -17,7 +17,7 @@ $(VENV)/dev.stamp: requirements-dev.txt
 	"$(VENV)/bin/pip" install --quiet -r $<
 	touch "$@"
 
-$(VENV)/lint.stamp $(VENV)/parity.stamp: $(VENV)/%.stamp: requirements-%.txt | $(VENV)/dev.stamp
+$(VENV)/lint.stamp $(VENV)/parity.stamp $(VENV)/bench.stamp: $(VENV)/%.stamp: requirements-%.txt | $(VENV)/dev.stamp
 	"$(VENV)/bin/pip" install --quiet -r $<
 	touch "$@"
 
@@ -60,9 +60,9 @@ parity: build $(VENV)/parity.stamp
 	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS) --derivatives
 	PYTHONPATH="$(STAGE)/python:tests/parity" python -m pytest -q tests/parity
 
-bench: build $(VENV)/parity.stamp
-	PYTHONPATH="$(STAGE)/python" python bench/compare.py
-	PYTHONPATH="$(STAGE)/python" python bench/memory.py
+# BENCH takes a filter and options, as in BENCH="'gelu, 1M' --threads 1".
+bench: build $(VENV)/parity.stamp $(VENV)/bench.stamp
+	PYTHONPATH="$(STAGE)/python" python bench/run.py --build $(BUILD) $(BENCH)
 
 # Every float32 input of each math function, in a few minutes. ULP takes options and names.
 ulp: $(BUILD)/build.ninja

@@ -1,62 +1,65 @@
-"""Prints the peak resident memory of the demo's training, on c10lite and on PyTorch.
+"""Time and resident memory, each in a new process: of the import, and of whole programs."""
 
-Each library runs the same source in a process of its own. The figure is the peak above what was
-resident after the imports.
-"""
-
-import argparse
-import importlib
-import multiprocessing
-import re
+import compileall
+import importlib.util
+import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
-LIBRARIES = {"c10lite": "c10lite", "torch": "PyTorch"}
+from results import Row, table
+
+LIBRARIES = ("c10lite", "torch")
+PREAMBLE = """
+import time
+def mib(field):
+    return next(int(x.split()[1]) for x in open("/proc/self/status") if x.startswith(field)) / 1024
+"""
+IMPORT = """
+before, start = mib("VmRSS"), time.perf_counter()
+import {library}
+print(time.perf_counter() - start, mib("VmRSS") - before)
+"""
+PROGRAM = """
+import huggingface_hub.file_download, programs, timeit
+programs.load({library!r})
+before = mib("VmRSS")
+print(min(timeit.repeat(programs.{call}, number=1, repeat=4)), mib("VmHWM") - before)
+"""
 
 
-def status_mib(field: str) -> float:
-    (kib,) = re.findall(rf"^{field}:\s*(\d+) kB", Path("/proc/self/status").read_text(), re.M)
-    return int(kib) / 1024
+def measure(code: str) -> list[float]:
+    command = [sys.executable, "-c", PREAMBLE + code]
+    return [*map(float, subprocess.check_output(command, cwd=Path(__file__).parent).split())]
 
 
-def put_pytorch_in_our_place() -> None:
-    for ours, theirs in {
-        "c10lite": "torch",
-        "c10lite.nn": "torch.nn",
-        "c10lite.nn.functional": "torch.nn.functional",
-        "c10lite.safetensors": "safetensors.torch",
-    }.items():
-        sys.modules[ours] = importlib.import_module(theirs)
-    # The first optimizer imports this, which must not count as training.
-    importlib.import_module("torch._dynamo")
+def import_rows() -> Iterator[Row]:
+    package = importlib.util.find_spec("c10lite")
+    assert package and package.origin
+    compileall.compile_dir(Path(package.origin).parent, quiet=1)  # as pip does
+    rounds = [[measure(IMPORT.format(library=x)) for x in LIBRARIES] for _ in range(5)]
+    for column, (group, unit) in enumerate([("import", "s"), ("import memory", "MiB")]):
+        ours, theirs = ([pair[side][column] for pair in rounds] for side in range(2))
+        yield Row(group, "import", 1, ours, "torch", theirs, unit)
 
 
-def measure(library: str, steps: int) -> tuple[float, float]:
-    """What is resident after the imports, and the peak above that."""
-    if library == "torch":
-        put_pytorch_in_our_place()
-    sys.path.insert(0, str(ROOT / "examples" / "char_model"))
-    train = importlib.import_module("train")
-    text = "".join(map(train.read_text, [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]))
-    imported = status_mib("VmRSS")
-    trainer = train.Trainer(text, train.Sizes(), train.Recipe())
-    for _ in range(steps):
-        trainer.step()
-    return imported, status_mib("VmHWM") - imported
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=100, help="default: %(default)s")
-    steps = parser.parse_args().steps
-    print("| Library | After the imports, MiB | Peak above that, MiB |\n|---|--:|--:|")
-    for library, name in LIBRARIES.items():
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            imported, peak = process.submit(measure, library, steps).result()
-        print(f"| {name} | {imported:.1f} | {peak:.1f} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def program_table(files: list[Path]) -> str:
+    calls = {
+        "The demo's training": "training({!r})",
+        "The same, 10 times the batch": "training({!r}, 10)",
+        "MiniLM": "encoder({!r})",
+        "MiniLM, 10 times the batch": "encoder({!r}, 10)",
+        **{file.stem: f"from_file({{!r}}, {str(file)!r})" for file in files},
+    }
+    lines = []
+    for name, call in calls.items():
+        (ours, our_peak), (theirs, their_peak) = (
+            measure(PROGRAM.format(library=x, call=call.replace("{!r}", repr(x), 1)))
+            for x in LIBRARIES
+        )
+        lines.append(
+            [name, *(f"{x:,.0f}" for x in (ours * 1e3, theirs * 1e3, our_peak, their_peak))]
+        )
+    return table(
+        ["Program", "ms", "PyTorch, ms", "Peak above the imports, MiB", "PyTorch, MiB"], lines
+    )

@@ -101,11 +101,16 @@ def _handle_of(group: ProcessGroup | None) -> Handle:
     return _resolve(group)._handle
 
 
-def _refuse(group: ProcessGroup | None, error: Exception) -> Exception:
+def _instead_of_pending(error: Exception) -> BaseException:
+    """Unless that is Ctrl-C or the like."""
+    pending = take_error()
+    return error if isinstance(pending, Exception) else pending
+
+
+def _refuse(group: ProcessGroup | None, error: Exception) -> BaseException:
     """Shows up with a bad argument, so that the other ranks get an error too."""
     lib.c10l_all_reduce(_handle_of(group), NULL, ReduceOp.SUM)
-    lib.c10l_clear_error()
-    return error
+    return _instead_of_pending(error)
 
 
 def _not_a_tensor(value: object) -> TypeError:
@@ -173,7 +178,7 @@ def init_process_group(
         "rank": rank,
         "size": world_size,
         "timeout_ns": min(int(timeout.total_seconds() * 1e9), _LONGEST_NS),
-        "poll": lib.c10l_python_poll,
+        "poll": lib.c10l_python_call,
     }
     options = ffi.new("c10l_group_options *", fields)
     # Entering any Python function runs the signal handlers, and so lets Ctrl-C end a wait.
@@ -284,7 +289,8 @@ def reduce_scatter_tensor(
 def send(tensor: Tensor, dst: int, group: ProcessGroup | None = None, tag: int = 0) -> None:
     """Returns once `dst` has received it."""
     if not isinstance(tensor, TensorBase):
-        raise _not_a_tensor(tensor)
+        lib.c10l_send(_handle_of(group), NULL, dst, tag)
+        raise _instead_of_pending(_not_a_tensor(tensor))
     check(lib.c10l_send(_handle_of(group), tensor._handle, dst, tag))
 
 
@@ -292,10 +298,11 @@ def recv(
     tensor: Tensor, src: int | None = None, group: ProcessGroup | None = None, tag: int = 0
 ) -> int:
     """From `src` or, with None, from any rank. It returns the sender."""
-    if not isinstance(tensor, TensorBase):
-        raise _not_a_tensor(tensor)
     if src is not None and src < 0:
         raise ValueError(f"recv: src must be a rank or None, not {src}")
     source = ffi.new("int32_t *", -1 if src is None else src)
+    if not isinstance(tensor, TensorBase):
+        lib.c10l_recv(_handle_of(group), NULL, source, tag)
+        raise _instead_of_pending(_not_a_tensor(tensor))
     check(lib.c10l_recv(_handle_of(group), tensor._handle, source, tag))
     return int(source[0])

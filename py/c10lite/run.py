@@ -72,7 +72,15 @@ def watch(ranks: list[subprocess.Popen[bytes]], received: list[int]) -> int:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m c10lite.run", description=__doc__)
-    parser.add_argument("-n", "--nproc-per-node", dest="count", type=int, default=1, help="ranks")
+    parser.add_argument(
+        "-n",
+        "--nproc-per-node",
+        "--nproc_per_node",
+        dest="count",
+        type=int,
+        default=1,
+        help="ranks",
+    )
     kind = parser.add_mutually_exclusive_group()
     kind.add_argument("-m", "--module", action="store_true", help="the script is a module's name")
     kind.add_argument("--no-python", action="store_true", help="the script is any program")

@@ -141,7 +141,7 @@ c10l_status c10l_python_worker_init(void *context, int32_t worker) {
     return call_python(context, "L", worker, 0, 0, 0);
 }
 
-c10l_status c10l_python_poll(void *context) {
+c10l_status c10l_python_call(void *context) {
     return call_python(context, "", 0, 0, 0, 0);
 }
 

@@ -18,7 +18,7 @@ C10L_API c10l_status c10l_python_task(void *context, void **result);
 C10L_API c10l_status c10l_python_indexed_task(void *context, int32_t worker, void **result);
 C10L_API c10l_status c10l_python_worker_init(void *context, int32_t worker);
 
-C10L_API c10l_status c10l_python_poll(void *context);
+C10L_API c10l_status c10l_python_call(void *context);
 C10L_API c10l_status c10l_python_hook(void *context, c10l_tensor *grad, c10l_tensor **replacement);
 
 /* Both take one callable, which gets (False, args) from the first and (True, args) from the second.

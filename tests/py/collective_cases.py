@@ -65,6 +65,13 @@ def check_reductions(rank, size, hosts):
     wraps = torch.tensor([2**32 - 1], dtype=torch.uint32)
     dist.all_reduce(wraps)
     assert wraps.tolist() == [2**32 - size]
+    for op, expected in (
+        (ReduceOp.MIN, [0, 2**63 - 1]),
+        (ReduceOp.MAX, [size - 1, 2**63 - 2 + size]),
+    ):
+        wide = torch.tensor([rank, 2**63 - 1 + rank], dtype=torch.uint64)
+        dist.all_reduce(wide, op)
+        assert wide.tolist() == expected
 
 
 def check_moves(rank, size):
@@ -141,6 +148,8 @@ def check_disagreements(rank, size):
     if rank in (0, size - 1):
         with pytest.raises(RuntimeError, match=r"(?=.*of 3 float32)(?=.*of 4 float32)"):
             dist.recv(x[1:4], 0) if is_last else dist.send(x[:4], size - 1)
+        with pytest.raises(RuntimeError if is_last else TypeError, match="bad argument|not list"):
+            dist.recv(x, 0) if is_last else dist.send([1.0], size - 1)
     assert torch.equal(x, torch.arange(200_000.0))
     dist.all_reduce(x[:2])
     assert x[1] == size

@@ -76,6 +76,13 @@ typedef struct c10l_hook c10l_hook;
  * fails, it does so at once. */
 C10L_API c10l_hook *c10l_register_hook(c10l_tensor *tensor, c10l_hook_function function,
                                        void *context, c10l_deleter deleter);
+
+/* The same for a hook that runs on the caller's thread, once a backward that reached the tensor has
+ * stored all its gradients. Those with one function and one context run once between them. */
+typedef c10l_status (*c10l_final_hook_function)(void *context);
+C10L_API c10l_hook *c10l_register_final_hook(c10l_tensor *tensor, c10l_final_hook_function function,
+                                             void *context, c10l_deleter deleter);
+
 C10L_API void c10l_hook_remove(c10l_hook *hook);
 
 /* A step of the graph. Each leaf has one with no inputs, named "AccumulateGrad". */

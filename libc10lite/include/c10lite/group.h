@@ -1,5 +1,5 @@
-/* Collectives. The ranks of one host, which are processes or threads, meet in shared memory.
- * Between hosts a transport carries the data; see transport.h.
+/* Collectives. The ranks of one host, which are all processes or all threads of one, meet in shared
+ * memory. Between hosts a transport carries the data; see transport.h.
  *
  * All ranks call the same collectives in the same order, and one thread at a time uses a group.
  * Tensors may have any strides and be on any device. Autograd does not follow these calls.

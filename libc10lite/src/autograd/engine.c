@@ -144,12 +144,13 @@ static c10l_status run_node(const c10i_engine *engine, c10l_node *node, c10i_slo
     return status;
 }
 
-static c10l_status finish_gradient(const c10i_engine *engine, c10i_edge edge, c10i_slot *slot,
+static c10l_status finish_gradient(c10i_engine *engine, c10i_edge edge, c10i_slot *slot,
                                    bool is_used_further) {
     const c10l_guard stream = edge.node->stream ? c10l_stream_begin(edge.node->stream) : 0;
-    c10l_status status = stream || !edge.node->stream
-                             ? c10i_run_hooks(c10i_edge_output(edge), &slot->grad)
-                             : c10i_pending_failure();
+    c10l_status status =
+        stream || !edge.node->stream
+            ? c10i_run_hooks(c10i_edge_output(edge), &slot->grad, &engine->final_hooks)
+            : c10i_pending_failure();
     if (stream)
         c10l_guard_end(stream);
     C10I_TRY(status);
@@ -166,7 +167,7 @@ static c10l_status finish_gradient(const c10i_engine *engine, c10i_edge edge, c1
     return status;
 }
 
-static c10l_status run_task(const c10i_engine *engine, const c10i_task *task) {
+static c10l_status run_task(c10i_engine *engine, const c10i_task *task) {
     c10l_node *node = task->node;
     c10i_slot *slots = &engine->schedule.slots[task->first_slot];
     const bool runs = task->must_run && node->apply;
@@ -228,5 +229,9 @@ c10l_status c10i_engine_run(c10i_engine *engine) {
         status = c10i_run_for_device(device_of(engine->schedule.tasks[engine->next].node),
                                      run_stretch, engine);
     const c10l_status waited = wait_for_streams(&engine->schedule);
-    return waited == C10L_OK ? status : waited;
+    status = waited == C10L_OK ? status : waited;
+    if (status == C10L_OK && engine->stores_gradients)
+        status = c10i_run_final_hooks(engine->final_hooks);
+    c10i_drop_hooks(engine->final_hooks);
+    return status;
 }

@@ -7,7 +7,8 @@ typedef struct c10i_engine {
     c10i_schedule schedule;
     bool stores_gradients; /* in their tensors; or else those of targets stay in their slots */
     bool retains_graph;
-    size_t next; /* the task to run */
+    size_t next;            /* the task to run */
+    c10l_hook *final_hooks; /* those that are due so far */
 } c10i_engine;
 
 /* Adds a gradient that a node has made, or the caller if that is NULL, to the edge's slot. Takes

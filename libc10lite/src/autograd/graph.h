@@ -70,8 +70,10 @@ static inline bool c10i_is_differentiable(const c10l_tensor *tensor) {
     return c10i_is_object(tensor) && c10i_kind_of(tensor->dtype) >= C10I_KIND_FLOAT;
 }
 
-/* Runs an output's hooks on `*grad`, an owned reference that they may replace. */
-c10l_status c10i_run_hooks(const c10i_node_output *output, c10l_tensor **grad);
+/* Runs an output's hooks on `*grad`, an owned reference that they may replace. It adds copies of
+ * the final ones to the list `*due`. */
+c10l_status c10i_run_hooks(const c10i_node_output *output, c10l_tensor **grad, c10l_hook **due);
+c10l_status c10i_run_final_hooks(const c10l_hook *due);
 
-/* Removes and releases the hooks of a node that is dying. */
+/* Removes and releases a list of hooks. */
 void c10i_drop_hooks(c10l_hook *first);

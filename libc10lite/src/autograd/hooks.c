@@ -8,8 +8,9 @@
  */
 struct c10l_hook {
     c10i_object object;
-    uint64_t number; /* rises along a list */
-    c10l_hook_function function;
+    uint64_t number;             /* rises along a list */
+    c10l_hook_function function; /* one of the two is NULL */
+    c10l_final_hook_function final;
     c10l_capsule *context;
     c10l_hook *next;
 };
@@ -60,16 +61,18 @@ static void append(c10i_node_output *output, c10l_hook *hook) {
     c10i_drop_hooks(removed);
 }
 
-c10l_hook *c10l_register_hook(c10l_tensor *tensor, c10l_hook_function function, void *context,
-                              c10l_deleter deleter) {
+static c10l_hook *register_hook(c10l_tensor *tensor, c10l_hook_function function,
+                                c10l_final_hook_function final, void *context,
+                                c10l_deleter deleter) {
     c10l_capsule *capsule = c10l_capsule_new(context, deleter);
-    if (capsule && !function)
+    if (capsule && !function && !final)
         c10i_null_argument("register_hook", "function");
     int64_t output = 0;
-    c10l_node *node = capsule && function ? c10l_grad_node(tensor, &output) : NULL;
+    c10l_node *node = capsule && (function || final) ? c10l_grad_node(tensor, &output) : NULL;
     c10l_hook *hook = node ? c10i_object_new_zeroed(&hook_class, sizeof *hook) : NULL;
     if (hook) {
         hook->function = function;
+        hook->final = final;
         hook->context = c10l_retain(capsule);
         append(&node->outputs[output], hook);
     } else {
@@ -78,6 +81,16 @@ c10l_hook *c10l_register_hook(c10l_tensor *tensor, c10l_hook_function function, 
     c10l_release(node);
     c10l_release(capsule);
     return hook;
+}
+
+c10l_hook *c10l_register_hook(c10l_tensor *tensor, c10l_hook_function function, void *context,
+                              c10l_deleter deleter) {
+    return register_hook(tensor, function, NULL, context, deleter);
+}
+
+c10l_hook *c10l_register_final_hook(c10l_tensor *tensor, c10l_final_hook_function function,
+                                    void *context, c10l_deleter deleter) {
+    return register_hook(tensor, NULL, function, context, deleter);
 }
 
 /* A copy of the first live hook above a number, which owns its context. Going by number lets a hook
@@ -89,6 +102,7 @@ static c10l_hook next_hook(const c10i_node_output *output, uint64_t after) {
         if (hook->number > after) {
             found.number = hook->number;
             found.function = hook->function;
+            found.final = hook->final;
             found.context = c10l_retain(hook->context);
         }
     }
@@ -111,13 +125,36 @@ static c10l_status run_hook(const c10l_hook *hook, c10l_tensor **grad) {
     return status;
 }
 
-c10l_status c10i_run_hooks(const c10i_node_output *output, c10l_tensor **grad) {
+static c10l_status put_off(const c10l_hook *hook, c10l_hook **due) {
+    for (; *due; due = &(*due)->next) {
+        if ((*due)->final == hook->final &&
+            c10l_capsule_pointer((*due)->context) == c10l_capsule_pointer(hook->context))
+            return C10L_OK;
+    }
+    *due = c10i_object_new_zeroed(&hook_class, sizeof **due);
+    if (!*due)
+        return c10i_pending_failure();
+    (*due)->final = hook->final;
+    (*due)->context = c10l_retain(hook->context);
+    return C10L_OK;
+}
+
+c10l_status c10i_run_final_hooks(const c10l_hook *due) {
+    for (; due; due = due->next) {
+        const c10l_status status = due->final(c10l_capsule_pointer(due->context));
+        if (status != C10L_OK)
+            return c10i_callback_failed(status, "a hook");
+    }
+    return C10L_OK;
+}
+
+c10l_status c10i_run_hooks(const c10i_node_output *output, c10l_tensor **grad, c10l_hook **due) {
     for (uint64_t after = 0;;) {
         const c10l_hook hook = next_hook(output, after);
         if (!hook.context)
             return C10L_OK;
         after = hook.number;
-        const c10l_status status = run_hook(&hook, grad);
+        const c10l_status status = hook.final ? put_off(&hook, due) : run_hook(&hook, grad);
         c10l_release(hook.context);
         C10I_TRY(status);
     }

@@ -56,7 +56,7 @@ c10l_status c10i_report_gone(c10i_team *team, uint64_t gone) {
     return c10i_break_group(team);
 }
 
-static uint64_t gone_among(const c10i_team *team, uint64_t ranks) {
+uint64_t c10i_gone_among(const c10i_team *team, uint64_t ranks) {
     uint64_t gone = 0;
     for (int32_t rank = 0; rank < team->size; rank++) {
         const c10i_seat *seat = &team->board->seats[rank];
@@ -115,7 +115,7 @@ c10l_status c10i_await(c10i_team *team, c10i_missing missing, const void *contex
     const int64_t deadline_ns = c10i_deadline(team->timeout_ns);
     for (;;) {
         nap(team, missing, context, deadline_ns);
-        const uint64_t suspects = gone_among(team, missing(team, context));
+        const uint64_t suspects = c10i_gone_among(team, missing(team, context));
         /* Asked again, since a rank may have done its part just before it went. */
         const uint64_t awaited = missing(team, context);
         const uint64_t gone = suspects & awaited;

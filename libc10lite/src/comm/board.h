@@ -75,6 +75,9 @@ typedef uint64_t (*c10i_missing)(const c10i_team *team, const void *context);
 c10l_status c10i_await(c10i_team *team, c10i_missing missing, const void *context,
                        bool any_will_do);
 
+/* Those that have joined, and then died or left. */
+uint64_t c10i_gone_among(const c10i_team *team, uint64_t ranks);
+
 /* Breaks the group, because these of its ranks are gone. */
 c10l_status c10i_report_gone(c10i_team *team, uint64_t gone);
 

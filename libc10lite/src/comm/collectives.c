@@ -122,7 +122,10 @@ static c10l_status refuse(c10l_group *group, const request *asked) {
     c10i_error_record error;
     c10i_error_move_out(&error);
     exchange(group, asked, &(c10i_exchange){.terms = {C10I_CALL_REFUSED}});
-    return c10i_error_move_in(&error);
+    if (c10l_last_error() != C10L_ERROR_FOREIGN)
+        return c10i_error_move_in(&error);
+    c10l_release(error.cause); /* the poll function has ended the wait, as for Ctrl-C */
+    return C10L_ERROR_FOREIGN;
 }
 
 static c10l_status run(c10l_group *group, const request *asked) {

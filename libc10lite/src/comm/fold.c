@@ -19,7 +19,7 @@ c10l_status c10i_check_reduction(c10l_reduce_op op, c10l_dtype dtype) {
     const bool compares = op == C10L_REDUCE_MIN || op == C10L_REDUCE_MAX;
     if (dtype == C10L_COMPLEX32 ||
         (op == C10L_REDUCE_AVG && c10i_kind_of(dtype) < C10I_KIND_FLOAT) ||
-        (compares && (c10l_dtype_is_complex(dtype) || computed_as(dtype) != dtype)))
+        (compares && c10l_dtype_is_complex(dtype)))
         return c10l_fail(C10L_ERROR_RUNTIME, "this reduction does not take %s",
                          c10l_dtype_name(dtype));
     return C10L_OK;
@@ -45,10 +45,29 @@ static c10l_status combine(c10l_reduce_op op, c10l_tensor *out, c10l_tensor *a, 
     }
 }
 
+/* For the wide unsigned types, which no kernel compares. Their low bytes come first. */
+static void pick_unsigned(bool takes_largest, size_t item, char *result, const char *const *terms,
+                          int32_t term_count, int64_t count) {
+    for (size_t at = 0; at < (size_t)count * item; at += item) {
+        uint64_t best = takes_largest ? 0 : UINT64_MAX;
+        for (int32_t i = 0; i < term_count; i++) {
+            uint64_t value = 0;
+            memcpy(&value, terms[i] + at, item);
+            best = (value > best) == takes_largest ? value : best;
+        }
+        memcpy(result + at, &best, item);
+    }
+}
+
 c10l_status c10i_fold(c10l_reduce_op op, c10l_dtype dtype, char *result, const char *const *terms,
                       int32_t term_count, int64_t count, int32_t divisor) {
     if (count == 0)
         return C10L_OK;
+    if (computed_as(dtype) != dtype && (op == C10L_REDUCE_MIN || op == C10L_REDUCE_MAX)) {
+        pick_unsigned(op == C10L_REDUCE_MAX, (size_t)c10i_item_size(dtype), result, terms,
+                      term_count, count);
+        return C10L_OK;
+    }
     C10L_SCOPED(c10l_scope_begin());
     dtype = computed_as(dtype);
     c10l_tensor *output = c10i_vector_over(result, count, dtype);

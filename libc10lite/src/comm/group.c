@@ -31,7 +31,8 @@ static c10l_status read_variable(const char *name, const char **text) {
     if (*text && **text)
         return C10L_OK;
     return c10l_fail(C10L_ERROR_VALUE,
-                     "%s is not set; start the ranks with `python -m c10lite.run` or torchrun",
+                     "%s is not set; start the ranks with `python -m c10lite.run` or torchrun, or "
+                     "use the back end 'mpi' under mpirun",
                      name);
 }
 
@@ -91,6 +92,12 @@ static c10l_status join(c10l_group *group, const c10l_group_options *options) {
     C10I_TRY(c10i_status_of(transport));
     C10I_TRY(transport->open(endpoint));
     group->transport = transport;
+    const char *launched = getenv("WORLD_SIZE");
+    if (endpoint->size == 1 && launched && strtol(launched, NULL, 10) > 1)
+        return c10l_fail(
+            C10L_ERROR_RUNTIME,
+            "WORLD_SIZE is %.20s, but '%s' finds one rank; start the ranks with its own launcher",
+            launched, transport->name);
     return join_team(group, endpoint->name);
 }
 

@@ -45,7 +45,9 @@ static c10l_status host(c10i_team *team, const char *name, int64_t deadline_ns) 
         return c10i_pending_failure();
     c10l_status status = C10L_OK;
     for (uint64_t absent; status == C10L_OK && (absent = absent_ranks(team));) {
-        status = c10i_check_wait(team, c10i_in_group(team, absent), deadline_ns, "join");
+        const uint64_t gone = c10i_in_group(team, c10i_gone_among(team, ~absent));
+        status = gone ? c10i_report_gone(team, gone)
+                      : c10i_check_wait(team, c10i_in_group(team, absent), deadline_ns, "join");
         c10i_offer_serve(offer, &team->segment);
     }
     c10i_offer_end(offer);
@@ -64,7 +66,7 @@ static uint64_t ranks_to_come(const c10i_team *team, const void *unused) {
     (void)unused;
     const uint64_t absent = absent_ranks(team);
     /* Nobody comes once rank 0 is gone, so it counts as awaited then. */
-    return absent | (absent && team->board->seats[0].presence == C10I_LEFT);
+    return absent | (absent && c10i_gone_among(team, 1));
 }
 
 /* The barrier keeps a rank from asking for the next group while rank 0 still offers this one. */

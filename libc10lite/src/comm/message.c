@@ -6,9 +6,9 @@
 /* The loads and stores of stamps are sequentially consistent for c10i_ring, and so order the
  * outbox. */
 static bool has_parcel_for(const c10i_seat *sender, int32_t receiver) {
+    /* A later parcel, for another rank, may be taken between the two loads. */
     const uint64_t sent = atomic_load(&sender->sent.number);
-    return sent % C10L_MAX_RANKS == (uint64_t)receiver &&
-           sent != atomic_load(&sender->taken.number);
+    return sent % C10L_MAX_RANKS == (uint64_t)receiver && sent > atomic_load(&sender->taken.number);
 }
 
 static uint64_t receiver_if_late(const c10i_team *team, const void *destination) {

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import copy
-import dataclasses
 import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -14,8 +12,8 @@ from .. import _ops
 from .. import distributed as dist
 from .._grad_mode import is_grad_enabled, no_grad
 from .._lists import tensor as make_tensor
+from .._native import checked, hold, lib, own
 from .._tensor import Tensor
-from ..autograd.function import Function
 from .modules import Module
 
 __all__ = ["DistributedDataParallel"]
@@ -37,55 +35,18 @@ def _buckets(tensors: Iterable[Tensor], capacity: float) -> Iterator[list[Tensor
         yield bucket
 
 
-def _map_tensors(function: Callable[[Tensor], Tensor], value: Any) -> Any:
-    """The same nest of lists, tuples, dicts and dataclasses, with each tensor replaced."""
-    if isinstance(value, Tensor):
-        return function(value)
-    if isinstance(value, list | tuple):
-        items = [_map_tensors(function, item) for item in value]
-        if all(new is old for new, old in zip(items, value, strict=True)):
-            return value
-        return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
-    if isinstance(value, dict):
-        mapped = copy.copy(value)
-        for key, item in value.items():
-            mapped[key] = _map_tensors(function, item)
-        return mapped
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        record = copy.copy(value)
-        for field in dataclasses.fields(value):
-            item = _map_tensors(function, getattr(value, field.name))
-            object.__setattr__(record, field.name, item)
-        return record
-    return value
+def _after_backward(tensors: Iterable[Tensor], method: Callable[[], None]) -> None:
+    """Calls the method once after each backward that reaches any of them, while its object lives."""
+    reference = weakref.WeakMethod(method)
 
+    def run() -> None:
+        if alive := reference():
+            alive()
 
-class _AfterBackward(Function):
-    """Backward runs nodes from the newest to the oldest, so this one, which is made before any
-    forward pass, comes when the parameters have their gradients."""
-
-    @staticmethod
-    def forward(ctx: Any, anchor: Tensor, action: Callable[[], Callable[[], None] | None]) -> Any:
-        ctx.action = action
-        return anchor.clone()
-
-    @staticmethod
-    def backward(ctx: Any, *grad_outputs: Any) -> Any:
-        if action := ctx.action():
-            action()
-        return None, None
-
-
-class _Tie(Function):
-    """A copy of a tensor, whose backward also reaches a token."""
-
-    @staticmethod
-    def forward(ctx: Any, x: Tensor, token: Tensor) -> Any:
-        return x.clone()
-
-    @staticmethod
-    def backward(ctx: Any, *grad_outputs: Any) -> Any:
-        return grad_outputs[0], _ops.zeros(())
+    context = hold(run)
+    for x in tensors:
+        arguments = lib.c10l_python_call, lib.c10l_retain(context), lib.c10l_release
+        checked(own(lib.c10l_register_final_hook, x._handle, *arguments))
 
 
 class DistributedDataParallel(Module):
@@ -115,10 +76,11 @@ class DistributedDataParallel(Module):
         self.broadcast_buffers, self.process_group = broadcast_buffers, process_group
         self.bucket_bytes_cap = (25 if bucket_cap_mb is None else bucket_cap_mb) * 2**20
         self.require_backward_grad_sync = True
-        self._buffers_may_differ = False
+        self._buffers_may_differ = self._is_syncing = False
         self._check_same_model()
         self._broadcast([*module.parameters(), *module.buffers()])
-        self._token: Tensor | None = None
+        self._trained = [p for p in module.parameters() if p.requires_grad]
+        _after_backward(self._trained, self._average_gradients)
 
     def _check_same_model(self) -> None:
         tensors = [*self.module.parameters(), *self.module.buffers()]
@@ -143,8 +105,7 @@ class DistributedDataParallel(Module):
 
     @no_grad()
     def _average_gradients(self) -> None:
-        trained = (p for p in self.module.parameters() if p.requires_grad)
-        for bucket in _buckets(trained, self.bucket_bytes_cap):
+        for bucket in _buckets(self._trained if self._is_syncing else [], self.bucket_bytes_cap):
             grads = [p.grad for p in bucket]
             parts = [
                 p.new_zeros(p.numel()) if grad is None else grad.reshape(-1)
@@ -161,7 +122,7 @@ class DistributedDataParallel(Module):
 
     @contextlib.contextmanager
     def no_sync(self) -> Iterator[None]:
-        """Gradients of the forward passes in this block add up locally, until one outside it."""
+        """After a forward pass in this block, gradients add up locally, until one outside it."""
         before, self.require_backward_grad_sync = self.require_backward_grad_sync, False
         try:
             yield
@@ -172,13 +133,13 @@ class DistributedDataParallel(Module):
         if self.broadcast_buffers and self._buffers_may_differ:
             self._broadcast(self.module.buffers())
         self._buffers_may_differ = is_grad_enabled() and self.require_backward_grad_sync
-        if self._token is None and is_grad_enabled():
-            anchor = _ops.zeros((), requires_grad=True)
-            self._token = _AfterBackward.apply(anchor, weakref.WeakMethod(self._average_gradients))
-        output = self.module(*args, **kwargs)
-        if not self._buffers_may_differ:
-            return output
-        return _map_tensors(lambda x: _Tie.apply(x, self._token) if x.requires_grad else x, output)
+        if is_grad_enabled():
+            self._is_syncing = self.require_backward_grad_sync
+        return self.module(*args, **kwargs)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_token": None, "process_group": None}
+        return {**vars(self), "process_group": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        _after_backward([p for p in self._trained if p.requires_grad], self._average_gradients)

@@ -27,6 +27,36 @@ def test_the_demo_model_follows_one_process_with_the_whole_batch(layout):
     run_ranks(program, layout)
 
 
+def test_gradients_are_averaged_however_backward_reaches_the_parameters():
+    program = """
+    from types import SimpleNamespace
+    join()
+
+    class Model(torch.nn.Linear):
+        def forward(self, x):
+            return SimpleNamespace(loss=super().forward(x).sum())
+
+    model = torch.nn.parallel.DistributedDataParallel(Model(1, 1))
+    weight, x = model.module.weight, torch.tensor([rank + 1.0], requires_grad=True)
+    def check(expected):
+        assert weight.grad.item() == expected
+        model.zero_grad()
+
+    (weight.sum() + model(x).loss).backward()
+    check(2.5)
+    model(x).loss.backward(inputs=[weight])
+    check(1.5)
+    (slope,) = torch.autograd.grad(model(x).loss, x, create_graph=True)
+    (slope * x).backward()
+    check(1.5)
+    if rank == 0:  # neither of these stores a parameter's gradient, so no rank waits
+        torch.autograd.grad(model(x).loss, weight)
+        model(x).loss.backward(inputs=[x])
+    dist.barrier()
+    """
+    run_ranks(program, 2)
+
+
 def test_unused_parameters_accumulation_buffers_and_nested_outputs():
     program = """
     import copy

@@ -2,10 +2,13 @@
 
 import os
 import signal
+import time
+from pathlib import Path
 
 import pytest
 
-from ranks import finish, layouts, needs_mpi, run_mpi, run_ranks, start_ranks
+from ranks import MPI_SETTINGS, finish, layouts, needs_mpi, run_mpi, run_ranks, start_ranks
+from support import run_python
 
 
 def test_a_rank_that_never_joins_is_named():
@@ -29,6 +32,29 @@ def test_a_killed_rank_is_named_long_before_the_timeout():
     """
     results = finish(start_ranks(program, range(3), 3))
     assert [status for status, _ in results] == [0, -signal.SIGKILL, 0], results
+
+
+@pytest.mark.parametrize("victim", [0, 1])
+def test_a_rank_that_is_killed_while_another_is_awaited_is_named(victim):
+    processes = start_ranks("join(3600)", range(2), 3)
+    # A rank has joined once it has its lock on the segment.
+    while not all(f" {x.pid} " in Path("/proc/locks").read_text() for x in processes):
+        assert all(x.poll() is None for x in processes)
+        time.sleep(0.01)
+    time.sleep(0.1)
+    processes[victim].kill()
+    assert f"rank {victim} died" in finish(processes)[1 - victim][1]
+
+
+@needs_mpi
+def test_mpi_under_another_launcher_is_an_error():
+    settings = {**MPI_SETTINGS, "WORLD_SIZE": "2"}
+    program = """
+    import pytest, c10lite
+    with pytest.raises(RuntimeError, match="WORLD_SIZE is 2, but 'mpi' finds one rank"):
+        c10lite.distributed.init_process_group("mpi")
+    """
+    run_python(program, env=settings)
 
 
 @layouts(3, "aba")
@@ -71,7 +97,9 @@ def test_a_stalled_host_is_named_and_the_job_ends():
     assert "rank 1 did not arrive within 5 s" in result.stderr
 
 
-@pytest.mark.parametrize("wait", ["join(3600)", "join(); dist.recv(torch.ones(1), 1 - rank)"])
+@pytest.mark.parametrize(
+    "wait", ["join(3600)", "join(); dist.recv(torch.ones(1) if rank else None, 1 - rank)"]
+)
 def test_ctrl_c_ends_a_wait(wait):
     program = f"""
     import threading
