@@ -125,7 +125,7 @@ int main(int argc, char **argv) {
     const char *threads = getenv("OMP_NUM_THREADS");
     pthread_t thread;
     if (strcmp(kind, "fma") == 0)
-        printf("%g\n", best_seconds(multiply_and_add, NULL, 1, 50) /
+        printf("%g\n", best_seconds(multiply_and_add, NULL, 4, 3) /
                            (2.0 * STEPS * CHAINS * VECTOR_BYTES / sizeof(float)));
     else if (strcmp(kind, "read") == 0)
         printf("%g\n", seconds_per_byte(threads && strcmp(threads, "1") != 0 ? 2 : 1));

@@ -35,7 +35,8 @@ def measure(code: str) -> list[float]:
 
 def import_rows() -> Iterator[Row]:
     package = importlib.util.find_spec("c10lite")
-    assert package and package.origin
+    assert package
+    assert package.origin
     compileall.compile_dir(Path(package.origin).parent, quiet=1)  # as pip does
     rounds = [[measure(IMPORT.format(library=x)) for x in LIBRARIES] for _ in range(5)]
     for column, (group, unit) in enumerate([("import", "s"), ("import memory", "MiB")]):

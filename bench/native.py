@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from statistics import median
 
@@ -25,8 +26,9 @@ def numbers(command: Sequence[object], threads: int = 1) -> list[float]:
 class Native:
     def __init__(self, build: Path, rounds: int) -> None:
         self.build, self.rounds = build, rounds
+        self.program = cache(self.build_program)
 
-    def program(self, name: str) -> Path | None:
+    def build_program(self, name: str) -> Path | None:
         """None if what it needs is not installed."""
         result = subprocess.run(
             ["meson", "compile", "-C", self.build, name],
@@ -45,14 +47,15 @@ class Native:
         rounds = [[numbers(x, threads)[0] for x in commands] for _ in range(self.rounds)]
         return [list(times) for times in zip(*rounds, strict=True)]
 
-    def limit(self, kind: str, threads: int) -> float:
-        """The best seconds for one floating-point operation, one byte read, or one hand-off."""
-        return min(self.in_turn([[self.program("limits"), kind]], threads)[0])
+    def limit(self, kind: str, threads: int, count: int = 1) -> float:
+        """The seconds for so many floating-point operations, bytes read, or hand-offs."""
+        return count * numbers([self.program("limits"), kind], threads)[0]
 
     def libtorch_program(self) -> Path:
         source, program = HERE / "small_add_torch.cpp", self.build / "bench" / "small_add_torch"
         package = importlib.util.find_spec("torch")
-        assert package and package.origin
+        assert package
+        assert package.origin
         folder = Path(package.origin).parent
         if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
             flags = [f"-I{folder}/include", f"-L{folder}/lib", f"-Wl,-rpath,{folder}/lib"]
@@ -63,7 +66,7 @@ class Native:
         return program
 
     def small_add_rows(self) -> Iterator[Row]:
-        commands = [[self.program("small_add")], [self.libtorch_program()]]
+        commands = [[x] for x in (self.program("small_add"), self.libtorch_program())]
         for threads in (1, 2):
             ours, theirs = self.in_turn(commands, threads)
             yield Row("from C", "add of 16 floats", threads, ours, "libtorch", theirs)

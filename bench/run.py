@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
@@ -52,16 +53,15 @@ def scaling_rows(workers: Workers) -> Iterator[Row]:
 
 def peak_rows(workers: Workers, native: Native) -> Iterator[Row]:
     case = Case("peak", "1024 cubed", "a, b = rand(1024, 1024), rand(1024, 1024)", "a @ b")
-    [ours] = workers.times(case, [("c10lite", 1)])
-    best = 2 * 1024**3 * native.limit("fma", 1)
-    yield Row(case.group, case.name, 1, ours, "FMA peak", [best] * len(ours))
+    ours, best = workers.times(case, [("c10lite", 1)], partial(native.limit, "fma", 1, 2 * 1024**3))
+    yield Row(case.group, case.name, 1, ours, "FMA peak", best)
 
 
 def bandwidth_rows(workers: Workers, native: Native) -> Iterator[Row]:
     for threads in (1, 2):
-        [ours] = workers.times(cases.ONE_ROW, [("c10lite", threads)])
-        best = cases.WEIGHT_BYTES * native.limit("read", threads)
-        yield Row("bandwidth", cases.ONE_ROW.name, threads, ours, "reading", [best] * len(ours))
+        reading = partial(native.limit, "read", threads, cases.WEIGHT_BYTES)
+        ours, best = workers.times(cases.ONE_ROW, [("c10lite", threads)], reading)
+        yield Row("bandwidth", cases.ONE_ROW.name, threads, ours, "reading", best)
 
 
 def measure(args: argparse.Namespace, native: Native) -> Iterator[Row]:
@@ -86,15 +86,21 @@ def measure(args: argparse.Namespace, native: Native) -> Iterator[Row]:
 
 
 def describe_machine(native: Native) -> str:
+    def best(kind: str, threads: int) -> float:
+        return min(native.limit(kind, threads) for _ in range(3))
+
     model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
-    reads = [f"{1e-9 / native.limit('read', threads):.1f}" for threads in (1, 2)]
-    return (
-        f"Measured on {len(os.sched_getaffinity(0))} cores of an {model[1] if model else platform.machine()} "
-        f"({c10lite.backends.cpu.get_cpu_capability()}), with Python {platform.python_version()}, "
-        f"PyTorch {version('torch')} and NumPy {version('numpy')}.\n"
-        f"Its limits: {1e-9 / native.limit('fma', 1):.0f} GFLOP/s on one core, reading at {reads[0]} GB/s on one "
-        f"and {reads[1]} on two, and {results.amount(native.limit('hand-off', 2), 's')} for a bare spin hand-off and back."
-    )
+    cpu = model[1] if model else platform.machine()
+    facts = {
+        "Processor": f"{cpu}, {c10lite.backends.cpu.get_cpu_capability()}, {os.cpu_count()} cores",
+        "FMA peak of one core": f"{1e-9 / best('fma', 1):.0f} GFLOP/s",
+        "Reading on one thread": f"{1e-9 / best('read', 1):.0f} GB/s",
+        "Reading on two": f"{1e-9 / best('read', 2):.0f} GB/s",
+        "A spin hand-off and back": results.amount(best("hand-off", 2), "s"),
+        "Python": platform.python_version(),
+        "Peers": ", ".join(f"{name} {version(key)}" for key, name in results.PEERS.items()),
+    }
+    return results.table(["The machine", ""], facts.items())
 
 
 def parse_arguments() -> argparse.Namespace:

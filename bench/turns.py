@@ -6,10 +6,10 @@ import multiprocessing
 import os
 import signal
 import timeit
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from multiprocessing.connection import Connection
 from typing import Any
 from unittest.mock import patch
@@ -83,7 +83,7 @@ def serve(library: str, pipe: Connection) -> None:
             seconds = timer.timeit(1)
             seconds = timer.timeit(10) / 10 if seconds < BATCH_SECONDS / 10 else seconds
             calls = math.ceil(BATCH_SECONDS / seconds)
-            repeats = math.ceil(ROUND_SECONDS / (calls * seconds))
+            repeats = max(math.ceil(ROUND_SECONDS / (calls * seconds)), 3 if seconds < 0.06 else 1)
         pipe.send(min(timer.repeat(repeats, calls)) / calls)
 
 
@@ -128,8 +128,11 @@ class Workers:
             self.cleanup.callback(worker.process.kill)
         return self.started[library, threads]
 
-    def times(self, case: Case, sides: Sequence[tuple[str, int]]) -> list[list[float]]:
-        """For each library and thread count, a time in each round. Their results must agree."""
+    def times(
+        self, case: Case, sides: Sequence[tuple[str, int]], *more: Callable[[], float]
+    ) -> list[list[float]]:
+        """For each library and thread count, whose results must agree, and then for each of `more`:
+        a time in each round."""
         workers = [self.get(*side) for side in sides]
         samples = [
             worker.ask((case.setup, case.statements()[library]))
@@ -140,7 +143,11 @@ class Workers:
             assert shape == other_shape, f"{case.name}: {shape} against {other_shape}"
             limit = case.tolerance * np.abs(expected).max()
             np.testing.assert_allclose(values, expected, 0, limit, err_msg=case.name)
-        rounds = [[worker.ask(None) for worker in workers] for _ in range(self.rounds)]
+        turns: list[Callable[[], float]] = [
+            *(partial(worker.ask, None) for worker in workers),
+            *more,
+        ]
+        rounds = [[turn() for turn in turns] for _ in range(self.rounds)]
         return [list(times) for times in zip(*rounds, strict=True)]
 
 

@@ -109,6 +109,8 @@ kernel_sources = files(
   'src/cpu/gemm_indirect.c',
   'src/cpu/gemm_one_row.c',
   'src/cpu/gemm_packed.c',
+  'src/cpu/gemm_panels.c',
+  'src/cpu/gemm_tile.c',
   'src/cpu/gemm_unpacked.c',
   'src/cpu/index.c',
   'src/cpu/join.c',

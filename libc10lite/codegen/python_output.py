@@ -22,8 +22,8 @@ from . import _arguments as _as
 from . import _options
 from ._dtype import dtype_code
 from ._generator import DEFAULT_GENERATOR
-from ._handles import TensorBase, wrap, wrap_list, wrap_or_self, wrap_results
-from ._native import NONE, NULL, lib, own, take_error
+from ._handles import TensorBase, wrap_list, wrap_or_self, wrap_results
+from ._native import NONE, NULL, lib, new_tensor, own, take_error
 
 if TYPE_CHECKING:
     import builtins as _b
@@ -101,13 +101,29 @@ def signature(row: Row, op: Op, extra_keywords: list[Keyword], last: str = "") -
 
 
 def result_class(row: Row) -> str:
-    return f"{row.stem}_result"
+    """As in PyTorch, the native ops give plain tuples. Each class slows the import."""
+    return "tuple" if row.op.name.startswith("native_") else f"{row.stem}_result"
 
 
 def result_annotation(row: Row) -> str:
     if len(row.op.results) > 1:
-        return result_class(row)
+        return result_class(row) + "[Tensor, ...]" * (result_class(row) == "tuple")
     return "tuple[Tensor, ...]" if row.op.results[0].is_list else "Tensor"
+
+
+def packed(row: Row, items: str) -> str:
+    name = result_class(row)
+    return f"tuple({items})" if name == "tuple" else f"{name}(*{items})"
+
+
+def short_call(row: Row, op: Op) -> list[str]:
+    """Where no option is given, the C function that has none is quicker to call."""
+    options = [param for param in op.params if param.default is not None]
+    if not row.c_full or any(param.default not in ("None", "False", "True") for param in options):
+        return []
+    condition = " and ".join(f"{python_name(param)} is {param.default}" for param in options)
+    arguments = ", ".join(conversion(row, param) for param in op.params if param not in options)
+    return [f"if {condition}:", f"    return new_tensor(lib.c10l_{row.identifier}, {arguments})"]
 
 
 def call(row: Row, op: Op) -> list[str]:
@@ -123,15 +139,17 @@ def call(row: Row, op: Op) -> list[str]:
     if op.writes:
         by_alias = {param.alias: python_name(param) for param in op.params if param.written}
         names = ", ".join(by_alias[result.alias] for result in op.results)
-        result = names if len(op.results) == 1 else f"{result_class(row)}({names})"
+        result = names if len(op.results) == 1 else packed(row, f"({names})")
         return [f"if {function}({arguments}):", "    raise take_error()", f"return {result}"]
     if len(op.results) > 1:
         wrapped = f"wrap_results({len(op.results)}, {function}, {arguments})"
-        return [f"return {result_class(row)}(*{wrapped})"]
+        return [f"return {packed(row, wrapped)}"]
     handle = f"own({function}, {arguments})"
     if row.may_return_self:
         return [f"return wrap_or_self({handle}, input)"]
-    return [f"return {'wrap_list' if op.results[0].is_list else 'wrap'}({handle})"]
+    if op.results[0].is_list:
+        return [f"return wrap_list({handle})"]
+    return [*short_call(row, op), f"return new_tensor({function}, {arguments})"]
 
 
 def indented(lines: list[str], levels: int = 1) -> list[str]:
@@ -250,13 +268,13 @@ def operator_method(row: Row, name: str, call_text: str, in_place: bool = False)
         f"    theirs = other._handle if isinstance(other, TensorBase) else {otherwise}",
         "    if theirs is None:",
         "        return NotImplemented",
-        *indented(run if in_place else [f"return wrap(own({call_text}))"]),
+        *indented(run if in_place else [f"return new_tensor({call_text})"]),
         "",
     ]
 
 
 def operator_methods(row: Row) -> Iterator[str]:
-    name, short = row.operator, f"lib.c10l_{row.identifier}"
+    name, short = row.operator, f"_c_{row.identifier}"
     if len(row.op.params) == 1:
         yield f"__{name}__ = {row.identifier}"
         return
@@ -265,7 +283,7 @@ def operator_methods(row: Row) -> Iterator[str]:
         yield from operator_method(row, f"r{name}", f"{short}, theirs, self._handle")
     if name not in COMPARISONS and "inplace" in row.forms:
         yield from operator_method(
-            row, f"i{name}", f"{short}_(self._handle, theirs)", in_place=True
+            row, f"i{name}", f"lib.c10l_{row.identifier}_(self._handle, theirs)", in_place=True
         )
 
 
@@ -286,7 +304,7 @@ def methods(row: Row) -> Iterator[str]:
 
 
 def definitions(row: Row) -> Iterator[str]:
-    if len(row.op.results) > 1:
+    if len(row.op.results) > 1 and result_class(row) != "tuple":
         yield f"class {result_class(row)}(NamedTuple):"
         yield from (f"    {result.name}: Tensor" for result in row.op.results)
     for op in row.ops():
@@ -311,6 +329,8 @@ def exported(rows: list[Row], place: str) -> list[str]:
 def ops_module(rows: list[Row]) -> list[str]:
     lines = [BANNER, IMPORTS, f"__all__ = {exported(rows, 'function')}", ""]
     lines += [line for row in rows for line in definitions(row)]
+    # Looking a function up in `lib` takes a twentieth of the time of a small op.
+    lines += [f"_c_{row.identifier} = lib.c10l_{row.identifier}" for row in rows if row.operator]
     lines += ["class TensorOps(TensorBase):", "    __slots__ = ()", ""]
     return lines + indented([line for row in rows for line in methods(row)])
 

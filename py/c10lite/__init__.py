@@ -4,25 +4,20 @@ from math import e as e
 from math import inf as inf
 from math import nan as nan
 from math import pi as pi
+from typing import TYPE_CHECKING
 
 from . import _threadpoolctl
 from . import autograd as autograd
 from . import backends as backends
 from . import cpu as cpu
 from . import dispatch as dispatch
-from . import distributed as distributed
-from . import library as library
 from . import linalg as linalg
 from . import nn as nn
 from . import ops as ops
-from . import optim as optim
 from . import profiler as profiler
 from . import random as random
 from . import return_types as return_types
-from . import safetensors as safetensors
 from . import serialization as serialization
-from . import testing as testing
-from . import utils as utils
 from ._accelerator import get_device_module as get_device_module
 from ._accelerator import importable_module as _importable_module
 from ._checkpoint import load as load
@@ -62,6 +57,7 @@ from ._index_ops import nonzero as nonzero
 from ._index_ops import repeat_interleave as repeat_interleave
 from ._index_ops import scatter as scatter
 from ._index_ops import where as where
+from ._late_import import import_late as _import_late
 from ._legacy import BoolTensor as BoolTensor
 from ._legacy import ByteTensor as ByteTensor
 from ._legacy import DoubleTensor as DoubleTensor
@@ -104,8 +100,6 @@ from ._state import ThreadLocalState as ThreadLocalState
 from ._state import is_flush_denormal_enabled as is_flush_denormal_enabled
 from ._state import propagate_state as propagate_state
 from ._state import set_flush_denormal as set_flush_denormal
-from ._tasks import ThreadPool as ThreadPool
-from ._tasks import launch as launch
 from ._tensor import Tensor as Tensor
 from ._tensor import is_complex as is_complex
 from ._tensor import is_floating_point as is_floating_point
@@ -120,6 +114,38 @@ from .random import initial_seed as initial_seed
 from .random import manual_seed as manual_seed
 from .random import seed as seed
 from .random import set_rng_state as set_rng_state
+
+# These are imported on first use, which keeps `import c10lite` fast.
+if TYPE_CHECKING:
+    from . import distributed as distributed
+    from . import library as library
+    from . import optim as optim
+    from . import safetensors as safetensors
+    from . import testing as testing
+    from . import utils as utils
+    from ._tasks import ThreadPool as ThreadPool
+    from ._tasks import launch as launch
+else:
+    _LATE_MODULES = (
+        "distributed",
+        "library",
+        "optim",
+        "safetensors",
+        "testing",
+        "utils",
+    )
+    _TASK_NAMES = ("ThreadPool", "launch")
+
+    def __getattr__(name: str) -> object:
+        if name in _LATE_MODULES:
+            return _import_late(f"{__name__}.{name}")
+        if name in _TASK_NAMES:
+            return globals().setdefault(name, getattr(_import_late(f"{__name__}._tasks"), name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*{*globals(), *_LATE_MODULES, *_TASK_NAMES}]
+
 
 _threadpoolctl.register_when_imported()
 

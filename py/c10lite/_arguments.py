@@ -110,6 +110,8 @@ def number_or_none(value: object) -> Handle | None:
 
 def operand_or_none(value: object) -> Handle | None:
     """The same, but a NumPy array is an operand too."""
+    if type(value) in (float, int) and (cached := _operands.get((type(value), value))):
+        return cached
     handle = number_or_none(value)
     return copy_of_array(value)._handle if handle is None and is_numpy_value(value) else handle
 
@@ -143,10 +145,15 @@ def boolean(value: object) -> bool:
     return value
 
 
-def ints(values: Sequence[int] | int) -> tuple[list[int], int]:
+def ints(values: Sequence[int] | int) -> tuple[Sequence[int], int]:
+    if type(values) is int:
+        return (values,), 1
     if not isinstance(values, (tuple, list, range)):
-        return [integer(values)], 1
-    items = [value if type(value) is int else integer(value) for value in values]
+        return (integer(values),), 1
+    items = tuple(values)
+    for value in items:
+        if type(value) is not int:
+            return [integer(value) for value in items], len(items)
     return items, len(items)
 
 

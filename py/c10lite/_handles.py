@@ -10,7 +10,18 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 from weakref import ref
 
-from ._native import NONE, Handle, address, check, checked, ffi, lib, own, take_error
+from ._native import (
+    NONE,
+    Handle,
+    address,
+    check,
+    checked,
+    ffi,
+    lib,
+    own,
+    prepare_new_tensor,
+    take_error,
+)
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -34,6 +45,7 @@ live_modes: dict[int, object] = {}
 def set_tensor_class(cls: type[Tensor]) -> None:
     global _tensor_class
     _tensor_class = cls
+    prepare_new_tensor(cls, wrap, live_modes)
 
 
 def wrap(handle: Handle) -> Tensor:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from . import _lists
 from ._arguments import Number, number_or_none
 from ._dtype import BY_NAME
-from ._handles import TensorBase, wrap
-from ._native import NULL, check, lib, own
+from ._handles import TensorBase
+from ._native import NULL, check, lib, new_tensor
 from ._numpy import is_numpy_value
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ _NEW_AXIS, _ELLIPSIS = (lib.C10L_SUBSCRIPT_NEW_AXIS,), (lib.C10L_SUBSCRIPT_ELLIP
 _SEQUENCES = (list, tuple, range)
 _MASK_DTYPES = (BY_NAME["bool"], BY_NAME["uint8"])
 _LONGEST_LIST_AS_TUPLE = 31
+_select = lib.c10l_select
 
 
 def _clamped(bound: Any) -> int:
@@ -116,12 +117,12 @@ def get_item(self: TensorBase, key: Any) -> Tensor:
     """self[key]: a view, or a copy if the key has lists, arrays or tensors of indices or masks."""
     kind = type(key)
     if kind is int and _MIN <= key <= _MAX:
-        return wrap(own(lib.c10l_select, self._handle, 0, key))
+        return new_tensor(_select, self._handle, 0, key)
     if kind is slice:
         _, start, end, step = _slice_item(key)
-        return wrap(own(lib.c10l_slice, self._handle, 0, start, end, step))
+        return new_tensor(lib.c10l_slice, self._handle, 0, start, end, step)
     items = _items(key)
-    return wrap(own(lib.c10l_subscript, self._handle, items or NULL, len(items)))
+    return new_tensor(lib.c10l_subscript, self._handle, items or NULL, len(items))
 
 
 def set_item(self: TensorBase, key: Any, value: Tensor | Number) -> None:

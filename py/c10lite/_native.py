@@ -7,9 +7,14 @@ import sys
 import warnings
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import _cffi_backend
 
 from . import _ffi
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
 
 Handle = Any  # a cffi pointer
 
@@ -49,22 +54,30 @@ def _warn(message: bytes) -> None:
 
 
 _bridge = ctypes.PyDLL(LIBRARY_PATH)
-_bridge.c10l_python_start.argtypes = [ctypes.py_object] * 4
+_bridge.c10l_python_start.argtypes = [ctypes.py_object] * 5
 _bridge.c10l_python_start.restype = ctypes.py_object
 _bridge.c10l_python_stop.restype = None
 atexit.register(_bridge.c10l_python_stop)
 
 # These are written in C; see native/. own(function, *args) calls a function that returns a new
-# reference, and ties its release to the life of the result. hold(value) makes a capsule that keeps
-# a Python object alive for as long as C refers to it.
+# reference, and ties its release to the life of the result; new_tensor also wraps it in a Tensor.
+# hold(value) makes a capsule that keeps a Python object alive for as long as C refers to it.
 own: Callable[..., Handle]
+new_tensor: "Callable[..., Tensor]"
+prepare_new_tensor: Callable[[type, object, object], None]
 hold: Callable[[object], Handle]
 _held: Callable[[int], object]
 guard_methods: Callable[[type], tuple[Any, Any]]
 export_dlpack: Callable[[int, bool, bool], object]
 import_dlpack: Callable[[object, int, Callable[[int], Handle]], Handle]
-own, hold, _held, guard_methods, export_dlpack, import_dlpack = _bridge.c10l_python_start(
-    ffi.gc, lib.c10l_release, partial(ffi.cast, ffi.typeof("c10l_capsule *")), _warn
+own, new_tensor, prepare_new_tensor, hold, _held, guard_methods, export_dlpack, import_dlpack = (
+    _bridge.c10l_python_start(
+        ffi.gc,
+        vars(_cffi_backend)["_C_API"],
+        ffi.typeof("void *"),
+        partial(ffi.cast, ffi.typeof("c10l_capsule *")),
+        _warn,
+    )
 )
 
 _EXCEPTIONS: dict[int, type[Exception]] = {

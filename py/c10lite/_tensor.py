@@ -30,7 +30,7 @@ from ._device import device, device_from_code
 from ._dtype import BY_CODE
 from ._gradients import Gradients
 from ._handles import set_tensor_class
-from ._native import address, ffi, lib, non_negative
+from ._native import address, ffi, lib, new_tensor, non_negative
 from ._restride import Restriding
 from ._size import Size, size_of_ints
 
@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _Device = device
+
+_view = lib.c10l_view
 
 
 class Tensor(Gradients, Conversions, Restriding):
@@ -193,6 +195,15 @@ class Tensor(Gradients, Conversions, Restriding):
         dtype: _dtype.dtype | None = None,
     ) -> Tensor:
         """view(*size): a view with another shape. view(dtype): one of the same bytes."""
+        if items and size is None is dtype:
+            for item in items:
+                if type(item) is not int:
+                    break
+            else:
+                try:
+                    return new_tensor(_view, self._handle, items, len(items))
+                except OverflowError:
+                    pass  # the general way names the argument
         if len(items) == 1 and dtype is None and isinstance(items[0], _dtype.dtype):
             dtype = items[0]
             items = ()

@@ -6,9 +6,7 @@ release must accept the arguments that any earlier one wrote.
 
 from __future__ import annotations
 
-import copy
 import math
-import pickle
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _ops
@@ -50,6 +48,8 @@ def _memory_of(dense: Tensor) -> Any:
 
 
 def _reduce(self: Tensor, protocol: SupportsIndex, /) -> tuple[Any, ...]:
+    import pickle  # slow to import
+
     data: Any = None
     attributes = {"requires_grad": True} if self.requires_grad else {}
     with _WITHOUT_MODES:
@@ -122,6 +122,8 @@ def _copy(self: Tensor) -> Tensor:
 
 def _deep_copy(self: Tensor, memo: dict[Any, Any]) -> Tensor:
     """A copy of the whole storage, which the tensors of one deepcopy() go on sharing."""
+    import copy  # slow to import
+
     if not self.is_leaf:
         raise RuntimeError("deepcopy: only a leaf of the graph can be copied; use detach().clone()")
     key = (__name__, lib.c10l_storage_id(self._handle))

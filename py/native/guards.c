@@ -2,6 +2,18 @@
  * the guard had begun, or in the other before it had ended, and leave it open for good. */
 #include "python_api.h"
 
+/* Attribute names, interned once. */
+static py_object *tokens_name;
+static py_object *begin_name;
+static py_object *after_exit_name;
+
+static py_object *call_method(py_object *self, py_object *name) {
+    py_object *method = c10i_py.PyObject_GetAttr(self, name);
+    py_object *result = method ? c10i_py.PyObject_Vectorcall(method, NULL, 0, NULL) : NULL;
+    c10i_py.Py_DecRef(method);
+    return result;
+}
+
 /* Raises the pending error. */
 static py_object *fail(py_object *self) {
     return c10i_py.PyObject_CallMethod(self, "_raise_pending_error", NULL);
@@ -10,8 +22,8 @@ static py_object *fail(py_object *self) {
 /* `self._begin` is a callable that runs no bytecode, and `self._tokens` a list. */
 static py_object *enter(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)args, (void)count;
-    py_object *tokens = c10i_py.PyObject_GetAttrString(self, "_tokens");
-    py_object *token = tokens ? c10i_py.PyObject_CallMethod(self, "_begin", NULL) : NULL;
+    py_object *tokens = c10i_py.PyObject_GetAttr(self, tokens_name);
+    py_object *token = tokens ? call_method(self, begin_name) : NULL;
     const c10l_guard guard = token ? c10i_py.PyLong_AsUnsignedLongLong(token) : 0;
     const bool is_kept = guard && c10i_py.PyList_Append(tokens, token) == 0;
     if (guard && !is_kept)
@@ -41,7 +53,7 @@ static c10l_guard take_own_token(py_object *tokens) {
 
 static py_object *leave(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)args, (void)count;
-    py_object *tokens = c10i_py.PyObject_GetAttrString(self, "_tokens");
+    py_object *tokens = c10i_py.PyObject_GetAttr(self, tokens_name);
     if (!tokens)
         return NULL;
     const c10l_guard guard = take_own_token(tokens);
@@ -50,7 +62,7 @@ static py_object *leave(py_object *self, py_object *const *args, ptrdiff_t count
         c10l_set_error(C10L_ERROR_RUNTIME, "the guard is not open on this thread");
     if (!guard || c10l_guard_end(guard) != C10L_OK)
         return fail(self);
-    return c10i_py.PyObject_CallMethod(self, "_after_exit", NULL);
+    return call_method(self, after_exit_name);
 }
 
 py_object *c10i_py_guard_methods(py_object *self, py_object *const *args, ptrdiff_t count) {
@@ -59,6 +71,11 @@ py_object *c10i_py_guard_methods(py_object *self, py_object *const *args, ptrdif
         {"__enter__", enter, METH_FASTCALL, NULL},
         {"__exit__", leave, METH_FASTCALL, NULL},
     };
+    tokens_name = c10i_py.PyUnicode_InternFromString("_tokens");
+    begin_name = c10i_py.PyUnicode_InternFromString("_begin");
+    after_exit_name = c10i_py.PyUnicode_InternFromString("_after_exit");
+    if (!tokens_name || !begin_name || !after_exit_name)
+        return NULL;
     return c10i_py.Py_BuildValue("NN", c10i_py.PyDescr_NewMethod(args[0], &methods[0]),
                                  c10i_py.PyDescr_NewMethod(args[0], &methods[1]));
 }

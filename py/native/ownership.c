@@ -6,8 +6,26 @@
 #include <stdlib.h>
 
 static py_object *attach_destructor; /* ffi.gc */
-static py_object *release_function;  /* lib.c10l_release */
+static py_object *release_function;  /* the builtin below */
 static py_object *cast_to_capsule;   /* from an address to a cffi pointer */
+
+/* From the table that cffi's compiled modules use, in which each function has its place for good.
+ */
+enum { CFFI_TO_C_POINTER = 11 };
+static char *(*pointer_in)(py_object *handle, py_object *type);
+static py_object *void_pointer_type;
+
+/* A third of the time of a call through cffi. A finalizer may wait for a thread that needs the GIL.
+ */
+static py_object *release(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)count;
+    void *object = pointer_in(args[0], void_pointer_type);
+    py_thread *thread = c10i_py.PyEval_SaveThread();
+    c10l_release(object);
+    c10i_py.PyEval_RestoreThread(thread);
+    c10i_py.Py_IncRef(self);
+    return self;
+}
 
 /* own(function, *args) is ffi.gc(function(*args), c10l_release), with two differences. Ctrl-C
  * cannot strike between the two calls and leak the handle. And the result is hidden from the cycle
@@ -23,6 +41,38 @@ py_object *c10i_py_own(py_object *self, py_object *const *args, ptrdiff_t count)
     if (owned)
         c10i_py.PyObject_GC_UnTrack(owned);
     return owned;
+}
+
+static py_object *tensor_class;
+static py_object *wrap_function;
+static py_object *live_modes; /* a dict */
+static py_object *handle_slot;
+
+/* prepare_new_tensor(cls, wrap, live_modes) gives new_tensor what it needs. */
+py_object *c10i_py_prepare_new_tensor(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)self, (void)count;
+    c10i_py.Py_IncRef(tensor_class = args[0]);
+    c10i_py.Py_IncRef(wrap_function = args[1]);
+    c10i_py.Py_IncRef(live_modes = args[2]);
+    handle_slot = c10i_py.PyUnicode_InternFromString("_handle");
+    return handle_slot ? c10i_py.Py_BuildValue("") : NULL;
+}
+
+/* new_tensor(function, *args) is wrap(own(function, *args)), with no bytecode in the usual case. */
+py_object *c10i_py_new_tensor(py_object *self, py_object *const *args, ptrdiff_t count) {
+    py_object *handle = c10i_py_own(self, args, count);
+    if (!handle)
+        return NULL;
+    const bool is_plain =
+        pointer_in(handle, void_pointer_type) && c10i_py.PyDict_Size(live_modes) == 0;
+    py_object *tensor = is_plain ? c10i_py.PyType_GenericAlloc(tensor_class, 0)
+                                 : c10i_py.PyObject_Vectorcall(wrap_function, &handle, 1, NULL);
+    if (is_plain && tensor && c10i_py.PyObject_SetAttr(tensor, handle_slot, handle) != 0) {
+        c10i_py.Py_DecRef(tensor);
+        tensor = NULL;
+    }
+    c10i_py.Py_DecRef(handle);
+    return tensor;
 }
 
 py_object *c10i_py_own_object(py_object *cast, void *object) {
@@ -102,9 +152,14 @@ static void reset_in_child(void) {
     atomic_store(&drain_requested, false);
 }
 
-void c10i_py_ownership_start(py_object *gc, py_object *release, py_object *cast) {
+void c10i_py_ownership_start(py_object *gc, py_object *cffi_functions, py_object *pointer_type,
+                             py_object *cast) {
+    static py_method release_method = {"release", release, METH_FASTCALL, NULL};
+    void *const *table = c10i_py.PyCapsule_GetPointer(cffi_functions, "cffi");
+    *(void **)&pointer_in = table[CFFI_TO_C_POINTER];
+    c10i_py.Py_IncRef(void_pointer_type = pointer_type);
     c10i_py.Py_IncRef(attach_destructor = gc);
-    c10i_py.Py_IncRef(release_function = release);
+    release_function = c10i_py.PyCFunction_NewEx(&release_method, c10i_py.Py_BuildValue(""), NULL);
     c10i_py.Py_IncRef(cast_to_capsule = cast);
     pthread_atfork(NULL, NULL, reset_in_child);
 }

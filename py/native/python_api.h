@@ -32,6 +32,7 @@ typedef struct py_api {
     int (*PyCapsule_SetName)(py_object *, const char *);
     py_object *(*PyCFunction_NewEx)(py_method *, py_object *, py_object *);
     py_object *(*PyDescr_NewMethod)(py_object *, py_method *);
+    ptrdiff_t (*PyDict_Size)(py_object *);
     void (*PyErr_Clear)(void);
     void (*PyErr_Fetch)(py_object **, py_object **, py_object **);
     py_object *(*PyErr_NoMemory)(void);
@@ -54,12 +55,15 @@ typedef struct py_api {
     py_object *(*PyObject_CallFunction)(py_object *, const char *, ...);
     void (*PyObject_GC_UnTrack)(void *);
     py_object *(*PyObject_CallMethod)(py_object *, const char *, const char *, ...);
-    py_object *(*PyObject_GetAttrString)(py_object *, const char *);
+    py_object *(*PyObject_GetAttr)(py_object *, py_object *);
+    int (*PyObject_SetAttr)(py_object *, py_object *, py_object *);
     py_object *(*PyObject_Repr)(py_object *);
     py_object *(*PyObject_Vectorcall)(py_object *, py_object *const *, size_t, py_object *);
     void (*PyThreadState_Clear)(py_thread *);
     void (*PyThreadState_Delete)(py_thread *);
     py_thread *(*PyThreadState_New)(void *);
+    py_object *(*PyType_GenericAlloc)(py_object *, ptrdiff_t);
+    py_object *(*PyUnicode_InternFromString)(const char *);
     const char *(*PyUnicode_AsUTF8AndSize)(py_object *, ptrdiff_t *);
 } py_api;
 
@@ -72,6 +76,7 @@ void c10i_py_gate_leave(void);
 
 /* The builtins that the package gets, each described where it is defined. */
 py_object *c10i_py_own(py_object *self, py_object *const *args, ptrdiff_t count);
+py_object *c10i_py_new_tensor(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_hold_builtin(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_held_builtin(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_export_dlpack(py_object *self, py_object *const *args, ptrdiff_t count);
@@ -81,7 +86,9 @@ py_object *c10i_py_import_dlpack(py_object *self, py_object *const *args, ptrdif
 py_object *c10i_py_guard_methods(py_object *self, py_object *const *args, ptrdiff_t count);
 
 /* From ownership.c. Each of these needs the GIL. */
-void c10i_py_ownership_start(py_object *gc, py_object *release, py_object *cast);
+void c10i_py_ownership_start(py_object *gc, py_object *cffi_functions, py_object *pointer_type,
+                             py_object *cast);
+py_object *c10i_py_prepare_new_tensor(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_own_object(py_object *cast, void *object); /* takes it over, even on failure */
 c10l_capsule *c10i_py_hold(py_object *object);
 py_object *c10i_py_held(const c10l_capsule *capsule); /* borrowed */

@@ -44,26 +44,31 @@ static bool find_api(void) {
            FIND(PyInterpreterState_Get) && FIND(PyList_Append) && FIND(PyList_GetItem) &&
            FIND(PyList_SetSlice) && FIND(PyList_Size) && FIND(PyLong_AsUnsignedLongLong) &&
            FIND(PyLong_AsVoidPtr) && FIND(PyLong_FromVoidPtr) && FIND(PyObject_CallFunction) &&
-           FIND(PyObject_GC_UnTrack) && FIND(PyObject_CallMethod) && FIND(PyObject_GetAttrString) &&
-           FIND(PyObject_Repr) && FIND(PyObject_Vectorcall) && FIND(PyThreadState_Clear) &&
-           FIND(PyThreadState_Delete) && FIND(PyThreadState_New) && FIND(PyUnicode_AsUTF8AndSize);
+           FIND(PyObject_GC_UnTrack) && FIND(PyObject_CallMethod) && FIND(PyObject_GetAttr) &&
+           FIND(PyObject_SetAttr) && FIND(PyDict_Size) && FIND(PyType_GenericAlloc) &&
+           FIND(PyUnicode_InternFromString) && FIND(PyObject_Repr) && FIND(PyObject_Vectorcall) &&
+           FIND(PyThreadState_Clear) && FIND(PyThreadState_Delete) && FIND(PyThreadState_New) &&
+           FIND(PyUnicode_AsUTF8AndSize);
 }
 
 /* These two are called through ctypes.PyDLL, which keeps the GIL. */
-C10L_API py_object *c10l_python_start(py_object *gc, py_object *release, py_object *cast,
-                                      py_object *warn);
+C10L_API py_object *c10l_python_start(py_object *gc, py_object *cffi_functions,
+                                      py_object *pointer_type, py_object *cast, py_object *warn);
 C10L_API void c10l_python_stop(void);
 
 /* Returns the builtins, in the order of `methods`, or NULL if this is not CPython. */
-py_object *c10l_python_start(py_object *gc, py_object *release, py_object *cast, py_object *warn) {
+py_object *c10l_python_start(py_object *gc, py_object *cffi_functions, py_object *pointer_type,
+                             py_object *cast, py_object *warn) {
     if (!find_api())
         return NULL;
     pthread_atfork(NULL, NULL, reset_in_child);
     c10i_py_callbacks_start(warn);
-    c10i_py_ownership_start(gc, release, cast);
+    c10i_py_ownership_start(gc, cffi_functions, pointer_type, cast);
 
     static py_method methods[] = {
         {"own", c10i_py_own, METH_FASTCALL, NULL},
+        {"new_tensor", c10i_py_new_tensor, METH_FASTCALL, NULL},
+        {"prepare_new_tensor", c10i_py_prepare_new_tensor, METH_FASTCALL, NULL},
         {"hold", c10i_py_hold_builtin, METH_FASTCALL, NULL},
         {"held", c10i_py_held_builtin, METH_FASTCALL, NULL},
         {"guard_methods", c10i_py_guard_methods, METH_FASTCALL, NULL},

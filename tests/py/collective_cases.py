@@ -148,7 +148,7 @@ def check_disagreements(rank, size):
     if rank in (0, size - 1):
         with pytest.raises(RuntimeError, match=r"(?=.*of 3 float32)(?=.*of 4 float32)"):
             dist.recv(x[1:4], 0) if is_last else dist.send(x[:4], size - 1)
-        with pytest.raises(RuntimeError if is_last else TypeError, match="bad argument|not list"):
+        with pytest.raises(RuntimeError if is_last else TypeError, match=r"bad argument|not list"):
             dist.recv(x, 0) if is_last else dist.send([1.0], size - 1)
     assert torch.equal(x, torch.arange(200_000.0))
     dist.all_reduce(x[:2])

@@ -2,8 +2,10 @@
 
 #include "base/error.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -91,4 +93,18 @@ c10i_isa c10i_isa_choose(void) {
     c10i_warn("C10LITE_CPU_CAPABILITY=%s is not one of default, avx2, avx512 and neon; using %s",
               wanted, c10i_isa_name(best));
     return best;
+}
+
+int64_t c10i_second_level_cache_bytes(void) {
+    static _Atomic int64_t known;
+    /* Relaxed: every thread finds the same number. */
+    int64_t bytes = atomic_load_explicit(&known, memory_order_relaxed);
+    if (bytes > 0)
+        return bytes;
+#ifdef _SC_LEVEL2_CACHE_SIZE
+    bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+#endif
+    bytes = bytes > 0 ? bytes : 256 << 10;
+    atomic_store_explicit(&known, bytes, memory_order_relaxed);
+    return bytes;
 }

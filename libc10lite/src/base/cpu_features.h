@@ -18,6 +18,9 @@ bool c10i_isa_supported(c10i_isa isa);
 /* The best supported one that C10LITE_CPU_CAPABILITY allows. */
 c10i_isa c10i_isa_choose(void);
 
+/* Of one core, or a cautious guess. */
+int64_t c10i_second_level_cache_bytes(void);
+
 /* The calling thread's rounding and denormal settings, without the sticky exception flags. The
  * default is 0. */
 uint64_t c10i_float_control(void);

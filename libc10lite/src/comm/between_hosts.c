@@ -197,6 +197,11 @@ static c10l_status reduce_among_leaders(c10l_group *group, const c10i_terms *ter
     return C10L_OK;
 }
 
+static c10l_tensor *vector_over(const char *data, int64_t count, c10l_dtype dtype) {
+    return c10l_defer(
+        c10l_tensor_from_blob((char *)data, &count, NULL, 1, dtype, false, C10L_NONE));
+}
+
 /* Reduces all of `input`, and keeps the part that begins at `start`. */
 static c10l_status reduce(c10l_group *group, const c10i_exchange *call, int64_t count,
                           int64_t start) {
@@ -204,7 +209,7 @@ static c10l_status reduce(c10l_group *group, const c10i_exchange *call, int64_t 
     const c10i_terms *asked = &call->terms;
     const c10l_dtype dtype =
         c10i_is_half(asked->dtype) || asked->quantization ? C10L_FLOAT32 : asked->dtype;
-    c10l_tensor *values = c10i_vector_over(call->input, count, asked->dtype);
+    c10l_tensor *values = vector_over(call->input, count, asked->dtype);
     const bool is_in_place = call->input == call->output && dtype == asked->dtype;
     if (values && !is_in_place)
         values = c10l_defer(c10i_copy_as(values, dtype));
@@ -221,8 +226,8 @@ static c10l_status reduce(c10l_group *group, const c10i_exchange *call, int64_t 
     if (is_in_place)
         return C10L_OK;
     c10l_tensor *kept =
-        c10i_vector_over((char *)values->data + start * c10i_item_size(dtype), asked->count, dtype);
-    c10l_tensor *output = c10i_vector_over(call->output, asked->count, asked->dtype);
+        vector_over((char *)values->data + start * c10i_item_size(dtype), asked->count, dtype);
+    c10l_tensor *output = vector_over(call->output, asked->count, asked->dtype);
     return kept && output ? c10i_copy(output, kept) : c10i_pending_failure();
 }
 

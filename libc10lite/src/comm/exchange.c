@@ -5,7 +5,7 @@
 #include "tensor/dtype.h"
 
 /* Up to this many bytes in all the ranks' terms, each rank reduces everything itself, in one step.
- */
+ * Two ranks always do, in pieces of twice this size, since slices would save them no traffic. */
 enum { ONE_STEP_BYTES = 64 << 10 };
 
 static char *buffer_of(const c10i_team *team, int32_t rank, uint64_t step) {
@@ -69,10 +69,12 @@ static int64_t slice_capacity(const c10i_team *team) {
     return C10I_BUFFER_BYTES / team->size / C10I_CACHE_LINE * C10I_CACHE_LINE;
 }
 
-static c10l_status all_reduce_at_once(c10i_team *team, const c10i_exchange *call, int64_t bytes) {
-    copy_bytes(outgoing(team), call->input, bytes);
-    C10I_TRY(take_step(team, &call->terms));
-    return fold_incoming(team, &call->terms, call->output, incoming(team, team->rank), 0, bytes);
+static c10l_status all_reduce_at_once(c10i_team *team, const c10i_terms *terms, char *data,
+                                      int64_t bytes) {
+    copy_bytes(outgoing(team), data, bytes);
+    C10I_TRY(take_step(team, terms));
+    const char *own = team->rank < 2 ? data : incoming(team, team->rank);
+    return fold_incoming(team, terms, data, own, 0, bytes);
 }
 
 /* Each rank reduces one slice of the piece, and then all gather the slices. */
@@ -127,13 +129,15 @@ c10l_status c10i_run_collective(c10i_team *team, const c10i_exchange *call) {
     }
     if (total == 0)
         return take_step(team, &call->terms);
-    if (kind == C10I_CALL_ALL_REDUCE && total <= ONE_STEP_BYTES / team->size)
-        return all_reduce_at_once(team, call, total);
-    const int64_t piece =
-        slice_capacity(team) * (kind == C10I_CALL_REDUCE_SCATTER ? 1 : team->size);
+    const bool is_at_once =
+        kind == C10I_CALL_ALL_REDUCE && (team->size == 2 || total <= ONE_STEP_BYTES / team->size);
+    const int64_t slices = kind == C10I_CALL_REDUCE_SCATTER ? 1 : team->size;
+    const int64_t piece = is_at_once ? ONE_STEP_BYTES * 2 : slice_capacity(team) * slices;
     for (int64_t done = 0; done < total; done += piece) {
         const int64_t bytes = c10i_min(piece, total - done);
-        if (kind == C10I_CALL_ALL_REDUCE)
+        if (is_at_once)
+            C10I_TRY(all_reduce_at_once(team, &call->terms, call->output + done, bytes));
+        else if (kind == C10I_CALL_ALL_REDUCE)
             C10I_TRY(all_reduce_piece(team, &call->terms, call->output + done, bytes));
         else if (kind == C10I_CALL_REDUCE_SCATTER)
             C10I_TRY(reduce_scatter_piece(team, call, total, done, bytes));

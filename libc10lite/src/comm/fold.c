@@ -1,10 +1,13 @@
 #include "comm/fold.h"
 
-#include "dispatch/dispatch.h"
+#include "base/error.h"
 #include "op_table.h"
-#include "ops/copy.h"
+#include "ops/builtin.h"
+#include "tensor/dtype.h"
 
-#include <c10lite/guard.h>
+#include <string.h>
+
+enum { WIDE_PIECE = 4096 }; /* half types are combined through so many floats */
 
 /* The wide unsigned types have no arithmetic, but wrap around as the signed ones do. */
 static c10l_dtype computed_as(c10l_dtype dtype) {
@@ -25,23 +28,38 @@ c10l_status c10i_check_reduction(c10l_reduce_op op, c10l_dtype dtype) {
     return C10L_OK;
 }
 
-c10l_tensor *c10i_vector_over(const char *data, int64_t count, c10l_dtype dtype) {
-    return c10l_defer(
-        c10l_tensor_from_blob((char *)data, &count, NULL, 1, dtype, false, C10L_NONE));
-}
+typedef struct array {
+    const void *data;
+    c10l_dtype dtype;
+    bool is_one_value;
+} array;
 
-/* Straight to the back end, so that no mode sees it. */
-static c10l_status combine(c10l_reduce_op op, c10l_tensor *out, c10l_tensor *a, c10l_tensor *b) {
+/* Straight to the kernel, which needs no tensors. A small all-reduce would spend a third of its
+ * time on them. */
+static c10l_status combine(c10l_reduce_op op, const array operands[3], int64_t count) {
+    const c10l_dtype dtype = c10i_is_half(operands[0].dtype) ? C10L_FLOAT32 : operands[0].dtype;
+    c10l_plan plan; /* not zeroed, since the iterator in it is large */
+    plan.dtype = plan.result_dtype = dtype;
+    plan.zero_dim_operands = 0;
+    plan.iter.ndim = 1;
+    plan.iter.operand_count = 3;
+    plan.iter.numel = plan.iter.sizes[0] = count;
+    for (int k = 0; k < 3; k++) {
+        plan.iter.data[k] = (char *)operands[k].data;
+        plan.iter.dtypes[k] = operands[k].dtype;
+        plan.iter.strides[0][k] = operands[k].is_one_value ? 0 : c10i_item_size(operands[k].dtype);
+    }
     switch (op) {
+    case C10L_REDUCE_AVG:
+        return c10i_cpu_kernel(C10I_KERNEL_div)(&plan, &(c10l_div_args){0});
     case C10L_REDUCE_PRODUCT:
-        return c10i_call_backend(&c10i_ops[C10I_OP_mul_out], &(c10l_mul_args){a, b, out});
+        return c10i_cpu_kernel(C10I_KERNEL_mul)(&plan, &(c10l_mul_args){0});
     case C10L_REDUCE_MIN:
-        return c10i_call_backend(&c10i_ops[C10I_OP_minimum_out], &(c10l_minimum_args){a, b, out});
+        return c10i_cpu_kernel(C10I_KERNEL_minimum)(&plan, &(c10l_minimum_args){0});
     case C10L_REDUCE_MAX:
-        return c10i_call_backend(&c10i_ops[C10I_OP_maximum_out], &(c10l_maximum_args){a, b, out});
+        return c10i_cpu_kernel(C10I_KERNEL_maximum)(&plan, &(c10l_maximum_args){0});
     default:
-        return c10i_call_backend(&c10i_ops[C10I_OP_add_out],
-                                 &(c10l_add_args){a, b, *C10L_INT(1), out});
+        return c10i_cpu_kernel(C10I_KERNEL_add)(&plan, &(c10l_add_args){.alpha = *C10L_INT(1)});
     }
 }
 
@@ -68,22 +86,24 @@ c10l_status c10i_fold(c10l_reduce_op op, c10l_dtype dtype, char *result, const c
                       term_count, count);
         return C10L_OK;
     }
-    C10L_SCOPED(c10l_scope_begin());
     dtype = computed_as(dtype);
-    c10l_tensor *output = c10i_vector_over(result, count, dtype);
-    c10l_tensor *so_far = c10i_vector_over(terms[0], count, dtype);
-    c10l_tensor *total = output;
-    /* One operation on half types is computed in float32 anyway. */
-    if (so_far && c10i_is_half(dtype) && (term_count > 2 || op == C10L_REDUCE_AVG))
-        so_far = total = c10l_defer(c10i_copy_as(so_far, C10L_FLOAT32));
-    for (int32_t i = 1; i < term_count; i++, so_far = total)
-        C10I_TRY(combine(op, total, so_far, c10i_vector_over(terms[i], count, dtype)));
-    if (op == C10L_REDUCE_AVG) {
-        c10l_tensor *by = c10l_defer(c10l_tensor_from_number(C10L_INT(divisor)));
-        return c10i_call_backend(&c10i_ops[C10I_OP_div_out],
-                                 &(c10l_div_args){total, by, NULL, output});
+    float wide[WIDE_PIECE];
+    const bool averages = op == C10L_REDUCE_AVG;
+    const bool needs_wide = c10i_is_half(dtype) && (term_count > 2 || averages);
+    const int64_t piece = needs_wide ? WIDE_PIECE : count;
+    for (int64_t done = 0; done < count; done += piece) {
+        const int64_t offset = done * c10i_item_size(dtype);
+        const int64_t length = c10i_min(piece, count - done);
+        const array output = {result + offset, dtype};
+        const array total = needs_wide ? (array){wide, C10L_FLOAT32} : output;
+        array so_far = {terms[0] + offset, dtype};
+        for (int32_t i = 1; i < term_count; i++, so_far = total) {
+            const array to = i == term_count - 1 && !averages ? output : total;
+            C10I_TRY(combine(averages ? C10L_REDUCE_SUM : op,
+                             (array[]){to, so_far, {terms[i] + offset, dtype}}, length));
+        }
+        if (averages)
+            C10I_TRY(combine(op, (array[]){output, total, {&divisor, C10L_INT32, true}}, length));
     }
-    if (total == output)
-        return C10L_OK;
-    return output ? c10i_copy(output, total) : c10i_pending_failure();
+    return C10L_OK;
 }

@@ -46,6 +46,20 @@ DEFINE_CASTS(cast_int64, int64_t, from[i], (int32_t), (int64_t))
 DEFINE_CASTS(cast_float32, float, from[i], c10l_double_to_int32, c10l_double_to_int64)
 DEFINE_CASTS(cast_float64, double, from[i], c10l_double_to_int32, c10l_double_to_int64)
 
+/* Most processors convert vectors of int32 but not of int64, and most values fit the former. */
+static void int64_to_float32(float *restrict to, const int64_t *restrict from, int64_t count) {
+    for (int64_t done = 0; done < count; done += HUB_ELEMENTS) {
+        const int64_t step = c10i_min(HUB_ELEMENTS, count - done);
+        uint64_t high_bits = 0;
+        for (int64_t i = done; i < done + step; i++) {
+            high_bits |= (uint64_t)from[i] + 0x80000000U;
+            to[i] = (float)(int32_t)from[i];
+        }
+        if (high_bits >> 32)
+            cast_int64(to + done, C10L_FLOAT32, from + done, step);
+    }
+}
+
 static bool cast_native(void *to, c10l_dtype to_dtype, const void *from, c10l_dtype from_dtype,
                         int64_t count) {
     switch (from_dtype) {
@@ -150,6 +164,8 @@ void c10i_cast(void *to, c10l_dtype to_dtype, const void *from, c10l_dtype from_
         widen_half(to, from, from_dtype, count);
     else if (c10i_is_half(to_dtype) && from_dtype == C10L_FLOAT32)
         narrow_to_half(to, to_dtype, from, count);
+    else if (from_dtype == C10L_INT64 && to_dtype == C10L_FLOAT32)
+        int64_to_float32(to, from, count);
     else if (c10i_is_half(from_dtype) || c10i_is_half(to_dtype))
         cast_through_float32(to, to_dtype, from, from_dtype, count);
     else if (!cast_native(to, to_dtype, from, from_dtype, count))

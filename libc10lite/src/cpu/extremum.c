@@ -21,21 +21,114 @@ static inline double minimum_f64(double a, double b) {
     return isunordered(a, b) ? NAN : ordered_bits(a) < ordered_bits(b) ? a : b;
 }
 
-C10I_DEFINE_VECTOR_FOLD(max_f32, -INFINITY, vec_maximum, vec_maximum, c10i_largest_lane)
-C10I_DEFINE_VECTOR_FOLD(min_f32, INFINITY, vec_minimum, vec_minimum, c10i_smallest_lane)
+C10I_DEFINE_VECTOR_FOLD(exact_max, -INFINITY, vec_maximum, vec_maximum, c10i_largest_lane)
+C10I_DEFINE_VECTOR_FOLD(exact_min, INFINITY, vec_minimum, vec_minimum, c10i_smallest_lane)
+
+enum { GROUP = 4 * VEC_LANES };
+
+VEC_INLINE vec_f32 quick_extreme(vec_f32 a, vec_f32 b, bool smallest) {
+    return smallest ? vec_less_or_second(a, b) : vec_greater_or_second(a, b);
+}
+
+/* The processor's own comparison is some times quicker, but loses NaNs and the signs of zeros. This
+ * takes four vectors by it, and adds them to a witness, which a NaN among them spoils. */
+VEC_INLINE vec_f32 extreme_of_four(const float *from, int64_t step, vec_f32 *witness,
+                                   bool smallest) {
+    const vec_f32 x[] = {vec_load(from), vec_load(from + step), vec_load(from + 2 * step),
+                         vec_load(from + 3 * step)};
+    *witness = vec_add(*witness, vec_add(vec_add(x[0], x[1]), vec_add(x[2], x[3])));
+    return quick_extreme(quick_extreme(x[0], x[1], smallest), quick_extreme(x[2], x[3], smallest),
+                         smallest);
+}
+
+VEC_INLINE float quick_extreme_lane(vec_f32 a, bool smallest) {
+    reg_f32 folded = a.part[0];
+    for (int i = 1; i < VEC_PARTS; i++)
+        folded = smallest ? reg_less_or_second(folded, a.part[i])
+                          : reg_greater_or_second(folded, a.part[i]);
+    float lanes[REG_LANES];
+    reg_store(lanes, folded);
+    VEC_UNROLL
+    for (int half = REG_LANES / 2; half > 0; half /= 2) {
+        VEC_UNROLL
+        for (int i = 0; i < half; i++)
+            lanes[i] = (smallest ? lanes[i] < lanes[i + half] : lanes[i] > lanes[i + half])
+                           ? lanes[i]
+                           : lanes[i + half];
+    }
+    return lanes[0];
+}
+
+VEC_INLINE bool has_nan(vec_f32 x) {
+    return vec_mask_to_bits(vec_eq(x, x)) != C10I_ALL_LANES;
+}
+
+C10I_INLINE void extreme_along(float *states, c10i_slab slab, bool smallest) {
+    void (*exact)(void *, const c10i_slab *) = smallest ? exact_min_along : exact_max_along;
+    if (slab.depth < GROUP) {
+        exact(states, &slab);
+        return;
+    }
+    const int64_t width = slab.width;
+    slab.width = 1;
+    for (int64_t i = 0; i < width; i++, slab.data += i < width ? slab.width_step : 0) {
+        const float *from = (const float *)slab.data;
+        vec_f32 witness = vec_zero();
+        vec_f32 best = extreme_of_four(from + slab.depth - GROUP, VEC_LANES, &witness, smallest);
+        for (int64_t k = 0; k + GROUP < slab.depth; k += GROUP)
+            best = quick_extreme(best, extreme_of_four(from + k, VEC_LANES, &witness, smallest),
+                                 smallest);
+        states[i] = quick_extreme_lane(best, smallest);
+        if (states[i] == 0 || has_nan(witness))
+            exact(states + i, &slab);
+    }
+}
+
+C10I_INLINE void extreme_across(float *states, c10i_slab slab, bool smallest) {
+    const int64_t step = slab.depth_step / (int64_t)sizeof(float);
+    vec_f32 witness = vec_zero();
+    uint32_t needs_care = slab.width < VEC_LANES || slab.depth < 4;
+    /* The last rows and columns overlap those before them, which does an extreme no harm. */
+    for (int64_t row = 0; row < slab.depth && !needs_care; row += 4) {
+        const float *from = (const float *)slab.data + c10i_min(row, slab.depth - 4) * step;
+        for (int64_t column = 0; column < slab.width; column += VEC_LANES) {
+            const int64_t i = c10i_min(column, slab.width - VEC_LANES);
+            const vec_f32 best = extreme_of_four(from + i, step, &witness, smallest);
+            vec_store(states + i,
+                      row == 0 ? best : quick_extreme(vec_load(states + i), best, smallest));
+        }
+    }
+    for (int64_t column = 0; column < slab.width && !needs_care; column += VEC_LANES) {
+        const vec_f32 best = vec_load(states + c10i_min(column, slab.width - VEC_LANES));
+        needs_care = vec_mask_to_bits(vec_eq(best, vec_zero()));
+    }
+    if (needs_care || has_nan(witness))
+        (smallest ? exact_min_across : exact_max_across)(states, &slab);
+}
+
+#define DEFINE_SEARCH(name, along, across, ...)                                                    \
+    static void name##_along(void *states, const c10i_slab *slab) {                                \
+        along(states, *slab, __VA_ARGS__);                                                         \
+    }                                                                                              \
+    static void name##_across(void *states, const c10i_slab *slab) {                               \
+        across(states, *slab, __VA_ARGS__);                                                        \
+    }
+
+DEFINE_SEARCH(max_f32, extreme_along, extreme_across, false)
+DEFINE_SEARCH(min_f32, extreme_along, extreme_across, true)
 C10I_DEFINE_SCALAR_FOLD(max_f64, double, -INFINITY, maximum_f64, maximum_f64)
 C10I_DEFINE_SCALAR_FOLD(min_f64, double, INFINITY, minimum_f64, minimum_f64)
 C10I_DEFINE_SCALAR_FOLD(max_i64, int64_t, INT64_MIN, c10i_max, c10i_max)
 C10I_DEFINE_SCALAR_FOLD(min_i64, int64_t, INT64_MAX, c10i_min, c10i_min)
 
 const c10i_reducer c10i_largest[] = {
-    C10I_FOLD(max_f32, C10L_FLOAT32, float),
+    {C10L_FLOAT32, sizeof(float), false, max_f32_along, max_f32_across, exact_max_merge},
     C10I_FOLD(max_f64, C10L_FLOAT64, double),
     C10I_FOLD(max_i64, C10L_INT64, int64_t),
 };
 
 const c10i_reducer c10i_smallest[] = {
-    C10I_FOLD(min_f32, C10L_FLOAT32, float),
+    {C10L_FLOAT32, sizeof(float), false, min_f32_along, min_f32_across, exact_min_merge},
     C10I_FOLD(min_f64, C10L_FLOAT64, double),
     C10I_FOLD(min_i64, C10L_INT64, int64_t),
 };
@@ -87,15 +180,45 @@ static int64_t first_equal(const float *values, int64_t count, float wanted) {
     return 0;
 }
 
-/* Finds the value first, and then its place, while the elements are still in the cache. */
-static void search_along_f32(candidate *states, c10i_slab slab, bool smallest) {
+/* Each lane notes the first group that has its extreme, so only one group is read again. It gives
+ * -1 where there may be a NaN. */
+C10I_INLINE int64_t quick_search(const float *values, int64_t count, float *best, bool smallest) {
+    vec_f32 witness = vec_zero();
+    vec_f32 extremes = extreme_of_four(values, VEC_LANES, &witness, smallest);
+    vec_f32 starts = vec_zero();
+    for (int32_t next = GROUP; next < count; next += GROUP) {
+        const int32_t start = (int32_t)c10i_min(next, count - GROUP);
+        const vec_f32 x = extreme_of_four(values + start, VEC_LANES, &witness, smallest);
+        starts = vec_select(smallest ? vec_lt(x, extremes) : vec_lt(extremes, x),
+                            vec_splat((float)start), starts);
+        extremes = quick_extreme(extremes, x, smallest);
+    }
+    if (has_nan(witness))
+        return -1;
+    *best = quick_extreme_lane(extremes, smallest);
+    const vec_f32 wanted = vec_splat(*best);
+    const vec_f32 last = vec_splat((float)(count - GROUP));
+    const int64_t start =
+        (int64_t)quick_extreme_lane(vec_select(vec_eq(extremes, wanted), starts, last), true);
+    uint64_t found = (uint64_t)1 << (GROUP - 1);
+    VEC_UNROLL
+    for (int k = 0; k < GROUP; k += VEC_LANES)
+        found |= (uint64_t)vec_mask_to_bits(vec_eq(vec_load(values + start + k), wanted)) << k;
+    return start + __builtin_ctzll(found);
+}
+
+C10I_INLINE void search_along_f32(candidate *states, c10i_slab slab, bool smallest) {
     c10i_slab row = slab;
     row.width = 1;
     for (int64_t i = 0; i < slab.width; i++) {
         float best;
         row.data = slab.data + i * slab.width_step;
-        (smallest ? min_f32_along : max_f32_along)(&best, &row);
-        const int64_t k = first_equal((const float *)row.data, row.depth, best);
+        const float *values = (const float *)row.data;
+        int64_t k = row.depth >= GROUP ? quick_search(values, row.depth, &best, smallest) : -1;
+        if (k < 0) {
+            (smallest ? exact_min_along : exact_max_along)(&best, &row);
+            k = first_equal(values, row.depth, best);
+        }
         states[i] = (candidate){rank_of_real(best, smallest), row.position + k * row.position_step};
     }
 }
@@ -157,14 +280,6 @@ C10I_INLINE void search_across(candidate *states, c10i_slab slab, bool is_real, 
         states[i] = (candidate){best, slab.position + first * slab.position_step};
     }
 }
-
-#define DEFINE_SEARCH(name, along, across, ...)                                                    \
-    static void name##_along(void *states, const c10i_slab *slab) {                                \
-        along(states, *slab, __VA_ARGS__);                                                         \
-    }                                                                                              \
-    static void name##_across(void *states, const c10i_slab *slab) {                               \
-        across(states, *slab, __VA_ARGS__);                                                        \
-    }
 
 #define SEARCH(name, dtype)                                                                        \
     {dtype, sizeof(candidate), true, name##_along, name##_across, merge_candidates}

@@ -55,11 +55,31 @@ C10I_INLINE void c10i_fold_along(c10i_vector_fold fold, float *states, c10i_slab
             c10i_fold_floats(fold, (const float *)(slab.data + i * slab.width_step), slab.depth);
 }
 
+/* A wide slab is swept a few rows at a time, since the processor prefetches only so many. */
+C10I_INLINE int64_t c10i_sweep_rows(c10i_vector_fold fold, float *states, c10i_slab slab) {
+    enum { ROWS = 4, WIDE = 8 * VEC_LANES };
+    if (slab.width < WIDE || slab.depth % ROWS != 0 || slab.depth == 0)
+        return 0;
+    const int64_t step = slab.depth_step / (int64_t)sizeof(float);
+    const int64_t width = slab.width - slab.width % VEC_LANES;
+    for (int64_t row = 0; row < slab.depth; row += ROWS) {
+        const float *from = (const float *)slab.data + row * step;
+        for (int64_t i = 0; i < width; i += VEC_LANES) {
+            vec_f32 group = vec_splat(fold.identity);
+            VEC_UNROLL
+            for (int k = 0; k < ROWS; k++)
+                group = fold.take(group, vec_load(from + k * step + i));
+            vec_store(states + i, row == 0 ? group : fold.join(vec_load(states + i), group));
+        }
+    }
+    return width;
+}
+
 C10I_INLINE void c10i_fold_across(c10i_vector_fold fold, float *states, c10i_slab slab) {
     const float *from = (const float *)slab.data;
     const int64_t step = slab.depth_step / (int64_t)sizeof(float);
     const int64_t tail = slab.width % VEC_LANES;
-    int64_t i = 0;
+    int64_t i = c10i_sweep_rows(fold, states, slab);
     for (; i + VEC_LANES <= slab.width; i += VEC_LANES)
         vec_store(states + i, c10i_fold_vectors(fold, from + i, step, slab.depth, VEC_LANES));
     if (tail > 0)

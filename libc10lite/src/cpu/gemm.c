@@ -95,9 +95,11 @@ int64_t c10i_gemm_scratch_bytes(c10l_dtype sum_dtype, int64_t rows, int64_t dept
                                 int64_t columns) {
     const int64_t width = c10i_round_up(columns, TILE_COLUMNS);
     const int64_t a_rows = c10i_min(rows, C10I_GEMM_FEW_ROWS);
-    const int64_t tiles =
-        (a_rows + c10i_min(width, PACKED_COLUMNS)) * c10i_min(depth, PACKED_DEPTH);
-    const int64_t dots = (a_rows + DOT_COLUMNS) * c10i_min(depth, DOT_DEPTH);
+    const int64_t a_panels = c10i_ceil_div(c10i_min(rows, A_STRIP_ROWS), TILE_ROWS) * A_PANEL_WIDTH;
+    const int64_t tiles = (c10i_max(a_rows, a_panels) + c10i_min(width, PACKED_COLUMNS)) *
+                          c10i_min(depth, PACKED_DEPTH);
+    const int64_t dots = c10i_max((a_rows + DOT_COLUMNS) * c10i_min(depth, DOT_DEPTH),
+                                  c10i_min(depth, ONE_DOT_DEPTH));
     const int64_t generic = (GENERIC_ROWS + GENERIC_COLUMNS) * c10i_min(depth, GENERIC_DEPTH);
     const int64_t items = sum_dtype == C10L_FLOAT32 ? c10i_max(tiles, dots) : generic;
     return c10i_round_up(items * c10i_item_size(sum_dtype), C10I_CACHE_LINE);

@@ -8,8 +8,9 @@
 /* These fix the order of summation, so they are the same on every instruction set. */
 enum {
     PACKED_DEPTH = 256,
-    UNPACKED_DEPTH = 16,
+    UNPACKED_DEPTH = 32,
     DOT_DEPTH = 2048,
+    ONE_DOT_DEPTH = 16384,
     GENERIC_DEPTH = 128,
     INDIRECT_DEPTH = 288, /* 32 channels of 3 by 3 */
 };
@@ -19,7 +20,10 @@ enum {
     TILE_ROWS = REG_LANES == 8 ? 6 : 8,
     TILE_REGS = REG_LANES == 8 ? 2 : 3,
     TILE_COLUMNS = TILE_REGS * REG_LANES,
-    PACKED_COLUMNS = 192,
+    PACKED_COLUMNS = 384,
+    NARROW_COLUMNS = 96,
+    A_PANEL_WIDTH = 8,
+    A_STRIP_ROWS = 48,
     DOT_ROWS = VEC_PARTS == 1 ? 4 : 2,
     DOT_COLUMNS = VEC_PARTS == 1 ? 6 : 3,
     GENERIC_ROWS = 4,
@@ -122,6 +126,7 @@ typedef struct c10i_tile {
     int64_t columns;
     c10i_float_rows a;
     const int64_t *a_offsets; /* if set, where each row of a starts, in place of its stride */
+    bool has_a_panel;         /* a is A_PANEL_WIDTH floats for each step of depth */
     c10i_float_rows b;        /* read in whole registers */
     const int64_t *b_offsets; /* the same for b */
     float alpha;
@@ -135,6 +140,14 @@ typedef struct c10i_tile {
 #define c10i_multiply_tile C10I_FOR_THIS_ISA(c10i_multiply_tile)
 void c10i_multiply_tile(const c10i_tile *tile);
 
+/* The same for a tile of the full size, whose b is a panel. */
+#define c10i_multiply_whole_tile C10I_FOR_THIS_ISA(c10i_multiply_whole_tile)
+void c10i_multiply_whole_tile(const c10i_tile *tile);
+
 /* Copies b to panels of `depth` rows by TILE_COLUMNS floats, one after the other. */
 #define c10i_pack_panels C10I_FOR_THIS_ISA(c10i_pack_panels)
 void c10i_pack_panels(float *panels, c10i_matrix b, int64_t depth, int64_t columns);
+
+/* For an a of floats with adjacent rows. Each tile gets `depth` groups of A_PANEL_WIDTH. */
+#define c10i_pack_a_panels C10I_FOR_THIS_ISA(c10i_pack_a_panels)
+void c10i_pack_a_panels(float *panels, c10i_matrix a, int64_t rows, int64_t depth);

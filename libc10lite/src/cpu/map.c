@@ -5,13 +5,15 @@
 #include "tensor/iter.h"
 
 #include <c10lite/parallel.h>
+#include <c10lite/vec.h>
 #include <stdalign.h>
 
 enum {
     BUFFER_BYTES = 4096,
     UNSTAGED_TILE = 8192, /* elements, where no buffer sets the limit */
     WIDE_ROW = 32,        /* from this length a row is worth a call of its own */
-    GRAIN = 65536,        /* in additions */
+    SPLAT_LENGTH = 256,   /* elements of an input that is constant along a row, staged at once */
+    GRAIN = 32768,        /* in additions */
 };
 
 /* The two innermost dimensions are cut into tiles, which are numbered row by row. */
@@ -22,6 +24,7 @@ typedef struct tiling {
     int64_t tile_height;
     int64_t tiles_across;
     int64_t tiles_down;
+    bool is_unstaged; /* each operand's rows are either direct or one value */
 } tiling;
 
 typedef struct buffer {
@@ -141,6 +144,52 @@ static void run_tile(const c10i_map_job *job, const c10i_block *memory, tile sha
         flush_output(job, memory[0], seen[0], shape, space);
 }
 
+static int64_t buffer_capacity(const c10i_map_job *job) {
+    int64_t widest = sizeof(float);
+    for (int k = 0; k < job->iter->operand_count; k++) {
+        widest = c10i_max(widest, c10i_item_size(job->iter->dtypes[k]));
+        widest = c10i_max(widest, c10i_item_size(job->loop_dtypes[k]));
+        widest = c10i_max(widest, c10i_item_size(job->via_dtypes[k]));
+    }
+    return BUFFER_BYTES / widest;
+}
+
+static char *stage_value(const c10i_map_job *job, int k, char *value, int64_t length,
+                         workspace *space) {
+    if (job->iter->dtypes[k] != C10L_FLOAT32 || needs_conversion(job, k))
+        return stage_input(job, k, (c10i_block){value, 0, 0}, (tile){length, 1}, space).data;
+    const vec_f32 lanes = vec_splat(*(const float *)value);
+    for (int64_t i = 0; i < length; i += VEC_LANES)
+        vec_store((float *)space->staged[k].bytes + i, lanes);
+    return space->staged[k].bytes;
+}
+
+/* A row that is one value is staged in a short piece, which each call of the loop reads again. */
+static void run_unstaged_tile(const c10i_map_job *job, const c10i_block *memory, tile shape,
+                              workspace *space) {
+    const int operand_count = job->iter->operand_count;
+    const int64_t splat_length = shape.width < UNSTAGED_TILE ? SPLAT_LENGTH : buffer_capacity(job);
+    int64_t length = shape.width;
+    for (int k = 1; k < operand_count; k++)
+        length = memory[k].column_step == 0 ? c10i_min(length, splat_length) : length;
+    for (int64_t row = 0; row < shape.height; row++) {
+        char *at[C10L_MAX_OPERANDS] = {0};
+        for (int k = 0; k < operand_count; k++) {
+            c10i_block source = memory[k];
+            source.data += row * source.row_step;
+            at[k] = k > 0 && source.column_step == 0
+                        ? stage_value(job, k, source.data, length, space)
+                        : source.data;
+        }
+        for (int64_t done = 0; done < shape.width; done += length) {
+            job->loop(at[0], (const void *const *)at + 1, job->constants,
+                      c10i_min(length, shape.width - done));
+            for (int k = 0; k < operand_count; k++)
+                at[k] += length * memory[k].column_step;
+        }
+    }
+}
+
 static c10l_status run_tiles(void *context, int64_t begin, int64_t end) {
     const tiling *tiles = context;
     const c10l_iter *iter = tiles->job->iter;
@@ -165,7 +214,7 @@ static c10l_status run_tiles(void *context, int64_t begin, int64_t end) {
             memory[k] = (c10i_block){plane.data[k] + row * row_step + column * column_step,
                                      column_step, row_step};
         }
-        run_tile(tiles->job, memory, shape, &space);
+        (tiles->is_unstaged ? run_unstaged_tile : run_tile)(tiles->job, memory, shape, &space);
 
         column += shape.width;
         if (column == iter->sizes[0]) {
@@ -180,23 +229,15 @@ static c10l_status run_tiles(void *context, int64_t begin, int64_t end) {
     return C10L_OK;
 }
 
-static bool has_direct_rows(const c10i_map_job *job) {
+static bool has_direct_rows(const c10i_map_job *job, bool or_constant) {
     for (int k = 0; k < job->iter->operand_count; k++) {
+        if (or_constant && k > 0 && job->iter->strides[0][k] == 0)
+            continue;
         if (needs_conversion(job, k) ||
             job->iter->strides[0][k] != c10i_item_size(job->iter->dtypes[k]))
             return false;
     }
     return true;
-}
-
-static int64_t buffer_capacity(const c10i_map_job *job) {
-    int64_t widest = sizeof(float);
-    for (int k = 0; k < job->iter->operand_count; k++) {
-        widest = c10i_max(widest, c10i_item_size(job->iter->dtypes[k]));
-        widest = c10i_max(widest, c10i_item_size(job->loop_dtypes[k]));
-        widest = c10i_max(widest, c10i_item_size(job->via_dtypes[k]));
-    }
-    return BUFFER_BYTES / widest;
 }
 
 /* An operand that lies across the others is read in squares, to use all of each cache line. */
@@ -211,16 +252,15 @@ static bool has_transposed_operand(const c10l_iter *iter) {
 c10l_status c10i_map(const c10i_map_job *job) {
     const c10l_iter *iter = job->iter;
     const int64_t grain = GRAIN / c10i_max(job->cost, 1);
-    const bool direct_rows = has_direct_rows(job);
-    if (direct_rows && iter->ndim == 1 && iter->numel <= grain) {
+    if (iter->ndim == 1 && iter->numel <= grain && has_direct_rows(job, false)) {
         job->loop(iter->data[0], (const void *const *)iter->data + 1, job->constants, iter->numel);
         return C10L_OK;
     }
 
     tiling tiles = {.job = job, .rows = iter->ndim > 1 ? iter->sizes[1] : 1};
-    const bool unstaged = direct_rows && iter->sizes[0] >= WIDE_ROW;
-    const int64_t capacity = unstaged ? UNSTAGED_TILE : buffer_capacity(job);
-    const int64_t width = has_transposed_operand(iter)
+    tiles.is_unstaged = iter->sizes[0] >= WIDE_ROW && has_direct_rows(job, true);
+    const int64_t capacity = tiles.is_unstaged ? UNSTAGED_TILE : buffer_capacity(job);
+    const int64_t width = !tiles.is_unstaged && has_transposed_operand(iter)
                               ? capacity / c10i_min(tiles.rows, capacity / WIDE_ROW)
                               : capacity;
     tiles.tile_width = c10i_min(iter->sizes[0], width);

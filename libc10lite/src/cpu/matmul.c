@@ -1,7 +1,7 @@
 /* The kernels of matmul and addmm. They cut a batch of products into blocks of the output, and a
  * task takes one block from its bias to its final dtype. No sum is shared between tasks. */
 #include "cpu/cast.h"
-#include "cpu/gemm.h"
+#include "cpu/gemm_paths.h"
 #include "cpu/tasks.h"
 #include "cpu_kernels.h"
 #include "tensor/scalar.h"
@@ -123,7 +123,7 @@ static void choose_blocks(product *job, int64_t batch, int64_t threads) {
     if (threads > 1) {
         const int64_t wanted = c10i_ceil_div(streams ? threads : 2 * threads, batch);
         across = c10i_min(c10i_round_up(across, c10i_ceil_div(wanted, down)),
-                          c10i_ceil_div(columns, C10I_GEMM_COLUMN_MULTIPLE));
+                          c10i_ceil_div(columns, TILE_COLUMNS));
         down = c10i_max(down, c10i_min(c10i_ceil_div(wanted, across), rows / FEWEST_ROWS));
     }
     job->block_rows = rows;
@@ -134,8 +134,7 @@ static void choose_blocks(product *job, int64_t batch, int64_t threads) {
         job->blocks_down = c10i_ceil_div(rows, job->block_rows);
     }
     if (across > 1) {
-        job->block_columns =
-            c10i_round_up(c10i_ceil_div(columns, across), C10I_GEMM_COLUMN_MULTIPLE);
+        job->block_columns = c10i_round_up(c10i_ceil_div(columns, across), TILE_COLUMNS);
         job->blocks_across = c10i_ceil_div(columns, job->block_columns);
     }
 }

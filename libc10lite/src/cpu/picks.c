@@ -84,11 +84,12 @@ typedef struct bounds_job {
 static c10l_status find_outliers(void *context, int64_t begin, int64_t end) {
     bounds_job *job = context;
     const int64_t *indices = job->indices;
-    const uint64_t size = job->size;
-    uint64_t outliers = 0;
+    const uint64_t last = job->size - 1;
+    uint64_t signs = 0;
+#pragma GCC unroll 4
     for (int64_t i = begin; i < end; i++)
-        outliers |= (uint64_t)indices[i] >= size;
-    if (outliers) /* Relaxed: the end of the loop publishes it. */
+        signs |= (uint64_t)indices[i] | (last - (uint64_t)indices[i]);
+    if (signs >> 63) /* Relaxed: the end of the loop publishes it. */
         atomic_store_explicit(&job->has_outlier, true, memory_order_relaxed);
     return C10L_OK;
 }
@@ -155,6 +156,16 @@ typedef struct pieces {
 
 /* With `size` a constant, the memcpy is one move. */
 C10I_INLINE void copy_sized_pieces(pieces run, int64_t size) {
+    const bool is_plain_gather = run.steps[C10I_TO] == size && run.to_scale == 0 &&
+                                 run.steps[C10I_FROM] == 0 && run.from_scale == size &&
+                                 run.steps[C10I_OFFSETS] == sizeof(int64_t);
+    if (is_plain_gather && size <= 8) {
+#pragma GCC unroll 4
+        for (int64_t i = 0; i < run.count; i++)
+            memcpy(run.to + i * size, run.from + ((const int64_t *)run.offsets)[i] * size,
+                   (size_t)size);
+        return;
+    }
     for (int64_t i = 0; i < run.count; i++) {
         const int64_t offset = *(const int64_t *)(run.offsets + i * run.steps[C10I_OFFSETS]);
         memcpy(run.to + i * run.steps[C10I_TO] + offset * run.to_scale,

@@ -18,7 +18,7 @@ enum {
     MIN_ROWS = 16,   /* in a slab that is reduced across: few enough to be prefetched, */
     MAX_ROWS = 256,  /* and few enough to be added one by one */
     BRANCHES = 8,    /* of each node in the tree */
-    GRAIN = 65536,   /* in elements */
+    GRAIN = 32768,   /* in elements */
     ENOUGH_TASKS = 128,
 };
 

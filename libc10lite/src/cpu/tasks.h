@@ -17,7 +17,7 @@ typedef struct c10i_tasks {
 
 /* How many threads are worth waking for work that takes as long as so many multiply-adds. */
 static inline int64_t c10i_threads_for(double multiply_adds) {
-    const double shares = multiply_adds / (1 << 19);
+    const double shares = multiply_adds / (1 << 18);
     if (shares < 2 || c10l_in_parallel_region())
         return 1;
     const int32_t threads = c10l_get_num_threads();

@@ -21,10 +21,15 @@ typedef struct chains {
     double squares[CHAINS];
 } chains;
 
-static inline void take_row(chains *into, const double *row, int64_t count) {
+C10I_INLINE double element_at(const char *elements, int64_t i, bool is_float32) {
+    return is_float32 ? ((const float *)elements)[i] : ((const double *)elements)[i];
+}
+
+C10I_INLINE void take_row(chains *into, const char *elements, int64_t first, int64_t count,
+                          bool is_float32) {
     C10I_KEEP_LOOP
     for (int64_t c = 0; c < count; c++) {
-        const double distance = row[c] - into->origins[c];
+        const double distance = element_at(elements, first + c, is_float32) - into->origins[c];
         into->sums[c] += distance;
         into->squares[c] += distance * distance;
     }
@@ -36,17 +41,17 @@ static moments moments_of_chain(const chains *from, int64_t c, int64_t count) {
     return (moments){(double)count, from->origins[c], mean, squares < 0 ? 0 : squares};
 }
 
-static void moments_along(void *states, const c10i_slab *slab) {
+C10I_INLINE void moments_along(void *states, const c10i_slab *slab, bool is_float32) {
     const int64_t depth = slab->depth;
     for (int64_t i = 0; i < slab->width; i++) {
-        const double *from = (const double *)(slab->data + i * slab->width_step);
+        const char *from = slab->data + i * slab->width_step;
         chains totals = {0};
         for (int c = 0; c < CHAINS && depth > 0; c++)
-            totals.origins[c] = from[0];
+            totals.origins[c] = element_at(from, 0, is_float32);
         int64_t k = 0;
         for (; k + CHAINS <= depth; k += CHAINS)
-            take_row(&totals, from + k, CHAINS);
-        take_row(&totals, from + k, depth - k);
+            take_row(&totals, from, k, CHAINS, is_float32);
+        take_row(&totals, from, k, depth - k, is_float32);
         for (int c = 1; c < CHAINS; c++) {
             totals.sums[0] += totals.sums[c];
             totals.squares[0] += totals.squares[c];
@@ -55,17 +60,35 @@ static void moments_along(void *states, const c10i_slab *slab) {
     }
 }
 
-static void moments_across(void *states, const c10i_slab *slab) {
+C10I_INLINE void moments_across(void *states, const c10i_slab *slab, bool is_float32) {
     for (int64_t i = 0; i < slab->width; i += CHAINS) {
         const int64_t width = c10i_min(CHAINS, slab->width - i);
         chains totals = {0};
         for (int64_t c = 0; c < width && slab->depth > 0; c++)
-            totals.origins[c] = ((const double *)slab->data)[i + c];
-        for (int64_t k = 0; k < slab->depth; k++)
-            take_row(&totals, (const double *)(slab->data + k * slab->depth_step) + i, width);
+            totals.origins[c] = element_at(slab->data, i + c, is_float32);
+        for (int64_t k = 0; k < slab->depth && width == CHAINS; k++)
+            take_row(&totals, slab->data + k * slab->depth_step, i, CHAINS, is_float32);
+        for (int64_t k = 0; k < slab->depth && width < CHAINS; k++)
+            take_row(&totals, slab->data + k * slab->depth_step, i, width, is_float32);
         for (int64_t c = 0; c < width; c++)
             ((moments *)states)[i + c] = moments_of_chain(&totals, c, slab->depth);
     }
+}
+
+static void along_f32(void *states, const c10i_slab *slab) {
+    moments_along(states, slab, true);
+}
+
+static void along_f64(void *states, const c10i_slab *slab) {
+    moments_along(states, slab, false);
+}
+
+static void across_f32(void *states, const c10i_slab *slab) {
+    moments_across(states, slab, true);
+}
+
+static void across_f64(void *states, const c10i_slab *slab) {
+    moments_across(states, slab, false);
 }
 
 static void merge_moments(void *states, const void *others, int64_t count) {
@@ -96,9 +119,12 @@ static void finish(void *results, const void *states, int64_t count, const void 
 }
 
 static c10l_status measure(const c10l_plan *plan, const c10l_tensor *input, spread wanted) {
-    static const c10i_reducer reducer = {C10L_FLOAT64,  sizeof(moments), false,
-                                         moments_along, moments_across,  merge_moments};
-    const c10i_reduction reduction = {&reducer, input->dtype, .results = {{C10L_FLOAT64, finish}},
+    static const c10i_reducer reducers[] = {
+        {C10L_FLOAT64, sizeof(moments), false, along_f64, across_f64, merge_moments},
+        {C10L_FLOAT32, sizeof(moments), false, along_f32, across_f32, merge_moments},
+    };
+    const c10i_reducer *reducer = &reducers[c10i_wide_type_of(input->dtype) == C10I_WIDE_F32];
+    const c10i_reduction reduction = {reducer, input->dtype, .results = {{C10L_FLOAT64, finish}},
                                       .constants = &wanted};
     return c10i_reduce(plan, input, &reduction);
 }

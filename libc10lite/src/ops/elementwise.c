@@ -8,15 +8,23 @@ c10l_status c10i_require_dtype(c10l_dtype dtype, uint32_t allowed) {
     return allowed >> dtype & 1 ? C10L_OK : c10i_fail_dtype(dtype);
 }
 
+static c10l_dtype common_dtype(c10l_tensor *const *inputs, int count) {
+    for (int i = 0; i < count; i++) {
+        if (inputs[i]->dtype != inputs[0]->dtype || inputs[i]->is_number)
+            return c10l_result_type(inputs, count);
+    }
+    return inputs[0]->dtype;
+}
+
 c10l_status c10i_declare_promoted(c10i_planner *planner, c10l_tensor *const *inputs, int count,
                                   uint32_t allowed) {
-    const c10l_dtype dtype = c10l_result_type(inputs, count);
+    const c10l_dtype dtype = common_dtype(inputs, count);
     C10I_TRY(c10i_require_dtype(dtype, allowed));
     return c10i_declare_elementwise(planner, inputs, count, dtype, dtype);
 }
 
 c10l_status c10i_declare_floating(c10i_planner *planner, c10l_tensor *const *inputs, int count) {
-    const c10l_dtype common = c10l_result_type(inputs, count);
+    const c10l_dtype common = common_dtype(inputs, count);
     C10I_TRY(c10i_require_dtype(common, C10I_REALS));
     const c10l_dtype dtype = c10i_floating_dtype(common);
     return c10i_declare_elementwise(planner, inputs, count, dtype, dtype);

@@ -11,6 +11,8 @@
 static void finalize_tensor(void *object) {
     c10l_tensor *tensor = object;
     c10l_release(tensor->storage);
+    if (!tensor->assigned && !tensor->base && !tensor->history && !tensor->tangent)
+        return;
     c10l_release(tensor->assigned);
     c10l_release(tensor->base);
     c10l_release(tensor->history);

@@ -44,21 +44,25 @@ typedef struct loop {
     bool in_launch;
     uint64_t float_control;
     const c10l_snapshot *with_modes; /* the whole state again, only if it has dispatch modes */
-    c10i_settings settings;
 } loop;
 
-/* Only the thread that set `busy` writes `loop`, `workers` and `next_spawn_ns`. A worker reads
- * `loop` only between claiming a chunk and counting it in `finished`; the loop cannot end in that
- * time, so it does not matter which loop a worker saw before its claim. */
+/* Only the thread that set `busy` writes `loop`, `finished_before`, `workers` and `next_spawn_ns`.
+ * A worker reads `loop` only between claiming a chunk and counting it in `finished`; the loop
+ * cannot end in that time, so it does not matter which loop a worker saw before its claim. */
 static struct {
     alignas(C10I_CACHE_LINE) _Atomic uint64_t unclaimed; /* a chunk_range */
     loop loop;
 
-    alignas(C10I_CACHE_LINE) _Atomic uint32_t finished; /* chunks that workers have completed */
-    _Atomic bool caller_sleeps;
-    _Atomic bool failed; /* the thread that sets it writes `error` */
+    /* What seldom changes has lines of its own, which then stay in every thread's cache. */
+    alignas(C10I_CACHE_LINE) _Atomic bool caller_sleeps;
+    _Atomic bool failed;    /* the thread that sets it writes `error` */
+    c10i_settings settings; /* part of the loop */
+
+    alignas(
+        C10I_CACHE_LINE) _Atomic uint32_t finished; /* all the chunks that workers ever completed */
 
     alignas(C10I_CACHE_LINE) _Atomic bool busy;
+    uint32_t finished_before; /* this loop */
     int32_t workers;
     int64_t next_spawn_ns;
 
@@ -109,8 +113,7 @@ static int64_t chunk_start(const loop *current, int64_t chunk) {
     return current->begin + chunk * share + c10i_min(chunk, current->length % current->chunk_count);
 }
 
-static void run_chunk(int32_t chunk, const c10l_snapshot *state_to_apply) {
-    const loop *current = &pool.loop;
+static void run_chunk(const loop *current, int32_t chunk, const c10l_snapshot *state_to_apply) {
     /* Relaxed, here and below: `finished` carries the error to the caller. */
     if (atomic_load_explicit(&pool.failed, memory_order_relaxed))
         return;
@@ -189,10 +192,10 @@ static void *run_worker(void *number) {
     state->thread_num = (int32_t)thread_num;
     for (;;) {
         const int32_t chunk = wait_for_chunk(thread_num);
-        c10i_settings_copy(&state->settings, &pool.loop.settings);
+        c10i_settings_copy(&state->settings, &pool.settings);
         state->serves_launch = pool.loop.in_launch;
         c10i_set_float_control(pool.loop.float_control);
-        run_chunk(chunk, pool.loop.with_modes);
+        run_chunk(&pool.loop, chunk, pool.loop.with_modes);
         c10i_guards_unwind(state, 0);
         c10l_clear_error();
         /* If the body forked, this is the child, where nobody waits for the chunk. */
@@ -214,21 +217,21 @@ static int32_t start_workers(int32_t thread_count) {
     return (int32_t)c10i_min(thread_count, pool.workers + 1);
 }
 
-/* Runs `pool.loop` and gives up `busy`. */
-static c10l_status run_loop(c10i_thread_state *state, int32_t thread_count) {
+/* Gives up `busy`. The caller works from its own copy of the loop, since workers take that line. */
+static c10l_status run_loop(const loop *current, c10i_thread_state *state, int32_t thread_count) {
     const uint32_t forks = c10i_fork_count();
-    uint32_t left_to_workers = pool.loop.chunk_count;
-    const chunk_range all = {.back = (uint16_t)left_to_workers,
-                             .thread_count = (uint32_t)thread_count};
-    /* Relaxed: the next store publishes it. */
-    atomic_store_explicit(&pool.finished, 0, memory_order_relaxed);
-    atomic_store(&pool.unclaimed, all.bits);
+    uint32_t left_to_workers = current->chunk_count;
+    /* The first chunk is the caller's from the start. */
+    const chunk_range rest = {
+        .front = 1, .back = (uint16_t)left_to_workers, .thread_count = (uint32_t)thread_count};
+    pool.loop = *current;
+    atomic_store(&pool.unclaimed, rest.bits);
     if (atomic_load(&pool.sleepers) > 0)
         wake_workers((int32_t)c10i_min(thread_count, left_to_workers) - 1);
 
     state->in_parallel_region = true;
-    for (int32_t chunk; c10i_fork_count() == forks && (chunk = claim_chunk(0)) >= 0;) {
-        run_chunk(chunk, NULL);
+    for (int32_t chunk = 0; chunk >= 0; chunk = c10i_fork_count() == forks ? claim_chunk(0) : -1) {
+        run_chunk(current, chunk, NULL);
         left_to_workers--;
     }
     state->in_parallel_region = false;
@@ -236,7 +239,8 @@ static c10l_status run_loop(c10i_thread_state *state, int32_t thread_count) {
         return c10l_fail(C10L_ERROR_RUNTIME,
                          "parallel_for: the body forked, and the child cannot finish the loop");
 
-    wait_for_workers(left_to_workers);
+    pool.finished_before += left_to_workers;
+    wait_for_workers(pool.finished_before);
     c10l_status status = C10L_OK;
     /* Relaxed: no worker is in the loop any more. */
     if (atomic_load_explicit(&pool.failed, memory_order_relaxed)) {
@@ -270,15 +274,8 @@ c10l_status c10l_parallel_for(int64_t begin, int64_t end, int64_t grain, c10l_ra
     thread_count = start_workers(thread_count);
     const int64_t chunks =
         c10i_min(c10i_ceil_div(length, grain), (int64_t)thread_count * CHUNKS_PER_THREAD);
-    loop *next = &pool.loop;
-    next->fn = fn;
-    next->context = context;
-    next->begin = begin;
-    next->length = length;
-    next->chunk_count = (uint32_t)chunks;
-    next->in_launch = c10l_in_launch();
-    next->float_control = c10i_float_control();
-    c10i_settings_copy(&next->settings, &state->settings);
+    if (!c10i_settings_equal(&pool.settings, &state->settings))
+        c10i_settings_copy(&pool.settings, &state->settings);
 
     const bool has_modes = c10l_is_key_included(C10L_KEY_MODE) && c10i_visible_modes(NULL, 0) > 0;
     c10l_snapshot *with_modes = has_modes ? c10l_snapshot_take() : NULL;
@@ -286,8 +283,10 @@ c10l_status c10l_parallel_for(int64_t begin, int64_t end, int64_t grain, c10l_ra
         atomic_store(&pool.busy, false);
         return c10i_pending_failure();
     }
-    next->with_modes = with_modes;
-    const c10l_status status = run_loop(state, thread_count);
+    const loop next = {
+        fn,        context, begin, length, (uint32_t)chunks, c10l_in_launch(), c10i_float_control(),
+        with_modes};
+    const c10l_status status = run_loop(&next, state, thread_count);
     c10l_release(with_modes);
     return status;
 }
@@ -323,6 +322,8 @@ c10l_status c10l_set_num_threads(int32_t count) {
 
 void c10i_intra_op_pool_reset(void) {
     atomic_store(&pool.unclaimed, 0);
+    atomic_store(&pool.finished, 0);
+    pool.finished_before = 0;
     atomic_store(&pool.caller_sleeps, false);
     atomic_store(&pool.failed, false);
     atomic_store(&pool.busy, false);

@@ -44,6 +44,13 @@ static inline void c10i_settings_copy(c10i_settings *to, const c10i_settings *fr
     to->used = from->used;
 }
 
+static inline bool c10i_settings_equal(const c10i_settings *a, const c10i_settings *b) {
+    bool are_equal = a->used == b->used;
+    for (uint32_t word = 0; are_equal && word < a->used; word++)
+        are_equal = a->words[word] == b->words[word];
+    return are_equal;
+}
+
 typedef struct c10i_guard_entry c10i_guard_entry;
 
 typedef struct c10i_thread_state {

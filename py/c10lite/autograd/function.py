@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import functools
+from _thread import get_ident
 from collections.abc import Callable
-from threading import get_ident
 from typing import TYPE_CHECKING, Any
 
 from .._grad_mode import is_grad_enabled, no_grad, set_forward_grad_enabled

@@ -3,9 +3,9 @@
 All but `functional` is imported on first use, which keeps `import c10lite` fast.
 """
 
-from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
+from .._late_import import import_late as _import_late
 from . import functional as functional
 
 if TYPE_CHECKING:
@@ -21,10 +21,10 @@ else:
 
     def __getattr__(name: str) -> object:
         if name in _SUBMODULES:
-            return _import_module(f".{name}", __name__)
-        layers = _import_module(".modules", __name__)
+            return _import_late(f"{__name__}.{name}")
+        layers = _import_late(f"{__name__}.modules")
         classes = {each: getattr(layers, each) for each in layers.__all__}
-        classes["Parameter"] = _import_module(".parameter", __name__).Parameter
+        classes["Parameter"] = _import_late(f"{__name__}.parameter").Parameter
         for each, value in {**classes, "__all__": [*classes, *_SUBMODULES]}.items():
             globals().setdefault(each, value)  # a class that the user has replaced stays so
         if name not in globals():

@@ -36,7 +36,7 @@ def _buckets(tensors: Iterable[Tensor], capacity: float) -> Iterator[list[Tensor
 
 
 def _after_backward(tensors: Iterable[Tensor], method: Callable[[], None]) -> None:
-    """Calls the method once after each backward that reaches any of them, while its object lives."""
+    """Calls the method after each backward that reaches any of them, while its object lives."""
     reference = weakref.WeakMethod(method)
 
     def run() -> None:

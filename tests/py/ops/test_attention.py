@@ -151,7 +151,7 @@ def test_dropout_has_the_mask_that_its_state_gives_the_weights(dtype, is_causal,
     assert state.tolist() == [11, 1]
 
     torch.set_rng_state(before)
-    kept = torch.native_dropout(torch.ones(2, 4, queries, keys), 0.3, True).mask.numpy()
+    kept = torch.native_dropout(torch.ones(2, 4, queries, keys), 0.3, True)[1].numpy()
     weights = reference(q, k, np.stack([np.eye(keys)] * 2), **options)
     expected = (weights * kept / 0.7 @ np.repeat(v, 2, 0)).astype(dtype)
     assert_matches(output, expected, rtol=TOLERANCES[dtype], atol=TOLERANCES[dtype])

@@ -48,7 +48,7 @@ def test_the_affinity_mask_limits_the_default():
 def test_import_and_small_ops_start_no_thread():
     run("""
         torch.set_num_threads(4)
-        torch.ones(40_000).clone()
+        torch.ones(30_000).clone()
         assert thread_count() == 1
         torch.ones(1 << 20)
         assert thread_count() == 4
