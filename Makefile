@@ -10,6 +10,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 C_FILES = $(shell find libc10lite py examples tests bench -regex '.*\.\(c\|h\|cu\|cuh\|cpp\)')
 JOBS = $(shell nproc)
 
+.PHONY: fuzz coverage sanitize-python abi abi-baseline wheel test-packaging
 .PHONY: build test demo demo-search parity bench ulp lint format sanitize test-arm test-gpu gpu-wheels test-pip clean
 
 $(VENV)/dev.stamp: requirements-dev.txt
@@ -83,6 +84,23 @@ NO_ASLR = $(shell setarch -R true 2>/dev/null && echo 'setarch -R')
 sanitize: build/asan/build.ninja build/tsan/build.ninja
 	$(NO_ASLR) meson test -C build/asan --suite c --suite cuda --print-errorlogs
 	$(NO_ASLR) meson test -C build/tsan --suite c --print-errorlogs
+
+sanitize-python: $(VENV)/dev.stamp
+	$(NO_ASLR) tests/run_sanitized_python.sh
+
+coverage: $(VENV)/dev.stamp
+	tests/run_coverage.sh
+
+# Needs clang. FUZZ takes options and the names of targets.
+fuzz: $(VENV)/dev.stamp
+	$(NO_ASLR) tests/fuzz/run.sh $(FUZZ)
+
+# Needs Debian's abigail-tools.
+abi: build
+	tests/abi/check.sh
+
+abi-baseline: build
+	tests/abi/check.sh --write
 
 # Needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
 test-arm: build/arm/build.ninja

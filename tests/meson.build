@@ -46,6 +46,8 @@ c_tests = [
   'dispatch/dispatch',
   'dispatch/extend',
   'dispatch/schema',
+  'faults/allocation',
+  'faults/system',
   'io/deep_copy',
   'io/dlpack',
   'io/json',
@@ -134,6 +136,7 @@ endforeach
 
 subdir('c/schedule')
 subdir('cuda')
+subdir('fuzz')
 
 if get_option('python')
   test(
