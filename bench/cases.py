@@ -103,7 +103,10 @@ LAYERS = {
     ),
 }
 
-MID_SIZE = Case("scaling", "GELU of 256K", "x = rand(2**18)", "F.gelu(x)")
+# Many calls, since the best of a few would find a moment when the other process is not running.
+MID_SIZE = Case(
+    "scaling", "500 GELUs of 256K", "x = rand(2**18)", "sum(len(F.gelu(x)) for _ in range(500))"
+)
 
 WEIGHT_BYTES = 2 * 65536 * 4096
 ONE_ROW = Case(

@@ -68,6 +68,7 @@ def sample_of(result: Any) -> tuple[tuple[int, ...], np.ndarray]:
 
 def serve(library: str, pipe: Connection) -> None:
     """Answers a case with a sample of its result, and None with the best time of a round."""
+    os.setpgid(0, 0)  # the kernel hangs up a group that is orphaned while one of it is stopped
     while True:
         if request := pipe.recv():
             setup, statement = request

@@ -65,3 +65,10 @@ c10i_mapping *c10i_map_file(const char *path) {
     close(descriptor);
     return mapping;
 }
+
+void c10i_mapping_evict(char *data, int64_t bytes) {
+    const int64_t page = sysconf(_SC_PAGESIZE);
+    const int64_t skipped = (int64_t)(-(uintptr_t)data % (uintptr_t)page);
+    if (bytes - skipped >= page)
+        madvise(data + skipped, (size_t)((bytes - skipped) / page * page), MADV_DONTNEED);
+}

@@ -12,3 +12,7 @@ typedef struct c10i_mapping {
 
 /* Refuses, without blocking, anything but a regular file. The error does not repeat the path. */
 c10i_mapping *c10i_map_file(const char *path);
+
+/* Lets go of the whole pages in a part of a mapping that was never written. They can still be read.
+ */
+void c10i_mapping_evict(char *data, int64_t bytes);

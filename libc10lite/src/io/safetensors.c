@@ -138,10 +138,12 @@ static c10l_tensor *make_tensor(const c10l_safetensors *file, const char *name) 
 
     const int64_t *sizes = entry->ndim ? c10i_entry_at(&header->sizes, entry->first_size) : NULL;
     char *data = file->mapping->data + header->data_offset + entry->begin;
-    if ((uintptr_t)data % (uintptr_t)c10i_item_alignment(entry->dtype) != 0)
-        return c10l_tensor_from_data(data, sizes, entry->ndim, entry->dtype);
-    return c10l_tensor_from_blob(data, sizes, NULL, entry->ndim, entry->dtype, false,
-                                 file->mapping);
+    if ((uintptr_t)data % (uintptr_t)c10i_item_alignment(entry->dtype) == 0)
+        return c10l_tensor_from_blob(data, sizes, NULL, entry->ndim, entry->dtype, false,
+                                     file->mapping);
+    c10l_tensor *copy = c10l_tensor_from_data(data, sizes, entry->ndim, entry->dtype);
+    c10i_mapping_evict(data, entry->end - entry->begin);
+    return copy;
 }
 
 c10l_tensor *c10l_safetensors_tensor(const c10l_safetensors *file, const char *name) {

@@ -2,7 +2,9 @@ import io
 import json
 import os
 import pickle
+import re
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -46,6 +48,19 @@ def test_every_dtype_at_every_offset(load, misalign):
     assert list(tensors) == sorted(arrays)
     for name, array in arrays.items():
         assert_matches(tensors[name], array)
+
+
+def test_a_tensor_that_must_be_copied_does_not_stay_in_memory_twice(tmp_path):
+    def mapped_kib():
+        mappings = Path("/proc/self/smaps").read_text()
+        return int(re.search(rf"{re.escape(str(path))}\n.*?^Rss: *(\d+)", mappings, re.M | re.S)[1])
+
+    path, array = tmp_path / "odd.safetensors", random_array(1 << 22)
+    path.write_bytes(serialize({"w": array}, 1))
+    file = torch.safetensors.safe_open(path)
+    for _ in range(2):
+        assert_matches(file.get_tensor("w"), array)
+        assert mapped_kib() < 4096
 
 
 def test_bfloat16(load):

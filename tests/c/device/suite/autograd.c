@@ -170,6 +170,32 @@ DEVICE_TEST(callers_on_two_streams_add_to_one_gradient) {
     CHECK_VALUES(on_host(MADE(c10l_grad(x))), 12);
 }
 
+typedef struct ending {
+    c10l_tensor *leaves[2];
+    int calls;
+    c10l_status status;
+} ending;
+
+static c10l_status check_all_stored(void *context) {
+    ending *end = context;
+    end->calls++;
+    for (int i = 0; i < 2; i++)
+        CHECK_VALUES(on_host(MADE(c10l_grad(end->leaves[i]))), 3 * end->calls);
+    return end->status ? c10l_fail(end->status, "from the end") : C10L_OK;
+}
+
+DEVICE_TEST(a_final_hook_runs_once_when_all_gradients_are_stored) {
+    ending end = {{as_leaf(floats_on(0, REALS(3))), as_leaf(floats_on(0, REALS(3)))}};
+    for (int i = 0; i < 2; i++)
+        MADE(c10l_register_final_hook(end.leaves[i], check_all_stored, &end, NULL));
+    c10l_tensor *y = scaled_on(side_stream(0), end.leaves[0], end.leaves[1]);
+    MADE(c10l_gradients(&y, NULL, 1, end.leaves, 2, C10L_RETAIN_GRAPH));
+    CHECK_OK(c10l_backward_with(&y, NULL, 1, NULL, 0, C10L_RETAIN_GRAPH));
+    CHECK_EQ(end.calls, 1);
+    end.status = C10L_ERROR_VALUE;
+    CHECK_ERROR(c10l_backward(y), C10L_ERROR_VALUE, "from the end");
+}
+
 static c10l_status start_another(void *other, c10l_tensor *grad, c10l_tensor **replacement) {
     (void)grad, (void)replacement;
     return c10l_backward(other);
