@@ -57,7 +57,7 @@ static c10l_status train_step(const layer *network, int step, double *loss_value
     c10l_tensor *points, *colours;
     draw_points(BATCH, &points, &colours);
     c10l_tensor *logits = forward(network, points);
-    c10l_tensor *loss = c10l_defer(c10l_cross_entropy(logits, colours, C10L_NONE, -100, "mean", 0));
+    c10l_tensor *loss = c10l_defer(c10l_cross_entropy(logits, colours));
     if (c10l_backward(loss) != C10L_OK)
         return c10l_last_error();
     for (int i = 0; i < LAYERS; i++) {

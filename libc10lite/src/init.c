@@ -15,8 +15,8 @@ static void reset_in_child(void) {
 __attribute__((constructor(101))) static void initialize(void) {
     c10i_locks_init(reset_in_child);
     c10l_device_type type;
-    c10l_backend_register(&c10i_cpu_backend, &type);
-    c10l_backend_register(&c10i_meta_backend, &type);
+    c10l_register_backend(&c10i_cpu_backend, &type);
+    c10l_register_backend(&c10i_meta_backend, &type);
     c10i_autograd_kernel.builtin = c10i_record_call;
     c10i_publish_builtin_ops();
     c10i_cpu_select(c10i_isa_choose());

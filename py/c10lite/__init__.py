@@ -84,6 +84,7 @@ from ._parallel import parallel_reduce as parallel_reduce
 from ._parallel import set_num_interop_threads as set_num_interop_threads
 from ._parallel import set_num_threads as set_num_threads
 from ._printing import set_printoptions as set_printoptions
+from ._publish import publish as _publish
 from ._ranges import arange as arange
 from ._ranges import meshgrid as meshgrid
 from ._reductions import max as max
@@ -179,3 +180,6 @@ float64 = double = _DTYPES["float64"]
 complex32 = chalf = _DTYPES["complex32"]
 complex64 = cfloat = _DTYPES["complex64"]
 complex128 = cdouble = _DTYPES["complex128"]
+
+_publish(globals())
+del TYPE_CHECKING

@@ -11,7 +11,7 @@ from ._device import code_of_type, device_from_code
 from ._dtype import BY_NAME
 from ._handles import TensorBase, wrap_or_self
 from ._native import check, lib, own
-from ._options import format_code, in_format
+from ._options import format_code, to_format
 from ._streams import Stream, stream_code
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def _formatted(source: Tensor, converted: Tensor, wanted: Format) -> Tensor:
         has_channels_last = source.ndim in (4, 5) and source.stride(1) < source.stride(-1)
         if not has_channels_last:
             return source
-    return in_format(converted, wanted)
+    return to_format(converted, wanted)
 
 
 class Conversions(_ops.TensorOps):
@@ -92,7 +92,7 @@ class Conversions(_ops.TensorOps):
         """self if it is dense in that format, by default row-major, or else a copy that is."""
         if memory_format is None:
             return wrap_or_self(own(lib.c10l_contiguous, self._handle), self)
-        return in_format(self, memory_format)
+        return to_format(self, memory_format)
 
     def is_contiguous(self, *, memory_format: Format = None) -> builtins.bool:
         code = lib.C10L_CONTIGUOUS_FORMAT if memory_format is None else format_code(memory_format)

@@ -28,7 +28,8 @@ def cpu_fallback(
     """For a device's kernel or fallback: runs the op on CPU copies, and copies its writes back."""
     if not isinstance(op, OpOverload):
         raise TypeError(f"cpu_fallback: expected one overload of an op, not {op!r}")
-    options = ffi.new("c10l_fallback_options *", [bool(error_on_views), key_number(cpu_key)])
+    fields = [ffi.sizeof("c10l_fallback_options"), bool(error_on_views), key_number(cpu_key)]
+    options = ffi.new("c10l_fallback_options *", fields)
     values = op._bind(args, kwargs or {})
     return op._results_of(partial(lib.c10l_cpu_fallback, options, op._handle, 0, values[0]))
 

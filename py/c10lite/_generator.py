@@ -44,7 +44,7 @@ class Generator:
 
     def seed(self) -> int:
         """Starts anew from a seed that differs from run to run, and returns it."""
-        seed: int = lib.c10l_random_seed()
+        seed: int = lib.c10l_fresh_seed()
         self.manual_seed(seed)
         return seed
 

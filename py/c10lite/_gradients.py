@@ -102,7 +102,7 @@ class Gradients(TensorBase):
     def data(self, value: Tensor) -> None:
         if not isinstance(value, TensorBase):
             raise TypeError(f"data must be a Tensor, not {type(value).__name__}")
-        check(lib.c10l_set_data(self._handle, value._handle))
+        check(lib.c10l_replace_data(self._handle, value._handle))
 
     def backward(
         self: Any,

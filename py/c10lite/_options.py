@@ -47,11 +47,11 @@ def format_code(value: object) -> int:
     return int(value.value)
 
 
-def in_format(tensor: Tensor, wanted: memory_format | None) -> Tensor:
+def to_format(tensor: Tensor, wanted: memory_format | None) -> Tensor:
     """The tensor itself if it has that format, or else a copy that has."""
     if wanted is None:
         return tensor
-    return wrap_or_self(own(lib.c10l_in_format, tensor._handle, format_code(wanted)), tensor)
+    return wrap_or_self(own(lib.c10l_to_format, tensor._handle, format_code(wanted)), tensor)
 
 
 def make_with(
@@ -63,7 +63,7 @@ def make_with(
 ) -> Tensor:
     if layout is not None and layout is not _Layout.strided:
         raise TypeError(f"layout must be c10lite.strided, not {layout!r}")
-    made = in_format(make(), memory_format)
+    made = to_format(make(), memory_format)
     if pin_memory:
         made = made.pin_memory()
     return made.requires_grad_(requires_grad) if requires_grad else made

@@ -52,10 +52,12 @@ def set_printoptions(
     forced = lib.C10L_NOTATION_SCIENTIFIC if sci_mode else lib.C10L_NOTATION_FIXED
     options.notation = lib.C10L_NOTATION_AUTO if sci_mode is None else forced
     # A trial, so that a bad option fails here and not in every later repr().
-    checked(own(lib.c10l_tensor_format, operand(0), options, ffi.NULL, 0))
+    checked(own(lib.c10l_tensor_to_string_with, operand(0), options, ffi.NULL, 0))
     _options = options
 
 
 def to_string(tensor: Tensor, *suffixes: str) -> str:
     texts = [ffi.new("char[]", suffix.encode()) for suffix in suffixes]
-    return take_string(own(lib.c10l_tensor_format, tensor._handle, _options, texts, len(texts)))
+    return take_string(
+        own(lib.c10l_tensor_to_string_with, tensor._handle, _options, texts, len(texts))
+    )

@@ -42,7 +42,7 @@ def _begin_to_wait_for(task: Handle) -> None:
     """
     if lib.c10l_in_launch() and lib.c10l_future_wait_for(task, 0):
         lib.c10l_clear_error()
-    lib.c10l_blocking_begin()
+    lib.c10l_enter_blocking()
 
 
 class _Waiters(list[object]):
@@ -56,7 +56,7 @@ class _Waiters(list[object]):
 
     def remove(self, waiter: object) -> None:
         super().remove(waiter)
-        lib.c10l_blocking_end()
+        lib.c10l_exit_blocking()
 
 
 class _Future(Future[T]):
@@ -76,7 +76,7 @@ class _Future(Future[T]):
         try:
             return get(timeout)
         finally:
-            lib.c10l_blocking_end()
+            lib.c10l_exit_blocking()
 
     def result(self, timeout: float | None = None) -> T:
         try:
@@ -263,11 +263,11 @@ class ThreadPool(Executor):
 
     def wait(self, timeout: float | None = None) -> bool:
         """Waits until no task is queued or running, and says whether that came in time."""
-        lib.c10l_blocking_begin()
+        lib.c10l_enter_blocking()
         try:
             return _wait_in_slices(partial(lib.c10l_pool_wait, self._handle), timeout)
         finally:
-            lib.c10l_blocking_end()
+            lib.c10l_exit_blocking()
 
     def idle_count(self) -> int:
         """The number of workers that have no task."""

@@ -11,6 +11,8 @@ import time
 from ._native import lib
 from ._parallel import get_num_threads
 
+__all__: list[str] = []
+
 GRACE_SECONDS = 3  # between asking a rank to stop and killing it
 POLL_SECONDS = 0.02
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)

@@ -38,7 +38,7 @@ C10L_API c10l_tensor *c10l_untracked(c10l_tensor *tensor);
 
 /* Gives the tensor the memory, layout, dtype and device of `data`. It keeps its gradient and its
  * hooks, and must not be in use elsewhere. */
-C10L_API c10l_status c10l_set_data(c10l_tensor *tensor, c10l_tensor *data);
+C10L_API c10l_status c10l_replace_data(c10l_tensor *tensor, c10l_tensor *data);
 
 /* Adds the gradient of a tensor with one element to that of each leaf, and frees what the graph
  * had saved. */
@@ -67,20 +67,19 @@ C10L_API c10l_tensor_list *c10l_gradients(c10l_tensor *const *outputs,
 
 /* Gets a tensor's gradient before backward goes on with it, and must not write to it. It may store
  * a new reference to another in `*replacement`, which starts as NULL. */
-typedef c10l_status (*c10l_hook_function)(void *context, c10l_tensor *grad,
-                                          c10l_tensor **replacement);
+typedef c10l_status (*c10l_hook_fn)(void *context, c10l_tensor *grad, c10l_tensor **replacement);
 typedef struct c10l_hook c10l_hook;
 
 /* Hooks run in the order of their registration. One lasts until it is removed or its node dies,
  * whether or not the result is kept; then `deleter`, if not NULL, frees `context`. If this call
  * fails, it does so at once. */
-C10L_API c10l_hook *c10l_register_hook(c10l_tensor *tensor, c10l_hook_function function,
-                                       void *context, c10l_deleter deleter);
+C10L_API c10l_hook *c10l_register_hook(c10l_tensor *tensor, c10l_hook_fn function, void *context,
+                                       c10l_deleter deleter);
 
 /* The same for a hook that runs on the caller's thread, once a backward that reached the tensor has
  * stored all its gradients. Those with one function and one context run once between them. */
-typedef c10l_status (*c10l_final_hook_function)(void *context);
-C10L_API c10l_hook *c10l_register_final_hook(c10l_tensor *tensor, c10l_final_hook_function function,
+typedef c10l_status (*c10l_final_hook_fn)(void *context);
+C10L_API c10l_hook *c10l_register_final_hook(c10l_tensor *tensor, c10l_final_hook_fn function,
                                              void *context, c10l_deleter deleter);
 
 C10L_API void c10l_hook_remove(c10l_hook *hook);

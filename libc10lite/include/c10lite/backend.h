@@ -61,6 +61,6 @@ typedef struct c10l_backend {
 
 /* Copies the table into the registry, for good, and stores its device type. Fails if the name
  * already has a back end or all types are taken. */
-C10L_API c10l_status c10l_backend_register(const c10l_backend *backend, c10l_device_type *type);
+C10L_API c10l_status c10l_register_backend(const c10l_backend *backend, c10l_device_type *type);
 
 #endif

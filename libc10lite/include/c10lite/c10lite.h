@@ -1,4 +1,5 @@
-/* c10lite: all of the interface but vec.h, whose short names are opt-in. */
+/* c10lite: all of the interface but vec.h, convert.h and formulas.h, the inline helpers for
+ * kernels. */
 #ifndef C10LITE_C10LITE_H
 #define C10LITE_C10LITE_H
 

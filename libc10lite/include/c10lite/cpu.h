@@ -8,6 +8,10 @@
  * that the machine has, unless C10LITE_CPU_CAPABILITY named a lower one at load. */
 C10L_API const char *c10l_cpu_capability(void);
 
+/* Whether this thread, and the ops that it calls, treat denormal numbers as zero. */
+C10L_API bool c10l_is_flush_denormal_enabled(void);
+C10L_API void c10l_set_flush_denormal(bool enabled);
+
 /* Freed buffers of 64 KiB and more are kept for reuse, up to a cap. */
 C10L_API int64_t c10l_cpu_cached_bytes(void);
 

@@ -12,8 +12,9 @@ enum {
     C10L_FALLBACK_ERROR = 3,
 };
 
-/* All zeros is fine. */
+/* What is left zero has its default. */
 typedef struct c10l_fallback_options {
+    size_t struct_size;          /* sizeof(c10l_fallback_options) */
     bool error_on_views;         /* a copy cannot alias: fail, in place of one warning */
     c10l_key cpu_key;            /* where the call on the CPU starts, such as a key of the user's */
     c10l_fallback_policy policy; /* while the process has set none; by default, allow */

@@ -18,7 +18,7 @@ typedef struct c10l_derivative_args {
 } c10l_derivative_args;
 
 /* It runs in a scope of its own, and in grad mode only if higher derivatives are wanted. */
-typedef c10l_status (*c10l_derivative_function)(void *context, const c10l_derivative_args *args);
+typedef c10l_status (*c10l_derivative_fn)(void *context, const c10l_derivative_args *args);
 
 typedef int32_t c10l_output_flags;
 enum {
@@ -29,9 +29,10 @@ enum {
 /* A computation that has been done with grad mode and forward grad off. Any of its tensors may be
  * C10L_NONE. What is left zero has no effect. */
 typedef struct c10l_custom_function {
-    const char *name; /* of its node; it is copied */
-    c10l_derivative_function backward;
-    c10l_derivative_function forward; /* without it, an input with a tangent is an error */
+    size_t struct_size; /* sizeof(c10l_custom_function) */
+    const char *name;   /* of its node; it is copied */
+    c10l_derivative_fn backward;
+    c10l_derivative_fn forward; /* without it, an input with a tangent is an error */
     void *context;
     c10l_deleter deleter; /* frees `context` when the graph is done with it, or the call fails */
 
@@ -53,13 +54,13 @@ C10L_API c10l_tensor_list *c10l_record_function(const c10l_custom_function *func
 
 /* The backward of an op. `args` are those of its call. In `derivative`, `saved` has the op's
  * results, and `results` has a place for each Tensor parameter, or each item of a list of them. */
-typedef c10l_status (*c10l_op_derivative)(void *context, const c10l_value *args,
-                                          const c10l_derivative_args *derivative);
+typedef c10l_status (*c10l_op_derivative_fn)(void *context, const c10l_value *args,
+                                             const c10l_derivative_args *derivative);
 
 /* Sets the kernel of C10L_KEY_AUTOGRAD, for an op that writes to no argument, to one that saves all
  * arguments and results. Graphs that were recorded keep `context` alive. */
 C10L_API c10l_registration *c10l_register_derivative(const c10l_op *op,
-                                                     c10l_op_derivative derivative, void *context,
-                                                     c10l_deleter deleter);
+                                                     c10l_op_derivative_fn derivative,
+                                                     void *context, c10l_deleter deleter);
 
 #endif

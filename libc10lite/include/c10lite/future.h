@@ -53,8 +53,8 @@ C10L_API c10l_future *c10l_future_then(c10l_future *future, c10l_then_fn next, v
 
 /* A launched task that waits for other launches by its own means puts these around the wait, and a
  * spare worker stands in for it meanwhile. On any other thread they do nothing. */
-C10L_API void c10l_blocking_begin(void);
-C10L_API void c10l_blocking_end(void);
+C10L_API void c10l_enter_blocking(void);
+C10L_API void c10l_exit_blocking(void);
 
 /* Whether this thread runs a launched task, or a part of a parallel loop of one. */
 C10L_API bool c10l_in_launch(void);

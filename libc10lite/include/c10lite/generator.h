@@ -26,7 +26,7 @@ C10L_API c10l_generator *c10l_generator_new(uint64_t seed);
 C10L_API void c10l_manual_seed(uint64_t seed);
 
 /* A seed that differs from run to run. */
-C10L_API uint64_t c10l_random_seed(void);
+C10L_API uint64_t c10l_fresh_seed(void);
 
 C10L_API c10l_status c10l_generator_get_state(c10l_generator *generator,
                                               c10l_generator_state *state);

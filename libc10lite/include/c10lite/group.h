@@ -31,7 +31,7 @@ typedef struct c10l_group_options {
     /* If negative, they come from RANK and WORLD_SIZE. */
     int32_t rank;
     int32_t size;
-    int64_t timeout_ns; /* for each wait; negative for none */
+    int64_t timeout_ns; /* for each wait; 0 or negative for none */
 
     /* May be NULL. It is called about 20 times a second in a wait, which its error ends. */
     c10l_status (*poll)(void *context);

@@ -11,6 +11,7 @@ enum { C10L_NOTATION_AUTO = 0, C10L_NOTATION_FIXED = 1, C10L_NOTATION_SCIENTIFIC
 enum { C10L_MAX_PRINT_PRECISION = 1000 };
 
 typedef struct c10l_print_options {
+    size_t struct_size; /* sizeof(c10l_print_options) */
     int64_t precision;  /* digits after the point */
     int64_t threshold;  /* a tensor with more elements than this is shortened... */
     int64_t edge_items; /* ...to so many at both ends of each dimension */
@@ -25,9 +26,9 @@ C10L_API const c10l_print_options *c10l_default_print_options(void);
 C10L_API c10l_string *c10l_tensor_to_string(const c10l_tensor *tensor);
 
 /* The same with any options. The suffixes, such as "requires_grad=True", come after the dtype. */
-C10L_API c10l_string *c10l_tensor_format(const c10l_tensor *tensor,
-                                         const c10l_print_options *options,
-                                         const char *const *suffixes, int64_t suffix_count);
+C10L_API c10l_string *c10l_tensor_to_string_with(const c10l_tensor *tensor,
+                                                 const c10l_print_options *options,
+                                                 const char *const *suffixes, int64_t suffix_count);
 
 #ifndef C10L_DECLARATIONS_ONLY
 #include <stdio.h>

@@ -15,8 +15,4 @@ C10L_API c10l_snapshot *c10l_snapshot_take(void);
  */
 C10L_API c10l_guard c10l_snapshot_begin(const c10l_snapshot *snapshot);
 
-/* Whether this thread, and the ops that it calls, treat denormal numbers as zero. */
-C10L_API bool c10l_is_flush_denormal_enabled(void);
-C10L_API void c10l_set_flush_denormal(bool enabled);
-
 #endif

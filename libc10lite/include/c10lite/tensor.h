@@ -14,7 +14,7 @@
 
 enum { C10L_MAX_DIMS = 64 };
 
-/* Orders of dimensions in memory, for c10l_in_format. */
+/* Orders of dimensions in memory, for c10l_to_format. */
 typedef int64_t c10l_memory_format;
 enum {
     C10L_PRESERVE_FORMAT = 0,   /* any order */

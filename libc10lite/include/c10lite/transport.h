@@ -45,6 +45,6 @@ typedef struct c10l_transport {
 } c10l_transport;
 
 /* The table must live for good. */
-C10L_API c10l_status c10l_transport_register(const c10l_transport *transport);
+C10L_API c10l_status c10l_register_transport(const c10l_transport *transport);
 
 #endif

@@ -14,7 +14,7 @@ c10l_status cuda_keep(c10l_registration *registration) {
 }
 
 static c10l_status register_fallback(void) {
-    static c10l_fallback_options options = {.policy = C10L_FALLBACK_WARN};
+    static c10l_fallback_options options = {sizeof options, .policy = C10L_FALLBACK_WARN};
     return cuda_keep(c10l_register_fallback(C10L_KEY_CUDA, c10l_cpu_fallback, &options, NULL));
 }
 
@@ -34,5 +34,5 @@ c10l_status c10l_library_init(void) {
     }
     const c10l_backend table = cuda_backend_table();
     c10l_device_type type;
-    return c10l_backend_register(&table, &type);
+    return c10l_register_backend(&table, &type);
 }

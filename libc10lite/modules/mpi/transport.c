@@ -78,5 +78,5 @@ c10l_status c10l_library_init(void) {
         .advance = advance,
         .find_closed = find_closed,
     };
-    return c10l_transport_register(&transport);
+    return c10l_register_transport(&transport);
 }

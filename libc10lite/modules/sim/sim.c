@@ -43,7 +43,7 @@ c10l_status c10l_library_init(void) {
     };
     sim_add_stream_functions(&table);
     c10l_device_type type;
-    if (c10l_backend_register(&table, &type) != C10L_OK)
+    if (c10l_register_backend(&table, &type) != C10L_OK)
         return c10l_last_error();
     return sim_register_kernels(type);
 }

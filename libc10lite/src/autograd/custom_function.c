@@ -20,7 +20,7 @@ typedef struct saved_item {
 
 typedef struct function_state {
     c10i_object object;
-    c10l_derivative_function backward;
+    c10l_derivative_fn backward;
     c10l_capsule *context;
     c10l_tensor_list *output_layouts; /* C10L_NONE where no zeros are to be made */
     int64_t saved_count;
@@ -313,6 +313,9 @@ c10l_tensor_list *c10l_record_function(const c10l_custom_function *function) {
         c10i_null_argument("record_function", "function");
         return NULL;
     }
+    if (c10i_check_struct_size("record_function", function->struct_size, sizeof *function) !=
+        C10L_OK)
+        return NULL;
     c10l_capsule *context = c10l_capsule_new(function->context, function->deleter);
     c10l_tensor_list *adopted = context && check_function(function) == C10L_OK
                                     ? c10i_tensor_list_new(function->output_count)

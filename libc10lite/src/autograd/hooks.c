@@ -8,9 +8,9 @@
  */
 struct c10l_hook {
     c10i_object object;
-    uint64_t number;             /* rises along a list */
-    c10l_hook_function function; /* one of the two is NULL */
-    c10l_final_hook_function final;
+    uint64_t number;       /* rises along a list */
+    c10l_hook_fn function; /* one of the two is NULL */
+    c10l_final_hook_fn final;
     c10l_capsule *context;
     c10l_hook *next;
 };
@@ -61,9 +61,8 @@ static void append(c10i_node_output *output, c10l_hook *hook) {
     c10i_drop_hooks(removed);
 }
 
-static c10l_hook *register_hook(c10l_tensor *tensor, c10l_hook_function function,
-                                c10l_final_hook_function final, void *context,
-                                c10l_deleter deleter) {
+static c10l_hook *register_hook(c10l_tensor *tensor, c10l_hook_fn function,
+                                c10l_final_hook_fn final, void *context, c10l_deleter deleter) {
     c10l_capsule *capsule = c10l_capsule_new(context, deleter);
     if (capsule && !function && !final)
         c10i_null_argument("register_hook", "function");
@@ -83,13 +82,13 @@ static c10l_hook *register_hook(c10l_tensor *tensor, c10l_hook_function function
     return hook;
 }
 
-c10l_hook *c10l_register_hook(c10l_tensor *tensor, c10l_hook_function function, void *context,
+c10l_hook *c10l_register_hook(c10l_tensor *tensor, c10l_hook_fn function, void *context,
                               c10l_deleter deleter) {
     return register_hook(tensor, function, NULL, context, deleter);
 }
 
-c10l_hook *c10l_register_final_hook(c10l_tensor *tensor, c10l_final_hook_function function,
-                                    void *context, c10l_deleter deleter) {
+c10l_hook *c10l_register_final_hook(c10l_tensor *tensor, c10l_final_hook_fn function, void *context,
+                                    c10l_deleter deleter) {
     return register_hook(tensor, NULL, function, context, deleter);
 }
 

@@ -11,7 +11,7 @@
 typedef struct registered {
     c10i_object object;
     c10i_derivative derivative;
-    c10l_op_derivative function;
+    c10l_op_derivative_fn function;
     void *context;
     c10l_deleter deleter;
     c10i_text name;
@@ -50,7 +50,7 @@ static c10l_status record_call(void *context, const c10l_op *op, c10l_keyset key
     return c10i_record_call_with(&call, &((const registered *)context)->derivative);
 }
 
-static c10l_status check_op(const c10l_op *op, c10l_op_derivative function) {
+static c10l_status check_op(const c10l_op *op, c10l_op_derivative_fn function) {
     if (!op || !function)
         return c10i_null_argument("register_derivative", op ? "derivative" : "op");
     bool gives_list = false;
@@ -64,7 +64,7 @@ static c10l_status check_op(const c10l_op *op, c10l_op_derivative function) {
     return C10L_OK;
 }
 
-c10l_registration *c10l_register_derivative(const c10l_op *op, c10l_op_derivative derivative,
+c10l_registration *c10l_register_derivative(const c10l_op *op, c10l_op_derivative_fn derivative,
                                             void *context, c10l_deleter deleter) {
     registered *entry = check_op(op, derivative) == C10L_OK
                             ? c10i_object_new_zeroed(&registered_class, sizeof *entry)

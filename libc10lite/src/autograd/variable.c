@@ -224,8 +224,8 @@ static c10l_status set_data(c10l_tensor *tensor, c10l_tensor *data) {
     return C10L_OK;
 }
 
-c10l_status c10l_set_data(c10l_tensor *tensor, c10l_tensor *data) {
+c10l_status c10l_replace_data(c10l_tensor *tensor, c10l_tensor *data) {
     if (!c10i_is_object(tensor) || !c10i_is_object(data))
-        return c10i_null_argument("set_data", c10i_is_object(tensor) ? "data" : "tensor");
-    return named("set_data", set_data(tensor, data));
+        return c10i_null_argument("replace_data", c10i_is_object(tensor) ? "data" : "tensor");
+    return named("replace_data", set_data(tensor, data));
 }

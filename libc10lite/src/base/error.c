@@ -76,6 +76,13 @@ c10l_status c10l_set_error(c10l_status status, const char *message) {
     return c10l_fail(status, "%s", message ? message : "unknown error");
 }
 
+c10l_status c10i_check_struct_size(const char *function, size_t given, size_t least) {
+    if (given >= least)
+        return C10L_OK;
+    return c10l_fail(C10L_ERROR_VALUE, "%s: struct_size is %zu, expected %zu", function, given,
+                     least);
+}
+
 c10l_status c10i_null_argument(const char *function, const char *argument) {
     if (pending.status != C10L_OK)
         return pending.status;

@@ -28,6 +28,9 @@ void *c10i_fail_null(c10l_status status, const char *format, ...) C10L_PRINTF(2)
 /* For a NULL argument: keeps the pending error or, with none, names the argument. */
 c10l_status c10i_null_argument(const char *function, const char *argument) C10I_COLD;
 
+/* For a struct that a caller has filled, and that a later release may lengthen. */
+c10l_status c10i_check_struct_size(const char *function, size_t given, size_t least);
+
 /* The status for a NULL result: that of the pending error, and never C10L_OK. */
 c10l_status c10i_pending_failure(void) C10I_COLD;
 

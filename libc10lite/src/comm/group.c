@@ -106,9 +106,8 @@ c10l_group *c10l_group_join(const c10l_group_options *options) {
         c10i_null_argument("group_join", "options");
         return NULL;
     }
-    if (options->struct_size < sizeof *options)
-        return c10i_fail_null(C10L_ERROR_VALUE, "group_join: struct_size is %zu, expected %zu",
-                              options->struct_size, sizeof *options);
+    if (c10i_check_struct_size("group_join", options->struct_size, sizeof *options) != C10L_OK)
+        return NULL;
     c10l_capsule *poll_context = c10l_capsule_new(options->poll_context, options->poll_deleter);
     c10l_group *group = poll_context ? c10i_object_new_zeroed(&group_class, sizeof *group) : NULL;
     if (!group) {
@@ -116,7 +115,7 @@ c10l_group *c10l_group_join(const c10l_group_options *options) {
         return NULL;
     }
     group->fork_count = c10i_fork_count();
-    group->team.timeout_ns = options->timeout_ns < 0 ? C10I_FOREVER : options->timeout_ns;
+    group->team.timeout_ns = options->timeout_ns <= 0 ? C10I_FOREVER : options->timeout_ns;
     group->team.poll = options->poll;
     group->team.poll_context = poll_context;
     if (join(group, options) == C10L_OK)

@@ -16,23 +16,23 @@ enum {
 /* Filled from the front, and never changed. */
 static _Atomic(const c10l_transport *) transports[MAX_TRANSPORTS];
 
-c10l_status c10l_transport_register(const c10l_transport *transport) {
+c10l_status c10l_register_transport(const c10l_transport *transport) {
     if (!transport)
-        return c10i_null_argument("transport_register", "transport");
+        return c10i_null_argument("register_transport", "transport");
     if (transport->struct_size < sizeof *transport || !transport->name || !transport->open ||
         !transport->close || !transport->send || !transport->receive || !transport->advance ||
         !transport->find_closed)
         return c10l_fail(C10L_ERROR_VALUE,
-                         "transport_register: the table is too short, or has a NULL");
+                         "register_transport: the table is too short, or has a NULL");
     for (int i = 0; i < MAX_TRANSPORTS; i++) {
         const c10l_transport *known = NULL;
         if (atomic_compare_exchange_strong(&transports[i], &known, transport))
             return C10L_OK;
         if (strcmp(known->name, transport->name) == 0)
-            return c10l_fail(C10L_ERROR_RUNTIME, "transport_register: '%s' is already registered",
+            return c10l_fail(C10L_ERROR_RUNTIME, "register_transport: '%s' is already registered",
                              known->name);
     }
-    return c10l_fail(C10L_ERROR_RUNTIME, "transport_register: there are %d transports already",
+    return c10l_fail(C10L_ERROR_RUNTIME, "register_transport: there are %d transports already",
                      MAX_TRANSPORTS);
 }
 

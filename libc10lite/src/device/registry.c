@@ -86,18 +86,16 @@ static bool has_all_or_no_stream_functions(const c10l_backend *table) {
 }
 
 static c10l_status check_table(const c10l_backend *backend) {
-    if (backend->struct_size < sizeof *backend)
-        return c10l_fail(C10L_ERROR_VALUE, "backend_register: struct_size is %zu, expected %zu",
-                         backend->struct_size, sizeof *backend);
+    C10I_TRY(c10i_check_struct_size("register_backend", backend->struct_size, sizeof *backend));
     const char *name = backend->name ? backend->name : "";
     if (!c10i_is_backend_name(name, strlen(name)))
         return c10l_fail(C10L_ERROR_VALUE,
-                         "backend_register: the name '%s' is not 1 to %d of a-z, 0-9 and '_'", name,
+                         "register_backend: the name '%s' is not 1 to %d of a-z, 0-9 and '_'", name,
                          NAME_CAPACITY - 1);
     if (!backend->device_count || !backend->allocate || !backend->deallocate || !backend->copy ||
         !backend->allocate_host != !backend->deallocate_host ||
         !has_all_or_no_stream_functions(backend))
-        return c10l_fail(C10L_ERROR_VALUE, "backend_register: a function of '%s' is NULL", name);
+        return c10l_fail(C10L_ERROR_VALUE, "register_backend: a function of '%s' is NULL", name);
     return C10L_OK;
 }
 
@@ -106,7 +104,7 @@ static c10l_status fill_slot(const c10l_backend *backend, c10l_device_type *type
         if (slots[slot].name[0] != '\0' && strcmp(slots[slot].name, backend->name) != 0)
             continue;
         if (c10i_backend(slot))
-            return c10l_fail(C10L_ERROR_RUNTIME, "backend_register: '%s' is already registered",
+            return c10l_fail(C10L_ERROR_RUNTIME, "register_backend: '%s' is already registered",
                              backend->name);
         if (slot >= RESERVED_TYPES)
             memcpy(slots[slot].name, backend->name, strlen(backend->name) + 1);
@@ -117,13 +115,13 @@ static c10l_status fill_slot(const c10l_backend *backend, c10l_device_type *type
         *type = slot;
         return C10L_OK;
     }
-    return c10l_fail(C10L_ERROR_RUNTIME, "backend_register: all %d device types are taken",
+    return c10l_fail(C10L_ERROR_RUNTIME, "register_backend: all %d device types are taken",
                      C10L_MAX_DEVICE_TYPES);
 }
 
-c10l_status c10l_backend_register(const c10l_backend *backend, c10l_device_type *type) {
+c10l_status c10l_register_backend(const c10l_backend *backend, c10l_device_type *type) {
     if (!backend || !type)
-        return c10i_null_argument("backend_register", backend ? "type" : "backend");
+        return c10i_null_argument("register_backend", backend ? "type" : "backend");
     C10I_TRY(check_table(backend));
     c10i_lock(C10I_LOCK_BACKENDS);
     const c10l_status status = fill_slot(backend, type);

@@ -181,26 +181,30 @@ static void append_suffixes(print_state *printer, const char *const *extra, int6
 static c10l_status check_option(const char *name, int64_t value, int64_t most) {
     if (value >= 0 && value <= most)
         return C10L_OK;
-    return c10l_fail(C10L_ERROR_VALUE, "tensor_format: %s is %" PRId64 ", not from 0 to %" PRId64,
-                     name, value, most);
+    return c10l_fail(C10L_ERROR_VALUE,
+                     "tensor_to_string_with: %s is %" PRId64 ", not from 0 to %" PRId64, name,
+                     value, most);
 }
 
 static c10l_status check_arguments(const c10l_tensor *tensor, const c10l_print_options *options,
                                    const char *const *suffixes, int64_t suffix_count) {
     if (!c10i_is_object(tensor) || !options)
-        return c10i_null_argument("tensor_format", options ? "tensor" : "options");
+        return c10i_null_argument("tensor_to_string_with", options ? "tensor" : "options");
     for (int64_t i = 0; i < suffix_count; i++) {
         if (!suffixes || !suffixes[i])
-            return c10i_null_argument("tensor_format", "suffixes");
+            return c10i_null_argument("tensor_to_string_with", "suffixes");
     }
+    C10I_TRY(
+        c10i_check_struct_size("tensor_to_string_with", options->struct_size, sizeof *options));
     C10I_TRY(check_option("precision", options->precision, C10L_MAX_PRINT_PRECISION));
     C10I_TRY(check_option("edge_items", options->edge_items, INT64_MAX));
     C10I_TRY(check_option("line_width", options->line_width, INT64_MAX));
     return check_option("notation", options->notation, C10L_NOTATION_SCIENTIFIC);
 }
 
-c10l_string *c10l_tensor_format(const c10l_tensor *tensor, const c10l_print_options *options,
-                                const char *const *suffixes, int64_t suffix_count) {
+c10l_string *c10l_tensor_to_string_with(const c10l_tensor *tensor,
+                                        const c10l_print_options *options,
+                                        const char *const *suffixes, int64_t suffix_count) {
     if (check_arguments(tensor, options, suffixes, suffix_count) != C10L_OK)
         return NULL;
     print_state printer = {.tensor = tensor, .options = options};
@@ -214,18 +218,21 @@ c10l_string *c10l_tensor_format(const c10l_tensor *tensor, const c10l_print_opti
         append_suffixes(&printer, suffixes, suffix_count);
     c10l_string *string = c10i_builder_finish(&printer.text);
     if (!string)
-        c10i_error_add_context("tensor_format");
+        c10i_error_add_context("tensor_to_string_with");
     return string;
 }
 
 const c10l_print_options *c10l_default_print_options(void) {
-    static const c10l_print_options defaults = {
-        .precision = 4, .threshold = 1000, .edge_items = 3, .line_width = 80};
+    static const c10l_print_options defaults = {.struct_size = sizeof defaults,
+                                                .precision = 4,
+                                                .threshold = 1000,
+                                                .edge_items = 3,
+                                                .line_width = 80};
     return &defaults;
 }
 
 c10l_string *c10l_tensor_to_string(const c10l_tensor *tensor) {
-    return c10l_tensor_format(tensor, c10l_default_print_options(), NULL, 0);
+    return c10l_tensor_to_string_with(tensor, c10l_default_print_options(), NULL, 0);
 }
 
 c10l_status c10l_tensor_print(const c10l_tensor *tensor, FILE *stream) {

@@ -193,11 +193,12 @@ static c10l_status run_on_host(job *call, c10l_key cpu_key, c10l_value *results)
 
 c10l_status c10l_cpu_fallback(void *options, const c10l_op *op, c10l_keyset keys,
                               const c10l_value *args, c10l_value *results) {
-    static const c10l_fallback_options defaults;
+    static const c10l_fallback_options defaults = {sizeof defaults};
     const c10l_fallback_options *chosen = options ? options : &defaults;
     (void)keys;
     if (!op || (!results && op->schema->result_count > 0))
         return c10i_null_argument("cpu_fallback", op ? "results" : "op");
+    C10I_TRY(c10i_check_struct_size("cpu_fallback", chosen->struct_size, sizeof *chosen));
     if (!c10l_key_name(chosen->cpu_key) ||
         (chosen->cpu_key != C10L_KEY_CPU && chosen->cpu_key < C10L_MAX_DEVICE_TYPES))
         return c10l_fail(C10L_ERROR_VALUE, "cpu_fallback: %d is no key for the CPU",

@@ -39,7 +39,7 @@ bool c10l_has_format(const c10l_tensor *tensor, c10l_memory_format format) {
     return true;
 }
 
-c10l_tensor *c10i_in_format_composite(c10l_in_format_args *args) {
+c10l_tensor *c10i_to_format_composite(c10l_to_format_args *args) {
     c10l_tensor *self = args->self;
     const c10l_memory_format format = args->memory_format;
     if (format < C10L_PRESERVE_FORMAT || format > C10L_CHANNELS_LAST_3D)

@@ -27,7 +27,7 @@ c10l_generator *c10l_generator_new(uint64_t seed) {
     return generator;
 }
 
-uint64_t c10l_random_seed(void) {
+uint64_t c10l_fresh_seed(void) {
     return c10i_entropy();
 }
 

@@ -58,12 +58,12 @@ bool c10l_in_launch(void) {
     return c10l_pool_has_this_thread(&inter_op_pool) || c10i_state()->serves_launch;
 }
 
-void c10l_blocking_begin(void) {
+void c10l_enter_blocking(void) {
     if (c10l_in_launch() && blocking_depth++ == 0)
         c10i_pool_adjust(&inter_op_pool, 0, 1);
 }
 
-void c10l_blocking_end(void) {
+void c10l_exit_blocking(void) {
     if (!c10l_in_launch() || blocking_depth == 0)
         return;
     if (--blocking_depth == 0)
@@ -91,10 +91,10 @@ c10l_status c10l_future_wait_for(c10l_future *future, int64_t timeout_ns) {
         c10i_pool_move_to_front(&inter_op_pool, future);
     const bool blocks = timeout_ns != 0 && !c10l_future_is_done(future);
     if (blocks)
-        c10l_blocking_begin();
+        c10l_enter_blocking();
     const c10l_status status = c10i_task_await(future, c10i_deadline(timeout_ns));
     if (blocks)
-        c10l_blocking_end();
+        c10l_exit_blocking();
     return status;
 }
 

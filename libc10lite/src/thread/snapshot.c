@@ -5,6 +5,8 @@
 #include "base/object.h"
 #include "thread/guard.h"
 
+#include <c10lite/cpu.h>
+
 struct c10l_snapshot {
     c10i_object object;
     c10i_settings settings;

@@ -300,9 +300,8 @@ c10l_pool *c10l_pool_new(const c10l_pool_options *options) {
         c10i_null_argument("pool_new", "options");
         return NULL;
     }
-    if (options->struct_size < sizeof *options)
-        return c10i_fail_null(C10L_ERROR_VALUE, "pool_new: struct_size is %zu, expected %zu",
-                              options->struct_size, sizeof *options);
+    if (c10i_check_struct_size("pool_new", options->struct_size, sizeof *options) != C10L_OK)
+        return NULL;
     c10l_capsule *init_context = c10l_capsule_new(options->init_context, options->init_deleter);
     c10l_pool *pool = init_context && check_options(options) == C10L_OK
                           ? c10i_object_new_zeroed(&pool_class, sizeof *pool)
@@ -352,13 +351,13 @@ c10l_status c10l_pool_wait(c10l_pool *pool, int64_t timeout_ns) {
     if (c10l_pool_has_this_thread(pool))
         return c10l_fail(C10L_ERROR_RUNTIME, "pool_wait: a pool's own task cannot wait for it");
     const int64_t deadline_ns = c10i_deadline(timeout_ns);
-    c10l_blocking_begin();
+    c10l_enter_blocking();
     lock_pool(pool);
     for (int64_t left_ns; !is_idle(pool) && (left_ns = c10i_time_left(deadline_ns)) != 0;)
         sleep_on(&pool->idle_signal, left_ns);
     const bool idle = is_idle(pool);
     unlock_pool();
-    c10l_blocking_end();
+    c10l_exit_blocking();
     return idle ? C10L_OK
                 : c10l_fail(C10L_ERROR_TIMEOUT, "pool_wait: the pool was not idle in time");
 }

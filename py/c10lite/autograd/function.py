@@ -141,6 +141,7 @@ def _record(
         for output in outputs
     ]
     fields = {
+        "struct_size": ffi.sizeof("c10l_custom_function"),
         "name": ffi.new("char[]", f"{function.__name__}Backward".encode()),
         "backward": lib.c10l_python_backward,
         "forward": lib.c10l_python_forward,

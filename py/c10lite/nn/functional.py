@@ -1,6 +1,7 @@
 """The functions of neural networks. Most are generated from the op table."""
 
 from .._functional import *  # noqa: F403
+from .._publish import publish as _publish
 from ._convolution import conv1d as conv1d
 from ._convolution import conv2d as conv2d
 from ._dropout import dropout as dropout
@@ -13,3 +14,5 @@ from ._pooling import adaptive_avg_pool2d as adaptive_avg_pool2d
 from ._pooling import max_pool2d as max_pool2d
 from ._softmax import log_softmax as log_softmax
 from ._softmax import softmax as softmax
+
+_publish(globals())

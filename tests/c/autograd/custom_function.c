@@ -15,6 +15,7 @@ static c10l_status twice_the_input(void *context, const c10l_derivative_args *ar
 static c10l_tensor *custom_square(c10l_tensor *x, int *deletions) {
     c10l_tensor *y = c10l_defer(c10l_square(c10l_defer(c10l_detach(x))));
     const c10l_tensor_list *outputs = c10l_defer(c10l_record_function(&(c10l_custom_function){
+        .struct_size = sizeof(c10l_custom_function),
         .name = "Square",
         .backward = twice_the_input,
         .forward = twice_the_input,
@@ -65,7 +66,10 @@ TEST(the_context_goes_with_the_graph_or_with_a_failure) {
         CHECK_EQ(deletions, 0);
     }
     CHECK_EQ(deletions, 1);
-    const c10l_custom_function nameless = {.context = &deletions, .deleter = count_deletion};
+    CHECK_ERROR(!c10l_record_function(&(c10l_custom_function){8}), C10L_ERROR_VALUE,
+                "struct_size is 8");
+    const c10l_custom_function nameless = {sizeof nameless, .context = &deletions,
+                                           .deleter = count_deletion};
     CHECK_ERROR(!c10l_record_function(&nameless), C10L_ERROR_VALUE, "name");
     CHECK_EQ(deletions, 2);
 }

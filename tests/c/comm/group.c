@@ -149,7 +149,7 @@ TEST(a_group_that_cannot_form_says_why) {
     CHECK_ERROR(!c10l_group_join(&options), C10L_ERROR_VALUE, "got rank 3 of 3");
     options.backend = "No such";
     CHECK_ERROR(!c10l_group_join(&options), C10L_ERROR_VALUE, "'No such' is not");
-    CHECK_ERROR(c10l_transport_register(&(c10l_transport){0}), C10L_ERROR_VALUE, "too short");
+    CHECK_ERROR(c10l_register_transport(&(c10l_transport){0}), C10L_ERROR_VALUE, "too short");
 }
 
 TEST(quantizing_is_within_half_a_step_at_any_scale) {

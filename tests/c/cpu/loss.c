@@ -14,33 +14,33 @@ static const double smoothing = 0.25;
 
 static c10l_tensor *cross_entropy(void *context) {
     const problem *p = context;
-    return c10l_cross_entropy(p->x, p->target, p->weight, IGNORED, p->reduction, smoothing);
+    return c10l_cross_entropy_with(p->x, p->target, p->weight, IGNORED, p->reduction, smoothing);
 }
 
 static c10l_tensor *soft_cross_entropy(void *context) {
     const problem *p = context;
-    return c10l_cross_entropy(p->x, p->x, p->weight, -100, p->reduction, smoothing);
+    return c10l_cross_entropy_with(p->x, p->x, p->weight, -100, p->reduction, smoothing);
 }
 
 static c10l_tensor *nll_loss(void *context) {
     const problem *p = context;
-    return c10l_nll_loss(p->x, p->target, p->weight, IGNORED, p->reduction);
+    return c10l_nll_loss_with(p->x, p->target, p->weight, IGNORED, p->reduction);
 }
 
 static c10l_tensor *mse_loss(void *context) {
     const problem *p = context;
-    return c10l_mse_loss(p->x, p->target, p->reduction, p->weight);
+    return c10l_mse_loss_with(p->x, p->target, p->reduction, p->weight);
 }
 
 static c10l_tensor *l1_loss(void *context) {
     const problem *p = context;
-    return c10l_l1_loss(p->x, p->target, p->reduction, p->weight);
+    return c10l_l1_loss_with(p->x, p->target, p->reduction, p->weight);
 }
 
 static c10l_tensor *binary_entropy(void *context) {
     const problem *p = context;
-    return c10l_binary_cross_entropy_with_logits(p->x, p->target, p->weight, p->reduction,
-                                                 p->weight);
+    return c10l_binary_cross_entropy_with_logits_with(p->x, p->target, p->weight, p->reduction,
+                                                      p->weight);
 }
 
 /* The first target is the last class, and the others count down from there. */

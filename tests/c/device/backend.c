@@ -34,7 +34,7 @@ static const c10l_backend mirror = {sizeof mirror, "mirror",   two_devices,
 static c10l_device_type mirror_type(void) {
     static c10l_device_type type;
     if (type == 0)
-        CHECK_OK(c10l_backend_register(&mirror, &type));
+        CHECK_OK(c10l_register_backend(&mirror, &type));
     return type;
 }
 
@@ -63,14 +63,14 @@ TEST(a_misspelt_device_is_named) {
 
 TEST(a_bad_table_is_refused) {
     c10l_device_type type = mirror_type();
-    CHECK_ERROR(c10l_backend_register(&mirror, &type), C10L_ERROR_RUNTIME, "already registered");
+    CHECK_ERROR(c10l_register_backend(&mirror, &type), C10L_ERROR_RUNTIME, "already registered");
     c10l_backend table = mirror;
     table.name = "Bad name";
-    CHECK_ERROR(c10l_backend_register(&table, &type), C10L_ERROR_VALUE, "'Bad name'");
+    CHECK_ERROR(c10l_register_backend(&table, &type), C10L_ERROR_VALUE, "'Bad name'");
     table = (c10l_backend){.struct_size = sizeof table, .name = "hollow"};
-    CHECK_ERROR(c10l_backend_register(&table, &type), C10L_ERROR_VALUE, "is NULL");
+    CHECK_ERROR(c10l_register_backend(&table, &type), C10L_ERROR_VALUE, "is NULL");
     table.struct_size = 8;
-    CHECK_ERROR(c10l_backend_register(&table, &type), C10L_ERROR_VALUE, "struct_size is 8");
+    CHECK_ERROR(c10l_register_backend(&table, &type), C10L_ERROR_VALUE, "struct_size is 8");
 }
 
 static c10l_tensor *there_and_back(c10l_tensor *source) {

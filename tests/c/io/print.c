@@ -19,11 +19,14 @@ TEST(suffixes_follow_and_wrap) {
     c10l_print_options options = *c10l_default_print_options();
     options.precision = 2;
     options.line_width = 32;
-    CHECK(says(c10l_tensor_format(x, &options, LIST_OF(const char *const, "a=1", "grad_fn=<Add>")),
-               "tensor([0.25, 1.00], a=1,\n       grad_fn=<Add>)"));
-    CHECK_ERROR(!c10l_tensor_format(x, &options, NULL, 1), C10L_ERROR_VALUE, "'suffixes' is NULL");
+    CHECK(says(
+        c10l_tensor_to_string_with(x, &options, LIST_OF(const char *const, "a=1", "grad_fn=<Add>")),
+        "tensor([0.25, 1.00], a=1,\n       grad_fn=<Add>)"));
+    CHECK_ERROR(!c10l_tensor_to_string_with(x, &options, NULL, 1), C10L_ERROR_VALUE,
+                "'suffixes' is NULL");
     options.edge_items = -1;
-    CHECK_ERROR(!c10l_tensor_format(x, &options, NULL, 0), C10L_ERROR_VALUE, "edge_items is -1");
+    CHECK_ERROR(!c10l_tensor_to_string_with(x, &options, NULL, 0), C10L_ERROR_VALUE,
+                "edge_items is -1");
 }
 
 TEST(the_longest_number_fits) {
@@ -31,7 +34,7 @@ TEST(the_longest_number_fits) {
     options.precision = C10L_MAX_PRINT_PRECISION;
     options.notation = C10L_NOTATION_FIXED;
     c10l_tensor *x = vector_of(C10L_FLOAT64, REALS(-1.7e308, 0.5));
-    const char *text = c10l_string_chars(MADE(c10l_tensor_format(x, &options, NULL, 0)));
+    const char *text = c10l_string_chars(MADE(c10l_tensor_to_string_with(x, &options, NULL, 0)));
     CHECK_EQ((int64_t)strcspn(text, ","), (int64_t)strlen("tensor([-.") + 309 + options.precision);
 }
 

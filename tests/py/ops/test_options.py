@@ -42,7 +42,7 @@ def test_a_format_must_suit_the_shape():
     with pytest.raises(TypeError, match="must be a memory_format, not int"):
         volume.clone(memory_format=2)
     with pytest.raises(ValueError, match="9 is not a memory format"):
-        torch.ops.aten.in_format(volume, 9)
+        torch.ops.aten.to_format(volume, 9)
 
 
 def test_factory_options_are_never_ignored():

@@ -62,7 +62,7 @@ DEVICE_TEST(a_written_list_and_a_key_of_the_users_choice) {
     const c10l_op *op =
         c10l_registration_op(MADE(c10l_op_define("suite::double_(Tensor(a!)[] all) -> ()")));
     MADE(c10l_register_kernel(op, C10L_KEY_USER2, double_each, NULL, NULL));
-    static c10l_fallback_options options = {.cpu_key = C10L_KEY_USER2};
+    static c10l_fallback_options options = {sizeof options, .cpu_key = C10L_KEY_USER2};
     falling_back("suite::double_", &options);
     c10l_tensor *all[] = {floats_on(other_index(), REALS(1)),
                           floats_on(other_index(), REALS(2, 3))};
@@ -72,7 +72,7 @@ DEVICE_TEST(a_written_list_and_a_key_of_the_users_choice) {
 }
 
 DEVICE_TEST(a_view_warns_once_or_fails) {
-    static c10l_fallback_options strict = {.error_on_views = true};
+    static c10l_fallback_options strict = {sizeof strict, .error_on_views = true};
     c10l_tensor *x = floats_on(0, REALS(1, 2));
     falling_back("unsqueeze", NULL);
     warnings = 0;
