@@ -1,6 +1,7 @@
 # The C tests are one program, run once for each file. It links the library's objects, so that it can
 # reach internal functions and intercept allocations.
 c_tests = [
+  'faults/first_use',  # before any case has used a device
   'autograd/custom_function',
   'autograd/engine',
   'base/cpu_count',
@@ -46,8 +47,11 @@ c_tests = [
   'dispatch/dispatch',
   'dispatch/extend',
   'dispatch/schema',
-  'faults/allocation',
-  'faults/system',
+  'faults/files',
+  'faults/group',
+  'faults/registration',
+  'faults/threads',
+  'faults/training',
   'io/deep_copy',
   'io/dlpack',
   'io/json',
@@ -97,12 +101,22 @@ cuda_tests = [
   'cuda/softmax',
 ]
 
-c_test_sources = files('c/cuda/check.c', 'c/device/suite/fixture.c', 'c/support/faults.c', 'c/support/runner.c', 'c/support/tensors.c')
+c_test_sources = files(
+  'c/cuda/check.c',
+  'c/device/suite/fixture.c',
+  'c/support/faults.c',
+  'c/support/runner.c',
+  'c/support/survival.c',
+  'c/support/tensors.c',
+)
 foreach name : c_tests + cuda_tests
   c_test_sources += files('c' / name + '.c')
 endforeach
 wrapped = []
-foreach name : ['malloc', 'calloc', 'realloc', 'posix_memalign', 'free', 'mmap64', 'pthread_create']
+foreach name : [
+  'malloc', 'calloc', 'realloc', 'posix_memalign', 'free', 'mmap64', 'munmap', 'pthread_create',
+  'open64', 'fstat64', 'write', 'fsync', 'close', 'rename', 'posix_fallocate64', 'socket', 'bind', 'listen',
+]
   wrapped += '-Wl,--wrap=' + name
 endforeach
 c_test_program = executable(
@@ -111,6 +125,7 @@ c_test_program = executable(
   objects: library_objects,
   include_directories: include_directories('c'),
   dependencies: internal_dep,
+  link_whole: sim,  # for faults/first_use.c
   link_args: wrapped,
   export_dynamic: true,  # so that it can load modules
   override_options: ['optimization=1'],

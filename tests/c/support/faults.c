@@ -1,38 +1,120 @@
 /* The linker sends these calls here (--wrap), so the library needs no hook for counting and failing
  * them. Memory that the C library allocates for itself, as in strdup, must not reach our free. */
-#include "support/test.h"
+#include "support/faults.h"
+
+#include "base/common.h"
+#include "thread/state.h"
 
 #include <errno.h>
-#include <inttypes.h>
+#include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+enum { NO_FAULT = -1, SHORT_WRITE_BYTES = 7 };
+
+/* Relaxed throughout, or these counters would order threads and hide races from the sanitizer. */
 static _Atomic int64_t live_blocks;
-static _Atomic int64_t countdown = -1;
-static atomic_bool threads_fail;
+static _Atomic int64_t mapped_bytes;
+static _Atomic int failing_kind = NO_FAULT;
+static _Atomic int64_t countdown;
+static atomic_bool fault_lasts;
+static atomic_bool writes_are_interrupted;
+
+/* A thread's lists of guards and of deferred objects seldom grow, so few of the calls that might
+ * grow them would ever fail. During a fault they are made to look full again and again. */
+static _Thread_local struct {
+    bool is_hidden;
+    size_t entries;
+    size_t deferred;
+} spare_room;
+
+static void hide_spare_room(void) {
+    if (!spare_room.is_hidden)
+        return;
+    c10i_thread_state *state = c10i_state();
+    state->entry_capacity = state->entry_count;
+    state->deferred_capacity = state->deferred_count;
+}
+
+static bool has_hidden_room(void *block, size_t bytes) {
+    const c10i_thread_state *state = c10i_state();
+    return spare_room.is_hidden && (block == state->entries || block == (void *)state->deferred) &&
+           bytes <= malloc_usable_size(block);
+}
+
+static void arm(fault planned) {
+    atomic_store(&countdown, planned.after);
+    atomic_store(&fault_lasts, planned.lasts);
+    atomic_store(&failing_kind, planned.after < 0 ? NO_FAULT : (int)planned.kind);
+}
+
+void fault_begin(fault planned) {
+    spare_room.is_hidden = planned.kind == FAULT_ALLOCATION;
+    spare_room.entries = c10i_state()->entry_capacity;
+    spare_room.deferred = c10i_state()->deferred_capacity;
+    hide_spare_room();
+    arm(planned);
+}
+
+bool fault_end(void) {
+    atomic_store(&failing_kind, NO_FAULT);
+    c10i_thread_state *state = c10i_state();
+    spare_room.is_hidden = false;
+    if (state->entry_capacity < spare_room.entries)
+        state->entry_capacity = spare_room.entries;
+    if (state->deferred_capacity < spare_room.deferred)
+        state->deferred_capacity = spare_room.deferred;
+    return atomic_load(&countdown) < 0;
+}
 
 void fail_allocation_after(int64_t count) {
-    atomic_store(&countdown, count);
+    arm((fault){FAULT_ALLOCATION, count, false});
+}
+
+void fail_thread_creation(bool fail) {
+    arm((fault){FAULT_THREAD, fail ? 0 : -1, true});
+}
+
+void interrupt_writes(bool interrupt) {
+    atomic_store(&writes_are_interrupted, interrupt);
 }
 
 int64_t live_allocations(void) {
     return atomic_load(&live_blocks);
 }
 
-void fail_thread_creation(bool fail) {
-    atomic_store(&threads_fail, fail);
+int64_t live_mapped_bytes(void) {
+    return atomic_load(&mapped_bytes);
 }
 
-/* Relaxed throughout, or these counters would order threads and hide races from the sanitizer. */
-static bool should_fail(void) {
-    return atomic_load_explicit(&countdown, memory_order_relaxed) >= 0 &&
-           atomic_fetch_sub_explicit(&countdown, 1, memory_order_relaxed) == 0;
+static bool should_fail(fault_kind kind, int error) {
+    hide_spare_room();
+    if (atomic_load_explicit(&failing_kind, memory_order_relaxed) != (int)kind)
+        return false;
+    const int64_t left = atomic_fetch_sub_explicit(&countdown, 1, memory_order_relaxed);
+    if (left > 0 || (left < 0 && !atomic_load_explicit(&fault_lasts, memory_order_relaxed)))
+        return false;
+    errno = error;
+    return true;
+}
+
+static bool is_out_of_memory(void) {
+    return should_fail(FAULT_ALLOCATION, ENOMEM);
 }
 
 static void *counted(void *block) {
     atomic_fetch_add_explicit(&live_blocks, block != NULL, memory_order_relaxed);
     return block;
+}
+
+static int64_t in_whole_pages(size_t bytes) {
+    return c10i_round_up((int64_t)bytes, getpagesize());
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
@@ -42,65 +124,108 @@ static void *counted(void *block) {
     type __wrap_##name parameters
 
 WRAP(void *, malloc, (size_t bytes)) {
-    return should_fail() ? NULL : counted(__real_malloc(bytes));
+    return is_out_of_memory() ? NULL : counted(__real_malloc(bytes));
 }
 
 WRAP(void *, calloc, (size_t count, size_t size)) {
-    return should_fail() ? NULL : counted(__real_calloc(count, size));
+    return is_out_of_memory() ? NULL : counted(__real_calloc(count, size));
 }
 
 WRAP(void *, realloc, (void *block, size_t bytes)) {
-    if (should_fail())
+    if (is_out_of_memory())
         return NULL;
-    return block ? __real_realloc(block, bytes) : counted(__real_realloc(NULL, bytes));
+    if (!block)
+        return counted(__real_realloc(NULL, bytes));
+    return has_hidden_room(block, bytes) ? block : __real_realloc(block, bytes);
 }
 
 WRAP(int, posix_memalign, (void **block, size_t alignment, size_t bytes)) {
-    const int error = should_fail() ? ENOMEM : __real_posix_memalign(block, alignment, bytes);
+    const int error = is_out_of_memory() ? ENOMEM : __real_posix_memalign(block, alignment, bytes);
     counted(error ? NULL : *block);
     return error;
 }
 
 WRAP(void, free, (void *block)) {
+    hide_spare_room();
     atomic_fetch_sub_explicit(&live_blocks, block != NULL, memory_order_relaxed);
     __real_free(block);
 }
 
 WRAP(void *, mmap64, (void *at, size_t bytes, int access, int flags, int file, off_t offset)) {
-    if (!should_fail())
-        return __real_mmap64(at, bytes, access, flags, file, offset);
-    errno = ENOMEM;
-    return MAP_FAILED;
+    if (is_out_of_memory() || should_fail(FAULT_MAPPING, ENOMEM))
+        return MAP_FAILED;
+    void *pages = __real_mmap64(at, bytes, access, flags, file, offset);
+    if (pages != MAP_FAILED)
+        atomic_fetch_add_explicit(&mapped_bytes, in_whole_pages(bytes), memory_order_relaxed);
+    return pages;
+}
+
+WRAP(int, munmap, (void *pages, size_t bytes)) {
+    atomic_fetch_sub_explicit(&mapped_bytes, in_whole_pages(bytes), memory_order_relaxed);
+    return __real_munmap(pages, bytes);
 }
 
 WRAP(int, pthread_create,
      (pthread_t * thread, const pthread_attr_t *settings, void *(*run)(void *), void *argument)) {
-    return atomic_load(&threads_fail) ? EAGAIN
-                                      : __real_pthread_create(thread, settings, run, argument);
+    return should_fail(FAULT_THREAD, EAGAIN)
+               ? EAGAIN
+               : __real_pthread_create(thread, settings, run, argument);
+}
+
+WRAP(int, open64, (const char *path, int flags, ...)) {
+    va_list rest;
+    va_start(rest, flags);
+    const bool creates = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE;
+    const mode_t mode = creates ? va_arg(rest, mode_t) : 0;
+    va_end(rest);
+    return should_fail(FAULT_FILE, EMFILE) ? -1 : __real_open64(path, flags, mode);
+}
+
+WRAP(int, fstat64, (int file, struct stat *info)) {
+    return should_fail(FAULT_FILE, EIO) ? -1 : __real_fstat64(file, info);
+}
+
+WRAP(ssize_t, write, (int file, const void *data, size_t bytes)) {
+    static _Thread_local bool was_interrupted;
+    if (should_fail(FAULT_FILE, ENOSPC))
+        return -1;
+    if (!atomic_load_explicit(&writes_are_interrupted, memory_order_relaxed))
+        return __real_write(file, data, bytes);
+    was_interrupted = !was_interrupted;
+    if (!was_interrupted)
+        return __real_write(file, data, bytes < SHORT_WRITE_BYTES ? bytes : SHORT_WRITE_BYTES);
+    errno = EINTR;
+    return -1;
+}
+
+WRAP(int, fsync, (int file)) {
+    return should_fail(FAULT_FILE, EIO) ? -1 : __real_fsync(file);
+}
+
+/* Linux frees the descriptor even when it reports an error. */
+WRAP(int, close, (int file)) {
+    const int result = __real_close(file);
+    return should_fail(FAULT_FILE, EDQUOT) ? -1 : result;
+}
+
+WRAP(int, rename, (const char *from, const char *to)) {
+    return should_fail(FAULT_FILE, EIO) ? -1 : __real_rename(from, to);
+}
+
+WRAP(int, posix_fallocate64, (int file, off_t offset, off_t bytes)) {
+    return should_fail(FAULT_SHARED_MEMORY, ENOSPC) ? ENOSPC
+                                                    : __real_posix_fallocate64(file, offset, bytes);
+}
+
+WRAP(int, socket, (int domain, int type, int protocol)) {
+    return should_fail(FAULT_SOCKET, EMFILE) ? -1 : __real_socket(domain, type, protocol);
+}
+
+WRAP(int, bind, (int file, const struct sockaddr *address, socklen_t size)) {
+    return should_fail(FAULT_SOCKET, ENOBUFS) ? -1 : __real_bind(file, address, size);
+}
+
+WRAP(int, listen, (int file, int backlog)) {
+    return should_fail(FAULT_SOCKET, ENOBUFS) ? -1 : __real_listen(file, backlog);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
-
-void test_check_allocation_failures(const char *file, int line, test_computation compute,
-                                    void *context) {
-    /* The first run makes whatever lasts, such as the pool's threads. */
-    c10l_release(compute(context));
-    for (int64_t count = 0;; count++) {
-        c10l_cpu_empty_cache();
-        const int64_t before = live_allocations();
-        const c10l_guard scope = c10l_scope_begin();
-        fail_allocation_after(count);
-        c10l_tensor *result = compute(context);
-        const bool was_reached = atomic_exchange(&countdown, -1) < 0;
-        if (!result && (!was_reached || c10l_last_error() != C10L_ERROR_OUT_OF_MEMORY))
-            test_fail(file, line, "failing allocation %" PRId64 " gave the wrong error", count);
-        c10l_clear_error();
-        c10l_release(result);
-        c10l_guard_end(scope);
-        if (live_allocations() > before)
-            test_fail(file, line, "failing allocation %" PRId64 " leaked", count);
-        if (!was_reached && count == 0)
-            test_fail(file, line, "nothing was allocated, so nothing was tested");
-        if (!was_reached)
-            return;
-    }
-}

@@ -66,7 +66,7 @@ typedef c10l_tensor *(*test_computation)(void *context);
     test_check_everywhere(__FILE__, __LINE__, compute, context)
 
 /* Fails the first allocation, then the second, and so on until it succeeds. Each failure must give
- * an out-of-memory error (or a result all the same) and leak nothing. */
+ * an out-of-memory error (or the usual result) and leak nothing. faults.h has other faults. */
 #define CHECK_SURVIVES_ALLOCATION_FAILURES(compute, context)                                       \
     test_check_allocation_failures(__FILE__, __LINE__, compute, context)
 

@@ -1,0 +1,76 @@
+/* Joining a group and reducing in it, while memory or the system fails for either rank. */
+#include "support/faults.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct member {
+    int32_t rank;
+    c10l_tensor *tensor; /* its term, and then its result */
+    c10l_status status;
+    atomic_bool *has_any_failed;
+} member;
+
+/* A rank that fails before it has a seat cannot tell the other, which would wait for its timeout.
+ */
+static c10l_status give_up_on_a_failure(void *has_any_failed) {
+    if (atomic_load((atomic_bool *)has_any_failed))
+        return c10l_set_error(C10L_ERROR_CANCELLED, "the other rank has failed");
+    return C10L_OK;
+}
+
+static void *join_and_reduce(void *context) {
+    member *self = context;
+    char name[32];
+    snprintf(name, sizeof name, "faults %d", getpid());
+    c10l_group *group = c10l_group_join(&(c10l_group_options){
+        .struct_size = sizeof(c10l_group_options),
+        .name = name,
+        .rank = self->rank,
+        .size = 2,
+        .timeout_ns = 120000000000,
+        .poll = give_up_on_a_failure,
+        .poll_context = self->has_any_failed,
+    });
+    self->tensor = c10l_clone(self->tensor);
+    c10l_tensor *strided = c10l_t(self->tensor);
+    self->status = c10l_all_reduce(group, strided, C10L_REDUCE_SUM);
+    if (self->status != C10L_OK)
+        atomic_store(self->has_any_failed, true);
+    c10l_release(strided);
+    c10l_release(group);
+    return NULL;
+}
+
+/* The error of a rank whose own call went well. */
+static bool is_consequence(c10l_status status) {
+    return status == C10L_OK || status == C10L_ERROR_CANCELLED || status == C10L_ERROR_RUNTIME;
+}
+
+static c10l_tensor *sum_over_two_ranks(void *tensor) {
+    atomic_bool has_any_failed = false;
+    member ranks[] = {{0, tensor, C10L_OK, &has_any_failed}, {1, tensor, C10L_OK, &has_any_failed}};
+    pthread_t thread;
+    CHECK_EQ(pthread_create(&thread, NULL, join_and_reduce, &ranks[1]), 0);
+    join_and_reduce(&ranks[0]);
+    CHECK_EQ(pthread_join(thread, NULL), 0);
+    CHECK(has_any_failed || same_bits(ranks[0].tensor, ranks[1].tensor));
+    c10l_release(ranks[1].tensor);
+    if (!has_any_failed)
+        return ranks[0].tensor;
+    c10l_release(ranks[0].tensor);
+    if (is_consequence(ranks[0].status))
+        c10l_set_error(ranks[1].status, "from rank 1");
+    return NULL;
+}
+
+TEST(a_group_forms_or_each_rank_gets_an_error) {
+    c10l_tensor *x = counting(C10L_FLOAT32, INTS(2, 2));
+    CHECK_VALUES(MADE(sum_over_two_ranks(x)), 0, 2, 4, 6);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(sum_over_two_ranks, x);
+    CHECK_SURVIVES(FAULT_SHARED_MEMORY, C10L_ERROR_OUT_OF_MEMORY, sum_over_two_ranks, x);
+    CHECK_SURVIVES(FAULT_FILE, C10L_ERROR_OUT_OF_MEMORY, sum_over_two_ranks, x);
+    CHECK_SURVIVES(FAULT_SOCKET, C10L_ERROR_IO, sum_over_two_ranks, x);
+}
