@@ -1,0 +1,49 @@
+fuzz_settings = {
+  'sources': files(
+    'calls/arguments.c',
+    'calls/call.c',
+    'calls/choices.c',
+    'calls/derivatives.c',
+    'calls/operands.c',
+    'calls/roles.c',
+    'calls/trace.c',
+    'harness.c',
+    'memory_cap.c',
+    'scratch.c',
+    'targets/device.c',
+    'targets/einsum.c',
+    'targets/ops.c',
+    'targets/safetensors.c',
+    'targets/schema.c',
+  ),
+  'objects': library_objects,
+  'dependencies': internal_dep,
+  'export_dynamic': true,  # so that it can load modules
+  'override_options': ['optimization=1'],
+}
+capped = []
+foreach name : ['malloc', 'calloc', 'realloc', 'posix_memalign', 'c10i_pages_map']
+  capped += '-Wl,--wrap=' + name
+endforeach
+
+# Only clang can link this; see run.sh.
+executable(
+  'fuzzer',
+  'fuzzer.c',
+  link_args: capped + ['-fsanitize=fuzzer'],
+  build_by_default: false,
+  kwargs: fuzz_settings,
+)
+
+replay = executable('replay', 'replay.c', link_args: capped, kwargs: fuzz_settings)
+foreach name : ['device', 'einsum', 'ops', 'safetensors', 'schema', 'shard_index']
+  test(
+    'fuzz/' + name,
+    replay,
+    args: [name, meson.current_source_dir() / 'inputs' / name],
+    env: c_test_settings,
+    depends: modules,
+    suite: 'c',
+    timeout: 600,
+  )
+endforeach

@@ -1,0 +1,20 @@
+/* What a schema does not say about valid arguments. */
+#pragma once
+
+#include <c10lite/dispatch.h>
+
+typedef struct role {
+    const char *op;     /* part of the op's name */
+    const char *params; /* names, each with a space on both sides */
+
+    /* A tensor's shape, a list, an int or, with '|' between them, the strings to choose from.
+     *
+     * A digit is itself. A letter is a size that all of a call's arguments share, and in upper case
+     * that size times `g`. '*' is their common shape, '#' a dimension of it and '^' all of those.
+     * '+' is any small int from 1, and '?' any from 0. */
+    const char *pattern;
+
+    enum { HOLDS_DATA, HOLDS_INDICES, HOLDS_TRUTHS, HOLDS_INTEGERS, HOLDS_COMPLEX } holds;
+} role;
+
+const role *find_role(const c10l_schema *schema, const c10l_param *param);
