@@ -1,11 +1,20 @@
+"""The docs against the code: their snippets run, and their links, names and lists are true."""
+
 import re
+import sys
 
 import pytest
 
 from support import ROOT, run_python
-from toolchain import compile_c, output, package_flags
+from toolchain import PREFIX, compile_c, output, package_flags
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README, CONTRIBUTING, DOCS = ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "docs"
+PAGES = [README, CONTRIBUTING, *sorted(DOCS.glob("*.md"))]
+HEADERS = PREFIX / "include" / "c10lite"
+
+
+def read(path):
+    return path.read_text(encoding="utf-8")
 
 
 def snippets(language):
@@ -13,8 +22,35 @@ def snippets(language):
     return [
         pytest.param(code, id=f"{page.name}-{number}")
         for page in PAGES
-        for number, code in enumerate(pattern.findall(page.read_text(encoding="utf-8")))
+        for number, code in enumerate(pattern.findall(read(page)))
     ]
+
+
+def prose(page):
+    return re.sub(r"^(```+).*?^\1", "", read(page), flags=re.DOTALL | re.MULTILINE)
+
+
+def section(page, heading):
+    return prose(page).split(f"\n## {heading}\n")[1].split("\n## ")[0]
+
+
+def table(text):
+    """The cells of each row below the header."""
+    return [line.split("|")[1:-1] for line in text.splitlines() if line.startswith("|")][2:]
+
+
+def quoted(text):
+    return set(re.findall(r"`([^`]+)`", text))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.fixture(scope="module")
+def reference():
+    return output(sys.executable, "-m", "c10lite", "--reference")
 
 
 @pytest.mark.parametrize("code", snippets("python"))
@@ -30,8 +66,55 @@ def test_a_c_snippet_prints_what_its_comment_says(code, tmp_path):
     assert f"/* {output(tmp_path / 'snippet').strip()} */" in code
 
 
-def test_links_lead_somewhere():
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_c_names_exist():
+    pattern = re.compile(r"\b(?:c10l|C10L)_\w+")
+    declared = set(pattern.findall("".join(map(read, HEADERS.rglob("*.h")))))
     for page in PAGES:
-        text = page.read_text(encoding="utf-8")
-        for target in re.findall(r"\]\((?!http)([^)#]*[./][^)#]*)", text):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        named = {name for name in pattern.findall(read(page)) if "_NAME" not in name}
+        assert named <= declared, page.name
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"^\| \[[^]]+\]\(([^)]+)\)", section(README, "Documentation"), re.MULTILINE)
+    assert {README, *(ROOT / path for path in listed)} == set(PAGES)
+
+
+def test_the_c_guide_lists_every_header():
+    rows = table(section(DOCS / "c.md", "The headers"))
+    listed = {name for _, names in rows for name in quoted(names)}
+    assert listed == {path.name for path in HEADERS.glob("*.h")}
+
+
+def test_contributing_lists_every_target():
+    listed = {name for row in table(section(CONTRIBUTING, "Targets")) for name in quoted(row[0])}
+    phony = re.findall(r"^\.PHONY:(.*)", read(ROOT / "Makefile"), re.MULTILINE)
+    assert listed == set(" ".join(phony).split())
+
+
+def test_the_map_of_ops_agrees_with_the_reference(reference):
+    families = {
+        part.split()[0]: set(re.findall(r"^### (\w+)", part, re.MULTILINE))
+        for part in reference.split("\n## ")[1:]
+    }
+    text = section(DOCS / "ops.md", "The families")
+    rows = [(names.replace(",", " ").split(), quoted(ops)) for _, names, ops in table(text)]
+    assert sorted(name for names, _ in rows for name in names) == sorted(families)
+    for names, ops in rows:
+        assert ops <= set().union(*(families[name] for name in names))
+
+    steps = re.compile("native_|_backward")
+    unlisted = set().union(*families.values()) - quoted(text)
+    assert {op for op in unlisted if not steps.search(op)} == set()
+
+
+def test_the_sample_entry_is_the_references(reference):
+    (entry,) = re.findall(r"^````markdown\n(.*?)^````", read(DOCS / "ops.md"), re.S | re.M)
+    assert entry in reference
