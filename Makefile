@@ -22,9 +22,12 @@ $(VENV)/lint.stamp $(VENV)/parity.stamp $(VENV)/bench.stamp: $(VENV)/%.stamp: re
 	"$(VENV)/bin/pip" install --quiet -r $<
 	touch "$@"
 
+# The options of a build that installs itself, with the Python package, into its own folder `stage`.
+STAGED = -Dpython=true --prefix="$(abspath $(@D))/stage" --libdir=lib \
+    -Dpython.platlibdir=python -Dpython.purelibdir=python -Dpython.bytecompile=-1
+
 $(BUILD)/build.ninja: | $(VENV)/dev.stamp
-	meson setup $(BUILD) -Dpython=true -Dtests=true -Dwerror=$(WERROR) --prefix="$(STAGE)" --libdir=lib \
-	    -Dpython.platlibdir=python -Dpython.purelibdir=python -Dpython.bytecompile=-1
+	meson setup $(BUILD) -Dtests=true -Dwerror=$(WERROR) $(STAGED)
 
 # Afterwards, PYTHONPATH=build/dev/stage/python has the package.
 build: $(BUILD)/build.ninja | $(VENV)/dev.stamp
@@ -70,8 +73,9 @@ ulp: $(BUILD)/build.ninja
 	meson compile -C $(BUILD) ulp
 	$(BUILD)/bench/ulp $(ULP)
 
-# Builds of the C tests alone, with warnings as errors.
-SETUP_asan := -Db_sanitize=address,undefined -Doptimization=1 -Dc_args=-g1 -Dcpp_args=-g1 -Db_lundef=false
+# Other builds of the tests, with warnings as errors.
+SETUP_asan = -Db_sanitize=address,undefined -Doptimization=1 -Dc_args=-g1 -Dcpp_args=-g1 -Db_lundef=false $(STAGED)
+SETUP_coverage = -Dcuda=disabled -Db_coverage=true -Doptimization=g -Dwerror=false $(STAGED)
 SETUP_tsan := -Dcuda=disabled -Db_sanitize=thread -Doptimization=1 -Dc_args=-g1 -Db_lundef=false
 SETUP_arm := --cross-file tests/aarch64.ini
 
@@ -85,10 +89,10 @@ sanitize: build/asan/build.ninja build/tsan/build.ninja
 	$(NO_ASLR) meson test -C build/asan --suite c --suite cuda --print-errorlogs
 	$(NO_ASLR) meson test -C build/tsan --suite c --print-errorlogs
 
-sanitize-python: $(VENV)/dev.stamp
+sanitize-python: build/asan/build.ninja
 	$(NO_ASLR) tests/run_sanitized_python.sh
 
-coverage: $(VENV)/dev.stamp
+coverage: build/coverage/build.ninja
 	tests/run_coverage.sh
 
 # Needs clang. FUZZ takes options and the names of targets.

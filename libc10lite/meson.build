@@ -255,6 +255,7 @@ core_sources = files(
   'src/tensor/iter.c',
   'src/tensor/list.c',
   'src/tensor/overlap.c',
+  'src/tensor/reassign.c',
   'src/tensor/result_type.c',
   'src/tensor/scalar.c',
   'src/tensor/shape.c',

@@ -77,7 +77,8 @@ def dlpack(
         self, copy = (self, copy) if self.is_meta else (self.cpu(), True)
     consumer = _consumer_stream(self, stream)
     is_versioned = max_version is not None and max_version[0] >= 1
-    capsule = export_dlpack(address(self._handle), bool(is_versioned), bool(copy))
+    handle = self._handle  # an address alone keeps nothing alive
+    capsule = export_dlpack(address(handle), bool(is_versioned), bool(copy))
     if capsule is None:
         raise take_error()
     if consumer is not None and consumer != (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from array import array
 from collections import UserList, deque
@@ -12,14 +13,16 @@ from . import _ops
 from ._arguments import DeviceLike, Number, read_scalar, scalar
 from ._dtype import BY_NAME, as_dtype, dtype, get_default_dtype, promote_types
 from ._handles import TensorBase, wrap
-from ._native import check, ffi, lib, own
+from ._native import OutOfMemoryError, check, ffi, lib, own
 from ._numpy import copy_of_array, from_numpy, is_numpy_value
 from ._options import make_with
+from ._size import size_of_ints
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
 
 _SEQUENCES = (list, tuple, range, deque, UserList, array, bytearray)
+_MANY_ITEMS = 1 << 24
 _BOOL, _INT64, _UINT64 = BY_NAME["bool"], BY_NAME["int64"], BY_NAME["uint64"]
 _FLOAT64, _COMPLEX128 = BY_NAME["float64"], BY_NAME["complex128"]
 
@@ -39,13 +42,22 @@ def _carrier(kind: dtype) -> tuple[dtype, str]:
     return (_UINT64, "uint64_t") if kind is _UINT64 else (_INT64, "int64_t")
 
 
+def _check_room(function: str, count: int) -> None:
+    """Lists grow bit by bit, so the system would kill the process sooner than refuse them."""
+    if count > _MANY_ITEMS and count * 8 > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"):
+        raise OutOfMemoryError(f"{function}: lists of {count} items do not fit in memory")
+
+
 def tolist(tensor: Tensor) -> Any:
     carrier, c_type = _carrier(tensor.dtype)
-    shape = tensor.shape
+    handle = tensor._handle  # which another thread's in-place view op may replace
+    shape = size_of_ints(ffi.unpack(lib.c10l_sizes(handle), lib.c10l_dim(handle)))
     if tensor.is_meta:
         raise NotImplementedError("tolist: a meta tensor has no data to read")
-    buffer = ffi.new(f"{c_type}[]", shape.numel())
-    check(lib.c10l_tensor_to_data(tensor._handle, buffer, carrier._dtype_code))
+    count = shape.numel()
+    _check_room("tolist", count or shape[: shape.index(0)].numel())
+    buffer = ffi.new(f"{c_type}[]", count)
+    check(lib.c10l_tensor_to_data(handle, buffer, carrier._dtype_code))
     values: Any = ffi.unpack(buffer, len(buffer))
     if tensor.dtype is _BOOL:
         values = list(map(bool, values))
@@ -107,10 +119,12 @@ def _descend(level: list[Any], shape: list[int]) -> list[Any]:
 
 
 def _refuse_endless_nesting(data: Any) -> None:
-    """A list that contains itself would otherwise fill the memory level by level."""
+    """A list that holds itself, or one list many times, would fill the memory level by level."""
+    count = 1
     for _ in range(lib.C10L_MAX_DIMS + 1):
         if not isinstance(data, _SEQUENCES) or len(data) == 0:
-            return
+            return _check_room("tensor", count)
+        count *= len(data)
         data = data[0]
     raise _too_deep()
 

@@ -94,7 +94,8 @@ class Tensor(Gradients, Conversions, Restriding):
 
     @property
     def shape(self) -> Size:
-        return size_of_ints(ffi.unpack(lib.c10l_sizes(self._handle), lib.c10l_dim(self._handle)))
+        handle = self._handle  # which another thread's squeeze_ may replace and free
+        return size_of_ints(ffi.unpack(lib.c10l_sizes(handle), lib.c10l_dim(handle)))
 
     @overload
     def size(self, dim: None = None) -> Size: ...
@@ -109,7 +110,8 @@ class Tensor(Gradients, Conversions, Restriding):
     def stride(self, dim: builtins.int) -> builtins.int: ...
     def stride(self, dim: builtins.int | None = None) -> tuple[builtins.int, ...] | builtins.int:
         if dim is None:
-            return tuple(ffi.unpack(lib.c10l_strides(self._handle), self.ndim))
+            handle = self._handle
+            return tuple(ffi.unpack(lib.c10l_strides(handle), lib.c10l_dim(handle)))
         return non_negative(lib.c10l_stride(self._handle, dim))
 
     def dim(self) -> builtins.int:

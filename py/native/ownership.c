@@ -15,11 +15,14 @@ enum { CFFI_TO_C_POINTER = 11 };
 static char *(*pointer_in)(py_object *handle, py_object *type);
 static py_object *void_pointer_type;
 
+uint64_t c10i_py_release_count;
+
 /* A third of the time of a call through cffi. A finalizer may wait for a thread that needs the GIL.
  */
 static py_object *release(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)count;
     void *object = pointer_in(args[0], void_pointer_type);
+    c10i_py_release_count++;
     py_thread *thread = c10i_py.PyEval_SaveThread();
     c10l_release(object);
     c10i_py.PyEval_RestoreThread(thread);
@@ -56,6 +59,18 @@ py_object *c10i_py_prepare_new_tensor(py_object *self, py_object *const *args, p
     c10i_py.Py_IncRef(live_modes = args[2]);
     handle_slot = c10i_py.PyUnicode_InternFromString("_handle");
     return handle_slot ? c10i_py.Py_BuildValue("") : NULL;
+}
+
+py_object *c10i_py_tensor_class(void) {
+    return tensor_class;
+}
+
+const c10l_tensor *c10i_py_tensor_in(py_object *tensor) {
+    py_object *handle = c10i_py.PyObject_GenericGetAttr(tensor, handle_slot);
+    const void *pointer = handle ? pointer_in(handle, void_pointer_type) : NULL;
+    c10i_py.PyErr_Clear();
+    c10i_py.Py_DecRef(handle);
+    return pointer;
 }
 
 /* new_tensor(function, *args) is wrap(own(function, *args)), with no bytecode in the usual case. */

@@ -32,15 +32,20 @@ typedef struct py_api {
     int (*PyCapsule_SetName)(py_object *, const char *);
     py_object *(*PyCFunction_NewEx)(py_method *, py_object *, py_object *);
     py_object *(*PyDescr_NewMethod)(py_object *, py_method *);
+    py_object *(*PyDict_GetItemString)(py_object *, const char *);
+    int (*PyDict_Next)(py_object *, ptrdiff_t *, py_object **, py_object **);
     ptrdiff_t (*PyDict_Size)(py_object *);
     void (*PyErr_Clear)(void);
     void (*PyErr_Fetch)(py_object **, py_object **, py_object **);
     py_object *(*PyErr_NoMemory)(void);
     void (*PyErr_NormalizeException)(py_object **, py_object **, py_object **);
+    py_object *(*PyErr_Occurred)(void);
     void (*PyErr_WriteUnraisable)(py_object *);
     void (*PyEval_RestoreThread)(py_thread *);
     py_thread *(*PyEval_SaveThread)(void);
     int (*PyException_SetTraceback)(py_object *, py_object *);
+    int (*PyGC_Disable)(void);
+    int (*PyGC_Enable)(void);
     int (*PyGILState_Ensure)(void);
     py_thread *(*PyGILState_GetThisThreadState)(void);
     void (*PyGILState_Release)(int);
@@ -52,19 +57,32 @@ typedef struct py_api {
     unsigned long long (*PyLong_AsUnsignedLongLong)(py_object *);
     void *(*PyLong_AsVoidPtr)(py_object *);
     py_object *(*PyLong_FromVoidPtr)(void *);
+    py_object *(*PyMapping_Values)(py_object *);
     py_object *(*PyObject_CallFunction)(py_object *, const char *, ...);
     void (*PyObject_GC_UnTrack)(void *);
     py_object *(*PyObject_CallMethod)(py_object *, const char *, const char *, ...);
+    py_object *(*PyObject_GenericGetAttr)(py_object *, py_object *);
     py_object *(*PyObject_GetAttr)(py_object *, py_object *);
+    py_object *(*PyObject_GetAttrString)(py_object *, const char *);
     int (*PyObject_SetAttr)(py_object *, py_object *, py_object *);
     py_object *(*PyObject_Repr)(py_object *);
+    py_object *(*PyObject_Type)(py_object *);
     py_object *(*PyObject_Vectorcall)(py_object *, py_object *const *, size_t, py_object *);
+    py_object *(*PySys_GetObject)(const char *);
+    unsigned long (*PyThread_get_thread_ident)(void);
     void (*PyThreadState_Clear)(py_thread *);
     void (*PyThreadState_Delete)(py_thread *);
     py_thread *(*PyThreadState_New)(void *);
+    py_object *(*PyTuple_GetItem)(py_object *, ptrdiff_t);
+    ptrdiff_t (*PyTuple_Size)(py_object *);
     py_object *(*PyType_GenericAlloc)(py_object *, ptrdiff_t);
+    int (*PyType_IsSubtype)(py_object *, py_object *);
     py_object *(*PyUnicode_InternFromString)(const char *);
     const char *(*PyUnicode_AsUTF8AndSize)(py_object *, ptrdiff_t *);
+    py_object *None;
+    py_object *PyDict_Type;
+    py_object *PyList_Type;
+    py_object *PyTuple_Type;
 } py_api;
 
 extern py_api c10i_py;
@@ -73,6 +91,7 @@ extern py_api c10i_py;
  * The interpreter's exit waits for those that are between them. */
 bool c10i_py_gate_enter(void);
 void c10i_py_gate_leave(void);
+bool c10i_py_is_exiting_thread(void);
 
 /* The builtins that the package gets, each described where it is defined. */
 py_object *c10i_py_own(py_object *self, py_object *const *args, ptrdiff_t count);
@@ -93,6 +112,14 @@ py_object *c10i_py_own_object(py_object *cast, void *object); /* takes it over, 
 c10l_capsule *c10i_py_hold(py_object *object);
 py_object *c10i_py_held(const c10l_capsule *capsule); /* borrowed */
 int c10i_py_drain_dropped(void *unused);
+py_object *c10i_py_tensor_class(void);
+const c10l_tensor *c10i_py_tensor_in(py_object *tensor); /* NULL if it is uninitialised */
+extern uint64_t c10i_py_release_count; /* of handles, each of which drops the GIL */
 
 /* From callbacks.c. */
 void c10i_py_callbacks_start(py_object *warn);
+bool c10i_py_take_gil(int *previous); /* false after Python's exit */
+c10l_status c10i_py_fail_with_exception(void);
+
+/* From tensor_users.c. */
+void c10i_py_tensor_users_start(py_object *lib);

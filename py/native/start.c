@@ -26,6 +26,10 @@ void c10i_py_gate_leave(void) {
     atomic_fetch_sub(&threads_in_gate, 1);
 }
 
+bool c10i_py_is_exiting_thread(void) {
+    return is_exiting_thread;
+}
+
 static void reset_in_child(void) {
     atomic_store(&threads_in_gate, 0);
 }
@@ -48,22 +52,30 @@ static bool find_api(void) {
            FIND(PyObject_SetAttr) && FIND(PyDict_Size) && FIND(PyType_GenericAlloc) &&
            FIND(PyUnicode_InternFromString) && FIND(PyObject_Repr) && FIND(PyObject_Vectorcall) &&
            FIND(PyThreadState_Clear) && FIND(PyThreadState_Delete) && FIND(PyThreadState_New) &&
-           FIND(PyUnicode_AsUTF8AndSize);
+           FIND(PyUnicode_AsUTF8AndSize) && FIND(PyDict_GetItemString) && FIND(PyDict_Next) &&
+           FIND(PyErr_Occurred) && FIND(PyGC_Disable) && FIND(PyGC_Enable) &&
+           FIND(PyMapping_Values) && FIND(PyObject_GenericGetAttr) &&
+           FIND(PyObject_GetAttrString) && FIND(PyObject_Type) && FIND(PySys_GetObject) &&
+           FIND(PyThread_get_thread_ident) && FIND(PyTuple_GetItem) && FIND(PyTuple_Size) &&
+           FIND(PyType_IsSubtype) && FIND(PyDict_Type) && FIND(PyList_Type) && FIND(PyTuple_Type);
 }
 
 /* These two are called through ctypes.PyDLL, which keeps the GIL. */
 C10L_API py_object *c10l_python_start(py_object *gc, py_object *cffi_functions,
-                                      py_object *pointer_type, py_object *cast, py_object *warn);
+                                      py_object *pointer_type, py_object *cast, py_object *warn,
+                                      py_object *lib);
 C10L_API void c10l_python_stop(void);
 
 /* Returns the builtins, in the order of `methods`, or NULL if this is not CPython. */
 py_object *c10l_python_start(py_object *gc, py_object *cffi_functions, py_object *pointer_type,
-                             py_object *cast, py_object *warn) {
+                             py_object *cast, py_object *warn, py_object *lib) {
     if (!find_api())
         return NULL;
+    c10i_py.None = c10i_py.Py_BuildValue("");
     pthread_atfork(NULL, NULL, reset_in_child);
     c10i_py_callbacks_start(warn);
     c10i_py_ownership_start(gc, cffi_functions, pointer_type, cast);
+    c10i_py_tensor_users_start(lib);
 
     static py_method methods[] = {
         {"own", c10i_py_own, METH_FASTCALL, NULL},

@@ -7,6 +7,7 @@
 #include "ops/copy.h"
 #include "tensor/overlap.h"
 
+#include <c10lite/forward_ad.h>
 #include <c10lite/grad_mode.h>
 #include <c10lite/ops.h>
 
@@ -53,14 +54,30 @@ static c10l_tensor *first_gradient(const c10i_node_output *output, c10l_tensor *
     return copy ? c10i_keep_if_ok(copy, c10l_copy_(copy, grad)) : NULL;
 }
 
+/* Another thread may reassign a stored gradient, unaware that backward is adding to it. An alias
+ * keeps the old layout, but cannot stand for a gradient that is itself differentiated. */
+static c10l_tensor *steady_form_of(c10l_tensor *stored) {
+    c10i_lock(C10I_LOCK_AUTOGRAD);
+    const bool is_plain = !(c10i_keys_of(stored) & C10L_KEY_BIT(C10L_KEY_AUTOGRAD));
+    c10l_tensor *steady =
+        is_plain && !c10l_in_dual_level() ? c10i_tensor_alias(stored) : c10l_retain(stored);
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    return steady;
+}
+
 /* Another caller, with another stream, may have added to it last. */
 static c10l_tensor *sum_with(c10l_tensor *stored, c10l_tensor *grad, c10l_stream last_stream) {
-    if (last_stream && c10i_stream_device(last_stream) == stored->device &&
-        c10i_hand_over(stored, last_stream, c10i_stream_on(stored->device)) != C10L_OK)
-        return NULL;
-    if (c10l_is_grad_enabled() || c10l_requires_grad(stored))
-        return c10l_add(stored, grad);
-    return c10l_add_(stored, grad) == C10L_OK ? c10l_retain(stored) : NULL;
+    c10l_tensor *steady = steady_form_of(stored);
+    c10l_status status = c10i_status_of(steady);
+    if (steady && last_stream && c10i_stream_device(last_stream) == steady->device)
+        status = c10i_hand_over(steady, last_stream, c10i_stream_on(steady->device));
+    c10l_tensor *sum = NULL;
+    if (status == C10L_OK && (c10l_is_grad_enabled() || c10l_requires_grad(steady)))
+        sum = c10l_add(steady, grad);
+    else if (status == C10L_OK && c10l_add_(steady, grad) == C10L_OK)
+        sum = c10l_retain(stored);
+    c10l_release(steady);
+    return sum;
 }
 
 static c10l_status add_in_turn(c10i_history *history, c10i_edge edge, c10l_tensor *grad,
@@ -81,7 +98,7 @@ static c10l_status add_in_turn(c10i_history *history, c10i_edge edge, c10l_tenso
                               : first_gradient(c10i_edge_output(edge), grad, may_keep);
     c10l_release(stored);
     C10I_TRY(c10i_status_of(sum));
-    history->last_stream = c10i_stream_on(sum->device);
+    history->last_stream = c10i_stream_on(grad->device);
     c10i_lock(C10I_LOCK_AUTOGRAD);
     c10l_tensor *old = history->grad;
     history->grad = sum;

@@ -3,6 +3,7 @@
 #include "autograd/tangent.h"
 #include "base/lock.h"
 #include "tensor/overlap.h"
+#include "tensor/reassign.h"
 #include "tensor/shape.h"
 
 #include <c10lite/grad_mode.h>
@@ -212,12 +213,14 @@ static c10l_status set_data(c10l_tensor *tensor, c10l_tensor *data) {
                             !describes(c10i_edge_output(history->edge), data);
     c10l_node *node = needs_node ? new_leaf_node(data) : NULL;
     c10l_tensor *twin = node || !needs_node ? c10i_tensor_twin(data) : NULL;
-    if (!twin) {
+    int token;
+    if (!twin || c10i_reassign_begin(tensor, &token) != C10L_OK) {
+        c10l_release(twin);
         c10l_release(node);
         return c10i_pending_failure();
     }
     c10i_untie(tensor);
-    c10i_tensor_assign(tensor, twin);
+    c10i_reassign_end(tensor, twin, token);
     c10l_release(twin);
     if (node)
         install_leaf_node(tensor, node, !requires_grad);

@@ -322,7 +322,8 @@ static c10l_status check_and_score(class_job *job, const c10l_tensor *targets) {
 }
 
 static c10l_status run(class_job *job, c10l_tensor *given_targets, c10l_tensor *given_weight) {
-    c10l_tensor *targets = c10i_contiguous_as(given_targets, C10L_INT64);
+    /* A copy, which no other thread can change once it has been checked. */
+    c10l_tensor *targets = c10i_copy_as(given_targets, C10L_INT64);
     c10l_tensor *weight = c10i_contiguous_as(given_weight, job->loss->dtype);
     job->weight = weight;
     const c10l_status status =

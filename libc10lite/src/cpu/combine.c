@@ -34,6 +34,7 @@ C10I_INLINE void apply_to_picks(const c10i_transfer *transfer, element_fn apply,
     const int64_t offset_step = iter->strides[0][C10I_OFFSETS];
     const int64_t to_scale = transfer->to_scale;
     const int64_t from_scale = transfer->from_scale;
+    const uint64_t last_offset = transfer->last_offset;
     const bool are_rows = offset_step == 0 && to_step == to_size && from_step == from_size;
     c10i_walk walk;
     for (c10i_walk_start(&walk, iter, 0, iter->numel); c10i_walk_next(&walk);) {
@@ -43,13 +44,13 @@ C10I_INLINE void apply_to_picks(const c10i_transfer *transfer, element_fn apply,
             const char *from = c10i_block_element(walk.blocks[C10I_FROM], row, 0);
             const char *offsets = c10i_block_element(walk.blocks[C10I_OFFSETS], row, 0);
             if (are_rows) {
-                const int64_t offset = *(const int64_t *)offsets;
+                const int64_t offset = c10i_offset_at(offsets, last_offset);
                 apply_to_adjacent(to + offset * to_scale, from + offset * from_scale, width, apply,
                                   to_size, from_size, factor);
                 continue;
             }
             for (int64_t i = 0; i < width; i++) {
-                const int64_t offset = *(const int64_t *)(offsets + i * offset_step);
+                const int64_t offset = c10i_offset_at(offsets + i * offset_step, last_offset);
                 apply(to + i * to_step + offset * to_scale,
                       from + i * from_step + offset * from_scale, factor);
             }

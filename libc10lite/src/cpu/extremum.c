@@ -348,14 +348,19 @@ static c10l_status find_values_and_positions(const c10l_plan *plan, const c10l_t
     c10i_iter_add_strided(&starts, input->data, input->dtype, input->strides, input->ndim);
     c10i_iter_merge(&starts);
 
-    const int64_t *positions = (const int64_t *)plan->outputs[1]->data;
+    /* They may be in an `out` tensor, to which another thread writes. */
+    const volatile uint64_t *positions = (const uint64_t *)plan->outputs[1]->data;
+    const uint64_t last = input->ndim > 0 ? (uint64_t)input->sizes[dim] - 1 : 0;
     char *values = plan->outputs[0]->data;
     c10i_cursor cursor;
     c10i_cursor_seek(&cursor, &starts, 1, 0);
     for (int64_t done = 0; done < starts.numel; c10i_cursor_next(&cursor)) {
-        for (int64_t i = 0; i < starts.sizes[0]; i++, done++)
+        for (int64_t i = 0; i < starts.sizes[0]; i++, done++) {
+            const uint64_t found = positions[done];
+            const int64_t position = (int64_t)(found < last ? found : last);
             copy_element(values + done * size,
-                         cursor.data[0] + i * starts.strides[0][0] + positions[done] * step, size);
+                         cursor.data[0] + i * starts.strides[0][0] + position * step, size);
+        }
     }
     return C10L_OK;
 }

@@ -12,6 +12,7 @@ static c10l_status read_picks(const c10l_plan *plan, const c10i_gather *gather) 
     c10i_transfer transfer;
     transfer.to_scale = 0;
     transfer.from_scale = offsets.scale;
+    transfer.last_offset = offsets.last;
     c10l_iter *iter = &transfer.iter;
     c10i_iter_start(iter, result->sizes, result->ndim);
     c10i_iter_add(iter, result);

@@ -117,6 +117,7 @@ c10l_status c10i_find_offsets(c10i_offsets *offsets, const c10i_gather *gather,
         const c10l_tensor *index = gather->indices[0].tensor;
         offsets->data = (int64_t *)index->data;
         offsets->scale = gather->indices[0].stride * c10i_item_size(gather->source->dtype);
+        offsets->last = (uint64_t)gather->indices[0].size - 1;
         /* Where the two differ in their number of dimensions, there is one pick. */
         if (index->ndim == shape->ndim)
             memcpy(strides, index->strides, (size_t)index->ndim * sizeof *strides);
@@ -129,6 +130,7 @@ c10l_status c10i_find_offsets(c10i_offsets *offsets, const c10i_gather *gather,
         count *= shape->sizes[d];
     }
     offsets->scale = 1;
+    offsets->last = UINT64_MAX;
     offsets->allocated = count > C10I_OFFSETS_ON_STACK ? (size_t)count * sizeof(int64_t) : 0;
     offsets->data = offsets->allocated ? c10i_buffer_allocate(offsets->allocated) : offsets->few;
     C10I_TRY(c10i_status_of(offsets->data));
@@ -151,6 +153,7 @@ typedef struct pieces {
     int64_t steps[3];
     int64_t to_scale;
     int64_t from_scale;
+    uint64_t last_offset;
     int64_t count;
 } pieces;
 
@@ -161,13 +164,16 @@ C10I_INLINE void copy_sized_pieces(pieces run, int64_t size) {
                                  run.steps[C10I_OFFSETS] == sizeof(int64_t);
     if (is_plain_gather && size <= 8) {
 #pragma GCC unroll 4
-        for (int64_t i = 0; i < run.count; i++)
-            memcpy(run.to + i * size, run.from + ((const int64_t *)run.offsets)[i] * size,
-                   (size_t)size);
+        for (int64_t i = 0; i < run.count; i++) {
+            const int64_t offset =
+                c10i_offset_at(run.offsets + i * (int64_t)sizeof offset, run.last_offset);
+            memcpy(run.to + i * size, run.from + offset * size, (size_t)size);
+        }
         return;
     }
     for (int64_t i = 0; i < run.count; i++) {
-        const int64_t offset = *(const int64_t *)(run.offsets + i * run.steps[C10I_OFFSETS]);
+        const int64_t offset =
+            c10i_offset_at(run.offsets + i * run.steps[C10I_OFFSETS], run.last_offset);
         memcpy(run.to + i * run.steps[C10I_TO] + offset * run.to_scale,
                run.from + i * run.steps[C10I_FROM] + offset * run.from_scale, (size_t)size);
     }
@@ -203,6 +209,7 @@ static pieces pieces_from(const c10i_transfer *transfer, const c10i_walk *walk, 
         .offsets = c10i_block_element(walk->blocks[C10I_OFFSETS], row, 0),
         .to_scale = transfer->to_scale,
         .from_scale = transfer->from_scale,
+        .last_offset = transfer->last_offset,
         .count = are_rows ? walk->height : walk->width,
     };
     for (int k = 0; k <= C10I_OFFSETS; k++)
@@ -212,7 +219,7 @@ static pieces pieces_from(const c10i_transfer *transfer, const c10i_walk *walk, 
 
 /* For a row with one offset, which is strided or filled with one value. */
 static void copy_as_block(const pieces *run, int64_t item_size) {
-    const int64_t offset = *(const int64_t *)run->offsets;
+    const int64_t offset = c10i_offset_at(run->offsets, run->last_offset);
     const c10i_block to = {run->to + offset * run->to_scale, run->steps[C10I_TO], 0};
     const c10i_block from = {(char *)run->from + offset * run->from_scale, run->steps[C10I_FROM],
                              0};

@@ -11,6 +11,7 @@ enum { C10I_PICK_GRAIN = 32768, C10I_OFFSETS_ON_STACK = 256 };
 typedef struct c10i_offsets {
     int64_t *data;
     int64_t scale;                  /* an offset times this is in bytes */
+    uint64_t last;                  /* no offset that was checked is above it */
     int64_t strides[C10L_MAX_DIMS]; /* along the shape of what is picked */
     size_t allocated;
     int64_t few[C10I_OFFSETS_ON_STACK];
@@ -33,7 +34,14 @@ typedef struct c10i_transfer {
     c10l_iter iter;
     int64_t to_scale;
     int64_t from_scale;
+    uint64_t last_offset;
 } c10i_transfer;
+
+/* Another thread may write to an index that serves as the offsets, after it has been checked. */
+C10I_INLINE int64_t c10i_offset_at(const char *place, uint64_t last) {
+    const uint64_t offset = *(const volatile uint64_t *)place;
+    return (int64_t)(offset < last ? offset : last);
+}
 
 /* Copies a range of a c10i_transfer's elements, in order. It is a c10l_range_fn. */
 #define c10i_copy_picks C10I_FOR_THIS_ISA(c10i_copy_picks)

@@ -127,6 +127,7 @@ static c10l_status write_at(c10l_tensor *target, const c10i_gather *gather,
     c10i_iter_merge(iter);
     job.transfer.to_scale = offsets->scale;
     job.transfer.from_scale = 0;
+    job.transfer.last_offset = offsets->last;
     choose_split(&job, target);
     return c10l_parallel_for(0, job.parts, 1, write_parts, &job);
 }

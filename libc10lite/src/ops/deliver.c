@@ -1,6 +1,7 @@
 #include "ops/deliver.h"
 
 #include "ops/copy.h"
+#include "tensor/reassign.h"
 #include "tensor/shape.h"
 
 #include <c10lite/plan.h>
@@ -51,7 +52,9 @@ static c10l_status deliver_one(c10l_tensor *target, c10l_tensor *destination, c1
         c10i_warn("an `out` tensor of shape %s was resized to %s; pass one with the right shape or "
                   "with no elements",
                   c10i_format_shape(target).chars, c10i_format_shape(result).chars);
-    c10i_tensor_assign(target, destination);
+    int token;
+    C10I_TRY(c10i_reassign_begin(target, &token));
+    c10i_reassign_end(target, destination, token);
     return C10L_OK;
 }
 

@@ -1,0 +1,79 @@
+"""Finds everything public that can be called, by walking the package."""
+
+import enum
+import importlib
+import inspect
+import pkgutil
+
+import c10lite as torch
+
+# Programs, which the tests run as such.
+PROGRAMS = {"c10lite.run", "c10lite.__main__"}
+# Of the special methods, these are for the interpreter or for subclasses to call.
+NOT_CALLED = {"__new__", "__init_subclass__", "__class_getitem__", "__del__", "__annotate_func__"}
+
+# Objects of the classes that have no public name or no plain constructor, as source text.
+INSTANCES = [
+    "torch.sim",
+    "torch.cuda",
+    "torch.sim.Stream()",
+    "torch.sim.Event(True)",
+    "torch.sim.device(0)",
+    "torch.float32",
+    "torch.ops.aten.add",
+    "torch.ops.aten.neg.default",
+    "torch.nn.Module()",
+    "(with_grad(1) * 2).grad_fn",
+    "with_grad(1).register_hook(fail)",
+    "torch.distributed.group.WORLD",
+    "torch.library.Library('sweep', 'FRAGMENT')",
+    "torch.library.Library('sweep', 'FRAGMENT').define('op(Tensor x) -> Tensor')",
+    "torch.safetensors.safe_open('saved.safetensors')",
+    "torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(2, 2))",
+]
+
+
+def is_ours(value):
+    return (getattr(value, "__module__", None) or "").startswith("c10lite")
+
+
+def public_modules():
+    names = [found.name for found in pkgutil.walk_packages(torch.__path__, "c10lite.")]
+    public = [name for name in names if "._" not in name and name not in PROGRAMS]
+    return [torch, *map(importlib.import_module, public)]
+
+
+def functions_and_classes():
+    """Each under its first name, as source text."""
+    names = {}
+    for module in public_modules():
+        for name in dir(module):
+            value = getattr(module, name)
+            if not name.startswith("_") and callable(value) and is_ours(value):
+                names.setdefault(value, f"{module.__name__.replace('c10lite', 'torch')}.{name}")
+    for name in ("Stream", "ExternalStream", "Event"):
+        names[getattr(torch.sim, name)] = f"torch.sim.{name}"
+    return {name: value for value, name in names.items()}
+
+
+def boxed_ops():
+    packets = {name: getattr(torch.ops.aten, name) for name in dir(torch.ops.aten)}
+    return {
+        f"torch.ops.aten.{name}.{overload}": getattr(packet, overload)
+        for name, packet in packets.items()
+        for overload in packet.overloads()
+    }
+
+
+def members(cls):
+    """The methods and properties that the package gives a class, with the special ones."""
+    if issubclass(cls, enum.Enum):
+        return {}
+    found = {}
+    for base in filter(is_ours, reversed(cls.__mro__)):
+        for name, member in vars(base).items():
+            is_public = not name.startswith("_") or name.endswith("__")
+            is_code = inspect.isroutine(member) or isinstance(member, property)
+            if is_public and is_code and name not in NOT_CALLED:
+                found[name] = member
+    return found

@@ -1,0 +1,154 @@
+"""Threads that change a tensor while others use it get values or exceptions, never a crash."""
+
+import threading
+
+import pytest
+
+import c10lite as torch
+from support import run_python
+
+IN_USE = "while another thread is using it"
+
+RACE = """
+    import copy, itertools, pickle, sys, threading, time, warnings
+    import c10lite as torch
+    import c10lite.nn.functional as F
+
+    warnings.simplefilter("ignore")
+    sys.setswitchinterval(1e-5)
+    sizes = itertools.cycle([(3,), (400, 300), (2, 2, 2, 2), (0,), (70_000,)])
+    exec(sys.argv[1])
+    deadline, returned = time.monotonic() + 0.4, set()
+
+    def repeat(statement):
+        code = compile(statement, statement, "exec")
+        while time.monotonic() < deadline:
+            try:
+                exec(code)
+                returned.add(statement)
+            except (RuntimeError, IndexError, ValueError):
+                pass
+
+    threads = [threading.Thread(target=repeat, args=[each]) for each in sys.argv[2:]]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert returned
+"""
+READERS = [
+    "x.exp(), x.sum(), torch.cat([x, x]), x[..., ::2].clone()",
+    "x.shape, x.stride(), x[:2].tolist(), x.numel() < 99 and x.tolist(), repr(x)",
+    "x.numpy().sum(), pickle.dumps(x), copy.deepcopy(x), torch.from_dlpack(x).sum()",
+]
+BACKWARD = "(x * x).sum().backward()"
+PLAIN, LEAF = "x = torch.ones(3)", "x = torch.ones(70_000, requires_grad=True)"
+INDEX = "i = torch.zeros(70_000).long(); x = torch.ones(70_000, 2, requires_grad=True)"
+SPOIL_INDEX = "i[-1] = 2**40; i[-1] = 0"
+
+RACES = {
+    "out": [PLAIN, "torch.neg(torch.ones(next(sizes)), out=x)", *READERS],
+    "data": [PLAIN, *["x.data = torch.ones(next(sizes))"] * 2, *READERS],
+    "dtype": [PLAIN, "x.data = x.double(); x.data = x.byte()", *READERS],
+    "in-place views": [
+        "with torch.inference_mode(): x = torch.ones(70_000)",
+        "x.as_strided_([2], [1]); x.unsqueeze_(0); x.as_strided_([70_000], [1])",
+        "x.tolist()",
+        *READERS,
+    ],
+    "second __init__": [PLAIN, "x.__init__(*next(sizes))", *READERS],
+    "data of a leaf": [
+        LEAF,
+        "x.data = torch.ones(next(sizes))",
+        BACKWARD,
+        "x[1:].sum().backward()",
+    ],
+    "grad": [LEAF, "x.grad = None; x.grad = torch.ones(70_000)", BACKWARD, "repr(x.grad)"],
+    "data of a grad": [
+        f"{LEAF}; x.grad = torch.ones(70_000)",
+        "x.grad.data = torch.ones(1); x.grad.data = torch.ones(70_000)",
+        *[BACKWARD] * 2,
+    ],
+    "history": [
+        LEAF,
+        "x.detach_(); x[1:].mul_(torch.ones(1, requires_grad=True)); x.detach_().requires_grad_()",
+        "x.register_hook(torch.neg).remove(); x.retain_grad(); x.grad_fn",
+        BACKWARD,
+    ],
+    "index of a read": [INDEX, SPOIL_INDEX, "x[i]", "x[:, 0].gather(0, i)", "F.embedding(i, x)"],
+    "index of a write": [INDEX, SPOIL_INDEX, "x.index_add(0, i, x)", "x.detach()[i] = 1"],
+    "class": [
+        INDEX,
+        SPOIL_INDEX,
+        "F.cross_entropy(x, i, x[0].data).backward()",
+        "F.nll_loss(x, i)",
+    ],
+    "positions": [
+        "x = torch.ones(70_000, 2); out = x.max(1)",
+        "out[1].fill_(2**40)",
+        "torch.max(x, 1, out=out)",
+    ],
+}
+
+
+@pytest.mark.parametrize("statements", RACES.values(), ids=RACES)
+def test_a_race_is_no_crash(statements):
+    assert run_python(RACE, args=statements).stderr == ""
+
+
+@pytest.fixture
+def pause_in_op():
+    """Has another thread call an op, and stay inside it until the end of the test."""
+    inside, release = threading.Event(), threading.Event()
+
+    def kernel(tensors):
+        inside.set()
+        release.wait()
+
+    def pause(*tensors):
+        pool.submit(torch.ops.test.pause, list(tensors))
+        inside.wait()
+
+    with torch.library.Library("test", "DEF") as library, torch.ThreadPool(1) as pool:
+        library.define("pause(Tensor[] tensors) -> ()")
+        library.impl("pause", kernel)
+        yield pause
+        release.set()
+
+
+def test_only_a_tensor_that_is_in_use_keeps_its_layout(pause_in_op):
+    used, other = torch.empty(0), torch.empty(0)
+    pause_in_op(used)
+    with pytest.raises(RuntimeError, match=f"neg: .*{IN_USE}"):
+        torch.neg(torch.ones(2), out=used)
+    with pytest.raises(RuntimeError, match=f"set_data: .*{IN_USE}"):
+        used.data = torch.ones(2)
+    assert torch.neg(torch.empty(0), out=used).shape == (0,)
+    assert torch.neg(torch.ones(2), out=other).tolist() == [-1, -1]
+
+
+def test_a_view_in_use_holds_its_base_only_for_autograd(pause_in_op):
+    plain, leaf = torch.ones(2), torch.ones(2, requires_grad=True)
+    pause_in_op(plain[1:], leaf[1:])
+    plain.data = torch.zeros(3)
+    assert plain.tolist() == [0, 0, 0]
+    with pytest.raises(RuntimeError, match=IN_USE):
+        leaf.data = torch.zeros(3)
+
+
+def test_the_argument_of_a_waiting_task_is_not_in_use():
+    x, started, resized = torch.empty(0), threading.Event(), threading.Event()
+
+    def read_later(tensor):
+        started.set()
+        resized.wait()
+        return tensor.tolist()
+
+    with torch.ThreadPool(1) as pool:
+        future = pool.submit(read_later, x)
+        started.wait()
+        try:
+            x.data = torch.ones(2)
+        finally:
+            resized.set()
+    assert future.result() == [1, 1]
