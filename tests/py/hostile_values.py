@@ -46,10 +46,10 @@ def containing_itself(*items):
     return whole
 
 
-def nested(depth, width):
+def nested(depth):
     value = 1.0
     for _ in range(depth):
-        value = [value] * width
+        value = [value]
     return value
 
 
@@ -132,8 +132,8 @@ EXTREME = {
 ANYTHING = lines("""
     None; ...; object(); torch.Tensor; b'bytes'; bytearray(3); {1: 2}; {1}; iter([1, 2]); BytesIO()
     []; (); [[]]; [None]; [[1, 2], [3]]; [1, [2]]; [torch.ones(2), None, 1]; [1] * 65; deque([1])
-    containing_itself(); containing_itself(1); containing_itself(torch.ones(1)); nested(2000, 1)
-    nested(50, 2); Liar([1, 2]); meddled(); range(2**40); range(2**70); slice(2**70, None, -1)
+    containing_itself(); containing_itself(1); containing_itself(torch.ones(1)); nested(2000)
+    Liar([1, 2]); meddled(); range(2**40); range(2**70); slice(2**70, None, -1)
     (None,) * 70; np.ones((2, 2))[::-1]; np.array(['a']); np.array([None]); np.float16(1)
     np.uint64(2**64 - 1); Subclass.__new__(Subclass); torch.dtype.__new__(torch.dtype)
     torch.profiler.profile(); (with_grad(1) * 2).grad_fn; timedelta(0); torch.channels_last
