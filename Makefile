@@ -11,7 +11,8 @@ C_FILES = $(shell find libc10lite py examples tests bench -regex '.*\.\(c\|h\|cu
 JOBS = $(shell nproc)
 
 .PHONY: fuzz coverage sanitize-python abi abi-baseline wheel test-packaging
-.PHONY: build test demo demo-search parity bench ulp lint format sanitize test-arm test-gpu gpu-wheels test-pip clean
+.PHONY: build test demo demo-search parity bench ulp lint format sanitize test-arm test-gpu gpu-wheels clean
+.PHONY: wheel test-pip test-packaging abi abi-baseline
 
 $(VENV)/dev.stamp: requirements-dev.txt
 	test -x "$(VENV)/bin/pip" || $(PYTHON) -m venv "$(VENV)"
@@ -115,14 +116,35 @@ gpu-wheels: $(VENV)/dev.stamp
 	    pip download --quiet --only-binary :all: --python-version $$version --dest build/wheels cffi; \
 	done
 
-# Installs with pip into a new environment, as a user does, and builds a C program against that.
+# An sdist of the last commit, and a wheel built from that. MESON_OPTIONS is as in -Dcuda=disabled.
+wheel: $(VENV)/dev.stamp
+	rm -rf dist
+	python -m build $(addprefix --config-setting=setup-args=,$(MESON_OPTIONS))
+
+STRICT_OPTIONS = -Dwerror=true $(MESON_OPTIONS)
+
+# Installs that wheel into a new environment, and does the demo's job with it.
 test-pip:
-	rm -rf build/pip
-	$(PYTHON) -m venv build/pip
-	build/pip/bin/pip install --quiet .
-	cd build/pip && bin/python -m c10lite && \
-	    $(CC) ../../examples/gram.c $$(bin/python -m c10lite --cflags --libs) -o gram && \
-	    test "$$(./gram)" = 155
+	$(MAKE) --no-print-directory wheel MESON_OPTIONS="$(STRICT_OPTIONS)"
+	python -m pytest -q tests/packaging -k wheel --cc="$(CC)"
+
+PYTHONS ?= python3.11 python3.13
+WHEEL_CC ?= gcc
+SOURCE_CC ?= clang
+
+# Three builds: the wheel, run on each of PYTHONS, and by SOURCE_CC a pip install from git, on the last
+# of them, and a meson subproject.
+test-packaging:
+	CC="$(WHEEL_CC)" $(MAKE) --no-print-directory wheel MESON_OPTIONS="$(STRICT_OPTIONS)"
+	python -m pytest -q tests/packaging $(addprefix --python=,$(PYTHONS)) --cc="$(SOURCE_CC)" \
+	    $(addprefix --meson-option=,$(STRICT_OPTIONS))
+
+# Both need Debian's abigail-tools. The first fails on any change but an addition.
+abi: build
+	tests/abi/check.sh
+
+abi-baseline: build
+	tests/abi/check.sh --write
 
 lint: $(BUILD)/build.ninja $(VENV)/lint.stamp
 	meson configure $(BUILD) -Dwerror=true >/dev/null

@@ -414,7 +414,18 @@ c10lite_dep = declare_dependency(
   include_directories: public_includes,
   link_with: c10lite_shared,
 )
-meson.override_dependency('c10lite', c10lite_dep)
+# For a parent project. The first is also what it gets when it asks for neither kind.
+meson.override_dependency('c10lite', c10lite_dep, static: false)
+meson.override_dependency(
+  'c10lite',
+  declare_dependency(
+    sources: generated_headers,
+    include_directories: public_includes,
+    link_with: c10lite_static,
+  ),
+  static: true,
+)
+subdir('cmake')
 import('pkgconfig').generate(
   c10lite_shared,
   libraries_private: system_deps,

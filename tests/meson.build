@@ -34,6 +34,7 @@ c_tests = [
   'cpu/sort',
   'cpu/standardize',
   'cpu/standardize_backward',
+  'cpu/training_hash',
   'cpu/vec',
   'device/backend',
   'device/cpu_memory',

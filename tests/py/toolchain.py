@@ -1,10 +1,12 @@
 """Building C programs against the staged installation, as a user would."""
 
 import os
-import re
 import shlex
+import shutil
 import subprocess
 import sys
+
+import pytest
 
 from support import BUILD
 
@@ -18,12 +20,16 @@ def output(*command, **variables):
     ).stdout
 
 
+def required(program):
+    """The name of a program that `make test` does not set up. Without it, the test is skipped."""
+    if not shutil.which(program):
+        pytest.skip(f"there is no {program}")
+    return program
+
+
 def installed_flags(static):
-    text = (PREFIX / "lib" / "pkgconfig" / "c10lite.pc").read_text()
-    values = dict(re.findall(r"^([\w.]+)[=:] *(.*)$", text, re.MULTILINE))
-    flags = " ".join(values[key] for key in ["Cflags", "Libs"] + ["Libs.private"] * static)
-    while "${" in flags:
-        flags = re.sub(r"\$\{(\w+)\}", lambda match: values[match[1]], flags)
+    query = [required("pkg-config"), "--cflags", "--libs", *["--static"] * static, "c10lite"]
+    flags = output(*query, PKG_CONFIG_PATH=str(PREFIX / "lib" / "pkgconfig"))
     return [*shlex.split(flags), "-static" if static else f"-Wl,-rpath,{PREFIX / 'lib'}"]
 
 

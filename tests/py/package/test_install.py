@@ -1,13 +1,16 @@
 """What an installation gives a C program."""
 
+import platform
 import re
+import shutil
+import subprocess
 import sys
 
 import pytest
 
 import c10lite
 from support import ROOT, run_python
-from toolchain import PREFIX, compile_c, installed_flags, output, package_flags
+from toolchain import PREFIX, compile_c, installed_flags, output, package_flags, required
 
 SOURCE_FOLDERS = [
     "base",
@@ -21,6 +24,20 @@ SOURCE_FOLDERS = [
     "io",
     "comm",
 ]
+CMAKE_PROJECT = """
+    cmake_minimum_required(VERSION 3.16)
+    project(user C)
+    find_package(c10lite ${wanted} REQUIRED)
+    add_executable(with_shared gram.c)
+    target_link_libraries(with_shared c10lite::c10lite)
+    add_executable(with_static gram.c)
+    target_link_libraries(with_static c10lite::static)
+"""
+LANGUAGES = {"C11": ("cc", "-xc", "-std=c11"), "C++17": ("c++", "-xc++", "-std=c++17")}
+VECTOR_FLAGS = {"portable": ["-DC10L_VEC_PORTABLE"]} | {
+    "x86_64": {"avx2": ["-march=haswell"], "avx512": ["-march=skylake-avx512"]},
+    "aarch64": {"neon": []},
+}[platform.machine()]
 
 
 @pytest.mark.parametrize(
@@ -32,6 +49,62 @@ def test_the_first_program_builds_and_prints_155(tmp_path, flags):
     program = tmp_path / "gram"
     compile_c(ROOT / "examples" / "gram.c", "-o", program, *flags())
     assert output(program) == "155\n"
+
+
+def configure_with_cmake(folder, version):
+    """Sets up CMAKE_PROJECT against a copy of the installation, in a new place."""
+    for part in ("include", "lib"):
+        shutil.copytree(PREFIX / part, folder / "moved here" / part, symlinks=True)
+    shutil.copy(ROOT / "examples" / "gram.c", folder)
+    (folder / "CMakeLists.txt").write_text(CMAKE_PROJECT)
+    options = [f"-DCMAKE_PREFIX_PATH={folder / 'moved here'}", f"-Dwanted={version}"]
+    output(required("cmake"), "-S", folder, "-B", folder / "build", *options)
+
+
+def test_cmake_builds_against_a_moved_installation(tmp_path):
+    configure_with_cmake(tmp_path, "0.1")
+    commands = output("cmake", "--build", tmp_path / "build", "--verbose")
+    assert str(PREFIX) not in commands
+    for name, is_shared in [("with_shared", True), ("with_static", False)]:
+        program = tmp_path / "build" / name
+        assert output(program) == "155\n"
+        assert ("libc10lite" in output("readelf", "--dynamic", program)) == is_shared
+
+
+def test_cmake_refuses_a_version_that_is_too_old(tmp_path, capfd):
+    with pytest.raises(subprocess.CalledProcessError):
+        configure_with_cmake(tmp_path, f"{c10lite.__version__}.1")
+    assert f"version: {c10lite.__version__}" in capfd.readouterr().err
+
+
+def test_rust_calls_the_library(tmp_path):
+    source, program = ROOT / "examples" / "rust" / "gram.rs", tmp_path / "gram"
+    linking = ["-L", PREFIX / "lib", "-C", f"link-arg=-Wl,-rpath,{PREFIX / 'lib'}"]
+    output(required("rustc"), "--edition=2021", "-Dwarnings", source, "-o", program, *linking)
+    total, error = output(program).splitlines()
+    assert total == "155"
+    assert error.startswith("matmul: ")
+
+
+def complaints_about(header, language, *flags):
+    compiler, *dialect = LANGUAGES[language]
+    strict = ["-Wall", "-Wextra", "-Wpedantic", "-fsyntax-only", f"-I{PREFIX / 'include'}"]
+    command = [required(compiler), *dialect, *strict, *flags, "-"]
+    source = f"#include <c10lite/{header}>\n" * 2  # the second tries the include guard
+    return subprocess.run(command, input=source, capture_output=True, text=True, check=False).stderr
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_header_compiles_alone(language):
+    headers = [path.name for path in (PREFIX / "include" / "c10lite").glob("*.h")]
+    assert {"c10lite.h", "ops.h"} < set(headers)
+    assert "".join(complaints_about(header, language) for header in headers) == ""
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("instruction_set", VECTOR_FLAGS)
+def test_the_parts_of_vec_h_compile(language, instruction_set):
+    assert complaints_about("vec.h", language, *VECTOR_FLAGS[instruction_set]) == ""
 
 
 def test_the_shared_library_is_versioned_self_contained_and_exports_only_its_names():

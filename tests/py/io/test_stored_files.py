@@ -1,0 +1,57 @@
+"""Files that a release wrote still open, and training goes on from them as if it had not stopped."""
+
+import pickle
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+import c10lite as torch
+from support import BUILD
+from toolchain import output
+
+STORED = Path(__file__).parent / "stored"
+writer = SimpleNamespace(**runpy.run_path(str(STORED / "write.py")))
+
+
+@pytest.fixture(params=["0.1.0"])
+def folder(request):
+    return STORED / request.param
+
+
+def test_the_demos_trainer_resumes(folder):
+    unbroken = writer.new_trainer()
+    losses = [unbroken.step() for _ in range(writer.STEPS_DONE + 4)]
+    resumed = type(unbroken).resume(folder / "char_model.safetensors", writer.TEXT)
+    assert resumed.steps_done == writer.STEPS_DONE
+    assert [resumed.step() for _ in range(4)] == pytest.approx(losses[-4:], rel=1e-4)
+
+
+def test_the_demos_c_program_has_the_models_logits(folder):
+    trainer = writer.new_trainer()
+    for _ in range(writer.STEPS_DONE):
+        trainer.step()
+    ids = torch.tensor([[trainer.vocabulary.index(character) for character in "sää"]])
+    checkpoint = folder / "char_model.safetensors"
+    printed = output(BUILD / "examples" / "generate", checkpoint, "--prompt", "sää", "--logits")
+    expected = trainer.model(ids)[0, -1].tolist()
+    assert [float(logit) for logit in printed.split()] == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_module_and_its_optimizer_resume(folder):
+    unbroken, optimizer = writer.new_model_and_optimizer()
+    writer.fit(unbroken, optimizer, writer.STEPS_DONE + 2)
+
+    resumed, optimizer = writer.new_model_and_optimizer()
+    state = torch.load(folder / "checkpoint.pt")
+    resumed.load_state_dict(state["model"])
+    optimizer.load_state_dict(state["optimizer"])
+    writer.fit(resumed, optimizer, 2)
+    torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict(), rtol=1e-4, atol=1e-5)
+
+
+def test_a_pickled_tensor_loads(folder):
+    tensor = pickle.loads((folder / "tensor.pickle").read_bytes())
+    assert tensor.tolist() == [[1.5, 4], [-2, 0.25], [0, 6]]
+    assert (tensor.dtype, tensor.stride(), tensor.requires_grad) == (torch.bfloat16, (1, 3), True)
