@@ -10,9 +10,8 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 C_FILES = $(shell find libc10lite py examples tests bench -regex '.*\.\(c\|h\|cu\|cuh\|cpp\)')
 JOBS = $(shell nproc)
 
-.PHONY: fuzz coverage sanitize-python abi abi-baseline wheel test-packaging
 .PHONY: build test demo demo-search parity bench ulp lint format sanitize test-arm test-gpu gpu-wheels clean
-.PHONY: wheel test-pip test-packaging abi abi-baseline
+.PHONY: fuzz coverage sanitize-python wheel test-pip test-packaging abi abi-baseline
 
 $(VENV)/dev.stamp: requirements-dev.txt
 	test -x "$(VENV)/bin/pip" || $(PYTHON) -m venv "$(VENV)"
@@ -99,13 +98,6 @@ coverage: build/coverage/build.ninja
 # Needs clang. FUZZ takes options and the names of targets.
 fuzz: $(VENV)/dev.stamp
 	$(NO_ASLR) tests/fuzz/run.sh $(FUZZ)
-
-# Needs Debian's abigail-tools.
-abi: build
-	tests/abi/check.sh
-
-abi-baseline: build
-	tests/abi/check.sh --write
 
 # Needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
 test-arm: build/arm/build.ninja

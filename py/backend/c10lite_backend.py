@@ -33,5 +33,13 @@ def build_wheel(
     metadata_directory: str | None = None,
 ) -> str:
     name = mesonpy.build_wheel(wheel_directory, config_settings, metadata_directory)
-    retag = [sys.executable, "-m", "wheel", "tags", "--python-tag=py3", "--abi-tag=none", "--remove"]
+    retag = [
+        sys.executable,
+        "-m",
+        "wheel",
+        "tags",
+        "--python-tag=py3",
+        "--abi-tag=none",
+        "--remove",
+    ]
     return subprocess.check_output([*retag, Path(wheel_directory, name)], text=True).strip()

@@ -28,8 +28,10 @@ c10l_status c10l_library_init(void) {
         cuda_register_positional,  cuda_register_reduce,    cuda_register_softmax,
         cuda_register_training,
     };
-    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
-        if (steps[i]() != C10L_OK)
+    /* After a failure this is called again, and must not define an op twice. */
+    static size_t next_step;
+    for (; next_step < sizeof steps / sizeof *steps; next_step++) {
+        if (steps[next_step]() != C10L_OK)
             return c10l_last_error();
     }
     const c10l_backend table = cuda_backend_table();

@@ -157,15 +157,17 @@ static c10l_status hold_kernel(void *context, const c10l_op *op, c10l_keyset key
 }
 
 c10l_status sim_register_kernels(c10l_device_type type) {
-    /* These are never released, so they hold for good. */
+    /* Unless a step fails, these are never released, so they hold for good. */
     static c10l_registration *kept[3];
     kept[0] = c10l_register_fallback(type, c10l_cpu_fallback, NULL, NULL);
     kept[1] = c10l_op_define("sim::hold(Tensor flag, Device device) -> ()");
     kept[2] = c10l_register_kernel(c10l_registration_op(kept[1]), type, hold_kernel, NULL, NULL);
-    if (!kept[0] || !kept[2] || c10l_register_device_kernel(type, "copy_on_device_", copy_kernel) ||
-        c10l_register_device_kernel(type, "fill_", fill_kernel) ||
-        c10l_register_device_kernel(type, "add", add_kernel) ||
-        c10l_register_device_kernel(type, "mul", mul_kernel))
-        return c10l_last_error();
-    return C10L_OK;
+    if (kept[0] && kept[2] && !c10l_register_device_kernel(type, "copy_on_device_", copy_kernel) &&
+        !c10l_register_device_kernel(type, "fill_", fill_kernel) &&
+        !c10l_register_device_kernel(type, "add", add_kernel) &&
+        !c10l_register_device_kernel(type, "mul", mul_kernel))
+        return C10L_OK;
+    for (size_t i = 0; i < sizeof kept / sizeof *kept; i++)
+        c10l_release(kept[i]);
+    return c10l_last_error();
 }

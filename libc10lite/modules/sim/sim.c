@@ -42,8 +42,9 @@ c10l_status c10l_library_init(void) {
         .deallocate_host = sim_deallocate_host,
     };
     sim_add_stream_functions(&table);
-    c10l_device_type type;
-    if (c10l_register_backend(&table, &type) != C10L_OK)
+    /* It stays registered if the kernels fail, and this is then called again. */
+    static c10l_device_type type = -1;
+    if (type < 0 && c10l_register_backend(&table, &type) != C10L_OK)
         return c10l_last_error();
     return sim_register_kernels(type);
 }

@@ -240,7 +240,10 @@ static c10l_tensor_list *input_tangents(const c10l_custom_function *function) {
 
 static c10l_status push_tangents(const c10l_custom_function *function,
                                  const c10l_tensor_list *adopted) {
-    C10L_SCOPED(c10l_forward_grad_begin(false));
+    const c10l_guard no_tangents = c10l_forward_grad_begin(false);
+    if (!no_tangents)
+        return c10i_pending_failure();
+    C10L_SCOPED(no_tangents);
     const size_t count = (size_t)adopted->count;
     const c10l_tensor_list *given = input_tangents(function);
     c10l_tensor **results = given ? c10i_calloc(count + 1, sizeof(c10l_tensor *) + 1) : NULL;

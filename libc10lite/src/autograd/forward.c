@@ -60,7 +60,10 @@ static c10l_status run_formula(const c10i_recording *recording, c10l_node *node,
 static c10l_tensor_list *find_tangents(const c10i_recording *recording, c10l_node *node,
                                        c10l_tensor *const *outputs, int32_t count) {
     const bool was_grad_mode = c10l_is_grad_enabled();
-    C10L_SCOPED(c10l_enable_grad_begin());
+    const c10l_guard grad_mode = c10l_enable_grad_begin();
+    if (!grad_mode)
+        return NULL;
+    C10L_SCOPED(grad_mode);
     c10l_tensor **probes = scoped_array(node->output_count, sizeof(c10l_tensor *));
     c10l_tensor **leaves = probes ? scoped_array(count, sizeof(c10l_tensor *)) : NULL;
     if (!leaves)
@@ -90,8 +93,14 @@ c10l_status c10i_push_tangents(const c10i_recording *recording, c10l_node *node,
     if (count == 0)
         return C10L_OK;
     C10L_SCOPED(c10l_scope_begin());
-    C10L_SCOPED(c10l_forward_grad_begin(false));
-    C10L_SCOPED(c10l_multithreading_begin(false));
+    const c10l_guard no_tangents = c10l_forward_grad_begin(false);
+    if (!no_tangents)
+        return c10i_pending_failure();
+    C10L_SCOPED(no_tangents);
+    const c10l_guard one_thread = c10l_multithreading_begin(false);
+    if (!one_thread)
+        return c10i_pending_failure();
+    C10L_SCOPED(one_thread);
     const c10l_tensor_list *tangents = find_tangents(recording, node, outputs, count);
     C10I_TRY(c10i_status_of(tangents));
     for (int32_t i = 0, used = 0; i < node->output_count; i++) {

@@ -55,26 +55,35 @@ static C10I_COLD c10l_device fail_to_parse(const char *text, const char *reason)
     return C10L_DEVICE_INVALID;
 }
 
+/* A module that fails may have registered its name, but not all its kernels. */
+static atomic_bool is_half_loaded[C10L_MAX_DEVICE_TYPES];
+
+static c10l_device_type load_type(const char *text, size_t length) {
+    if (!c10i_is_backend_name(text, length))
+        return fail_to_parse(text, "");
+    c10i_text name = {""};
+    c10i_text_append(&name, "%.*s", (int)length, text);
+    const c10l_status status = c10i_load_module(name.chars, "devices");
+    const c10l_device_type type = find_type(text, length);
+    if (type >= 0)
+        is_half_loaded[type] = status != C10L_OK;
+    if (status == C10L_OK && type < 0)
+        return fail_to_parse(text, "the module of that name has registered no such back end");
+    if (status != C10L_OK && status != C10L_ERROR_OUT_OF_MEMORY) {
+        c10i_error_record cause;
+        c10i_error_move_out(&cause);
+        fail_to_parse(text, cause.message);
+        c10l_release(cause.cause);
+    }
+    return status == C10L_OK ? type : -1;
+}
+
 static c10l_device_type find_or_load_type(const char *text, size_t length) {
     const c10l_device_type known = find_type(text, length);
     /* A module registers its name before its kernels, and may not have finished. */
     if (known > C10L_DEVICE_TYPE_CUDA)
         c10i_await_libraries();
-    if (known >= 0)
-        return known;
-    c10i_text name = {""};
-    c10i_text_append(&name, "%.*s", (int)c10i_min((int64_t)length, 64), text);
-    if (!c10i_is_backend_name(text, length)) {
-        fail_to_parse(text, "");
-    } else if (c10i_load_module(name.chars, "devices") != C10L_OK) {
-        c10i_error_record cause;
-        c10i_error_move_out(&cause);
-        fail_to_parse(text, cause.message);
-        c10l_release(cause.cause);
-    } else if (find_type(text, length) < 0) {
-        fail_to_parse(text, "the module of that name has registered no such back end");
-    }
-    return find_type(text, length);
+    return known >= 0 && !is_half_loaded[known] ? known : load_type(text, length);
 }
 
 c10l_device c10l_device_parse(const char *text) {

@@ -173,11 +173,11 @@ void *c10l_defer(void *object) {
         return object;
     c10i_thread_state *state = c10i_state();
     void **deferred = NULL;
-    if (state->open_scopes == 0)
-        c10l_fail(C10L_ERROR_RUNTIME, "defer: no scope is open on this thread");
-    else
+    if (state->open_scopes > 0)
         deferred = (void **)c10i_grow((void *)state->deferred, &state->deferred_capacity,
                                       state->deferred_count + 1, sizeof *deferred);
+    else if (c10l_last_error() != C10L_ERROR_OUT_OF_MEMORY) /* or that is why there is no scope */
+        c10l_fail(C10L_ERROR_RUNTIME, "defer: no scope is open on this thread");
     if (!deferred) {
         c10l_release(object);
         return NULL;

@@ -11,7 +11,18 @@ static const uint64_t RECORDED_HASH = 0x1;
 
 enum { STEPS = 2, BATCH = 4, LENGTH = 72, WIDTH = 128, HEADS = 4, FILTERS = 32, TAPS = 3 };
 enum { TOKENS = 200, TOPICS = 1024 };
-enum { TABLE, GAIN, SHIFT, QUERY, QUERY_BIAS, FILTER, FILTER_BIAS, TOKEN_HEAD, TOPIC_HEAD, WEIGHTS };
+enum {
+    TABLE,
+    GAIN,
+    SHIFT,
+    QUERY,
+    QUERY_BIAS,
+    FILTER,
+    FILTER_BIAS,
+    TOKEN_HEAD,
+    TOPIC_HEAD,
+    WEIGHTS
+};
 
 static const struct {
     int64_t ndim, sizes[3];
@@ -50,7 +61,7 @@ static c10l_tensor *convolve(c10l_tensor *const *weights, c10l_tensor *x) {
 static c10l_tensor *loss_on_random_labels(c10l_tensor *rows, c10l_tensor *head) {
     c10l_tensor *logits = MADE(c10l_linear(rows, head, C10L_NONE));
     c10l_tensor *labels = MADE(c10l_randint(0, c10l_size(head, 0), INTS(c10l_size(rows, 0))));
-    return MADE(c10l_cross_entropy(logits, labels, C10L_NONE, -100, "mean", 0));
+    return MADE(c10l_cross_entropy(logits, labels));
 }
 
 static c10l_tensor *batch_loss(c10l_tensor *const *weights) {
@@ -99,8 +110,8 @@ static uint64_t hash_of_a_run(void) {
         C10L_SCOPED(c10l_no_grad_begin());
         for (int i = 0; i < WEIGHTS; i++) {
             c10l_tensor *grad = MADE(c10l_grad(weights[i]));
-            CHECK_OK(c10l_adam_step_with_(weights[i], means[i], mean_squares[i], grad, step, 0.01,
-                                          C10L_NONE, 0.9, 0.95, 1e-8, 0.1, true, false));
+            CHECK_OK(c10l_adam_step_with_(weights[i], means[i], mean_squares[i], C10L_NONE, grad,
+                                          step, 0.01, 0.9, 0.95, 1e-8, 0.1, true, false));
             CHECK_OK(c10l_set_grad(weights[i], C10L_NONE));
             /* Adam's scaling can round away a gradient's last bits, so both count. */
             hash = hash_in(hash_in(hash, grad), weights[i]);

@@ -37,6 +37,7 @@ static c10l_status twice_the_input(void *context, const c10l_derivative_args *ar
 static c10l_tensor *custom_square(c10l_tensor *x) {
     c10l_tensor *y = c10l_defer(c10l_square(c10l_defer(c10l_detach(x))));
     const c10l_custom_function square = {
+        .struct_size = sizeof square,
         .name = "Square",
         .backward = twice_the_input,
         .forward = twice_the_input,
@@ -50,10 +51,6 @@ static c10l_tensor *custom_square(c10l_tensor *x) {
         .saved_count = 1,
     };
     return item(c10l_defer(c10l_record_function(&square)), 0);
-}
-
-static c10l_tensor *classification_loss(c10l_tensor *logits, c10l_tensor *target) {
-    return c10l_defer(c10l_cross_entropy(logits, target, C10L_NONE, -100, "mean", 0));
 }
 
 static c10l_tensor *attend(c10l_tensor *x, c10l_tensor *weight) {
@@ -76,7 +73,8 @@ static c10l_tensor *transformer_loss(c10l_tensor *const *parameters, const model
     if (c10l_add_(c10l_defer(c10l_select(x, 1, 0)), custom_square(parameters[2])) != C10L_OK)
         return NULL;
     c10l_tensor *logits = c10l_defer(c10l_linear(x, parameters[0], C10L_NONE));
-    return classification_loss(c10l_defer(c10l_flatten_dims(logits, 0, 1)), self->target);
+    return c10l_defer(
+        c10l_cross_entropy(c10l_defer(c10l_flatten_dims(logits, 0, 1)), self->target));
 }
 
 static c10l_tensor *small_values(const int64_t *sizes, int64_t ndim) {
@@ -105,7 +103,7 @@ static c10l_tensor *convolutional_loss(c10l_tensor *const *parameters, const mod
     x = c10l_defer(c10l_dropout_with(x, 0.25, true, c10l_defer(c10l_generator_new(1))));
     x = c10l_defer(c10l_conv2d(x, parameters[3]));
     x = c10l_defer(c10l_adaptive_avg_pool2d(x, INTS(1, 1)));
-    return classification_loss(c10l_defer(c10l_flatten_dims(x, 1, 3)), self->target);
+    return c10l_defer(c10l_cross_entropy(c10l_defer(c10l_flatten_dims(x, 1, 3)), self->target));
 }
 
 static model convolutional(void) {

@@ -73,7 +73,8 @@ static void disturb(choices *from, shape *list) {
         break;
     default:
         list->ndim = (int32_t)c10i_max(list->ndim - 1, 0);
-        memmove(&list->sizes[at], &list->sizes[at + 1], (size_t)(list->ndim - at) * sizeof(int64_t));
+        memmove(&list->sizes[at], &list->sizes[at + 1],
+                (size_t)(list->ndim - at) * sizeof(int64_t));
     }
 }
 
@@ -164,8 +165,8 @@ static const char *choose_string(choices *from, const char *options, argument_me
 static int64_t choose_int(theme *shared, const role *part) {
     if (one_time_in(shared->from, 6))
         return choose_integer(shared->from, -4, 8);
-    const bool has_own_role = part->holds == HOLDS_DATA && strlen(part->pattern) == 1 &&
-                              *part->pattern != '*';
+    const bool has_own_role =
+        part->holds == HOLDS_DATA && strlen(part->pattern) == 1 && *part->pattern != '*';
     return choose_item(shared, has_own_role ? *part->pattern : '+');
 }
 

@@ -56,9 +56,10 @@ static void write_shard(const char *name, const char *text) {
 static bool run_index(const char *input, size_t size) {
     static bool has_shards;
     if (!has_shards) {
-        write_shard("one", "{\"__metadata__\":{\"format\":\"pt\"},"
-                           "\"a\":{\"dtype\":\"U8\",\"shape\":[2],\"data_offsets\":[0,2]},"
-                           "\"b\":{\"dtype\":\"F32\",\"shape\":[],\"data_offsets\":[2,6]}}\naabbbb");
+        write_shard("one",
+                    "{\"__metadata__\":{\"format\":\"pt\"},"
+                    "\"a\":{\"dtype\":\"U8\",\"shape\":[2],\"data_offsets\":[0,2]},"
+                    "\"b\":{\"dtype\":\"F32\",\"shape\":[],\"data_offsets\":[2,6]}}\naabbbb");
         write_shard("two", "{\"c\":{\"dtype\":\"I8\",\"shape\":[1],\"data_offsets\":[0,1]}}\nc");
         write_shard("cut", "{\"d\":{\"dtype\":\"I8\",\"shape\":[1],\"data_offsets\":[0,1]}}\n");
         has_shards = true;

@@ -121,7 +121,7 @@ def test_only_a_tensor_that_is_in_use_keeps_its_layout(pause_in_op):
     pause_in_op(used)
     with pytest.raises(RuntimeError, match=f"neg: .*{IN_USE}"):
         torch.neg(torch.ones(2), out=used)
-    with pytest.raises(RuntimeError, match=f"set_data: .*{IN_USE}"):
+    with pytest.raises(RuntimeError, match=f"replace_data: .*{IN_USE}"):
         used.data = torch.ones(2)
     assert torch.neg(torch.empty(0), out=used).shape == (0,)
     assert torch.neg(torch.ones(2), out=other).tolist() == [-1, -1]
