@@ -6,6 +6,7 @@
 #include "autograd/tangent.h"
 #include "dispatch/boxing.h"
 #include "dispatch/dispatch.h"
+#include "ops/copy.h"
 #include "ops/planner.h"
 
 #include <c10lite/grad_mode.h>
@@ -59,6 +60,26 @@ static c10l_status pass_below(c10i_call *call) {
     return status;
 }
 
+static c10l_status write_and_accept(const c10i_recording *recording, c10l_node *node) {
+    C10I_TRY(pass_below(recording->call));
+    c10i_op_node_accept_write(node);
+    return C10L_OK;
+}
+
+/* The tangent can only be found after the write, which is undone if that fails. */
+static c10l_status write_with_tangent(const c10i_recording *recording, c10l_node *node,
+                                      c10l_tensor *self) {
+    c10l_tensor *before = c10i_copy_as(self, self->dtype);
+    c10l_status status = before ? write_and_accept(recording, node) : c10i_pending_failure();
+    if (status == C10L_OK) {
+        status = c10i_push_tangents(recording, node, &self);
+        if (status != C10L_OK)
+            c10i_copy(self, before);
+    }
+    c10l_release(before);
+    return status;
+}
+
 static c10l_status record_write(const c10i_recording *recording) {
     const c10l_value self = c10i_call_arg(recording->call, 0);
     if (!c10i_is_differentiable(self.tensor))
@@ -69,12 +90,9 @@ static c10l_status record_write(const c10i_recording *recording) {
     if (status == C10L_OK && recording->is_recorded)
         status = c10i_rewrite_begin(&rewrite, self.tensor, (c10i_edge){node, 0});
     if (status == C10L_OK)
-        status = pass_below(recording->call);
-    if (status == C10L_OK)
-        c10i_op_node_accept_write(node);
+        status = recording->has_duals ? write_with_tangent(recording, node, self.tensor)
+                                      : write_and_accept(recording, node);
     c10i_rewrite_end(&rewrite, status == C10L_OK);
-    if (status == C10L_OK && recording->has_duals)
-        status = c10i_push_tangents(recording, node, &self.tensor);
     c10l_release(node);
     return status;
 }

@@ -189,7 +189,7 @@ c10l_tensor *c10l_untracked(c10l_tensor *tensor) {
     return c10i_tensor_twin(tensor);
 }
 
-static c10l_status set_data(c10l_tensor *tensor, c10l_tensor *data) {
+static c10l_status replace_data(c10l_tensor *tensor, c10l_tensor *data) {
     const bool requires_grad = c10l_requires_grad(tensor);
     const bool is_leaf = c10l_is_leaf(tensor);
     if (requires_grad)
@@ -230,5 +230,5 @@ static c10l_status set_data(c10l_tensor *tensor, c10l_tensor *data) {
 c10l_status c10l_replace_data(c10l_tensor *tensor, c10l_tensor *data) {
     if (!c10i_is_object(tensor) || !c10i_is_object(data))
         return c10i_null_argument("replace_data", c10i_is_object(tensor) ? "data" : "tensor");
-    return named("replace_data", set_data(tensor, data));
+    return named("replace_data", replace_data(tensor, data));
 }

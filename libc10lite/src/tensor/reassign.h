@@ -1,4 +1,4 @@
-/* Giving a tensor that others can see another layout and storage, as `out` and set_data do. A C
+/* Giving a tensor that others can see another layout and storage, as `out` and replace_data do. A C
  * program sees to it that no other thread is using the tensor. A language binding cannot ask that
  * of its programs, and installs a guard. */
 #pragma once

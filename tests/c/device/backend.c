@@ -74,7 +74,10 @@ TEST(a_bad_table_is_refused) {
 }
 
 static c10l_tensor *there_and_back(c10l_tensor *source) {
-    C10L_SCOPED(c10l_scope_begin());
+    const c10l_guard scope = c10l_scope_begin();
+    if (!scope)
+        return NULL; /* or an outer scope would keep the tensors until the cache has been emptied */
+    C10L_SCOPED(scope);
     c10l_tensor *first =
         c10l_defer(c10l_to_device(source, C10L_INT16, c10l_device_parse("mirror:0"), false));
     c10l_tensor *second =

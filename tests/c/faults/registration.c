@@ -68,7 +68,7 @@ static c10l_tensor *gradient_of_blend(const c10l_op *op, c10l_tensor *values) {
     c10l_value result;
     if (!c10l_defer(c10l_op_explain(op, args, 2)) || c10l_op_call(op, args, 2, &result))
         return NULL;
-    c10l_tensor *y = c10l_defer(result.tensor);
+    c10l_tensor *y = c10l_defer(c10l_clone(c10l_defer(result.tensor)));
     if (c10l_mul_(y, x) != C10L_OK)
         return NULL;
     const c10l_tensor_list *items = c10l_defer(c10l_unbind(y, 0));
