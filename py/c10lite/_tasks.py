@@ -212,6 +212,9 @@ class _Initializer:
         return fn(*worker, *args, **kwargs)
 
 
+launch.__module__ = "c10lite"
+
+
 class ThreadPool(Executor):
     """Threads that take tasks from one queue, in order.
 

@@ -4,11 +4,13 @@ import enum
 import importlib
 import inspect
 import pkgutil
+import re
 
 import c10lite as torch
 
 # Programs, which the tests run as such.
 PROGRAMS = {"c10lite.run", "c10lite.__main__"}
+PRIVATE = r"\._|\.nn\.modules\."
 # Of the special methods, these are for the interpreter or for subclasses to call.
 NOT_CALLED = {"__new__", "__init_subclass__", "__class_getitem__", "__del__", "__annotate_func__"}
 
@@ -39,7 +41,7 @@ def is_ours(value):
 
 def public_modules():
     names = [found.name for found in pkgutil.walk_packages(torch.__path__, "c10lite.")]
-    public = [name for name in names if "._" not in name and name not in PROGRAMS]
+    public = [name for name in names if not re.search(PRIVATE, name) and name not in PROGRAMS]
     return [torch, *map(importlib.import_module, public)]
 
 
@@ -47,7 +49,7 @@ def functions_and_classes():
     """Each under its first name, as source text."""
     names = {}
     for module in public_modules():
-        for name in dir(module):
+        for name in getattr(module, "__all__", dir(module)):
             value = getattr(module, name)
             if not name.startswith("_") and callable(value) and is_ours(value):
                 names.setdefault(value, f"{module.__name__.replace('c10lite', 'torch')}.{name}")

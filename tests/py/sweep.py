@@ -117,7 +117,7 @@ class Sweep:
         self.random.seed(f"{self.seed} {name}")
         faulthandler.dump_traceback_later(SECONDS_FOR_A_NAME, exit=True)
         returned = []
-        with settings_restored():
+        with settings_restored(), memory_capped():
             for turn in range(self.rounds):
                 self.hostility = (0.1, 0.3, 0.5, 0.9)[turn % 4]
                 if self.run(source := write_call()):
@@ -209,10 +209,14 @@ def settings_restored():
         torch.autograd.forward_ad.exit_dual_level()
 
 
-def cap_memory():
+@contextlib.contextmanager
+def memory_capped():
     """On top of what is mapped already, which under ASan is terabytes."""
     mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-    resource.setrlimit(resource.RLIMIT_AS, (mapped + MEMORY_CAP,) * 2)
+    usual = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (mapped + MEMORY_CAP, usual[1]))
+    yield
+    resource.setrlimit(resource.RLIMIT_AS, usual)
 
 
 def main(seed, rounds, wanted=""):
@@ -220,7 +224,6 @@ def main(seed, rounds, wanted=""):
     warnings.simplefilter("ignore")
     NAMESPACE.update(assigned=assigned, uninitialised=uninitialised)
     torch.safetensors.save_file({"weight": torch.ones(2)}, "saved.safetensors")
-    cap_memory()
     sweep = Sweep(seed, int(rounds), wanted)
     with settings_restored():
         sweep.everything()

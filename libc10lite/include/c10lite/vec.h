@@ -99,7 +99,7 @@ VEC_DEFINE(vec_mask, vec_mask_from_bits(uint32_t bits), reg_mask_from_bits(bits 
 
 VEC_DEFINE(vec_u32, vec_to_bits(vec_f32 a), reg_to_bits(a.part[i]))
 VEC_DEFINE(vec_f32, vec_from_bits(vec_u32 a), reg_from_bits(a.part[i]))
-VEC_DEFINE(vec_u32, vec_splat_u32(uint32_t value), (reg_u32){0} + value)
+VEC_DEFINE(vec_u32, vec_splat_u32(uint32_t value), reg_to_bits(reg_splat(0)) + value)
 VEC_DEFINE(vec_u32, vec_add_u32(vec_u32 a, vec_u32 b), a.part[i] + b.part[i])
 VEC_DEFINE(vec_u32, vec_sub_u32(vec_u32 a, vec_u32 b), a.part[i] - b.part[i])
 VEC_DEFINE(vec_u32, vec_and_u32(vec_u32 a, vec_u32 b), a.part[i] & b.part[i])

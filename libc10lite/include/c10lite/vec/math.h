@@ -145,7 +145,8 @@ VEC_INLINE vec_f32 vec_logarithm(vec_f32 x, vec_f32 excess, vec_log_base base) {
 }
 
 VEC_INLINE vec_log_base vec_base_e(void) {
-    return (vec_log_base){{0.693147182F, -1.90465430e-9F}, {1, 0}};
+    const vec_log_base e = {{0.693147182F, -1.90465430e-9F}, {1, 0}};
+    return e;
 }
 
 VEC_INLINE vec_f32 vec_log(vec_f32 x) {
@@ -153,7 +154,8 @@ VEC_INLINE vec_f32 vec_log(vec_f32 x) {
 }
 
 VEC_INLINE vec_f32 vec_log2(vec_f32 x) {
-    return vec_logarithm(x, vec_zero(), (vec_log_base){{1, 0}, {1.44269502F, 1.92596303e-8F}});
+    const vec_log_base two = {{1, 0}, {1.44269502F, 1.92596303e-8F}};
+    return vec_logarithm(x, vec_zero(), two);
 }
 
 VEC_INLINE vec_f32 vec_log10(vec_f32 x) {
@@ -256,8 +258,9 @@ VEC_INLINE vec_angle vec_angle_of_magnitude(vec_f32 x) {
         r = vec_select(vec_mask_from_bits(large), vec_load(angles), r);
         shifted = vec_select(vec_mask_from_bits(large), vec_add(vec_load(turns), shifter), shifted);
     }
-    return (vec_angle){vec_to_bits(shifted), vec_odd_series(r, sine_series, 3),
-                       vec_polynomial(vec_mul(r, r), cosine_of_r2, 5)};
+    const vec_angle angle = {vec_to_bits(shifted), vec_odd_series(r, sine_series, 3),
+                             vec_polynomial(vec_mul(r, r), cosine_of_r2, 5)};
+    return angle;
 }
 
 /* The sine of the angle after some more quarter turns. */
