@@ -1,11 +1,11 @@
-"""Pickles and tracebacks name a function or a class by its module, which must not be a private one."""
+"""Pickles and tracebacks name a function or a class by its module, which must be public."""
 
 from types import FunctionType
 from typing import Any
 
 
 def publish(names: dict[str, Any]) -> None:
-    """Makes what a public module has taken from private ones its own. It takes that module's globals."""
+    """Given a public module's globals, makes what it has taken from private modules its own."""
     for name, value in names.items():
         is_own_name = isinstance(value, (FunctionType, type)) and value.__qualname__ == name
         if is_own_name and name[0] != "_" and "._" in value.__module__:

@@ -21,7 +21,7 @@ def output(*command):
 
 
 def environment_with(base_python, *pip_arguments):
-    """The interpreter of a new environment, in which pip has installed that and the demo's needs."""
+    """The interpreter of a new environment, with that and the demo's needs installed."""
     output(base_python, "-m", "venv", "an environment")
     python = Path("an environment", "bin", "python").absolute()
     install = [python, "-m", "pip", "install", "--no-compile", "-r", DEMO / "requirements.txt"]

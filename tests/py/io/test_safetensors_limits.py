@@ -16,7 +16,8 @@ OPEN_UNDER_A_CAP = """
     from c10lite.safetensors import load_file
 
     def used(kind):
-        return 1024 * int(re.search(rf"{kind}:\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
+        status = Path("/proc/self/status").read_text()
+        return 1024 * int(re.search(rf"{kind}:\\s*(\\d+)", status)[1])
 
     path, room = sys.argv[1], 16 << 20
     cap = used("VmSize") + int(sys.argv[2]) + room

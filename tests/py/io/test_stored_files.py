@@ -1,4 +1,4 @@
-"""Files that a release wrote still open, and training goes on from them as if it had not stopped."""
+"""Files that a release wrote still open, and training goes on from them as if never stopped."""
 
 import pickle
 import runpy
