@@ -74,10 +74,11 @@ static void read_all(void *argument) {
     reading second = first;
     second.data += first.bytes;
     pthread_t thread;
-    if (first.threads > 1 && pthread_create(&thread, NULL, read_share, &second) != 0)
+    const bool is_shared = first.threads > 1;
+    if (is_shared && pthread_create(&thread, NULL, read_share, &second) != 0)
         exit(1);
     read_share(&first);
-    if (first.threads > 1)
+    if (is_shared)
         pthread_join(thread, NULL);
 }
 

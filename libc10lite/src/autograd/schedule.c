@@ -28,9 +28,10 @@ static c10l_status rebuild_table(c10i_schedule *schedule, size_t size) {
 
 /* A leaf's node runs right after the last node that feeds it, whose rank is given. */
 static c10l_status visit(c10i_schedule *schedule, c10l_node *node, uint64_t feeder_rank) {
-    c10i_task *known = find_task(schedule, node);
+    const uint32_t entry = *table_entry(schedule, node);
     const uint64_t rank = node->apply ? 2 * node->sequence : feeder_rank - 1;
-    if (known) {
+    if (entry) {
+        c10i_task *known = &schedule->tasks[entry - 1];
         known->rank = rank < known->rank ? rank : known->rank;
         return C10L_OK;
     }

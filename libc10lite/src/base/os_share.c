@@ -44,7 +44,7 @@ c10l_status c10i_segment_create(c10i_segment *segment, size_t bytes) {
     int error = descriptor < 0 ? errno : EINTR;
     while (error == EINTR)
         error = posix_fallocate(descriptor, 0, (off_t)bytes);
-    if (error == 0)
+    if (descriptor >= 0 && error == 0)
         return map_segment(segment, descriptor);
     if (descriptor >= 0)
         close(descriptor);

@@ -187,8 +187,10 @@ static c10l_status reduce_among_leaders(c10l_group *group, const c10i_terms *ter
             work.own = work.host_count;
         work.leaders[work.host_count++] = __builtin_ctzll(left);
     }
+    if (work.host_count < 2)
+        return C10L_OK;
     const int64_t blocks =
-        C10I_WIRE_BYTES / c10i_max(work.host_count, 1) / plain_bytes(&work, C10I_QUANTIZED_BLOCK);
+        C10I_WIRE_BYTES / work.host_count / plain_bytes(&work, C10I_QUANTIZED_BLOCK);
     work.room = plain_bytes(&work, blocks * C10I_QUANTIZED_BLOCK);
     const int64_t piece = blocks * C10I_QUANTIZED_BLOCK * work.host_count;
     for (int64_t done = 0; done < terms->count; done += piece)
@@ -213,7 +215,8 @@ static c10l_status reduce(c10l_group *group, const c10i_exchange *call, int64_t 
     const bool is_in_place = call->input == call->output && dtype == asked->dtype;
     if (values && !is_in_place)
         values = c10l_defer(c10i_copy_as(values, dtype));
-    C10I_TRY(c10i_status_of(values));
+    if (!values)
+        return c10i_pending_failure();
 
     const c10i_terms terms = {C10I_CALL_ALL_REDUCE, asked->detail, dtype, asked->quantization,
                               count};
@@ -226,7 +229,7 @@ static c10l_status reduce(c10l_group *group, const c10i_exchange *call, int64_t 
     if (is_in_place)
         return C10L_OK;
     c10l_tensor *kept =
-        vector_over((char *)values->data + start * c10i_item_size(dtype), asked->count, dtype);
+        vector_over(values->data + start * c10i_item_size(dtype), asked->count, dtype);
     c10l_tensor *output = vector_over(call->output, asked->count, asked->dtype);
     return kept && output ? c10i_copy(output, kept) : c10i_pending_failure();
 }

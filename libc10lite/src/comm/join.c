@@ -44,7 +44,8 @@ static c10l_status host(c10i_team *team, const char *name, int64_t deadline_ns) 
     if (offer < 0)
         return c10i_pending_failure();
     c10l_status status = C10L_OK;
-    for (uint64_t absent; status == C10L_OK && (absent = absent_ranks(team));) {
+    for (uint64_t absent = absent_ranks(team); absent && status == C10L_OK;
+         absent = absent_ranks(team)) {
         const uint64_t gone = c10i_in_group(team, c10i_gone_among(team, ~absent));
         status = gone ? c10i_report_gone(team, gone)
                       : c10i_check_wait(team, c10i_in_group(team, absent), deadline_ns, "join");

@@ -11,8 +11,8 @@ static void copy_even_words(char *to, const char *from, int64_t count) {
     for (; i + REG_LANES < count; i += REG_LANES) {
         const float *pairs = (const float *)from + 2 * i;
         /* For the next call too, since its caller turns to other memory in between. */
-        __builtin_prefetch((const void *)((uintptr_t)pairs + 4096), 0,
-                           2); /* NOLINT(performance-no-int-to-ptr) */
+        const uintptr_t ahead = (uintptr_t)pairs + 4096;
+        __builtin_prefetch((const void *)ahead, 0, 2); /* NOLINT(performance-no-int-to-ptr) */
         reg_store((float *)to + i, reg_even_lanes(reg_load(pairs), reg_load(pairs + REG_LANES)));
     }
     for (; i < count; i++)

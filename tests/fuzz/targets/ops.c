@@ -23,7 +23,7 @@ static bool call_with_fitting_outs(theme *shared, const c10l_op *op, c10l_value 
 
 static bool call_and_differentiate(theme *shared, const c10l_op *op) {
     const c10l_schema *schema = c10l_op_schema(op);
-    c10l_value args[C10L_MAX_PARAMS], results[C10L_MAX_RESULTS];
+    c10l_value args[C10L_MAX_PARAMS] = {0}, results[C10L_MAX_RESULTS];
     argument_memory memory[C10L_MAX_PARAMS];
     for (int32_t i = 0; i < schema->param_count; i++)
         args[i] = choose_argument(shared, schema, i, &memory[i]);

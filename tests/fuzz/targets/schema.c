@@ -16,7 +16,8 @@ static void check_param(const c10l_op *op, const c10l_param *param) {
 static bool run(const char *input, size_t size) {
     (void)size;
     c10l_op *op = c10i_parse_schema(input);
-    if (!check_outcome(op != NULL))
+    check_outcome(op != NULL);
+    if (!op)
         return false;
     expect(strcmp(op->schema->text, input) == 0, "the text, unchanged");
     for (int32_t i = 0; i < op->schema->param_count; i++)
