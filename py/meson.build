@@ -43,7 +43,8 @@ install_data(
   install_tag: 'python-runtime',
 )
 
-# It has no version, since a wheel cannot hold the links that go with one.
+# It has the soname of an installed library, so what was linked to either finds the one that is loaded.
+# A wheel cannot hold the links that go with a version.
 python_library = shared_library(
   'c10lite',
   'native/callbacks.c',
@@ -52,6 +53,7 @@ python_library = shared_library(
   'native/ownership.c',
   'native/start.c',
   'native/tensor_users.c',
+  name_suffix: 'so.' + meson.project_version().split('.')[0],
   objects: library_objects,
   implicit_include_directories: false,
   dependencies: internal_dep,

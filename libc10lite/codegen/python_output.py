@@ -59,7 +59,8 @@ def conversion(row: Row, param: Param) -> str:
     """The expression that gives the C function's argument, or both of them for a list."""
     name = python_name(param)
     if param.is_list and param.type == "Tensor":
-        return f"*_as.tensors({name})"
+        # tensor_users.c looks for the tensors among the locals, and the caller's list may change.
+        return f"*_as.tensors({name} := [*{name}] if isinstance({name}, list) else {name})"
     if param.is_list:
         return f"*_as.{'optional_ints' if param.optional else 'ints'}({name})"
     integer = f"({name} if {name}.__class__ is _int else _as.integer({name}))"

@@ -18,8 +18,8 @@ def compiler_flags() -> list[str]:
 
 
 def linker_flags() -> list[str]:
-    folder = os.path.dirname(LIBRARY_PATH)
-    return [f"-L{folder}", f"-Wl,-rpath,{folder}", "-lc10lite"]
+    folder, name = os.path.split(LIBRARY_PATH)
+    return [f"-L{folder}", f"-Wl,-rpath,{folder}", f"-l:{name}"]
 
 
 def main() -> None:

@@ -38,7 +38,7 @@ def installed_path(*parts: str) -> str:
     return str(files(__package__).joinpath("/".join(parts)))
 
 
-LIBRARY_PATH = installed_path("lib", "libc10lite.so")
+LIBRARY_PATH = installed_path("lib", "libc10lite.so.0")
 ffi: Any = _ffi.ffi
 lib: Any = ffi.dlopen(LIBRARY_PATH)
 NULL: Handle = ffi.NULL

@@ -69,7 +69,6 @@ typedef struct py_api {
     py_object *(*PyObject_Type)(py_object *);
     py_object *(*PyObject_Vectorcall)(py_object *, py_object *const *, size_t, py_object *);
     py_object *(*PySys_GetObject)(const char *);
-    unsigned long (*PyThread_get_thread_ident)(void);
     void (*PyThreadState_Clear)(py_thread *);
     void (*PyThreadState_Delete)(py_thread *);
     py_thread *(*PyThreadState_New)(void *);

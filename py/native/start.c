@@ -56,8 +56,8 @@ static bool find_api(void) {
            FIND(PyErr_Occurred) && FIND(PyGC_Disable) && FIND(PyGC_Enable) &&
            FIND(PyMapping_Values) && FIND(PyObject_GenericGetAttr) &&
            FIND(PyObject_GetAttrString) && FIND(PyObject_Type) && FIND(PySys_GetObject) &&
-           FIND(PyThread_get_thread_ident) && FIND(PyTuple_GetItem) && FIND(PyTuple_Size) &&
-           FIND(PyType_IsSubtype) && FIND(PyDict_Type) && FIND(PyList_Type) && FIND(PyTuple_Type);
+           FIND(PyTuple_GetItem) && FIND(PyTuple_Size) && FIND(PyType_IsSubtype) &&
+           FIND(PyDict_Type) && FIND(PyList_Type) && FIND(PyTuple_Type);
 }
 
 /* These two are called through ctypes.PyDLL, which keeps the GIL. */

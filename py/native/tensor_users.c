@@ -4,6 +4,7 @@
  * a C call is a local of the function that made the call. The writer looks there, and keeps the GIL
  * until it is done, so that no new call begins. Nothing here may run bytecode, which would drop it.
  */
+#include "autograd/streams.h"
 #include "python_api.h"
 #include "tensor/reassign.h"
 
@@ -88,7 +89,8 @@ static bool another_thread_uses(const c10l_tensor *tensor) {
     bool found = false;
     for (ptrdiff_t i = 0; tops && !found && !c10i_py.PyErr_Occurred() &&
                           c10i_py.PyDict_Next(tops, &i, &thread, &top);) {
-        if (c10i_py.PyLong_AsUnsignedLongLong(thread) != c10i_py.PyThread_get_thread_ident())
+        const pthread_t other = (pthread_t)c10i_py.PyLong_AsUnsignedLongLong(thread);
+        if (!pthread_equal(other, pthread_self()) && !c10i_works_for(other))
             found = stack_uses(top, tensor);
     }
     c10i_py.Py_DecRef(tops);
@@ -109,8 +111,9 @@ static c10l_status check_unused(const c10l_tensor *tensor) {
     if (c10i_py.PyErr_Occurred())
         return c10i_py_fail_with_exception();
     if (is_used)
-        return c10l_fail(C10L_ERROR_RUNTIME, "the tensor cannot get another shape or other memory "
-                                             "while another thread is using it");
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "the tensor cannot get another shape or other memory "
+                         "while another thread is using it; write in place, as with copy_ or -=");
     return C10L_OK;
 }
 

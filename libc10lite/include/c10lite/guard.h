@@ -32,7 +32,8 @@ static inline void c10l_scoped_end(const c10l_guard *guard) {
 #define C10L_PASTE_EXPANDED(left, right) left##right
 #define C10L_PASTE(left, right) C10L_PASTE_EXPANDED(left, right)
 
-/* `C10L_SCOPED(c10l_no_grad_begin());` ends the guard at the closing brace or an early return. */
+/* `C10L_SCOPED(c10l_no_grad_begin());` ends the guard at the closing brace or an early return. A
+ * line can have only one. */
 #define C10L_SCOPED(begin)                                                                         \
     const c10l_guard C10L_PASTE(c10l_scoped_, __LINE__)                                            \
         __attribute__((cleanup(c10l_scoped_end), unused)) = (begin)

@@ -1,6 +1,7 @@
 /* Adding to a stored gradient. That runs ops, so it cannot hold a lock of the library; the threads
  * that add to one tensor's gradient take turns through its history's `adder` instead. */
 #include "autograd/history.h"
+#include "autograd/saved.h"
 #include "autograd/streams.h"
 #include "base/lock.h"
 #include "base/os_thread.h"
@@ -54,25 +55,15 @@ static c10l_tensor *first_gradient(const c10i_node_output *output, c10l_tensor *
     return copy ? c10i_keep_if_ok(copy, c10l_copy_(copy, grad)) : NULL;
 }
 
-/* Another thread may reassign a stored gradient, unaware that backward is adding to it. An alias
- * keeps the old layout, but cannot stand for a gradient that is itself differentiated. */
-static c10l_tensor *steady_form_of(c10l_tensor *stored) {
-    c10i_lock(C10I_LOCK_AUTOGRAD);
-    const bool is_plain = !(c10i_keys_of(stored) & C10L_KEY_BIT(C10L_KEY_AUTOGRAD));
-    c10l_tensor *steady =
-        is_plain && !c10l_in_dual_level() ? c10i_tensor_alias(stored) : c10l_retain(stored);
-    c10i_unlock(C10I_LOCK_AUTOGRAD);
-    return steady;
-}
-
 /* Another caller, with another stream, may have added to it last. */
 static c10l_tensor *sum_with(c10l_tensor *stored, c10l_tensor *grad, c10l_stream last_stream) {
-    c10l_tensor *steady = steady_form_of(stored);
+    c10l_tensor *steady = c10i_stand_in(stored);
     c10l_status status = c10i_status_of(steady);
     if (steady && last_stream && c10i_stream_device(last_stream) == steady->device)
         status = c10i_hand_over(steady, last_stream, c10i_stream_on(steady->device));
     c10l_tensor *sum = NULL;
-    if (status == C10L_OK && (c10l_is_grad_enabled() || c10l_requires_grad(steady)))
+    if (status == C10L_OK &&
+        (c10l_is_grad_enabled() || c10l_requires_grad(steady) || c10l_has_tangent(grad)))
         sum = c10l_add(steady, grad);
     else if (status == C10L_OK && c10l_add_(steady, grad) == C10L_OK)
         sum = c10l_retain(stored);
@@ -118,14 +109,37 @@ bool c10i_has_sink(c10i_edge edge) {
     return sink_of(edge) != NULL;
 }
 
+/* A mode or a kernel that an addition calls may go backward again. */
+typedef struct turn {
+    const c10i_history *history;
+    const struct turn *outer;
+} turn;
+
+static _Thread_local const turn *innermost_turn;
+
+static c10l_status wait_and_add(c10i_history *history, c10i_edge edge, c10l_tensor *grad,
+                                bool may_keep) {
+    for (const turn *held = innermost_turn; held; held = held->outer) {
+        if (held->history == history)
+            return c10l_fail(
+                C10L_ERROR_RUNTIME,
+                "a backward inside the addition to a gradient has reached that gradient");
+    }
+    const turn mine = {history, innermost_turn};
+    take_turn(history);
+    innermost_turn = &mine;
+    const c10l_status status = add_in_turn(history, edge, grad, may_keep);
+    innermost_turn = mine.outer;
+    end_turn(history);
+    return status;
+}
+
 c10l_status c10i_accumulate(c10i_edge edge, c10l_tensor *grad, bool may_keep) {
     c10l_weak *sink = sink_of(edge);
     c10i_history *history = sink ? c10l_weak_lock(sink) : NULL;
     if (!history)
         return C10L_OK;
-    take_turn(history);
-    const c10l_status status = add_in_turn(history, edge, grad, may_keep);
-    end_turn(history);
+    const c10l_status status = wait_and_add(history, edge, grad, may_keep);
     c10l_release(history);
     return status;
 }

@@ -43,7 +43,9 @@ c10l_status c10i_take_results(c10l_status status, c10l_tensor **results, int64_t
     if (status != C10L_OK)
         status = c10i_callback_failed(status, "the derivative");
     for (int64_t i = 0; i < count; i++) {
-        results[i] = c10i_is_object(results[i]) ? c10l_defer(results[i]) : C10L_NONE;
+        c10l_tensor *given = results[i];
+        results[i] = c10i_is_object(given) ? c10l_defer(c10i_stand_in(given)) : C10L_NONE;
+        c10l_release(given);
         if (!results[i] && status == C10L_OK)
             status = c10i_pending_failure();
     }
@@ -80,7 +82,7 @@ static c10l_status apply_function(void *object, const c10i_step *step) {
         return c10i_pending_failure();
     for (int32_t i = 0; i < node->output_count; i++) {
         given->items[i] =
-            c10l_retain(c10i_or_zeros(step->grads[i], state->output_layouts->items[i]));
+            c10i_stand_in(c10i_or_zeros(step->grads[i], state->output_layouts->items[i]));
         C10I_TRY(c10i_status_of(given->items[i]));
     }
     memset((void *)step->input_grads, 0, (size_t)node->input_count * sizeof(c10l_tensor *));

@@ -1,4 +1,5 @@
 #include "autograd/history.h"
+#include "autograd/saved.h"
 #include "base/lock.h"
 #include "tensor/shape.h"
 
@@ -110,17 +111,25 @@ static c10l_hook next_hook(const c10i_node_output *output, uint64_t after) {
 }
 
 static c10l_status run_hook(const c10l_hook *hook, c10l_tensor **grad) {
+    c10l_tensor *lent = c10i_stand_in(*grad);
+    C10I_TRY(c10i_status_of(lent));
     c10l_tensor *replacement = NULL;
-    c10l_status status = hook->function(c10l_capsule_pointer(hook->context), *grad, &replacement);
-    if (status != C10L_OK)
+    c10l_status status = hook->function(c10l_capsule_pointer(hook->context), lent, &replacement);
+    c10l_tensor *next = NULL;
+    if (status == C10L_OK) {
+        next = c10i_stand_in(c10i_is_object(replacement) ? replacement : lent);
+        status = next ? c10i_check_alike("the gradient that a hook gave", next, *grad)
+                      : c10i_pending_failure();
+    } else {
         status = c10i_callback_failed(status, "a hook");
-    else if (c10i_is_object(replacement))
-        status = c10i_check_alike("the gradient that a hook gave", replacement, *grad);
-    if (status == C10L_OK && c10i_is_object(replacement)) {
-        c10l_release(*grad);
-        *grad = c10l_retain(replacement);
     }
+    if (status == C10L_OK) {
+        c10l_release(*grad);
+        *grad = c10l_retain(next);
+    }
+    c10l_release(next);
     c10l_release(replacement);
+    c10l_release(lent);
     return status;
 }
 

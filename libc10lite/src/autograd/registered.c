@@ -1,6 +1,7 @@
 /* Derivatives that are registered for an op at run time. */
 #include "autograd/custom_function.h"
 #include "autograd/record.h"
+#include "autograd/saved.h"
 #include "base/capsule.h"
 #include "base/text.h"
 #include "dispatch/boxing.h"
@@ -30,7 +31,7 @@ static c10l_status run_callback(const c10i_formula_call *call) {
     const c10l_node *node = step->node;
     c10l_tensor *given[C10L_MAX_RESULTS];
     for (int32_t i = 0; i < node->output_count; i++) {
-        given[i] = c10i_or_zeros(step->grads[i], node->outputs[i].like);
+        given[i] = c10l_defer(c10i_stand_in(c10i_or_zeros(step->grads[i], node->outputs[i].like)));
         C10I_TRY(c10i_status_of(given[i]));
     }
     memset((void *)step->input_grads, 0, (size_t)node->input_count * sizeof(c10l_tensor *));

@@ -2,7 +2,9 @@
 
 #include "autograd/history.h"
 #include "autograd/tangent.h"
+#include "base/lock.h"
 #include "device/stream.h"
+#include "ops/copy.h"
 #include "tensor/shape.h"
 
 #include <c10lite/device_memory.h>
@@ -58,4 +60,21 @@ c10l_tensor *c10i_restore(const c10i_saved *saved, c10i_edge edge, const char *n
         return alias;
     c10l_tensor *restored = c10l_defer(alias_of(alias));
     return restored && c10i_set_history(restored, edge) == C10L_OK ? restored : NULL;
+}
+
+c10l_tensor *c10i_stand_in(c10l_tensor *tensor) {
+    if (!c10i_is_object(tensor) || tensor->is_number)
+        return c10l_retain(tensor);
+    c10i_edge edge;
+    if (c10i_edge_of(tensor, &edge) != C10L_OK)
+        return NULL;
+    c10i_lock(C10I_LOCK_AUTOGRAD); /* which a reassignment holds */
+    c10l_tensor *alias = c10i_tensor_alias(tensor);
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    if (alias)
+        c10i_share_tangent(alias, tensor);
+    if (alias && edge.node)
+        alias = c10i_keep_if_ok(alias, c10i_set_history(alias, edge));
+    c10l_release(edge.node);
+    return alias;
 }

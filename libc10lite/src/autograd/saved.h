@@ -19,3 +19,8 @@ void c10i_saved_accept_write(c10i_saved *saved);
 /* The tensor, borrowed or deferred, with `edge` as its history. Fails if it was written to
  * since, and calls it by `name`. */
 c10l_tensor *c10i_restore(const c10i_saved *saved, c10i_edge edge, const char *name);
+
+/* A new tensor with the memory, layout, history and tangent that this one has now. The engine and a
+ * user's code never share a gradient but through one, since the user may reassign it at any time,
+ * from any thread. C10L_NONE and NULL pass through. */
+c10l_tensor *c10i_stand_in(c10l_tensor *tensor);

@@ -182,13 +182,13 @@ static c10l_status reduce_piece(reduction *work, char *data, int64_t count) {
 
 static c10l_status reduce_among_leaders(c10l_group *group, const c10i_terms *terms, char *data) {
     reduction work = {group, *terms};
-    for (uint64_t left = leaders_of(group); left; left &= left - 1) {
+    uint64_t left = leaders_of(group); /* this rank is one */
+    do {
         if (__builtin_ctzll(left) == group->endpoint.rank)
             work.own = work.host_count;
         work.leaders[work.host_count++] = __builtin_ctzll(left);
-    }
-    if (work.host_count < 2)
-        return C10L_OK;
+        left &= left - 1;
+    } while (left);
     const int64_t blocks =
         C10I_WIRE_BYTES / work.host_count / plain_bytes(&work, C10I_QUANTIZED_BLOCK);
     work.room = plain_bytes(&work, blocks * C10I_QUANTIZED_BLOCK);

@@ -95,9 +95,8 @@ static c10l_status read_sharded(c10l_safetensors *file, const char *path) {
 c10l_safetensors *c10l_safetensors_open(const char *path) {
     if (is_null(path, "safetensors_open", "path"))
         return NULL;
-    const char *extension = strrchr(path, '.');
-    const bool is_index = extension && strcmp(extension, ".json") == 0;
-    return open_with(is_index ? read_sharded : read_single, "safetensors_open", path);
+    return open_with(c10i_names_an_index(path) ? read_sharded : read_single, "safetensors_open",
+                     path);
 }
 
 static const char *name_at(const char *function, const c10i_entry_list *list, int64_t index) {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <c10lite/dtype.h>
+#include <string.h>
 
 enum { C10I_LENGTH_BYTES = 8, C10I_MAX_HEADER_BYTES = 100000000 };
 
@@ -58,3 +59,8 @@ const void *c10i_entry_find(const c10i_entry_list *list, const char *name);
 
 /* A name or a path in quotes. A long one loses its middle, to leave room for the message. */
 c10i_text c10i_quote(const char *name);
+
+static inline bool c10i_names_an_index(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension && strcmp(extension, ".json") == 0;
+}

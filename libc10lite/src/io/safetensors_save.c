@@ -176,6 +176,10 @@ c10l_status c10l_safetensors_save(const char *path, const char *const *names,
                                   const char *const *metadata_values, int64_t metadata_count) {
     if (!path)
         return c10i_null_argument(function, "path");
+    if (c10i_names_an_index(path))
+        return c10l_fail(C10L_ERROR_VALUE,
+                         "%s: '%s' ends in .json, so it would be opened as an index of shards",
+                         function, path);
     file_content content = {
         .tensors.item_size = sizeof(named_tensor),
         .metadata.item_size = sizeof(c10i_metadata_entry),

@@ -16,9 +16,9 @@ static c10l_tensor *make_operand(const char *digits, int64_t ndim, double *work)
 }
 
 static bool run(const char *input, size_t size) {
-    (void)size;
-    char equation[512];
-    snprintf(equation, sizeof equation, "%.*s", (int)strcspn(input, "\n"), input);
+    char equation[512] = "";
+    memcpy(equation, input, size < sizeof equation ? size : sizeof equation - 1);
+    equation[strcspn(equation, "\n")] = 0;
     c10l_tensor *operands[MAX_OPERANDS];
     int64_t count = 0;
     double work = 1;

@@ -55,7 +55,8 @@ def build_text(folder, text, *flags):
 
 def test_the_custom_op_builds_against_the_installed_library_and_runs(tmp_path):
     source = EXAMPLES / "custom_op" / "swiglu.c"
-    library = build(source, tmp_path / "swiglu.so", *installed_flags(static=False))
+    flags = [flag for flag in installed_flags(static=False) if "rpath" not in flag]
+    library = build(source, tmp_path / "swiglu.so", *flags)
     lines = output(sys.executable, EXAMPLES / "custom_op" / "use_swiglu.py", library).splitlines()
     assert float(lines[1].split()[-1]) < 1e-6
     assert lines[2].endswith("device='meta', size=(100, 1000))")

@@ -115,6 +115,12 @@ def test_bad_input_leaves_the_old_file(path, tensors, metadata, error, message):
     assert_untouched(path)
 
 
+def test_the_name_of_an_index_is_refused(tmp_path):
+    with pytest.raises(ValueError, match=r"ends in \.json"):
+        save_file({"a": torch.ones(1)}, tmp_path / "weights.json")
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_saving_over_a_mapped_file(path):
     old = load_file(path)["old"]
     save_file({"half": old[:500], "twice": old * 2}, path)

@@ -17,6 +17,7 @@ RACE = """
     warnings.simplefilter("ignore")
     sys.setswitchinterval(1e-5)
     sizes = itertools.cycle([(3,), (400, 300), (2, 2, 2, 2), (0,), (70_000,)])
+    N = 1_000_000
     exec(sys.argv[1])
     deadline, returned = time.monotonic() + 0.4, set()
 
@@ -43,7 +44,9 @@ READERS = [
 ]
 BACKWARD = "(x * x).sum().backward()"
 PLAIN, LEAF = "x = torch.ones(3)", "x = torch.ones(70_000, requires_grad=True)"
+LARGE_LEAF = "x = torch.ones(N, requires_grad=True)"
 INDEX = "i = torch.zeros(70_000).long(); x = torch.ones(70_000, 2, requires_grad=True)"
+UNMAP = "torch.cpu.empty_cache()"
 SPOIL_INDEX = "i[-1] = 2**40; i[-1] = 0"
 
 RACES = {
@@ -68,6 +71,33 @@ RACES = {
         f"{LEAF}; x.grad = torch.ones(70_000)",
         "x.grad.data = torch.ones(1); x.grad.data = torch.ones(70_000)",
         *[BACKWARD] * 2,
+    ],
+    "data of a grad that requires grad": [
+        f"{LARGE_LEAF}; x.grad = torch.ones(N)",
+        f"x.grad = torch.ones(N, requires_grad=True); {BACKWARD}",
+        f"x.grad.data = torch.empty(N); {UNMAP}",
+    ],
+    "data of what a hook was given": [
+        f"{LARGE_LEAF}; kept = [torch.ones(N)]",
+        "y = x.exp(); y.register_hook(lambda g: kept.__setitem__(0, g)); (y * 2).sum().backward()",
+        f"kept[0].data = torch.empty(N); {UNMAP}",
+    ],
+    "data of what a hook gave": [
+        f"{LARGE_LEAF}; kept = torch.ones(N)",
+        "y = x.exp(); y.register_hook(lambda g: kept); y.sum().backward()",
+        f"kept.data = torch.empty(N); {UNMAP}",
+    ],
+    "data of a function's gradient": [
+        f"{LARGE_LEAF}; kept = torch.ones(N)"
+        "; own = dict(forward=lambda _, x: x * 1, backward=lambda *_: kept)"
+        "; Keeping = type('Keeping', (torch.autograd.Function,), own)",
+        "Keeping.apply(x.exp()).sum().backward()",
+        f"kept.data = torch.empty(N); {UNMAP}",
+    ],
+    "item of a list": [
+        "items = [torch.ones(N)]",
+        "torch.cat(items)",
+        f"x = items[0]; items[0] = torch.ones(N); x.data = torch.ones(3); {UNMAP}",
     ],
     "history": [
         LEAF,
@@ -152,3 +182,36 @@ def test_the_argument_of_a_waiting_task_is_not_in_use():
         finally:
             resized.set()
     assert future.result() == [1, 1]
+
+
+def test_a_module_that_is_in_use_is_not_half_converted(pause_in_op):
+    model = torch.nn.Sequential(torch.nn.Linear(2, 2), torch.nn.Linear(2, 2))
+    model(torch.ones(2)).sum().backward()
+    pause_in_op(model[1].weight)
+    with pytest.raises(RuntimeError, match=IN_USE):
+        model.double()
+    assert {(p.dtype, p.grad.dtype) for p in model.parameters()} == {(torch.float32,) * 2}
+
+
+@pytest.mark.parametrize("device", ["cpu", "sim"])
+def test_a_hook_may_assign_what_its_own_backward_was_given(device):
+    weight = torch.ones(2, device=device, requires_grad=True)
+    weight.register_hook(lambda grad: setattr(weight, "data", weight.data - grad))
+    (weight * 3).sum().backward(inputs=[weight])
+    assert weight.tolist() == [-2, -2]
+
+
+def test_a_backward_inside_an_addition_to_the_same_gradient_is_refused():
+    add = torch.ops.aten.add_
+
+    class Meddling(torch.DispatchMode):
+        def __torch_dispatch__(self, op, types, args=(), kwargs=None):
+            if op in [getattr(add, name) for name in add.overloads()]:
+                with torch.enable_grad():
+                    weight.sum().backward()
+            return op(*args, **(kwargs or {}))
+
+    weight = torch.ones(2, requires_grad=True)
+    weight.grad = torch.zeros(2)
+    with pytest.raises(RuntimeError, match="has reached that gradient"), Meddling():
+        weight.sum().backward()

@@ -17,6 +17,22 @@ from ._members import BUFFERS, PARAMETERS, Members, members
 _Module = TypeVar("_Module", bound="Converting")
 
 
+def _assign_all_or_none(changes: list[tuple[Parameter, Tensor, Tensor | None]]) -> None:
+    """A parameter refuses new data while another thread is using it."""
+    undo = []
+    try:
+        for parameter, data, grad in changes:
+            before = parameter, parameter.data, parameter.grad
+            parameter.data = data
+            undo.append(before)
+            parameter.grad = grad
+    except BaseException:
+        for parameter, data, grad in undo:
+            parameter.data = data
+            parameter.grad = grad
+        raise
+
+
 def _convert(module: _Module, convert: Callable[[Tensor], Tensor], recurse: bool = True) -> _Module:
     places = [
         (owner, name, tensor)
@@ -31,10 +47,7 @@ def _convert(module: _Module, convert: Callable[[Tensor], Tensor], recurse: bool
             for p in tensors.values()
             if isinstance(p, Parameter)
         ]
-    for parameter, data, grad in parameters:
-        if data is not parameter:
-            parameter.data = data
-            parameter.grad = grad
+    _assign_all_or_none([change for change in parameters if change[1] is not change[0]])
     for owner, name, tensor in places:
         vars(owner)[name] = buffers.get(id(tensor), tensor)
     return module
