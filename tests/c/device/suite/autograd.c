@@ -137,8 +137,11 @@ DEVICE_TEST(a_saved_tensor_of_another_stream_outlasts_the_kernel_that_reads_it) 
                               scaled_on(slow, x, saved)};
     c10l_release(saved);
     MADE(c10l_register_hook(results[0], take_freed_memory, one, NULL));
+    /* The caller's stream takes the gradient of `x`, so the hook's must be another. */
+    C10L_SCOPED(c10l_stream_begin(side_stream(0)));
     c10l_tensor *flag = hold(slow);
     CHECK_OK(c10l_backward_with(results, (c10l_tensor *[]){one, one}, 2, NULL, 0, 0));
+    CHECK(!is_idle(slow));
     let_go(flag);
     CHECK_VALUES(on_host(MADE(c10l_grad(x))), 2);
 }
