@@ -12,10 +12,11 @@ mkdir "$reports"
 # Python is not built with ASan, whose runtime must come first and must find C++'s beside it.
 runtime() { "${CC:-cc}" -print-file-name="$1"; }
 # The interpreter frees little at exit; the C tests look for leaks. A report goes to a file, since
-# pytest would swallow it, and a test may expect its subprocess to fail.
+# pytest would swallow it, and a test may expect its subprocess to fail. ASan trips over its own
+# signal stack in a daemon thread that Python has ended.
 status=0
 LD_PRELOAD="$(runtime libasan.so) $(runtime libstdc++.so.6)" \
-    ASAN_OPTIONS="detect_leaks=0:allocator_may_return_null=1:malloc_context_size=5:log_path='$reports/asan'" \
+    ASAN_OPTIONS="detect_leaks=0:allocator_may_return_null=1:malloc_context_size=5:use_sigaltstack=0:log_path='$reports/asan'" \
     UBSAN_OPTIONS="halt_on_error=1:print_stacktrace=1:log_path='$reports/ubsan'" \
     python tests/run_pytest.py "$build" --numprocesses auto --dist worksteal -m "not unsanitized" "$@" || status=$?
 
