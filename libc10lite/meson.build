@@ -248,6 +248,7 @@ core_sources = files(
   'src/ops/transfer.c',
   'src/ops/window.c',
   'src/tensor/device_memory.c',
+  'src/tensor/construct.c',
   'src/tensor/dtype.c',
   'src/tensor/dtype_limits.c',
   'src/tensor/generator.c',
