@@ -376,13 +376,19 @@ else
 endif
 kernel_table = custom_target(output: 'cpu_kernels.c', kwargs: from_op_table)
 foreach isa, flags : isa_flags
+  level = get_option('optimization')
+  if level == 'g'
+    level = '1'  # gcc's -Og cannot inline the steps that a kernel passes to its driver
+  elif level == '3' and isa == 'default'
+    level = '2'
+  endif
   parts += static_library(
     'cpu_' + isa,
     kernel_sources,
     isa == 'default' ? scalar_kernel_sources : [],
     kernel_table,
     c_args: flags + ['-DC10I_ISA_SUFFIX=_' + isa, '-fno-trapping-math'],
-    override_options: isa == 'default' and get_option('optimization') == '3' ? ['optimization=2'] : [],
+    override_options: ['optimization=' + level],
     kwargs: part_settings,
   )
 endforeach

@@ -14,7 +14,7 @@ export COVERAGE_FILE=$build/.coverage
 status=0
 meson test -C "$build" --suite c --print-errorlogs || status=1
 COVERAGE_PROCESS_START=$PWD/pyproject.toml \
-    python tests/run_pytest.py "$build" --numprocesses auto --dist worksteal || status=1
+    python tests/run_pytest.py "$build" --numprocesses auto --dist worksteal -m "not uninstrumented" || status=1
 
 # A kernel has another name in each instruction set, and --merge-lines counts its lines once.
 # Threads share the counters, which may lose counts but never turn a line's to 0.

@@ -18,7 +18,7 @@ status=0
 LD_PRELOAD="$(runtime libasan.so) $(runtime libstdc++.so.6)" \
     ASAN_OPTIONS="detect_leaks=0:allocator_may_return_null=1:malloc_context_size=5:use_sigaltstack=0:log_path='$reports/asan'" \
     UBSAN_OPTIONS="halt_on_error=1:print_stacktrace=1:log_path='$reports/ubsan'" \
-    python tests/run_pytest.py "$build" --numprocesses auto --dist worksteal -m "not unsanitized" "$@" || status=$?
+    python tests/run_pytest.py "$build" --numprocesses auto --dist worksteal -m "not uninstrumented" "$@" || status=$?
 
 # The other files only say that an allocation was refused, as many tests want.
 if grep -rlZ -e "ERROR: " -e "runtime error: " "$reports" | xargs -0 -r cat | grep ""; then

@@ -1,11 +1,11 @@
+import pytest
+
 from support import run_python
 
 # In a new process, since free memory from other tests would hide a leak.
 TRAINING = """
     import ctypes, gc, pathlib, re
-    import pytest
-
-import c10lite as torch
+    import c10lite as torch
     import c10lite.nn.functional as F
 
     gc.disable()
@@ -49,7 +49,7 @@ import c10lite as torch
 FLAT_BYTES = 64 << 10
 
 
-@pytest.mark.unsanitized("ASan keeps freed memory")
+@pytest.mark.uninstrumented("ASan keeps freed memory")
 def test_resident_memory_is_flat_over_10000_steps():
     training, small_leak = map(int, run_python(TRAINING).stdout.split())
     assert training <= FLAT_BYTES

@@ -42,7 +42,7 @@ def test_a_missing_module_is_named(tmp_path):
 
 
 @needs_toolkit
-@pytest.mark.unsanitized("that build has only the module for the host")
+@pytest.mark.uninstrumented("that build has only the module for the host")
 def test_the_installed_module_is_the_real_one_and_says_why_it_has_no_device():
     message = "no NVIDIA driver is installed|the driver finds no GPU"
     run_python(UNAVAILABLE, env={"CUDA_VISIBLE_DEVICES": ""}, args=[message])

@@ -31,7 +31,7 @@ def test_a_missing_module_says_how_to_get_it():
         torch.device("../sim")
 
 
-@pytest.mark.unsanitized("ASan reports the fault that is wanted")
+@pytest.mark.uninstrumented("ASan reports the fault that is wanted")
 def test_host_code_that_touches_device_memory_faults():
     code = "import ctypes, c10lite; ctypes.string_at(c10lite.ones(4, device='sim').data_ptr(), 4)"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, check=False)

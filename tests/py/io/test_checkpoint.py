@@ -153,7 +153,7 @@ def test_records_are_aligned():
     assert [data.index(b"\7" * n) % 64 for n in range(100, 112)] == [0] * 12
 
 
-@pytest.mark.unsanitized("ASan keeps freed memory")
+@pytest.mark.uninstrumented("ASan keeps freed memory")
 def test_the_data_is_never_copied_whole_and_zipfile_is_imported_late(tmp_path):
     code = """
         import re, sys

@@ -31,6 +31,7 @@ def test_an_unpicklable_object_leaves_the_old_file(path):
 
 
 @pytest.mark.parametrize("on_signal", ["SIG_IGN", "SIG_DFL"])
+@pytest.mark.uninstrumented("the limit also cuts the files of coverage short")
 def test_running_out_of_room_or_a_crash_leaves_the_old_file(path, on_signal):
     code = f"""if True:
         import io, resource, signal, sys, c10lite as torch

@@ -12,7 +12,7 @@ import c10lite
 from support import ROOT, run_python
 from toolchain import PREFIX, compile_c, installed_flags, output, package_flags, required
 
-pytestmark = pytest.mark.unsanitized("the installation then needs the sanitizers' libraries")
+pytestmark = pytest.mark.uninstrumented("the installation then needs other libraries")
 
 SOURCE_FOLDERS = [
     "base",

@@ -31,7 +31,7 @@ def test_a_forked_child_fails_inherited_futures_and_runs_new_tasks(starter):
     """)
 
 
-@pytest.mark.unsanitized("a child may inherit ASan's own locks")
+@pytest.mark.uninstrumented("a child may inherit ASan's own locks")
 def test_fork_is_safe_while_every_lock_is_in_use():
     run_python("""
         import os, threading, warnings
