@@ -89,8 +89,9 @@ sanitize: build/asan/build.ninja build/tsan/build.ninja
 	$(NO_ASLR) meson test -C build/asan --suite c --suite cuda --print-errorlogs
 	$(NO_ASLR) meson test -C build/tsan --suite c --print-errorlogs
 
+# PYTEST takes options and paths.
 sanitize-python: build/asan/build.ninja
-	$(NO_ASLR) tests/run_sanitized_python.sh
+	$(NO_ASLR) tests/run_sanitized_python.sh $(PYTEST)
 
 coverage: build/coverage/build.ninja
 	tests/run_coverage.sh

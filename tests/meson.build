@@ -158,7 +158,7 @@ if get_option('python')
   test(
     'pytest',
     python,
-    args: [files('run_pytest.py'), meson.project_build_root()],
+    args: [files('run_pytest.py'), meson.project_build_root(), '--numprocesses=2', '--dist=worksteal'],
     depends: [python_generated, python_library, c10lite_shared, c10lite_static, example_programs, modules, op_reference],
     workdir: meson.project_source_root(),
     suite: 'python',

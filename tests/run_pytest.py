@@ -3,6 +3,7 @@
 The build is set up with its own folders as the prefix and as Python's, as the Makefile does.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -14,6 +15,8 @@ def main():
     build = Path(build).resolve()
     install = ["install", "-C", build, "--no-rebuild", "--only-changed", "--quiet"]
     subprocess.run([sys.executable, "-m", "mesonbuild.mesonmain", *install], check=True)
+    # Many tests start an interpreter, which may have been told to write no bytecode.
+    compileall.compile_dir(build / "stage" / "python", quiet=1)
     environment = {
         **os.environ,
         "C10LITE_TEST_BUILD": str(build),
