@@ -137,7 +137,10 @@ class Compiler:
                 bound = zip(map(ast.unparse, targets), self.values(source, names), strict=False)
                 self.block(rest, names.new_child(dict(bound)), deliver)
             case [ast.If(test=test, body=then, orelse=[]), *rest]:
-                with self.braces(f"if ({converted(self.value(test, names), 'bool')})"):
+                condition = converted(self.value(test, names), "bool")
+                # A comparison comes in parentheses, and clang warns of a second pair.
+                is_enclosed = isinstance(test, ast.Compare) and condition.startswith("(")
+                with self.braces(f"if {condition}" if is_enclosed else f"if ({condition})"):
                     self.block(then, names, deliver)
                 with self.braces("else"):
                     self.block(rest, names, deliver)
