@@ -106,6 +106,7 @@ c_test_sources = files(
   'c/cuda/check.c',
   'c/device/suite/fixture.c',
   'c/support/faults.c',
+  'c/support/folder.c',
   'c/support/runner.c',
   'c/support/survival.c',
   'c/support/tensors.c',

@@ -1,5 +1,6 @@
 /* Loading and saving while memory, mappings or the file system fail. */
 #include "support/faults.h"
+#include "support/folder.h"
 
 #include <dirent.h>
 #include <stdio.h>
@@ -8,29 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct folder {
-    char path[32], first[64], second[64], index[64];
-    c10l_tensor *tensors[2];
-} folder;
-
-static void remove_folder(void *pointer) {
-    folder *files = pointer;
-    remove(files->first);
-    remove(files->second);
-    remove(files->index);
-    CHECK_EQ(rmdir(files->path), 0);
-    free(files);
-}
-
 static folder *new_folder(void) {
-    folder *files = malloc(sizeof *files);
-    CHECK(files);
-    *files = (folder){.path = "/tmp/c10lite-test-XXXXXX"};
-    CHECK(mkdtemp(files->path));
-    snprintf(files->first, sizeof files->first, "%s/1", files->path);
-    snprintf(files->second, sizeof files->second, "%s/2", files->path);
-    snprintf(files->index, sizeof files->index, "%s/index.json", files->path);
-    MADE(c10l_capsule_new(files, remove_folder));
+    folder *files = new_empty_folder();
     /* Strided, and so large that its copy is mapped. */
     files->tensors[0] = MADE(c10l_t(counting(C10L_FLOAT32, INTS(130, 130))));
     files->tensors[1] = counting(C10L_FLOAT32, INTS(1, 130));

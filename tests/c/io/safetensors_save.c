@@ -1,5 +1,5 @@
 /* Saving, and loading shards. What reaches the disk is tested in tests/py/io. */
-#include "support/test.h"
+#include "support/folder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,30 +7,9 @@
 
 #define STRINGS(...) ((const char *const[]){__VA_ARGS__})
 
-typedef struct folder {
-    char path[32], first[64], second[64], index[64];
-    c10l_tensor *tensor;
-} folder;
-
-static void remove_folder(void *pointer) {
-    folder *files = pointer;
-    remove(files->first);
-    remove(files->second);
-    remove(files->index);
-    CHECK_EQ(rmdir(files->path), 0); /* so no save has left anything else */
-    free(files);
-}
-
 static folder *new_folder(void) {
-    folder *files = malloc(sizeof *files);
-    CHECK(files);
-    *files = (folder){.path = "/tmp/c10lite-test-XXXXXX"};
-    CHECK(mkdtemp(files->path));
-    snprintf(files->first, sizeof files->first, "%s/1", files->path);
-    snprintf(files->second, sizeof files->second, "%s/2", files->path);
-    snprintf(files->index, sizeof files->index, "%s/index.json", files->path);
-    MADE(c10l_capsule_new(files, remove_folder));
-    files->tensor = MADE(c10l_transpose(counting(C10L_BFLOAT16, INTS(2, 3)), 0, 1));
+    folder *files = new_empty_folder();
+    files->tensors[0] = MADE(c10l_transpose(counting(C10L_BFLOAT16, INTS(2, 3)), 0, 1));
     return files;
 }
 
@@ -47,12 +26,12 @@ static c10l_tensor *load_a(void *path) {
 
 static c10l_tensor *save_and_load(void *context) {
     folder *files = context;
-    return save_one(files->first, "a", files->tensor) == C10L_OK ? load_a(files->first) : NULL;
+    return save_one(files->first, "a", files->tensors[0]) == C10L_OK ? load_a(files->first) : NULL;
 }
 
 TEST(a_saved_tensor_loads_again) {
     folder *files = new_folder();
-    CHECK(same_bits(MADE(save_and_load(files)), files->tensor));
+    CHECK(same_bits(MADE(save_and_load(files)), files->tensors[0]));
     CHECK_SURVIVES_ALLOCATION_FAILURES(save_and_load, files);
     CHECK_OK(c10l_safetensors_save(files->first, NULL, NULL, 0, NULL, NULL, 0));
     CHECK_EQ(c10l_safetensors_count(MADE(c10l_safetensors_open(files->first))), 0);
@@ -60,7 +39,7 @@ TEST(a_saved_tensor_loads_again) {
 
 TEST(saving_refuses_bad_arguments) {
     const folder *files = new_folder();
-    c10l_tensor *x = files->tensor;
+    c10l_tensor *x = files->tensors[0];
     const char *path = files->first;
     CHECK_ERROR(c10l_safetensors_save(path, STRINGS("a", "a"), TENSORS(x, x), NULL, NULL, 0),
                 C10L_ERROR_VALUE, "duplicate key 'a'");
@@ -76,7 +55,7 @@ TEST(saving_refuses_bad_arguments) {
 TEST(shards_act_as_one_file) {
     folder *files = new_folder();
     CHECK_OK(save_one(files->first, "b", counting(C10L_INT8, INTS(2))));
-    CHECK_OK(save_one(files->second, "a", files->tensor));
+    CHECK_OK(save_one(files->second, "a", files->tensors[0]));
     FILE *index = fopen(files->index, "w");
     CHECK(index);
     fputs("{\"weight_map\": {\"a\": \"2\", \"b\": \"1\"}}", index);
@@ -88,7 +67,7 @@ TEST(shards_act_as_one_file) {
     CHECK(strcmp(c10l_safetensors_metadata(model, "holds"), "b") == 0);
     CHECK_VALUES(MADE(c10l_safetensors_tensor(model, "b")), 0, 1);
     CHECK_ERROR(!c10l_safetensors_tensor(model, "c"), C10L_ERROR_VALUE, "no tensor 'c'");
-    CHECK(same_bits(MADE(load_a(files->index)), files->tensor));
+    CHECK(same_bits(MADE(load_a(files->index)), files->tensors[0]));
     CHECK_SURVIVES_ALLOCATION_FAILURES(load_a, files->index);
     CHECK_EQ(remove(files->second), 0);
     CHECK_ERROR(!load_a(files->index), C10L_ERROR_FILE_NOT_FOUND, files->second);
