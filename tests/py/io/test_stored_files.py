@@ -1,6 +1,7 @@
 """Files that a release wrote still open, and training goes on from them as if never stopped."""
 
 import pickle
+import pkgutil
 import runpy
 from pathlib import Path
 from types import SimpleNamespace
@@ -55,3 +56,41 @@ def test_a_pickled_tensor_loads(folder):
     tensor = pickle.loads((folder / "tensor.pickle").read_bytes())
     assert tensor.tolist() == [[1.5, 4], [-2, 0.25], [0, 6]]
     assert (tensor.dtype, tensor.stride(), tensor.requires_grad) == (torch.bfloat16, (1, 3), True)
+
+
+@pytest.fixture(params=["trainings.pickle", "trainings.pt"])
+def trainings(request, folder):
+    path = folder / request.param
+    if path.suffix == ".pt":
+        return torch.load(path, weights_only=False)
+    return pickle.loads(path.read_bytes())
+
+
+def test_a_whole_model_resumes_with_its_optimizer_and_schedule(trainings):
+    for stored, unbroken in zip(trainings, writer.new_trainings(), strict=True):
+        losses = writer.train(*unbroken, writer.STEPS_DONE + 3)
+        assert writer.train(*stored, 3) == pytest.approx(losses[-3:], rel=1e-3)
+        assert stored[2].get_last_lr() == pytest.approx(unbroken[2].get_last_lr())
+
+
+def test_a_whole_model_has_all_its_parts(trainings):
+    network, optimizer, schedule = trainings[0]
+    fresh = writer.new_network()
+    assert repr(network) == repr(fresh)
+    assert list(network.state_dict()) == list(fresh.state_dict())
+    assert list(dict(network.named_buffers())) == list(dict(fresh.named_buffers()))
+    assert network[-2].weight is network[0].weight is optimizer.param_groups[0]["params"][0]
+    assert schedule.optimizer is optimizer
+
+    hooked = network[-3]
+    assert hooked.activation is torch.nn.functional.relu
+    assert hooked(torch.ones(1)).item() == 0.5
+    hooked.handle.remove()
+    assert hooked(torch.ones(1)).item() == 1
+
+
+def test_a_pickled_function_or_class_is_the_same_one(folder):
+    pickles = pickle.loads((folder / "names.pickle").read_bytes())
+    assert len(pickles) > 100
+    changed = [x for x, data in pickles.items() if pickle.loads(data) != pkgutil.resolve_name(x)]
+    assert changed == []
