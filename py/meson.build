@@ -2,19 +2,18 @@
 package = python.get_install_dir() / 'c10lite'
 into_package = {'install': true, 'install_tag': 'python-runtime'}
 
+bytecode_folders = []
+foreach folder : [
+  '', '_binding', '_checkpoints', '_devices', '_dispatch', '_exchange', '_tensor', '_threads',
+  '_types', 'autograd', 'backends', 'nn', 'nn/modules', 'optim', 'utils',
+]
+  bytecode_folders += folder / '__pycache__'
+endforeach
 install_subdir(
   'c10lite',
   install_dir: python.get_install_dir(),
   install_tag: 'python-runtime',
-  exclude_directories: [
-    '__pycache__',
-    'autograd/__pycache__',
-    'backends/__pycache__',
-    'nn/__pycache__',
-    'nn/modules/__pycache__',
-    'optim/__pycache__',
-    'utils/__pycache__',
-  ],
+  exclude_directories: bytecode_folders,
 )
 
 python_generated = [

@@ -149,7 +149,7 @@ def kernel_rows(rows: list[Row]) -> list[Row]:
 
 
 def table_header(rows: list[Row]) -> list[str]:
-    lines = [BANNER, "#pragma once", "", '#include "ops/builtin.h"', ""]
+    lines = [BANNER, "#pragma once", "", '#include "ops/core/builtin.h"', ""]
     lines += ["#include <c10lite/op_args.h>", "#include <c10lite/ops.h>", "", "enum {"]
     lines += [f"    {op_constant(row, op)}," for row in rows for op in row.ops()]
     lines += ["    C10I_OP_COUNT", "};", "", "enum {"]
@@ -190,7 +190,7 @@ def table_source(rows: list[Row]) -> list[str]:
 
 
 def cpu_header(rows: list[Row]) -> list[str]:
-    lines = [BANNER, "#pragma once", "", '#include "cpu/isa.h"', '#include "op_table.h"', ""]
+    lines = [BANNER, "#pragma once", "", '#include "cpu/driver/isa.h"', '#include "op_table.h"', ""]
     for row in kernel_rows(rows):
         name = f"c10i_cpu_{row.stem}"
         if row.vectorized:

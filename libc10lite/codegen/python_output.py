@@ -18,20 +18,20 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from . import _arguments as _as
-from . import _options
-from ._dtype import dtype_code
-from ._generator import DEFAULT_GENERATOR
-from ._handles import TensorBase, wrap_list, wrap_or_self, wrap_results
-from ._native import NONE, NULL, lib, new_tensor, own, take_error
+from ._binding import arguments as _as
+from ._types import options as _options
+from ._types.dtype import dtype_code
+from ._types.generator import DEFAULT_GENERATOR
+from ._binding.handles import TensorBase, wrap_list, wrap_or_self, wrap_results
+from ._binding.native import NONE, NULL, lib, new_tensor, own, take_error
 
 if TYPE_CHECKING:
     import builtins as _b
 
-    from ._arguments import DeviceLike, Number
-    from ._dtype import dtype as DType
-    from ._generator import Generator
-    from ._tensor import Tensor
+    from ._binding.arguments import DeviceLike, Number
+    from ._types.dtype import dtype as DType
+    from ._types.generator import Generator
+    from ._tensor.tensor import Tensor
 """
 ANNOTATIONS = {
     "Tensor": "Tensor",

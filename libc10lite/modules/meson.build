@@ -18,7 +18,7 @@ sim = static_library(
 
 # By name, how each is linked. The Python package links its own copies.
 module_recipes = {'sim': {'link_whole': sim}}
-subdir('cuda')
+subdir('gpu')
 
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
 if mpi.found() and not meson.is_cross_build()

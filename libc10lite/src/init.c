@@ -1,10 +1,10 @@
 /* Runs when the library is loaded. It allocates nothing and starts no thread. */
 #include "autograd/record.h"
 #include "base/lock.h"
-#include "cpu/select.h"
+#include "cpu/driver/choose_isa.h"
 #include "device/cpu_memory.h"
 #include "device/meta.h"
-#include "ops/builtin.h"
+#include "ops/core/builtin.h"
 #include "thread/intra_op_pool.h"
 
 static void reset_in_child(void) {

@@ -6,7 +6,7 @@ from math import nan as nan
 from math import pi as pi
 from typing import TYPE_CHECKING
 
-from . import _threadpoolctl
+from . import _moved
 from . import autograd as autograd
 from . import backends as backends
 from . import cpu as cpu
@@ -18,10 +18,14 @@ from . import profiler as profiler
 from . import random as random
 from . import return_types as return_types
 from . import serialization as serialization
-from ._accelerator import get_device_module as get_device_module
-from ._accelerator import importable_module as _importable_module
-from ._checkpoint import load as load
-from ._checkpoint import save as save
+from ._binding.late_import import import_late as _import_late
+from ._binding.native import FormatError as FormatError
+from ._binding.native import OutOfMemoryError as OutOfMemoryError
+from ._binding.native import decode as _decode
+from ._binding.native import lib as _lib
+from ._binding.publish import publish as _publish
+from ._checkpoints.checkpoint import load as load
+from ._checkpoints.checkpoint import save as save
 from ._clamp import clamp as clamp
 from ._clamp import clamp_ as clamp_
 from ._clamp import clamp_max as clamp_max
@@ -30,61 +34,22 @@ from ._clamp import clamp_min as clamp_min
 from ._clamp import clamp_min_ as clamp_min_
 from ._compare import allclose as allclose
 from ._compare import equal as equal
-from ._device import device as device
-from ._dlpack import from_dlpack as from_dlpack
-from ._dlpack import to_dlpack as to_dlpack
-from ._dtype import BY_NAME as _DTYPES
-from ._dtype import can_cast as can_cast
-from ._dtype import dtype as dtype
-from ._dtype import get_default_dtype as get_default_dtype
-from ._dtype import promote_types as promote_types
-from ._dtype import set_default_dtype as set_default_dtype
-from ._dtype_limits import finfo as finfo
-from ._dtype_limits import iinfo as iinfo
+from ._devices.accelerator import get_device_module as get_device_module
+from ._devices.accelerator import importable_module as _importable_module
+from ._devices.device import device as device
+from ._dispatch.modes import DispatchMode as DispatchMode
 from ._einsum import einsum as einsum
+from ._exchange.dlpack import from_dlpack as from_dlpack
+from ._exchange.dlpack import to_dlpack as to_dlpack
+from ._exchange.numpy import from_numpy as from_numpy
 from ._filling import fill_ as fill_
 from ._filling import masked_fill as masked_fill
-from ._generator import Generator as Generator
-from ._generator import default_generator as default_generator
-from ._grad_mode import enable_grad as enable_grad
-from ._grad_mode import inference_mode as inference_mode
-from ._grad_mode import is_grad_enabled as is_grad_enabled
-from ._grad_mode import is_inference_mode_enabled as is_inference_mode_enabled
-from ._grad_mode import no_grad as no_grad
-from ._grad_mode import set_grad_enabled as set_grad_enabled
 from ._index_ops import masked_select as masked_select
 from ._index_ops import nonzero as nonzero
 from ._index_ops import repeat_interleave as repeat_interleave
 from ._index_ops import scatter as scatter
 from ._index_ops import where as where
-from ._late_import import import_late as _import_late
-from ._legacy import BoolTensor as BoolTensor
-from ._legacy import ByteTensor as ByteTensor
-from ._legacy import DoubleTensor as DoubleTensor
-from ._legacy import FloatTensor as FloatTensor
-from ._legacy import IntTensor as IntTensor
-from ._legacy import LongTensor as LongTensor
-from ._lists import as_tensor as as_tensor
-from ._lists import tensor as tensor
-from ._modes import DispatchMode as DispatchMode
-from ._native import FormatError as FormatError
-from ._native import OutOfMemoryError as OutOfMemoryError
-from ._native import decode as _decode
-from ._native import lib as _lib
-from ._numpy import from_numpy as from_numpy
 from ._ops import *  # noqa: F403
-from ._options import layout as layout
-from ._options import memory_format as memory_format
-from ._parallel import get_num_interop_threads as get_num_interop_threads
-from ._parallel import get_num_threads as get_num_threads
-from ._parallel import get_thread_num as get_thread_num
-from ._parallel import in_parallel_region as in_parallel_region
-from ._parallel import parallel_for as parallel_for
-from ._parallel import parallel_reduce as parallel_reduce
-from ._parallel import set_num_interop_threads as set_num_interop_threads
-from ._parallel import set_num_threads as set_num_threads
-from ._printing import set_printoptions as set_printoptions
-from ._publish import publish as _publish
 from ._ranges import arange as arange
 from ._ranges import meshgrid as meshgrid
 from ._reductions import max as max
@@ -96,18 +61,54 @@ from ._sampling import bernoulli as bernoulli
 from ._sampling import normal as normal
 from ._sampling import randint as randint
 from ._sampling import randint_like as randint_like
-from ._size import Size as Size
-from ._state import ThreadLocalState as ThreadLocalState
-from ._state import is_flush_denormal_enabled as is_flush_denormal_enabled
-from ._state import propagate_state as propagate_state
-from ._state import set_flush_denormal as set_flush_denormal
-from ._tensor import Tensor as Tensor
-from ._tensor import is_complex as is_complex
-from ._tensor import is_floating_point as is_floating_point
-from ._tensor import is_tensor as is_tensor
-from ._tensor import numel as numel
-from ._tensor import result_type as result_type
-from ._tensor import split as split
+from ._tensor.legacy import BoolTensor as BoolTensor
+from ._tensor.legacy import ByteTensor as ByteTensor
+from ._tensor.legacy import DoubleTensor as DoubleTensor
+from ._tensor.legacy import FloatTensor as FloatTensor
+from ._tensor.legacy import IntTensor as IntTensor
+from ._tensor.legacy import LongTensor as LongTensor
+from ._tensor.lists import as_tensor as as_tensor
+from ._tensor.lists import tensor as tensor
+from ._tensor.printing import set_printoptions as set_printoptions
+from ._tensor.tensor import Tensor as Tensor
+from ._tensor.tensor import is_complex as is_complex
+from ._tensor.tensor import is_floating_point as is_floating_point
+from ._tensor.tensor import is_tensor as is_tensor
+from ._tensor.tensor import numel as numel
+from ._tensor.tensor import result_type as result_type
+from ._tensor.tensor import split as split
+from ._threads import threadpoolctl as _threadpoolctl
+from ._threads.grad_mode import enable_grad as enable_grad
+from ._threads.grad_mode import inference_mode as inference_mode
+from ._threads.grad_mode import is_grad_enabled as is_grad_enabled
+from ._threads.grad_mode import is_inference_mode_enabled as is_inference_mode_enabled
+from ._threads.grad_mode import no_grad as no_grad
+from ._threads.grad_mode import set_grad_enabled as set_grad_enabled
+from ._threads.parallel import get_num_interop_threads as get_num_interop_threads
+from ._threads.parallel import get_num_threads as get_num_threads
+from ._threads.parallel import get_thread_num as get_thread_num
+from ._threads.parallel import in_parallel_region as in_parallel_region
+from ._threads.parallel import parallel_for as parallel_for
+from ._threads.parallel import parallel_reduce as parallel_reduce
+from ._threads.parallel import set_num_interop_threads as set_num_interop_threads
+from ._threads.parallel import set_num_threads as set_num_threads
+from ._threads.state import ThreadLocalState as ThreadLocalState
+from ._threads.state import is_flush_denormal_enabled as is_flush_denormal_enabled
+from ._threads.state import propagate_state as propagate_state
+from ._threads.state import set_flush_denormal as set_flush_denormal
+from ._types.dtype import BY_NAME as _DTYPES
+from ._types.dtype import can_cast as can_cast
+from ._types.dtype import dtype as dtype
+from ._types.dtype import get_default_dtype as get_default_dtype
+from ._types.dtype import promote_types as promote_types
+from ._types.dtype import set_default_dtype as set_default_dtype
+from ._types.dtype_limits import finfo as finfo
+from ._types.dtype_limits import iinfo as iinfo
+from ._types.generator import Generator as Generator
+from ._types.generator import default_generator as default_generator
+from ._types.options import layout as layout
+from ._types.options import memory_format as memory_format
+from ._types.size import Size as Size
 from .nn._convolution import conv1d as conv1d
 from .nn._convolution import conv2d as conv2d
 from .random import get_rng_state as get_rng_state
@@ -124,8 +125,8 @@ if TYPE_CHECKING:
     from . import safetensors as safetensors
     from . import testing as testing
     from . import utils as utils
-    from ._tasks import ThreadPool as ThreadPool
-    from ._tasks import launch as launch
+    from ._threads.tasks import ThreadPool as ThreadPool
+    from ._threads.tasks import launch as launch
 else:
     _LATE_MODULES = (
         "distributed",
@@ -141,7 +142,9 @@ else:
         if name in _LATE_MODULES:
             return _import_late(f"{__name__}.{name}")
         if name in _TASK_NAMES:
-            return globals().setdefault(name, getattr(_import_late(f"{__name__}._tasks"), name))
+            return globals().setdefault(
+                name, getattr(_import_late(f"{__name__}._threads.tasks"), name)
+            )
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
@@ -149,6 +152,7 @@ else:
 
 
 _threadpoolctl.register_when_imported()
+_moved.install()
 
 __version__ = _decode(_lib.c10l_version())
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import c10lite
 
-from ._device import available_devices
-from ._native import LIBRARY_PATH, installed_path
+from ._binding.native import LIBRARY_PATH, installed_path
+from ._devices.device import available_devices
 
 
 def compiler_flags() -> list[str]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import _ops
-from ._handles import TensorBase
+from ._binding.handles import TensorBase
 
 if TYPE_CHECKING:
-    from ._arguments import Number
-    from ._tensor import Tensor
+    from ._binding.arguments import Number
+    from ._tensor.tensor import Tensor
 
     Bound = Tensor | Number
 

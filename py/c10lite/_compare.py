@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import _ops
-from ._handles import TensorBase
+from ._binding.handles import TensorBase
 
 if TYPE_CHECKING:
-    from ._tensor import Tensor
+    from ._tensor.tensor import Tensor
 
 
 def equal(input: Tensor, other: Tensor) -> bool:

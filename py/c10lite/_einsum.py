@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _ops
-from ._handles import TensorBase
+from ._binding.handles import TensorBase
 
 if TYPE_CHECKING:
     from types import EllipsisType
 
-    from ._tensor import Tensor
+    from ._tensor.tensor import Tensor
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeGuard
 
 from . import _ops
-from ._handles import TensorBase
-from ._native import lib
+from ._binding.handles import TensorBase
+from ._binding.native import lib
 
 if TYPE_CHECKING:
-    from ._arguments import Number
-    from ._tensor import Tensor
+    from ._binding.arguments import Number
+    from ._tensor.tensor import Tensor
 
 
 def _is_differentiated_number(value: object) -> TypeGuard[Tensor]:

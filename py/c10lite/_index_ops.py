@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal, overload
 
 from . import _ops
-from ._arguments import Number
-from ._handles import TensorBase
+from ._binding.arguments import Number
+from ._binding.handles import TensorBase
 
 if TYPE_CHECKING:
-    from ._tensor import Tensor
+    from ._tensor.tensor import Tensor
 
 
 @overload

@@ -9,10 +9,10 @@ from . import _ops
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ._arguments import DeviceLike, Number
-    from ._dtype import dtype as DType
-    from ._options import layout as Layout
-    from ._tensor import Tensor
+    from ._binding.arguments import DeviceLike, Number
+    from ._tensor.tensor import Tensor
+    from ._types.dtype import dtype as DType
+    from ._types.options import layout as Layout
 
 
 def arange(

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _ops
-from ._handles import TensorBase
+from ._binding.handles import TensorBase
 
 if TYPE_CHECKING:
-    from ._arguments import Number
-    from ._dtype import dtype as DType
-    from ._tensor import Tensor
+    from ._binding.arguments import Number
+    from ._tensor.tensor import Tensor
+    from ._types.dtype import dtype as DType
 
 _Op = Callable[..., Any]
 Dims = Sequence[int] | int | None

@@ -5,18 +5,18 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from . import _ops
-from ._handles import TensorBase
+from ._binding.handles import TensorBase
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from types import EllipsisType
 
-    from ._arguments import DeviceLike
-    from ._dtype import dtype as DType
-    from ._generator import Generator
-    from ._options import layout as Layout
-    from ._options import memory_format as MemoryFormat
-    from ._tensor import Tensor
+    from ._binding.arguments import DeviceLike
+    from ._tensor.tensor import Tensor
+    from ._types.dtype import dtype as DType
+    from ._types.generator import Generator
+    from ._types.options import layout as Layout
+    from ._types.options import memory_format as MemoryFormat
 
 
 class _Options(TypedDict, total=False):

@@ -1,6 +1,6 @@
 """The CPU's cache of freed buffers."""
 
-from ._native import lib
+from ._binding.native import lib
 
 __all__ = ["empty_cache", "memory_cached"]
 

@@ -1,6 +1,6 @@
 """Dispatch keys: a call runs the highest of (its tensors' keys | included) - excluded."""
 
-from ._keys import (
+from ._dispatch.keys import (
     below_autograd,
     below_inplace_or_view,
     exclude_keys,
@@ -12,7 +12,7 @@ from ._keys import (
     set_key_excluded,
     set_key_included,
 )
-from ._operators import OpOverload, OpOverloadPacket, explain, find_overload
+from ._dispatch.operators import OpOverload, OpOverloadPacket, explain, find_overload
 
 __all__ = [
     "OpOverload",

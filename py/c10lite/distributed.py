@@ -10,10 +10,10 @@ from enum import IntEnum
 from typing import Any
 
 from . import _ops
-from ._grad_mode import no_grad
-from ._handles import TensorBase
-from ._native import NULL, Handle, check, checked, context_for, ffi, lib, own, take_error
-from ._tensor import Tensor
+from ._binding.handles import TensorBase
+from ._binding.native import NULL, Handle, check, checked, context_for, ffi, lib, own, take_error
+from ._tensor.tensor import Tensor
+from ._threads.grad_mode import no_grad
 
 __all__ = [
     "ProcessGroup",

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NoReturn, Self, TypeVar, overload
 
-from ._arguments import text
-from ._fallback import (
+from ._binding.arguments import text
+from ._binding.handles import TensorBase
+from ._binding.native import Handle, checked, context_for, ffi, lib, own
+from ._dispatch.fallback import (
     cpu_fallback,
     fallback_counts,
     get_fallback_policy,
     reset_fallback_counts,
     set_fallback_policy,
 )
-from ._handles import TensorBase
-from ._keys import key_names, key_number
-from ._native import Handle, checked, context_for, ffi, lib, own
-from ._operators import OpOverload, OpOverloadPacket, find_overload, overload_at
+from ._dispatch.keys import key_names, key_number
+from ._dispatch.operators import OpOverload, OpOverloadPacket, find_overload, overload_at
 from .autograd.function import Function
 
 __all__ = [

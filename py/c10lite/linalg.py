@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from . import _ops
-from ._arguments import Number
-from ._dtype import dtype as DType
+from ._binding.arguments import Number
 from ._reductions import Dims
-from ._tensor import Tensor
+from ._tensor.tensor import Tensor
+from ._types.dtype import dtype as DType
 
 __all__ = ["norm", "vector_norm"]
 

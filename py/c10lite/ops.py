@@ -2,7 +2,8 @@
 
 import os as _os
 
-from . import _native, _operators
+from ._binding import native as _native
+from ._dispatch import operators as _operators
 
 
 class _Namespace:

@@ -8,8 +8,7 @@ from enum import Enum
 from functools import partial
 from typing import NamedTuple
 
-from ._guards import Guard
-from ._native import (
+from ._binding.native import (
     NULL,
     Handle,
     check,
@@ -22,6 +21,7 @@ from ._native import (
     own,
     take_string,
 )
+from ._threads.guards import Guard
 
 __all__ = ["EventList", "ProfilerActivity", "Record", "profile"]
 

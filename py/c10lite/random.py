@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, SupportsInt
 
-from ._generator import Generator, default_generator
+from ._types.generator import Generator, default_generator
 
 if TYPE_CHECKING:
-    from ._arguments import DeviceLike
-    from ._tensor import Tensor
+    from ._binding.arguments import DeviceLike
+    from ._tensor.tensor import Tensor
 
 __all__ = ["fork_rng", "get_rng_state", "initial_seed", "manual_seed", "seed", "set_rng_state"]
 

@@ -8,8 +8,8 @@ import subprocess
 import sys
 import time
 
-from ._native import lib
-from ._parallel import get_num_threads
+from ._binding.native import lib
+from ._threads.parallel import get_num_threads
 
 __all__: list[str] = []
 

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Self
 
-from . import _device
-from ._arguments import DeviceLike
-from ._handles import wrap
-from ._native import Handle, check, checked, decode, encode_path, ffi, lib, own
-from ._tensor import Tensor
+from ._binding.arguments import DeviceLike
+from ._binding.handles import wrap
+from ._binding.native import Handle, check, checked, decode, encode_path, ffi, lib, own
+from ._devices import device as _device
+from ._tensor.tensor import Tensor
 
 __all__ = ["load_file", "safe_open", "save_file"]
 

@@ -10,13 +10,13 @@ import math
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _ops
-from ._dtype import BY_NAME
-from ._handles import wrap
-from ._keys import exclude_keys
-from ._native import NONE, FormatError, Handle, ffi, lib, own
+from ._binding.handles import wrap
+from ._binding.native import NONE, FormatError, Handle, ffi, lib, own
+from ._dispatch.keys import exclude_keys
+from ._types.dtype import BY_NAME
 
 if TYPE_CHECKING:
-    from ._tensor import Tensor
+    from ._tensor.tensor import Tensor
 
 __all__ = ["rebuild_tensor"]
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ._dtype import BY_NAME, as_dtype
-from ._lists import tensor
-from ._numpy import is_numpy_value
-from ._tensor import Tensor, is_tensor
+from ._exchange.numpy import is_numpy_value
+from ._tensor.lists import tensor
+from ._tensor.tensor import Tensor, is_tensor
+from ._types.dtype import BY_NAME, as_dtype
 
 __all__ = ["assert_close"]
 

@@ -8,7 +8,7 @@ endif
 host_kernel_sources = []
 foreach source : cuda_kernel_sources
   # Meson goes by a file's ending, so each kernel file is included from one that ends in .cpp.
-  wrapper = configuration_data({'source': fs.name(source)})
+  wrapper = configuration_data({'source': fs.relative_to(source, meson.project_source_root() / 'libc10lite/modules/gpu')})
   host_kernel_sources += configure_file(
     input: 'host/kernels.cpp.in',
     output: fs.stem(source) + '.cpp',

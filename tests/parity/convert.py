@@ -5,8 +5,8 @@ import os
 import torch
 
 import c10lite
-from c10lite._handles import wrap
-from c10lite._native import check, ffi, lib, own
+from c10lite._binding.handles import wrap
+from c10lite._binding.native import check, ffi, lib, own
 
 # Where c10lite runs what PyTorch runs on the CPU.
 DEVICE = os.environ.get("C10LITE_TEST_DEVICE", "cpu")

@@ -5,7 +5,7 @@
 #include "autograd/streams.h"
 #include "base/lock.h"
 #include "base/os_thread.h"
-#include "ops/copy.h"
+#include "ops/shape/copy.h"
 #include "tensor/overlap.h"
 
 #include <c10lite/forward_ad.h>

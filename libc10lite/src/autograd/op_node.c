@@ -3,7 +3,7 @@
 #include "autograd/history.h"
 #include "autograd/saved.h"
 #include "dispatch/boxing.h"
-#include "ops/copy.h"
+#include "ops/shape/copy.h"
 #include "tensor/overlap.h"
 
 #include <c10lite/grad_mode.h>

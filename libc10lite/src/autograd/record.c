@@ -6,8 +6,8 @@
 #include "autograd/tangent.h"
 #include "dispatch/boxing.h"
 #include "dispatch/dispatch.h"
-#include "ops/copy.h"
-#include "ops/planner.h"
+#include "ops/core/planner.h"
+#include "ops/shape/copy.h"
 
 #include <c10lite/grad_mode.h>
 

@@ -4,7 +4,7 @@
 #include "autograd/tangent.h"
 #include "base/lock.h"
 #include "device/stream.h"
-#include "ops/copy.h"
+#include "ops/shape/copy.h"
 #include "tensor/shape.h"
 
 #include <c10lite/device_memory.h>

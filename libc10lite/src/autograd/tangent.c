@@ -1,7 +1,7 @@
 #include "autograd/tangent.h"
 
 #include "base/lock.h"
-#include "ops/copy.h"
+#include "ops/shape/copy.h"
 #include "tensor/overlap.h"
 #include "tensor/shape.h"
 

@@ -6,7 +6,7 @@
 #include "comm/fold.h"
 #include "comm/network.h"
 #include "comm/quantize.h"
-#include "ops/copy.h"
+#include "ops/shape/copy.h"
 
 #include <c10lite/guard.h>
 

@@ -3,7 +3,7 @@
 #include "comm/between_hosts.h"
 #include "comm/fold.h"
 #include "device/registry.h"
-#include "ops/copy.h"
+#include "ops/shape/copy.h"
 #include "tensor/overlap.h"
 
 #include <c10lite/grad_mode.h>

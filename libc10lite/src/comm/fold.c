@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "op_table.h"
-#include "ops/builtin.h"
+#include "ops/core/builtin.h"
 #include "tensor/dtype.h"
 
 #include <string.h>

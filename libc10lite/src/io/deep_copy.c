@@ -1,4 +1,4 @@
-#include "ops/copy.h"
+#include "ops/shape/copy.h"
 
 #include <c10lite/deep_copy.h>
 

@@ -1,5 +1,5 @@
 #include "device/registry.h"
-#include "ops/copy.h"
+#include "ops/shape/copy.h"
 #include "tensor/iter.h"
 #include "tensor/shape.h"
 

@@ -2,7 +2,7 @@
 #include "base/os_save.h"
 #include "device/registry.h"
 #include "io/safetensors_header.h"
-#include "ops/copy.h"
+#include "ops/shape/copy.h"
 
 #include <c10lite/safetensors.h>
 #include <inttypes.h>

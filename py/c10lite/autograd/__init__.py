@@ -1,6 +1,8 @@
 """Automatic differentiation. docs/autograd.md is the guide."""
 
-from .._grad_mode import (
+from .._tensor.graph import Node, backward, grad
+from .._tensor.legacy import Variable
+from .._threads.grad_mode import (
     enable_grad,
     inference_mode,
     is_forward_grad_enabled,
@@ -10,8 +12,6 @@ from .._grad_mode import (
     set_grad_enabled,
     set_multithreading_enabled,
 )
-from .._graph import Node, backward, grad
-from .._legacy import Variable
 from . import forward_ad, function
 from ._gradcheck import GradcheckError, gradcheck, gradgradcheck
 from .function import Function

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import _ops
-from .._generator import Generator
-from .._grad_mode import is_grad_enabled
-from .._graph import grad
-from .._tensor import Tensor
+from .._tensor.graph import grad
+from .._tensor.tensor import Tensor
+from .._threads.grad_mode import is_grad_enabled
+from .._types.generator import Generator
 from . import forward_ad
 
 

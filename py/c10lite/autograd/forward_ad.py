@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
-from .._handles import TensorBase, wrap, wrap_optional, wrap_or_self
-from .._native import Handle, check, lib, own
+from .._binding.handles import TensorBase, wrap, wrap_optional, wrap_or_self
+from .._binding.native import Handle, check, lib, own
 
 if TYPE_CHECKING:
-    from .._tensor import Tensor
+    from .._tensor.tensor import Tensor
 
 __all__ = [
     "UnpackedDualTensor",

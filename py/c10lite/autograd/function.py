@@ -7,13 +7,13 @@ from _thread import get_ident
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from .._grad_mode import is_grad_enabled, no_grad, set_forward_grad_enabled
-from .._gradients import new_reference
-from .._handles import TensorBase, wrap, wrap_optional
-from .._native import NONE, Handle, checked, context_for, ffi, lib, own
+from .._binding.handles import TensorBase, wrap, wrap_optional
+from .._binding.native import NONE, Handle, checked, context_for, ffi, lib, own
+from .._tensor.gradients import new_reference
+from .._threads.grad_mode import is_grad_enabled, no_grad, set_forward_grad_enabled
 
 if TYPE_CHECKING:
-    from .._tensor import Tensor
+    from .._tensor.tensor import Tensor
 
 __all__ = ["Function", "FunctionCtx", "once_differentiable"]
 

@@ -1,6 +1,6 @@
 """The CPU back end."""
 
-from .._native import decode, lib
+from .._binding.native import decode, lib
 
 __all__ = ["get_cpu_capability"]
 

@@ -5,7 +5,7 @@ All but `functional` is imported on first use, which keeps `import c10lite` fast
 
 from typing import TYPE_CHECKING
 
-from .._late_import import import_late as _import_late
+from .._binding.late_import import import_late as _import_late
 from . import functional as functional
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from .. import _ops
 
 if TYPE_CHECKING:
-    from .._tensor import Tensor
+    from .._tensor.tensor import Tensor
 
 
 def _reduction(size_average: bool | None, reduce: bool | None, reduction: str) -> str:

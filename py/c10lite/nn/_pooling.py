@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, overload
 
 from .. import _ops
-from .._handles import TensorBase
+from .._binding.handles import TensorBase
 
 if TYPE_CHECKING:
-    from .._tensor import Tensor
+    from .._tensor.tensor import Tensor
 
 _Pair = Sequence[int] | int
 

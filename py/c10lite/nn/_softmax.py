@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from .. import _ops
 
 if TYPE_CHECKING:
-    from .._dtype import dtype as DType
-    from .._tensor import Tensor
+    from .._tensor.tensor import Tensor
+    from .._types.dtype import dtype as DType
 
 
 def _implicit_dim(name: str, input: Tensor, stacklevel: int) -> int:

@@ -1,7 +1,7 @@
 """The functions of neural networks. Most are generated from the op table."""
 
+from .._binding.publish import publish as _publish
 from .._functional import *  # noqa: F403
-from .._publish import publish as _publish
 from ._convolution import conv1d as conv1d
 from ._convolution import conv2d as conv2d
 from ._dropout import dropout as dropout

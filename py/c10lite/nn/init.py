@@ -6,10 +6,10 @@ import math
 from collections.abc import Callable
 
 from .. import _ops
-from .._dtype import BY_NAME, promote_types
-from .._generator import Generator
-from .._grad_mode import no_grad
-from .._tensor import Tensor
+from .._tensor.tensor import Tensor
+from .._threads.grad_mode import no_grad
+from .._types.dtype import BY_NAME, promote_types
+from .._types.generator import Generator
 
 __all__ = [
     "calculate_gain",

@@ -10,10 +10,10 @@ from typing import Any
 
 from .. import _ops
 from .. import distributed as dist
-from .._grad_mode import is_grad_enabled, no_grad
-from .._lists import tensor as make_tensor
-from .._native import checked, hold, lib, own
-from .._tensor import Tensor
+from .._binding.native import checked, hold, lib, own
+from .._tensor.lists import tensor as make_tensor
+from .._tensor.tensor import Tensor
+from .._threads.grad_mode import is_grad_enabled, no_grad
 from .modules import Module
 
 __all__ = ["DistributedDataParallel"]

@@ -6,8 +6,8 @@ import copy
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 from .. import _ops
-from .._handles import register
-from .._tensor import Tensor
+from .._binding.handles import register
+from .._tensor.tensor import Tensor
 
 __all__ = ["Parameter"]
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from types import GeneratorType
 
 from .. import _ops
-from .._grad_mode import no_grad
-from .._tensor import Tensor
+from .._tensor.tensor import Tensor
+from .._threads.grad_mode import no_grad
 
 __all__ = ["clip_grad_norm_", "clip_grad_value_"]
 

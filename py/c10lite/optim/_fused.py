@@ -6,10 +6,10 @@ import math
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from .._grad_mode import enable_grad, no_grad
-from .._handles import wrap
-from .._native import NONE, lib, own
-from .._tensor import Tensor
+from .._binding.handles import wrap
+from .._binding.native import NONE, lib, own
+from .._tensor.tensor import Tensor
+from .._threads.grad_mode import enable_grad, no_grad
 from .optimizer import Optimizer, ParamsT, _params_in, _require_keys
 
 Update = Callable[[Tensor, Tensor], None]  # takes a parameter and its gradient

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from .._dtype import BY_NAME, get_default_dtype
 from .._ops import adam_step_, fill_, full, zeros_like
-from .._tensor import Tensor
+from .._tensor.tensor import Tensor
+from .._types.dtype import BY_NAME, get_default_dtype
 from ._fused import FusedOptimizer, Update, check_buffer, non_negative, number
 from .optimizer import ParamsT
 

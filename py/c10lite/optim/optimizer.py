@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from .._tensor import Tensor
+from .._tensor.tensor import Tensor
 
 __all__ = ["Optimizer", "ParamsT", "required"]
 

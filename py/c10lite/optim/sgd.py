@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from .._ops import empty_like, sgd_step_
-from .._tensor import Tensor
+from .._tensor.tensor import Tensor
 from ._fused import FusedOptimizer, Update, check_buffer, non_negative, number
 from .optimizer import ParamsT
 

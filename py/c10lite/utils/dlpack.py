@@ -1,5 +1,5 @@
 """Sharing memory with other libraries through DLPack."""
 
-from .._dlpack import from_dlpack, to_dlpack
+from .._exchange.dlpack import from_dlpack, to_dlpack
 
 __all__ = ["from_dlpack", "to_dlpack"]

@@ -1,6 +1,6 @@
 /* One float32 training run ends with the same bits on every machine. Its sizes are large enough for
  * the kernels to split their work among three threads. */
-#include "cpu/select.h"
+#include "cpu/driver/choose_isa.h"
 #include "support/test.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 #include "base/common.h"
-#include "cpu/select.h"
+#include "cpu/driver/choose_isa.h"
 #include "support/test.h"
 #include "tensor/scalar.h"
 #include "tensor/shape.h"

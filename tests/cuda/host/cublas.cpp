@@ -4,7 +4,7 @@
 #include "host.h"
 
 #include <atomic>
-#include <cublas_abi.h>
+#include <vendor/cublas_abi.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <dlfcn.h>

@@ -10,19 +10,21 @@ def read(path):
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
+def listed_tables(folder):
+    """Those that the build lists, so that one which it forgets counts for nothing."""
+    for listing in (LIBRARY / "src" / folder).rglob("meson.build"):
+        for name in re.findall(r"'(\w+\.toml)'", listing.read_text()):
+            yield read(listing.parent / name)
+
+
 def identifiers_of_ops():
-    rows = [row for path in (LIBRARY / "src" / "ops").glob("*.toml") for row in read(path)["op"]]
+    rows = [row for table in listed_tables("ops") for row in table["op"]]
     return {row["schema"].split("(")[0].strip().replace(".", "_") for row in rows}
 
 
 def identifiers_with_derivatives():
-    """Of the tables that the build lists, so that one which it forgets counts for nothing."""
-    listed = re.search(
-        r"derivative_families = \[(.*?)\]", (LIBRARY / "meson.build").read_text(), re.S
-    )
     found = set()
-    for family in re.findall(r"\w+", listed[1]):
-        table = read(LIBRARY / "src" / "autograd" / "derivatives" / f"{family}.toml")
+    for table in listed_tables("autograd/derivatives"):
         table.pop("define", None)
         found.update(table.pop("composite", []), table.pop("constant", []), table)
     return found

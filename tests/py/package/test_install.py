@@ -124,7 +124,7 @@ def test_the_shared_library_is_versioned_self_contained_and_exports_only_its_nam
 
 def test_a_source_folder_includes_only_those_before_it():
     for rank, folder in enumerate(SOURCE_FOLDERS):
-        for path in (ROOT / "libc10lite" / "src" / folder).glob("*.[ch]"):
+        for path in (ROOT / "libc10lite" / "src" / folder).rglob("*.[ch]"):
             included = set(re.findall(r'#include "(\w+)/', path.read_text()))
             assert included <= set(SOURCE_FOLDERS[: rank + 1]), path
 

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Self, TypeVar
 
-from ... import _device, _dtype, _ops, _options
-from ..._arguments import DeviceLike
-from ..._conversions import _read_positional
-from ..._dtype import BY_NAME
-from ..._grad_mode import no_grad
-from ..._tensor import Tensor
+from ... import _ops
+from ..._binding.arguments import DeviceLike
+from ..._devices import device as _device
+from ..._tensor.conversions import _read_positional
+from ..._tensor.tensor import Tensor
+from ..._threads.grad_mode import no_grad
+from ..._types import dtype as _dtype
+from ..._types import options as _options
+from ..._types.dtype import BY_NAME
 from ..parameter import Parameter
 from ._members import BUFFERS, PARAMETERS, Members, members
 

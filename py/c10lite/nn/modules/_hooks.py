@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ..._gradients import RemovableHandle
+from ..._tensor.gradients import RemovableHandle
 
 if TYPE_CHECKING:
     from .module import Module

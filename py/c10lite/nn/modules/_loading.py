@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..._grad_mode import is_inference_mode_enabled, no_grad
-from ..._tensor import Tensor
+from ..._tensor.tensor import Tensor
+from ..._threads.grad_mode import is_inference_mode_enabled, no_grad
 from ..parameter import Parameter
 from ._members import BUFFERS, PARAMETERS, members
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, MutableMapping
 from typing import TYPE_CHECKING, Any
 
-from ..._tensor import Tensor
+from ..._tensor.tensor import Tensor
 from ..parameter import Parameter
 
 PARAMETERS, BUFFERS, MODULES = KINDS = ("_nn_parameters", "_nn_buffers", "_nn_modules")

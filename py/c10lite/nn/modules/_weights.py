@@ -6,9 +6,9 @@ import math
 from collections.abc import Sequence
 
 from ... import _ops
-from ..._arguments import DeviceLike
-from ..._dtype import dtype as DType
-from ..._tensor import Tensor
+from ..._binding.arguments import DeviceLike
+from ..._tensor.tensor import Tensor
+from ..._types.dtype import dtype as DType
 from .. import init
 from ..parameter import Parameter
 from .module import Module

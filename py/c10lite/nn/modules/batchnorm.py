@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import ClassVar
 
 from ... import _ops
-from ..._arguments import DeviceLike
-from ..._dtype import BY_NAME
-from ..._dtype import dtype as DType
-from ..._tensor import Tensor
+from ..._binding.arguments import DeviceLike
+from ..._tensor.tensor import Tensor
+from ..._types.dtype import BY_NAME
+from ..._types.dtype import dtype as DType
 from .. import functional as F
 from ..parameter import Parameter
 from ._weights import add_weights, reset_to_identity

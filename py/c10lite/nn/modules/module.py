@@ -6,8 +6,8 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from ..._gradients import RemovableHandle
-from ..._tensor import Tensor
+from ..._tensor.gradients import RemovableHandle
+from ..._tensor.tensor import Tensor
 from ..parameter import Parameter
 from . import _hooks, _loading
 from ._converting import Converting

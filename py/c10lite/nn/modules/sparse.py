@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Self
 
-from ..._arguments import DeviceLike
-from ..._dtype import dtype as DType
-from ..._tensor import Tensor
+from ..._binding.arguments import DeviceLike
+from ..._tensor.tensor import Tensor
+from ..._types.dtype import dtype as DType
 from .. import functional as F
 from .. import init
 from ..parameter import Parameter

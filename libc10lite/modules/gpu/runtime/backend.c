@@ -1,0 +1,187 @@
+/* The back-end table, on the CUDA runtime. */
+#include "runtime/runtime.h"
+
+#include <stdatomic.h>
+
+/* Makes one runtime call with a device current, and returns its status from the function. */
+#define RETURN_ON_DEVICE(index, function, ...)                                                     \
+    do {                                                                                           \
+        int previous;                                                                              \
+        c10l_status status = cuda_enter(index, &previous);                                         \
+        if (status != C10L_OK)                                                                     \
+            return status;                                                                         \
+        status = cuda_check(function(__VA_ARGS__), #function);                                     \
+        cuda_leave(index, previous);                                                               \
+        return status;                                                                             \
+    } while (0)
+
+/* Pinning memory needs a context, so it takes that of a device which is in use, if there is one. */
+static _Atomic int32_t last_used = -1;
+
+static c10l_status allocate(int32_t index, size_t bytes, void **data) {
+    last_used = index;
+    RETURN_ON_DEVICE(index, cudaMalloc, data, bytes);
+}
+
+static c10l_status allocate_host(size_t bytes, void **data) {
+    const int32_t index = last_used >= 0 ? last_used : c10l_current_device(C10L_DEVICE_TYPE_CUDA);
+    last_used = index;
+    RETURN_ON_DEVICE(index, cudaHostAlloc, data, bytes,
+                     cudaHostAllocPortable | cudaHostAllocMapped);
+}
+
+/* Freeing has nobody to report to: it fails only on a broken device, and as the process exits. */
+static void free_on_device(int32_t index, cudaError_t (*release)(void *), void *handle) {
+    c10l_error *pending = c10l_error_take();
+    int previous;
+    if (cuda_enter(index, &previous) == C10L_OK) {
+        if (release(handle) != cudaSuccess)
+            cudaGetLastError();
+        cuda_leave(index, previous);
+    }
+    c10l_clear_error();
+    if (pending)
+        c10l_error_restore(pending);
+    c10l_release(pending);
+}
+
+static void deallocate(int32_t index, void *data, size_t bytes) {
+    (void)bytes;
+    free_on_device(index, cudaFree, data);
+}
+
+static void deallocate_host(void *data, size_t bytes) {
+    (void)bytes;
+    free_on_device(last_used, cudaFreeHost, data);
+}
+
+/* The default stream is spelled out, since a compiler flag can give 0 another meaning. */
+static cudaStream_t native(void *stream) {
+    return stream ? stream : cudaStreamLegacy; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static c10l_status copy(int32_t index, void *stream, c10l_copy_kind kind, void *to,
+                        const void *from, size_t bytes) {
+    static const enum cudaMemcpyKind kinds[] = {
+        [C10L_COPY_TO_DEVICE] = cudaMemcpyHostToDevice,
+        [C10L_COPY_TO_HOST] = cudaMemcpyDeviceToHost,
+        [C10L_COPY_ON_DEVICE] = cudaMemcpyDeviceToDevice,
+    };
+    RETURN_ON_DEVICE(index, cudaMemcpyAsync, to, from, bytes, kinds[kind], native(stream));
+}
+
+static c10l_status wait_for_device(int32_t index) {
+    RETURN_ON_DEVICE(index, cudaDeviceSynchronize, );
+}
+
+static c10l_status synchronize(int32_t index) {
+    const c10l_status status = wait_for_device(index);
+    return status == C10L_OK ? cuda_raise_fault(index) : status;
+}
+
+/* The runtime clamps the priority to what the device has. */
+static c10l_status stream_create(int32_t index, int32_t priority, void **stream) {
+    RETURN_ON_DEVICE(index, cudaStreamCreateWithPriority, (cudaStream_t *)stream,
+                     cudaStreamNonBlocking, priority);
+}
+
+/* "Not ready" is no failure, and must not be left for the next check to find. */
+static cudaError_t as_answer(cudaError_t result, bool *is_done) {
+    *is_done = result == cudaSuccess;
+    if (result != cudaErrorNotReady)
+        return result;
+    cudaGetLastError();
+    return cudaSuccess;
+}
+
+static cudaError_t query_stream(void *stream, bool *is_done) {
+    return as_answer(cudaStreamQuery(native(stream)), is_done);
+}
+
+static c10l_status stream_query(int32_t index, void *stream, bool *is_done) {
+    RETURN_ON_DEVICE(index, query_stream, stream, is_done);
+}
+
+static c10l_status wait_for_stream(int32_t index, void *stream) {
+    RETURN_ON_DEVICE(index, cudaStreamSynchronize, native(stream));
+}
+
+static c10l_status stream_synchronize(int32_t index, void *stream) {
+    const c10l_status status = wait_for_stream(index, stream);
+    return status == C10L_OK ? cuda_raise_fault(index) : status;
+}
+
+static c10l_status stream_wait(int32_t index, void *stream, void *event) {
+    RETURN_ON_DEVICE(index, cudaStreamWaitEvent, native(stream), event, cudaEventWaitDefault);
+}
+
+static c10l_status event_create(int32_t index, bool has_timing, void **event) {
+    RETURN_ON_DEVICE(index, cudaEventCreateWithFlags, (cudaEvent_t *)event,
+                     has_timing ? cudaEventDefault : cudaEventDisableTiming);
+}
+
+static cudaError_t destroy_event(void *event) {
+    return cudaEventDestroy(event);
+}
+
+static void event_destroy(int32_t index, void *event) {
+    free_on_device(index, destroy_event, event);
+}
+
+static c10l_status event_record(int32_t index, void *event, void *stream) {
+    RETURN_ON_DEVICE(index, cudaEventRecord, event, native(stream));
+}
+
+static cudaError_t query_event(void *event, bool *is_done) {
+    return as_answer(cudaEventQuery(event), is_done);
+}
+
+static c10l_status event_query(int32_t index, void *event, bool *is_done) {
+    RETURN_ON_DEVICE(index, query_event, event, is_done);
+}
+
+static c10l_status wait_for_event(int32_t index, void *event) {
+    RETURN_ON_DEVICE(index, cudaEventSynchronize, event);
+}
+
+static c10l_status event_synchronize(int32_t index, void *event) {
+    const c10l_status status = wait_for_event(index, event);
+    return status == C10L_OK ? cuda_raise_fault(index) : status;
+}
+
+static cudaError_t time_between(void *start, void *end, double *milliseconds) {
+    float elapsed = 0;
+    const cudaError_t result = cudaEventElapsedTime(&elapsed, start, end);
+    *milliseconds = elapsed;
+    return result;
+}
+
+static c10l_status event_elapsed(int32_t index, void *start, void *end, double *milliseconds) {
+    RETURN_ON_DEVICE(index, time_between, start, end, milliseconds);
+}
+
+c10l_backend cuda_backend_table(void) {
+    return (c10l_backend){
+        .struct_size = sizeof(c10l_backend),
+        .name = "cuda",
+        .device_count = cuda_device_count,
+        .allocate = allocate,
+        .deallocate = deallocate,
+        .copy = copy,
+        .absence_reason = cuda_absence_reason,
+        .dlpack_type = C10L_DL_CUDA,
+        .allocate_host = allocate_host,
+        .deallocate_host = deallocate_host,
+        .synchronize = synchronize,
+        .stream_create = stream_create,
+        .stream_query = stream_query,
+        .stream_synchronize = stream_synchronize,
+        .stream_wait = stream_wait,
+        .event_create = event_create,
+        .event_destroy = event_destroy,
+        .event_record = event_record,
+        .event_query = event_query,
+        .event_synchronize = event_synchronize,
+        .event_elapsed = event_elapsed,
+    };
+}

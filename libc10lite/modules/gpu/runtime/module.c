@@ -1,0 +1,40 @@
+#include "runtime/families.h"
+#include "runtime/runtime.h"
+
+c10l_status cuda_register_kernels(const cuda_kernel_entry *entries, size_t count) {
+    c10l_status status = C10L_OK;
+    for (size_t i = 0; i < count && status == C10L_OK; i++)
+        status =
+            c10l_register_device_kernel(C10L_DEVICE_TYPE_CUDA, entries[i].op, entries[i].kernel);
+    return status;
+}
+
+c10l_status cuda_keep(c10l_registration *registration) {
+    return registration ? C10L_OK : c10l_last_error();
+}
+
+static c10l_status register_fallback(void) {
+    static c10l_fallback_options options = {sizeof options, .policy = C10L_FALLBACK_WARN};
+    return cuda_keep(c10l_register_fallback(C10L_KEY_CUDA, c10l_cpu_fallback, &options, NULL));
+}
+
+/* It makes no CUDA call. The table comes last, since another thread may go on as soon as it is
+ * there. */
+c10l_status c10l_library_init(void) {
+    c10l_status (*const steps[])(void) = {
+        register_fallback,         cuda_register_attention, cuda_register_copy,
+        cuda_register_elementwise, cuda_register_hold,      cuda_register_index,
+        cuda_register_index_add,   cuda_register_join,      cuda_register_matmul,
+        cuda_register_positional,  cuda_register_reduce,    cuda_register_softmax,
+        cuda_register_training,
+    };
+    /* After a failure this is called again, and must not define an op twice. */
+    static size_t next_step;
+    for (; next_step < sizeof steps / sizeof *steps; next_step++) {
+        if (steps[next_step]() != C10L_OK)
+            return c10l_last_error();
+    }
+    const c10l_backend table = cuda_backend_table();
+    c10l_device_type type;
+    return c10l_register_backend(&table, &type);
+}

@@ -1,0 +1,1 @@
+derivative_tables += files('factory.toml', 'random.toml', 'range.toml')

@@ -1,0 +1,7 @@
+subdir('pointwise')
+subdir('reduce')
+subdir('shape')
+subdir('index')
+subdir('create')
+subdir('linalg')
+subdir('nn')

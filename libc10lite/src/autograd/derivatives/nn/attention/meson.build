@@ -1,0 +1,2 @@
+derivative_tables += files('attention.toml')
+core_sources += files('attention.c')

@@ -1,0 +1,1 @@
+derivative_tables += files('class_loss.toml', 'pointwise_loss.toml')

@@ -1,0 +1,10 @@
+derivative_tables += files(
+  'bincount.toml',
+  'extremum.toml',
+  'logsumexp.toml',
+  'scan.toml',
+  'sort.toml',
+  'sum.toml',
+  'variance.toml',
+)
+core_sources += files('sum.c')

@@ -1,0 +1,222 @@
+/* Distributions whose values are independent of each other. */
+#include "cpu/create/sample.h"
+#include "cpu/driver/cast.h"
+#include "cpu_kernels.h"
+#include "tensor/scalar.h"
+
+#include <c10lite/vec.h>
+#include <math.h>
+
+/* A sampler of floating-point values for `dtype`, which takes as many bits as it computes with. */
+static c10i_sampler continuous(c10l_dtype dtype, void (*f32)(const c10i_chunk *, const void *),
+                               void (*f64)(const c10i_chunk *, const void *),
+                               const void *constants) {
+    const c10l_dtype computed = c10i_sample_dtype(dtype);
+    const bool wide = computed == C10L_FLOAT64;
+    return (c10i_sampler){wide ? f64 : f32, constants, computed, computed, wide ? 2 : 1};
+}
+
+/* Rounding can carry start + fraction * width outside the range, so it is clamped. */
+typedef struct interval {
+    double start;
+    double width;
+    double least;
+    double most;
+} interval;
+
+static void uniform_f32(const c10i_chunk *chunk, const void *constants) {
+    const interval *range = constants;
+    const float start = (float)range->start;
+    const float width = (float)range->width;
+    const float least = (float)range->least;
+    const float most = (float)range->most;
+    float *out = chunk->out;
+    for (int64_t i = 0; i < chunk->count; i++) {
+        const float value = start + c10i_fraction_f32(chunk->words[i]) * width;
+        const float not_above = value < most ? value : most;
+        out[i] = not_above > least ? not_above : least;
+    }
+}
+
+static void uniform_f64(const c10i_chunk *chunk, const void *constants) {
+    const interval range = *(const interval *)constants;
+    double *out = chunk->out;
+    for (int64_t i = 0; i < chunk->count; i++) {
+        const double value = range.start + c10i_fraction_f64(chunk->words + 2 * i) * range.width;
+        out[i] = value < range.most ? value : range.most;
+    }
+}
+
+/* The dtype's nearest number, or the one that is a step (1 or -1) above that. */
+static double representable(double value, c10l_dtype dtype, int step) {
+    const uint64_t sign = UINT64_C(1) << (8 * c10i_item_size(dtype) - 1);
+    uint64_t bits = 0;
+    c10i_scalar_store(&bits, dtype, C10L_FLOAT(value));
+    const int64_t rank = (bits & sign ? -(int64_t)(bits - sign) : (int64_t)bits) + step;
+    bits = rank < 0 ? sign + (uint64_t)-rank : (uint64_t)rank;
+    return c10i_scalar_load(&bits, dtype).real;
+}
+
+static c10l_status uniform(const c10l_plan *plan, double from, double to,
+                           c10l_generator *generator) {
+    const c10l_dtype dtype = c10i_real_dtype(plan->dtype);
+    const double nearest = representable(from, dtype, 0);
+    interval range = {from, to - from, representable(from, dtype, nearest < from),
+                      representable(to, dtype, -1)};
+    if (range.least > range.most)
+        range.least = range.most = nearest;
+    const c10i_sampler sampler = continuous(dtype, uniform_f32, uniform_f64, &range);
+    return c10i_sample(&sampler, plan->outputs[0], generator);
+}
+
+c10l_status c10i_cpu_rand(const c10l_plan *plan, const c10l_rand_args *args) {
+    return uniform(plan, 0, 1, args->generator);
+}
+
+c10l_status c10i_cpu_uniform(const c10l_plan *plan, const c10l_uniform_args *args) {
+    return uniform(plan, args->from_, args->to, args->generator);
+}
+
+/* Box and Muller's transform makes two values of two. Those of float32 are 16 positions apart. The
+ * radius takes 31 bits, so that the tails reach beyond 6 standard deviations. */
+static void standard_normals_f32(float *values, const uint32_t *words, int64_t count) {
+    for (int64_t first = 0; first < count; first += 2 * VEC_LANES) {
+        float *pair = values + first;
+        for (int i = 0; i < 2 * VEC_LANES; i++)
+            pair[i] = ((float)(int32_t)(words[first + i] >> 1) + 0.5F) * 0x1p-31F;
+        const vec_f32 radius = vec_sqrt(vec_mul(vec_log(vec_load(pair)), vec_splat(-2)));
+        const vec_angle angle =
+            vec_angle_of_magnitude(vec_mul(vec_load(pair + VEC_LANES), vec_splat(2 * M_PI)));
+        vec_store(pair, vec_mul(radius, vec_sine_after(angle, 1)));
+        vec_store(pair + VEC_LANES, vec_mul(radius, vec_sine_after(angle, 0)));
+    }
+}
+
+static void standard_normals_f64(double *values, const uint32_t *words, int64_t count) {
+    for (int64_t i = 0; i < count; i += 2) {
+        const double radius = sqrt(-2 * log(1 - c10i_fraction_f64(words + 2 * i)));
+        const double angle = 2 * M_PI * c10i_fraction_f64(words + 2 * i + 2);
+        values[i] = radius * cos(angle);
+        values[i + 1] = radius * sin(angle);
+    }
+}
+
+/* The loops take either these as constants, or NULL and an input for each. */
+typedef struct moments {
+    double mean;
+    double std;
+} moments;
+
+static void normal_f32(const c10i_chunk *chunk, const void *constants) {
+    const moments *fixed = constants;
+    const float *means = chunk->in[0];
+    const float *stds = chunk->in[1];
+    float *out = chunk->out;
+    float values[C10I_CHUNK_VALUES];
+    standard_normals_f32(values, chunk->words, chunk->count);
+    C10I_INDEPENDENT
+    for (int64_t i = 0; i < chunk->count; i++)
+        out[i] = fixed ? (float)fixed->mean + (float)fixed->std * values[i]
+                       : means[i] + stds[i] * values[i];
+}
+
+static void normal_f64(const c10i_chunk *chunk, const void *constants) {
+    const moments *fixed = constants;
+    const double *means = chunk->in[0];
+    const double *stds = chunk->in[1];
+    double *out = chunk->out;
+    double values[C10I_CHUNK_VALUES];
+    standard_normals_f64(values, chunk->words, chunk->count);
+    for (int64_t i = 0; i < chunk->count; i++)
+        out[i] = fixed ? fixed->mean + fixed->std * values[i] : means[i] + stds[i] * values[i];
+}
+
+/* The parts of a complex number share the variance, and as in PyTorch both get the mean. */
+static c10l_status normal(const c10l_plan *plan, double mean, double std,
+                          c10l_generator *generator) {
+    const bool is_complex = c10i_kind_of(plan->dtype) == C10I_KIND_COMPLEX;
+    const moments fixed = {mean, is_complex ? std * M_SQRT1_2 : std};
+    const c10i_sampler sampler = continuous(plan->dtype, normal_f32, normal_f64, &fixed);
+    return c10i_sample(&sampler, plan->outputs[0], generator);
+}
+
+c10l_status c10i_cpu_randn(const c10l_plan *plan, const c10l_randn_args *args) {
+    return normal(plan, 0, 1, args->generator);
+}
+
+c10l_status c10i_cpu_normal(const c10l_plan *plan, const c10l_normal_args *args) {
+    return normal(plan, args->mean, args->std, args->generator);
+}
+
+c10l_status c10i_cpu_normal_sized(const c10l_plan *plan, const c10l_normal_sized_args *args) {
+    return normal(plan, args->mean, args->std, args->generator);
+}
+
+c10l_status c10i_cpu_normal_each(const c10l_plan *plan, const c10l_normal_each_args *args) {
+    C10I_TRY(c10i_check_elements(args->std, INFINITY, "each std must be at least 0"));
+    c10i_sampler sampler = continuous(plan->dtype, normal_f32, normal_f64, NULL);
+    sampler.inputs[0] = args->mean;
+    sampler.inputs[1] = args->std;
+    return c10i_sample(&sampler, plan->outputs[0], args->generator);
+}
+
+static void integers_loop(const c10i_chunk *chunk, const void *constants) {
+    const uint64_t *bounds = constants;
+    const uint64_t low = bounds[0];
+    const uint64_t range = bounds[1] - low;
+    const c10i_chunk own = *chunk; /* which the stores cannot reach */
+    for (int64_t i = 0; i < own.count; i++)
+        ((uint64_t *)own.out)[i] = low + c10i_integer_below(range, own.words + 2 * i, own.state,
+                                                            (uint64_t)(own.position + i));
+}
+
+static c10l_status integers(const c10l_plan *plan, int64_t low, int64_t high,
+                            c10l_generator *generator) {
+    const uint64_t bounds[] = {(uint64_t)low, (uint64_t)high};
+    const c10i_sampler sampler = {integers_loop, bounds, C10L_INT64, .words_per_value = 2};
+    return c10i_sample(&sampler, plan->outputs[0], generator);
+}
+
+c10l_status c10i_cpu_randint(const c10l_plan *plan, const c10l_randint_args *args) {
+    return integers(plan, args->low, args->high, args->generator);
+}
+
+c10l_status c10i_cpu_random(const c10l_plan *plan, const c10l_random_args *args) {
+    return integers(plan, args->from_, args->to.value, args->generator);
+}
+
+static void bernoulli_loop(const c10i_chunk *chunk, const void *constants) {
+    const uint32_t chances = *(const uint32_t *)constants;
+    int32_t *out = chunk->out;
+    for (int64_t i = 0; i < chunk->count; i++)
+        out[i] = c10i_happens(chunk->words[i], chances);
+}
+
+c10l_status c10i_cpu_bernoulli_p(const c10l_plan *plan, const c10l_bernoulli_p_args *args) {
+    const uint32_t chances = c10i_chances(args->p);
+    const c10i_sampler sampler = {bernoulli_loop, &chances, C10L_INT32, .words_per_value = 1};
+    return c10i_sample(&sampler, plan->outputs[0], args->generator);
+}
+
+static void bernoulli_each_loop(const c10i_chunk *chunk, const void *constants) {
+    (void)constants;
+    const double *probabilities = chunk->in[0];
+    int32_t *out = chunk->out;
+    for (int64_t i = 0; i < chunk->count; i++)
+        out[i] = c10i_happens(chunk->words[i], c10i_chances(probabilities[i]));
+}
+
+static c10l_status bernoulli_each(const c10l_plan *plan, const c10l_tensor *p,
+                                  c10l_generator *generator) {
+    C10I_TRY(c10i_check_elements(p, 1, "each probability must be from 0 to 1"));
+    const c10i_sampler sampler = {bernoulli_each_loop, NULL, C10L_INT32, C10L_FLOAT64, 1, {p}};
+    return c10i_sample(&sampler, plan->outputs[0], generator);
+}
+
+c10l_status c10i_cpu_bernoulli(const c10l_plan *plan, const c10l_bernoulli_args *args) {
+    return bernoulli_each(plan, args->self, args->generator);
+}
+
+c10l_status c10i_cpu_bernoulli_each(const c10l_plan *plan, const c10l_bernoulli_each_args *args) {
+    return bernoulli_each(plan, args->p, args->generator);
+}

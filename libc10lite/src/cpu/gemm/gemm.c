@@ -1,0 +1,106 @@
+/* Reading matrices out of tensors, and choosing a path for their product. */
+#include "cpu/driver/block.h"
+#include "cpu/driver/cast.h"
+#include "cpu/gemm/paths.h"
+
+c10i_matrix c10i_matrix_of(const c10l_tensor *tensor) {
+    c10i_matrix matrix = {tensor->data, tensor->dtype, 0, 0};
+    const int32_t last = tensor->ndim - 1;
+    if (last >= 0 && tensor->sizes[last] > 1)
+        matrix.column_stride = tensor->strides[last];
+    if (last >= 1 && tensor->sizes[last - 1] > 1)
+        matrix.row_stride = tensor->strides[last - 1];
+    return matrix;
+}
+
+int64_t c10i_batch_offset(const c10l_tensor *tensor, const int64_t *batch_sizes, int32_t batch_ndim,
+                          int64_t index) {
+    int64_t offset = 0;
+    for (int32_t dim = tensor->ndim - 3; dim >= 0 && index > 0; dim--) {
+        const int64_t batch_size = batch_sizes[--batch_ndim];
+        const int64_t outer = index < batch_size ? 0 : index / batch_size;
+        const int64_t position = index - outer * batch_size;
+        const int64_t size = tensor->sizes[dim];
+        if (size == batch_size)
+            offset += position * tensor->strides[dim];
+        else if (size > 1)
+            offset += position / (batch_size / size) * tensor->strides[dim];
+        index = outer;
+    }
+    return tensor->numel > 0 ? offset * c10i_item_size(tensor->dtype) : 0;
+}
+
+static void gather(void *to, int64_t stride, c10i_matrix from, int64_t rows, int64_t columns) {
+    const int64_t size = c10i_item_size(from.dtype);
+    const c10i_block source = {(char *)from.data, from.column_stride * size,
+                               from.row_stride * size};
+    c10i_copy_block((c10i_block){to, size, stride * size}, source, columns, rows, size);
+}
+
+static void gather_and_cast(char *to, c10l_dtype dtype, int64_t stride, c10i_matrix from,
+                            int64_t rows, int64_t columns) {
+    enum { RUN = 256 };
+    int64_t run[RUN];
+    for (int64_t row = 0; row < rows; row++) {
+        for (int64_t column = 0; column < columns; column += RUN) {
+            const int64_t count = c10i_min(RUN, columns - column);
+            gather(run, RUN, c10i_matrix_at(from, row, column), 1, count);
+            c10i_cast(to + (row * stride + column) * c10i_item_size(dtype), dtype, run, from.dtype,
+                      count);
+        }
+    }
+}
+
+void c10i_load_matrix(void *to, c10l_dtype dtype, int64_t stride, c10i_matrix from, int64_t rows,
+                      int64_t columns) {
+    if (from.dtype == dtype) {
+        gather(to, stride, from, rows, columns);
+    } else if (from.column_stride == 1) {
+        for (int64_t row = 0; row < rows; row++)
+            c10i_cast((char *)to + row * stride * c10i_item_size(dtype), dtype,
+                      c10i_matrix_at(from, row, 0).data, from.dtype, columns);
+    } else {
+        gather_and_cast(to, dtype, stride, from, rows, columns);
+    }
+}
+
+c10i_gemm_path c10i_gemm_choose(const c10i_gemm *gemm) {
+    if (c10i_gemm_sum_dtype(gemm->b.dtype) != C10L_FLOAT32)
+        return c10i_gemm_generic;
+    if (gemm->rows > C10I_GEMM_FEW_ROWS)
+        return c10i_gemm_packed;
+    if (gemm->b.column_stride == 1)
+        return gemm->rows == 1 ? c10i_gemm_one_row_rows : c10i_gemm_unpacked_rows;
+    if (gemm->b.row_stride != 1)
+        return c10i_gemm_packed;
+    if (gemm->rows == 1)
+        return c10i_gemm_one_row_dots;
+    /* Each dot product ends in a sum across lanes, which only a long one repays. */
+    return gemm->depth >= gemm->rows * VEC_LANES ? c10i_gemm_unpacked_dots : c10i_gemm_packed;
+}
+
+void c10i_gemm_run(c10i_gemm_path path, const c10i_gemm *gemm, void *scratch) {
+    /* Only the packed path has enough rows to gain from reading `start` itself. */
+    if (gemm->start && (path != c10i_gemm_packed || gemm->depth == 0)) {
+        const int64_t size = c10i_item_size(c10i_gemm_sum_dtype(gemm->b.dtype));
+        for (int64_t row = 0; row < gemm->rows; row++)
+            memcpy((char *)gemm->sums + row * gemm->sums_stride * size, gemm->start,
+                   (size_t)(gemm->columns * size));
+    }
+    if (gemm->depth > 0)
+        path(gemm, scratch);
+}
+
+int64_t c10i_gemm_scratch_bytes(c10l_dtype sum_dtype, int64_t rows, int64_t depth,
+                                int64_t columns) {
+    const int64_t width = c10i_round_up(columns, TILE_COLUMNS);
+    const int64_t a_rows = c10i_min(rows, C10I_GEMM_FEW_ROWS);
+    const int64_t a_panels = c10i_ceil_div(c10i_min(rows, A_STRIP_ROWS), TILE_ROWS) * A_PANEL_WIDTH;
+    const int64_t tiles = (c10i_max(a_rows, a_panels) + c10i_min(width, PACKED_COLUMNS)) *
+                          c10i_min(depth, PACKED_DEPTH);
+    const int64_t dots = c10i_max((a_rows + DOT_COLUMNS) * c10i_min(depth, DOT_DEPTH),
+                                  c10i_min(depth, ONE_DOT_DEPTH));
+    const int64_t generic = (GENERIC_ROWS + GENERIC_COLUMNS) * c10i_min(depth, GENERIC_DEPTH);
+    const int64_t items = sum_dtype == C10L_FLOAT32 ? c10i_max(tiles, dots) : generic;
+    return c10i_round_up(items * c10i_item_size(sum_dtype), C10I_CACHE_LINE);
+}

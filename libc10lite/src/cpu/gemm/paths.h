@@ -1,0 +1,153 @@
+/* The paths behind gemm.h, and the register tile that they share. */
+#pragma once
+
+#include "cpu/gemm/gemm.h"
+
+#include <c10lite/vec.h>
+
+/* These fix the order of summation, so they are the same on every instruction set. */
+enum {
+    PACKED_DEPTH = 256,
+    UNPACKED_DEPTH = 32,
+    DOT_DEPTH = 2048,
+    ONE_DOT_DEPTH = 16384,
+    GENERIC_DEPTH = 128,
+    INDIRECT_DEPTH = 288, /* 32 channels of 3 by 3 */
+};
+
+/* These only fit the work to registers and caches. AVX2 has 16 registers, and the others 32. */
+enum {
+    TILE_ROWS = REG_LANES == 8 ? 6 : 8,
+    TILE_REGS = REG_LANES == 8 ? 2 : 3,
+    TILE_COLUMNS = TILE_REGS * REG_LANES,
+    PACKED_COLUMNS = 384,
+    NARROW_COLUMNS = 96,
+    A_PANEL_WIDTH = 8,
+    A_STRIP_ROWS = 48,
+    DOT_ROWS = VEC_PARTS == 1 ? 4 : 2,
+    DOT_COLUMNS = VEC_PARTS == 1 ? 6 : 3,
+    GENERIC_ROWS = 4,
+    GENERIC_COLUMNS = 128,
+};
+
+/* "Dots" need the columns of b to be contiguous, and "rows" its rows. */
+#define c10i_gemm_one_row_dots C10I_FOR_THIS_ISA(c10i_gemm_one_row_dots)
+#define c10i_gemm_one_row_rows C10I_FOR_THIS_ISA(c10i_gemm_one_row_rows)
+#define c10i_gemm_unpacked_dots C10I_FOR_THIS_ISA(c10i_gemm_unpacked_dots)
+#define c10i_gemm_unpacked_rows C10I_FOR_THIS_ISA(c10i_gemm_unpacked_rows)
+#define c10i_gemm_packed C10I_FOR_THIS_ISA(c10i_gemm_packed)
+#define c10i_gemm_generic C10I_FOR_THIS_ISA(c10i_gemm_generic)
+void c10i_gemm_one_row_dots(const c10i_gemm *gemm, void *scratch);
+void c10i_gemm_one_row_rows(const c10i_gemm *gemm, void *scratch);
+void c10i_gemm_unpacked_dots(const c10i_gemm *gemm, void *scratch);
+void c10i_gemm_unpacked_rows(const c10i_gemm *gemm, void *scratch);
+void c10i_gemm_packed(const c10i_gemm *gemm, void *scratch);
+void c10i_gemm_generic(const c10i_gemm *gemm, void *scratch);
+
+/* sums += a * b, where row k of b is floats from element `offsets[k]` on, read in whole registers.
+ * If `row_starts` has data, it is a column of floats, and each row of sums starts as its own. The
+ * scratch space holds TILE_ROWS rows of a, up to INDIRECT_DEPTH floats each. */
+#define c10i_gemm_indirect C10I_FOR_THIS_ISA(c10i_gemm_indirect)
+void c10i_gemm_indirect(const c10i_gemm *gemm, const int64_t *offsets, c10i_matrix row_starts,
+                        void *scratch);
+
+typedef struct c10i_float_rows {
+    const float *data;
+    int64_t stride;
+} c10i_float_rows;
+
+/* The matrix itself if it is rows of floats already, and else a copy in `buffer`. */
+static inline c10i_float_rows c10i_as_float_rows(c10i_matrix matrix, int64_t rows, int64_t columns,
+                                                 float *buffer) {
+    if (matrix.dtype == C10L_FLOAT32 && (matrix.column_stride == 1 || columns == 1))
+        return (c10i_float_rows){(const float *)matrix.data, matrix.row_stride};
+    c10i_load_matrix(buffer, C10L_FLOAT32, columns, matrix, rows, columns);
+    return (c10i_float_rows){buffer, columns};
+}
+
+/* These bring a line to the first-level cache and to the second. The address is a number, since it
+ * may lie outside any object. */
+C10I_INLINE void c10i_prefetch_near(uintptr_t address) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    __builtin_prefetch((const void *)address, 0, 3);
+}
+
+C10I_INLINE void c10i_prefetch(uintptr_t address) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    __builtin_prefetch((const void *)address, 0, 2);
+}
+
+/* Loads from 1 to REG_LANES elements of a dtype that is summed in float32. The rest are zero. */
+C10I_INLINE reg_f32 c10i_load_widened(const void *data, c10l_dtype dtype, int64_t index,
+                                      int64_t count) {
+    if (dtype == C10L_FLOAT32) {
+        const float *from = (const float *)data + index;
+        return count == REG_LANES ? reg_load(from) : reg_load_first(from, (int)count);
+    }
+    const uint16_t *from = (const uint16_t *)data + index;
+    uint16_t padded[REG_LANES];
+    if (count < REG_LANES) {
+#pragma GCC unroll 1
+        for (int i = 0; i < REG_LANES; i++)
+            padded[i] = i < count ? from[i] : 0;
+        from = padded;
+    }
+    return dtype == C10L_FLOAT16 ? reg_load_float16(from) : reg_from_bits(reg_load_u16(from) << 16);
+}
+
+/* The same for 1 to VEC_LANES elements. */
+C10I_INLINE vec_f32 c10i_load_widened_vec(const void *data, c10l_dtype dtype, int64_t index,
+                                          int64_t count) {
+    vec_f32 result = vec_zero();
+    VEC_FOR_PARTS (i) {
+        const int64_t done = (int64_t)i * REG_LANES;
+        if (done < count)
+            result.part[i] =
+                c10i_load_widened(data, dtype, index + done, c10i_min(count - done, REG_LANES));
+    }
+    return result;
+}
+
+/* sums = start + alpha * terms, in the first `count` lanes, from 1 to REG_LANES. */
+C10I_INLINE void c10i_add_scaled(float *sums, const float *start, float alpha, reg_f32 terms,
+                                 int64_t count) {
+    const reg_f32 result =
+        reg_fma(reg_splat(alpha), terms, c10i_load_widened(start, C10L_FLOAT32, 0, count));
+    if (count == REG_LANES)
+        reg_store(sums, result);
+    else
+        reg_store_first(sums, result, (int)count);
+}
+
+/* sums = start + alpha * a * b, for at most TILE_ROWS by TILE_COLUMNS sums. */
+typedef struct c10i_tile {
+    int64_t rows;
+    int64_t depth;
+    int64_t columns;
+    c10i_float_rows a;
+    const int64_t *a_offsets; /* if set, where each row of a starts, in place of its stride */
+    bool has_a_panel;         /* a is A_PANEL_WIDTH floats for each step of depth */
+    c10i_float_rows b;        /* read in whole registers */
+    const int64_t *b_offsets; /* the same for b */
+    float alpha;
+    c10i_float_rows start;
+    float *sums;
+    int64_t sums_stride;
+    uintptr_t ahead; /* each step of depth prefetches this, and moves it by `ahead_step` */
+    uintptr_t ahead_step;
+} c10i_tile;
+
+#define c10i_multiply_tile C10I_FOR_THIS_ISA(c10i_multiply_tile)
+void c10i_multiply_tile(const c10i_tile *tile);
+
+/* The same for a tile of the full size, whose b is a panel. */
+#define c10i_multiply_whole_tile C10I_FOR_THIS_ISA(c10i_multiply_whole_tile)
+void c10i_multiply_whole_tile(const c10i_tile *tile);
+
+/* Copies b to panels of `depth` rows by TILE_COLUMNS floats, one after the other. */
+#define c10i_pack_panels C10I_FOR_THIS_ISA(c10i_pack_panels)
+void c10i_pack_panels(float *panels, c10i_matrix b, int64_t depth, int64_t columns);
+
+/* For an a of floats with adjacent rows. Each tile gets `depth` groups of A_PANEL_WIDTH. */
+#define c10i_pack_a_panels C10I_FOR_THIS_ISA(c10i_pack_a_panels)
+void c10i_pack_a_panels(float *panels, c10i_matrix a, int64_t rows, int64_t depth);

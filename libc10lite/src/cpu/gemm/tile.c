@@ -1,0 +1,122 @@
+/* The register tile. */
+#include "cpu/gemm/paths.h"
+
+VEC_INLINE void add_outer_product(reg_f32 terms[TILE_ROWS][TILE_REGS], const float *const *a_rows,
+                                  const float *b, int64_t at, int rows, int regs) {
+    reg_f32 b_row[TILE_REGS];
+    VEC_UNROLL
+    for (int64_t j = 0; j < regs; j++)
+        b_row[j] = reg_load(b + j * REG_LANES);
+    VEC_UNROLL
+    for (int64_t i = 0; i < rows; i++) {
+        const reg_f32 factor = reg_splat(a_rows[i][at]);
+        VEC_UNROLL
+        for (int64_t j = 0; j < regs; j++)
+            terms[i][j] = reg_fma(factor, b_row[j], terms[i][j]);
+    }
+}
+
+/* The panel and the sums come from further out than the first-level cache. The processor keeps up
+ * with one line for each step by itself. */
+VEC_INLINE void add_panel(reg_f32 terms[TILE_ROWS][TILE_REGS], const float *const *a_rows,
+                          const c10i_tile *tile, int64_t a_step) {
+    enum { ROW_BYTES = TILE_COLUMNS * sizeof(float), BYTES_AHEAD = 8 * ROW_BYTES };
+    for (int64_t row = 0; row < TILE_ROWS; row++) {
+        for (int64_t column = 0; column < TILE_COLUMNS; column += REG_LANES)
+            __builtin_prefetch(tile->sums + row * tile->sums_stride + column);
+    }
+    const float *panel = tile->b.data;
+#pragma GCC unroll 4
+    for (int64_t k = 0; k < tile->depth; k++, panel += TILE_COLUMNS) {
+        VEC_UNROLL
+        for (uintptr_t byte = 0; byte < ROW_BYTES && REG_LANES > 8; byte += C10I_CACHE_LINE)
+            c10i_prefetch_near((uintptr_t)panel + BYTES_AHEAD + byte);
+        add_outer_product(terms, a_rows, panel, k * a_step, TILE_ROWS, TILE_REGS);
+    }
+}
+
+/* With `rows` and `regs` constant, the loops over them unroll and `terms` lives in registers. */
+VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is_whole_and_packed,
+                              bool has_a_panel) {
+    const int64_t a_step = has_a_panel ? A_PANEL_WIDTH : 1;
+    reg_f32 terms[TILE_ROWS][TILE_REGS];
+    const float *a_rows[TILE_ROWS];
+    float *sums = tile->sums;
+    const int64_t sums_stride = tile->sums_stride;
+    VEC_UNROLL
+    for (int64_t i = 0; i < rows; i++) {
+        const bool has_offsets = !is_whole_and_packed && tile->a_offsets;
+        a_rows[i] = tile->a.data + (has_offsets   ? tile->a_offsets[i]
+                                    : has_a_panel ? i
+                                                  : i * tile->a.stride);
+        VEC_UNROLL
+        for (int64_t j = 0; j < regs; j++)
+            terms[i][j] = reg_splat(0);
+    }
+    if (is_whole_and_packed) {
+        add_panel(terms, a_rows, tile, a_step);
+    } else if (tile->b_offsets) {
+        /* The processor cannot foresee rows that lie wherever a table says. */
+        enum { ROWS_AHEAD = 16 };
+        for (int64_t k = 0; k < tile->depth; k++) {
+            if (k < tile->depth - ROWS_AHEAD)
+                __builtin_prefetch(tile->b.data + tile->b_offsets[k + ROWS_AHEAD] +
+                                   regs * REG_LANES / 2);
+            add_outer_product(terms, a_rows, tile->b.data + tile->b_offsets[k], k, rows, regs);
+        }
+    } else {
+        for (int64_t k = 0; k < tile->depth; k++) {
+            c10i_prefetch(tile->ahead + (uintptr_t)k * tile->ahead_step);
+            add_outer_product(terms, a_rows, tile->b.data + k * tile->b.stride, k * a_step, rows,
+                              regs);
+        }
+    }
+    const float alpha = tile->alpha;
+    const c10i_float_rows start = tile->start;
+    const int64_t last_count =
+        is_whole_and_packed ? REG_LANES : tile->columns - (int64_t)(regs - 1) * REG_LANES;
+    VEC_UNROLL
+    for (int64_t i = 0; i < rows; i++) {
+        VEC_UNROLL
+        for (int64_t j = 0; j < regs; j++)
+            c10i_add_scaled(sums + i * sums_stride + j * REG_LANES,
+                            start.data + i * start.stride + j * REG_LANES, alpha, terms[i][j],
+                            j == regs - 1 ? last_count : REG_LANES);
+    }
+}
+
+/* Nearly all the time of a large product is spent here. */
+void c10i_multiply_whole_tile(const c10i_tile *tile) {
+    if (tile->has_a_panel)
+        multiply_tile(tile, TILE_ROWS, TILE_REGS, true, true);
+    else
+        multiply_tile(tile, TILE_ROWS, TILE_REGS, true, false);
+}
+
+VEC_INLINE void multiply_rows(const c10i_tile *tile, int rows) {
+    if (tile->columns <= REG_LANES)
+        multiply_tile(tile, rows, 1, false, tile->has_a_panel);
+    else if (TILE_REGS > 2 && tile->columns <= (int64_t)2 * REG_LANES)
+        multiply_tile(tile, rows, 2, false, tile->has_a_panel);
+    else
+        multiply_tile(tile, rows, TILE_REGS, false, tile->has_a_panel);
+}
+
+void c10i_multiply_tile(const c10i_tile *tile) {
+    if (tile->rows == TILE_ROWS)
+        multiply_rows(tile, TILE_ROWS);
+    else if (tile->rows == 1)
+        multiply_rows(tile, 1);
+    else if (tile->rows == 2)
+        multiply_rows(tile, 2);
+    else if (tile->rows == 3)
+        multiply_rows(tile, 3);
+    else if (tile->rows == 4)
+        multiply_rows(tile, 4);
+    else if (tile->rows == 5)
+        multiply_rows(tile, 5);
+    else if (TILE_ROWS > 6 && tile->rows == 6)
+        multiply_rows(tile, 6);
+    else if (TILE_ROWS > 7)
+        multiply_rows(tile, 7);
+}

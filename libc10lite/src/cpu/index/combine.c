@@ -1,0 +1,131 @@
+/* The arithmetic of writes through indices. */
+#include "cpu/index/combine.h"
+
+#include "tensor/scalar.h"
+
+#include <c10lite/convert.h>
+
+/* Room for an element of any real dtype. Integers are unsigned, so that they wrap around. */
+typedef union number {
+    uint8_t truth;
+    uint8_t u8;
+    uint16_t u16;
+    uint32_t u32;
+    uint64_t u64;
+    float f32;
+    double f64;
+} number;
+
+typedef void (*element_fn)(char *to, const char *from, number factor);
+
+C10I_INLINE void apply_to_adjacent(char *restrict to, const char *restrict from, int64_t count,
+                                   element_fn apply, int64_t to_size, int64_t from_size,
+                                   number factor) {
+    for (int64_t i = 0; i < count; i++)
+        apply(to + i * to_size, from + i * from_size, factor);
+}
+
+/* `apply` and the sizes are constants, so each use compiles to loops of its own. */
+C10I_INLINE void apply_to_picks(const c10i_transfer *transfer, element_fn apply, int64_t to_size,
+                                int64_t from_size, number factor) {
+    const c10l_iter *iter = &transfer->iter;
+    const int64_t to_step = iter->strides[0][C10I_TO];
+    const int64_t from_step = iter->strides[0][C10I_FROM];
+    const int64_t offset_step = iter->strides[0][C10I_OFFSETS];
+    const int64_t to_scale = transfer->to_scale;
+    const int64_t from_scale = transfer->from_scale;
+    const uint64_t last_offset = transfer->last_offset;
+    const bool are_rows = offset_step == 0 && to_step == to_size && from_step == from_size;
+    c10i_walk walk;
+    for (c10i_walk_start(&walk, iter, 0, iter->numel); c10i_walk_next(&walk);) {
+        const int64_t width = walk.width;
+        for (int64_t row = 0; row < walk.height; row++) {
+            char *to = c10i_block_element(walk.blocks[C10I_TO], row, 0);
+            const char *from = c10i_block_element(walk.blocks[C10I_FROM], row, 0);
+            const char *offsets = c10i_block_element(walk.blocks[C10I_OFFSETS], row, 0);
+            if (are_rows) {
+                const int64_t offset = c10i_offset_at(offsets, last_offset);
+                apply_to_adjacent(to + offset * to_scale, from + offset * from_scale, width, apply,
+                                  to_size, from_size, factor);
+                continue;
+            }
+            for (int64_t i = 0; i < width; i++) {
+                const int64_t offset = c10i_offset_at(offsets + i * offset_step, last_offset);
+                apply(to + i * to_step + offset * to_scale,
+                      from + i * from_step + offset * from_scale, factor);
+            }
+        }
+    }
+}
+
+/* The formulas are in terms of the element `a`, the value `b` and the factor `k`. */
+#define DEFINE_COMBINE(name, type, sum, product)                                                   \
+    C10I_INLINE void add_##name(char *to, const char *from, number factor) {                       \
+        const type a = *(const type *)to, b = *(const type *)from, k = factor.name;                \
+        *(type *)to = (type)(sum);                                                                 \
+    }                                                                                              \
+    C10I_INLINE void multiply_##name(char *to, const char *from, number factor) {                  \
+        (void)factor;                                                                              \
+        const type a = *(const type *)to, b = *(const type *)from;                                 \
+        *(type *)to = (type)(product);                                                             \
+    }                                                                                              \
+    static void combine_##name(const c10i_transfer *transfer, c10i_update update, number factor) { \
+        if (update == C10I_ADD)                                                                    \
+            apply_to_picks(transfer, add_##name, sizeof(type), sizeof(type), factor);              \
+        else                                                                                       \
+            apply_to_picks(transfer, multiply_##name, sizeof(type), sizeof(type), factor);         \
+    }
+
+DEFINE_COMBINE(truth, uint8_t, a || (k && b), (a && b))
+DEFINE_COMBINE(u8, uint8_t, a + k * b, (a * b))
+DEFINE_COMBINE(u16, uint16_t, a + (uint32_t)k * b, (uint32_t)a *b)
+DEFINE_COMBINE(u32, uint32_t, a + k * b, (a * b))
+DEFINE_COMBINE(u64, uint64_t, a + k * b, (a * b))
+DEFINE_COMBINE(f32, float, a + k * b, (a * b))
+DEFINE_COMBINE(f64, double, a + k * b, (a * b))
+
+void c10i_combine_picks(const c10i_transfer *transfer, c10i_update update,
+                        const c10l_scalar *factor) {
+    static void (*const by_dtype[C10L_DTYPE_COUNT])(const c10i_transfer *, c10i_update, number) = {
+        [C10L_BOOL] = combine_truth,  [C10L_UINT8] = combine_u8,    [C10L_INT8] = combine_u8,
+        [C10L_INT16] = combine_u16,   [C10L_INT32] = combine_u32,   [C10L_INT64] = combine_u64,
+        [C10L_FLOAT32] = combine_f32, [C10L_FLOAT64] = combine_f64,
+    };
+    const c10l_dtype dtype = transfer->iter.dtypes[C10I_FROM];
+    number converted = {.u64 = 0};
+    c10i_scalar_store(&converted, dtype, factor);
+    by_dtype[dtype](transfer, update, converted);
+}
+
+C10I_INLINE void widen_float16(char *to, const char *from, number unused) {
+    (void)unused;
+    *(float *)to = c10l_float16_to_float(*(const uint16_t *)from);
+}
+
+C10I_INLINE void widen_bfloat16(char *to, const char *from, number unused) {
+    (void)unused;
+    *(float *)to = c10l_bfloat16_to_float(*(const uint16_t *)from);
+}
+
+C10I_INLINE void round_to_float16(char *to, const char *from, number unused) {
+    (void)unused;
+    *(uint16_t *)to = c10l_float_to_float16(*(const float *)from);
+}
+
+C10I_INLINE void round_to_bfloat16(char *to, const char *from, number unused) {
+    (void)unused;
+    *(uint16_t *)to = c10l_float_to_bfloat16(*(const float *)from);
+}
+
+void c10i_convert_picks(const c10i_transfer *transfer) {
+    const c10l_dtype *dtypes = transfer->iter.dtypes;
+    const number none = {.u64 = 0};
+    if (dtypes[C10I_FROM] == C10L_FLOAT16)
+        apply_to_picks(transfer, widen_float16, sizeof(float), sizeof(uint16_t), none);
+    else if (dtypes[C10I_FROM] == C10L_BFLOAT16)
+        apply_to_picks(transfer, widen_bfloat16, sizeof(float), sizeof(uint16_t), none);
+    else if (dtypes[C10I_TO] == C10L_FLOAT16)
+        apply_to_picks(transfer, round_to_float16, sizeof(uint16_t), sizeof(float), none);
+    else
+        apply_to_picks(transfer, round_to_bfloat16, sizeof(uint16_t), sizeof(float), none);
+}

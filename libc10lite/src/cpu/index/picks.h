@@ -1,0 +1,48 @@
+/* Reading or writing through indices takes two passes. The first checks the indices and turns them
+ * into one offset per pick. The second moves elements and cannot fail, so a bad index writes
+ * nothing. */
+#pragma once
+
+#include "cpu/driver/walk.h"
+#include "ops/index/indexing.h"
+
+enum { C10I_PICK_GRAIN = 32768, C10I_OFFSETS_ON_STACK = 256 };
+
+typedef struct c10i_offsets {
+    int64_t *data;
+    int64_t scale;                  /* an offset times this is in bytes */
+    uint64_t last;                  /* no offset that was checked is above it */
+    int64_t strides[C10L_MAX_DIMS]; /* along the shape of what is picked */
+    size_t allocated;
+    int64_t few[C10I_OFFSETS_ON_STACK];
+} c10i_offsets;
+
+/* For a gather that picks some element. An index may serve as the offsets, unless it overlaps
+ * `written`. After a failure there is nothing to free. */
+#define c10i_find_offsets C10I_FOR_THIS_ISA(c10i_find_offsets)
+c10l_status c10i_find_offsets(c10i_offsets *offsets, const c10i_gather *gather,
+                              const c10l_tensor *written);
+
+#define c10i_free_offsets C10I_FOR_THIS_ISA(c10i_free_offsets)
+void c10i_free_offsets(c10i_offsets *offsets);
+
+enum { C10I_TO, C10I_FROM, C10I_OFFSETS };
+
+/* A walk over those three operands, in which each side is displaced by the offset times its scale.
+ * A side that is not indexed has the scale 0. */
+typedef struct c10i_transfer {
+    c10l_iter iter;
+    int64_t to_scale;
+    int64_t from_scale;
+    uint64_t last_offset;
+} c10i_transfer;
+
+/* Another thread may write to an index that serves as the offsets, after it has been checked. */
+C10I_INLINE int64_t c10i_offset_at(const char *place, uint64_t last) {
+    const uint64_t offset = *(const volatile uint64_t *)place;
+    return (int64_t)(offset < last ? offset : last);
+}
+
+/* Copies a range of a c10i_transfer's elements, in order. It is a c10l_range_fn. */
+#define c10i_copy_picks C10I_FOR_THIS_ISA(c10i_copy_picks)
+c10l_status c10i_copy_picks(void *context, int64_t begin, int64_t end);

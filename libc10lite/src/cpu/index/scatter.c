@@ -1,0 +1,222 @@
+/* Writes through indices. Threads split a dimension that no index picks from, so each element gets
+ * its values from one thread, in row-major order. */
+#include "cpu/index/combine.h"
+#include "cpu/index/nonzero.h"
+#include "cpu_kernels.h"
+#include "ops/shape/copy.h"
+#include "tensor/overlap.h"
+#include "tensor/scalar.h"
+
+#include <c10lite/parallel.h>
+
+typedef struct write_request {
+    c10l_tensor *self;
+    c10l_tensor *values; /* they broadcast to what is picked, or have more than that */
+    c10i_update update;
+    c10l_scalar factor;
+} write_request;
+
+typedef struct write_job {
+    c10i_transfer transfer;
+    const write_request *request;
+    int32_t split_dim;
+    int64_t parts;
+
+    /* For sums of a half type: float32 laid out as the target is. Only picked places are touched.
+     */
+    char *shadow;
+} write_job;
+
+/* Moves one side from the target to the shadow, where every distance is twice as long. */
+static void use_shadow(c10i_transfer *transfer, int side, const write_job *job) {
+    c10l_iter *iter = &transfer->iter;
+    iter->data[side] = job->shadow + 2 * (iter->data[side] - job->transfer.iter.data[C10I_TO]);
+    iter->dtypes[side] = C10L_FLOAT32;
+    for (int32_t d = 0; d < iter->ndim; d++)
+        iter->strides[d][side] *= 2;
+    *(side == C10I_TO ? &transfer->to_scale : &transfer->from_scale) *= 2;
+}
+
+static void convert_picked(const c10i_transfer *part, int shadow_side, const write_job *job) {
+    c10i_transfer transfer = *part;
+    c10l_iter *iter = &transfer.iter;
+    iter->data[C10I_FROM] = iter->data[C10I_TO];
+    iter->dtypes[C10I_FROM] = iter->dtypes[C10I_TO];
+    for (int32_t d = 0; d < iter->ndim; d++)
+        iter->strides[d][C10I_FROM] = iter->strides[d][C10I_TO];
+    transfer.from_scale = transfer.to_scale;
+    use_shadow(&transfer, shadow_side, job);
+    c10i_convert_picks(&transfer);
+}
+
+static c10l_status write_parts(void *context, int64_t begin, int64_t end) {
+    const write_job *job = context;
+    c10i_transfer part = job->transfer;
+    c10l_iter *iter = &part.iter;
+    const int64_t size = iter->sizes[job->split_dim];
+    const int64_t first = size * begin / job->parts;
+    const int64_t length = size * end / job->parts - first;
+    iter->sizes[job->split_dim] = length;
+    iter->numel = iter->numel / size * length;
+    for (int32_t k = 0; k < iter->operand_count; k++)
+        iter->data[k] += first * iter->strides[job->split_dim][k];
+
+    if (job->request->update == C10I_REPLACE)
+        return c10i_copy_picks(&part, 0, iter->numel);
+    c10i_transfer sums = part;
+    if (job->shadow) {
+        convert_picked(&part, C10I_TO, job);
+        use_shadow(&sums, C10I_TO, job);
+    }
+    c10i_combine_picks(&sums, job->request->update, &job->request->factor);
+    if (job->shadow)
+        convert_picked(&part, C10I_FROM, job);
+    return C10L_OK;
+}
+
+/* Takes the outermost dimension that gives the most parts, each some cache lines wide. */
+static void choose_split(write_job *job, const c10l_tensor *target) {
+    enum { NARROWEST_PART = 256 };
+    const c10l_iter *iter = &job->transfer.iter;
+    job->split_dim = 0;
+    job->parts = 1;
+    if (iter->numel <= C10I_PICK_GRAIN || c10i_may_overlap_itself(target))
+        return;
+    const int64_t wanted =
+        c10i_min(c10l_get_num_threads(), c10i_ceil_div(iter->numel, C10I_PICK_GRAIN));
+    for (int32_t d = iter->ndim - 1; d >= 0; d--) {
+        const int64_t bytes = iter->sizes[d] * iter->strides[d][C10I_TO];
+        const int64_t parts = c10i_min(c10i_min(wanted, iter->sizes[d]), bytes / NARROWEST_PART);
+        if (parts > job->parts) {
+            job->split_dim = d;
+            job->parts = parts;
+        }
+    }
+}
+
+static c10l_status copy_self(c10l_tensor *target, c10l_tensor *self) {
+    return target == self ? C10L_OK : c10i_copy(target, self);
+}
+
+static c10l_status write_at(c10l_tensor *target, const c10i_gather *gather,
+                            const c10i_offsets *offsets, const write_request *request) {
+    C10L_SCOPED(c10l_scope_begin());
+    write_job job;
+    job.request = request;
+    job.shadow = NULL;
+    c10l_tensor *values = request->values;
+    if (request->update != C10I_REPLACE && c10i_is_half(target->dtype)) {
+        const int64_t span = c10i_span_of(target);
+        const c10l_tensor *shadow = c10l_defer(c10i_tensor_new(&span, 1, C10L_FLOAT32, C10L_CPU));
+        if (!shadow)
+            return c10i_pending_failure();
+        job.shadow = shadow->data;
+        values = c10l_defer(c10i_copy_as(values, C10L_FLOAT32));
+    } else if (c10i_may_overlap(values, target)) {
+        values = c10l_defer(c10i_copy_as(values, values->dtype));
+    }
+    C10I_TRY(c10i_status_of(values));
+    C10I_TRY(copy_self(target, request->self));
+
+    const int32_t ndim = gather->shape.ndim;
+    c10l_iter *iter = &job.transfer.iter;
+    c10i_iter_start(iter, gather->shape.sizes, ndim);
+    c10i_iter_add_strided(iter, target->data, target->dtype, gather->source_strides, ndim);
+    c10i_iter_add(iter, values);
+    c10i_iter_add_strided(iter, offsets->data, C10L_INT64, offsets->strides, ndim);
+    c10i_iter_merge(iter);
+    job.transfer.to_scale = offsets->scale;
+    job.transfer.from_scale = 0;
+    job.transfer.last_offset = offsets->last;
+    choose_split(&job, target);
+    return c10l_parallel_for(0, job.parts, 1, write_parts, &job);
+}
+
+/* `gather` describes the picks from `target`. */
+static c10l_status write_picks(c10l_tensor *target, const c10i_gather *gather,
+                               const write_request *request) {
+    if (c10i_product(gather->shape.sizes, gather->shape.ndim) == 0)
+        return copy_self(target, request->self);
+    c10i_offsets offsets;
+    C10I_TRY(c10i_find_offsets(&offsets, gather, target));
+    const c10l_status status = write_at(target, gather, &offsets, request);
+    c10i_free_offsets(&offsets);
+    return status;
+}
+
+/* Adds a deferred vector of coordinates for each dimension of the mask. */
+static c10l_status append_coordinates(c10l_tensor **indices, int64_t *count, c10l_tensor *mask) {
+    const c10l_tensor *all = c10l_defer(c10i_coordinates_of(mask));
+    if (!all)
+        return c10i_pending_failure();
+    c10i_layout row;
+    c10i_row_major_layout(&all->sizes[1], 1, &row);
+    for (int32_t d = 0; d < mask->ndim; d++) {
+        row.offset = d * all->sizes[1];
+        indices[*count] = c10l_defer(c10i_tensor_view(all, &row));
+        C10I_TRY(c10i_status_of(indices[(*count)++]));
+    }
+    return C10L_OK;
+}
+
+c10l_status c10i_cpu_index_put(const c10l_plan *plan, const c10l_index_put_args *args) {
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *target = plan->outputs[0];
+    c10l_tensor *indices[C10L_MAX_DIMS];
+    int64_t count = 0;
+    bool picks_nothing = false;
+    for (int64_t i = 0; i < args->indices.count; i++) {
+        c10l_tensor *index = args->indices.items[i];
+        if (index == C10L_NONE || !c10i_is_mask_dtype(index->dtype))
+            indices[count++] = index;
+        else if (index->ndim == 0)
+            picks_nothing |= *index->data == 0;
+        else
+            C10I_TRY(append_coordinates(indices, &count, index));
+    }
+    c10i_gather gather;
+    C10I_TRY(
+        c10i_describe_index_put(&gather, target, (c10l_tensors){indices, count}, args->values));
+    if (picks_nothing)
+        return copy_self(target, args->self);
+    const c10i_update update = args->accumulate ? C10I_ADD : C10I_REPLACE;
+    return write_picks(target, &gather,
+                       &(write_request){args->self, args->values, update, *C10L_INT(1)});
+}
+
+c10l_status c10i_cpu_index_add(const c10l_plan *plan, const c10l_index_add_args *args) {
+    c10l_tensor *target = plan->outputs[0];
+    c10i_gather gather;
+    C10I_TRY(c10i_describe_index_select(&gather, target, args->dim, args->index));
+    return write_picks(target, &gather,
+                       &(write_request){args->self, args->source, C10I_ADD, args->alpha});
+}
+
+static c10l_status scatter(const c10l_plan *plan, c10l_tensor *self, int64_t dim,
+                           const c10l_tensor *index, c10l_tensor *src, const char *reduce) {
+    c10l_tensor *target = plan->outputs[0];
+    c10i_gather gather;
+    write_request request = {.self = self, .values = src, .factor = *C10L_INT(1)};
+    C10I_TRY(c10i_parse_reduce(reduce, &request.update));
+    C10I_TRY(c10i_describe_gather(&gather, target, dim, index));
+    return write_picks(target, &gather, &request);
+}
+
+c10l_status c10i_cpu_scatter(const c10l_plan *plan, const c10l_scatter_args *args) {
+    return scatter(plan, args->self, args->dim, args->index, args->src, args->reduce);
+}
+
+c10l_status c10i_cpu_scatter_add(const c10l_plan *plan, const c10l_scatter_add_args *args) {
+    return scatter(plan, args->self, args->dim, args->index, args->src, "add");
+}
+
+c10l_status c10i_cpu_scatter_value(const c10l_plan *plan, const c10l_scatter_value_args *args) {
+    c10l_tensor *value = c10i_tensor_new(args->self->sizes, 0, args->self->dtype, C10L_CPU);
+    if (!value)
+        return c10i_pending_failure();
+    c10i_scalar_store(value->data, value->dtype, &args->value);
+    const c10l_status status =
+        scatter(plan, args->self, args->dim, args->index, value, args->reduce);
+    c10l_release(value);
+    return status;
+}

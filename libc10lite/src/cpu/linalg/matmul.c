@@ -1,0 +1,228 @@
+/* The kernels of matmul and addmm. They cut a batch of products into blocks of the output, and a
+ * task takes one block from its bias to its final dtype. No sum is shared between tasks. */
+#include "cpu/driver/cast.h"
+#include "cpu/driver/tasks.h"
+#include "cpu/gemm/paths.h"
+#include "cpu_kernels.h"
+#include "tensor/scalar.h"
+#include "tensor/shape.h"
+
+#include <string.h>
+
+typedef struct product {
+    c10i_gemm first; /* of the batch; its `sums` are not set */
+    const c10l_tensor *a;
+    const c10l_tensor *b;
+    const c10l_tensor *output; /* its leading sizes are those of the batch */
+    int32_t batch_ndim;
+    c10i_matrix bias; /* none if it has no data */
+    c10i_gemm_factor beta;
+
+    c10l_dtype sum_dtype;
+    c10i_gemm_path path;
+    int64_t start_offset; /* in the scratch space, after what the path needs */
+    int64_t sums_offset;
+    int64_t block_rows;
+    int64_t block_columns;
+    int64_t blocks_down;
+    int64_t blocks_across;
+} product;
+
+static c10i_gemm_factor factor_of(const c10l_scalar *scalar, c10l_dtype sum_dtype) {
+    c10i_gemm_factor factor = {.i64 = 0};
+    c10i_scalar_store(&factor, sum_dtype, scalar);
+    return factor;
+}
+
+static bool factor_equals(c10i_gemm_factor factor, c10l_dtype sum_dtype, int value) {
+    if (sum_dtype == C10L_FLOAT32)
+        return factor.f32 == (float)value;
+    return sum_dtype == C10L_FLOAT64 ? factor.f64 == value : factor.i64 == value;
+}
+
+static void scale_row(void *row, int64_t count, c10l_dtype sum_dtype, c10i_gemm_factor factor) {
+    for (int64_t i = 0; i < count; i++) {
+        if (sum_dtype == C10L_FLOAT32)
+            ((float *)row)[i] *= factor.f32;
+        else if (sum_dtype == C10L_FLOAT64)
+            ((double *)row)[i] *= factor.f64;
+        else
+            ((int64_t *)row)[i] *= factor.i64;
+    }
+}
+
+/* A bias that is the same in every row, or none, is loaded just once, to `start`. */
+static void start_sums(const product *job, c10i_gemm *block, int64_t row, int64_t column,
+                       char *start) {
+    const c10l_dtype dtype = job->sum_dtype;
+    const int64_t size = c10i_item_size(dtype);
+    const bool rows_differ = job->bias.row_stride != 0;
+    block->start = rows_differ ? NULL : start;
+    if (!job->bias.data) {
+        memset(start, 0, (size_t)(block->columns * size));
+        return;
+    }
+    char *to = rows_differ ? block->sums : start;
+    const int64_t rows = rows_differ ? block->rows : 1;
+    c10i_load_matrix(to, dtype, block->sums_stride, c10i_matrix_at(job->bias, row, column), rows,
+                     block->columns);
+    for (int64_t i = 0; i < rows && !factor_equals(job->beta, dtype, 1); i++)
+        scale_row(to + i * block->sums_stride * size, block->columns, dtype, job->beta);
+}
+
+/* Takes the innermost coordinate off a row-major index. A division takes as long as a tiny product
+ * does, so none is spent on a count of 1. */
+static int64_t take_coordinate(int64_t *index, int64_t count) {
+    if (count == 1)
+        return 0;
+    const int64_t coordinate = *index % count;
+    *index /= count;
+    return coordinate;
+}
+
+static void multiply_block(const void *context, int64_t index, void *scratch) {
+    const product *job = context;
+    const c10i_gemm *first = &job->first;
+    const c10l_tensor *output = job->output;
+    const int64_t column = take_coordinate(&index, job->blocks_across) * job->block_columns;
+    const int64_t row = take_coordinate(&index, job->blocks_down) * job->block_rows;
+
+    c10i_gemm block = *first;
+    block.rows = c10i_min(job->block_rows, first->rows - row);
+    block.columns = c10i_min(job->block_columns, first->columns - column);
+    const int64_t size = c10i_item_size(output->dtype);
+    char *result = output->data + ((index * first->rows + row) * first->columns + column) * size;
+    const bool sums_in_output = output->dtype == job->sum_dtype;
+    block.sums = sums_in_output ? result : (char *)scratch + job->sums_offset;
+    block.sums_stride = sums_in_output ? first->columns : block.columns;
+    start_sums(job, &block, row, column, (char *)scratch + job->start_offset);
+
+    if (block.depth > 0) {
+        block.a = c10i_matrix_at(first->a, row, 0);
+        block.b = c10i_matrix_at(first->b, 0, column);
+        block.a.data += c10i_batch_offset(job->a, output->sizes, job->batch_ndim, index);
+        block.b.data += c10i_batch_offset(job->b, output->sizes, job->batch_ndim, index);
+    }
+    c10i_gemm_run(job->path, &block, scratch);
+    for (int64_t i = 0; i < block.rows && !sums_in_output; i++)
+        c10i_cast(result + i * first->columns * size, output->dtype,
+                  (char *)block.sums + i * block.columns * c10i_item_size(job->sum_dtype),
+                  job->sum_dtype, block.columns);
+}
+
+/* Threads share the batch, then the columns, and last the rows, since each block of rows packs b
+ * again. A few rows want wide blocks, which read b in long runs. */
+static void choose_blocks(product *job, int64_t batch, int64_t threads) {
+    enum { MOST_ROWS = 1024, MOST_COLUMNS = 384, MOST_STREAMED = 4080, FEWEST_ROWS = 32 };
+    const int64_t rows = job->first.rows;
+    const int64_t columns = job->first.columns;
+    const bool streams = rows <= C10I_GEMM_FEW_ROWS;
+    int64_t down = c10i_ceil_div(rows, MOST_ROWS);
+    int64_t across =
+        streams ? c10i_ceil_div(columns, MOST_STREAMED) : c10i_ceil_div(columns, MOST_COLUMNS);
+    if (threads > 1) {
+        const int64_t wanted = c10i_ceil_div(streams ? threads : 2 * threads, batch);
+        across = c10i_min(c10i_round_up(across, c10i_ceil_div(wanted, down)),
+                          c10i_ceil_div(columns, TILE_COLUMNS));
+        down = c10i_max(down, c10i_min(c10i_ceil_div(wanted, across), rows / FEWEST_ROWS));
+    }
+    job->block_rows = rows;
+    job->block_columns = columns;
+    job->blocks_down = job->blocks_across = 1;
+    if (down > 1) {
+        job->block_rows = c10i_round_up(c10i_ceil_div(rows, down), 8);
+        job->blocks_down = c10i_ceil_div(rows, job->block_rows);
+    }
+    if (across > 1) {
+        job->block_columns = c10i_round_up(c10i_ceil_div(columns, across), TILE_COLUMNS);
+        job->blocks_across = c10i_ceil_div(columns, job->block_columns);
+    }
+}
+
+/* A result of one column has the same layout as its transpose, which is one row. */
+static void transpose_product(product *job) {
+    const product before = *job;
+    job->first.rows = before.first.columns;
+    job->first.columns = before.first.rows;
+    job->first.a = c10i_transposed(before.first.b);
+    job->first.b = c10i_transposed(before.first.a);
+    job->a = before.b;
+    job->b = before.a;
+    job->bias = c10i_transposed(before.bias);
+}
+
+/* Where the whole batch has one b and the rows of a are evenly spaced, it is one taller product. */
+static void fold_batch_into_rows(product *job) {
+    if (job->batch_ndim == 0 || job->b->numel != job->first.depth * job->first.columns)
+        return;
+    int64_t rows = job->first.rows;
+    int64_t stride = job->first.a.row_stride;
+    for (int32_t dim = job->a->ndim - 3; dim >= 0; dim--) {
+        if (rows == 1)
+            stride = job->a->strides[dim];
+        else if (job->a->sizes[dim] > 1 && job->a->strides[dim] != rows * stride)
+            return;
+        rows *= job->a->sizes[dim];
+    }
+    job->first.rows = rows;
+    job->first.a.row_stride = rows > 1 ? stride : 0;
+    job->batch_ndim = 0;
+}
+
+static product product_of(const c10l_plan *plan, const c10l_tensor *a, const c10l_tensor *b) {
+    product job = {
+        .first.rows = a->ndim > 1 ? a->sizes[a->ndim - 2] : 1,
+        .first.depth = a->sizes[a->ndim - 1],
+        .first.columns = b->ndim > 1 ? b->sizes[b->ndim - 1] : 1,
+        .first.a = c10i_matrix_of(a),
+        .first.b = b->ndim > 1 ? c10i_matrix_of(b) : c10i_transposed(c10i_matrix_of(b)),
+        .a = a,
+        .b = b,
+        .output = plan->outputs[0],
+        .batch_ndim = (int32_t)c10i_max(c10i_max(a->ndim, b->ndim) - 2, 0),
+        .sum_dtype = c10i_gemm_sum_dtype(plan->dtype),
+    };
+    if (job.first.depth > 0)
+        fold_batch_into_rows(&job);
+    return job;
+}
+
+static c10l_status multiply(product *job) {
+    enum { ROWS_PER_LOAD = 8, DEPTH_PER_STORE = 16 }; /* what memory costs, in multiply-adds */
+    if (job->first.columns == 1 && job->first.rows > 1)
+        transpose_product(job);
+    const c10i_gemm *first = &job->first;
+    const int64_t batch = c10i_product(job->output->sizes, job->batch_ndim);
+    const int64_t threads =
+        c10i_threads_for((double)(batch * first->columns) * ((double)first->rows + ROWS_PER_LOAD) *
+                         ((double)first->depth + DEPTH_PER_STORE));
+    choose_blocks(job, batch, threads);
+    job->path = c10i_gemm_choose(first);
+    job->start_offset =
+        c10i_gemm_scratch_bytes(job->sum_dtype, job->block_rows, first->depth, job->block_columns);
+    const int64_t row_bytes = job->block_columns * c10i_item_size(job->sum_dtype);
+    job->sums_offset = job->start_offset + c10i_round_up(row_bytes, C10I_CACHE_LINE);
+
+    c10i_tasks tasks = {multiply_block, job, batch * job->blocks_down * job->blocks_across,
+                        job->sums_offset};
+    if (job->output->dtype != job->sum_dtype)
+        tasks.scratch_bytes += job->block_rows * row_bytes;
+    return c10i_run_tasks(&tasks, threads);
+}
+
+c10l_status c10i_cpu_matmul(const c10l_plan *plan, const c10l_matmul_args *args) {
+    product job = product_of(plan, args->self, args->other);
+    job.first.alpha = factor_of(C10L_INT(1), job.sum_dtype);
+    return multiply(&job);
+}
+
+c10l_status c10i_cpu_addmm(const c10l_plan *plan, const c10l_addmm_args *args) {
+    product job = product_of(plan, args->mat1, args->mat2);
+    job.first.alpha = factor_of(&args->alpha, job.sum_dtype);
+    job.beta = factor_of(&args->beta, job.sum_dtype);
+    if (!factor_equals(job.beta, job.sum_dtype, 0))
+        job.bias = c10i_matrix_of(args->self);
+    if (factor_equals(job.first.alpha, job.sum_dtype, 0))
+        job.first.depth = 0;
+    return multiply(&job);
+}

@@ -1,0 +1,1 @@
+kernel_sources += files('cdist.c', 'cdist_backward.c', 'cdist_direct.c', 'matmul.c')

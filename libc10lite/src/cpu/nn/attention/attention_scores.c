@@ -1,0 +1,97 @@
+#include "cpu/nn/attention/attention_scores.h"
+
+#include <c10lite/vec.h>
+#include <math.h>
+
+static void load_mask_row(void *scores, c10l_dtype dtype, c10i_matrix mask, int64_t count) {
+    c10i_load_matrix(scores, dtype, count, mask, 1, count);
+    for (int64_t j = 0; j < count && mask.dtype == C10L_BOOL; j++) {
+        if (dtype == C10L_FLOAT32)
+            ((float *)scores)[j] = ((float *)scores)[j] != 0 ? 0 : -INFINITY;
+        else
+            ((double *)scores)[j] = ((double *)scores)[j] != 0 ? 0 : -INFINITY;
+    }
+}
+
+void c10i_start_scores(c10i_gemm *scores, c10l_dtype dtype, c10i_matrix mask) {
+    const int64_t row_bytes = scores->sums_stride * c10i_item_size(dtype);
+    char *shared = (char *)scores->sums + scores->rows * row_bytes;
+    scores->start = mask.row_stride == 0 ? shared : NULL;
+    if (!mask.data) {
+        memset(shared, 0, (size_t)row_bytes);
+    } else if (mask.row_stride == 0) {
+        load_mask_row(shared, dtype, mask, scores->columns);
+    } else {
+        for (int64_t i = 0; i < scores->rows; i++)
+            load_mask_row((char *)scores->sums + i * row_bytes, dtype, c10i_matrix_at(mask, i, 0),
+                          scores->columns);
+    }
+}
+
+/* For a vector with no NaN. */
+VEC_INLINE float largest_lane(vec_f32 vector) {
+    float lanes[VEC_LANES];
+    vec_store(lanes, vector);
+    VEC_UNROLL
+    for (int half = VEC_LANES / 2; half > 0; half /= 2) {
+        VEC_UNROLL
+        for (int i = 0; i < half; i++)
+            lanes[i] = lanes[i + half] > lanes[i] ? lanes[i + half] : lanes[i];
+    }
+    return lanes[0];
+}
+
+/* The first `count` scores, or a vector of them, and then -inf. */
+VEC_INLINE vec_f32 load_scores(const float *scores, int64_t count) {
+    if (count >= VEC_LANES)
+        return vec_load(scores);
+    return vec_select(vec_first_lanes(count), vec_load_first(scores, count), vec_splat(-INFINITY));
+}
+
+/* Turns `count` scores into weights, and returns the factor that brings earlier sums into line. A
+ * NaN score is never the largest, but its weight is NaN. */
+static double weigh_f32(float *scores, int64_t count, c10i_running *state) {
+    const float before = (float)state->largest;
+    vec_f32 lanes = vec_splat(before);
+    for (int64_t j = 0; j < count; j += VEC_LANES)
+        lanes = vec_greater_or_second(load_scores(scores + j, count - j), lanes);
+    const float largest = largest_lane(lanes);
+    const vec_f32 shift = vec_splat(largest == -INFINITY ? 0 : largest);
+
+    vec_f32 totals = vec_zero();
+    for (int64_t j = 0; j < count; j += VEC_LANES) {
+        const vec_f32 weights = vec_exp(vec_sub(load_scores(scores + j, count - j), shift));
+        vec_store(scores + j, weights);
+        totals = vec_add(totals, weights);
+    }
+    float factor = 1;
+    if (before != largest && before != -INFINITY)
+        vec_store_first(&factor, vec_exp(vec_splat(before - largest)), 1);
+    *state = (c10i_running){largest, (float)state->total * factor + vec_sum(totals)};
+    return factor;
+}
+
+static double weigh_f64(double *scores, int64_t count, c10i_running *state) {
+    const double before = state->largest;
+    double largest = before;
+    for (int64_t j = 0; j < count; j++)
+        largest = scores[j] > largest ? scores[j] : largest;
+    const double shift = largest == -INFINITY ? 0 : largest;
+    double total = 0;
+    for (int64_t j = 0; j < count; j++) {
+        scores[j] = exp(scores[j] - shift);
+        total += scores[j];
+    }
+    const double factor = before != largest && before != -INFINITY ? exp(before - largest) : 1;
+    *state = (c10i_running){largest, state->total * factor + total};
+    return factor;
+}
+
+double c10i_weigh_scores(void *scores, c10l_dtype dtype, int64_t visible, int64_t count,
+                         c10i_running *state) {
+    visible = c10i_min(c10i_max(visible, 0), count);
+    const double factor = dtype == C10L_FLOAT32 ? weigh_f32(scores, visible, state)
+                                                : weigh_f64(scores, visible, state);
+    c10i_clear_items(scores, dtype, visible, count);
+    return factor;
+}

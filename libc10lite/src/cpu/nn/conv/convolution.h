@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cpu/driver/isa.h"
+#include "ops/nn/conv/convolution.h"
+
+/* A convolution whose window may have any number of outputs, and a negative padding. Whatever it
+ * reads outside the input is zero. */
+typedef struct c10i_correlation {
+    c10l_tensor *input;
+    c10l_tensor *weight;
+    c10l_tensor *bias;
+    int64_t groups;
+    c10i_window window;
+} c10i_correlation;
+
+/* The tensors have one dtype and any layouts, and none is empty. */
+#define c10i_correlate C10I_FOR_THIS_ISA(c10i_correlate)
+c10l_status c10i_correlate(c10l_tensor *output, const c10i_correlation *of);

@@ -1,0 +1,5 @@
+kernel_sources += files(
+  'convolution.c',
+  'convolution_backward_input.c',
+  'convolution_backward_weight.c',
+)

@@ -1,0 +1,73 @@
+/* Turns a sliding window into loops over adjacent elements.
+ *
+ * A plane of outputs is cut into blocks: whole rows, or a piece of one row. A frame is a copy of
+ * what one block reads from one plane, widened and padded, in which each tap finds its inputs for
+ * the whole block side by side, whatever the stride. Taps that read the same inputs some outputs
+ * apart share one copy, called a phase: the frame of a 3 by 3 window has three. */
+#pragma once
+
+#include "cpu/driver/isa.h"
+#include "ops/nn/window.h"
+
+/* Tap k reads phase k % phases, from element k / phases * shift on. */
+typedef struct c10i_frame_axis {
+    int64_t outputs; /* of a whole block */
+    int64_t blocks;
+    int64_t phases;
+    int64_t shift;
+    int64_t length; /* of a phase */
+} c10i_frame_axis;
+
+typedef struct c10i_frames {
+    c10i_window window;
+    c10l_dtype input_dtype;
+    float padding; /* its value; frames that are not float32 have zeros */
+
+    /* Makes each tap a phase of its own. Frames are then the rows of a matrix of patches, which
+     * start `phase_size` elements apart. */
+    bool as_patches;
+
+    /* Set by c10i_plan_frames. */
+    c10l_dtype dtype; /* what products of the input are summed in */
+    c10i_frame_axis down;
+    c10i_frame_axis across;
+    int64_t phase_size;
+    int64_t size;
+} c10i_frames;
+
+/* Chooses blocks of at most `most_outputs`, whose frames have at most `budget` elements unless that
+ * would make a block too short for vectors. */
+#define c10i_plan_frames C10I_FOR_THIS_ISA(c10i_plan_frames)
+void c10i_plan_frames(c10i_frames *frames, int64_t most_outputs, int64_t budget);
+
+static inline int64_t c10i_block_count(const c10i_frames *frames) {
+    return frames->down.blocks * frames->across.blocks;
+}
+
+static inline int64_t c10i_block_size(const c10i_frames *frames) {
+    return frames->down.outputs * frames->across.outputs;
+}
+
+/* Room for frames that follow each other. Whole vectors may be read from any element of them. */
+#define c10i_frames_bytes C10I_FOR_THIS_ISA(c10i_frames_bytes)
+int64_t c10i_frames_bytes(const c10i_frames *frames, int64_t count);
+
+/* Where each tap starts, in row-major order, for each of `count` frames that follow each other. */
+#define c10i_tap_offsets C10I_FOR_THIS_ISA(c10i_tap_offsets)
+void c10i_tap_offsets(int64_t *offsets, const c10i_frames *frames, int64_t count);
+
+/* The outputs from `first` on in their plane, which is at `row` and `column`. */
+typedef struct c10i_output_block {
+    int64_t row;
+    int64_t column;
+    int64_t first;
+    int64_t count;
+} c10i_output_block;
+
+#define c10i_output_block_at C10I_FOR_THIS_ISA(c10i_output_block_at)
+c10i_output_block c10i_output_block_at(const c10i_frames *frames, int64_t index);
+
+/* Makes a block's frame for each of `count` contiguous planes. */
+#define c10i_load_frames C10I_FOR_THIS_ISA(c10i_load_frames)
+void c10i_load_frames(void *to, const c10i_frames *frames, const c10i_output_block *block,
+                      const char *planes, int64_t count);

@@ -1,0 +1,198 @@
+/* The pooling kernels. Small windows over float32 and the half types are read from frames, a vector
+ * of outputs at a time. A task takes one block through several planes. */
+#include "cpu/nn/pool/pooling.h"
+
+#include "cpu/driver/cast.h"
+#include "cpu/driver/lanes.h"
+#include "cpu/driver/tasks.h"
+#include "cpu/gemm/gemm.h"
+#include "cpu/nn/frames.h"
+#include "cpu_kernels.h"
+
+/* These choose the path, and with that the order of summation. */
+enum { MOST_TAPS = 256, LEAST_OUTPUTS = 4 };
+
+enum { MOST_OUTPUTS = 768, FRAME_ELEMENTS = 3 << 10, OUTPUTS_PER_TASK = 8 << 10 };
+
+typedef struct pooling_job {
+    const c10i_pooling *pooling;
+    const c10i_planar *planar;
+    c10i_frames frames;
+    int64_t planes;
+    int64_t planes_per_task;
+    int64_t taps;
+    int64_t tap_offsets[MOST_TAPS];   /* in a frame */
+    int64_t tap_distances[MOST_TAPS]; /* in a plane, from the first tap */
+} pooling_job;
+
+static void find_divisors(float *divisors, const c10i_pooling *pooling,
+                          const c10i_output_block *block) {
+    const c10i_window *window = &pooling->window;
+    const int64_t columns = c10i_min(block->count, window->across.outputs);
+    for (int64_t i = 0, row = block->row; i < block->count; row++) {
+        const c10i_pooled down = c10i_pooled_along(pooling, &window->down, row);
+        for (int64_t j = 0; j < columns; j++) {
+            const c10i_pooled across =
+                c10i_pooled_along(pooling, &window->across, block->column + j);
+            divisors[i++] = (float)c10i_pooling_divisor(pooling, down, across);
+        }
+    }
+}
+
+static void average(float *results, const pooling_job *job, const float *frame,
+                    const float *divisors, int64_t count) {
+    for (int64_t i = 0; i < count; i += VEC_LANES) {
+        vec_f32 sum = vec_zero();
+        for (int64_t tap = 0; tap < job->taps; tap++)
+            sum = vec_add(sum, vec_load(frame + job->tap_offsets[tap] + i));
+        c10i_store_up_to(results + i, vec_div(sum, c10i_load_up_to(divisors + i, count - i)),
+                         count - i);
+    }
+}
+
+/* `winners`, if set, gets the tap of each result, or -1 where nothing is above -inf. */
+VEC_INLINE void find_largest(float *results, float *winners, const pooling_job *job,
+                             const float *frame, int64_t count) {
+    for (int64_t i = 0; i < count; i += VEC_LANES) {
+        vec_f32 largest = vec_splat(-INFINITY);
+        vec_f32 winner = vec_splat(-1);
+        for (int64_t tap = 0; tap < job->taps; tap++) {
+            const vec_f32 value = vec_load(frame + job->tap_offsets[tap] + i);
+            const vec_mask is_number = vec_eq(value, value);
+            if (winners) {
+                const vec_f32 here = vec_splat((float)tap);
+                winner = vec_select(vec_lt(largest, value), here, winner);
+                winner = vec_select(is_number, winner, here);
+            }
+            largest = vec_select(is_number, vec_greater_or_second(value, largest), value);
+        }
+        c10i_store_up_to(results + i, largest, count - i);
+        if (winners)
+            vec_store(winners + i, winner);
+    }
+}
+
+static void store_indices(int64_t *indices, const float *winners, const pooling_job *job,
+                          const c10i_output_block *block) {
+    const c10i_pooling *pooling = job->pooling;
+    const c10i_window window = pooling->window;
+    const int64_t end = block->column + c10i_min(block->count, window.across.outputs);
+    for (int64_t i = 0, row = block->row; i < block->count; row++) {
+        const int64_t row_start = c10i_tap_position(&window.down, row, 0) * window.across.size;
+        for (int64_t column = block->column; column < end; column++, i++) {
+            if (winners[i] >= 0)
+                indices[i] = row_start + c10i_tap_position(&window.across, column, 0) +
+                             job->tap_distances[(int)winners[i]];
+            else
+                indices[i] =
+                    c10i_first_pooled(pooling, c10i_pooled_along(pooling, &window.down, row),
+                                      c10i_pooled_along(pooling, &window.across, column));
+        }
+    }
+}
+
+static void pool_block(const void *context, int64_t task, void *frame) {
+    const pooling_job *job = context;
+    const c10i_frames *frames = &job->frames;
+    const c10l_tensor *values = job->planar->outputs[0];
+    const c10l_tensor *indices = job->planar->outputs[1];
+    const c10i_output_block block = c10i_output_block_at(frames, task % c10i_block_count(frames));
+    const int64_t first_plane = task / c10i_block_count(frames) * job->planes_per_task;
+    const int64_t end_plane = c10i_min(first_plane + job->planes_per_task, job->planes);
+    const bool is_average = job->pooling->kind == C10I_POOL_AVERAGE;
+
+    float divisors[MOST_OUTPUTS];
+    float winners[MOST_OUTPUTS];
+    float unrounded[MOST_OUTPUTS];
+    if (is_average)
+        find_divisors(divisors, job->pooling, &block);
+    for (int64_t plane = first_plane; plane < end_plane; plane++) {
+        const int64_t first_input = plane * c10i_inputs_per_plane(&frames->window);
+        const int64_t first_output = plane * c10i_outputs_per_plane(&frames->window) + block.first;
+        void *destination = c10i_element_at(values, first_output);
+        float *results = values->dtype == C10L_FLOAT32 ? destination : unrounded;
+        c10i_load_frames(frame, frames, &block, c10i_element_at(job->planar->input, first_input),
+                         1);
+        if (is_average) {
+            average(results, job, frame, divisors, block.count);
+        } else if (indices) {
+            find_largest(results, winners, job, frame, block.count);
+            store_indices((int64_t *)indices->data + first_output, winners, job, &block);
+        } else {
+            find_largest(results, NULL, job, frame, block.count);
+        }
+        if (results == unrounded)
+            c10i_cast(destination, values->dtype, unrounded, C10L_FLOAT32, block.count);
+    }
+}
+
+static c10l_status pool_frames(const c10i_pooling *pooling, const c10i_planar *planar) {
+    enum { MULTIPLY_ADDS_PER_TAP = 8 }; /* that take as long */
+    const c10i_window *window = &pooling->window;
+    const int64_t planes = planar->input->numel / c10i_inputs_per_plane(window);
+    const int64_t outputs = planes * c10i_outputs_per_plane(window);
+    pooling_job job = {
+        .pooling = pooling,
+        .planar = planar,
+        .frames = {*window, planar->input->dtype, pooling->kind == C10I_POOL_MAX ? -INFINITY : 0},
+        .planes = planes,
+        .taps = c10i_tap_count(window),
+    };
+    c10i_plan_frames(&job.frames, MOST_OUTPUTS, FRAME_ELEMENTS);
+    c10i_tap_offsets(job.tap_offsets, &job.frames, 1);
+    for (int64_t i = 0, tap = 0; i < window->down.kernel; i++) {
+        for (int64_t j = 0; j < window->across.kernel; j++)
+            job.tap_distances[tap++] =
+                i * window->down.dilation * window->across.size + j * window->across.dilation;
+    }
+    job.planes_per_task = OUTPUTS_PER_TASK / c10i_block_size(&job.frames);
+    const int64_t count =
+        c10i_ceil_div(job.planes, job.planes_per_task) * c10i_block_count(&job.frames);
+    const c10i_tasks tasks = {pool_block, &job, count, c10i_frames_bytes(&job.frames, 1)};
+    return c10i_run_tasks(
+        &tasks, c10i_threads_for((double)outputs * (double)job.taps * MULTIPLY_ADDS_PER_TAP));
+}
+
+static bool suits_frames(const c10i_pooling *pooling) {
+    const c10i_window *window = &pooling->window;
+    return c10i_gemm_sum_dtype(pooling->input->dtype) == C10L_FLOAT32 &&
+           window->down.kernel <= MOST_TAPS / window->across.kernel &&
+           c10i_outputs_per_plane(window) >= LEAST_OUTPUTS;
+}
+
+static c10l_status pool(const c10l_plan *plan, const c10i_pooling *pooling) {
+    c10i_planar planar;
+    c10l_status status = c10i_planar_begin(&planar, plan, pooling->input);
+    if (status == C10L_OK)
+        status = pooling->kind != C10I_POOL_ADAPTIVE && suits_frames(pooling)
+                     ? pool_frames(pooling, &planar)
+                     : c10i_pool_one_by_one(pooling, &planar);
+    return c10i_planar_end(&planar, plan, status);
+}
+
+c10l_status c10i_cpu_max_pool2d_values(const c10l_plan *plan,
+                                       const c10l_max_pool2d_values_args *args) {
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_max_pool2d_values(&pooling, args));
+    return pool(plan, &pooling);
+}
+
+c10l_status c10i_cpu_max_pool2d_indices(const c10l_plan *plan,
+                                        const c10l_max_pool2d_indices_args *args) {
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_max_pool2d_indices(&pooling, args));
+    return pool(plan, &pooling);
+}
+
+c10l_status c10i_cpu_avg_pool2d(const c10l_plan *plan, const c10l_avg_pool2d_args *args) {
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_avg_pool2d(&pooling, args));
+    return pool(plan, &pooling);
+}
+
+c10l_status c10i_cpu_adaptive_avg_pool2d_uneven(const c10l_plan *plan,
+                                                const c10l_adaptive_avg_pool2d_uneven_args *args) {
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_adaptive_pool(&pooling, args->self, args->output_size));
+    return pool(plan, &pooling);
+}

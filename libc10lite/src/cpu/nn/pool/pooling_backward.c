@@ -1,0 +1,172 @@
+/* The gradients of pooling. A task is one plane, so windows may overlap. */
+#include "base/memory.h"
+#include "cpu/driver/cast.h"
+#include "cpu/driver/planar.h"
+#include "cpu/driver/tasks.h"
+#include "cpu_kernels.h"
+#include "ops/nn/pool/pooling.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { NO_INDEX = -1 };
+
+typedef struct spreading {
+    c10i_pooling pooling;
+    c10i_planar planar;     /* its input is grad_output */
+    const int64_t *indices; /* for max pooling, of whose window only the sizes are set */
+    _Atomic int64_t *bad_index;
+    c10i_pooled *columns; /* for an average: what each column of outputs reads */
+} spreading;
+
+/* One plane of each, in float32 or float64. */
+typedef struct planes {
+    void *sums;
+    const void *grads;
+    c10l_dtype dtype;
+} planes;
+
+C10I_INLINE void add_to(planes at, int64_t index, double value) {
+    if (at.dtype == C10L_FLOAT32)
+        ((float *)at.sums)[index] += (float)value;
+    else
+        ((double *)at.sums)[index] += value;
+}
+
+C10I_INLINE double grad_at(planes at, int64_t output) {
+    return at.dtype == C10L_FLOAT32 ? ((const float *)at.grads)[output]
+                                    : ((const double *)at.grads)[output];
+}
+
+C10I_INLINE void add_at_indices(planes at, const spreading *job, int64_t plane) {
+    const int64_t inputs = c10i_inputs_per_plane(&job->pooling.window);
+    const int64_t outputs = c10i_outputs_per_plane(&job->pooling.window);
+    const int64_t *indices = job->indices + plane * outputs;
+    for (int64_t output = 0; output < outputs; output++) {
+        const int64_t index = indices[output];
+        if (index >= 0 && index < inputs)
+            add_to(at, index, grad_at(at, output));
+        else if (index != NO_INDEX) /* Relaxed: the end of the loop publishes it. */
+            atomic_store_explicit(job->bad_index, index, memory_order_relaxed);
+    }
+}
+
+C10I_INLINE void add_over_windows(planes at, const spreading *job) {
+    const c10i_pooling *pooling = &job->pooling;
+    const c10i_window *window = &pooling->window;
+    for (int64_t row = 0; row < window->down.outputs; row++) {
+        const c10i_pooled down = c10i_pooled_along(pooling, &window->down, row);
+        for (int64_t column = 0; column < window->across.outputs; column++) {
+            const c10i_pooled across = job->columns[column];
+            const double share = grad_at(at, row * window->across.outputs + column) /
+                                 c10i_pooling_divisor(pooling, down, across);
+            for (int64_t i = down.first; i < down.first + down.count; i++) {
+                for (int64_t j = across.first; j < across.first + across.count; j++)
+                    add_to(at, i * window->across.size + j, share);
+            }
+        }
+    }
+}
+
+/* With a constant dtype, the loops have no test of it. */
+C10I_INLINE void spread_as(planes at, const spreading *job, int64_t plane) {
+    const int64_t inputs = c10i_inputs_per_plane(&job->pooling.window);
+    memset(at.sums, 0, (size_t)(inputs * c10i_item_size(at.dtype)));
+    if (job->indices)
+        add_at_indices(at, job, plane);
+    else
+        add_over_windows(at, job);
+}
+
+static bool is_half(c10l_dtype dtype) {
+    return dtype == C10L_FLOAT16 || dtype == C10L_BFLOAT16;
+}
+
+static void spread_plane(const void *context, int64_t plane, void *scratch) {
+    const spreading *job = context;
+    const c10l_dtype dtype = job->planar.input->dtype;
+    const int64_t inputs = c10i_inputs_per_plane(&job->pooling.window);
+    const int64_t outputs = c10i_outputs_per_plane(&job->pooling.window);
+    void *result = c10i_element_at(job->planar.outputs[0], plane * inputs);
+    const void *grads = c10i_element_at(job->planar.input, plane * outputs);
+    if (dtype == C10L_FLOAT64) {
+        spread_as((planes){result, grads, C10L_FLOAT64}, job, plane);
+        return;
+    }
+    planes at = {result, grads, C10L_FLOAT32};
+    if (is_half(dtype)) {
+        float *widened = (float *)scratch + inputs;
+        c10i_cast(widened, C10L_FLOAT32, grads, dtype, outputs);
+        at.sums = scratch;
+        at.grads = widened;
+    }
+    spread_as(at, job, plane);
+    if (is_half(dtype))
+        c10i_cast(result, dtype, scratch, C10L_FLOAT32, inputs);
+}
+
+static c10l_status spread(const c10l_plan *plan, spreading *job, c10l_tensor *grad_output) {
+    enum { MULTIPLY_ADDS_PER_WRITE = 16 }; /* that take as long */
+    if (grad_output->numel == 0)
+        return c10i_fill(plan->outputs[0], C10L_INT(0));
+    const c10i_window *window = &job->pooling.window;
+    const int64_t inputs = c10i_inputs_per_plane(window);
+    const int64_t scratch_floats =
+        is_half(plan->dtype) ? inputs + c10i_outputs_per_plane(window) : 0;
+    const double writes = (double)plan->outputs[0]->numel + (double)grad_output->numel *
+                                                                (double)window->down.kernel *
+                                                                (double)window->across.kernel;
+    const c10i_tasks tasks = {spread_plane, job, plan->outputs[0]->numel / inputs,
+                              scratch_floats * (int64_t)sizeof(float)};
+    c10l_status status = c10i_planar_begin(&job->planar, plan, grad_output);
+    if (status == C10L_OK)
+        status = c10i_run_tasks(&tasks, c10i_threads_for(writes * MULTIPLY_ADDS_PER_WRITE));
+    return c10i_planar_end(&job->planar, plan, status);
+}
+
+c10l_status c10i_cpu_max_pool2d_backward(const c10l_plan *plan,
+                                         const c10l_max_pool2d_backward_args *args) {
+    _Atomic int64_t bad_index = NO_INDEX;
+    spreading job = {.bad_index = &bad_index};
+    C10I_TRY(
+        c10i_describe_adaptive_pool_backward(&job.pooling, plan->outputs[0], args->grad_output));
+    c10l_tensor *indices = c10i_contiguous_as(args->indices, C10L_INT64);
+    C10I_TRY(c10i_status_of(indices));
+    job.indices = (const int64_t *)indices->data;
+    const c10l_status status = spread(plan, &job, args->grad_output);
+    c10l_release(indices);
+    if (status != C10L_OK || bad_index == NO_INDEX)
+        return status;
+    return c10l_fail(C10L_ERROR_INDEX,
+                     "index %" PRId64 " is outside a plane of %" PRId64 " elements",
+                     (int64_t)bad_index, c10i_inputs_per_plane(&job.pooling.window));
+}
+
+static c10l_status spread_averages(const c10l_plan *plan, spreading *job,
+                                   c10l_tensor *grad_output) {
+    const c10i_axis *across = &job->pooling.window.across;
+    const int64_t count = grad_output->numel > 0 ? across->outputs : 0;
+    job->columns = c10i_calloc((size_t)count + 1, sizeof *job->columns);
+    C10I_TRY(c10i_status_of(job->columns));
+    for (int64_t column = 0; column < count; column++)
+        job->columns[column] = c10i_pooled_along(&job->pooling, across, column);
+    const c10l_status status = spread(plan, job, grad_output);
+    free(job->columns);
+    return status;
+}
+
+c10l_status c10i_cpu_avg_pool2d_backward(const c10l_plan *plan,
+                                         const c10l_avg_pool2d_backward_args *args) {
+    spreading job = {0};
+    C10I_TRY(c10i_describe_avg_pool2d_backward(&job.pooling, plan->outputs[0], args));
+    return spread_averages(plan, &job, args->grad_output);
+}
+
+c10l_status
+c10i_cpu_adaptive_avg_pool2d_backward(const c10l_plan *plan,
+                                      const c10l_adaptive_avg_pool2d_backward_args *args) {
+    spreading job = {0};
+    C10I_TRY(
+        c10i_describe_adaptive_pool_backward(&job.pooling, plan->outputs[0], args->grad_output));
+    return spread_averages(plan, &job, args->grad_output);
+}

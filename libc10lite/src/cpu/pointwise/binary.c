@@ -1,0 +1,198 @@
+#include "cpu/driver/elementwise.h"
+
+VEC_INLINE vec_f32 add_f32(const vec_f32 *x) {
+    return vec_fma(x[2], x[1], x[0]);
+}
+
+static inline double add_f64(const double *x) {
+    return x[0] + x[2] * x[1];
+}
+
+static inline int64_t add_int(const int64_t *x) {
+    return x[0] + x[2] * x[1];
+}
+
+C10I_DEFINE_FLOAT_LOOPS(add, 2, 1)
+C10I_DEFINE_INT_LOOPS(add, 2, 1)
+C10I_DEFINE_BOOL_LOOP(add, 2, 1)
+static const c10i_loops add_loops = {C10I_FLOAT_LOOPS(add), C10I_INT_LOOPS(add),
+                                     C10I_BOOL_LOOP(add), .for_complex = &c10i_complex_add};
+
+c10l_status c10i_cpu_add(const c10l_plan *plan, const c10l_add_args *args) {
+    return c10i_elementwise(plan, &add_loops, &args->alpha, 1);
+}
+
+c10l_status c10i_cpu_sub(const c10l_plan *plan, const c10l_sub_args *args) {
+    c10l_scalar negated = args->alpha;
+    negated.kind = negated.kind == C10L_SCALAR_UINT ? C10L_SCALAR_INT : negated.kind;
+    negated.integer = -negated.integer;
+    negated.real = -negated.real;
+    negated.imag = -negated.imag;
+    return c10i_elementwise(plan, &add_loops, &negated, 1);
+}
+
+VEC_INLINE vec_f32 mul_f32(const vec_f32 *x) {
+    return vec_mul(x[0], x[1]);
+}
+
+static inline double mul_f64(const double *x) {
+    return x[0] * x[1];
+}
+
+static inline int64_t mul_int(const int64_t *x) {
+    return x[0] * x[1];
+}
+
+C10I_DEFINE_FLOAT_LOOPS(mul, 2, 0)
+C10I_DEFINE_INT_LOOPS(mul, 2, 0)
+C10I_DEFINE_BOOL_LOOP(mul, 2, 0)
+static const c10i_loops mul_loops = {C10I_FLOAT_LOOPS(mul), C10I_INT_LOOPS(mul),
+                                     C10I_BOOL_LOOP(mul), .for_complex = &c10i_complex_mul,
+                                     .exact_scalars = true};
+
+c10l_status c10i_cpu_mul(const c10l_plan *plan, const c10l_mul_args *args) {
+    (void)args;
+    return c10i_elementwise(plan, &mul_loops, NULL, 0);
+}
+
+VEC_INLINE vec_f32 maximum_f32(const vec_f32 *x) {
+    return vec_maximum(x[0], x[1]);
+}
+
+static inline double maximum_f64(const double *x) {
+    return c10i_maximum_f64(x[0], x[1]);
+}
+
+static inline int64_t maximum_int(const int64_t *x) {
+    return c10i_max(x[0], x[1]);
+}
+
+C10I_DEFINE_FLOAT_LOOPS(maximum, 2, 0)
+C10I_DEFINE_INT_LOOPS(maximum, 2, 0)
+C10I_DEFINE_BOOL_LOOP(maximum, 2, 0)
+static const c10i_loops maximum_loops = {C10I_FLOAT_LOOPS(maximum), C10I_INT_LOOPS(maximum),
+                                         C10I_BOOL_LOOP(maximum)};
+
+c10l_status c10i_cpu_maximum(const c10l_plan *plan, const c10l_maximum_args *args) {
+    (void)args;
+    return c10i_elementwise(plan, &maximum_loops, NULL, 0);
+}
+
+VEC_INLINE vec_f32 minimum_f32(const vec_f32 *x) {
+    return vec_minimum(x[0], x[1]);
+}
+
+static inline double minimum_f64(const double *x) {
+    return c10i_minimum_f64(x[0], x[1]);
+}
+
+static inline int64_t minimum_int(const int64_t *x) {
+    return c10i_min(x[0], x[1]);
+}
+
+C10I_DEFINE_FLOAT_LOOPS(minimum, 2, 0)
+C10I_DEFINE_INT_LOOPS(minimum, 2, 0)
+C10I_DEFINE_BOOL_LOOP(minimum, 2, 0)
+static const c10i_loops minimum_loops = {C10I_FLOAT_LOOPS(minimum), C10I_INT_LOOPS(minimum),
+                                         C10I_BOOL_LOOP(minimum)};
+
+c10l_status c10i_cpu_minimum(const c10l_plan *plan, const c10l_minimum_args *args) {
+    (void)args;
+    return c10i_elementwise(plan, &minimum_loops, NULL, 0);
+}
+
+static inline int64_t bitwise_and_int(const int64_t *x) {
+    return x[0] & x[1];
+}
+
+C10I_DEFINE_INT_LOOPS(bitwise_and, 2, 0)
+C10I_DEFINE_BOOL_LOOP(bitwise_and, 2, 0)
+static const c10i_loops bitwise_and_loops = {C10I_INT_LOOPS(bitwise_and),
+                                             C10I_BOOL_LOOP(bitwise_and)};
+
+c10l_status c10i_cpu_bitwise_and(const c10l_plan *plan, const c10l_bitwise_and_args *args) {
+    (void)args;
+    return c10i_elementwise(plan, &bitwise_and_loops, NULL, 0);
+}
+
+static inline int64_t bitwise_or_int(const int64_t *x) {
+    return x[0] | x[1];
+}
+
+C10I_DEFINE_INT_LOOPS(bitwise_or, 2, 0)
+C10I_DEFINE_BOOL_LOOP(bitwise_or, 2, 0)
+static const c10i_loops bitwise_or_loops = {C10I_INT_LOOPS(bitwise_or), C10I_BOOL_LOOP(bitwise_or)};
+
+c10l_status c10i_cpu_bitwise_or(const c10l_plan *plan, const c10l_bitwise_or_args *args) {
+    (void)args;
+    return c10i_elementwise(plan, &bitwise_or_loops, NULL, 0);
+}
+
+static inline int64_t bitwise_xor_int(const int64_t *x) {
+    return x[0] ^ x[1];
+}
+
+C10I_DEFINE_INT_LOOPS(bitwise_xor, 2, 0)
+C10I_DEFINE_BOOL_LOOP(bitwise_xor, 2, 0)
+static const c10i_loops bitwise_xor_loops = {C10I_INT_LOOPS(bitwise_xor),
+                                             C10I_BOOL_LOOP(bitwise_xor)};
+
+c10l_status c10i_cpu_bitwise_xor(const c10l_plan *plan, const c10l_bitwise_xor_args *args) {
+    (void)args;
+    return c10i_elementwise(plan, &bitwise_xor_loops, NULL, 0);
+}
+
+/* It starts from the nearer end, so that both ends are exact. */
+VEC_INLINE vec_f32 lerp_f32(const vec_f32 *x) {
+    const vec_mask near_start = vec_lt(vec_abs(x[2]), vec_splat(0.5F));
+    const vec_f32 weight = vec_select(near_start, x[2], vec_sub(x[2], vec_splat(1)));
+    return vec_fma(weight, vec_sub(x[1], x[0]), vec_select(near_start, x[0], x[1]));
+}
+
+static inline double lerp_f64(const double *x) {
+    const bool near_start = __builtin_fabs(x[2]) < 0.5;
+    return (near_start ? x[0] : x[1]) + (near_start ? x[2] : x[2] - 1) * (x[1] - x[0]);
+}
+
+C10I_DEFINE_FLOAT_LOOPS(lerp, 3, 0)
+static const c10i_loops lerp_loops = {C10I_FLOAT_LOOPS(lerp), .cost = 2, .exact_scalars = true};
+
+c10l_status c10i_cpu_lerp(const c10l_plan *plan, const c10l_lerp_args *args) {
+    (void)args;
+    return c10i_elementwise(plan, &lerp_loops, NULL, 0);
+}
+
+VEC_INLINE vec_f32 addcmul_f32(const vec_f32 *x) {
+    return vec_fma(vec_mul(x[3], x[1]), x[2], x[0]);
+}
+
+static inline double addcmul_f64(const double *x) {
+    return x[0] + x[3] * x[1] * x[2];
+}
+
+static inline int64_t addcmul_int(const int64_t *x) {
+    return x[0] + x[3] * x[1] * x[2];
+}
+
+C10I_DEFINE_FLOAT_LOOPS(addcmul, 3, 1)
+C10I_DEFINE_INT_LOOPS(addcmul, 3, 1)
+static const c10i_loops addcmul_loops = {C10I_FLOAT_LOOPS(addcmul), C10I_INT_LOOPS(addcmul)};
+
+c10l_status c10i_cpu_addcmul(const c10l_plan *plan, const c10l_addcmul_args *args) {
+    return c10i_elementwise(plan, &addcmul_loops, &args->value, 1);
+}
+
+VEC_INLINE vec_f32 addcdiv_f32(const vec_f32 *x) {
+    return vec_add(x[0], vec_div(vec_mul(x[3], x[1]), x[2]));
+}
+
+static inline double addcdiv_f64(const double *x) {
+    return x[0] + x[3] * x[1] / x[2];
+}
+
+C10I_DEFINE_FLOAT_LOOPS(addcdiv, 3, 1)
+static const c10i_loops addcdiv_loops = {C10I_FLOAT_LOOPS(addcdiv), .cost = 2};
+
+c10l_status c10i_cpu_addcdiv(const c10l_plan *plan, const c10l_addcdiv_args *args) {
+    return c10i_elementwise(plan, &addcdiv_loops, &args->value, 1);
+}

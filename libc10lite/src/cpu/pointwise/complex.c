@@ -1,0 +1,139 @@
+/* Complex arithmetic. complex64 is computed in double, where the product of two parts is exact and
+ * cannot overflow, and is rounded once. */
+#include "cpu/pointwise/complex.h"
+
+#include "cpu/driver/elementwise.h"
+#include "ops/shape/copy.h"
+
+#include <math.h>
+
+typedef struct narrow {
+    float real;
+    float imag;
+} narrow;
+
+typedef struct wide {
+    double real;
+    double imag;
+} wide;
+
+static inline wide widened(narrow z) {
+    return (wide){z.real, z.imag};
+}
+
+static inline narrow narrowed(wide z) {
+    return (narrow){(float)z.real, (float)z.imag};
+}
+
+/* `result` is an expression in the elements `a` and, with two inputs, `b`. */
+#define DEFINE_LOOP(name, out_type, in_type, input_count, result)                                  \
+    static void name(void *out, const void *const *in, const void *constants, int64_t count) {     \
+        const in_type *first = in[0];                                                              \
+        const in_type *last = in[(input_count) - 1];                                               \
+        (void)constants;                                                                           \
+        C10I_INDEPENDENT                                                                           \
+        for (int64_t i = 0; i < count; i++) {                                                      \
+            const in_type a = first[i];                                                            \
+            const in_type b = last[i];                                                             \
+            (void)b;                                                                               \
+            ((out_type *)out)[i] = (result);                                                       \
+        }                                                                                          \
+    }
+
+static inline wide scaled(wide z, double factor) {
+    return (wide){z.real * factor, z.imag * factor};
+}
+
+static inline wide sum(wide a, wide b) {
+    return (wide){a.real + b.real, a.imag + b.imag};
+}
+
+/* The fma is a plain subtraction. GCC 12 would fuse that with a product, whatever its flags say. */
+static inline wide product(wide a, wide b) {
+    return (wide){fma(-1, a.imag * b.imag, a.real * b.real), a.real * b.imag + a.imag * b.real};
+}
+
+/* A real alpha scales each part alone, so that an infinite one does not make the other NaN. */
+static inline wide scaled_sum(wide a, wide b, wide alpha) {
+    return sum(a, alpha.imag == 0 ? scaled(b, alpha.real) : product(b, alpha));
+}
+
+DEFINE_LOOP(add_c64, narrow, narrow, 2,
+            narrowed(scaled_sum(widened(a), widened(b), widened(*(const narrow *)constants))))
+DEFINE_LOOP(add_c128, wide, wide, 2, scaled_sum(a, b, *(const wide *)constants))
+const c10i_complex_loops c10i_complex_add = {add_c64, add_c128};
+
+DEFINE_LOOP(mul_c64, narrow, narrow, 2, narrowed(product(widened(a), widened(b))))
+DEFINE_LOOP(mul_c128, wide, wide, 2, product(a, b))
+const c10i_complex_loops c10i_complex_mul = {mul_c64, mul_c128};
+
+/* Smith's method, which squares nothing. Over zero, each part is divided alone. */
+static inline wide quotient(wide a, wide b) {
+    if (fabs(b.real) < fabs(b.imag)) {
+        a = (wide){a.imag, -a.real};
+        b = (wide){b.imag, -b.real};
+    }
+    if (b.real == 0 && b.imag == 0)
+        return scaled(a, INFINITY);
+    const double slope = b.imag / b.real;
+    const double divisor = b.real + b.imag * slope;
+    return (wide){(a.real + a.imag * slope) / divisor, (a.imag - a.real * slope) / divisor};
+}
+
+/* The power of two that keeps those sums from overflowing, and their terms from being denormal. */
+static inline double safe_scale(wide z) {
+    const double larger = fabs(z.real) < fabs(z.imag) ? fabs(z.imag) : fabs(z.real);
+    return larger >= 0x1p1023 ? 0.5 : larger < 0x1p-900 ? 0x1p200 : 1;
+}
+
+static inline wide quotient_of_any_size(wide a, wide b) {
+    const double for_a = safe_scale(a);
+    const double for_b = safe_scale(b);
+    return scaled(quotient(scaled(a, for_a), scaled(b, for_b)), for_b / for_a);
+}
+
+DEFINE_LOOP(div_c64, narrow, narrow, 2, narrowed(quotient(widened(a), widened(b))))
+DEFINE_LOOP(div_c128, wide, wide, 2, quotient_of_any_size(a, b))
+const c10i_complex_loops c10i_complex_div = {div_c64, div_c128};
+
+DEFINE_LOOP(neg_c64, narrow, narrow, 1, ((narrow){-a.real, -a.imag}))
+DEFINE_LOOP(neg_c128, wide, wide, 1, ((wide){-a.real, -a.imag}))
+const c10i_complex_loops c10i_complex_neg = {neg_c64, neg_c128};
+
+/* As with hypot, an infinite part wins over NaN. */
+static inline float magnitude(narrow z) {
+    const float root = (float)sqrt((double)z.real * z.real + (double)z.imag * z.imag);
+    return fabsf(z.real) == INFINITY || fabsf(z.imag) == INFINITY ? INFINITY : root;
+}
+
+DEFINE_LOOP(abs_c64, float, narrow, 1, magnitude(a))
+DEFINE_LOOP(abs_c128, double, wide, 1, hypot(a.real, a.imag))
+const c10i_complex_loops c10i_complex_abs = {abs_c64, abs_c128};
+
+DEFINE_LOOP(eq_c64, uint8_t, narrow, 2, a.real == b.real && a.imag == b.imag)
+DEFINE_LOOP(eq_c128, uint8_t, wide, 2, a.real == b.real && a.imag == b.imag)
+const c10i_complex_loops c10i_complex_eq = {eq_c64, eq_c128};
+
+DEFINE_LOOP(ne_c64, uint8_t, narrow, 2, a.real != b.real || a.imag != b.imag)
+DEFINE_LOOP(ne_c128, uint8_t, wide, 2, a.real != b.real || a.imag != b.imag)
+const c10i_complex_loops c10i_complex_ne = {ne_c64, ne_c128};
+
+DEFINE_LOOP(conj_c64, narrow, narrow, 1, ((narrow){a.real, -a.imag}))
+DEFINE_LOOP(conj_c128, wide, wide, 1, ((wide){a.real, -a.imag}))
+
+c10l_status c10i_cpu_conj_physical(const c10l_plan *plan, const c10l_conj_physical_args *args) {
+    static const c10i_complex_loops conjugate = {conj_c64, conj_c128};
+    static const c10i_loops loops = {.for_complex = &conjugate};
+    if (c10i_kind_of(plan->dtype) != C10I_KIND_COMPLEX)
+        return c10i_copy(plan->outputs[0], args->self);
+    return c10i_elementwise(plan, &loops, NULL, 0);
+}
+
+DEFINE_LOOP(pair_f32, narrow, float, 2, ((narrow){a, b}))
+DEFINE_LOOP(pair_f64, wide, double, 2, ((wide){a, b}))
+
+c10l_status c10i_cpu_complex(const c10l_plan *plan, const c10l_complex_args *args) {
+    (void)args;
+    static const c10i_loops loops = {.f32 = pair_f32, .f64 = pair_f64};
+    return c10i_elementwise(plan, &loops, NULL, 0);
+}

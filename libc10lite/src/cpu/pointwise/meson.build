@@ -1,0 +1,15 @@
+kernel_sources += files(
+  'activation.c',
+  'activation_backward.c',
+  'add_clamp.c',
+  'binary.c',
+  'choose.c',
+  'compare.c',
+  'complex.c',
+  'division.c',
+  'dropout.c',
+  'elementary.c',
+  'logical.c',
+  'power.c',
+  'unary.c',
+)

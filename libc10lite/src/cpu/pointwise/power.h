@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cpu/driver/isa.h"
+
+#include <stdint.h>
+
+/* Replaces each value with its power, as pow gives it. */
+#define c10i_raise_floats C10I_FOR_THIS_ISA(c10i_raise_floats)
+void c10i_raise_floats(float *values, int64_t count, float exponent);

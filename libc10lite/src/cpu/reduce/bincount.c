@@ -1,0 +1,91 @@
+/* Blocks of the input get bins of their own, in int64 or double, which are then added up. */
+#include "cpu/driver/cast.h"
+#include "cpu_kernels.h"
+#include "ops/shape/copy.h"
+
+#include <c10lite/parallel.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    CHUNK = 512,
+    GRAIN = 65536,
+    ELEMENTS_PER_BIN = 16, /* in a block, so that adding up its bins is a small share */
+    MOST_COPIED_BINS = 1 << 22,
+};
+
+typedef struct histogram {
+    c10l_tensor *input;
+    c10l_tensor *weights; /* or C10L_NONE */
+    int64_t size;
+} histogram;
+
+static void load(void *to, c10l_dtype dtype, const c10l_tensor *from, int64_t first,
+                 int64_t count) {
+    c10i_cast(to, dtype, from->data + first * c10i_item_size(from->dtype), from->dtype, count);
+}
+
+static c10l_status count_block(void *context, int64_t begin, int64_t end, void *bins) {
+    const histogram job = *(const histogram *)context;
+    const bool has_weights = job.weights != C10L_NONE;
+    int64_t numbers[CHUNK];
+    double weights[CHUNK];
+    for (int64_t first = begin; first < end; first += CHUNK) {
+        const int64_t count = c10i_min(CHUNK, end - first);
+        load(numbers, C10L_INT64, job.input, first, count);
+        if (has_weights)
+            load(weights, C10L_FLOAT64, job.weights, first, count);
+        for (int64_t i = 0; i < count; i++) {
+            if ((uint64_t)numbers[i] >= (uint64_t)job.size)
+                return c10l_fail(C10L_ERROR_RUNTIME,
+                                 "element %" PRId64 " is %" PRId64 ", which is %s", first + i,
+                                 numbers[i], numbers[i] < 0 ? "negative" : "past the last bin");
+            if (has_weights)
+                ((double *)bins)[numbers[i]] += weights[i];
+            else
+                ((int64_t *)bins)[numbers[i]]++;
+        }
+    }
+    return C10L_OK;
+}
+
+static c10l_status add_bins(void *context, void *bins, const void *others) {
+    const histogram job = *(const histogram *)context;
+    for (int64_t i = 0; i < job.size; i++) {
+        if (job.weights != C10L_NONE)
+            ((double *)bins)[i] += ((const double *)others)[i];
+        else
+            ((int64_t *)bins)[i] += ((const int64_t *)others)[i];
+    }
+    return C10L_OK;
+}
+
+static c10l_status fill_bins(histogram *job, const c10l_tensor *bins) {
+    const size_t bytes = (size_t)(job->size * c10i_item_size(bins->dtype));
+    const int64_t count = job->input->numel;
+    memset(bins->data, 0, bytes);
+    if (job->size > MOST_COPIED_BINS || count <= c10i_max(GRAIN, job->size * ELEMENTS_PER_BIN))
+        return count_block(job, 0, count, bins->data);
+    return c10l_parallel_reduce(0, count, c10i_max(GRAIN, job->size * ELEMENTS_PER_BIN), bins->data,
+                                bytes, count_block, add_bins, job);
+}
+
+static c10l_tensor *contiguous(c10l_tensor *tensor) {
+    return tensor == C10L_NONE ? tensor : c10i_contiguous_as(tensor, tensor->dtype);
+}
+
+c10l_status c10i_cpu_bincount_sized(const c10l_plan *plan, const c10l_bincount_sized_args *args) {
+    c10l_tensor *output = plan->outputs[0];
+    histogram job = {contiguous(args->self), contiguous(args->weights), args->size};
+    c10l_tensor *bins = plan->dtype == C10L_FLOAT32
+                            ? c10i_tensor_new(&job.size, 1, C10L_FLOAT64, plan->device)
+                            : c10l_retain(output);
+    const c10l_status status =
+        job.input && job.weights && bins ? fill_bins(&job, bins) : c10i_pending_failure();
+    if (status == C10L_OK && bins != output)
+        c10i_cast(output->data, output->dtype, bins->data, bins->dtype, job.size);
+    c10l_release(bins);
+    c10l_release(job.weights);
+    c10l_release(job.input);
+    return status;
+}

@@ -1,0 +1,10 @@
+kernel_sources += files(
+  'extremum.c',
+  'logsumexp.c',
+  'order.c',
+  'scan.c',
+  'sort.c',
+  'sum.c',
+  'variance.c',
+)
+scalar_kernel_sources += files('bincount.c')

@@ -1,0 +1,1 @@
+kernel_sources += files('copy.c', 'join.c', 'rearrange.c', 'triangle.c')

@@ -1,0 +1,11 @@
+core_sources += files(
+  'allocator.c',
+  'cpu_memory.c',
+  'device.c',
+  'event.c',
+  'heap.c',
+  'meta.c',
+  'module.c',
+  'registry.c',
+  'stream.c',
+)

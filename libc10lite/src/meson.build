@@ -1,0 +1,12 @@
+core_sources += files('init.c')
+
+subdir('base')
+subdir('thread')
+subdir('device')
+subdir('tensor')
+subdir('dispatch')
+subdir('ops')
+subdir('cpu')
+subdir('autograd')
+subdir('io')
+subdir('comm')

@@ -1,0 +1,1 @@
+core_sources += files('builtin.c', 'cpu_fallback.c', 'deliver.c', 'planner.c', 'transfer.c')

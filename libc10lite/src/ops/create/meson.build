@@ -1,0 +1,2 @@
+op_tables += files('factory.toml', 'random.toml', 'range.toml')
+core_sources += files('factory.c', 'random.c', 'range.c')

@@ -1,0 +1,2 @@
+op_tables += files('attention.toml')
+core_sources += files('attention.c')

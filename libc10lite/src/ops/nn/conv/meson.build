@@ -1,0 +1,2 @@
+op_tables += files('convolution.toml')
+core_sources += files('convolution.c')

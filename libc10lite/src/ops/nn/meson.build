@@ -1,0 +1,7 @@
+core_sources += files('window.c')
+
+subdir('attention')
+subdir('conv')
+subdir('loss')
+subdir('norm')
+subdir('pool')

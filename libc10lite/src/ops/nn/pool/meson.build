@@ -1,0 +1,2 @@
+op_tables += files('pooling.toml')
+core_sources += files('pooling.c')

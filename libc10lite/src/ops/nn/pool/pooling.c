@@ -1,0 +1,225 @@
+#include "ops/nn/pool/pooling.h"
+
+#include "ops/pointwise/elementwise.h"
+
+#include <c10lite/autograd.h>
+#include <inttypes.h>
+
+static c10l_status check_padding(const c10i_axis *axis) {
+    if (axis->padding <= axis->kernel / 2)
+        return C10L_OK;
+    return c10l_fail(C10L_ERROR_RUNTIME,
+                     "padding must be at most half of the kernel size %" PRId64 ", but is %" PRId64,
+                     axis->kernel, axis->padding);
+}
+
+/* Fails if one of the last `count` dimensions is empty. */
+static c10l_status check_not_empty(const c10l_tensor *input, int count) {
+    if (c10i_product(input->sizes + input->ndim - count, count) > 0)
+        return C10L_OK;
+    return c10l_fail(C10L_ERROR_RUNTIME,
+                     "the last %d dimensions must not be empty, but the input has shape %s", count,
+                     c10i_format_shape(input).chars);
+}
+
+static c10l_status read_window(c10i_pooling *pooling, c10i_window_options options, bool ceil_mode) {
+    if (options.stride.count == 0)
+        options.stride = options.kernel_size;
+    C10I_TRY(c10i_read_window(&pooling->window, pooling->input, 2, &options));
+    C10I_TRY(check_padding(&pooling->window.down));
+    C10I_TRY(check_padding(&pooling->window.across));
+    C10I_TRY(check_not_empty(pooling->input, 3));
+    return c10i_count_windows(&pooling->window, ceil_mode);
+}
+
+static c10l_status describe_max_pool2d(c10i_pooling *pooling, const c10l_max_pool2d_args *args) {
+    *pooling = (c10i_pooling){C10I_POOL_MAX, args->self};
+    const c10i_window_options options = {args->kernel_size, args->stride, args->padding,
+                                         args->dilation};
+    C10I_TRY(read_window(pooling, options, args->ceil_mode));
+    return c10i_require_dtype(args->self->dtype, C10I_NUMBERS);
+}
+
+c10l_status c10i_describe_max_pool2d_indices(c10i_pooling *pooling,
+                                             const c10l_max_pool2d_indices_args *args) {
+    const c10l_max_pool2d_args same = {args->self,    args->kernel_size, args->stride,
+                                       args->padding, args->dilation,    args->ceil_mode};
+    return describe_max_pool2d(pooling, &same);
+}
+
+c10l_status c10i_describe_max_pool2d_values(c10i_pooling *pooling,
+                                            const c10l_max_pool2d_values_args *args) {
+    const c10l_max_pool2d_args same = {args->self,    args->kernel_size, args->stride,
+                                       args->padding, args->dilation,    args->ceil_mode};
+    return describe_max_pool2d(pooling, &same);
+}
+
+c10l_status c10i_describe_avg_pool2d(c10i_pooling *pooling, const c10l_avg_pool2d_args *args) {
+    static const int64_t no_dilation = 1;
+    *pooling = (c10i_pooling){C10I_POOL_AVERAGE, args->self};
+    pooling->counts_padding = args->count_include_pad;
+    pooling->divisor = args->divisor_override.present ? args->divisor_override.value : 0;
+    if (args->divisor_override.present && pooling->divisor == 0)
+        return c10l_fail(C10L_ERROR_RUNTIME, "divisor_override must not be 0");
+    const c10i_window_options options = {
+        args->kernel_size, args->stride, args->padding, {&no_dilation, 1}};
+    C10I_TRY(read_window(pooling, options, args->ceil_mode));
+    return c10i_require_dtype(args->self->dtype, C10I_FLOATS | 1 << C10L_INT64);
+}
+
+static c10l_status read_adaptive_axis(c10i_axis *axis, int64_t size, int64_t outputs) {
+    int64_t product;
+    *axis = (c10i_axis){.size = size, .outputs = outputs};
+    if (outputs < 0 || __builtin_mul_overflow(size, outputs, &product))
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "cannot make %" PRId64 " outputs from an input of size %" PRId64, outputs,
+                         size);
+    return C10L_OK;
+}
+
+c10l_status c10i_describe_adaptive_pool(c10i_pooling *pooling, c10l_tensor *input,
+                                        c10l_ints output_size) {
+    *pooling = (c10i_pooling){C10I_POOL_ADAPTIVE, input};
+    if (output_size.count != 2)
+        return c10l_fail(C10L_ERROR_RUNTIME, "output_size must have two values, but is %s",
+                         c10i_format_ints(output_size.items, output_size.count).chars);
+    C10I_TRY(c10i_check_planes(input, 2));
+    C10I_TRY(check_not_empty(input, 2));
+    const int64_t *sizes = input->sizes + input->ndim - 2;
+    C10I_TRY(read_adaptive_axis(&pooling->window.down, sizes[0], output_size.items[0]));
+    C10I_TRY(read_adaptive_axis(&pooling->window.across, sizes[1], output_size.items[1]));
+    return c10i_require_dtype(input->dtype, C10I_FLOATS);
+}
+
+static c10l_status declare(c10i_planner *planner, const c10i_pooling *pooling, c10l_dtype dtype) {
+    const c10l_tensor *input = pooling->input;
+    planner->plan.dtype = input->dtype;
+    return c10i_declare_planes(planner, input, input->sizes[input->ndim - 3], &pooling->window,
+                               dtype, c10i_is_channels_last(input));
+}
+
+c10l_tensor *c10i_max_pool2d_composite(c10l_max_pool2d_args *args) {
+    c10i_pooling pooling;
+    if (describe_max_pool2d(&pooling, args) != C10L_OK)
+        return NULL;
+    const c10l_ints kernel = args->kernel_size;
+    const c10l_ints stride = args->stride;
+    const c10l_ints padding = args->padding;
+    const c10l_ints dilation = args->dilation;
+    if (!c10l_is_differentiated(args->self))
+        return c10l_max_pool2d_values(args->self, kernel.items, kernel.count, stride.items,
+                                      stride.count, padding.items, padding.count, dilation.items,
+                                      dilation.count, args->ceil_mode);
+    c10l_tensor *values = NULL;
+    c10l_tensor *indices = NULL;
+    if (c10l_max_pool2d_indices(args->self, kernel.items, kernel.count, stride.items, stride.count,
+                                padding.items, padding.count, dilation.items, dilation.count,
+                                args->ceil_mode, &values, &indices) != C10L_OK)
+        return NULL;
+    c10l_release(indices);
+    return values;
+}
+
+c10l_status c10i_max_pool2d_values_shape(c10i_planner *planner, c10l_max_pool2d_values_args *args) {
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_max_pool2d_values(&pooling, args));
+    return declare(planner, &pooling, args->self->dtype);
+}
+
+c10l_status c10i_max_pool2d_indices_shape(c10i_planner *planner,
+                                          c10l_max_pool2d_indices_args *args) {
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_max_pool2d_indices(&pooling, args));
+    C10I_TRY(declare(planner, &pooling, args->self->dtype));
+    return declare(planner, &pooling, C10L_INT64);
+}
+
+c10l_status c10i_avg_pool2d_shape(c10i_planner *planner, c10l_avg_pool2d_args *args) {
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_avg_pool2d(&pooling, args));
+    return declare(planner, &pooling, args->self->dtype);
+}
+
+c10l_status c10i_adaptive_avg_pool2d_uneven_shape(c10i_planner *planner,
+                                                  c10l_adaptive_avg_pool2d_uneven_args *args) {
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_adaptive_pool(&pooling, args->self, args->output_size));
+    return declare(planner, &pooling, args->self->dtype);
+}
+
+static bool divides_evenly(const c10i_axis *axis) {
+    return axis->outputs > 0 && axis->size % axis->outputs == 0;
+}
+
+c10l_tensor *c10i_adaptive_avg_pool2d_composite(c10l_adaptive_avg_pool2d_args *args) {
+    c10l_tensor *self = args->self;
+    const c10l_ints size = args->output_size;
+    if (size.count == 2 && size.items[0] == 1 && size.items[1] == 1)
+        return c10l_mean_dims(self, (const int64_t[]){-2, -1}, 2, true, C10L_DTYPE_AUTO);
+    c10i_pooling pooling;
+    if (c10i_describe_adaptive_pool(&pooling, self, size) != C10L_OK)
+        return NULL;
+    const c10i_axis *down = &pooling.window.down;
+    const c10i_axis *across = &pooling.window.across;
+    if (self->numel == 0 || !divides_evenly(down) || !divides_evenly(across))
+        return c10l_adaptive_avg_pool2d_uneven(self, size.items, size.count);
+    const int64_t kernel_size[] = {down->size / down->outputs, across->size / across->outputs};
+    return c10l_avg_pool2d(self, kernel_size, 2);
+}
+
+static c10l_status check_gradient(const c10l_tensor *grad_output, const c10i_pooling *pooling) {
+    const c10l_tensor *input = pooling->input;
+    return c10i_check_grad_output(grad_output, input, input->sizes[input->ndim - 3],
+                                  &pooling->window);
+}
+
+c10l_status c10i_describe_avg_pool2d_backward(c10i_pooling *pooling, c10l_tensor *grad_input,
+                                              const c10l_avg_pool2d_backward_args *args) {
+    const c10l_avg_pool2d_args forward = {
+        grad_input,      args->kernel_size,       args->stride,          args->padding,
+        args->ceil_mode, args->count_include_pad, args->divisor_override};
+    C10I_TRY(c10i_describe_avg_pool2d(pooling, &forward));
+    return check_gradient(args->grad_output, pooling);
+}
+
+c10l_status c10i_describe_adaptive_pool_backward(c10i_pooling *pooling, c10l_tensor *grad_input,
+                                                 const c10l_tensor *grad_output) {
+    C10I_TRY(c10i_check_planes(grad_output, 2));
+    const c10l_ints output_size = {grad_output->sizes + grad_output->ndim - 2, 2};
+    C10I_TRY(c10i_describe_adaptive_pool(pooling, grad_input, output_size));
+    return check_gradient(grad_output, pooling);
+}
+
+c10l_status c10i_max_pool2d_backward_shape(c10i_planner *planner,
+                                           c10l_max_pool2d_backward_args *args) {
+    const c10l_tensor *grad_output = args->grad_output;
+    const c10l_tensor *indices = args->indices;
+    if (indices->dtype != C10L_INT64 || !c10i_same_shape(indices, grad_output))
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "expected int64 indices of shape %s, but got %s of shape %s",
+                         c10i_format_shape(grad_output).chars, c10l_dtype_name(indices->dtype),
+                         c10i_format_shape(indices).chars);
+    C10I_TRY(c10i_declare_gradient(planner, args->input_size, grad_output->dtype,
+                                   c10i_is_channels_last(indices)));
+    /* As in adaptive pooling, the planes may have any two sizes. */
+    c10i_pooling pooling;
+    return c10i_describe_adaptive_pool_backward(&pooling, planner->plan.outputs[0], grad_output);
+}
+
+c10l_status c10i_avg_pool2d_backward_shape(c10i_planner *planner,
+                                           c10l_avg_pool2d_backward_args *args) {
+    const c10l_tensor *grad_output = args->grad_output;
+    C10I_TRY(c10i_declare_gradient(planner, args->input_size, grad_output->dtype,
+                                   c10i_is_channels_last(grad_output)));
+    c10i_pooling pooling;
+    return c10i_describe_avg_pool2d_backward(&pooling, planner->plan.outputs[0], args);
+}
+
+c10l_status c10i_adaptive_avg_pool2d_backward_shape(c10i_planner *planner,
+                                                    c10l_adaptive_avg_pool2d_backward_args *args) {
+    const c10l_tensor *grad_output = args->grad_output;
+    C10I_TRY(c10i_declare_gradient(planner, args->input_size, grad_output->dtype,
+                                   c10i_is_channels_last(grad_output)));
+    c10i_pooling pooling;
+    return c10i_describe_adaptive_pool_backward(&pooling, planner->plan.outputs[0], grad_output);
+}

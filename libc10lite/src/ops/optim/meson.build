@@ -1,0 +1,2 @@
+op_tables += files('step.toml')
+core_sources += files('step.c')

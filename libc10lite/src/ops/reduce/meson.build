@@ -1,0 +1,10 @@
+op_tables += files(
+  'bincount.toml',
+  'extremum.toml',
+  'logsumexp.toml',
+  'scan.toml',
+  'sort.toml',
+  'sum.toml',
+  'variance.toml',
+)
+core_sources += files('bincount.c', 'logsumexp.c', 'reduce.c', 'scan.c', 'sort.c')

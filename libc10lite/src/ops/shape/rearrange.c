@@ -1,0 +1,283 @@
+/* Copies that put elements in other places. They only move data, so they take every dtype. */
+#include "device/registry.h"
+#include "ops/pointwise/elementwise.h"
+#include "ops/shape/copy.h"
+#include "tensor/scalar.h"
+
+#include <c10lite/guard.h>
+#include <inttypes.h>
+#include <string.h>
+
+static c10l_status repeated_size(int64_t size, int64_t count, int64_t *result) {
+    if (count < 0)
+        return c10l_fail(C10L_ERROR_RUNTIME, "the number of repeats is negative: %" PRId64, count);
+    if (__builtin_mul_overflow(size, count, result))
+        return c10l_fail(C10L_ERROR_RUNTIME, "%" PRId64 " repeats of size %" PRId64 " overflow",
+                         count, size);
+    return C10L_OK;
+}
+
+/* Leaves out sizes of 1. The others multiply to a number of elements, so fewer than 64 remain. */
+static void append_dim(c10i_layout *layout, int64_t size, int64_t stride) {
+    if (size > 1) {
+        layout->sizes[layout->ndim] = size;
+        layout->strides[layout->ndim++] = stride;
+    }
+}
+
+/* Reads `self` with a dimension of stride 0 for each count, which goes inside the dimension that it
+ * repeats if `interleaves`, and else outside. The counts line up with the last dimensions. */
+static c10l_status copy_repeated(c10l_tensor *result, const c10l_tensor *self, c10l_ints counts,
+                                 bool interleaves) {
+    if (result->numel == 0)
+        return C10L_OK;
+    c10i_layout read;
+    read.ndim = 0;
+    read.offset = self->offset;
+    for (int64_t d = 0, own = self->ndim - counts.count; d < counts.count; d++, own++) {
+        if (!interleaves)
+            append_dim(&read, counts.items[d], 0);
+        if (own >= 0)
+            append_dim(&read, self->sizes[own], self->strides[own]);
+        if (interleaves)
+            append_dim(&read, counts.items[d], 0);
+    }
+    c10i_layout written;
+    c10i_row_major_layout(read.sizes, read.ndim, &written);
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *from = c10l_defer(c10i_tensor_view(self, &read));
+    c10l_tensor *to = c10l_defer(c10i_tensor_view(result, &written));
+    return from && to ? c10i_copy(to, from) : c10i_pending_failure();
+}
+
+static c10l_tensor *repeated(const c10l_tensor *self, const c10i_shape *shape, c10l_ints counts,
+                             bool interleaves) {
+    c10l_tensor *result = c10i_tensor_new(shape->sizes, shape->ndim, self->dtype, self->device);
+    return result ? c10i_keep_if_ok(result, copy_repeated(result, self, counts, interleaves))
+                  : NULL;
+}
+
+c10l_tensor *c10i_repeat_composite(c10l_repeat_args *args) {
+    const c10l_tensor *self = args->self;
+    const c10l_ints counts = args->repeats;
+    if (c10i_check_ndim(counts.count) != C10L_OK)
+        return NULL;
+    if (counts.count < self->ndim)
+        return c10i_fail_null(C10L_ERROR_RUNTIME, "repeats %s lacks a dimension of shape %s",
+                              c10i_format_ints(counts.items, counts.count).chars,
+                              c10i_format_shape(self).chars);
+    c10i_shape shape;
+    shape.ndim = (int32_t)counts.count;
+    for (int32_t d = 0, own = self->ndim - shape.ndim; d < shape.ndim; d++, own++) {
+        if (repeated_size(own < 0 ? 1 : self->sizes[own], counts.items[d], &shape.sizes[d]))
+            return NULL;
+    }
+    return repeated(self, &shape, counts, false);
+}
+
+c10l_tensor *c10i_repeat_interleave_composite(c10l_repeat_interleave_args *args) {
+    const c10l_tensor *self = args->self;
+    const bool is_flat = !args->dim.present;
+    if (!is_flat && c10i_wrap_existing_dim(&args->dim.value, self->ndim) != C10L_OK)
+        return NULL;
+    c10i_shape shape = {1, {self->numel}};
+    if (!is_flat) {
+        shape.ndim = self->ndim;
+        memcpy(shape.sizes, self->sizes, (size_t)self->ndim * sizeof *self->sizes);
+    }
+    int64_t *size = &shape.sizes[is_flat ? 0 : args->dim.value];
+    if (repeated_size(*size, args->repeats, size) != C10L_OK)
+        return NULL;
+    if (args->output_size.present && args->output_size.value != *size)
+        return c10i_fail_null(C10L_ERROR_RUNTIME,
+                              "output_size is %" PRId64 ", but the repeats add up to %" PRId64,
+                              args->output_size.value, *size);
+    const int64_t ndim = c10i_max(self->ndim, 1);
+    int64_t counts[C10L_MAX_DIMS];
+    for (int64_t d = 0; d < ndim; d++)
+        counts[d] = d == (is_flat ? ndim - 1 : args->dim.value) ? args->repeats : 1;
+    return repeated(self, &shape, (c10l_ints){counts, ndim}, true);
+}
+
+static c10l_status check_repeats(const c10l_tensor *repeats) {
+    if (repeats->ndim != 1)
+        return c10l_fail(C10L_ERROR_RUNTIME, "repeats must be a vector, but has shape %s",
+                         c10i_format_shape(repeats).chars);
+    return c10i_require_dtype(repeats->dtype, 1 << C10L_INT32 | 1 << C10L_INT64);
+}
+
+c10l_status c10i_repeated_indices_shape(c10i_planner *planner, c10l_repeated_indices_args *args) {
+    C10I_TRY(check_repeats(args->repeats));
+    if (args->repeats->dtype == C10L_INT32 && args->repeats->numel - 1 > INT32_MAX)
+        return c10l_fail(C10L_ERROR_RUNTIME, "the indices of %" PRId64 " repeats do not fit int32",
+                         args->repeats->numel);
+    return c10i_declare_output(planner, &args->size, 1, args->repeats->dtype);
+}
+
+/* The kernel checks the repeats, but does not run for a size of 0. */
+static c10l_status total_of(c10l_tensor *repeats, c10l_optional_int given, int64_t *total) {
+    C10I_TRY(check_repeats(repeats));
+    C10L_SCOPED(c10l_scope_begin());
+    *total = given.value;
+    if (!given.present)
+        C10I_TRY(c10l_item_int64(c10l_defer(c10l_sum(repeats)), total));
+    int64_t nonzeros = 0;
+    if (*total == 0 && c10i_device_type(repeats->device) != C10L_DEVICE_TYPE_META)
+        C10I_TRY(c10l_item_int64(c10l_defer(c10l_count_nonzero(repeats)), &nonzeros));
+    if (*total < 0 || nonzeros > 0)
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "the repeats are negative, or do not add up to the size %" PRId64, *total);
+    return C10L_OK;
+}
+
+c10l_tensor *c10i_repeat_interleave_indices_composite(c10l_repeat_interleave_indices_args *args) {
+    int64_t total;
+    if (total_of(args->repeats, args->output_size, &total) != C10L_OK)
+        return NULL;
+    return c10l_repeated_indices(args->repeats, total);
+}
+
+c10l_tensor *c10i_repeat_interleave_tensor_composite(c10l_repeat_interleave_tensor_args *args) {
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *self = args->dim.present ? args->self : c10l_defer(c10l_flatten(args->self));
+    int64_t dim = args->dim.present ? args->dim.value : 0;
+    if (!self || c10i_wrap_existing_dim(&dim, self->ndim) != C10L_OK)
+        return NULL;
+    const int64_t size = self->sizes[dim];
+    if (!c10i_expands_to(args->repeats, &size, 1))
+        return c10i_fail_null(C10L_ERROR_RUNTIME,
+                              "expected one count, or a vector of %" PRId64
+                              ", but repeats has shape %s",
+                              size, c10i_format_shape(args->repeats).chars);
+    c10l_tensor *repeats = c10l_defer(c10l_expand(args->repeats, &size, 1));
+    const int64_t *total = args->output_size.present ? &args->output_size.value : NULL;
+    return c10l_index_select(self, dim,
+                             c10l_defer(c10l_repeat_interleave_indices_sized(repeats, total)));
+}
+
+c10l_status c10i_flip_shape(c10i_planner *planner, c10l_flip_args *args) {
+    const c10l_tensor *self = args->self;
+    uint64_t flipped;
+    C10I_TRY(c10i_dim_set(args->dims.items, args->dims.count, self->ndim, &flipped));
+    return c10i_declare_uncast_output(planner, self->sizes, self->ndim, self->dtype);
+}
+
+static c10l_tensor *roll_along(c10l_tensor *self, int64_t dim, int64_t shift) {
+    if (c10i_wrap_existing_dim(&dim, self->ndim) != C10L_OK)
+        return NULL;
+    const int64_t size = self->sizes[dim];
+    const int64_t remainder = size > 0 ? shift % size : 0;
+    const int64_t wrapped = remainder < 0 ? remainder + size : remainder;
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *parts[] = {c10l_defer(c10l_narrow(self, dim, size - wrapped, wrapped)),
+                            c10l_defer(c10l_narrow(self, dim, 0, size - wrapped))};
+    return c10l_cat(parts, 2, dim);
+}
+
+static c10l_tensor *roll_flat(c10l_tensor *self, int64_t shift) {
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *flat = c10l_defer(c10l_flatten(self));
+    return flat ? c10l_view_as(c10l_defer(roll_along(flat, 0, shift)), self) : NULL;
+}
+
+c10l_tensor *c10i_roll_composite(c10l_roll_args *args) {
+    const c10l_ints shifts = args->shifts;
+    const c10l_ints dims = {args->dims.items, args->dims.items ? args->dims.count : 0};
+    if (shifts.count != c10i_max(dims.count, 1))
+        return c10i_fail_null(C10L_ERROR_RUNTIME,
+                              "expected a shift for each of dims, or one without dims, but got "
+                              "shifts %s and dims %s",
+                              c10i_format_ints(shifts.items, shifts.count).chars,
+                              c10i_format_ints(dims.items, dims.count).chars);
+    if (dims.count == 0)
+        return roll_flat(args->self, shifts.items[0]);
+    c10l_tensor *result = c10l_retain(args->self);
+    for (int64_t i = 0; result && i < dims.count; i++) {
+        c10l_tensor *before = result;
+        result = roll_along(before, dims.items[i], shifts.items[i]);
+        c10l_release(before);
+    }
+    return result;
+}
+
+typedef struct padding {
+    c10i_layout kept;              /* what cropping leaves of the input */
+    int64_t before[C10L_MAX_DIMS]; /* where that begins in the result */
+    int64_t sizes[C10L_MAX_DIMS];  /* of the result */
+} padding;
+
+static c10l_status pad_dim(padding *padded, int32_t dim, int64_t before, int64_t after) {
+    const int64_t size = padded->kept.sizes[dim];
+    const int64_t rest = size + c10i_min(before, 0);
+    if (rest < 0 || after < -rest)
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "pads of %" PRId64 " and %" PRId64 " crop more than the size %" PRId64
+                         " of dimension %d",
+                         before, after, size, dim);
+    padded->kept.offset += (size - rest) * padded->kept.strides[dim];
+    padded->kept.sizes[dim] = rest + c10i_min(after, 0);
+    padded->before[dim] = c10i_max(before, 0);
+    if (__builtin_add_overflow(size, c10i_min(before, after), &padded->sizes[dim]) ||
+        __builtin_add_overflow(padded->sizes[dim], c10i_max(before, after), &padded->sizes[dim]))
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "size %" PRId64 " with pads of %" PRId64 " and %" PRId64 " overflows",
+                         size, before, after);
+    return C10L_OK;
+}
+
+static c10l_status plan_padding(const c10l_tensor *self, c10l_ints pad, padding *padded) {
+    if (pad.count % 2 != 0 || pad.count / 2 > self->ndim)
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "expected two widths each for at most %d dimensions, but pad is %s",
+                         self->ndim, c10i_format_ints(pad.items, pad.count).chars);
+    c10i_layout_of(self, &padded->kept);
+    for (int32_t d = 0; d < self->ndim; d++) {
+        const int64_t i = 2 * (int64_t)(self->ndim - 1 - d);
+        const bool is_listed = i < pad.count;
+        C10I_TRY(
+            pad_dim(padded, d, is_listed ? pad.items[i] : 0, is_listed ? pad.items[i + 1] : 0));
+    }
+    return C10L_OK;
+}
+
+static c10l_status fill_part(c10l_tensor *tensor, int32_t dim, int64_t start, int64_t end,
+                             const c10l_scalar *value) {
+    if (start == end)
+        return C10L_OK;
+    c10l_tensor *part = c10l_narrow(tensor, dim, start, end - start);
+    const c10l_status status = part ? c10i_fill(part, value) : c10i_pending_failure();
+    c10l_release(part);
+    return status;
+}
+
+/* Works inwards, one dimension at a time, so that each element is written once. */
+static c10l_status write_padded(c10l_tensor *result, const c10l_tensor *self, const padding *padded,
+                                const c10l_scalar *value) {
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *inside = result;
+    for (int32_t d = 0; d < self->ndim; d++) {
+        const int64_t start = padded->before[d];
+        const int64_t length = padded->kept.sizes[d];
+        if (length == result->sizes[d])
+            continue;
+        C10I_TRY(fill_part(inside, d, 0, start, value));
+        C10I_TRY(fill_part(inside, d, start + length, result->sizes[d], value));
+        inside = c10l_defer(c10l_narrow(inside, d, start, length));
+        C10I_TRY(c10i_status_of(inside));
+    }
+    c10l_tensor *kept = c10l_defer(c10i_tensor_view(self, &padded->kept));
+    return kept ? c10i_copy(inside, kept) : c10i_pending_failure();
+}
+
+c10l_tensor *c10i_pad_composite(c10l_pad_args *args) {
+    const c10l_tensor *self = args->self;
+    if (strcmp(args->mode, "constant") != 0)
+        return c10i_fail_null(C10L_ERROR_NOT_IMPLEMENTED,
+                              "mode '%s' is not implemented; only 'constant' is", args->mode);
+    const c10l_scalar value = args->value.kind == C10L_SCALAR_NONE ? *C10L_INT(0) : args->value;
+    padding padded;
+    if (plan_padding(self, args->pad, &padded) || c10i_check_fits(&value, self->dtype))
+        return NULL;
+    c10l_tensor *result = c10i_tensor_new(padded.sizes, self->ndim, self->dtype, self->device);
+    return result ? c10i_keep_if_ok(result, write_padded(result, self, &padded, &value)) : NULL;
+}

@@ -1,0 +1,17 @@
+core_sources += files(
+  'construct.c',
+  'device_memory.c',
+  'dtype.c',
+  'dtype_limits.c',
+  'generator.c',
+  'getters.c',
+  'iter.c',
+  'list.c',
+  'overlap.c',
+  'reassign.c',
+  'result_type.c',
+  'scalar.c',
+  'shape.c',
+  'storage.c',
+  'tensor.c',
+)

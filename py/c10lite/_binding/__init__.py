@@ -1,0 +1,1 @@
+"""Calling the C library: loading it, owning its handles, and converting arguments."""

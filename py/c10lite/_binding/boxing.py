@@ -1,0 +1,101 @@
+"""Between Python values and boxed ones."""
+
+from __future__ import annotations
+
+from operator import index
+from typing import Any
+
+from .._devices.device import device_from_code
+from .._types.dtype import BY_CODE
+from .._types.generator import wrap_generator
+from . import arguments as _as
+from .handles import TensorBase, register, wrap_borrowed
+from .native import NONE, Handle, check, decode, ffi, lib
+
+
+def _tensor_handle(value: Any) -> Handle:
+    if value is None:
+        return NONE
+    return register(value) if isinstance(value, TensorBase) else _as.operand(value)  # type: ignore[arg-type]
+
+
+# For each type of list: its tag, the member of c10l_value, the C type and the items' conversion.
+_LISTS: dict[int, tuple[int, str, str, Any]] = {
+    lib.C10L_TYPE_TENSOR: (lib.C10L_TAG_TENSOR_LIST, "tensors", "c10l_tensor *[]", _tensor_handle),
+    lib.C10L_TYPE_INT: (lib.C10L_TAG_INT_LIST, "integers", "int64_t[]", index),
+    lib.C10L_TYPE_FLOAT: (lib.C10L_TAG_FLOAT_LIST, "reals", "double[]", float),
+    lib.C10L_TYPE_BOOL: (lib.C10L_TAG_BOOL_LIST, "integers", "int64_t[]", int),
+}
+
+# For each other type: its tag, the member, and the conversion.
+_SINGLES: dict[int, tuple[int, str, Any]] = {
+    lib.C10L_TYPE_TENSOR: (lib.C10L_TAG_TENSOR, "tensor", _tensor_handle),
+    lib.C10L_TYPE_SCALAR: (lib.C10L_TAG_SCALAR, "scalar", _as.scalar),
+    lib.C10L_TYPE_INT: (lib.C10L_TAG_INT, "integer", index),
+    lib.C10L_TYPE_FLOAT: (lib.C10L_TAG_FLOAT, "real", float),
+    lib.C10L_TYPE_BOOL: (lib.C10L_TAG_BOOL, "integer", int),
+    lib.C10L_TYPE_STRING: (lib.C10L_TAG_STRING, "string", lambda x: ffi.new("char[]", _as.text(x))),
+    lib.C10L_TYPE_DTYPE: (lib.C10L_TAG_DTYPE, "integer", lambda dtype: dtype._dtype_code),
+    lib.C10L_TYPE_DEVICE: (lib.C10L_TAG_DEVICE, "integer", _as.device_code),
+    lib.C10L_TYPE_GENERATOR: (lib.C10L_TAG_GENERATOR, "generator", lambda x: x._generator_handle),
+}
+
+
+def box(boxed: Handle, param: Handle, value: Any) -> object:
+    """Fills a zeroed c10l_value from a checked value, and returns what must outlive its use."""
+    if value is None:
+        return None
+    if not param.flags & lib.C10L_PARAM_LIST:
+        boxed.tag, member, convert = _SINGLES[param.type]
+        contents = convert(value)
+        setattr(boxed, member, contents)
+        return contents
+    boxed.tag, member, array_type, convert = _LISTS[param.type]
+    is_sequence = isinstance(value, (list, tuple, range))
+    items = [convert(item) for item in (value if is_sequence else [value] * max(param.length, 1))]
+    array = ffi.new(array_type, items)
+    boxed.count = len(items)
+    setattr(boxed, member, array)
+    return items, array
+
+
+def _unbox_tensor(handle: Handle, numbers_as_such: bool) -> Any:
+    if handle == NONE:
+        return None
+    if not (numbers_as_such and lib.c10l_is_number(handle)):
+        return wrap_borrowed(handle)
+    number = ffi.new("c10l_scalar *")
+    check(lib.c10l_item(handle, number))
+    return _as.read_scalar(number)
+
+
+def unbox(boxed: Handle, numbers_as_such: bool = False) -> Any:
+    """A Python value that borrows nothing from the boxed one."""
+    match boxed.tag:
+        case lib.C10L_TAG_TENSOR:
+            return _unbox_tensor(boxed.tensor, numbers_as_such)
+        case lib.C10L_TAG_BOOL:
+            return bool(boxed.integer)
+        case lib.C10L_TAG_INT:
+            return boxed.integer
+        case lib.C10L_TAG_FLOAT:
+            return boxed.real
+        case lib.C10L_TAG_SCALAR:
+            return _as.read_scalar(boxed.scalar)
+        case lib.C10L_TAG_STRING:
+            return decode(boxed.string)
+        case lib.C10L_TAG_DTYPE:
+            return BY_CODE[boxed.integer]
+        case lib.C10L_TAG_DEVICE:
+            return device_from_code(boxed.integer)
+        case lib.C10L_TAG_GENERATOR:
+            return wrap_generator(boxed.generator)
+        case lib.C10L_TAG_TENSOR_LIST:
+            return [_unbox_tensor(boxed.tensors[i], False) for i in range(boxed.count)]
+        case lib.C10L_TAG_INT_LIST:
+            return [boxed.integers[i] for i in range(boxed.count)]
+        case lib.C10L_TAG_FLOAT_LIST:
+            return [boxed.reals[i] for i in range(boxed.count)]
+        case lib.C10L_TAG_BOOL_LIST:
+            return [bool(boxed.integers[i]) for i in range(boxed.count)]
+    return None

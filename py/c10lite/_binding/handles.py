@@ -1,0 +1,113 @@
+"""From the handles that C returns to Tensor objects.
+
+A Tensor has one slot, which holds an owning handle. It has no __del__, which would swallow Ctrl-C.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+from weakref import ref
+
+from .native import (
+    NONE,
+    Handle,
+    address,
+    check,
+    checked,
+    ffi,
+    lib,
+    own,
+    prepare_new_tensor,
+    take_error,
+)
+
+if TYPE_CHECKING:
+    from .._tensor.tensor import Tensor
+
+
+class TensorBase:
+    __slots__ = ("__weakref__", "_handle")
+    _handle: Handle
+
+
+_new = object.__new__
+_tensor_class: type[Tensor]
+# No WeakValueDictionary, whose callbacks are Python code and would swallow Ctrl-C.
+_registered: dict[int, ref[Tensor]] = {}
+
+# An item for each dispatch mode that C holds. Only a mode makes a typed call return a tensor
+# that Python has seen, so only then is a result looked up.
+live_modes: dict[int, object] = {}
+
+
+def set_tensor_class(cls: type[Tensor]) -> None:
+    global _tensor_class
+    _tensor_class = cls
+    prepare_new_tensor(cls, wrap, live_modes)
+
+
+def wrap(handle: Handle) -> Tensor:
+    """For a result of own() that no Python object stands for yet."""
+    if not handle:
+        raise take_error()
+    if live_modes and (known := _find(handle)) is not None:
+        return known
+    tensor = _new(_tensor_class)
+    tensor._handle = handle
+    return tensor
+
+
+def wrap_or_self(handle: Handle, source: Tensor) -> Tensor:
+    return source if handle == source._handle else wrap(handle)
+
+
+def wrap_list(handle: Handle) -> tuple[Tensor, ...]:
+    count = lib.c10l_tensor_list_size(checked(handle))
+    return tuple([wrap(own(lib.c10l_tensor_list_get, handle, i)) for i in range(count)])
+
+
+def wrap_results(count: int, function: Callable[..., int], *args: Any) -> list[Tensor]:
+    """Calls a function that stores its results through pointers."""
+    results = ffi.new("c10l_tensor *[]", count)
+    check(function(*args, *[results + i for i in range(count)]))
+    return [wrap(own(results.__getitem__, i)) for i in range(count)]
+
+
+def register(tensor: Tensor) -> Handle:
+    """The tensor's handle, which wrap_borrowed will turn back into this very object."""
+    key = address(tensor._handle)
+    _registered[key] = ref(tensor, partial(_registered.pop, key))
+    lib.c10l_mark_wrapped(tensor._handle)
+    return tensor._handle
+
+
+def rebind(tensor: Tensor, successor: Tensor) -> Tensor:
+    """Has the object stand for another C tensor."""
+    was_registered = _find(tensor._handle) is tensor
+    if was_registered:
+        del _registered[address(tensor._handle)]
+    tensor._handle = successor._handle
+    if was_registered:
+        register(tensor)
+    return tensor
+
+
+def _find(handle: Handle) -> Tensor | None:
+    known = _registered.get(address(handle)) if lib.c10l_is_wrapped(handle) else None
+    return None if known is None else known()
+
+
+def wrap_borrowed(handle: Handle) -> Tensor:
+    """For a borrowed handle that Python may have seen before."""
+    tensor = _find(handle)
+    if tensor is None:
+        tensor = wrap(own(lib.c10l_retain, handle))
+        register(tensor)
+    return tensor
+
+
+def wrap_optional(handle: Handle) -> Tensor | None:
+    """The same for one that may be C10L_NONE, or NULL after a failure."""
+    return None if checked(handle) == NONE else wrap_borrowed(handle)

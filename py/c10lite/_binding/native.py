@@ -1,0 +1,150 @@
+"""Loads the C library, and turns its errors into exceptions."""
+
+import atexit
+import ctypes
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import _cffi_backend
+
+from .. import _ffi
+
+if TYPE_CHECKING:
+    from .._tensor.tensor import Tensor
+
+Handle = Any  # a cffi pointer
+PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__))
+
+
+class OutOfMemoryError(RuntimeError, MemoryError):
+    """An allocation failed."""
+
+
+class FormatError(ValueError):
+    """A file is damaged, or is not of the expected kind."""
+
+
+def installed_path(*parts: str) -> str:
+    """The path of a file that the build put into the package."""
+    path = os.path.join(PACKAGE_FOLDER, *parts)
+    if os.path.exists(path):
+        return path
+    # An editable install keeps built files elsewhere. This import is too slow to do always.
+    from importlib.resources import files
+
+    return str(files("c10lite").joinpath("/".join(parts)))
+
+
+LIBRARY_PATH = installed_path("lib", "libc10lite.so.0")
+ffi: Any = _ffi.ffi
+lib: Any = ffi.dlopen(LIBRARY_PATH)
+NULL: Handle = ffi.NULL
+NONE: Handle = lib.c10l_none()
+
+
+def _warn(message: bytes) -> None:
+    """Gives a warning from C, as from the innermost line outside this package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_code.co_filename.startswith(PACKAGE_FOLDER + os.sep):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message.decode(errors="backslashreplace"), stacklevel=level)
+
+
+_bridge = ctypes.PyDLL(LIBRARY_PATH)
+_bridge.c10l_python_start.argtypes = [ctypes.py_object] * 6
+_bridge.c10l_python_start.restype = ctypes.py_object
+_bridge.c10l_python_stop.restype = None
+atexit.register(_bridge.c10l_python_stop)
+
+# These are written in C; see native/. own(function, *args) calls a function that returns a new
+# reference, and ties its release to the life of the result; new_tensor also wraps it in a Tensor.
+# hold(value) makes a capsule that keeps a Python object alive for as long as C refers to it.
+own: Callable[..., Handle]
+new_tensor: "Callable[..., Tensor]"
+prepare_new_tensor: Callable[[type, object, object], None]
+hold: Callable[[object], Handle]
+_held: Callable[[int], object]
+guard_methods: Callable[[type], tuple[Any, Any]]
+export_dlpack: Callable[[int, bool, bool], object]
+import_dlpack: Callable[[object, int, Callable[[int], Handle]], Handle]
+own, new_tensor, prepare_new_tensor, hold, _held, guard_methods, export_dlpack, import_dlpack = (
+    _bridge.c10l_python_start(
+        ffi.gc,
+        vars(_cffi_backend)["_C_API"],
+        ffi.typeof("void *"),
+        partial(ffi.cast, ffi.typeof("c10l_capsule *")),
+        _warn,
+        lib,
+    )
+)
+
+_EXCEPTIONS: dict[int, type[Exception]] = {
+    lib.C10L_ERROR_VALUE: ValueError,
+    lib.C10L_ERROR_TYPE: TypeError,
+    lib.C10L_ERROR_INDEX: IndexError,
+    lib.C10L_ERROR_NOT_IMPLEMENTED: NotImplementedError,
+    lib.C10L_ERROR_OUT_OF_MEMORY: OutOfMemoryError,
+    lib.C10L_ERROR_IO: OSError,
+    lib.C10L_ERROR_FILE_NOT_FOUND: FileNotFoundError,
+    lib.C10L_ERROR_FORMAT: FormatError,
+    lib.C10L_ERROR_TIMEOUT: TimeoutError,
+    lib.C10L_ERROR_BUFFER: BufferError,
+}
+
+
+def context_for(function: Callable[..., None]) -> tuple[Handle, Handle]:
+    """The context and deleter with which a function of native/callbacks.h calls `function`."""
+    return lib.c10l_retain(hold(function)), lib.c10l_release
+
+
+def address(handle: Handle) -> int:
+    return int(ffi.cast("uintptr_t", handle))
+
+
+def encode_path(path: str | os.PathLike[str]) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise ValueError(f"the path {path!r} contains a null character")
+    return encoded
+
+
+def decode(text: Handle) -> str:
+    raw: bytes = ffi.string(text)
+    return raw.decode(errors="backslashreplace")
+
+
+def take_error() -> BaseException:
+    """Clears this thread's pending error and returns it as an exception."""
+    status, message = lib.c10l_last_error(), decode(lib.c10l_last_error_message())
+    cause = own(lib.c10l_last_error_cause) if status == lib.C10L_ERROR_FOREIGN else NULL
+    lib.c10l_clear_error()
+    if cause and isinstance(original := _held(address(cause)), BaseException):
+        return original
+    return _EXCEPTIONS.get(status, RuntimeError)(message)
+
+
+def check(status: int) -> None:
+    if status:
+        raise take_error()
+
+
+def checked(handle: Handle) -> Handle:
+    if not handle:
+        raise take_error()
+    return handle
+
+
+def non_negative(result: int) -> int:
+    """For the functions whose failure is a negative number."""
+    if result < 0:
+        raise take_error()
+    return result
+
+
+def take_string(handle: Handle) -> str:
+    """The text of a c10l_string from own()."""
+    return decode(lib.c10l_string_chars(checked(handle)))

@@ -1,0 +1,194 @@
+"""What `c10lite.cuda` and `c10lite.sim` are: the interface of torch.cuda, for any back end."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from .._binding.arguments import DeviceLike
+from .._binding.native import OutOfMemoryError, check, ffi, lib, non_negative
+from .._threads.guards import Guard
+from ..random import manual_seed
+from . import streams
+from .device import code_of_type, device
+
+if TYPE_CHECKING:
+    from .._tensor.tensor import Tensor
+
+_STATS = (
+    "allocation",
+    "segment",
+    "requested_bytes",
+    "allocated_bytes",
+    "active_bytes",
+    "reserved_bytes",
+)
+_Device = DeviceLike | None
+
+
+class DeviceGuard(Guard):
+    """Makes a device current for a block. With None or a negative index it leaves that alone."""
+
+    __slots__ = ("_code", "_type_name")
+
+    def __init__(self, type_name: str, device: _Device) -> None:
+        super().__init__()
+        self._type_name = type_name
+        self._code = self._code_of(device)
+
+    def _code_of(self, device: _Device) -> int:
+        if device is None or (isinstance(device, int) and device < 0):
+            return int(lib.C10L_DEVICE_AUTO)
+        return code_of_type(self._type_name, device)
+
+    @property
+    def _begin(self) -> Callable[[], int]:
+        return partial(lib.c10l_optional_device_begin, self._code)
+
+    def reset_device(self, device: _Device) -> None:
+        """Inside the block, moves on to another device. The end restores the original one."""
+        token = next(filter(lib.c10l_guard_is_live, reversed(self._tokens)), 0)
+        check(lib.c10l_device_guard_reset(token, self._code_of(device)))
+
+
+class DeviceModule(ModuleType):
+    """The devices of one type. A `device` argument that is None stands for the current one."""
+
+    OutOfMemoryError = OutOfMemoryError
+
+    def __init__(self, type_name: str) -> None:
+        super().__init__(f"c10lite.{type_name}", DeviceModule.__doc__)
+        self._type_name = type_name
+        self.Stream: type[streams.Stream] = self._subclass(streams.Stream)
+        self.ExternalStream: type[streams.ExternalStream] = self._subclass(
+            streams.ExternalStream, self.Stream
+        )
+        self.Event: type[streams.Event] = self._subclass(streams.Event)
+        streams.event_classes[type_name] = self.Event
+
+    def _subclass(self, *bases: type) -> Any:
+        members = {"_type_name": self._type_name, "__slots__": (), "__module__": self.__name__}
+        return type(bases[0].__name__, bases, {**members, "__doc__": bases[0].__doc__})
+
+    def _code(self, device: _Device) -> int:
+        return code_of_type(self._type_name, device)
+
+    @property
+    def _type(self) -> int:
+        return int(lib.c10l_device_get_type(self._code(None)))
+
+    def device_count(self) -> int:
+        """It is 0 if the back end's module, its driver or its devices are missing."""
+        try:
+            return int(lib.c10l_device_count(self._type))
+        except RuntimeError:
+            return 0
+
+    def is_available(self) -> bool:
+        return self.device_count() > 0
+
+    def current_device(self) -> int:
+        return self.current_stream().device.index or 0
+
+    def set_device(self, device: DeviceLike) -> None:
+        """For this thread. A negative index changes nothing."""
+        if not (isinstance(device, int) and device < 0):
+            check(lib.c10l_set_current_stream(lib.c10l_current_stream(self._code(device))))
+
+    def device(self, device: _Device) -> DeviceGuard:
+        return DeviceGuard(self._type_name, device)
+
+    def device_of(self, tensor: Tensor | None) -> DeviceGuard:
+        """A guard for the tensor's device, or an empty one if that is of another type."""
+        is_ours = tensor is not None and tensor.device.type == self._type_name
+        return self.device(tensor.device if tensor is not None and is_ours else None)
+
+    def current_stream(self, device: _Device = None) -> streams.Stream:
+        return self.Stream._from_code(lib.c10l_current_stream(self._code(device)))
+
+    def default_stream(self, device: _Device = None) -> streams.Stream:
+        return self.Stream._from_code(lib.c10l_default_stream(self._code(device)))
+
+    def set_stream(self, stream: streams.Stream | None) -> None:
+        """For this thread. It makes the stream's device current too."""
+        if stream is not None:
+            check(lib.c10l_set_current_stream(streams.stream_code(stream)))
+
+    def stream(self, stream: streams.Stream | None) -> AbstractContextManager[Any]:
+        """Makes a stream and its device current for a block. None changes nothing."""
+        return (
+            nullcontext() if stream is None else self.Stream._from_code(streams.stream_code(stream))
+        )
+
+    def synchronize(self, device: _Device = None) -> None:
+        """Waits for all streams of the device."""
+        streams.wait(lib.c10l_device_query, lib.c10l_device_synchronize, self._code(device))
+
+    def memory_stats(self, device: _Device = None) -> dict[str, int]:
+        """With keys such as "allocated_bytes.all.peak"."""
+        stats = ffi.new("c10l_memory_stats *")
+        check(lib.c10l_device_memory_stats(self._code(device), stats))
+        return _as_dict(stats, ".all")
+
+    def host_memory_stats(self) -> dict[str, int]:
+        """The same for pinned memory, with keys such as "allocated_bytes.peak"."""
+        stats = ffi.new("c10l_memory_stats *")
+        check(lib.c10l_pinned_memory_stats(self._type, stats))
+        return _as_dict(stats, "")
+
+    def memory_allocated(self, device: _Device = None) -> int:
+        return self.memory_stats(device)["allocated_bytes.all.current"]
+
+    def max_memory_allocated(self, device: _Device = None) -> int:
+        return self.memory_stats(device)["allocated_bytes.all.peak"]
+
+    def memory_reserved(self, device: _Device = None) -> int:
+        return self.memory_stats(device)["reserved_bytes.all.current"]
+
+    def max_memory_reserved(self, device: _Device = None) -> int:
+        return self.memory_stats(device)["reserved_bytes.all.peak"]
+
+    def reset_peak_memory_stats(self, device: _Device = None) -> None:
+        check(lib.c10l_reset_peak_memory_stats(self._code(device)))
+
+    def empty_cache(self) -> None:
+        """Gives cached device memory and pinned memory back to the back end."""
+        check(lib.c10l_empty_cache(non_negative(self._type)))
+
+    def manual_seed(self, seed: int) -> None:
+        """All devices draw from the default generator. With none available this does nothing."""
+        if self.is_available():
+            manual_seed(seed)
+
+    manual_seed_all = manual_seed
+
+
+def _as_dict(stats: Any, pool: str) -> dict[str, int]:
+    counters = {
+        f"{name}{pool}.{kind}": getattr(getattr(stats, name), kind)
+        for name in _STATS
+        for kind in ("current", "peak", "allocated", "freed")
+    }
+    return {**counters, "num_alloc_retries": stats.retries, "num_ooms": stats.failures}
+
+
+_modules: dict[str, DeviceModule] = {}
+
+
+def module_of_type(name: str) -> DeviceModule:
+    """It loads no back end."""
+    return _modules.get(name) or _modules.setdefault(name, DeviceModule(name))
+
+
+def importable_module(name: str) -> DeviceModule:
+    module = sys.modules[f"c10lite.{name}"] = module_of_type(name)
+    return module
+
+
+def get_device_module(device_type: DeviceLike) -> DeviceModule:
+    """The functions for devices of that type, whichever back end it has."""
+    return module_of_type(device(device_type).type)

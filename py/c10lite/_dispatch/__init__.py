@@ -1,0 +1,1 @@
+"""The dispatcher from Python: operators, keys, modes and fallbacks."""

@@ -1,0 +1,336 @@
+"""The Tensor class. Its ops are generated from the op table; the rest is here."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, overload
+
+from .. import _clamp, _compare, _filling, _index_ops, _ops, _reductions, _sampling, serialization
+from .._binding.arguments import DeviceLike, Number, operand, spread
+from .._binding.handles import set_tensor_class
+from .._binding.native import address, ffi, lib, new_tensor, non_negative
+from .._devices.device import device, device_from_code
+from .._exchange import dlpack
+from .._exchange import numpy as _numpy
+from .._types import dtype as _dtype
+from .._types import options
+from .._types.dtype import BY_CODE
+from .._types.size import Size, size_of_ints
+from . import indexing, legacy, lists, printing
+from .conversions import Conversions
+from .gradients import Gradients
+from .restride import Restriding
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_Device = device
+
+_view = lib.c10l_view
+
+
+class Tensor(Gradients, Conversions, Restriding):
+    """A strided array of numbers on a device."""
+
+    __module__ = "c10lite"
+    __slots__ = ("__dict__",)
+    __array_priority__ = 1000  # so that `numpy_scalar * tensor` is a tensor
+    __array_wrap__ = _numpy.array_wrap
+    __copy__ = serialization._copy
+    __deepcopy__ = serialization._deep_copy
+    __reduce_ex__ = serialization._reduce
+    __dlpack__ = dlpack.dlpack
+    __dlpack_device__ = dlpack.dlpack_device
+    __hash__ = object.__hash__
+    __getitem__ = indexing.get_item
+    __setitem__ = indexing.set_item
+    allclose = _compare.allclose
+    bernoulli = _sampling.bernoulli
+    bernoulli_ = _sampling.bernoulli_
+    equal = _compare.equal
+    fill_ = _filling.fill_
+    masked_fill = _filling.masked_fill
+    masked_fill_ = _filling.masked_fill_
+    max = _reductions.max
+    min = _reductions.min
+    norm = _reductions.norm
+    std = _reductions.std
+    var = _reductions.var
+    clamp = clip = _clamp.clamp
+    clamp_ = clip_ = _clamp.clamp_
+    clamp_min = _clamp.clamp_min
+    clamp_min_ = _clamp.clamp_min_
+    clamp_max = _clamp.clamp_max
+    clamp_max_ = _clamp.clamp_max_
+    layout = options.layout.strided
+    nonzero = _index_ops.nonzero
+    repeat_interleave = _index_ops.repeat_interleave
+    scatter = _index_ops.scatter
+    scatter_ = _index_ops.scatter_
+    where = _index_ops.where_method
+    random_ = _sampling.random_
+
+    def __init__(self, *args: Any, device: DeviceLike | None = None) -> None:
+        """Tensor(*size) is uninitialised, and Tensor(data) a copy. Both have the default dtype."""
+        self._handle = legacy.construct("Tensor", args, None, device)._handle
+
+    def __rtruediv__(self, other: Tensor | Number) -> Tensor:
+        # PyTorch saves the reciprocal, so programs may change the divisor before backward.
+        is_saved = lib.c10l_requires_grad(self._handle) and lib.c10l_is_grad_enabled()
+        return super(Tensor, self.clone() if is_saved else self).__rtruediv__(other)
+
+    @property
+    def shape(self) -> Size:
+        handle = self._handle  # which another thread's squeeze_ may replace and free
+        return size_of_ints(ffi.unpack(lib.c10l_sizes(handle), lib.c10l_dim(handle)))
+
+    @overload
+    def size(self, dim: None = None) -> Size: ...
+    @overload
+    def size(self, dim: builtins.int) -> builtins.int: ...
+    def size(self, dim: builtins.int | None = None) -> Size | builtins.int:
+        return self.shape if dim is None else non_negative(lib.c10l_size(self._handle, dim))
+
+    @overload
+    def stride(self, dim: None = None) -> tuple[builtins.int, ...]: ...
+    @overload
+    def stride(self, dim: builtins.int) -> builtins.int: ...
+    def stride(self, dim: builtins.int | None = None) -> tuple[builtins.int, ...] | builtins.int:
+        if dim is None:
+            handle = self._handle
+            return tuple(ffi.unpack(lib.c10l_strides(handle), lib.c10l_dim(handle)))
+        return non_negative(lib.c10l_stride(self._handle, dim))
+
+    def dim(self) -> builtins.int:
+        return non_negative(lib.c10l_dim(self._handle))
+
+    @property
+    def ndim(self) -> builtins.int:
+        return self.dim()
+
+    def numel(self) -> builtins.int:
+        return non_negative(lib.c10l_numel(self._handle))
+
+    ndimension = dim
+    nelement = numel
+
+    def storage_offset(self) -> builtins.int:
+        return int(lib.c10l_storage_offset(self._handle))
+
+    def element_size(self) -> builtins.int:
+        return self.dtype.itemsize
+
+    @property
+    def itemsize(self) -> builtins.int:
+        return self.dtype.itemsize
+
+    @property
+    def nbytes(self) -> builtins.int:
+        return self.numel() * self.dtype.itemsize
+
+    def data_ptr(self) -> builtins.int:
+        return address(lib.c10l_data(self._handle))
+
+    @property
+    def dtype(self) -> _dtype.dtype:
+        return BY_CODE[non_negative(lib.c10l_tensor_dtype(self._handle))]
+
+    @property
+    def device(self) -> _Device:
+        return device_from_code(lib.c10l_tensor_device(self._handle))
+
+    @property
+    def is_cpu(self) -> builtins.bool:
+        return self.device.type == "cpu"
+
+    @property
+    def is_cuda(self) -> builtins.bool:
+        return self.device.type == "cuda"
+
+    @property
+    def is_meta(self) -> builtins.bool:
+        return self.device.type == "meta"
+
+    @property
+    def _version(self) -> builtins.int:
+        return non_negative(lib.c10l_tensor_version(self._handle))
+
+    def _use_count(self) -> builtins.int:
+        return int(lib.c10l_use_count(self._handle))
+
+    def is_inference(self) -> builtins.bool:
+        return bool(lib.c10l_is_inference(self._handle))
+
+    def is_floating_point(self) -> builtins.bool:
+        return self.dtype.is_floating_point
+
+    def is_complex(self) -> builtins.bool:
+        return self.dtype.is_complex
+
+    @property
+    def T(self) -> Tensor:
+        """A view with the dimensions reversed."""
+        return _ops.permute(self, range(self.ndim - 1, -1, -1))
+
+    @property
+    def mT(self) -> Tensor:
+        """A view with the last two dimensions swapped."""
+        return _ops.transpose(self, -2, -1)
+
+    def view(
+        self,
+        *items: Any,
+        size: Sequence[builtins.int] | None = None,
+        dtype: _dtype.dtype | None = None,
+    ) -> Tensor:
+        """view(*size): a view with another shape. view(dtype): one of the same bytes."""
+        if items and size is None is dtype:
+            for item in items:
+                if type(item) is not int:
+                    break
+            else:
+                try:
+                    return new_tensor(_view, self._handle, items, len(items))
+                except OverflowError:
+                    pass  # the general way names the argument
+        if len(items) == 1 and dtype is None and isinstance(items[0], _dtype.dtype):
+            dtype = items[0]
+            items = ()
+        if dtype is None:
+            return _ops.view(self, spread("view", items, size))
+        if items or size is not None:
+            raise TypeError("view: expected a size or a dtype, not both")
+        return _ops.view_dtype(self, dtype)
+
+    def squeeze(self, *dims: Any, **by_name: Any) -> Tensor:
+        """A view without the dimensions of size 1, or without those of them that are given."""
+        return _ops.squeeze(self, *((dims,) if len(dims) > 1 else dims), **by_name)
+
+    def reshape_as(self, other: Tensor) -> Tensor:
+        return _ops.reshape(self, other.shape)
+
+    @property
+    def real(self) -> Tensor:
+        """A view of the real parts, or self if it is not complex."""
+        return _ops.real(self)
+
+    @real.setter
+    def real(self, value: Tensor | Number) -> None:
+        self.real[...] = value
+
+    @property
+    def imag(self) -> Tensor:
+        """A view of the imaginary parts of a complex tensor."""
+        return _ops.imag(self)
+
+    @imag.setter
+    def imag(self, value: Tensor | Number) -> None:
+        self.imag[...] = value
+
+    def split(
+        self, split_size: builtins.int | Sequence[builtins.int], dim: builtins.int = 0
+    ) -> tuple[Tensor, ...]:
+        """Views of parts of a dimension, all of one length or of the listed lengths."""
+        return split(self, split_size, dim)
+
+    def item(self) -> Any:
+        """The value of a tensor with one element: a bool, int, float or complex, by the dtype."""
+        return lists.item(self)
+
+    def tolist(self) -> Any:
+        """The values as nested lists, or as a number for a 0-d tensor."""
+        return lists.tolist(self)
+
+    def numpy(self, *, force: builtins.bool = False) -> NDArray[Any]:
+        """An array that shares this tensor's memory. With force, it may be a copy on the CPU."""
+        return _numpy.to_numpy(self.detach().cpu() if force else self)
+
+    def __array__(self, dtype: Any = None, copy: builtins.bool | None = None) -> NDArray[Any]:
+        array = self.numpy()
+        converted: NDArray[Any] = array if dtype is None else array.astype(dtype, copy=False)
+        if copy is False and converted is not array:
+            raise ValueError(f"a {self.dtype} tensor cannot be an array of {dtype} without a copy")
+        return converted.copy() if copy else converted
+
+    def __bool__(self) -> builtins.bool:
+        if self.numel() != 1:
+            raise RuntimeError(f"the truth of a tensor with {self.numel()} elements is ambiguous")
+        return bool(self.item())
+
+    def __int__(self) -> builtins.int:
+        return int(self.item())
+
+    def __float__(self) -> builtins.float:
+        return float(self.item())
+
+    def __complex__(self) -> complex:
+        return complex(self.item())
+
+    def __index__(self) -> builtins.int:
+        if self.numel() != 1 or self.is_floating_point() or self.is_complex():
+            raise TypeError("only an integer tensor with one element can be an index")
+        return int(self)
+
+    def __len__(self) -> builtins.int:
+        if self.ndim == 0:
+            raise TypeError("len() of a 0-d tensor")
+        return self.size(0)
+
+    def __iter__(self) -> Iterator[Tensor]:
+        if self.ndim == 0:
+            raise TypeError("iteration over a 0-d tensor")
+        return iter(_ops.unbind(self))
+
+    def __reversed__(self) -> Tensor:
+        return self if self.ndim == 0 else _ops.flip(self, 0)
+
+    def __contains__(self, element: Tensor | Number) -> builtins.bool:
+        return bool(_ops.sum(_ops.eq(self, element)))
+
+    def __rmatmul__(self, other: Tensor) -> Tensor:
+        return _ops.matmul(other, self) if isinstance(other, Tensor) else NotImplemented
+
+    def __pos__(self) -> Tensor:
+        return self
+
+    def __format__(self, spec: str) -> str:
+        return format(self.item(), spec) if self.ndim == 0 else object.__format__(self, spec)
+
+    def __repr__(self) -> str:
+        if (node := self.grad_fn) is not None:
+            return printing.to_string(self, f"grad_fn=<{node.name()}>")
+        return printing.to_string(self, *["requires_grad=True"] * self.requires_grad)
+
+
+set_tensor_class(Tensor)
+
+
+def split(
+    tensor: Tensor, split_size_or_sections: int | Sequence[int], dim: int = 0
+) -> tuple[Tensor, ...]:
+    """Views of parts of a dimension, all of one length or of the listed lengths."""
+    if isinstance(split_size_or_sections, Sequence):
+        return _ops.split_with_sizes(tensor, split_size_or_sections, dim)
+    return _ops.split(tensor, split_size_or_sections, dim)
+
+
+def is_tensor(obj: object) -> bool:
+    return isinstance(obj, Tensor)
+
+
+def numel(input: Tensor) -> int:
+    return input.numel()
+
+
+def is_floating_point(input: Tensor) -> bool:
+    return input.is_floating_point()
+
+
+def is_complex(input: Tensor) -> bool:
+    return input.is_complex()
+
+
+def result_type(tensor1: Tensor | Number, tensor2: Tensor | Number) -> _dtype.dtype:
+    """The dtype that an elementwise op on the two works in."""
+    return BY_CODE[non_negative(lib.c10l_result_type([operand(tensor1), operand(tensor2)], 2))]

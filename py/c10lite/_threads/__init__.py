@@ -1,0 +1,1 @@
+"""Thread-local state, its guards, and the pools."""

@@ -1,0 +1,117 @@
+"""Guards as context managers and decorators."""
+
+from __future__ import annotations
+
+import functools
+import sys
+import types
+from collections.abc import AsyncGenerator, Callable, Generator
+from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar, cast
+
+from .._binding.native import guard_methods, take_error
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Guard:
+    """Sets some of the thread's state for a block, or for each call of a function.
+
+    A `with` block holds for the whole thread, also while a generator or a coroutine in it is
+    suspended. As a decorator, a guard holds only while the function's own body runs.
+    """
+
+    __slots__ = ("_tokens",)
+
+    def __init__(self) -> None:
+        self._tokens: list[int] = []
+
+    @property
+    def _begin(self) -> Callable[[], int]:
+        """The one `*_begin` call. It must run no bytecode, where Ctrl-C could lose its token."""
+        raise NotImplementedError
+
+    # Called once a block has ended. By default it does nothing, and runs no bytecode.
+    _after_exit: Any = type(None)
+
+    def _raise_pending_error(self) -> NoReturn:
+        raise take_error()
+
+    if TYPE_CHECKING:  # they are written in C, and set below
+
+        def __enter__(self) -> Self: ...
+        def __exit__(self, *exception: object) -> None: ...
+
+    def _run(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        with self:
+            return function(*args, **kwargs)
+
+    @types.coroutine
+    def _drive(self, body: Any) -> Generator[Any, Any, Any]:
+        """Like `yield from body`, with the guard open during each of its steps."""
+        step, value = body.send, None
+        while True:
+            try:
+                yielded = self._run(step, value)
+            except StopIteration as stop:
+                return stop.value
+            try:
+                step, value = body.send, (yield yielded)
+            except GeneratorExit:
+                self._run(body.close)
+                raise
+            except BaseException as error:
+                step, value = body.throw, error
+
+    def __call__(self, function: F) -> F:
+        import inspect  # slow to import, and needed only here
+
+        if inspect.isclass(function) or not callable(function):
+            raise TypeError(f"{type(self).__name__} decorates functions, not {function!r}")
+
+        def plain(*args: Any, **kwargs: Any) -> Any:
+            return self._run(function, *args, **kwargs)
+
+        def generator(*args: Any, **kwargs: Any) -> Generator[Any, Any, Any]:
+            steps: Any = self._drive(function(*args, **kwargs))
+            return (yield from steps)
+
+        async def coroutine(*args: Any, **kwargs: Any) -> Any:
+            return await self._drive(function(*args, **kwargs))
+
+        async def async_generator(*args: Any, **kwargs: Any) -> AsyncGenerator[Any, Any]:
+            body = function(*args, **kwargs)
+            step = _first_step(body)
+            while True:
+                try:
+                    yielded = await self._drive(step)
+                except StopAsyncIteration:
+                    return
+                try:
+                    step = body.asend((yield yielded))
+                except GeneratorExit:
+                    await self._drive(body.aclose())
+                    raise
+                except BaseException as error:
+                    step = body.athrow(error)
+
+        wrapper: Callable[..., Any] = plain
+        if inspect.isgeneratorfunction(function):
+            wrapper = generator
+        elif inspect.iscoroutinefunction(function):
+            wrapper = coroutine
+        elif inspect.isasyncgenfunction(function):
+            wrapper = async_generator
+        return cast(F, functools.wraps(function)(wrapper))
+
+
+Guard.__enter__, Guard.__exit__ = guard_methods(Guard)  # type: ignore[method-assign]
+
+
+def _first_step(body: AsyncGenerator[Any, Any]) -> Any:
+    """Starts an async generator unknown to the event loop, so that only its wrapper closes it."""
+    hooks = sys.get_asyncgen_hooks()
+    sys.set_asyncgen_hooks(firstiter=None, finalizer=lambda _: None)
+    try:
+        return body.asend(None)
+    finally:
+        sys.set_asyncgen_hooks(*hooks)

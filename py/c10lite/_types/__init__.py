@@ -1,0 +1,1 @@
+"""The small values that describe a tensor: dtypes, sizes, options and generators."""
