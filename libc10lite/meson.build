@@ -6,38 +6,7 @@ kernel_sources = []  # compiled once for each instruction set
 scalar_kernel_sources = []  # those of rows with `vectorized = false`, compiled once
 subdir('src')
 
-from_op_table = {
-  'input': op_tables,
-  'command': [
-    python,
-    '-B',
-    files('codegen/generate.py'),
-    '--tables',
-    '@INPUT@',
-    '--outputs',
-    '@OUTPUT@',
-  ],
-  'depend_files': files(
-    'codegen/c_output.py',
-    'codegen/c_types.py',
-    'codegen/op_table.py',
-    'codegen/python_keywords.py',
-    'codegen/python_output.py',
-    'codegen/reference_output.py',
-  ),
-}
-derivatives = custom_target(
-  input: op_tables,
-  output: ['derivatives.h', 'derivatives.c'],
-  command: from_op_table['command'] + ['--derivatives', derivative_tables],
-  depend_files: from_op_table['depend_files'] + files(
-    'codegen/derivative_output.py',
-    'codegen/derivative_table.py',
-    'codegen/formula_compiler.py',
-    'codegen/formula_values.py',
-  ),
-)
-compile_ffi = files('codegen/compile_ffi.py')
+subdir('codegen')
 
 op_reference = custom_target(
   output: 'reference.md',
@@ -58,7 +27,8 @@ system_deps = [
 internal_headers = custom_target(output: ['op_table.h', 'cpu_kernels.h'], kwargs: from_op_table)
 internal_dep = declare_dependency(
   sources: [generated_headers, internal_headers],
-  include_directories: [public_includes, include_directories('.', 'src')],
+  compile_args: get_option('tests') ? ['-DC10I_CHECKS_INVARIANTS'] : [],
+  include_directories: [public_includes, include_directories('.', 'codegen', 'src')],
   dependencies: system_deps,
 )
 part_settings = {

@@ -51,7 +51,6 @@ python_library = shared_library(
   'native/guards.c',
   'native/ownership.c',
   'native/start.c',
-  'native/tensor_users.c',
   name_suffix: 'so.' + meson.project_version().split('.')[0],
   objects: library_objects,
   implicit_include_directories: false,

@@ -119,6 +119,3 @@ extern uint64_t c10i_py_release_count; /* of handles, each of which drops the GI
 void c10i_py_callbacks_start(py_object *warn);
 bool c10i_py_take_gil(int *previous); /* false after Python's exit */
 c10l_status c10i_py_fail_with_exception(void);
-
-/* From tensor_users.c. */
-void c10i_py_tensor_users_start(py_object *lib);

@@ -62,20 +62,18 @@ static bool find_api(void) {
 
 /* These two are called through ctypes.PyDLL, which keeps the GIL. */
 C10L_API py_object *c10l_python_start(py_object *gc, py_object *cffi_functions,
-                                      py_object *pointer_type, py_object *cast, py_object *warn,
-                                      py_object *lib);
+                                      py_object *pointer_type, py_object *cast, py_object *warn);
 C10L_API void c10l_python_stop(void);
 
 /* Returns the builtins, in the order of `methods`, or NULL if this is not CPython. */
 py_object *c10l_python_start(py_object *gc, py_object *cffi_functions, py_object *pointer_type,
-                             py_object *cast, py_object *warn, py_object *lib) {
+                             py_object *cast, py_object *warn) {
     if (!find_api())
         return NULL;
     c10i_py.None = c10i_py.Py_BuildValue("");
     pthread_atfork(NULL, NULL, reset_in_child);
     c10i_py_callbacks_start(warn);
     c10i_py_ownership_start(gc, cffi_functions, pointer_type, cast);
-    c10i_py_tensor_users_start(lib);
 
     static py_method methods[] = {
         {"own", c10i_py_own, METH_FASTCALL, NULL},

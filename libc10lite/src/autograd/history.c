@@ -103,15 +103,20 @@ c10l_status c10i_set_history(c10l_tensor *tensor, c10i_edge edge) {
     return C10L_OK;
 }
 
-void c10i_untie(c10l_tensor *tensor) {
+void *c10i_untie_locked(c10l_tensor *tensor) {
     c10l_node *outdated = NULL;
-    c10i_lock(C10I_LOCK_AUTOGRAD);
     if (has_edge(tensor) && !has_current_edge(tensor)) {
         outdated = existing_history(tensor)->edge.node;
         existing_history(tensor)->edge = (c10i_edge){0};
     }
-    c10i_unlock(C10I_LOCK_AUTOGRAD);
     tensor->tie = C10I_TIE_NONE;
+    return outdated;
+}
+
+void c10i_untie(c10l_tensor *tensor) {
+    c10i_lock(C10I_LOCK_AUTOGRAD);
+    void *outdated = c10i_untie_locked(tensor);
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
     c10l_release(outdated);
 }
 

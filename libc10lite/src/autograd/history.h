@@ -33,6 +33,9 @@ c10l_status c10i_set_history(c10l_tensor *tensor, c10i_edge edge);
 /* Makes a view count as none. It keeps its edge, unless a write to its base has outdated that. */
 void c10i_untie(c10l_tensor *tensor);
 
+/* c10i_untie with the autograd lock held. The caller releases the result, after unlocking. */
+void *c10i_untie_locked(c10l_tensor *tensor);
+
 /* The rules for writing to a tensor in grad mode. `is_recorded` says whether any of the op's inputs
  * requires grad. */
 c10l_status c10i_check_write(c10l_tensor *tensor, bool is_recorded);

@@ -46,7 +46,8 @@ static c10l_status record_call(void *context, const c10l_op *op, c10l_keyset key
                                const c10l_value *args, c10l_value *results) {
     c10l_value values[C10L_MAX_PARAMS];
     c10i_call call = {.op = op, .results = results};
-    C10I_TRY(c10i_bind_call(&call, args, op->schema->param_count, values));
+    C10I_USE_SCOPE(uses, c10i_state());
+    C10I_TRY(c10i_bind_call(&call, args, op->schema->param_count, &uses, values));
     call.keys = keys;
     return c10i_record_call_with(&call, &((const registered *)context)->derivative);
 }

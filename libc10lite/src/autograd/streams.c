@@ -1,6 +1,7 @@
 #include "autograd/streams.h"
 
 #include "device/heap.h"
+#include "thread/state.h"
 #include "thread/task_pool.h"
 
 #include <c10lite/grad_mode.h>
@@ -25,24 +26,22 @@ bool c10i_is_on_one_stream(const c10l_tensor *tensor) {
 
 /* A backward that starts on a worker stays there, so that no two workers wait for each other. */
 static _Thread_local bool is_worker;
-static _Thread_local pthread_t employer;
-
-bool c10i_works_for(pthread_t thread) {
-    return is_worker && pthread_equal(employer, thread);
-}
 
 typedef struct errand {
     c10l_status (*task)(void *);
     void *context;
-    pthread_t caller;
+    const c10i_hazards *callers_hazards;
 } errand;
 
 static c10l_status run_errand(void *context, void **result) {
     (void)result;
     const errand *job = context;
     is_worker = true;
-    employer = job->caller;
-    return job->task(job->context);
+    /* The caller only waits, so a hook may reassign a tensor that it is using. */
+    c10i_state()->hazards.employer = job->callers_hazards;
+    const c10l_status status = job->task(job->context);
+    c10i_state()->hazards.employer = NULL;
+    return status;
 }
 
 /* A pool of one thread, which starts with its first task. */
@@ -65,7 +64,7 @@ c10l_status c10i_run_for_device(c10l_device device, c10l_status (*task)(void *),
         return task(context);
     c10i_error_record callers_error;
     c10i_error_move_out(&callers_error);
-    errand job = {task, context, pthread_self()};
+    errand job = {task, context, &c10i_state()->hazards};
     c10l_pool *worker = worker_of(device);
     c10l_snapshot *state = worker ? c10l_snapshot_take() : NULL;
     const c10i_work work = {.plain = run_errand, .context = &job};

@@ -5,8 +5,6 @@
 #include "autograd/graph.h"
 #include "device/stream.h"
 
-#include <pthread.h>
-
 /* The stream on which a node, or the caller if that is NULL, takes gradients on a device. */
 c10l_stream c10i_consumer_stream(const c10l_node *node, c10l_device device);
 
@@ -19,6 +17,3 @@ bool c10i_is_on_one_stream(const c10l_tensor *tensor);
 /* Runs `task` on the device's worker thread, under this thread's state, and waits for it. It runs
  * here for the CPU, with multithreading off, on any such worker, and if no thread can be had. */
 c10l_status c10i_run_for_device(c10l_device device, c10l_status (*task)(void *), void *context);
-
-/* Whether this is such a worker, and that thread is the one which waits for it. */
-bool c10i_works_for(pthread_t thread);

@@ -213,14 +213,11 @@ static c10l_status replace_data(c10l_tensor *tensor, c10l_tensor *data) {
                             !describes(c10i_edge_output(history->edge), data);
     c10l_node *node = needs_node ? new_leaf_node(data) : NULL;
     c10l_tensor *twin = node || !needs_node ? c10i_tensor_twin(data) : NULL;
-    int token;
-    if (!twin || c10i_reassign_begin(tensor, &token) != C10L_OK) {
+    if (!twin || c10i_reassign(tensor, twin, c10i_untie_locked) != C10L_OK) {
         c10l_release(twin);
         c10l_release(node);
         return c10i_pending_failure();
     }
-    c10i_untie(tensor);
-    c10i_reassign_end(tensor, twin, token);
     c10l_release(twin);
     if (node)
         install_leaf_node(tensor, node, !requires_grad);

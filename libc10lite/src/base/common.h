@@ -12,6 +12,14 @@
 #define C10I_COLD __attribute__((cold, noinline))
 #define C10I_COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
+/* An invariant of the library's own, never a caller's mistake. Only the test builds check it. */
+#ifdef C10I_CHECKS_INVARIANTS
+#include <assert.h>
+#define C10I_ASSERT(condition) assert(condition)
+#else
+#define C10I_ASSERT(condition) ((void)sizeof(!(condition)))
+#endif
+
 enum { C10I_CACHE_LINE = 64 };
 
 static inline int64_t c10i_min(int64_t a, int64_t b) {

@@ -1,10 +1,12 @@
 /* Every lock of the library. They are all taken around fork, so the child finds each one free and
- * what it protects whole. None is held while another is taken, nor while a caller's code runs. */
+ * what it protects whole. None is held while a caller's code runs, nor while another is taken,
+ * but for C10I_LOCK_HAZARDS, which comes first. */
 #pragma once
 
 #include <stdint.h>
 
 typedef enum c10i_lock_id {
+    C10I_LOCK_HAZARDS,
     C10I_LOCK_AUTOGRAD,
     C10I_LOCK_BACKENDS,
     C10I_LOCK_BUFFER_CACHE,

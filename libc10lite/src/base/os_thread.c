@@ -1,6 +1,7 @@
 #include "base/os_thread.h"
 
 #include <linux/futex.h>
+#include <linux/membarrier.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -103,4 +104,21 @@ int64_t c10i_deadline(int64_t timeout_ns) {
 
 int64_t c10i_time_left(int64_t deadline_ns) {
     return deadline_ns == C10I_FOREVER ? C10I_FOREVER : c10i_max(deadline_ns - c10i_now_ns(), 0);
+}
+
+bool c10i_can_fence_all_threads(void) {
+#ifdef __SANITIZE_THREAD__
+    return false; /* TSan cannot see that fence */
+#else
+    const long commands = syscall(SYS_membarrier, MEMBARRIER_CMD_QUERY, 0);
+    return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED);
+#endif
+}
+
+void c10i_fence_all_threads(void) {
+    /* A process must register first. That can take milliseconds, so it waits until it is needed. */
+    if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0) != 0) {
+        syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0);
+        syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0);
+    }
 }

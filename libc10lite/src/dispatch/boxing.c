@@ -204,12 +204,14 @@ static C10I_COLD c10l_status fail_value(const c10l_op *op, const c10l_param *par
 }
 
 static c10l_status accept_tensors(const c10l_op *op, const c10l_param *param,
-                                  const c10l_value *value, c10l_keyset *keys) {
+                                  const c10l_value *value, const c10i_use_scope *uses,
+                                  c10l_keyset *keys) {
     int32_t count;
     c10l_tensor *const *tensors = c10i_value_tensors(value, &count);
     for (int32_t i = 0; i < count; i++) {
         if (!tensors[i])
             return c10i_null_argument(op->short_name, param->name);
+        C10I_TRY(c10i_note_use(uses, tensors[i]));
         if (tensors[i] != C10L_NONE)
             *keys |= c10i_keys_of(tensors[i]);
         else if (!has_flag(param, C10L_PARAM_OPTIONAL_ITEMS))
@@ -220,7 +222,8 @@ static c10l_status accept_tensors(const c10l_op *op, const c10l_param *param,
 
 /* Checks what a value of the right type holds. */
 static c10l_status accept_contents(const c10l_op *op, const c10l_param *param,
-                                   const c10l_value *value, c10l_keyset *keys) {
+                                   const c10l_value *value, const c10i_use_scope *uses,
+                                   c10l_keyset *keys) {
     if (value->tag >= C10L_TAG_TENSOR_LIST) {
         if (!value->integers && value->count != 0)
             return c10i_null_argument(op->short_name, param->name);
@@ -230,7 +233,7 @@ static c10l_status accept_contents(const c10l_op *op, const c10l_param *param,
     switch (value->tag) {
     case C10L_TAG_TENSOR:
     case C10L_TAG_TENSOR_LIST:
-        return accept_tensors(op, param, value, keys);
+        return accept_tensors(op, param, value, uses, keys);
     case C10L_TAG_GENERATOR:
         return value->generator ? C10L_OK : c10i_null_argument(op->short_name, param->name);
     case C10L_TAG_STRING:
@@ -259,42 +262,46 @@ static c10l_status accept_contents(const c10l_op *op, const c10l_param *param,
 }
 
 c10l_status c10i_accept_arg(const c10l_op *op, const c10l_param *param, c10l_value *value,
-                            c10l_keyset *keys) {
+                            const c10i_use_scope *uses, c10l_keyset *keys) {
     if (!coerce(param, value))
         return c10l_fail(C10L_ERROR_TYPE, "%s: argument '%s' must be %s, not %s", op->short_name,
                          param->name, c10i_tag_name(tag_of_param(param)),
                          c10i_tag_name(value->tag));
-    return accept_contents(op, param, value, keys);
+    return accept_contents(op, param, value, uses, keys);
 }
 
 /* Whether a field is plainly fine, which spares the common call the general check. */
-static bool accept_quickly(const c10l_param *param, const void *field, c10l_keyset *keys) {
+static bool accept_quickly(const c10l_param *param, const void *field, const c10i_use_scope *uses,
+                           c10l_keyset *keys) {
     if (has_flag(param, C10L_PARAM_LIST))
         return false;
     if (param->type == C10L_TYPE_TENSOR) {
         const c10l_tensor *tensor = *(c10l_tensor *const *)field;
-        if (c10i_is_object(tensor))
-            *keys |= c10i_keys_of(tensor);
-        return c10i_is_object(tensor);
+        if (!c10i_is_object(tensor) || c10i_note_use(uses, tensor) != C10L_OK)
+            return false;
+        *keys |= c10i_keys_of(tensor);
+        return true;
     }
     if (param->type == C10L_TYPE_SCALAR)
         return c10i_is_scalar_kind(((const c10l_scalar *)field)->kind);
     return param->type <= C10L_TYPE_BOOL;
 }
 
-c10l_status c10i_accept_typed_args(const c10l_op *op, const void *args, c10l_keyset *keys) {
+c10l_status c10i_accept_typed_args(const c10l_op *op, const void *args, const c10i_use_scope *uses,
+                                   c10l_keyset *keys) {
     for (int32_t i = 0; i < op->schema->param_count; i++) {
         const c10l_param *param = &op->schema->params[i];
         const void *field = (const char *)args + op->offsets[i];
-        if (!accept_quickly(param, field, keys)) {
+        if (!accept_quickly(param, field, uses, keys)) {
             c10l_value value = box_field(param, field);
-            C10I_TRY(c10i_accept_arg(op, param, &value, keys));
+            C10I_TRY(c10i_accept_arg(op, param, &value, uses, keys));
         }
     }
     return C10L_OK;
 }
 
-c10l_status c10i_accept_results(const c10l_op *op, c10l_value *results) {
+c10l_status c10i_accept_results(const c10l_op *op, c10l_value *results,
+                                const c10i_use_scope *uses) {
     for (int32_t i = 0; i < op->schema->result_count; i++) {
         const c10l_param *result = &op->schema->results[i];
         if (results[i].tag == C10L_TAG_NONE && has_flag(result, C10L_PARAM_WRITTEN))
@@ -303,7 +310,7 @@ c10l_status c10i_accept_results(const c10l_op *op, c10l_value *results) {
             return c10l_fail(C10L_ERROR_TYPE, "the kernel gave %s for result %d, which is %s",
                              c10i_tag_name(results[i].tag), i, c10i_tag_name(tag_of_param(result)));
         c10l_keyset unused = 0;
-        C10I_TRY(accept_contents(op, result, &results[i], &unused));
+        C10I_TRY(accept_contents(op, result, &results[i], uses, &unused));
     }
     return C10L_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "dispatch/op.h"
 #include "dispatch/value.h"
+#include "tensor/reassign.h"
 
 #include <c10lite/plan.h>
 
@@ -17,13 +18,14 @@ c10l_value c10i_call_arg(const c10i_call *call, int32_t index);
 /* Fills a built-in op's struct from checked values, whose lists it borrows. */
 void c10i_unbox(const c10l_op *op, const c10l_value *values, void *args);
 
-/* Checks a caller's value, converts it where the schema allows (an int for a float, say), and adds
- * its keys to `*keys`. */
+/* Checks a caller's value, converts it where the schema allows (an int for a float, say), adds its
+ * keys to `*keys`, and notes its tensors as in use. */
 c10l_status c10i_accept_arg(const c10l_op *op, const c10l_param *param, c10l_value *value,
-                            c10l_keyset *keys);
+                            const c10i_use_scope *uses, c10l_keyset *keys);
 
 /* The same for all of a typed struct. */
-c10l_status c10i_accept_typed_args(const c10l_op *op, const void *args, c10l_keyset *keys);
+c10l_status c10i_accept_typed_args(const c10l_op *op, const void *args, const c10i_use_scope *uses,
+                                   c10l_keyset *keys);
 
-/* Checks what a boxed kernel gave. */
-c10l_status c10i_accept_results(const c10l_op *op, c10l_value *results);
+/* Checks what a boxed kernel gave, and notes its tensors as in use. */
+c10l_status c10i_accept_results(const c10l_op *op, c10l_value *results, const c10i_use_scope *uses);

@@ -32,6 +32,21 @@ static bool try_to_use(c10i_kernel *kernel) {
     return false;
 }
 
+/* The kernel may keep any of these tensors and hand it to another thread, while the op that made
+ * this call as a step goes on reading it. So they stay in use until the outermost call ends. */
+static c10l_status accept_and_prolong(c10i_call *call, const c10l_value *values) {
+    C10I_USE_SCOPE(uses, c10i_state());
+    C10I_TRY(c10i_accept_results(call->op, call->results, &uses));
+    for (int32_t i = 0; i < call->op->schema->param_count; i++) {
+        int32_t count;
+        c10l_tensor *const *tensors = c10i_value_tensors(&values[i], &count);
+        for (int32_t k = 0; k < count; k++)
+            C10I_TRY(c10i_note_use(&uses, tensors[k]));
+    }
+    c10i_hazards_prolong(uses.hazards, uses.mark);
+    return C10L_OK;
+}
+
 /* The one place where typed arguments are boxed. */
 __attribute__((noinline)) c10l_status c10i_run_boxed(c10l_boxed_kernel kernel, void *context,
                                                      c10i_call *call) {
@@ -41,7 +56,7 @@ __attribute__((noinline)) c10l_status c10i_run_boxed(c10l_boxed_kernel kernel, v
     const c10l_status status = kernel(context, call->op, call->keys, values, call->results);
     if (status != C10L_OK)
         return c10i_callback_failed(status, "the kernel");
-    return c10i_accept_results(call->op, call->results);
+    return accept_and_prolong(call, values);
 }
 
 static c10l_status run_kernel(const c10i_kernel *kernel, c10i_call *call) {
@@ -136,9 +151,11 @@ static void set_none(c10l_value *results, const c10l_op *op) {
 c10l_status c10i_call_typed(const c10l_op *op, void *args, c10l_value *results) {
     c10i_call call = {.op = op, .args = args, .results = results};
     set_none(results, op);
-    C10I_TRY(c10i_accept_typed_args(op, args, &call.tensor_keys));
+    c10i_thread_state *state = c10i_state();
+    C10I_USE_SCOPE(uses, state);
+    C10I_TRY(c10i_accept_typed_args(op, args, &uses, &call.tensor_keys));
     call.tensor_keys = with_backend(call.tensor_keys);
-    call.keys = c10i_effective_keys(c10i_state(), call.tensor_keys);
+    call.keys = c10i_effective_keys(state, call.tensor_keys);
     return run_and_name_failure(&call);
 }
 
@@ -182,7 +199,8 @@ c10l_status c10i_call_backend(const c10l_op *op, void *args) {
     c10l_value results[C10L_MAX_RESULTS];
     c10i_call call = {.op = op, .args = args, .results = results};
     set_none(results, op);
-    C10I_TRY(c10i_accept_typed_args(op, args, &call.tensor_keys));
+    C10I_USE_SCOPE(uses, c10i_state());
+    C10I_TRY(c10i_accept_typed_args(op, args, &uses, &call.tensor_keys));
     call.keys = call.tensor_keys & C10I_BACKEND_KEYS;
     const c10l_status status = c10i_dispatch(&call);
     c10i_values_clear(results, op->schema->result_count);
@@ -204,7 +222,7 @@ static c10l_status check_not_read_only(const c10l_op *op, const c10l_value *valu
 
 /* Fills `values` with the checked arguments and the defaults. */
 static c10l_status bind_args(const c10l_op *op, const c10l_value *args, int32_t count,
-                             c10l_value *values, c10l_keyset *keys) {
+                             const c10i_use_scope *uses, c10l_value *values, c10l_keyset *keys) {
     const c10l_schema *schema = op->schema;
     if (count < 0 || count > schema->param_count)
         return c10l_fail(C10L_ERROR_TYPE, "%s: takes at most %d arguments, but %d were given",
@@ -217,7 +235,7 @@ static c10l_status bind_args(const c10l_op *op, const c10l_value *args, int32_t 
             return c10l_fail(C10L_ERROR_TYPE, "%s: argument '%s' is missing", op->short_name,
                              param->name);
         values[i] = i < count ? args[i] : param->default_value;
-        C10I_TRY(c10i_accept_arg(op, param, &values[i], keys));
+        C10I_TRY(c10i_accept_arg(op, param, &values[i], uses, keys));
         if (param->flags & C10L_PARAM_WRITTEN)
             C10I_TRY(check_not_read_only(op, &values[i]));
     }
@@ -225,10 +243,10 @@ static c10l_status bind_args(const c10l_op *op, const c10l_value *args, int32_t 
 }
 
 c10l_status c10i_bind_call(c10i_call *call, const c10l_value *args, int32_t count,
-                           c10l_value *values) {
+                           const c10i_use_scope *uses, c10l_value *values) {
     if (!c10l_op_is_defined(call->op))
         return c10l_fail(C10L_ERROR_RUNTIME, "%s is no longer defined", call->op->schema->name);
-    C10I_TRY(bind_args(call->op, args, count, values, &call->tensor_keys));
+    C10I_TRY(bind_args(call->op, args, count, uses, values, &call->tensor_keys));
     call->values = values;
     call->tensor_keys = with_backend(call->tensor_keys);
     call->keys = c10i_effective_keys(c10i_state(), call->tensor_keys);
@@ -260,7 +278,8 @@ static c10l_status call_boxed(const c10l_op *op, const c10l_keyset *keys, const 
     c10l_value values[C10L_MAX_PARAMS] = {0};
     c10i_call call = {.op = op, .results = results};
     set_none(results, op);
-    C10I_TRY(c10i_bind_call(&call, args, count, values));
+    C10I_USE_SCOPE(uses, c10i_state());
+    C10I_TRY(c10i_bind_call(&call, args, count, &uses, values));
     if (keys)
         call.keys = *keys;
     C10I_TRY(run_and_name_failure(&call));

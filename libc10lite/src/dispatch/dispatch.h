@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dispatch/op.h"
+#include "tensor/reassign.h"
 
 /* Runs the kernel of the highest key left in the call. A built-in kernel passes a call on by
  * calling this again. On failure the caller still owns whatever is in the results. */
@@ -13,9 +14,10 @@ c10l_status c10i_run_boxed(c10l_boxed_kernel kernel, void *context, c10i_call *c
 /* For a call that the kernel of its accelerator has declined. */
 c10l_status c10i_run_fallback(c10i_call *call);
 
-/* Checks boxed arguments and completes the call from them. `values` gets one per parameter. */
+/* Checks boxed arguments and completes the call from them. `values` gets one per parameter. The
+ * tensors are in use to the end of the scope. */
 c10l_status c10i_bind_call(c10i_call *call, const c10l_value *args, int32_t count,
-                           c10l_value *values);
+                           const c10i_use_scope *uses, c10l_value *values);
 
 /* A result marked Tensor(a!) becomes the argument marked so, whatever the kernel gave. */
 void c10i_return_written_args(const c10l_schema *schema, const c10l_value *values,

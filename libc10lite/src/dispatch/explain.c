@@ -34,7 +34,8 @@ static c10l_status bind(c10i_call *call, const c10l_value *args, int32_t count) 
     if (!call->op)
         return c10i_null_argument("op_explain", "op");
     c10l_value values[C10L_MAX_PARAMS];
-    const c10l_status status = c10i_bind_call(call, args, count, values);
+    C10I_USE_SCOPE(uses, c10i_state());
+    const c10l_status status = c10i_bind_call(call, args, count, &uses, values);
     call->values = NULL;
     return status;
 }

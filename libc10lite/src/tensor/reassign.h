@@ -1,20 +1,43 @@
-/* Giving a tensor that others can see another layout and storage, as `out` and replace_data do. A C
- * program sees to it that no other thread is using the tensor. A language binding cannot ask that
- * of its programs, and installs a guard. */
+/* Giving a tensor that others can see another layout and storage, as `out` and replace_data do.
+ * Every call that reads a layout first notes the tensor as in use, with a hazard pointer. The
+ * change is refused while another thread has done so, and is otherwise one step to them. */
 #pragma once
 
 #include "tensor/tensor.h"
+#include "thread/state.h"
 
-typedef struct c10i_reassign_guard {
-    /* Fails if another thread is using the tensor, and otherwise keeps them all out until `end`. */
-    c10l_status (*begin)(const c10l_tensor *tensor, int *token);
-    void (*end)(int token);
-} c10i_reassign_guard;
+typedef struct c10i_use_scope {
+    c10i_hazards *hazards;
+    size_t mark;
+} c10i_use_scope;
 
-/* Once, before there are tensors. */
-void c10i_set_reassign_guard(const c10i_reassign_guard *guard);
+static inline c10i_use_scope c10i_use_scope_begin(c10i_thread_state *state) {
+    return (c10i_use_scope){&state->hazards, c10i_hazards_open(&state->hazards)};
+}
 
-c10l_status c10i_reassign_begin(const c10l_tensor *tensor, int *token);
+static inline void c10i_use_scope_end(const c10i_use_scope *scope) {
+    c10i_hazards_close(scope->hazards, scope->mark);
+}
 
-/* Does c10i_tensor_assign, under the autograd lock. */
-void c10i_reassign_end(c10l_tensor *tensor, c10l_tensor *source, int token);
+/* Declares `name`, a scope that ends at the closing brace or an early return. */
+#define C10I_USE_SCOPE(name, state)                                                                \
+    const c10i_use_scope name __attribute__((cleanup(c10i_use_scope_end))) =                       \
+        c10i_use_scope_begin(state)
+
+/* The tensor keeps its layout and storage to the end of the scope, which is the thread's innermost.
+ * It takes NULL and C10L_NONE, and fails only for lack of memory. */
+static inline c10l_status c10i_note_use(const c10i_use_scope *scope, const c10l_tensor *tensor) {
+    if (!c10i_is_object(tensor))
+        return C10L_OK;
+    C10I_TRY(c10i_hazards_publish(scope->hazards, (uintptr_t)tensor));
+    /* Autograd reads the layout of a view's base. */
+    return tensor->base ? c10i_hazards_publish(scope->hazards,
+                                               (uintptr_t)tensor->base | C10I_HAZARD_INDIRECT)
+                        : C10L_OK;
+}
+
+/* Does c10i_tensor_assign, or fails with no effect if another thread is using the tensor. Just
+ * before, `prepare` runs under the autograd lock, unless it is NULL. It gives an object to release.
+ */
+c10l_status c10i_reassign(c10l_tensor *tensor, c10l_tensor *source,
+                          void *(*prepare)(c10l_tensor *tensor));

@@ -1,6 +1,7 @@
 core_sources += files(
   'grad_mode.c',
   'guard.c',
+  'hazards.c',
   'intra_op_pool.c',
   'key_sets.c',
   'launch.c',

@@ -1,7 +1,7 @@
 /* The calling thread's state. Only that thread touches it, and all zeros means the defaults. */
 #pragma once
 
-#include "base/os_thread.h"
+#include "thread/hazards.h"
 
 #include <c10lite/device.h>
 #include <c10lite/keys.h>
@@ -76,6 +76,8 @@ typedef struct c10i_thread_state {
     size_t open_scopes;
 
     c10i_exit_hook exit_hook;
+
+    c10i_hazards hazards; /* the one part that other threads read */
 } c10i_thread_state;
 
 extern _Thread_local c10i_thread_state c10i_this_thread;

@@ -55,7 +55,7 @@ def _warn(message: bytes) -> None:
 
 
 _bridge = ctypes.PyDLL(LIBRARY_PATH)
-_bridge.c10l_python_start.argtypes = [ctypes.py_object] * 6
+_bridge.c10l_python_start.argtypes = [ctypes.py_object] * 5
 _bridge.c10l_python_start.restype = ctypes.py_object
 _bridge.c10l_python_stop.restype = None
 atexit.register(_bridge.c10l_python_stop)
@@ -78,7 +78,6 @@ own, new_tensor, prepare_new_tensor, hold, _held, guard_methods, export_dlpack, 
         ffi.typeof("void *"),
         partial(ffi.cast, ffi.typeof("c10l_capsule *")),
         _warn,
-        lib,
     )
 )
 

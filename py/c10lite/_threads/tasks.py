@@ -29,7 +29,6 @@ from .._binding.native import (
 
 T = TypeVar("T")
 
-_ONLY_CARRIES_TENSORS = True  # so a task's arguments do not count as in use; see tensor_users.c
 _SLICE_SECONDS = 0.05  # how long a wait in C can keep Ctrl-C waiting
 _unfinished: set[_Future[Any]] = set()
 _exiting = False

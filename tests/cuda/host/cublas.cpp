@@ -4,10 +4,10 @@
 #include "host.h"
 
 #include <atomic>
-#include <vendor/cublas_abi.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <dlfcn.h>
+#include <vendor/cublas_abi.h>
 
 struct cublasContext {
     int device;

@@ -10,7 +10,9 @@ static void check_param(const c10l_op *op, const c10l_param *param) {
         return;
     c10l_value value = param->default_value;
     c10l_keyset keys = 0;
-    expect(c10i_accept_arg(op, param, &value, &keys) == C10L_OK, "a default that a call accepts");
+    C10I_USE_SCOPE(uses, c10i_state());
+    expect(c10i_accept_arg(op, param, &value, &uses, &keys) == C10L_OK,
+           "a default that a call accepts");
 }
 
 static bool run(const char *input, size_t size) {

@@ -205,7 +205,8 @@ c10l_status c10l_cpu_fallback(void *options, const c10l_op *op, c10l_keyset keys
                          chosen->cpu_key);
     c10l_value values[C10L_MAX_PARAMS];
     c10i_call checked = {.op = op};
-    C10I_TRY(c10i_bind_call(&checked, args, op->schema->param_count, values));
+    C10I_USE_SCOPE(uses, c10i_state());
+    C10I_TRY(c10i_bind_call(&checked, args, op->schema->param_count, &uses, values));
     job call = {
         .op = op,
         .args = values,

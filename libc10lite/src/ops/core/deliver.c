@@ -52,10 +52,7 @@ static c10l_status deliver_one(c10l_tensor *target, c10l_tensor *destination, c1
         c10i_warn("an `out` tensor of shape %s was resized to %s; pass one with the right shape or "
                   "with no elements",
                   c10i_format_shape(target).chars, c10i_format_shape(result).chars);
-    int token;
-    C10I_TRY(c10i_reassign_begin(target, &token));
-    c10i_reassign_end(target, destination, token);
-    return C10L_OK;
+    return c10i_reassign(target, destination, NULL);
 }
 
 c10l_status c10i_deliver(c10l_tensor *const *targets, c10l_tensor *const *results, int32_t count) {
