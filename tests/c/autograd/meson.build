@@ -1,0 +1,1 @@
+c_tests += files('custom_function.c', 'engine.c')

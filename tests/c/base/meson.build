@@ -1,0 +1,1 @@
+c_tests += files('cpu_count.c', 'error.c', 'object.c')

@@ -1,0 +1,1 @@
+c_tests += files('cast.c', 'elementwise.c', 'vec.c')

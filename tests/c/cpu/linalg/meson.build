@@ -1,0 +1,1 @@
+c_tests += files('cdist.c', 'cdist_backward.c', 'matmul.c')

@@ -1,0 +1,10 @@
+c_tests += files('training_hash.c')
+
+subdir('create')
+subdir('driver')
+subdir('index')
+subdir('linalg')
+subdir('nn')
+subdir('optim')
+subdir('pointwise')
+subdir('reduce')

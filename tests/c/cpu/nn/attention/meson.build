@@ -1,0 +1,1 @@
+c_tests += files('attention.c', 'attention_backward.c')

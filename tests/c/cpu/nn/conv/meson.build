@@ -1,0 +1,1 @@
+c_tests += files('convolution.c', 'convolution_backward.c')

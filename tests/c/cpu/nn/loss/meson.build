@@ -1,0 +1,1 @@
+c_tests += files('loss.c', 'loss_backward.c')

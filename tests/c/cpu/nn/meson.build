@@ -1,0 +1,5 @@
+subdir('attention')
+subdir('conv')
+subdir('loss')
+subdir('norm')
+subdir('pool')

@@ -1,0 +1,1 @@
+c_tests += files('norm.c', 'norm_backward.c', 'softmax.c')

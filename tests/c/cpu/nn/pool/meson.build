@@ -1,0 +1,1 @@
+c_tests += files('pooling.c', 'pooling_backward.c')

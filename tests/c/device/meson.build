@@ -1,0 +1,3 @@
+c_tests += files('backend.c', 'cpu_memory.c')
+
+subdir('suite')

@@ -1,0 +1,1 @@
+c_tests += files('dispatch.c', 'extend.c', 'schema.c')

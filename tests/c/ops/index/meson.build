@@ -1,0 +1,1 @@
+c_tests += files('gather.c', 'nonzero.c', 'scatter.c')

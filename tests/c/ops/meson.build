@@ -1,0 +1,7 @@
+subdir('core')
+subdir('create')
+subdir('index')
+subdir('linalg')
+subdir('pointwise')
+subdir('reduce')
+subdir('shape')

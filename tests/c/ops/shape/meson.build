@@ -1,0 +1,1 @@
+c_tests += files('join.c', 'rearrange.c', 'triangle.c', 'view.c')
