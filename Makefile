@@ -5,57 +5,85 @@ VENV ?= .venv
 WERROR ?= false
 BUILD := build/dev
 STAGE := $(abspath $(BUILD))/stage
+DEMO_BUILD := build/demo
+BENCH_BUILD := build/bench
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 C_FILES = $(shell find libc10lite py examples tests bench -regex '.*\.\(c\|h\|cu\|cuh\|cpp\)')
 JOBS = $(shell nproc)
 
 .PHONY: build test demo demo-search parity bench ulp lint format sanitize test-arm test-gpu gpu-wheels clean
-.PHONY: fuzz coverage sanitize-python wheel test-pip test-packaging abi abi-baseline
+.PHONY: fuzz coverage sanitize-python wheel test-pip test-packaging test-free-threaded abi abi-baseline
 
-$(VENV)/dev.stamp: requirements-dev.txt
+# A stamp stands for a file of requirements that has been installed.
+define INSTALL_REQUIREMENTS
+"$(VENV)/bin/pip" install --quiet -r $<
+touch "$@"
+endef
+
+$(VENV)/build.stamp: requirements-build.txt
 	test -x "$(VENV)/bin/pip" || $(PYTHON) -m venv "$(VENV)"
-	"$(VENV)/bin/pip" install --quiet -r $<
-	touch "$@"
+	$(INSTALL_REQUIREMENTS)
+
+$(VENV)/dev.stamp: requirements-dev.txt | $(VENV)/build.stamp
+	$(INSTALL_REQUIREMENTS)
 
 $(VENV)/lint.stamp $(VENV)/parity.stamp $(VENV)/bench.stamp: $(VENV)/%.stamp: requirements-%.txt | $(VENV)/dev.stamp
-	"$(VENV)/bin/pip" install --quiet -r $<
-	touch "$@"
+	$(INSTALL_REQUIREMENTS)
+
+$(VENV)/char_model.stamp $(VENV)/semantic_search.stamp: $(VENV)/%.stamp: examples/%/requirements.txt | $(VENV)/build.stamp
+	$(INSTALL_REQUIREMENTS)
 
 # The options of a build that installs itself, with the Python package, into its own folder `stage`.
 STAGED = -Dpython=true --prefix="$(abspath $(@D))/stage" --libdir=lib \
     -Dpython.platlibdir=python -Dpython.purelibdir=python -Dpython.bytecompile=-1
+
+# Compiles what changed in the build folder $1, and installs it there.
+define COMPILE_AND_STAGE
+meson compile -C $1
+meson install -C $1 --no-rebuild --only-changed --quiet
+endef
 
 $(BUILD)/build.ninja: | $(VENV)/dev.stamp
 	meson setup $(BUILD) -Dtests=true -Dwerror=$(WERROR) $(STAGED)
 
 # Afterwards, PYTHONPATH=build/dev/stage/python has the package.
 build: $(BUILD)/build.ninja | $(VENV)/dev.stamp
-	meson compile -C $(BUILD)
-	meson install -C $(BUILD) --no-rebuild --only-changed --quiet
+	$(call COMPILE_AND_STAGE,$(BUILD))
 
 test: $(BUILD)/build.ninja | $(VENV)/dev.stamp
 	meson test -C $(BUILD) --print-errorlogs
 
+# Runs the tests of the binding on a free-threaded Python.
+test-free-threaded: build
+	tests/run_free_threaded.sh
+
+# Only what the examples need on this machine, so that the first run is quick.
+$(DEMO_BUILD)/build.ninja: | $(VENV)/build.stamp
+	meson setup $(@D) -Dexamples=true -Dinstruction-sets=native -Dcuda=disabled -Dmpi=disabled $(STAGED)
+
+DEMO_PYTHON = PYTHONPATH="$(abspath $(DEMO_BUILD))/stage/python" python
 CHECKPOINT ?= build/char_model.safetensors
 
 # TEXT is a file to learn from. TRAIN and GENERATE take options for the two programs.
-demo: build
+demo: $(DEMO_BUILD)/build.ninja $(VENV)/char_model.stamp
+	$(call COMPILE_AND_STAGE,$(DEMO_BUILD))
 	@echo "== Training, in Python"
-	PYTHONPATH="$(STAGE)/python" python examples/char_model/train.py \
+	$(DEMO_PYTHON) examples/char_model/train.py \
 	    $(if $(TEXT),"$(TEXT)",README.md $(sort $(wildcard docs/*.md))) --checkpoint "$(CHECKPOINT)" $(TRAIN)
 	@echo "== Writing, in C"
-	$(BUILD)/examples/generate "$(CHECKPOINT)" $(GENERATE)
+	$(DEMO_BUILD)/examples/generate "$(CHECKPOINT)" $(GENERATE)
 
 SEARCH := examples/semantic_search
 SEARCH_TEXT = $(or $(TEXT),$(SEARCH)/sample.txt)
 QUERY ?= "How do I keep bread fresh?" "My laptop will not turn on"
 
-demo-search: build
+demo-search: $(DEMO_BUILD)/build.ninja $(VENV)/semantic_search.stamp
+	$(call COMPILE_AND_STAGE,$(DEMO_BUILD))
 	@echo "== Python"
-	PYTHONPATH="$(STAGE)/python" python $(SEARCH)/search.py "$(SEARCH_TEXT)" $(QUERY)
+	$(DEMO_PYTHON) $(SEARCH)/search.py "$(SEARCH_TEXT)" $(QUERY)
 	@echo "== C"
-	$(BUILD)/examples/search "$$(PYTHONPATH="$(STAGE)/python" python $(SEARCH)/search.py --print-model-folder)" \
+	$(DEMO_BUILD)/examples/search "$$($(DEMO_PYTHON) $(SEARCH)/search.py --print-model-folder)" \
 	    "$(SEARCH_TEXT)" $(QUERY)
 
 # Holds the ops against PyTorch's: its own samples, then sizes that reach every path of a kernel.
@@ -64,14 +92,19 @@ parity: build $(VENV)/parity.stamp
 	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS) --derivatives
 	PYTHONPATH="$(STAGE)/python:tests/parity" python -m pytest -q tests/parity
 
+# The library as it is released: without the checks of invariants that come with the tests.
+$(BENCH_BUILD)/build.ninja: | $(VENV)/build.stamp
+	meson setup $(@D) -Dbenchmarks=true -Dexamples=true -Dcuda=disabled $(STAGED)
+
 # BENCH takes a filter and options, as in BENCH="'gelu, 1M' --threads 1".
-bench: build $(VENV)/parity.stamp $(VENV)/bench.stamp
-	PYTHONPATH="$(STAGE)/python" python bench/run.py --build $(BUILD) $(BENCH)
+bench: $(BENCH_BUILD)/build.ninja $(VENV)/parity.stamp $(VENV)/bench.stamp
+	$(call COMPILE_AND_STAGE,$(BENCH_BUILD))
+	PYTHONPATH="$(abspath $(BENCH_BUILD))/stage/python" python bench/run.py --build $(BENCH_BUILD) $(BENCH)
 
 # Every float32 input of each math function, in a few minutes. ULP takes options and names.
-ulp: $(BUILD)/build.ninja
-	meson compile -C $(BUILD) ulp
-	$(BUILD)/bench/ulp $(ULP)
+ulp: $(BENCH_BUILD)/build.ninja
+	meson compile -C $(BENCH_BUILD) ulp
+	$(BENCH_BUILD)/bench/ulp $(ULP)
 
 # Other builds of the tests, with warnings as errors.
 SETUP_asan = -Db_sanitize=address,undefined -Doptimization=1 -Dc_args=-g1 -Dcpp_args=-g1 -Db_lundef=false $(STAGED)

@@ -32,8 +32,12 @@ subdir('libc10lite')
 if get_option('python')
   subdir('py')
 endif
-if get_option('tests')
+if get_option('benchmarks') or get_option('tests')
   subdir('bench')
+endif
+if get_option('examples') or get_option('tests')
   subdir('examples')
+endif
+if get_option('tests')
   subdir('tests')
 endif

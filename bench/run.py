@@ -107,7 +107,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("filter", nargs="?", default="", help="a regular expression for 'group: case'")
-    add("--build", type=Path, default="build/dev", help="default: %(default)s")
+    add("--build", type=Path, default="build/bench", help="default: %(default)s")
     add("--threads", type=int, nargs="+", default=[1, 2])
     add("--rounds", type=int, default=5)
     add("--programs", type=Path, nargs="+", default=[], help="more programs; see programs.py")

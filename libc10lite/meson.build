@@ -53,6 +53,7 @@ parts = [
   ),
 ]
 
+# The instruction sets, in rising order, with their flags.
 isa_flags = {'default': ['-DC10L_VEC_PORTABLE']}
 if host_machine.cpu_family() == 'x86_64'
   avx2_flags = ['-mavx2', '-mfma', '-mf16c']
@@ -63,8 +64,32 @@ if host_machine.cpu_family() == 'x86_64'
 else
   isa_flags += {'neon': []}
 endif
-kernel_table = custom_target(output: 'cpu_kernels.c', kwargs: from_op_table)
+isas = []
 foreach isa, flags : isa_flags
+  isas += isa
+endforeach
+
+if get_option('instruction-sets') == 'native'
+  assert(not meson.is_cross_build(), '-Dinstruction-sets=native is not for a cross build')
+  assert(not get_option('tests'), 'the tests compare instruction sets, so they need -Dinstruction-sets=all')
+  foreach isa, flags : isa_flags
+    is_supported = true
+    foreach flag : flags
+      if flag.startswith('-m')
+        # -mavx2 defines __AVX2__, and so does -march=native on a processor that has it.
+        macro = '__@0@__'.format(flag.substring(2).to_upper())
+        is_supported = is_supported and cc.has_define(macro, args: '-march=native')
+      endif
+    endforeach
+    if is_supported
+      isas = [isa]
+    endif
+  endforeach
+endif
+summary('instruction sets', isas, list_sep: ', ')
+
+kernel_table = custom_target(output: 'cpu_kernels.c', kwargs: from_op_table)
+foreach isa : isas
   level = get_option('optimization')
   if level == 'g'
     level = '1'  # gcc's -Og cannot inline the steps that a kernel passes to its driver
@@ -74,9 +99,9 @@ foreach isa, flags : isa_flags
   parts += static_library(
     'cpu_' + isa,
     kernel_sources,
-    isa == 'default' ? scalar_kernel_sources : [],
+    isa == isas[0] ? scalar_kernel_sources : [],
     kernel_table,
-    c_args: flags + ['-DC10I_ISA_SUFFIX=_' + isa, '-fno-trapping-math'],
+    c_args: isa_flags[isa] + ['-DC10I_ISA_SUFFIX=_' + isa, '-fno-trapping-math'],
     override_options: ['optimization=' + level],
     kwargs: part_settings,
   )

@@ -2,13 +2,14 @@
 package = python.get_install_dir() / 'c10lite'
 into_package = {'install': true, 'install_tag': 'python-runtime'}
 
-bytecode_folders = []
-foreach folder : [
-  '', '_binding', '_checkpoints', '_devices', '_dispatch', '_exchange', '_tensor', '_threads',
-  '_types', 'autograd', 'backends', 'nn', 'nn/modules', 'optim', 'utils',
-]
-  bytecode_folders += folder / '__pycache__'
-endforeach
+# Where running the source in place would have left bytecode. Meson takes no pattern for these.
+bytecode_folders = run_command(
+  python,
+  '-c',
+  'import os, sys; os.chdir(sys.argv[1]); print(*(f"{x[0]}/__pycache__"[2:] for x in os.walk(".")))',
+  meson.current_source_dir() / 'c10lite',
+  check: true,
+).stdout().split()
 install_subdir(
   'c10lite',
   install_dir: python.get_install_dir(),

@@ -1,10 +1,6 @@
 #include "base/cpu_features.h"
 
-#include "base/error.h"
-
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <strings.h>
 #include <unistd.h>
 
 #if defined(__x86_64__)
@@ -68,32 +64,6 @@ void c10i_set_float_control(uint64_t control) {
 #else
 #error "c10lite runs on x86-64 and AArch64"
 #endif
-
-static c10i_isa best_supported(void) {
-    c10i_isa isa = C10I_ISA_COUNT - 1;
-    while (!c10i_isa_supported(isa))
-        isa--;
-    return isa;
-}
-
-c10i_isa c10i_isa_choose(void) {
-    const c10i_isa best = best_supported();
-    const char *wanted = getenv("C10LITE_CPU_CAPABILITY");
-    if (!wanted || !*wanted)
-        return best;
-    for (c10i_isa isa = 0; isa < C10I_ISA_COUNT; isa++) {
-        if (strcasecmp(wanted, c10i_isa_name(isa)) != 0)
-            continue;
-        if (c10i_isa_supported(isa))
-            return isa;
-        c10i_warn("C10LITE_CPU_CAPABILITY=%s: this processor lacks it; using %s", wanted,
-                  c10i_isa_name(best));
-        return best;
-    }
-    c10i_warn("C10LITE_CPU_CAPABILITY=%s is not one of default, avx2, avx512 and neon; using %s",
-              wanted, c10i_isa_name(best));
-    return best;
-}
 
 int64_t c10i_second_level_cache_bytes(void) {
     static _Atomic int64_t known;

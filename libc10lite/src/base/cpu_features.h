@@ -15,9 +15,6 @@ typedef enum c10i_isa {
 const char *c10i_isa_name(c10i_isa isa);
 bool c10i_isa_supported(c10i_isa isa);
 
-/* The best supported one that C10LITE_CPU_CAPABILITY allows. */
-c10i_isa c10i_isa_choose(void);
-
 /* Of one core, or a cautious guess. */
 int64_t c10i_second_level_cache_bytes(void);
 

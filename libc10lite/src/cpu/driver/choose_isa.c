@@ -1,22 +1,77 @@
+/* Chooses the instruction set whose kernels the CPU back end runs. */
 #include "cpu/driver/choose_isa.h"
 
+#include "base/error.h"
 #include "cpu/driver/isa.h"
+#include "op_table.h"
 
 #include <c10lite/cpu.h>
+#include <stdlib.h>
+#include <strings.h>
+
+/* The table of a set that the build left out is then NULL. */
+#pragma weak c10i_cpu_kernels_default
+#pragma weak c10i_cpu_kernels_avx2
+#pragma weak c10i_cpu_kernels_avx512
+#pragma weak c10i_cpu_kernels_neon
+
+static const c10l_device_kernel *const kernel_tables[C10I_ISA_COUNT] = {
+    [C10I_ISA_DEFAULT] = c10i_cpu_kernels_default,
+    [C10I_ISA_AVX2] = c10i_cpu_kernels_avx2,
+    [C10I_ISA_AVX512] = c10i_cpu_kernels_avx512,
+    [C10I_ISA_NEON] = c10i_cpu_kernels_neon,
+};
 
 static _Atomic c10i_isa selected;
 
+static bool is_usable(c10i_isa isa) {
+    return kernel_tables[isa] && c10i_isa_supported(isa);
+}
+
+static c10i_isa best_usable(void) {
+    c10i_isa isa = C10I_ISA_COUNT - 1;
+    while (isa != C10I_ISA_DEFAULT && !is_usable(isa))
+        isa--;
+    return isa;
+}
+
+c10i_isa c10i_isa_choose(void) {
+    const c10i_isa best = best_usable();
+    const char *wanted = getenv("C10LITE_CPU_CAPABILITY");
+    if (!wanted || !*wanted)
+        return best;
+    for (c10i_isa isa = 0; isa < C10I_ISA_COUNT; isa++) {
+        if (strcasecmp(wanted, c10i_isa_name(isa)) != 0)
+            continue;
+        if (is_usable(isa))
+            return isa;
+        const char *reason = c10i_isa_supported(isa)
+                                 ? "a build with -Dinstruction-sets=native leaves it out"
+                                 : "this processor lacks it";
+        c10i_warn("C10LITE_CPU_CAPABILITY=%s: %s; using %s", wanted, reason, c10i_isa_name(best));
+        return best;
+    }
+    c10i_warn("C10LITE_CPU_CAPABILITY=%s is not one of default, avx2, avx512 and neon; using %s",
+              wanted, c10i_isa_name(best));
+    return best;
+}
+
+static c10l_status refuse_to_run(const c10l_plan *plan, const void *args) {
+    (void)plan, (void)args;
+    return c10l_fail(C10L_ERROR_RUNTIME, "c10lite was built with -Dinstruction-sets=native, for an "
+                                         "instruction set that this processor lacks");
+}
+
+/* For a native build that has been copied to an older processor. */
+static const c10l_device_kernel *refusing_table(void) {
+    static c10l_device_kernel table[C10I_KERNEL_COUNT];
+    for (int i = 0; i < C10I_KERNEL_COUNT; i++)
+        table[i] = refuse_to_run;
+    return table;
+}
+
 void c10i_cpu_select(c10i_isa isa) {
-    static const c10l_device_kernel *const kernels[C10I_ISA_COUNT] = {
-        [C10I_ISA_DEFAULT] = c10i_cpu_kernels_default,
-#if defined(__x86_64__)
-        [C10I_ISA_AVX2] = c10i_cpu_kernels_avx2,
-        [C10I_ISA_AVX512] = c10i_cpu_kernels_avx512,
-#else
-        [C10I_ISA_NEON] = c10i_cpu_kernels_neon,
-#endif
-    };
-    c10i_set_cpu_kernels(kernels[isa]);
+    c10i_set_cpu_kernels(kernel_tables[isa] ? kernel_tables[isa] : refusing_table());
     atomic_store(&selected, isa);
 }
 

@@ -1,6 +1,11 @@
+/* The choice of the instruction set whose kernels the CPU back end runs. */
 #pragma once
 
 #include "base/cpu_features.h"
+
+/* The set that C10LITE_CPU_CAPABILITY names, or else the best one, of those that both the build and
+ * the processor have. */
+c10i_isa c10i_isa_choose(void);
 
 /* Switches the CPU back end to the kernels of a supported instruction set. */
 void c10i_cpu_select(c10i_isa isa);
