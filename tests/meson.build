@@ -43,7 +43,7 @@ foreach source : c_tests
 endforeach
 
 subdir('c/schedule')
-subdir('cuda')
+subdir('c/gpu/host')
 subdir('fuzz')
 
 if get_option('python')

@@ -1,37 +1,16 @@
 # A module sees the public headers only, and binds to whichever copy of the library loads it.
 module_dep = declare_dependency(
   sources: generated_headers,
-  include_directories: public_includes,
+  compile_args: get_option('tests') ? ['-DMODULE_CHECKS_INVARIANTS'] : [],
+  include_directories: [public_includes, include_directories('.')],
   dependencies: system_deps,
 )
 
-sim = static_library(
-  'sim_objects',
-  'sim/kernels.c',
-  'sim/memory.c',
-  'sim/sim.c',
-  'sim/streams.c',
-  dependencies: module_dep,
-  gnu_symbol_visibility: 'hidden',
-  pic: true,
-)
-
 # By name, how each is linked. The Python package links its own copies.
-module_recipes = {'sim': {'link_whole': sim}}
+module_recipes = {}
+subdir('sim')
 subdir('gpu')
-
-mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
-if mpi.found() and not meson.is_cross_build()
-  mpi_objects = static_library(
-    'mpi_objects',
-    'mpi/lifetime.c',
-    'mpi/transport.c',
-    dependencies: [module_dep, mpi],
-    gnu_symbol_visibility: 'hidden',
-    pic: true,
-  )
-  module_recipes += {'mpi': {'link_whole': mpi_objects}}
-endif
+subdir('mpi')
 
 modules = []
 foreach name, recipe : module_recipes

@@ -35,14 +35,14 @@ fi
 
 tests="$build/tests/c_tests"
 step "the back-end suite" "$tests" device/suite
-step "the kernels" "$tests" c/cuda/
-step "the products without cuBLAS" env C10LITE_CUBLAS=off "$tests" c/cuda/matmul
+step "the kernels" "$tests" c/gpu/
+step "the products without cuBLAS" env C10LITE_CUBLAS=off "$tests" c/gpu/linalg/matmul
 for tool in memcheck racecheck synccheck; do
     step "compute-sanitizer $tool" env C10LITE_NO_MEMORY_CACHING=1 C10LITE_CUBLAS=off \
-        compute-sanitizer --tool "$tool" --error-exitcode 1 "$tests" c/cuda/
+        compute-sanitizer --tool "$tool" --error-exitcode 1 "$tests" c/gpu/
 done
 if "$has_python"; then
-    step "the Python tests" python3 -m pytest -q tests/py/device/test_{interface,training}.py
+    step "the Python tests" python3 -m pytest -q tests/py/device/test_{dtypes,interface,training}.py
     step "the benchmark" python3 bench/gpu.py
 else
     failed+=("Python, which lacks cffi: run 'make gpu-wheels' where there is a network, and bring build/wheels")

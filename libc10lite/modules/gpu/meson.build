@@ -1,27 +1,12 @@
-cuda_c_sources = files(
-  'kernels/nn/attention/attention.c',
-  'runtime/backend.c',
-  'blas/cublas.c',
-  'blas/cublas_library.c',
-  'kernels/linalg/matmul.c',
-  'runtime/module.c',
-  'runtime/runtime.c',
-)
-cuda_kernel_sources = files(
-  'kernels/shape/copy.cu',
-  'kernels/pointwise/elementwise.cu',
-  'blas/gemm.cu',
-  'runtime/hold.cu',
-  'kernels/index/gather.cu',
-  'kernels/index/index_add.cu',
-  'kernels/shape/join.cu',
-  'kernels/shape/positional.cu',
-  'kernels/reduce/reduce.cu',
-  'kernels/nn/norm/softmax.cu',
-  'kernels/training.cu',
-)
+# Each folder adds its files to these lists. device/ has only headers.
+gpu_c_sources = []
+gpu_kernel_sources = []
+subdir('vendor')
+subdir('runtime')
+subdir('blas')
+subdir('kernels')
 
-cuda_includes = include_directories('.')
+gpu_includes = include_directories('.')
 
 cuda_runtime = dependency('', required: false)
 if get_option('cuda').disable_auto_if(meson.is_cross_build()).allowed() and add_languages('cpp', 'cuda', native: false, required: get_option('cuda'))
@@ -46,10 +31,10 @@ endforeach
 
 cuda_objects = static_library(
   'cuda_objects',
-  cuda_c_sources,
-  cuda_kernel_sources,
+  gpu_c_sources,
+  gpu_kernel_sources,
   cuda_args: cuda_flags,
-  include_directories: cuda_includes,
+  include_directories: gpu_includes,
   dependencies: [module_dep, cuda_headers],
   gnu_symbol_visibility: 'hidden',
   pic: true,

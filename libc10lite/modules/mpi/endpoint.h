@@ -1,12 +1,15 @@
+/* An endpoint of the MPI transport: this rank's end of a communicator. */
 #pragma once
 
 #include <c10lite/transport.h>
 #include <mpi.h>
 
-/* The tags below this one are the library's channels. */
-enum { FAREWELL_TAG = C10L_TRANSPORT_CHANNELS };
+/* Of the empty message that tells each rank that an endpoint has closed. The tags below this one
+ * are the library's channels. */
+enum { CLOSE_TAG = C10L_TRANSPORT_CHANNELS };
 
-/* It lasts until MPI is finalized, when the other ranks' farewells are collected. */
+/* An endpoint outlives its closing: it is freed as MPI is finalized, once the close messages of all
+ * ranks have been received. */
 typedef struct mpi_endpoint {
     MPI_Comm ranks;
     int rank;
@@ -14,10 +17,12 @@ typedef struct mpi_endpoint {
     bool is_closed;
     int transfer_count; /* under way */
     MPI_Request transfers[C10L_MAX_TRANSFERS];
-    uint64_t peers[C10L_MAX_TRANSFERS];
+    uint64_t
+        peers[C10L_MAX_TRANSFERS]; /* for each transfer, a bit for each rank that it may wait for */
     struct mpi_endpoint *next;
 } mpi_endpoint;
 
+/* Turns the result of an MPI function into a status. */
 c10l_status mpi_check(int result, const char *function);
 
 /* Fails if MPI has been finalized, or does not take calls from this thread. */

@@ -1,4 +1,4 @@
-/* Starting and ending MPI, which the host program or mpi4py may do in our place, and endpoints. */
+/* Opens and closes endpoints, and starts and ends MPI unless the host program or mpi4py does. */
 #include "endpoint.h"
 
 #include <pthread.h>
@@ -8,10 +8,10 @@
 #include <time.h>
 #include <unistd.h>
 
-/* The lock covers the rest, and is held while an endpoint opens. */
+/* The lock covers the two variables below it, and is held while an endpoint opens. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static mpi_endpoint *endpoints;
-static pid_t owner; /* the process that has started, or 0 */
+static pid_t owner; /* the process that has run start(), or 0; a forked child must not finalize */
 
 c10l_status mpi_check(int result, const char *function) {
     if (result == MPI_SUCCESS)
@@ -44,11 +44,10 @@ c10l_status mpi_check_usable(void) {
     return C10L_OK;
 }
 
-static void say_farewell(mpi_endpoint *endpoint) {
+static void send_close_messages(mpi_endpoint *endpoint) {
     for (int rank = 0; rank < endpoint->size && !endpoint->is_closed; rank++) {
         MPI_Request request;
-        if (MPI_Isend(NULL, 0, MPI_BYTE, rank, FAREWELL_TAG, endpoint->ranks, &request) ==
-            MPI_SUCCESS)
+        if (MPI_Isend(NULL, 0, MPI_BYTE, rank, CLOSE_TAG, endpoint->ranks, &request) == MPI_SUCCESS)
             MPI_Request_free(&request); /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
     }
     endpoint->is_closed = true;
@@ -56,7 +55,7 @@ static void say_farewell(mpi_endpoint *endpoint) {
 
 void mpi_close(void *context) {
     if (!is_finalized() && takes_this_thread())
-        say_farewell(context);
+        send_close_messages(context);
 }
 
 /* Whether a call has given up on another rank, which may never come. */
@@ -68,15 +67,16 @@ static bool has_given_up(void) {
     return false;
 }
 
-/* MPI_Finalize calls this first, whoever calls that. */
+/* The delete callback of an attribute of MPI_COMM_SELF, which MPI_Finalize runs first, no matter
+ * who calls it. */
 static int before_finalize(MPI_Comm self, int key, void *value, void *context) {
     (void)self, (void)key, (void)value, (void)context;
     for (mpi_endpoint *endpoint = endpoints; endpoint; endpoint = endpoint->next)
-        say_farewell(endpoint);
+        send_close_messages(endpoint);
     while (endpoints && !has_given_up()) {
         mpi_endpoint *endpoint = endpoints;
         for (int rank = 0; rank < endpoint->size; rank++)
-            MPI_Recv(NULL, 0, MPI_BYTE, rank, FAREWELL_TAG, endpoint->ranks, MPI_STATUS_IGNORE);
+            MPI_Recv(NULL, 0, MPI_BYTE, rank, CLOSE_TAG, endpoint->ranks, MPI_STATUS_IGNORE);
         MPI_Comm_free(&endpoint->ranks);
         endpoints = endpoint->next;
         free(endpoint);
@@ -114,13 +114,13 @@ static c10l_status start(void) {
 }
 
 /* What each rank tells all others as an endpoint opens. */
-typedef struct introduction {
-    int first_on_node;
-    char partition[32];
+typedef struct rank_identity {
+    int first_on_node;  /* the lowest rank that it can share memory with */
+    char partition[32]; /* C10LITE_HOST, which divides a node into several hosts */
     char name[sizeof((c10l_endpoint){0}.name)];
-} introduction;
+} rank_identity;
 
-static c10l_status introduce(const mpi_endpoint *endpoint, introduction *own) {
+static c10l_status find_identity(const mpi_endpoint *endpoint, rank_identity *own) {
     const char *partition = getenv("C10LITE_HOST");
     snprintf(own->partition, sizeof own->partition, "%s", partition ? partition : "");
     struct timespec now;
@@ -138,12 +138,14 @@ static c10l_status introduce(const mpi_endpoint *endpoint, introduction *own) {
     return mpi_check(result, "MPI_Allreduce");
 }
 
+/* Makes the lowest rank of each host its leader, whose name the host's ranks all take. */
 static c10l_status find_hosts(const mpi_endpoint *endpoint, c10l_endpoint *opened) {
-    introduction own = {0};
-    introduction all[C10L_MAX_RANKS];
-    if (introduce(endpoint, &own) || mpi_check(MPI_Allgather(&own, sizeof own, MPI_BYTE, all,
-                                                             sizeof own, MPI_BYTE, endpoint->ranks),
-                                               "MPI_Allgather"))
+    rank_identity own = {0};
+    rank_identity all[C10L_MAX_RANKS];
+    if (find_identity(endpoint, &own) ||
+        mpi_check(
+            MPI_Allgather(&own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, endpoint->ranks),
+            "MPI_Allgather"))
         return c10l_last_error();
     for (int rank = 0; rank < endpoint->size; rank++) {
         int leader = 0;

@@ -1,8 +1,10 @@
 /* The transport "mpi": messages between two ranks, on a communicator of our own. */
 #include "endpoint.h"
+#include "module_assert.h"
 
 #include <c10lite/library.h>
 
+/* A bit for the rank, or for a negative one a bit for each other rank. */
 static uint64_t peers_of(const mpi_endpoint *endpoint, int32_t rank) {
     const uint64_t all = UINT64_MAX >> (64 - endpoint->size);
     return rank < 0 ? all & ~((uint64_t)1 << endpoint->rank) : (uint64_t)1 << rank;
@@ -20,6 +22,7 @@ static c10l_status start_send(void *context, int32_t destination, int32_t channe
     mpi_endpoint *endpoint = context;
     if (mpi_check_usable() != C10L_OK)
         return c10l_last_error();
+    MODULE_ASSERT(endpoint->transfer_count < C10L_MAX_TRANSFERS && channel < CLOSE_TAG);
     const int result = MPI_Isend(data, bytes, MPI_BYTE, destination, channel, endpoint->ranks,
                                  &endpoint->transfers[endpoint->transfer_count]);
     return note_transfer(endpoint, destination, result, "MPI_Isend");
@@ -30,6 +33,7 @@ static c10l_status start_receive(void *context, int32_t source, int32_t channel,
     mpi_endpoint *endpoint = context;
     if (mpi_check_usable() != C10L_OK)
         return c10l_last_error();
+    MODULE_ASSERT(endpoint->transfer_count < C10L_MAX_TRANSFERS && channel < CLOSE_TAG);
     const int result =
         MPI_Irecv(data, bytes, MPI_BYTE, source < 0 ? MPI_ANY_SOURCE : source, channel,
                   endpoint->ranks, &endpoint->transfers[endpoint->transfer_count]);
@@ -59,7 +63,7 @@ static c10l_status find_closed(void *context, uint64_t *closed) {
     *closed = 0;
     for (int rank = 0; rank < endpoint->size; rank++) {
         int has_come = 0;
-        if (mpi_check(MPI_Iprobe(rank, FAREWELL_TAG, endpoint->ranks, &has_come, MPI_STATUS_IGNORE),
+        if (mpi_check(MPI_Iprobe(rank, CLOSE_TAG, endpoint->ranks, &has_come, MPI_STATUS_IGNORE),
                       "MPI_Iprobe"))
             return c10l_last_error();
         *closed |= (uint64_t)(has_come != 0) << rank;

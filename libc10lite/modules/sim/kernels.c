@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { LARGEST_ITEM = 16 };
+enum { LARGEST_ITEM = 16 }; /* in bytes: complex128 */
 
 typedef struct copy_arguments {
     c10l_copy_kind kind;
@@ -17,9 +17,11 @@ typedef struct copy_arguments {
 
 static bool run_copy(int32_t index, void *arguments) {
     const copy_arguments *copy = arguments;
-    void *to = copy->kind == C10L_COPY_TO_HOST ? copy->to : sim_reach(index, copy->to, copy->bytes);
-    const void *from =
-        copy->kind == C10L_COPY_TO_DEVICE ? copy->from : sim_reach(index, copy->from, copy->bytes);
+    void *to =
+        copy->kind == C10L_COPY_TO_HOST ? copy->to : sim_translate(index, copy->to, copy->bytes);
+    const void *from = copy->kind == C10L_COPY_TO_DEVICE
+                           ? copy->from
+                           : sim_translate(index, copy->from, copy->bytes);
     if (to && from)
         memcpy(to, from, copy->bytes);
     return to && from;
@@ -31,7 +33,7 @@ c10l_status sim_copy(int32_t index, void *stream, c10l_copy_kind kind, void *to,
     return sim_launch(index, stream, run_copy, &copy, sizeof copy);
 }
 
-/* One element of the output from those of the inputs, which follow it in `at`. */
+/* Computes the output element at[0] from the input elements at[1], at[2], ... */
 typedef void (*formula)(char *const *at, size_t item_size);
 
 typedef struct map_arguments {
@@ -51,7 +53,7 @@ static bool run_map(int32_t index, void *arguments) {
         for (int32_t d = 0; d < iter->ndim; d++)
             span += (size_t)((iter->sizes[d] - 1) * iter->strides[d][k]);
         at[k] = map->constant_operands >> k & 1 ? map->constants[k]
-                                                : sim_reach(index, iter->data[k], span);
+                                                : sim_translate(index, iter->data[k], span);
         if (!at[k])
             return false;
     }
@@ -75,7 +77,7 @@ static void add_constant(map_arguments *map, int32_t operand, const c10l_scalar 
     map->constant_operands |= 1U << operand;
 }
 
-/* It declines unless the device's operands all have the plan's dtype. */
+/* Queues a map. It converts nothing on the device, so it declines operands of another dtype. */
 static c10l_status launch_map(const c10l_plan *plan, map_arguments *map) {
     const c10l_iter *iter = &plan->iter;
     for (int32_t k = 0; k < iter->operand_count; k++) {
@@ -131,7 +133,9 @@ static c10l_status mul_kernel(const c10l_plan *plan, const void *args) {
     return launch_map(plan, &(map_arguments){multiply_floats, plan->iter});
 }
 
-/* It gives up after half a minute, so that a test which goes wrong does not hang. */
+/* Stalls its stream until the flag is set; acquire, so that later work sees what was written before
+ * that. It polls every 0.1 ms and gives up after half a minute, so that a test which goes wrong
+ * does not hang. */
 static bool run_hold(int32_t index, void *arguments) {
     (void)index;
     const int32_t *flag = *(const int32_t **)arguments;
@@ -157,7 +161,7 @@ static c10l_status hold_kernel(void *context, const c10l_op *op, c10l_keyset key
 }
 
 c10l_status sim_register_kernels(c10l_device_type type) {
-    /* Unless a step fails, these are never released, so they hold for good. */
+    /* Unless a step fails, these are never released, so they hold forever. */
     static c10l_registration *kept[3];
     kept[0] = c10l_register_fallback(type, c10l_cpu_fallback, NULL, NULL);
     kept[1] = c10l_op_define("sim::hold(Tensor flag, Device device) -> ()");

@@ -1,3 +1,4 @@
+/* sim's memory: addresses that the host cannot touch, each backed by bytes elsewhere. */
 #include "sim.h"
 
 #include <pthread.h>
@@ -6,8 +7,8 @@
 #include <sys/mman.h>
 
 typedef struct allocation {
-    char *address; /* pages with no access */
-    char *bytes;
+    char *address; /* what the library sees: pages with no access */
+    char *bytes;   /* the contents */
     size_t size;
     struct allocation *next;
 } allocation;
@@ -31,6 +32,7 @@ static bool reserve(int32_t index, size_t bytes) {
     return fits;
 }
 
+/* Frees an allocation, which may be NULL or half made, and gives back its reserved size. */
 static void discard(int32_t index, allocation *made, size_t size) {
     if (made && made->address != MAP_FAILED)
         munmap(made->address, size);
@@ -54,7 +56,7 @@ c10l_status sim_allocate(int32_t index, size_t bytes, void **data) {
         discard(index, made, bytes);
         return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "the host has no room for %zu bytes", bytes);
     }
-    memset(made->bytes, 0xFF, bytes); /* NaN, to whoever reads too early */
+    memset(made->bytes, 0xFF, bytes); /* a float that is read before it is written is NaN */
     pthread_mutex_lock(&lock);
     made->next = devices[index].first;
     devices[index].first = made;
@@ -74,20 +76,22 @@ void sim_deallocate(int32_t index, void *data, size_t bytes) {
     discard(index, found, bytes);
 }
 
-char *sim_reach(int32_t index, const void *address, size_t bytes) {
-    char *reached = NULL;
+char *sim_translate(int32_t index, const void *address, size_t bytes) {
+    char *translated = NULL;
     pthread_mutex_lock(&lock);
-    for (const allocation *other = devices[index].first; other && !reached; other = other->next) {
+    for (const allocation *other = devices[index].first; other && !translated;
+         other = other->next) {
         const uintptr_t offset = (uintptr_t)address - (uintptr_t)other->address;
         if (offset < other->size && bytes <= other->size - offset)
-            reached = other->bytes + offset;
+            translated = other->bytes + offset;
     }
     pthread_mutex_unlock(&lock);
-    return reached;
+    return translated;
 }
 
 c10l_status sim_allocate_host(size_t bytes, void **data) {
-    if (posix_memalign(data, 64, bytes) == 0)
+    enum { CACHE_LINE = 64 };
+    if (posix_memalign(data, CACHE_LINE, bytes) == 0)
         return C10L_OK;
     return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "the host has no room for %zu bytes", bytes);
 }

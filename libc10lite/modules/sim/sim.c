@@ -1,3 +1,4 @@
+/* The module's entry point, which reads its settings and registers the back end. */
 #include "sim.h"
 
 #include <errno.h>
@@ -42,7 +43,7 @@ c10l_status c10l_library_init(void) {
         .deallocate_host = sim_deallocate_host,
     };
     sim_add_stream_functions(&table);
-    /* It stays registered if the kernels fail, and this is then called again. */
+    /* If the kernels fail to register, this function is called again, but the back end stays. */
     static c10l_device_type type = -1;
     if (type < 0 && c10l_register_backend(&table, &type) != C10L_OK)
         return c10l_last_error();

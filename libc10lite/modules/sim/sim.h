@@ -6,7 +6,7 @@
 
 enum { SIM_DEVICE_COUNT = 2 };
 
-/* memory.c. A device address faults when it is touched. Only work on a stream can reach the bytes.
+/* memory.c. A device address faults when it is touched; work on a stream translates it.
  */
 void sim_set_capacity(size_t bytes_per_device);
 c10l_status sim_allocate(int32_t index, size_t bytes, void **data);
@@ -15,10 +15,10 @@ c10l_status sim_allocate_host(size_t bytes, void **data);
 void sim_deallocate_host(void *data, size_t bytes);
 
 /* The bytes behind a range of addresses, or NULL if it lies in no allocation of that device. */
-char *sim_reach(int32_t index, const void *address, size_t bytes);
+char *sim_translate(int32_t index, const void *address, size_t bytes);
 
-/* streams.c. Work runs on its stream's thread, and returns false for a bad address. That breaks the
- * device for good, as it does a real one. */
+/* streams.c. Work runs on its stream's thread, and returns false for a bad address. As on a real
+ * device, that error is sticky: every later call on the device fails. */
 typedef bool (*sim_work)(int32_t index, void *arguments);
 
 void sim_set_delay(int64_t microseconds);

@@ -20,20 +20,20 @@ typedef struct stream {
     bool has_thread;
     task *first;
     task *last;
-    uint64_t queued; /* counts of tasks. One is finished only once it has run. */
-    uint64_t finished;
+    uint64_t queued;   /* the tasks ever queued */
+    uint64_t finished; /* and those of them that have run to their end */
     pthread_cond_t has_work;
     struct stream *next; /* of its device */
 } stream;
 
 /* A point in a stream, which is reached when so many of its tasks have finished. */
-typedef struct mark {
+typedef struct stream_position {
     const stream *in;
     uint64_t count;
-} mark;
+} stream_position;
 
 typedef struct event {
-    mark newest;
+    stream_position newest; /* its last record */
     double time_ms;
     int users; /* its owner, and each record that is queued */
 } event;
@@ -43,7 +43,7 @@ static pthread_cond_t has_progressed = PTHREAD_COND_INITIALIZER;
 static struct timespec delay;
 static bool is_broken[SIM_DEVICE_COUNT];
 
-/* Each is the first of its device's streams. */
+/* A default stream heads the list of its device's streams. */
 static stream default_streams[SIM_DEVICE_COUNT] = {
     {.index = 0, .has_work = PTHREAD_COND_INITIALIZER},
     {.index = 1, .has_work = PTHREAD_COND_INITIALIZER},
@@ -57,7 +57,7 @@ static stream *stream_of(int32_t index, void *handle) {
     return handle ? handle : &default_streams[index];
 }
 
-static void *serve(void *argument) {
+static void *run_stream(void *argument) {
     stream *queue = argument;
     pthread_mutex_lock(&lock);
     for (;;) {
@@ -78,7 +78,7 @@ static void *serve(void *argument) {
     return NULL;
 }
 
-/* Signals are for the program's own threads. */
+/* The thread blocks signals, which are for the program's own threads. */
 static bool start_thread(stream *queue) {
     sigset_t all;
     sigset_t before;
@@ -86,7 +86,7 @@ static bool start_thread(stream *queue) {
     sigdelset(&all, SIGSEGV);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
-    const bool has_started = pthread_create(&thread, NULL, serve, queue) == 0;
+    const bool has_started = pthread_create(&thread, NULL, run_stream, queue) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (has_started)
         pthread_detach(thread);
@@ -119,7 +119,7 @@ static c10l_status enqueue(stream *queue, sim_work work, bool is_delayed, const 
     queue->last = fresh;
     queue->queued++;
     if (recorded) {
-        recorded->newest = (mark){queue, queue->queued};
+        recorded->newest = (stream_position){queue, queue->queued};
         recorded->users++;
     }
     pthread_cond_signal(&queue->has_work);
@@ -131,12 +131,13 @@ c10l_status sim_launch(int32_t index, void *handle, sim_work work, const void *a
     return enqueue(stream_of(index, handle), work, true, arguments, size, NULL);
 }
 
-/* These two need the lock. */
-static bool is_reached(mark point) {
+/* Needs the lock. */
+static bool is_reached(stream_position point) {
     return point.in->finished >= point.count;
 }
 
-static void wait_for(mark point) {
+/* Needs the lock. */
+static void wait_for(stream_position point) {
     while (!is_reached(point))
         pthread_cond_wait(&has_progressed, &lock);
 }
@@ -144,11 +145,11 @@ static void wait_for(mark point) {
 static c10l_status synchronize(int32_t index) {
     pthread_mutex_lock(&lock);
     for (const stream *queue = &default_streams[index]; queue; queue = queue->next)
-        wait_for((mark){queue, queue->queued});
+        wait_for((stream_position){queue, queue->queued});
     return unlock_and_report(index);
 }
 
-/* The system's scheduler knows nothing of the priority. */
+/* The priority is ignored, since the system schedules the threads. */
 static c10l_status stream_create(int32_t index, int32_t priority, void **handle) {
     (void)priority;
     stream *queue = malloc(sizeof *queue);
@@ -166,28 +167,28 @@ static c10l_status stream_create(int32_t index, int32_t priority, void **handle)
 static c10l_status stream_query(int32_t index, void *handle, bool *is_done) {
     const stream *queue = stream_of(index, handle);
     pthread_mutex_lock(&lock);
-    *is_done = is_reached((mark){queue, queue->queued});
+    *is_done = is_reached((stream_position){queue, queue->queued});
     return unlock_and_report(index);
 }
 
 static c10l_status stream_synchronize(int32_t index, void *handle) {
     const stream *queue = stream_of(index, handle);
     pthread_mutex_lock(&lock);
-    wait_for((mark){queue, queue->queued});
+    wait_for((stream_position){queue, queue->queued});
     return unlock_and_report(index);
 }
 
 static bool run_wait(int32_t index, void *point) {
     (void)index;
     pthread_mutex_lock(&lock);
-    wait_for(*(const mark *)point);
+    wait_for(*(const stream_position *)point);
     pthread_mutex_unlock(&lock);
     return true;
 }
 
 static c10l_status stream_wait(int32_t index, void *handle, void *awaited) {
     pthread_mutex_lock(&lock);
-    const mark point = ((const event *)awaited)->newest;
+    const stream_position point = ((const event *)awaited)->newest;
     pthread_mutex_unlock(&lock);
     return enqueue(stream_of(index, handle), run_wait, false, &point, sizeof point, NULL);
 }

@@ -1,5 +1,6 @@
-"""The CUDA module on the host's runtime (tests/cuda/host), and on a machine with no GPU."""
+"""The CUDA module on the host's runtime (tests/c/gpu/host), and on a machine with no GPU."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 import c10lite
 from support import BUILD, ROOT, run_python
 
-HOST_MODULE = BUILD / "tests" / "cuda" / "libc10lite_cuda.so"
+HOST_MODULE = BUILD / "tests" / "c" / "gpu" / "host" / "libc10lite_cuda.so"
 ON_HOST = {
     "C10LITE_MODULE_PATH": str(HOST_MODULE.parent),
     "C10LITE_CUBLAS": str(HOST_MODULE.with_name("libhost_cublas.so")),
@@ -127,7 +128,9 @@ def test_the_device_tests_and_a_training_run_pass(monkeypatch):
     settings = {**ON_HOST, "C10LITE_TEST_DEVICE": "cuda", "C10LITE_FALLBACK": "allow"}
     for name, value in settings.items():
         monkeypatch.setenv(name, value)
-    files = [Path(__file__).with_name(f"test_{name}.py") for name in ("interface", "training")]
+    files = [
+        Path(__file__).with_name(f"test_{name}.py") for name in ("dtypes", "interface", "training")
+    ]
     command = [sys.executable, "-m", "pytest", "-q", *files]
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr
@@ -155,3 +158,34 @@ def test_the_gradient_of_an_extreme_needs_no_fallback():
     assert x.grad.tolist() == [[2, 1, 2], [1, 2, 0]]
     """
     run_python(PREAMBLE + program, env={**ON_HOST, "C10LITE_FALLBACK": "error"})
+
+
+@needs_toolkit
+@pytest.mark.parametrize("dtype", ["float16", "int16"])
+def test_a_dtype_that_the_module_does_not_know_is_only_copied(dtype):
+    program = """
+    import sys
+    sys.path.insert(0, sys.argv[2])
+    from dtype_cases import BYTE_COPIES, FLOAT_OPS, OPS, outcome, sample
+
+    x = sample(getattr(torch, sys.argv[1]))
+    host.host_cuda_hide_dtype(sys.argv[1].encode())
+    for name, op in {**OPS, **FLOAT_OPS}.items():
+        expected = outcome(op, x)
+        torch.library.set_fallback_policy("allow")
+        assert outcome(op, x.cuda()) == expected, name
+        torch.library.set_fallback_policy("error")
+        if isinstance(expected[0], torch.dtype):
+            assert (outcome(op, x.cuda()) == expected) == (name in BYTE_COPIES), name
+    """
+    run_python(PREAMBLE + program, env=ON_HOST, args=[dtype, ROOT / "tests" / "py"])
+
+
+def test_only_the_vendor_folder_has_what_is_nvidias_alone():
+    module = ROOT / "libc10lite" / "modules" / "gpu"
+    particular = re.compile(
+        r"#include <(cu|library_types)|\basm\b|__(nv_|half|shfl|stwb|nanosleep|CUDA)"
+    )
+    sources = [x for x in module.rglob("*.[ch]*") if x.parent.name != "vendor"]
+    assert sources
+    assert [x.name for x in sources if particular.search(x.read_text())] == []

@@ -3,9 +3,9 @@
  * A call borrows a handle, so a device has as many as there have been calls at once. It brings a
  * workspace from its stream's own memory: with one that streams share, cuBLAS chooses its algorithm
  * by what is free, and the bits vary from run to run. */
-#include "blas/cublas_library.h"
 #include "blas/gemm.h"
 #include "runtime/runtime.h"
+#include "vendor/cublas_library.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@ typedef struct pooled_handle {
     struct pooled_handle *next;
 } pooled_handle;
 
-/* They are never destroyed, since CUDA may be gone as the process exits. */
+/* Handles are never destroyed, since CUDA may be gone as the process exits. */
 static pooled_handle *idle_handles[C10L_MAX_DEVICES];
 static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -69,7 +69,7 @@ static void return_handle(pooled_handle *borrowed, int32_t index) {
 /* cuBLAS is column-major, so it is given the transposes: result.T = b.T @ a.T. */
 typedef struct transpose {
     int operation;
-    int64_t leading; /* 0 if there is none that fits */
+    int64_t leading; /* the leading dimension, or 0 if none describes the strides */
 } transpose;
 
 /* The stride of a dimension of size 1 means nothing, but cuBLAS checks it all the same. */
@@ -86,13 +86,29 @@ bool cuda_cublas_takes(const cuda_matrices *matrices, int64_t rows, int64_t colu
     return transpose_of(matrices, rows, columns).leading > 0;
 }
 
+/* False for a dtype that is not multiplied by cuBLAS. */
+static bool find_data_type(c10l_dtype dtype, cudaDataType *type) {
+    switch (dtype) {
+    case C10L_FLOAT32:
+        *type = CUDA_R_32F;
+        return true;
+    case C10L_FLOAT16:
+        *type = CUDA_R_16F;
+        return true;
+    case C10L_BFLOAT16:
+        *type = CUDA_R_16BF;
+        return true;
+    default:
+        return false;
+    }
+}
+
 static int call_gemm(const cublas_library *cublas, cublas_handle handle, const cuda_gemm *gemm) {
     const transpose a = transpose_of(&gemm->a, gemm->rows, gemm->depth);
     const transpose b = transpose_of(&gemm->b, gemm->depth, gemm->columns);
-    if (a.leading == 0 || b.leading == 0)
+    cudaDataType type;
+    if (a.leading == 0 || b.leading == 0 || !find_data_type(gemm->dtype, &type))
         return CUBLAS_STATUS_NOT_SUPPORTED;
-    const cudaDataType half_type = gemm->dtype == C10L_FLOAT16 ? CUDA_R_16F : CUDA_R_16BF;
-    const cudaDataType type = gemm->dtype == C10L_FLOAT32 ? CUDA_R_32F : half_type;
     if (gemm->batch == 1)
         return cublas->gemm(handle, b.operation, a.operation, gemm->columns, gemm->rows,
                             gemm->depth, &gemm->alpha.real, gemm->b.data, type, b.leading,
@@ -105,11 +121,10 @@ static int call_gemm(const cublas_library *cublas, cublas_handle handle, const c
         gemm->result.batch_stride, gemm->batch, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
 }
 
-/* Setting the stream forgets the workspace, so that comes second. */
+/* Setting the stream forgets the workspace, so the workspace is set second. */
 static c10l_status queue_with(const cublas_library *cublas, cublas_handle handle, void *stream,
                               const c10l_tensor *workspace, const cuda_gemm *gemm) {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    int result = cublas->set_stream(handle, stream ? stream : cudaStreamLegacy);
+    int result = cublas->set_stream(handle, vendor_stream(stream));
     if (result != CUBLAS_STATUS_SUCCESS)
         return check(cublas, result, "cublasSetStream");
     result = cublas->set_workspace(handle, c10l_data(workspace), (size_t)c10l_numel(workspace));
@@ -121,14 +136,11 @@ static c10l_status queue_with(const cublas_library *cublas, cublas_handle handle
     return check(cublas, result, "cublasGemmEx");
 }
 
-/* Of the size that NVIDIA recommends for the architecture. NULL on failure. */
+/* NULL on failure. */
 static c10l_tensor *new_workspace(const c10l_plan *plan, int32_t index) {
-    enum { HOPPER = 9 };
-    int major;
-    if (cuda_check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, index),
-                   "cudaDeviceGetAttribute") != C10L_OK)
+    int64_t bytes;
+    if (cuda_check(cuda_cublas_workspace_bytes(index, &bytes), "cudaDeviceGetAttribute") != C10L_OK)
         return NULL;
-    const int64_t bytes = major >= HOPPER ? 32 << 20 : 4 << 20;
     return c10l_plan_scratch(plan, &bytes, 1, C10L_UINT8);
 }
 

@@ -18,11 +18,11 @@ typedef struct cuda_matrices {
     int64_t column_stride;
 } cuda_matrices;
 
-/* The member for the dtype's kind holds. */
-typedef union cuda_factor {
+/* alpha or beta: `real` for a floating-point dtype, and else `integer`. */
+typedef union cuda_coefficient {
     float real;
     int64_t integer;
-} cuda_factor;
+} cuda_coefficient;
 
 /* result = alpha * (a @ b) + beta * bias. Only `depth` may be 0, and then `alpha` is too. */
 typedef struct cuda_gemm {
@@ -34,18 +34,21 @@ typedef struct cuda_gemm {
     cuda_matrices a;
     cuda_matrices b;
     cuda_matrices bias;   /* none if it has no data, and then `beta` is 0 */
-    cuda_matrices result; /* each is contiguous */
-    cuda_factor alpha;
-    cuda_factor beta;
+    cuda_matrices result; /* each matrix is contiguous */
+    cuda_coefficient alpha;
+    cuda_coefficient beta;
 } cuda_gemm;
 
-/* gemm.cu: our own kernel, for any strides, and for the integer dtypes too. */
+/* gemm.cu: whether our own kernel has a dtype. cuBLAS has the floating-point ones among them. */
+bool cuda_gemm_has_dtype(c10l_dtype dtype);
+
+/* Queues our own kernel, which takes any strides. */
 c10l_status cuda_tiled_gemm(const c10l_plan *plan, const cuda_gemm *gemm);
 
 /* cublas.c: whether a transpose and a leading dimension describe such matrices. */
 bool cuda_cublas_takes(const cuda_matrices *matrices, int64_t rows, int64_t columns);
 
-/* Any bias must already be in the result. It may return C10L_DECLINED. */
+/* Queues a call of cuBLAS, or returns C10L_DECLINED. Any bias must already be in the result. */
 c10l_status cuda_cublas_gemm(const struct cublas_library *cublas, const c10l_plan *plan,
                              const cuda_gemm *gemm);
 

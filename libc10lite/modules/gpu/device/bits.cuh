@@ -19,7 +19,7 @@ struct Bits {
     }
 };
 
-/* In both, `bytes` is a power of two to which the address is aligned. */
+/* In a load or a store, `bytes` is a power of two to which the address is aligned. */
 __device__ inline Bits load_bits(const char *from, int bytes) {
     if (bytes == 16) {
         const uint4 words = *reinterpret_cast<const uint4 *>(from);
@@ -50,11 +50,6 @@ __device__ inline void store_bits(char *to, int bytes, const Bits &bits) {
         *reinterpret_cast<uint8_t *>(to) = static_cast<uint8_t>(words[0]);
 }
 
-/* Bool counts too. */
-__host__ __device__ inline bool is_integral(c10l_dtype dtype) {
-    return dtype <= C10L_INT64 || (dtype >= C10L_UINT16 && dtype <= C10L_UINT64);
-}
-
 __device__ inline double double_from_bits(uint64_t bits) {
     double value;
     memcpy(&value, &bits, sizeof value);
@@ -67,15 +62,15 @@ __host__ __device__ inline uint64_t double_to_bits(double value) {
     return bits;
 }
 
-/* A float stands for bool and the three float dtypes, and an int64_t for all integral ones. Bits
- * beyond the dtype's size are ignored. */
+/* An element as a Number: float for bool and the dtypes of is_float, or int64_t for those of
+ * is_integral. Bits beyond the dtype's size are ignored. */
 template <typename Number> __device__ Number decode(uint64_t bits, c10l_dtype dtype);
 
 template <> __device__ inline float decode(uint64_t bits, c10l_dtype dtype) {
     if (dtype == C10L_FLOAT32)
         return c10l_float_from_bits(static_cast<uint32_t>(bits));
     if (dtype == C10L_FLOAT16)
-        return widen(__ushort_as_half(static_cast<uint16_t>(bits)));
+        return widen(half_from_bits(static_cast<uint16_t>(bits)));
     if (dtype == C10L_BFLOAT16)
         return c10l_bfloat16_to_float(static_cast<uint16_t>(bits));
     return static_cast<uint8_t>(bits) != 0;
@@ -106,9 +101,9 @@ __device__ inline uint64_t encode(float value, c10l_dtype dtype) {
     if (dtype == C10L_FLOAT32)
         return c10l_float_to_bits(value);
     if (dtype == C10L_FLOAT16)
-        return __half_as_ushort(narrow<__half>(value));
+        return to_bits(narrow<Half>(value));
     if (dtype == C10L_BFLOAT16)
-        return __bfloat16_as_ushort(narrow<__nv_bfloat16>(value));
+        return to_bits(narrow<BFloat16>(value));
     return value != 0;
 }
 
@@ -129,20 +124,20 @@ __device__ inline uint64_t cast_real(double value, c10l_dtype to) {
     return encode(is_wide ? c10l_double_to_int64(value) : c10l_double_to_int32(value), to);
 }
 
-template <typename Whole> __device__ uint64_t cast_whole(Whole value, c10l_dtype to) {
+template <typename Integer> __device__ uint64_t cast_integer(Integer value, c10l_dtype to) {
     if (to == C10L_FLOAT64)
         return double_to_bits(static_cast<double>(value));
     return is_float(to) ? encode(static_cast<float>(value), to)
                         : encode(static_cast<int64_t>(value), to);
 }
 
-/* Between any real dtypes. It is long, so a kernel has one copy for all its operands. */
+/* Converts between dtypes of is_castable. It is long, so it is not inlined for each operand. */
 static __device__ __attribute__((noinline)) uint64_t cast_bits(uint64_t bits, c10l_dtype from,
                                                                c10l_dtype to) {
     if (from == C10L_UINT64)
-        return cast_whole(bits, to);
+        return cast_integer(bits, to);
     if (is_integral(from))
-        return cast_whole(decode<int64_t>(bits, from), to);
+        return cast_integer(decode<int64_t>(bits, from), to);
     return cast_real(is_float(from) ? decode<float>(bits, from) : double_from_bits(bits), to);
 }
 

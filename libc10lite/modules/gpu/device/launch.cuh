@@ -1,13 +1,14 @@
-/* Queueing a kernel. */
+/* Queueing a kernel on a plan's device and stream, and sizing its grid. */
 #pragma once
 
-#include "runtime/families.h"
+#include "module_assert.h"
 #include "runtime/runtime.h"
+#include "vendor/intrinsics.cuh"
 
-#include <cuda_runtime.h>
-
-constexpr int WARP = 32;
-constexpr unsigned ALL_LANES = 0xFFFFFFFF;
+/* The threads of a block, unless a kernel has a reason for another number. A multiprocessor holds
+ * several such blocks, so one can run while another waits at a barrier. The order of sums depends
+ * on it. */
+constexpr int BLOCK_SIZE = 256;
 
 /* Returns from the enclosing function unless `call` gives C10L_OK. */
 #define CUDA_TRY(call)                                                                             \
@@ -17,46 +18,19 @@ constexpr unsigned ALL_LANES = 0xFFFFFFFF;
             return tried;                                                                          \
     } while (0)
 
-/* Owns a reference, which may be NULL after a failure. */
-class Owned {
-  public:
-    explicit Owned(c10l_tensor *tensor) : tensor_(tensor) {
-    }
-    Owned(const Owned &) = delete;
-    Owned &operator=(const Owned &) = delete;
-    ~Owned() {
-        c10l_release(tensor_);
-    }
-
-    operator c10l_tensor *() const {
-        return tensor_;
-    }
-    c10l_status status() const {
-        return tensor_ ? C10L_OK : c10l_last_error();
-    }
-
-  private:
-    c10l_tensor *tensor_;
-};
-
-/* NULL for C10L_NONE. */
-template <typename T = void> T *data_of(const c10l_tensor *tensor) {
-    return tensor == C10L_NONE ? nullptr : static_cast<T *>(c10l_data(tensor));
-}
-
-inline int32_t index_of(const c10l_plan *plan) {
+inline int32_t device_index_of(const c10l_plan *plan) {
     return c10l_device_get_index(plan->device);
 }
 
 inline cudaStream_t stream_of(const c10l_plan *plan) {
-    return plan->stream ? static_cast<cudaStream_t>(plan->stream) : cudaStreamLegacy;
+    return vendor_stream(plan->stream);
 }
 
-/* Has the plan's device current for CUDA calls. */
+/* A guard that makes the plan's device the current one for CUDA calls. */
 class OnDevice {
   public:
     explicit OnDevice(const c10l_plan *plan)
-        : index_(index_of(plan)), status_(cuda_enter(index_, &previous_)) {
+        : index_(device_index_of(plan)), status_(cuda_enter(index_, &previous_)) {
     }
     OnDevice(const OnDevice &) = delete;
     OnDevice &operator=(const OnDevice &) = delete;
@@ -79,15 +53,24 @@ __host__ __device__ inline int64_t ceil_div(int64_t a, int64_t b) {
     return a / b + (a % b != 0);
 }
 
-/* Blocks for a kernel that strides over `tasks` by its grid, so no size exceeds a launch's limits.
- * A result must not depend on this number. */
+/* The least power of two that is at least `count`, but no more than `limit`. */
+inline int power_of_two_for(int64_t count, int limit) {
+    int power = 1;
+    while (power < count && power < limit)
+        power *= 2;
+    return power;
+}
+
+/* The blocks for a grid-stride loop over `tasks`, so that no size exceeds a launch's limits. 32 for
+ * each multiprocessor are several times what it holds at once, which evens out the last wave. A
+ * result must not depend on this number. */
 inline unsigned blocks_for(const c10l_plan *plan, int64_t tasks, int64_t tasks_per_block = 1) {
-    const int64_t enough = int64_t{32} * cuda_multiprocessor_count(index_of(plan));
+    const int64_t enough = int64_t{32} * cuda_multiprocessor_count(device_index_of(plan));
     const int64_t wanted = ceil_div(tasks, tasks_per_block);
     return static_cast<unsigned>(wanted < enough ? wanted : enough);
 }
 
-/* It skips an empty grid. The arguments are copied. */
+/* Queues a kernel with copies of its arguments. An empty grid is skipped. */
 template <typename... Params, typename... Args>
 c10l_status launch(const c10l_plan *plan, void (*kernel)(Params...), dim3 grid, dim3 block,
                    const Args &...args) {
@@ -95,55 +78,15 @@ c10l_status launch(const c10l_plan *plan, void (*kernel)(Params...), dim3 grid, 
         return C10L_OK;
     const OnDevice device(plan);
     CUDA_TRY(device.status());
-    cudaLaunchConfig_t config = {};
-    config.gridDim = grid;
-    config.blockDim = block;
-    config.stream = stream_of(plan);
-    return cuda_check(cudaLaunchKernelEx(&config, kernel, args...), "launching a kernel");
+    return cuda_check(vendor_launch(kernel, grid, block, stream_of(plan), args...),
+                      "launching a kernel");
 }
 
-/* The first task of this thread in a grid of one dimension, and the distance to its next. */
-__device__ inline int64_t first_task() {
+/* The start and the step of a grid-stride loop, in a grid of one dimension. */
+__device__ inline int64_t grid_thread() {
     return int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
 }
 
-__device__ inline int64_t task_stride() {
+__device__ inline int64_t grid_stride() {
     return int64_t{gridDim.x} * blockDim.x;
-}
-
-/* Lets a kernel report a bad index, after which it skips that element. */
-struct IndexCheck {
-    cuda_fault *fault;
-    const char *op;
-
-    __device__ bool accepts(int64_t index, int64_t size) const {
-        if (index >= 0 && index < size)
-            return true;
-        volatile cuda_fault *report = fault;
-        report->index = index;
-        report->size = size;
-        report->op = op;
-        __threadfence_system();
-        report->is_set = 1;
-        return false;
-    }
-};
-
-/* `op` lives forever. */
-inline c10l_status make_index_check(const c10l_plan *plan, const char *op, IndexCheck *check) {
-    const OnDevice device(plan);
-    CUDA_TRY(device.status());
-    *check = {cuda_fault_of(index_of(plan)), op};
-    return check->fault ? C10L_OK : c10l_last_error();
-}
-
-/* A c10l_device_kernel from a function that takes the op's own struct. */
-template <typename Args> const Args *args_type(c10l_status (*)(const c10l_plan *, const Args *));
-
-template <auto function> c10l_status untyped(const c10l_plan *plan, const void *args) {
-    return function(plan, static_cast<decltype(args_type(function))>(args));
-}
-
-template <size_t count> c10l_status register_kernels(const cuda_kernel_entry (&entries)[count]) {
-    return cuda_register_kernels(entries, count);
 }

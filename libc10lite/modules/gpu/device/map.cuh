@@ -1,30 +1,77 @@
-/* Runs an elementwise formula. To keep the build short, the formula and the dtypes are chosen at
- * run time, by branches that all threads take alike.
+/* Runs an elementwise formula over operands of any layouts and dtypes.
  *
- * Formulas come in families that share their kernels. A family is an enum that ends in COUNT,
- * with a specialisation of Family and an overload of
+ * A kernel for each op and dtype would take nvcc minutes to build. So the formulas of a
+ * FormulaSet share their kernels, and the formula and the dtypes are chosen at run time, by
+ * branches that all threads take alike.
  *
- *   Number evaluate(Formula formula, Number a, Number b, Number c, Constants<Number> constants) */
+ * A formula is a struct whose operator() takes one to three Numbers, and may take Constants last.
+ */
 #pragma once
 
 #include "device/bits.cuh"
-#include "device/walk.cuh"
+#include "device/iter_walk.cuh"
 
 #include <type_traits>
 #include <utility>
 
-/* It names the `Number` that is computed in, float or int64_t, and the most `INPUTS`. A family
- * that `IS_HOT` gets a further kernel for each float dtype. */
-template <typename Formula> struct Family;
+constexpr int MAX_CONSTANTS = 3;
 
-constexpr int MOST_CONSTANTS = 3;
-
+/* An op's scalar arguments, in the order of MapOptions::constants. */
 template <typename Number> struct Constants {
-    Number values[MOST_CONSTANTS];
+    Number values[MAX_CONSTANTS];
+
+    __device__ Number operator[](int i) const {
+        return values[i];
+    }
+};
+
+/* Calls a formula with the arguments that it takes. */
+template <typename Formula, typename Number>
+__device__ __forceinline__ Number evaluate(Number a, Number b, Number c, Constants<Number> k) {
+    using K = Constants<Number>;
+    const Formula formula = {};
+    const auto checked = [](auto result) {
+        static_assert(std::is_same_v<decltype(result), Number>, "the formula is in the wrong set");
+        return result;
+    };
+    if constexpr (std::is_invocable_v<Formula, Number>)
+        return checked(formula(a));
+    else if constexpr (std::is_invocable_v<Formula, Number, K>)
+        return checked(formula(a, k));
+    else if constexpr (std::is_invocable_v<Formula, Number, Number>)
+        return checked(formula(a, b));
+    else if constexpr (std::is_invocable_v<Formula, Number, Number, K>)
+        return checked(formula(a, b, k));
+    else if constexpr (std::is_invocable_v<Formula, Number, Number, Number>)
+        return checked(formula(a, b, c));
+    else
+        return checked(formula(a, b, c, k));
+}
+
+/* Formulas that share their kernels. They compute in `N`, float or int64_t, from up to
+ * `MAX_INPUTS` inputs. A kernel takes the registers of its longest formula. */
+template <typename N, int MAX_INPUTS, typename... Formulas> struct FormulaSet {
+    using Number = N;
+    static constexpr int INPUTS = MAX_INPUTS;
+
+    /* Whether the set gets a further kernel for each float dtype, with no branches on dtypes. */
+    static constexpr bool SPECIALIZES_DTYPES = false;
+
+    /* A formula's number in the set, or -1. */
+    template <typename Formula> static constexpr int number_of() {
+        int number = 0;
+        return ((std::is_same_v<Formula, Formulas> || (number++, false)) || ...) ? number : -1;
+    }
+
+    /* Calls `body` with the formula of that number. */
+    template <typename Body> __device__ __forceinline__ static void visit(int chosen, Body body) {
+        int number = 0;
+        (void)((chosen == number++ && (body(Formulas{}), true)) || ...);
+    }
 };
 
 struct MapOptions {
-    c10l_scalar constants[MOST_CONSTANTS] = {};
+    c10l_scalar constants[MAX_CONSTANTS] = {};
     bool exact_scalars = false;         /* a 0-d input is not rounded to a half type first */
     c10l_dtype dtype = C10L_DTYPE_AUTO; /* what inputs are converted to, if not the plan's */
 };
@@ -33,35 +80,31 @@ struct Operand {
     char *data;    /* NULL for an input that is absent or on the host */
     uint64_t bits; /* what such an input holds */
     c10l_dtype dtype;
-    c10l_dtype via; /* between `dtype` and the Number */
-    int32_t bytes;  /* of one access */
-    bool repeats;   /* one element serves the whole packet */
+    c10l_dtype via;    /* the value is rounded to this, between `dtype` and the Number */
+    int32_t bytes;     /* of one access */
+    bool is_broadcast; /* one element serves the whole packet */
 
     __device__ Bits load(int32_t offset) const {
         return data ? load_bits(data + offset, bytes) : Bits::of(bits);
     }
 };
 
-template <typename Formula> struct MapJob {
-    using Number = typename Family<Formula>::Number;
-    static constexpr int INPUTS = Family<Formula>::INPUTS;
+template <typename Set> struct MapJob {
+    using Number = typename Set::Number;
+    static constexpr int INPUTS = Set::INPUTS;
 
     Operand output;
     Operand inputs[INPUTS];
     Constants<Number> constants;
-    Formula formula;
+    int formula; /* its number in the set */
 };
 
-/* A thread takes one element at a time, of any dtypes. */
-template <typename Formula, typename Job = MapJob<Formula>>
-static __global__ void __launch_bounds__(WALK_THREADS)
-    map_elements(const Job job, const Walk<Job::INPUTS + 1> walk) {
+/* The general kernel: a thread takes one element at a time, of any dtypes and alignment. */
+template <typename Set, typename Job = MapJob<Set>>
+static __global__ void __launch_bounds__(BLOCK_SIZE)
+    map_elements(const Job job, const IterWalk<Job::INPUTS + 1> walk) {
     using Number = typename Job::Number;
-    const uint32_t stride = gridDim.x * WALK_THREADS;
-    for (uint32_t task = blockIdx.x * WALK_THREADS + threadIdx.x; task < walk.tasks;
-         task += stride) {
-        int32_t offsets[Job::INPUTS + 1];
-        walk.locate(task, offsets);
+    walk.for_each_task([&](const auto &offsets) {
         Bits loaded[Job::INPUTS];
 #pragma unroll
         for (int k = 0; k < Job::INPUTS; k++)
@@ -74,14 +117,18 @@ static __global__ void __launch_bounds__(WALK_THREADS)
                 decode<Number>(converted(loaded[k].element(), input.dtype, input.via), input.via);
         }
         const Operand &output = job.output;
-        const Number result = evaluate(job.formula, x[0], x[1], x[2], job.constants);
+        Number result = 0;
+        Set::visit(job.formula, [&](auto formula) {
+            result = evaluate<decltype(formula)>(x[0], x[1], x[2], job.constants);
+        });
         const uint64_t bits = converted(encode(result, output.via), output.via, output.dtype);
         store_bits(output.data + offsets[0], output.bytes, Bits::of(bits));
-    }
+    });
 }
 
 /* As many numbers as a packet holds of the widest dtype that they stand for. A packet of narrower
- * elements is worked off batch by batch, as a shift register. */
+ * elements is several batches. It is shifted down after each, since indexing it by the batch would
+ * move it out of its registers. */
 template <typename Number> struct Batch {
     static constexpr int SIZE = 16 / sizeof(Number);
     Number items[SIZE];
@@ -98,8 +145,10 @@ template <int BYTES> __device__ void shift_in(Bits &bits, const Bits &incoming) 
         bits.words[i] = BYTES == 2 ? both[i] >> 16 | both[i + 1] << 16 : both[i + BYTES / 4];
 }
 
+/* Unpacks a batch from the low end of a packet, and packs one in at the high end. SIZE is in bytes.
+ */
 template <c10l_dtype DTYPE, int SIZE> struct Packing {
-    template <typename Number> static __device__ void take(Bits &packet, Batch<Number> &batch) {
+    template <typename Number> static __device__ void unpack(Bits &packet, Batch<Number> &batch) {
         for (int i = 0; i < batch.SIZE; i++) {
             const uint32_t *word = &packet.words[i * SIZE / 4];
             uint64_t bits = word[0] >> i * SIZE % 4 * 8;
@@ -112,7 +161,7 @@ template <c10l_dtype DTYPE, int SIZE> struct Packing {
     }
 
     template <typename Number>
-    static __device__ void put(Bits &packet, const Batch<Number> &batch) {
+    static __device__ void pack(Bits &packet, const Batch<Number> &batch) {
         Bits incoming = {};
         for (int i = 0; i < batch.SIZE; i++) {
             const uint64_t bits = encode(batch.items[i], DTYPE) & UINT64_MAX >> (64 - 8 * SIZE);
@@ -127,9 +176,10 @@ template <c10l_dtype DTYPE, int SIZE> struct Packing {
 
 template <typename Number> bool has_packing(c10l_dtype dtype) {
     return std::is_same_v<Number, float> ? is_float(dtype) || dtype == C10L_BOOL
-                                         : dtype <= C10L_INT64;
+                                         : is_arithmetic_integer(dtype);
 }
 
+/* For a dtype of has_packing. */
 template <typename Number, typename Body>
 __device__ void with_packing(c10l_dtype dtype, Body body) {
     if constexpr (std::is_same_v<Number, float>) {
@@ -154,7 +204,7 @@ __device__ void with_packing(c10l_dtype dtype, Body body) {
     body(Packing<C10L_BOOL, 1>{});
 }
 
-/* What `put` left at the top of a packet that it did not fill. */
+/* The highest `bytes` of a packet, where `pack` has left the results. */
 __device__ inline Bits top_of(const Bits &packet, int bytes) {
     if (bytes == 16)
         return packet;
@@ -162,44 +212,23 @@ __device__ inline Bits top_of(const Bits &packet, int bytes) {
     return {{bytes == 8 ? packet.words[2] : bytes == 4 ? last : last >> 16, last, 0, 0}};
 }
 
-/* Branches on the formula once for the whole batch. */
-template <typename Job, typename Numbers, int... FORMULAS>
-__device__ Numbers evaluate_batch(const Job &job, const Numbers (&x)[3],
-                                  std::integer_sequence<int, FORMULAS...>) {
-    Numbers result = {};
-    const auto run = [&](auto known) {
-        constexpr auto formula = static_cast<decltype(job.formula)>(decltype(known)::value);
-#pragma unroll
-        for (int i = 0; i < Numbers::SIZE; i++)
-            result.items[i] =
-                evaluate(formula, x[0].items[i], x[1].items[i], x[2].items[i], job.constants);
-        return true;
-    };
-    const int chosen = static_cast<int>(job.formula);
-    (void)((chosen == FORMULAS && run(std::integral_constant<int, FORMULAS>{})) || ...);
-    return result;
-}
-
-/* A thread takes `batches` batches at a time, with one access to each operand: of 16 bytes for the
- * widest. If all packets are known to have one DTYPE, the branches on dtypes fall away. */
-template <typename Formula, c10l_dtype DTYPE = C10L_DTYPE_AUTO, typename Job = MapJob<Formula>>
-static __global__ void __launch_bounds__(WALK_THREADS)
-    map_packets(const Job job, const Walk<Job::INPUTS + 1> walk, int batches) {
+/* The vectorized kernel: a thread takes `batches` batches at a time, with one access to each
+ * operand: of 16 bytes for the widest. If all packets are known to have one DTYPE, the branches on
+ * dtypes fall away. */
+template <typename Set, c10l_dtype DTYPE = C10L_DTYPE_AUTO, typename Job = MapJob<Set>>
+static __global__ void __launch_bounds__(BLOCK_SIZE)
+    map_packets(const Job job, const IterWalk<Job::INPUTS + 1> walk, int batches) {
     using Number = typename Job::Number;
     constexpr bool KNOWN = DTYPE != C10L_DTYPE_AUTO;
     if (KNOWN)
         batches = DTYPE == C10L_FLOAT32 ? 1 : 2;
-    const uint32_t stride = gridDim.x * WALK_THREADS;
-    for (uint32_t task = blockIdx.x * WALK_THREADS + threadIdx.x; task < walk.tasks;
-         task += stride) {
-        int32_t offsets[Job::INPUTS + 1];
-        walk.locate(task, offsets);
+    walk.for_each_task([&](const auto &offsets) {
         Bits loaded[Job::INPUTS];
 #pragma unroll
         for (int k = 0; k < Job::INPUTS; k++) {
             const Operand &input = job.inputs[k];
-            loaded[k] = KNOWN && !input.repeats ? load_bits(input.data + offsets[k + 1], 16)
-                                                : input.load(offsets[k + 1]);
+            loaded[k] = KNOWN && !input.is_broadcast ? load_bits(input.data + offsets[k + 1], 16)
+                                                     : input.load(offsets[k + 1]);
         }
         Bits results = {};
 #pragma unroll 1
@@ -208,23 +237,28 @@ static __global__ void __launch_bounds__(WALK_THREADS)
 #pragma unroll
             for (int k = 0; k < Job::INPUTS; k++) {
                 const Operand &input = job.inputs[k];
-                if (input.repeats) {
+                if (input.is_broadcast) {
                     const Number repeated = decode<Number>(loaded[k].element(), input.dtype);
                     for (Number &item : x[k].items)
                         item = repeated;
                 } else {
                     with_packing<Number>(KNOWN ? DTYPE : input.dtype,
-                                         [&](auto way) { way.take(loaded[k], x[k]); });
+                                         [&](auto packing) { packing.unpack(loaded[k], x[k]); });
                 }
             }
-            constexpr int COUNT = static_cast<int>(Formula::COUNT);
-            const auto y = evaluate_batch(job, x, std::make_integer_sequence<int, COUNT>{});
+            Batch<Number> y = {};
+            Set::visit(job.formula, [&](auto formula) {
+#pragma unroll
+                for (int i = 0; i < y.SIZE; i++)
+                    y.items[i] = evaluate<decltype(formula)>(x[0].items[i], x[1].items[i],
+                                                             x[2].items[i], job.constants);
+            });
             with_packing<Number>(KNOWN ? DTYPE : job.output.dtype,
-                                 [&](auto way) { way.put(results, y); });
+                                 [&](auto packing) { packing.pack(results, y); });
         }
         const int bytes = KNOWN ? 16 : job.output.bytes;
         store_bits(job.output.data + offsets[0], bytes, top_of(results, bytes));
-    }
+    });
 }
 
 inline c10l_scalar cast_scalar(const c10l_scalar &value, c10l_dtype dtype) {
@@ -245,27 +279,29 @@ inline c10l_scalar host_value(const c10l_plan *plan, int operand) {
 inline bool holds_all_of(c10l_dtype via, c10l_dtype dtype) {
     if (dtype == C10L_BOOL || (via == C10L_FLOAT32 && is_float(dtype)))
         return true;
-    return via <= C10L_INT64 && dtype <= C10L_INT64 && c10l_promote_types(dtype, via) == via;
+    return is_arithmetic_integer(via) && is_arithmetic_integer(dtype) &&
+           c10l_promote_types(dtype, via) == via;
 }
 
 template <typename Number>
 Operand input_of(const c10l_plan *plan, int k, c10l_dtype via, bool exact_scalars) {
-    constexpr c10l_dtype OWN = std::is_same_v<Number, float> ? C10L_FLOAT32 : C10L_INT64;
-    Operand input = {nullptr, 0, OWN, OWN, 0, true};
+    constexpr c10l_dtype NUMBER_DTYPE = std::is_same_v<Number, float> ? C10L_FLOAT32 : C10L_INT64;
+    Operand input = {nullptr, 0, NUMBER_DTYPE, NUMBER_DTYPE, 0, true};
     if (k >= plan->iter.operand_count)
         return input;
     if (exact_scalars && is_float(via) && (plan->zero_dim_operands >> k & 1))
         via = C10L_FLOAT32;
     if (is_on_host(plan, k)) {
         const c10l_scalar value = cast_scalar(host_value(plan, k), via);
-        c10l_element_store(&input.bits, OWN, &value);
+        c10l_element_store(&input.bits, NUMBER_DTYPE, &value);
         return input;
     }
     const c10l_dtype dtype = plan->iter.dtypes[k];
     return {plan->iter.data[k], 0, dtype, holds_all_of(via, dtype) ? dtype : via, 0, false};
 }
 
-/* As on the CPU, it is converted to float32, int32, int64 or bool, whichever the op computes in. */
+/* As on the CPU, a constant is converted to float32, int32, int64 or bool, whichever the op
+ * computes in. */
 template <typename Number> Number constant_of(const c10l_scalar &value, c10l_dtype dtype) {
     if (value.kind == C10L_SCALAR_NONE)
         return 0;
@@ -277,7 +313,7 @@ template <typename Number> Number constant_of(const c10l_scalar &value, c10l_dty
 }
 
 /* The elements in a packet, or 1 if some operand needs a conversion that packets lack. */
-template <typename Job> int lanes_of(const Job &job, const c10l_iter &piece) {
+template <typename Job> int packet_size_of(const Job &job, const c10l_iter &piece) {
     int64_t widest = 1;
     for (int k = 0; k <= Job::INPUTS; k++) {
         const Operand &operand = k == 0 ? job.output : job.inputs[k - 1];
@@ -289,56 +325,59 @@ template <typename Job> int lanes_of(const Job &job, const c10l_iter &piece) {
     return static_cast<int>(16 / widest);
 }
 
-template <typename Formula> auto packet_kernel_for(const MapJob<Formula> &job) {
-    if constexpr (Family<Formula>::IS_HOT) {
+template <typename Set> auto packet_kernel_for(const MapJob<Set> &job) {
+    if constexpr (Set::SPECIALIZES_DTYPES) {
         bool is_uniform = true;
         for (const Operand &input : job.inputs)
-            is_uniform &= input.repeats || input.dtype == job.output.dtype;
+            is_uniform &= input.is_broadcast || input.dtype == job.output.dtype;
         const c10l_dtype dtype = is_uniform ? job.output.dtype : C10L_DTYPE_AUTO;
         if (dtype == C10L_FLOAT32)
-            return map_packets<Formula, C10L_FLOAT32>;
+            return map_packets<Set, C10L_FLOAT32>;
         if (dtype == C10L_FLOAT16)
-            return map_packets<Formula, C10L_FLOAT16>;
+            return map_packets<Set, C10L_FLOAT16>;
         if (dtype == C10L_BFLOAT16)
-            return map_packets<Formula, C10L_BFLOAT16>;
+            return map_packets<Set, C10L_BFLOAT16>;
     }
-    return map_packets<Formula>;
+    return map_packets<Set>;
 }
 
-template <typename Formula>
-c10l_status map_piece(const c10l_plan *plan, MapJob<Formula> job, const c10l_iter &piece,
-                      int lanes) {
-    using Job = MapJob<Formula>;
+template <typename Set>
+c10l_status map_piece(const c10l_plan *plan, MapJob<Set> job, const c10l_iter &piece,
+                      int packet_size) {
+    using Job = MapJob<Set>;
     for (int k = 0; k <= Job::INPUTS; k++) {
         Operand &operand = k == 0 ? job.output : job.inputs[k - 1];
         if (!operand.data)
             continue;
         operand.data = piece.data[k];
-        operand.repeats = piece.strides[0][k] == 0;
-        operand.bytes =
-            static_cast<int32_t>(c10l_dtype_size(operand.dtype)) * (operand.repeats ? 1 : lanes);
+        operand.is_broadcast = piece.strides[0][k] == 0;
+        operand.bytes = static_cast<int32_t>(c10l_dtype_size(operand.dtype)) *
+                        (operand.is_broadcast ? 1 : packet_size);
     }
-    const Walk<Job::INPUTS + 1> walk(piece, lanes);
-    const unsigned blocks = blocks_for(plan, walk.tasks, WALK_THREADS);
-    if (lanes == 1)
-        return launch(plan, map_elements<Formula>, blocks, WALK_THREADS, job, walk);
-    return launch(plan, packet_kernel_for(job), blocks, WALK_THREADS, job, walk,
-                  lanes / Batch<typename Job::Number>::SIZE);
+    const IterWalk<Job::INPUTS + 1> walk(piece, packet_size);
+    const unsigned blocks = blocks_for(plan, walk.tasks, BLOCK_SIZE);
+    if (packet_size == 1)
+        return launch(plan, map_elements<Set>, blocks, BLOCK_SIZE, job, walk);
+    return launch(plan, packet_kernel_for(job), blocks, BLOCK_SIZE, job, walk,
+                  packet_size / Batch<typename Job::Number>::SIZE);
 }
 
-/* It declines a dtype that the family's Number does not stand for. */
-template <typename Formula>
-c10l_status map(const c10l_plan *plan, Formula formula, const MapOptions &options = {}) {
-    using Job = MapJob<Formula>;
+/* Declines unless the set's Number stands for the dtype, and the kernel can convert each operand.
+ */
+template <typename Set>
+c10l_status run_formula(const c10l_plan *plan, int formula, const MapOptions &options) {
+    using Job = MapJob<Set>;
     using Number = typename Job::Number;
     const c10l_iter &iter = plan->iter;
     const c10l_dtype dtype = options.dtype == C10L_DTYPE_AUTO ? plan->dtype : options.dtype;
     if (!(std::is_same_v<Number, float> ? is_float(dtype) : is_integral(dtype)))
         return C10L_DECLINED;
     for (int k = 0; k < iter.operand_count; k++) {
-        if (c10l_dtype_is_complex(iter.dtypes[k]))
+        if (!is_castable(iter.dtypes[k]))
             return C10L_DECLINED;
     }
+    if (!is_castable(plan->result_dtype))
+        return C10L_DECLINED;
 
     Job job = {};
     job.formula = formula;
@@ -348,11 +387,12 @@ c10l_status map(const c10l_plan *plan, Formula formula, const MapOptions &option
         false};
     for (int k = 0; k < Job::INPUTS; k++)
         job.inputs[k] = input_of<Number>(plan, k + 1, dtype, options.exact_scalars);
-    for (int k = 0; k < MOST_CONSTANTS; k++)
+    for (int k = 0; k < MAX_CONSTANTS; k++)
         job.constants.values[k] = constant_of<Number>(options.constants[k], dtype);
     return for_each_piece(iter, [&](const c10l_iter &piece) {
-        return in_packets(piece, lanes_of(job, piece), [&](const c10l_iter &part, int lanes) {
-            return map_piece(plan, job, part, lanes);
-        });
+        return in_packets(piece, packet_size_of(job, piece),
+                          [&](const c10l_iter &part, int packet_size) {
+                              return map_piece(plan, job, part, packet_size);
+                          });
     });
 }

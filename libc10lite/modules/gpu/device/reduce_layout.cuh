@@ -1,5 +1,6 @@
-/* Where the elements of a reduction lie. They are read in packs, along the dimension that is
- * innermost in memory: a pack is part of one output's elements, or one element each of several. */
+/* Where the elements of a reduction lie. A thread reads a pack of neighbours along the dimension
+ * that is innermost in memory. If that dimension is reduced, they belong to one output; if it is
+ * kept, each belongs to another. */
 #pragma once
 
 #include "device/launch.cuh"
@@ -8,11 +9,13 @@
 
 namespace {
 
-constexpr int PACK = 4;
-constexpr int MOST_AXES = 8;
+/* Elements of any dtype, since a thread keeps a state for each. Four floats are one 16-byte load.
+ */
+constexpr int PACK_SIZE = 4;
+constexpr int MAX_AXES = 8; /* after merging; each enlarges the kernel's arguments */
 
-/* A place is an index into the output for a kept axis, and for a reduced one a position in the
- * row-major order of the reduced dimensions. */
+/* Merged dimensions of the input. A place is an index into the output for a kept axis, and for a
+ * reduced one a position in the row-major order of the reduced dimensions. */
 struct Axis {
     int64_t size;
     int64_t stride; /* in elements */
@@ -20,49 +23,50 @@ struct Axis {
 };
 
 /* The kept axes or the reduced ones, innermost first. */
-struct Side {
+struct AxisRange {
     int first;
     int last;
     int64_t count;
     int64_t packed_length; /* of the first axis, in elements, if that is the packed one */
 };
 
-struct Spot {
+/* Of a pack. */
+struct Location {
     int64_t offset;
     int64_t place;
-    int filled; /* how much of the pack is within this side's bounds */
+    int filled; /* how many elements of the pack are within this range's bounds */
 };
 
-struct Layout {
-    Axis axes[MOST_AXES + 1]; /* a side with none gets one of size 1 */
-    Side kept;
-    Side reduced;
+struct ReduceLayout {
+    Axis axes[MAX_AXES + 1]; /* an empty range gets an axis of size 1 */
+    AxisRange kept;
+    AxisRange reduced;
     Axis within_pack;
-    bool packs_outputs;
-    bool is_along; /* the pack that is next in memory belongs to the same outputs */
+    bool packs_outputs; /* the packed axis is a kept one */
+    bool is_along;      /* the pack that is next in memory belongs to the same outputs */
 
-    __device__ Spot locate(const Side &side, int64_t index) const {
-        if (index >= side.count)
+    __device__ Location locate(const AxisRange &range, int64_t index) const {
+        if (index >= range.count)
             return {};
-        Spot spot = {};
+        Location location = {};
         int64_t innermost = index;
 #pragma unroll 1
-        for (int d = side.first; d < side.last; d++) {
+        for (int d = range.first; d < range.last; d++) {
             const uint32_t size = static_cast<uint32_t>(axes[d].size);
             const uint32_t at = static_cast<uint32_t>(index) % size;
             index = static_cast<uint32_t>(index) / size;
-            innermost = d == side.first ? at : innermost;
-            spot.offset += at * axes[d].stride;
-            spot.place += at * axes[d].place_stride;
+            innermost = d == range.first ? at : innermost;
+            location.offset += at * axes[d].stride;
+            location.place += at * axes[d].place_stride;
         }
-        const int64_t left = side.packed_length - innermost * PACK;
-        return {spot.offset + index * axes[side.last].stride,
-                spot.place + index * axes[side.last].place_stride,
-                left < PACK ? static_cast<int>(left) : PACK};
+        const int64_t left = range.packed_length - innermost * PACK_SIZE;
+        return {location.offset + index * axes[range.last].stride,
+                location.place + index * axes[range.last].place_stride,
+                left < PACK_SIZE ? static_cast<int>(left) : PACK_SIZE};
     }
 };
 
-/* A broadcast axis counts as the outermost. */
+/* Whether `a` has the smaller stride. A broadcast axis counts as the outermost. */
 inline bool is_inside(const Axis &a, const Axis &b) {
     return static_cast<uint64_t>(a.stride) - 1 < static_cast<uint64_t>(b.stride) - 1;
 }
@@ -102,23 +106,23 @@ inline int gather_axes(Axis *axes, const c10l_tensor *input, uint64_t dims, bool
 }
 
 /* Whether the next step in memory is along a reduced axis. */
-inline bool is_reduced_inside(const Layout &layout) {
-    const auto next_of = [&](const Side &side) {
-        const bool is_spent = layout.axes[side.first].size <= 1 && side.first < side.last;
-        return layout.axes[side.first + is_spent];
+inline bool is_reduced_inside(const ReduceLayout &layout) {
+    const auto innermost_of = [&](const AxisRange &range) {
+        const bool is_exhausted = layout.axes[range.first].size <= 1 && range.first < range.last;
+        return layout.axes[range.first + is_exhausted];
     };
-    const Axis kept = next_of(layout.kept);
-    const Axis reduced = next_of(layout.reduced);
+    const Axis kept = innermost_of(layout.kept);
+    const Axis reduced = innermost_of(layout.reduced);
     return kept.size == 1 || (reduced.size > 1 && is_inside(reduced, kept));
 }
 
-/* Declines too many axes, and a side of several whose count needs more than 32 bits. */
-inline c10l_status lay_out(Layout *layout, const c10l_tensor *input, uint64_t reduced_dims,
+/* Declines too many axes, and a range of several axes whose count needs more than 32 bits. */
+inline c10l_status lay_out(ReduceLayout *layout, const c10l_tensor *input, uint64_t reduced_dims,
                            bool wants_positions) {
     Axis axes[C10L_MAX_DIMS + 1];
     const int kept = gather_axes(axes, input, ~reduced_dims, true);
     const int all = kept + gather_axes(axes + kept, input, reduced_dims, wants_positions);
-    if (all > MOST_AXES + 1)
+    if (all > MAX_AXES + 1)
         return C10L_DECLINED;
     *layout = {};
     std::copy_n(axes, all, layout->axes);
@@ -126,28 +130,29 @@ inline c10l_status lay_out(Layout *layout, const c10l_tensor *input, uint64_t re
     layout->reduced = {kept, all - 1, 1, INT64_MAX};
 
     layout->packs_outputs = !is_reduced_inside(*layout);
-    Side &packed_side = layout->packs_outputs ? layout->kept : layout->reduced;
-    Axis &packed = layout->axes[packed_side.first];
+    AxisRange &packed_range = layout->packs_outputs ? layout->kept : layout->reduced;
+    Axis &packed = layout->axes[packed_range.first];
     layout->within_pack = packed;
-    packed_side.packed_length = packed.size;
-    packed = {ceil_div(packed.size, PACK), packed.stride * PACK, packed.place_stride * PACK};
+    packed_range.packed_length = packed.size;
+    packed = {ceil_div(packed.size, PACK_SIZE), packed.stride * PACK_SIZE,
+              packed.place_stride * PACK_SIZE};
     layout->is_along = is_reduced_inside(*layout);
 
-    for (Side *side : {&layout->kept, &layout->reduced}) {
-        for (int d = side->first; d <= side->last; d++)
-            side->count *= layout->axes[d].size;
-        if (side->first < side->last && side->count > UINT32_MAX)
+    for (AxisRange *range : {&layout->kept, &layout->reduced}) {
+        for (int d = range->first; d <= range->last; d++)
+            range->count *= layout->axes[d].size;
+        if (range->first < range->last && range->count > UINT32_MAX)
             return C10L_DECLINED;
     }
     return C10L_OK;
 }
 
 /* Whether one access can read any whole pack. */
-inline bool has_aligned_packs(const Layout &layout, const c10l_tensor *input) {
-    const uintptr_t bytes = PACK * c10l_dtype_size(c10l_tensor_dtype(input));
+inline bool has_aligned_packs(const ReduceLayout &layout, const c10l_tensor *input) {
+    const uintptr_t bytes = PACK_SIZE * c10l_dtype_size(c10l_tensor_dtype(input));
     bool is_aligned = reinterpret_cast<uintptr_t>(c10l_data(input)) % bytes == 0;
     for (int d = 0; d <= layout.reduced.last; d++)
-        is_aligned &= layout.axes[d].stride % PACK == 0;
+        is_aligned &= layout.axes[d].stride % PACK_SIZE == 0;
     return is_aligned && layout.within_pack.stride == 1;
 }
 

@@ -1,4 +1,5 @@
 /* The back-end table, on the CUDA runtime. */
+#include "runtime/index_error.h"
 #include "runtime/runtime.h"
 
 #include <stdatomic.h>
@@ -15,7 +16,8 @@
         return status;                                                                             \
     } while (0)
 
-/* Pinning memory needs a context, so it takes that of a device which is in use, if there is one. */
+/* The device that last allocated, or -1. Pinning memory needs a context, and takes that device's so
+ * as to create none. */
 static _Atomic int32_t last_used = -1;
 
 static c10l_status allocate(int32_t index, size_t bytes, void **data) {
@@ -55,11 +57,6 @@ static void deallocate_host(void *data, size_t bytes) {
     free_on_device(last_used, cudaFreeHost, data);
 }
 
-/* The default stream is spelled out, since a compiler flag can give 0 another meaning. */
-static cudaStream_t native(void *stream) {
-    return stream ? stream : cudaStreamLegacy; /* NOLINT(performance-no-int-to-ptr) */
-}
-
 static c10l_status copy(int32_t index, void *stream, c10l_copy_kind kind, void *to,
                         const void *from, size_t bytes) {
     static const enum cudaMemcpyKind kinds[] = {
@@ -67,7 +64,7 @@ static c10l_status copy(int32_t index, void *stream, c10l_copy_kind kind, void *
         [C10L_COPY_TO_HOST] = cudaMemcpyDeviceToHost,
         [C10L_COPY_ON_DEVICE] = cudaMemcpyDeviceToDevice,
     };
-    RETURN_ON_DEVICE(index, cudaMemcpyAsync, to, from, bytes, kinds[kind], native(stream));
+    RETURN_ON_DEVICE(index, cudaMemcpyAsync, to, from, bytes, kinds[kind], vendor_stream(stream));
 }
 
 static c10l_status wait_for_device(int32_t index) {
@@ -76,7 +73,7 @@ static c10l_status wait_for_device(int32_t index) {
 
 static c10l_status synchronize(int32_t index) {
     const c10l_status status = wait_for_device(index);
-    return status == C10L_OK ? cuda_raise_fault(index) : status;
+    return status == C10L_OK ? cuda_raise_index_error(index) : status;
 }
 
 /* The runtime clamps the priority to what the device has. */
@@ -86,7 +83,7 @@ static c10l_status stream_create(int32_t index, int32_t priority, void **stream)
 }
 
 /* "Not ready" is no failure, and must not be left for the next check to find. */
-static cudaError_t as_answer(cudaError_t result, bool *is_done) {
+static cudaError_t query_result(cudaError_t result, bool *is_done) {
     *is_done = result == cudaSuccess;
     if (result != cudaErrorNotReady)
         return result;
@@ -95,7 +92,7 @@ static cudaError_t as_answer(cudaError_t result, bool *is_done) {
 }
 
 static cudaError_t query_stream(void *stream, bool *is_done) {
-    return as_answer(cudaStreamQuery(native(stream)), is_done);
+    return query_result(cudaStreamQuery(vendor_stream(stream)), is_done);
 }
 
 static c10l_status stream_query(int32_t index, void *stream, bool *is_done) {
@@ -103,16 +100,17 @@ static c10l_status stream_query(int32_t index, void *stream, bool *is_done) {
 }
 
 static c10l_status wait_for_stream(int32_t index, void *stream) {
-    RETURN_ON_DEVICE(index, cudaStreamSynchronize, native(stream));
+    RETURN_ON_DEVICE(index, cudaStreamSynchronize, vendor_stream(stream));
 }
 
 static c10l_status stream_synchronize(int32_t index, void *stream) {
     const c10l_status status = wait_for_stream(index, stream);
-    return status == C10L_OK ? cuda_raise_fault(index) : status;
+    return status == C10L_OK ? cuda_raise_index_error(index) : status;
 }
 
 static c10l_status stream_wait(int32_t index, void *stream, void *event) {
-    RETURN_ON_DEVICE(index, cudaStreamWaitEvent, native(stream), event, cudaEventWaitDefault);
+    RETURN_ON_DEVICE(index, cudaStreamWaitEvent, vendor_stream(stream), event,
+                     cudaEventWaitDefault);
 }
 
 static c10l_status event_create(int32_t index, bool has_timing, void **event) {
@@ -129,11 +127,11 @@ static void event_destroy(int32_t index, void *event) {
 }
 
 static c10l_status event_record(int32_t index, void *event, void *stream) {
-    RETURN_ON_DEVICE(index, cudaEventRecord, event, native(stream));
+    RETURN_ON_DEVICE(index, cudaEventRecord, event, vendor_stream(stream));
 }
 
 static cudaError_t query_event(void *event, bool *is_done) {
-    return as_answer(cudaEventQuery(event), is_done);
+    return query_result(cudaEventQuery(event), is_done);
 }
 
 static c10l_status event_query(int32_t index, void *event, bool *is_done) {
@@ -146,7 +144,7 @@ static c10l_status wait_for_event(int32_t index, void *event) {
 
 static c10l_status event_synchronize(int32_t index, void *event) {
     const c10l_status status = wait_for_event(index, event);
-    return status == C10L_OK ? cuda_raise_fault(index) : status;
+    return status == C10L_OK ? cuda_raise_index_error(index) : status;
 }
 
 static cudaError_t time_between(void *start, void *end, double *milliseconds) {
@@ -169,7 +167,7 @@ c10l_backend cuda_backend_table(void) {
         .deallocate = deallocate,
         .copy = copy,
         .absence_reason = cuda_absence_reason,
-        .dlpack_type = C10L_DL_CUDA,
+        .dlpack_type = VENDOR_DLPACK_TYPE,
         .allocate_host = allocate_host,
         .deallocate_host = deallocate_host,
         .synchronize = synchronize,

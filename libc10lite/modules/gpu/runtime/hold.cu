@@ -1,10 +1,12 @@
 /* cuda::hold, with which the back-end suite stalls a stream. */
-#include "device/launch.cuh"
+#include "device/registration.cuh"
+#include "device/tensors.cuh"
 
-/* It gives up after about half a minute, so that a test which goes wrong does not hang. */
+/* Polls every 0.1 ms, and gives up after about half a minute, so that a test which goes wrong does
+ * not hang. */
 static __global__ void wait_for_flag(const volatile int32_t *flag) {
     for (int i = 0; i < 300000 && !*flag; i++)
-        __nanosleep(100000);
+        sleep_nanoseconds(100000);
 }
 
 static c10l_status hold(void *, const c10l_op *, c10l_keyset, const c10l_value *args,

@@ -1,4 +1,5 @@
-#include "runtime/families.h"
+/* The module's entry point, which registers the kernels and then the back end. */
+#include "runtime/registry.h"
 #include "runtime/runtime.h"
 
 c10l_status cuda_register_kernels(const cuda_kernel_entry *entries, size_t count) {
@@ -18,15 +19,14 @@ static c10l_status register_fallback(void) {
     return cuda_keep(c10l_register_fallback(C10L_KEY_CUDA, c10l_cpu_fallback, &options, NULL));
 }
 
-/* It makes no CUDA call. The table comes last, since another thread may go on as soon as it is
- * there. */
+/* Makes no CUDA call. The back end is registered last, since another thread may use it at once. */
 c10l_status c10l_library_init(void) {
     c10l_status (*const steps[])(void) = {
-        register_fallback,         cuda_register_attention, cuda_register_copy,
-        cuda_register_elementwise, cuda_register_hold,      cuda_register_index,
-        cuda_register_index_add,   cuda_register_join,      cuda_register_matmul,
-        cuda_register_positional,  cuda_register_reduce,    cuda_register_softmax,
-        cuda_register_training,
+        register_fallback,    cuda_register_attention, cuda_register_class_loss,
+        cuda_register_hold,   cuda_register_index,     cuda_register_layer_norm,
+        cuda_register_matmul, cuda_register_pointwise, cuda_register_range,
+        cuda_register_reduce, cuda_register_shape,     cuda_register_softmax,
+        cuda_register_step,
     };
     /* After a failure this is called again, and must not define an op twice. */
     static size_t next_step;

@@ -1,18 +1,22 @@
-/* Sorting indices together with their positions, so that equal ones lie side by side, in order. */
+/* A stable sort of indices: a bitonic sort of tiles in shared memory, and then multiway merges. */
 #pragma once
 
+#include "device/index_check.cuh"
 #include "device/numbers.cuh"
+#include "device/tensors.cuh"
 
-namespace index_sort {
+namespace {
 
-/* A row in the high half and a position in the low one, so no two are equal. */
+/* The row that an index names in the high half, and the index's position in the low one. No two
+ * keys are equal, which makes the sort stable. */
 using Key = uint64_t;
 
-constexpr int64_t MOST_ROWS = INT32_MAX;
-constexpr int64_t MOST_INDICES = INT32_MAX;
+constexpr int64_t MAX_ROWS = INT32_MAX;
+constexpr int64_t MAX_INDICES = INT32_MAX;
 constexpr unsigned NO_ROW = UINT32_MAX; /* for padding and bad indices, which come last */
 constexpr Key PAST_THE_END = UINT64_MAX;
-constexpr unsigned TILE = 2048;
+constexpr unsigned SORT_TILE = 2048; /* a pair of keys for each thread of the largest block */
+/* More lists in a merge save launches, but each costs every key a binary search. */
 constexpr int MERGED_AT_ONCE = 8;
 
 __device__ inline unsigned row_of(Key key) {
@@ -23,6 +27,7 @@ __device__ inline unsigned position_of(Key key) {
     return static_cast<unsigned>(key);
 }
 
+/* A binary search. */
 __device__ inline unsigned count_below(const Key *sorted, unsigned count, Key key) {
     unsigned low = 0;
     for (unsigned high = count; low < high;) {
@@ -53,8 +58,8 @@ struct Indices {
 };
 
 /* A bitonic network. A block has a power of two of threads, and each has a pair of keys. */
-static __global__ void __launch_bounds__(TILE / 2) sort_tiles(Key *sorted, const Indices indices) {
-    __shared__ Key keys[TILE];
+__global__ void __launch_bounds__(SORT_TILE / 2) sort_tiles(Key *sorted, const Indices indices) {
+    __shared__ Key keys[SORT_TILE];
     const unsigned tile = 2 * blockDim.x;
     for (int64_t first = int64_t{blockIdx.x} * tile; first < indices.count;
          first += int64_t{gridDim.x} * tile) {
@@ -72,7 +77,8 @@ static __global__ void __launch_bounds__(TILE / 2) sort_tiles(Key *sorted, const
                 __syncthreads();
             }
         }
-        /* These are the keys that this thread overwrites next. */
+        /* A thread stores the keys that it overwrites next, so the loop needs no further barrier.
+         */
         for (unsigned k = threadIdx.x; k < tile && first + k < indices.count; k += blockDim.x)
             sorted[first + k] = keys[k];
     }
@@ -80,9 +86,9 @@ static __global__ void __launch_bounds__(TILE / 2) sort_tiles(Key *sorted, const
 
 /* Merges groups of sorted lists: a key's place is the number of smaller ones in its group.
  * `length` is a power of two. */
-static __global__ void merge_lists(Key *merged, const Key *keys, int64_t count, int64_t length) {
+__global__ void merge_lists(Key *merged, const Key *keys, int64_t count, int64_t length) {
     const int64_t group_length = MERGED_AT_ONCE * length;
-    for (int64_t i = first_task(); i < count; i += task_stride()) {
+    for (int64_t i = grid_thread(); i < count; i += grid_stride()) {
         const Key key = keys[i];
         const int64_t group = i & -group_length;
         int64_t place = group;
@@ -94,19 +100,20 @@ static __global__ void merge_lists(Key *merged, const Key *keys, int64_t count, 
     }
 }
 
-inline c10l_tensor *new_scratch(const c10l_plan *plan, int64_t count) {
-    const int64_t size = count > TILE ? 2 * count : count;
+/* Room for the keys, and for a second copy if there are merges. */
+inline c10l_tensor *new_sort_scratch(const c10l_plan *plan, int64_t count) {
+    const int64_t size = count > SORT_TILE ? 2 * count : count;
     return c10l_plan_scratch(plan, &size, 1, C10L_INT64);
 }
 
-/* For at least one index. The sorted keys will lie somewhere in what new_scratch gave. */
-static c10l_status sort(const c10l_plan *plan, const Indices &indices, c10l_tensor *scratch,
-                        const Key **sorted) {
-    constexpr unsigned MERGE_THREADS = 128;
+/* For at least one index. The sorted keys will lie somewhere in what new_sort_scratch gave. */
+c10l_status sort_indices(const c10l_plan *plan, const Indices &indices, c10l_tensor *scratch,
+                         const Key **sorted) {
+    constexpr unsigned MERGE_THREADS = 128; /* small blocks spread few keys over more of the GPU */
     const int64_t count = indices.count;
-    unsigned tile = 2 * WARP;
-    while (tile < TILE && tile < count)
-        tile *= 2;
+    MODULE_ASSERT(count > 0 && count <= MAX_INDICES);
+    const unsigned tile =
+        power_of_two_for(count < 2 * WARP_SIZE ? 2 * WARP_SIZE : count, SORT_TILE);
     Key *keys = data_of<Key>(scratch);
     Key *spare = keys + count;
     CUDA_TRY(launch(plan, sort_tiles, blocks_for(plan, count, tile), tile / 2, keys, indices));
@@ -121,4 +128,4 @@ static c10l_status sort(const c10l_plan *plan, const Indices &indices, c10l_tens
     return C10L_OK;
 }
 
-} // namespace index_sort
+} // namespace

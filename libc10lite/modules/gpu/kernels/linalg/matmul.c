@@ -1,8 +1,8 @@
-/* The kernels of matmul and addmm. They cut a product into evenly spaced batches, for cuBLAS or for
+/* The kernels of matmul and addmm. They cut a product into strided batched GEMMs, for cuBLAS or for
  * our own kernel, and copy a factor only where that cannot be done or would take many calls. */
-#include "blas/cublas_library.h"
 #include "blas/gemm.h"
-#include "runtime/families.h"
+#include "runtime/registry.h"
+#include "vendor/cublas_library.h"
 
 #include <c10lite/op_args.h>
 
@@ -17,7 +17,7 @@ typedef struct product {
     const c10l_plan *plan;
     const cublas_library *cublas; /* NULL if it is not to be used */
     c10l_tensor *factors[2];      /* owned */
-    cuda_gemm first;              /* of the batch, alone */
+    cuda_gemm first;              /* the first matrix product of the batch */
     int32_t batch_ndim;
     batch_dim batch[C10L_MAX_DIMS]; /* merged, and the innermost first */
 } product;
@@ -43,6 +43,7 @@ static int64_t unmerged_batch_ndim(const product *job) {
     return (a > b ? a : b) - 2;
 }
 
+/* Whether two dimensions of an operand can be merged. */
 static bool continues(const batch_dim *inner, const batch_dim *outer, int operand) {
     return outer->strides[operand] == inner->size * inner->strides[operand];
 }
@@ -83,6 +84,7 @@ static void fold_batch_into_rows(product *job) {
         job->batch[i] = job->batch[i + 1];
 }
 
+/* Fills in the sizes, the strides and the batch from the factors. */
 static void describe(product *job) {
     const c10l_tensor *b = job->factors[B];
     cuda_gemm *first = &job->first;
@@ -106,6 +108,7 @@ static c10l_status replace_factor(product *job, int factor, c10l_tensor *copy) {
     return C10L_OK;
 }
 
+/* Copies a factor whose strides cuBLAS cannot take. */
 static c10l_status suit_cublas(product *job, int factor) {
     const cuda_gemm *first = &job->first;
     if (factor == A ? cuda_cublas_takes(&first->a, first->rows, first->depth)
@@ -114,7 +117,7 @@ static c10l_status suit_cublas(product *job, int factor) {
     return replace_factor(job, factor, c10l_plan_contiguous(job->factors[factor], first->dtype));
 }
 
-/* Gives a factor the whole batch in memory, unless its matrices are evenly spaced as they are. */
+/* Copies a factor, expanded to the whole batch, unless one stride leads through its matrices. */
 static c10l_status space_evenly(product *job, int factor) {
     bool is_even = true;
     for (int32_t i = 1; i < job->batch_ndim; i++)
@@ -153,7 +156,9 @@ static int64_t count_calls(const product *job) {
 
 /* Whether queueing the calls would take longer than the device does for them, or for a copy. */
 static bool has_many_small_calls(const product *job) {
-    enum { FEW_CALLS = 4, LARGE_CALL = 1 << 28 }; /* in multiply-adds */
+    /* A copy is itself a launch or two. LARGE_CALL, in multiply-adds, is an estimate of the work
+     * that hides the cost of queueing the next call. */
+    enum { FEW_CALLS = 4, LARGE_CALL = 1 << 28 };
     const int64_t calls = count_calls(job);
     const int64_t results_per_call = c10l_numel(job->plan->outputs[0]) / calls;
     return calls > FEW_CALLS && (double)results_per_call * (double)job->first.depth < LARGE_CALL;
@@ -203,15 +208,15 @@ static c10l_status prepare_factors(product *job) {
     return status;
 }
 
-static bool is_zero(cuda_factor factor, bool is_real) {
-    return is_real ? factor.real == 0 : factor.integer == 0;
+static bool is_zero(cuda_coefficient value, bool is_real) {
+    return is_real ? value.real == 0 : value.integer == 0;
 }
 
 /* For a product of depth 0 or with an alpha of 0, whose factors are not read. */
 static c10l_status write_bias(const c10l_plan *plan, cuda_gemm gemm) {
     const c10l_tensor *result = plan->outputs[0];
     gemm.depth = 0;
-    gemm.alpha = (cuda_factor){.integer = 0};
+    gemm.alpha = (cuda_coefficient){.integer = 0};
     gemm.columns = size_from_end(result, 1);
     gemm.rows = c10l_numel(result) / gemm.columns;
     gemm.result = (cuda_matrices){c10l_data(result), 0, gemm.columns, 1};
@@ -219,7 +224,7 @@ static c10l_status write_bias(const c10l_plan *plan, cuda_gemm gemm) {
 }
 
 static c10l_status multiply(const c10l_plan *plan, const c10l_addmm_args *args) {
-    if (plan->dtype == C10L_FLOAT64 || c10l_dtype_is_complex(plan->dtype))
+    if (!cuda_gemm_has_dtype(plan->dtype))
         return C10L_DECLINED;
     const bool is_real = c10l_dtype_is_floating_point(plan->dtype);
     cuda_gemm first = {.dtype = plan->dtype, .batch = 1, .depth = c10l_size(args->mat1, -1)};

@@ -1,13 +1,14 @@
-/* The reducers, as reduce_driver.cuh describes them. Each is a kernel to compile, so one serves
- * several ops and dtypes by choices that are the same for all threads. */
+/* What the reductions share: their output, and the reducer of integers. device/reduce_driver.cuh
+ * says what a reducer is. Each is a kernel to compile, so one serves several ops and dtypes, by
+ * branches that all threads take alike. */
 #pragma once
 
-#include "device/mass.cuh"
 #include "device/reduce_driver.cuh"
+#include "device/registration.cuh"
 
 namespace {
 
-/* A contiguous output. */
+/* A contiguous output, of a dtype that is_reducible. */
 struct Target {
     void *data;
     c10l_dtype dtype;
@@ -17,86 +18,17 @@ struct Target {
     }
 
     __device__ void store(int64_t at, int64_t value) const {
-        if (dtype == C10L_INT64)
-            static_cast<int64_t *>(data)[at] = value;
-        else if (dtype == C10L_INT32)
-            static_cast<int32_t *>(data)[at] = static_cast<int32_t>(value);
-        else if (dtype == C10L_INT16)
-            static_cast<int16_t *>(data)[at] = static_cast<int16_t>(value);
-        else if (is_float(dtype))
+        if (is_float(dtype))
             store(at, static_cast<float>(value));
         else
-            static_cast<uint8_t *>(data)[at] = dtype == C10L_BOOL ? value != 0 : value & 0xFF;
+            store_integer(data, dtype, at, dtype == C10L_BOOL ? value != 0 : value);
     }
 };
 
-template <typename V, typename S = V> struct Reduces {
+template <typename V, typename S = V> struct ReducerTypes {
     using Value = V;
     using State = S;
     static constexpr bool WANTS_POSITIONS = false;
-};
-
-/* Not inlined, since it is long and seldom used. */
-__device__ __attribute__((noinline)) float power_of(float base, float exponent) {
-    return powf(base, exponent);
-}
-
-/* Sums, means, products, and the norms of a finite order other than 0. */
-struct FloatTotal : Reduces<float> {
-    enum Kind { SUM, PRODUCT, MAGNITUDES, SQUARES, POWERS };
-    Target target;
-    Kind kind;
-    float divisor = 1;
-    float order = 1;
-    float inverse_order = 1;
-
-    __device__ float start(const Source &, int64_t) const {
-        return kind == PRODUCT ? 1 : 0;
-    }
-    __device__ float take(float total, float x, int64_t) const {
-        if (kind == POWERS)
-            return total + power_of(fabsf(x), order);
-        return join(total, kind == SQUARES ? x * x : kind == MAGNITUDES ? fabsf(x) : x);
-    }
-    __device__ float join(float a, float b) const {
-        return kind == PRODUCT ? a * b : a + b;
-    }
-    __device__ void finish(float total, int64_t at) const {
-        target.store(at, kind == POWERS    ? power_of(total, inverse_order)
-                         : kind == SQUARES ? sqrtf(total)
-                                           : total / divisor);
-    }
-};
-
-/* The largest of the elements times `sign`, by ranks in which -0 is below +0 and NaN is highest. */
-struct FloatExtreme : Reduces<float, int32_t> {
-    Target target;
-    float sign;
-    bool takes_magnitudes;
-
-    /* It is its own inverse. */
-    __device__ static int32_t reorder(int32_t bits) {
-        return bits < 0 ? bits ^ INT32_MAX : bits;
-    }
-
-    __device__ int32_t start(const Source &, int64_t) const {
-        return INT32_MIN;
-    }
-    __device__ int32_t take(int32_t best, float x, int64_t) const {
-        x = sign * (takes_magnitudes ? fabsf(x) : x);
-        int32_t bits;
-        memcpy(&bits, &x, sizeof bits);
-        return join(best, x != x ? INT32_MAX : reorder(bits));
-    }
-    __device__ int32_t join(int32_t a, int32_t b) const {
-        return a > b ? a : b;
-    }
-    __device__ void finish(int32_t best, int64_t at) const {
-        const int32_t bits = reorder(best);
-        float x;
-        memcpy(&x, &bits, sizeof x);
-        target.store(at, sign * x);
-    }
 };
 
 /* How an integer is made of the sign-extended bits of an element. */
@@ -115,7 +47,7 @@ struct Decoding {
 };
 
 /* Sums and products wrap around, so a narrower result is the low bits. */
-struct IntegerFold : Reduces<int64_t> {
+struct IntegerFold : ReducerTypes<int64_t> {
     enum Kind { SUM, PRODUCT, LARGEST };
     Target target;
     Kind kind;
@@ -124,10 +56,10 @@ struct IntegerFold : Reduces<int64_t> {
     __device__ int64_t start(const Source &, int64_t) const {
         return kind == LARGEST && !decode.takes_truth ? INT64_MIN : kind == PRODUCT;
     }
-    __device__ int64_t take(int64_t total, int64_t bits, int64_t) const {
-        return join(total, decode(bits));
+    __device__ int64_t accumulate(int64_t total, int64_t bits, int64_t) const {
+        return combine(total, decode(bits));
     }
-    __device__ int64_t join(int64_t a, int64_t b) const {
+    __device__ int64_t combine(int64_t a, int64_t b) const {
         if (kind == LARGEST)
             return a > b ? a : b;
         const uint64_t wrapping = a;
@@ -138,98 +70,49 @@ struct IntegerFold : Reduces<int64_t> {
     }
 };
 
-struct FloatSign {
-    float sign;
+Target target_of(const c10l_plan *plan) {
+    return {c10l_data(plan->outputs[0]), c10l_tensor_dtype(plan->outputs[0])};
+}
 
-    __device__ float operator()(float x) const {
-        return sign * x;
-    }
-    __device__ float unflipped(float x) const {
-        return sign * x;
-    }
-};
+double count_per_output(const c10l_plan *plan, const c10l_tensor *input) {
+    return static_cast<double>(c10l_numel(input) / c10l_numel(plan->outputs[0]));
+}
 
-template <typename Value> struct Candidate {
-    int64_t position;
-    Value value;
-};
+bool is_reducible(c10l_dtype dtype) {
+    return is_float(dtype) || is_integral(dtype);
+}
 
-/* The first largest element after decoding. NaN wins, and the two zeros are equal. */
-template <typename Value, typename Decode> struct Search : Reduces<Value, Candidate<Value>> {
-    using State = Candidate<Value>;
-    static constexpr bool WANTS_POSITIONS = true;
-    Target values; /* its data may be NULL */
-    int64_t *positions;
-    Decode decode;
+/* A float is read only for its truth. Its sign is masked off, which makes -0 false. */
+Decoding decoding_of(const c10l_tensor *input, bool takes_truth, bool flips = false) {
+    const c10l_dtype dtype = c10l_tensor_dtype(input);
+    const uint64_t all_bits = UINT64_MAX >> (64 - 8 * c10l_dtype_size(dtype));
+    const uint64_t mask = !is_integral(dtype)           ? all_bits >> 1
+                          : c10l_dtype_is_signed(dtype) ? UINT64_MAX
+                                                        : all_bits;
+    return {static_cast<int64_t>(mask), takes_truth || dtype == C10L_BOOL, flips ? -1 : 0};
+}
 
-    __device__ State start(const Source &, int64_t) const {
-        if constexpr (std::is_integral_v<Value>)
-            return {INT64_MAX, INT64_MIN};
-        else
-            return {INT64_MAX, -INFINITY};
-    }
-    __device__ State take(State best, Value x, int64_t position) const {
-        return join(best, {position, decode(x)});
-    }
-    __device__ State join(State a, State b) const {
-        const bool a_holds = (a.value >= b.value) | (a.value != a.value);
-        const bool b_holds = (b.value >= a.value) | (b.value != b.value);
-        const bool a_wins = a_holds & (!b_holds | (a.position < b.position));
-        return {a_wins ? a.position : b.position, a_wins ? a.value : b.value};
-    }
-    __device__ void finish(State best, int64_t at) const {
-        positions[at] = best.position;
-        if (values.data)
-            values.store(at, decode.unflipped(best.value));
-    }
-};
+/* Converts the input to the plan's dtype first, unless reading it does as much. */
+template <typename Reducer>
+c10l_status reduce_floats(const c10l_plan *plan, c10l_tensor *input, const Reducer &reducer) {
+    const c10l_dtype dtype = c10l_tensor_dtype(input);
+    if (!is_reducible(dtype) || !is_float(plan->dtype) || !is_float(target_of(plan).dtype))
+        return C10L_DECLINED;
+    if (dtype == plan->dtype || (is_float(dtype) && plan->dtype == C10L_FLOAT32))
+        return reduce(plan, input, reducer);
+    const Owned converted(c10l_plan_contiguous(input, plan->dtype));
+    CUDA_TRY(converted.status());
+    return reduce(plan, converted, reducer);
+}
 
-struct Distances {
-    double origin;
-    double sum;
-    double squares;
-};
-
-/* In double, and measured from the output's first element, so a large mean cancels before anything
- * is squared and states join by addition. */
-struct Spread : Reduces<float, Distances> {
-    Target target;
-    double count;
-    double freedom;
-    bool takes_root;
-
-    __device__ Distances start(const Source &source, int64_t offset) const {
-        return {source.data ? load_float(source.data, source.dtype, offset) : 0, 0, 0};
-    }
-    __device__ Distances take(Distances state, float x, int64_t) const {
-        const double distance = x - state.origin;
-        return {state.origin, state.sum + distance, fma(distance, distance, state.squares)};
-    }
-    __device__ Distances join(Distances a, Distances b) const {
-        return {0, a.sum + b.sum, a.squares + b.squares};
-    }
-    __device__ void finish(Distances state, int64_t at) const {
-        const double squares = state.squares - state.sum * (state.sum / count);
-        const double variance = (squares < 0 ? 0 : squares) / freedom;
-        target.store(at, static_cast<float>(takes_root ? sqrt(variance) : variance));
-    }
-};
-
-struct LogSumExp : Reduces<float, Mass> {
-    Target target;
-
-    __device__ Mass start(const Source &, int64_t) const {
-        return {-INFINITY, 0};
-    }
-    __device__ Mass take(Mass mass, float x, int64_t) const {
-        return join_masses(mass, {x, 1});
-    }
-    __device__ Mass join(Mass a, Mass b) const {
-        return join_masses(a, b);
-    }
-    __device__ void finish(Mass mass, int64_t at) const {
-        target.store(at, mass.largest + logf(mass.sum));
-    }
-};
+c10l_status fold_integers(const c10l_plan *plan, const c10l_tensor *input, IntegerFold::Kind kind,
+                          bool takes_truth, bool flips = false) {
+    const c10l_dtype dtype = c10l_tensor_dtype(input);
+    if (!(takes_truth ? is_castable(dtype) : is_integral(dtype)) ||
+        !is_reducible(target_of(plan).dtype))
+        return C10L_DECLINED;
+    const Decoding decoding = decoding_of(input, takes_truth, flips);
+    return reduce(plan, input, IntegerFold{{}, target_of(plan), kind, decoding});
+}
 
 } // namespace

@@ -1,7 +1,7 @@
-/* scaled_dot_product_attention, made of public ops, which autograd records. Halves are computed in
- * float32 throughout, as on the CPU. Tensors are deferred unless they are new, and NULL after a
- * failure. */
-#include "runtime/families.h"
+/* scaled_dot_product_attention, made of public ops, which autograd records. It stores all scores,
+ * so unlike FlashAttention its memory is quadratic in the length. Halves are computed in float32
+ * throughout, as on the CPU. Tensors are deferred unless they are new, and NULL after a failure. */
+#include "runtime/registry.h"
 
 #include <c10lite/op_args.h>
 #include <math.h>
@@ -9,8 +9,9 @@
 
 typedef c10l_scaled_dot_product_attention_args attention_args;
 
+/* A tensor with the same sizes and strides on the meta device. */
 static c10l_tensor *on_meta(c10l_tensor *tensor, c10l_device device) {
-    /* One from another device stays there, and is refused for that. */
+    /* A tensor on another device stays there, and is refused for that. */
     if (tensor == C10L_NONE || c10l_tensor_device(tensor) != device)
         return tensor;
     const int64_t ndim = c10l_dim(tensor);
@@ -42,8 +43,10 @@ static c10l_dtype wide_dtype(const attention_args *args) {
     return c10l_promote_types(c10l_tensor_dtype(args->query), C10L_FLOAT32);
 }
 
-/* `left` has the query's heads. Those of a group share a head of `right` by broadcasting. */
-static c10l_tensor *times(c10l_tensor *left, c10l_tensor *right, const attention_args *args) {
+/* left @ right. `left` has the query's heads; in grouped-query attention, those of a group share a
+ * head of `right` by broadcasting. */
+static c10l_tensor *grouped_matmul(c10l_tensor *left, c10l_tensor *right,
+                                   const attention_args *args) {
     right = c10l_defer(c10l_to(right, wide_dtype(args)));
     if (!left || !right)
         return NULL;
@@ -63,7 +66,7 @@ static c10l_tensor *scaled_query(const attention_args *args) {
 }
 
 /* True where a key comes after the query. */
-static c10l_tensor *later_keys(const attention_args *args) {
+static c10l_tensor *causal_mask(const attention_args *args) {
     const int64_t sizes[] = {c10l_size(args->query, -2), c10l_size(args->key, -2)};
     const c10l_device device = c10l_tensor_device(args->query);
     return c10l_defer(c10l_triu(c10l_defer(c10l_ones_with(sizes, 2, C10L_BOOL, device)), 1));
@@ -80,7 +83,8 @@ static c10l_tensor *bias_of(const attention_args *args) {
     return c10l_defer(c10l_masked_fill(excluded, mask, C10L_INT(0)));
 }
 
-/* It goes by the masks, which are often far smaller than the scores. */
+/* True for a query whose keys are all masked. It reads the masks, which are often far smaller than
+ * the scores. */
 static c10l_tensor *queries_with_no_key(c10l_tensor *bias, c10l_tensor *is_later) {
     c10l_tensor *is_excluded = c10l_defer(c10l_eq_scalar(bias, C10L_FLOAT(-INFINITY)));
     if (is_later != C10L_NONE)
@@ -88,7 +92,8 @@ static c10l_tensor *queries_with_no_key(c10l_tensor *bias, c10l_tensor *is_later
     return c10l_defer(c10l_all_dims(is_excluded, &(int64_t){-1}, 1, true));
 }
 
-/* Each matrix of the result's batch has its own draws, also where they share their weights. */
+/* Dropout. Each matrix of the result's batch has its own draws, also where they share their
+ * weights. */
 static c10l_tensor *dropped(c10l_tensor *weights, const attention_args *args,
                             const c10l_tensor *layout) {
     const int64_t ndim = c10l_dim(layout);
@@ -99,8 +104,8 @@ static c10l_tensor *dropped(c10l_tensor *weights, const attention_args *args,
     return c10l_defer(c10l_dropout(weights, args->dropout_p, true));
 }
 
-/* Lets go of a step's input at once, since a tensor of scores is large. */
-static c10l_tensor *after(c10l_tensor *input, c10l_tensor *output) {
+/* Returns a step's output and releases its input at once, since a tensor of scores is large. */
+static c10l_tensor *replacing(c10l_tensor *input, c10l_tensor *output) {
     c10l_release(input);
     return output;
 }
@@ -108,21 +113,21 @@ static c10l_tensor *after(c10l_tensor *input, c10l_tensor *output) {
 static c10l_tensor *new_scores(const attention_args *args) {
     C10L_SCOPED(c10l_scope_begin());
     c10l_tensor *keys = c10l_defer(c10l_transpose(args->key, -2, -1));
-    return c10l_retain(times(scaled_query(args), keys, args));
+    return c10l_retain(grouped_matmul(scaled_query(args), keys, args));
 }
 
 static c10l_tensor *weights_of(const attention_args *args, c10l_tensor *bias,
                                c10l_tensor *is_later) {
     c10l_tensor *scores = new_scores(args);
     if (bias != C10L_NONE)
-        scores = after(scores, c10l_add(scores, bias));
+        scores = replacing(scores, c10l_add(scores, bias));
     if (is_later != C10L_NONE)
-        scores = after(scores, c10l_masked_fill(scores, is_later, C10L_FLOAT(-INFINITY)));
-    return c10l_defer(after(scores, c10l_softmax(scores, -1)));
+        scores = replacing(scores, c10l_masked_fill(scores, is_later, C10L_FLOAT(-INFINITY)));
+    return c10l_defer(replacing(scores, c10l_softmax(scores, -1)));
 }
 
 static c10l_tensor *attend(const attention_args *args, const c10l_tensor *layout) {
-    c10l_tensor *is_later = args->is_causal ? later_keys(args) : C10L_NONE;
+    c10l_tensor *is_later = args->is_causal ? causal_mask(args) : C10L_NONE;
     c10l_tensor *bias = C10L_NONE;
     c10l_tensor *has_no_key = C10L_NONE;
     if (args->attn_mask != C10L_NONE) {
@@ -134,12 +139,13 @@ static c10l_tensor *attend(const attention_args *args, const c10l_tensor *layout
     c10l_tensor *weights = weights_of(args, bias, is_later);
     if (args->dropout_p > 0)
         weights = dropped(weights, args, layout);
-    c10l_tensor *result = times(weights, args->value, args);
+    c10l_tensor *result = grouped_matmul(weights, args->value, args);
     if (has_no_key == C10L_NONE)
         return result;
     return c10l_defer(c10l_masked_fill(result, has_no_key, C10L_INT(0)));
 }
 
+/* The result with the dtype and the strides of `layout`. */
 static c10l_tensor *laid_out(c10l_tensor *result, c10l_tensor *layout) {
     if (!result)
         return NULL;

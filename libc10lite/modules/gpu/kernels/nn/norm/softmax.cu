@@ -1,16 +1,18 @@
-/* softmax, log_softmax and their gradients. The tensors are seen as [outer, length, inner], with
- * lines along the middle. A team measures its line and then writes it. A line that fits the team's
- * registers is read once; one that several blocks share takes a launch for each of the two steps.
- */
-#include "device/line_teams.cuh"
-#include "device/mass.cuh"
-#include "device/numbers.cuh"
-
-#include <c10lite/op_args.h>
+/* softmax, log_softmax and their gradients, by the online softmax.
+ *
+ * The tensors are seen as [outer, length, inner], with lines along the middle. A thread group
+ * reduces its line and then writes it. A line that fits the group's registers is read once. One
+ * that several blocks share takes a launch for each of the two passes. */
+#include "device/line_groups.cuh"
+#include "device/online_softmax.cuh"
+#include "device/packets.cuh"
+#include "device/registration.cuh"
 
 namespace {
 
-constexpr int HELD = 16; /* elements that a thread holds at once */
+/* With more elements in a thread's registers, longer lines are read only once, but fewer threads
+ * fit on a multiprocessor. */
+constexpr int ITEMS_PER_THREAD = 16;
 
 struct Lines {
     int64_t count;
@@ -19,14 +21,14 @@ struct Lines {
     bool has_packets;
 };
 
-/* An ordinary store, but as an intrinsic: nvcc splits an assignment into narrow stores here. */
-template <typename T> __device__ void store_whole(T *to, const Packet<T> &packet) {
+template <typename T> __device__ void store_packet(T *to, const Packet<T> &packet) {
     uint4 bits;
     memcpy(&bits, &packet, sizeof bits);
-    __stwb(reinterpret_cast<uint4 *>(to), bits);
+    store_unsplit(reinterpret_cast<uint4 *>(to), bits);
 }
 
-/* A thread's part of a stretch of a line: single elements or packets, evenly spaced. */
+/* A thread's part of a chunk, which is as much of a line as its group holds at once. It is single
+ * elements or packets, evenly spaced. */
 struct Share {
     int64_t offset;
     int64_t step;
@@ -34,42 +36,43 @@ struct Share {
     bool has_packets;
 
     template <typename T>
-    __device__ void read(float (&values)[HELD], const T *data, float padding) const {
+    __device__ void read(float (&values)[ITEMS_PER_THREAD], const T *data, float padding) const {
         constexpr int SIZE = Packet<T>::SIZE;
-        Packet<T> packets[HELD / SIZE] = {};
+        Packet<T> packets[ITEMS_PER_THREAD / SIZE] = {};
         if (has_packets) {
 #pragma unroll
-            for (int p = 0; p < HELD / SIZE; p++) {
+            for (int p = 0; p < ITEMS_PER_THREAD / SIZE; p++) {
                 if (p * SIZE < held)
                     packets[p] = *reinterpret_cast<const Packet<T> *>(data + offset + p * step);
             }
         } else {
 #pragma unroll
-            for (int i = 0; i < HELD; i++) {
+            for (int i = 0; i < ITEMS_PER_THREAD; i++) {
                 if (i < held)
                     packets[i / SIZE].items[i % SIZE] = data[offset + i * step];
             }
         }
 #pragma unroll
-        for (int i = 0; i < HELD; i++)
+        for (int i = 0; i < ITEMS_PER_THREAD; i++)
             values[i] = i < held ? widen(packets[i / SIZE].items[i % SIZE]) : padding;
     }
 
-    template <typename T> __device__ void write(T *data, const float (&values)[HELD]) const {
+    template <typename T>
+    __device__ void write(T *data, const float (&values)[ITEMS_PER_THREAD]) const {
         constexpr int SIZE = Packet<T>::SIZE;
-        Packet<T> packets[HELD / SIZE];
+        Packet<T> packets[ITEMS_PER_THREAD / SIZE];
 #pragma unroll
-        for (int i = 0; i < HELD; i++)
+        for (int i = 0; i < ITEMS_PER_THREAD; i++)
             packets[i / SIZE].items[i % SIZE] = narrow<T>(values[i]);
         if (has_packets) {
 #pragma unroll
-            for (int p = 0; p < HELD / SIZE; p++) {
+            for (int p = 0; p < ITEMS_PER_THREAD / SIZE; p++) {
                 if (p * SIZE < held)
-                    store_whole(data + offset + p * step, packets[p]);
+                    store_packet(data + offset + p * step, packets[p]);
             }
         } else {
 #pragma unroll
-            for (int i = 0; i < HELD; i++) {
+            for (int i = 0; i < ITEMS_PER_THREAD; i++) {
                 if (i < held)
                     data[offset + i * step] = packets[i / SIZE].items[i % SIZE];
             }
@@ -77,58 +80,60 @@ struct Share {
     }
 };
 
-/* Of the stretch that begins `at` elements into the line that begins at `start`. */
+/* The thread's share of the chunk that begins `at` elements into the line that begins at `start`.
+ */
 template <typename T>
-__device__ Share share_of(const Lines &lines, Teams teams, int64_t start, int64_t at) {
+__device__ Share share_of(const Lines &lines, LineGroups groups, int64_t start, int64_t at) {
     const int unit = lines.has_packets ? Packet<T>::SIZE : 1;
-    const int stretch = teams.size * HELD;
-    const int left = lines.length - at < stretch ? static_cast<int>(lines.length - at) : stretch;
+    const int chunk = groups.size * ITEMS_PER_THREAD;
+    const int left = lines.length - at < chunk ? static_cast<int>(lines.length - at) : chunk;
     const int units = lines.has_packets ? left / Packet<T>::SIZE : left;
-    const int own_units = (units - teams.member() + teams.size - 1) / teams.size;
-    return {start + (at + teams.member() * unit) * lines.inner, teams.size * unit * lines.inner,
+    const int own_units = (units - groups.rank() + groups.size - 1) / groups.size;
+    return {start + (at + groups.rank() * unit) * lines.inner, groups.size * unit * lines.inner,
             own_units * unit, lines.has_packets};
 }
 
 template <typename T> struct Forward {
     using Item = T;
-    using State = Mass;
-    static constexpr int LEAST_BLOCKS = 4; /* on a multiprocessor, which bounds the registers */
-    struct Held {
-        float x[HELD];
+    using State = ExpSum;
+    static constexpr int MIN_BLOCKS = 4; /* on a multiprocessor, which bounds the registers */
+    struct Registers {
+        float x[ITEMS_PER_THREAD];
     };
     const T *input;
     T *result;
     bool takes_log;
 
-    __device__ static Mass nothing() {
+    __device__ static ExpSum identity() {
         return {-INFINITY, 0};
     }
-    __device__ static Mass join(Mass a, Mass b) {
-        return join_masses(a, b);
+    __device__ static ExpSum combine(ExpSum a, ExpSum b) {
+        return combine_exp_sums(a, b);
     }
-    __device__ void read(Held &held, const Share &share) const {
+    __device__ void read(Registers &held, const Share &share) const {
         share.read(held.x, input, -INFINITY);
     }
 
     /* As on the CPU, an infinite largest element makes the whole line NaN. */
-    __device__ Mass measure(const Held &held) const {
-        Mass mass = nothing();
+    __device__ ExpSum reduce(const Registers &held) const {
+        ExpSum state = identity();
 #pragma unroll
         for (const float x : held.x)
-            mass.largest = fmaxf(mass.largest, x);
-        const float shift = mass.largest == -INFINITY ? 0 : mass.largest;
+            state.largest = fmaxf(state.largest, x);
+        const float shift = state.largest == -INFINITY ? 0 : state.largest;
 #pragma unroll
         for (const float x : held.x)
-            mass.sum += expf(x - shift);
-        return mass;
+            state.sum += expf(x - shift);
+        return state;
     }
 
-    /* The logarithm is not added to the largest element first, which might swallow it. */
-    __device__ void write(Held &held, const Share &share, Mass mass) const {
-        const float by = takes_log ? logf(mass.sum) : 1 / mass.sum;
+    /* The logarithm is subtracted on its own, since adding it to a large maximum would round it
+     * away. */
+    __device__ void write(Registers &held, const Share &share, ExpSum state) const {
+        const float by = takes_log ? logf(state.sum) : 1 / state.sum;
 #pragma unroll
         for (float &x : held.x)
-            x = takes_log ? x - mass.largest - by : expf(x - mass.largest) * by;
+            x = takes_log ? x - state.largest - by : expf(x - state.largest) * by;
         share.write(result, held.x);
     }
 };
@@ -140,81 +145,82 @@ template <typename T> struct Forward {
 template <typename T> struct Backward {
     using Item = T;
     using State = float;
-    static constexpr int LEAST_BLOCKS = 2; /* any more would spill */
-    struct Held {
-        float g[HELD];
-        float y[HELD];
+    static constexpr int MIN_BLOCKS = 2; /* with more, registers would spill */
+    struct Registers {
+        float g[ITEMS_PER_THREAD];
+        float y[ITEMS_PER_THREAD];
     };
     const T *grad;
     const T *output;
     T *result;
     bool takes_log;
 
-    __device__ static float nothing() {
+    __device__ static float identity() {
         return 0;
     }
-    __device__ static float join(float a, float b) {
+    __device__ static float combine(float a, float b) {
         return a + b;
     }
-    __device__ void read(Held &held, const Share &share) const {
+    __device__ void read(Registers &held, const Share &share) const {
         share.read(held.g, grad, 0);
         share.read(held.y, output, 0);
     }
-    __device__ float measure(const Held &held) const {
+    __device__ float reduce(const Registers &held) const {
         float total = 0;
 #pragma unroll
-        for (int i = 0; i < HELD; i++)
+        for (int i = 0; i < ITEMS_PER_THREAD; i++)
             total = fmaf(held.g[i], takes_log ? 1 : held.y[i], total);
         return total;
     }
-    __device__ void write(Held &held, const Share &share, float total) const {
+    __device__ void write(Registers &held, const Share &share, float total) const {
 #pragma unroll
-        for (int i = 0; i < HELD; i++)
+        for (int i = 0; i < ITEMS_PER_THREAD; i++)
             held.g[i] = takes_log ? fmaf(-expf(held.y[i]), total, held.g[i])
                                   : held.y[i] * (held.g[i] - total);
         share.write(result, held.g);
     }
 };
 
-enum Steps { MEASURE = 1, WRITE = 2, BOTH = MEASURE | WRITE };
+enum Passes { REDUCE = 1, WRITE = 2, BOTH = REDUCE | WRITE };
 
 template <typename Op, typename State = typename Op::State>
-__global__ void __launch_bounds__(BLOCK, Op::LEAST_BLOCKS)
-    run_lines(const Op op, const Lines lines, const Teams teams, Steps steps, State *partials) {
+__global__ void __launch_bounds__(BLOCK_SIZE, Op::MIN_BLOCKS)
+    run_lines(const Op op, const Lines lines, const LineGroups groups, Passes passes,
+              State *partials) {
     using Item = typename Op::Item;
-    const int64_t stretch = teams.size * HELD;
-    const int64_t tile = teams.per_block();
+    const int64_t chunk = groups.size * ITEMS_PER_THREAD;
+    const int64_t tile = groups.per_block();
     for (int64_t first = blockIdx.x * tile; first < lines.count; first += gridDim.x * tile) {
-        const int64_t line = first + teams.team();
+        const int64_t line = first + groups.group();
         const bool exists = line < lines.count;
         const int64_t outer = lines.inner == 1 ? line : line / lines.inner;
         const int64_t start = line + outer * (lines.length - 1) * lines.inner;
-        const int64_t begin = exists ? blockIdx.y * stretch : lines.length;
-        const int64_t hop = teams.splits * stretch;
+        const int64_t begin = exists ? blockIdx.y * chunk : lines.length;
+        const int64_t chunk_stride = groups.splits * chunk;
 
-        typename Op::Held held = {};
-        State state = Op::nothing();
-        if (steps & MEASURE) {
+        typename Op::Registers held = {};
+        State state = Op::identity();
+        if (passes & REDUCE) {
 #pragma unroll 1
-            for (int64_t at = begin; at < lines.length; at += hop) {
-                op.read(held, share_of<Item>(lines, teams, start, at));
-                state = Op::join(state, op.measure(held));
+            for (int64_t at = begin; at < lines.length; at += chunk_stride) {
+                op.read(held, share_of<Item>(lines, groups, start, at));
+                state = Op::combine(state, op.reduce(held));
             }
         } else if (exists) {
 #pragma unroll 1
-            for (int split = teams.member(); split < teams.splits; split += teams.size)
-                state = Op::join(state, partials[line * teams.splits + split]);
+            for (int split = groups.rank(); split < groups.splits; split += groups.size)
+                state = Op::combine(state, partials[line * groups.splits + split]);
         }
-        state = teams.joined(state, [](State a, State b) { return Op::join(a, b); });
-        if (steps == MEASURE) {
-            if (exists && teams.member() == 0)
-                partials[line * teams.splits + blockIdx.y] = state;
+        state = groups.all_reduce(state, [](State a, State b) { return Op::combine(a, b); });
+        if (passes == REDUCE) {
+            if (exists && groups.rank() == 0)
+                partials[line * groups.splits + blockIdx.y] = state;
             continue;
         }
 #pragma unroll 1
-        for (int64_t at = begin; at < lines.length; at += hop) {
-            const Share share = share_of<Item>(lines, teams, start, at);
-            if (lines.length > stretch)
+        for (int64_t at = begin; at < lines.length; at += chunk_stride) {
+            const Share share = share_of<Item>(lines, groups, start, at);
+            if (lines.length > chunk)
                 op.read(held, share);
             op.write(held, share, state);
         }
@@ -234,21 +240,23 @@ static c10l_status run(const c10l_plan *plan, int64_t dim, bool are_inputs_align
     lines.has_packets = lines.inner == 1 && lines.length % Packet<typename Op::Item>::SIZE == 0 &&
                         are_inputs_aligned && is_packet_aligned(op.result);
 
-    /* A team that can hold its whole line is worth forming even if there are threads enough. */
-    const int64_t steps = ceil_div(lines.length, HELD);
+    /* A group that can hold its whole line is worth forming even if there are threads enough. */
+    const int64_t steps = ceil_div(lines.length, ITEMS_PER_THREAD);
+    /* Fewer than 8 adjacent lines of floats do not fill a 32-byte sector of memory. */
     const bool is_along = lines.inner < 8;
-    const int64_t lines_to_plan_for = steps <= (is_along ? BLOCK : BLOCK / WARP)
-                                          ? std::min<int64_t>(lines.count, WARP)
+    const int64_t lines_to_plan_for = steps <= (is_along ? BLOCK_SIZE : BLOCK_SIZE / WARP_SIZE)
+                                          ? std::min<int64_t>(lines.count, WARP_SIZE)
                                           : lines.count;
-    const Teams teams = form_teams(lines_to_plan_for, steps, is_along);
+    const LineGroups groups = line_groups_for(lines_to_plan_for, steps, is_along);
 
-    const Owned scratch(scratch_for_splits<State>(plan, lines.count, teams));
+    const Owned scratch(scratch_if<State>(groups.splits > 1, plan, lines.count * groups.splits));
     CUDA_TRY(scratch.status());
     State *partials = data_of<State>(scratch);
-    const dim3 grid = grid_for(plan, lines.count, teams);
+    const dim3 grid = grid_for(plan, lines.count, groups);
     if (partials)
-        CUDA_TRY(launch(plan, run_lines<Op>, grid, BLOCK, op, lines, teams, MEASURE, partials));
-    return launch(plan, run_lines<Op>, grid, BLOCK, op, lines, teams, partials ? WRITE : BOTH,
+        CUDA_TRY(
+            launch(plan, run_lines<Op>, grid, BLOCK_SIZE, op, lines, groups, REDUCE, partials));
+    return launch(plan, run_lines<Op>, grid, BLOCK_SIZE, op, lines, groups, partials ? WRITE : BOTH,
                   partials);
 }
 
@@ -267,7 +275,8 @@ template <typename Args, bool takes_log>
 static c10l_status backward(const c10l_plan *plan, const Args *args) {
     return with_float_type(plan->dtype, [&](auto item) {
         using T = decltype(item);
-        /* A thread reads what it writes first, so a strided gradient can wait in the result. */
+        /* A thread reads an element before it writes it, so the result can serve as the contiguous
+         * copy of a strided gradient. */
         c10l_tensor *result = plan->outputs[0];
         c10l_tensor *grad = c10l_is_contiguous(args->grad_output) ? args->grad_output : result;
         if (grad == result)

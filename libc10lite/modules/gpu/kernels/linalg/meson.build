@@ -1,0 +1,1 @@
+gpu_c_sources += files('matmul.c')

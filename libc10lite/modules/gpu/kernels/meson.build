@@ -1,0 +1,8 @@
+subdir('create')
+subdir('index')
+subdir('linalg')
+subdir('nn')
+subdir('optim')
+subdir('pointwise')
+subdir('reduce')
+subdir('shape')

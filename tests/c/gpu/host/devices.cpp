@@ -1,0 +1,178 @@
+/* The host runtime's devices, errors and memory. */
+#include "host.h"
+
+#include <atomic>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+
+namespace {
+
+constexpr size_t CAPACITY = size_t{8} << 30; /* of one allocation */
+
+struct Allocation {
+    size_t bytes;
+    int place;
+};
+
+/* Never destroyed, since streams may still be at work as the process exits. */
+std::map<uintptr_t, Allocation> &allocations = *new std::map<uintptr_t, Allocation>;
+std::mutex lock;
+std::atomic<bool> has_context[host::DEVICE_COUNT];
+thread_local int current_device;
+thread_local cudaError_t last_error;
+
+bool acts_as(const char *machine) {
+    const char *setting = getenv("C10LITE_HOST_CUDA");
+    return setting && strcmp(setting, machine) == 0;
+}
+
+int context_state(int device, unsigned *flags, int *is_active) {
+    *flags = 0;
+    *is_active = has_context[device];
+    return 0;
+}
+
+cudaError_t allocate(void **address, size_t bytes, int place) {
+    if (bytes > CAPACITY || posix_memalign(address, 256, bytes) != 0)
+        return host::result(cudaErrorMemoryAllocation);
+    memset(*address, 0xFF, bytes); /* NaN, to whoever reads too early */
+    const std::lock_guard<std::mutex> guard(lock);
+    allocations[reinterpret_cast<uintptr_t>(*address)] = {bytes, place};
+    return cudaSuccess;
+}
+
+/* Like the real one it need not wait for any stream, and this one never does. */
+cudaError_t release(void *address, bool is_pinned) {
+    host::use_device();
+    const std::lock_guard<std::mutex> guard(lock);
+    const auto found = allocations.find(reinterpret_cast<uintptr_t>(address));
+    if (found == allocations.end() || (found->second.place == host::PINNED) != is_pinned)
+        return host::result(cudaErrorInvalidValue);
+    allocations.erase(found);
+    free(address);
+    return cudaSuccess;
+}
+
+} // namespace
+
+cudaError_t host::result(cudaError_t error) {
+    last_error = error == cudaSuccess ? last_error : error;
+    return error;
+}
+
+int host::use_device() {
+    has_context[current_device] = true;
+    return current_device;
+}
+
+int host::place_of(const void *address, size_t bytes) {
+    const auto start = reinterpret_cast<uintptr_t>(address);
+    const std::lock_guard<std::mutex> guard(lock);
+    auto found = allocations.upper_bound(start);
+    if (found == allocations.begin())
+        return PAGEABLE;
+    --found;
+    return start + bytes <= found->first + found->second.bytes ? found->second.place : PAGEABLE;
+}
+
+/* For tests: a bit for each device that has a context, and the error that the thread has left. */
+extern "C" __attribute__((visibility("default"))) int host_cuda_contexts() {
+    return int{has_context[0]} | int{has_context[1]} << 1;
+}
+
+extern "C" __attribute__((visibility("default"))) int host_cuda_last_error() {
+    return last_error;
+}
+
+extern "C" __attribute__((visibility("default"))) int host_cuda_current_device() {
+    return current_device;
+}
+
+int host_cuda_place_of(const void *address, size_t bytes) {
+    return host::place_of(address, bytes);
+}
+
+cudaError_t cudaGetLastError() {
+    const cudaError_t error = last_error;
+    last_error = cudaSuccess;
+    return error;
+}
+
+const char *cudaGetErrorString(cudaError_t error) {
+    static const std::map<cudaError_t, const char *> &texts =
+        *new std::map<cudaError_t, const char *>{
+            {cudaErrorInvalidValue, "invalid argument"},
+            {cudaErrorMemoryAllocation, "out of memory"},
+            {cudaErrorInvalidConfiguration, "invalid launch size"},
+            {cudaErrorInvalidDevice, "invalid device"},
+            {cudaErrorInvalidResourceHandle, "invalid handle"},
+            {cudaErrorIllegalAddress, "illegal address"},
+            {cudaErrorLaunchFailure, "launch failure"},
+        };
+    return texts.count(error) ? texts.at(error) : "another error";
+}
+
+cudaError_t cudaDriverGetVersion(int *version) {
+    *version = acts_as("no_driver") ? 0 : acts_as("old_driver") ? 11080 : CUDART_VERSION;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+    if (acts_as("no_driver") || acts_as("old_driver"))
+        return host::result(cudaErrorInsufficientDriver);
+    if (acts_as("no_device"))
+        return host::result(cudaErrorNoDevice);
+    *count = host::DEVICE_COUNT;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **function, unsigned,
+                                             unsigned long long,
+                                             cudaDriverEntryPointQueryResult *found) {
+    const bool is_known = strcmp(symbol, "cuDevicePrimaryCtxGetState") == 0;
+    *function = is_known ? reinterpret_cast<void *>(context_state) : nullptr;
+    *found = is_known ? cudaDriverEntryPointSuccess : cudaDriverEntryPointSymbolNotFound;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDevice(int *device) {
+    *device = current_device;
+    return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device) {
+    if (device < 0 || device >= host::DEVICE_COUNT)
+        return host::result(cudaErrorInvalidDevice);
+    current_device = device;
+    host::use_device();
+    return cudaSuccess;
+}
+
+/* With one multiprocessor, small tensors already make a kernel stride over its grid. */
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
+    if (device < 0 || device >= host::DEVICE_COUNT)
+        return host::result(cudaErrorInvalidDevice);
+    if (attribute != cudaDevAttrMultiProcessorCount &&
+        attribute != cudaDevAttrComputeCapabilityMajor)
+        return host::result(cudaErrorInvalidValue);
+    *value = attribute == cudaDevAttrMultiProcessorCount ? 1 : 8;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMalloc(void **address, size_t bytes) {
+    return allocate(address, bytes, host::use_device());
+}
+
+cudaError_t cudaHostAlloc(void **address, size_t bytes, unsigned) {
+    host::use_device();
+    return allocate(address, bytes, host::PINNED);
+}
+
+cudaError_t cudaFree(void *address) {
+    return release(address, false);
+}
+
+cudaError_t cudaFreeHost(void *address) {
+    return release(address, true);
+}

@@ -1,0 +1,1 @@
+gpu_tests += files('embedding.c', 'gather.c', 'scatter.c')

@@ -1,0 +1,11 @@
+# tests/meson.build enters host/, once the program that its tests run is defined.
+c_test_support += files('check.c')
+
+subdir('create')
+subdir('index')
+subdir('linalg')
+subdir('nn')
+subdir('optim')
+subdir('pointwise')
+subdir('reduce')
+subdir('shape')

@@ -1,0 +1,3 @@
+subdir('attention')
+subdir('loss')
+subdir('norm')

@@ -1,0 +1,1 @@
+gpu_tests += files('layer_norm.c', 'softmax.c')

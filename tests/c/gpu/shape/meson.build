@@ -1,0 +1,1 @@
+gpu_tests += files('copy.c', 'join.c', 'rearrange.c')
