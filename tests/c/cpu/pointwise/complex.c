@@ -1,4 +1,4 @@
-/* Complex ops. Their values are compared with NumPy's in tests/py/ops/test_complex.py. */
+/* Complex ops. tests/py/ops/pointwise/test_complex.py compares their values with NumPy's. */
 #include "support/test.h"
 
 static c10l_tensor *add_scaled(c10l_tensor *a, c10l_tensor *b) {

@@ -1,3 +1,4 @@
+/* arange, linspace and eye. */
 #include "support/test.h"
 
 #include <math.h>
@@ -67,4 +68,45 @@ TEST(arange_refuses_bad_ranges) {
 TEST(arange_survives_allocation_failures) {
     range call = {0, 1, 100, C10L_FLOAT32};
     CHECK_SURVIVES_ALLOCATION_FAILURES(run_arange, &call);
+}
+
+typedef struct linspace_call {
+    int64_t steps;
+    c10l_dtype dtype;
+} linspace_call;
+
+static c10l_tensor *run_linspace(void *context) {
+    const linspace_call *call = context;
+    return c10l_linspace_with(C10L_FLOAT(-0.3), C10L_INT(7), call->steps, call->dtype, C10L_CPU);
+}
+
+TEST(linspace_around_its_block_and_above_the_grain) {
+    const int64_t lengths[] = {2, 3, 511, 512, 513, 1025, 70001};
+    for (int k = 0; k < COUNT_OF(lengths); k++) {
+        const int64_t last = lengths[k] - 1;
+        linspace_call call = {lengths[k], C10L_FLOAT32};
+        const double *actual = values_of(CHECK_SAME_BITS_EVERYWHERE(run_linspace, &call));
+        CHECK(actual[0] == -0.3f && actual[last] == 7);
+        for (int64_t i = 0; i <= last; i++) {
+            const double expected = -0.3 + 7.3 * (double)i / (double)last;
+            CHECK(fabs(actual[i] - expected) <= 0x1p-24 * fabs(expected) + 1e-14);
+        }
+    }
+    CHECK_SAME_BITS_EVERYWHERE(run_linspace, (&(linspace_call){600, C10L_BFLOAT16}));
+    CHECK_VALUES(MADE(run_linspace(&(linspace_call){3, C10L_INT8})), 0, 3, 7);
+}
+
+static c10l_tensor *run_eye(void *context) {
+    return c10l_eye_with(2, (int64_t[]){3}, *(c10l_dtype *)context, C10L_CPU);
+}
+
+TEST(eye_of_every_dtype) {
+    for (c10l_dtype dtype = 0; dtype < C10L_DTYPE_COUNT; dtype++)
+        CHECK_VALUES(CHECK_SAME_BITS_EVERYWHERE(run_eye, &dtype), 1, 0, 0, 0, 1, 0);
+}
+
+TEST(eye_and_linspace_refuse_extreme_sizes) {
+    CHECK_ERROR(!c10l_eye(INT64_MAX), C10L_ERROR_RUNTIME, "overflow");
+    CHECK_ERROR(!run_linspace(&(linspace_call){INT64_MAX, C10L_FLOAT32}), C10L_ERROR_RUNTIME,
+                "overflow");
 }

@@ -1,1 +1,1 @@
-c_tests += files('gather.c', 'nonzero.c', 'scatter.c')
+c_tests += files('embedding.c', 'gather.c', 'nonzero.c', 'scatter.c', 'subscript.c')

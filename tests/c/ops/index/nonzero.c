@@ -1,3 +1,4 @@
+/* Ops whose result has a size that depends on data. */
 #include "support/test.h"
 
 static c10l_tensor *run_nonzero(void *context) {

@@ -1,3 +1,4 @@
+/* scatter, index_add and index_put, and gather on the same inputs. */
 #include "support/test.h"
 
 typedef struct picked_write {

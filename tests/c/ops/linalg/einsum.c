@@ -1,3 +1,4 @@
+/* einsum and its equations. */
 #include "support/test.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* The shapes and the errors of matrix products. */
 #include "support/test.h"
 
 TEST(matmul_drops_the_dimension_of_a_vector) {

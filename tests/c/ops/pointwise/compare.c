@@ -1,3 +1,4 @@
+/* equal and allclose. */
 #include "support/test.h"
 
 #include <math.h>

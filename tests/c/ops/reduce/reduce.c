@@ -1,3 +1,4 @@
+/* What all reductions share: dimensions, dtypes, `out` and errors. */
 #include "support/test.h"
 
 #include <math.h>

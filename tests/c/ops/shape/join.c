@@ -1,3 +1,4 @@
+/* cat and stack. */
 #include "support/test.h"
 
 typedef struct join {

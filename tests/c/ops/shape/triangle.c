@@ -1,3 +1,4 @@
+/* tril and triu. */
 #include "support/test.h"
 
 typedef struct triangle {

@@ -1,3 +1,4 @@
+/* What all views share: storage, version and errors. */
 #include "support/test.h"
 
 TEST(views_share_storage_and_version) {
@@ -9,28 +10,6 @@ TEST(views_share_storage_and_version) {
     CHECK_VALUES(x, 0, 1, 0, 3, 4, 0);
     CHECK_EQ(c10l_tensor_version(x), 1);
     CHECK_EQ(c10l_tensor_version(MADE(c10l_clone(x))), 0);
-}
-
-TEST(slices_clamp_their_bounds) {
-    c10l_tensor *x = counting(C10L_INT64, INTS(7));
-    CHECK_VALUES(MADE(c10l_slice(x, 0, -6, INT64_MAX, 2)), 1, 3, 5);
-    CHECK_VALUES(MADE(c10l_slice(x, 0, INT64_MIN, 3, INT64_MAX)), 0);
-    CHECK_SHAPE(MADE(c10l_slice(x, 0, 5, 2, 1)), 0);
-    CHECK_VALUES(MADE(c10l_narrow(x, 0, -2, 2)), 5, 6);
-}
-
-TEST(reshape_copies_only_when_it_must) {
-    c10l_tensor *x = counting(C10L_FLOAT32, INTS(2, 2, 3));
-    c10l_tensor *part = MADE(c10l_narrow(x, 2, 0, 2));
-    c10l_tensor *merged = MADE(c10l_reshape(part, INTS(-1, 1, 2)));
-    CHECK(c10l_shares_storage(merged, x));
-    CHECK_VALUES(merged, 0, 1, 3, 4, 6, 7, 9, 10);
-    c10l_tensor *flat = MADE(c10l_flatten(part));
-    CHECK(!c10l_shares_storage(flat, x));
-    CHECK_VALUES(flat, 0, 1, 3, 4, 6, 7, 9, 10);
-    CHECK_ERROR(!c10l_view(part, INTS(8)), C10L_ERROR_RUNTIME,
-                "view: a tensor of shape [2, 2, 2] and strides [6, 3, 1] has no view of shape [8]");
-    CHECK(MADE(c10l_contiguous(x)) == x);
 }
 
 TEST(bad_views_give_their_values) {

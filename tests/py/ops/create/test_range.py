@@ -1,3 +1,5 @@
+"""The values and the errors of arange, linspace and eye."""
+
 import numpy as np
 import pytest
 
@@ -55,3 +57,26 @@ def test_bad_ranges(bounds):
 def test_bad_calls(args, keywords):
     with pytest.raises(TypeError, match="arange"):
         torch.arange(*args, **keywords)
+
+
+@pytest.mark.parametrize("sizes", [(0,), (3,), (2, 5), (5, 2), (2, 0)])
+def test_eye(sizes):
+    assert_matches(torch.eye(*sizes), np.eye(*sizes, dtype=np.float32))
+    out = torch.full((sizes[0], sizes[-1]), 7)
+    assert_matches(torch.eye(*sizes, out=out), np.eye(*sizes, dtype=np.int64))
+    assert torch.eye(*sizes, device="meta").shape == np.eye(*sizes).shape
+
+
+@pytest.mark.parametrize("steps", [0, 1, 2, 7, 600])
+@pytest.mark.parametrize(("start", "end"), [(1, 9), (0.7, -2.1), (1j, 3 - 2j)])
+def test_linspace(start, end, steps):
+    expected = np.linspace(start, end, steps)
+    single = np.complex64 if isinstance(start, complex) else np.float32
+    assert_matches(torch.linspace(start, end, steps), expected.astype(single), 2**-23, 1e-15)
+    out = torch.from_numpy(np.zeros_like(expected))
+    assert_matches(torch.linspace(start, end, steps, out=out), expected, atol=4e-15)
+    assert torch.linspace(start, end, steps, device="meta").shape == (steps,)
+
+
+def test_integer_linspace_drops_the_fractions_of_its_bounds_first():
+    assert torch.linspace(0.9, 3.9, 3, dtype=torch.int32).tolist() == [0, 1, 3]

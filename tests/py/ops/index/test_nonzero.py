@@ -38,24 +38,6 @@ def test_masked_select(shape, mask_shape):
     assert_matches(out, expected)
 
 
-def test_where_as_a_method():
-    x = torch.arange(3)
-    assert x.where(x > 0, 9).tolist() == x.where(other=x + 9, condition=x > 0).tolist() == [9, 1, 2]
-
-
-@pytest.mark.parametrize("dtype", [torch.int32, torch.int64])
-def test_repeat_interleave_by_counts(dtype):
-    array, counts = random_array((3, 1)), torch.tensor([2, 9, 0, 9, 3], dtype=dtype)[::2]
-    x = torch.tensor(array)
-    assert_matches(torch.repeat_interleave(counts), np.array([0, 0, 2, 2, 2], counts.numpy().dtype))
-    assert_matches(x.repeat_interleave(counts), array.repeat([2, 0, 3]))
-    assert_matches(x.repeat_interleave(counts, -2, output_size=5), array.repeat([2, 0, 3], 0))
-    for count in (counts[0], counts[:1], counts[1]):
-        assert_matches(x.repeat_interleave(count, 0), array.repeat(count.item(), 0))
-    meta = x.to("meta").repeat_interleave(counts.to("meta"), 0, output_size=5)
-    assert meta.shape == (5, 1)
-
-
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [

@@ -1,31 +1,14 @@
+"""The values and the errors of scatter, index_add, index_put and one_hot."""
+
 import numpy as np
 import pytest
 
 import c10lite as torch
 import c10lite.nn.functional as F
+from index_cases import indices, places
 from support import assert_matches, random_array
 
 REALS = [bool, np.uint8, np.int8, np.int16, np.int32, np.int64, np.float32, np.float64]
-
-
-def indices(shape, limit, dtype=np.int64):
-    return np.random.default_rng(2).integers(0, limit, shape).astype(dtype)
-
-
-def places(index, dim):
-    """The key of the elements that gather reads."""
-    key = list(np.indices(index.shape))
-    key[dim] = index
-    return tuple(key)
-
-
-@pytest.mark.parametrize("dim", [0, 1, -1])
-@pytest.mark.parametrize("index_dtype", [np.int32, np.int64])
-def test_gather(dim, index_dtype):
-    array, index = random_array((5, 4, 6), np.complex64).T, indices((3, 4, 2), 4, index_dtype)
-    x, at = torch.from_numpy(array), torch.from_numpy(index)
-    assert_matches(x.gather(dim, at), array[places(index, dim)])
-    assert_matches(torch.gather(x, dim, at, out=x.new_empty(0)), array[places(index, dim)])
 
 
 @pytest.mark.parametrize("dtype", REALS)

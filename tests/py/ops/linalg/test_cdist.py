@@ -1,3 +1,5 @@
+"""The values and the errors of cdist."""
+
 import numpy as np
 import pytest
 

@@ -1,3 +1,5 @@
+"""The values and the errors of einsum."""
+
 import random
 import string
 

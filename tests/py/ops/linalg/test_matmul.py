@@ -1,3 +1,5 @@
+"""The values and the errors of matrix products."""
+
 import numpy as np
 import pytest
 
@@ -189,3 +191,19 @@ def test_bad_dtypes():
         torch.matmul(x, x, out=x.to(torch.float64))
     with pytest.raises(NotImplementedError, match="bool"):
         x.to(torch.bool) @ x.to(torch.bool)
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "reference"),
+    [("mv", (3, 5), np.matmul), ("dot", (5,), np.dot), ("outer", (3,), np.outer)],
+)
+def test_products_with_a_vector(name, shape, reference):
+    a, b = random_array(shape, np.int64), random_array(10, np.int64, seed=1)[::2]
+    x, y, function = torch.from_numpy(a), torch.from_numpy(b), getattr(torch, name)
+    expected = reference(a, b)
+    assert_matches(getattr(x, name)(y), expected)
+    assert_matches(function(x.float(), y.float(), out=torch.empty(0)), np.float32(expected))
+    assert function(x.to("meta"), y.to("meta")).shape == expected.shape
+    for operands in ((x[None], y), (x, y[:, None])):
+        with pytest.raises(RuntimeError, match="must have"):
+            function(*operands)

@@ -1,3 +1,5 @@
+"""The spellings of vector norms."""
+
 import numpy as np
 import pytest
 

@@ -1,4 +1,4 @@
-"""Rounded quotients, remainders, and the ternary ops."""
+"""The values and the errors of quotients and remainders."""
 
 import operator
 
@@ -71,25 +71,6 @@ def test_an_integer_zero_divisor_raises_before_any_write():
     assert_matches(x, np.full(70001, 9))
     with pytest.raises(RuntimeError, match="ZeroDivisionError"):
         torch.ones(2, dtype=torch.uint8) % 256
-
-
-def test_ternary_ops():
-    a, b, c = (random_array((5, 19), seed=seed) for seed in range(3))
-    x, y, z = map(torch.from_numpy, (a, b, c))
-    a, b, c = (array.astype(np.float64) for array in (a, b, c))
-    for actual, expected in [
-        (torch.lerp(x, y, z), a + c * (b - a)),
-        (x.clone().lerp_(y, 0.75), a + 0.75 * (b - a)),
-        (torch.addcmul(x, y, z[0], value=-2), a - 2 * b * c[0]),
-        (x.clone().addcdiv_(y, z, value=0.5), a + 0.5 * b / c),
-    ]:
-        assert_matches(actual, expected.astype(np.float32), rtol=1e-6, atol=1e-6)
-
-
-def test_lerp_is_exact_at_both_ends():
-    start, end = torch.tensor([1e8, 0.1]), torch.tensor([0.1, 1e8])
-    assert_matches(start.lerp(end, 0), start.numpy())
-    assert_matches(start.lerp(end, 1), end.numpy())
 
 
 def test_bad_dtypes():

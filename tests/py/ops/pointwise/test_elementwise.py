@@ -1,3 +1,5 @@
+"""What all pointwise ops share: operators, broadcasting, promotion and writes."""
+
 import math
 import operator
 
@@ -58,18 +60,6 @@ def test_a_resized_out_keeps_its_memory_if_that_has_room():
     assert whole.tolist() == [[-1, -1, 0], [2, 2, 2]]
 
 
-def test_a_half_product_does_not_depend_on_its_neighbours():
-    halves, integers = torch.tensor([0.5, 0.5]).half(), torch.tensor([70000, 2049])
-    assert (integers[:1] * halves[:1]).item() == (integers * halves)[0].item() == math.inf
-
-
-def test_masked_fill_is_row_major_and_in_finds_elements():
-    x = torch.arange(6).view(3, 2).T
-    assert x.masked_fill(x > 3, 9).view(-1).tolist() == [0, 2, 9, 1, 3, 9]
-    assert 5 in x
-    assert 6 not in x
-
-
 def test_equal_numbers_of_different_kinds_stay_apart():
     ones = torch.ones(1, dtype=torch.bool)
     assert [(ones * n).dtype for n in (True, 1, 1.0)] == [torch.bool, torch.int64, torch.float32]
@@ -110,33 +100,6 @@ def test_unary_functions(dtype):
     inner = math.sqrt(2 / math.pi) * (exact + 0.044715 * exact**3)
     estimate = exact * (1 + np.tanh(inner)) / 2
     assert_matches(F.gelu(x, approximate="tanh"), estimate.astype(dtype), atol=tolerance)
-
-
-@pytest.mark.parametrize("dtype", ["int64", "float32", "float64"])
-def test_add_clamp_in_all_its_forms(dtype):
-    a, b = random_array((4, 33), dtype), random_array(33, dtype, seed=1)
-    x, y = torch.tensor(a), torch.tensor(b)
-    assert_matches(torch.add_clamp(x, y, -1, 2), np.clip(a + b, -1, 2))
-    expected = np.clip(a - 2 * b, -1, 2)
-    assert_matches(x.add_clamp(y, min=-1, max=2, alpha=-2), expected)
-    out = torch.empty(0, dtype=x.dtype)
-    assert_matches(torch.add_clamp(x, y, -1, 2, alpha=-2, out=out), expected)
-    assert_matches(x.add_clamp_(y, -1, 2, alpha=-2), expected)
-
-
-@pytest.mark.parametrize("dtype", ["bool", "int16", "float32", "uint64", "complex128"])
-def test_choosing_works_for_every_size_of_element(dtype):
-    a, b = random_array((5, 70), dtype), random_array(70, dtype, seed=1)
-    mask = random_array((5, 1), "bool", seed=2) ^ random_array(70, "bool")
-    x, condition = torch.from_numpy(a), torch.from_numpy(mask)
-    assert_matches(torch.where(condition, x, torch.from_numpy(b)), np.where(mask, a, b))
-    assert_matches(x.masked_fill(~condition, 1), np.where(mask, a, a.dtype.type(1)))
-
-
-def test_clamp_with_one_bound_keeps_large_integers():
-    x = torch.tensor([-(2**63), 2**63 - 1])
-    assert x.clamp(min=2**53 + 1).tolist() == [2**53 + 1, 2**63 - 1]
-    assert x.clamp(max=torch.tensor(0)).tolist() == [-(2**63), 0]
 
 
 def test_more_elements_than_32_bits_can_count():

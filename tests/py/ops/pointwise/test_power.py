@@ -1,4 +1,4 @@
-"""pow and atan2. tests/c/cpu/power.c has their accuracy and their special values."""
+"""pow and atan2. tests/c/cpu/pointwise/power.c has their accuracy and their special values."""
 
 import numpy as np
 import pytest

@@ -1,12 +1,11 @@
-"""cumsum, logsumexp and bincount."""
+"""cumsum, and the errors of logsumexp and bincount."""
 
 import numpy as np
 import pytest
 
 import c10lite as torch
+from reduce_cases import INF, NAN
 from support import assert_matches, random_array
-
-INF, NAN = float("inf"), float("nan")
 
 
 @pytest.mark.parametrize("dtype", ["bool", "uint8", "int32", "int64", "float16", "float32"])
@@ -45,50 +44,6 @@ def test_cumsum_of_odd_tensors():
     assert torch.empty(2, 3, device="meta").cumsum(1).shape == (2, 3)
     result = torch.tensor([1, INF, 1, 1, -INF, 1]).cumsum(0)
     assert_matches(result, np.float32([1, INF, INF, INF, NAN, NAN]))
-
-
-@pytest.mark.parametrize(("dtype", "rtol"), [("float16", 1e-3), ("float32", 2e-7), ("f8", 1e-14)])
-@pytest.mark.parametrize("dim", [0, 1, -1, (0, 2), (0, 1, 2)])
-def test_logsumexp_of_large_numbers(dtype, rtol, dim):
-    array = (random_array((3, 301, 37), np.float64) * 5 + 1000).astype(dtype)
-    expected = 1000 + np.log(np.exp(array.astype(np.float64) - 1000).sum(dim, keepdims=True))
-    assert_matches(torch.from_numpy(array).logsumexp(dim, True), expected.astype(dtype), rtol)
-
-
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize("length", [3, 9001])
-def test_logsumexp_of_special_values(dtype, length):
-    array = np.full((6, length), -INF, dtype)
-    array[:, 0] = -INF, INF, 2, NAN, INF, 0
-    array[:, -1] = -INF, INF, -INF, INF, NAN, INF
-    expected = np.array([-INF, INF, 2, NAN, NAN, INF], dtype)
-    assert_matches(torch.logsumexp(torch.from_numpy(array), 1), expected)
-    assert_matches(torch.logsumexp(torch.from_numpy(array.T.copy()), 0), expected)
-
-
-def test_logsumexp_of_odd_tensors():
-    assert_matches(torch.empty(0, 2).logsumexp(0), np.float32([-INF, -INF]))
-    assert_matches(torch.tensor(3).logsumexp(0), np.float32(3))
-    assert_matches(torch.tensor([False, False]).logsumexp(0), np.float32(np.log(2)), 1e-7)
-    assert torch.empty(2, 3, device="meta").logsumexp(1).shape == (2,)
-
-
-@pytest.mark.parametrize("dtype", ["uint8", "int8", "int16", "int32", "int64"])
-@pytest.mark.parametrize("minlength", [0, 200])
-def test_bincount(dtype, minlength):
-    numbers = np.abs(random_array(3001, np.int64)).astype(dtype)[::2]
-    tensor = torch.from_numpy(numbers)
-    assert_matches(tensor.bincount(minlength=minlength), np.bincount(numbers, None, minlength))
-    for given, result in [("float32", "float32"), ("float16", "float64"), ("int8", "float64")]:
-        weights = random_array(numbers.size, given)
-        expected = np.bincount(numbers, weights, minlength).astype(result)
-        assert_matches(torch.bincount(tensor, torch.from_numpy(weights), minlength), expected)
-
-
-def test_bincount_of_nothing():
-    nothing = torch.empty(0, dtype=torch.int32)
-    assert_matches(nothing.bincount(), np.int64([]))
-    assert_matches(nothing.bincount(minlength=2), np.int64([0, 0]))
 
 
 @pytest.mark.parametrize(

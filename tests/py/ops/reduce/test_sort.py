@@ -1,3 +1,5 @@
+"""The values and the errors of sort, argsort and topk."""
+
 import numpy as np
 import pytest
 

@@ -1,3 +1,5 @@
+"""The values and the errors of cat and stack."""
+
 import numpy as np
 import pytest
 

@@ -9,7 +9,6 @@ from c10lite.nn.functional import pad
 from support import assert_matches, random_array
 
 DTYPES = sorted({d for d in vars(torch).values() if isinstance(d, torch.dtype)}, key=str)
-
 # Each is a call on a tensor of shape (3, 4, 6), and the same in NumPy.
 VIEWS = [
     (lambda x: x.view_as(torch.empty(3, 2, 2, 6)), lambda a: a.reshape(3, 2, 2, 6)),
@@ -96,13 +95,6 @@ def test_64_dimensions():
             call()
 
 
-def test_type_as():
-    x = torch.tensor([1.5])
-    assert x.type_as(torch.empty(3)) is x
-    assert_matches(x.type_as(torch.tensor(0)), np.array([1]))
-    assert x.type_as(torch.empty(3, device="meta")).is_meta
-
-
 @pytest.mark.parametrize(
     ("call", "kind", "text"),
     [
@@ -133,3 +125,16 @@ def test_type_as():
 def test_errors(call, kind, text):
     with pytest.raises(kind, match=text):
         call(torch.zeros(2, 3))
+
+
+@pytest.mark.parametrize("dtype", [torch.int32, torch.int64])
+def test_repeat_interleave_by_counts(dtype):
+    array, counts = random_array((3, 1)), torch.tensor([2, 9, 0, 9, 3], dtype=dtype)[::2]
+    x = torch.tensor(array)
+    assert_matches(torch.repeat_interleave(counts), np.array([0, 0, 2, 2, 2], counts.numpy().dtype))
+    assert_matches(x.repeat_interleave(counts), array.repeat([2, 0, 3]))
+    assert_matches(x.repeat_interleave(counts, -2, output_size=5), array.repeat([2, 0, 3], 0))
+    for count in (counts[0], counts[:1], counts[1]):
+        assert_matches(x.repeat_interleave(count, 0), array.repeat(count.item(), 0))
+    meta = x.to("meta").repeat_interleave(counts.to("meta"), 0, output_size=5)
+    assert meta.shape == (5, 1)

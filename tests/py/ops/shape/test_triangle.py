@@ -1,3 +1,5 @@
+"""The values and the errors of tril and triu."""
+
 import numpy as np
 import pytest
 

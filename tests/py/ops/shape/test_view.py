@@ -1,8 +1,10 @@
+"""The values and the errors of views."""
+
 import numpy as np
 import pytest
 
 import c10lite as torch
-from support import assert_matches
+from support import assert_matches, random_array
 
 
 def random_step(rng, tensor, array):
@@ -55,14 +57,6 @@ def test_chains_of_views_match_numpy_and_reshape_copies_when_it_does(seed):
                 tensor.view(shape)
 
 
-def test_splitting():
-    x = torch.tensor([[0, 1, 2, 3, 4]])
-    assert [part.tolist() for part in x.split(2, dim=1)] == [[[0, 1]], [[2, 3]], [[4]]]
-    assert [part.shape for part in torch.split(x, [4, 0, 1], -1)] == [(1, 4), (1, 0), (1, 1)]
-    assert [part.item() for part in x.unbind(1)] == [0, 1, 2, 3, 4]
-    assert [part.shape for part in torch.empty(0).split(3)] == [(0,)]
-
-
 def test_transposes_flatten_and_squeeze():
     x = torch.empty(2, 1, 3, 4)
     assert x.T.shape == (4, 3, 1, 2)
@@ -73,3 +67,16 @@ def test_transposes_flatten_and_squeeze():
     assert x.squeeze(()).shape == x.shape
     assert torch.tensor(1).flatten().shape == (1,)
     assert torch.empty(0, 3).view(3, -1, 2).shape == (3, 0, 2)
+
+
+@pytest.mark.parametrize("indexing", ["ij", "xy"])
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_meshgrid(indexing, count):
+    arrays = [random_array(7)[1::2], random_array(2), random_array(())][:count]
+    vectors = [torch.from_numpy(array) for array in arrays]
+    expected = np.meshgrid(*arrays, indexing=indexing)
+    for given in (vectors, [vectors]):
+        for grid, reference in zip(
+            torch.meshgrid(*given, indexing=indexing), expected, strict=True
+        ):
+            assert_matches(grid, reference)

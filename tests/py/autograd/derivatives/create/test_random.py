@@ -1,26 +1,18 @@
+"""The derivatives of random numbers."""
+
 import pytest
 
 import c10lite as torch
-from fused_gradients import check_fused, each_float_dtype
 from gradients import check_expression, expressions, variable
-
-F = torch.nn.functional
 
 
 @expressions(
-    """F.dropout(x, 0.4); F.dropout(x, 1.0); F.dropout(x, 0.0); F.dropout(x, training=False);
-    F.dropout(x.clone(), 0.4, inplace=True); torch.native_dropout(x.T, 0.3, True)[0];
-    torch.native_dropout(x, 0.3, False)[0]; x * torch.rand_like(x); x * torch.randn_like(x);
-    x * x.clone().uniform_(); x * x.clone().normal_(); x * x.clone().random_(5);
-    x * x.sigmoid().bernoulli(); x * x.bernoulli(0.7); x * x.clone().bernoulli_(x.sigmoid())"""
+    """x * torch.rand_like(x); x * torch.randn_like(x); x * x.clone().uniform_();
+    x * x.clone().normal_(); x * x.clone().random_(5); x * x.sigmoid().bernoulli();
+    x * x.bernoulli(0.7); x * x.clone().bernoulli_(x.sigmoid())"""
 )
 def test_against_finite_differences(expression):
     check_expression(expression, x=variable(2, 3))
-
-
-@each_float_dtype
-def test_the_dropout_kernel(dtype):
-    check_fused(lambda x: F.dropout(x, 0.3), variable(263, 131, dtype=dtype).T, also_expanded=True)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+"""The derivatives of scatter, index_add, index_put and one_hot."""
+
 import pytest
 
 import c10lite as torch

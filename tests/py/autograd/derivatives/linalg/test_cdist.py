@@ -1,3 +1,5 @@
+"""The derivatives of cdist."""
+
 import math
 
 import pytest
@@ -8,11 +10,10 @@ from gradients import check_expression, expressions, variable
 
 
 @expressions(
-    """F.normalize(x); F.normalize(x, 1.0, -1); F.normalize(y, 3.0, 0, eps=10.0);
-    F.cosine_similarity(x, y, -1); F.cosine_similarity(y, y[:1], 0); torch.cdist(x, y);
-    torch.cdist(y, x, compute_mode='use_mm_for_euclid_dist'); torch.cdist(x, y, 0);
-    torch.cdist(x, y, 0.5); torch.cdist(y, x, 1); torch.cdist(x, y, 1.5); torch.cdist(x, y, 3);
-    torch.cdist(x, y, float('inf')); torch.cdist(x, y[:0], 3); torch.cdist(x[..., :0], y[:, :0])"""
+    """torch.cdist(x, y); torch.cdist(y, x, compute_mode='use_mm_for_euclid_dist');
+    torch.cdist(x, y, 0); torch.cdist(x, y, 0.5); torch.cdist(y, x, 1); torch.cdist(x, y, 1.5);
+    torch.cdist(x, y, 3); torch.cdist(x, y, float('inf')); torch.cdist(x, y[:0], 3);
+    torch.cdist(x[..., :0], y[:, :0])"""
 )
 def test_against_finite_differences(expression):
     check_expression(expression, x=variable(2, 2, 3), y=variable(2, 3, seed=1))
@@ -44,9 +45,3 @@ def test_equal_points_and_equal_coordinates_add_nothing(p, mode, create_graph):
     x = torch.tensor([[1.0, 2], [1, 6]], requires_grad=True)
     (grad,) = torch.autograd.grad(torch.cdist(x, x, p, mode).sum(), x, create_graph=create_graph)
     assert grad.tolist() == [[0, -2], [0, 2]]
-
-
-def test_a_zero_vector_is_divided_by_eps():
-    x = torch.zeros(1, 2, requires_grad=True)
-    torch.nn.functional.normalize(x, eps=0.5).sum().backward()
-    assert x.grad.tolist() == [[2, 2]]

@@ -1,3 +1,5 @@
+"""The derivatives of matrix products."""
+
 from gradients import check_expression, expressions, variable
 
 

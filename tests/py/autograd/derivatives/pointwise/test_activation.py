@@ -1,12 +1,11 @@
-import math
+"""The derivatives of activation functions."""
 
 import pytest
 
 import c10lite as torch
+import c10lite.nn.functional as F
 from fused_gradients import check_fused, each_float_dtype
 from gradients import check_expression, expressions, variable
-
-F = torch.nn.functional
 
 FUSED = {
     "relu": F.relu,
@@ -23,9 +22,7 @@ FUSED = {
     """x.relu(); x.clone().relu_(); x.sigmoid(); x.clone().sigmoid_(); x.tanh(); x.clone().tanh_();
     F.silu(x); F.silu(x.clone(), inplace=True); F.leaky_relu(x); F.leaky_relu(x, -2.0);
     F.leaky_relu_(x.clone(), 0.2); F.elu(x); F.elu(x, -0.5); F.elu_(x.clone(), 2.0); F.softplus(x);
-    F.softplus(x, -2, 1); F.gelu(x); F.gelu(x, approximate='tanh'); x.softmax(0); x.softmax(-1);
-    x[0, 0].softmax(0); x.softmax(1, dtype=torch.float64); x.log_softmax(0); x.T.log_softmax(-1);
-    x[0, 0].log_softmax(-1); x[:, :0].softmax(1)"""
+    F.softplus(x, -2, 1); F.gelu(x); F.gelu(x, approximate='tanh')"""
 )
 def test_against_finite_differences(expression):
     check_expression(expression, x=variable(2, 3))
@@ -35,21 +32,6 @@ def test_against_finite_differences(expression):
 @pytest.mark.parametrize("name", FUSED)
 def test_elementwise_kernels(name, dtype):
     check_fused(FUSED[name], variable(263, 263, dtype=dtype)[::2].T, also_expanded=True)
-
-
-@each_float_dtype
-@pytest.mark.parametrize("function", [torch.softmax, torch.log_softmax])
-@pytest.mark.parametrize("shape", [(3, 7, 1043), (3, 1043, 7)], ids=str)
-@pytest.mark.parametrize("dim", [1, -1])
-def test_softmax_kernels(function, shape, dim, dtype):
-    x = variable(*reversed(shape), dtype=dtype).permute(2, 1, 0)
-    check_fused(lambda x: function(x, dim), x, also_expanded=True)
-
-
-@pytest.mark.parametrize("function", [torch.softmax, torch.log_softmax])
-def test_softmax_in_another_dtype(function):
-    x = variable(5, 37, dtype=torch.bfloat16)
-    check_fused(lambda x: function(x, 1, dtype=torch.float32), x, also_expanded=True)
 
 
 @pytest.mark.parametrize("create_graph", [False, True])
@@ -69,12 +51,6 @@ def test_slopes_at_zero_and_far_from_it(name, slopes, create_graph):
     x = torch.tensor([-1e6, 0, 1e6], requires_grad=True)
     (grad,) = torch.autograd.grad(FUSED[name](x).sum(), x, create_graph=create_graph)
     assert grad.tolist() == pytest.approx(slopes)
-
-
-def test_a_masked_score_gets_no_gradient():
-    x = torch.tensor([0, -math.inf, 0], requires_grad=True)
-    assert torch.autograd.grad(x.softmax(0)[0], x)[0].tolist() == [0.25, 0, -0.25]
-    assert torch.autograd.grad(x.log_softmax(0)[0], x)[0].tolist() == pytest.approx([0.5, 0, -0.5])
 
 
 @pytest.mark.parametrize("function", [F.leaky_relu_, F.elu_])

@@ -1,3 +1,5 @@
+"""The derivatives of sums, products, maxima and minima, lerp, addcmul and addcdiv."""
+
 import pytest
 
 import c10lite as torch
@@ -6,16 +8,9 @@ from gradients import check_expression, expressions, variable
 
 @expressions(
     """x + y; x.add(y, alpha=-2); x.clone().add_(y); x.sub(y, alpha=3); 2 - x; x.clone().sub_(y);
-    x * y; x * 3; x * x; x.clone().mul_(y); x / y; x / 4; 2 / x; x.clone().div_(y); x // y;
-    x.div(y, rounding_mode='trunc'); x % y; 2 % y; x.clone().remainder_(y); x.fmod(y);
-    x.clone().fmod_(0.7); x.maximum(y); x.minimum(y); x.lerp(y, z); x.clone().lerp_(y, 0.3);
-    x.addcmul(y, z, value=2); x.clone().addcmul_(y, z); x.addcdiv(y, z, value=-2);
-    x.clone().addcdiv_(y, z); x ** 2; x ** 3; x ** 0; x ** -1; x.abs() ** 0.5; 2 ** x;
-    x.abs() ** y; x.abs().pow_(y); x ** torch.tensor([0, 1, 4]); torch.tensor([1, 2, 3]) ** x;
-    x.atan2(y); x.clone().atan2_(y); x.add_clamp(y, -0.5, 0.5, alpha=2);
-    x.clone().add_clamp_(y, 0, 1); x.clamp(-0.3, 0.3); x.clamp(min=0); x.clone().clamp_(max=0);
-    x.clamp(y, z); x.clamp(min=y); x.clone().clamp_(max=y); torch.where(x > 0, y, z);
-    torch.where(x > 0, 1.0, x); x.masked_fill(y > 0, 2); x.clone().masked_fill_(y > 0, z[0, 0])"""
+    x * y; x * 3; x * x; x.clone().mul_(y); x.maximum(y); x.minimum(y); x.lerp(y, z);
+    x.clone().lerp_(y, 0.3); x.addcmul(y, z, value=2); x.clone().addcmul_(y, z);
+    x.addcdiv(y, z, value=-2); x.clone().addcdiv_(y, z)"""
 )
 def test_against_finite_differences(expression):
     check_expression(expression, x=variable(2, 3), y=variable(3, seed=1), z=variable(2, 1, seed=2))
@@ -36,12 +31,6 @@ def test_ties_and_zeros(function, left, right):
     y = torch.tensor([0.0, 2, 1], requires_grad=True)
     function(x, y).sum().backward()
     assert (x.grad.tolist(), y.grad.tolist()) == (left, right)
-
-
-def test_a_power_of_zero_stops_even_an_infinite_gradient():
-    x = torch.tensor([2.0], requires_grad=True)
-    (x ** torch.zeros(1)).backward(torch.tensor([float("inf")]))
-    assert x.grad.tolist() == [0]
 
 
 def test_each_operand_gets_its_own_dtype_and_shape():

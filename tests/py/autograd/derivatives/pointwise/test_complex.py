@@ -1,3 +1,5 @@
+"""The derivatives of complex ops."""
+
 import c10lite as torch
 from gradients import check_expression, expressions, variable
 

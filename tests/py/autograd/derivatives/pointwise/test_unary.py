@@ -1,3 +1,5 @@
+"""The derivatives of the unary and the elementary functions."""
+
 import math
 
 import pytest

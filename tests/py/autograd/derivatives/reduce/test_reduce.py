@@ -1,27 +1,10 @@
+"""The gradients of reductions at ties, zeros and NaN."""
+
 import math
 
 import pytest
 
 import c10lite as torch
-from gradients import check_expression, expressions, variable
-
-
-@expressions(
-    """x.sum(); x.sum((0, -1)); x.sum(1, True); s.sum(0); x.mean(); x.mean(-1); x[:0].mean(1);
-    x.max(); x.min(); x.amax((0, 2)); x.amin(1, True); x.max(1).values; x.min(-1, True).values;
-    s.max(0).values; x.prod(); x.prod(1); x.prod(-1, True); s.prod(0); x.var();
-    x.var((0, 1), False); x.var(1, correction=0.5, keepdim=True); x.std(); x.std(1); x.norm();
-    x.norm(0); x.norm(1, 1); x.norm(2, (0, 2), True); x.norm(0.5, 0); x.norm(3, -1); x.norm(-1.5);
-    x.norm(float('inf'), 1); x.norm(-float('inf')); x.logsumexp((0, 1)); x.logsumexp(-1, True);
-    s.logsumexp(0); x.cumsum(1); x.clone().cumsum_(-1); s.cumsum(0)"""
-)
-def test_against_finite_differences(expression):
-    check_expression(expression, x=variable(2, 3, 2), s=variable())
-
-
-@pytest.mark.parametrize("values", [[2, 0, 3], [0, 2, 0, 3, 4]])
-def test_a_product_with_zeros(values):
-    check_expression("x.prod()", x=torch.tensor(values, dtype=torch.float64, requires_grad=True))
 
 
 @pytest.mark.parametrize(

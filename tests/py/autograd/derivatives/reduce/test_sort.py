@@ -1,3 +1,5 @@
+"""The derivatives of sort, argsort and topk."""
+
 import c10lite as torch
 from gradients import check_expression, expressions, variable
 

@@ -1,3 +1,5 @@
+"""The derivatives of repeat, flip, roll and pad."""
+
 import c10lite as torch
 from gradients import check_expression, expressions, variable
 
@@ -8,8 +10,7 @@ from gradients import check_expression, expressions, variable
     x.repeat_interleave(2, -2); s.repeat_interleave(3); x.repeat_interleave(n, 1);
     x.repeat_interleave(n[:1]); x.flip(0); x.flip(-1, 0); s.flip(0); x.roll(1); x.T.roll(-8);
     x.roll((1, 4, 1), (0, -1, 1)); x.roll(-2**63, 1); s.roll(1); F.pad(x, (1, 2), value=3.0);
-    F.pad(x, (-1, 2, 1, -1)); F.pad(x, (-3, 1)); F.pad(s, ()); x.tril(); x.T.tril(-1); x.triu(1);
-    x.clone().tril_(1); x.clone().triu_()"""
+    F.pad(x, (-1, 2, 1, -1)); F.pad(x, (-3, 1)); F.pad(s, ())"""
 )
 def test_against_finite_differences(expression):
     check_expression(expression, x=variable(2, 3), s=variable(), n=torch.tensor([2, 0, 1]))

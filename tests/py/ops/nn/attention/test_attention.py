@@ -1,3 +1,5 @@
+"""The values and the errors of scaled_dot_product_attention."""
+
 import numpy as np
 import pytest
 

@@ -1,3 +1,5 @@
+"""The values and the errors of conv1d and conv2d."""
+
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view

@@ -1,3 +1,5 @@
+"""The values and the errors of max and average pooling."""
+
 import itertools
 import math
 

@@ -1,3 +1,5 @@
+"""The derivatives of scaled_dot_product_attention."""
+
 import math
 
 import pytest

@@ -1,3 +1,5 @@
+"""The derivatives of conv1d and conv2d."""
+
 import pytest
 
 import c10lite as torch

@@ -1,3 +1,5 @@
+"""The derivatives of layer, RMS, group and batch norm, which share their cases."""
+
 import math
 
 import pytest

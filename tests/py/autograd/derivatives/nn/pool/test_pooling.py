@@ -1,3 +1,5 @@
+"""The derivatives of max and average pooling."""
+
 import math
 
 import pytest

@@ -1,3 +1,5 @@
+"""The derivatives of cross_entropy and nll_loss."""
+
 import math
 
 import pytest
@@ -16,11 +18,7 @@ def indices_for(x):
 
 
 @expressions(
-    """F.mse_loss(x, y); F.mse_loss(x, y, reduction='none'); F.mse_loss(x, y, weight=x.exp());
-    F.l1_loss(x, y); F.l1_loss(x, y, reduction='sum', weight=y.exp());
-    F.binary_cross_entropy_with_logits(x, y);
-    F.binary_cross_entropy_with_logits(x, y, w[:2], reduction='none', pos_weight=w[1:]);
-    F.cross_entropy(x, y); F.cross_entropy(x[0, :, 0], y[0, :, 0], w);
+    """F.cross_entropy(x, y); F.cross_entropy(x[0, :, 0], y[0, :, 0], w);
     F.cross_entropy(x[..., 0], y[..., 0], w, reduction='none', label_smoothing=0.3)"""
 )
 def test_against_finite_differences(expression):
@@ -54,12 +52,6 @@ def test_fused_cross_entropy(shape, dtype):
             ),
             logits,
         )
-
-
-@each_float_dtype
-def test_fused_squared_error(dtype):
-    x, y = variable(301, 131, dtype=dtype), variable(131, 301, seed=1, dtype=dtype).T
-    check_fused(lambda x, y: F.mse_loss(x, y, reduction="sum"), x, y)
 
 
 @pytest.mark.parametrize("offset", [1e4, -1e30])
