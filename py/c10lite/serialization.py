@@ -53,11 +53,12 @@ def _reduce(self: Tensor, protocol: SupportsIndex, /) -> tuple[Any, ...]:
     data: Any = None
     attributes = {"requires_grad": True} if self.requires_grad else {}
     with _WITHOUT_MODES:
-        stored, strides = _packed(self.detach())
-        if not self.is_meta:
+        alias = self.detach()  # which keeps its layout, whatever other threads do to self
+        stored, strides = _packed(alias)
+        if not alias.is_meta:
             memory = _memory_of(stored.cpu()) if stored.numel() else b""
             data = pickle.PickleBuffer(memory) if int(protocol) >= 5 else bytes(memory)
-    layout = (self.dtype._name, tuple(self.shape), strides, str(self.device))
+    layout = (alias.dtype._name, tuple(alias.shape), strides, str(alias.device))
     reduced = rebuild_tensor, (_VERSION, *layout, data, attributes)
     return (*reduced, vars(self)) if vars(self) else reduced
 

@@ -59,7 +59,7 @@ C10L_API c10l_status c10l_backward_with(c10l_tensor *const *outputs,
                                         c10l_tensor *const *inputs, int64_t input_count,
                                         c10l_backward_flags flags);
 
-/* The same, but it returns the gradients of the inputs and stores none. */
+/* Like c10l_backward_with, but it returns the gradients of the inputs and stores none. */
 C10L_API c10l_tensor_list *c10l_gradients(c10l_tensor *const *outputs,
                                           c10l_tensor *const *output_grads, int64_t output_count,
                                           c10l_tensor *const *inputs, int64_t input_count,
@@ -76,7 +76,7 @@ typedef struct c10l_hook c10l_hook;
 C10L_API c10l_hook *c10l_register_hook(c10l_tensor *tensor, c10l_hook_fn function, void *context,
                                        c10l_deleter deleter);
 
-/* The same for a hook that runs on the caller's thread, once a backward that reached the tensor has
+/* Adds a hook that runs on the caller's thread, once a backward that reached the tensor has
  * stored all its gradients. Those with one function and one context run once between them. */
 typedef c10l_status (*c10l_final_hook_fn)(void *context);
 C10L_API c10l_hook *c10l_register_final_hook(c10l_tensor *tensor, c10l_final_hook_fn function,

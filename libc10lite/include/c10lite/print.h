@@ -25,7 +25,8 @@ C10L_API const c10l_print_options *c10l_default_print_options(void);
 /* "tensor([1., 2.])", with the default options. */
 C10L_API c10l_string *c10l_tensor_to_string(const c10l_tensor *tensor);
 
-/* The same with any options. The suffixes, such as "requires_grad=True", come after the dtype. */
+/* The tensor as text, with any options. The suffixes, such as "requires_grad=True", come after the
+ * dtype. */
 C10L_API c10l_string *c10l_tensor_to_string_with(const c10l_tensor *tensor,
                                                  const c10l_print_options *options,
                                                  const char *const *suffixes, int64_t suffix_count);

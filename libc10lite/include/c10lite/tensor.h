@@ -1,7 +1,8 @@
 /* Tensors: how to make one from memory and read one back. The ops are in ops.h.
  *
  * Any number of threads may use a tensor at once. Writes to its elements are not ordered against
- * other threads' reads, and a tensor that an `_out` function resizes must not be in use elsewhere.
+ * other threads' reads. To give it another shape or other memory, by an `_out` function or
+ * c10l_replace_data, fails while a call on another thread is using it.
  */
 #ifndef C10LITE_TENSOR_H
 #define C10LITE_TENSOR_H
@@ -20,7 +21,7 @@ enum {
     C10L_PRESERVE_FORMAT = 0,   /* any order */
     C10L_CONTIGUOUS_FORMAT = 1, /* row-major */
     C10L_CHANNELS_LAST = 2,     /* 4 dimensions, with dimension 1 innermost */
-    C10L_CHANNELS_LAST_3D = 3,  /* the same with 5 */
+    C10L_CHANNELS_LAST_3D = 3,  /* 5 dimensions, with dimension 1 innermost */
 };
 
 /* A CPU tensor with a copy of `data`, which is in row-major order. */
@@ -53,6 +54,10 @@ C10L_API int64_t c10l_stride(const c10l_tensor *tensor, int64_t dim);
 C10L_API const int64_t *c10l_sizes(const c10l_tensor *tensor);
 C10L_API const int64_t *c10l_strides(const c10l_tensor *tensor);
 
+/* Copies the sizes and the strides as they are at one moment, even if another thread resizes the
+ * tensor, and returns their count. Each array is NULL or has room for C10L_MAX_DIMS values. */
+C10L_API int64_t c10l_copy_layout(const c10l_tensor *tensor, int64_t *sizes, int64_t *strides);
+
 C10L_API int64_t c10l_storage_offset(const c10l_tensor *tensor);
 C10L_API c10l_dtype c10l_tensor_dtype(const c10l_tensor *tensor);
 C10L_API c10l_device c10l_tensor_device(const c10l_tensor *tensor);
@@ -67,7 +72,8 @@ C10L_API bool c10l_shares_storage(const c10l_tensor *a, const c10l_tensor *b);
 /* How many ops have written to the tensor or its views. Fails for an inference tensor. */
 C10L_API int64_t c10l_tensor_version(const c10l_tensor *tensor);
 
-/* The first element, valid while the tensor lives. It may be NULL when there are no elements. */
+/* The first element, valid until the tensor is freed or gets other memory. It may be NULL when
+ * there are no elements. */
 C10L_API void *c10l_data(const c10l_tensor *tensor);
 
 /* The value of a tensor with one element. A value that the C type cannot hold is an error;

@@ -57,7 +57,7 @@ static c10l_tensor *first_gradient(const c10i_node_output *output, c10l_tensor *
 
 /* Another caller, with another stream, may have added to it last. */
 static c10l_tensor *sum_with(c10l_tensor *stored, c10l_tensor *grad, c10l_stream last_stream) {
-    c10l_tensor *steady = c10i_stand_in(stored);
+    c10l_tensor *steady = c10i_private_alias(stored);
     c10l_status status = c10i_status_of(steady);
     if (steady && last_stream && c10i_stream_device(last_stream) == steady->device)
         status = c10i_hand_over(steady, last_stream, c10i_stream_on(steady->device));

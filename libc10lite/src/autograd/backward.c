@@ -2,6 +2,7 @@
 #include "autograd/engine.h"
 #include "autograd/history.h"
 #include "tensor/list.h"
+#include "tensor/reassign.h"
 #include "tensor/shape.h"
 
 #include <c10lite/grad_mode.h>
@@ -131,6 +132,10 @@ static c10l_status run(const request *asked, c10i_engine *engine, c10i_edge *roo
 }
 
 static c10l_status serve(const request *asked) {
+    C10I_USE_SCOPE(uses, c10i_state());
+    c10i_note_uses(&uses, asked->outputs, asked->output_count);
+    c10i_note_uses(&uses, asked->output_grads, asked->output_grads ? asked->output_count : 0);
+    c10i_note_uses(&uses, asked->inputs, asked->input_count);
     const size_t edge_count = (size_t)(asked->output_count + asked->input_count);
     c10i_edge *edges = c10i_calloc(edge_count + 1, sizeof *edges);
     C10I_TRY(c10i_status_of(edges));

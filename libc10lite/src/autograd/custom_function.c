@@ -6,6 +6,7 @@
 #include "autograd/tangent.h"
 #include "base/capsule.h"
 #include "tensor/list.h"
+#include "tensor/reassign.h"
 #include "tensor/shape.h"
 
 #include <c10lite/grad_mode.h>
@@ -44,7 +45,7 @@ c10l_status c10i_take_results(c10l_status status, c10l_tensor **results, int64_t
         status = c10i_callback_failed(status, "the derivative");
     for (int64_t i = 0; i < count; i++) {
         c10l_tensor *given = results[i];
-        results[i] = c10i_is_object(given) ? c10l_defer(c10i_stand_in(given)) : C10L_NONE;
+        results[i] = c10i_is_object(given) ? c10l_defer(c10i_private_alias(given)) : C10L_NONE;
         c10l_release(given);
         if (!results[i] && status == C10L_OK)
             status = c10i_pending_failure();
@@ -82,7 +83,7 @@ static c10l_status apply_function(void *object, const c10i_step *step) {
         return c10i_pending_failure();
     for (int32_t i = 0; i < node->output_count; i++) {
         given->items[i] =
-            c10i_stand_in(c10i_or_zeros(step->grads[i], state->output_layouts->items[i]));
+            c10i_private_alias(c10i_or_zeros(step->grads[i], state->output_layouts->items[i]));
         C10I_TRY(c10i_status_of(given->items[i]));
     }
     memset((void *)step->input_grads, 0, (size_t)node->input_count * sizeof(c10l_tensor *));
@@ -139,8 +140,8 @@ static c10l_tensor *adopt_output(const c10l_custom_function *function, int64_t i
     c10i_layout_of(output, &layout);
     c10l_tensor *adopted = is_taken ? c10i_tensor_view(output, &layout) : c10l_retain(output);
     if (adopted && adopted->base)
-        adopted->tie =
-            is_taken || views_an_input(function, adopted) ? C10I_TIE_OPAQUE : C10I_TIE_NONE;
+        adopted->view_kind =
+            is_taken || views_an_input(function, adopted) ? C10I_VIEW_OPAQUE : C10I_VIEW_NONE;
     return adopted;
 }
 
@@ -273,6 +274,10 @@ static c10l_status push_tangents(const c10l_custom_function *function,
 
 static c10l_status record(const c10l_custom_function *function, c10l_capsule *context,
                           c10l_tensor_list *adopted) {
+    C10I_USE_SCOPE(uses, c10i_state());
+    c10i_note_uses(&uses, function->inputs, function->input_count);
+    c10i_note_uses(&uses, function->outputs, function->output_count);
+    c10i_note_uses(&uses, function->saved, function->saved_count);
     bool is_recorded = false;
     bool has_duals = false;
     for (int64_t i = 0; i < function->input_count; i++) {

@@ -9,7 +9,7 @@
 typedef struct c10i_formula_call {
     const c10i_step *step;
     const c10l_value *values;
-    const void *args; /* the same as the op's struct, if it has one */
+    const void *args; /* the arguments as the op's struct, if it has one */
     c10l_tensor *const *results;
     const int32_t *first_input; /* for each parameter, the node's input that it is or starts at */
     void *owner;                /* see c10i_derivative */

@@ -1,3 +1,4 @@
+/* Runs a schedule: hooks, nodes, and the sums of the gradients that they send. */
 #include "autograd/engine.h"
 
 #include "autograd/history.h"
@@ -57,6 +58,7 @@ static c10l_status add_to_slot(c10i_slot *slot, c10l_tensor *grad) {
 c10l_status c10i_send_gradient(const c10i_schedule *schedule, const c10l_node *sender,
                                c10i_edge edge, c10l_tensor *grad) {
     c10i_slot *slot = c10i_schedule_slot(schedule, edge);
+    C10I_ASSERT(slot && (!sender || edge.node->sequence < sender->sequence));
     if (!c10i_is_accelerator(c10i_device_type(grad->device)))
         return add_to_slot(slot, grad);
     const c10l_stream stream = c10i_consumer_stream(edge.node, grad->device);

@@ -1,3 +1,4 @@
+/* Forward mode: the tangents of the results of an op. */
 #pragma once
 
 #include "autograd/record.h"

@@ -1,7 +1,9 @@
+/* A tensor's edge into the graph, and what views and writes do to it. */
 #include "autograd/history.h"
 
 #include "autograd/strided.h"
 #include "base/lock.h"
+#include "tensor/reassign.h"
 #include "tensor/shape.h"
 
 static void finalize_history(void *object) {
@@ -33,7 +35,7 @@ c10i_history *c10i_history_of(c10l_tensor *tensor) {
     return fresh;
 }
 
-/* The functions from here to c10l_requires_grad need the lock. */
+/* The functions from here to is_tracked_leaf need C10I_LOCK_AUTOGRAD. */
 static bool has_edge(const c10l_tensor *tensor) {
     const c10i_history *history = tensor ? existing_history(tensor) : NULL;
     return history && history->edge.node && !history->is_paused;
@@ -53,7 +55,8 @@ static bool has_current_edge(const c10l_tensor *tensor) {
 /* Whether the tensor is a view whose own edge, if any, does not account for its base's. */
 static bool is_stale(const c10l_tensor *tensor) {
     const c10l_tensor *base = c10i_base_of(tensor);
-    if (!has_edge(base) || tensor->tie == C10I_TIE_NO_GRAD || !c10i_is_differentiable(tensor))
+    if (!has_edge(base) || tensor->view_kind == C10I_VIEW_NO_GRAD ||
+        !c10i_is_differentiable(tensor))
         return false;
     return !has_current_edge(tensor);
 }
@@ -62,8 +65,17 @@ static bool is_tracked_leaf(const c10l_tensor *tensor) {
     return has_edge(tensor) && !existing_history(tensor)->edge.node->apply;
 }
 
+/* It notes a use only if it has to look at a base. */
+static bool has_autograd_key(const c10l_tensor *tensor) {
+    const bool has_own = tensor->keys & C10L_KEY_BIT(C10L_KEY_AUTOGRAD);
+    if (has_own || !C10I_RELAXED_LOAD(tensor->base))
+        return has_own;
+    C10I_USE(tensor);
+    return c10i_keys_of(tensor) & C10L_KEY_BIT(C10L_KEY_AUTOGRAD);
+}
+
 bool c10l_requires_grad(const c10l_tensor *tensor) {
-    if (!c10i_is_object(tensor) || !(c10i_keys_of(tensor) & C10L_KEY_BIT(C10L_KEY_AUTOGRAD)))
+    if (!c10i_is_object(tensor) || !has_autograd_key(tensor))
         return false;
     c10i_lock(C10I_LOCK_AUTOGRAD);
     const bool requires_grad = has_current_edge(tensor) || is_stale(tensor);
@@ -83,6 +95,7 @@ bool c10l_is_leaf(const c10l_tensor *tensor) {
 /* Needs the lock. Takes over the edge, and returns the old node for the caller to release. */
 static c10l_node *replace_edge(c10l_tensor *tensor, c10i_edge edge) {
     c10i_history *history = existing_history(tensor);
+    C10I_ASSERT(history && edge.output >= 0 && edge.output < edge.node->output_count);
     c10l_node *old = history->edge.node;
     history->edge = edge;
     history->is_paused = false;
@@ -103,25 +116,25 @@ c10l_status c10i_set_history(c10l_tensor *tensor, c10i_edge edge) {
     return C10L_OK;
 }
 
-void *c10i_untie_locked(c10l_tensor *tensor) {
+void *c10i_forget_base_locked(c10l_tensor *tensor) {
     c10l_node *outdated = NULL;
     if (has_edge(tensor) && !has_current_edge(tensor)) {
         outdated = existing_history(tensor)->edge.node;
         existing_history(tensor)->edge = (c10i_edge){0};
     }
-    tensor->tie = C10I_TIE_NONE;
+    tensor->view_kind = C10I_VIEW_NONE;
     return outdated;
 }
 
-void c10i_untie(c10l_tensor *tensor) {
+void c10i_forget_base(c10l_tensor *tensor) {
     c10i_lock(C10I_LOCK_AUTOGRAD);
-    void *outdated = c10i_untie_locked(tensor);
+    void *outdated = c10i_forget_base_locked(tensor);
     c10i_unlock(C10I_LOCK_AUTOGRAD);
     c10l_release(outdated);
 }
 
 static c10l_status renew_view(c10l_tensor *view) {
-    if (view->tie == C10I_TIE_OPAQUE)
+    if (view->view_kind == C10I_VIEW_OPAQUE)
         return c10l_fail(C10L_ERROR_RUNTIME,
                          "this view was returned by a custom function, and its base has been "
                          "modified since; have the function return a clone");
@@ -159,13 +172,13 @@ c10l_status c10i_edge_of(c10l_tensor *tensor, c10i_edge *edge) {
  * no CopySlices. */
 static c10l_status leave_unreachable_base(c10l_tensor *tensor) {
     const c10l_tensor *base = c10i_base_of(tensor);
-    if (!base || c10l_use_count(base) > 1 || base->tangent || tensor->tie == C10I_TIE_OPAQUE ||
-        (c10l_requires_grad(base) && c10l_is_leaf(base)))
+    if (!base || c10l_use_count(base) > 1 || base->tangent ||
+        tensor->view_kind == C10I_VIEW_OPAQUE || (c10l_requires_grad(base) && c10l_is_leaf(base)))
         return C10L_OK;
     c10i_edge settled;
     C10I_TRY(c10i_edge_of(tensor, &settled));
     c10l_release(settled.node);
-    c10i_untie(tensor);
+    c10i_forget_base(tensor);
     return C10L_OK;
 }
 
@@ -176,12 +189,12 @@ c10l_status c10i_check_write(c10l_tensor *tensor, bool is_recorded) {
     const bool is_leaf = is_tracked_leaf(base ? base : tensor);
     const bool matters = is_recorded || has_edge(base);
     c10i_unlock(C10I_LOCK_AUTOGRAD);
-    if (base && matters && tensor->tie != C10I_TIE_TRACKED)
+    if (base && matters && tensor->view_kind != C10I_VIEW_TRACKED)
         return c10l_fail(
             C10L_ERROR_RUNTIME,
             "a view that was made %s cannot be modified in place in grad mode; clone() "
             "it first",
-            tensor->tie == C10I_TIE_NO_GRAD ? "with grad mode off" : "by a custom function");
+            tensor->view_kind == C10I_VIEW_NO_GRAD ? "with grad mode off" : "by a custom function");
     if (is_leaf)
         return c10l_fail(C10L_ERROR_RUNTIME,
                          "%sa leaf that requires grad is being used in an in-place operation; do "
@@ -191,6 +204,7 @@ c10l_status c10i_check_write(c10l_tensor *tensor, bool is_recorded) {
 }
 
 c10l_status c10i_rewrite_begin(c10i_rewrite *rewrite, c10l_tensor *tensor, c10i_edge written) {
+    C10I_USE(tensor->base); /* which may have no history yet to keep its layout for the view */
     c10l_tensor *base = c10i_base_of(tensor);
     *rewrite = (c10i_rewrite){.tensor = base ? base : tensor};
     C10I_TRY(c10i_status_of(c10i_history_of(rewrite->tensor)));

@@ -31,10 +31,10 @@ c10l_status c10i_edge_of(c10l_tensor *tensor, c10i_edge *edge);
 c10l_status c10i_set_history(c10l_tensor *tensor, c10i_edge edge);
 
 /* Makes a view count as none. It keeps its edge, unless a write to its base has outdated that. */
-void c10i_untie(c10l_tensor *tensor);
+void c10i_forget_base(c10l_tensor *tensor);
 
-/* c10i_untie with the autograd lock held. The caller releases the result, after unlocking. */
-void *c10i_untie_locked(c10l_tensor *tensor);
+/* c10i_forget_base with the autograd lock held. The caller releases the result, after unlocking. */
+void *c10i_forget_base_locked(c10l_tensor *tensor);
 
 /* The rules for writing to a tensor in grad mode. `is_recorded` says whether any of the op's inputs
  * requires grad. */

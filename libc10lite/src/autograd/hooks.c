@@ -1,3 +1,4 @@
+/* Hooks on gradients: adding, removing and running them. */
 #include "autograd/history.h"
 #include "autograd/saved.h"
 #include "base/lock.h"
@@ -111,13 +112,13 @@ static c10l_hook next_hook(const c10i_node_output *output, uint64_t after) {
 }
 
 static c10l_status run_hook(const c10l_hook *hook, c10l_tensor **grad) {
-    c10l_tensor *lent = c10i_stand_in(*grad);
+    c10l_tensor *lent = c10i_private_alias(*grad);
     C10I_TRY(c10i_status_of(lent));
     c10l_tensor *replacement = NULL;
     c10l_status status = hook->function(c10l_capsule_pointer(hook->context), lent, &replacement);
     c10l_tensor *next = NULL;
     if (status == C10L_OK) {
-        next = c10i_stand_in(c10i_is_object(replacement) ? replacement : lent);
+        next = c10i_private_alias(c10i_is_object(replacement) ? replacement : lent);
         status = next ? c10i_check_alike("the gradient that a hook gave", next, *grad)
                       : c10i_pending_failure();
     } else {

@@ -1,3 +1,4 @@
+/* Making, freeing and inspecting the nodes of the graph. */
 #include "autograd/graph.h"
 #include "device/stream.h"
 
@@ -38,6 +39,8 @@ c10l_status c10i_node_finish(c10l_node *node, c10l_tensor *const *outputs, int32
     static _Atomic uint64_t last_sequence;
     /* Relaxed: whatever handed this thread the inputs' nodes also orders their increments. */
     node->sequence = atomic_fetch_add_explicit(&last_sequence, 1, memory_order_relaxed) + 1;
+    for (int32_t i = 0; i < node->input_count; i++)
+        C10I_ASSERT(!node->inputs[i].node || node->inputs[i].node->sequence < node->sequence);
     node->outputs =
         count <= 1 ? &node->only_output : c10i_calloc((size_t)count, sizeof *node->outputs);
     C10I_TRY(c10i_status_of(node->outputs));

@@ -1,3 +1,4 @@
+/* The node of one call of an op: what it saves, and how it runs its formula. */
 #include "autograd/op_node.h"
 
 #include "autograd/history.h"

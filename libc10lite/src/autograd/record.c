@@ -1,3 +1,4 @@
+/* The kernel of the autograd key, which checks writes and records a call in the graph. */
 #include "autograd/record.h"
 
 #include "autograd/forward.h"
@@ -161,7 +162,8 @@ static c10l_status prepare_outputs(const c10i_recording *recording, c10l_tensor 
         c10l_tensor *output = output_of(recording->call, i);
         const bool needs_tangent = is_new(recording, output) && !(i < 32 && constant >> i & 1);
         if (needs_tangent)
-            output->tie = C10I_TIE_NONE; /* if it is a view, then of the op's own temporary */
+            output->view_kind =
+                C10I_VIEW_NONE; /* if it is a view, then of the op's own temporary */
         if (duals)
             duals[i] = needs_tangent ? output : C10L_NONE;
         if (duals && needs_tangent)

@@ -31,7 +31,8 @@ static c10l_status run_callback(const c10i_formula_call *call) {
     const c10l_node *node = step->node;
     c10l_tensor *given[C10L_MAX_RESULTS];
     for (int32_t i = 0; i < node->output_count; i++) {
-        given[i] = c10l_defer(c10i_stand_in(c10i_or_zeros(step->grads[i], node->outputs[i].like)));
+        given[i] =
+            c10l_defer(c10i_private_alias(c10i_or_zeros(step->grads[i], node->outputs[i].like)));
         C10I_TRY(c10i_status_of(given[i]));
     }
     memset((void *)step->input_grads, 0, (size_t)node->input_count * sizeof(c10l_tensor *));

@@ -1,10 +1,11 @@
+/* Saving a tensor for backward, and checking its version when it is restored. */
 #include "autograd/saved.h"
 
 #include "autograd/history.h"
 #include "autograd/tangent.h"
-#include "base/lock.h"
 #include "device/stream.h"
 #include "ops/shape/copy.h"
+#include "tensor/reassign.h"
 #include "tensor/shape.h"
 
 #include <c10lite/device_memory.h>
@@ -16,7 +17,7 @@ static int64_t version_of(const c10l_tensor *tensor) {
     return atomic_load_explicit(&tensor->storage->version, memory_order_relaxed);
 }
 
-/* It keeps the tangent, for a backward within a dual level. */
+/* An alias that keeps the tangent, for a backward within a dual level. */
 static c10l_tensor *alias_of(const c10l_tensor *tensor) {
     c10l_tensor *alias = c10i_tensor_alias(tensor);
     if (alias)
@@ -45,6 +46,7 @@ c10l_tensor *c10i_restore(const c10i_saved *saved, c10i_edge edge, const char *n
     c10l_tensor *alias = saved->alias;
     if (saved->version < 0)
         return alias;
+    C10I_USE(alias); /* a mode may have kept it from an earlier backward */
     if (version_of(alias) != saved->version)
         return c10i_fail_null(C10L_ERROR_RUNTIME,
                               "a tensor that the gradient needs has been modified by an inplace "
@@ -62,17 +64,14 @@ c10l_tensor *c10i_restore(const c10i_saved *saved, c10i_edge edge, const char *n
     return restored && c10i_set_history(restored, edge) == C10L_OK ? restored : NULL;
 }
 
-c10l_tensor *c10i_stand_in(c10l_tensor *tensor) {
+c10l_tensor *c10i_private_alias(c10l_tensor *tensor) {
     if (!c10i_is_object(tensor) || tensor->is_number)
         return c10l_retain(tensor);
+    C10I_USE(tensor);
     c10i_edge edge;
     if (c10i_edge_of(tensor, &edge) != C10L_OK)
         return NULL;
-    c10i_lock(C10I_LOCK_AUTOGRAD); /* which a reassignment holds */
-    c10l_tensor *alias = c10i_tensor_alias(tensor);
-    c10i_unlock(C10I_LOCK_AUTOGRAD);
-    if (alias)
-        c10i_share_tangent(alias, tensor);
+    c10l_tensor *alias = alias_of(tensor);
     if (alias && edge.node)
         alias = c10i_keep_if_ok(alias, c10i_set_history(alias, edge));
     c10l_release(edge.node);

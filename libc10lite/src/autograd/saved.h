@@ -23,4 +23,4 @@ c10l_tensor *c10i_restore(const c10i_saved *saved, c10i_edge edge, const char *n
 /* A new tensor with the memory, layout, history and tangent that this one has now. The engine and a
  * user's code never share a gradient but through one, since the user may reassign it at any time,
  * from any thread. C10L_NONE and NULL pass through. */
-c10l_tensor *c10i_stand_in(c10l_tensor *tensor);
+c10l_tensor *c10i_private_alias(c10l_tensor *tensor);

@@ -1,7 +1,8 @@
+/* Backward on accelerators: the streams of gradients, and a worker thread for each device. */
 #include "autograd/streams.h"
 
 #include "device/heap.h"
-#include "thread/state.h"
+#include "tensor/reassign.h"
 #include "thread/task_pool.h"
 
 #include <c10lite/grad_mode.h>
@@ -30,7 +31,7 @@ static _Thread_local bool is_worker;
 typedef struct errand {
     c10l_status (*task)(void *);
     void *context;
-    const c10i_hazards *callers_hazards;
+    c10i_hazards *callers_hazards;
 } errand;
 
 static c10l_status run_errand(void *context, void **result) {
@@ -38,9 +39,12 @@ static c10l_status run_errand(void *context, void **result) {
     const errand *job = context;
     is_worker = true;
     /* The caller only waits, so a hook may reassign a tensor that it is using. */
-    c10i_state()->hazards.employer = job->callers_hazards;
+    C10I_USE_SCOPE(uses, c10i_state());
+    uses.hazards->employer = job->callers_hazards;
     const c10l_status status = job->task(job->context);
-    c10i_state()->hazards.employer = NULL;
+    uses.hazards->employer = NULL;
+    /* The backward goes on with the gradients that a mode has seen here. */
+    c10i_hazards_pass_on(uses.hazards, job->callers_hazards);
     return status;
 }
 

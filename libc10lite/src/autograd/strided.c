@@ -1,3 +1,4 @@
+/* The derivatives of views and of writes through them, found from strides alone. */
 #include "autograd/strided.h"
 
 #include "autograd/history.h"

@@ -1,8 +1,10 @@
+/* The dual level, and the tangents that tensors have within it. */
 #include "autograd/tangent.h"
 
 #include "base/lock.h"
 #include "ops/shape/copy.h"
 #include "tensor/overlap.h"
+#include "tensor/reassign.h"
 #include "tensor/shape.h"
 
 #include <c10lite/grad_mode.h>
@@ -124,8 +126,11 @@ c10l_status c10i_expect_tangent(c10l_tensor *tensor) {
 }
 
 bool c10l_has_tangent(const c10l_tensor *tensor) {
+    if (!c10l_in_dual_level())
+        return false;
+    C10I_USE(tensor);
     c10l_tensor *values = NULL;
-    if (c10l_in_dual_level() && c10i_is_differentiable(tensor))
+    if (c10i_is_differentiable(tensor))
         find_record(tensor, &values);
     c10l_release(values);
     return values != NULL;
@@ -166,6 +171,7 @@ c10l_tensor *c10l_tangent(c10l_tensor *tensor) {
         c10i_null_argument("tangent", "tensor");
         return NULL;
     }
+    C10I_USE(tensor);
     c10l_tensor *values;
     const record *entry = find_record(tensor, &values);
     c10l_tensor *tangent = values ? part_for(tensor, entry, values) : C10L_NONE;
@@ -188,6 +194,7 @@ static void set_values(record *entry, c10l_tensor *values) {
 }
 
 c10l_status c10i_store_tangent(c10l_tensor *tensor, c10l_tensor *tangent, bool may_keep) {
+    C10I_USE(tensor->base); /* which has no tangent yet to keep its layout for the view */
     c10l_tensor *base = c10i_base_of(tensor);
     if (!find_record(tensor, NULL))
         C10I_TRY(c10i_expect_tangent(base ? base : tensor));
@@ -246,6 +253,8 @@ c10l_tensor *c10l_make_dual(c10l_tensor *primal, c10l_tensor *tangent) {
         c10i_null_argument("make_dual", c10i_is_object(primal) ? "tangent" : "primal");
         return NULL;
     }
+    C10I_USE(primal);
+    c10i_note_use(&uses, tangent);
     c10l_tensor *dual = make_dual(primal, tangent);
     if (!dual)
         c10i_error_add_context("make_dual");
@@ -257,5 +266,6 @@ c10l_tensor *c10l_primal(c10l_tensor *tensor) {
         c10i_null_argument("primal", "tensor");
         return NULL;
     }
+    C10I_USE(tensor);
     return c10l_has_tangent(tensor) ? fresh_view(tensor, false) : c10l_retain(tensor);
 }

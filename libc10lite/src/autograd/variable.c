@@ -40,6 +40,7 @@ static c10l_node *new_leaf_node(c10l_tensor *model) {
 /* Gives a leaf a node that describes it as it is now, with the hooks of the one that it had. */
 static void install_leaf_node(c10l_tensor *leaf, c10l_node *node, bool is_paused) {
     c10i_history *history = c10i_history_of(leaf);
+    C10I_ASSERT(history && !node->apply && node->output_count == 1);
     node->only_output.sink = c10l_weak_new(history);
     c10i_lock(C10I_LOCK_AUTOGRAD);
     c10l_node *old = history->edge.node;
@@ -75,7 +76,7 @@ static c10l_status set_requires_grad(c10l_tensor *tensor, bool wanted) {
         return C10L_OK;
     c10l_node *node = new_leaf_node(tensor);
     C10I_TRY(c10i_status_of(node));
-    c10i_untie(tensor);
+    c10i_forget_base(tensor);
     install_leaf_node(tensor, node, false);
     return C10L_OK;
 }
@@ -83,6 +84,7 @@ static c10l_status set_requires_grad(c10l_tensor *tensor, bool wanted) {
 c10l_status c10l_set_requires_grad(c10l_tensor *tensor, bool requires_grad) {
     if (!c10i_is_object(tensor))
         return c10i_null_argument("set_requires_grad", "tensor");
+    C10I_USE(tensor);
     return named("set_requires_grad", set_requires_grad(tensor, requires_grad));
 }
 
@@ -108,6 +110,8 @@ c10l_status c10l_set_grad(c10l_tensor *tensor, c10l_tensor *grad) {
         return c10i_null_argument("set_grad", grad ? "tensor" : "grad");
     if (grad == C10L_NONE && !tensor->history)
         return C10L_OK;
+    C10I_USE(tensor);
+    c10i_note_use(&uses, grad);
     if (grad == tensor || (grad != C10L_NONE && grad->base == tensor))
         return c10l_fail(C10L_ERROR_RUNTIME, "set_grad: a tensor cannot be its own gradient");
     if (grad != C10L_NONE)
@@ -127,6 +131,7 @@ c10l_node *c10l_grad_node(c10l_tensor *tensor, int64_t *output) {
         c10i_null_argument("grad_node", "tensor");
         return NULL;
     }
+    C10I_USE(tensor);
     c10i_edge edge;
     if (c10i_edge_of(tensor, &edge) != C10L_OK)
         return NULL;
@@ -138,10 +143,12 @@ c10l_node *c10l_grad_node(c10l_tensor *tensor, int64_t *output) {
 }
 
 c10l_status c10l_retain_grad(c10l_tensor *tensor) {
+    C10I_USE(tensor);
     int64_t index = 0;
     c10l_node *node = c10l_grad_node(tensor, &index);
     C10I_TRY(named("retain_grad", c10i_status_of(node)));
-    c10i_history *history = c10i_history_of(tensor);
+    c10i_history *history = tensor->history;
+    C10I_ASSERT(history); /* a tensor with an edge has one */
     c10i_lock(C10I_LOCK_AUTOGRAD);
     history->retains_grad = node->apply != NULL;
     if (!node->outputs[index].sink)
@@ -162,8 +169,9 @@ bool c10l_retains_grad(const c10l_tensor *tensor) {
 c10l_status c10l_detach_(c10l_tensor *tensor) {
     if (!c10i_is_object(tensor))
         return c10i_null_argument("detach_", "tensor");
+    C10I_USE(tensor);
     c10l_node *node = NULL;
-    c10i_untie(tensor);
+    c10i_forget_base(tensor);
     c10i_lock(C10I_LOCK_AUTOGRAD);
     c10i_history *history = tensor->history;
     if (history && history->edge.node && history->edge.node->apply) {
@@ -186,7 +194,8 @@ c10l_tensor *c10l_untracked(c10l_tensor *tensor) {
         c10i_null_argument("untracked", "tensor");
         return NULL;
     }
-    return c10i_tensor_twin(tensor);
+    C10I_USE(tensor);
+    return c10i_tensor_untracked_alias(tensor);
 }
 
 static c10l_status replace_data(c10l_tensor *tensor, c10l_tensor *data) {
@@ -212,13 +221,13 @@ static c10l_status replace_data(c10l_tensor *tensor, c10l_tensor *data) {
     const bool needs_node = history && history->edge.node && c10i_is_differentiable(data) &&
                             !describes(c10i_edge_output(history->edge), data);
     c10l_node *node = needs_node ? new_leaf_node(data) : NULL;
-    c10l_tensor *twin = node || !needs_node ? c10i_tensor_twin(data) : NULL;
-    if (!twin || c10i_reassign(tensor, twin, c10i_untie_locked) != C10L_OK) {
-        c10l_release(twin);
+    c10l_tensor *source = node || !needs_node ? c10i_tensor_untracked_alias(data) : NULL;
+    if (!source || c10i_reassign(tensor, source, c10i_forget_base_locked) != C10L_OK) {
+        c10l_release(source);
         c10l_release(node);
         return c10i_pending_failure();
     }
-    c10l_release(twin);
+    c10l_release(source);
     if (node)
         install_leaf_node(tensor, node, !requires_grad);
     return C10L_OK;
@@ -227,5 +236,7 @@ static c10l_status replace_data(c10l_tensor *tensor, c10l_tensor *data) {
 c10l_status c10l_replace_data(c10l_tensor *tensor, c10l_tensor *data) {
     if (!c10i_is_object(tensor) || !c10i_is_object(data))
         return c10i_null_argument("replace_data", c10i_is_object(tensor) ? "data" : "tensor");
+    C10I_USE(tensor);
+    c10i_note_use(&uses, data);
     return named("replace_data", replace_data(tensor, data));
 }

@@ -68,6 +68,26 @@ void c10l_release(void *handle) {
         destroy(object);
 }
 
+bool c10i_is_sole_reference(const void *handle) {
+    const c10i_object *object = handle;
+    /* Acquire: the caller may go on to write, after the former owners' accesses. */
+    const uint64_t counts = atomic_load_explicit(&object->counts, memory_order_acquire);
+    return (counts & ~WRAPPED_BIT) == (C10I_STRONG_ONE | C10I_WEAK_ONE);
+}
+
+bool c10i_release_unless_last(void *handle) {
+    c10i_object *object = handle;
+    uint64_t counts = atomic_load_explicit(&object->counts, memory_order_relaxed);
+    while ((counts & STRONG_MASK) > 1) {
+        /* Release: this owner's accesses come before the finalizer that another will run. */
+        if (atomic_compare_exchange_weak_explicit(&object->counts, &counts,
+                                                  counts - C10I_STRONG_ONE, memory_order_release,
+                                                  memory_order_relaxed))
+            return true;
+    }
+    return false;
+}
+
 int64_t c10l_use_count(const void *handle) {
     const c10i_object *object = handle;
     if (!c10i_is_object(object))

@@ -42,6 +42,12 @@ static inline void *c10i_object_new_zeroed(const c10i_class *type, size_t size) 
     return object;
 }
 
+/* Whether the caller's reference is the only one, strong or weak. */
+bool c10i_is_sole_reference(const void *handle);
+
+/* Drops a reference and gives true, unless it is the last. */
+bool c10i_release_unless_last(void *handle);
+
 /* False for NULL and C10L_NONE. */
 static inline bool c10i_is_object(const void *handle) {
     return (uintptr_t)handle > 1;

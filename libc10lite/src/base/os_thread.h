@@ -25,9 +25,9 @@ typedef struct c10i_exit_hook {
 
 void c10i_at_thread_exit(c10i_exit_hook *hook, void (*run)(void));
 
-/* Has every running thread of the process pass a full memory fence, if the first allows it. */
+/* Has every running thread of the process pass a full memory fence, or gives false. */
+bool c10i_fence_all_threads(void);
 bool c10i_can_fence_all_threads(void);
-void c10i_fence_all_threads(void);
 
 enum { C10I_FOREVER = -1 };
 

@@ -5,6 +5,7 @@
 #include "device/registry.h"
 #include "ops/shape/copy.h"
 #include "tensor/overlap.h"
+#include "tensor/reassign.h"
 
 #include <c10lite/grad_mode.h>
 #include <inttypes.h>
@@ -136,6 +137,8 @@ static c10l_status run(c10l_group *group, const request *asked) {
         return c10l_fail(C10L_ERROR_VALUE, "rank %d cannot exchange a message with itself",
                          group->endpoint.rank);
     C10L_SCOPED(c10l_scope_begin());
+    C10I_USE(asked->output);
+    c10i_note_use(&uses, asked->input);
     c10i_exchange call;
     c10l_tensor *output;
     if (check_request(group, asked) != C10L_OK || stage(asked, &call, &output) != C10L_OK)

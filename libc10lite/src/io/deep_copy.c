@@ -1,8 +1,11 @@
+/* Copies of whole storages, which keep what tensors share. */
 #include "ops/shape/copy.h"
+#include "tensor/reassign.h"
 
 #include <c10lite/deep_copy.h>
 
 uintptr_t c10l_storage_id(const c10l_tensor *tensor) {
+    C10I_USE(tensor);
     if (c10i_is_object(tensor))
         return (uintptr_t)tensor->storage->origin;
     c10i_null_argument("storage_id", "tensor");
@@ -10,6 +13,7 @@ uintptr_t c10l_storage_id(const c10l_tensor *tensor) {
 }
 
 int64_t c10l_storage_bytes(const c10l_tensor *tensor) {
+    C10I_USE(tensor);
     if (c10i_is_object(tensor))
         return tensor->storage->bytes;
     c10i_null_argument("storage_bytes", "tensor");
@@ -46,6 +50,8 @@ c10l_tensor *c10l_deep_copy(const c10l_tensor *tensor, const c10l_tensor *siblin
         c10i_null_argument("deep_copy", sibling ? "tensor" : "sibling");
         return NULL;
     }
+    C10I_USE(tensor);
+    c10i_note_use(&uses, sibling);
     c10l_tensor *copy = deep_copy(tensor, sibling);
     if (!copy)
         c10i_error_add_context("deep_copy");

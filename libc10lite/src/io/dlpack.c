@@ -1,6 +1,8 @@
+/* Exporting tensors to DLPack, and importing them from it. */
 #include "device/registry.h"
 #include "ops/shape/copy.h"
 #include "tensor/iter.h"
+#include "tensor/reassign.h"
 #include "tensor/shape.h"
 
 #include <c10lite/dlpack.h>
@@ -75,6 +77,7 @@ static void *begin_export(c10l_tensor *tensor, bool copy, bool has_flags, c10l_t
         c10i_null_argument("to_dlpack", "tensor");
         return NULL;
     }
+    C10I_USE(tensor);
     *held = tensor_to_export(tensor, copy, has_flags);
     const size_t bytes = has_flags ? sizeof(c10l_dl_managed) : sizeof(c10l_dl_legacy);
     void *managed = *held ? c10i_malloc(bytes) : NULL;

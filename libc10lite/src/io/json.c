@@ -1,3 +1,4 @@
+/* A pull parser for JSON, and the quoting of strings. */
 #include "io/json.h"
 
 #include "base/text.h"

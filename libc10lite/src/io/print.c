@@ -1,6 +1,8 @@
+/* A tensor as text: its nested rows, and the suffixes after them. */
 #include "device/allocator.h"
 #include "device/registry.h"
 #include "io/print_number.h"
+#include "tensor/reassign.h"
 #include "tensor/tensor.h"
 
 #include <errno.h>
@@ -207,6 +209,7 @@ c10l_string *c10l_tensor_to_string_with(const c10l_tensor *tensor,
                                         const char *const *suffixes, int64_t suffix_count) {
     if (check_arguments(tensor, options, suffixes, suffix_count) != C10L_OK)
         return NULL;
+    C10I_USE(tensor);
     print_state printer = {.tensor = tensor, .options = options};
     c10i_append(&printer.text, "%s", prefix);
     if (is_meta(tensor) || tensor->numel == 0)

@@ -1,3 +1,4 @@
+/* Choosing one notation for a tensor's elements, and writing each in it. */
 #include "io/print_number.h"
 
 #include "tensor/scalar.h"

@@ -1,3 +1,4 @@
+/* Opening a safetensors file or its shards, and handing out their tensors. */
 #include "base/builder.h"
 #include "base/os_file.h"
 #include "io/safetensors_index.h"

@@ -1,3 +1,4 @@
+/* Parsing and checking the header of a safetensors file. */
 #include "io/safetensors_header.h"
 
 #include "base/memory.h"

@@ -1,3 +1,4 @@
+/* Parsing the JSON index of a checkpoint in shards. */
 #include "io/safetensors_index.h"
 
 #include "base/os_file.h"

@@ -1,8 +1,10 @@
+/* Writing a safetensors file. */
 #include "base/builder.h"
 #include "base/os_save.h"
 #include "device/registry.h"
 #include "io/safetensors_header.h"
 #include "ops/shape/copy.h"
+#include "tensor/reassign.h"
 
 #include <c10lite/safetensors.h>
 #include <inttypes.h>
@@ -187,6 +189,9 @@ c10l_status c10l_safetensors_save(const char *path, const char *const *names,
     c10l_status status = check_arrays(names, tensors, count, "names or tensors");
     if (status == C10L_OK)
         status = check_arrays(metadata_keys, metadata_values, metadata_count, "metadata");
+    C10I_USE_SCOPE(uses, c10i_state());
+    if (status == C10L_OK)
+        c10i_note_uses(&uses, tensors, count);
     for (int64_t i = 0; i < count && status == C10L_OK; i++)
         status = add_tensor(&content, names[i], tensors[i]);
     for (int64_t i = 0; i < metadata_count && status == C10L_OK; i++)

@@ -1,3 +1,4 @@
+/* The table of dtypes, their promotion, and the default dtype. */
 #include "tensor/dtype.h"
 
 #include "base/error.h"

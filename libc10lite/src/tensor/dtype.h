@@ -1,3 +1,4 @@
+/* What the library needs to know about each dtype. */
 #pragma once
 
 #include "base/common.h"

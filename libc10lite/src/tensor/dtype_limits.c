@@ -1,3 +1,4 @@
+/* The range and the precision of each dtype. */
 #include "base/error.h"
 #include "tensor/dtype.h"
 

@@ -1,8 +1,10 @@
+/* Random generators: their state, and its saved form. */
 #include "base/error.h"
 #include "base/lock.h"
 #include "base/object.h"
 #include "base/os_entropy.h"
 #include "tensor/philox.h"
+#include "tensor/reassign.h"
 #include "tensor/shape.h"
 
 #include <c10lite/generator.h>
@@ -107,6 +109,7 @@ c10l_tensor *c10l_generator_save(c10l_generator *generator) {
 c10l_status c10l_generator_load(c10l_generator *generator, const c10l_tensor *saved) {
     if (!generator || !c10i_is_object(saved))
         return c10i_null_argument("generator_load", generator ? "saved" : "generator");
+    C10I_USE(saved);
     if (saved->dtype != C10L_UINT8 || saved->device != C10L_CPU)
         return c10l_fail(C10L_ERROR_TYPE, "a generator's state must be a uint8 tensor on the CPU");
     saved_state given = {0};

@@ -1,5 +1,6 @@
 /* The public ways to read a tensor. */
 #include "device/allocator.h"
+#include "tensor/reassign.h"
 #include "tensor/scalar.h"
 #include "tensor/shape.h"
 
@@ -15,11 +16,11 @@ static bool given(const char *function, const c10l_tensor *tensor) {
 }
 
 int64_t c10l_dim(const c10l_tensor *tensor) {
-    return given("dim", tensor) ? tensor->ndim : -1;
+    return given("dim", tensor) ? C10I_RELAXED_LOAD(tensor->ndim) : -1;
 }
 
 int64_t c10l_numel(const c10l_tensor *tensor) {
-    return given("numel", tensor) ? tensor->numel : -1;
+    return given("numel", tensor) ? C10I_RELAXED_LOAD(tensor->numel) : -1;
 }
 
 static bool has_dim(const char *function, const c10l_tensor *tensor, int64_t *dim) {
@@ -32,39 +33,55 @@ static bool has_dim(const char *function, const c10l_tensor *tensor, int64_t *di
 }
 
 int64_t c10l_size(const c10l_tensor *tensor, int64_t dim) {
+    C10I_USE(tensor);
     return has_dim("size", tensor, &dim) ? tensor->sizes[dim] : -1;
 }
 
 int64_t c10l_stride(const c10l_tensor *tensor, int64_t dim) {
+    C10I_USE(tensor);
     return has_dim("stride", tensor, &dim) ? tensor->strides[dim] : -1;
 }
 
 const int64_t *c10l_sizes(const c10l_tensor *tensor) {
-    return given("sizes", tensor) ? tensor->sizes : NULL;
+    return given("sizes", tensor) ? C10I_RELAXED_LOAD(tensor->sizes) : NULL;
 }
 
 const int64_t *c10l_strides(const c10l_tensor *tensor) {
-    return given("strides", tensor) ? tensor->strides : NULL;
+    return given("strides", tensor) ? C10I_RELAXED_LOAD(tensor->strides) : NULL;
+}
+
+int64_t c10l_copy_layout(const c10l_tensor *tensor, int64_t *sizes, int64_t *strides) {
+    if (!given("copy_layout", tensor))
+        return -1;
+    C10I_USE(tensor);
+    for (int32_t d = 0; d < tensor->ndim; d++) {
+        if (sizes)
+            sizes[d] = tensor->sizes[d];
+        if (strides)
+            strides[d] = tensor->strides[d];
+    }
+    return tensor->ndim;
 }
 
 int64_t c10l_storage_offset(const c10l_tensor *tensor) {
-    return given("storage_offset", tensor) ? tensor->offset : -1;
+    return given("storage_offset", tensor) ? C10I_RELAXED_LOAD(tensor->offset) : -1;
 }
 
 c10l_dtype c10l_tensor_dtype(const c10l_tensor *tensor) {
-    return given("tensor_dtype", tensor) ? tensor->dtype : C10L_DTYPE_INVALID;
+    return given("tensor_dtype", tensor) ? C10I_RELAXED_LOAD(tensor->dtype) : C10L_DTYPE_INVALID;
 }
 
 c10l_device c10l_tensor_device(const c10l_tensor *tensor) {
-    return given("tensor_device", tensor) ? tensor->device : C10L_DEVICE_INVALID;
+    return given("tensor_device", tensor) ? C10I_RELAXED_LOAD(tensor->device) : C10L_DEVICE_INVALID;
 }
 
 c10l_keyset c10l_tensor_keys(const c10l_tensor *tensor) {
+    C10I_USE(tensor);
     return given("tensor_keys", tensor) ? c10i_keys_of(tensor) : 0;
 }
 
 bool c10l_is_contiguous(const c10l_tensor *tensor) {
-    return given("is_contiguous", tensor) && tensor->contiguous;
+    return given("is_contiguous", tensor) && C10I_RELAXED_LOAD(tensor->contiguous);
 }
 
 bool c10l_is_inference(const c10l_tensor *tensor) {
@@ -76,15 +93,19 @@ bool c10l_is_number(const c10l_tensor *tensor) {
 }
 
 bool c10l_is_read_only(const c10l_tensor *tensor) {
+    C10I_USE(tensor);
     return given("is_read_only", tensor) && tensor->storage->read_only;
 }
 
 bool c10l_shares_storage(const c10l_tensor *a, const c10l_tensor *b) {
+    C10I_USE(a);
+    c10i_note_use(&uses, b);
     return given("shares_storage", a) && given("shares_storage", b) &&
            a->storage->origin == b->storage->origin;
 }
 
 int64_t c10l_tensor_version(const c10l_tensor *tensor) {
+    C10I_USE(tensor);
     if (!given("tensor_version", tensor))
         return -1;
     if (c10i_is_inference(tensor)) {
@@ -96,7 +117,7 @@ int64_t c10l_tensor_version(const c10l_tensor *tensor) {
 }
 
 void *c10l_data(const c10l_tensor *tensor) {
-    return given("data", tensor) ? tensor->data : NULL;
+    return given("data", tensor) ? C10I_RELAXED_LOAD(tensor->data) : NULL;
 }
 
 /* Reads the element and checks that `dtype` can hold it. */
@@ -118,6 +139,7 @@ static c10l_status item_as(const c10l_tensor *tensor, c10l_dtype dtype, const vo
         return c10i_pending_failure();
     if (!destination)
         return c10i_null_argument("item", "value");
+    C10I_USE(tensor);
     const c10l_status status = read_item(tensor, dtype, value);
     if (status != C10L_OK)
         c10i_error_add_context("item");

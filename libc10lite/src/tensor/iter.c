@@ -1,3 +1,4 @@
+/* The strided iterator: it orders and merges dimensions, and walks a range of elements. */
 #include "tensor/iter.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Making and reading lists of tensors. */
 #include "tensor/list.h"
 
 #include <inttypes.h>

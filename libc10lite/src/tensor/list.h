@@ -1,3 +1,4 @@
+/* A counted list of tensors. */
 #pragma once
 
 #include "tensor/tensor.h"

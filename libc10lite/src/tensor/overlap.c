@@ -1,3 +1,4 @@
+/* Whether the elements of tensors can share addresses. */
 #include "tensor/overlap.h"
 
 #include "tensor/shape.h"

@@ -1,6 +1,9 @@
 /* Giving a tensor that others can see another layout and storage, as `out` and replace_data do.
  * Every call that reads a layout first notes the tensor as in use, with a hazard pointer. The
- * change is refused while another thread has done so, and is otherwise one step to them. */
+ * change is refused while another thread has done so, and is otherwise one step to them.
+ *
+ * Two kinds of reader need no note: one that holds C10I_LOCK_AUTOGRAD, which the change takes, and
+ * one that reads a single field with C10I_RELAXED_LOAD. */
 #pragma once
 
 #include "tensor/tensor.h"
@@ -25,16 +28,27 @@ static inline void c10i_use_scope_end(const c10i_use_scope *scope) {
         c10i_use_scope_begin(state)
 
 /* The tensor keeps its layout and storage to the end of the scope, which is the thread's innermost.
- * It takes NULL and C10L_NONE, and fails only for lack of memory. */
+ * It takes NULL and C10L_NONE, and always gives C10L_OK. */
 static inline c10l_status c10i_note_use(const c10i_use_scope *scope, const c10l_tensor *tensor) {
     if (!c10i_is_object(tensor))
         return C10L_OK;
-    C10I_TRY(c10i_hazards_publish(scope->hazards, (uintptr_t)tensor));
-    /* Autograd reads the layout of a view's base. */
-    return tensor->base ? c10i_hazards_publish(scope->hazards,
-                                               (uintptr_t)tensor->base | C10I_HAZARD_INDIRECT)
-                        : C10L_OK;
+    c10i_hazards_publish(scope->hazards, (uintptr_t)tensor);
+    /* Autograd reads the layout of a view's base, if that has a history or a tangent. */
+    if (tensor->base)
+        c10i_hazards_publish(scope->hazards, (uintptr_t)tensor->base | C10I_HAZARD_INDIRECT);
+    return C10L_OK;
 }
+
+static inline void c10i_note_uses(const c10i_use_scope *scope, c10l_tensor *const *tensors,
+                                  int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        c10i_note_use(scope, tensors[i]);
+}
+
+/* Declares a scope named `uses`, and notes a first tensor in it. */
+#define C10I_USE(tensor)                                                                           \
+    C10I_USE_SCOPE(uses, c10i_state());                                                            \
+    c10i_note_use(&uses, tensor)
 
 /* Does c10i_tensor_assign, or fails with no effect if another thread is using the tensor. Just
  * before, `prepare` runs under the autograd lock, unless it is NULL. It gives an object to release.

@@ -5,10 +5,11 @@
 enum { RANK_DIMENSIONED, RANK_ZERO_DIM, RANK_NUMBER, RANK_COUNT, UNSEEN = C10L_DTYPE_AUTO };
 
 static c10l_dtype dtype_as_operand(const c10l_tensor *tensor) {
-    if (!tensor->is_number || c10i_kind_of(tensor->dtype) < C10I_KIND_FLOAT)
-        return tensor->dtype;
+    const c10l_dtype dtype = C10I_RELAXED_LOAD(tensor->dtype);
+    if (!tensor->is_number || c10i_kind_of(dtype) < C10I_KIND_FLOAT)
+        return dtype;
     const c10l_dtype real = c10l_get_default_dtype();
-    return c10i_kind_of(tensor->dtype) == C10I_KIND_FLOAT ? real : c10i_complex_dtype(real);
+    return c10i_kind_of(dtype) == C10I_KIND_FLOAT ? real : c10i_complex_dtype(real);
 }
 
 static c10l_dtype combine_ranks(c10l_dtype higher, c10l_dtype lower) {
@@ -32,7 +33,8 @@ c10l_dtype c10l_result_type(c10l_tensor *const *tensors, int64_t count) {
         }
         const c10l_dtype dtype = dtype_as_operand(tensors[i]);
         const int zero_dim_rank = tensors[i]->is_number ? RANK_NUMBER : RANK_ZERO_DIM;
-        c10l_dtype *seen = &by_rank[tensors[i]->ndim > 0 ? RANK_DIMENSIONED : zero_dim_rank];
+        const bool has_dims = C10I_RELAXED_LOAD(tensors[i]->ndim) > 0;
+        c10l_dtype *seen = &by_rank[has_dims ? RANK_DIMENSIONED : zero_dim_rank];
         *seen = *seen == UNSEEN || *seen == dtype ? dtype : c10l_promote_types(*seen, dtype);
         if (*seen == C10L_DTYPE_INVALID)
             return C10L_DTYPE_INVALID;

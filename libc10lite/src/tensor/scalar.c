@@ -1,3 +1,4 @@
+/* Loading, storing and range-checking single numbers of any dtype. */
 #include "tensor/scalar.h"
 
 #include "base/error.h"

@@ -1,3 +1,4 @@
+/* Checking, comparing, broadcasting and formatting shapes. */
 #include "tensor/shape.h"
 
 #include <inttypes.h>

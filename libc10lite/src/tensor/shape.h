@@ -7,7 +7,7 @@
 /* Makes `*dim` non-negative. As in PyTorch, a 0-d tensor takes 0 and -1. */
 c10l_status c10i_wrap_dim(int64_t *dim, int64_t ndim);
 
-/* The same, but a 0-d tensor takes none. */
+/* Like c10i_wrap_dim, but for a 0-d tensor every `*dim` is out of range. */
 c10l_status c10i_wrap_existing_dim(int64_t *dim, int64_t ndim);
 
 /* The error for an index outside a dimension. */

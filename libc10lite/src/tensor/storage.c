@@ -1,10 +1,12 @@
+/* Allocating, borrowing and freeing storages. */
 #include "tensor/storage.h"
 
 #include "base/error.h"
 #include "device/allocator.h"
 #include "device/registry.h"
 
-/* CPU data below this size shares one allocation with its header. */
+/* CPU data up to this size shares one allocation with its header, which saves a small op a call of
+ * malloc. Larger data goes to the back end, which caches it. */
 enum { LARGEST_INLINE = (64 << 10) - 1 };
 
 static void finalize_storage(void *object) {
@@ -96,11 +98,11 @@ c10i_storage *c10i_storage_borrow(void *data, int64_t bytes, c10l_device device,
     return storage;
 }
 
-c10i_storage *c10i_storage_twin(const c10i_storage *storage) {
+c10i_storage *c10i_storage_untracked_alias(const c10i_storage *storage) {
     c10i_storage *origin = storage->origin;
-    c10i_storage *twin =
+    c10i_storage *alias =
         c10i_storage_borrow(origin->data, origin->bytes, origin->device, origin->read_only, origin);
-    if (twin)
-        twin->origin = origin;
-    return twin;
+    if (alias)
+        alias->origin = origin;
+    return alias;
 }

@@ -16,18 +16,18 @@ typedef struct c10i_storage {
     const c10l_backend *allocator; /* frees `data`, if not NULL */
     struct c10i_block *block;      /* or else this holds it, for an accelerator or pinned */
     void *owner;                   /* an object that keeps borrowed `data` alive, or NULL */
-    struct c10i_storage *origin;   /* itself; or for a twin, its `owner` */
+    struct c10i_storage *origin;   /* itself; or for an untracked alias, its `owner` */
 } c10i_storage;
 
 /* Uninitialised memory on a resolved device. */
 c10i_storage *c10i_storage_new(int64_t bytes, c10l_device device);
 
-/* The same in host memory that is pinned for an accelerator. */
+/* Uninitialised host memory that is pinned for an accelerator. */
 c10i_storage *c10i_storage_new_pinned(int64_t bytes, c10l_device_type type);
 
 /* Someone else's memory. Retains `owner`. */
 c10i_storage *c10i_storage_borrow(void *data, int64_t bytes, c10l_device device, bool read_only,
                                   void *owner);
 
-/* The same memory under another version counter. */
-c10i_storage *c10i_storage_twin(const c10i_storage *storage);
+/* The memory of another storage, under a version counter of its own. */
+c10i_storage *c10i_storage_untracked_alias(const c10i_storage *storage);

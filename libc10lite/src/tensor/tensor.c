@@ -1,3 +1,4 @@
+/* Making tensors, views and aliases, and checking their layouts. */
 #include "tensor/tensor.h"
 
 #include "device/registry.h"
@@ -50,7 +51,7 @@ static c10l_tensor *new_header(const int64_t *sizes, int64_t ndim, c10l_dtype dt
     tensor->dtype = dtype;
     tensor->ndim = (int32_t)ndim;
     tensor->is_number = false;
-    tensor->tie = C10I_TIE_NONE;
+    tensor->view_kind = C10I_VIEW_NONE;
     tensor->assigned = NULL;
     tensor->base = NULL;
     atomic_init(&tensor->history, NULL);
@@ -85,6 +86,11 @@ static bool is_row_major(const c10l_tensor *tensor) {
     return true;
 }
 
+static inline bool lies_inside_storage(const c10l_tensor *tensor) {
+    const int64_t end = (tensor->offset + c10i_span_of(tensor)) * c10i_item_size(tensor->dtype);
+    return tensor->offset >= 0 && end <= tensor->storage->bytes;
+}
+
 /* Completes a header with a reference to its storage, or frees it if that is NULL. */
 static c10l_tensor *attach(c10l_tensor *tensor, c10i_storage *storage, int64_t offset,
                            bool inference) {
@@ -102,6 +108,7 @@ static c10l_tensor *attach(c10l_tensor *tensor, c10i_storage *storage, int64_t o
     tensor->data =
         has_data ? storage->data + offset * c10i_item_size(tensor->dtype) : storage->data;
     tensor->contiguous = is_row_major(tensor);
+    C10I_ASSERT(tensor->numel == 0 || lies_inside_storage(tensor));
     return tensor;
 }
 
@@ -158,14 +165,16 @@ c10l_tensor *c10i_tensor_over(const c10l_tensor *holder, const c10i_layout *layo
     return attach(tensor, c10l_retain(holder->storage), layout->offset, c10i_is_inference(holder));
 }
 
-static void tie_view(c10l_tensor *view, const c10l_tensor *source) {
+static void set_base(c10l_tensor *view, const c10l_tensor *source) {
     const bool is_tracked = !c10i_has_flag(c10i_state(), C10I_FLAG_NO_GRAD);
     const c10l_tensor *base = c10i_base_of(source);
     /* What an op gave with grad mode off may be a view of a temporary, which nobody can reach. */
-    if (base && is_tracked && source->tie == C10I_TIE_NO_GRAD && c10l_use_count(base) == 1)
+    if (base && is_tracked && source->view_kind == C10I_VIEW_NO_GRAD && c10l_use_count(base) == 1)
         base = NULL;
     view->base = c10l_retain((c10l_tensor *)(base ? base : source));
-    view->tie = !is_tracked ? C10I_TIE_NO_GRAD : base ? source->tie : C10I_TIE_TRACKED;
+    view->view_kind = !is_tracked ? C10I_VIEW_NO_GRAD
+                      : base      ? source->view_kind
+                                  : C10I_VIEW_TRACKED;
     if (source->tangent) {
         view->tangent = c10l_retain(source->tangent);
         view->keys |= C10L_KEY_BIT(C10L_KEY_AUTOGRAD);
@@ -176,7 +185,7 @@ c10l_tensor *c10i_tensor_view_as(const c10l_tensor *base, const c10i_layout *lay
                                  c10l_dtype dtype) {
     c10l_tensor *view = c10i_tensor_over(base, layout, dtype);
     if (view && !c10i_is_inference(base))
-        tie_view(view, base);
+        set_base(view, base);
     return view;
 }
 
@@ -212,11 +221,11 @@ c10l_tensor *c10i_tensor_alias(const c10l_tensor *tensor) {
     return attach(alias, c10l_retain(tensor->storage), tensor->offset, c10i_is_inference(tensor));
 }
 
-c10l_tensor *c10i_tensor_twin(const c10l_tensor *tensor) {
-    c10l_tensor *twin = copy_header(tensor);
-    if (!twin)
+c10l_tensor *c10i_tensor_untracked_alias(const c10l_tensor *tensor) {
+    c10l_tensor *alias = copy_header(tensor);
+    if (!alias)
         return NULL;
-    return attach(twin, c10i_storage_twin(tensor->storage), tensor->offset,
+    return attach(alias, c10i_storage_untracked_alias(tensor->storage), tensor->offset,
                   c10i_is_inference(tensor));
 }
 
@@ -237,9 +246,23 @@ bool c10i_owns_storage(const c10l_tensor *tensor) {
     const c10i_storage *storage = tensor->storage;
     const c10l_tensor *base = tensor->base;
     int64_t own_uses = 1 + (tensor->assigned != NULL);
-    if (base && base->storage == storage && c10l_use_count(base) == 1)
+    if (base && c10l_use_count(base) == 1 && base->storage == storage)
         own_uses += 1 + (base->assigned != NULL);
     return !storage->owner && c10l_use_count(storage) == own_uses;
+}
+
+void *c10i_release_without_blocking(void *object) {
+    if (!c10i_is_object(object) || ((c10i_object *)object)->type != &tensor_class)
+        return object;
+    c10l_tensor *tensor = object;
+    /* With no other reference, no other thread can reach these fields. */
+    if (!c10i_is_sole_reference(tensor) || tensor->history || tensor->tangent || tensor->assigned ||
+        tensor->storage->object.type->finalize)
+        return tensor;
+    c10l_tensor *base = tensor->base;
+    tensor->base = NULL;
+    c10l_release(tensor);
+    return base && !c10i_release_unless_last(base) ? base : NULL;
 }
 
 /* The bytes from the start of the storage to the end of the last element. */
@@ -279,24 +302,34 @@ c10l_tensor *c10i_tensor_view_checked(const c10l_tensor *base, const c10i_layout
     return c10i_tensor_view(base, layout);
 }
 
+/* Pairs with C10I_RELAXED_LOAD. */
+#define COPY_FIELD(to, from, field) __atomic_store_n(&(to)->field, (from)->field, __ATOMIC_RELAXED)
+
 void c10i_tensor_assign(c10l_tensor *tensor, c10l_tensor *source) {
+    C10I_ASSERT(tensor != source && !source->base && !tensor->is_number);
     c10i_storage *old_storage = tensor->storage;
     c10l_tensor *old_source = tensor->assigned;
-    tensor->assigned = c10l_retain(source);
-    tensor->sizes = source->sizes;
-    tensor->strides = source->strides;
-    tensor->ndim = source->ndim;
-    tensor->numel = source->numel;
-    tensor->dtype = source->dtype;
     c10l_tensor *old_base = tensor->base;
     void *old_tangent = tensor->tangent;
-    tensor->tie = C10I_TIE_NONE;
-    tensor->base = NULL;
-    tensor->tangent = NULL;
     atomic_store(&source->storage->version, atomic_load(&old_storage->version));
-    attach(tensor, c10l_retain(source->storage), source->offset, c10i_is_inference(tensor));
-    if (tensor->history)
-        tensor->keys |= C10L_KEY_BIT(C10L_KEY_AUTOGRAD);
+    c10l_retain(source->storage);
+    tensor->assigned = c10l_retain(source);
+    COPY_FIELD(tensor, source, dtype);
+    COPY_FIELD(tensor, source, device);
+    COPY_FIELD(tensor, source, ndim);
+    COPY_FIELD(tensor, source, contiguous);
+    COPY_FIELD(tensor, source, numel);
+    COPY_FIELD(tensor, source, offset);
+    COPY_FIELD(tensor, source, data);
+    COPY_FIELD(tensor, source, storage);
+    COPY_FIELD(tensor, source, sizes);
+    COPY_FIELD(tensor, source, strides);
+    COPY_FIELD(tensor, source, base);
+    tensor->view_kind = C10I_VIEW_NONE;
+    tensor->tangent = NULL;
+    tensor->keys = (source->keys & C10I_BACKEND_KEYS) |
+                   (tensor->keys & C10L_KEY_BIT(C10L_KEY_INPLACE_OR_VIEW)) |
+                   (tensor->history ? C10L_KEY_BIT(C10L_KEY_AUTOGRAD) : 0);
     c10l_release(old_base);
     c10l_release(old_tangent);
     c10l_release(old_storage);

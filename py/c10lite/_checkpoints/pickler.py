@@ -94,7 +94,9 @@ class _Pickler(pickle._Pickler):
         return maker, fields
 
     def _describe(self, tensor: Tensor) -> tuple[str, tuple[Any, ...]]:
-        common = (tuple(tensor.shape), tensor.stride(), tensor.requires_grad)
+        # An alias keeps its layout, whatever other threads do to the original.
+        tensor, requires_grad = tensor.detach(), tensor.requires_grad
+        common = (tuple(tensor.shape), tensor.stride(), requires_grad)
         if tensor.is_meta:
             return "_rebuild_meta_tensor_no_storage", (tensor.dtype, *common)
         storage = self._storage_of(tensor)

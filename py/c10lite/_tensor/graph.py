@@ -50,7 +50,7 @@ _node_classes: dict[str, type[Node]] = {}
 def wrap_node(handle: Handle) -> Node:
     name = decode(lib.c10l_node_name(checked(handle)))
     if name not in _node_classes:
-        _node_classes[name] = type(name, (Node,), {"__slots__": ()})
+        _node_classes.setdefault(name, type(name, (Node,), {"__slots__": ()}))
     node = _node_classes[name]()
     node._handle = handle
     return node

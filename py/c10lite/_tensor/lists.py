@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Any
 from .. import _ops
 from .._binding.arguments import DeviceLike, Number, read_scalar, scalar
 from .._binding.handles import TensorBase, wrap
-from .._binding.native import OutOfMemoryError, check, ffi, lib, own
+from .._binding.native import OutOfMemoryError, check, ffi, lib, new_tensor, own
 from .._exchange.numpy import copy_of_array, from_numpy, is_numpy_value
 from .._types.dtype import BY_NAME, as_dtype, dtype, get_default_dtype, promote_types
 from .._types.options import make_with
-from .._types.size import size_of_ints
 
 if TYPE_CHECKING:
     from .tensor import Tensor
@@ -49,17 +48,18 @@ def _check_room(function: str, count: int) -> None:
 
 
 def tolist(tensor: Tensor) -> Any:
-    carrier, c_type = _carrier(tensor.dtype)
-    handle = tensor._handle  # which another thread's in-place view op may replace
-    shape = size_of_ints(ffi.unpack(lib.c10l_sizes(handle), lib.c10l_dim(handle)))
-    if tensor.is_meta:
+    # An alias of its own keeps its shape and dtype, whatever other threads do to the original.
+    tensor = new_tensor(lib.c10l_untracked, tensor._handle)
+    kind, shape = tensor.dtype, tensor.shape
+    carrier, c_type = _carrier(kind)
+    if lib.c10l_tensor_device(tensor._handle) != lib.C10L_CPU and tensor.is_meta:
         raise NotImplementedError("tolist: a meta tensor has no data to read")
     count = shape.numel()
     _check_room("tolist", count or shape[: shape.index(0)].numel())
     buffer = ffi.new(f"{c_type}[]", count)
-    check(lib.c10l_tensor_to_data(handle, buffer, carrier._dtype_code))
+    check(lib.c10l_tensor_to_data(tensor._handle, buffer, carrier._dtype_code))
     values: Any = ffi.unpack(buffer, len(buffer))
-    if tensor.dtype is _BOOL:
+    if kind is _BOOL:
         values = list(map(bool, values))
     for dim in reversed(range(len(shape))):
         size = shape[dim]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, overload
 from .. import _clamp, _compare, _filling, _index_ops, _ops, _reductions, _sampling, serialization
 from .._binding.arguments import DeviceLike, Number, operand, spread
 from .._binding.handles import set_tensor_class
-from .._binding.native import address, ffi, lib, new_tensor, non_negative
+from .._binding.native import NULL, address, ffi, lib, new_tensor, non_negative
 from .._devices.device import device, device_from_code
 from .._exchange import dlpack
 from .._exchange import numpy as _numpy
@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 
 _Device = device
 
-_view = lib.c10l_view
+_view, _copy_layout, _new, _unpack = lib.c10l_view, lib.c10l_copy_layout, ffi.new, ffi.unpack
+_DIMS = ffi.typeof(f"int64_t[{lib.C10L_MAX_DIMS}]")
 
 
 class Tensor(Gradients, Conversions, Restriding):
@@ -82,8 +83,8 @@ class Tensor(Gradients, Conversions, Restriding):
 
     @property
     def shape(self) -> Size:
-        handle = self._handle  # which another thread's squeeze_ may replace and free
-        return size_of_ints(ffi.unpack(lib.c10l_sizes(handle), lib.c10l_dim(handle)))
+        sizes = _new(_DIMS)
+        return size_of_ints(_unpack(sizes, _copy_layout(self._handle, sizes, NULL)))
 
     @overload
     def size(self, dim: None = None) -> Size: ...
@@ -98,8 +99,8 @@ class Tensor(Gradients, Conversions, Restriding):
     def stride(self, dim: builtins.int) -> builtins.int: ...
     def stride(self, dim: builtins.int | None = None) -> tuple[builtins.int, ...] | builtins.int:
         if dim is None:
-            handle = self._handle
-            return tuple(ffi.unpack(lib.c10l_strides(handle), lib.c10l_dim(handle)))
+            strides = _new(_DIMS)
+            return tuple(_unpack(strides, _copy_layout(self._handle, NULL, strides)))
         return non_negative(lib.c10l_stride(self._handle, dim))
 
     def dim(self) -> builtins.int:

@@ -75,9 +75,8 @@ def _is_among(value: object, tensors: tuple[Any, ...]) -> bool:
     )
 
 
-def _handles(values: tuple[Any, ...]) -> Handle:
-    handles = [value._handle if isinstance(value, TensorBase) else NONE for value in values]
-    return ffi.new("c10l_tensor *[]", handles)
+def _handles(values: tuple[Any, ...]) -> list[Handle]:
+    return [value._handle if isinstance(value, TensorBase) else NONE for value in values]
 
 
 def _wrapped(handles: Handle, count: int) -> list[Any]:
@@ -140,17 +139,19 @@ def _record(
         | lib.C10L_OUTPUT_CONSTANT * _is_among(output, marks.constant)
         for output in outputs
     ]
+    # An array keeps nothing alive, and another thread may give a tensor another handle.
+    kept = _handles(inputs), _handles(outputs), _handles(saved)
     fields = {
         "struct_size": ffi.sizeof("c10l_custom_function"),
         "name": ffi.new("char[]", f"{function.__name__}Backward".encode()),
         "backward": lib.c10l_python_backward,
         "forward": lib.c10l_python_forward,
-        "inputs": _handles(inputs),
+        "inputs": ffi.new("c10l_tensor *[]", kept[0]),
         "input_count": len(inputs),
-        "outputs": _handles(outputs),
+        "outputs": ffi.new("c10l_tensor *[]", kept[1]),
         "output_count": len(outputs),
         "output_flags": ffi.new("c10l_output_flags[]", flags),
-        "saved": _handles(saved),
+        "saved": ffi.new("c10l_tensor *[]", kept[2]),
         "saved_count": len(saved),
         "gives_none_for_zeros": not marks.materializes,
     }

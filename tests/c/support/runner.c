@@ -59,11 +59,12 @@ static void reserve_thread_state(void) {
     for (int i = 0; i < RESERVED_GUARDS; i++)
         guards[i] = c10l_scope_begin();
     c10l_capsule *object = c10l_capsule_new(NULL, NULL);
+    c10i_hazards *hazards = &c10i_state()->hazards;
+    const size_t mark = c10i_hazards_open(hazards);
     for (int i = 0; i < RESERVED_REFERENCES; i++)
-        c10l_defer(c10l_retain(object));
+        c10i_hazards_publish(hazards, (uintptr_t)c10l_defer(c10l_retain(object)));
+    c10i_hazards_close(hazards, mark);
     c10l_release(object);
-    while (c10i_state()->hazards.capacity < RESERVED_REFERENCES)
-        CHECK_OK(c10i_hazards_grow(&c10i_state()->hazards));
     for (int i = RESERVED_GUARDS - 1; i >= 0; i--)
         CHECK_OK(c10l_guard_end(guards[i]));
 }

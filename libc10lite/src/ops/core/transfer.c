@@ -7,6 +7,7 @@
 #include "ops/shape/copy.h"
 #include "tensor/iter.h"
 #include "tensor/overlap.h"
+#include "tensor/reassign.h"
 #include "tensor/shape.h"
 
 static bool may_use_kernel(const c10l_tensor *tensor, unsigned flags) {
@@ -195,6 +196,7 @@ c10l_tensor *c10l_pin_memory(c10l_tensor *tensor, c10l_device_type type) {
         c10i_null_argument("pin_memory", "tensor");
         return NULL;
     }
+    C10I_USE(tensor);
     c10l_tensor *pinned = pinned_copy(tensor, type);
     if (!pinned)
         c10i_error_add_context("pin_memory");

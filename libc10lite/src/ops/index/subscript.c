@@ -1,6 +1,7 @@
 /* Subscripts, in terms of the public ops, so that modes and back ends see only those. */
 #include "ops/index/indexing.h"
 #include "ops/index/selection.h"
+#include "tensor/reassign.h"
 #include "tensor/scalar.h"
 
 #include <c10lite/guard.h>
@@ -91,12 +92,22 @@ static const char *missing_argument(const c10l_tensor *tensor, const c10l_subscr
     return NULL;
 }
 
+static void note_indices(const c10i_use_scope *uses, const c10l_subscript_item *items,
+                         int64_t count) {
+    for (int64_t i = 0; i < count; i++) {
+        if (items[i].kind == C10L_SUBSCRIPT_TENSOR)
+            c10i_note_use(uses, items[i].tensor);
+    }
+}
+
 c10l_tensor *c10l_subscript(c10l_tensor *tensor, const c10l_subscript_item *items, int64_t count) {
     const char *missing = missing_argument(tensor, items, count);
     if (missing) {
         c10i_null_argument("subscript", missing);
         return NULL;
     }
+    C10I_USE(tensor);
+    note_indices(&uses, items, count);
     C10L_SCOPED(c10l_scope_begin());
     c10i_selection chosen;
     if (c10i_apply_items(&chosen, tensor, items, count) != C10L_OK) {
@@ -167,6 +178,9 @@ c10l_status c10l_subscript_assign(c10l_tensor *tensor, const c10l_subscript_item
     const char *missing = c10i_is_object(value) ? missing_argument(tensor, items, count) : "value";
     if (missing)
         return c10i_null_argument("subscript_assign", missing);
+    C10I_USE(tensor);
+    c10i_note_use(&uses, value);
+    note_indices(&uses, items, count);
     C10L_SCOPED(c10l_scope_begin());
     const c10l_status status = assign(tensor, items, count, value);
     if (status != C10L_OK)
