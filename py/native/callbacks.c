@@ -52,7 +52,8 @@ static void adopt_this_thread(void) {
         at_thread_exit(delete_thread_state, thread, (void *)&interpreter);
 }
 
-bool c10i_py_take_gil(int *previous) {
+/* Gives false after Python's exit. */
+static bool take_gil(int *previous) {
     if (!c10i_py_gate_enter())
         return false;
     adopt_this_thread();
@@ -61,7 +62,7 @@ bool c10i_py_take_gil(int *previous) {
     return true;
 }
 
-c10l_status c10i_py_fail_with_exception(void) {
+static c10l_status fail_with_exception(void) {
     py_object *type;
     py_object *exception;
     py_object *traceback;
@@ -87,7 +88,7 @@ c10l_status c10i_py_fail_with_exception(void) {
 static c10l_status call_python(const c10l_capsule *callable, const char *format, long long first,
                                long long second, long long third, long long fourth) {
     int previous;
-    if (!c10i_py_take_gil(&previous))
+    if (!take_gil(&previous))
         return c10l_set_error(C10L_ERROR_CANCELLED,
                               "a Python callback was due after Python's exit");
 
@@ -95,7 +96,7 @@ static c10l_status call_python(const c10l_capsule *callable, const char *format,
     c10l_error *pending = c10l_error_take();
     py_object *result =
         c10i_py.PyObject_CallFunction(c10i_py_held(callable), format, first, second, third, fourth);
-    const c10l_status status = result ? C10L_OK : c10i_py_fail_with_exception();
+    const c10l_status status = result ? C10L_OK : fail_with_exception();
     c10i_py.Py_DecRef(result);
     if (pending && status == C10L_OK)
         c10l_error_restore(pending);
@@ -160,7 +161,7 @@ c10l_status c10l_python_forward(void *context, const c10l_derivative_args *args)
 /* The op that warns goes on, so a warning that the program has made an error can only be shown. */
 static void warn_in_python(const char *message) {
     int previous;
-    if (!c10i_py_take_gil(&previous))
+    if (!take_gil(&previous))
         return;
     py_object *result = c10i_py.PyObject_CallFunction(warn_function, "y", message);
     if (!result)

@@ -47,13 +47,19 @@ py_object *c10i_py_export_dlpack(py_object *self, py_object *const *args, ptrdif
  * into a cffi pointer to a tensor. */
 py_object *c10i_py_import_dlpack(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)self, (void)count;
+    const c10l_dl_copy copy = (c10l_dl_copy)c10i_py.PyLong_AsUnsignedLongLong(args[1]);
+
+    /* Of two threads that are given one capsule, only one may consume it. */
+    py_critical_section section;
+    c10i_py_lock(&section, args[0]);
     c10l_dl_managed *versioned = pointer_named(args[0], versioned_name);
     c10l_dl_legacy *legacy = pointer_named(args[0], legacy_name);
-    const c10l_dl_copy copy = (c10l_dl_copy)c10i_py.PyLong_AsUnsignedLongLong(args[1]);
+    if (versioned || legacy)
+        c10i_py.PyCapsule_SetName(args[0], versioned ? "used_dltensor_versioned" : "used_dltensor");
+    c10i_py_unlock(&section);
 
     c10l_tensor *tensor = NULL;
     if (versioned || legacy) {
-        c10i_py.PyCapsule_SetName(args[0], versioned ? "used_dltensor_versioned" : "used_dltensor");
         py_thread *thread = c10i_py.PyEval_SaveThread();
         tensor =
             versioned ? c10l_from_dlpack(versioned, copy) : c10l_from_dlpack_legacy(legacy, copy);

@@ -19,13 +19,22 @@ static py_object *fail(py_object *self) {
     return c10i_py.PyObject_CallMethod(self, "_raise_pending_error", NULL);
 }
 
+/* One guard may be entered several times, and on several threads, which lock it to use its list. */
+static bool keep_token(py_object *self, py_object *tokens, py_object *token) {
+    py_critical_section section;
+    c10i_py_lock(&section, self);
+    const bool is_kept = c10i_py.PyList_Append(tokens, token) == 0;
+    c10i_py_unlock(&section);
+    return is_kept;
+}
+
 /* `self._begin` is a callable that runs no bytecode, and `self._tokens` a list. */
 static py_object *enter(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)args, (void)count;
     py_object *tokens = c10i_py.PyObject_GetAttr(self, tokens_name);
     py_object *token = tokens ? call_method(self, begin_name) : NULL;
     const c10l_guard guard = token ? c10i_py.PyLong_AsUnsignedLongLong(token) : 0;
-    const bool is_kept = guard && c10i_py.PyList_Append(tokens, token) == 0;
+    const bool is_kept = guard && keep_token(self, tokens, token);
     if (guard && !is_kept)
         c10l_guard_end(guard);
     const bool begin_failed = token && !guard;
@@ -37,8 +46,7 @@ static py_object *enter(py_object *self, py_object *const *args, ptrdiff_t count
     return self;
 }
 
-/* One object may be entered several times, and on several threads. This takes out the newest token
- * that is this thread's, and returns 0 if there is none. */
+/* Takes out the newest token that is this thread's, or gives 0. The guard must be locked. */
 static c10l_guard take_own_token(py_object *tokens) {
     for (ptrdiff_t i = c10i_py.PyList_Size(tokens) - 1; i >= 0; i--) {
         const c10l_guard guard =
@@ -56,7 +64,10 @@ static py_object *leave(py_object *self, py_object *const *args, ptrdiff_t count
     py_object *tokens = c10i_py.PyObject_GetAttr(self, tokens_name);
     if (!tokens)
         return NULL;
+    py_critical_section section;
+    c10i_py_lock(&section, self);
     const c10l_guard guard = take_own_token(tokens);
+    c10i_py_unlock(&section);
     c10i_py.Py_DecRef(tokens);
     if (!guard)
         c10l_set_error(C10L_ERROR_RUNTIME, "the guard is not open on this thread");

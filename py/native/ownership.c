@@ -1,31 +1,35 @@
 /* Python's references to C objects, and C's references to Python objects. */
 #include "python_api.h"
+#include "tensor/tensor.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 static py_object *attach_destructor; /* ffi.gc */
-static py_object *release_function;  /* the builtin below */
+static py_object *release_function;  /* the destructor that it attaches */
 static py_object *cast_to_capsule;   /* from an address to a cffi pointer */
 
-/* From the table that cffi's compiled modules use, in which each function has its place for good.
- */
-enum { CFFI_TO_C_POINTER = 11 };
-static char *(*pointer_in)(py_object *handle, py_object *type);
-static py_object *void_pointer_type;
+/* The hash of a cffi pointer is its address, rotated right by this many bits. That is cffi's only
+ * quick public way to the address. It is not promised, so native.py checks it at import. */
+enum { HASH_ROTATION = 4 };
 
-uint64_t c10i_py_release_count;
+static void *address_in(py_object *handle) {
+    const uintptr_t hash = (uintptr_t)c10i_py.PyObject_Hash(handle);
+    const uintptr_t address = hash << HASH_ROTATION | hash >> (8 * sizeof hash - HASH_ROTATION);
+    return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
+}
 
-/* A third of the time of a call through cffi. A finalizer may wait for a thread that needs the GIL.
- */
-static py_object *release(py_object *self, py_object *const *args, ptrdiff_t count) {
+/* Does c10l_release without the cost of a call through cffi. It lets go of the GIL only for a
+ * finalizer that may wait for another thread. `self` is None. */
+static py_object *release_quickly(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)count;
-    void *object = pointer_in(args[0], void_pointer_type);
-    c10i_py_release_count++;
-    py_thread *thread = c10i_py.PyEval_SaveThread();
-    c10l_release(object);
-    c10i_py.PyEval_RestoreThread(thread);
+    void *left = c10i_release_without_blocking(address_in(args[0]));
+    if (left) {
+        py_thread *thread = c10i_py.PyEval_SaveThread();
+        c10l_release(left);
+        c10i_py.PyEval_RestoreThread(thread);
+    }
     c10i_py.Py_IncRef(self);
     return self;
 }
@@ -61,25 +65,12 @@ py_object *c10i_py_prepare_new_tensor(py_object *self, py_object *const *args, p
     return handle_slot ? c10i_py.Py_BuildValue("") : NULL;
 }
 
-py_object *c10i_py_tensor_class(void) {
-    return tensor_class;
-}
-
-const c10l_tensor *c10i_py_tensor_in(py_object *tensor) {
-    py_object *handle = c10i_py.PyObject_GenericGetAttr(tensor, handle_slot);
-    const void *pointer = handle ? pointer_in(handle, void_pointer_type) : NULL;
-    c10i_py.PyErr_Clear();
-    c10i_py.Py_DecRef(handle);
-    return pointer;
-}
-
 /* new_tensor(function, *args) is wrap(own(function, *args)), with no bytecode in the usual case. */
 py_object *c10i_py_new_tensor(py_object *self, py_object *const *args, ptrdiff_t count) {
     py_object *handle = c10i_py_own(self, args, count);
     if (!handle)
         return NULL;
-    const bool is_plain =
-        pointer_in(handle, void_pointer_type) && c10i_py.PyDict_Size(live_modes) == 0;
+    const bool is_plain = c10i_py.PyObject_IsTrue(handle) && c10i_py.PyDict_Size(live_modes) == 0;
     py_object *tensor = is_plain ? c10i_py.PyType_GenericAlloc(tensor_class, 0)
                                  : c10i_py.PyObject_Vectorcall(wrap_function, &handle, 1, NULL);
     if (is_plain && tensor && c10i_py.PyObject_SetAttr(tensor, handle_slot, handle) != 0) {
@@ -167,14 +158,15 @@ static void reset_in_child(void) {
     atomic_store(&drain_requested, false);
 }
 
-void c10i_py_ownership_start(py_object *gc, py_object *cffi_functions, py_object *pointer_type,
-                             py_object *cast) {
-    static py_method release_method = {"release", release, METH_FASTCALL, NULL};
-    void *const *table = c10i_py.PyCapsule_GetPointer(cffi_functions, "cffi");
-    *(void **)&pointer_in = table[CFFI_TO_C_POINTER];
-    c10i_py.Py_IncRef(void_pointer_type = pointer_type);
+void c10i_py_ownership_start(py_object *gc, py_object *release, py_object *cast) {
+    static py_method quick_method = {"release", release_quickly, METH_FASTCALL, NULL};
+    py_object *none = c10i_py.Py_BuildValue("");
+    if (release == none)
+        release_function = c10i_py.PyCFunction_NewEx(&quick_method, none, NULL);
+    else
+        c10i_py.Py_IncRef(release_function = release);
+    c10i_py.Py_DecRef(none);
     c10i_py.Py_IncRef(attach_destructor = gc);
-    release_function = c10i_py.PyCFunction_NewEx(&release_method, c10i_py.Py_BuildValue(""), NULL);
     c10i_py.Py_IncRef(cast_to_capsule = cast);
     pthread_atfork(NULL, NULL, reset_in_child);
 }

@@ -26,10 +26,6 @@ void c10i_py_gate_leave(void) {
     atomic_fetch_sub(&threads_in_gate, 1);
 }
 
-bool c10i_py_is_exiting_thread(void) {
-    return is_exiting_thread;
-}
-
 static void reset_in_child(void) {
     atomic_store(&threads_in_gate, 0);
 }
@@ -37,43 +33,40 @@ static void reset_in_child(void) {
 #define FIND(name) ((*(void **)&c10i_py.name = dlsym(RTLD_DEFAULT, #name)) != NULL)
 
 static bool find_api(void) {
+    if (FIND(PyCriticalSection_Begin) != FIND(PyCriticalSection_End))
+        return false;
     return FIND(Py_AddPendingCall) && FIND(Py_DecRef) && FIND(Py_IncRef) &&
            FIND(Py_IsInitialized) && FIND(Py_BuildValue) && FIND(PyCapsule_GetPointer) &&
            FIND(PyCapsule_IsValid) && FIND(PyCapsule_New) && FIND(PyCapsule_SetName) &&
-           FIND(PyCFunction_NewEx) && FIND(PyDescr_NewMethod) && FIND(PyErr_Clear) &&
-           FIND(PyErr_Fetch) && FIND(PyErr_NoMemory) && FIND(PyErr_NormalizeException) &&
-           FIND(PyErr_WriteUnraisable) && FIND(PyEval_RestoreThread) && FIND(PyEval_SaveThread) &&
+           FIND(PyCFunction_NewEx) && FIND(PyDescr_NewMethod) && FIND(PyDict_Size) &&
+           FIND(PyErr_Clear) && FIND(PyErr_Fetch) && FIND(PyErr_NoMemory) &&
+           FIND(PyErr_NormalizeException) && FIND(PyErr_WriteUnraisable) &&
+           FIND(PyEval_RestoreThread) && FIND(PyEval_SaveThread) &&
            FIND(PyException_SetTraceback) && FIND(PyGILState_Ensure) &&
            FIND(PyGILState_GetThisThreadState) && FIND(PyGILState_Release) &&
            FIND(PyInterpreterState_Get) && FIND(PyList_Append) && FIND(PyList_GetItem) &&
            FIND(PyList_SetSlice) && FIND(PyList_Size) && FIND(PyLong_AsUnsignedLongLong) &&
            FIND(PyLong_AsVoidPtr) && FIND(PyLong_FromVoidPtr) && FIND(PyObject_CallFunction) &&
            FIND(PyObject_GC_UnTrack) && FIND(PyObject_CallMethod) && FIND(PyObject_GetAttr) &&
-           FIND(PyObject_SetAttr) && FIND(PyDict_Size) && FIND(PyType_GenericAlloc) &&
-           FIND(PyUnicode_InternFromString) && FIND(PyObject_Repr) && FIND(PyObject_Vectorcall) &&
-           FIND(PyThreadState_Clear) && FIND(PyThreadState_Delete) && FIND(PyThreadState_New) &&
-           FIND(PyUnicode_AsUTF8AndSize) && FIND(PyDict_GetItemString) && FIND(PyDict_Next) &&
-           FIND(PyErr_Occurred) && FIND(PyGC_Disable) && FIND(PyGC_Enable) &&
-           FIND(PyMapping_Values) && FIND(PyObject_GenericGetAttr) &&
-           FIND(PyObject_GetAttrString) && FIND(PyObject_Type) && FIND(PySys_GetObject) &&
-           FIND(PyTuple_GetItem) && FIND(PyTuple_Size) && FIND(PyType_IsSubtype) &&
-           FIND(PyDict_Type) && FIND(PyList_Type) && FIND(PyTuple_Type);
+           FIND(PyObject_Hash) && FIND(PyObject_IsTrue) && FIND(PyObject_SetAttr) &&
+           FIND(PyObject_Repr) && FIND(PyObject_Vectorcall) && FIND(PyThreadState_Clear) &&
+           FIND(PyThreadState_Delete) && FIND(PyThreadState_New) && FIND(PyType_GenericAlloc) &&
+           FIND(PyUnicode_InternFromString) && FIND(PyUnicode_AsUTF8AndSize);
 }
 
 /* These two are called through ctypes.PyDLL, which keeps the GIL. */
-C10L_API py_object *c10l_python_start(py_object *gc, py_object *cffi_functions,
-                                      py_object *pointer_type, py_object *cast, py_object *warn);
+C10L_API py_object *c10l_python_start(py_object *gc, py_object *release, py_object *cast,
+                                      py_object *warn);
 C10L_API void c10l_python_stop(void);
 
-/* Returns the builtins, in the order of `methods`, or NULL if this is not CPython. */
-py_object *c10l_python_start(py_object *gc, py_object *cffi_functions, py_object *pointer_type,
-                             py_object *cast, py_object *warn) {
+/* Returns the builtins, in the order of `methods`, or NULL if this is not CPython. `release` is the
+ * destructor of handles, or None for the quick one in ownership.c. */
+py_object *c10l_python_start(py_object *gc, py_object *release, py_object *cast, py_object *warn) {
     if (!find_api())
         return NULL;
-    c10i_py.None = c10i_py.Py_BuildValue("");
     pthread_atfork(NULL, NULL, reset_in_child);
     c10i_py_callbacks_start(warn);
-    c10i_py_ownership_start(gc, cffi_functions, pointer_type, cast);
+    c10i_py_ownership_start(gc, release, cast);
 
     static py_method methods[] = {
         {"own", c10i_py_own, METH_FASTCALL, NULL},

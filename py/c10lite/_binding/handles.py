@@ -10,6 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 from weakref import ref
 
+from .locks import fork_safe_lock
 from .native import (
     NONE,
     Handle,
@@ -39,20 +40,22 @@ _registered: dict[int, ref[Tensor]] = {}
 
 # An item for each dispatch mode that C holds. Only a mode makes a typed call return a tensor
 # that Python has seen, so only then is a result looked up.
-live_modes: dict[int, object] = {}
+_live_modes: dict[int, object] = {}
+_slot = vars(TensorBase)["_handle"]
+_slot_lock = fork_safe_lock()  # for replacing that attribute of the class
 
 
 def set_tensor_class(cls: type[Tensor]) -> None:
     global _tensor_class
     _tensor_class = cls
-    prepare_new_tensor(cls, wrap, live_modes)
+    prepare_new_tensor(cls, wrap, _live_modes)
 
 
 def wrap(handle: Handle) -> Tensor:
     """For a result of own() that no Python object stands for yet."""
     if not handle:
         raise take_error()
-    if live_modes and (known := _find(handle)) is not None:
+    if _live_modes and (known := _find(handle)) is not None:
         return known
     tensor = _new(_tensor_class)
     tensor._handle = handle
@@ -77,26 +80,55 @@ def wrap_results(count: int, function: Callable[..., int], *args: Any) -> list[T
 
 def register(tensor: Tensor) -> Handle:
     """The tensor's handle, which wrap_borrowed will turn back into this very object."""
-    key = address(tensor._handle)
+    handle = _slot.__get__(tensor)
+    key = address(handle)
     _registered[key] = ref(tensor, partial(_registered.pop, key))
-    lib.c10l_mark_wrapped(tensor._handle)
-    return tensor._handle
+    lib.c10l_mark_wrapped(handle)
+    return handle
+
+
+def _register_for_modes(tensor: Tensor) -> Handle:
+    if _live_modes:
+        return register(tensor)
+    with _slot_lock:
+        if not _live_modes:
+            TensorBase._handle = _slot
+    return _slot.__get__(tensor)
+
+
+_registering_slot = property(_register_for_modes, _slot.__set__, _slot.__delete__)
+
+
+def add_live_mode(handler: object) -> None:
+    """While the handler lives, a tensor is registered whenever its handle is read.
+
+    A typed call gives C only handles, yet a mode must see the very objects that were passed. The
+    first read after the last mode has gone puts the plain slot back, so other ops pay nothing.
+    """
+    key = id(handler)
+    with _slot_lock:
+        _live_modes[key] = ref(handler, partial(_live_modes.pop, key))
+        if vars(TensorBase)["_handle"] is _slot:
+            TensorBase._handle = _registering_slot
 
 
 def rebind(tensor: Tensor, successor: Tensor) -> Tensor:
     """Has the object stand for another C tensor."""
-    was_registered = _find(tensor._handle) is tensor
+    old = _slot.__get__(tensor)
+    was_registered = _find(old) is tensor
     if was_registered:
-        del _registered[address(tensor._handle)]
-    tensor._handle = successor._handle
+        _registered.pop(address(old), None)
+    tensor._handle = _slot.__get__(successor)
     if was_registered:
         register(tensor)
     return tensor
 
 
 def _find(handle: Handle) -> Tensor | None:
-    known = _registered.get(address(handle)) if lib.c10l_is_wrapped(handle) else None
-    return None if known is None else known()
+    reference = _registered.get(address(handle)) if lib.c10l_is_wrapped(handle) else None
+    known = None if reference is None else reference()
+    # It may have been given another handle since.
+    return known if known is not None and _slot.__get__(known) == handle else None
 
 
 def wrap_borrowed(handle: Handle) -> Tensor:
@@ -109,5 +141,5 @@ def wrap_borrowed(handle: Handle) -> Tensor:
 
 
 def wrap_optional(handle: Handle) -> Tensor | None:
-    """The same for one that may be C10L_NONE, or NULL after a failure."""
+    """Like wrap_borrowed, for a handle that may be C10L_NONE, or NULL after a failure."""
     return None if checked(handle) == NONE else wrap_borrowed(handle)

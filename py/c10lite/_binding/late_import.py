@@ -1,15 +1,12 @@
 """Importing a part of the package at its first use, which keeps `import c10lite` fast."""
 
-import os
 import sys
-from _thread import RLock
 from types import ModuleType
 
+from .locks import fork_safe_lock
+
 # A child that was forked during another thread's import would wait for that import for good.
-_lock = RLock()
-os.register_at_fork(
-    before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
-)
+_lock = fork_safe_lock()
 
 
 def import_late(name: str) -> ModuleType:

@@ -3,21 +3,17 @@
 import atexit
 import ctypes
 import os
-import sys
-import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import _cffi_backend
-
 from .. import _ffi
+from .warn import PACKAGE_FOLDER, warn_from_c
 
 if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
 
 Handle = Any  # a cffi pointer
-PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__))
 
 
 class OutOfMemoryError(RuntimeError, MemoryError):
@@ -46,16 +42,21 @@ NULL: Handle = ffi.NULL
 NONE: Handle = lib.c10l_none()
 
 
-def _warn(message: bytes) -> None:
-    """Gives a warning from C, as from the innermost line outside this package."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_code.co_filename.startswith(PACKAGE_FOLDER + os.sep):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message.decode(errors="backslashreplace"), stacklevel=level)
+def _hash_tells_address() -> bool:
+    """Whether native/ownership.c can read a pointer's address from its hash. Each bit is tried."""
+    pointer = ffi.typeof("void *")
+    for bits in (0x0123456789ABCDEF, 0xFEDCBA9876543210):
+        rotated = (bits >> 4 | bits << 60) % 2**64
+        if hash(ffi.cast(pointer, bits)) % 2**64 != rotated:
+            return False
+    return True
 
+
+# With None, handles are released by a builtin. A call through cffi does the same more slowly.
+_release = None if _hash_tells_address() else lib.c10l_release
 
 _bridge = ctypes.PyDLL(LIBRARY_PATH)
-_bridge.c10l_python_start.argtypes = [ctypes.py_object] * 5
+_bridge.c10l_python_start.argtypes = [ctypes.py_object] * 4
 _bridge.c10l_python_start.restype = ctypes.py_object
 _bridge.c10l_python_stop.restype = None
 atexit.register(_bridge.c10l_python_stop)
@@ -74,10 +75,9 @@ import_dlpack: Callable[[object, int, Callable[[int], Handle]], Handle]
 own, new_tensor, prepare_new_tensor, hold, _held, guard_methods, export_dlpack, import_dlpack = (
     _bridge.c10l_python_start(
         ffi.gc,
-        vars(_cffi_backend)["_C_API"],
-        ffi.typeof("void *"),
+        _release,
         partial(ffi.cast, ffi.typeof("c10l_capsule *")),
-        _warn,
+        warn_from_c,
     )
 )
 

@@ -51,7 +51,8 @@ class DeviceGuard(Guard):
 
     def reset_device(self, device: _Device) -> None:
         """Inside the block, moves on to another device. The end restores the original one."""
-        token = next(filter(lib.c10l_guard_is_live, reversed(self._tokens)), 0)
+        # A copy of the list, which other threads may be changing.
+        token = next(filter(lib.c10l_guard_is_live, self._tokens[::-1]), 0)
         check(lib.c10l_device_guard_reset(token, self._code_of(device)))
 
 
@@ -135,7 +136,7 @@ class DeviceModule(ModuleType):
         return _as_dict(stats, ".all")
 
     def host_memory_stats(self) -> dict[str, int]:
-        """The same for pinned memory, with keys such as "allocated_bytes.peak"."""
+        """The counters of pinned memory, with keys such as "allocated_bytes.peak"."""
         stats = ffi.new("c10l_memory_stats *")
         check(lib.c10l_pinned_memory_stats(self._type, stats))
         return _as_dict(stats, "")

@@ -1,29 +1,15 @@
-"""Dispatch modes."""
+"""Dispatch modes, which see each op that their thread calls."""
 
 from __future__ import annotations
 
-import sys
-import weakref
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Self
 
-from .._binding.handles import TensorBase, live_modes, register
+from .._binding.handles import add_live_mode
 from .._binding.native import hold, lib
 from .._threads.guards import Guard
 from .operators import OpOverload, overload_at
-
-
-def _register_callers_tensors(frame: Any) -> None:
-    """Lets a mode see the very objects that were passed.
-
-    A typed call gives C only their handles, and noting each object there would slow every op down.
-    They are the locals of the function that made the call.
-    """
-    for value in frame.f_locals.values():
-        for item in value if isinstance(value, (list, tuple)) else (value,):
-            if isinstance(item, TensorBase) and hasattr(item, "_handle"):
-                register(item)  # type: ignore[arg-type]
 
 
 class DispatchMode(Guard):
@@ -51,9 +37,6 @@ class DispatchMode(Guard):
         raise NotImplementedError(f"{type(self).__name__} must define __torch_dispatch__")
 
     def _handle_op(self, op_address: int, keys: int, values: int, results: int) -> None:
-        caller = sys._getframe().f_back
-        if caller is not None and caller.f_globals.get("__package__", "").startswith("c10lite"):
-            _register_callers_tensors(caller)
         op = overload_at(op_address)
         args, kwargs = op._unbox_arguments(values, drop_defaults=True)
         op._box_results(self.__torch_dispatch__(op, (), args, kwargs), results)
@@ -61,6 +44,5 @@ class DispatchMode(Guard):
     @property
     def _begin(self) -> Callable[[], int]:
         handler = self._handle_op
-        key = id(handler)
-        live_modes[key] = weakref.ref(handler, partial(live_modes.pop, key))
+        add_live_mode(handler)
         return partial(lib.c10l_python_mode_begin, hold(handler))
