@@ -1,4 +1,4 @@
-core_sources += files('init.c')
+core_sources += files('init.c', 'version.c')
 
 subdir('base')
 subdir('thread')

@@ -1,3 +1,4 @@
+/* A growing buffer of text, and the counted string that it becomes. */
 #include "base/builder.h"
 
 #include "base/error.h"

@@ -1,4 +1,4 @@
-/* Text of any length. */
+/* A string builder, for text of any length. */
 #pragma once
 
 #include "base/object.h"

@@ -1,3 +1,4 @@
+/* Capsules: counted objects that own a caller's pointer. */
 #include "base/capsule.h"
 
 #include "base/error.h"

@@ -1,3 +1,4 @@
+/* Running the deleters that callers give with their pointers. */
 #pragma once
 
 #include <c10lite/object.h>

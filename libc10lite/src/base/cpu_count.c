@@ -1,3 +1,4 @@
+/* Counts physical cores from the affinity mask and sysfs, and reads the CPU quota of cgroups. */
 #include "base/cpu_count.h"
 
 #include <limits.h>
@@ -7,7 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_CPUS = 8192, MOUNT_FIELDS = 32 };
+enum {
+    MAX_CPUS = 8192,   /* the most that Linux can be configured for */
+    MOUNT_FIELDS = 32, /* a line of mountinfo has ten, and a few optional ones */
+};
 
 static FILE *open_in(const char *folder, const char *name) {
     char path[PATH_MAX];

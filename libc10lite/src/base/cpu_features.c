@@ -1,3 +1,4 @@
+/* Detects instruction sets and cache sizes, and accesses MXCSR (x86-64) or FPCR (AArch64). */
 #include "base/cpu_features.h"
 
 #include <stdatomic.h>

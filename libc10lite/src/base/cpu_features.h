@@ -15,7 +15,7 @@ typedef enum c10i_isa {
 const char *c10i_isa_name(c10i_isa isa);
 bool c10i_isa_supported(c10i_isa isa);
 
-/* Of one core, or a cautious guess. */
+/* The size of one core's L2 cache, or a cautious 256 KiB where the system does not tell. */
 int64_t c10i_second_level_cache_bytes(void);
 
 /* The calling thread's rounding and denormal settings, without the sticky exception flags. The
@@ -23,7 +23,7 @@ int64_t c10i_second_level_cache_bytes(void);
 uint64_t c10i_float_control(void);
 void c10i_set_float_control(uint64_t control);
 
-/* The bits of it that treat denormal inputs and results as zero. */
+/* The bits of the control word that treat denormal inputs and results as zero. */
 #if defined(__x86_64__)
 enum { C10I_FLUSH_DENORMALS = 0x8040 };
 #else

@@ -1,3 +1,4 @@
+/* The pending error of each thread, errors as objects, and warnings. */
 #define C10I_DEFINES_ERRORS
 #include "base/error.h"
 

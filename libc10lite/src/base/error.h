@@ -13,6 +13,7 @@
             return c10i_tried;                                                                     \
     } while (0)
 
+/* Room for a path and a few shapes. Every thread and every future holds a buffer of this size. */
 enum { C10I_MESSAGE_CAPACITY = 1024 };
 
 /* An error by value, so that raising and moving one never allocates. It owns its cause. */
@@ -25,10 +26,10 @@ typedef struct c10i_error_record {
 /* c10l_fail for a function that returns a pointer. Always NULL. */
 void *c10i_fail_null(c10l_status status, const char *format, ...) C10L_PRINTF(2) C10I_COLD;
 
-/* For a NULL argument: keeps the pending error or, with none, names the argument. */
+/* Fails for a NULL argument. A pending error is kept, since it is why the argument is NULL. */
 c10l_status c10i_null_argument(const char *function, const char *argument) C10I_COLD;
 
-/* For a struct that a caller has filled, and that a later release may lengthen. */
+/* Checks the `struct_size` of a caller's struct, which a later release may lengthen. */
 c10l_status c10i_check_struct_size(const char *function, size_t given, size_t least);
 
 /* The status for a NULL result: that of the pending error, and never C10L_OK. */
@@ -38,7 +39,8 @@ static inline c10l_status c10i_status_of(const void *result) {
     return result ? C10L_OK : c10i_pending_failure();
 }
 
-/* For a status from a caller's function, which may have set no message to go with it. */
+/* Returns the status that a caller's function failed with, and gives it a message if it has none.
+ */
 c10l_status c10i_callback_failed(c10l_status status, const char *what) C10I_COLD;
 
 /* Puts "context: " before the pending message, unless it is there already. */
@@ -51,6 +53,7 @@ c10l_status c10i_error_move_in(c10i_error_record *record);
 /* Makes a copy of the record pending. */
 c10l_status c10i_error_copy_in(const c10i_error_record *record);
 
+/* Goes to the warning handler, or to stderr if there is none. */
 void c10i_warn(const char *format, ...) C10L_PRINTF(1);
 
 /* The static analyzer sees one file at a time, and would follow these failures as successes. */

@@ -1,3 +1,4 @@
+/* Runs an extension library's c10l_library_init once, however many threads load it. */
 #include "base/library.h"
 
 #include "base/error.h"
@@ -71,7 +72,7 @@ c10l_status c10i_load_library(const char *path) {
     return status == C10L_OK ? status : c10i_callback_failed(status, "c10l_library_init");
 }
 
-/* The lock is held. */
+/* The lock is held. Finds a library that this thread is initializing, or one that another is. */
 static library *find_initializing(bool by_this_thread) {
     for (library *other = libraries; other; other = other->next) {
         if (atomic_load(&other->stage) == INITIALIZING && other->fork_count == c10i_fork_count() &&

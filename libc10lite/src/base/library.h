@@ -1,3 +1,4 @@
+/* Loading extension libraries from inside the library. */
 #pragma once
 
 #include <c10lite/error.h>

@@ -1,3 +1,4 @@
+/* The table of mutexes, and the fork handlers that take and release them all. */
 #include "base/lock.h"
 
 #include <pthread.h>

@@ -1,10 +1,11 @@
+/* Allocation that checks sizes for overflow, and arrays that grow by doubling. */
 #include "base/memory.h"
 
 #include "base/error.h"
 
 #include <string.h>
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 16 }; /* spares a short array the reallocations at 1, 2, 4 and 8 items */
 
 void *c10i_out_of_memory(size_t bytes) {
     return c10i_fail_null(C10L_ERROR_OUT_OF_MEMORY, "out of memory: cannot allocate %zu bytes",

@@ -18,5 +18,4 @@ core_sources += files(
   'os_share.c',
   'os_thread.c',
   'text.c',
-  'version.c',
 )

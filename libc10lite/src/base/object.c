@@ -1,3 +1,4 @@
+/* Intrusive reference counting, with strong and weak references. */
 #include "base/object.h"
 
 #include "base/error.h"
@@ -12,11 +13,20 @@ static _Thread_local struct {
     bool draining;
 } dead_objects;
 
+static uint64_t strong_count(uint64_t counts) {
+    return counts & STRONG_MASK;
+}
+
+static uint64_t weak_count(uint64_t counts) {
+    return (counts & ~WRAPPED_BIT) / C10I_WEAK_ONE;
+}
+
 static void release_weak(c10i_object *object) {
     /* Acquire, on both paths: every other owner's accesses come before the free. */
     uint64_t counts = atomic_load_explicit(&object->counts, memory_order_acquire);
     if ((counts & ~WRAPPED_BIT) != C10I_WEAK_ONE)
         counts = atomic_fetch_sub_explicit(&object->counts, C10I_WEAK_ONE, memory_order_acq_rel);
+    C10I_ASSERT(weak_count(counts) > 1 || (weak_count(counts) == 1 && strong_count(counts) == 0));
     if ((counts & ~WRAPPED_BIT) == C10I_WEAK_ONE)
         free(object);
 }
@@ -46,9 +56,12 @@ c10l_tensor *c10l_none(void) {
 
 void *c10l_retain(void *handle) {
     c10i_object *object = handle;
+    if (!c10i_is_object(object))
+        return handle;
     /* Relaxed: the caller has a reference already, so there is nothing to order. */
-    if (c10i_is_object(object))
+    const uint64_t counts =
         atomic_fetch_add_explicit(&object->counts, C10I_STRONG_ONE, memory_order_relaxed);
+    C10I_ASSERT(strong_count(counts) > 0 && strong_count(counts) < STRONG_MASK);
     return handle;
 }
 
@@ -64,7 +77,8 @@ void c10l_release(void *handle) {
     } else {
         counts = atomic_fetch_sub_explicit(&object->counts, C10I_STRONG_ONE, memory_order_acq_rel);
     }
-    if ((counts & STRONG_MASK) == 1)
+    C10I_ASSERT(strong_count(counts) > 0 && weak_count(counts) > 0);
+    if (strong_count(counts) == 1)
         destroy(object);
 }
 
@@ -93,7 +107,7 @@ int64_t c10l_use_count(const void *handle) {
     if (!c10i_is_object(object))
         return 0;
     /* Acquire: whoever finds itself the last user may write, after the others' reads. */
-    return (int64_t)(atomic_load_explicit(&object->counts, memory_order_acquire) & STRONG_MASK);
+    return (int64_t)strong_count(atomic_load_explicit(&object->counts, memory_order_acquire));
 }
 
 c10l_weak *c10l_weak_new(void *handle) {
@@ -102,8 +116,10 @@ c10l_weak *c10l_weak_new(void *handle) {
         c10i_null_argument("weak_new", "object");
         return NULL;
     }
-    /* Relaxed, as in c10l_retain. */
-    atomic_fetch_add_explicit(&object->counts, C10I_WEAK_ONE, memory_order_relaxed);
+    /* Relaxed: the caller has a reference already, so there is nothing to order. */
+    const uint64_t counts =
+        atomic_fetch_add_explicit(&object->counts, C10I_WEAK_ONE, memory_order_relaxed);
+    C10I_ASSERT(weak_count(counts) > 0);
     return handle;
 }
 
@@ -118,8 +134,9 @@ void *c10l_weak_lock(c10l_weak *weak) {
         c10i_null_argument("weak_lock", "weak");
         return NULL;
     }
+    /* Relaxed: only a guess for the exchange. */
     uint64_t counts = atomic_load_explicit(&object->counts, memory_order_relaxed);
-    while ((counts & STRONG_MASK) != 0) {
+    while (strong_count(counts) != 0) {
         /* Acquire: the new owner sees what earlier owners wrote before they let go. */
         if (atomic_compare_exchange_weak_explicit(&object->counts, &counts,
                                                   counts + C10I_STRONG_ONE, memory_order_acquire,
@@ -133,7 +150,7 @@ int64_t c10l_weak_use_count(const c10l_weak *weak) {
     return c10l_use_count(weak);
 }
 
-/* Relaxed, in both: the binding's own lock orders its table. */
+/* The mark is set and read relaxed: the binding's own lock orders its table of wrappers. */
 void c10l_mark_wrapped(void *handle) {
     c10i_object *object = handle;
     if (c10i_is_object(object))

@@ -34,7 +34,7 @@ static inline void *c10i_object_new(const c10i_class *type, size_t size) {
     return object;
 }
 
-/* The same with the rest zeroed. */
+/* `size` bytes that start with a header holding one reference. The rest is zeroed. */
 static inline void *c10i_object_new_zeroed(const c10i_class *type, size_t size) {
     c10i_object *object = c10i_object_new(type, size);
     if (object)

@@ -1,3 +1,4 @@
+/* Binds threads to NUMA nodes through sysfs and system calls, so that libnuma is not needed. */
 #include "base/os_affinity.h"
 
 #include "base/error.h"
@@ -10,6 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* The most processors and nodes that Linux can be configured for. */
 enum { MAX_CPUS = 8192, MAX_NODES = 1024, WORD_BITS = sizeof(unsigned long) * CHAR_BIT };
 
 typedef struct cpu_mask {

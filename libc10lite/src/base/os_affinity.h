@@ -1,4 +1,4 @@
-/* Where a thread runs. */
+/* Thread affinity: the processors and the NUMA node that a thread runs on. */
 #pragma once
 
 #include "base/common.h"

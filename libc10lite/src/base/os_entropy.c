@@ -1,3 +1,4 @@
+/* Random bits from getrandom, or else from the clock and the process id. */
 #include "base/os_entropy.h"
 
 #include "base/os_thread.h"

@@ -1,3 +1,4 @@
+/* Seeds from the operating system. */
 #pragma once
 
 #include <stdint.h>

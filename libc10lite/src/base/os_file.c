@@ -1,3 +1,4 @@
+/* Maps files into memory with mmap. */
 #include "base/os_file.h"
 
 #include "base/error.h"

@@ -1,4 +1,4 @@
-/* Files in memory. */
+/* Memory-mapped files. */
 #pragma once
 
 #include "base/object.h"
@@ -13,6 +13,5 @@ typedef struct c10i_mapping {
 /* Refuses, without blocking, anything but a regular file. The error does not repeat the path. */
 c10i_mapping *c10i_map_file(const char *path);
 
-/* Lets go of the whole pages in a part of a mapping that was never written. They can still be read.
- */
+/* Drops the whole pages of an unwritten range from memory. A later read faults them in again. */
 void c10i_mapping_evict(char *data, int64_t bytes);

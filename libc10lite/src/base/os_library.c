@@ -1,3 +1,4 @@
+/* Opens shared libraries with dlopen, so that they bind to this copy of c10lite. */
 #include "base/os_library.h"
 
 #include "base/error.h"

@@ -1,3 +1,4 @@
+/* Parses numbers in the C locale. */
 #include "base/os_number.h"
 
 #include <locale.h>

@@ -1,3 +1,4 @@
+/* Reading numbers from text, independently of the locale. */
 #pragma once
 
 /* strtod with '.' as the decimal point, whatever the program's locale. */

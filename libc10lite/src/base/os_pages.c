@@ -1,10 +1,11 @@
+/* Anonymous mappings, aligned for transparent huge pages. */
 #include "base/os_pages.h"
 
 #include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20 }; /* on x86-64, and on AArch64 with 4 KiB pages */
 
 static char *map_anonymous(size_t bytes) {
     void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

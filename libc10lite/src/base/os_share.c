@@ -1,3 +1,4 @@
+/* Unnamed shared memory, passed as a descriptor (SCM_RIGHTS) over an abstract Unix socket. */
 #include "base/os_share.h"
 
 #include "base/error.h"
@@ -18,7 +19,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { PAUSE_MS = 5, REPLY_MS = 200 };
+enum {
+    PAUSE_MS = 5, /* between attempts to meet: a start-up delay against the cost of polling */
+    REPLY_MS =
+        200, /* for a server that has to be scheduled first; after that, the request is repeated */
+};
 
 /* Takes over the descriptor. */
 static c10l_status map_segment(c10i_segment *segment, int descriptor) {
@@ -77,7 +82,7 @@ bool c10i_segment_is_marked(const c10i_segment *segment, int32_t index) {
     return fcntl(segment->descriptor, F_GETLK, &lock) != 0 || lock.l_type != F_UNLCK;
 }
 
-/* A name of any length fits, as its hash. The leading zero keeps it out of the file system. */
+/* A name of any length fits, as its FNV-1a hash. The leading zero makes the address abstract. */
 static struct sockaddr_un address_of(const char *name) {
     uint64_t hash = 0xCBF29CE484222325U;
     for (; *name; name++)
@@ -123,19 +128,19 @@ static bool is_same_user(int connection) {
 }
 
 /* One byte that carries one descriptor. */
-typedef struct letter {
+typedef struct descriptor_message {
     char byte;
     struct iovec part;
     alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
     struct msghdr message;
-} letter;
+} descriptor_message;
 
-static void prepare(letter *mail) {
-    *mail = (letter){.part = {&mail->byte, 1}};
-    mail->message = (struct msghdr){.msg_iov = &mail->part,
-                                    .msg_iovlen = 1,
-                                    .msg_control = mail->control,
-                                    .msg_controllen = sizeof mail->control};
+static void prepare_message(descriptor_message *packet) {
+    *packet = (descriptor_message){.part = {&packet->byte, 1}};
+    packet->message = (struct msghdr){.msg_iov = &packet->part,
+                                      .msg_iovlen = 1,
+                                      .msg_control = packet->control,
+                                      .msg_controllen = sizeof packet->control};
 }
 
 void c10i_offer_serve(int offer, const c10i_segment *segment) {
@@ -143,15 +148,15 @@ void c10i_offer_serve(int offer, const c10i_segment *segment) {
         is_readable(offer, PAUSE_MS) ? accept4(offer, NULL, NULL, SOCK_CLOEXEC) : -1;
     if (connection < 0)
         return;
-    letter mail;
-    prepare(&mail);
+    descriptor_message packet;
+    prepare_message(&packet);
     const struct cmsghdr header = {
         .cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    memcpy(mail.control, &header, sizeof header);
-    memcpy(mail.control + CMSG_LEN(0), &segment->descriptor, sizeof(int));
+    memcpy(packet.control, &header, sizeof header);
+    memcpy(packet.control + CMSG_LEN(0), &segment->descriptor, sizeof(int));
     /* If this fails, the other side asks again. */
     if (is_same_user(connection))
-        sendmsg(connection, &mail.message, MSG_NOSIGNAL);
+        sendmsg(connection, &packet.message, MSG_NOSIGNAL);
     close(connection);
 }
 
@@ -160,20 +165,20 @@ c10l_status c10i_segment_request(c10i_segment *segment, const char *name) {
     const int connection = new_socket();
     if (connection < 0)
         return c10l_fail(C10L_ERROR_IO, "cannot open a local socket: %m");
-    letter mail;
-    prepare(&mail);
-    const bool has_come =
+    descriptor_message packet;
+    prepare_message(&packet);
+    const bool has_arrived =
         connect(connection, (const struct sockaddr *)&address, sizeof address) == 0 &&
         is_same_user(connection) && is_readable(connection, REPLY_MS) &&
-        recvmsg(connection, &mail.message, MSG_CMSG_CLOEXEC) == 1 &&
-        mail.message.msg_controllen >= CMSG_LEN(sizeof(int));
+        recvmsg(connection, &packet.message, MSG_CMSG_CLOEXEC) == 1 &&
+        packet.message.msg_controllen >= CMSG_LEN(sizeof(int));
     close(connection);
-    if (!has_come) {
+    if (!has_arrived) {
         poll(NULL, 0, PAUSE_MS);
         return C10L_OK;
     }
     int descriptor;
-    memcpy(&descriptor, mail.control + CMSG_LEN(0), sizeof descriptor);
+    memcpy(&descriptor, packet.control + CMSG_LEN(0), sizeof descriptor);
     return map_segment(segment, descriptor);
 }
 

@@ -1,6 +1,5 @@
 /* Memory that processes of one user share. It has no name, so it goes with the last of them,
- * however they end. They hand it on through a local socket, whose name is in no file system either.
- */
+ * however they end. They pass it over an abstract Unix socket, which leaves no file either. */
 #pragma once
 
 #include "base/common.h"
@@ -18,12 +17,13 @@ typedef struct c10i_segment {
 c10l_status c10i_segment_create(c10i_segment *segment, size_t bytes);
 void c10i_segment_close(c10i_segment *segment);
 
-/* A mark lasts until its process ends or closes the segment, and no child inherits it. A process
- * does not see its own. */
+/* A mark shows that a process is alive. It is a POSIX record lock on the byte `index`, so it lasts
+ * until its process ends or closes the segment, no child inherits it, and a process does not see
+ * its own. */
 c10l_status c10i_segment_mark(const c10i_segment *segment, int32_t index);
 bool c10i_segment_is_marked(const c10i_segment *segment, int32_t index);
 
-/* Gives a descriptor to offer a segment under a name, or -1. */
+/* Listens under a name for processes that want a segment. Returns the socket, or -1. */
 int c10i_offer_begin(const char *name);
 void c10i_offer_end(int offer);
 
@@ -34,6 +34,6 @@ void c10i_offer_serve(int offer, const c10i_segment *segment);
  * and it stays closed. */
 c10l_status c10i_segment_request(c10i_segment *segment, const char *name);
 
-/* As those in os_thread.h, for a word in a segment. */
+/* A futex that works between processes, for a word in a segment. The wait may return early. */
 void c10i_shared_wait(_Atomic uint32_t *word, uint32_t expected, int64_t timeout_ns);
 void c10i_shared_wake_all(_Atomic uint32_t *word);

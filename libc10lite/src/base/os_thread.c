@@ -1,3 +1,4 @@
+/* Threads, futexes, clocks and membarrier, on Linux. */
 #include "base/os_thread.h"
 
 #include <linux/futex.h>

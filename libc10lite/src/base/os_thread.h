@@ -25,9 +25,11 @@ typedef struct c10i_exit_hook {
 
 void c10i_at_thread_exit(c10i_exit_hook *hook, void (*run)(void));
 
+/* Whether the system has membarrier, which c10i_fence_all_threads needs. */
+bool c10i_can_fence_all_threads(void);
+
 /* Has every running thread of the process pass a full memory fence, or gives false. */
 bool c10i_fence_all_threads(void);
-bool c10i_can_fence_all_threads(void);
 
 enum { C10I_FOREVER = -1 };
 
@@ -35,10 +37,10 @@ enum { C10I_FOREVER = -1 };
 void c10i_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t timeout_ns);
 void c10i_futex_wake(_Atomic uint32_t *word, int32_t count);
 
-/* May return early. */
+/* A signal may end the sleep early. */
 void c10i_sleep(int64_t nanoseconds);
 
-/* The time that is `timeout_ns` from now, and back. C10I_FOREVER stays itself. */
+/* From a timeout to a deadline, and from a deadline to the time left. C10I_FOREVER stays itself. */
 int64_t c10i_deadline(int64_t timeout_ns);
 int64_t c10i_time_left(int64_t deadline_ns);
 

@@ -1,3 +1,4 @@
+/* Formats short strings for messages, and decodes UTF-8. */
 #include "base/text.h"
 
 #include <inttypes.h>

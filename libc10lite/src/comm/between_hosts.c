@@ -1,5 +1,5 @@
-/* All ranks compare their terms. After that each team works in its shared memory, and only its
- * leader deals with the other hosts. */
+/* Hierarchical collectives. All ranks compare their terms. After that each team works in its shared
+ * memory, and only its leader, its first rank, deals with the other hosts. */
 #include "comm/between_hosts.h"
 
 #include "base/error.h"
@@ -87,7 +87,8 @@ static c10l_status broadcast(c10l_group *group, int32_t root, const char *from, 
     return broadcast_in_team(team, 0, to, to, bytes);
 }
 
-/* A reduction among the leaders, of one piece at a time. Each owns one slice of the piece. */
+/* An all-reduce among the leaders, one piece at a time, as a reduce-scatter and an all-gather. Each
+ * leader owns one slice of the piece. */
 typedef struct reduction {
     c10l_group *group;
     c10i_terms terms;
@@ -124,7 +125,8 @@ static void decode(const reduction *work, char *to, const char *from, int64_t co
         memcpy(to, from, (size_t)plain_bytes(work, count));
 }
 
-/* Each other leader gets its own slice from this one or, when gathering, this one's. */
+/* An all-to-all among the leaders. Each is sent the slice that it owns or, when gathering, the
+ * slice that this leader owns. */
 static c10l_status trade(const reduction *work, bool is_gathering) {
     c10i_wire *wire = work->group->wire;
     for (int32_t host = 0; host < work->host_count; host++) {

@@ -1,4 +1,4 @@
-/* As the functions of exchange.h, for a group on several hosts. */
+/* Collectives, send and receive for a group on several hosts, on contiguous host memory. */
 #pragma once
 
 #include "comm/group.h"

@@ -1,3 +1,4 @@
+/* Waiting for the other ranks of a host: spin, then sleep on a futex, and notice who has died. */
 #include "comm/board.h"
 
 #include "base/error.h"
@@ -6,15 +7,22 @@
 
 #include <stdio.h>
 
-enum { SPIN_NS = 50000, NAP_NS = 50000000 };
+enum {
+    /* Ranks that run in step arrive within this, and are spared a futex wake-up. A rank that shares
+     * a core with the one it waits for wastes this long. */
+    SPIN_NS = 50000,
+    SPINS_PER_CLOCK_READ = 64, /* reading the clock costs more than a look at the stamps */
+    /* A rank that dies wakes nobody, so a sleeper looks this often. It also delays Ctrl-C. */
+    CHECK_NS = 50000000,
+};
 
-void c10i_ring(c10i_team *team) {
+void c10i_wake_ranks(c10i_team *team) {
     /* Sequentially consistent, as is a sleeper's count before its last look: either it sees the
      * caller's store, or this sees it. */
     if (atomic_load(&team->board->sleepers) == 0)
         return;
-    atomic_fetch_add(&team->board->bell, 1);
-    c10i_shared_wake_all(&team->board->bell);
+    atomic_fetch_add(&team->board->wake_signal, 1);
+    c10i_shared_wake_all(&team->board->wake_signal);
 }
 
 c10l_status c10i_check_verdict(const c10i_team *team) {
@@ -26,13 +34,13 @@ c10l_status c10i_check_verdict(const c10i_team *team) {
 c10l_status c10i_break_group(c10i_team *team) {
     c10i_board *board = team->board;
     const c10l_status status = c10i_pending_failure();
-    if (!board || !team->has_seat || atomic_exchange(&board->is_being_judged, true))
+    if (!board || !team->has_slot || atomic_exchange(&board->is_verdict_claimed, true))
         return status;
     snprintf(board->reason, sizeof board->reason,
              "the group has stopped, since rank %d found: %.200s", team->group_ranks[team->rank],
              c10l_last_error_message());
     atomic_store(&board->verdict, status == C10L_ERROR_TIMEOUT ? status : C10L_ERROR_RUNTIME);
-    c10i_ring(team);
+    c10i_wake_ranks(team);
     return status;
 }
 
@@ -59,9 +67,9 @@ c10l_status c10i_report_gone(c10i_team *team, uint64_t gone) {
 uint64_t c10i_gone_among(const c10i_team *team, uint64_t ranks) {
     uint64_t gone = 0;
     for (int32_t rank = 0; rank < team->size; rank++) {
-        const c10i_seat *seat = &team->board->seats[rank];
-        const int32_t presence = ranks >> rank & 1 ? atomic_load(&seat->presence) : C10I_ABSENT;
-        const bool has_died = presence == C10I_PRESENT && seat->process != c10i_process_id() &&
+        const c10i_slot *slot = &team->board->slots[rank];
+        const int32_t presence = ranks >> rank & 1 ? atomic_load(&slot->presence) : C10I_ABSENT;
+        const bool has_died = presence == C10I_PRESENT && slot->process != c10i_process_id() &&
                               !c10i_segment_is_marked(&team->segment, rank);
         gone |= (uint64_t)(has_died || presence == C10I_LEFT) << rank;
     }
@@ -85,20 +93,22 @@ c10l_status c10i_check_wait(c10i_team *team, uint64_t missing, int64_t deadline_
     return c10i_break_group(team);
 }
 
-static void nap(c10i_team *team, c10i_missing missing, const void *context, int64_t deadline_ns) {
+static void sleep_until_woken(c10i_team *team, c10i_missing missing, const void *context,
+                              int64_t deadline_ns) {
     c10i_board *board = team->board;
     const int64_t left_ns = c10i_time_left(deadline_ns);
     atomic_fetch_add(&board->sleepers, 1);
-    const uint32_t bell = atomic_load(&board->bell);
+    const uint32_t wake_signal = atomic_load(&board->wake_signal);
     if (missing(team, context) && atomic_load(&board->verdict) == C10L_OK)
-        c10i_shared_wait(&board->bell, bell, left_ns < 0 ? NAP_NS : c10i_min(left_ns, NAP_NS));
+        c10i_shared_wait(&board->wake_signal, wake_signal,
+                         left_ns < 0 ? CHECK_NS : c10i_min(left_ns, CHECK_NS));
     atomic_fetch_sub(&board->sleepers, 1);
 }
 
 static bool spin(const c10i_team *team, c10i_missing missing, const void *context) {
     for (int64_t end_ns = 0, round = 1; missing(team, context); round++) {
         c10i_cpu_relax();
-        if (round % 64 != 0)
+        if (round % SPINS_PER_CLOCK_READ != 0)
             continue;
         const int64_t now_ns = c10i_now_ns();
         end_ns = end_ns ? end_ns : now_ns + SPIN_NS;
@@ -114,7 +124,7 @@ c10l_status c10i_await(c10i_team *team, c10i_missing missing, const void *contex
         return C10L_OK;
     const int64_t deadline_ns = c10i_deadline(team->timeout_ns);
     for (;;) {
-        nap(team, missing, context, deadline_ns);
+        sleep_until_woken(team, missing, context, deadline_ns);
         const uint64_t suspects = c10i_gone_among(team, missing(team, context));
         /* Asked again, since a rank may have done its part just before it went. */
         const uint64_t awaited = missing(team, context);

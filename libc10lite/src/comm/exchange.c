@@ -1,34 +1,38 @@
+/* Collectives within one host, as steps through the board's double buffers. */
 #include "comm/exchange.h"
 
 #include "base/error.h"
 #include "comm/fold.h"
 #include "tensor/dtype.h"
 
-/* Up to this many bytes in all the ranks' terms, each rank reduces everything itself, in one step.
- * Two ranks always do, in pieces of twice this size, since slices would save them no traffic. */
-enum { ONE_STEP_BYTES = 64 << 10 };
+/* An all-reduce is one-shot up to this many bytes in all the ranks' inputs: each rank reduces
+ * everything itself, which takes one step but reads every buffer whole. Above, it is two-shot. Two
+ * ranks are always one-shot, in pieces of twice this size, since slices would save them no traffic.
+ */
+enum { ONE_SHOT_BYTES = 64 << 10 };
 
 static char *buffer_of(const c10i_team *team, int32_t rank, uint64_t step) {
-    return team->board->seats[rank].buffers[step % 2];
+    return team->board->slots[rank].buffers[step % 2];
 }
 
-/* What to fill before the next step, and what to read after the last. */
+/* This rank's buffer for the next step. */
 static char *outgoing(const c10i_team *team) {
     return buffer_of(team, team->rank, team->step + 1);
 }
 
+/* A rank's buffer from the last step. */
 static const char *incoming(const c10i_team *team, int32_t rank) {
     return buffer_of(team, rank, team->step);
 }
 
 static c10i_stamp *stamp_of(const c10i_team *team, int32_t rank) {
-    return &team->board->seats[rank].stamps[team->step % 2];
+    return &team->board->slots[rank].stamps[team->step % 2];
 }
 
 static uint64_t ranks_behind(const c10i_team *team, const void *unused) {
     (void)unused;
     uint64_t behind = 0;
-    /* Sequentially consistent for c10i_ring, and so also an acquire of the rank's buffer. */
+    /* Sequentially consistent for c10i_wake_ranks, and so also an acquire of the rank's buffer. */
     for (int32_t rank = 0; rank < team->size; rank++)
         behind |= (uint64_t)(atomic_load(&stamp_of(team, rank)->number) < team->step) << rank;
     return behind;
@@ -37,13 +41,17 @@ static uint64_t ranks_behind(const c10i_team *team, const void *unused) {
 static c10l_status take_step(c10i_team *team, const c10i_terms *terms) {
     team->step++;
     c10i_stamp *own = stamp_of(team, team->rank);
+    C10I_ASSERT(own->number == (team->step > 2 ? team->step - 2 : 0));
     own->terms = *terms;
     atomic_store(&own->number, team->step);
-    c10i_ring(team);
+    c10i_wake_ranks(team);
     C10I_TRY(c10i_await(team, ranks_behind, NULL, false));
-    for (int32_t rank = 0; rank < team->size; rank++)
+    for (int32_t rank = 0; rank < team->size; rank++) {
+        const c10i_stamp *stamp = stamp_of(team, rank);
+        C10I_ASSERT(stamp->number == team->step); /* no rank has lapped this one */
         C10I_TRY(c10i_check_terms(team->group_ranks[team->rank], terms, team->group_ranks[rank],
-                                  &stamp_of(team, rank)->terms));
+                                  &stamp->terms));
+    }
     return C10L_OK;
 }
 
@@ -56,6 +64,7 @@ static void copy_bytes(char *to, const char *from, int64_t bytes) {
  * gone on by now, so a failure breaks the group. */
 static c10l_status fold_incoming(c10i_team *team, const c10i_terms *terms, char *result,
                                  const char *own, int64_t offset, int64_t bytes) {
+    C10I_ASSERT(offset + bytes <= C10I_BUFFER_BYTES);
     const char *parts[C10L_MAX_RANKS];
     for (int32_t rank = 0; rank < team->size; rank++)
         parts[rank] = rank == team->rank ? own : incoming(team, rank) + offset;
@@ -69,17 +78,19 @@ static int64_t slice_capacity(const c10i_team *team) {
     return C10I_BUFFER_BYTES / team->size / C10I_CACHE_LINE * C10I_CACHE_LINE;
 }
 
-static c10l_status all_reduce_at_once(c10i_team *team, const c10i_terms *terms, char *data,
-                                      int64_t bytes) {
+static c10l_status all_reduce_one_shot(c10i_team *team, const c10i_terms *terms, char *data,
+                                       int64_t bytes) {
     copy_bytes(outgoing(team), data, bytes);
     C10I_TRY(take_step(team, terms));
+    /* The result may overwrite only the first two parts of a fold, so later ranks read their copy.
+     */
     const char *own = team->rank < 2 ? data : incoming(team, team->rank);
     return fold_incoming(team, terms, data, own, 0, bytes);
 }
 
-/* Each rank reduces one slice of the piece, and then all gather the slices. */
-static c10l_status all_reduce_piece(c10i_team *team, const c10i_terms *terms, char *data,
-                                    int64_t bytes) {
+/* A reduce-scatter and then an all-gather: each rank reduces one slice of the piece. */
+static c10l_status all_reduce_two_shot(c10i_team *team, const c10i_terms *terms, char *data,
+                                       int64_t bytes) {
     const int64_t slice = c10i_round_up(c10i_ceil_div(bytes, team->size), C10I_CACHE_LINE);
     const int64_t start = c10i_min(team->rank * slice, bytes);
     const int64_t end = c10i_min(start + slice, bytes);
@@ -129,16 +140,17 @@ c10l_status c10i_run_collective(c10i_team *team, const c10i_exchange *call) {
     }
     if (total == 0)
         return take_step(team, &call->terms);
-    const bool is_at_once =
-        kind == C10I_CALL_ALL_REDUCE && (team->size == 2 || total <= ONE_STEP_BYTES / team->size);
+    const bool is_one_shot =
+        kind == C10I_CALL_ALL_REDUCE && (team->size == 2 || total <= ONE_SHOT_BYTES / team->size);
     const int64_t slices = kind == C10I_CALL_REDUCE_SCATTER ? 1 : team->size;
-    const int64_t piece = is_at_once ? ONE_STEP_BYTES * 2 : slice_capacity(team) * slices;
+    const int64_t piece = is_one_shot ? ONE_SHOT_BYTES * 2 : slice_capacity(team) * slices;
+    C10I_ASSERT(piece <= C10I_BUFFER_BYTES);
     for (int64_t done = 0; done < total; done += piece) {
         const int64_t bytes = c10i_min(piece, total - done);
-        if (is_at_once)
-            C10I_TRY(all_reduce_at_once(team, &call->terms, call->output + done, bytes));
+        if (is_one_shot)
+            C10I_TRY(all_reduce_one_shot(team, &call->terms, call->output + done, bytes));
         else if (kind == C10I_CALL_ALL_REDUCE)
-            C10I_TRY(all_reduce_piece(team, &call->terms, call->output + done, bytes));
+            C10I_TRY(all_reduce_two_shot(team, &call->terms, call->output + done, bytes));
         else if (kind == C10I_CALL_REDUCE_SCATTER)
             C10I_TRY(reduce_scatter_piece(team, call, total, done, bytes));
         else

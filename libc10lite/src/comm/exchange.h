@@ -4,7 +4,8 @@
 
 #include "comm/board.h"
 
-/* `terms.count` is that of the smaller side. For an all-reduce or a broadcast, the two are one. */
+/* `terms.count` counts the elements of the smaller of input and output. An all-reduce or a
+ * broadcast has one buffer as both input and output. */
 typedef struct c10i_exchange {
     c10i_terms terms;
     char *output;

@@ -36,7 +36,7 @@ static c10l_status read_variable(const char *name, const char **text) {
                      name);
 }
 
-static c10l_status settle_number(const char *name, int32_t *number) {
+static c10l_status number_from_environment(const char *name, int32_t *number) {
     if (*number >= 0)
         return C10L_OK;
     const char *text;
@@ -47,7 +47,7 @@ static c10l_status settle_number(const char *name, int32_t *number) {
     return C10L_OK;
 }
 
-static c10l_status settle_name(const char *given, char name[NAME_CAPACITY]) {
+static c10l_status choose_name(const char *given, char name[NAME_CAPACITY]) {
     const char *port = "";
     if (!given) {
         C10I_TRY(read_variable("MASTER_ADDR", &given));
@@ -76,7 +76,7 @@ static c10l_status join_team(c10l_group *group, const char *given_name) {
         C10I_TRY(c10i_status_of(group->wire));
     }
     char name[NAME_CAPACITY];
-    C10I_TRY(settle_name(given_name, name));
+    C10I_TRY(choose_name(given_name, name));
     return c10i_team_join(team, name);
 }
 
@@ -84,8 +84,8 @@ static c10l_status join(c10l_group *group, const c10l_group_options *options) {
     c10l_endpoint *endpoint = &group->endpoint;
     if (!options->backend || strcmp(options->backend, "shm") == 0) {
         *endpoint = (c10l_endpoint){.rank = options->rank, .size = options->size};
-        C10I_TRY(settle_number("RANK", &endpoint->rank));
-        C10I_TRY(settle_number("WORLD_SIZE", &endpoint->size));
+        C10I_TRY(number_from_environment("RANK", &endpoint->rank));
+        C10I_TRY(number_from_environment("WORLD_SIZE", &endpoint->size));
         return join_team(group, options->name);
     }
     const c10l_transport *transport = c10i_find_transport(options->backend);

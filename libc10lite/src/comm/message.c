@@ -1,25 +1,25 @@
-/* From one rank to another, in parcels through the sender's outbox. The receiver answers each with
- * its own terms, so both learn of a disagreement at the first. */
+/* Send and receive within one host, in chunks through the sender's outbox. The receiver
+ * acknowledges each with its own terms, so both learn of a disagreement at the first. */
 #include "base/error.h"
 #include "comm/exchange.h"
 
-/* The loads and stores of stamps are sequentially consistent for c10i_ring, and so order the
+/* The loads and stores of stamps are sequentially consistent for c10i_wake_ranks, and so order the
  * outbox. */
-static bool has_parcel_for(const c10i_seat *sender, int32_t receiver) {
-    /* A later parcel, for another rank, may be taken between the two loads. */
+static bool has_chunk_for(const c10i_slot *sender, int32_t receiver) {
+    /* A later chunk, for another rank, may be taken between the two loads. */
     const uint64_t sent = atomic_load(&sender->sent.number);
     return sent % C10L_MAX_RANKS == (uint64_t)receiver && sent > atomic_load(&sender->taken.number);
 }
 
 static uint64_t receiver_if_late(const c10i_team *team, const void *destination) {
     const int32_t receiver = *(const int32_t *)destination;
-    return (uint64_t)has_parcel_for(&team->board->seats[team->rank], receiver) << receiver;
+    return (uint64_t)has_chunk_for(&team->board->slots[team->rank], receiver) << receiver;
 }
 
-/* Any other rank stands for a negative source. */
+/* The rank that has a chunk for this one, or -1. A negative source accepts any rank. */
 static int32_t find_sender(const c10i_team *team, int32_t source) {
     for (int32_t rank = 0; rank < team->size; rank++) {
-        if ((source < 0 || source == rank) && has_parcel_for(&team->board->seats[rank], team->rank))
+        if ((source < 0 || source == rank) && has_chunk_for(&team->board->slots[rank], team->rank))
             return rank;
     }
     return -1;
@@ -34,18 +34,19 @@ static uint64_t senders_if_late(const c10i_team *team, const void *context) {
 }
 
 c10l_status c10i_send_message(c10i_team *team, const c10i_exchange *call, int32_t destination) {
-    c10i_seat *seat = &team->board->seats[team->rank];
+    c10i_slot *slot = &team->board->slots[team->rank];
     const int64_t total = c10i_bytes_of(&call->terms);
     for (int64_t done = 0; done == 0 || done < total; done += C10I_OUTBOX_BYTES) {
+        C10I_ASSERT(slot->taken.number == slot->sent.number); /* the outbox is empty */
         if (total > 0)
-            memcpy(seat->outbox, call->input + done,
+            memcpy(slot->outbox, call->input + done,
                    (size_t)c10i_min(C10I_OUTBOX_BYTES, total - done));
-        seat->sent.terms = call->terms;
-        const uint64_t parcels = atomic_load(&seat->sent.number) / C10L_MAX_RANKS + 1;
-        atomic_store(&seat->sent.number, parcels * C10L_MAX_RANKS + (uint64_t)destination);
-        c10i_ring(team);
+        slot->sent.terms = call->terms;
+        const uint64_t chunks = atomic_load(&slot->sent.number) / C10L_MAX_RANKS + 1;
+        atomic_store(&slot->sent.number, chunks * C10L_MAX_RANKS + (uint64_t)destination);
+        c10i_wake_ranks(team);
         C10I_TRY(c10i_await(team, receiver_if_late, &destination, false));
-        C10I_TRY(c10i_check_terms(team->rank, &call->terms, destination, &seat->taken.terms));
+        C10I_TRY(c10i_check_terms(team->rank, &call->terms, destination, &slot->taken.terms));
     }
     return C10L_OK;
 }
@@ -55,15 +56,16 @@ c10l_status c10i_receive_message(c10i_team *team, const c10i_exchange *call, int
     for (int64_t done = 0; done == 0 || done < total; done += C10I_OUTBOX_BYTES) {
         C10I_TRY(c10i_await(team, senders_if_late, source, true));
         *source = find_sender(team, *source);
-        c10i_seat *seat = &team->board->seats[*source];
+        C10I_ASSERT(*source >= 0);
+        c10i_slot *slot = &team->board->slots[*source];
         const c10l_status status =
-            c10i_check_terms(team->rank, &call->terms, *source, &seat->sent.terms);
+            c10i_check_terms(team->rank, &call->terms, *source, &slot->sent.terms);
         if (status == C10L_OK && total > 0)
-            memcpy(call->output + done, seat->outbox,
+            memcpy(call->output + done, slot->outbox,
                    (size_t)c10i_min(C10I_OUTBOX_BYTES, total - done));
-        seat->taken.terms = call->terms;
-        atomic_store(&seat->taken.number, atomic_load(&seat->sent.number));
-        c10i_ring(team);
+        slot->taken.terms = call->terms;
+        atomic_store(&slot->taken.number, atomic_load(&slot->sent.number));
+        c10i_wake_ranks(team);
         C10I_TRY(status);
     }
     return C10L_OK;

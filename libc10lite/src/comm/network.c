@@ -1,3 +1,4 @@
+/* The registry of transports, and polling their transfers to the end. */
 #include "comm/network.h"
 
 #include "base/error.h"
@@ -7,9 +8,11 @@
 
 enum {
     MAX_TRANSPORTS = 4,
-    SPIN_NS = 100000,
-    LONGEST_NAP_NS = 1000000,
-    CHECK_NS = 50000000,
+    SPIN_NS = 100000, /* even the shortest sleep takes the kernel's timer slack, 50 µs by default */
+    WAIT_PER_SLEEP =
+        20, /* a sleep is this much shorter than the wait so far, so it adds about 5% */
+    LONGEST_SLEEP_NS = 1000000, /* bounds what a sleep adds to a long wait */
+    CHECK_NS = 50000000,        /* between looks at the peers, the deadline and Ctrl-C */
     GRACE_NS = 500000000, /* what a rank sent before it left may arrive after the news of that */
 };
 
@@ -77,13 +80,13 @@ c10l_status c10i_start_receive(c10l_group *group, int32_t rank, c10i_channel cha
                                                              data, (int32_t)bytes));
 }
 
-typedef struct vigil {
+typedef struct peer_watch {
     int64_t deadline_ns;
     int64_t abandoned_ns; /* when the awaited ranks were first seen to have left, or 0 */
     bool any_will_do;
-} vigil;
+} peer_watch;
 
-static c10l_status check_peers(c10l_group *group, vigil *waiting, uint64_t pending) {
+static c10l_status check_peers(c10l_group *group, peer_watch *waiting, uint64_t pending) {
     uint64_t closed = 0;
     C10I_TRY(
         break_on_failure(group, group->transport->find_closed(group->endpoint.context, &closed)));
@@ -97,10 +100,10 @@ static c10l_status check_peers(c10l_group *group, vigil *waiting, uint64_t pendi
     return c10i_check_wait(&group->team, pending, waiting->deadline_ns, "arrive");
 }
 
-/* Transfers advance only when asked, so it naps, for at most a twentieth of the time so far. */
+/* Transfers advance only when polled, so this polls, with a backoff. */
 c10l_status c10i_finish_transfers(c10l_group *group, bool any_will_do) {
     const int64_t start_ns = c10i_now_ns();
-    vigil waiting = {c10i_deadline(group->team.timeout_ns), 0, any_will_do};
+    peer_watch waiting = {c10i_deadline(group->team.timeout_ns), 0, any_will_do};
     for (int64_t next_check_ns = CHECK_NS;;) {
         uint64_t pending = 0;
         C10I_TRY(
@@ -113,7 +116,7 @@ c10l_status c10i_finish_transfers(c10l_group *group, bool any_will_do) {
             next_check_ns = waited_ns + CHECK_NS;
         }
         if (waited_ns > SPIN_NS)
-            c10i_sleep(c10i_min(waited_ns / 20, LONGEST_NAP_NS));
+            c10i_sleep(c10i_min(waited_ns / WAIT_PER_SLEEP, LONGEST_SLEEP_NS));
     }
     group->has_transfers = false;
     return C10L_OK;

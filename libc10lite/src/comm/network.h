@@ -3,7 +3,7 @@
 
 #include "comm/group.h"
 
-/* Loads its module if need be. */
+/* Finds a transport by name, and loads its module if need be. */
 const c10l_transport *c10i_find_transport(const char *name);
 
 typedef enum c10i_channel {
@@ -13,11 +13,12 @@ typedef enum c10i_channel {
     C10I_CHANNEL_ANSWER,
 } c10i_channel;
 
-/* The memory is in the group's wire. They do nothing for 0 bytes. */
+/* Start a transfer of memory in the group's wire. Neither does anything for 0 bytes. */
 c10l_status c10i_start_send(c10l_group *group, int32_t rank, c10i_channel channel, const void *data,
                             int64_t bytes);
 c10l_status c10i_start_receive(c10l_group *group, int32_t rank, c10i_channel channel, void *data,
                                int64_t bytes);
 
-/* With `any_will_do`, a rank that has left is no failure while another may still send. */
+/* Waits for all started transfers. With `any_will_do`, a rank that has left is no failure while
+ * another may still send. */
 c10l_status c10i_finish_transfers(c10l_group *group, bool any_will_do);

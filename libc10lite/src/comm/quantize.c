@@ -1,3 +1,4 @@
+/* Blockwise absmax quantization of floats to 8, 6 or 4 bits, for the wire between hosts. */
 #include "comm/quantize.h"
 
 #include "base/common.h"

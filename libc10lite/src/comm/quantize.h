@@ -6,9 +6,10 @@
 
 #include <c10lite/group.h>
 
+/* A smaller block follows the magnitudes more closely, and spends more on headers. */
 enum { C10I_QUANTIZED_BLOCK = 32 };
 
-/* The level is not C10L_QUANTIZE_NONE. */
+/* None of these takes C10L_QUANTIZE_NONE. */
 int64_t c10i_quantized_bytes(c10l_quantization level, int64_t count);
 void c10i_quantize(c10l_quantization level, void *to, const float *from, int64_t count);
 void c10i_dequantize(c10l_quantization level, float *to, const void *from, int64_t count);

@@ -1,3 +1,4 @@
+/* Compares two ranks' terms of a call, and describes a mismatch. */
 #include "comm/terms.h"
 
 #include "base/error.h"

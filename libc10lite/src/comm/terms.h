@@ -1,4 +1,5 @@
-/* What the ranks tell each other about a call, before any of them writes. */
+/* The terms of a call: its kind, dtype and count, which the ranks compare before any of them
+ * writes. */
 #pragma once
 
 #include <c10lite/group.h>
@@ -24,6 +25,6 @@ typedef struct c10i_terms {
 
 int64_t c10i_bytes_of(const c10i_terms *terms);
 
-/* Fails, showing both sides, unless they are the same. */
+/* Fails, showing both sides, unless the terms are equal. */
 c10l_status c10i_check_terms(int32_t rank, const c10i_terms *terms, int32_t other_rank,
                              const c10i_terms *other);

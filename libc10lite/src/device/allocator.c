@@ -1,23 +1,28 @@
+/* The policy of the caching allocator: sizes, stream-ordered reuse, and what to try when the
+ * device is full. heap.c keeps the blocks. */
 #include "device/allocator.h"
-#include "base/os_thread.h"
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/os_thread.h"
 #include "device/stream.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* PyTorch's sizes. */
+/* The sizes are PyTorch's, so that a program reserves the memory that it does there. Small and
+ * large requests have separate pools, so that a small tensor never holds on to a large segment. */
 enum {
     MIB = 1 << 20,
-    GRANULE = 512,
+    GRANULE = 512, /* every block is a multiple of it */
     LARGEST_SMALL = MIB,
     SMALL_SEGMENT = 2 * MIB,
-    LEAST_OWN_SEGMENT = 10 * MIB,
+    LEAST_OWN_SEGMENT = 10 * MIB, /* from here on, a new segment is sized for its request */
     LARGE_SEGMENT = 20 * MIB,
-    PINNED = C10L_MAX_DEVICES, /* in place of an index */
 };
+
+/* The heap of a back end's pinned host memory comes after those of its devices. */
+enum { PINNED = C10L_MAX_DEVICES };
 
 static c10i_heap heaps[C10L_MAX_DEVICE_TYPES * (PINNED + 1)];
 
@@ -37,9 +42,11 @@ c10l_device_type c10i_block_type(const c10i_block *block) {
     return type_of(block->heap);
 }
 
+/* Between queries of an event: the delay after it is done, against the load on the driver. */
 enum { POLL_NS = 20000 };
 
-/* It waits by asking. A synchronize would take a kernel's error, which is meant for the user. */
+/* Waits by polling, since a synchronize would consume a kernel's error that is meant for the user.
+ */
 static bool has_ended(const c10i_use *use, bool waits) {
     bool is_done = false;
     while (c10l_event_query(use->event, &is_done) == C10L_OK) {
@@ -50,9 +57,9 @@ static bool has_ended(const c10i_use *use, bool waits) {
     return false;
 }
 
-/* Drops the uses that have ended, and gives the block back if none is left. One that cannot be
- * asked about goes on waiting: the device's error comes to light elsewhere. */
-static void settle(c10i_block *block, bool waits) {
+/* Drops the uses that have ended, and gives the block back if none is left. If a query fails, the
+ * block goes on waiting: the device's error comes to light elsewhere. */
+static void reclaim(c10i_block *block, bool waits) {
     while (block->uses) {
         c10i_use *use = block->uses;
         if (!has_ended(use, waits)) {
@@ -66,7 +73,7 @@ static void settle(c10i_block *block, bool waits) {
     c10i_block_give_back(block);
 }
 
-static void settle_waiting(c10i_heap *heap, bool waits) {
+static void reclaim_waiting(c10i_heap *heap, bool waits) {
     c10i_block *block = c10i_heap_take_waiting(heap);
     if (!block)
         return;
@@ -74,13 +81,13 @@ static void settle_waiting(c10i_heap *heap, bool waits) {
     c10i_error_move_out(&callers_error);
     for (c10i_block *next; block; block = next) {
         next = block->next;
-        settle(block, waits);
+        reclaim(block, waits);
     }
     c10i_error_move_in(&callers_error);
 }
 
-/* Where no event can be had, it waits for the stream now. */
-static void mark_uses(c10i_block *block) {
+/* Records an event on each stream that has used the block. If that fails, waits for the stream. */
+static void record_use_events(c10i_block *block) {
     c10i_error_record callers_error;
     c10i_error_move_out(&callers_error);
     for (c10i_use **link = &block->uses; *link;) {
@@ -130,20 +137,20 @@ void c10i_block_free(c10i_block *block) {
     if (c10i_is_inherited(c10i_block_type(block)))
         return;
     if (block->uses)
-        mark_uses(block);
+        record_use_events(block);
     if (block->uses)
         c10i_block_set_waiting(block);
     else
         c10i_block_give_back(block);
     if (!is_caching()) {
-        settle_waiting(heap, true);
+        reclaim_waiting(heap, true);
         deallocate_all(heap, c10i_heap_take_free_segments(heap));
     }
 }
 
 /* A free block may still be in use by its own stream, so the device is waited for. */
 static c10l_status release_cache(c10i_heap *heap) {
-    settle_waiting(heap, true);
+    reclaim_waiting(heap, true);
     c10i_block *segment = c10i_heap_take_free_segments(heap);
     c10l_status status = C10L_OK;
     if (segment && index_of(heap) != PINNED)
@@ -187,7 +194,7 @@ static c10i_block *find_room(c10i_heap *heap, const c10i_request *request, size_
     c10i_block *block = take_new_segment(heap, request, segment_size);
     if (!is_out_of_memory(block))
         return block;
-    settle_waiting(heap, true);
+    reclaim_waiting(heap, true);
     block = c10i_heap_take(heap, request);
     if (!block && release_cache(heap) == C10L_OK)
         block = take_new_segment(heap, request, segment_size);
@@ -202,7 +209,7 @@ static c10i_block *find_room(c10i_heap *heap, const c10i_request *request, size_
 static c10i_block *allocate(c10i_heap *heap, const c10i_request *request, size_t segment_size) {
     if (!c10i_backend_to_use(type_of(heap)))
         return NULL;
-    settle_waiting(heap, false);
+    reclaim_waiting(heap, false);
     c10i_block *block = c10i_heap_take(heap, request);
     if (block)
         return block;
@@ -216,9 +223,18 @@ static c10i_block *allocate(c10i_heap *heap, const c10i_request *request, size_t
     return block;
 }
 
-/* Its stream counts as a use, so that freeing waits for it. */
+/* A request for a block that belongs to no stream and is never split. Each size is its own pool. */
+static c10i_request whole_segment(size_t requested, size_t size) {
+    return (c10i_request){.requested = requested,
+                          .size = size,
+                          .stream = C10I_NO_STREAM,
+                          .pool = size,
+                          .least_remainder = SIZE_MAX};
+}
+
+/* The allocating stream counts as a use, so that freeing the block waits for it. */
 static c10i_block *allocate_uncached(c10i_heap *heap, size_t bytes, c10l_stream stream) {
-    const c10i_request request = {bytes, bytes, C10I_NO_STREAM, bytes, SIZE_MAX};
+    const c10i_request request = whole_segment(bytes, bytes);
     c10i_block *block = allocate(heap, &request, bytes);
     if (block && c10i_block_add_use(block, stream) != C10L_OK) {
         c10i_block_free(block);
@@ -237,19 +253,25 @@ c10i_block *c10i_device_allocate(c10l_device device, size_t bytes) {
         return allocate_uncached(heap, bytes, c10i_stream_on(device));
     const size_t size = round_up(bytes, GRANULE);
     const bool is_small = size <= LARGEST_SMALL;
-    const c10i_request request = {bytes, size, c10i_stream_on(device), is_small,
-                                  is_small ? GRANULE : LARGEST_SMALL + 1};
+    const c10i_request request = {
+        .requested = bytes,
+        .size = size,
+        .stream = c10i_stream_on(device),
+        .pool = is_small,
+        /* A smaller remainder could serve no request of its pool. */
+        .least_remainder = is_small ? GRANULE : LARGEST_SMALL + 1,
+    };
     const size_t large_segment =
         size < LEAST_OWN_SEGMENT ? LARGE_SEGMENT : round_up(size, SMALL_SEGMENT);
     return allocate(heap, &request, is_small ? SMALL_SEGMENT : large_segment);
 }
 
-/* Each power of two is a pool, whose blocks are whole segments. */
+/* Sizes are rounded up to a power of two, so that few pools serve all requests. */
 c10i_block *c10i_pinned_allocate(c10l_device_type type, size_t bytes) {
     size_t size = GRANULE;
     while (size < bytes)
         size *= 2;
-    const c10i_request request = {bytes, size, C10I_NO_STREAM, size, SIZE_MAX};
+    const c10i_request request = whole_segment(bytes, size);
     return allocate(heap_at(type, PINNED), &request, size);
 }
 

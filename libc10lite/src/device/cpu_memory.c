@@ -1,5 +1,6 @@
-/* Faulting in fresh pages costs more than most arithmetic on them, so large buffers are mapped in
- * size classes and kept when freed. Small ones come from malloc. */
+/* The CPU back end and its cache of buffers. Faulting in fresh pages costs more than most
+ * arithmetic on them, so large buffers are mapped in size classes and kept when freed. Small ones
+ * come from malloc. */
 #include "device/cpu_memory.h"
 
 #include "base/error.h"
@@ -23,8 +24,11 @@
 #endif
 
 enum {
+    /* Under the 128 KiB from which glibc's malloc starts out giving pages back at each free. */
     SMALLEST_CACHED = 64 << 10,
+    /* Memory that stays resident while unused, against the page faults of a large working set. */
     CACHE_CAPACITY_BYTES = 512 << 20,
+    /* Bounds the linear search for a block, which runs under the lock. */
     CACHE_CAPACITY_BLOCKS = 256,
     CLASS_STEP_BITS = 3, /* eight classes per doubling, so at most an eighth is wasted */
 };
@@ -47,6 +51,7 @@ static size_t size_class(size_t bytes) {
 }
 
 static block remove_block(int index) {
+    C10I_ASSERT(index < cache.count && cache.blocks[index].bytes <= cache.bytes);
     const block removed = cache.blocks[index];
     cache.count--;
     cache.bytes -= removed.bytes;

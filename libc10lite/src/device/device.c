@@ -1,3 +1,4 @@
+/* Devices as numbers and as text, the current device, and device guards. */
 #include "base/error.h"
 #include "base/library.h"
 #include "device/module.h"
@@ -8,7 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INDEX_MASK = (1 << C10I_DEVICE_INDEX_BITS) - 1 };
+enum {
+    INDEX_MASK = (1 << C10I_DEVICE_INDEX_BITS) - 1,
+    MAX_INDEX_DIGITS = 9, /* so that the number fits an int32_t */
+};
 
 c10l_device c10l_device_make(c10l_device_type type, int32_t index) {
     if (!c10l_device_type_name(type)) {
@@ -100,7 +104,7 @@ c10l_device c10l_device_parse(const char *text) {
 
     const char *digits = text + name_length + 1;
     const size_t digit_count = strspn(digits, "0123456789");
-    if (digit_count == 0 || digit_count > 9 || digits[digit_count] != '\0')
+    if (digit_count == 0 || digit_count > MAX_INDEX_DIGITS || digits[digit_count] != '\0')
         return fail_to_parse(text, "");
     return c10l_device_make(type, (int32_t)strtol(digits, NULL, 10));
 }
@@ -201,9 +205,9 @@ int32_t c10i_backend_index(c10l_device device) {
 
 c10i_field c10i_stream_field(c10l_device device, uint16_t stream) {
     const int position = c10i_device_type(device) * C10L_MAX_DEVICES + c10i_backend_index(device);
-    const int shift = position % 4 * 16;
-    return (c10i_field){C10I_WORD_STREAMS + position / 4, (uint64_t)UINT16_MAX << shift,
-                        (uint64_t)stream << shift};
+    const int shift = position % C10I_STREAMS_PER_WORD * C10I_STREAM_NUMBER_BITS;
+    return (c10i_field){C10I_WORD_STREAMS + position / C10I_STREAMS_PER_WORD,
+                        (uint64_t)UINT16_MAX << shift, (uint64_t)stream << shift};
 }
 
 uint16_t c10i_current_stream(c10l_device device) {

@@ -1,8 +1,9 @@
+/* Events: points in a stream's work that the host or another stream can wait for. */
 #include "base/error.h"
 #include "base/object.h"
 #include "device/stream.h"
 
-/* What an event becomes at its first record. It never changes. */
+/* The device and the back end's event, which the first record sets for good. */
 typedef struct binding {
     c10l_device device;
     void *handle; /* NULL if the device works synchronously */
@@ -83,7 +84,8 @@ c10l_device c10l_event_device(const c10l_event *event) {
     return bound ? bound->device : C10L_DEVICE_AUTO;
 }
 
-/* The queue has the event's handle, which is NULL if there is nothing to wait for. */
+/* Fills `queue` with the event's back end and handle. The handle is NULL if there is nothing to
+ * wait for. */
 static c10l_status open_event(const char *function, const c10l_event *event, c10i_queue *queue) {
     *queue = (c10i_queue){0};
     if (!event)

@@ -1,3 +1,4 @@
+/* A best-fit allocator over a sorted array of free blocks, with splitting and coalescing. */
 #include "device/heap.h"
 
 #include "base/error.h"
@@ -6,11 +7,24 @@
 
 #include <string.h>
 
+enum { FIRST_CAPACITY = 64 }; /* of the array of free blocks, which then doubles */
+
 static void count(c10l_memory_stat *stat, int64_t change) {
     stat->current += change;
+    C10I_ASSERT(stat->current >= 0);
     stat->peak = c10i_max(stat->peak, stat->current);
     stat->allocated += c10i_max(change, 0);
     stat->freed += c10i_max(-change, 0);
+}
+
+/* Whether two blocks, of which either may be NULL, are consistent as neighbours in a segment. */
+static bool are_neighbours(const c10i_block *first, const c10i_block *second) {
+    if (!first || !second)
+        return true;
+    return first->after == second && second->before == first &&
+           (uintptr_t)first->address + first->size == (uintptr_t)second->address &&
+           first->stream == second->stream && first->pool == second->pool &&
+           !(first->is_free && second->is_free);
 }
 
 static bool comes_before(const c10i_block *a, const c10i_block *b) {
@@ -22,7 +36,7 @@ static bool comes_before(const c10i_block *a, const c10i_block *b) {
 }
 
 /* The position of the first free block that does not come before `key`. */
-static size_t position_of(const c10i_heap *heap, const c10i_block *key) {
+static size_t lower_bound(const c10i_heap *heap, const c10i_block *key) {
     size_t low = 0;
     for (size_t high = heap->free_count; low < high;) {
         const size_t middle = low + (high - low) / 2;
@@ -34,27 +48,31 @@ static size_t position_of(const c10i_heap *heap, const c10i_block *key) {
     return low;
 }
 
-static void list_as_free(c10i_block *block) {
+static void insert_free(c10i_block *block) {
     c10i_heap *heap = block->heap;
-    const size_t at = position_of(heap, block);
+    C10I_ASSERT(!block->is_free && !block->uses);
+    C10I_ASSERT(heap->free_count < heap->block_count && heap->block_count <= heap->capacity);
+    const size_t at = lower_bound(heap, block);
     memmove((void *)&heap->free_blocks[at + 1], (void *)&heap->free_blocks[at],
             (heap->free_count++ - at) * sizeof(c10i_block *));
     heap->free_blocks[at] = block;
     block->is_free = true;
+    C10I_ASSERT(are_neighbours(block->before, block) && are_neighbours(block, block->after));
 }
 
-static void unlist(c10i_block *block) {
+static void remove_free(c10i_block *block) {
     c10i_heap *heap = block->heap;
-    const size_t at = position_of(heap, block);
+    const size_t at = lower_bound(heap, block);
+    C10I_ASSERT(at < heap->free_count && heap->free_blocks[at] == block);
     memmove((void *)&heap->free_blocks[at], (void *)&heap->free_blocks[at + 1],
             (--heap->free_count - at) * sizeof(c10i_block *));
     block->is_free = false;
 }
 
-/* It sets no error, since that may run a caller's deleter. */
+/* Sets no error on failure, since that could run a caller's deleter under the lock. */
 static c10i_block *new_block(c10i_heap *heap, c10i_block fields) {
     if (heap->block_count == heap->capacity) {
-        const size_t capacity = 2 * heap->capacity + 64;
+        const size_t capacity = 2 * heap->capacity + FIRST_CAPACITY;
         void *grown = realloc((void *)heap->free_blocks, capacity * sizeof(c10i_block *));
         if (!grown)
             return NULL;
@@ -69,11 +87,14 @@ static c10i_block *new_block(c10i_heap *heap, c10i_block fields) {
     return block;
 }
 
-/* Cuts a block that is not listed down to the request. With no memory for that, it stays whole. */
-static void hand_out(c10i_block *block, const c10i_request *request) {
+/* Splits a block down to the request, and counts it as allocated. With no memory for the
+ * remainder's record, the block stays whole. */
+static void split_and_allocate(c10i_block *block, const c10i_request *request) {
     c10i_heap *heap = block->heap;
+    C10I_ASSERT(!block->is_free && request->requested <= request->size &&
+                request->size <= block->size);
     c10i_block *rest =
-        block->size - request->size >= request->least_rest ? new_block(heap, *block) : NULL;
+        block->size - request->size >= request->least_remainder ? new_block(heap, *block) : NULL;
     if (rest) {
         rest->address += request->size;
         rest->size -= request->size;
@@ -82,7 +103,7 @@ static void hand_out(c10i_block *block, const c10i_request *request) {
             rest->after->before = rest;
         block->after = rest;
         block->size = request->size;
-        list_as_free(rest);
+        insert_free(rest);
     }
     block->requested = request->requested;
     count(&heap->stats.allocation, 1);
@@ -95,13 +116,13 @@ c10i_block *c10i_heap_take(c10i_heap *heap, const c10i_request *request) {
     const c10i_block key = {
         .size = request->size, .stream = request->stream, .pool = request->pool};
     c10i_lock(C10I_LOCK_HEAPS);
-    const size_t at = position_of(heap, &key);
+    const size_t at = lower_bound(heap, &key);
     c10i_block *block = at < heap->free_count ? heap->free_blocks[at] : NULL;
     if (block && (block->stream != key.stream || block->pool != key.pool))
         block = NULL;
     if (block) {
-        unlist(block);
-        hand_out(block, request);
+        remove_free(block);
+        split_and_allocate(block, request);
     }
     c10i_unlock(C10I_LOCK_HEAPS);
     return block;
@@ -115,7 +136,7 @@ c10i_block *c10i_heap_take_segment(c10i_heap *heap, const c10i_request *request,
     if (block) {
         count(&heap->stats.segment, 1);
         count(&heap->stats.reserved_bytes, (int64_t)size);
-        hand_out(block, request);
+        split_and_allocate(block, request);
     }
     c10i_unlock(C10I_LOCK_HEAPS);
     return block ? block : c10i_out_of_memory(sizeof *block);
@@ -156,9 +177,9 @@ void c10i_block_count_as_freed(c10i_block *block) {
     c10i_unlock(C10I_LOCK_HEAPS);
 }
 
-/* Neither is listed. */
-static void absorb_next(c10i_block *block) {
+static void coalesce_with_next(c10i_block *block) {
     c10i_block *next = block->after;
+    C10I_ASSERT(!block->is_free && !next->is_free && are_neighbours(block, next));
     block->size += next->size;
     block->after = next->after;
     if (block->after)
@@ -171,20 +192,21 @@ void c10i_block_give_back(c10i_block *block) {
     c10i_lock(C10I_LOCK_HEAPS);
     count(&block->heap->stats.active_bytes, -(int64_t)block->size);
     if (block->after && block->after->is_free) {
-        unlist(block->after);
-        absorb_next(block);
+        remove_free(block->after);
+        coalesce_with_next(block);
     }
     if (block->before && block->before->is_free) {
         block = block->before;
-        unlist(block);
-        absorb_next(block);
+        remove_free(block);
+        coalesce_with_next(block);
     }
-    list_as_free(block);
+    insert_free(block);
     c10i_unlock(C10I_LOCK_HEAPS);
 }
 
 void c10i_block_set_waiting(c10i_block *block) {
     c10i_lock(C10I_LOCK_HEAPS);
+    C10I_ASSERT(!block->is_free && block->uses);
     block->next = block->heap->waiting;
     block->heap->waiting = block;
     c10i_unlock(C10I_LOCK_HEAPS);
@@ -205,7 +227,7 @@ c10i_block *c10i_heap_take_free_segments(c10i_heap *heap) {
         c10i_block *block = heap->free_blocks[i];
         if (block->before || block->after)
             continue;
-        unlist(block);
+        remove_free(block);
         heap->block_count--;
         count(&heap->stats.segment, -1);
         count(&heap->stats.reserved_bytes, -(int64_t)block->size);

@@ -1,5 +1,6 @@
-/* The books of one cache: segments from a back end, cut into blocks. Nothing here calls the back
- * end. Each function takes C10I_LOCK_HEAPS, which all that is shared here is under. */
+/* The bookkeeping of one memory cache: segments from a back end, cut into blocks. Nothing here
+ * calls the back end. Each function takes C10I_LOCK_HEAPS, which protects all that is shared here.
+ */
 #pragma once
 
 #include <c10lite/device_memory.h>
@@ -34,7 +35,7 @@ struct c10i_heap {
     size_t free_count;
     size_t block_count; /* there is room for all blocks to be free, so freeing cannot fail */
     size_t capacity;
-    c10i_block *waiting; /* freed, but for their uses */
+    c10i_block *waiting; /* freed, but other streams may still use them */
     c10l_memory_stats stats;
 };
 
@@ -43,7 +44,7 @@ typedef struct c10i_request {
     size_t size;
     c10l_stream stream;
     size_t pool;
-    size_t least_rest; /* a block is split if at least so much is left of it */
+    size_t least_remainder; /* a block is split if at least so much is left of it */
 } c10i_request;
 
 /* Takes the smallest free block that fits; or gives NULL, which is no error. */
@@ -56,11 +57,13 @@ c10i_block *c10i_heap_take_segment(c10i_heap *heap, const c10i_request *request,
 c10l_status c10i_block_add_use(c10i_block *block, c10l_stream stream);
 bool c10i_block_has_uses(const c10i_block *block);
 
-/* Its holder is done with a block, and then either of the two below follows. */
+/* The first step of freeing a block. c10i_block_give_back or c10i_block_set_waiting follows. */
 void c10i_block_count_as_freed(c10i_block *block);
 
-/* For a block with no uses left. */
+/* Makes a block that has no uses left free, and coalesces it with its free neighbours. */
 void c10i_block_give_back(c10i_block *block);
+
+/* Sets a block aside until its uses have ended. */
 void c10i_block_set_waiting(c10i_block *block);
 
 /* Hands over all the blocks that wait, as a list. */

@@ -1,3 +1,4 @@
+/* The meta back end, which allocates nothing and copies nothing. */
 #include "device/meta.h"
 
 c10l_status c10i_fail_no_data(void) {

@@ -1,3 +1,4 @@
+/* Finds the file of a module, and says how to get one that is missing. */
 #include "device/module.h"
 
 #include "base/error.h"

@@ -1,3 +1,4 @@
+/* The table of back ends: registration under a lock, and look-up without one. */
 #include "device/registry.h"
 
 #include "base/error.h"
@@ -7,7 +8,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { NAME_CAPACITY = 32, RESERVED_TYPES = 3 };
+enum { NAME_CAPACITY = 32, RESERVED_TYPES = C10L_DEVICE_TYPE_CUDA + 1 };
 
 /* A slot is filled under C10I_LOCK_BACKENDS and never changes once it is `ready`. Reserved slots
  * have their names from the start. */

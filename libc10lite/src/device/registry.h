@@ -14,7 +14,7 @@ static inline c10l_device_type c10i_device_type(c10l_device device) {
     return device >> C10I_DEVICE_INDEX_BITS;
 }
 
-/* NULL when the type has none. Once there, a table never changes or goes. */
+/* A type's back end, or NULL if it has none yet. Once there, a table never changes or goes. */
 const c10l_backend *c10i_backend(c10l_device_type type);
 
 /* Whether the type is neither the CPU's nor the meta device's. */
@@ -22,7 +22,8 @@ static inline bool c10i_is_accelerator(c10l_device_type type) {
     return type >= C10L_DEVICE_TYPE_CUDA;
 }
 
-/* The same for a type that has a name, but it loads the module if need be, and sets an error. */
+/* The back end of a type that has a name. Loads its module if need be, and sets an error on
+ * failure. */
 const c10l_backend *c10i_find_backend(c10l_device_type type);
 
 /* The table of a type that has one, in order to call it. It fails if c10i_is_inherited, which says
@@ -32,7 +33,7 @@ bool c10i_is_inherited(c10l_device_type type);
 
 bool c10i_is_backend_name(const char *name, size_t length);
 
-/* For what a function of a table has returned. */
+/* Passes on a back end's status, and gives a failure a message if it has none. */
 static inline c10l_status c10i_backend_status(c10l_status status) {
     return status == C10L_OK ? status : c10i_callback_failed(status, "the back end");
 }
@@ -44,7 +45,7 @@ bool c10i_is_device(c10l_device device);
  * meta devices have no index. */
 c10l_status c10i_resolve_device(c10l_device *device);
 
-/* The same for a number that has not been checked. */
+/* Checks that a number is a device at all, and then resolves it. */
 c10l_status c10i_accept_device(c10l_device *device);
 
 /* The index of a resolved device, as its back end takes it. */
@@ -53,7 +54,7 @@ int32_t c10i_backend_index(c10l_device device);
 /* The number of the calling thread's current stream on a resolved device; 0 is the default one. */
 uint16_t c10i_current_stream(c10l_device device);
 
-/* What makes a resolved device current, and a stream current on it. */
+/* The fields of the thread's state that make a resolved device current, and a stream on it. */
 c10i_field c10i_device_field(c10l_device device);
 c10i_field c10i_stream_field(c10l_device device, uint16_t stream);
 

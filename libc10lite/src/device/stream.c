@@ -1,3 +1,4 @@
+/* Streams: each device's round-robin pools, external streams, and stream guards. */
 #include "device/stream.h"
 
 #include "base/error.h"
@@ -5,12 +6,18 @@
 
 #include <inttypes.h>
 
-enum { FIRST_NORMAL = 1, FIRST_HIGH = 33, FIRST_EXTERNAL = 65, MAX_STREAMS = 256 };
+/* A device's stream numbers: the default stream, a pool for each priority, and external streams. */
+enum {
+    FIRST_NORMAL = 1,
+    FIRST_HIGH = FIRST_NORMAL + C10L_STREAM_POOL_SIZE,
+    FIRST_EXTERNAL = FIRST_HIGH + C10L_STREAM_POOL_SIZE,
+    MAX_STREAMS = 256, /* the table is static, so that a look-up takes no lock */
+};
 
 /* A handle is set once, and never changes. That of the default stream stays NULL. */
 typedef struct stream_table {
     _Atomic(void *) handles[MAX_STREAMS];
-    _Atomic uint32_t turns[2]; /* of each pool */
+    _Atomic uint32_t turns[2]; /* the round-robin counter of each pool */
 } stream_table;
 
 static stream_table *table_of(c10l_device device) {

@@ -1,3 +1,4 @@
+/* The thread's autograd flags and inference mode, each with its getter, setter and guard. */
 #include "thread/guard.h"
 
 #include <c10lite/grad_mode.h>

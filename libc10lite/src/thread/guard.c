@@ -1,4 +1,6 @@
-/* The state's words always hold the values in effect. Each guard keeps, per field, the value that
+/* The guard stack of a thread, which also holds its scopes and dispatch modes.
+ *
+ * The state's words always hold the values in effect. Each guard keeps, per field, the value that
  * it covered. One that ends under a newer guard of the same field hands that value up to it, which
  * is all that ending in any order takes. */
 #include "thread/guard.h"
@@ -10,8 +12,8 @@
 #include <string.h>
 
 enum {
-    MAX_ENTRIES = 1 << 20,
-    SERIAL_BITS = 40, /* a token is the thread's number above a serial number */
+    MAX_ENTRIES = 1 << 20, /* a loop that leaks guards gets an error before memory runs out */
+    SERIAL_BITS = 40,      /* a token is the thread's number above a serial number */
 };
 
 typedef enum entry_kind { ENTRY_FIELD, ENTRY_SCOPE, ENTRY_MODE } entry_kind;
@@ -41,6 +43,7 @@ static uint64_t load_word(const c10i_thread_state *state, c10i_word word) {
 }
 
 static void store_field(c10i_thread_state *state, c10i_field field) {
+    C10I_ASSERT(field.word <= C10I_WORD_FLOAT_CONTROL);
     const uint64_t value = blend(load_word(state, field.word), field.mask, field.value);
     if (field.word == C10I_WORD_FLOAT_CONTROL) {
         c10i_set_float_control(value);
@@ -58,6 +61,7 @@ void c10i_set_field(c10i_field field) {
 static void free_thread_state(void) {
     c10i_thread_state *state = c10i_state();
     c10i_guards_unwind(state, 0);
+    C10I_ASSERT(state->entry_count == 0 && state->open_scopes == 0);
     free(state->entries);
     free((void *)state->deferred);
     state->entries = NULL;
@@ -90,6 +94,9 @@ static c10l_guard new_token(c10i_thread_state *state, size_t count) {
     if (state->last_token == 0)
         state->last_token = atomic_fetch_add_explicit(&threads_seen, 1, memory_order_relaxed)
                             << SERIAL_BITS;
+    /* Tokens rise with the index, which find_entry and c10i_guards_unwind rely on. */
+    C10I_ASSERT(state->entry_count == 0 ||
+                state->entries[state->entry_count - 1].token <= state->last_token);
     return ++state->last_token;
 }
 
@@ -202,6 +209,7 @@ static void uncover(c10i_thread_state *state, c10i_field covered, size_t newer) 
 
 /* Removes the entry before it acts: a release may run code that opens and ends guards. */
 static void end_entry(c10i_thread_state *state, size_t index) {
+    C10I_ASSERT(index < state->entry_count);
     const c10i_guard_entry entry = state->entries[index];
     state->entry_count--;
     if (index < state->entry_count)
@@ -213,6 +221,7 @@ static void end_entry(c10i_thread_state *state, size_t index) {
         uncover(state, entry.covered, index);
         break;
     case ENTRY_SCOPE:
+        C10I_ASSERT(state->open_scopes > 0);
         state->open_scopes--;
         while (state->deferred_count > entry.deferred_below)
             c10l_release(state->deferred[--state->deferred_count]);

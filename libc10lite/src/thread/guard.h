@@ -10,19 +10,19 @@ typedef struct c10i_field {
     uint64_t value;
 } c10i_field;
 
-/* A plain setter. */
+/* Sets a field of the calling thread's state, with no guard to restore it. */
 void c10i_set_field(c10i_field field);
 
 /* Sets all the fields under one token, or none of them. */
 c10l_guard c10i_guard_begin(const c10i_field *fields, int count);
 
-/* The same, and pushes `modes`, outermost first, on the stack of dispatch modes. It retains them.
- * A NULL among them hides all the modes below it. */
+/* Sets the fields and, under the same token, pushes `modes` on the stack of dispatch modes,
+ * outermost first. It retains them. A NULL among them hides all the modes below it. */
 c10l_guard c10i_guard_begin_with_modes(const c10i_field *fields, int count, void *const *modes,
                                        size_t mode_count);
 
-/* Has a live guard of one field set other bits of that word, and give up its own. Fails if the
- * guard is of another kind. */
+/* Retargets a live guard that has one field: it restores that field, and holds `field` in its
+ * place. Fails unless both fields are in the same word. */
 c10l_status c10i_guard_reset(c10l_guard guard, c10i_field field);
 
 /* The visible modes are those that are neither hidden nor running. Returns how many there are, and
@@ -32,7 +32,7 @@ size_t c10i_visible_modes(void **modes, size_t count);
 /* Marks the innermost visible mode as running, and returns a new reference to it, or NULL. */
 void *c10i_mode_start_running(void);
 
-/* Undoes that, if the mode is still on the stack, and releases it. */
+/* Makes a running mode visible again, if it is still on the stack, and releases it. */
 void c10i_mode_stop_running(void *mode);
 
 /* Ends every guard and scope of this thread that began after the one with this token. */

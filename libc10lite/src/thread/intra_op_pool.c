@@ -19,11 +19,18 @@
 #include <stdio.h>
 
 enum {
+    /* More chunks even out a slow or late thread, and each costs one contended exchange. */
     CHUNKS_PER_THREAD = 4,
+    /* Spinning spans the gap between ops that follow each other, and spares the next one a futex
+     * wake-up. The price is this much processor time after each loop. */
     SPIN_NS = 50000,
+    /* Reading the clock costs more than a look for work. */
     SPINS_PER_CLOCK_READ = 32,
+    /* At the process's limit of threads, not every loop should pay for a failing attempt. */
     SPAWN_RETRY_NS = 1000000000,
 };
+
+_Static_assert(C10L_MAX_THREADS *CHUNKS_PER_THREAD <= UINT16_MAX, "a chunk_range holds any loop");
 
 /* The chunks from `front` up to `back` are unclaimed, and open to threads below `thread_count`. */
 typedef union chunk_range {
@@ -58,11 +65,11 @@ static struct {
     _Atomic bool failed;    /* the thread that sets it writes `error` */
     c10i_settings settings; /* part of the loop */
 
-    alignas(
-        C10I_CACHE_LINE) _Atomic uint32_t finished; /* all the chunks that workers ever completed */
+    /* Counts all the chunks that workers have ever completed. */
+    alignas(C10I_CACHE_LINE) _Atomic uint32_t finished;
 
     alignas(C10I_CACHE_LINE) _Atomic bool busy;
-    uint32_t finished_before; /* this loop */
+    uint32_t finished_before; /* what `finished` was when this loop began */
     int32_t workers;
     int64_t next_spawn_ns;
 
@@ -73,12 +80,12 @@ static struct {
     c10i_error_record error;
 } pool;
 
-/* Returns false once it is time to sleep. */
 typedef struct spinner {
     uint32_t spins;
     int64_t deadline_ns;
 } spinner;
 
+/* One step of a spin loop. Returns false once it is time to sleep. */
 static bool keep_spinning(spinner *spin) {
     c10i_cpu_relax();
     if (++spin->spins % SPINS_PER_CLOCK_READ != 0)
@@ -217,9 +224,12 @@ static int32_t start_workers(int32_t thread_count) {
     return (int32_t)c10i_min(thread_count, pool.workers + 1);
 }
 
-/* Gives up `busy`. The caller works from its own copy of the loop, since workers take that line. */
+/* Runs a loop and then clears `busy`. The caller works from its own copy of the loop, since the
+ * workers' claims take the cache line of `pool.loop` from it. */
 static c10l_status run_loop(const loop *current, c10i_thread_state *state, int32_t thread_count) {
     const uint32_t forks = c10i_fork_count();
+    C10I_ASSERT(!state->in_parallel_region && thread_count <= pool.workers + 1);
+    C10I_ASSERT(current->chunk_count >= 2 && current->chunk_count <= current->length);
     uint32_t left_to_workers = current->chunk_count;
     /* The first chunk is the caller's from the start. */
     const chunk_range rest = {
@@ -284,8 +294,15 @@ c10l_status c10l_parallel_for(int64_t begin, int64_t end, int64_t grain, c10l_ra
         return c10i_pending_failure();
     }
     const loop next = {
-        fn,        context, begin, length, (uint32_t)chunks, c10l_in_launch(), c10i_float_control(),
-        with_modes};
+        .fn = fn,
+        .context = context,
+        .begin = begin,
+        .length = length,
+        .chunk_count = (uint32_t)chunks,
+        .in_launch = c10l_in_launch(),
+        .float_control = c10i_float_control(),
+        .with_modes = with_modes,
+    };
     const c10l_status status = run_loop(&next, state, thread_count);
     c10l_release(with_modes);
     return status;

@@ -1,3 +1,4 @@
+/* What the library needs of the intra-op pool, beside c10l_parallel_for. */
 #pragma once
 
 #include "base/error.h"

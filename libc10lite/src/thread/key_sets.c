@@ -1,3 +1,4 @@
+/* The dispatch keys that a thread adds to each call or removes from it. */
 #include "base/error.h"
 #include "thread/guard.h"
 

@@ -11,6 +11,8 @@
 
 #include <c10lite/parallel.h>
 
+/* Each task that runs on the spot deepens the worker's stack. Beyond this, a spare thread is used.
+ */
 enum { MAX_NESTED_RUNS = 16 };
 
 /* Its size is 0 until it is set, or until the first launch gives it the default. */

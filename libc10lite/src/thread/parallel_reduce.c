@@ -1,9 +1,12 @@
+/* A parallel reduction whose blocks and pairwise tree depend only on the range and the grain,
+ * so that the result is the same at any thread count. */
 #include "base/memory.h"
 #include "thread/intra_op_pool.h"
 
 #include <c10lite/parallel.h>
 #include <string.h>
 
+/* Bounds the memory of the partial results, and the serial work of combining them. */
 enum { MAX_BLOCKS = 1024 };
 
 typedef struct reduction {

@@ -1,3 +1,4 @@
+/* Snapshots: a thread's settings and dispatch modes, copied so that another can run under them. */
 #include "thread/snapshot.h"
 
 #include "base/cpu_features.h"
@@ -12,8 +13,8 @@ struct c10l_snapshot {
     c10i_settings settings;
     uint64_t float_control;
 
-    /* As c10i_guard_begin_with_modes takes them: NULL, then a reference to each, outermost first.
-     */
+    /* A NULL, which hides the modes of the thread that applies the snapshot, and then a reference
+     * to each mode, outermost first. */
     size_t mode_count;
     void **modes;
 };

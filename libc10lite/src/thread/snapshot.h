@@ -1,3 +1,4 @@
+/* The snapshot of the default state. */
 #pragma once
 
 #include <c10lite/snapshot.h>

@@ -6,7 +6,9 @@
 #include <c10lite/device.h>
 #include <c10lite/keys.h>
 
-/* What guards set, and what crosses to other threads, is a few words. A field is some bits of one.
+enum { C10I_STREAM_NUMBER_BITS = 16, C10I_STREAMS_PER_WORD = 64 / C10I_STREAM_NUMBER_BITS };
+
+/* The settings, which guards change and snapshots carry to other threads, are these 64-bit words.
  */
 typedef enum c10i_word {
     C10I_WORD_FLAGS,
@@ -15,7 +17,8 @@ typedef enum c10i_word {
     C10I_WORD_DEVICES, /* a byte per device type: the current index */
     C10I_WORD_PROFILE, /* the number of the profile that the thread's ops go to */
     C10I_WORD_STREAMS, /* from here on, 16 bits per device: the number of its current stream */
-    C10I_WORD_COUNT = C10I_WORD_STREAMS + C10L_MAX_DEVICE_TYPES * C10L_MAX_DEVICES / 4,
+    C10I_WORD_COUNT = C10I_WORD_STREAMS +
+        C10L_MAX_DEVICE_TYPES * C10L_MAX_DEVICES / C10I_STREAMS_PER_WORD,
 
     /* A guard can set this one too, but it lives in the processor. */
     C10I_WORD_FLOAT_CONTROL = C10I_WORD_COUNT,

@@ -1,3 +1,4 @@
+/* Runs tasks, publishes their results, and runs the continuations that follow them. */
 #include "thread/task.h"
 
 #include "base/capsule.h"
@@ -80,6 +81,7 @@ static void execute(c10l_future *task, int32_t worker) {
 static c10l_future *publish(c10l_future *task, c10l_future *ready) {
     drop_inputs(task);
     c10i_lock(C10I_LOCK_TASKS);
+    C10I_ASSERT(!task->done && !task->queued_in);
     /* Release: waiters read the outcome with no lock. */
     atomic_store_explicit(&task->done, true, memory_order_release);
     c10l_future *source = task->source;

@@ -32,7 +32,7 @@ struct c10l_future {
     c10l_future *previous;
     c10l_future *next;
     c10l_future *source;    /* a reference to the future that a `then` task follows */
-    c10l_future *followers; /* newest first */
+    c10l_future *followers; /* the continuations from c10l_future_then, newest first */
 
     void *result;
     c10i_error_record error;
@@ -44,14 +44,16 @@ c10l_future *c10i_task_new(c10i_work work, c10l_snapshot *state);
 /* For a call that fails before it has made a task: frees the context. Always NULL. */
 void *c10i_work_abandon(c10i_work work);
 
-/* Each of these takes over the runner's reference, finishes the task and runs its followers. The
- * second gives it the pending error, which it clears. Neither changes the thread's state otherwise.
- */
+/* Runs the task and then its followers, and leaves the thread's state as it was. Takes over the
+ * runner's reference. */
 void c10i_task_run(c10l_future *task, int32_t worker);
+
+/* Finishes the task with the pending error, which it clears, and runs its followers. Takes over the
+ * runner's reference. */
 void c10i_task_fail(c10l_future *task);
 
-/* Whether it was left unfinished by the parent of this process. */
+/* Whether the task was left unfinished by the parent of this process. */
 bool c10i_task_is_orphan(c10l_future *task);
 
-/* Sleeps until it is done or the deadline passes, and gives its outcome. */
+/* Sleeps until the task is done or the deadline passes, and gives its outcome. */
 c10l_status c10i_task_await(c10l_future *task, int64_t deadline_ns);

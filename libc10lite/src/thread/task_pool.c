@@ -1,3 +1,4 @@
+/* Thread pools with one first-in, first-out queue each, whose workers sleep on a futex. */
 #include "thread/task_pool.h"
 
 #include "base/cpu_features.h"
@@ -44,6 +45,8 @@ static void notify(_Atomic uint32_t *signal, int32_t count) {
 }
 
 static bool is_idle(const c10l_pool *pool) {
+    C10I_ASSERT(pool->running >= 0 && pool->running <= pool->workers);
+    C10I_ASSERT(!pool->first == !pool->last);
     return !pool->first && pool->running == 0 && (!pool->closed || pool->workers == 0);
 }
 
@@ -54,6 +57,7 @@ static void notify_if_idle(c10l_pool *pool) {
 
 /* `next` is NULL for the end of the queue. */
 static void enqueue_before(c10l_pool *pool, c10l_future *task, c10l_future *next) {
+    C10I_ASSERT(!task->queued_in && (!next || next->queued_in == pool));
     task->queued_in = pool;
     task->next = next;
     task->previous = next ? next->previous : pool->last;
@@ -62,6 +66,7 @@ static void enqueue_before(c10l_pool *pool, c10l_future *task, c10l_future *next
 }
 
 static c10l_future *dequeue(c10l_pool *pool, c10l_future *task) {
+    C10I_ASSERT(task->queued_in == pool);
     *(task->previous ? &task->previous->next : &pool->first) = task->next;
     *(task->next ? &task->next->previous : &pool->last) = task->previous;
     task->queued_in = NULL;
@@ -73,6 +78,7 @@ static void name_worker(const c10l_pool *pool, int32_t index) {
     char name[32];
     const int room = (int)sizeof pool->name - 1 - snprintf(suffix, sizeof suffix, "-%d", index);
     int length = (int)c10i_min((int64_t)strlen(pool->name), room);
+    /* Cuts between two UTF-8 characters. */
     while (length > 0 && (pool->name[length] & 0xC0) == 0x80)
         length--;
     snprintf(name, sizeof name, "%.*s%s", length, pool->name, suffix);

@@ -1,3 +1,4 @@
+/* The inside of a task pool, which launch.c needs for the inter-op pool. */
 #pragma once
 
 #include "thread/task.h"
@@ -40,5 +41,5 @@ void c10i_pool_adjust(c10l_pool *pool, int32_t size, int32_t blocked_change);
  * follows, and returns the runner's reference. NULL if that is not in the queue. */
 c10l_future *c10i_pool_take_for(c10l_pool *pool, c10l_future *future);
 
-/* Makes that task the next to run instead. */
+/* Moves the task that `future` is waiting for to the front of the queue, if it is there. */
 void c10i_pool_move_to_front(c10l_pool *pool, c10l_future *future);

@@ -1,3 +1,4 @@
+/* Finds the default thread count from the environment, or else from the usable cores. */
 #include "thread/thread_count.h"
 
 #include "base/cpu_count.h"

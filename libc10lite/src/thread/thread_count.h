@@ -1,3 +1,4 @@
+/* The default size of the thread pools. */
 #pragma once
 
 #include "base/common.h"
