@@ -24,7 +24,7 @@ python_generated = [
     kwargs: from_op_table + into_package,
   ),
   custom_target(
-    input: [interface_headers, generated_headers[0], 'native/callbacks.h'],
+    input: [interface_headers, generated_headers[0], 'native/callbacks.h', 'native/sink.h'],
     output: '_ffi.py',
     command: [python, compile_ffi, '@OUTPUT@', '@INPUT@'],
     install_dir: package,
@@ -51,6 +51,7 @@ python_library = shared_library(
   'native/dlpack.c',
   'native/guards.c',
   'native/ownership.c',
+  'native/sink.c',
   'native/start.c',
   name_suffix: 'so.' + meson.project_version().split('.')[0],
   objects: library_objects,

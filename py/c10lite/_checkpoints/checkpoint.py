@@ -25,12 +25,11 @@ def save(obj: object, f: File) -> None:
     """
     from .archive import write_archive
     from .pickler import pickle_records
-    from .replace_file import replacing
+    from .replace_file import replace_file
 
     if isinstance(f, (str, os.PathLike)):
         records = pickle_records(obj)
-        with replacing(f) as file:
-            write_archive(file, records)
+        replace_file(f, lambda file: write_archive(file, records))
     else:
         _require_method("save", f, "write")
         write_archive(f, pickle_records(obj))

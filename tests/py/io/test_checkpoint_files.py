@@ -1,4 +1,5 @@
 import io
+import itertools
 import os
 import signal
 import stat
@@ -59,6 +60,37 @@ def test_the_file_is_synced_before_it_replaces_the_old_one(path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         torch.save("new", path)
     assert_untouched(path)
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # between `open` and its `with`
+def test_ctrl_c_at_any_bytecode_leaves_one_whole_file_and_nothing_open(path):
+    def interrupt_after(steps):
+        remaining = iter(range(steps))
+
+        def trace(frame, event, argument):
+            if not frame.f_code.co_filename.endswith("replace_file.py"):
+                return None
+            frame.f_trace_opcodes = True
+            if next(remaining, None) is None:
+                raise KeyboardInterrupt
+            return trace
+
+        return trace
+
+    descriptors, tracer, found = os.listdir("/proc/self/fd"), sys.gettrace(), []
+    for steps in itertools.count():
+        sys.settrace(interrupt_after(steps))
+        try:
+            torch.save("new", path)
+            break
+        except KeyboardInterrupt:
+            pass
+        finally:
+            sys.settrace(tracer)
+        found.append(torch.load(path))
+        assert os.listdir(path.parent) == [path.name]
+        assert len(os.listdir("/proc/self/fd")) <= len(descriptors)
+    assert [value for value, _ in itertools.groupby(found)] == ["old", "new"]
 
 
 def test_permissions_are_kept_or_follow_the_umask(path, tmp_path):
