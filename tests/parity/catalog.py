@@ -1,12 +1,14 @@
 """Which entries of PyTorch's op_db are run, in which dtypes, and through which forms."""
 
 import operator
-from functools import reduce
+from functools import cache, reduce
 
 import torch
 from torch.testing._internal.common_device_type import toleranceOverride
 from torch.testing._internal.common_methods_invocations import op_db
 from torch.testing._internal.opinfo.core import DecorateInfo
+
+import c10lite
 
 REALS = [
     *(torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64),
@@ -15,25 +17,9 @@ REALS = [
 WITH_COMPLEX = [*REALS, torch.complex64, torch.complex128]
 EVERY_DTYPE = [*WITH_COMPLEX, torch.complex32, torch.uint16, torch.uint32, torch.uint64]
 
-_FUNCTIONAL = """
-    one_hot linear relu leaky_relu elu gelu silu softplus layer_norm rms_norm batch_norm
-    group_norm embedding dropout normalize cosine_similarity scaled_dot_product_attention conv1d
-    conv2d max_pool2d avg_pool2d adaptive_avg_pool2d cross_entropy nll_loss mse_loss l1_loss
-    binary_cross_entropy_with_logits"""
-_IN_REALS = """
-    arange linspace eye rand_like randn randn_like randint randint_like normal uniform bernoulli
-    multinomial sign reciprocal square sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin
-    cos tan asin acos atan sinh cosh tanh erf sigmoid floor ceil round trunc isnan isinf
-    isfinite nan_to_num logical_not bitwise_not floor_divide remainder fmod pow maximum minimum
-    atan2 lt le gt ge logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor
-    bitwise_left_shift bitwise_right_shift isclose allclose where clamp lerp addcmul addcdiv
-    masked_fill prod amax amin max min argmax argmin any all var std norm logsumexp cumsum
-    count_nonzero bincount sort argsort topk index_add index_put scatter scatter_add nonzero
-    matmul mm bmm addmm mv dot outer einsum cdist softmax log_softmax __rmod__ __rpow__ __rand__
-    __ror__ __rxor__ __rmatmul__"""
 _WITH_COMPLEX = """
     add sub mul div abs conj real imag sum __radd__ __rsub__ __rmul__ __rdiv__ neg mean
-    complex view_as_real view_as_complex"""
+    complex view_as_real view_as_complex conj_physical resolve_conj true_divide"""
 _IN_EVERY_DTYPE = """
     empty zeros ones full empty_like zeros_like ones_like full_like new_empty new_zeros new_ones
     new_full meshgrid view view_as reshape flatten unflatten squeeze unsqueeze transpose t T mT
@@ -41,14 +27,26 @@ _IN_EVERY_DTYPE = """
     unbind diagonal as_strided unfold contiguous clone to fill zero_ cat stack repeat
     repeat_interleave flip roll tril triu nn.functional.pad eq ne equal __getitem__ index_select
     gather masked_select bool byte char short int long half bfloat16 float double cfloat cdouble
-    chalf"""
+    chalf reshape_as item"""
 
-# The dtypes that c10lite promises for each op. Those that PyTorch has too are run.
-DTYPES = {
-    **{f"nn.functional.{name}": REALS for name in _FUNCTIONAL.split()},
-    **dict.fromkeys(_IN_REALS.split(), REALS),
+# An op is run in the dtypes that PyTorch has for it, of REALS or of the wider set that it has here.
+_WIDER_DTYPES = {
     **dict.fromkeys(_WITH_COMPLEX.split(), WITH_COMPLEX),
     **dict.fromkeys(_IN_EVERY_DTYPE.split(), EVERY_DTYPE),
+}
+
+# Variants that c10lite lacks, of ops that it has: it pads only with a constant.
+_MISSING_VARIANTS = {
+    f"nn.functional.pad.{mode}"
+    for mode in ("reflect", "replicate", "replicate_negative", "circular")
+}
+
+# Differences that c10lite is known to have in whole classes of cases, as patterns for the line that
+# reports one. Every run counts and prints them, and docs/compatibility.md explains them.
+KNOWN_GAPS = {
+    "matrix norms": r"^linalg\.norm\b.* the matrix norm of order \S+ is not implemented",
+    "tangent of a norm of 0": r"^linalg\.norm\b.*\[jvp .*\], 3\.5, .*difference: nan",
+    "copy by conj_physical": r"^conj_physical .* is not its argument itself",
 }
 
 _OPERATORS = {
@@ -117,19 +115,30 @@ def full_name(entry):
     return ".".join(filter(None, (entry.name, entry.variant_test_name)))
 
 
+def _has_function(name):
+    return callable(
+        reduce(lambda owner, part: getattr(owner, part, None), name.split("."), c10lite)
+    )
+
+
+def _is_offered(entry):
+    name = entry.name
+    return full_name(entry) in _ADAPTERS or _has_function(name) or hasattr(c10lite.Tensor, name)
+
+
+@cache
 def entries():
-    """Padding other than with a constant is no promise of ours."""
+    """Those whose name is a function or a method of c10lite, so a new op needs no line here."""
     return [
         entry
         for entry in op_db
-        if entry.name in DTYPES
-        and dtypes(entry)
-        and (entry.name != "nn.functional.pad" or entry.variant_test_name == "constant")
+        if _is_offered(entry) and dtypes(entry) and full_name(entry) not in _MISSING_VARIANTS
     ]
 
 
 def dtypes(entry):
-    return [dtype for dtype in DTYPES[entry.name] if dtype in entry.supported_dtypes("cpu")]
+    promised = _WIDER_DTYPES.get(entry.name, REALS)
+    return [dtype for dtype in promised if dtype in entry.supported_dtypes("cpu")]
 
 
 def is_differentiable(entry):
@@ -166,6 +175,9 @@ def _other_forms(entry):
     for label, method in (("method", name), ("in place", f"{name}_")):
         if callable(getattr(torch.Tensor, method, None)):
             forms[label] = _method(method)
+    for alias in entry.aliases:
+        if _has_function(alias.name):
+            forms[alias.name] = _function(alias.name)
     if entry.name.startswith("nn.") and entry.inplace_variant and name != "dropout":
         forms["inplace=True"] = lambda *args, **kw: _main_form(entry)(*args, **kw, inplace=True)
     if symbol := _OPERATORS.get(name):

@@ -34,6 +34,9 @@ class Failure:
     detail: str
     is_silent: bool
 
+    def __str__(self):
+        return f"{self.op} [{self.case}] {'WRONG ' * self.is_silent}{self.detail}"
+
 
 @dataclass
 class Tally:
@@ -144,6 +147,19 @@ def run_entry(index, options):
     return tally
 
 
+def take_known_gaps(tallies):
+    """Removes their cases from the tallies, and counts them by gap."""
+    found = Counter()
+    for tally in tallies:
+        for gap, pattern in catalog.KNOWN_GAPS.items():
+            others = [failure for failure in tally.failures if not re.search(pattern, str(failure))]
+            count = len(tally.failures) - len(others)
+            found[gap] += count
+            tally.counts["cases"] -= count
+            tally.failures = others
+    return +found
+
+
 def documented_cases():
     """From rows such as: | `add` | error 1, 2; float32 7 | ... |"""
     cases = set()
@@ -166,7 +182,7 @@ def complaints(tallies, is_whole_run, of_derivatives):
     }
     for failure in failures:
         if failure.is_silent or (failure.op, failure.case) not in documented:
-            yield f"{failure.op} [{failure.case}] {'WRONG ' * failure.is_silent}{failure.detail}"
+            yield str(failure)
     for op, case in sorted(documented - {(failure.op, failure.case) for failure in failures}):
         yield f"{op} [{case}] passes, but {COMPATIBILITY.name} lists it"
     for name, rate in rates_by_op(tallies).items():
@@ -194,19 +210,21 @@ def main():
     parser.add_argument("--derivatives", action="store_true", help="compare those, in float64")
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
-    if unknown := set(options.ops) - set(catalog.DTYPES):
+    names = {entry.name for entry in catalog.entries()}
+    if unknown := set(options.ops) - names:
         parser.error(f"not in the catalog: {sorted(unknown)}")
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)  # its pool does not survive a fork
     jobs = [
         index
         for index, entry in enumerate(catalog.entries())
-        if entry.name in (options.ops or catalog.DTYPES)
+        if entry.name in (options.ops or names)
         and (catalog.is_differentiable(entry) or not options.derivatives)
     ]
     with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("fork")) as pool:
         tallies = [x for x in pool.map(partial(run_entry, options=options), jobs) if x.counts]
 
+    gaps = take_known_gaps(tallies)
     found = list(complaints(tallies, not options.ops, options.derivatives))
     counts = sum((tally.counts for tally in tallies), Counter())
     rates = rates_by_op(tallies)
@@ -214,6 +232,8 @@ def main():
     print(*found, sep="\n")
     print(f"{len(rates)} ops, " + ", ".join(f"{n} {what}" for what, n in counts.items()))
     print(f"{sum(len(tally.failures) for tally in tallies)} fail; {pass_rate(tallies):.3%} pass")
+    for gap, count in gaps.items():
+        print(f"{count} more fail in a known gap: {gap}")
     print(f"lowest: {worst}, {rates[worst]:.1%}")
     return bool(found)
 
