@@ -85,6 +85,8 @@ ORDINARY = {
     "str": lines("'cpu'; 'mean'; 'none'; 'weight'; 'User0'; 'ij,jk'; 'a b é'"),
     "dtype": lines("torch.float32; torch.float64; torch.int64"),
     "device": lines("'cpu'; 'meta'; 'sim'; 0"),
+    "memory_format": lines("torch.preserve_format; torch.contiguous_format; torch.channels_last"),
+    "layout": lines("torch.strided"),
     "Generator": lines("torch.Generator()"),
     "Callable": lines("lambda *args, **kwargs: None; lambda first, *rest: first; fail"),
     "Module": lines("torch.nn.Linear(2, 2); torch.nn.BatchNorm1d(2)"),

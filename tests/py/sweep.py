@@ -36,8 +36,12 @@ KINDS = {
     "Op": r"\bOp[NO]",
     "device": r"[Dd]evice",
     "dtype": r"dtype|ScalarType",
+    "memory_format": r"^(memory_format|MemoryFormat)",
+    "layout": r"^[Ll]ayout",
     **{name: name for name in ("Generator", "Module", "Optimizer", "Stream", "Event")},
-    **{name: rf"\b{name}\b" for name in ("bool", "int", "str")},
+    "bool": r"\bbool\b",
+    "int": r"\b(int|SymInt)\b",
+    "str": r"\bstr\b",
 }
 # What a call must have to end soon.
 FIXED_KEYWORDS = {"torch.distributed.init_process_group": ["timeout=timedelta(milliseconds=1)"]}
@@ -53,6 +57,7 @@ def parameters_of(function):
     """For each: its name, annotation, whether it must be given, and how."""
     if schema := getattr(function, "schema", None):
         listed = re.sub(r"\(\w!?\)", "", schema).partition("(")[2].rpartition(") ->")[0]
+        listed = re.sub(r"=\[[^]]*\]", "=[]", listed)  # its commas separate no parameters
         found = re.findall(r"(?:^|, )([A-Za-z][^ ]*) (\w+)(=)?", listed)
         keyword = inspect.Parameter.KEYWORD_ONLY
         return [(name, annotation, not default, keyword) for annotation, name, default in found]
