@@ -104,7 +104,18 @@ class Guard:
         return cast(F, functools.wraps(function)(wrapper))
 
 
+def _enter_with_no_call(self: Any) -> Any:
+    """From 3.14 on, `with` looks for Ctrl-C between a call of a C `__enter__` and its block.
+
+    It does not after a Python function has returned, nor after a property has been read.
+    """
+    return self._entered
+
+
 Guard.__enter__, Guard.__exit__ = guard_methods(Guard)  # type: ignore[method-assign]
+if sys.version_info >= (3, 14):
+    Guard._entered = property(Guard.__enter__)
+    Guard.__enter__ = _enter_with_no_call
 
 
 def _first_step(body: AsyncGenerator[Any, Any]) -> Any:

@@ -42,7 +42,7 @@ def get_thread_num() -> int:
 def parallel_for(begin: int, end: int, grain: int, fn: Callable[[int, int], object]) -> None:
     """Does the work of fn(begin, end) as calls on disjoint ranges, under the caller's state.
 
-    Python code holds the GIL, so the calls overlap only while they are in ops. After the first
+    Where Python has a GIL, the calls overlap only while they are in ops. After the first
     exception, which the caller gets, no more ranges are started.
     """
     bounds = index(begin), index(end), index(grain)

@@ -196,3 +196,16 @@ def test_key_guards():
         dispatch.include_keys("Nope")
     with pytest.raises(ValueError, match="back end"), dispatch.exclude_keys("CPU"):
         pass
+
+
+def test_threads_share_one_guard():
+    @torch.no_grad()
+    def nest(depth):
+        return torch.is_grad_enabled() or (depth > 0 and nest(depth - 1))
+
+    def repeat():
+        return not any(nest(i % 4) or not torch.is_grad_enabled() for i in range(10_000))
+
+    with torch.ThreadPool(3) as pool:
+        futures = [pool.submit(repeat) for _ in range(3)]
+    assert [future.result() for future in futures] == [True] * 3

@@ -167,13 +167,20 @@ def test_exit_is_clean_while_daemon_threads_run_callbacks():
 )
 def test_ctrl_c_interrupts_a_wait_and_leaves_the_library_usable(wait):
     run_python(f"""
-        import os, signal, threading
+        import os, signal, sysconfig, threading
         import c10lite as torch
+
+        def interrupt():
+            os.kill(os.getpid(), signal.SIGINT)
+            # A free-threaded Python on a busy core misses a signal in the first moments of any wait
+            # for a lock, with or without this package.
+            if sysconfig.get_config_var("Py_GIL_DISABLED") and not release.wait(10):
+                os.kill(os.getpid(), signal.SIGINT)
 
         signal.signal(signal.SIGINT, signal.default_int_handler)
         pool, release = torch.ThreadPool(1), threading.Event()
         try:
-            threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+            threading.Timer(0.1, interrupt).start()
             {wait}
             release.wait()
         except KeyboardInterrupt:

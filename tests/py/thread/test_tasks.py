@@ -183,7 +183,8 @@ def test_a_launch_can_wait_for_launches_on_a_full_pool(way):
         return n if n < 2 else WAYS_TO_WAIT[way]([torch.launch(fibonacci, n - k) for k in (1, 2)])
 
     assert torch.launch(fibonacci, 8).result(PATIENCE) == 21
-    eventually(lambda: sum(name.startswith("c10l-launch") for name in thread_names()) == 1)
+    # From the thousandth worker of the process on, its number takes room from its name.
+    eventually(lambda: sum(name.startswith("c10l-lau") for name in thread_names()) == 1)
 
 
 @pytest.mark.usefixtures("one_interop_thread")
