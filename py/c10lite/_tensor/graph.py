@@ -57,7 +57,9 @@ def wrap_node(handle: Handle) -> Node:
 
 
 def _listed(function: str, name: str, given: Any, may_lack: bool = False) -> list[Any]:
-    is_several = isinstance(given, Iterable) and not isinstance(given, (TensorBase, str))
+    if isinstance(given, TensorBase):
+        return [given]
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
     items = list(given) if is_several else [given]
     for item in items:
         if not isinstance(item, TensorBase) and not (may_lack and item is None):

@@ -21,13 +21,14 @@ if TYPE_CHECKING:
     from .tensor import Tensor
 
 _SEQUENCES = (list, tuple, range, deque, UserList, array, bytearray)
-_MANY_ITEMS = 1 << 24
+_MANY_ITEMS = 1 << 24  # fewer pointers take at most 128 MiB, and are not worth a system call
+_SCALAR = ffi.typeof("c10l_scalar *")
 _BOOL, _INT64, _UINT64 = BY_NAME["bool"], BY_NAME["int64"], BY_NAME["uint64"]
 _FLOAT64, _COMPLEX128 = BY_NAME["float64"], BY_NAME["complex128"]
 
 
 def item(tensor: Tensor) -> Number:
-    value = ffi.new("c10l_scalar *")
+    value = ffi.new(_SCALAR)
     check(lib.c10l_item(tensor._handle, value))
     return read_scalar(value)
 

@@ -2,6 +2,7 @@ import pytest
 
 import c10lite as torch
 import c10lite.nn.functional as F
+from support import run_python
 
 
 class Log(torch.DispatchMode):
@@ -138,3 +139,37 @@ def test_reading_values_is_not_changed_by_a_mode():
     x = torch.full((2, 2), 1e6)
     with Halve():
         assert x.numpy().tolist() == x.tolist() == [[1e6, 1e6]] * 2
+
+
+def test_a_mode_sees_the_very_objects_however_they_reach_the_op():
+    x, index, weight = torch.ones(2, 2), torch.tensor([1]), torch.nn.Parameter(torch.ones(2, 2))
+    with Log() as log:
+        x[(index,)]
+        F.linear(x, weight)
+        snapshot = torch.ThreadLocalState()
+    late = torch.ones(1)
+    torch.launch(snapshot(torch.neg), late).result()
+    indexed, linear, negated = (args for _, args, _ in log.calls)
+    assert list(map(id, [indexed[0], *indexed[1], *linear, *negated])) == list(
+        map(id, [x, index, x, weight, late])
+    )
+
+
+def test_a_mode_that_has_gone_leaves_no_cost_behind():
+    run_python("""
+        import gc, types
+        import c10lite as torch
+
+        class Mode(torch.DispatchMode):
+            def __torch_dispatch__(self, func, types, args, kwargs):
+                return func(*args, **kwargs)
+
+        x = torch.ones(1)
+        for _ in range(3):
+            with Mode():
+                assert isinstance(torch.Tensor._handle, property)
+                x.neg()
+            gc.collect()  # any call lets the interpreter drop what C has let go of
+            x.neg()
+            assert isinstance(torch.Tensor._handle, types.MemberDescriptorType)
+    """)

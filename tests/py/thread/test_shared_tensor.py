@@ -1,6 +1,8 @@
 """Threads that change a tensor while others use it get values or exceptions, never a crash."""
 
+import contextlib
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -104,6 +106,25 @@ RACES = {
         "x.detach_(); x[1:].mul_(torch.ones(1, requires_grad=True)); x.detach_().requires_grad_()",
         "x.register_hook(torch.neg).remove(); x.retain_grad(); x.grad_fn",
         BACKWARD,
+    ],
+    "data of a base that has no history yet": [
+        "x = torch.ones(70_000); weight = torch.ones(1, requires_grad=True)",
+        "x.detach_(); x[1:].mul_(weight)",
+        "x.data = torch.ones(70_000); x = torch.ones(70_000)",
+    ],
+    "input of a function": [
+        f"{PLAIN}; own = dict(forward=lambda _, *xs: xs[0] * xs[1], backward=lambda *_: None)"
+        "; Product = type('Product', (torch.autograd.Function,), own)",
+        "Product.apply(torch.ones(1, requires_grad=True), x)",
+        "x.__init__(*next(sizes))",
+    ],
+    "data of what a mode was given or gave": [
+        f"{LARGE_LEAF}; kept = [torch.ones(N)]"
+        "; keep = lambda value: kept.__setitem__(0, value) or value"
+        "; own = dict(__torch_dispatch__=lambda _, op, t, a, k: keep(op(*a, **k)))"
+        "; Keeping = type('Keeping', (torch.DispatchMode,), own)",
+        f"with Keeping(): {BACKWARD}",
+        f"kept[0].data = torch.empty(3); {UNMAP}",
     ],
     "index of a read": [INDEX, SPOIL_INDEX, "x[i]", "x[:, 0].gather(0, i)", "F.embedding(i, x)"],
     "index of a write": [INDEX, SPOIL_INDEX, "x.index_add(0, i, x)", "x.detach()[i] = 1"],
@@ -215,3 +236,79 @@ def test_a_backward_inside_an_addition_to_the_same_gradient_is_refused():
     weight.grad = torch.zeros(2)
     with pytest.raises(RuntimeError, match="has reached that gradient"), Meddling():
         weight.sum().backward()
+
+
+def is_in_use(tensor):
+    """Whether another thread is refused when it gives the tensor other memory."""
+    with ThreadPoolExecutor(1) as pool:
+        error = pool.submit(lambda: setattr(tensor, "data", tensor.detach().clone())).exception()
+    assert error is None or IN_USE in str(error)
+    return error is not None
+
+
+@pytest.mark.parametrize("device", ["cpu", "sim"])
+def test_what_a_mode_has_seen_stays_in_use_to_the_end_of_the_call(device):
+    """With the weight on the CPU, backward goes on after the device's worker has finished."""
+    seen, verdicts = [], []
+
+    class Keeping(torch.DispatchMode):
+        def __torch_dispatch__(self, op, types, args=(), kwargs=None):
+            result = op(*args, **kwargs)
+            if op.overloadpacket is torch.ops.aten.mul:
+                seen.extend([*args, result])
+            return result
+
+    weight = torch.ones(2, requires_grad=True)
+    weight.register_hook(lambda _: verdicts.extend(map(is_in_use, seen)))
+    loss = (weight.to(device) * torch.ones(2, device=device)).sum()
+    with Keeping():
+        loss.backward()
+    assert verdicts == [True] * 3
+    assert not any(map(is_in_use, seen))
+
+
+def test_what_a_kernel_gave_stays_in_use_to_the_end_of_the_call():
+    given, verdicts = [], []
+
+    def kernel(x):
+        given.append(x.clone())
+        return given[-1]
+
+    def inner(x):
+        torch.ops.test.step(x)
+        verdicts.append(is_in_use(given[0]))
+
+    with torch.library.Library("test", "DEF") as library:
+        library.define("step(Tensor x) -> Tensor")
+        library.impl("step", kernel)
+        library.define("whole(Tensor x) -> ()")
+        library.impl("whole", inner)
+        torch.ops.test.whole(torch.ones(2))
+    assert (verdicts, is_in_use(given[0])) == ([True], False)
+
+
+def test_a_pickle_has_one_layout_while_the_data_changes():
+    statements = [
+        PLAIN,
+        "x.data = torch.ones(2, 2); x.data = torch.ones(5).long()",
+        "try: pickle.loads(pickle.dumps(x))\nexcept ValueError as error: raise SystemError(error)",
+        "assert x.tolist() in ([1] * 3, [[1, 1]] * 2, [1] * 5)",
+    ]
+    assert run_python(RACE, args=statements).stderr == ""
+
+
+def test_only_one_thread_consumes_a_capsule():
+    capsules = [torch.ones(1).__dlpack__() for _ in range(2000)]
+    barrier = threading.Barrier(3)
+
+    def consume():
+        barrier.wait()
+        count = 0
+        for capsule in capsules:
+            with contextlib.suppress(RuntimeError):
+                count += torch.from_dlpack(capsule).numel()
+        return count
+
+    with ThreadPoolExecutor(3) as pool:
+        counts = [pool.submit(consume) for _ in range(3)]
+    assert sum(count.result() for count in counts) == len(capsules)
