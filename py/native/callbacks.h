@@ -9,8 +9,8 @@ C10L_API c10l_status c10l_python_kernel(void *context, const c10l_op *op, c10l_k
                                         const c10l_value *args, c10l_value *results);
 C10L_API c10l_status c10l_python_range(void *context, int64_t begin, int64_t end);
 
-/* A value is the int64_t at which its block begins. Both take one callable, which gets
- * (True, begin, end) from the first and (False, left, right) from the second. */
+/* A value is the int64_t at which its block begins. These share one callable, which gets
+ * (True, begin, end) for a map and (False, left, right) for a combine. */
 C10L_API c10l_status c10l_python_map(void *context, int64_t begin, int64_t end, void *value);
 C10L_API c10l_status c10l_python_combine(void *context, void *left, const void *right);
 
@@ -21,8 +21,7 @@ C10L_API c10l_status c10l_python_worker_init(void *context, int32_t worker);
 C10L_API c10l_status c10l_python_call(void *context);
 C10L_API c10l_status c10l_python_hook(void *context, c10l_tensor *grad, c10l_tensor **replacement);
 
-/* Both take one callable, which gets (False, args) from the first and (True, args) from the second.
- */
+/* These share one callable, which gets (False, args) for backward and (True, args) for forward. */
 C10L_API c10l_status c10l_python_backward(void *context, const c10l_derivative_args *args);
 C10L_API c10l_status c10l_python_forward(void *context, const c10l_derivative_args *args);
 

@@ -37,7 +37,7 @@ C10L_API c10l_status c10l_detach_(c10l_tensor *tensor);
 C10L_API c10l_tensor *c10l_untracked(c10l_tensor *tensor);
 
 /* Gives the tensor the memory, layout, dtype and device of `data`. It keeps its gradient and its
- * hooks, and must not be in use elsewhere. */
+ * hooks. It fails while a call on another thread is using the tensor. */
 C10L_API c10l_status c10l_replace_data(c10l_tensor *tensor, c10l_tensor *data);
 
 /* Adds the gradient of a tensor with one element to that of each leaf, and frees what the graph

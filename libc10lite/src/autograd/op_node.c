@@ -97,7 +97,7 @@ static c10l_status run_formula(const op_state *state, const c10i_step *step,
 static c10l_status apply_op(void *object, const c10i_step *step) {
     const op_state *state = object;
     if (state->derivative->kind == C10I_DERIVATIVE_CONSTANT) {
-        /* Such an op has a node only if it overwrites its first input. */
+        /* A constant op has a node only if it overwrites its first input. */
         if (step->wanted[0])
             step->input_grads[0] = c10l_defer(c10l_zeros_like(step->grads[0]));
         return C10L_OK;

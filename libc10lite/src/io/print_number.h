@@ -21,6 +21,6 @@ typedef struct c10i_column {
 
 void c10i_column_choose_format(c10i_column *column, const c10l_print_options *options);
 
-/* The first pads to the column's width. The second gives "+2.j" or "-2.j". */
+/* A real part is padded to the column's width. An imaginary one is as in "+2.j" or "-2.j". */
 void c10i_append_real(c10i_builder *text, const c10i_column *column, int64_t index);
 void c10i_append_imaginary(c10i_builder *text, const c10i_column *column, int64_t index);

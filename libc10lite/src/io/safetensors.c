@@ -63,7 +63,8 @@ static c10l_status read_single(c10l_safetensors *file, const char *path) {
     return c10i_safetensors_header_read(&file->header, file->mapping->data, file->mapping->size);
 }
 
-/* Beside the index as it was named: in a download cache each file is a link to somewhere else. */
+/* Opens a shard in the folder that the index was named in. Links are not followed to find that,
+ * since in a download cache each file is a link to somewhere else. */
 static c10l_safetensors *open_shard(const char *index_path, const char *name) {
     const char *slash = strrchr(index_path, '/');
     c10i_builder path = {0};

@@ -9,7 +9,7 @@
 #include <c10lite/safetensors.h>
 #include <inttypes.h>
 
-/* The most of a strided or distant tensor that is copied at a time. */
+/* The most of a strided or device tensor that is copied at a time. It trades memory for calls. */
 enum { PIECE_BYTES = 4 << 20 };
 
 typedef struct named_tensor {

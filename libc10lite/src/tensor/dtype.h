@@ -31,7 +31,7 @@ static inline bool c10i_is_dtype(int64_t number) {
 /* Fails for a number that is no dtype, keeping the pending error for C10L_DTYPE_INVALID. */
 c10l_status c10i_check_dtype(const char *function, c10l_dtype dtype);
 
-/* The rest take a valid dtype. */
+/* The functions below take only a valid dtype. */
 static inline int64_t c10i_item_size(c10l_dtype dtype) {
     return c10i_dtypes[dtype].size;
 }

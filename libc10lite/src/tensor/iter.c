@@ -1,4 +1,4 @@
-/* The strided iterator: it orders and merges dimensions, and walks a range of elements. */
+/* The strided iterator: it orders and merges dimensions, and seeks a position. */
 #include "tensor/iter.h"
 
 #include <string.h>

@@ -22,7 +22,7 @@ void c10i_iter_order(const c10l_iter *iter, int8_t *order);
 /* Merges neighbouring dimensions where every operand allows it. The order of the walk stays. */
 void c10i_iter_merge(c10l_iter *iter);
 
-/* Puts the dimensions in that order, then merges them. */
+/* Sorts the dimensions by c10i_iter_order, then merges them. */
 void c10i_iter_simplify(c10l_iter *iter);
 
 /* A position in the dimensions from `first_dim` outwards. Those inside it are the caller's loop. */
@@ -33,11 +33,11 @@ typedef struct c10i_cursor {
     int64_t index[C10L_MAX_DIMS];
 } c10i_cursor;
 
-/* Goes to the `position`-th one, in an iterator that has elements. */
+/* Goes to the `position`-th position, in an iterator that has elements. */
 void c10i_cursor_seek(c10i_cursor *cursor, const c10l_iter *iter, int32_t first_dim,
                       int64_t position);
 
-/* Goes to the next; the last one wraps around to the first. */
+/* Goes to the next position; the last wraps around to the first. */
 static inline void c10i_cursor_next(c10i_cursor *cursor) {
     const c10l_iter *iter = cursor->iter;
     for (int32_t d = cursor->first_dim; d < iter->ndim; d++) {

@@ -16,7 +16,7 @@ c10l_status c10i_fail_index(int64_t index, int64_t dim, int64_t size) C10I_COLD;
 /* A list of dimensions as a set of bits. One that comes twice is an error. */
 c10l_status c10i_dim_set(const int64_t *dims, int64_t count, int64_t ndim, uint64_t *set);
 
-/* For sizes that have been checked. */
+/* The product of sizes that have been checked, which cannot overflow. */
 int64_t c10i_product(const int64_t *sizes, int64_t count);
 
 bool c10i_has_shape(const c10l_tensor *tensor, const int64_t *sizes, int64_t ndim);

@@ -78,7 +78,7 @@ c10l_tensor *c10i_tensor_borrow(void *data, const c10i_layout *layout, c10l_dtyp
 /* The number of elements from the first to the last, with the gaps. */
 int64_t c10i_span_of(const c10l_tensor *tensor);
 
-/* For sizes that have been checked. */
+/* The contiguous layout of sizes that have been checked. */
 void c10i_row_major_layout(const int64_t *sizes, int64_t ndim, c10i_layout *layout);
 
 void c10i_layout_of(const c10l_tensor *tensor, c10i_layout *layout);
