@@ -92,7 +92,7 @@ def _register_for_modes(tensor: Tensor) -> Handle:
         return register(tensor)
     with _slot_lock:
         if not _live_modes:
-            TensorBase._handle = _slot
+            TensorBase._handle = _slot  # type: ignore[misc]
     return _slot.__get__(tensor)
 
 
@@ -109,7 +109,7 @@ def add_live_mode(handler: object) -> None:
     with _slot_lock:
         _live_modes[key] = ref(handler, partial(_live_modes.pop, key))
         if vars(TensorBase)["_handle"] is _slot:
-            TensorBase._handle = _registering_slot
+            TensorBase._handle = _registering_slot  # type: ignore[misc]
 
 
 def rebind(tensor: Tensor, successor: Tensor) -> Tensor:

@@ -114,8 +114,8 @@ def _enter_with_no_call(self: Any) -> Any:
 
 Guard.__enter__, Guard.__exit__ = guard_methods(Guard)  # type: ignore[method-assign]
 if sys.version_info >= (3, 14):
-    Guard._entered = property(Guard.__enter__)
-    Guard.__enter__ = _enter_with_no_call
+    Guard._entered = property(Guard.__enter__)  # type: ignore[attr-defined]
+    Guard.__enter__ = _enter_with_no_call  # type: ignore[method-assign]
 
 
 def _first_step(body: AsyncGenerator[Any, Any]) -> Any:
