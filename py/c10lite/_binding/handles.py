@@ -104,6 +104,7 @@ def add_live_mode(handler: object) -> None:
 
     A typed call gives C only handles, yet a mode must see the very objects that were passed. The
     first read after the last mode has gone puts the plain slot back, so other ops pay nothing.
+    But from 3.13 on, Python stops caching the attributes of a class after 1000 such changes.
     """
     key = id(handler)
     with _slot_lock:
