@@ -1,4 +1,5 @@
 /* Finding the interpreter at import, and letting go of it at exit. */
+#include "callbacks.h"
 #include "python_api.h"
 
 #include <dlfcn.h>
@@ -54,20 +55,21 @@ static bool find_api(void) {
            FIND(PyUnicode_InternFromString) && FIND(PyUnicode_AsUTF8AndSize);
 }
 
-/* These two are called through ctypes.PyDLL, which keeps the GIL. */
-C10L_API py_object *c10l_python_start(py_object *gc, py_object *release, py_object *cast,
-                                      py_object *warn);
-C10L_API void c10l_python_stop(void);
+/* From here on callbacks fail, and what C still holds is left to the end of the process. */
+static py_object *stop(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)self, (void)args, (void)count;
+    is_exiting_thread = true;
+    atomic_store(&exiting, true);
+    py_thread *thread = c10i_py.PyEval_SaveThread();
+    while (atomic_load(&threads_in_gate) > 0)
+        sched_yield();
+    c10i_py.PyEval_RestoreThread(thread);
+    c10i_py_drain_dropped(NULL);
+    return c10i_py.Py_BuildValue("");
+}
 
-/* Returns the builtins, in the order of `methods`, or NULL if this is not CPython. `release` is the
- * destructor of handles, or None for the quick one in ownership.c. */
-py_object *c10l_python_start(py_object *gc, py_object *release, py_object *cast, py_object *warn) {
-    if (!find_api())
-        return NULL;
-    pthread_atfork(NULL, NULL, reset_in_child);
-    c10i_py_callbacks_start(warn);
-    c10i_py_ownership_start(gc, release, cast);
-
+/* Replaces the items of the list by the builtins, in the order of `methods`. */
+static void store_builtins(py_object *list) {
     static py_method methods[] = {
         {"own", c10i_py_own, METH_FASTCALL, NULL},
         {"new_tensor", c10i_py_new_tensor, METH_FASTCALL, NULL},
@@ -77,23 +79,25 @@ py_object *c10l_python_start(py_object *gc, py_object *release, py_object *cast,
         {"guard_methods", c10i_py_guard_methods, METH_FASTCALL, NULL},
         {"export_dlpack", c10i_py_export_dlpack, METH_FASTCALL, NULL},
         {"import_dlpack", c10i_py_import_dlpack, METH_FASTCALL, NULL},
+        {"stop", stop, METH_FASTCALL, NULL},
     };
-    py_object *builtins = c10i_py.Py_BuildValue("[]");
+    c10i_py.PyList_SetSlice(list, 0, c10i_py.PyList_Size(list), NULL);
     for (size_t i = 0; i < sizeof methods / sizeof *methods; i++) {
         py_object *builtin = c10i_py.PyCFunction_NewEx(&methods[i], NULL, NULL);
-        c10i_py.PyList_Append(builtins, builtin);
+        c10i_py.PyList_Append(list, builtin);
         c10i_py.Py_DecRef(builtin);
     }
-    return builtins;
 }
 
-/* From here on callbacks fail, and what C still holds is left to the end of the process. */
-void c10l_python_stop(void) {
-    is_exiting_thread = true;
-    atomic_store(&exiting, true);
-    py_thread *self = c10i_py.PyEval_SaveThread();
-    while (atomic_load(&threads_in_gate) > 0)
-        sched_yield();
-    c10i_py.PyEval_RestoreThread(self);
-    c10i_py_drain_dropped(NULL);
+bool c10l_python_start(void *list) {
+    if (!find_api())
+        return false;
+    const int previous = c10i_py.PyGILState_Ensure(); /* cffi has let go of it */
+    pthread_atfork(NULL, NULL, reset_in_child);
+    c10i_py_ownership_start(c10i_py.PyList_GetItem(list, 0), c10i_py.PyList_GetItem(list, 1),
+                            c10i_py.PyList_GetItem(list, 2));
+    c10i_py_callbacks_start(c10i_py.PyList_GetItem(list, 3));
+    store_builtins(list);
+    c10i_py.PyGILState_Release(previous);
+    return true;
 }

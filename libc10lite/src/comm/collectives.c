@@ -137,8 +137,6 @@ static c10l_status run(c10l_group *group, const request *asked) {
         return c10l_fail(C10L_ERROR_VALUE, "rank %d cannot exchange a message with itself",
                          group->endpoint.rank);
     C10L_SCOPED(c10l_scope_begin());
-    C10I_USE(asked->output);
-    c10i_note_use(&uses, asked->input);
     c10i_exchange call;
     c10l_tensor *output;
     if (check_request(group, asked) != C10L_OK || stage(asked, &call, &output) != C10L_OK)
@@ -161,6 +159,8 @@ static c10l_status serve(c10l_group *group, request asked) {
     } else if (atomic_flag_test_and_set(&group->is_in_use)) {
         status = c10l_fail(C10L_ERROR_RUNTIME, "another call on this group is under way");
     } else {
+        C10I_USE_SCOPE(uses, c10i_state());
+        c10i_note_uses(&uses, (c10l_tensor *[]){asked.output, asked.input}, 2);
         status = run(group, &asked);
         atomic_flag_clear(&group->is_in_use);
     }

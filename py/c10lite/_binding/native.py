@@ -1,7 +1,6 @@
 """Loads the C library, and turns its errors into exceptions."""
 
 import atexit
-import ctypes
 import os
 from collections.abc import Callable
 from functools import partial
@@ -55,11 +54,15 @@ def _hash_tells_address() -> bool:
 # With None, handles are released by a builtin. A call through cffi does the same more slowly.
 _release = None if _hash_tells_address() else lib.c10l_release
 
-_bridge = ctypes.PyDLL(LIBRARY_PATH)
-_bridge.c10l_python_start.argtypes = [ctypes.py_object] * 4
-_bridge.c10l_python_start.restype = ctypes.py_object
-_bridge.c10l_python_stop.restype = None
-atexit.register(_bridge.c10l_python_stop)
+_builtins: list[Any] = [
+    ffi.gc,
+    _release,
+    partial(ffi.cast, ffi.typeof("c10l_capsule *")),
+    warn_from_c,
+]
+if not lib.c10l_python_start(ffi.cast("void *", id(_builtins))):
+    raise ImportError("c10lite needs CPython, and cannot find its C functions in this process")
+atexit.register(_builtins.pop())  # switches callbacks off
 
 # These are written in C; see native/. own(function, *args) calls a function that returns a new
 # reference, and ties its release to the life of the result; new_tensor also wraps it in a Tensor.
@@ -73,12 +76,7 @@ guard_methods: Callable[[type], tuple[Any, Any]]
 export_dlpack: Callable[[int, bool, bool], object]
 import_dlpack: Callable[[object, int, Callable[[int], Handle]], Handle]
 own, new_tensor, prepare_new_tensor, hold, _held, guard_methods, export_dlpack, import_dlpack = (
-    _bridge.c10l_python_start(
-        ffi.gc,
-        _release,
-        partial(ffi.cast, ffi.typeof("c10l_capsule *")),
-        warn_from_c,
-    )
+    _builtins
 )
 
 _EXCEPTIONS: dict[int, type[Exception]] = {
