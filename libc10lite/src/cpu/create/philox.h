@@ -13,8 +13,8 @@ const uint32_t *c10i_random_words(uint32_t *buffer, c10l_generator_state state, 
                                   int64_t count);
 
 /* Passes on the status of the work that a draw was taken for, and undoes the draw on failure. */
-static inline c10l_status c10i_settle_draw(c10l_generator *generator, c10l_generator_state state,
-                                           c10l_status status) {
+static inline c10l_status c10i_undo_draw_if_failed(c10l_generator *generator,
+                                                   c10l_generator_state state, c10l_status status) {
     if (status != C10L_OK)
         c10l_generator_undo_draw(generator, &state);
     return status;

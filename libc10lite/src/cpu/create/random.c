@@ -1,6 +1,7 @@
 /* Distributions whose values are independent of each other. */
 #include "cpu/create/sample.h"
 #include "cpu/driver/cast.h"
+#include "cpu/driver/dtypes.h"
 #include "cpu_kernels.h"
 #include "tensor/scalar.h"
 
@@ -11,7 +12,7 @@
 static c10i_sampler continuous(c10l_dtype dtype, void (*f32)(const c10i_chunk *, const void *),
                                void (*f64)(const c10i_chunk *, const void *),
                                const void *constants) {
-    const c10l_dtype computed = c10i_sample_dtype(dtype);
+    const c10l_dtype computed = c10i_loop_dtype(dtype);
     const bool wide = computed == C10L_FLOAT64;
     return (c10i_sampler){wide ? f64 : f32, constants, computed, computed, wide ? 2 : 1};
 }
@@ -59,6 +60,7 @@ static double representable(double value, c10l_dtype dtype, int step) {
 
 static c10l_status uniform(const c10l_plan *plan, double from, double to,
                            c10l_generator *generator) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS | C10I_CPU_COMPLEX, plan->outputs[0]));
     const c10l_dtype dtype = c10i_real_dtype(plan->dtype);
     const double nearest = representable(from, dtype, 0);
     interval range = {from, to - from, representable(from, dtype, nearest < from),
@@ -134,6 +136,7 @@ static void normal_f64(const c10i_chunk *chunk, const void *constants) {
 /* The parts of a complex number share the variance, and as in PyTorch both get the mean. */
 static c10l_status normal(const c10l_plan *plan, double mean, double std,
                           c10l_generator *generator) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS | C10I_CPU_COMPLEX, plan->outputs[0]));
     const bool is_complex = c10i_kind_of(plan->dtype) == C10I_KIND_COMPLEX;
     const moments fixed = {mean, is_complex ? std * M_SQRT1_2 : std};
     const c10i_sampler sampler = continuous(plan->dtype, normal_f32, normal_f64, &fixed);
@@ -153,6 +156,7 @@ c10l_status c10i_cpu_normal_sized(const c10l_plan *plan, const c10l_normal_sized
 }
 
 c10l_status c10i_cpu_normal_each(const c10l_plan *plan, const c10l_normal_each_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, plan->outputs[0]));
     C10I_TRY(c10i_check_elements(args->std, INFINITY, "each std must be at least 0"));
     c10i_sampler sampler = continuous(plan->dtype, normal_f32, normal_f64, NULL);
     sampler.inputs[0] = args->mean;

@@ -1,6 +1,7 @@
 /* randperm and multinomial, where each choice can depend on those before it. */
 #include "cpu/create/sample.h"
 #include "cpu/driver/cast.h"
+#include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/gemm.h"
 #include "cpu_kernels.h"
@@ -27,33 +28,28 @@ static void shuffle(int64_t *numbers, int64_t count, c10l_generator_state state)
 }
 
 c10l_status c10i_cpu_randperm(const c10l_plan *plan, const c10l_randperm_args *args) {
-    c10l_tensor *output = plan->outputs[0];
-    c10l_tensor *wide = output->dtype == C10L_INT64
-                            ? c10l_retain(output)
-                            : c10i_tensor_new(&args->n, 1, C10L_INT64, C10L_CPU);
-    C10I_TRY(c10i_status_of(wide));
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, plan->outputs[0]));
+    C10I_STAGING(staging);
+    c10l_tensor *numbers = c10i_stage_output(&staging, plan->outputs[0], C10L_INT64);
+    C10I_TRY(staging.status);
     c10l_generator_state state;
-    const c10l_status status = c10l_generator_draw(args->generator, &state);
-    if (status == C10L_OK)
-        shuffle((int64_t *)wide->data, args->n, state);
-    if (status == C10L_OK && wide != output)
-        c10i_cast(output->data, output->dtype, wide->data, C10L_INT64, args->n);
-    c10l_release(wide);
-    return status;
+    C10I_TRY(c10l_generator_draw(args->generator, &state));
+    shuffle((int64_t *)numbers->data, args->n, state);
+    return c10i_undo_draw_if_failed(args->generator, state, c10i_write_back(&staging));
 }
 
 /* A row's n weights are the leaves, n to 2n - 1, of a tree in which node i is the sum of nodes 2i
  * and 2i + 1. Choosing a category or taking one out then takes log n steps. */
-typedef struct choosing {
+typedef struct multinomial_job {
     c10i_matrix weights;
     int64_t categories;
     int64_t samples;
     bool replacement;
     int64_t *chosen;
     c10l_generator_state state;
-} choosing;
+} multinomial_job;
 
-static void load_weights(double *to, const choosing *job, int64_t row, int64_t first,
+static void load_weights(double *to, const multinomial_job *job, int64_t row, int64_t first,
                          int64_t count) {
     c10i_load_matrix(to, C10L_FLOAT64, count, c10i_matrix_at(job->weights, row, first), 1, count);
 }
@@ -66,7 +62,7 @@ static void sum_tree(double *tree, int64_t leaves) {
     }
 }
 
-static void build_tree(double *tree, const choosing *job, int64_t row) {
+static void build_tree(double *tree, const multinomial_job *job, int64_t row) {
     const int64_t leaves = job->categories;
     load_weights(tree + leaves, job, row, 0, leaves);
     sum_tree(tree, leaves);
@@ -98,7 +94,7 @@ static void remove_leaf(double *tree, int64_t node) {
 }
 
 static void choose_in_row(const void *context, int64_t row, void *scratch) {
-    const choosing *job = context;
+    const multinomial_job *job = context;
     int64_t *chosen = job->chosen + row * job->samples;
     double *tree = scratch;
     build_tree(tree, job, row);
@@ -125,7 +121,7 @@ static void choose_in_row(const void *context, int64_t row, void *scratch) {
     }
 }
 
-static bool has_weight(const choosing *job, int64_t row) {
+static bool has_weight(const multinomial_job *job, int64_t row) {
     double weights[CHUNK];
     for (int64_t first = 0; first < job->categories; first += CHUNK) {
         const int64_t count = c10i_min(CHUNK, job->categories - first);
@@ -140,9 +136,10 @@ static bool has_weight(const choosing *job, int64_t row) {
 }
 
 c10l_status c10i_cpu_multinomial(const c10l_plan *plan, const c10l_multinomial_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->self));
     enum { PER_CATEGORY = 32, PER_SAMPLE = 2048 }; /* in multiply-adds */
     const c10l_tensor *self = args->self;
-    choosing job = {
+    multinomial_job job = {
         .weights = c10i_matrix_of(self),
         .categories = self->sizes[self->ndim - 1],
         .samples = args->num_samples,
@@ -160,6 +157,7 @@ c10l_status c10i_cpu_multinomial(const c10l_plan *plan, const c10l_multinomial_a
                               2 * job.categories * (int64_t)sizeof(double)};
     const double per_row = PER_CATEGORY * (double)job.categories + PER_SAMPLE * (double)job.samples;
     C10I_TRY(c10l_generator_draw(args->generator, &job.state));
-    return c10i_settle_draw(args->generator, job.state,
-                            c10i_run_tasks(&tasks, c10i_threads_for((double)rows * per_row)));
+    return c10i_undo_draw_if_failed(
+        args->generator, job.state,
+        c10i_run_tasks(&tasks, c10i_threads_for((double)rows * per_row)));
 }

@@ -1,9 +1,8 @@
 /* Element i is fma(step, i, start), then converted. arange works in int64 for integers, in float32
  * for the half types and else in float64; linspace always in float64. No element depends on
  * another, so no error builds up. */
-#include "cpu/driver/cast.h"
+#include "cpu/driver/staging.h"
 #include "cpu_kernels.h"
-#include "ops/shape/copy.h"
 #include "tensor/scalar.h"
 #include "tensor/tensor.h"
 
@@ -48,18 +47,17 @@ static c10l_dtype compute_block(const range_job *job, block_values *values, int6
 
 static c10l_status fill_range(void *context, int64_t begin, int64_t end) {
     const range_job *job = context;
-    const c10l_dtype dtype = job->result->dtype;
     block_values values;
     for (int64_t first = begin; first < end; first += BLOCK) {
         const int32_t count = (int32_t)c10i_min(BLOCK, end - first);
         const c10l_dtype computed = compute_block(job, &values, first, count);
-        c10i_cast(job->result->data + first * c10i_item_size(dtype), dtype, &values, computed,
-                  count);
+        c10i_store_run(job->result, first, count, &values, computed);
     }
     return C10L_OK;
 }
 
 c10l_status c10i_cpu_arange(const c10l_plan *plan, const c10l_arange_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS | C10I_CPU_WIDE_UNSIGNED, plan->outputs[0]));
     range_job job = {plan->outputs[0], args};
     return c10l_parallel_for(0, job.result->numel, GRAIN, fill_range, &job);
 }
@@ -93,13 +91,14 @@ static c10l_status fill_linspace(void *context, int64_t begin, int64_t end) {
         const int32_t count = (int32_t)c10i_min(BLOCK, end - first);
         for (int part = 0; part < parts; part++)
             interpolate(values + part, parts, job, part, first, count);
-        c10i_cast(job->result->data + first * c10i_item_size(dtype), dtype, values,
-                  parts == 2 ? C10L_COMPLEX128 : C10L_FLOAT64, count);
+        c10i_store_run(job->result, first, count, values,
+                       parts == 2 ? C10L_COMPLEX128 : C10L_FLOAT64);
     }
     return C10L_OK;
 }
 
 c10l_status c10i_cpu_linspace(const c10l_plan *plan, const c10l_linspace_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, plan->outputs[0]));
     linspace_job job = {.result = plan->outputs[0]};
     c10i_scalar_store(job.start, C10L_COMPLEX128, &args->start);
     c10i_scalar_store(job.end, C10L_COMPLEX128, &args->end);
@@ -107,11 +106,11 @@ c10l_status c10i_cpu_linspace(const c10l_plan *plan, const c10l_linspace_args *a
 }
 
 c10l_status c10i_cpu_eye(const c10l_plan *plan, const c10l_eye_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, plan->outputs[0]));
     c10l_tensor *result = plan->outputs[0];
     const int64_t columns = result->sizes[1];
     C10I_TRY(c10i_fill(result, C10L_INT(0)));
     for (int64_t i = 0; i < c10i_min(args->n, columns); i++)
-        c10i_scalar_store(result->data + (i * columns + i) * c10i_item_size(result->dtype),
-                          result->dtype, C10L_INT(1));
+        c10i_scalar_store(c10i_element_at(result, i * columns + i), result->dtype, C10L_INT(1));
     return C10L_OK;
 }

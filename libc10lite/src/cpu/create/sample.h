@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cpu/create/philox.h"
-#include "tensor/tensor.h"
+#include "cpu/driver/dtypes.h"
 
 enum { C10I_CHUNK_VALUES = 512, C10I_MAX_SAMPLE_INPUTS = 2 };
 
@@ -34,8 +34,3 @@ c10l_status c10i_sample(const c10i_sampler *sampler, const c10l_tensor *output,
 /* Fails unless every element is from 0 to `most`. The message is the rule and a value at fault. */
 #define c10i_check_elements C10I_FOR_THIS_ISA(c10i_check_elements)
 c10l_status c10i_check_elements(const c10l_tensor *tensor, double most, const char *rule);
-
-/* What the values of a floating-point or complex dtype are computed in. */
-static inline c10l_dtype c10i_sample_dtype(c10l_dtype dtype) {
-    return c10i_real_dtype(dtype) == C10L_FLOAT64 ? C10L_FLOAT64 : C10L_FLOAT32;
-}

@@ -97,6 +97,7 @@ void c10i_copy_block(c10i_block to, c10i_block from, int64_t width, int64_t heig
         copy_rows(to, from, width, height, 8);
         break;
     default:
+        C10I_ASSERT(item_size == C10I_MAX_ITEM_SIZE);
         copy_rows(to, from, width, height, C10I_MAX_ITEM_SIZE);
     }
 }

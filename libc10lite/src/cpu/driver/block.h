@@ -2,6 +2,8 @@
 
 #include "cpu/driver/isa.h"
 
+#include <string.h>
+
 /* A rectangle of elements in memory. The steps are in bytes, and are 0 where it is broadcast. */
 typedef struct c10i_block {
     char *data;
@@ -13,3 +15,17 @@ typedef struct c10i_block {
 #define c10i_copy_block C10I_FOR_THIS_ISA(c10i_copy_block)
 void c10i_copy_block(c10i_block to, c10i_block from, int64_t width, int64_t height,
                      int64_t item_size);
+
+/* Copies one real element. Each memcpy is a single move. */
+static inline void c10i_copy_element(char *to, const char *from, int64_t item_size) {
+    if (item_size == 4) {
+        memcpy(to, from, 4);
+    } else if (item_size == 8) {
+        memcpy(to, from, 8);
+    } else if (item_size == 2) {
+        memcpy(to, from, 2);
+    } else {
+        C10I_ASSERT(item_size == 1);
+        *to = *from;
+    }
+}

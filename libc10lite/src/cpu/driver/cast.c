@@ -3,12 +3,13 @@
 #include "cpu/driver/cast.h"
 
 #include "cpu/driver/block.h"
+#include "cpu/driver/dtypes.h"
 #include "tensor/scalar.h"
 
 #include <c10lite/convert.h>
 #include <c10lite/vec.h>
 
-enum { HUB_ELEMENTS = 256 };
+enum { BUFFER_ELEMENTS = 256 };
 
 #define CAST_LOOP(to_dtype, to_type, expression)                                                   \
     case to_dtype:                                                                                 \
@@ -48,8 +49,8 @@ DEFINE_CASTS(cast_float64, double, from[i], c10l_double_to_int32, c10l_double_to
 
 /* Most processors convert vectors of int32 but not of int64, and most values fit the former. */
 static void int64_to_float32(float *restrict to, const int64_t *restrict from, int64_t count) {
-    for (int64_t done = 0; done < count; done += HUB_ELEMENTS) {
-        const int64_t step = c10i_min(HUB_ELEMENTS, count - done);
+    for (int64_t done = 0; done < count; done += BUFFER_ELEMENTS) {
+        const int64_t step = c10i_min(BUFFER_ELEMENTS, count - done);
         uint64_t high_bits = 0;
         for (int64_t i = done; i < done + step; i++) {
             high_bits |= (uint64_t)from[i] + 0x80000000U;
@@ -112,11 +113,11 @@ static void narrow_to_half(uint16_t *to, c10l_dtype dtype, const float *from, in
 
 static void cast_through_float32(char *to, c10l_dtype to_dtype, const char *from,
                                  c10l_dtype from_dtype, int64_t count) {
-    float hub[HUB_ELEMENTS];
-    for (int64_t done = 0; done < count; done += HUB_ELEMENTS) {
-        const int64_t step = c10i_min(HUB_ELEMENTS, count - done);
-        c10i_cast(hub, C10L_FLOAT32, from + done * c10i_item_size(from_dtype), from_dtype, step);
-        c10i_cast(to + done * c10i_item_size(to_dtype), to_dtype, hub, C10L_FLOAT32, step);
+    float buffer[BUFFER_ELEMENTS];
+    for (int64_t done = 0; done < count; done += BUFFER_ELEMENTS) {
+        const int64_t step = c10i_min(BUFFER_ELEMENTS, count - done);
+        c10i_cast(buffer, C10L_FLOAT32, from + done * c10i_item_size(from_dtype), from_dtype, step);
+        c10i_cast(to + done * c10i_item_size(to_dtype), to_dtype, buffer, C10L_FLOAT32, step);
     }
 }
 
@@ -124,13 +125,13 @@ static void cast_to_complex(char *to, c10l_dtype to_dtype, const char *from, c10
                             int64_t count) {
     const c10l_dtype part = c10i_real_dtype(to_dtype);
     const int64_t size = c10i_item_size(part);
-    _Alignas(double) char hub[HUB_ELEMENTS * sizeof(double)];
-    for (int64_t done = 0; done < count; done += HUB_ELEMENTS) {
-        const int64_t step = c10i_min(HUB_ELEMENTS, count - done);
+    _Alignas(double) char buffer[BUFFER_ELEMENTS * sizeof(double)];
+    for (int64_t done = 0; done < count; done += BUFFER_ELEMENTS) {
+        const int64_t step = c10i_min(BUFFER_ELEMENTS, count - done);
         const c10i_block real_parts = {to + done * 2 * size, 2 * size, 0};
-        c10i_cast(hub, part, from + done * c10i_item_size(from_dtype), from_dtype, step);
+        c10i_cast(buffer, part, from + done * c10i_item_size(from_dtype), from_dtype, step);
         memset(real_parts.data, 0, (size_t)(step * 2 * size));
-        c10i_copy_block(real_parts, (c10i_block){hub, size, 0}, step, 1, size);
+        c10i_copy_block(real_parts, (c10i_block){buffer, size, 0}, step, 1, size);
     }
 }
 
@@ -154,6 +155,8 @@ static bool is_complex(c10l_dtype dtype) {
 
 void c10i_cast(void *to, c10l_dtype to_dtype, const void *from, c10l_dtype from_dtype,
                int64_t count) {
+    C10I_ASSERT(c10i_is_among(to_dtype, C10I_CPU_STORABLE) &&
+                c10i_is_among(from_dtype, C10I_CPU_STORABLE));
     if (keeps_bits(to_dtype, from_dtype))
         memmove(to, from, (size_t)(count * c10i_item_size(to_dtype)));
     else if (is_complex(to_dtype) && is_complex(from_dtype))

@@ -2,6 +2,7 @@
 #include "cpu/driver/choose_isa.h"
 
 #include "base/error.h"
+#include "cpu/driver/arrays.h"
 #include "cpu/driver/isa.h"
 #include "op_table.h"
 
@@ -9,17 +10,28 @@
 #include <stdlib.h>
 #include <strings.h>
 
-/* The table of a set that the build left out is then NULL. */
+/* What belongs to a set that the build left out is then NULL. */
 #pragma weak c10i_cpu_kernels_default
 #pragma weak c10i_cpu_kernels_avx2
 #pragma weak c10i_cpu_kernels_avx512
 #pragma weak c10i_cpu_kernels_neon
+#pragma weak c10i_combine_arrays_default
+#pragma weak c10i_combine_arrays_avx2
+#pragma weak c10i_combine_arrays_avx512
+#pragma weak c10i_combine_arrays_neon
 
 static const c10l_device_kernel *const kernel_tables[C10I_ISA_COUNT] = {
     [C10I_ISA_DEFAULT] = c10i_cpu_kernels_default,
     [C10I_ISA_AVX2] = c10i_cpu_kernels_avx2,
     [C10I_ISA_AVX512] = c10i_cpu_kernels_avx512,
     [C10I_ISA_NEON] = c10i_cpu_kernels_neon,
+};
+
+static c10i_array_kernel *const array_kernels[C10I_ISA_COUNT] = {
+    [C10I_ISA_DEFAULT] = c10i_combine_arrays_default,
+    [C10I_ISA_AVX2] = c10i_combine_arrays_avx2,
+    [C10I_ISA_AVX512] = c10i_combine_arrays_avx512,
+    [C10I_ISA_NEON] = c10i_combine_arrays_neon,
 };
 
 static _Atomic c10i_isa selected;
@@ -77,4 +89,11 @@ void c10i_cpu_select(c10i_isa isa) {
 
 const char *c10l_cpu_capability(void) {
     return c10i_isa_name(atomic_load(&selected));
+}
+
+c10l_status c10i_combine_arrays(c10i_array_op op, const c10i_array arrays[3], int64_t length) {
+    /* Relaxed: it only indexes a constant table. */
+    c10i_array_kernel *kernel =
+        array_kernels[atomic_load_explicit(&selected, memory_order_relaxed)];
+    return kernel ? kernel(op, arrays, length) : refuse_to_run(NULL, NULL);
 }

@@ -1,8 +1,11 @@
 #include "cpu/driver/elementwise.h"
 
+#include "cpu/driver/dtypes.h"
 #include "tensor/scalar.h"
 
-static c10i_loop choose_loop(const c10i_loops *loops, c10l_dtype dtype, c10l_dtype *loop_dtype) {
+/* NULL if the op has no loop for the dtype. */
+C10I_INLINE c10i_loop choose_loop(const c10i_loops *loops, c10l_dtype dtype,
+                                  c10l_dtype *loop_dtype) {
     *loop_dtype = dtype;
     switch (dtype) {
     case C10L_BOOL:
@@ -28,38 +31,68 @@ static c10i_loop choose_loop(const c10i_loops *loops, c10l_dtype dtype, c10l_dty
         return loops->f64;
     case C10L_COMPLEX128:
         return loops->for_complex ? loops->for_complex->c128 : NULL;
-    default:
+    case C10L_COMPLEX32:
+    case C10L_COMPLEX64:
         *loop_dtype = C10L_COMPLEX64;
         return loops->for_complex ? loops->for_complex->c64 : NULL;
+    default:
+        return NULL;
     }
 }
 
 /* A loop that goes between real and complex numbers keeps its precision. */
-static c10l_dtype dtype_written(const c10l_plan *plan, c10l_dtype loop_dtype) {
-    if (plan->result_dtype == plan->dtype)
+static c10l_dtype dtype_written(c10l_dtype dtype, c10l_dtype result_dtype, c10l_dtype loop_dtype) {
+    if (result_dtype == dtype)
         return loop_dtype;
-    const bool is_complex = c10i_kind_of(plan->result_dtype) == C10I_KIND_COMPLEX;
+    const bool is_complex = c10i_is_among(result_dtype, C10I_CPU_COMPLEX);
     return is_complex ? c10i_complex_dtype(loop_dtype) : c10i_real_dtype(loop_dtype);
+}
+
+/* The first four parameters are as in c10l_plan. */
+C10I_INLINE c10l_status run_loops(const c10l_iter *iter, c10l_dtype dtype, c10l_dtype result_dtype,
+                                  uint32_t zero_dim_operands, const c10i_loops *loops,
+                                  const c10l_scalar *constants, int constant_count) {
+    C10I_ASSERT(constant_count <= C10I_MAX_CONSTANTS);
+    c10l_dtype loop_dtype;
+    _Alignas(double) char converted[C10I_MAX_CONSTANTS * C10I_MAX_ITEM_SIZE];
+    c10i_map_job job = {.iter = iter, .constants = converted, .cost = loops->cost};
+    job.loop = choose_loop(loops, dtype, &loop_dtype);
+    if (!job.loop)
+        return c10i_fail_dtype(dtype);
+
+    for (int k = 0; k < constant_count; k++)
+        c10i_scalar_store(converted + k * c10i_item_size(loop_dtype), loop_dtype, &constants[k]);
+    job.loop_dtypes[0] =
+        loops->gives_bool ? C10L_BOOL : dtype_written(dtype, result_dtype, loop_dtype);
+    job.via_dtypes[0] = result_dtype;
+    for (int k = 1; k < iter->operand_count; k++) {
+        const bool exact =
+            loops->exact_scalars && c10i_is_half(dtype) && (zero_dim_operands >> k & 1);
+        job.loop_dtypes[k] = loop_dtype;
+        job.via_dtypes[k] = exact ? loop_dtype : dtype;
+    }
+    return c10i_map(&job);
 }
 
 c10l_status c10i_elementwise(const c10l_plan *plan, const c10i_loops *loops,
                              const c10l_scalar *constants, int constant_count) {
-    c10l_dtype loop_dtype;
-    _Alignas(double) char converted[C10I_MAX_CONSTANTS * C10I_MAX_ITEM_SIZE];
-    c10i_map_job job = {.iter = &plan->iter, .constants = converted, .cost = loops->cost};
-    job.loop = choose_loop(loops, plan->dtype, &loop_dtype);
-    if (!job.loop)
-        return c10i_fail_dtype(plan->dtype);
+    return run_loops(&plan->iter, plan->dtype, plan->result_dtype, plan->zero_dim_operands, loops,
+                     constants, constant_count);
+}
 
-    for (int k = 0; k < constant_count; k++)
-        c10i_scalar_store(converted + k * c10i_item_size(loop_dtype), loop_dtype, &constants[k]);
-    job.loop_dtypes[0] = loops->gives_bool ? C10L_BOOL : dtype_written(plan, loop_dtype);
-    job.via_dtypes[0] = plan->result_dtype;
-    for (int k = 1; k < plan->iter.operand_count; k++) {
-        const bool exact =
-            loops->exact_scalars && c10i_is_half(plan->dtype) && (plan->zero_dim_operands >> k & 1);
-        job.loop_dtypes[k] = loop_dtype;
-        job.via_dtypes[k] = exact ? loop_dtype : plan->dtype;
+c10l_status c10i_elementwise_arrays(const c10i_array *arrays, int array_count, int64_t length,
+                                    const c10i_loops *loops, const c10l_scalar *constants,
+                                    int constant_count) {
+    C10I_ASSERT(array_count <= C10L_MAX_OPERANDS && length > 0 && !arrays[0].is_one_value);
+    c10l_iter iter; /* not zeroed, since it is large */
+    iter.ndim = 1;
+    iter.operand_count = array_count;
+    iter.numel = iter.sizes[0] = length;
+    for (int k = 0; k < array_count; k++) {
+        iter.data[k] = (char *)arrays[k].data;
+        iter.dtypes[k] = arrays[k].dtype;
+        iter.strides[0][k] = arrays[k].is_one_value ? 0 : c10i_item_size(arrays[k].dtype);
     }
-    return c10i_map(&job);
+    const c10l_dtype dtype = c10i_is_half(arrays[0].dtype) ? C10L_FLOAT32 : arrays[0].dtype;
+    return run_loops(&iter, dtype, dtype, 0, loops, constants, constant_count);
 }

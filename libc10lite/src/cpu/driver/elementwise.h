@@ -8,7 +8,9 @@
  * The macros below make loops of them, and c10i_elementwise runs the right one. */
 #pragma once
 
+#include "cpu/driver/arrays.h"
 #include "cpu/driver/cast.h"
+#include "cpu/driver/dtypes.h"
 #include "cpu/driver/map.h"
 #include "cpu/pointwise/complex.h"
 #include "cpu_kernels.h"
@@ -35,6 +37,13 @@ typedef struct c10i_loops {
 #define c10i_elementwise C10I_FOR_THIS_ISA(c10i_elementwise)
 c10l_status c10i_elementwise(const c10l_plan *plan, const c10i_loops *loops,
                              const c10l_scalar *constants, int constant_count);
+
+/* Runs the loops over arrays of `length` elements, with no tensors and no plan. The first array is
+ * the result. The inputs are converted to its dtype, or to float32 if that is a half type. */
+#define c10i_elementwise_arrays C10I_FOR_THIS_ISA(c10i_elementwise_arrays)
+c10l_status c10i_elementwise_arrays(const c10i_array *arrays, int array_count, int64_t length,
+                                    const c10i_loops *loops, const c10l_scalar *constants,
+                                    int constant_count);
 
 C10I_INLINE void c10i_vector_loop(float *out, const void *const *in, const float *constants,
                                   int64_t count, vec_f32 (*formula)(const vec_f32 *),
@@ -103,6 +112,14 @@ C10I_INLINE void c10i_vector_loop(float *out, const void *const *in, const float
 #define C10I_FLOAT_LOOPS(name) .f32 = name##_f32_loop, .f64 = name##_f64_loop
 #define C10I_INT_LOOPS(name) .i64 = name##_i64_loop, .i32 = name##_i32_loop
 #define C10I_BOOL_LOOP(name) .boolean = name##_bool_loop
+
+/* The kernel of an op that has no constants. After the name come the members of its c10i_loops. */
+#define C10I_DEFINE_KERNEL(name, ...)                                                              \
+    c10l_status c10i_cpu_##name(const c10l_plan *plan, const c10l_##name##_args *args) {           \
+        (void)args;                                                                                \
+        static const c10i_loops loops = {__VA_ARGS__};                                             \
+        return c10i_elementwise(plan, &loops, NULL, 0);                                            \
+    }
 
 /* As vec_maximum and vec_minimum: NaN wins, and -0 is less than +0. */
 static inline double c10i_maximum_f64(double a, double b) {

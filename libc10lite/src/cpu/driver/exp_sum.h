@@ -8,14 +8,15 @@ VEC_INLINE vec_f32 c10i_larger_number(vec_f32 largest, vec_f32 x) {
     return vec_greater_or_second(x, largest);
 }
 
+static const c10i_vector_fold c10i_find_largest = {-INFINITY, c10i_larger_number,
+                                                   c10i_larger_number, c10i_largest_lane};
+
 static inline float c10i_largest_number_f32(const float *in, int64_t length) {
-    const c10i_vector_fold find = {-INFINITY, c10i_larger_number, c10i_larger_number,
-                                   c10i_largest_lane};
-    return c10i_fold_floats(find, in, length);
+    return c10i_fold_floats(c10i_find_largest, in, length);
 }
 
 /* Stores the terms too, unless `out` is NULL. */
-static inline double c10i_sum_powers_f32(float *out, const float *in, int64_t length, float peak) {
+static inline double c10i_sum_exp_f32(float *out, const float *in, int64_t length, float peak) {
     enum { BLOCK = 512 /* elements that are summed in float32 */ };
     const vec_f32 largest = vec_splat(peak);
     const int64_t tail = length % VEC_LANES;
@@ -50,16 +51,16 @@ static inline double c10i_largest_number_f64(const double *in, int64_t length, i
     return largest;
 }
 
-static inline double c10i_sum_powers_f64(double *out, const double *in, int64_t length,
-                                         int64_t step, double largest) {
+static inline double c10i_sum_exp_f64(double *out, const double *in, int64_t length, int64_t step,
+                                      double largest) {
     double sum = 0;
-    double excess = 0; /* what rounding has added to the sum, to be taken off the next term */
+    double compensation = 0; /* what rounding has added to the sum, to be taken off the next term */
     for (int64_t k = 0; k < length; k++) {
         const double power = exp(in[k * step] - largest);
         if (out)
             out[k * step] = power;
-        const double term = power - excess;
-        excess = ((sum + term) - sum) - term;
+        const double term = power - compensation;
+        compensation = ((sum + term) - sum) - term;
         sum += term;
     }
     return sum;

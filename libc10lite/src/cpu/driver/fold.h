@@ -49,21 +49,21 @@ C10I_INLINE float c10i_fold_floats(c10i_vector_fold fold, const float *from, int
     return fold.lanes(state);
 }
 
-C10I_INLINE void c10i_fold_along(c10i_vector_fold fold, float *states, c10i_slab slab) {
-    for (int64_t i = 0; i < slab.width; i++)
+C10I_INLINE void c10i_fold_along(c10i_vector_fold fold, float *states, c10i_reduce_block block) {
+    for (int64_t i = 0; i < block.width; i++)
         states[i] =
-            c10i_fold_floats(fold, (const float *)(slab.data + i * slab.width_step), slab.depth);
+            c10i_fold_floats(fold, (const float *)(block.data + i * block.width_step), block.depth);
 }
 
-/* A wide slab is swept a few rows at a time, since the processor prefetches only so many. */
-C10I_INLINE int64_t c10i_sweep_rows(c10i_vector_fold fold, float *states, c10i_slab slab) {
+/* A wide block is swept a few rows at a time, since the processor prefetches only so many. */
+C10I_INLINE int64_t c10i_sweep_rows(c10i_vector_fold fold, float *states, c10i_reduce_block block) {
     enum { ROWS = 4, WIDE = 8 * VEC_LANES };
-    if (slab.width < WIDE || slab.depth % ROWS != 0 || slab.depth == 0)
+    if (block.width < WIDE || block.depth % ROWS != 0 || block.depth == 0)
         return 0;
-    const int64_t step = slab.depth_step / (int64_t)sizeof(float);
-    const int64_t width = slab.width - slab.width % VEC_LANES;
-    for (int64_t row = 0; row < slab.depth; row += ROWS) {
-        const float *from = (const float *)slab.data + row * step;
+    const int64_t step = block.depth_step / (int64_t)sizeof(float);
+    const int64_t width = block.width - block.width % VEC_LANES;
+    for (int64_t row = 0; row < block.depth; row += ROWS) {
+        const float *from = (const float *)block.data + row * step;
         for (int64_t i = 0; i < width; i += VEC_LANES) {
             vec_f32 group = vec_splat(fold.identity);
             VEC_UNROLL
@@ -75,15 +75,15 @@ C10I_INLINE int64_t c10i_sweep_rows(c10i_vector_fold fold, float *states, c10i_s
     return width;
 }
 
-C10I_INLINE void c10i_fold_across(c10i_vector_fold fold, float *states, c10i_slab slab) {
-    const float *from = (const float *)slab.data;
-    const int64_t step = slab.depth_step / (int64_t)sizeof(float);
-    const int64_t tail = slab.width % VEC_LANES;
-    int64_t i = c10i_sweep_rows(fold, states, slab);
-    for (; i + VEC_LANES <= slab.width; i += VEC_LANES)
-        vec_store(states + i, c10i_fold_vectors(fold, from + i, step, slab.depth, VEC_LANES));
+C10I_INLINE void c10i_fold_across(c10i_vector_fold fold, float *states, c10i_reduce_block block) {
+    const float *from = (const float *)block.data;
+    const int64_t step = block.depth_step / (int64_t)sizeof(float);
+    const int64_t tail = block.width % VEC_LANES;
+    int64_t i = c10i_sweep_rows(fold, states, block);
+    for (; i + VEC_LANES <= block.width; i += VEC_LANES)
+        vec_store(states + i, c10i_fold_vectors(fold, from + i, step, block.depth, VEC_LANES));
     if (tail > 0)
-        vec_store_first(states + i, c10i_fold_vectors(fold, from + i, step, slab.depth, tail),
+        vec_store_first(states + i, c10i_fold_vectors(fold, from + i, step, block.depth, tail),
                         tail);
 }
 
@@ -98,11 +98,11 @@ C10I_INLINE void c10i_fold_merge(c10i_vector_fold fold, float *states, const flo
 }
 
 #define C10I_DEFINE_VECTOR_FOLD(name, identity, take, join, lanes)                                 \
-    static void name##_along(void *states, const c10i_slab *slab) {                                \
-        c10i_fold_along((c10i_vector_fold){identity, take, join, lanes}, states, *slab);           \
+    static void name##_along(void *states, const c10i_reduce_block *block) {                       \
+        c10i_fold_along((c10i_vector_fold){identity, take, join, lanes}, states, *block);          \
     }                                                                                              \
-    static void name##_across(void *states, const c10i_slab *slab) {                               \
-        c10i_fold_across((c10i_vector_fold){identity, take, join, lanes}, states, *slab);          \
+    static void name##_across(void *states, const c10i_reduce_block *block) {                      \
+        c10i_fold_across((c10i_vector_fold){identity, take, join, lanes}, states, *block);         \
     }                                                                                              \
     static void name##_merge(void *states, const void *others, int64_t count) {                    \
         c10i_fold_merge((c10i_vector_fold){identity, take, join, lanes}, states, others, count);   \
@@ -112,21 +112,21 @@ enum { C10I_FOLD_CHAINS = 16 };
 
 /* For double and int64_t: loops for the compiler to vectorize. */
 #define C10I_DEFINE_SCALAR_FOLD(name, type, identity, take, join)                                  \
-    static void name##_across(void *states, const c10i_slab *slab) {                               \
-        const int64_t width = slab->width;                                                         \
+    static void name##_across(void *states, const c10i_reduce_block *block) {                      \
+        const int64_t width = block->width;                                                        \
         for (int64_t i = 0; i < width; i++)                                                        \
             ((type *)states)[i] = (identity);                                                      \
-        for (int64_t k = 0; k < slab->depth; k++) {                                                \
-            const type *row = (const type *)(slab->data + k * slab->depth_step);                   \
+        for (int64_t k = 0; k < block->depth; k++) {                                               \
+            const type *row = (const type *)(block->data + k * block->depth_step);                 \
             C10I_INDEPENDENT                                                                       \
             for (int64_t i = 0; i < width; i++)                                                    \
                 ((type *)states)[i] = take(((type *)states)[i], row[i]);                           \
         }                                                                                          \
     }                                                                                              \
-    static void name##_along(void *states, const c10i_slab *slab) {                                \
-        const int64_t depth = slab->depth;                                                         \
-        for (int64_t i = 0; i < slab->width; i++) {                                                \
-            const type *from = (const type *)(slab->data + i * slab->width_step);                  \
+    static void name##_along(void *states, const c10i_reduce_block *block) {                       \
+        const int64_t depth = block->depth;                                                        \
+        for (int64_t i = 0; i < block->width; i++) {                                               \
+            const type *from = (const type *)(block->data + i * block->width_step);                \
             type chains[C10I_FOLD_CHAINS];                                                         \
             for (int c = 0; c < C10I_FOLD_CHAINS; c++)                                             \
                 chains[c] = (identity);                                                            \

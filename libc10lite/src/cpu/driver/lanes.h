@@ -50,3 +50,35 @@ VEC_INLINE float c10i_largest_lane(vec_f32 a) {
 VEC_INLINE float c10i_smallest_lane(vec_f32 a) {
     return -c10i_largest_lane(vec_neg(a));
 }
+
+/* Joins `count` lanes, a power of two, as a tree: lane i with lane i + count / 2, and so on. */
+VEC_INLINE float c10i_fold_halves(float *lanes, int count, float (*join)(float, float)) {
+    VEC_UNROLL
+    for (int half = count / 2; half > 0; half /= 2) {
+        VEC_UNROLL
+        for (int i = 0; i < half; i++)
+            lanes[i] = join(lanes[i], lanes[i + half]);
+    }
+    return lanes[0];
+}
+
+static inline float c10i_less_or_second(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float c10i_greater_or_second(float a, float b) {
+    return a > b ? a : b;
+}
+
+/* The largest or smallest lane by the processor's own comparison. That is quicker than
+ * c10i_largest_lane, but may lose a NaN or the sign of a zero. */
+VEC_INLINE float c10i_quick_extreme_lane(vec_f32 a, bool smallest) {
+    reg_f32 folded = a.part[0];
+    for (int i = 1; i < VEC_PARTS; i++)
+        folded = smallest ? reg_less_or_second(folded, a.part[i])
+                          : reg_greater_or_second(folded, a.part[i]);
+    float lanes[REG_LANES];
+    reg_store(lanes, folded);
+    return smallest ? c10i_fold_halves(lanes, REG_LANES, c10i_less_or_second)
+                    : c10i_fold_halves(lanes, REG_LANES, c10i_greater_or_second);
+}

@@ -2,6 +2,7 @@
 
 #include "cpu/driver/block.h"
 #include "cpu/driver/cast.h"
+#include "cpu/driver/dtypes.h"
 #include "tensor/iter.h"
 
 #include <c10lite/parallel.h>
@@ -257,6 +258,10 @@ c10l_status c10i_map(const c10i_map_job *job) {
         return C10L_OK;
     }
 
+    for (int k = 0; k < iter->operand_count; k++) {
+        C10I_TRY(c10i_check_among(iter->dtypes[k], C10I_CPU_STORABLE));
+        C10I_TRY(c10i_check_among(job->via_dtypes[k], C10I_CPU_STORABLE));
+    }
     tiling tiles = {.job = job, .rows = iter->ndim > 1 ? iter->sizes[1] : 1};
     tiles.is_unstaged = iter->sizes[0] >= WIDE_ROW && has_direct_rows(job, true);
     const int64_t capacity = tiles.is_unstaged ? UNSTAGED_TILE : buffer_capacity(job);

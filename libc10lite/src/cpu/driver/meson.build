@@ -1,2 +1,10 @@
-kernel_sources += files('block.c', 'cast.c', 'elementwise.c', 'map.c', 'reduce.c', 'update.c')
-core_sources += files('choose_isa.c')
+kernel_sources += files(
+  'block.c',
+  'cast.c',
+  'elementwise.c',
+  'map.c',
+  'reduce.c',
+  'staging.c',
+  'update.c',
+)
+core_sources += files('choose_isa.c', 'tasks.c')

@@ -1,5 +1,5 @@
 /* A piece of the kept axes is a tile of outputs, and with a piece of the reduced axes it makes a
- * slab. The slabs of a tile are merged in a tree. Where there are too few tiles to share among
+ * block. The blocks of a tile are merged in a tree. Where there are too few tiles to share among
  * threads, each is first cut into parts, whose number does not depend on the threads. */
 #include "cpu/driver/reduce.h"
 
@@ -12,10 +12,10 @@
 
 enum {
     TILE_BYTES = 4096,  /* the states of one tile */
-    STAGE_BYTES = 8192, /* one staged slab */
-    SLAB_ELEMENTS = 16384,
+    STAGE_BYTES = 8192, /* one staged block */
+    BLOCK_ELEMENTS = 16384,
     SHORT_AXIS = 16, /* less than a vector */
-    MIN_ROWS = 16,   /* in a slab that is reduced across: few enough to be prefetched, */
+    MIN_ROWS = 16,   /* in a block that is reduced across: few enough to be prefetched, */
     MAX_ROWS = 256,  /* and few enough to be added one by one */
     BRANCHES = 8,    /* of each node in the tree */
     GRAIN = 32768,   /* in elements */
@@ -35,9 +35,9 @@ typedef struct job {
     axes reduced;
 } job;
 
-static void run_reducer(const job *work, void *states, const c10i_slab *slab) {
+static void run_reducer(const job *work, void *states, const c10i_reduce_block *block) {
     const c10i_reducer *reducer = work->reduction->reducer;
-    (work->across ? reducer->across : reducer->along)(states, slab);
+    (work->across ? reducer->across : reducer->along)(states, block);
 }
 
 /* Converts into whichever of the two buffers the elements are not in. */
@@ -51,18 +51,19 @@ static char *convert(char buffers[2][STAGE_BYTES], c10l_dtype to_dtype, char *el
 }
 
 /* Not inlined, to keep its buffers out of the recursion. */
-static __attribute__((noinline)) void stage_and_run(const job *work, void *states, c10i_slab slab) {
+static __attribute__((noinline)) void stage_and_run(const job *work, void *states,
+                                                    c10i_reduce_block block) {
     _Alignas(C10I_CACHE_LINE) char buffers[2][STAGE_BYTES];
     const c10i_reduction *reduction = work->reduction;
     const c10l_dtype stored = work->input->dtype;
     const c10l_dtype wanted = reduction->reducer->dtype;
-    int64_t *column_step = work->across ? &slab.width_step : &slab.depth_step;
-    int64_t *row_step = work->across ? &slab.depth_step : &slab.width_step;
-    const int64_t columns = work->across ? slab.width : slab.depth;
-    const int64_t rows = work->across ? slab.depth : slab.width;
+    int64_t *column_step = work->across ? &block.width_step : &block.depth_step;
+    int64_t *row_step = work->across ? &block.depth_step : &block.width_step;
+    const int64_t columns = work->across ? block.width : block.depth;
+    const int64_t rows = work->across ? block.depth : block.width;
     const int64_t size = c10i_item_size(stored);
 
-    char *elements = (char *)slab.data;
+    char *elements = (char *)block.data;
     const bool is_dense = *column_step == size && (rows == 1 || *row_step == columns * size);
     if (!is_dense || reduction->prepare) {
         c10i_copy_block((c10i_block){buffers[0], size, columns * size},
@@ -74,15 +75,15 @@ static __attribute__((noinline)) void stage_and_run(const job *work, void *state
     if (reduction->prepare)
         reduction->prepare(elements, rows * columns, reduction->constants);
 
-    slab.data = elements;
+    block.data = elements;
     *column_step = c10i_item_size(wanted);
     *row_step = columns * *column_step;
-    run_reducer(work, states, &slab);
+    run_reducer(work, states, &block);
 }
 
-static void reduce_slab(const job *work, void *states, const piece *tile, int64_t number) {
+static void reduce_block(const job *work, void *states, const piece *tile, int64_t number) {
     const piece run = piece_at(&work->reduced, number);
-    const c10i_slab slab = {
+    const c10i_reduce_block block = {
         .data = run.size > 0 ? work->input->data + tile->offset + run.offset : states,
         .width = tile->size,
         .depth = run.size,
@@ -92,25 +93,25 @@ static void reduce_slab(const job *work, void *states, const piece *tile, int64_
         .position_step = work->reduced.items[0].index_step,
     };
     if (work->staged && run.size > 0)
-        stage_and_run(work, states, slab);
+        stage_and_run(work, states, block);
     else
-        run_reducer(work, states, &slab);
+        run_reducer(work, states, &block);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): the depth is the logarithm of the count. */
-static void reduce_slabs(const job *work, void *states, const piece *tile, int64_t first,
-                         int64_t count) {
+static void reduce_blocks(const job *work, void *states, const piece *tile, int64_t first,
+                          int64_t count) {
     if (count == 1) {
-        reduce_slab(work, states, tile, first);
+        reduce_block(work, states, tile, first);
         return;
     }
     int64_t branch = 1;
     while (branch * BRANCHES < count)
         branch *= BRANCHES;
-    reduce_slabs(work, states, tile, first, branch);
+    reduce_blocks(work, states, tile, first, branch);
     for (int64_t done = branch; done < count; done += branch) {
         _Alignas(C10I_CACHE_LINE) char others[TILE_BYTES];
-        reduce_slabs(work, others, tile, first + done, c10i_min(branch, count - done));
+        reduce_blocks(work, others, tile, first + done, c10i_min(branch, count - done));
         work->reduction->reducer->merge(states, others, tile->size);
     }
 }
@@ -144,7 +145,7 @@ static c10l_status reduce_tiles(void *context, int64_t begin, int64_t end) {
     _Alignas(C10I_CACHE_LINE) char states[TILE_BYTES];
     for (int64_t number = begin; number < end; number++) {
         const piece tile = piece_at(&work->kept, number);
-        reduce_slabs(work, states, &tile, 0, work->reduced.piece_count);
+        reduce_blocks(work, states, &tile, 0, work->reduced.piece_count);
         write_results(work, states, &tile);
     }
     return C10L_OK;
@@ -157,8 +158,8 @@ static c10l_status reduce_parts(void *context, int64_t begin, int64_t end) {
     for (int64_t task = begin; task < end; task++) {
         const piece tile = piece_at(&work->kept, task / work->parts);
         const int64_t part = task % work->parts;
-        reduce_slabs(work, work->partials + task * work->part_bytes, &tile,
-                     part * share + c10i_min(part, left_over), share + (part < left_over));
+        reduce_blocks(work, work->partials + task * work->part_bytes, &tile,
+                      part * share + c10i_min(part, left_over), share + (part < left_over));
     }
     return C10L_OK;
 }
@@ -206,11 +207,11 @@ static void choose_direction(job *work) {
                    reduction->prepare;
 }
 
-static void cut_into_slabs(job *work) {
+static void cut_into_blocks(job *work) {
     const c10i_reducer *reducer = work->reduction->reducer;
     const int64_t item_size =
         c10i_max(c10i_item_size(work->input->dtype), c10i_item_size(reducer->dtype));
-    const int64_t elements = work->staged ? STAGE_BYTES / item_size : SLAB_ELEMENTS;
+    const int64_t elements = work->staged ? STAGE_BYTES / item_size : BLOCK_ELEMENTS;
     const int64_t widest = TILE_BYTES / c10i_max(reducer->state_size, sizeof(float));
     /* The float64 loops have a quarter as many chains, and rounding errors grow along each. */
     const int64_t shorter = reducer->dtype == C10L_FLOAT64 ? 4 : 1;
@@ -220,13 +221,16 @@ static void cut_into_slabs(job *work) {
         cut_axes(&work->kept, width - width % SHORT_AXIS);
         cut_axes(&work->reduced, c10i_min(MAX_ROWS / shorter, elements / work->kept.piece_size));
     } else {
-        cut_axes(&work->reduced, c10i_min(C10I_MAX_SLAB_DEPTH / shorter, elements));
+        cut_axes(&work->reduced, c10i_min(C10I_MAX_REDUCE_DEPTH / shorter, elements));
         cut_axes(&work->kept, c10i_min(widest, elements / work->reduced.piece_size));
     }
 }
 
 c10l_status c10i_reduce(const c10l_plan *plan, const c10l_tensor *input,
                         const c10i_reduction *reduction) {
+    if (!reduction->reducer->along)
+        return c10i_fail_dtype(reduction->via_dtype);
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, input, plan->outputs[0]));
     job work; /* not zeroed, since the axes are large */
     work.plan = plan;
     work.input = input;
@@ -234,7 +238,7 @@ c10l_status c10i_reduce(const c10l_plan *plan, const c10l_tensor *input,
     collect_axes(&work.kept, input, ~plan->reduced_dims, true);
     collect_axes(&work.reduced, input, plan->reduced_dims, reduction->reducer->wants_positions);
     choose_direction(&work);
-    cut_into_slabs(&work);
+    cut_into_blocks(&work);
 
     const int64_t tiles = work.kept.piece_count;
     if (input->numel <= GRAIN)

@@ -3,14 +3,6 @@
 
 #include "cpu/driver/elementwise.h"
 
-/* The arguments after the name are the members of its c10i_loops. */
-#define C10I_DEFINE_KERNEL(name, ...)                                                              \
-    c10l_status c10i_cpu_##name(const c10l_plan *plan, const c10l_##name##_args *args) {           \
-        (void)args;                                                                                \
-        static const c10i_loops loops = {__VA_ARGS__};                                             \
-        return c10i_elementwise(plan, &loops, NULL, 0);                                            \
-    }
-
 /* Both formulas are expressions in `x`. */
 #define C10I_DEFINE_UNARY_LOOPS(name, of_vector, of_double)                                        \
     VEC_INLINE vec_f32 name##_f32(const vec_f32 *terms) {                                          \

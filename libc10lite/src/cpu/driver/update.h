@@ -19,6 +19,6 @@ typedef struct c10i_update_job {
 } c10i_update_job;
 
 /* The plan's outputs and `input` have one shape and dtype. The first output sets the order. */
-#define c10i_update C10I_FOR_THIS_ISA(c10i_update)
-c10l_status c10i_update(const c10l_plan *plan, const c10l_tensor *input,
-                        const c10i_update_job *job);
+#define c10i_run_update C10I_FOR_THIS_ISA(c10i_run_update)
+c10l_status c10i_run_update(const c10l_plan *plan, const c10l_tensor *input,
+                            const c10i_update_job *job);

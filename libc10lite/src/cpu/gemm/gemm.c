@@ -1,4 +1,4 @@
-/* Reading matrices out of tensors, and choosing a path for their product. */
+/* Reading matrices out of tensors, and multinomial_job a path for their product. */
 #include "cpu/driver/block.h"
 #include "cpu/driver/cast.h"
 #include "cpu/gemm/paths.h"
@@ -39,6 +39,7 @@ static void gather(void *to, int64_t stride, c10i_matrix from, int64_t rows, int
 
 static void gather_and_cast(char *to, c10l_dtype dtype, int64_t stride, c10i_matrix from,
                             int64_t rows, int64_t columns) {
+    C10I_ASSERT(c10i_item_size(from.dtype) <= (int64_t)sizeof(int64_t));
     enum { RUN = 256 };
     int64_t run[RUN];
     for (int64_t row = 0; row < rows; row++) {
@@ -70,16 +71,17 @@ c10i_gemm_path c10i_gemm_choose(const c10i_gemm *gemm) {
     if (gemm->rows > C10I_GEMM_FEW_ROWS)
         return c10i_gemm_packed;
     if (gemm->b.column_stride == 1)
-        return gemm->rows == 1 ? c10i_gemm_one_row_rows : c10i_gemm_unpacked_rows;
+        return gemm->rows == 1 ? c10i_gemv_rows : c10i_gemm_unpacked_rows;
     if (gemm->b.row_stride != 1)
         return c10i_gemm_packed;
     if (gemm->rows == 1)
-        return c10i_gemm_one_row_dots;
+        return c10i_gemv_dots;
     /* Each dot product ends in a sum across lanes, which only a long one repays. */
     return gemm->depth >= gemm->rows * VEC_LANES ? c10i_gemm_unpacked_dots : c10i_gemm_packed;
 }
 
 void c10i_gemm_run(c10i_gemm_path path, const c10i_gemm *gemm, void *scratch) {
+    C10I_ASSERT(gemm->rows > 0 && gemm->columns > 0 && gemm->depth >= 0);
     /* Only the packed path has enough rows to gain from reading `start` itself. */
     if (gemm->start && (path != c10i_gemm_packed || gemm->depth == 0)) {
         const int64_t size = c10i_item_size(c10i_gemm_sum_dtype(gemm->b.dtype));

@@ -1,8 +1,8 @@
 /* Matrix products on one thread, for kernels to build on. Nothing here allocates or fails. */
 #pragma once
 
+#include "cpu/driver/dtypes.h"
 #include "cpu/driver/isa.h"
-#include "tensor/tensor.h"
 
 /* The strides are in elements. */
 typedef struct c10i_matrix {
@@ -39,6 +39,7 @@ void c10i_load_matrix(void *to, c10l_dtype dtype, int64_t stride, c10i_matrix fr
 
 /* What products of `dtype` are summed in. */
 static inline c10l_dtype c10i_gemm_sum_dtype(c10l_dtype dtype) {
+    C10I_ASSERT(c10i_is_among(dtype, C10I_CPU_NUMBERS));
     if (c10i_kind_of(dtype) == C10I_KIND_INT)
         return C10L_INT64;
     return dtype == C10L_FLOAT64 ? C10L_FLOAT64 : C10L_FLOAT32;
@@ -50,6 +51,14 @@ typedef union c10i_gemm_factor {
     double f64;
     int64_t i64;
 } c10i_gemm_factor;
+
+static inline c10i_gemm_factor c10i_factor_of(double value, c10l_dtype sum_dtype) {
+    if (sum_dtype == C10L_FLOAT32)
+        return (c10i_gemm_factor){.f32 = (float)value};
+    C10I_ASSERT(sum_dtype == C10L_FLOAT64 || sum_dtype == C10L_INT64);
+    return sum_dtype == C10L_FLOAT64 ? (c10i_gemm_factor){.f64 = value}
+                                     : (c10i_gemm_factor){.i64 = (int64_t)value};
+}
 
 /* sums += alpha * a * b, where a is `rows` by `depth` and b is `depth` by `columns`. The two may
  * differ in dtype if they are summed in the same one. Only `depth` may be 0. */

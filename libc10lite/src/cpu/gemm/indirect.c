@@ -56,6 +56,7 @@ static void multiply_across(const c10i_tile *tile) {
 
 void c10i_gemm_indirect(const c10i_gemm *gemm, const int64_t *offsets, c10i_matrix row_starts,
                         void *scratch) {
+    C10I_ASSERT(gemm->b.dtype == C10L_FLOAT32 && gemm->alpha.f32 == 1);
     const float *firsts = (const float *)row_starts.data;
     _Alignas(C10I_CACHE_LINE) float starts[TILE_ROWS * TILE_COLUMNS];
     c10i_tile tile = {.columns = gemm->columns, .alpha = 1, .sums_stride = gemm->sums_stride};

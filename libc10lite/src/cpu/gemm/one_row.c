@@ -28,7 +28,7 @@ VEC_INLINE void prefetch_rows(c10i_matrix b, int64_t column, int64_t columns, in
     index += index >= columns ? next_row - columns : 0;
     VEC_UNROLL
     for (int k = 0; k < ROW_STREAMS; k++, index += b.row_stride)
-        c10i_prefetch_near((uintptr_t)b.data + (uintptr_t)(index * item_size_of(b.dtype)));
+        c10i_prefetch_l1((uintptr_t)b.data + (uintptr_t)(index * item_size_of(b.dtype)));
 }
 
 /* Each stream takes its own range of rows, so that it goes on through memory when they are
@@ -69,7 +69,8 @@ VEC_INLINE void stream_rows(const c10i_gemm *gemm, float *buffer, c10l_dtype dty
 
 /* The sums are rewritten all the time, so they are kept away from those of other threads meanwhile.
  */
-void c10i_gemm_one_row_rows(const c10i_gemm *gemm, void *scratch) {
+void c10i_gemv_rows(const c10i_gemm *gemm, void *scratch) {
+    C10I_ASSERT(gemm->rows == 1 && gemm->b.column_stride == 1);
     enum { MOST_COLUMNS = 4096 };
     _Alignas(C10I_CACHE_LINE) float sums[MOST_COLUMNS];
     c10i_gemm part = *gemm;
@@ -109,8 +110,8 @@ VEC_INLINE void add_dots(const c10i_gemm *gemm, const float *a, c10i_matrix b, i
         for (int j = 0; j < COLUMN_STREAMS; j++) {
             const vec_f32 column = c10i_load_widened_vec(streams[j], b.dtype, k, VEC_LANES);
             terms[j] = vec_fma(factors, column, terms[j]);
-            c10i_prefetch_near((uintptr_t)streams[j] + (uintptr_t)(k * item_size_of(b.dtype)) +
-                               BYTES_AHEAD);
+            c10i_prefetch_l1((uintptr_t)streams[j] + (uintptr_t)(k * item_size_of(b.dtype)) +
+                             BYTES_AHEAD);
         }
     }
     float *sums = gemm->sums;
@@ -137,7 +138,8 @@ VEC_INLINE void stream_columns(const c10i_gemm *gemm, float *buffer, c10l_dtype 
     }
 }
 
-void c10i_gemm_one_row_dots(const c10i_gemm *gemm, void *scratch) {
+void c10i_gemv_dots(const c10i_gemm *gemm, void *scratch) {
+    C10I_ASSERT(gemm->rows == 1 && gemm->b.row_stride == 1);
     if (gemm->b.dtype == C10L_FLOAT32)
         stream_columns(gemm, scratch, C10L_FLOAT32);
     else if (gemm->b.dtype == C10L_FLOAT16)

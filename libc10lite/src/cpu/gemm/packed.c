@@ -30,7 +30,7 @@ static prefetcher prefetcher_for(c10i_matrix part, int64_t rows, int64_t columns
 
 C10I_INLINE void prefetch_some(prefetcher *ahead) {
     for (int64_t i = 0; i < ahead->lines_per_tile && ahead->runs_left > 0; i++) {
-        c10i_prefetch(ahead->run + (uintptr_t)ahead->done_bytes);
+        c10i_prefetch_l2(ahead->run + (uintptr_t)ahead->done_bytes);
         ahead->done_bytes += C10I_CACHE_LINE;
         if (ahead->done_bytes >= ahead->run_bytes) {
             ahead->run += (uintptr_t)ahead->run_step;

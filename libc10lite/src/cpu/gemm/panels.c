@@ -67,6 +67,7 @@ static void pack_from_any(float *panels, c10i_matrix b, int64_t depth, int64_t c
 }
 
 void c10i_pack_panels(float *panels, c10i_matrix b, int64_t depth, int64_t columns) {
+    C10I_ASSERT(b.dtype == C10L_FLOAT32 || c10i_is_half(b.dtype));
     if (b.column_stride == 1)
         pack_from_rows(panels, b, depth, columns);
     else if (b.row_stride == 1)
@@ -85,6 +86,7 @@ C10I_INLINE void copy_group(float *to, const float *from, int64_t available) {
 }
 
 void c10i_pack_a_panels(float *panels, c10i_matrix a, int64_t rows, int64_t depth) {
+    C10I_ASSERT(a.dtype == C10L_FLOAT32 && a.row_stride == 1);
     enum { STEPS_AT_ONCE = 8 };
     for (int64_t first = 0; first < depth; first += STEPS_AT_ONCE) {
         const int64_t end = c10i_min(first + STEPS_AT_ONCE, depth);

@@ -31,14 +31,14 @@ enum {
 };
 
 /* "Dots" need the columns of b to be contiguous, and "rows" its rows. */
-#define c10i_gemm_one_row_dots C10I_FOR_THIS_ISA(c10i_gemm_one_row_dots)
-#define c10i_gemm_one_row_rows C10I_FOR_THIS_ISA(c10i_gemm_one_row_rows)
+#define c10i_gemv_dots C10I_FOR_THIS_ISA(c10i_gemv_dots)
+#define c10i_gemv_rows C10I_FOR_THIS_ISA(c10i_gemv_rows)
 #define c10i_gemm_unpacked_dots C10I_FOR_THIS_ISA(c10i_gemm_unpacked_dots)
 #define c10i_gemm_unpacked_rows C10I_FOR_THIS_ISA(c10i_gemm_unpacked_rows)
 #define c10i_gemm_packed C10I_FOR_THIS_ISA(c10i_gemm_packed)
 #define c10i_gemm_generic C10I_FOR_THIS_ISA(c10i_gemm_generic)
-void c10i_gemm_one_row_dots(const c10i_gemm *gemm, void *scratch);
-void c10i_gemm_one_row_rows(const c10i_gemm *gemm, void *scratch);
+void c10i_gemv_dots(const c10i_gemm *gemm, void *scratch);
+void c10i_gemv_rows(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_unpacked_dots(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_unpacked_rows(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_packed(const c10i_gemm *gemm, void *scratch);
@@ -67,12 +67,12 @@ static inline c10i_float_rows c10i_as_float_rows(c10i_matrix matrix, int64_t row
 
 /* These bring a line to the first-level cache and to the second. The address is a number, since it
  * may lie outside any object. */
-C10I_INLINE void c10i_prefetch_near(uintptr_t address) {
+C10I_INLINE void c10i_prefetch_l1(uintptr_t address) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     __builtin_prefetch((const void *)address, 0, 3);
 }
 
-C10I_INLINE void c10i_prefetch(uintptr_t address) {
+C10I_INLINE void c10i_prefetch_l2(uintptr_t address) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     __builtin_prefetch((const void *)address, 0, 2);
 }

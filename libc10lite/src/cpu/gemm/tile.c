@@ -30,7 +30,7 @@ VEC_INLINE void add_panel(reg_f32 terms[TILE_ROWS][TILE_REGS], const float *cons
     for (int64_t k = 0; k < tile->depth; k++, panel += TILE_COLUMNS) {
         VEC_UNROLL
         for (uintptr_t byte = 0; byte < ROW_BYTES && REG_LANES > 8; byte += C10I_CACHE_LINE)
-            c10i_prefetch_near((uintptr_t)panel + BYTES_AHEAD + byte);
+            c10i_prefetch_l1((uintptr_t)panel + BYTES_AHEAD + byte);
         add_outer_product(terms, a_rows, panel, k * a_step, TILE_ROWS, TILE_REGS);
     }
 }
@@ -66,7 +66,7 @@ VEC_INLINE void multiply_tile(const c10i_tile *tile, int rows, int regs, bool is
         }
     } else {
         for (int64_t k = 0; k < tile->depth; k++) {
-            c10i_prefetch(tile->ahead + (uintptr_t)k * tile->ahead_step);
+            c10i_prefetch_l2(tile->ahead + (uintptr_t)k * tile->ahead_step);
             add_outer_product(terms, a_rows, tile->b.data + k * tile->b.stride, k * a_step, rows,
                               regs);
         }

@@ -13,6 +13,7 @@ static uintptr_t panel_ahead(const c10i_gemm *gemm, int64_t k, int64_t column, i
 
 /* Goes along a strip of b that has few enough rows for each to be a stream from memory. */
 void c10i_gemm_unpacked_rows(const c10i_gemm *gemm, void *scratch) {
+    C10I_ASSERT(gemm->rows <= C10I_GEMM_FEW_ROWS && gemm->b.column_stride == 1);
     enum { COLUMNS_AHEAD = 96 };
     /* Tiles of even height, since a thin one cannot keep the arithmetic units busy. */
     const int tile_count = (int)c10i_ceil_div(gemm->rows, TILE_ROWS);
@@ -81,8 +82,8 @@ VEC_INLINE void multiply_dots(const c10i_tile *tile, int rows) {
     }
     int64_t k = 0;
     for (uintptr_t ahead = tile->ahead; k + VEC_LANES <= tile->depth; k += VEC_LANES) {
-        c10i_prefetch(ahead);
-        c10i_prefetch(ahead + tile->ahead_step);
+        c10i_prefetch_l2(ahead);
+        c10i_prefetch_l2(ahead + tile->ahead_step);
         ahead += C10I_CACHE_LINE;
         add_products(terms, &from, rows, k, VEC_LANES);
     }
@@ -104,6 +105,7 @@ VEC_INLINE void multiply_dots(const c10i_tile *tile, int rows) {
 }
 
 void c10i_gemm_unpacked_dots(const c10i_gemm *gemm, void *scratch) {
+    C10I_ASSERT(gemm->rows <= C10I_GEMM_FEW_ROWS && gemm->b.row_stride == 1);
     c10i_tile tile = {.alpha = gemm->alpha.f32, .sums_stride = gemm->sums_stride};
     tile.ahead_step = (uintptr_t)(gemm->b.column_stride * c10i_item_size(gemm->b.dtype));
     float *b_buffer = scratch;

@@ -1,14 +1,21 @@
 /* The gradient of embedding's weight. The positions that read each row are linked in order, and a
  * task sums a strip of one row along its links, so the bits depend on no split of the work. */
-#include "cpu/driver/floats.h"
 #include "cpu/driver/lanes.h"
+#include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
+#include "cpu/index/indexed.h"
 #include "cpu_kernels.h"
-#include "ops/shape/copy.h"
 
-#include <c10lite/guard.h>
 #include <inttypes.h>
 #include <string.h>
+
+c10l_status c10i_cpu_embedding_lookup(const c10l_plan *plan,
+                                      const c10l_embedding_lookup_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, args->weight));
+    c10i_gather gather;
+    C10I_TRY(c10i_describe_embedding(&gather, args->weight, args->input));
+    return c10i_read_indexed(plan->outputs[0], &gather);
+}
 
 enum { STRIP = 512 /* columns */, NO_POSITION = -1 };
 
@@ -73,9 +80,7 @@ static void sum_floats(const row_sums *job, int64_t row, int64_t column, int64_t
     }
     for (int64_t i = 0; job->takes_mean && i < length; i += VEC_LANES)
         vec_store(sums + i, vec_div(vec_load(sums + i), vec_splat((float)terms)));
-    const c10l_dtype dtype = job->result->dtype;
-    c10i_cast(job->result->data + (row * job->width + column) * c10i_item_size(dtype), dtype, sums,
-              C10L_FLOAT32, length);
+    c10i_store_run(job->result, row * job->width + column, length, sums, C10L_FLOAT32);
 }
 
 static void sum_strip(const void *context, int64_t task, void *scratch) {
@@ -89,18 +94,18 @@ static void sum_strip(const void *context, int64_t task, void *scratch) {
 
 c10l_status c10i_cpu_embedding_dense_backward(const c10l_plan *plan,
                                               const c10l_embedding_dense_backward_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, plan->outputs[0]));
     enum { COST_OF_A_TERM = 16 /* in multiply-adds, as it comes from memory */ };
-    C10L_SCOPED(c10l_scope_begin());
+
     c10l_tensor *result = plan->outputs[0];
     const int64_t rows = result->sizes[0];
     const int64_t count = args->indices->numel;
-    const c10l_tensor *indices = c10l_defer(c10i_contiguous_as(args->indices, C10L_INT64));
-    C10I_TRY(c10i_status_of(indices));
-    const c10l_tensor *grad = c10l_defer(c10i_contiguous_as(args->grad_output, result->dtype));
-    C10I_TRY(c10i_status_of(grad));
     const int64_t link_count = rows + count + c10i_min(rows, count);
-    const c10l_tensor *links = c10l_defer(c10i_tensor_new(&link_count, 1, C10L_INT64, C10L_CPU));
-    C10I_TRY(c10i_status_of(links));
+    C10I_STAGING(staging);
+    const c10l_tensor *indices = c10i_stage_input(&staging, args->indices, C10L_INT64);
+    const c10l_tensor *grad = c10i_stage_input(&staging, args->grad_output, result->dtype);
+    const c10l_tensor *links = c10i_stage_scratch(&staging, &link_count, 1, C10L_INT64);
+    C10I_TRY(staging.status);
     row_sums job = {
         .grad = grad,
         .result = result,
@@ -115,6 +120,6 @@ c10l_status c10i_cpu_embedding_dense_backward(const c10l_plan *plan,
     const int64_t padding = args->padding_idx.present ? args->padding_idx.value : rows;
     C10I_TRY(link_positions(&job, count, padding < 0 ? padding + rows : padding));
     C10I_TRY(c10i_fill(result, C10L_INT(0)));
-    const c10i_tasks tasks = {sum_strip, &job, job.used_count * job.strips, C10I_CACHE_LINE};
+    const c10i_tasks tasks = {sum_strip, &job, job.used_count * job.strips};
     return c10i_run_tasks(&tasks, c10i_threads_for(COST_OF_A_TERM * (double)grad->numel));
 }

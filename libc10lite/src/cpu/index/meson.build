@@ -1,8 +1,8 @@
 kernel_sources += files(
-  'combine.c',
+  'accumulate.c',
   'embedding.c',
   'gather.c',
+  'indexed.c',
   'nonzero.c',
-  'picks.c',
   'scatter.c',
 )

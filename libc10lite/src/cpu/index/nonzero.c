@@ -1,8 +1,8 @@
 /* The true elements are counted block by block, which tells each block where its results go. */
 #include "cpu/index/nonzero.h"
 
+#include "cpu/driver/staging.h"
 #include "cpu_kernels.h"
-#include "ops/shape/copy.h"
 
 #include <c10lite/parallel.h>
 #include <inttypes.h>
@@ -35,14 +35,13 @@ static c10l_status count_blocks(void *context, int64_t begin, int64_t end) {
     return C10L_OK;
 }
 
-/* What it allocates is deferred. */
-static c10l_status count_true(search *job, c10l_tensor *mask) {
+static c10l_status count_true(search *job, c10i_staging *staging, c10l_tensor *mask) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_BOOL | 1 << C10L_UINT8, mask));
     job->blocks = c10i_ceil_div(mask->numel, BLOCK);
-    job->mask = c10l_defer(c10i_contiguous_as(mask, mask->dtype));
+    job->mask = c10i_stage_contiguous(staging, mask);
     const c10l_tensor *starts =
-        c10l_defer(c10i_tensor_new(&(int64_t){job->blocks + 1}, 1, C10L_INT64, C10L_CPU));
-    if (!job->mask || !starts)
-        return c10i_pending_failure();
+        c10i_stage_scratch(staging, &(int64_t){job->blocks + 1}, 1, C10L_INT64);
+    C10I_TRY(staging->status);
     job->starts = (int64_t *)starts->data;
     job->starts[0] = 0;
     C10I_TRY(c10l_parallel_for(0, job->blocks, COUNTING_GRAIN, count_blocks, job));
@@ -114,9 +113,9 @@ static c10l_status list_true(search *job, const c10l_tensor *result) {
 }
 
 c10l_tensor *c10i_coordinates_of(c10l_tensor *mask) {
-    C10L_SCOPED(c10l_scope_begin());
-    search job;
-    if (count_true(&job, mask) != C10L_OK)
+    C10I_STAGING(staging);
+    search job = {0};
+    if (count_true(&job, &staging, mask) != C10L_OK)
         return NULL;
     const int64_t sizes[] = {mask->ndim, job.starts[job.blocks]};
     c10l_tensor *result = c10i_tensor_new(sizes, 2, C10L_INT64, C10L_CPU);
@@ -125,9 +124,9 @@ c10l_tensor *c10i_coordinates_of(c10l_tensor *mask) {
 
 c10l_status c10i_cpu_mask_coordinates(const c10l_plan *plan,
                                       const c10l_mask_coordinates_args *args) {
-    C10L_SCOPED(c10l_scope_begin());
-    search job;
-    C10I_TRY(count_true(&job, args->mask));
+    C10I_STAGING(staging);
+    search job = {0};
+    C10I_TRY(count_true(&job, &staging, args->mask));
     if (job.starts[job.blocks] != args->size)
         return c10l_fail(C10L_ERROR_RUNTIME,
                          "size is %" PRId64 ", but the mask has %" PRId64 " true elements",

@@ -1,9 +1,9 @@
 /* Writes through indices. Threads split a dimension that no index picks from, so each element gets
  * its values from one thread, in row-major order. */
-#include "cpu/index/combine.h"
+#include "cpu/driver/staging.h"
+#include "cpu/index/accumulate.h"
 #include "cpu/index/nonzero.h"
 #include "cpu_kernels.h"
-#include "ops/shape/copy.h"
 #include "tensor/overlap.h"
 #include "tensor/scalar.h"
 
@@ -16,42 +16,50 @@ typedef struct write_request {
     c10l_scalar factor;
 } write_request;
 
+/* A plain write only moves bytes. The others need the loops of c10i_accumulate_indexed. */
+static c10l_status check_dtype(const c10l_tensor *target, c10i_update update) {
+    return c10i_check_among(target->dtype, update == C10I_REPLACE
+                                               ? C10I_CPU_STORABLE
+                                               : C10I_CPU_BOOL | C10I_CPU_NUMBERS);
+}
+
 typedef struct write_job {
-    c10i_transfer transfer;
+    c10i_indexed_move move;
     const write_request *request;
     int32_t split_dim;
     int64_t parts;
 
     /* For sums of a half type: float32 laid out as the target is. Only picked places are touched.
      */
-    char *shadow;
+    char *accumulator;
 } write_job;
 
-/* Moves one side from the target to the shadow, where every distance is twice as long. */
-static void use_shadow(c10i_transfer *transfer, int side, const write_job *job) {
-    c10l_iter *iter = &transfer->iter;
-    iter->data[side] = job->shadow + 2 * (iter->data[side] - job->transfer.iter.data[C10I_TO]);
+/* Moves one side from the target to the accumulator, where every distance is twice as long. */
+static void use_accumulator(c10i_indexed_move *move, int side, const write_job *job) {
+    c10l_iter *iter = &move->iter;
+    iter->data[side] = job->accumulator + 2 * (iter->data[side] - job->move.iter.data[C10I_TO]);
     iter->dtypes[side] = C10L_FLOAT32;
     for (int32_t d = 0; d < iter->ndim; d++)
         iter->strides[d][side] *= 2;
-    *(side == C10I_TO ? &transfer->to_scale : &transfer->from_scale) *= 2;
+    *(side == C10I_TO ? &move->to_scale : &move->from_scale) *= 2;
 }
 
-static void convert_picked(const c10i_transfer *part, int shadow_side, const write_job *job) {
-    c10i_transfer transfer = *part;
-    c10l_iter *iter = &transfer.iter;
+static void convert_indexed(const c10i_indexed_move *part, int accumulator_side,
+                            const write_job *job) {
+    c10i_indexed_move move = *part;
+    c10l_iter *iter = &move.iter;
     iter->data[C10I_FROM] = iter->data[C10I_TO];
     iter->dtypes[C10I_FROM] = iter->dtypes[C10I_TO];
     for (int32_t d = 0; d < iter->ndim; d++)
         iter->strides[d][C10I_FROM] = iter->strides[d][C10I_TO];
-    transfer.from_scale = transfer.to_scale;
-    use_shadow(&transfer, shadow_side, job);
-    c10i_convert_picks(&transfer);
+    move.from_scale = move.to_scale;
+    use_accumulator(&move, accumulator_side, job);
+    c10i_convert_indexed(&move);
 }
 
 static c10l_status write_parts(void *context, int64_t begin, int64_t end) {
     const write_job *job = context;
-    c10i_transfer part = job->transfer;
+    c10i_indexed_move part = job->move;
     c10l_iter *iter = &part.iter;
     const int64_t size = iter->sizes[job->split_dim];
     const int64_t first = size * begin / job->parts;
@@ -62,28 +70,28 @@ static c10l_status write_parts(void *context, int64_t begin, int64_t end) {
         iter->data[k] += first * iter->strides[job->split_dim][k];
 
     if (job->request->update == C10I_REPLACE)
-        return c10i_copy_picks(&part, 0, iter->numel);
-    c10i_transfer sums = part;
-    if (job->shadow) {
-        convert_picked(&part, C10I_TO, job);
-        use_shadow(&sums, C10I_TO, job);
+        return c10i_copy_indexed(&part, 0, iter->numel);
+    c10i_indexed_move sums = part;
+    if (job->accumulator) {
+        convert_indexed(&part, C10I_TO, job);
+        use_accumulator(&sums, C10I_TO, job);
     }
-    c10i_combine_picks(&sums, job->request->update, &job->request->factor);
-    if (job->shadow)
-        convert_picked(&part, C10I_FROM, job);
+    c10i_accumulate_indexed(&sums, job->request->update, &job->request->factor);
+    if (job->accumulator)
+        convert_indexed(&part, C10I_FROM, job);
     return C10L_OK;
 }
 
 /* Takes the outermost dimension that gives the most parts, each some cache lines wide. */
 static void choose_split(write_job *job, const c10l_tensor *target) {
     enum { NARROWEST_PART = 256 };
-    const c10l_iter *iter = &job->transfer.iter;
+    const c10l_iter *iter = &job->move.iter;
     job->split_dim = 0;
     job->parts = 1;
-    if (iter->numel <= C10I_PICK_GRAIN || c10i_may_overlap_itself(target))
+    if (iter->numel <= C10I_INDEX_GRAIN || c10i_may_overlap_itself(target))
         return;
     const int64_t wanted =
-        c10i_min(c10l_get_num_threads(), c10i_ceil_div(iter->numel, C10I_PICK_GRAIN));
+        c10i_min(c10l_get_num_threads(), c10i_ceil_div(iter->numel, C10I_INDEX_GRAIN));
     for (int32_t d = iter->ndim - 1; d >= 0; d--) {
         const int64_t bytes = iter->sizes[d] * iter->strides[d][C10I_TO];
         const int64_t parts = c10i_min(c10i_min(wanted, iter->sizes[d]), bytes / NARROWEST_PART);
@@ -100,41 +108,41 @@ static c10l_status copy_self(c10l_tensor *target, c10l_tensor *self) {
 
 static c10l_status write_at(c10l_tensor *target, const c10i_gather *gather,
                             const c10i_offsets *offsets, const write_request *request) {
-    C10L_SCOPED(c10l_scope_begin());
+    C10I_STAGING(staging);
     write_job job;
     job.request = request;
-    job.shadow = NULL;
+    job.accumulator = NULL;
     c10l_tensor *values = request->values;
     if (request->update != C10I_REPLACE && c10i_is_half(target->dtype)) {
         const int64_t span = c10i_span_of(target);
-        const c10l_tensor *shadow = c10l_defer(c10i_tensor_new(&span, 1, C10L_FLOAT32, C10L_CPU));
-        if (!shadow)
-            return c10i_pending_failure();
-        job.shadow = shadow->data;
-        values = c10l_defer(c10i_copy_as(values, C10L_FLOAT32));
+        const c10l_tensor *accumulator = c10i_stage_scratch(&staging, &span, 1, C10L_FLOAT32);
+        C10I_TRY(staging.status);
+        job.accumulator = accumulator->data;
+        values = c10i_stage_copy(&staging, values, C10L_FLOAT32);
     } else if (c10i_may_overlap(values, target)) {
-        values = c10l_defer(c10i_copy_as(values, values->dtype));
+        values = c10i_stage_copy(&staging, values, values->dtype);
     }
-    C10I_TRY(c10i_status_of(values));
+    C10I_TRY(staging.status);
     C10I_TRY(copy_self(target, request->self));
 
     const int32_t ndim = gather->shape.ndim;
-    c10l_iter *iter = &job.transfer.iter;
+    c10l_iter *iter = &job.move.iter;
     c10i_iter_start(iter, gather->shape.sizes, ndim);
     c10i_iter_add_strided(iter, target->data, target->dtype, gather->source_strides, ndim);
     c10i_iter_add(iter, values);
     c10i_iter_add_strided(iter, offsets->data, C10L_INT64, offsets->strides, ndim);
     c10i_iter_merge(iter);
-    job.transfer.to_scale = offsets->scale;
-    job.transfer.from_scale = 0;
-    job.transfer.last_offset = offsets->last;
+    job.move.to_scale = offsets->scale;
+    job.move.from_scale = 0;
+    job.move.last_offset = offsets->last;
     choose_split(&job, target);
     return c10l_parallel_for(0, job.parts, 1, write_parts, &job);
 }
 
 /* `gather` describes the picks from `target`. */
-static c10l_status write_picks(c10l_tensor *target, const c10i_gather *gather,
-                               const write_request *request) {
+static c10l_status write_indexed(c10l_tensor *target, const c10i_gather *gather,
+                                 const write_request *request) {
+    C10I_ASSERT(request->values->dtype == target->dtype);
     if (c10i_product(gather->shape.sizes, gather->shape.ndim) == 0)
         return copy_self(target, request->self);
     c10i_offsets offsets;
@@ -160,36 +168,39 @@ static c10l_status append_coordinates(c10l_tensor **indices, int64_t *count, c10
 }
 
 c10l_status c10i_cpu_index_put(const c10l_plan *plan, const c10l_index_put_args *args) {
+    const c10i_update update = args->accumulate ? C10I_ADD : C10I_REPLACE;
+    C10I_TRY(check_dtype(plan->outputs[0], update));
     C10L_SCOPED(c10l_scope_begin());
     c10l_tensor *target = plan->outputs[0];
     c10l_tensor *indices[C10L_MAX_DIMS];
     int64_t count = 0;
-    bool picks_nothing = false;
+    bool selects_nothing = false;
     for (int64_t i = 0; i < args->indices.count; i++) {
         c10l_tensor *index = args->indices.items[i];
         if (index == C10L_NONE || !c10i_is_mask_dtype(index->dtype))
             indices[count++] = index;
         else if (index->ndim == 0)
-            picks_nothing |= *index->data == 0;
+            selects_nothing |= *index->data == 0;
         else
             C10I_TRY(append_coordinates(indices, &count, index));
     }
     c10i_gather gather;
     C10I_TRY(
         c10i_describe_index_put(&gather, target, (c10l_tensors){indices, count}, args->values));
-    if (picks_nothing)
+    if (selects_nothing)
         return copy_self(target, args->self);
-    const c10i_update update = args->accumulate ? C10I_ADD : C10I_REPLACE;
-    return write_picks(target, &gather,
-                       &(write_request){args->self, args->values, update, *C10L_INT(1)});
+
+    return write_indexed(target, &gather,
+                         &(write_request){args->self, args->values, update, *C10L_INT(1)});
 }
 
 c10l_status c10i_cpu_index_add(const c10l_plan *plan, const c10l_index_add_args *args) {
+    C10I_TRY(check_dtype(plan->outputs[0], C10I_ADD));
     c10l_tensor *target = plan->outputs[0];
     c10i_gather gather;
     C10I_TRY(c10i_describe_index_select(&gather, target, args->dim, args->index));
-    return write_picks(target, &gather,
-                       &(write_request){args->self, args->source, C10I_ADD, args->alpha});
+    return write_indexed(target, &gather,
+                         &(write_request){args->self, args->source, C10I_ADD, args->alpha});
 }
 
 static c10l_status scatter(const c10l_plan *plan, c10l_tensor *self, int64_t dim,
@@ -198,8 +209,9 @@ static c10l_status scatter(const c10l_plan *plan, c10l_tensor *self, int64_t dim
     c10i_gather gather;
     write_request request = {.self = self, .values = src, .factor = *C10L_INT(1)};
     C10I_TRY(c10i_parse_reduce(reduce, &request.update));
+    C10I_TRY(check_dtype(target, request.update));
     C10I_TRY(c10i_describe_gather(&gather, target, dim, index));
-    return write_picks(target, &gather, &request);
+    return write_indexed(target, &gather, &request);
 }
 
 c10l_status c10i_cpu_scatter(const c10l_plan *plan, const c10l_scatter_args *args) {
@@ -211,12 +223,10 @@ c10l_status c10i_cpu_scatter_add(const c10l_plan *plan, const c10l_scatter_add_a
 }
 
 c10l_status c10i_cpu_scatter_value(const c10l_plan *plan, const c10l_scatter_value_args *args) {
-    c10l_tensor *value = c10i_tensor_new(args->self->sizes, 0, args->self->dtype, C10L_CPU);
-    if (!value)
-        return c10i_pending_failure();
+    C10I_TRY(check_dtype(args->self, C10I_REPLACE));
+    C10I_STAGING(staging);
+    c10l_tensor *value = c10i_stage_scratch(&staging, args->self->sizes, 0, args->self->dtype);
+    C10I_TRY(staging.status);
     c10i_scalar_store(value->data, value->dtype, &args->value);
-    const c10l_status status =
-        scatter(plan, args->self, args->dim, args->index, value, args->reduce);
-    c10l_release(value);
-    return status;
+    return scatter(plan, args->self, args->dim, args->index, value, args->reduce);
 }

@@ -3,9 +3,9 @@
 #include "ops/linalg/cdist.h"
 
 #include "cpu/driver/lanes.h"
+#include "cpu/driver/staging.h"
 #include "cpu/linalg/cdist_direct.h"
 #include "cpu_kernels.h"
-#include "ops/shape/copy.h"
 
 enum {
     SUM_BLOCK = 64 * VEC_LANES,
@@ -100,11 +100,13 @@ static c10l_status measure(distances *job, bool may_multiply) {
 }
 
 c10l_status c10i_cpu_cdist(const c10l_plan *plan, const c10l_cdist_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->x1, args->x2));
     const c10l_tensor *output = plan->outputs[0];
     const c10l_dtype dtype = c10i_gemm_sum_dtype(plan->dtype);
+    C10I_STAGING(staging);
     distances job = {
-        .a = c10i_contiguous_as(args->x1, dtype),
-        .b = c10i_contiguous_as(args->x2, dtype),
+        .a = c10i_stage_input(&staging, args->x1, dtype),
+        .b = c10i_stage_input(&staging, args->x2, dtype),
         .output = output,
         .kind = norm_of_order(args->p),
         .p = args->p,
@@ -112,11 +114,7 @@ c10l_status c10i_cpu_cdist(const c10l_plan *plan, const c10l_cdist_args *args) {
         .columns = output->sizes[output->ndim - 1],
         .depth = args->x1->sizes[args->x1->ndim - 1],
     };
-    c10l_status status = job.a && job.b ? C10L_OK : c10i_pending_failure();
-    if (status == C10L_OK)
-        status = job.depth > 0 ? measure(&job, c10i_cdist_may_multiply(args))
-                               : c10i_fill(plan->outputs[0], C10L_INT(0));
-    c10l_release(job.a);
-    c10l_release(job.b);
-    return status;
+    C10I_TRY(staging.status);
+    return job.depth > 0 ? measure(&job, c10i_cdist_may_multiply(args))
+                         : c10i_fill(plan->outputs[0], C10L_INT(0));
 }

@@ -1,10 +1,9 @@
 /* A task is one point of x1. It adds up the slopes of that point's distances, which it gets from
  * the differences themselves. A distance or a difference of 0 has the slope 0. */
-#include "cpu/driver/floats.h"
 #include "cpu/driver/lanes.h"
+#include "cpu/driver/staging.h"
 #include "cpu/linalg/cdist_direct.h"
 #include "cpu_kernels.h"
-#include "ops/shape/copy.h"
 
 typedef struct slopes {
     const c10l_cdist_backward_args *args;
@@ -111,9 +110,7 @@ static void sum_slopes(const void *context, int64_t task, void *sums) {
         else
             add_slopes_f32(job, sums, with);
     }
-    const c10l_dtype dtype = job->output->dtype;
-    c10i_cast(job->output->data + task * job->depth * c10i_item_size(dtype), dtype, sums,
-              job->a->dtype, job->depth);
+    c10i_store_run(job->output, task * job->depth, job->depth, sums, job->a->dtype);
 }
 
 static c10l_status run(const slopes *job) {
@@ -127,19 +124,19 @@ static c10l_status run(const slopes *job) {
 }
 
 c10l_status c10i_cpu_cdist_backward(const c10l_plan *plan, const c10l_cdist_backward_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad, args->x1, args->x2, args->cdist));
     if (args->p == 0 || args->grad->numel == 0)
         return c10i_fill(plan->outputs[0], C10L_INT(0));
     const c10l_dtype dtype = c10i_gemm_sum_dtype(plan->dtype);
+    C10I_STAGING(staging);
     const slopes job = {
         .args = args,
-        .a = c10i_contiguous_as(args->x1, dtype),
-        .b = c10i_contiguous_as(args->x2, dtype),
+        .a = c10i_stage_input(&staging, args->x1, dtype),
+        .b = c10i_stage_input(&staging, args->x2, dtype),
         .output = plan->outputs[0],
         .kind = norm_of_order(args->p),
         .depth = args->x1->sizes[args->x1->ndim - 1],
     };
-    const c10l_status status = job.a && job.b ? run(&job) : c10i_pending_failure();
-    c10l_release(job.a);
-    c10l_release(job.b);
-    return status;
+    C10I_TRY(staging.status);
+    return run(&job);
 }

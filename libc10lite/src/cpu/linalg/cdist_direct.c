@@ -150,6 +150,7 @@ static void measure_differences(const void *context, int64_t task, void *scratch
 }
 
 c10i_tasks c10i_difference_tasks(distances *job) {
+    C10I_ASSERT(job->depth > 0 && job->a->contiguous && job->b->contiguous);
     job->block_rows = c10i_min(job->rows, PANEL_ROWS);
     job->block_columns = PANEL_WIDTH;
     const int64_t scratch_rows = job->block_rows + c10i_min(job->depth, PANEL_DEPTH);

@@ -28,7 +28,7 @@ typedef struct product {
     int64_t blocks_across;
 } product;
 
-static c10i_gemm_factor factor_of(const c10l_scalar *scalar, c10l_dtype sum_dtype) {
+static c10i_gemm_factor factor_of_scalar(const c10l_scalar *scalar, c10l_dtype sum_dtype) {
     c10i_gemm_factor factor = {.i64 = 0};
     c10i_scalar_store(&factor, sum_dtype, scalar);
     return factor;
@@ -211,15 +211,17 @@ static c10l_status multiply(product *job) {
 }
 
 c10l_status c10i_cpu_matmul(const c10l_plan *plan, const c10l_matmul_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->self, args->other));
     product job = product_of(plan, args->self, args->other);
-    job.first.alpha = factor_of(C10L_INT(1), job.sum_dtype);
+    job.first.alpha = c10i_factor_of(1, job.sum_dtype);
     return multiply(&job);
 }
 
 c10l_status c10i_cpu_addmm(const c10l_plan *plan, const c10l_addmm_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->self, args->mat1, args->mat2));
     product job = product_of(plan, args->mat1, args->mat2);
-    job.first.alpha = factor_of(&args->alpha, job.sum_dtype);
-    job.beta = factor_of(&args->beta, job.sum_dtype);
+    job.first.alpha = factor_of_scalar(&args->alpha, job.sum_dtype);
+    job.beta = factor_of_scalar(&args->beta, job.sum_dtype);
     if (!factor_equals(job.beta, job.sum_dtype, 0))
         job.bias = c10i_matrix_of(args->self);
     if (factor_equals(job.first.alpha, job.sum_dtype, 0))

@@ -1,4 +1,4 @@
-kernel_sources += files('frames.c')
+kernel_sources += files('im2col.c')
 
 subdir('attention')
 subdir('conv')

@@ -4,6 +4,7 @@
  * Each loop copies its constants and pointers, so that the compiler need not read them again after
  * every store. A term whose factor is 0 is left out, since 0 times infinity would be NaN. */
 #include "cpu/driver/cast.h"
+#include "cpu/driver/lanes.h"
 #include "cpu/driver/update.h"
 #include "cpu_kernels.h"
 
@@ -12,17 +13,6 @@
 
 VEC_INLINE vec_f32 constant(double value) {
     return vec_splat((float)value);
-}
-
-VEC_INLINE vec_f32 load(const float *from, int64_t left) {
-    return left >= VEC_LANES ? vec_load(from) : vec_load_first(from, left);
-}
-
-VEC_INLINE void store(float *to, vec_f32 value, int64_t left) {
-    if (left >= VEC_LANES)
-        vec_store(to, value);
-    else
-        vec_store_first(to, value, left);
 }
 
 typedef struct sgd_constants {
@@ -42,18 +32,19 @@ static void sgd_f32(void *const *outputs, const void *input, const void *constan
     float *velocities = outputs[1];
     for (int64_t i = 0; i < count; i += VEC_LANES) {
         const int64_t left = count - i;
-        const vec_f32 param = load(params + i, left);
-        vec_f32 grad = vec_mul(load(grads + i, left), constant(c.sign));
+        const vec_f32 param = c10i_load_up_to(params + i, left);
+        vec_f32 grad = vec_mul(c10i_load_up_to(grads + i, left), constant(c.sign));
         if (c.decay != 0)
             grad = vec_fma(param, constant(c.decay), grad);
         if (c.momentum != 0) {
-            const vec_f32 kept = vec_mul(load(velocities + i, left), constant(c.momentum));
+            const vec_f32 kept =
+                vec_mul(c10i_load_up_to(velocities + i, left), constant(c.momentum));
             const vec_f32 velocity =
                 c.first_step ? grad : vec_fma(grad, constant(c.undampened), kept);
-            store(velocities + i, velocity, left);
+            c10i_store_up_to(velocities + i, velocity, left);
             grad = c.nesterov ? vec_fma(velocity, constant(c.momentum), grad) : velocity;
         }
-        store(params + i, vec_fma(grad, constant(c.minus_lr), param), left);
+        c10i_store_up_to(params + i, vec_fma(grad, constant(c.minus_lr), param), left);
     }
 }
 
@@ -88,7 +79,7 @@ c10l_status c10i_cpu_sgd_step(const c10l_plan *plan, const c10l_sgd_step_args *a
         .nesterov = args->nesterov,
         .first_step = args->first_step,
     };
-    return c10i_update(plan, args->grad, &(c10i_update_job){sgd_f32, sgd_f64, &constants, 2});
+    return c10i_run_update(plan, args->grad, &(c10i_update_job){sgd_f32, sgd_f64, &constants, 2});
 }
 
 typedef struct adam_constants {
@@ -118,26 +109,27 @@ static void adam_f32(void *const *outputs, const void *input, const void *consta
     float *peaks = outputs[3];
     for (int64_t i = 0; i < count; i += VEC_LANES) {
         const int64_t left = count - i;
-        const vec_f32 param = vec_mul(load(params + i, left), constant(c.shrinkage));
-        vec_f32 grad = vec_mul(load(grads + i, left), constant(c.sign));
+        const vec_f32 param = vec_mul(c10i_load_up_to(params + i, left), constant(c.shrinkage));
+        vec_f32 grad = vec_mul(c10i_load_up_to(grads + i, left), constant(c.sign));
         if (c.coupled_decay != 0)
             grad = vec_fma(param, constant(c.coupled_decay), grad);
 
-        vec_f32 mean = load(means + i, left);
+        vec_f32 mean = c10i_load_up_to(means + i, left);
         mean = vec_fma(constant(c.weight), vec_sub(grad, mean), c.from_grad ? grad : mean);
-        store(means + i, mean, left);
+        c10i_store_up_to(means + i, mean, left);
 
-        vec_f32 square = vec_mul(load(squares + i, left), constant(c.beta2));
+        vec_f32 square = vec_mul(c10i_load_up_to(squares + i, left), constant(c.beta2));
         square = vec_fma(vec_mul(constant(c.square_weight), grad), grad, square);
-        store(squares + i, square, left);
+        c10i_store_up_to(squares + i, square, left);
         if (c.amsgrad) {
-            square = vec_maximum(load(peaks + i, left), square);
-            store(peaks + i, square, left);
+            square = vec_maximum(c10i_load_up_to(peaks + i, left), square);
+            c10i_store_up_to(peaks + i, square, left);
         }
 
         const vec_f32 root = vec_div(vec_sqrt(square), constant(c.root_correction));
         const vec_f32 push = vec_mul(constant(c.minus_step_size), mean);
-        store(params + i, vec_add(param, vec_div(push, vec_add(root, constant(c.eps)))), left);
+        c10i_store_up_to(params + i, vec_add(param, vec_div(push, vec_add(root, constant(c.eps)))),
+                         left);
     }
 }
 
@@ -188,5 +180,5 @@ c10l_status c10i_cpu_adam_step(const c10l_plan *plan, const c10l_adam_step_args 
         .minus_step_size = -args->lr / (1 - pow(args->beta1, step)),
         .amsgrad = args->max_exp_avg_sq != C10L_NONE,
     };
-    return c10i_update(plan, args->grad, &(c10i_update_job){adam_f32, adam_f64, &constants, 4});
+    return c10i_run_update(plan, args->grad, &(c10i_update_job){adam_f32, adam_f64, &constants, 4});
 }

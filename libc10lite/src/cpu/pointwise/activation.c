@@ -61,8 +61,8 @@ enum { SELF, BETA, THRESHOLD };
 /* log(1 + exp(z)) is max(z, 0) + log(1 + exp(-|z|)), which cannot overflow. */
 VEC_INLINE vec_f32 softplus_f32(const vec_f32 *x) {
     const vec_f32 z = vec_mul(x[SELF], x[BETA]);
-    const vec_f32 bend = vec_log1p(vec_exp(vec_neg(vec_abs(z))));
-    const vec_f32 smooth = vec_add(vec_greater_or_second(vec_zero(), z), bend);
+    const vec_f32 log_term = vec_log1p(vec_exp(vec_neg(vec_abs(z))));
+    const vec_f32 smooth = vec_add(vec_greater_or_second(vec_zero(), z), log_term);
     return vec_select(vec_lt(x[THRESHOLD], z), x[SELF], vec_div(smooth, x[BETA]));
 }
 
@@ -76,4 +76,50 @@ C10I_DEFINE_FLOAT_LOOPS(softplus, 1, 2)
 c10l_status c10i_cpu_softplus(const c10l_plan *plan, const c10l_softplus_args *args) {
     static const c10i_loops loops = {C10I_FLOAT_LOOPS(softplus), .cost = 12};
     return c10i_elementwise(plan, &loops, (c10l_scalar[]){args->beta, args->threshold}, 2);
+}
+
+/* Both kinds of GELU are max(x, -0) - a tail(a) with a = |x|, for a tail that is zero in float32
+ * from 15 on. That form cancels nothing, and is right at both infinities. */
+VEC_INLINE vec_f32 gelu_distance(vec_f32 x) {
+    return vec_less_or_second(vec_abs(x), vec_splat(15));
+}
+
+/* The tail's exponential factor comes last, since it is denormal before the result is. */
+VEC_INLINE vec_f32 gelu_from_factors(vec_f32 x, vec_f32 factor, vec_f32 exponential) {
+    return vec_fma(vec_neg(factor), exponential, vec_greater_or_second(vec_splat(-0.0F), x));
+}
+
+VEC_INLINE vec_f32 gelu_f32(const vec_f32 *x) {
+    const vec_f32 a = gelu_distance(x[0]);
+    return gelu_from_factors(x[0], vec_mul(a, vec_normal_tail_ratio(a)), vec_gaussian(a));
+}
+
+static inline double gelu_f64(const double *x) {
+    return x[0] == -INFINITY ? -0.0 : x[0] * (erfc(-x[0] * M_SQRT1_2) / 2);
+}
+
+C10I_DEFINE_FLOAT_LOOPS(gelu, 1, 0)
+static const c10i_loops gelu_loops = {C10I_FLOAT_LOOPS(gelu), .cost = 8};
+
+/* The tail is (1 - tanh(u)) / 2 with u = sqrt(2 / pi) (a + 0.044715 a^3), which is e / (1 + e) for
+ * e = exp(-2u). */
+VEC_INLINE vec_f32 gelu_tanh_f32(const vec_f32 *x) {
+    const vec_f32 a = gelu_distance(x[0]);
+    const vec_f32 slope =
+        vec_fma(vec_mul(a, a), vec_splat(-0.0713548163F), vec_splat(-1.59576912F));
+    const vec_f32 e = vec_exp(vec_mul(slope, a));
+    return gelu_from_factors(x[0], vec_div(a, vec_add(e, vec_splat(1))), e);
+}
+
+static inline double gelu_tanh_f64(const double *x) {
+    const double u = M_2_SQRTPI * M_SQRT1_2 * (x[0] + 0.044715 * x[0] * x[0] * x[0]);
+    return x[0] == -INFINITY ? -0.0 : x[0] / (1 + exp(-2 * u));
+}
+
+C10I_DEFINE_FLOAT_LOOPS(gelu_tanh, 1, 0)
+static const c10i_loops gelu_tanh_loops = {C10I_FLOAT_LOOPS(gelu_tanh), .cost = 6};
+
+c10l_status c10i_cpu_gelu(const c10l_plan *plan, const c10l_gelu_args *args) {
+    const bool by_tanh = strcmp(args->approximate, "tanh") == 0;
+    return c10i_elementwise(plan, by_tanh ? &gelu_tanh_loops : &gelu_loops, NULL, 0);
 }

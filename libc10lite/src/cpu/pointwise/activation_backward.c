@@ -46,13 +46,7 @@ static inline double sigmoid_f64(const double *x) {
 }
 
 C10I_DEFINE_FLOAT_LOOPS(sigmoid, 2, 0)
-
-c10l_status c10i_cpu_sigmoid_backward(const c10l_plan *plan,
-                                      const c10l_sigmoid_backward_args *args) {
-    (void)args;
-    static const c10i_loops loops = {C10I_FLOAT_LOOPS(sigmoid)};
-    return c10i_elementwise(plan, &loops, NULL, 0);
-}
+C10I_DEFINE_KERNEL(sigmoid_backward, C10I_FLOAT_LOOPS(sigmoid))
 
 VEC_INLINE vec_f32 tanh_f32(const vec_f32 *x) {
     return vec_mul(x[GRAD], vec_fma(vec_neg(x[SAVED]), x[SAVED], vec_splat(1)));
@@ -63,12 +57,7 @@ static inline double tanh_f64(const double *x) {
 }
 
 C10I_DEFINE_FLOAT_LOOPS(tanh, 2, 0)
-
-c10l_status c10i_cpu_tanh_backward(const c10l_plan *plan, const c10l_tanh_backward_args *args) {
-    (void)args;
-    static const c10i_loops loops = {C10I_FLOAT_LOOPS(tanh)};
-    return c10i_elementwise(plan, &loops, NULL, 0);
-}
+C10I_DEFINE_KERNEL(tanh_backward, C10I_FLOAT_LOOPS(tanh))
 
 /* SiLU and both kinds of GELU are x times a gate, and their slopes at x and -x add up to 1. So each
  * computes the small one, at -|x|. As in PyTorch an infinite x gives NaN. */
@@ -100,12 +89,7 @@ static inline double silu_f64(const double *x) {
 }
 
 C10I_DEFINE_FLOAT_LOOPS(silu, 2, 0)
-
-c10l_status c10i_cpu_silu_backward(const c10l_plan *plan, const c10l_silu_backward_args *args) {
-    (void)args;
-    static const c10i_loops loops = {C10I_FLOAT_LOOPS(silu), .cost = 6};
-    return c10i_elementwise(plan, &loops, NULL, 0);
-}
+C10I_DEFINE_KERNEL(silu_backward, C10I_FLOAT_LOOPS(silu), .cost = 6)
 
 /* |x|, but no further than where GELU's tail is zero in float32. */
 VEC_INLINE vec_f32 bounded_distance(vec_f32 x) {

@@ -1,4 +1,5 @@
 #include "cpu/driver/elementwise.h"
+#include "cpu/pointwise/division.h"
 
 VEC_INLINE vec_f32 add_f32(const vec_f32 *x) {
     return vec_fma(x[2], x[1], x[0]);
@@ -101,47 +102,6 @@ c10l_status c10i_cpu_minimum(const c10l_plan *plan, const c10l_minimum_args *arg
     return c10i_elementwise(plan, &minimum_loops, NULL, 0);
 }
 
-static inline int64_t bitwise_and_int(const int64_t *x) {
-    return x[0] & x[1];
-}
-
-C10I_DEFINE_INT_LOOPS(bitwise_and, 2, 0)
-C10I_DEFINE_BOOL_LOOP(bitwise_and, 2, 0)
-static const c10i_loops bitwise_and_loops = {C10I_INT_LOOPS(bitwise_and),
-                                             C10I_BOOL_LOOP(bitwise_and)};
-
-c10l_status c10i_cpu_bitwise_and(const c10l_plan *plan, const c10l_bitwise_and_args *args) {
-    (void)args;
-    return c10i_elementwise(plan, &bitwise_and_loops, NULL, 0);
-}
-
-static inline int64_t bitwise_or_int(const int64_t *x) {
-    return x[0] | x[1];
-}
-
-C10I_DEFINE_INT_LOOPS(bitwise_or, 2, 0)
-C10I_DEFINE_BOOL_LOOP(bitwise_or, 2, 0)
-static const c10i_loops bitwise_or_loops = {C10I_INT_LOOPS(bitwise_or), C10I_BOOL_LOOP(bitwise_or)};
-
-c10l_status c10i_cpu_bitwise_or(const c10l_plan *plan, const c10l_bitwise_or_args *args) {
-    (void)args;
-    return c10i_elementwise(plan, &bitwise_or_loops, NULL, 0);
-}
-
-static inline int64_t bitwise_xor_int(const int64_t *x) {
-    return x[0] ^ x[1];
-}
-
-C10I_DEFINE_INT_LOOPS(bitwise_xor, 2, 0)
-C10I_DEFINE_BOOL_LOOP(bitwise_xor, 2, 0)
-static const c10i_loops bitwise_xor_loops = {C10I_INT_LOOPS(bitwise_xor),
-                                             C10I_BOOL_LOOP(bitwise_xor)};
-
-c10l_status c10i_cpu_bitwise_xor(const c10l_plan *plan, const c10l_bitwise_xor_args *args) {
-    (void)args;
-    return c10i_elementwise(plan, &bitwise_xor_loops, NULL, 0);
-}
-
 /* It starts from the nearer end, so that both ends are exact. */
 VEC_INLINE vec_f32 lerp_f32(const vec_f32 *x) {
     const vec_mask near_start = vec_lt(vec_abs(x[2]), vec_splat(0.5F));
@@ -155,12 +115,7 @@ static inline double lerp_f64(const double *x) {
 }
 
 C10I_DEFINE_FLOAT_LOOPS(lerp, 3, 0)
-static const c10i_loops lerp_loops = {C10I_FLOAT_LOOPS(lerp), .cost = 2, .exact_scalars = true};
-
-c10l_status c10i_cpu_lerp(const c10l_plan *plan, const c10l_lerp_args *args) {
-    (void)args;
-    return c10i_elementwise(plan, &lerp_loops, NULL, 0);
-}
+C10I_DEFINE_KERNEL(lerp, C10I_FLOAT_LOOPS(lerp), .cost = 2, .exact_scalars = true)
 
 VEC_INLINE vec_f32 addcmul_f32(const vec_f32 *x) {
     return vec_fma(vec_mul(x[3], x[1]), x[2], x[0]);
@@ -195,4 +150,15 @@ static const c10i_loops addcdiv_loops = {C10I_FLOAT_LOOPS(addcdiv), .cost = 2};
 
 c10l_status c10i_cpu_addcdiv(const c10l_plan *plan, const c10l_addcdiv_args *args) {
     return c10i_elementwise(plan, &addcdiv_loops, &args->value, 1);
+}
+
+c10l_status C10I_FOR_THIS_ISA(c10i_combine_arrays)(c10i_array_op op, const c10i_array arrays[3],
+                                                   int64_t length) {
+    static const c10i_loops *const loops[] = {
+        [C10I_ARRAY_ADD] = &add_loops,          [C10I_ARRAY_MUL] = &mul_loops,
+        [C10I_ARRAY_DIV] = &c10i_true_division, [C10I_ARRAY_MINIMUM] = &minimum_loops,
+        [C10I_ARRAY_MAXIMUM] = &maximum_loops,
+    };
+    /* Only the addition has a constant: its alpha. */
+    return c10i_elementwise_arrays(arrays, 3, length, loops[op], C10L_INT(1), op == C10I_ARRAY_ADD);
 }

@@ -101,12 +101,14 @@ static c10l_status choose(const c10l_plan *plan, const c10i_loop *loops, int mas
 }
 
 c10l_status c10i_cpu_where(const c10l_plan *plan, const c10l_where_args *args) {
+    C10I_TRY(c10i_check_among(plan->dtype, C10I_CPU_STORABLE));
     (void)args;
     static const c10i_loop loops[] = {where1, where2, where4, where8, where16};
     return choose(plan, loops, 1, NULL);
 }
 
 c10l_status c10i_cpu_masked_fill(const c10l_plan *plan, const c10l_masked_fill_args *args) {
+    C10I_TRY(c10i_check_among(plan->dtype, C10I_CPU_STORABLE));
     static const c10i_loop loops[] = {fill1, fill2, fill4, fill8, fill16};
     alignas(C10I_MAX_ITEM_SIZE) char value[C10I_MAX_ITEM_SIZE];
     c10i_scalar_store(value, plan->dtype, &args->value);

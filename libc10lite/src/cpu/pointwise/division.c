@@ -1,7 +1,8 @@
 /* Quotients and remainders. The C library's fmod, floor and trunc are exact, so their bits are the
  * same everywhere. */
-#include "cpu/driver/elementwise.h"
-#include "ops/shape/copy.h"
+#include "cpu/pointwise/division.h"
+
+#include "cpu/driver/staging.h"
 
 #include <c10lite/formulas.h>
 #include <math.h>
@@ -17,8 +18,8 @@ static inline double div_f64(const double *x) {
 }
 
 C10I_DEFINE_FLOAT_LOOPS(div, 2, 0)
-static const c10i_loops div_loops = {C10I_FLOAT_LOOPS(div), .for_complex = &c10i_complex_div,
-                                     .cost = 2, .exact_scalars = true};
+const c10i_loops c10i_true_division = {C10I_FLOAT_LOOPS(div), .for_complex = &c10i_complex_div,
+                                       .cost = 2, .exact_scalars = true};
 
 static inline int64_t trunc_divide_int(const int64_t *x) {
     return c10l_int_trunc_divide(x[0], x[1]);
@@ -82,11 +83,10 @@ C10I_DEFINE_INT_LOOPS(trunc_divide, 2, 0)
 static bool has_zero(const c10l_tensor *contiguous) {
     enum { CHUNK = 1024 };
     uint8_t is_nonzero[CHUNK];
-    const int64_t item_size = c10i_item_size(contiguous->dtype);
+
     for (int64_t done = 0; done < contiguous->numel; done += CHUNK) {
         const int64_t count = c10i_min(CHUNK, contiguous->numel - done);
-        c10i_cast(is_nonzero, C10L_BOOL, contiguous->data + done * item_size, contiguous->dtype,
-                  count);
+        c10i_load_run(is_nonzero, C10L_BOOL, contiguous, done, count);
         if (memchr(is_nonzero, 0, (size_t)count))
             return true;
     }
@@ -95,12 +95,11 @@ static bool has_zero(const c10l_tensor *contiguous) {
 
 /* The divisor is checked as the loop will see it: for uint8, 256 is 0. */
 static c10l_status divide(const c10l_plan *plan, c10l_tensor *divisor, const c10i_loops *loops) {
-    if (c10i_kind_of(plan->dtype) == C10I_KIND_INT) {
-        c10l_tensor *converted = c10i_contiguous_as(divisor, plan->dtype);
-        C10I_TRY(c10i_status_of(converted));
-        const bool found = has_zero(converted);
-        c10l_release(converted);
-        if (found)
+    if (c10i_is_among(plan->dtype, C10I_CPU_INTEGERS | C10I_CPU_WIDE_UNSIGNED)) {
+        C10I_STAGING(staging);
+        const c10l_tensor *converted = c10i_stage_input(&staging, divisor, plan->dtype);
+        C10I_TRY(staging.status);
+        if (has_zero(converted))
             return c10l_fail(C10L_ERROR_RUNTIME, "ZeroDivisionError: an integer divisor is 0");
     }
     return c10i_elementwise(plan, loops, NULL, 0);
@@ -120,7 +119,7 @@ static const c10i_loops floor_divide_loops = {C10I_FLOAT_LOOPS(floor_divide),
 
 c10l_status c10i_cpu_div(const c10l_plan *plan, const c10l_div_args *args) {
     if (!args->rounding_mode)
-        return c10i_elementwise(plan, &div_loops, NULL, 0);
+        return c10i_elementwise(plan, &c10i_true_division, NULL, 0);
     if (strcmp(args->rounding_mode, "trunc") == 0)
         return divide_toward_zero(plan, args->other);
     return divide(plan, args->other, &floor_divide_loops);

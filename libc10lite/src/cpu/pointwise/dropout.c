@@ -2,6 +2,7 @@
 
 #include "cpu/create/sample.h"
 #include "cpu/driver/cast.h"
+#include "cpu/driver/dtypes.h"
 #include "cpu/driver/elementwise.h"
 #include "cpu_kernels.h"
 #include "ops/shape/copy.h"
@@ -9,6 +10,7 @@
 /* As in PyTorch a dropped value is multiplied by 0, so NaN and infinity do not vanish. */
 void c10i_drop(void *out, const void *in, c10l_dtype dtype, const uint32_t *words,
                c10i_dropout dropout, int64_t count) {
+    C10I_ASSERT(dtype == C10L_FLOAT32 || dtype == C10L_FLOAT64);
     if (dtype == C10L_FLOAT32) {
         const float scale = (float)dropout.scale;
         C10I_INDEPENDENT
@@ -23,14 +25,14 @@ void c10i_drop(void *out, const void *in, c10l_dtype dtype, const uint32_t *word
     }
 }
 
-typedef struct masking {
+typedef struct dropout_job {
     c10i_dropout dropout;
     c10l_dtype dtype;
     uint8_t *mask;
-} masking;
+} dropout_job;
 
 static void dropout_loop(const c10i_chunk *chunk, const void *constants) {
-    const masking job = *(const masking *)constants;
+    const dropout_job job = *(const dropout_job *)constants;
     const uint32_t *words = chunk->words;
     const int64_t count = chunk->count;
     uint8_t *restrict mask = job.mask + chunk->position;
@@ -40,12 +42,13 @@ static void dropout_loop(const c10i_chunk *chunk, const void *constants) {
 }
 
 c10l_status c10i_cpu_native_dropout(const c10l_plan *plan, const c10l_native_dropout_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->self));
     if (args->p == 0) {
         C10I_TRY(c10i_copy(plan->outputs[0], args->self));
         return c10i_fill(plan->outputs[1], C10L_TRUTH(true));
     }
-    const masking job = {c10i_dropout_of(args->p), c10i_sample_dtype(plan->dtype),
-                         (uint8_t *)plan->outputs[1]->data};
+    const dropout_job job = {c10i_dropout_of(args->p), c10i_loop_dtype(plan->dtype),
+                             (uint8_t *)plan->outputs[1]->data};
     const c10i_sampler sampler = {dropout_loop, &job, job.dtype, job.dtype, 1, {args->self}};
     return c10i_sample(&sampler, plan->outputs[0], args->generator);
 }

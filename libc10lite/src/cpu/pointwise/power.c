@@ -103,7 +103,7 @@ C10I_DEFINE_FLOAT_LOOPS(pow, 2, 0)
 C10I_DEFINE_INT_LOOPS(pow, 2, 0)
 C10I_DEFINE_BOOL_LOOP(pow, 2, 0)
 
-void c10i_raise_floats(float *values, int64_t count, float exponent) {
+void c10i_pow_floats(float *values, int64_t count, float exponent) {
     float exponents[256];
     for (int i = 0; i < C10I_COUNT_OF(exponents); i++)
         exponents[i] = exponent;
@@ -148,7 +148,7 @@ static const c10i_loops *find_shortcut(const c10l_tensor *number, c10l_dtype dty
     for (size_t i = 0; i < sizeof shortcuts / sizeof *shortcuts; i++) {
         const c10i_loops *loops = &shortcuts[i].loops;
         if (shortcuts[i].exponent == value)
-            return c10i_kind_of(dtype) == C10I_KIND_FLOAT || loops->i64 ? loops : NULL;
+            return c10i_is_among(dtype, C10I_CPU_FLOATS) || loops->i64 ? loops : NULL;
     }
     return NULL;
 }

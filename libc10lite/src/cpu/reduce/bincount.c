@@ -1,7 +1,6 @@
 /* Blocks of the input get bins of their own, in int64 or double, which are then added up. */
-#include "cpu/driver/cast.h"
+#include "cpu/driver/staging.h"
 #include "cpu_kernels.h"
-#include "ops/shape/copy.h"
 
 #include <c10lite/parallel.h>
 #include <inttypes.h>
@@ -20,11 +19,6 @@ typedef struct histogram {
     int64_t size;
 } histogram;
 
-static void load(void *to, c10l_dtype dtype, const c10l_tensor *from, int64_t first,
-                 int64_t count) {
-    c10i_cast(to, dtype, from->data + first * c10i_item_size(from->dtype), from->dtype, count);
-}
-
 static c10l_status count_block(void *context, int64_t begin, int64_t end, void *bins) {
     const histogram job = *(const histogram *)context;
     const bool has_weights = job.weights != C10L_NONE;
@@ -32,9 +26,9 @@ static c10l_status count_block(void *context, int64_t begin, int64_t end, void *
     double weights[CHUNK];
     for (int64_t first = begin; first < end; first += CHUNK) {
         const int64_t count = c10i_min(CHUNK, end - first);
-        load(numbers, C10L_INT64, job.input, first, count);
+        c10i_load_run(numbers, C10L_INT64, job.input, first, count);
         if (has_weights)
-            load(weights, C10L_FLOAT64, job.weights, first, count);
+            c10i_load_run(weights, C10L_FLOAT64, job.weights, first, count);
         for (int64_t i = 0; i < count; i++) {
             if ((uint64_t)numbers[i] >= (uint64_t)job.size)
                 return c10l_fail(C10L_ERROR_RUNTIME,
@@ -70,22 +64,15 @@ static c10l_status fill_bins(histogram *job, const c10l_tensor *bins) {
                                 bytes, count_block, add_bins, job);
 }
 
-static c10l_tensor *contiguous(c10l_tensor *tensor) {
-    return tensor == C10L_NONE ? tensor : c10i_contiguous_as(tensor, tensor->dtype);
-}
-
 c10l_status c10i_cpu_bincount_sized(const c10l_plan *plan, const c10l_bincount_sized_args *args) {
-    c10l_tensor *output = plan->outputs[0];
-    histogram job = {contiguous(args->self), contiguous(args->weights), args->size};
-    c10l_tensor *bins = plan->dtype == C10L_FLOAT32
-                            ? c10i_tensor_new(&job.size, 1, C10L_FLOAT64, plan->device)
-                            : c10l_retain(output);
-    const c10l_status status =
-        job.input && job.weights && bins ? fill_bins(&job, bins) : c10i_pending_failure();
-    if (status == C10L_OK && bins != output)
-        c10i_cast(output->data, output->dtype, bins->data, bins->dtype, job.size);
-    c10l_release(bins);
-    c10l_release(job.weights);
-    c10l_release(job.input);
-    return status;
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_INTEGERS, args->self));
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_REALS, args->weights));
+    C10I_STAGING(staging);
+    histogram job = {c10i_stage_contiguous(&staging, args->self),
+                     c10i_stage_contiguous(&staging, args->weights), args->size};
+    const c10l_tensor *bins = c10i_stage_output(
+        &staging, plan->outputs[0], args->weights == C10L_NONE ? C10L_INT64 : C10L_FLOAT64);
+    C10I_TRY(staging.status);
+    C10I_TRY(fill_bins(&job, bins));
+    return c10i_write_back(&staging);
 }

@@ -1,6 +1,7 @@
 /* The largest and smallest elements, and where they are. */
 #include "cpu/reduce/extremum.h"
 
+#include "cpu/driver/block.h"
 #include "cpu/driver/fold.h"
 #include "cpu_kernels.h"
 #include "tensor/iter.h"
@@ -31,87 +32,69 @@ VEC_INLINE vec_f32 quick_extreme(vec_f32 a, vec_f32 b, bool smallest) {
 }
 
 /* The processor's own comparison is some times quicker, but loses NaNs and the signs of zeros. This
- * takes four vectors by it, and adds them to a witness, which a NaN among them spoils. */
-VEC_INLINE vec_f32 extreme_of_four(const float *from, int64_t step, vec_f32 *witness,
+ * takes four vectors by it, and adds them to a nan_check, which a NaN among them spoils. */
+VEC_INLINE vec_f32 extreme_of_four(const float *from, int64_t step, vec_f32 *nan_check,
                                    bool smallest) {
     const vec_f32 x[] = {vec_load(from), vec_load(from + step), vec_load(from + 2 * step),
                          vec_load(from + 3 * step)};
-    *witness = vec_add(*witness, vec_add(vec_add(x[0], x[1]), vec_add(x[2], x[3])));
+    *nan_check = vec_add(*nan_check, vec_add(vec_add(x[0], x[1]), vec_add(x[2], x[3])));
     return quick_extreme(quick_extreme(x[0], x[1], smallest), quick_extreme(x[2], x[3], smallest),
                          smallest);
-}
-
-VEC_INLINE float quick_extreme_lane(vec_f32 a, bool smallest) {
-    reg_f32 folded = a.part[0];
-    for (int i = 1; i < VEC_PARTS; i++)
-        folded = smallest ? reg_less_or_second(folded, a.part[i])
-                          : reg_greater_or_second(folded, a.part[i]);
-    float lanes[REG_LANES];
-    reg_store(lanes, folded);
-    VEC_UNROLL
-    for (int half = REG_LANES / 2; half > 0; half /= 2) {
-        VEC_UNROLL
-        for (int i = 0; i < half; i++)
-            lanes[i] = (smallest ? lanes[i] < lanes[i + half] : lanes[i] > lanes[i + half])
-                           ? lanes[i]
-                           : lanes[i + half];
-    }
-    return lanes[0];
 }
 
 VEC_INLINE bool has_nan(vec_f32 x) {
     return vec_mask_to_bits(vec_eq(x, x)) != C10I_ALL_LANES;
 }
 
-C10I_INLINE void extreme_along(float *states, c10i_slab slab, bool smallest) {
-    void (*exact)(void *, const c10i_slab *) = smallest ? exact_min_along : exact_max_along;
-    if (slab.depth < GROUP) {
-        exact(states, &slab);
+C10I_INLINE void extreme_along(float *states, c10i_reduce_block block, bool smallest) {
+    void (*exact)(void *, const c10i_reduce_block *) = smallest ? exact_min_along : exact_max_along;
+    if (block.depth < GROUP) {
+        exact(states, &block);
         return;
     }
-    const int64_t width = slab.width;
-    slab.width = 1;
-    for (int64_t i = 0; i < width; i++, slab.data += i < width ? slab.width_step : 0) {
-        const float *from = (const float *)slab.data;
-        vec_f32 witness = vec_zero();
-        vec_f32 best = extreme_of_four(from + slab.depth - GROUP, VEC_LANES, &witness, smallest);
-        for (int64_t k = 0; k + GROUP < slab.depth; k += GROUP)
-            best = quick_extreme(best, extreme_of_four(from + k, VEC_LANES, &witness, smallest),
+    const int64_t width = block.width;
+    block.width = 1;
+    for (int64_t i = 0; i < width; i++, block.data += i < width ? block.width_step : 0) {
+        const float *from = (const float *)block.data;
+        vec_f32 nan_check = vec_zero();
+        vec_f32 best = extreme_of_four(from + block.depth - GROUP, VEC_LANES, &nan_check, smallest);
+        for (int64_t k = 0; k + GROUP < block.depth; k += GROUP)
+            best = quick_extreme(best, extreme_of_four(from + k, VEC_LANES, &nan_check, smallest),
                                  smallest);
-        states[i] = quick_extreme_lane(best, smallest);
-        if (states[i] == 0 || has_nan(witness))
-            exact(states + i, &slab);
+        states[i] = c10i_quick_extreme_lane(best, smallest);
+        if (states[i] == 0 || has_nan(nan_check))
+            exact(states + i, &block);
     }
 }
 
-C10I_INLINE void extreme_across(float *states, c10i_slab slab, bool smallest) {
-    const int64_t step = slab.depth_step / (int64_t)sizeof(float);
-    vec_f32 witness = vec_zero();
-    uint32_t needs_care = slab.width < VEC_LANES || slab.depth < 4;
+C10I_INLINE void extreme_across(float *states, c10i_reduce_block block, bool smallest) {
+    const int64_t step = block.depth_step / (int64_t)sizeof(float);
+    vec_f32 nan_check = vec_zero();
+    uint32_t needs_care = block.width < VEC_LANES || block.depth < 4;
     /* The last rows and columns overlap those before them, which does an extreme no harm. */
-    for (int64_t row = 0; row < slab.depth && !needs_care; row += 4) {
-        const float *from = (const float *)slab.data + c10i_min(row, slab.depth - 4) * step;
-        for (int64_t column = 0; column < slab.width; column += VEC_LANES) {
-            const int64_t i = c10i_min(column, slab.width - VEC_LANES);
-            const vec_f32 best = extreme_of_four(from + i, step, &witness, smallest);
+    for (int64_t row = 0; row < block.depth && !needs_care; row += 4) {
+        const float *from = (const float *)block.data + c10i_min(row, block.depth - 4) * step;
+        for (int64_t column = 0; column < block.width; column += VEC_LANES) {
+            const int64_t i = c10i_min(column, block.width - VEC_LANES);
+            const vec_f32 best = extreme_of_four(from + i, step, &nan_check, smallest);
             vec_store(states + i,
                       row == 0 ? best : quick_extreme(vec_load(states + i), best, smallest));
         }
     }
-    for (int64_t column = 0; column < slab.width && !needs_care; column += VEC_LANES) {
-        const vec_f32 best = vec_load(states + c10i_min(column, slab.width - VEC_LANES));
+    for (int64_t column = 0; column < block.width && !needs_care; column += VEC_LANES) {
+        const vec_f32 best = vec_load(states + c10i_min(column, block.width - VEC_LANES));
         needs_care = vec_mask_to_bits(vec_eq(best, vec_zero()));
     }
-    if (needs_care || has_nan(witness))
-        (smallest ? exact_min_across : exact_max_across)(states, &slab);
+    if (needs_care || has_nan(nan_check))
+        (smallest ? exact_min_across : exact_max_across)(states, &block);
 }
 
 #define DEFINE_SEARCH(name, along, across, ...)                                                    \
-    static void name##_along(void *states, const c10i_slab *slab) {                                \
-        along(states, *slab, __VA_ARGS__);                                                         \
+    static void name##_along(void *states, const c10i_reduce_block *block) {                       \
+        along(states, *block, __VA_ARGS__);                                                        \
     }                                                                                              \
-    static void name##_across(void *states, const c10i_slab *slab) {                               \
-        across(states, *slab, __VA_ARGS__);                                                        \
+    static void name##_across(void *states, const c10i_reduce_block *block) {                      \
+        across(states, *block, __VA_ARGS__);                                                       \
     }
 
 DEFINE_SEARCH(max_f32, extreme_along, extreme_across, false)
@@ -121,13 +104,13 @@ C10I_DEFINE_SCALAR_FOLD(min_f64, double, INFINITY, minimum_f64, minimum_f64)
 C10I_DEFINE_SCALAR_FOLD(max_i64, int64_t, INT64_MIN, c10i_max, c10i_max)
 C10I_DEFINE_SCALAR_FOLD(min_i64, int64_t, INT64_MAX, c10i_min, c10i_min)
 
-const c10i_reducer c10i_largest[] = {
+const c10i_reducer c10i_largest[C10I_WIDE_COUNT] = {
     {C10L_FLOAT32, sizeof(float), false, max_f32_along, max_f32_across, exact_max_merge},
     C10I_FOLD(max_f64, C10L_FLOAT64, double),
     C10I_FOLD(max_i64, C10L_INT64, int64_t),
 };
 
-const c10i_reducer c10i_smallest[] = {
+const c10i_reducer c10i_smallest[C10I_WIDE_COUNT] = {
     {C10L_FLOAT32, sizeof(float), false, min_f32_along, min_f32_across, exact_min_merge},
     C10I_FOLD(min_f64, C10L_FLOAT64, double),
     C10I_FOLD(min_i64, C10L_INT64, int64_t),
@@ -183,23 +166,23 @@ static int64_t first_equal(const float *values, int64_t count, float wanted) {
 /* Each lane notes the first group that has its extreme, so only one group is read again. It gives
  * -1 where there may be a NaN. */
 C10I_INLINE int64_t quick_search(const float *values, int64_t count, float *best, bool smallest) {
-    vec_f32 witness = vec_zero();
-    vec_f32 extremes = extreme_of_four(values, VEC_LANES, &witness, smallest);
+    vec_f32 nan_check = vec_zero();
+    vec_f32 extremes = extreme_of_four(values, VEC_LANES, &nan_check, smallest);
     vec_f32 starts = vec_zero();
     for (int32_t next = GROUP; next < count; next += GROUP) {
         const int32_t start = (int32_t)c10i_min(next, count - GROUP);
-        const vec_f32 x = extreme_of_four(values + start, VEC_LANES, &witness, smallest);
+        const vec_f32 x = extreme_of_four(values + start, VEC_LANES, &nan_check, smallest);
         starts = vec_select(smallest ? vec_lt(x, extremes) : vec_lt(extremes, x),
                             vec_splat((float)start), starts);
         extremes = quick_extreme(extremes, x, smallest);
     }
-    if (has_nan(witness))
+    if (has_nan(nan_check))
         return -1;
-    *best = quick_extreme_lane(extremes, smallest);
+    *best = c10i_quick_extreme_lane(extremes, smallest);
     const vec_f32 wanted = vec_splat(*best);
     const vec_f32 last = vec_splat((float)(count - GROUP));
     const int64_t start =
-        (int64_t)quick_extreme_lane(vec_select(vec_eq(extremes, wanted), starts, last), true);
+        (int64_t)c10i_quick_extreme_lane(vec_select(vec_eq(extremes, wanted), starts, last), true);
     uint64_t found = (uint64_t)1 << (GROUP - 1);
     VEC_UNROLL
     for (int k = 0; k < GROUP; k += VEC_LANES)
@@ -207,12 +190,12 @@ C10I_INLINE int64_t quick_search(const float *values, int64_t count, float *best
     return start + __builtin_ctzll(found);
 }
 
-C10I_INLINE void search_along_f32(candidate *states, c10i_slab slab, bool smallest) {
-    c10i_slab row = slab;
+C10I_INLINE void search_along_f32(candidate *states, c10i_reduce_block block, bool smallest) {
+    c10i_reduce_block row = block;
     row.width = 1;
-    for (int64_t i = 0; i < slab.width; i++) {
+    for (int64_t i = 0; i < block.width; i++) {
         float best;
-        row.data = slab.data + i * slab.width_step;
+        row.data = block.data + i * block.width_step;
         const float *values = (const float *)row.data;
         int64_t k = row.depth >= GROUP ? quick_search(values, row.depth, &best, smallest) : -1;
         if (k < 0) {
@@ -223,15 +206,15 @@ C10I_INLINE void search_along_f32(candidate *states, c10i_slab slab, bool smalle
     }
 }
 
-static void search_across_f32(candidate *states, c10i_slab slab, bool smallest) {
+static void search_across_f32(candidate *states, c10i_reduce_block block, bool smallest) {
     const vec_f32 sign = vec_splat(smallest ? -1 : 1);
-    for (int64_t i = 0; i < slab.width; i += VEC_LANES) {
-        const int64_t lanes = c10i_min(slab.width - i, VEC_LANES);
+    for (int64_t i = 0; i < block.width; i += VEC_LANES) {
+        const int64_t lanes = c10i_min(block.width - i, VEC_LANES);
         vec_f32 best = vec_splat(-INFINITY);
         vec_f32 best_row = vec_zero();
         /* From the last row back, so that a tie or a NaN always replaces what there is. */
-        for (int32_t k = (int32_t)slab.depth - 1; k >= 0; k--) {
-            const float *from = (const float *)(slab.data + k * slab.depth_step) + i;
+        for (int32_t k = (int32_t)block.depth - 1; k >= 0; k--) {
+            const float *from = (const float *)(block.data + k * block.depth_step) + i;
             const vec_f32 x = vec_mul(c10i_load_up_to(from, lanes), sign);
             const vec_f32 row = vec_splat((float)k);
             const vec_mask is_number = vec_eq(x, x);
@@ -245,7 +228,7 @@ static void search_across_f32(candidate *states, c10i_slab slab, bool smallest) 
         for (int64_t lane = 0; lane < lanes; lane++)
             states[i + lane] =
                 (candidate){rank_of_real(values[lane], false),
-                            slab.position + (int32_t)rows[lane] * slab.position_step};
+                            block.position + (int32_t)rows[lane] * block.position_step};
     }
 }
 
@@ -255,29 +238,31 @@ C10I_INLINE int64_t rank_at(const char *elements, int64_t i, bool is_real, bool 
                    : ((const int64_t *)elements)[i] ^ -(int64_t)smallest;
 }
 
-C10I_INLINE void search_along(candidate *states, c10i_slab slab, bool is_real, bool smallest) {
-    for (int64_t i = 0; i < slab.width; i++) {
-        const char *row = slab.data + i * slab.width_step;
+C10I_INLINE void search_along(candidate *states, c10i_reduce_block block, bool is_real,
+                              bool smallest) {
+    for (int64_t i = 0; i < block.width; i++) {
+        const char *row = block.data + i * block.width_step;
         int64_t best = INT64_MIN;
-        for (int64_t k = 0; k < slab.depth; k++)
+        for (int64_t k = 0; k < block.depth; k++)
             best = c10i_max(best, rank_at(row, k, is_real, smallest));
         int64_t first = 0;
-        while (first + 1 < slab.depth && rank_at(row, first, is_real, smallest) != best)
+        while (first + 1 < block.depth && rank_at(row, first, is_real, smallest) != best)
             first++;
-        states[i] = (candidate){best, slab.position + first * slab.position_step};
+        states[i] = (candidate){best, block.position + first * block.position_step};
     }
 }
 
-C10I_INLINE void search_across(candidate *states, c10i_slab slab, bool is_real, bool smallest) {
-    for (int64_t i = 0; i < slab.width; i++) {
+C10I_INLINE void search_across(candidate *states, c10i_reduce_block block, bool is_real,
+                               bool smallest) {
+    for (int64_t i = 0; i < block.width; i++) {
         int64_t best = INT64_MIN;
         int64_t first = 0;
-        for (int64_t k = 0; k < slab.depth; k++) {
-            const int64_t rank = rank_at(slab.data + k * slab.depth_step, i, is_real, smallest);
+        for (int64_t k = 0; k < block.depth; k++) {
+            const int64_t rank = rank_at(block.data + k * block.depth_step, i, is_real, smallest);
             first = rank > best ? k : first;
             best = c10i_max(best, rank);
         }
-        states[i] = (candidate){best, slab.position + first * slab.position_step};
+        states[i] = (candidate){best, block.position + first * block.position_step};
     }
 }
 
@@ -291,13 +276,13 @@ DEFINE_SEARCH(argmin_f64, search_along, search_across, true, true)
 DEFINE_SEARCH(argmax_i64, search_along, search_across, false, false)
 DEFINE_SEARCH(argmin_i64, search_along, search_across, false, true)
 
-static const c10i_reducer first_largest[] = {
+static const c10i_reducer first_largest[C10I_WIDE_COUNT] = {
     SEARCH(argmax_f32, C10L_FLOAT32),
     SEARCH(argmax_f64, C10L_FLOAT64),
     SEARCH(argmax_i64, C10L_INT64),
 };
 
-static const c10i_reducer first_smallest[] = {
+static const c10i_reducer first_smallest[C10I_WIDE_COUNT] = {
     SEARCH(argmin_f32, C10L_FLOAT32),
     SEARCH(argmin_f64, C10L_FLOAT64),
     SEARCH(argmin_i64, C10L_INT64),
@@ -326,14 +311,6 @@ c10l_status c10i_cpu_argmin(const c10l_plan *plan, const c10l_argmin_args *args)
     return find_positions(plan, args->self, first_smallest);
 }
 
-/* float32 gets a single move. */
-static inline void copy_element(char *to, const char *from, int64_t size) {
-    if (size == sizeof(float))
-        memcpy(to, from, sizeof(float));
-    else
-        memcpy(to, from, (size_t)size);
-}
-
 /* The values are read from the input, since a rank does not keep the sign of a zero. */
 static c10l_status find_values_and_positions(const c10l_plan *plan, const c10l_tensor *input,
                                              int64_t dim, const c10i_reducer *searches) {
@@ -358,8 +335,8 @@ static c10l_status find_values_and_positions(const c10l_plan *plan, const c10l_t
         for (int64_t i = 0; i < starts.sizes[0]; i++, done++) {
             const uint64_t found = positions[done];
             const int64_t position = (int64_t)(found < last ? found : last);
-            copy_element(values + done * size,
-                         cursor.data[0] + i * starts.strides[0][0] + position * step, size);
+            c10i_copy_element(values + done * size,
+                              cursor.data[0] + i * starts.strides[0][0] + position * step, size);
         }
     }
     return C10L_OK;

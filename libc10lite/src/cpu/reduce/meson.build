@@ -1,7 +1,7 @@
 kernel_sources += files(
   'extremum.c',
   'logsumexp.c',
-  'order.c',
+  'radix_sort.c',
   'scan.c',
   'sort.c',
   'sum.c',

@@ -4,9 +4,10 @@
  * The rows are cut into blocks, and a result is the total of the blocks before its own plus a sum
  * that starts with that block. So threads can share a long column without changing a bit. */
 #include "cpu/driver/cast.h"
+#include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu_kernels.h"
-#include "ops/shape/copy.h"
+#include "device/cpu_memory.h"
 #include "tensor/shape.h"
 
 #include <string.h>
@@ -99,10 +100,6 @@ typedef struct scan_job {
 
 static const strip_values zeros;
 
-static char *element_of(const c10l_tensor *tensor, int64_t offset) {
-    return tensor->data + offset * c10i_item_size(tensor->dtype);
-}
-
 /* Where a loop reads and writes some adjacent elements: in the tensors, or else in a buffer. */
 typedef struct tile {
     const char *from;
@@ -113,9 +110,10 @@ typedef struct tile {
 
 static tile begin_tile(const scan_job *job, int64_t offset, int64_t count, char *buffer) {
     const c10l_dtype dtype = job->loops->dtype;
-    tile made = {element_of(job->input, offset), element_of(job->output, offset), offset, count};
+    tile made = {c10i_element_at(job->input, offset), c10i_element_at(job->output, offset), offset,
+                 count};
     if (job->input->dtype != dtype) {
-        c10i_cast(buffer, dtype, made.from, job->input->dtype, count);
+        c10i_load_run(buffer, dtype, job->input, offset, count);
         made.from = buffer;
     }
     if (job->output->dtype != dtype || !job->writes)
@@ -125,8 +123,7 @@ static tile begin_tile(const scan_job *job, int64_t offset, int64_t count, char 
 
 static void end_tile(const scan_job *job, tile done) {
     if (job->output->dtype != job->loops->dtype && job->writes)
-        c10i_cast(element_of(job->output, done.offset), job->output->dtype, done.to,
-                  job->loops->dtype, done.count);
+        c10i_store_run(job->output, done.offset, done.count, done.to, job->loops->dtype);
 }
 
 static int64_t planes_per_tile(const scan_job *job) {
@@ -233,12 +230,16 @@ static c10l_status scan_planes(scan_job *job) {
 }
 
 c10l_status c10i_cpu_cumsum(const c10l_plan *plan, const c10l_cumsum_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, plan->outputs[0]));
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, args->self));
     const bool is_float = c10i_kind_of(plan->dtype) == C10I_KIND_FLOAT;
     const scan_loops *wide_loops = is_float ? &scan_f64 : &scan_i64;
     const scan_loops *loops = is_float && plan->dtype != C10L_FLOAT64 ? &scan_f32 : wide_loops;
-    c10l_tensor *input = c10i_contiguous_as(
-        args->self, plan->dtype == loops->dtype ? args->self->dtype : plan->dtype);
-    C10I_TRY(c10i_status_of(input));
+    C10I_STAGING(staging);
+    /* Tiles convert to the dtype of the loops, which skips a rounding unless that is the op's. */
+    c10l_tensor *input = c10i_stage_input(
+        &staging, args->self, plan->dtype == loops->dtype ? args->self->dtype : plan->dtype);
+    C10I_TRY(staging.status);
     scan_job job = {
         .input = input,
         .output = plan->outputs[0],
@@ -251,7 +252,5 @@ c10l_status c10i_cpu_cumsum(const c10l_plan *plan, const c10l_cumsum_args *args)
     job.width = input->numel / (job.planes * job.length);
     job.strips = c10i_ceil_div(job.width, STRIP);
     job.blocks = c10i_ceil_div(job.length, BLOCK);
-    const c10l_status status = scan_planes(&job);
-    c10l_release(input);
-    return status;
+    return scan_planes(&job);
 }

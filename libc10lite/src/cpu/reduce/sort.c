@@ -2,10 +2,10 @@
  * of the line, only candidates are sorted: the elements that beat the k-th best so far. */
 #include "cpu/driver/block.h"
 #include "cpu/driver/cast.h"
+#include "cpu/driver/dtypes.h"
 #include "cpu/driver/lanes.h"
-#include "cpu/driver/parts.h"
 #include "cpu/driver/tasks.h"
-#include "cpu/reduce/order.h"
+#include "cpu/reduce/radix_sort.h"
 #include "cpu_kernels.h"
 #include "tensor/iter.h"
 
@@ -48,18 +48,6 @@ static const char *element_at(const line *in, int64_t position) {
     return in->data[INPUT] + position * in->job->input_step;
 }
 
-/* Each memcpy is a single move. */
-static inline void copy_element(char *to, const char *from, int64_t size) {
-    if (size == 4)
-        memcpy(to, from, 4);
-    else if (size == 8)
-        memcpy(to, from, 8);
-    else if (size == 2)
-        memcpy(to, from, 2);
-    else
-        *to = *from;
-}
-
 /* Up to a chunk of elements: where they are if they are adjacent, or else in `buffer`. */
 static const void *adjacent_elements(const line *in, int64_t first, int64_t count, void *buffer) {
     const sort_job *job = in->job;
@@ -74,7 +62,7 @@ static const void *adjacent_elements(const line *in, int64_t first, int64_t coun
 static inline void write_result(const line *in, int64_t rank, int64_t position) {
     const int64_t size = in->job->size;
     const int64_t place = rank * in->job->output_stride;
-    copy_element(in->data[VALUES] + place * size, element_at(in, position), size);
+    c10i_copy_element(in->data[VALUES] + place * size, element_at(in, position), size);
     ((int64_t *)in->data[INDICES])[place] = position;
 }
 
@@ -133,8 +121,8 @@ static void keep_best(const line *in, candidates *found) {
     const sort_job *job = in->job;
     const c10i_sorter *sorter = &found->sorter;
     for (int64_t i = 0; i < found->count; i++)
-        copy_element((char *)sorter->spare + i * job->size, element_at(in, found->positions[i]),
-                     job->size);
+        c10i_copy_element((char *)sorter->spare + i * job->size,
+                          element_at(in, found->positions[i]), job->size);
     c10i_make_keys(sorter->keys, sorter->spare, job->dtype, found->count, job->descending);
     const c10i_order order = c10i_order_keys(sorter, found->count);
     for (int64_t rank = 0; rank < job->k; rank++)
@@ -263,6 +251,7 @@ static void find_lines(sort_job *job, const c10l_plan *plan, const c10l_tensor *
 
 static c10l_status order_along(const c10l_plan *plan, const c10l_tensor *input, int64_t dim,
                                bool descending) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_REALS, input));
     sort_job job; /* not zeroed, since the iterator is large */
     find_lines(&job, plan, input, dim);
     job.descending = descending;

@@ -18,27 +18,21 @@ C10I_DEFINE_VECTOR_FOLD(sum_f32, 0, vec_add, vec_add, vec_sum)
 C10I_DEFINE_SCALAR_FOLD(sum_f64, double, 0, add_f64, add_f64)
 C10I_DEFINE_SCALAR_FOLD(sum_i64, int64_t, 0, add_i64, add_i64)
 
-static const c10i_reducer sums[] = {
-    C10I_FOLD(sum_f32, C10L_FLOAT32, float),
-    C10I_FOLD(sum_f64, C10L_FLOAT64, double),
-    C10I_FOLD(sum_i64, C10L_INT64, int64_t),
-};
-
 static inline double _Complex add_c128(double _Complex a, double _Complex b) {
     return a + b;
 }
 
 C10I_DEFINE_SCALAR_FOLD(sum_c128, double _Complex, 0, add_c128, add_c128)
 
-static c10i_reduction summation(const c10l_plan *plan) {
-    static const c10i_reducer complex_sum = C10I_FOLD(sum_c128, C10L_COMPLEX128, double _Complex);
-    if (c10i_kind_of(plan->dtype) == C10I_KIND_COMPLEX)
-        return (c10i_reduction){&complex_sum, plan->dtype, .results = {{C10L_COMPLEX128}}};
-    return c10i_plain_reduction(plan, sums);
-}
+static const c10i_reducer sums[C10I_WIDE_COUNT] = {
+    C10I_FOLD(sum_f32, C10L_FLOAT32, float),
+    C10I_FOLD(sum_f64, C10L_FLOAT64, double),
+    C10I_FOLD(sum_i64, C10L_INT64, int64_t),
+    C10I_FOLD(sum_c128, C10L_COMPLEX128, double _Complex),
+};
 
 c10l_status c10i_cpu_sum(const c10l_plan *plan, const c10l_sum_args *args) {
-    const c10i_reduction reduction = summation(plan);
+    const c10i_reduction reduction = c10i_plain_reduction(plan, sums);
     return c10i_reduce(plan, args->self, &reduction);
 }
 
@@ -62,10 +56,11 @@ static void divide_c128(void *results, const void *states, int64_t count, const 
 }
 
 c10l_status c10i_cpu_mean(const c10l_plan *plan, const c10l_mean_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS | C10I_CPU_COMPLEX, plan->outputs[0]));
     const int64_t count = args->self->numel / plan->outputs[0]->numel;
     const double divisor = (double)count;
-    c10i_reduction reduction = summation(plan);
-    if (c10i_kind_of(plan->dtype) == C10I_KIND_COMPLEX)
+    c10i_reduction reduction = c10i_plain_reduction(plan, sums);
+    if (c10i_is_among(plan->dtype, C10I_CPU_COMPLEX))
         reduction.results[0].finish = divide_c128;
     else
         reduction.results[0].finish = plan->dtype == C10L_FLOAT64 ? divide_f64 : divide_f32;
@@ -84,7 +79,7 @@ static inline double add_square_f64(double sum, double x) {
 C10I_DEFINE_VECTOR_FOLD(squares_f32, 0, add_square_f32, vec_add, vec_sum)
 C10I_DEFINE_SCALAR_FOLD(squares_f64, double, 0, add_square_f64, add_f64)
 
-static const c10i_reducer sums_of_squares[] = {
+static const c10i_reducer sums_of_squares[C10I_WIDE_COUNT] = {
     C10I_FOLD(squares_f32, C10L_FLOAT32, float),
     C10I_FOLD(squares_f64, C10L_FLOAT64, double),
 };
@@ -118,7 +113,7 @@ static void magnitudes_f64(void *elements, int64_t count, const void *constants)
 /* The constant of these four is p. */
 static void powers_f32(void *elements, int64_t count, const void *constants) {
     magnitudes_f32(elements, count, NULL);
-    c10i_raise_floats(elements, count, (float)*(const double *)constants);
+    c10i_pow_floats(elements, count, (float)*(const double *)constants);
 }
 
 static void powers_f64(void *elements, int64_t count, const void *constants) {
@@ -128,7 +123,7 @@ static void powers_f64(void *elements, int64_t count, const void *constants) {
 
 static void pth_root_f32(void *results, const void *states, int64_t count, const void *constants) {
     memmove(results, states, (size_t)count * sizeof(float));
-    c10i_raise_floats(results, count, (float)(1 / *(const double *)constants));
+    c10i_pow_floats(results, count, (float)(1 / *(const double *)constants));
 }
 
 static void pth_root_f64(void *results, const void *states, int64_t count, const void *constants) {
@@ -159,6 +154,7 @@ static c10i_reduction norm_of_order(const c10l_plan *plan, double p) {
 }
 
 c10l_status c10i_cpu_norm(const c10l_plan *plan, const c10l_norm_args *args) {
+    C10I_TRY(c10i_check_among(plan->dtype, C10I_CPU_FLOATS));
     c10i_reduction reduction = norm_of_order(plan, args->p.real);
     reduction.constants = &args->p.real;
     return c10i_reduce(plan, args->self, &reduction);
@@ -199,14 +195,14 @@ static inline int64_t multiply_i64(int64_t a, int64_t b) {
     return a * b;
 }
 
+static inline float multiply_f32(float a, float b) {
+    return a * b;
+}
+
 VEC_INLINE float multiply_lanes(vec_f32 states) {
     float lanes[VEC_LANES];
     vec_store(lanes, states);
-    for (int half = VEC_LANES / 2; half > 0; half /= 2) {
-        for (int i = 0; i < half; i++)
-            lanes[i] *= lanes[i + half];
-    }
-    return lanes[0];
+    return c10i_fold_halves(lanes, VEC_LANES, multiply_f32);
 }
 
 C10I_DEFINE_VECTOR_FOLD(product_f32, 1, vec_mul, vec_mul, multiply_lanes)
@@ -214,7 +210,7 @@ C10I_DEFINE_SCALAR_FOLD(product_f64, double, 1, multiply_f64, multiply_f64)
 C10I_DEFINE_SCALAR_FOLD(product_i64, int64_t, 1, multiply_i64, multiply_i64)
 
 c10l_status c10i_cpu_prod(const c10l_plan *plan, const c10l_prod_args *args) {
-    static const c10i_reducer products[] = {
+    static const c10i_reducer products[C10I_WIDE_COUNT] = {
         C10I_FOLD(product_f32, C10L_FLOAT32, float),
         C10I_FOLD(product_f64, C10L_FLOAT64, double),
         C10I_FOLD(product_i64, C10L_INT64, int64_t),

@@ -1,4 +1,5 @@
-/* var and std, in one pass and in double. A slab's elements are measured from its first, so a large
+/* var and std, in one pass and in double. A block's elements are measured from its first, so a
+ * large
  * mean cancels before anything is squared or rounded. */
 #include "cpu/driver/fold.h"
 #include "cpu_kernels.h"
@@ -41,10 +42,10 @@ static moments moments_of_chain(const chains *from, int64_t c, int64_t count) {
     return (moments){(double)count, from->origins[c], mean, squares < 0 ? 0 : squares};
 }
 
-C10I_INLINE void moments_along(void *states, const c10i_slab *slab, bool is_float32) {
-    const int64_t depth = slab->depth;
-    for (int64_t i = 0; i < slab->width; i++) {
-        const char *from = slab->data + i * slab->width_step;
+C10I_INLINE void moments_along(void *states, const c10i_reduce_block *block, bool is_float32) {
+    const int64_t depth = block->depth;
+    for (int64_t i = 0; i < block->width; i++) {
+        const char *from = block->data + i * block->width_step;
         chains totals = {0};
         for (int c = 0; c < CHAINS && depth > 0; c++)
             totals.origins[c] = element_at(from, 0, is_float32);
@@ -60,35 +61,35 @@ C10I_INLINE void moments_along(void *states, const c10i_slab *slab, bool is_floa
     }
 }
 
-C10I_INLINE void moments_across(void *states, const c10i_slab *slab, bool is_float32) {
-    for (int64_t i = 0; i < slab->width; i += CHAINS) {
-        const int64_t width = c10i_min(CHAINS, slab->width - i);
+C10I_INLINE void moments_across(void *states, const c10i_reduce_block *block, bool is_float32) {
+    for (int64_t i = 0; i < block->width; i += CHAINS) {
+        const int64_t width = c10i_min(CHAINS, block->width - i);
         chains totals = {0};
-        for (int64_t c = 0; c < width && slab->depth > 0; c++)
-            totals.origins[c] = element_at(slab->data, i + c, is_float32);
-        for (int64_t k = 0; k < slab->depth && width == CHAINS; k++)
-            take_row(&totals, slab->data + k * slab->depth_step, i, CHAINS, is_float32);
-        for (int64_t k = 0; k < slab->depth && width < CHAINS; k++)
-            take_row(&totals, slab->data + k * slab->depth_step, i, width, is_float32);
+        for (int64_t c = 0; c < width && block->depth > 0; c++)
+            totals.origins[c] = element_at(block->data, i + c, is_float32);
+        for (int64_t k = 0; k < block->depth && width == CHAINS; k++)
+            take_row(&totals, block->data + k * block->depth_step, i, CHAINS, is_float32);
+        for (int64_t k = 0; k < block->depth && width < CHAINS; k++)
+            take_row(&totals, block->data + k * block->depth_step, i, width, is_float32);
         for (int64_t c = 0; c < width; c++)
-            ((moments *)states)[i + c] = moments_of_chain(&totals, c, slab->depth);
+            ((moments *)states)[i + c] = moments_of_chain(&totals, c, block->depth);
     }
 }
 
-static void along_f32(void *states, const c10i_slab *slab) {
-    moments_along(states, slab, true);
+static void along_f32(void *states, const c10i_reduce_block *block) {
+    moments_along(states, block, true);
 }
 
-static void along_f64(void *states, const c10i_slab *slab) {
-    moments_along(states, slab, false);
+static void along_f64(void *states, const c10i_reduce_block *block) {
+    moments_along(states, block, false);
 }
 
-static void across_f32(void *states, const c10i_slab *slab) {
-    moments_across(states, slab, true);
+static void across_f32(void *states, const c10i_reduce_block *block) {
+    moments_across(states, block, true);
 }
 
-static void across_f64(void *states, const c10i_slab *slab) {
-    moments_across(states, slab, false);
+static void across_f64(void *states, const c10i_reduce_block *block) {
+    moments_across(states, block, false);
 }
 
 static void merge_moments(void *states, const void *others, int64_t count) {
@@ -119,11 +120,11 @@ static void finish(void *results, const void *states, int64_t count, const void 
 }
 
 static c10l_status measure(const c10l_plan *plan, const c10l_tensor *input, spread wanted) {
-    static const c10i_reducer reducers[] = {
-        {C10L_FLOAT64, sizeof(moments), false, along_f64, across_f64, merge_moments},
+    static const c10i_reducer reducers[C10I_WIDE_COUNT] = {
         {C10L_FLOAT32, sizeof(moments), false, along_f32, across_f32, merge_moments},
+        {C10L_FLOAT64, sizeof(moments), false, along_f64, across_f64, merge_moments},
     };
-    const c10i_reducer *reducer = &reducers[c10i_wide_type_of(input->dtype) == C10I_WIDE_F32];
+    const c10i_reducer *reducer = &reducers[c10i_wide_type_of(input->dtype)];
     const c10i_reduction reduction = {reducer, input->dtype, .results = {{C10L_FLOAT64, finish}},
                                       .constants = &wanted};
     return c10i_reduce(plan, input, &reduction);

@@ -1,5 +1,6 @@
 #include "cpu/driver/block.h"
 #include "cpu/driver/cast.h"
+#include "cpu/driver/dtypes.h"
 #include "cpu/driver/map.h"
 #include "cpu_kernels.h"
 #include "tensor/scalar.h"
@@ -13,6 +14,7 @@ static void cast_loop(void *out, const void *const *in, const void *constants, i
 }
 
 c10l_status c10i_cpu_copy_on_device(const c10l_plan *plan, const c10l_copy_on_device_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, args->self, args->src));
     const c10l_dtype to = args->self->dtype;
     const c10l_dtype from = args->src->dtype;
     return c10i_map(&(c10i_map_job){
@@ -37,6 +39,7 @@ static void fill_loop(void *out, const void *const *in, const void *constants, i
 }
 
 c10l_status c10i_cpu_fill(const c10l_plan *plan, const c10l_fill_args *args) {
+    C10I_TRY(c10i_check_among(plan->dtype, C10I_CPU_STORABLE));
     fill_value value = {.size = c10i_item_size(plan->dtype)};
     c10i_scalar_store(value.bytes, plan->dtype, &args->value);
     return c10i_map(&(c10i_map_job){

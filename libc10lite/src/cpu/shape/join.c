@@ -2,6 +2,7 @@
  * each input. Threads share out the result, not the inputs, so neither the number of inputs nor
  * their sizes can unbalance them. */
 #include "cpu/driver/cast.h"
+#include "cpu/driver/dtypes.h"
 #include "cpu/driver/walk.h"
 #include "cpu_kernels.h"
 #include "tensor/shape.h"
@@ -116,6 +117,9 @@ static c10l_status fill_range(void *context, int64_t begin, int64_t end) {
 
 static c10l_status join(const c10l_tensor *result, c10l_tensors inputs, int64_t dim,
                         bool is_stack) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, result));
+    for (int64_t i = 0; i < inputs.count; i++)
+        C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, inputs.items[i]));
     const int64_t inner = c10i_product(result->sizes + dim + 1, result->ndim - dim - 1);
     join_job job = {result, inputs, dim, result->sizes[dim] * inner, inner, is_stack};
     return c10l_parallel_for(0, result->numel, C10I_COPY_GRAIN / c10i_item_size(result->dtype),

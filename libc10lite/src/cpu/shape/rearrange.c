@@ -1,3 +1,4 @@
+#include "cpu/driver/dtypes.h"
 #include "cpu/driver/walk.h"
 #include "cpu_kernels.h"
 #include "tensor/shape.h"
@@ -39,6 +40,7 @@ static c10l_status flip_range(void *context, int64_t begin, int64_t end) {
 
 /* A tensor's strides are never negative, but an iterator's may be. */
 c10l_status c10i_cpu_flip(const c10l_plan *plan, const c10l_flip_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, args->self));
     const c10l_tensor *self = args->self;
     uint64_t flipped;
     C10I_TRY(c10i_dim_set(args->dims.items, args->dims.count, self->ndim, &flipped));
@@ -87,7 +89,9 @@ C10I_INLINE c10l_status repeat_indices(const c10l_tensor *result, const c10l_ten
 
 c10l_status c10i_cpu_repeated_indices(const c10l_plan *plan,
                                       const c10l_repeated_indices_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_INDICES, args->repeats));
     const c10l_tensor *result = plan->outputs[0];
+    C10I_ASSERT(result->dtype == args->repeats->dtype);
     return result->dtype == C10L_INT64 ? repeat_indices(result, args->repeats, true)
                                        : repeat_indices(result, args->repeats, false);
 }

@@ -1,3 +1,4 @@
+#include "cpu/driver/dtypes.h"
 #include "cpu/driver/walk.h"
 #include "cpu_kernels.h"
 
@@ -50,6 +51,8 @@ static c10l_status fill_range(void *context, int64_t begin, int64_t end) {
 
 static c10l_status keep_triangle(const c10l_tensor *result, const c10l_tensor *input, int64_t split,
                                  bool keeps_left) {
+    C10I_ASSERT(result->ndim >= 2 && result->contiguous);
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, input));
     triangle_job job;
     job.split = split;
     job.keeps_left = keeps_left;

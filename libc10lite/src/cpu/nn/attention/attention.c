@@ -2,6 +2,7 @@
  * block by block. For each query it keeps the largest score so far, and the sums of the weights and
  * of the weighted values relative to that, so the whole matrix of scores never exists. */
 #include "cpu/create/philox.h"
+#include "cpu/driver/dtypes.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/nn/attention/attention_scores.h"
 #include "cpu/pointwise/dropout.h"
@@ -44,7 +45,7 @@ static void scale_sums(const attention *job, void *sums, int64_t row, double fac
 
 /* Turns a block's scores into weights. Row i may see `visible + i` keys. */
 static void weigh_block(const attention *job, const c10i_gemm *scores, int64_t visible,
-                        c10i_running *states, void *sums) {
+                        c10i_softmax_state *states, void *sums) {
     for (int64_t i = 0; i < scores->rows; i++) {
         void *row = (char *)scores->sums + i * scores->sums_stride * c10i_item_size(job->sum_dtype);
         const double factor =
@@ -67,7 +68,7 @@ static void drop_weights(const attention *job, const c10i_gemm *scores, uint64_t
 
 /* Sums the weighted values for `rows` queries from `first_query` on, in matrix `index`. */
 static void sum_values(const attention *job, int64_t index, int64_t first_query, int64_t rows,
-                       c10i_running *states, void *sums, char *scratch) {
+                       c10i_softmax_state *states, void *sums, char *scratch) {
     const c10l_native_attention_args *args = job->args;
     const c10l_dtype dtype = job->sum_dtype;
     const c10i_matrix queries = c10i_matrix_in_batch(job->output, args->query, index);
@@ -111,7 +112,8 @@ static void sum_values(const attention *job, int64_t index, int64_t first_query,
     }
 }
 
-static void store_logsumexp(void *to, c10l_dtype dtype, const c10i_running *states, int64_t rows) {
+static void store_logsumexp(void *to, c10l_dtype dtype, const c10i_softmax_state *states,
+                            int64_t rows) {
     if (dtype == C10L_FLOAT64) {
         for (int64_t i = 0; i < rows; i++)
             ((double *)to)[i] = states[i].largest + log(states[i].total);
@@ -139,9 +141,9 @@ static void attend_block(const void *context, int64_t task, void *scratch) {
     const int64_t first_row = index * job->queries + first_query;
     void *sums = (char *)scratch + job->sums_offset;
 
-    c10i_running states[BLOCK_QUERIES];
+    c10i_softmax_state states[BLOCK_QUERIES];
     for (int64_t i = 0; i < rows; i++)
-        states[i] = (c10i_running){-INFINITY, 0};
+        states[i] = (c10i_softmax_state){-INFINITY, 0};
     memset(sums, 0, (size_t)(count * c10i_item_size(job->sum_dtype)));
     sum_values(job, index, first_query, rows, states, sums, scratch);
     for (int64_t i = 0; i < rows; i++)
@@ -189,6 +191,8 @@ static c10l_status attend(const c10l_plan *plan, const c10l_native_attention_arg
 
 c10l_status c10i_cpu_native_attention(const c10l_plan *plan,
                                       const c10l_native_attention_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->query, args->key, args->value));
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS | C10I_CPU_BOOL, args->attn_mask));
     const bool has_queries = plan->outputs[1]->numel > 0;
     const bool draws = args->dropout_p > 0 && plan->outputs[0]->numel > 0;
     c10l_generator_state state = {0};
@@ -196,5 +200,5 @@ c10l_status c10i_cpu_native_attention(const c10l_plan *plan,
         C10I_TRY(c10l_generator_draw(args->generator, &state));
     memcpy(plan->outputs[2]->data, &state, sizeof state);
     const c10l_status status = has_queries ? attend(plan, args, state) : C10L_OK;
-    return draws ? c10i_settle_draw(args->generator, state, status) : status;
+    return draws ? c10i_undo_draw_if_failed(args->generator, state, status) : status;
 }

@@ -6,14 +6,13 @@
  *     grad_key = scale S^T query       grad_query = scale S key          grad_mask = S
  *
  * The first two are summed as their transposes, since P and S are then read along their rows. */
-#include "cpu/driver/floats.h"
+#include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
 #include "cpu/nn/attention/attention_scores.h"
 #include "cpu/pointwise/dropout.h"
 #include "cpu_kernels.h"
 #include "ops/nn/attention/attention.h"
-#include "ops/shape/copy.h"
 #include "tensor/shape.h"
 
 #include <math.h>
@@ -57,7 +56,7 @@ typedef struct backward {
 } backward;
 
 typedef struct query_state {
-    c10i_running weights;
+    c10i_softmax_state weights;
     double mean_grad; /* the weighted mean of the gradients of its weights */
 } query_state;
 
@@ -340,7 +339,7 @@ static void start_queries(const block *at) {
     query_state *states = states_of(at);
     const int64_t first_row = at->index * job->queries + at->first_query;
     for (int64_t i = 0; i < at->rows; i++) {
-        states[i].weights = (c10i_running){c10i_read_real(job->logsumexp, first_row + i), 1};
+        states[i].weights = (c10i_softmax_state){c10i_read_real(job->logsumexp, first_row + i), 1};
         states[i].mean_grad = dot(row_of(grad, i), row_of(output, i), job->dtype, job->value_width);
     }
     clear(query_sums(at), at->rows, job->width);
@@ -374,7 +373,7 @@ static void refine_totals(const block *group) {
     if (!is_coarse)
         return;
     for (int64_t i = 0; i < count; i++)
-        states[i].weights = (c10i_running){-INFINITY, 0};
+        states[i].weights = (c10i_softmax_state){-INFINITY, 0};
     for_each_key_block(*group, total_keys);
 }
 
@@ -459,15 +458,17 @@ static c10l_status differentiate(const c10l_plan *plan,
 
 c10l_status c10i_cpu_native_attention_backward(const c10l_plan *plan,
                                                const c10l_native_attention_backward_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad, args->query, args->key, args->value,
+                               args->output));
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS | C10I_CPU_BOOL, args->attn_mask));
     /* With no score, or no output to depend on one, every gradient is 0. */
     const bool is_empty = args->output->numel == 0 || args->key->sizes[args->key->ndim - 2] == 0;
     for (int i = is_empty ? GRAD_QUERY : GRAD_MASK; i <= GRAD_MASK; i++)
         C10I_TRY(c10i_fill(plan->outputs[i], C10L_INT(0)));
     if (is_empty)
         return C10L_OK;
-    c10l_tensor *logsumexp = c10i_contiguous_as(args->logsumexp, args->logsumexp->dtype);
-    C10I_TRY(c10i_status_of(logsumexp));
-    const c10l_status status = differentiate(plan, args, logsumexp);
-    c10l_release(logsumexp);
-    return status;
+    C10I_STAGING(staging);
+    const c10l_tensor *logsumexp = c10i_stage_contiguous(&staging, args->logsumexp);
+    C10I_TRY(staging.status);
+    return differentiate(plan, args, logsumexp);
 }

@@ -1,6 +1,7 @@
 #include "cpu/nn/attention/attention_scores.h"
 
-#include <c10lite/vec.h>
+#include "cpu/driver/lanes.h"
+
 #include <math.h>
 
 static void load_mask_row(void *scores, c10l_dtype dtype, c10i_matrix mask, int64_t count) {
@@ -14,6 +15,7 @@ static void load_mask_row(void *scores, c10l_dtype dtype, c10i_matrix mask, int6
 }
 
 void c10i_start_scores(c10i_gemm *scores, c10l_dtype dtype, c10i_matrix mask) {
+    C10I_ASSERT(dtype == C10L_FLOAT32 || dtype == C10L_FLOAT64);
     const int64_t row_bytes = scores->sums_stride * c10i_item_size(dtype);
     char *shared = (char *)scores->sums + scores->rows * row_bytes;
     scores->start = mask.row_stride == 0 ? shared : NULL;
@@ -28,19 +30,6 @@ void c10i_start_scores(c10i_gemm *scores, c10l_dtype dtype, c10i_matrix mask) {
     }
 }
 
-/* For a vector with no NaN. */
-VEC_INLINE float largest_lane(vec_f32 vector) {
-    float lanes[VEC_LANES];
-    vec_store(lanes, vector);
-    VEC_UNROLL
-    for (int half = VEC_LANES / 2; half > 0; half /= 2) {
-        VEC_UNROLL
-        for (int i = 0; i < half; i++)
-            lanes[i] = lanes[i + half] > lanes[i] ? lanes[i + half] : lanes[i];
-    }
-    return lanes[0];
-}
-
 /* The first `count` scores, or a vector of them, and then -inf. */
 VEC_INLINE vec_f32 load_scores(const float *scores, int64_t count) {
     if (count >= VEC_LANES)
@@ -50,12 +39,12 @@ VEC_INLINE vec_f32 load_scores(const float *scores, int64_t count) {
 
 /* Turns `count` scores into weights, and returns the factor that brings earlier sums into line. A
  * NaN score is never the largest, but its weight is NaN. */
-static double weigh_f32(float *scores, int64_t count, c10i_running *state) {
+static double weigh_f32(float *scores, int64_t count, c10i_softmax_state *state) {
     const float before = (float)state->largest;
     vec_f32 lanes = vec_splat(before);
     for (int64_t j = 0; j < count; j += VEC_LANES)
         lanes = vec_greater_or_second(load_scores(scores + j, count - j), lanes);
-    const float largest = largest_lane(lanes);
+    const float largest = c10i_quick_extreme_lane(lanes, false);
     const vec_f32 shift = vec_splat(largest == -INFINITY ? 0 : largest);
 
     vec_f32 totals = vec_zero();
@@ -67,11 +56,11 @@ static double weigh_f32(float *scores, int64_t count, c10i_running *state) {
     float factor = 1;
     if (before != largest && before != -INFINITY)
         vec_store_first(&factor, vec_exp(vec_splat(before - largest)), 1);
-    *state = (c10i_running){largest, (float)state->total * factor + vec_sum(totals)};
+    *state = (c10i_softmax_state){largest, (float)state->total * factor + vec_sum(totals)};
     return factor;
 }
 
-static double weigh_f64(double *scores, int64_t count, c10i_running *state) {
+static double weigh_f64(double *scores, int64_t count, c10i_softmax_state *state) {
     const double before = state->largest;
     double largest = before;
     for (int64_t j = 0; j < count; j++)
@@ -83,12 +72,12 @@ static double weigh_f64(double *scores, int64_t count, c10i_running *state) {
         total += scores[j];
     }
     const double factor = before != largest && before != -INFINITY ? exp(before - largest) : 1;
-    *state = (c10i_running){largest, state->total * factor + total};
+    *state = (c10i_softmax_state){largest, state->total * factor + total};
     return factor;
 }
 
 double c10i_weigh_scores(void *scores, c10l_dtype dtype, int64_t visible, int64_t count,
-                         c10i_running *state) {
+                         c10i_softmax_state *state) {
     visible = c10i_min(c10i_max(visible, 0), count);
     const double factor = dtype == C10L_FLOAT32 ? weigh_f32(scores, visible, state)
                                                 : weigh_f64(scores, visible, state);

@@ -4,10 +4,10 @@
 #include "cpu/gemm/gemm.h"
 
 /* What one query has seen so far. A float32 query's values are floats. */
-typedef struct c10i_running {
+typedef struct c10i_softmax_state {
     double largest;
     double total; /* of exp(score - largest) */
-} c10i_running;
+} c10i_softmax_state;
 
 /* The tensor's matrix at a row-major `index` into the batch of attention's `output`. */
 static inline c10i_matrix c10i_matrix_in_batch(const c10l_tensor *output, const c10l_tensor *tensor,
@@ -32,11 +32,6 @@ static inline void c10i_clear_items(void *items, c10l_dtype dtype, int64_t begin
         memset((char *)items + begin * size, 0, (size_t)((end - begin) * size));
 }
 
-static inline c10i_gemm_factor c10i_factor_of(double value, c10l_dtype dtype) {
-    return dtype == C10L_FLOAT32 ? (c10i_gemm_factor){.f32 = (float)value}
-                                 : (c10i_gemm_factor){.f64 = value};
-}
-
 /* The scores start as the mask, or as zero if that has no data. A row that all queries share goes
  * after the last query's. */
 #define c10i_start_scores C10I_FOR_THIS_ISA(c10i_start_scores)
@@ -46,4 +41,4 @@ void c10i_start_scores(c10i_gemm *scores, c10l_dtype dtype, c10i_matrix mask);
  * the factor that brings earlier sums into line. The row has room for whole vectors. */
 #define c10i_weigh_scores C10I_FOR_THIS_ISA(c10i_weigh_scores)
 double c10i_weigh_scores(void *scores, c10l_dtype dtype, int64_t visible, int64_t count,
-                         c10i_running *state);
+                         c10i_softmax_state *state);

@@ -4,10 +4,10 @@
 
 #include "base/memory.h"
 #include "cpu/driver/cast.h"
-#include "cpu/driver/planar.h"
+#include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
-#include "cpu/nn/frames.h"
+#include "cpu/nn/im2col.h"
 #include "cpu_kernels.h"
 
 /* These only fit the work to caches. With few filters each input is used only a few times, so its
@@ -16,21 +16,22 @@ enum {
     MOST_OUTPUTS = 16 * C10I_GEMM_COLUMN_MULTIPLE,
     MOST_FILTERS = 264,
     FEW_FILTERS = 2,
-    NEAR_FRAME_ELEMENTS = 6 << 10,
-    FAR_FRAME_ELEMENTS = 64 << 10,
+    L1_PACKED_ELEMENTS = 6 << 10,
+    L2_PACKED_ELEMENTS = 64 << 10,
 };
 
 typedef enum method {
-    ON_PLANES,  /* a 1 by 1 window that takes in every input: the planes are a matrix already */
-    ON_PATCHES, /* float64 and integers: the frames are a matrix */
-    ON_FRAMES,  /* the register tiles read each tap where it is in its frame */
+    POINTWISE, /* a 1 by 1 window that takes in every input: the planes are a matrix already */
+    IM2COL,    /* float64 and integers: the frames are a matrix */
+    INDIRECT,  /* the register tiles read each tap where it is in its frame */
 } method;
 
 typedef struct convolution {
-    c10i_planar planar;
-    c10l_tensor *weight; /* contiguous */
-    c10l_tensor *bias;   /* contiguous in the dtype of the sums, or C10L_NONE */
-    c10i_frames frames;
+    const c10l_tensor *input; /* all four are contiguous */
+    const c10l_tensor *output;
+    const c10l_tensor *weight;
+    const c10l_tensor *bias; /* in the dtype of the sums, or C10L_NONE */
+    c10i_im2col im2col;
     method method;
     c10i_gemm_path path;
     int64_t *tap_offsets; /* for `channels_at_once` frames */
@@ -40,7 +41,7 @@ typedef struct convolution {
     int64_t channels_at_once;
     int64_t filters_per_task;
     int64_t filter_parts;
-    int64_t frames_offset; /* in the scratch space, after what the products need */
+    int64_t packed_offset; /* in the scratch space, after what the products need */
     int64_t sums_offset;
 } convolution;
 
@@ -51,31 +52,31 @@ static bool is_pointwise(const c10i_axis *axis) {
 static c10i_matrix biases_from(const convolution *job, int64_t filter) {
     static const c10i_gemm_factor zero = {.i64 = 0};
     if (job->bias == C10L_NONE)
-        return (c10i_matrix){(const char *)&zero, job->frames.dtype, 0, 0};
-    return (c10i_matrix){c10i_element_at(job->bias, filter), job->frames.dtype, 1, 0};
+        return (c10i_matrix){(const char *)&zero, job->im2col.dtype, 0, 0};
+    return (c10i_matrix){c10i_element_at(job->bias, filter), job->im2col.dtype, 1, 0};
 }
 
 /* `gemm` has the filters' weights and their sums, and `planes` are the channels of their group. */
 static void sum_block(const convolution *job, c10i_gemm gemm, c10i_matrix biases,
                       c10i_matrix planes, const c10i_output_block *block, char *scratch) {
-    const c10i_frames *frames = &job->frames;
-    const int64_t taps = c10i_tap_count(&frames->window);
+    const c10i_im2col *im2col = &job->im2col;
+    const int64_t taps = c10i_tap_count(&im2col->window);
     const c10i_matrix weights = gemm.a;
-    if (job->method != ON_FRAMES)
-        c10i_load_matrix(gemm.sums, frames->dtype, gemm.sums_stride, biases, gemm.rows,
+    if (job->method != INDIRECT)
+        c10i_load_matrix(gemm.sums, im2col->dtype, gemm.sums_stride, biases, gemm.rows,
                          gemm.columns);
     for (int64_t channel = 0; channel < job->channels; channel += job->channels_at_once) {
         const int64_t count = c10i_min(job->channels_at_once, job->channels - channel);
         gemm.depth = count * taps;
         gemm.a = c10i_matrix_at(weights, 0, channel * taps);
-        if (job->method == ON_PLANES) {
+        if (job->method == POINTWISE) {
             gemm.b = c10i_matrix_at(planes, channel, block->first);
         } else {
-            char *loaded = scratch + job->frames_offset;
-            c10i_load_frames(loaded, frames, block, c10i_matrix_at(planes, channel, 0).data, count);
-            gemm.b = (c10i_matrix){loaded, frames->dtype, frames->phase_size, 1};
+            char *loaded = scratch + job->packed_offset;
+            c10i_pack_planes(loaded, im2col, block, c10i_matrix_at(planes, channel, 0).data, count);
+            gemm.b = (c10i_matrix){loaded, im2col->dtype, im2col->phase_size, 1};
         }
-        if (job->method == ON_FRAMES)
+        if (job->method == INDIRECT)
             c10i_gemm_indirect(&gemm, job->tap_offsets, channel == 0 ? biases : (c10i_matrix){0},
                                scratch);
         else
@@ -85,19 +86,19 @@ static void sum_block(const convolution *job, c10i_gemm gemm, c10i_matrix biases
 
 static void convolve_block(const void *context, int64_t task, void *scratch) {
     const convolution *job = context;
-    const c10l_tensor *input = job->planar.input;
-    const c10l_tensor *output = job->planar.outputs[0];
-    const c10i_frames *frames = &job->frames;
-    const c10l_dtype dtype = frames->dtype;
-    const int64_t inputs = c10i_inputs_per_plane(&frames->window);
-    const int64_t outputs = c10i_outputs_per_plane(&frames->window);
-    const int64_t depth = job->channels * c10i_tap_count(&frames->window);
+    const c10l_tensor *input = job->input;
+    const c10l_tensor *output = job->output;
+    const c10i_im2col *im2col = &job->im2col;
+    const c10l_dtype dtype = im2col->dtype;
+    const int64_t inputs = c10i_inputs_per_plane(&im2col->window);
+    const int64_t outputs = c10i_outputs_per_plane(&im2col->window);
+    const int64_t depth = job->channels * c10i_tap_count(&im2col->window);
 
     const int64_t first_filter = task % job->filter_parts * job->filters_per_task;
     const int64_t block_index = task / job->filter_parts;
-    const int64_t group = block_index / c10i_block_count(frames); /* counted over all images */
+    const int64_t group = block_index / c10i_block_count(im2col); /* counted over all images */
     const c10i_output_block block =
-        c10i_output_block_at(frames, block_index % c10i_block_count(frames));
+        c10i_output_block_at(im2col, block_index % c10i_block_count(im2col));
     const int64_t filter = group % job->groups * job->filters + first_filter;
     const int64_t first_output = (group * job->filters + first_filter) * outputs + block.first;
 
@@ -106,9 +107,7 @@ static void convolve_block(const void *context, int64_t task, void *scratch) {
         .rows = c10i_min(job->filters_per_task, job->filters - first_filter),
         .columns = block.count,
         .a = {c10i_element_at(job->weight, filter * depth), input->dtype, depth, 1},
-        .alpha = dtype == C10L_FLOAT32   ? (c10i_gemm_factor){.f32 = 1}
-                 : dtype == C10L_FLOAT64 ? (c10i_gemm_factor){.f64 = 1}
-                                         : (c10i_gemm_factor){.i64 = 1},
+        .alpha = c10i_factor_of(1, dtype),
         .sums = sums_in_place ? c10i_element_at(output, first_output)
                               : (char *)scratch + job->sums_offset,
         .sums_stride = sums_in_place ? outputs : block.count,
@@ -117,35 +116,35 @@ static void convolve_block(const void *context, int64_t task, void *scratch) {
                                 input->dtype, inputs, 1};
     sum_block(job, gemm, biases_from(job, filter), planes, &block, scratch);
     for (int64_t i = 0; i < gemm.rows && !sums_in_place; i++)
-        c10i_cast(c10i_element_at(output, first_output + i * outputs), output->dtype,
-                  (char *)gemm.sums + i * block.count * c10i_item_size(dtype), dtype, block.count);
+        c10i_store_run(output, first_output + i * outputs, block.count,
+                       (char *)gemm.sums + i * block.count * c10i_item_size(dtype), dtype);
 }
 
 /* Goes by shapes and dtypes alone, since it settles the order of summation. */
 static void choose_method(convolution *job) {
-    c10i_frames *frames = &job->frames;
-    c10i_window *window = &frames->window;
+    c10i_im2col *im2col = &job->im2col;
+    c10i_window *window = &im2col->window;
     const bool has_few_filters = job->filters <= FEW_FILTERS;
-    job->method = c10i_gemm_sum_dtype(frames->input_dtype) == C10L_FLOAT32 ? ON_FRAMES : ON_PATCHES;
-    frames->as_patches = job->method == ON_PATCHES;
+    job->method = c10i_gemm_sum_dtype(im2col->input_dtype) == C10L_FLOAT32 ? INDIRECT : IM2COL;
+    im2col->as_patches = job->method == IM2COL;
     job->channels_at_once =
         c10i_min(c10i_max(INDIRECT_DEPTH / c10i_tap_count(window), 1), job->channels);
-    int64_t budget = FAR_FRAME_ELEMENTS / job->channels_at_once;
+    int64_t budget = L2_PACKED_ELEMENTS / job->channels_at_once;
     if (has_few_filters)
-        budget = c10i_min(budget, NEAR_FRAME_ELEMENTS);
+        budget = c10i_min(budget, L1_PACKED_ELEMENTS);
     if (is_pointwise(&window->down) && is_pointwise(&window->across) && !has_few_filters) {
         window->across.size = window->across.outputs = c10i_inputs_per_plane(window);
         window->down.size = window->down.outputs = 1;
-        job->method = ON_PLANES;
+        job->method = POINTWISE;
         job->channels_at_once = job->channels;
         budget = MOST_OUTPUTS / 2;
     }
-    c10i_plan_frames(frames, has_few_filters ? 2 * MOST_OUTPUTS : MOST_OUTPUTS, budget);
+    c10i_plan_im2col(im2col, has_few_filters ? 2 * MOST_OUTPUTS : MOST_OUTPUTS, budget);
     job->path = c10i_gemm_choose(&(c10i_gemm){
         .rows = job->filters,
         .depth = job->channels * c10i_tap_count(window),
         .columns = c10i_outputs_per_plane(window),
-        .b = {NULL, frames->input_dtype, c10i_outputs_per_plane(window), 1},
+        .b = {NULL, im2col->input_dtype, c10i_outputs_per_plane(window), 1},
     });
 }
 
@@ -163,40 +162,36 @@ static void split_filters(convolution *job, int64_t blocks, int64_t threads) {
 
 /* Returns the size of a task's scratch space. */
 static int64_t lay_out_scratch(convolution *job) {
-    const c10i_frames *frames = &job->frames;
-    const int64_t depth = job->channels_at_once * c10i_tap_count(&frames->window);
-    const int64_t columns = c10i_block_size(frames);
-    job->frames_offset =
-        job->method == ON_FRAMES
+    const c10i_im2col *im2col = &job->im2col;
+    const int64_t depth = job->channels_at_once * c10i_tap_count(&im2col->window);
+    const int64_t columns = c10i_block_size(im2col);
+    job->packed_offset =
+        job->method == INDIRECT
             ? TILE_ROWS * c10i_round_up(c10i_min(depth, INDIRECT_DEPTH), VEC_LANES) *
                   (int64_t)sizeof(float)
-            : c10i_gemm_scratch_bytes(frames->dtype, job->filters_per_task, depth, columns);
-    job->sums_offset = job->frames_offset;
-    if (job->method != ON_PLANES)
-        job->sums_offset += c10i_frames_bytes(frames, job->channels_at_once);
-    if (frames->input_dtype == frames->dtype)
+            : c10i_gemm_scratch_bytes(im2col->dtype, job->filters_per_task, depth, columns);
+    job->sums_offset = job->packed_offset;
+    if (job->method != POINTWISE)
+        job->sums_offset += c10i_packed_bytes(im2col, job->channels_at_once);
+    if (im2col->input_dtype == im2col->dtype)
         return job->sums_offset;
-    return job->sums_offset + job->filters_per_task * columns * c10i_item_size(frames->dtype);
+    return job->sums_offset + job->filters_per_task * columns * c10i_item_size(im2col->dtype);
 }
 
-static c10l_status convolve(convolution *job, const c10i_correlation *of) {
+static c10l_status convolve(convolution *job) {
     enum { FILTERS_PER_LOAD = 8 }; /* as many multiply-adds take as long as loading an input */
-    const c10i_frames *frames = &job->frames;
-    job->weight = c10i_contiguous_as(of->weight, frames->input_dtype);
-    C10I_TRY(c10i_status_of(job->weight));
+    const c10i_im2col *im2col = &job->im2col;
     choose_method(job);
-    job->bias = c10i_contiguous_as(of->bias, frames->dtype);
-    C10I_TRY(c10i_status_of(job->bias));
-    const int64_t taps = c10i_tap_count(&frames->window);
-    if (job->method == ON_FRAMES) {
+    const int64_t taps = c10i_tap_count(&im2col->window);
+    if (job->method == INDIRECT) {
         job->tap_offsets = c10i_malloc((size_t)(job->channels_at_once * taps) * sizeof(int64_t));
         C10I_TRY(c10i_status_of(job->tap_offsets));
-        c10i_tap_offsets(job->tap_offsets, frames, job->channels_at_once);
+        c10i_tap_offsets(job->tap_offsets, im2col, job->channels_at_once);
     }
 
-    const int64_t outputs_per_filter = job->planar.outputs[0]->numel / job->filters;
+    const int64_t outputs_per_filter = job->output->numel / job->filters;
     const int64_t blocks =
-        outputs_per_filter / c10i_outputs_per_plane(&frames->window) * c10i_block_count(frames);
+        outputs_per_filter / c10i_outputs_per_plane(&im2col->window) * c10i_block_count(im2col);
     const int64_t threads =
         c10i_threads_for((double)outputs_per_filter * (double)(job->channels * taps) *
                          (double)(job->filters + FILTERS_PER_LOAD));
@@ -207,23 +202,27 @@ static c10l_status convolve(convolution *job, const c10i_correlation *of) {
 }
 
 c10l_status c10i_correlate(c10l_tensor *output, const c10i_correlation *of) {
-    const c10l_plan plan = {.device = output->device, .output_count = 1, .outputs = {output}};
+    C10I_ASSERT(of->input->dtype == output->dtype && of->weight->dtype == output->dtype);
+    C10I_ASSERT(of->input->numel > 0 && of->weight->numel > 0 && output->numel > 0);
+    C10I_STAGING(staging);
     convolution job = {
-        .frames = {.window = of->window, .input_dtype = output->dtype},
+        .input = c10i_stage_contiguous(&staging, of->input),
+        .output = c10i_stage_output(&staging, output, output->dtype),
+        .weight = c10i_stage_contiguous(&staging, of->weight),
+        .bias = c10i_stage_input(&staging, of->bias, c10i_gemm_sum_dtype(output->dtype)),
+        .im2col = {.window = of->window, .input_dtype = output->dtype},
         .groups = of->groups,
         .channels = of->weight->sizes[1],
         .filters = of->weight->sizes[0] / of->groups,
     };
-    c10l_status status = c10i_planar_begin(&job.planar, &plan, of->input);
-    if (status == C10L_OK)
-        status = convolve(&job, of);
+    C10I_TRY(staging.status);
+    const c10l_status status = convolve(&job);
     free(job.tap_offsets);
-    c10l_release(job.bias);
-    c10l_release(job.weight);
-    return c10i_planar_end(&job.planar, &plan, status);
+    return status == C10L_OK ? c10i_write_back(&staging) : status;
 }
 
 c10l_status c10i_cpu_conv2d(const c10l_plan *plan, const c10l_conv2d_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->input, args->weight));
     c10i_correlation correlation = {args->input, args->weight, args->bias, args->groups};
     C10I_TRY(c10i_convolution_window(&correlation.window, args, 2));
     return c10i_correlate(plan->outputs[0], &correlation);

@@ -2,10 +2,10 @@
  * outputs by filters, whose taps are read from frames. The blocks of the batch are cut into slices,
  * each with sums of its own. A task takes one slice for some of a group's channels and filters. */
 #include "base/memory.h"
-#include "cpu/driver/planar.h"
+#include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
-#include "cpu/nn/frames.h"
+#include "cpu/nn/im2col.h"
 #include "cpu_kernels.h"
 #include "ops/nn/conv/convolution.h"
 
@@ -16,7 +16,7 @@ enum {
     FEW_FILTERS = 4,
     MOST_FILTERS = 192,
     MOST_TAPS = 288,
-    FRAME_ELEMENTS = 64 << 10,
+    PACKED_ELEMENTS = 64 << 10,
     PATCH_ELEMENTS = 6 << 10,
     ENOUGH_TASKS = 64,
     LEAST_TASK_WORK = 1 << 19,
@@ -27,7 +27,7 @@ typedef struct weight_job {
     c10l_tensor *input; /* these three are contiguous */
     c10l_tensor *grad_output;
     c10l_tensor *sums; /* slices by groups by filters by taps, but filters last unless on patches */
-    c10i_frames frames;
+    c10i_im2col im2col;
     c10i_gemm_path path;  /* on patches */
     int64_t *tap_offsets; /* for `channels_per_task` frames */
     int64_t groups;
@@ -40,7 +40,7 @@ typedef struct weight_job {
 } weight_job;
 
 static int64_t taps_per_filter(const weight_job *job) {
-    return job->channels * c10i_tap_count(&job->frames.window);
+    return job->channels * c10i_tap_count(&job->im2col.window);
 }
 
 static int64_t channel_parts(const weight_job *job) {
@@ -56,17 +56,17 @@ typedef struct product {
     int64_t taps;
     int64_t outputs;
     int64_t filters;
-    const char *frames;
+    const char *packed;
     c10i_matrix grads; /* filters by outputs */
     void *sums;
 } product;
 
 /* The lanes of a register are filters, so the taps can be read one number at a time, where they
  * are in their frames. */
-static void add_from_frames(const weight_job *job, const product *part, float *panel) {
+static void add_indirectly(const weight_job *job, const product *part, float *panel) {
     c10i_tile tile = {
         .depth = part->outputs,
-        .a = {(const float *)part->frames},
+        .a = {(const float *)part->packed},
         .b = {panel, TILE_COLUMNS},
         .alpha = 1,
         .sums_stride = job->filters,
@@ -88,15 +88,14 @@ static void add_from_frames(const weight_job *job, const product *part, float *p
 
 /* For float64, and for too few filters to fill a register. */
 static c10i_gemm product_of_patches(const weight_job *job, const product *part) {
-    const c10l_dtype dtype = job->frames.dtype;
+    const c10l_dtype dtype = job->im2col.dtype;
     return (c10i_gemm){
         .rows = part->filters,
         .depth = part->outputs,
         .columns = part->taps,
         .a = part->grads,
-        .b = {part->frames, dtype, 1, job->frames.phase_size},
-        .alpha =
-            dtype == C10L_FLOAT32 ? (c10i_gemm_factor){.f32 = 1} : (c10i_gemm_factor){.f64 = 1},
+        .b = {part->packed, dtype, 1, job->im2col.phase_size},
+        .alpha = c10i_factor_of(1, dtype),
         .sums = part->sums,
         .sums_stride = taps_per_filter(job),
     };
@@ -104,39 +103,39 @@ static c10i_gemm product_of_patches(const weight_job *job, const product *part) 
 
 static void sum_slice(const void *context, int64_t task, void *scratch) {
     const weight_job *job = context;
-    const c10i_frames *frames = &job->frames;
-    const int64_t inputs = c10i_inputs_per_plane(&frames->window);
-    const int64_t outputs = c10i_outputs_per_plane(&frames->window);
-    const int64_t taps = c10i_tap_count(&frames->window);
+    const c10i_im2col *im2col = &job->im2col;
+    const int64_t inputs = c10i_inputs_per_plane(&im2col->window);
+    const int64_t outputs = c10i_outputs_per_plane(&im2col->window);
+    const int64_t taps = c10i_tap_count(&im2col->window);
     const int64_t filter = task % filter_parts(job) * job->filters_per_task;
     const int64_t channel = task / filter_parts(job) % channel_parts(job) * job->channels_per_task;
     const int64_t matrix = task / filter_parts(job) / channel_parts(job); /* of the sums */
     const int64_t channels = c10i_min(job->channels_per_task, job->channels - channel);
-    const int64_t corner = frames->as_patches ? filter * taps_per_filter(job) + channel * taps
+    const int64_t corner = im2col->as_patches ? filter * taps_per_filter(job) + channel * taps
                                               : channel * taps * job->filters + filter;
-    void *rest = (char *)scratch + c10i_frames_bytes(frames, job->channels_per_task);
+    void *rest = (char *)scratch + c10i_packed_bytes(im2col, job->channels_per_task);
     product part = {
         .taps = channels * taps,
         .filters = c10i_min(job->filters_per_task, job->filters - filter),
-        .frames = scratch,
-        .grads = {NULL, frames->input_dtype, outputs, 1},
+        .packed = scratch,
+        .grads = {NULL, im2col->input_dtype, outputs, 1},
         .sums = c10i_element_at(job->sums, matrix * job->filters * taps_per_filter(job) + corner),
     };
     const int64_t first = matrix / job->groups * job->blocks_per_slice;
     for (int64_t i = first; i < c10i_min(first + job->blocks_per_slice, job->blocks); i++) {
-        const c10i_output_block block = c10i_output_block_at(frames, i % c10i_block_count(frames));
-        const int64_t group = i / c10i_block_count(frames) * job->groups + matrix % job->groups;
-        c10i_load_frames(scratch, frames, &block,
+        const c10i_output_block block = c10i_output_block_at(im2col, i % c10i_block_count(im2col));
+        const int64_t group = i / c10i_block_count(im2col) * job->groups + matrix % job->groups;
+        c10i_pack_planes(scratch, im2col, &block,
                          c10i_element_at(job->input, (group * job->channels + channel) * inputs),
                          channels);
         part.outputs = block.count;
         part.grads.data = c10i_element_at(job->grad_output,
                                           (group * job->filters + filter) * outputs + block.first);
-        if (frames->as_patches) {
+        if (im2col->as_patches) {
             const c10i_gemm gemm = product_of_patches(job, &part);
             c10i_gemm_run(job->path, &gemm, rest);
         } else {
-            add_from_frames(job, &part, rest);
+            add_indirectly(job, &part, rest);
         }
     }
 }
@@ -147,26 +146,26 @@ static int64_t even_share(int64_t count, int64_t most) {
 
 /* Returns the size of a task's scratch space. */
 static int64_t plan_products(weight_job *job) {
-    c10i_frames *frames = &job->frames;
-    const int64_t taps = c10i_tap_count(&frames->window);
-    frames->as_patches = frames->input_dtype == C10L_FLOAT64 || job->filters <= FEW_FILTERS;
+    c10i_im2col *im2col = &job->im2col;
+    const int64_t taps = c10i_tap_count(&im2col->window);
+    im2col->as_patches = im2col->input_dtype == C10L_FLOAT64 || job->filters <= FEW_FILTERS;
     job->channels_per_task = even_share(job->channels, c10i_max(MOST_TAPS / taps, 1));
     job->filters_per_task =
         c10i_min(job->filters,
                  c10i_round_up(even_share(job->filters, MOST_FILTERS), C10I_GEMM_COLUMN_MULTIPLE));
-    const int64_t budget = FRAME_ELEMENTS / job->channels_per_task;
-    if (!frames->as_patches) {
-        c10i_plan_frames(frames, PACKED_DEPTH, budget);
-        return c10i_frames_bytes(frames, job->channels_per_task) +
-               c10i_block_size(frames) * TILE_COLUMNS * (int64_t)sizeof(float);
+    const int64_t budget = PACKED_ELEMENTS / job->channels_per_task;
+    if (!im2col->as_patches) {
+        c10i_plan_im2col(im2col, PACKED_DEPTH, budget);
+        return c10i_packed_bytes(im2col, job->channels_per_task) +
+               c10i_block_size(im2col) * TILE_COLUMNS * (int64_t)sizeof(float);
     }
-    c10i_plan_frames(frames, DOT_DEPTH, c10i_min(budget, PATCH_ELEMENTS));
-    const product whole = {job->channels_per_task * taps, c10i_block_size(frames),
+    c10i_plan_im2col(im2col, DOT_DEPTH, c10i_min(budget, PATCH_ELEMENTS));
+    const product whole = {job->channels_per_task * taps, c10i_block_size(im2col),
                            job->filters_per_task};
     const c10i_gemm gemm = product_of_patches(job, &whole);
     job->path = c10i_gemm_choose(&gemm);
-    return c10i_frames_bytes(frames, job->channels_per_task) +
-           c10i_gemm_scratch_bytes(frames->dtype, gemm.rows, gemm.depth, gemm.columns);
+    return c10i_packed_bytes(im2col, job->channels_per_task) +
+           c10i_gemm_scratch_bytes(im2col->dtype, gemm.rows, gemm.depth, gemm.columns);
 }
 
 /* Adds the other slices to the first, in their order. */
@@ -190,7 +189,7 @@ static c10l_status store_sums(c10l_tensor *contiguous, const weight_job *job) {
     c10i_row_major_layout((const int64_t[]){job->groups, job->filters, taps_per_filter(job)}, 3,
                           &layout);
     c10l_tensor *to = c10i_tensor_view(contiguous, &layout);
-    if (!job->frames.as_patches) {
+    if (!job->im2col.as_patches) {
         layout.strides[1] = 1;
         layout.strides[2] = job->filters;
     }
@@ -201,15 +200,15 @@ static c10l_status store_sums(c10l_tensor *contiguous, const weight_job *job) {
     return status;
 }
 
-static c10l_status find_gradient(c10l_tensor *gradient, weight_job *job) {
+static c10l_status find_gradient(c10l_tensor *gradient, weight_job *job, c10i_staging *staging) {
     enum { FILTERS_PER_LOAD = 8, ADDITIONS_PER_CHUNK = 32 << 10 };
-    const c10i_frames *frames = &job->frames;
+    const c10i_im2col *im2col = &job->im2col;
     const int64_t scratch_bytes = plan_products(job);
-    if (!frames->as_patches) {
-        const int64_t count = job->channels_per_task * c10i_tap_count(&frames->window);
+    if (!im2col->as_patches) {
+        const int64_t count = job->channels_per_task * c10i_tap_count(&im2col->window);
         job->tap_offsets = c10i_malloc((size_t)count * sizeof(int64_t));
         C10I_TRY(c10i_status_of(job->tap_offsets));
-        c10i_tap_offsets(job->tap_offsets, frames, job->channels_per_task);
+        c10i_tap_offsets(job->tap_offsets, im2col, job->channels_per_task);
     }
 
     const int64_t outputs_per_filter = job->grad_output->numel / job->filters;
@@ -219,14 +218,14 @@ static c10l_status find_gradient(c10l_tensor *gradient, weight_job *job) {
     const int64_t wanted_tasks = (int64_t)fmin(work / LEAST_TASK_WORK, ENOUGH_TASKS);
     const int64_t most_slices =
         c10i_min(c10i_ceil_div(wanted_tasks, parts), MOST_SLICED_SUMS / gradient->numel);
-    job->blocks = outputs_per_filter / job->groups / c10i_outputs_per_plane(&frames->window) *
-                  c10i_block_count(frames);
+    job->blocks = outputs_per_filter / job->groups / c10i_outputs_per_plane(&im2col->window) *
+                  c10i_block_count(im2col);
     job->blocks_per_slice = c10i_ceil_div(job->blocks, c10i_max(most_slices, 1));
     const int64_t slices = c10i_ceil_div(job->blocks, job->blocks_per_slice);
 
-    job->sums = c10i_tensor_new((const int64_t[]){slices, gradient->numel}, 2, frames->dtype,
-                                gradient->device);
-    C10I_TRY(c10i_status_of(job->sums));
+    job->sums =
+        c10i_stage_scratch(staging, (const int64_t[]){slices, gradient->numel}, 2, im2col->dtype);
+    C10I_TRY(staging->status);
     C10I_TRY(c10i_fill(job->sums, C10L_INT(0)));
     const c10i_tasks tasks = {sum_slice, job, slices * parts, scratch_bytes};
     C10I_TRY(c10i_run_tasks(&tasks, c10i_threads_for(work)));
@@ -238,25 +237,23 @@ static c10l_status find_gradient(c10l_tensor *gradient, weight_job *job) {
 
 c10l_status c10i_cpu_conv2d_backward_weight(const c10l_plan *plan,
                                             const c10l_conv2d_backward_weight_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output, args->input));
     if (args->grad_output->numel == 0)
         return c10i_fill(plan->outputs[0], C10L_INT(0));
     const c10l_conv2d_args forward = c10i_forward_of_weight_gradient(plan, args);
     weight_job job = {
-        .frames = {.input_dtype = plan->dtype},
+        .im2col = {.input_dtype = plan->dtype},
         .groups = args->groups,
         .channels = forward.weight->sizes[1],
         .filters = forward.weight->sizes[0] / args->groups,
     };
-    C10I_TRY(c10i_convolution_window(&job.frames.window, &forward, 2));
-    c10i_planar planar;
-    c10l_status status = c10i_planar_begin(&planar, plan, args->input);
-    if (status == C10L_OK) {
-        job.input = planar.input;
-        job.grad_output = c10i_contiguous_as(args->grad_output, plan->dtype);
-        status = job.grad_output ? find_gradient(planar.outputs[0], &job) : c10i_pending_failure();
-    }
+    C10I_TRY(c10i_convolution_window(&job.im2col.window, &forward, 2));
+    C10I_STAGING(staging);
+    job.input = c10i_stage_contiguous(&staging, args->input);
+    job.grad_output = c10i_stage_input(&staging, args->grad_output, plan->dtype);
+    c10l_tensor *gradient = c10i_stage_output(&staging, plan->outputs[0], plan->dtype);
+    C10I_TRY(staging.status);
+    const c10l_status status = find_gradient(gradient, &job, &staging);
     free(job.tap_offsets);
-    c10l_release(job.sums);
-    c10l_release(job.grad_output);
-    return c10i_planar_end(&planar, plan, status);
+    return status == C10L_OK ? c10i_write_back(&staging) : status;
 }

@@ -4,10 +4,9 @@
 #include "cpu/nn/loss/class_loss.h"
 
 #include "cpu/driver/exp_sum.h"
-#include "cpu/driver/floats.h"
+#include "cpu/driver/staging.h"
 #include "cpu_kernels.h"
 #include "ops/nn/loss/class_loss.h"
-#include "ops/shape/copy.h"
 
 #include <c10lite/parallel.h>
 
@@ -78,6 +77,7 @@ typedef struct short_lines {
 
 static void read_short_lines(const class_job *job, const c10l_tensor *tensor, const int64_t *starts,
                              int64_t count, short_lines *lines) {
+    C10I_ASSERT(job->classes <= SHORT_LINE && count <= BATCH);
     const int64_t step = tensor->strides[c10i_class_dim(tensor)];
     bool are_adjacent = count == BATCH;
     for (int64_t i = 1; i < count; i++)
@@ -137,7 +137,7 @@ static normalizer normalizer_f32(const class_job *job, int64_t start) {
     for (int64_t at = start; at < end; at += C10I_STAGE_FLOATS) {
         const int64_t count = c10i_min(C10I_STAGE_FLOATS, end - at);
         const float *logits = c10i_read_floats(job->input, at, count, stage);
-        sum += c10i_sum_powers_f32(NULL, logits, count, largest);
+        sum += c10i_sum_exp_f32(NULL, logits, count, largest);
     }
     float log_sum;
     vec_store_first(&log_sum, vec_log(vec_splat((float)sum)), 1);
@@ -147,7 +147,7 @@ static normalizer normalizer_f32(const class_job *job, int64_t start) {
 static normalizer normalizer_f64(const class_job *job, int64_t start) {
     const double *logits = (const double *)job->input->data + start;
     const double largest = c10i_largest_number_f64(logits, job->classes, 1);
-    return (normalizer){largest, log(c10i_sum_powers_f64(NULL, logits, job->classes, 1, largest))};
+    return (normalizer){largest, log(c10i_sum_exp_f64(NULL, logits, job->classes, 1, largest))};
 }
 
 /* Adjacent factors, one for each class of a line. With C10L_NONE they are all 1. */
@@ -234,9 +234,9 @@ static void find_normalizers(const class_job *job, int64_t first, const int64_t 
 
 /* Log-probabilities have a normalizer of 0. */
 static score score_index(const class_job *job, int64_t target, int64_t start, normalizer by) {
-    const double picked = c10i_read_real(job->input, start + target * job->class_step);
+    const double target_logit = c10i_read_real(job->input, start + target * job->class_step);
     const double weight = c10i_read_item_or(job->weight, target, 1);
-    const double loss = (by.largest - picked + by.log_sum) * weight;
+    const double loss = (by.largest - target_logit + by.log_sum) * weight;
     if (job->smoothing == 0)
         return (score){loss, weight};
     const double all = score_classes(job, start, by, (factor_line){job->weight, 0}).loss;
@@ -314,50 +314,45 @@ static c10l_status score_all(class_job *job) {
     return c10l_parallel_for(0, job->loss->numel, GRAIN / cost, score_lines, job);
 }
 
-static c10l_status check_and_score(class_job *job, const c10l_tensor *targets) {
+static c10l_status check_and_score(class_job *job, c10i_staging *staging,
+                                   c10l_tensor *given_targets, c10l_tensor *given_weight) {
+    /* A copy, which no other thread can change once it has been checked. */
+    const c10l_tensor *targets = c10i_stage_copy(staging, given_targets, C10L_INT64);
+    job->weight = c10i_stage_input(staging, given_weight, job->loss->dtype);
+    C10I_TRY(staging->status);
     const int64_t classes = job->input->sizes[c10i_class_dim(job->input)];
     C10I_TRY(c10i_check_class_indices(targets, classes, job->ignore_index));
     job->targets = (const int64_t *)targets->data;
     return score_all(job);
 }
 
-static c10l_status run(class_job *job, c10l_tensor *given_targets, c10l_tensor *given_weight) {
-    /* A copy, which no other thread can change once it has been checked. */
-    c10l_tensor *targets = c10i_copy_as(given_targets, C10L_INT64);
-    c10l_tensor *weight = c10i_contiguous_as(given_weight, job->loss->dtype);
-    job->weight = weight;
-    const c10l_status status =
-        job->input && targets && weight ? check_and_score(job, targets) : c10i_pending_failure();
-    c10l_release(targets);
-    c10l_release(weight);
-    return status;
-}
-
 c10l_status c10i_cpu_native_nll_loss(const c10l_plan *plan, const c10l_native_nll_loss_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->input));
+    C10I_STAGING(staging);
     class_job job = {
         .input = args->input,
         .ignore_index = args->ignore_index,
         .loss = plan->outputs[0],
         .target_weight = plan->outputs[1],
     };
-    return run(&job, args->target, args->weight);
+    return check_and_score(&job, &staging, args->target, args->weight);
 }
 
 /* The input itself, or a copy in which the classes of each long line are adjacent. */
-static c10l_tensor *with_adjacent_classes(c10l_tensor *input) {
+static c10l_tensor *with_adjacent_classes(c10i_staging *staging, c10l_tensor *input) {
     const int32_t class_dim = c10i_class_dim(input);
     if (input->strides[class_dim] == 1 || has_short_lines(input))
-        return c10l_retain(input);
+        return input;
     int8_t order[C10L_MAX_DIMS];
     c10i_order_classes_last(input, order);
-    c10l_tensor *copy =
-        c10i_tensor_new_ordered(input->sizes, input->ndim, order, input->dtype, input->device);
-    return copy ? c10i_keep_if_ok(copy, c10i_copy(copy, input)) : NULL;
+    return c10i_stage_in_order(staging, input, order);
 }
 
 c10l_status c10i_cpu_native_cross_entropy(const c10l_plan *plan,
                                           const c10l_native_cross_entropy_args *args) {
-    c10l_tensor *logits = with_adjacent_classes(args->input);
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->input));
+    C10I_STAGING(staging);
+    c10l_tensor *logits = with_adjacent_classes(&staging, args->input);
     class_job job = {
         .input = logits,
         .ignore_index = args->ignore_index,
@@ -367,15 +362,15 @@ c10l_status c10i_cpu_native_cross_entropy(const c10l_plan *plan,
         .logsumexp = plan->outputs[2],
         .residual = plan->outputs[3],
     };
-    const c10l_status status = run(&job, args->target, args->weight);
-    c10l_release(logits);
-    return status;
+    return check_and_score(&job, &staging, args->target, args->weight);
 }
 
 c10l_status c10i_cpu_native_soft_cross_entropy(const c10l_plan *plan,
                                                const c10l_native_soft_cross_entropy_args *args) {
-    c10l_tensor *logits = with_adjacent_classes(args->input);
-    c10l_tensor *factors = with_adjacent_classes(args->target);
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->input, args->target));
+    C10I_STAGING(staging);
+    c10l_tensor *logits = with_adjacent_classes(&staging, args->input);
+    c10l_tensor *factors = with_adjacent_classes(&staging, args->target);
     class_job job = {
         .input = logits,
         .factors = factors,
@@ -384,8 +379,6 @@ c10l_status c10i_cpu_native_soft_cross_entropy(const c10l_plan *plan,
         .logsumexp = plan->outputs[2],
         .residual = plan->outputs[3],
     };
-    const c10l_status status = logits && factors ? score_all(&job) : c10i_pending_failure();
-    c10l_release(logits);
-    c10l_release(factors);
-    return status;
+    C10I_TRY(staging.status);
+    return score_all(&job);
 }

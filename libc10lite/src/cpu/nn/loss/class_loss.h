@@ -6,6 +6,7 @@
 /* `targets` is contiguous int64. */
 static inline c10l_status c10i_check_class_indices(const c10l_tensor *targets, int64_t classes,
                                                    int64_t ignore_index) {
+    C10I_ASSERT(targets->contiguous && targets->dtype == C10L_INT64);
     for (int64_t line = 0; line < targets->numel; line++) {
         const int64_t target = ((const int64_t *)targets->data)[line];
         if (target != ignore_index && (target < 0 || target >= classes))

@@ -1,9 +1,8 @@
 /* The gradient of the cross entropy, in one pass over the logits. Memory is seen as
  * [samples, classes, inner]. If `inner` is 1, vectors go along the classes of a line. Else they go
  * across a tile of adjacent lines. Lines shorter than a vector are laid end to end. */
-#include "cpu/driver/floats.h"
 #include "cpu/driver/lanes.h"
-#include "cpu/driver/ordered.h"
+#include "cpu/driver/staging.h"
 #include "cpu/nn/loss/class_loss.h"
 #include "cpu_kernels.h"
 #include "ops/nn/loss/class_loss.h"
@@ -27,14 +26,15 @@ typedef struct class_job {
     int64_t inner;
 } class_job;
 
-/* A logit's gradient is exp(x - logsumexp - residual) * scale - factor * spread, less `picked` for
+/* A logit's gradient is exp(x - logsumexp - residual) * scale - factor * spread, less `target_term`
+ * for
  * the class `index`. The factor is from a soft target, or else the class's weight. */
 typedef struct line_terms {
     double logsumexp;
     double residual;
     double scale;
     double spread;
-    double picked;
+    double target_term;
     int64_t index; /* or NO_INDEX or IGNORED */
 } line_terms;
 
@@ -53,8 +53,8 @@ C10I_INLINE line_terms terms_of_line(const class_job *job, int64_t line) {
     if (terms.index == job->ignore_index)
         return (line_terms){.index = IGNORED};
     const double weight = c10i_read_item_or(operands[WEIGHT], terms.index, 1);
-    terms.picked = grad * (1 - job->smoothing) * weight;
-    terms.scale = terms.picked;
+    terms.target_term = grad * (1 - job->smoothing) * weight;
+    terms.scale = terms.target_term;
     if (job->smoothing > 0) {
         terms.spread = grad * job->smoothing / (double)job->classes;
         terms.scale += grad * job->smoothing * job->mean_weight;
@@ -102,7 +102,7 @@ static void differentiate_line_f32(const class_job *job, int64_t start, line_ter
                              left);
         }
         if (terms.index >= first && terms.index < first + count)
-            out[terms.index - first] -= (float)terms.picked;
+            out[terms.index - first] -= (float)terms.target_term;
         c10i_write_floats(job->output, at, count, out);
     }
 }
@@ -114,7 +114,8 @@ static void differentiate_element_f64(const class_job *job, int64_t at, int64_t 
     const double factor =
         factors == C10L_NONE ? factor_of_class(job, index) : ((const double *)factors->data)[at];
     const double gradient = exp(x - terms->logsumexp - terms->residual) * terms->scale -
-                            factor * terms->spread - (index == terms->index ? terms->picked : 0);
+                            factor * terms->spread -
+                            (index == terms->index ? terms->target_term : 0);
     ((double *)job->output->data)[at] = terms->index == IGNORED ? 0 : gradient;
 }
 
@@ -142,7 +143,7 @@ typedef struct tile_terms {
     float residual[TILE_LENGTH];
     float scale[TILE_LENGTH];
     float spread[TILE_LENGTH];
-    float picked[TILE_LENGTH];
+    float target_term[TILE_LENGTH];
     int64_t index[TILE_LENGTH];
 } tile_terms;
 
@@ -169,6 +170,7 @@ static const float *read_soft_target(const class_job *job, int64_t at, int64_t c
 /* Each line's terms fill a whole vector, of which the next line overwrites what is too much. */
 static void differentiate_end_to_end(const class_job *job, int64_t first, int64_t lines,
                                      vec_f32 weights) {
+    C10I_ASSERT(job->classes < VEC_LANES && lines * job->classes + VEC_LANES <= TILE_LENGTH);
     const int64_t classes = job->classes;
     const int64_t at = first * classes;
     tile_terms tile;
@@ -178,7 +180,7 @@ static void differentiate_end_to_end(const class_job *job, int64_t first, int64_
         vec_store(tile.residual + i * classes, vec_splat((float)terms.residual));
         vec_store(tile.scale + i * classes, vec_splat((float)terms.scale));
         vec_store(tile.spread + i * classes, vec_mul(vec_splat((float)terms.spread), weights));
-        tile.picked[i] = (float)terms.picked;
+        tile.target_term[i] = (float)terms.target_term;
         tile.index[i] = terms.index;
     }
     const int64_t count = lines * classes;
@@ -188,7 +190,7 @@ static void differentiate_end_to_end(const class_job *job, int64_t first, int64_
                 read_soft_target(job, at, count, stages[1]), 1, count, &tile);
     for (int64_t i = 0; i < lines; i++) {
         if (tile.index[i] >= 0)
-            out[i * classes + tile.index[i]] -= tile.picked[i];
+            out[i * classes + tile.index[i]] -= tile.target_term[i];
         else if (tile.index[i] == IGNORED)
             memset(out + i * classes, 0, (size_t)classes * sizeof *out);
     }
@@ -214,8 +216,8 @@ static void differentiate_class_f32(const class_job *job, int64_t at, int64_t co
     float *out = c10i_room_for_floats(job->output, at, stages[0]);
     apply_terms(out, in, factors, (float)factor_of_class(job, index), count, terms);
     for (int64_t i = 0; !factors && i < count; i++) {
-        const float picked = terms->picked[i];
-        const float gradient = out[i] - (terms->index[i] == index ? picked : 0);
+        const float target_term = terms->target_term[i];
+        const float gradient = out[i] - (terms->index[i] == index ? target_term : 0);
         out[i] = terms->index[i] == IGNORED ? 0 : gradient;
     }
     c10i_write_floats(job->output, at, count, out);
@@ -230,7 +232,7 @@ static void differentiate_tile_f32(const class_job *job, int64_t first, int64_t 
         tile.residual[i] = (float)terms.residual;
         tile.scale[i] = (float)terms.scale;
         tile.spread[i] = (float)terms.spread;
-        tile.picked[i] = (float)terms.picked;
+        tile.target_term[i] = (float)terms.target_term;
         tile.index[i] = terms.index;
     }
     for (int64_t index = 0; index < job->classes; index++)
@@ -284,57 +286,57 @@ static c10l_status differentiate(class_job *job) {
                              is_short ? differentiate_short_lines : differentiate_lines, job);
 }
 
-/* Takes over the operands, which are NULL where they could not be made. */
-static c10l_status run(class_job *job) {
-    c10l_status status = c10i_status_of_all(job->operands, OPERAND_COUNT);
-    if (status == C10L_OK)
-        status = differentiate(job);
-    c10i_release_all(job->operands, OPERAND_COUNT);
-    return status;
-}
-
-static c10l_tensor *laid_out_as(c10l_tensor *tensor, const c10l_tensor *output) {
+static c10l_tensor *laid_out_as(c10i_staging *staging, c10l_tensor *tensor,
+                                const c10l_tensor *output) {
     int8_t order[C10L_MAX_DIMS] = {0};
     c10i_order_classes_last(output, order);
-    return c10i_in_order(tensor, output->contiguous ? NULL : order);
+    return c10i_stage_in_order(staging, tensor, output->contiguous ? NULL : order);
 }
 
 c10l_status
 c10i_cpu_native_cross_entropy_backward(const c10l_plan *plan,
                                        const c10l_native_cross_entropy_backward_args *args) {
-    return run(&(class_job){
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad, args->input));
+    C10I_STAGING(staging);
+    class_job job = {
         .operands =
             {
-                [GRAD] = c10i_in_order(args->grad, NULL),
-                [INPUT] = laid_out_as(args->input, plan->outputs[0]),
-                [LOGSUMEXP] = c10i_in_order(args->logsumexp, NULL),
-                [RESIDUAL] = c10i_in_order(args->residual, NULL),
+                [GRAD] = c10i_stage_contiguous(&staging, args->grad),
+                [INPUT] = laid_out_as(&staging, args->input, plan->outputs[0]),
+                [LOGSUMEXP] = c10i_stage_contiguous(&staging, args->logsumexp),
+                [RESIDUAL] = c10i_stage_contiguous(&staging, args->residual),
                 /* A copy, which no other thread can change once it has been checked. */
-                [INDICES] = c10i_copy_as(args->target, C10L_INT64),
-                [WEIGHT] = c10i_contiguous_as(args->weight, args->grad->dtype),
+                [INDICES] = c10i_stage_copy(&staging, args->target, C10L_INT64),
+                [WEIGHT] = c10i_stage_input(&staging, args->weight, args->grad->dtype),
                 [FACTORS] = C10L_NONE,
                 [TARGET_WEIGHT] = C10L_NONE,
             },
         .output = plan->outputs[0],
         .ignore_index = args->ignore_index,
         .smoothing = args->label_smoothing,
-    });
+    };
+    C10I_TRY(staging.status);
+    return differentiate(&job);
 }
 
 c10l_status c10i_cpu_native_soft_cross_entropy_backward(
     const c10l_plan *plan, const c10l_native_soft_cross_entropy_backward_args *args) {
-    return run(&(class_job){
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad, args->input, args->target));
+    C10I_STAGING(staging);
+    class_job job = {
         .operands =
             {
-                [GRAD] = c10i_in_order(args->grad, NULL),
-                [INPUT] = laid_out_as(args->input, plan->outputs[0]),
-                [LOGSUMEXP] = c10i_in_order(args->logsumexp, NULL),
-                [RESIDUAL] = c10i_in_order(args->residual, NULL),
+                [GRAD] = c10i_stage_contiguous(&staging, args->grad),
+                [INPUT] = laid_out_as(&staging, args->input, plan->outputs[0]),
+                [LOGSUMEXP] = c10i_stage_contiguous(&staging, args->logsumexp),
+                [RESIDUAL] = c10i_stage_contiguous(&staging, args->residual),
                 [INDICES] = C10L_NONE,
                 [WEIGHT] = C10L_NONE,
-                [FACTORS] = laid_out_as(args->target, plan->outputs[0]),
-                [TARGET_WEIGHT] = c10i_in_order(args->target_weight, NULL),
+                [FACTORS] = laid_out_as(&staging, args->target, plan->outputs[0]),
+                [TARGET_WEIGHT] = c10i_stage_contiguous(&staging, args->target_weight),
             },
         .output = plan->outputs[0],
-    });
+    };
+    C10I_TRY(staging.status);
+    return differentiate(&job);
 }

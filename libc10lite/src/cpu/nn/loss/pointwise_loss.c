@@ -14,12 +14,7 @@ static inline double squared_error_f64(const double *x) {
 }
 
 C10I_DEFINE_FLOAT_LOOPS(squared_error, 2, 0)
-
-c10l_status c10i_cpu_native_mse_loss(const c10l_plan *plan, const c10l_native_mse_loss_args *args) {
-    (void)args;
-    static const c10i_loops loops = {C10I_FLOAT_LOOPS(squared_error)};
-    return c10i_elementwise(plan, &loops, NULL, 0);
-}
+C10I_DEFINE_KERNEL(native_mse_loss, C10I_FLOAT_LOOPS(squared_error))
 
 enum { GRAD = TARGET + 1 };
 
@@ -33,28 +28,22 @@ static inline double squared_error_gradient_f64(const double *x) {
 }
 
 C10I_DEFINE_FLOAT_LOOPS(squared_error_gradient, 3, 0)
-
-c10l_status c10i_cpu_native_mse_loss_backward(const c10l_plan *plan,
-                                              const c10l_native_mse_loss_backward_args *args) {
-    (void)args;
-    static const c10i_loops loops = {C10I_FLOAT_LOOPS(squared_error_gradient)};
-    return c10i_elementwise(plan, &loops, NULL, 0);
-}
+C10I_DEFINE_KERNEL(native_mse_loss_backward, C10I_FLOAT_LOOPS(squared_error_gradient))
 
 /* softplus(x) is max(x, 0) + log(1 + exp(-|x|)). No term can overflow, and none cancels another, so
  * the small loss of a confident logit keeps its digits. */
 VEC_INLINE vec_f32 weighted_entropy_f32(const vec_f32 *x) {
-    const vec_f32 bend = vec_log1p(vec_exp(vec_neg(vec_abs(x[INPUT]))));
-    const vec_f32 if_negative = vec_add(vec_greater_or_second(x[INPUT], vec_zero()), bend);
-    const vec_f32 if_positive = vec_sub(bend, vec_less_or_second(x[INPUT], vec_zero()));
+    const vec_f32 log_term = vec_log1p(vec_exp(vec_neg(vec_abs(x[INPUT]))));
+    const vec_f32 if_negative = vec_add(vec_greater_or_second(x[INPUT], vec_zero()), log_term);
+    const vec_f32 if_positive = vec_sub(log_term, vec_less_or_second(x[INPUT], vec_zero()));
     return vec_fma(vec_sub(vec_splat(1), x[TARGET]), if_negative,
                    vec_mul(vec_mul(x[POS_WEIGHT], x[TARGET]), if_positive));
 }
 
 static inline double weighted_entropy_f64(const double *x) {
-    const double bend = log1p(exp(-fabs(x[INPUT])));
-    const double if_negative = bend + (x[INPUT] > 0 ? x[INPUT] : 0);
-    const double if_positive = bend - (x[INPUT] < 0 ? x[INPUT] : 0);
+    const double log_term = log1p(exp(-fabs(x[INPUT])));
+    const double if_negative = log_term + (x[INPUT] > 0 ? x[INPUT] : 0);
+    const double if_positive = log_term - (x[INPUT] < 0 ? x[INPUT] : 0);
     return (1 - x[TARGET]) * if_negative + x[POS_WEIGHT] * x[TARGET] * if_positive;
 }
 

@@ -2,6 +2,7 @@
  * group and then scales it while it is in the cache. */
 #include "cpu/nn/norm/channel_norm.h"
 
+#include "cpu/driver/dtypes.h"
 #include "cpu_kernels.h"
 
 C10I_INLINE void scale_run_f32(const c10i_channel_norm *norm, int64_t at,
@@ -53,10 +54,10 @@ static c10l_status normalize_groups(void *context, int64_t begin, int64_t end) {
     for (int64_t index = begin; index < end; index++) {
         const int64_t sample = index / norm->groups;
         const int64_t first = index % norm->groups * norm->group_channels;
-        const c10i_standard standard =
-            c10i_measured_standard(norm, index, measure_group(norm, sample, first));
+        const c10i_statistics statistics =
+            c10i_measured_statistics(norm, index, measure_group(norm, sample, first));
         for (int64_t channel = first; channel < first + norm->group_channels; channel++) {
-            const c10i_channel_affine affine = c10i_affine_of(norm, channel, standard);
+            const c10i_channel_affine affine = c10i_affine_of(norm, channel, statistics);
             for (int64_t row = 0; row < norm->rows; row++)
                 scale_run(norm, c10i_start_of_run(norm, sample, row, channel), affine);
         }
@@ -69,7 +70,7 @@ static c10l_status scale_runs(void *context, int64_t begin, int64_t end) {
     const c10i_channel_norm *norm = context;
     for (int64_t index = begin, channel = begin % norm->channels; index < end; index++) {
         scale_run(norm, index * norm->inner,
-                  c10i_affine_of(norm, channel, c10i_given_standard(norm, channel)));
+                  c10i_affine_of(norm, channel, c10i_given_statistics(norm, channel)));
         channel = channel + 1 < norm->channels ? channel + 1 : 0;
     }
     return C10L_OK;
@@ -79,11 +80,11 @@ static c10l_status run(c10i_channel_norm *norm) {
     const c10l_tensor *output = norm->output;
     if (output->numel == 0) {
         for (int64_t index = 0; norm->measures && index < norm->mean->numel; index++)
-            c10i_measured_standard(norm, index, (c10i_moments){0});
+            c10i_measured_statistics(norm, index, (c10i_moments){0});
         return C10L_OK;
     }
     c10i_find_geometry(norm, output);
-    C10I_TRY(c10i_lay_out_as(&norm->input, norm->output));
+    C10I_TRY(c10i_stage_in_output(&norm->input, norm->output));
     if (c10i_goes_by_columns(norm))
         return c10i_normalize_columns(norm);
     const int64_t count =
@@ -94,6 +95,7 @@ static c10l_status run(c10i_channel_norm *norm) {
 
 c10l_status c10i_cpu_native_group_norm(const c10l_plan *plan,
                                        const c10l_native_group_norm_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->input, args->weight, args->bias));
     return run(&(c10i_channel_norm){
         .input = args->input,
         .output = plan->outputs[0],
@@ -110,6 +112,8 @@ c10l_status c10i_cpu_native_group_norm(const c10l_plan *plan,
 
 c10l_status c10i_cpu_native_batch_norm(const c10l_plan *plan,
                                        const c10l_native_batch_norm_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->input, args->weight, args->bias,
+                               args->running_mean, args->running_var));
     c10i_channel_norm norm = {
         .input = args->input,
         .output = plan->outputs[0],

@@ -32,6 +32,7 @@ typedef struct c10i_channel_norm {
 
 /* `samples` and `groups` are set, and the rest follows from a dense tensor that is not empty. */
 static inline void c10i_find_geometry(c10i_channel_norm *norm, const c10l_tensor *dense) {
+    C10I_ASSERT(dense->numel > 0 && dense->sizes[1] % norm->groups == 0);
     norm->channels = dense->sizes[1];
     norm->group_channels = norm->channels / norm->groups;
     norm->inner = dense->contiguous ? c10i_product(dense->sizes + 2, dense->ndim - 2) : 1;
@@ -56,28 +57,28 @@ typedef struct c10i_channel_affine {
 } c10i_channel_affine;
 
 static inline c10i_channel_affine c10i_affine_of(const c10i_channel_norm *norm, int64_t channel,
-                                                 c10i_standard standard) {
-    const double scale = standard.rstd * c10i_read_item_or(norm->weight, channel, 1);
+                                                 c10i_statistics statistics) {
+    const double scale = statistics.rstd * c10i_read_item_or(norm->weight, channel, 1);
     const double bias = c10i_read_item_or(norm->bias, channel, 0);
-    const double offset = standard.shift == 0 ? bias : bias - standard.shift * scale;
-    return (c10i_channel_affine){standard.center, scale, offset};
+    const double offset = statistics.shift == 0 ? bias : bias - statistics.shift * scale;
+    return (c10i_channel_affine){statistics.center, scale, offset};
 }
 
-static inline c10i_standard c10i_given_standard(const c10i_channel_norm *norm, int64_t index) {
-    return (c10i_standard){.center = c10i_read_real(norm->mean, index),
-                           .rstd = c10i_read_real(norm->rstd, index)};
+static inline c10i_statistics c10i_given_statistics(const c10i_channel_norm *norm, int64_t index) {
+    return (c10i_statistics){.center = c10i_read_real(norm->mean, index),
+                             .rstd = c10i_read_real(norm->rstd, index)};
 }
 
 /* Also writes the statistics. `index` counts the groups of all samples. */
-static inline c10i_standard c10i_measured_standard(const c10i_channel_norm *norm, int64_t index,
-                                                   c10i_moments moments) {
-    const c10i_standard standard = c10i_standard_of(moments, norm->eps, norm->input->dtype);
-    c10i_write_real(norm->mean, index, standard.center);
-    c10i_write_real(norm->rstd, index, standard.rstd);
+static inline c10i_statistics c10i_measured_statistics(const c10i_channel_norm *norm, int64_t index,
+                                                       c10i_moments moments) {
+    const c10i_statistics statistics = c10i_statistics_of(moments, norm->eps, norm->input->dtype);
+    c10i_write_real(norm->mean, index, statistics.center);
+    c10i_write_real(norm->rstd, index, statistics.rstd);
     if (norm->variance)
         c10i_write_real(norm->variance, index,
-                        standard.variance * moments.count / (moments.count - 1));
-    return standard;
+                        statistics.variance * moments.count / (moments.count - 1));
+    return statistics;
 }
 
 /* For a short `inner`: vectors go across the channels. */

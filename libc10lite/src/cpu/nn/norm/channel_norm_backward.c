@@ -2,11 +2,11 @@
  * thread sums over a group and then differentiates it while it is in the cache. */
 #include "cpu/nn/norm/channel_norm_backward.h"
 
-#include "cpu/driver/ordered.h"
+#include "cpu/driver/staging.h"
 #include "cpu_kernels.h"
 #include "ops/nn/norm/layer_norm.h"
 
-c10i_channel_terms c10i_settle_group(const c10i_channel_backward *job, int64_t index) {
+c10i_channel_terms c10i_terms_of_group(const c10i_channel_backward *job, int64_t index) {
     const c10i_channel_norm *norm = &job->norm;
     const double center = c10i_read_real(norm->mean, index);
     const double rstd = c10i_read_real(norm->rstd, index);
@@ -97,7 +97,7 @@ static c10l_status differentiate_groups(void *context, int64_t begin, int64_t en
         for (int64_t channel = first; job->sums && channel < last; channel++)
             job->sums[sample * norm->channels + channel] =
                 sum_channel(job, sample, channel, c10i_read_real(norm->mean, index));
-        const c10i_channel_terms group = c10i_settle_group(job, index);
+        const c10i_channel_terms group = c10i_terms_of_group(job, index);
         for (int64_t channel = first; norm->output && channel < last; channel++)
             differentiate_channel(job, sample, channel,
                                   c10i_terms_of_channel(norm, channel, group));
@@ -130,6 +130,7 @@ static c10l_status differentiate(c10i_channel_backward *job) {
 /* `norm` has `samples`, `groups`, `measures` and `weight`. */
 static c10l_status run(const c10l_plan *plan, c10i_channel_norm norm, c10l_tensor *grad,
                        c10l_tensor *input, c10l_tensor *mean, c10l_tensor *rstd) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, grad, input, norm.weight));
     if (input->numel == 0) {
         C10I_TRY(c10i_fill(plan->outputs[1], C10L_INT(0)));
         return c10i_fill(plan->outputs[2], C10L_INT(0));
@@ -137,32 +138,21 @@ static c10l_status run(const c10l_plan *plan, c10i_channel_norm norm, c10l_tenso
     const bool for_parameters = plan->outputs[1]->numel > 0;
     const int8_t *order = c10i_channels_last_order(input);
     const int64_t sum_sizes[] = {norm.samples, input->sizes[1], sizeof(c10i_gradient_sums)};
-    enum { GRAD, INPUT, MEAN, RSTD, SUMS, HELD_COUNT };
-    c10l_tensor *const held[HELD_COUNT] = {
-        [GRAD] = c10i_in_order(grad, order),
-        [INPUT] = c10i_in_order(input, order),
-        [MEAN] = c10i_in_order(mean, NULL),
-        [RSTD] = c10i_in_order(rstd, NULL),
-        [SUMS] = for_parameters || norm.measures
-                     ? c10i_tensor_new(sum_sizes, 3, C10L_UINT8, C10L_CPU)
-                     : C10L_NONE,
-    };
-    norm.input = held[INPUT];
+    C10I_STAGING(staging);
+    norm.input = c10i_stage_in_order(&staging, input, order);
     norm.output = plan->outputs[0]->numel > 0 ? plan->outputs[0] : NULL;
-    norm.mean = held[MEAN];
-    norm.rstd = held[RSTD];
-    c10i_channel_backward job = {
-        .norm = norm,
-        .grad = held[GRAD],
-        .sums = c10i_is_object(held[SUMS]) ? (c10i_gradient_sums *)held[SUMS]->data : NULL,
-    };
-    c10l_status status = c10i_status_of_all(held, HELD_COUNT);
-    if (status == C10L_OK)
-        status = differentiate(&job);
-    if (status == C10L_OK && for_parameters)
+    norm.mean = c10i_stage_contiguous(&staging, mean);
+    norm.rstd = c10i_stage_contiguous(&staging, rstd);
+    c10i_channel_backward job = {.norm = norm, .grad = c10i_stage_in_order(&staging, grad, order)};
+    const c10l_tensor *sums = for_parameters || norm.measures
+                                  ? c10i_stage_scratch(&staging, sum_sizes, 3, C10L_UINT8)
+                                  : NULL;
+    C10I_TRY(staging.status);
+    job.sums = sums ? (c10i_gradient_sums *)sums->data : NULL;
+    C10I_TRY(differentiate(&job));
+    if (for_parameters)
         join_samples(&job, plan);
-    c10i_release_all(held, HELD_COUNT);
-    return status;
+    return C10L_OK;
 }
 
 c10l_status c10i_cpu_native_group_norm_backward(const c10l_plan *plan,

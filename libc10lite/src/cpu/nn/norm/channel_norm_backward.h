@@ -24,8 +24,8 @@ typedef struct c10i_channel_terms {
 
 /* The terms of a group for a weight of 1, from the sums of its channels. Leaves in their `products`
  * what they add to the weight's gradient. `index` counts the groups of all samples. */
-#define c10i_settle_group C10I_FOR_THIS_ISA(c10i_settle_group)
-c10i_channel_terms c10i_settle_group(const c10i_channel_backward *job, int64_t index);
+#define c10i_terms_of_group C10I_FOR_THIS_ISA(c10i_terms_of_group)
+c10i_channel_terms c10i_terms_of_group(const c10i_channel_backward *job, int64_t index);
 
 static inline c10i_channel_terms c10i_terms_of_channel(const c10i_channel_norm *norm,
                                                        int64_t channel, c10i_channel_terms group) {

@@ -116,7 +116,7 @@ static c10i_gradient_sums join_channel(const column_job *job, int64_t sample, in
     return total;
 }
 
-static c10l_status settle_groups(void *context, int64_t begin, int64_t end) {
+static c10l_status write_group_terms(void *context, int64_t begin, int64_t end) {
     const column_job *job = context;
     const c10i_channel_norm *norm = job->norm;
     c10i_gradient_sums *sums = job->backward->sums;
@@ -126,7 +126,7 @@ static c10l_status settle_groups(void *context, int64_t begin, int64_t end) {
         const int64_t last = first + norm->group_channels;
         for (int64_t channel = first; sums && channel < last; channel++)
             sums[sample * norm->channels + channel] = join_channel(job, sample, channel);
-        const c10i_channel_terms group = c10i_settle_group(job->backward, index);
+        const c10i_channel_terms group = c10i_terms_of_group(job->backward, index);
         for (int64_t channel = first; channel < last; channel++) {
             const c10i_channel_terms terms = c10i_terms_of_channel(norm, channel, group);
             write_term(job, sample, channel, SCALE, terms.scale);
@@ -198,7 +198,7 @@ static c10l_status run_loops(column_job *job) {
         C10I_TRY(c10l_parallel_for(0, tiling->count, tiling->grain, sum_tiles, job));
     }
     C10I_TRY(c10l_parallel_for(0, norm->samples * norm->groups, C10I_NORM_GRAIN / JOIN_COST / joins,
-                               settle_groups, job));
+                               write_group_terms, job));
     return norm->output
                ? c10l_parallel_for(0, tiling->count, tiling->grain, differentiate_tiles, job)
                : C10L_OK;
@@ -210,15 +210,14 @@ c10l_status c10i_differentiate_columns(const c10i_channel_backward *backward) {
     const int64_t term_sizes[] = {norm->samples, TERM_COUNT, tiling.width};
     const int64_t sum_sizes[] = {norm->samples, tiling.bands, SUM_COUNT, tiling.width};
     const c10l_dtype dtype = norm->rstd->dtype;
+    C10I_STAGING(staging);
     column_job job = {
         .backward = backward,
         .norm = norm,
         .tiling = tiling,
-        .terms = c10i_tensor_new(term_sizes, 3, dtype, C10L_CPU),
-        .sums = backward->sums ? c10i_tensor_new(sum_sizes, 4, dtype, C10L_CPU) : C10L_NONE,
+        .terms = c10i_stage_scratch(&staging, term_sizes, 3, dtype),
+        .sums = backward->sums ? c10i_stage_scratch(&staging, sum_sizes, 4, dtype) : C10L_NONE,
     };
-    const c10l_status status = job.terms && job.sums ? run_loops(&job) : c10i_pending_failure();
-    c10l_release(job.terms);
-    c10l_release(job.sums);
-    return status;
+    C10I_TRY(staging.status);
+    return run_loops(&job);
 }

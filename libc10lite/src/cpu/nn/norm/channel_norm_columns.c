@@ -104,17 +104,17 @@ static void write_terms(const column_job *job, int64_t sample, int64_t channel,
     }
 }
 
-static c10l_status settle_groups(void *context, int64_t begin, int64_t end) {
+static c10l_status write_group_terms(void *context, int64_t begin, int64_t end) {
     const column_job *job = context;
     const c10i_channel_norm *norm = job->norm;
     for (int64_t index = begin; index < end; index++) {
         const int64_t sample = index / norm->groups;
         const int64_t first = index % norm->groups * norm->group_channels;
-        const c10i_standard standard =
-            norm->measures ? c10i_measured_standard(norm, index, join_group(job, sample, first))
-                           : c10i_given_standard(norm, index);
+        const c10i_statistics statistics =
+            norm->measures ? c10i_measured_statistics(norm, index, join_group(job, sample, first))
+                           : c10i_given_statistics(norm, index);
         for (int64_t channel = first; channel < first + norm->group_channels; channel++)
-            write_terms(job, sample, channel, c10i_affine_of(norm, channel, standard));
+            write_terms(job, sample, channel, c10i_affine_of(norm, channel, statistics));
     }
     return C10L_OK;
 }
@@ -169,7 +169,7 @@ static c10l_status run_loops(column_job *job) {
     if (job->moments)
         C10I_TRY(c10l_parallel_for(0, job->tiling.count, job->tiling.grain, measure_tiles, job));
     C10I_TRY(c10l_parallel_for(0, norm->samples * norm->groups, C10I_NORM_GRAIN / JOIN_COST / joins,
-                               settle_groups, job));
+                               write_group_terms, job));
     return c10l_parallel_for(0, job->tiling.count, job->tiling.grain, scale_tiles, job);
 }
 
@@ -178,13 +178,12 @@ c10l_status c10i_normalize_columns(const c10i_channel_norm *norm) {
     const int64_t term_sizes[] = {norm->samples, TERM_COUNT, job.tiling.width};
     const int64_t moment_sizes[] = {norm->samples, job.tiling.width, job.tiling.bands,
                                     sizeof(c10i_moments)};
-    job.terms = c10i_tensor_new(term_sizes, 3, norm->mean->dtype, C10L_CPU);
+    C10I_STAGING(staging);
+    job.terms = c10i_stage_scratch(&staging, term_sizes, 3, norm->mean->dtype);
     c10l_tensor *moments =
-        norm->measures ? c10i_tensor_new(moment_sizes, 4, C10L_UINT8, C10L_CPU) : C10L_NONE;
-    if (c10i_is_object(moments))
+        norm->measures ? c10i_stage_scratch(&staging, moment_sizes, 4, C10L_UINT8) : C10L_NONE;
+    C10I_TRY(staging.status);
+    if (norm->measures)
         job.moments = (c10i_moments *)moments->data;
-    const c10l_status status = job.terms && moments ? run_loops(&job) : c10i_pending_failure();
-    c10l_release(job.terms);
-    c10l_release(moments);
-    return status;
+    return run_loops(&job);
 }

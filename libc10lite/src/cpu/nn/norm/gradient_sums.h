@@ -3,8 +3,8 @@
  * against the spread costs no accuracy here either. */
 #pragma once
 
-#include "cpu/driver/floats.h"
 #include "cpu/driver/lanes.h"
+#include "cpu/driver/staging.h"
 
 typedef struct c10i_gradient_sums {
     double deviations;

@@ -1,4 +1,5 @@
 /* layer_norm and rms_norm: each row is measured, and then scaled while it is in the cache. */
+#include "cpu/driver/dtypes.h"
 #include "cpu/nn/norm/moments.h"
 #include "cpu_kernels.h"
 
@@ -36,9 +37,10 @@ VEC_INLINE void scale_vector(const row_terms *terms, float *out, const float *in
     c10i_store_up_to(out, x, lanes);
 }
 
-static void scale_row_f32(const row_norm *job, int64_t at, c10i_standard standard) {
-    const row_terms terms = {vec_splat((float)standard.center), vec_splat((float)standard.shift),
-                             vec_splat((float)standard.rstd), job->weight, job->bias};
+static void scale_row_f32(const row_norm *job, int64_t at, c10i_statistics statistics) {
+    const row_terms terms = {vec_splat((float)statistics.center),
+                             vec_splat((float)statistics.shift), vec_splat((float)statistics.rstd),
+                             job->weight, job->bias};
     float stage[C10I_STAGE_FLOATS];
     for (int64_t done = 0; done < job->length; done += C10I_STAGE_FLOATS) {
         const int64_t count = c10i_min(C10I_STAGE_FLOATS, job->length - done);
@@ -53,7 +55,7 @@ static void scale_row_f32(const row_norm *job, int64_t at, c10i_standard standar
     }
 }
 
-static void scale_row_f64(const row_norm *job, int64_t at, c10i_standard standard) {
+static void scale_row_f64(const row_norm *job, int64_t at, c10i_statistics statistics) {
     const int64_t length = job->length;
     const double *weight = job->weight;
     const double *bias = job->bias;
@@ -61,7 +63,7 @@ static void scale_row_f64(const row_norm *job, int64_t at, c10i_standard standar
     double *out = (double *)job->output->data;
     C10I_INDEPENDENT
     for (int64_t i = 0; i < length; i++) {
-        const double x = (in[at + i] - standard.center - standard.shift) * standard.rstd;
+        const double x = (in[at + i] - statistics.center - statistics.shift) * statistics.rstd;
         const double weighted = weight ? x * weight[i] : x;
         out[at + i] = bias ? weighted + bias[i] : weighted;
     }
@@ -74,35 +76,30 @@ static c10l_status normalize_rows(void *context, int64_t begin, int64_t end) {
         const int64_t at = row * job->length;
         const c10i_moments moments =
             c10i_moments_of_run(job->input, at, job->length, job->mean != NULL);
-        const c10i_standard standard = c10i_standard_of(moments, job->eps, dtype);
+        const c10i_statistics statistics = c10i_statistics_of(moments, job->eps, dtype);
         if (job->mean)
-            c10i_write_real(job->mean, row, standard.center);
-        c10i_write_real(job->rstd, row, standard.rstd);
+            c10i_write_real(job->mean, row, statistics.center);
+        c10i_write_real(job->rstd, row, statistics.rstd);
         if (dtype == C10L_FLOAT64)
-            scale_row_f64(job, at, standard);
+            scale_row_f64(job, at, statistics);
         else
-            scale_row_f32(job, at, standard);
+            scale_row_f32(job, at, statistics);
     }
     return C10L_OK;
 }
 
 static c10l_status run(row_norm *job, c10l_tensor *given_weight, c10l_tensor *given_bias) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, job->input));
     const int64_t rows = job->rstd->numel;
     job->length = job->input->numel / rows;
-    C10I_TRY(c10i_lay_out_as(&job->input, job->output));
-    c10l_tensor *weight = c10i_contiguous_as(given_weight, job->rstd->dtype);
-    c10l_tensor *bias = c10i_contiguous_as(given_bias, job->rstd->dtype);
-    c10l_status status;
-    if (weight && bias) {
-        job->weight = weight == C10L_NONE ? NULL : weight->data;
-        job->bias = bias == C10L_NONE ? NULL : bias->data;
-        status = c10l_parallel_for(0, rows, GRAIN / c10i_max(job->length, 1), normalize_rows, job);
-    } else {
-        status = c10i_pending_failure();
-    }
-    c10l_release(weight);
-    c10l_release(bias);
-    return status;
+    C10I_TRY(c10i_stage_in_output(&job->input, job->output));
+    C10I_STAGING(staging);
+    c10l_tensor *weight = c10i_stage_input(&staging, given_weight, job->rstd->dtype);
+    c10l_tensor *bias = c10i_stage_input(&staging, given_bias, job->rstd->dtype);
+    C10I_TRY(staging.status);
+    job->weight = weight == C10L_NONE ? NULL : weight->data;
+    job->bias = bias == C10L_NONE ? NULL : bias->data;
+    return c10l_parallel_for(0, rows, GRAIN / c10i_max(job->length, 1), normalize_rows, job);
 }
 
 c10l_status c10i_cpu_native_layer_norm(const c10l_plan *plan,

@@ -3,7 +3,7 @@
  *
  * The gradients of the parameters are summed over a block in the type of the loops, then over the
  * blocks of a part and over the parts in float64. The shape alone decides the blocks and parts. */
-#include "cpu/driver/ordered.h"
+#include "cpu/driver/staging.h"
 #include "cpu/nn/norm/gradient_sums.h"
 #include "cpu_kernels.h"
 
@@ -187,9 +187,7 @@ static c10l_status join_parts(void *context, int64_t begin, int64_t end) {
             for (int64_t i = begin; i < end; i++)
                 total[i] += more[i];
         }
-        const c10l_tensor *out = job->parameter_grads[k];
-        c10i_cast(out->data + begin * c10i_item_size(out->dtype), out->dtype, total + begin,
-                  C10L_FLOAT64, end - begin);
+        c10i_store_run(job->parameter_grads[k], begin, end - begin, total + begin, C10L_FLOAT64);
     }
     return C10L_OK;
 }
@@ -209,6 +207,7 @@ static int64_t rows_in_a_part(int64_t rows, int64_t length) {
 
 c10l_status c10i_cpu_native_layer_norm_backward(const c10l_plan *plan,
                                                 const c10l_native_layer_norm_backward_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad, args->input));
     if (args->input->numel == 0) {
         C10I_TRY(c10i_fill(plan->outputs[1], C10L_INT(0)));
         return c10i_fill(plan->outputs[2], C10L_INT(0));
@@ -217,32 +216,24 @@ c10l_status c10i_cpu_native_layer_norm_backward(const c10l_plan *plan,
     const int64_t length = args->input->numel / rows;
     const int64_t part_rows = rows_in_a_part(rows, length);
     const int64_t sum_sizes[] = {c10i_ceil_div(rows, part_rows), PARAMETER_COUNT, length};
-    enum { GRAD, INPUT, MEAN, RSTD, WEIGHT, SUMS, HELD_COUNT };
-    c10l_tensor *const held[HELD_COUNT] = {
-        [GRAD] = c10i_in_order(args->grad, NULL),
-        [INPUT] = c10i_in_order(args->input, NULL),
-        [MEAN] = c10i_in_order(args->mean, NULL),
-        [RSTD] = c10i_in_order(args->rstd, NULL),
-        [WEIGHT] = c10i_contiguous_as(args->weight, args->rstd->dtype),
-        [SUMS] = args->for_parameters ? c10i_tensor_new(sum_sizes, 3, C10L_FLOAT64, C10L_CPU)
-                                      : C10L_NONE,
+    C10I_STAGING(staging);
+    row_job job = {
+        .grad = c10i_stage_contiguous(&staging, args->grad),
+        .input = c10i_stage_contiguous(&staging, args->input),
+        .mean = c10i_stage_contiguous(&staging, args->mean),
+        .rstd = c10i_stage_contiguous(&staging, args->rstd),
+        .input_grad = args->for_input ? plan->outputs[0] : NULL,
+        .parameter_grads = &plan->outputs[1],
+        .rows = rows,
+        .length = length,
+        .part_rows = part_rows,
+        .parts = sum_sizes[0],
     };
-    c10l_status status = c10i_status_of_all(held, HELD_COUNT);
-    if (status == C10L_OK)
-        status = run(&(row_job){
-            .grad = held[GRAD],
-            .input = held[INPUT],
-            .mean = held[MEAN],
-            .rstd = held[RSTD],
-            .weight = held[WEIGHT] == C10L_NONE ? NULL : held[WEIGHT]->data,
-            .input_grad = args->for_input ? plan->outputs[0] : NULL,
-            .parameter_grads = &plan->outputs[1],
-            .part_sums = held[SUMS] == C10L_NONE ? NULL : (double *)held[SUMS]->data,
-            .rows = rows,
-            .length = length,
-            .part_rows = part_rows,
-            .parts = sum_sizes[0],
-        });
-    c10i_release_all(held, HELD_COUNT);
-    return status;
+    const c10l_tensor *weight = c10i_stage_input(&staging, args->weight, args->rstd->dtype);
+    const c10l_tensor *sums =
+        args->for_parameters ? c10i_stage_scratch(&staging, sum_sizes, 3, C10L_FLOAT64) : NULL;
+    C10I_TRY(staging.status);
+    job.weight = weight == C10L_NONE ? NULL : weight->data;
+    job.part_sums = sums ? (double *)sums->data : NULL;
+    return run(&job);
 }

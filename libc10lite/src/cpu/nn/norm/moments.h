@@ -3,10 +3,8 @@
  * no accuracy. Each block is centered while it is in the cache, so memory is read once. */
 #pragma once
 
-#include "cpu/driver/floats.h"
 #include "cpu/driver/fold.h"
-#include "ops/shape/copy.h"
-#include "tensor/overlap.h"
+#include "cpu/driver/staging.h"
 
 typedef struct c10i_moments {
     double count;
@@ -16,12 +14,12 @@ typedef struct c10i_moments {
 } c10i_moments;
 
 /* An element is standardized as (x - center - shift) * rstd. */
-typedef struct c10i_standard {
+typedef struct c10i_statistics {
     double center; /* exact in the type of the loops */
     double shift;
     double variance;
     double rstd;
-} c10i_standard;
+} c10i_statistics;
 
 /* The moments of both, about their common mean. */
 static inline c10i_moments c10i_join_moments(c10i_moments a, c10i_moments b) {
@@ -95,7 +93,8 @@ C10I_INLINE c10i_moments c10i_moments_of_run(const c10l_tensor *input, int64_t a
     return total;
 }
 
-static inline c10i_standard c10i_standard_of(c10i_moments moments, double eps, c10l_dtype dtype) {
+static inline c10i_statistics c10i_statistics_of(c10i_moments moments, double eps,
+                                                 c10l_dtype dtype) {
     const double per_element = 1 / moments.count;
     const double offset = moments.sum * per_element;
     const double spread = moments.squares * per_element - offset * offset;
@@ -104,15 +103,5 @@ static inline c10i_standard c10i_standard_of(c10i_moments moments, double eps, c
     const double center = dtype == C10L_FLOAT64 ? mean : (float)mean;
     /* A true division, so that equal elements give exactly 0. */
     const double shift = (moments.center - center) + moments.sum / moments.count;
-    return (c10i_standard){center, shift, variance, 1 / sqrt(variance + eps)};
-}
-
-/* Sees that `*input` has the layout of the dense output. If need be it is copied there, to be
- * standardized in place. */
-static inline c10l_status c10i_lay_out_as(c10l_tensor **input, c10l_tensor *output) {
-    if (((*input)->contiguous && output->contiguous) || c10i_same_layout(*input, output))
-        return C10L_OK;
-    C10I_TRY(c10i_copy(output, *input));
-    *input = output;
-    return C10L_OK;
+    return (c10i_statistics){center, shift, variance, 1 / sqrt(variance + eps)};
 }

@@ -1,25 +1,22 @@
 /* The input is seen as [outer, length, inner], with the softmax taken along the middle. Each line
  * takes three passes: its largest element, the exponentials and their sum, and the result.
  * softmax stores the exponentials and scales them; log_softmax reads the input again. */
+#include "cpu/nn/norm/softmax.h"
 #include "cpu/driver/exp_sum.h"
-#include "cpu/driver/widened.h"
+#include "cpu/driver/staging.h"
 #include "cpu_kernels.h"
-#include "tensor/shape.h"
 
 #include <c10lite/parallel.h>
 
-enum {
-    BATCH_ROWS = VEC_LANES,
-    BATCH_ELEMENTS = 1024,
-    STRIP = 256,  /* lines that are taken side by side */
-    GRAIN = 16384 /* in elements */
-};
+/* Short rows go in batches of up to a vector of rows, or as many elements as stay in the
+ * first-level cache between passes. */
+enum { BATCH_ROWS = VEC_LANES, BATCH_ELEMENTS = 1024 };
+enum { STRIP = C10I_SOFTMAX_STRIP };
 
 typedef struct softmax_job {
-    c10i_widened tensors;
-    int64_t length;
-    int64_t inner;
-    int64_t strips; /* for each outer index */
+    const c10l_tensor *input; /* both are contiguous, and float32 or float64 */
+    const c10l_tensor *output;
+    c10i_softmax_lines lines;
     bool takes_log;
 } softmax_job;
 
@@ -46,7 +43,7 @@ static void softmax_rows_f32(bool takes_log, float *out, const float *in, int64_
         largest[row] = c10i_largest_number_f32(in + row * length, length);
     for (int64_t row = 0, at = 0; row < count; row++, at += length)
         sums[row] =
-            (float)c10i_sum_powers_f32(takes_log ? NULL : out + at, in + at, length, largest[row]);
+            (float)c10i_sum_exp_f32(takes_log ? NULL : out + at, in + at, length, largest[row]);
     vec_store(normalizers, normalizer(takes_log, vec_load(sums)));
     for (int64_t row = 0; row < count; row++, in += length, out += length) {
         const vec_f32 peak = vec_splat(largest[row]);
@@ -60,7 +57,7 @@ static void softmax_rows_f32(bool takes_log, float *out, const float *in, int64_
 typedef struct line_group {
     vec_f32 largest;
     vec_f32 sum;
-    vec_f32 excess; /* what rounding has added to the sum, to be taken off the next term */
+    vec_f32 compensation; /* what rounding has added to the sum, to be taken off the next term */
 } line_group;
 
 static void softmax_strip_f32(bool takes_log, float *out, const float *in, int64_t length,
@@ -79,9 +76,9 @@ static void softmax_strip_f32(bool takes_log, float *out, const float *in, int64
             line_group *group = &groups[g];
             const vec_f32 x = c10i_load_up_to(in + k * step + i, width - i);
             const vec_f32 power = vec_exp(vec_sub(x, group->largest));
-            const vec_f32 term = vec_sub(power, group->excess);
+            const vec_f32 term = vec_sub(power, group->compensation);
             const vec_f32 sum = vec_add(group->sum, term);
-            group->excess = vec_sub(vec_sub(sum, group->sum), term);
+            group->compensation = vec_sub(vec_sub(sum, group->sum), term);
             group->sum = sum;
             if (!takes_log)
                 c10i_store_up_to(out + k * step + i, power, width - i);
@@ -100,7 +97,7 @@ static void softmax_strip_f32(bool takes_log, float *out, const float *in, int64
 static void softmax_line_f64(bool takes_log, double *out, const double *in, int64_t length,
                              int64_t step) {
     const double largest = c10i_largest_number_f64(in, length, step);
-    const double sum = c10i_sum_powers_f64(takes_log ? NULL : out, in, length, step, largest);
+    const double sum = c10i_sum_exp_f64(takes_log ? NULL : out, in, length, step, largest);
     const double log_sum = takes_log ? log(sum) : 0;
     for (int64_t i = 0; i < length * step; i += step)
         out[i] = takes_log ? in[i] - largest - log_sum : out[i] / sum;
@@ -108,51 +105,54 @@ static void softmax_line_f64(bool takes_log, double *out, const double *in, int6
 
 static c10l_status softmax_batches(void *context, int64_t begin, int64_t end) {
     const softmax_job *job = context;
-    const int64_t batch = c10i_min(c10i_ceil_div(BATCH_ELEMENTS, job->length), BATCH_ROWS);
+    const int64_t batch = c10i_min(c10i_ceil_div(BATCH_ELEMENTS, job->lines.length), BATCH_ROWS);
     for (int64_t row = begin; row < end; row += batch)
-        softmax_rows_f32(job->takes_log, (float *)job->tensors.output->data + row * job->length,
-                         (const float *)job->tensors.input->data + row * job->length, job->length,
-                         c10i_min(batch, end - row));
+        softmax_rows_f32(job->takes_log, (float *)job->output->data + row * job->lines.length,
+                         (const float *)job->input->data + row * job->lines.length,
+                         job->lines.length, c10i_min(batch, end - row));
     return C10L_OK;
 }
 
 static c10l_status softmax_strips(void *context, int64_t begin, int64_t end) {
     const softmax_job *job = context;
-    const c10l_tensor *input = job->tensors.input;
-    const c10l_tensor *output = job->tensors.output;
+    const c10l_tensor *input = job->input;
+    const c10l_tensor *output = job->output;
     for (int64_t strip = begin; strip < end; strip++) {
-        const int64_t outer = job->strips == 1 ? strip : strip / job->strips;
-        const int64_t first = (strip - outer * job->strips) * STRIP;
-        const int64_t width = c10i_min(STRIP, job->inner - first);
-        const int64_t offset = outer * job->length * job->inner + first;
+        const int64_t outer = job->lines.strips == 1 ? strip : strip / job->lines.strips;
+        const int64_t first = (strip - outer * job->lines.strips) * STRIP;
+        const int64_t width = c10i_min(STRIP, job->lines.inner - first);
+        const int64_t offset = outer * job->lines.length * job->lines.inner + first;
         if (input->dtype == C10L_FLOAT64) {
             for (int64_t i = offset; i < offset + width; i++)
                 softmax_line_f64(job->takes_log, (double *)output->data + i,
-                                 (const double *)input->data + i, job->length, job->inner);
+                                 (const double *)input->data + i, job->lines.length,
+                                 job->lines.inner);
         } else {
             softmax_strip_f32(job->takes_log, (float *)output->data + offset,
-                              (const float *)input->data + offset, job->length, job->inner, width);
+                              (const float *)input->data + offset, job->lines.length,
+                              job->lines.inner, width);
         }
     }
     return C10L_OK;
 }
 
 static c10l_status run(const c10l_plan *plan, c10l_tensor *self, int64_t dim, bool takes_log) {
-    softmax_job job = {.length = 1, .inner = 1, .takes_log = takes_log};
-    if (self->ndim > 0) {
-        job.length = self->sizes[dim];
-        job.inner = c10i_product(self->sizes + dim + 1, self->ndim - dim - 1);
-    }
-    job.strips = c10i_ceil_div(job.inner, STRIP);
-    const int64_t count = c10i_product(self->sizes, dim) * job.strips;
-    const int64_t grain = GRAIN / (job.length * c10i_min(job.inner, STRIP));
-
-    const bool has_rows = job.inner == 1 && plan->dtype != C10L_FLOAT64;
-    c10l_status status = c10i_widened_begin(&job.tensors, plan, self);
-    if (status == C10L_OK)
-        status =
-            c10l_parallel_for(0, count, grain, has_rows ? softmax_batches : softmax_strips, &job);
-    return c10i_widened_end(&job.tensors, plan, status);
+    C10I_TRY(c10i_check_among(plan->dtype, C10I_CPU_FLOATS));
+    const c10l_dtype dtype = c10i_loop_dtype(plan->dtype);
+    C10I_STAGING(staging);
+    /* The input is rounded to the op's dtype before it is widened. */
+    c10l_tensor *rounded = c10i_stage_input(&staging, self, plan->dtype);
+    softmax_job job = {
+        .input = c10i_stage_input(&staging, rounded, dtype),
+        .output = c10i_stage_output(&staging, plan->outputs[0], dtype),
+        .lines = c10i_softmax_lines_of(self, dim),
+        .takes_log = takes_log,
+    };
+    C10I_TRY(staging.status);
+    const bool has_rows = job.lines.inner == 1 && dtype == C10L_FLOAT32;
+    C10I_TRY(c10l_parallel_for(0, job.lines.count, job.lines.grain,
+                               has_rows ? softmax_batches : softmax_strips, &job));
+    return c10i_write_back(&staging);
 }
 
 c10l_status c10i_cpu_softmax(const c10l_plan *plan, const c10l_softmax_args *args) {

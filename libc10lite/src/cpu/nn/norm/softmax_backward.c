@@ -3,26 +3,20 @@
  *
  *   softmax       total = sum(g y)   y (g - total)
  *   log_softmax   total = sum(g)     g - exp(y) total */
-#include "cpu/driver/floats.h"
 #include "cpu/driver/lanes.h"
+#include "cpu/driver/staging.h"
+#include "cpu/nn/norm/softmax.h"
 #include "cpu_kernels.h"
-#include "ops/shape/copy.h"
-#include "tensor/shape.h"
 
 #include <c10lite/parallel.h>
 
-enum {
-    STRIP = 256,  /* lines that are taken side by side */
-    GRAIN = 16384 /* in elements */
-};
+enum { STRIP = C10I_SOFTMAX_STRIP };
 
 typedef struct backward_job {
     c10l_tensor *grad; /* all three are contiguous, and of one dtype */
     c10l_tensor *output;
     const c10l_tensor *result;
-    int64_t length;
-    int64_t inner;
-    int64_t strips; /* for each outer index */
+    c10i_softmax_lines lines;
     bool takes_log;
 } backward_job;
 
@@ -74,7 +68,7 @@ static float piece_total(const backward_job *job, int64_t at, int64_t count) {
 }
 
 static void row_f32(const backward_job *job, int64_t first) {
-    const int64_t end = first + job->length;
+    const int64_t end = first + job->lines.length;
     double total = 0;
     for (int64_t at = first; at < end; at += C10I_STAGE_FLOATS)
         total += piece_total(job, at, c10i_min(C10I_STAGE_FLOATS, end - at));
@@ -89,9 +83,9 @@ static void short_rows_f32(const backward_job *job, int64_t at, int64_t count) {
     piece part;
     read_piece(&part, job, at, count, !job->takes_log);
     float totals[C10I_STAGE_FLOATS + VEC_LANES];
-    for (int64_t first = 0; first < count; first += job->length) {
+    for (int64_t first = 0; first < count; first += job->lines.length) {
         float total = 0;
-        for (int64_t i = first; i < first + job->length; i++)
+        for (int64_t i = first; i < first + job->lines.length; i++)
             total += term_of(&part, i);
         vec_store(totals + first, vec_splat(total));
     }
@@ -101,13 +95,13 @@ static void short_rows_f32(const backward_job *job, int64_t at, int64_t count) {
 
 /* The rows of a narrow strip are adjacent, so that several make up a piece. */
 static void strip_f32(const backward_job *job, int64_t first, int64_t width) {
-    const int64_t rows = width == job->inner ? c10i_min(STRIP / width, job->length) : 1;
+    const int64_t rows = width == job->lines.inner ? c10i_min(STRIP / width, job->lines.length) : 1;
     const int64_t span = rows * width;
-    const int64_t end = first + (job->length - 1) * job->inner + width;
+    const int64_t end = first + (job->lines.length - 1) * job->lines.inner + width;
     const int64_t padded = c10i_round_up(span, VEC_LANES);
     double sums[STRIP];
     memset(sums, 0, (size_t)padded * sizeof *sums);
-    for (int64_t at = first; at < end; at += rows * job->inner) {
+    for (int64_t at = first; at < end; at += rows * job->lines.inner) {
         const int64_t count = c10i_min(span, end - at);
         piece part;
         read_piece(&part, job, at, count, !job->takes_log);
@@ -120,7 +114,7 @@ static void strip_f32(const backward_job *job, int64_t first, int64_t width) {
         sums[i] = sums[i - width];
     float totals[STRIP];
     c10i_cast(totals, C10L_FLOAT32, sums, C10L_FLOAT64, padded);
-    for (int64_t at = first; at < end; at += rows * job->inner)
+    for (int64_t at = first; at < end; at += rows * job->lines.inner)
         finish_f32(job, at, c10i_min(span, end - at), totals, VEC_LANES);
 }
 
@@ -146,26 +140,26 @@ C10I_INLINE void finish_f64(const backward_job *job, int64_t at, int64_t count,
 
 static void row_f64(const backward_job *job, int64_t first) {
     double chains[VEC_LANES] = {0};
-    for (int64_t i = 0; i < job->length; i += VEC_LANES)
-        add_terms_f64(job, first + i, c10i_min(VEC_LANES, job->length - i), chains);
+    for (int64_t i = 0; i < job->lines.length; i += VEC_LANES)
+        add_terms_f64(job, first + i, c10i_min(VEC_LANES, job->lines.length - i), chains);
     double total = 0;
     for (int i = 0; i < VEC_LANES; i++)
         total += chains[i];
-    finish_f64(job, first, job->length, &total, 0);
+    finish_f64(job, first, job->lines.length, &total, 0);
 }
 
 static void strip_f64(const backward_job *job, int64_t first, int64_t width) {
-    const int64_t end = first + job->length * job->inner;
+    const int64_t end = first + job->lines.length * job->lines.inner;
     double totals[STRIP] = {0};
-    for (int64_t at = first; at < end; at += job->inner)
+    for (int64_t at = first; at < end; at += job->lines.inner)
         add_terms_f64(job, at, width, totals);
-    for (int64_t at = first; at < end; at += job->inner)
+    for (int64_t at = first; at < end; at += job->lines.inner)
         finish_f64(job, at, width, totals, 1);
 }
 
 static c10l_status run_rows(void *context, int64_t begin, int64_t end) {
     const backward_job *job = context;
-    const int64_t length = job->length;
+    const int64_t length = job->lines.length;
     const bool is_double = job->result->dtype == C10L_FLOAT64;
     if (is_double || length >= VEC_LANES) {
         for (int64_t row = begin; row < end; row++)
@@ -181,9 +175,10 @@ static c10l_status run_rows(void *context, int64_t begin, int64_t end) {
 static c10l_status run_strips(void *context, int64_t begin, int64_t end) {
     const backward_job *job = context;
     for (int64_t strip = begin; strip < end; strip++) {
-        const int64_t column = strip % job->strips * STRIP;
-        const int64_t first = strip / job->strips * job->length * job->inner + column;
-        const int64_t width = c10i_min(STRIP, job->inner - column);
+        const int64_t column = strip % job->lines.strips * STRIP;
+        const int64_t first =
+            strip / job->lines.strips * job->lines.length * job->lines.inner + column;
+        const int64_t width = c10i_min(STRIP, job->lines.inner - column);
         (job->result->dtype == C10L_FLOAT64 ? strip_f64 : strip_f32)(job, first, width);
     }
     return C10L_OK;
@@ -191,26 +186,19 @@ static c10l_status run_strips(void *context, int64_t begin, int64_t end) {
 
 static c10l_status run(const c10l_plan *plan, c10l_tensor *grad, c10l_tensor *output, int64_t dim,
                        bool takes_log) {
-    backward_job job = {grad, output, plan->outputs[0], 1, 1, .takes_log = takes_log};
-    if (output->ndim > 0) {
-        job.length = output->sizes[dim];
-        job.inner = c10i_product(output->sizes + dim + 1, output->ndim - dim - 1);
-    }
-    job.strips = c10i_ceil_div(job.inner, STRIP);
-    const int64_t count = c10i_product(output->sizes, dim) * job.strips;
-    const int64_t grain = GRAIN / (job.length * c10i_min(job.inner, STRIP));
-
-    /* Each element is read before it is written, so a strided gradient can wait in the result. */
-    if (!grad->contiguous) {
-        job.grad = plan->outputs[0];
-        C10I_TRY(c10i_copy(job.grad, grad));
-    }
-    job.output = c10i_contiguous_as(output, plan->dtype);
-    C10I_TRY(c10i_status_of(job.output));
-    const c10l_status status =
-        c10l_parallel_for(0, count, grain, job.inner == 1 ? run_rows : run_strips, &job);
-    c10l_release(job.output);
-    return status;
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, grad, output));
+    C10I_TRY(c10i_stage_in_output(&grad, plan->outputs[0]));
+    C10I_STAGING(staging);
+    backward_job job = {
+        .grad = grad,
+        .output = c10i_stage_input(&staging, output, plan->dtype),
+        .result = plan->outputs[0],
+        .lines = c10i_softmax_lines_of(output, dim),
+        .takes_log = takes_log,
+    };
+    C10I_TRY(staging.status);
+    return c10l_parallel_for(0, job.lines.count, job.lines.grain,
+                             job.lines.inner == 1 ? run_rows : run_strips, &job);
 }
 
 c10l_status c10i_cpu_softmax_backward_data(const c10l_plan *plan,

@@ -3,21 +3,22 @@
 #include "cpu/nn/pool/pooling.h"
 
 #include "cpu/driver/cast.h"
+#include "cpu/driver/dtypes.h"
 #include "cpu/driver/lanes.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/gemm.h"
-#include "cpu/nn/frames.h"
+#include "cpu/nn/im2col.h"
 #include "cpu_kernels.h"
 
 /* These choose the path, and with that the order of summation. */
 enum { MOST_TAPS = 256, LEAST_OUTPUTS = 4 };
 
-enum { MOST_OUTPUTS = 768, FRAME_ELEMENTS = 3 << 10, OUTPUTS_PER_TASK = 8 << 10 };
+enum { MOST_OUTPUTS = 768, PACKED_ELEMENTS = 3 << 10, OUTPUTS_PER_TASK = 8 << 10 };
 
 typedef struct pooling_job {
     const c10i_pooling *pooling;
-    const c10i_planar *planar;
-    c10i_frames frames;
+    const c10i_pooling_tensors *tensors;
+    c10i_im2col im2col;
     int64_t planes;
     int64_t planes_per_task;
     int64_t taps;
@@ -39,12 +40,12 @@ static void find_divisors(float *divisors, const c10i_pooling *pooling,
     }
 }
 
-static void average(float *results, const pooling_job *job, const float *frame,
+static void average(float *results, const pooling_job *job, const float *packed,
                     const float *divisors, int64_t count) {
     for (int64_t i = 0; i < count; i += VEC_LANES) {
         vec_f32 sum = vec_zero();
         for (int64_t tap = 0; tap < job->taps; tap++)
-            sum = vec_add(sum, vec_load(frame + job->tap_offsets[tap] + i));
+            sum = vec_add(sum, vec_load(packed + job->tap_offsets[tap] + i));
         c10i_store_up_to(results + i, vec_div(sum, c10i_load_up_to(divisors + i, count - i)),
                          count - i);
     }
@@ -52,12 +53,12 @@ static void average(float *results, const pooling_job *job, const float *frame,
 
 /* `winners`, if set, gets the tap of each result, or -1 where nothing is above -inf. */
 VEC_INLINE void find_largest(float *results, float *winners, const pooling_job *job,
-                             const float *frame, int64_t count) {
+                             const float *packed, int64_t count) {
     for (int64_t i = 0; i < count; i += VEC_LANES) {
         vec_f32 largest = vec_splat(-INFINITY);
         vec_f32 winner = vec_splat(-1);
         for (int64_t tap = 0; tap < job->taps; tap++) {
-            const vec_f32 value = vec_load(frame + job->tap_offsets[tap] + i);
+            const vec_f32 value = vec_load(packed + job->tap_offsets[tap] + i);
             const vec_mask is_number = vec_eq(value, value);
             if (winners) {
                 const vec_f32 here = vec_splat((float)tap);
@@ -91,13 +92,13 @@ static void store_indices(int64_t *indices, const float *winners, const pooling_
     }
 }
 
-static void pool_block(const void *context, int64_t task, void *frame) {
+static void pool_block(const void *context, int64_t task, void *packed) {
     const pooling_job *job = context;
-    const c10i_frames *frames = &job->frames;
-    const c10l_tensor *values = job->planar->outputs[0];
-    const c10l_tensor *indices = job->planar->outputs[1];
-    const c10i_output_block block = c10i_output_block_at(frames, task % c10i_block_count(frames));
-    const int64_t first_plane = task / c10i_block_count(frames) * job->planes_per_task;
+    const c10i_im2col *im2col = &job->im2col;
+    const c10l_tensor *values = job->tensors->values;
+    const c10l_tensor *indices = job->tensors->indices;
+    const c10i_output_block block = c10i_output_block_at(im2col, task % c10i_block_count(im2col));
+    const int64_t first_plane = task / c10i_block_count(im2col) * job->planes_per_task;
     const int64_t end_plane = c10i_min(first_plane + job->planes_per_task, job->planes);
     const bool is_average = job->pooling->kind == C10I_POOL_AVERAGE;
 
@@ -107,53 +108,54 @@ static void pool_block(const void *context, int64_t task, void *frame) {
     if (is_average)
         find_divisors(divisors, job->pooling, &block);
     for (int64_t plane = first_plane; plane < end_plane; plane++) {
-        const int64_t first_input = plane * c10i_inputs_per_plane(&frames->window);
-        const int64_t first_output = plane * c10i_outputs_per_plane(&frames->window) + block.first;
+        const int64_t first_input = plane * c10i_inputs_per_plane(&im2col->window);
+        const int64_t first_output = plane * c10i_outputs_per_plane(&im2col->window) + block.first;
         void *destination = c10i_element_at(values, first_output);
         float *results = values->dtype == C10L_FLOAT32 ? destination : unrounded;
-        c10i_load_frames(frame, frames, &block, c10i_element_at(job->planar->input, first_input),
+        c10i_pack_planes(packed, im2col, &block, c10i_element_at(job->tensors->input, first_input),
                          1);
         if (is_average) {
-            average(results, job, frame, divisors, block.count);
+            average(results, job, packed, divisors, block.count);
         } else if (indices) {
-            find_largest(results, winners, job, frame, block.count);
+            find_largest(results, winners, job, packed, block.count);
             store_indices((int64_t *)indices->data + first_output, winners, job, &block);
         } else {
-            find_largest(results, NULL, job, frame, block.count);
+            find_largest(results, NULL, job, packed, block.count);
         }
         if (results == unrounded)
             c10i_cast(destination, values->dtype, unrounded, C10L_FLOAT32, block.count);
     }
 }
 
-static c10l_status pool_frames(const c10i_pooling *pooling, const c10i_planar *planar) {
+static c10l_status pool_vectors(const c10i_pooling *pooling, const c10i_pooling_tensors *tensors) {
     enum { MULTIPLY_ADDS_PER_TAP = 8 }; /* that take as long */
     const c10i_window *window = &pooling->window;
-    const int64_t planes = planar->input->numel / c10i_inputs_per_plane(window);
+    const int64_t planes = tensors->input->numel / c10i_inputs_per_plane(window);
     const int64_t outputs = planes * c10i_outputs_per_plane(window);
     pooling_job job = {
         .pooling = pooling,
-        .planar = planar,
-        .frames = {*window, planar->input->dtype, pooling->kind == C10I_POOL_MAX ? -INFINITY : 0},
+        .tensors = tensors,
+        .im2col = {*window, tensors->input->dtype, pooling->kind == C10I_POOL_MAX ? -INFINITY : 0},
         .planes = planes,
         .taps = c10i_tap_count(window),
     };
-    c10i_plan_frames(&job.frames, MOST_OUTPUTS, FRAME_ELEMENTS);
-    c10i_tap_offsets(job.tap_offsets, &job.frames, 1);
+    C10I_ASSERT(job.taps <= MOST_TAPS);
+    c10i_plan_im2col(&job.im2col, MOST_OUTPUTS, PACKED_ELEMENTS);
+    c10i_tap_offsets(job.tap_offsets, &job.im2col, 1);
     for (int64_t i = 0, tap = 0; i < window->down.kernel; i++) {
         for (int64_t j = 0; j < window->across.kernel; j++)
             job.tap_distances[tap++] =
                 i * window->down.dilation * window->across.size + j * window->across.dilation;
     }
-    job.planes_per_task = OUTPUTS_PER_TASK / c10i_block_size(&job.frames);
+    job.planes_per_task = OUTPUTS_PER_TASK / c10i_block_size(&job.im2col);
     const int64_t count =
-        c10i_ceil_div(job.planes, job.planes_per_task) * c10i_block_count(&job.frames);
-    const c10i_tasks tasks = {pool_block, &job, count, c10i_frames_bytes(&job.frames, 1)};
+        c10i_ceil_div(job.planes, job.planes_per_task) * c10i_block_count(&job.im2col);
+    const c10i_tasks tasks = {pool_block, &job, count, c10i_packed_bytes(&job.im2col, 1)};
     return c10i_run_tasks(
         &tasks, c10i_threads_for((double)outputs * (double)job.taps * MULTIPLY_ADDS_PER_TAP));
 }
 
-static bool suits_frames(const c10i_pooling *pooling) {
+static bool suits_vectors(const c10i_pooling *pooling) {
     const c10i_window *window = &pooling->window;
     return c10i_gemm_sum_dtype(pooling->input->dtype) == C10L_FLOAT32 &&
            window->down.kernel <= MOST_TAPS / window->across.kernel &&
@@ -161,17 +163,24 @@ static bool suits_frames(const c10i_pooling *pooling) {
 }
 
 static c10l_status pool(const c10l_plan *plan, const c10i_pooling *pooling) {
-    c10i_planar planar;
-    c10l_status status = c10i_planar_begin(&planar, plan, pooling->input);
-    if (status == C10L_OK)
-        status = pooling->kind != C10I_POOL_ADAPTIVE && suits_frames(pooling)
-                     ? pool_frames(pooling, &planar)
-                     : c10i_pool_one_by_one(pooling, &planar);
-    return c10i_planar_end(&planar, plan, status);
+    C10I_STAGING(staging);
+    const c10i_pooling_tensors tensors = {
+        .input = c10i_stage_contiguous(&staging, pooling->input),
+        .values = c10i_stage_output(&staging, plan->outputs[0], pooling->input->dtype),
+        .indices = plan->output_count > 1
+                       ? c10i_stage_output(&staging, plan->outputs[1], C10L_INT64)
+                       : NULL,
+    };
+    C10I_TRY(staging.status);
+    C10I_TRY(pooling->kind != C10I_POOL_ADAPTIVE && suits_vectors(pooling)
+                 ? pool_vectors(pooling, &tensors)
+                 : c10i_pool_one_by_one(pooling, &tensors));
+    return c10i_write_back(&staging);
 }
 
 c10l_status c10i_cpu_max_pool2d_values(const c10l_plan *plan,
                                        const c10l_max_pool2d_values_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->self));
     c10i_pooling pooling;
     C10I_TRY(c10i_describe_max_pool2d_values(&pooling, args));
     return pool(plan, &pooling);
@@ -179,12 +188,14 @@ c10l_status c10i_cpu_max_pool2d_values(const c10l_plan *plan,
 
 c10l_status c10i_cpu_max_pool2d_indices(const c10l_plan *plan,
                                         const c10l_max_pool2d_indices_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->self));
     c10i_pooling pooling;
     C10I_TRY(c10i_describe_max_pool2d_indices(&pooling, args));
     return pool(plan, &pooling);
 }
 
 c10l_status c10i_cpu_avg_pool2d(const c10l_plan *plan, const c10l_avg_pool2d_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS | 1 << C10L_INT64, args->self));
     c10i_pooling pooling;
     C10I_TRY(c10i_describe_avg_pool2d(&pooling, args));
     return pool(plan, &pooling);
@@ -192,6 +203,7 @@ c10l_status c10i_cpu_avg_pool2d(const c10l_plan *plan, const c10l_avg_pool2d_arg
 
 c10l_status c10i_cpu_adaptive_avg_pool2d_uneven(const c10l_plan *plan,
                                                 const c10l_adaptive_avg_pool2d_uneven_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->self));
     c10i_pooling pooling;
     C10I_TRY(c10i_describe_adaptive_pool(&pooling, args->self, args->output_size));
     return pool(plan, &pooling);

@@ -1,8 +1,15 @@
 #pragma once
 
-#include "cpu/driver/planar.h"
+#include "cpu/driver/staging.h"
 #include "ops/nn/pool/pooling.h"
 
-/* Pools one output at a time, in any dtype and with windows of any size. A second output gets the
- * indices. It is compiled once, for all instruction sets. */
-c10l_status c10i_pool_one_by_one(const c10i_pooling *pooling, const c10i_planar *planar);
+/* All are contiguous. */
+typedef struct c10i_pooling_tensors {
+    const c10l_tensor *input;
+    const c10l_tensor *values;
+    const c10l_tensor *indices; /* NULL unless the op gives them */
+} c10i_pooling_tensors;
+
+/* Pools one output at a time, in any dtype of C10I_CPU_NUMBERS and with windows of any size. It is
+ * compiled once, for all instruction sets. */
+c10l_status c10i_pool_one_by_one(const c10i_pooling *pooling, const c10i_pooling_tensors *tensors);

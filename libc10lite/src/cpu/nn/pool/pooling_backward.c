@@ -1,23 +1,25 @@
 /* The gradients of pooling. A task is one plane, so windows may overlap. */
 #include "base/memory.h"
 #include "cpu/driver/cast.h"
-#include "cpu/driver/planar.h"
+#include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu_kernels.h"
 #include "ops/nn/pool/pooling.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum { NO_INDEX = -1 };
 
-typedef struct spreading {
+typedef struct backward_job {
     c10i_pooling pooling;
-    c10i_planar planar;     /* its input is grad_output */
+    const c10l_tensor *grad_output; /* both are contiguous */
+    const c10l_tensor *grad_input;
     const int64_t *indices; /* for max pooling, of whose window only the sizes are set */
     _Atomic int64_t *bad_index;
     c10i_pooled *columns; /* for an average: what each column of outputs reads */
-} spreading;
+} backward_job;
 
 /* One plane of each, in float32 or float64. */
 typedef struct planes {
@@ -38,7 +40,7 @@ C10I_INLINE double grad_at(planes at, int64_t output) {
                                     : ((const double *)at.grads)[output];
 }
 
-C10I_INLINE void add_at_indices(planes at, const spreading *job, int64_t plane) {
+C10I_INLINE void add_at_indices(planes at, const backward_job *job, int64_t plane) {
     const int64_t inputs = c10i_inputs_per_plane(&job->pooling.window);
     const int64_t outputs = c10i_outputs_per_plane(&job->pooling.window);
     const int64_t *indices = job->indices + plane * outputs;
@@ -51,7 +53,7 @@ C10I_INLINE void add_at_indices(planes at, const spreading *job, int64_t plane) 
     }
 }
 
-C10I_INLINE void add_over_windows(planes at, const spreading *job) {
+C10I_INLINE void add_over_windows(planes at, const backward_job *job) {
     const c10i_pooling *pooling = &job->pooling;
     const c10i_window *window = &pooling->window;
     for (int64_t row = 0; row < window->down.outputs; row++) {
@@ -69,7 +71,7 @@ C10I_INLINE void add_over_windows(planes at, const spreading *job) {
 }
 
 /* With a constant dtype, the loops have no test of it. */
-C10I_INLINE void spread_as(planes at, const spreading *job, int64_t plane) {
+C10I_INLINE void spread_as(planes at, const backward_job *job, int64_t plane) {
     const int64_t inputs = c10i_inputs_per_plane(&job->pooling.window);
     memset(at.sums, 0, (size_t)(inputs * c10i_item_size(at.dtype)));
     if (job->indices)
@@ -78,71 +80,70 @@ C10I_INLINE void spread_as(planes at, const spreading *job, int64_t plane) {
         add_over_windows(at, job);
 }
 
-static bool is_half(c10l_dtype dtype) {
-    return dtype == C10L_FLOAT16 || dtype == C10L_BFLOAT16;
-}
-
 static void spread_plane(const void *context, int64_t plane, void *scratch) {
-    const spreading *job = context;
-    const c10l_dtype dtype = job->planar.input->dtype;
+    const backward_job *job = context;
+    const c10l_dtype dtype = job->grad_output->dtype;
     const int64_t inputs = c10i_inputs_per_plane(&job->pooling.window);
     const int64_t outputs = c10i_outputs_per_plane(&job->pooling.window);
-    void *result = c10i_element_at(job->planar.outputs[0], plane * inputs);
-    const void *grads = c10i_element_at(job->planar.input, plane * outputs);
+    void *result = c10i_element_at(job->grad_input, plane * inputs);
+    const void *grads = c10i_element_at(job->grad_output, plane * outputs);
     if (dtype == C10L_FLOAT64) {
         spread_as((planes){result, grads, C10L_FLOAT64}, job, plane);
         return;
     }
     planes at = {result, grads, C10L_FLOAT32};
-    if (is_half(dtype)) {
+    if (c10i_is_half(dtype)) {
         float *widened = (float *)scratch + inputs;
         c10i_cast(widened, C10L_FLOAT32, grads, dtype, outputs);
         at.sums = scratch;
         at.grads = widened;
     }
     spread_as(at, job, plane);
-    if (is_half(dtype))
+    if (c10i_is_half(dtype))
         c10i_cast(result, dtype, scratch, C10L_FLOAT32, inputs);
 }
 
-static c10l_status spread(const c10l_plan *plan, spreading *job, c10l_tensor *grad_output) {
+static c10l_status spread(const c10l_plan *plan, backward_job *job, c10l_tensor *grad_output) {
     enum { MULTIPLY_ADDS_PER_WRITE = 16 }; /* that take as long */
     if (grad_output->numel == 0)
         return c10i_fill(plan->outputs[0], C10L_INT(0));
     const c10i_window *window = &job->pooling.window;
     const int64_t inputs = c10i_inputs_per_plane(window);
     const int64_t scratch_floats =
-        is_half(plan->dtype) ? inputs + c10i_outputs_per_plane(window) : 0;
+        c10i_is_half(plan->dtype) ? inputs + c10i_outputs_per_plane(window) : 0;
     const double writes = (double)plan->outputs[0]->numel + (double)grad_output->numel *
                                                                 (double)window->down.kernel *
                                                                 (double)window->across.kernel;
     const c10i_tasks tasks = {spread_plane, job, plan->outputs[0]->numel / inputs,
                               scratch_floats * (int64_t)sizeof(float)};
-    c10l_status status = c10i_planar_begin(&job->planar, plan, grad_output);
-    if (status == C10L_OK)
-        status = c10i_run_tasks(&tasks, c10i_threads_for(writes * MULTIPLY_ADDS_PER_WRITE));
-    return c10i_planar_end(&job->planar, plan, status);
+    C10I_STAGING(staging);
+    job->grad_output = c10i_stage_contiguous(&staging, grad_output);
+    job->grad_input = c10i_stage_output(&staging, plan->outputs[0], grad_output->dtype);
+    C10I_TRY(staging.status);
+    C10I_TRY(c10i_run_tasks(&tasks, c10i_threads_for(writes * MULTIPLY_ADDS_PER_WRITE)));
+    return c10i_write_back(&staging);
 }
 
 c10l_status c10i_cpu_max_pool2d_backward(const c10l_plan *plan,
                                          const c10l_max_pool2d_backward_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output));
     _Atomic int64_t bad_index = NO_INDEX;
-    spreading job = {.bad_index = &bad_index};
+    backward_job job = {.bad_index = &bad_index};
     C10I_TRY(
         c10i_describe_adaptive_pool_backward(&job.pooling, plan->outputs[0], args->grad_output));
-    c10l_tensor *indices = c10i_contiguous_as(args->indices, C10L_INT64);
-    C10I_TRY(c10i_status_of(indices));
+    C10I_STAGING(staging);
+    const c10l_tensor *indices = c10i_stage_input(&staging, args->indices, C10L_INT64);
+    C10I_TRY(staging.status);
     job.indices = (const int64_t *)indices->data;
-    const c10l_status status = spread(plan, &job, args->grad_output);
-    c10l_release(indices);
-    if (status != C10L_OK || bad_index == NO_INDEX)
-        return status;
+    C10I_TRY(spread(plan, &job, args->grad_output));
+    if (bad_index == NO_INDEX)
+        return C10L_OK;
     return c10l_fail(C10L_ERROR_INDEX,
                      "index %" PRId64 " is outside a plane of %" PRId64 " elements",
                      (int64_t)bad_index, c10i_inputs_per_plane(&job.pooling.window));
 }
 
-static c10l_status spread_averages(const c10l_plan *plan, spreading *job,
+static c10l_status spread_averages(const c10l_plan *plan, backward_job *job,
                                    c10l_tensor *grad_output) {
     const c10i_axis *across = &job->pooling.window.across;
     const int64_t count = grad_output->numel > 0 ? across->outputs : 0;
@@ -157,7 +158,8 @@ static c10l_status spread_averages(const c10l_plan *plan, spreading *job,
 
 c10l_status c10i_cpu_avg_pool2d_backward(const c10l_plan *plan,
                                          const c10l_avg_pool2d_backward_args *args) {
-    spreading job = {0};
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output));
+    backward_job job = {0};
     C10I_TRY(c10i_describe_avg_pool2d_backward(&job.pooling, plan->outputs[0], args));
     return spread_averages(plan, &job, args->grad_output);
 }
@@ -165,7 +167,8 @@ c10l_status c10i_cpu_avg_pool2d_backward(const c10l_plan *plan,
 c10l_status
 c10i_cpu_adaptive_avg_pool2d_backward(const c10l_plan *plan,
                                       const c10l_adaptive_avg_pool2d_backward_args *args) {
-    spreading job = {0};
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output));
+    backward_job job = {0};
     C10I_TRY(
         c10i_describe_adaptive_pool_backward(&job.pooling, plan->outputs[0], args->grad_output));
     return spread_averages(plan, &job, args->grad_output);

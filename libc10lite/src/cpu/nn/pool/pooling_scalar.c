@@ -9,7 +9,7 @@
 
 typedef struct pooling_job {
     const c10i_pooling *pooling;
-    const c10i_planar *planar;
+    const c10i_pooling_tensors *tensors;
 } pooling_job;
 
 /* The elements of one plane that make one output. */
@@ -43,6 +43,7 @@ C10I_INLINE double real_at(const void *data, c10l_dtype dtype, int64_t index) {
     case C10L_INT16:
         return ((const int16_t *)data)[index];
     default:
+        C10I_ASSERT(dtype == C10L_INT32);
         return ((const int32_t *)data)[index];
     }
 }
@@ -114,16 +115,16 @@ static int64_t integer_average(const c10i_pooling *pooling, const patch *at) {
 C10I_INLINE void pool_row_as(const pooling_job *job, int64_t row, c10l_dtype dtype) {
     const c10i_pooling *pooling = job->pooling;
     const c10i_window *window = &pooling->window;
-    const c10l_tensor *indices = job->planar->outputs[1];
+    const c10l_tensor *indices = job->tensors->indices;
     const int64_t plane = row / window->down.outputs;
     patch at = {
-        .plane = c10i_element_at(job->planar->input, plane * c10i_inputs_per_plane(window)),
+        .plane = c10i_element_at(job->tensors->input, plane * c10i_inputs_per_plane(window)),
         .width = window->across.size,
         .down = c10i_pooled_along(pooling, &window->down, row % window->down.outputs),
     };
     for (int64_t column = 0; column < window->across.outputs; column++) {
         const int64_t output = row * window->across.outputs + column;
-        void *result = c10i_element_at(job->planar->outputs[0], output);
+        void *result = c10i_element_at(job->tensors->values, output);
         at.across = c10i_pooled_along(pooling, &window->across, column);
         if (pooling->kind == C10I_POOL_MAX) {
             const int64_t winner = store_largest(result, dtype, pooling, &at);
@@ -140,20 +141,20 @@ C10I_INLINE void pool_row_as(const pooling_job *job, int64_t row, c10l_dtype dty
 static void pool_row(const void *context, int64_t row, void *scratch) {
     (void)scratch;
     const pooling_job *job = context;
-    if (job->planar->input->dtype == C10L_FLOAT32)
+    if (job->tensors->input->dtype == C10L_FLOAT32)
         pool_row_as(job, row, C10L_FLOAT32);
     else
-        pool_row_as(job, row, job->planar->input->dtype);
+        pool_row_as(job, row, job->tensors->input->dtype);
 }
 
-c10l_status c10i_pool_one_by_one(const c10i_pooling *pooling, const c10i_planar *planar) {
+c10l_status c10i_pool_one_by_one(const c10i_pooling *pooling, const c10i_pooling_tensors *tensors) {
     enum { MULTIPLY_ADDS_PER_READ = 32 }; /* that take as long */
     const c10i_window *window = &pooling->window;
-    const int64_t outputs = planar->outputs[0]->numel;
-    const double reads = (double)planar->input->numel + (double)outputs *
-                                                            (double)window->down.kernel *
-                                                            (double)window->across.kernel;
-    const pooling_job job = {pooling, planar};
+    const int64_t outputs = tensors->values->numel;
+    const double reads = (double)tensors->input->numel + (double)outputs *
+                                                             (double)window->down.kernel *
+                                                             (double)window->across.kernel;
+    const pooling_job job = {pooling, tensors};
     const c10i_tasks tasks = {pool_row, &job, outputs / window->across.outputs, 0};
     return c10i_run_tasks(&tasks, c10i_threads_for(reads * MULTIPLY_ADDS_PER_READ));
 }

@@ -1,11 +1,11 @@
 /* What gets sorted is one word for each key: its position in the low bits, and above them those of
  * its bits that tell it from the other keys. Where these do not all fit, the leading ones go first,
  * and each run of words that they leave tied is then sorted in the same way. */
-#include "cpu/reduce/order.h"
+#include "cpu/reduce/radix_sort.h"
 
 #include "cpu/driver/cast.h"
 #include "cpu/driver/lanes.h"
-#include "cpu/driver/parts.h"
+#include "cpu/driver/tasks.h"
 #include "tensor/dtype.h"
 
 #include <string.h>
@@ -28,6 +28,7 @@ static int64_t bits_of_infinity(c10l_dtype dtype) {
     case C10L_FLOAT32:
         return 0x7F800000;
     default:
+        C10I_ASSERT(dtype == C10L_FLOAT64);
         return 0x7FF0000000000000;
     }
 }
@@ -109,7 +110,7 @@ static void measure(const void *context, int64_t part, int64_t begin, int64_t en
 }
 
 /* Sets the least key, and drops the low bits that all keys share. Returns how many are left. */
-static int find_telling_bits(span *job) {
+static int find_distinguishing_bits(span *job) {
     c10i_run_parts(measure, job, job->count, job->parts);
     int64_t greatest = INT64_MIN;
     uint64_t differing = 0;
@@ -143,6 +144,7 @@ static void swap_buffers(span *job) {
 
 /* No two words are equal, so the number of smaller ones is a word's place. It takes no branches. */
 static void sort_by_rank(span *job) {
+    C10I_ASSERT(job->count <= FEW);
     enum { GROUP = 8 };
     const int64_t count = job->count;
     int64_t words[FEW] = {0};
@@ -235,7 +237,7 @@ static void break_ties(const span *job) {
 /* Each level of the recursion settles some dozens of bits. The sign bit of a word stays clear. */
 static void sort_span(span job) {
     job.parts = c10i_max(c10i_min(job.parts, job.count / SMALLEST_PART), 1);
-    const int bits = find_telling_bits(&job);
+    const int bits = find_distinguishing_bits(&job);
     const int room = (int)c10i_min(63 - job.position_bits, MOST_PASSES * widest_digit(job.count));
     const int packed_bits = (int)c10i_min(bits, room);
     job.dropped_bits += bits - packed_bits;
@@ -251,6 +253,7 @@ static void sort_span(span job) {
 }
 
 c10i_order c10i_order_keys(const c10i_sorter *sorter, int64_t count) {
+    C10I_ASSERT(count >= 1 && sorter->parts >= 1);
     const int position_bits = bit_length((uint64_t)count - 1);
     sort_span((span){sorter->keys, sorter->words, sorter->spare, count, false, position_bits,
                      sorter->parts, sorter->counts});

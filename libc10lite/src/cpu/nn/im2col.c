@@ -1,15 +1,15 @@
-#include "cpu/nn/frames.h"
+#include "cpu/nn/im2col.h"
 
 #include "cpu/gemm/paths.h"
 
 /* Cuts an axis into blocks of about equal size, in whole multiples if `most` allows. */
-static c10i_frame_axis plan_axis(const c10i_axis *axis, int64_t most, int64_t multiple,
-                                 bool may_share) {
+static c10i_im2col_axis plan_axis(const c10i_axis *axis, int64_t most, int64_t multiple,
+                                  bool may_share) {
     const int64_t even_share = c10i_ceil_div(axis->outputs, c10i_ceil_div(axis->outputs, most));
     const int64_t outputs =
         c10i_min(c10i_round_up(even_share, multiple), c10i_min(most, axis->outputs));
-    c10i_frame_axis plan = {outputs, c10i_ceil_div(axis->outputs, outputs), axis->kernel, 0,
-                            outputs};
+    c10i_im2col_axis plan = {outputs, c10i_ceil_div(axis->outputs, outputs), axis->kernel, 0,
+                             outputs};
     const int64_t common = c10i_common_divisor(axis->stride, axis->dilation);
     if (may_share && axis->stride / common < axis->kernel && axis->dilation / common < outputs) {
         plan.phases = axis->stride / common;
@@ -20,56 +20,58 @@ static c10i_frame_axis plan_axis(const c10i_axis *axis, int64_t most, int64_t mu
 }
 
 /* Sharing along the rows lengthens them, which would leave gaps in a block that has several. */
-static void plan_blocks(c10i_frames *frames, int64_t most_outputs) {
-    const c10i_window *window = &frames->window;
+static void plan_blocks(c10i_im2col *im2col, int64_t most_outputs) {
+    const c10i_window *window = &im2col->window;
     const int64_t most_rows = c10i_max(most_outputs / window->across.outputs, 1);
-    frames->down = plan_axis(&window->down, most_rows, 1, !frames->as_patches);
-    frames->across = plan_axis(&window->across, most_outputs, C10I_GEMM_COLUMN_MULTIPLE,
-                               !frames->as_patches && frames->down.outputs == 1);
-    frames->phase_size = frames->down.length * frames->across.length;
-    if (frames->phase_size > VEC_LANES)
-        frames->phase_size = c10i_round_up(frames->phase_size, VEC_LANES);
-    frames->size = frames->down.phases * frames->across.phases * frames->phase_size;
+    im2col->down = plan_axis(&window->down, most_rows, 1, !im2col->as_patches);
+    im2col->across = plan_axis(&window->across, most_outputs, C10I_GEMM_COLUMN_MULTIPLE,
+                               !im2col->as_patches && im2col->down.outputs == 1);
+    im2col->phase_size = im2col->down.length * im2col->across.length;
+    if (im2col->phase_size > VEC_LANES)
+        im2col->phase_size = c10i_round_up(im2col->phase_size, VEC_LANES);
+    im2col->size = im2col->down.phases * im2col->across.phases * im2col->phase_size;
 }
 
-void c10i_plan_frames(c10i_frames *frames, int64_t most_outputs, int64_t budget) {
+void c10i_plan_im2col(c10i_im2col *im2col, int64_t most_outputs, int64_t budget) {
+    C10I_ASSERT(most_outputs > 0 && im2col->window.down.outputs > 0 &&
+                im2col->window.across.outputs > 0);
     /* For a window so large that even a short block exceeds the budget. */
-    const int64_t limit = (1 << 18) + 2 * c10i_tap_count(&frames->window);
-    frames->dtype = c10i_gemm_sum_dtype(frames->input_dtype);
+    const int64_t limit = (1 << 18) + 2 * c10i_tap_count(&im2col->window);
+    im2col->dtype = c10i_gemm_sum_dtype(im2col->input_dtype);
     for (int64_t most = most_outputs; most > 0; most /= 2) {
-        plan_blocks(frames, most);
-        if (frames->size <= (most > C10I_GEMM_COLUMN_MULTIPLE ? budget : limit))
+        plan_blocks(im2col, most);
+        if (im2col->size <= (most > C10I_GEMM_COLUMN_MULTIPLE ? budget : limit))
             return;
     }
 }
 
-int64_t c10i_frames_bytes(const c10i_frames *frames, int64_t count) {
-    const int64_t bytes = (count * frames->size + VEC_LANES) * c10i_item_size(frames->dtype);
+int64_t c10i_packed_bytes(const c10i_im2col *im2col, int64_t count) {
+    const int64_t bytes = (count * im2col->size + VEC_LANES) * c10i_item_size(im2col->dtype);
     return c10i_round_up(bytes, C10I_CACHE_LINE);
 }
 
-void c10i_tap_offsets(int64_t *offsets, const c10i_frames *frames, int64_t count) {
-    const c10i_frame_axis *down = &frames->down;
-    const c10i_frame_axis *across = &frames->across;
+void c10i_tap_offsets(int64_t *offsets, const c10i_im2col *im2col, int64_t count) {
+    const c10i_im2col_axis *down = &im2col->down;
+    const c10i_im2col_axis *across = &im2col->across;
     int64_t taps = 0;
-    for (int64_t i = 0; i < frames->window.down.kernel; i++) {
-        for (int64_t j = 0; j < frames->window.across.kernel; j++) {
+    for (int64_t i = 0; i < im2col->window.down.kernel; i++) {
+        for (int64_t j = 0; j < im2col->window.across.kernel; j++) {
             const int64_t phase = i % down->phases * across->phases + j % across->phases;
             const int64_t row = i / down->phases * down->shift;
             const int64_t column = j / across->phases * across->shift;
-            offsets[taps++] = phase * frames->phase_size + row * across->length + column;
+            offsets[taps++] = phase * im2col->phase_size + row * across->length + column;
         }
     }
     for (int64_t k = taps; k < count * taps; k++)
-        offsets[k] = offsets[k - taps] + frames->size;
+        offsets[k] = offsets[k - taps] + im2col->size;
 }
 
-c10i_output_block c10i_output_block_at(const c10i_frames *frames, int64_t index) {
-    const c10i_window *window = &frames->window;
-    const int64_t row = index / frames->across.blocks * frames->down.outputs;
-    const int64_t column = index % frames->across.blocks * frames->across.outputs;
-    const int64_t rows = c10i_min(frames->down.outputs, window->down.outputs - row);
-    const int64_t columns = c10i_min(frames->across.outputs, window->across.outputs - column);
+c10i_output_block c10i_output_block_at(const c10i_im2col *im2col, int64_t index) {
+    const c10i_window *window = &im2col->window;
+    const int64_t row = index / im2col->across.blocks * im2col->down.outputs;
+    const int64_t column = index % im2col->across.blocks * im2col->across.outputs;
+    const int64_t rows = c10i_min(im2col->down.outputs, window->down.outputs - row);
+    const int64_t columns = c10i_min(im2col->across.outputs, window->across.outputs - column);
     return (c10i_output_block){row, column, row * window->across.outputs + column, rows * columns};
 }
 
@@ -121,12 +123,12 @@ C10I_INLINE void copy_rows(float *to, int64_t width, c10i_matrix from, c10l_dtyp
 }
 
 /* `from` is the part of the phase that is not padding. */
-static void load_floats(float *to, const c10i_frames *frames, c10i_matrix from, c10i_span rows,
+static void load_floats(float *to, const c10i_im2col *im2col, c10i_matrix from, c10i_span rows,
                         c10i_span columns) {
-    const int64_t width = frames->across.length;
+    const int64_t width = im2col->across.length;
     const int64_t row_count = rows.end - rows.begin;
     const int64_t column_count = columns.end - columns.begin;
-    const float padding = frames->padding;
+    const float padding = im2col->padding;
     float *inside = to + rows.begin * width + columns.begin;
     fill(to, padding, rows.begin * width);
     if (from.column_stride > 2)
@@ -135,7 +137,7 @@ static void load_floats(float *to, const c10i_frames *frames, c10i_matrix from, 
         copy_rows(inside, width, from, C10L_FLOAT32, row_count, column_count);
     else
         copy_rows(inside, width, from, from.dtype, row_count, column_count);
-    fill(to + rows.end * width, padding, (frames->down.length - rows.end) * width);
+    fill(to + rows.end * width, padding, (im2col->down.length - rows.end) * width);
     for (int64_t k = 0; k < width - column_count; k++) {
         const int64_t column = k < columns.begin ? k : k + column_count;
         for (int64_t row = rows.begin; row < rows.end; row++)
@@ -144,44 +146,44 @@ static void load_floats(float *to, const c10i_frames *frames, c10i_matrix from, 
 }
 
 /* `top` and `left` are the position in the plane of the phase's first element. */
-static void load_phase(char *to, const c10i_frames *frames, const char *plane, int64_t top,
+static void load_phase(char *to, const c10i_im2col *im2col, const char *plane, int64_t top,
                        int64_t left) {
-    const c10i_axis *down = &frames->window.down;
-    const c10i_axis *across = &frames->window.across;
-    const int64_t width = frames->across.length;
-    const int64_t size = c10i_item_size(frames->dtype);
-    const c10i_span rows = c10i_steps_inside(down, top, down->stride, frames->down.length);
+    const c10i_axis *down = &im2col->window.down;
+    const c10i_axis *across = &im2col->window.across;
+    const int64_t width = im2col->across.length;
+    const int64_t size = c10i_item_size(im2col->dtype);
+    const c10i_span rows = c10i_steps_inside(down, top, down->stride, im2col->down.length);
     const c10i_span columns = c10i_steps_inside(across, left, across->stride, width);
     const bool has_inputs = rows.begin < rows.end && columns.begin < columns.end;
-    if (frames->dtype != C10L_FLOAT32)
-        memset(to, 0, (size_t)(frames->phase_size * size));
+    if (im2col->dtype != C10L_FLOAT32)
+        memset(to, 0, (size_t)(im2col->phase_size * size));
     else if (!has_inputs)
-        fill((float *)to, frames->padding, frames->phase_size);
+        fill((float *)to, im2col->padding, im2col->phase_size);
     if (!has_inputs)
         return;
 
-    c10i_matrix from = {plane, frames->input_dtype, across->size, 1};
+    c10i_matrix from = {plane, im2col->input_dtype, across->size, 1};
     from = c10i_matrix_at(from, top + rows.begin * down->stride,
                           left + columns.begin * across->stride);
     from.row_stride *= down->stride;
     from.column_stride = across->stride;
-    if (frames->dtype == C10L_FLOAT32)
-        load_floats((float *)to, frames, from, rows, columns);
+    if (im2col->dtype == C10L_FLOAT32)
+        load_floats((float *)to, im2col, from, rows, columns);
     else
-        c10i_load_matrix(to + (rows.begin * width + columns.begin) * size, frames->dtype, width,
+        c10i_load_matrix(to + (rows.begin * width + columns.begin) * size, im2col->dtype, width,
                          from, rows.end - rows.begin, columns.end - columns.begin);
 }
 
-void c10i_load_frames(void *to, const c10i_frames *frames, const c10i_output_block *block,
+void c10i_pack_planes(void *to, const c10i_im2col *im2col, const c10i_output_block *block,
                       const char *planes, int64_t count) {
-    const c10i_window *window = &frames->window;
-    const int64_t plane_bytes = c10i_inputs_per_plane(window) * c10i_item_size(frames->input_dtype);
-    const int64_t phase_bytes = frames->phase_size * c10i_item_size(frames->dtype);
+    const c10i_window *window = &im2col->window;
+    const int64_t plane_bytes = c10i_inputs_per_plane(window) * c10i_item_size(im2col->input_dtype);
+    const int64_t phase_bytes = im2col->phase_size * c10i_item_size(im2col->dtype);
     char *phase = to;
     for (int64_t plane = 0; plane < count; plane++) {
-        for (int64_t i = 0; i < frames->down.phases; i++) {
-            for (int64_t j = 0; j < frames->across.phases; j++, phase += phase_bytes)
-                load_phase(phase, frames, planes + plane * plane_bytes,
+        for (int64_t i = 0; i < im2col->down.phases; i++) {
+            for (int64_t j = 0; j < im2col->across.phases; j++, phase += phase_bytes)
+                load_phase(phase, im2col, planes + plane * plane_bytes,
                            c10i_tap_position(&window->down, block->row, i),
                            c10i_tap_position(&window->across, block->column, j));
         }

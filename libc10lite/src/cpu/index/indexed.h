@@ -6,7 +6,7 @@
 #include "cpu/driver/walk.h"
 #include "ops/index/indexing.h"
 
-enum { C10I_PICK_GRAIN = 32768, C10I_OFFSETS_ON_STACK = 256 };
+enum { C10I_INDEX_GRAIN = 32768, C10I_OFFSETS_ON_STACK = 256 };
 
 typedef struct c10i_offsets {
     int64_t *data;
@@ -30,12 +30,12 @@ enum { C10I_TO, C10I_FROM, C10I_OFFSETS };
 
 /* A walk over those three operands, in which each side is displaced by the offset times its scale.
  * A side that is not indexed has the scale 0. */
-typedef struct c10i_transfer {
+typedef struct c10i_indexed_move {
     c10l_iter iter;
     int64_t to_scale;
     int64_t from_scale;
     uint64_t last_offset;
-} c10i_transfer;
+} c10i_indexed_move;
 
 /* Another thread may write to an index that serves as the offsets, after it has been checked. */
 C10I_INLINE int64_t c10i_offset_at(const char *place, uint64_t last) {
@@ -43,6 +43,10 @@ C10I_INLINE int64_t c10i_offset_at(const char *place, uint64_t last) {
     return (int64_t)(offset < last ? offset : last);
 }
 
-/* Copies a range of a c10i_transfer's elements, in order. It is a c10l_range_fn. */
-#define c10i_copy_picks C10I_FOR_THIS_ISA(c10i_copy_picks)
-c10l_status c10i_copy_picks(void *context, int64_t begin, int64_t end);
+/* Copies a range of a c10i_indexed_move's elements, in order. It is a c10l_range_fn. */
+#define c10i_copy_indexed C10I_FOR_THIS_ISA(c10i_copy_indexed)
+c10l_status c10i_copy_indexed(void *context, int64_t begin, int64_t end);
+
+/* Both passes, for a read: fills `result` with the elements that `gather` describes. */
+#define c10i_read_indexed C10I_FOR_THIS_ISA(c10i_read_indexed)
+c10l_status c10i_read_indexed(const c10l_tensor *result, const c10i_gather *gather);

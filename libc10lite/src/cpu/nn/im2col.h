@@ -10,15 +10,15 @@
 #include "ops/nn/window.h"
 
 /* Tap k reads phase k % phases, from element k / phases * shift on. */
-typedef struct c10i_frame_axis {
+typedef struct c10i_im2col_axis {
     int64_t outputs; /* of a whole block */
     int64_t blocks;
     int64_t phases;
     int64_t shift;
     int64_t length; /* of a phase */
-} c10i_frame_axis;
+} c10i_im2col_axis;
 
-typedef struct c10i_frames {
+typedef struct c10i_im2col {
     c10i_window window;
     c10l_dtype input_dtype;
     float padding; /* its value; frames that are not float32 have zeros */
@@ -27,34 +27,34 @@ typedef struct c10i_frames {
      * start `phase_size` elements apart. */
     bool as_patches;
 
-    /* Set by c10i_plan_frames. */
+    /* Set by c10i_plan_im2col. */
     c10l_dtype dtype; /* what products of the input are summed in */
-    c10i_frame_axis down;
-    c10i_frame_axis across;
+    c10i_im2col_axis down;
+    c10i_im2col_axis across;
     int64_t phase_size;
     int64_t size;
-} c10i_frames;
+} c10i_im2col;
 
 /* Chooses blocks of at most `most_outputs`, whose frames have at most `budget` elements unless that
  * would make a block too short for vectors. */
-#define c10i_plan_frames C10I_FOR_THIS_ISA(c10i_plan_frames)
-void c10i_plan_frames(c10i_frames *frames, int64_t most_outputs, int64_t budget);
+#define c10i_plan_im2col C10I_FOR_THIS_ISA(c10i_plan_im2col)
+void c10i_plan_im2col(c10i_im2col *im2col, int64_t most_outputs, int64_t budget);
 
-static inline int64_t c10i_block_count(const c10i_frames *frames) {
-    return frames->down.blocks * frames->across.blocks;
+static inline int64_t c10i_block_count(const c10i_im2col *im2col) {
+    return im2col->down.blocks * im2col->across.blocks;
 }
 
-static inline int64_t c10i_block_size(const c10i_frames *frames) {
-    return frames->down.outputs * frames->across.outputs;
+static inline int64_t c10i_block_size(const c10i_im2col *im2col) {
+    return im2col->down.outputs * im2col->across.outputs;
 }
 
 /* Room for frames that follow each other. Whole vectors may be read from any element of them. */
-#define c10i_frames_bytes C10I_FOR_THIS_ISA(c10i_frames_bytes)
-int64_t c10i_frames_bytes(const c10i_frames *frames, int64_t count);
+#define c10i_packed_bytes C10I_FOR_THIS_ISA(c10i_packed_bytes)
+int64_t c10i_packed_bytes(const c10i_im2col *im2col, int64_t count);
 
 /* Where each tap starts, in row-major order, for each of `count` frames that follow each other. */
 #define c10i_tap_offsets C10I_FOR_THIS_ISA(c10i_tap_offsets)
-void c10i_tap_offsets(int64_t *offsets, const c10i_frames *frames, int64_t count);
+void c10i_tap_offsets(int64_t *offsets, const c10i_im2col *im2col, int64_t count);
 
 /* The outputs from `first` on in their plane, which is at `row` and `column`. */
 typedef struct c10i_output_block {
@@ -65,9 +65,9 @@ typedef struct c10i_output_block {
 } c10i_output_block;
 
 #define c10i_output_block_at C10I_FOR_THIS_ISA(c10i_output_block_at)
-c10i_output_block c10i_output_block_at(const c10i_frames *frames, int64_t index);
+c10i_output_block c10i_output_block_at(const c10i_im2col *im2col, int64_t index);
 
 /* Makes a block's frame for each of `count` contiguous planes. */
-#define c10i_load_frames C10I_FOR_THIS_ISA(c10i_load_frames)
-void c10i_load_frames(void *to, const c10i_frames *frames, const c10i_output_block *block,
+#define c10i_pack_planes C10I_FOR_THIS_ISA(c10i_pack_planes)
+void c10i_pack_planes(void *to, const c10i_im2col *im2col, const c10i_output_block *block,
                       const char *planes, int64_t count);

@@ -1,5 +1,6 @@
-#include "cpu/index/picks.h"
+#include "cpu/index/indexed.h"
 
+#include "cpu/driver/dtypes.h"
 #include "device/cpu_memory.h"
 #include "tensor/overlap.h"
 
@@ -66,7 +67,7 @@ static c10l_status sum_indices(const c10i_gather *gather, int64_t *offsets,
         c10i_iter_add_strided(&job.iter, offsets, C10L_INT64, strides, shape->ndim);
         c10i_iter_add(&job.iter, job.index->tensor);
         c10i_iter_merge(&job.iter);
-        if (c10l_parallel_for(0, job.iter.numel, C10I_PICK_GRAIN, add_offsets, &job) != C10L_OK) {
+        if (c10l_parallel_for(0, job.iter.numel, C10I_INDEX_GRAIN, add_offsets, &job) != C10L_OK) {
             /* Again on one thread, so that the error is always about the first bad index. */
             add_offsets(&job, 0, job.iter.numel);
             return c10i_pending_failure();
@@ -103,12 +104,14 @@ static bool index_can_serve(const c10i_gather *gather, const c10l_tensor *writte
     if (index->dtype != C10L_INT64 || span > index->numel || c10i_may_overlap(index, written))
         return false;
     bounds_job job = {(const int64_t *)index->data, (uint64_t)gather->indices[0].size, false};
-    return c10l_parallel_for(0, span, C10I_PICK_GRAIN, find_outliers, &job) == C10L_OK &&
+    return c10l_parallel_for(0, span, C10I_INDEX_GRAIN, find_outliers, &job) == C10L_OK &&
            !job.has_outlier;
 }
 
 c10l_status c10i_find_offsets(c10i_offsets *offsets, const c10i_gather *gather,
                               const c10l_tensor *written) {
+    for (int32_t i = 0; i < gather->index_count; i++)
+        C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_INDICES, gather->indices[i].tensor));
     const c10i_shape *shape = &gather->index_shape;
     int64_t *strides = offsets->strides + gather->index_place;
     memset(offsets->strides, 0, (size_t)gather->shape.ndim * sizeof *strides);
@@ -201,15 +204,15 @@ static void copy_pieces(const pieces *run, int64_t size) {
     }
 }
 
-static pieces pieces_from(const c10i_transfer *transfer, const c10i_walk *walk, int64_t row,
+static pieces pieces_from(const c10i_indexed_move *move, const c10i_walk *walk, int64_t row,
                           bool are_rows) {
     pieces run = {
         .to = c10i_block_element(walk->blocks[C10I_TO], row, 0),
         .from = c10i_block_element(walk->blocks[C10I_FROM], row, 0),
         .offsets = c10i_block_element(walk->blocks[C10I_OFFSETS], row, 0),
-        .to_scale = transfer->to_scale,
-        .from_scale = transfer->from_scale,
-        .last_offset = transfer->last_offset,
+        .to_scale = move->to_scale,
+        .from_scale = move->from_scale,
+        .last_offset = move->last_offset,
         .count = are_rows ? walk->height : walk->width,
     };
     for (int k = 0; k <= C10I_OFFSETS; k++)
@@ -226,18 +229,18 @@ static void copy_as_block(const pieces *run, int64_t item_size) {
     c10i_copy_block(to, from, run->count, 1, item_size);
 }
 
-c10l_status c10i_copy_picks(void *context, int64_t begin, int64_t end) {
+c10l_status c10i_copy_indexed(void *context, int64_t begin, int64_t end) {
     enum { LONG_ROW = 16 };
-    const c10i_transfer *transfer = context;
-    const int64_t *steps = transfer->iter.strides[0];
-    const int64_t item_size = c10i_item_size(transfer->iter.dtypes[C10I_TO]);
+    const c10i_indexed_move *move = context;
+    const int64_t *steps = move->iter.strides[0];
+    const int64_t item_size = c10i_item_size(move->iter.dtypes[C10I_TO]);
     const bool one_offset = steps[C10I_OFFSETS] == 0;
     const bool are_rows =
         one_offset && steps[C10I_TO] == item_size && steps[C10I_FROM] == item_size;
     c10i_walk walk;
-    for (c10i_walk_start(&walk, &transfer->iter, begin, end); c10i_walk_next(&walk);) {
+    for (c10i_walk_start(&walk, &move->iter, begin, end); c10i_walk_next(&walk);) {
         for (int64_t row = 0; row < (are_rows ? 1 : walk.height); row++) {
-            const pieces run = pieces_from(transfer, &walk, row, are_rows);
+            const pieces run = pieces_from(move, &walk, row, are_rows);
             if (are_rows)
                 copy_pieces(&run, walk.width * item_size);
             else if (one_offset && steps[C10I_TO] != 0 && walk.width >= LONG_ROW)
@@ -247,4 +250,28 @@ c10l_status c10i_copy_picks(void *context, int64_t begin, int64_t end) {
         }
     }
     return C10L_OK;
+}
+
+c10l_status c10i_read_indexed(const c10l_tensor *result, const c10i_gather *gather) {
+    C10I_ASSERT(result->dtype == gather->source->dtype);
+    const c10l_tensor *source = gather->source;
+    c10i_offsets offsets;
+    C10I_TRY(c10i_find_offsets(&offsets, gather, result));
+
+    c10i_indexed_move move;
+    move.to_scale = 0;
+    move.from_scale = offsets.scale;
+    move.last_offset = offsets.last;
+    c10l_iter *iter = &move.iter;
+    c10i_iter_start(iter, result->sizes, result->ndim);
+    c10i_iter_add(iter, result);
+    c10i_iter_add_strided(iter, source->data, source->dtype, gather->source_strides, result->ndim);
+    c10i_iter_add_strided(iter, offsets.data, C10L_INT64, offsets.strides, result->ndim);
+    c10i_iter_merge(iter);
+    const int64_t grain = iter->strides[0][C10I_OFFSETS] == 0
+                              ? C10I_COPY_GRAIN / c10i_item_size(result->dtype)
+                              : C10I_INDEX_GRAIN;
+    const c10l_status status = c10l_parallel_for(0, iter->numel, grain, c10i_copy_indexed, &move);
+    c10i_free_offsets(&offsets);
+    return status;
 }

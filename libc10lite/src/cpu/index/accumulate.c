@@ -1,5 +1,5 @@
 /* The arithmetic of writes through indices. */
-#include "cpu/index/combine.h"
+#include "cpu/index/accumulate.h"
 
 #include "tensor/scalar.h"
 
@@ -26,15 +26,15 @@ C10I_INLINE void apply_to_adjacent(char *restrict to, const char *restrict from,
 }
 
 /* `apply` and the sizes are constants, so each use compiles to loops of its own. */
-C10I_INLINE void apply_to_picks(const c10i_transfer *transfer, element_fn apply, int64_t to_size,
-                                int64_t from_size, number factor) {
-    const c10l_iter *iter = &transfer->iter;
+C10I_INLINE void apply_to_indexed(const c10i_indexed_move *move, element_fn apply, int64_t to_size,
+                                  int64_t from_size, number factor) {
+    const c10l_iter *iter = &move->iter;
     const int64_t to_step = iter->strides[0][C10I_TO];
     const int64_t from_step = iter->strides[0][C10I_FROM];
     const int64_t offset_step = iter->strides[0][C10I_OFFSETS];
-    const int64_t to_scale = transfer->to_scale;
-    const int64_t from_scale = transfer->from_scale;
-    const uint64_t last_offset = transfer->last_offset;
+    const int64_t to_scale = move->to_scale;
+    const int64_t from_scale = move->from_scale;
+    const uint64_t last_offset = move->last_offset;
     const bool are_rows = offset_step == 0 && to_step == to_size && from_step == from_size;
     c10i_walk walk;
     for (c10i_walk_start(&walk, iter, 0, iter->numel); c10i_walk_next(&walk);) {
@@ -69,11 +69,11 @@ C10I_INLINE void apply_to_picks(const c10i_transfer *transfer, element_fn apply,
         const type a = *(const type *)to, b = *(const type *)from;                                 \
         *(type *)to = (type)(product);                                                             \
     }                                                                                              \
-    static void combine_##name(const c10i_transfer *transfer, c10i_update update, number factor) { \
+    static void combine_##name(const c10i_indexed_move *move, c10i_update update, number factor) { \
         if (update == C10I_ADD)                                                                    \
-            apply_to_picks(transfer, add_##name, sizeof(type), sizeof(type), factor);              \
+            apply_to_indexed(move, add_##name, sizeof(type), sizeof(type), factor);                \
         else                                                                                       \
-            apply_to_picks(transfer, multiply_##name, sizeof(type), sizeof(type), factor);         \
+            apply_to_indexed(move, multiply_##name, sizeof(type), sizeof(type), factor);           \
     }
 
 DEFINE_COMBINE(truth, uint8_t, a || (k && b), (a && b))
@@ -84,17 +84,19 @@ DEFINE_COMBINE(u64, uint64_t, a + k * b, (a * b))
 DEFINE_COMBINE(f32, float, a + k * b, (a * b))
 DEFINE_COMBINE(f64, double, a + k * b, (a * b))
 
-void c10i_combine_picks(const c10i_transfer *transfer, c10i_update update,
-                        const c10l_scalar *factor) {
-    static void (*const by_dtype[C10L_DTYPE_COUNT])(const c10i_transfer *, c10i_update, number) = {
+void c10i_accumulate_indexed(const c10i_indexed_move *move, c10i_update update,
+                             const c10l_scalar *factor) {
+    static void (*const by_dtype[C10L_DTYPE_COUNT])(const c10i_indexed_move *, c10i_update,
+                                                    number) = {
         [C10L_BOOL] = combine_truth,  [C10L_UINT8] = combine_u8,    [C10L_INT8] = combine_u8,
         [C10L_INT16] = combine_u16,   [C10L_INT32] = combine_u32,   [C10L_INT64] = combine_u64,
         [C10L_FLOAT32] = combine_f32, [C10L_FLOAT64] = combine_f64,
     };
-    const c10l_dtype dtype = transfer->iter.dtypes[C10I_FROM];
+    const c10l_dtype dtype = move->iter.dtypes[C10I_FROM];
+    C10I_ASSERT(by_dtype[dtype] && (update == C10I_ADD || update == C10I_MULTIPLY));
     number converted = {.u64 = 0};
     c10i_scalar_store(&converted, dtype, factor);
-    by_dtype[dtype](transfer, update, converted);
+    by_dtype[dtype](move, update, converted);
 }
 
 C10I_INLINE void widen_float16(char *to, const char *from, number unused) {
@@ -117,15 +119,16 @@ C10I_INLINE void round_to_bfloat16(char *to, const char *from, number unused) {
     *(uint16_t *)to = c10l_float_to_bfloat16(*(const float *)from);
 }
 
-void c10i_convert_picks(const c10i_transfer *transfer) {
-    const c10l_dtype *dtypes = transfer->iter.dtypes;
+void c10i_convert_indexed(const c10i_indexed_move *move) {
+    const c10l_dtype *dtypes = move->iter.dtypes;
+    C10I_ASSERT(c10i_is_half(dtypes[C10I_FROM]) != c10i_is_half(dtypes[C10I_TO]));
     const number none = {.u64 = 0};
     if (dtypes[C10I_FROM] == C10L_FLOAT16)
-        apply_to_picks(transfer, widen_float16, sizeof(float), sizeof(uint16_t), none);
+        apply_to_indexed(move, widen_float16, sizeof(float), sizeof(uint16_t), none);
     else if (dtypes[C10I_FROM] == C10L_BFLOAT16)
-        apply_to_picks(transfer, widen_bfloat16, sizeof(float), sizeof(uint16_t), none);
+        apply_to_indexed(move, widen_bfloat16, sizeof(float), sizeof(uint16_t), none);
     else if (dtypes[C10I_TO] == C10L_FLOAT16)
-        apply_to_picks(transfer, round_to_float16, sizeof(uint16_t), sizeof(float), none);
+        apply_to_indexed(move, round_to_float16, sizeof(uint16_t), sizeof(float), none);
     else
-        apply_to_picks(transfer, round_to_bfloat16, sizeof(uint16_t), sizeof(float), none);
+        apply_to_indexed(move, round_to_bfloat16, sizeof(uint16_t), sizeof(float), none);
 }
