@@ -6,8 +6,8 @@
 #include <c10lite/convert.h>
 #include <math.h>
 
-/* These go through unsigned numbers, since not every compiler can be told to let signed ones wrap.
- */
+/* Wrapping arithmetic goes through unsigned numbers, since not every compiler can be told to let
+ * signed ones wrap. */
 C10L_FORMULA int64_t c10l_int_add(int64_t a, int64_t b) {
     return (int64_t)((uint64_t)a + (uint64_t)b);
 }
@@ -28,7 +28,8 @@ C10L_FORMULA int64_t c10l_int_add_clamp(int64_t self, int64_t other, int64_t alp
     return raised < max ? raised : max;
 }
 
-/* With a negative exponent, only 1 and -1 leave more than a fraction. */
+/* Exponentiation by squaring. With a negative exponent, only 1 and -1 leave more than a
+ * fraction. */
 C10L_FORMULA int64_t c10l_int_pow(int64_t base, int64_t exponent) {
     if (exponent < 0 && base != 1 && base != -1)
         return 0;
@@ -80,12 +81,13 @@ C10L_FORMULA int64_t c10l_int_remainder(int64_t a, int64_t b) {
     return c10l_int_rounded_up(rest, b) ? rest + b : rest;
 }
 
-/* In these two, `rest` is fmod(a, b). */
+/* Python's a % b, given `rest`, which is fmod(a, b). */
 C10L_FORMULA double c10l_real_remainder(double b, double rest) {
     return c10l_real_rounded_up(rest, b) ? rest + b : rest;
 }
 
-/* floor(a / b) would be one too high where the division rounds up to an integer, as in 1 / 0.1. */
+/* Python's a // b, given `rest`, which is fmod(a, b). floor(a / b) would be one too high where the
+ * division rounds up to an integer, as in 1 / 0.1. */
 C10L_FORMULA double c10l_real_floor_divide(double a, double b, double rest) {
     if (b == 0)
         return a / b;

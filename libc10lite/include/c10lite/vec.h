@@ -124,7 +124,7 @@ VEC_INLINE vec_mask vec_first_lanes(int64_t count) {
     return vec_mask_from_bits((1U << count) - 1);
 }
 
-/* In both, NaN wins and -0 is less than +0. */
+/* The maximum and minimum of IEEE 754-2019: NaN wins, and -0 is less than +0. */
 VEC_INLINE vec_f32 vec_maximum(vec_f32 a, vec_f32 b) {
     const vec_f32 tied = vec_from_bits(vec_and_u32(vec_to_bits(a), vec_to_bits(b)));
     const vec_f32 larger = vec_select(vec_eq(a, b), tied, vec_greater_or_second(a, b));
@@ -147,7 +147,7 @@ VEC_INLINE vec_f32 vec_copysign(vec_f32 magnitude, vec_f32 sign) {
     return vec_times_sign(vec_abs(magnitude), sign);
 }
 
-/* To the nearest integer, with ties to even. From 2^23 on, a float has no fraction. */
+/* Rounds to the nearest integer, with ties to even. From 2^23 on, a float has no fraction. */
 VEC_INLINE vec_f32 vec_round(vec_f32 a) {
     const vec_f32 limit = vec_splat(0x1p23F);
     const vec_f32 rounded = vec_sub(vec_add(vec_abs(a), limit), limit);
@@ -159,7 +159,8 @@ VEC_INLINE vec_f32 vec_floor(vec_f32 a) {
     return vec_select(vec_lt(a, nearest), vec_sub(nearest, vec_splat(1)), nearest);
 }
 
-/* Adds lane k to lane k + 8, then to k + 4, k + 2 and k + 1. */
+/* The sum of the lanes, in one order everywhere: it adds lane k to lane k + 8, then to k + 4, k + 2
+ * and k + 1. */
 VEC_INLINE float vec_sum(vec_f32 a) {
     for (int half = VEC_PARTS / 2; half > 0; half /= 2) {
         for (int i = 0; i < half; i++)

@@ -1,3 +1,5 @@
+/* The arithmetic of the collectives. It works on plain arrays: a small all-reduce would spend a
+ * third of its time on making tensors. */
 #include "comm/fold.h"
 
 #include "base/error.h"
@@ -7,7 +9,9 @@
 
 #include <string.h>
 
-enum { WIDE_PIECE = 4096 }; /* half types are combined through so many floats */
+/* Half types are summed in float32 and rounded once, in pieces that stay in the first-level
+ * cache. */
+enum { WIDE_PIECE = 4096 };
 
 /* The wide unsigned types have no arithmetic, but wrap around as the signed ones do. */
 static c10l_dtype computed_as(c10l_dtype dtype) {
@@ -36,7 +40,8 @@ static const c10i_array_op array_ops[] = {
     [C10L_REDUCE_MAX] = C10I_ARRAY_MAXIMUM,
 };
 
-/* For the wide unsigned types, which no kernel compares. Their low bytes come first. */
+/* The maximum or minimum for the wide unsigned types, which no kernel compares. It relies on
+ * little-endian bytes. */
 static void extreme_of_unsigned(bool takes_largest, size_t item, char *result,
                                 const char *const *terms, int32_t term_count, int64_t count) {
     for (size_t at = 0; at < (size_t)count * item; at += item) {

@@ -1,8 +1,9 @@
-/* Combining the ranks' terms, through the CPU's kernels. */
+/* Combines the ranks' terms of a reduction, by the loops of the CPU's elementwise kernels. */
 #pragma once
 
 #include <c10lite/group.h>
 
+/* Refuses a number that is no reduction, and a dtype that the reduction does not take. */
 c10l_status c10i_check_reduction(c10l_reduce_op op, c10l_dtype dtype);
 
 /* Combines two or more arrays of `count` elements in their order. `result` may be one of the first

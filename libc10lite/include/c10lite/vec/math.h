@@ -5,7 +5,7 @@
 #include <c10lite/vec.h>
 #include <c10lite/vec/memory.h>
 
-/* The coefficients start with the constant term. */
+/* Horner's method. The coefficients start with the constant term. */
 VEC_INLINE vec_f32 vec_polynomial(vec_f32 x, const float *coefficients, int count) {
     vec_f32 sum = vec_splat(coefficients[count - 1]);
     VEC_UNROLL
@@ -19,14 +19,14 @@ VEC_INLINE vec_f32 vec_exponent_shifter(void) {
     return vec_splat(0x1.8p23F + 254.0F);
 }
 
-/* The r of x = n ln 2 + r. `shifted` gets n plus the shifter. */
+/* Cody-Waite range reduction: the r of x = n ln 2 + r. `shifted` gets n plus the shifter. */
 VEC_INLINE vec_f32 vec_reduce_by_ln2(vec_f32 x, vec_f32 *shifted) {
     *shifted = vec_fma(x, vec_splat(1.44269504F), vec_exponent_shifter());
     const vec_f32 n = vec_sub(*shifted, vec_exponent_shifter());
     return vec_fma(n, vec_splat(1.90465430e-9F), vec_fma(n, vec_splat(-0.693147182F), x));
 }
 
-/* 2^n comes in two factors, so that results near both ends of the range are right. */
+/* x times 2^n. That comes in two factors, so that results near both ends of the range are right. */
 VEC_INLINE vec_f32 vec_times_power_of_two(vec_f32 x, vec_f32 shifted) {
     const vec_u32 exponents = vec_to_bits(shifted);
     const vec_u32 first = vec_shift_right_u32(exponents, 1);
@@ -43,6 +43,7 @@ VEC_INLINE vec_f32 vec_exp_of_reduced(vec_f32 r, vec_f32 shifted) {
     return vec_times_power_of_two(vec_polynomial(r, exp_of_r, 7), shifted);
 }
 
+/* Below -104 the result rounds to 0, and by 89 it has overflowed. */
 VEC_INLINE vec_f32 vec_exp(vec_f32 x) {
     /* Lanes that round to zero take no part, since an underflow is slow on many processors. */
     const vec_mask vanishes = vec_lt(x, vec_splat(-104.0F));
@@ -77,7 +78,7 @@ VEC_INLINE vec_f32 vec_normal_tail_ratio(vec_f32 a) {
     return vec_div(vec_polynomial(a, above, 5), vec_polynomial(a, below, 6));
 }
 
-/* Like vec_exp, with x = n + r. */
+/* With x = n + r and |r| <= 1 / 2, exp2(x) is 2^n exp2(r). */
 VEC_INLINE vec_f32 vec_exp2(vec_f32 x) {
     static const float exp2_of_r[] = {
         1.0F,           0.693147182F,   0.240226477F,    0.0555035956F,
@@ -91,7 +92,8 @@ VEC_INLINE vec_f32 vec_exp2(vec_f32 x) {
     return vec_select(vanishes, vec_zero(), result);
 }
 
-/* 2^n (exp(r) - 1) + (2^n - 1), taken at half its size, since 2^n alone may overflow. */
+/* exp(x) - 1, as 2^n (exp(r) - 1) + (2^n - 1). It is taken at half its size, since 2^n alone may
+ * overflow. */
 VEC_INLINE vec_f32 vec_expm1(vec_f32 x) {
     static const float rest_over_r2[] = {
         0.5F, 0.166666657F, 0.0416664928F, 0.00833354332F, 0.00139323471F, 0.000197642599F,
@@ -176,6 +178,7 @@ VEC_INLINE vec_f32 vec_odd_series(vec_f32 x, const float *p, int count) {
     return vec_fma(vec_mul(square, vec_polynomial(square, p, count)), x, x);
 }
 
+/* An odd polynomial below 0.75, and from there 1 - 2 / (exp(2|x|) + 1). By 10 that rounds to 1. */
 VEC_INLINE vec_f32 vec_tanh(vec_f32 x) {
     static const float series[] = {
         -0.333333164F, 0.133327201F, -0.0538945347F, 0.0214577932F, -0.0076658125F, 0.00174175669F,
@@ -187,14 +190,15 @@ VEC_INLINE vec_f32 vec_tanh(vec_f32 x) {
     return vec_copysign(vec_select(vec_lt(a, vec_splat(0.75F)), near, far), x);
 }
 
-/* Only -|x| is raised, so nothing overflows. */
+/* It takes the exponential of -|x| only, so nothing overflows. */
 VEC_INLINE vec_f32 vec_sigmoid(vec_f32 x) {
     const vec_f32 e = vec_exp(vec_neg(vec_abs(x)));
     return vec_div(vec_select(vec_lt(x, vec_zero()), e, vec_splat(1)), vec_add(e, vec_splat(1)));
 }
 
-/* For a finite magnitude of 2^17 or more: the nearest count of quarter turns, modulo 4, and the
- * angle that is left. It multiplies the significand by those 96 bits of 2 / pi that matter. */
+/* Payne-Hanek range reduction, for a finite magnitude of 2^17 or more: the nearest count of quarter
+ * turns, modulo 4, and the angle that is left. It multiplies the significand by those 96 bits of 2
+ * / pi that matter. */
 static __attribute__((noinline, unused)) float vec_reduce_large_angle(float angle, float *turns) {
     static const uint32_t two_over_pi[] = {
         0, 0xA2F9836E, 0x4E441529, 0xFC2757D1, 0xF534DDC0, 0xDB629599, 0x3C439041, 0xFE5163AB,
@@ -236,8 +240,8 @@ VEC_INLINE vec_angle vec_angle_of_magnitude(vec_f32 x) {
     vec_f32 shifted = vec_fma(a, vec_splat(0.636619772F), shifter);
     const vec_f32 n = vec_sub(shifted, shifter);
 
-    /* pi / 2 comes in three parts. The first step is exact, and the second's errors are put back.
-     */
+    /* Cody-Waite range reduction, with pi / 2 in three parts. The first step is exact, and the
+     * second's errors are put back. */
     const vec_f32 first = vec_fma(n, vec_splat(-1.57079637F), a);
     const vec_f32 step = vec_mul(n, vec_splat(4.37113883e-8F));
     const vec_f32 second = vec_add(first, step);

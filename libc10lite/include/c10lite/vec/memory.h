@@ -17,7 +17,7 @@ VEC_INLINE void vec_store(float *to, vec_f32 a) {
         reg_store(to + i * REG_LANES, a.part[i]);
 }
 
-/* Both round to nearest, with ties to even. */
+/* The stores of half types round to nearest, with ties to even. */
 VEC_INLINE void vec_store_float16(uint16_t *to, vec_f32 a) {
     VEC_FOR_PARTS (i)
         reg_store_float16(to + i * REG_LANES, a.part[i]);

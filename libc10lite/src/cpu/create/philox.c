@@ -8,7 +8,11 @@
 
 /* Word 0 of each block is the low half of an even lane, and word 2 that of an odd one. */
 typedef uint64_t reg_u64 __attribute__((vector_size(sizeof(reg_u32))));
+
+/* AT_ONCE registers go through the rounds together, to hide the latency of the multiplications. */
 enum { WIDE_LANES = REG_LANES / 2, REG_BLOCKS = REG_LANES / C10I_PHILOX_WORDS, AT_ONCE = 4 };
+
+_Static_assert(C10I_BATCH_WORDS % (AT_ONCE * REG_LANES) == 0, "a batch must be whole steps");
 
 VEC_INLINE reg_u64 in_each_block(uint64_t even, uint64_t odd) {
     reg_u64 lanes = {0};

@@ -1,3 +1,4 @@
+/* The random words of one draw of a generator, from the counter-based generator Philox4x32-10. */
 #pragma once
 
 #include "cpu/driver/isa.h"

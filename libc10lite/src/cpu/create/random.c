@@ -1,4 +1,5 @@
-/* Distributions whose values are independent of each other. */
+/* The distributions whose values are independent of each other: uniform, normal, integers and
+ * Bernoulli. */
 #include "cpu/create/sample.h"
 #include "cpu/driver/cast.h"
 #include "cpu/driver/dtypes.h"
@@ -79,8 +80,9 @@ c10l_status c10i_cpu_uniform(const c10l_plan *plan, const c10l_uniform_args *arg
     return uniform(plan, args->from_, args->to, args->generator);
 }
 
-/* Box and Muller's transform makes two values of two. Those of float32 are 16 positions apart. The
- * radius takes 31 bits, so that the tails reach beyond 6 standard deviations. */
+/* The Box-Muller transform makes two normal values from two uniform ones. For float32 the two are
+ * 16 positions apart. The radius takes 31 bits, so that the tails reach beyond 6 standard
+ * deviations. */
 static void standard_normals_f32(float *values, const uint32_t *words, int64_t count) {
     for (int64_t first = 0; first < count; first += 2 * VEC_LANES) {
         float *pair = values + first;
@@ -103,7 +105,7 @@ static void standard_normals_f64(double *values, const uint32_t *words, int64_t 
     }
 }
 
-/* The loops take either these as constants, or NULL and an input for each. */
+/* The constants of the normal loops. With NULL in their place, the loops take an input for each. */
 typedef struct moments {
     double mean;
     double std;

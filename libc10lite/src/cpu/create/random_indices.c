@@ -11,7 +11,8 @@
 
 enum { CHUNK = C10I_CHUNK_VALUES, CHUNK_WORDS = 2 * CHUNK + C10I_SPARE_WORDS };
 
-/* Fisher and Yates: each number takes a random place so far, whose holder moves to the end. */
+/* The inside-out Fisher-Yates shuffle: each number takes a random place so far, whose holder moves
+ * to the end. */
 static void shuffle(int64_t *numbers, int64_t count, c10l_generator_state state) {
     uint32_t buffer[CHUNK_WORDS];
     for (int64_t first = 0; first < count; first += CHUNK) {
@@ -38,8 +39,8 @@ c10l_status c10i_cpu_randperm(const c10l_plan *plan, const c10l_randperm_args *a
     return c10i_undo_draw_if_failed(args->generator, state, c10i_write_back(&staging));
 }
 
-/* A row's n weights are the leaves, n to 2n - 1, of a tree in which node i is the sum of nodes 2i
- * and 2i + 1. Choosing a category or taking one out then takes log n steps. */
+/* A row's n weights are the leaves, n to 2n - 1, of a sum tree, in which node i is the sum of nodes
+ * 2i and 2i + 1. Choosing a category or taking one out then takes log n steps. */
 typedef struct multinomial_job {
     c10i_matrix weights;
     int64_t categories;
@@ -74,7 +75,8 @@ static void build_tree(double *tree, const multinomial_job *job, int64_t row) {
     sum_tree(tree, leaves);
 }
 
-/* Never enters a branch without weight, wherever rounding has left the target. */
+/* The leaf at a fraction of the total weight. It never enters a branch without weight, wherever
+ * rounding has left the target. */
 static int64_t find_leaf(const double *tree, int64_t leaves, double fraction) {
     double target = fraction * tree[1];
     int64_t node = 1;
@@ -137,7 +139,7 @@ static bool has_weight(const multinomial_job *job, int64_t row) {
 
 c10l_status c10i_cpu_multinomial(const c10l_plan *plan, const c10l_multinomial_args *args) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->self));
-    enum { PER_CATEGORY = 32, PER_SAMPLE = 2048 }; /* in multiply-adds */
+    enum { PER_CATEGORY = 32, PER_SAMPLE = 2048 }; /* their costs, in multiply-adds */
     const c10l_tensor *self = args->self;
     multinomial_job job = {
         .weights = c10i_matrix_of(self),

@@ -1,6 +1,6 @@
-/* Element i is fma(step, i, start), then converted. arange works in int64 for integers, in float32
- * for the half types and else in float64; linspace always in float64. No element depends on
- * another, so no error builds up. */
+/* arange, linspace and eye. Element i of a range is fma(step, i, start), then converted. arange
+ * works in int64 for integers, in float32 for the half types and else in float64; linspace always
+ * in float64. No element depends on another, so no error builds up. */
 #include "cpu/driver/staging.h"
 #include "cpu_kernels.h"
 #include "tensor/scalar.h"
@@ -9,7 +9,10 @@
 #include <c10lite/parallel.h>
 #include <math.h>
 
-enum { BLOCK = 512, GRAIN = 65536 };
+enum {
+    BLOCK = 512,   /* values that are computed at a time, in the first-level cache */
+    GRAIN = 65536, /* elements that are worth a thread */
+};
 
 typedef struct range_job {
     const c10l_tensor *result;

@@ -1,3 +1,5 @@
+/* The driver behind sample.h. A value's random words follow from its position alone, so threads can
+ * take the chunks in any order. */
 #include "cpu/create/sample.h"
 
 #include "cpu/driver/staging.h"
@@ -6,7 +8,10 @@
 #include <c10lite/parallel.h>
 #include <stdalign.h>
 
-enum { GRAIN_CHUNKS = 32, WORDS_MULTIPLE = 32 };
+enum {
+    GRAIN_CHUNKS = 32,   /* chunks that are worth a thread */
+    WORDS_MULTIPLE = 32, /* the normal loop takes two whole vectors at a time */
+};
 
 _Static_assert(C10I_CHUNK_VALUES * sizeof(double) <= C10I_STAGE_BYTES, "a chunk must fit a buffer");
 
@@ -99,7 +104,7 @@ static c10l_status check_range(void *context, int64_t begin, int64_t end) {
 
 c10l_status c10i_check_elements(const c10l_tensor *tensor, double most, const char *rule) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_REALS, tensor));
-    enum { GRAIN = 1 << 17 };
+    enum { GRAIN = 1 << 17 /* elements that are worth a thread, at two comparisons each */ };
     range_check job = {.most = most, .rule = rule};
     c10i_iter_start(&job.elements.iter, tensor->sizes, tensor->ndim);
     c10i_iter_add(&job.elements.iter, tensor);

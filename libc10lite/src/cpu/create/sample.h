@@ -7,7 +7,10 @@
 #include "cpu/create/philox.h"
 #include "cpu/driver/dtypes.h"
 
-enum { C10I_CHUNK_VALUES = 512, C10I_MAX_SAMPLE_INPUTS = 2 };
+enum {
+    C10I_CHUNK_VALUES = 512, /* a staging buffer of doubles */
+    C10I_MAX_SAMPLE_INPUTS = 2,
+};
 
 typedef struct c10i_chunk {
     void *out; /* it may be one of the inputs, but does not overlap them in any other way */
@@ -31,6 +34,7 @@ typedef struct c10i_sampler {
 c10l_status c10i_sample(const c10i_sampler *sampler, const c10l_tensor *output,
                         c10l_generator *generator);
 
-/* Fails unless every element is from 0 to `most`. The message is the rule and a value at fault. */
+/* Fails unless every element is from 0 to `most`. The message is the rule, and a value that breaks
+ * it. */
 #define c10i_check_elements C10I_FOR_THIS_ISA(c10i_check_elements)
 c10l_status c10i_check_elements(const c10l_tensor *tensor, double most, const char *rule);

@@ -1,16 +1,20 @@
+/* The loops of c10i_copy_block: one for each element size, and vector ones for the transposes and
+ * the strides of 2 that are common with 4-byte elements. */
 #include "cpu/driver/block.h"
 
 #include "tensor/dtype.h"
 
 #include <c10lite/vec.h>
 
-/* Every second word, as in one part of interleaved pairs. It reads nothing beyond the last. */
+/* Copies every second 4-byte element, as in the real parts of complex64. It reads nothing beyond
+ * the last. */
 static void copy_even_words(char *to, const char *from, int64_t count) {
     const int64_t size = sizeof(float);
     int64_t i = 0;
     for (; i + REG_LANES < count; i += REG_LANES) {
         const float *pairs = (const float *)from + 2 * i;
-        /* For the next call too, since its caller turns to other memory in between. */
+        /* One page ahead, where the processor's own prefetcher stops. That serves the next call
+         * too, whose caller turns to other memory in between. */
         const uintptr_t ahead = (uintptr_t)pairs + 4096;
         __builtin_prefetch((const void *)ahead, 0, 2); /* NOLINT(performance-no-int-to-ptr) */
         reg_store((float *)to + i, reg_even_lanes(reg_load(pairs), reg_load(pairs + REG_LANES)));
@@ -48,7 +52,7 @@ static c10i_block block_at(c10i_block block, int64_t row, int64_t column) {
     return block;
 }
 
-/* `to` is contiguous along its rows and `from` along its columns. */
+/* Transposes 4-byte elements: `to` is contiguous along its rows, and `from` along its columns. */
 static void transpose_words(c10i_block to, c10i_block from, int64_t width, int64_t height) {
     const int64_t size = sizeof(float);
     const int64_t whole_width = width - width % VEC_LANES;

@@ -1,3 +1,4 @@
+/* Copies rectangles of elements between any two layouts. It goes by their size, not their dtype. */
 #pragma once
 
 #include "cpu/driver/isa.h"

@@ -1,5 +1,5 @@
-/* The common dtypes that C has get a loop for each pair. Half types go through float32, complex
- * ones part by part, and the rest one element at a time. */
+/* The loops of c10i_cast. The common dtypes that C has get a loop for each pair. Half types go
+ * through float32, complex ones part by part, and the rest one element at a time. */
 #include "cpu/driver/cast.h"
 
 #include "cpu/driver/block.h"
@@ -9,6 +9,7 @@
 #include <c10lite/convert.h>
 #include <c10lite/vec.h>
 
+/* A cast in two steps takes so many elements at a time, which stay in the first-level cache. */
 enum { BUFFER_ELEMENTS = 256 };
 
 #define CAST_LOOP(to_dtype, to_type, expression)                                                   \
@@ -61,6 +62,7 @@ static void int64_to_float32(float *restrict to, const int64_t *restrict from, i
     }
 }
 
+/* Returns false, with nothing written, for a pair of dtypes that has no loop of its own. */
 static bool cast_native(void *to, c10l_dtype to_dtype, const void *from, c10l_dtype from_dtype,
                         int64_t count) {
     switch (from_dtype) {

@@ -1,9 +1,10 @@
+/* Converts runs of elements between dtypes. */
 #pragma once
 
 #include "cpu/driver/isa.h"
 
-/* Converts `count` adjacent elements between any two dtypes, by the rules in convert.h. The two
- * ranges do not overlap, unless they are one and the same. */
+/* Converts `count` adjacent elements between any two dtypes of C10I_CPU_STORABLE, by the rules in
+ * convert.h. The two ranges are identical, or do not overlap. */
 #define c10i_cast C10I_FOR_THIS_ISA(c10i_cast)
 void c10i_cast(void *to, c10l_dtype to_dtype, const void *from, c10l_dtype from_dtype,
                int64_t count);

@@ -1,3 +1,5 @@
+/* Chooses an elementwise op's loop for a dtype, converts its constants, and runs it with
+ * c10i_map. */
 #include "cpu/driver/elementwise.h"
 
 #include "cpu/driver/dtypes.h"

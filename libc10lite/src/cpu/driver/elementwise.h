@@ -33,7 +33,8 @@ typedef struct c10i_loops {
     bool exact_scalars;
 } c10i_loops;
 
-/* The constants are converted straight to the loop's type. */
+/* Runs the loop for the plan's dtype over its iterator, or fails if there is none. The constants
+ * are converted straight to the loop's type. */
 #define c10i_elementwise C10I_FOR_THIS_ISA(c10i_elementwise)
 c10l_status c10i_elementwise(const c10l_plan *plan, const c10i_loops *loops,
                              const c10l_scalar *constants, int constant_count);
@@ -108,7 +109,7 @@ C10I_INLINE void c10i_vector_loop(float *out, const void *const *in, const float
     C10I_SCALAR_LOOP(name##_bool_loop, uint8_t, uint8_t, int64_t, !!, name##_int(x) != 0,          \
                      input_count, constant_count)
 
-/* The members of a c10i_loops for what those three defined. */
+/* The members of a c10i_loops, for what the matching C10I_DEFINE_ macro defined. */
 #define C10I_FLOAT_LOOPS(name) .f32 = name##_f32_loop, .f64 = name##_f64_loop
 #define C10I_INT_LOOPS(name) .i64 = name##_i64_loop, .i32 = name##_i32_loop
 #define C10I_BOOL_LOOP(name) .boolean = name##_bool_loop

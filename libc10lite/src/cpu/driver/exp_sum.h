@@ -15,9 +15,11 @@ static inline float c10i_largest_number_f32(const float *in, int64_t length) {
     return c10i_fold_floats(c10i_find_largest, in, length);
 }
 
-/* Stores the terms too, unless `out` is NULL. */
+/* The sum of exp(x - peak). It stores the terms too, unless `out` is NULL. */
 static inline double c10i_sum_exp_f32(float *out, const float *in, int64_t length, float peak) {
-    enum { BLOCK = 512 /* elements that are summed in float32 */ };
+    enum {
+        BLOCK = 512 /* elements summed in float32 before a double takes over, to bound the error */
+    };
     const vec_f32 largest = vec_splat(peak);
     const int64_t tail = length % VEC_LANES;
     const int64_t whole = length - tail;
@@ -51,6 +53,7 @@ static inline double c10i_largest_number_f64(const double *in, int64_t length, i
     return largest;
 }
 
+/* The sum of exp(x - largest) by Kahan summation. It stores the terms too, unless `out` is NULL. */
 static inline double c10i_sum_exp_f64(double *out, const double *in, int64_t length, int64_t step,
                                       double largest) {
     double sum = 0;

@@ -55,7 +55,8 @@ C10I_INLINE void c10i_fold_along(c10i_vector_fold fold, float *states, c10i_redu
             c10i_fold_floats(fold, (const float *)(block.data + i * block.width_step), block.depth);
 }
 
-/* A wide block is swept a few rows at a time, since the processor prefetches only so many. */
+/* Sweeps a wide block four rows at a time, since the processor prefetches only a few streams.
+ * Returns how many columns it has done, which is 0 for a block that it does not suit. */
 C10I_INLINE int64_t c10i_sweep_rows(c10i_vector_fold fold, float *states, c10i_reduce_block block) {
     enum { ROWS = 4, WIDE = 8 * VEC_LANES };
     if (block.width < WIDE || block.depth % ROWS != 0 || block.depth == 0)
@@ -108,6 +109,8 @@ C10I_INLINE void c10i_fold_merge(c10i_vector_fold fold, float *states, const flo
         c10i_fold_merge((c10i_vector_fold){identity, take, join, lanes}, states, others, count);   \
     }
 
+/* Independent accumulators, enough to fill several registers and hide the latency of a step. Their
+ * number fixes the order of summation. */
 enum { C10I_FOLD_CHAINS = 16 };
 
 /* For double and int64_t: loops for the compiler to vectorize. */
@@ -152,6 +155,6 @@ enum { C10I_FOLD_CHAINS = 16 };
             ((type *)states)[i] = join(((type *)states)[i], ((const type *)others)[i]);            \
     }
 
-/* The c10i_reducer for what either of those defined. */
+/* The c10i_reducer for what C10I_DEFINE_VECTOR_FOLD or C10I_DEFINE_SCALAR_FOLD defined. */
 #define C10I_FOLD(name, dtype, type)                                                               \
     {dtype, sizeof(type), false, name##_along, name##_across, name##_merge}

@@ -1,6 +1,6 @@
-/* Every file in this folder but select.c is compiled once per instruction set, with C10I_ISA_SUFFIX
- * naming it. What such a file shares with another goes through this macro, so that the copies
- * cannot collide or be mixed. */
+/* Keeps apart the copies of the kernels. Each file in the build's `kernel_sources` is compiled once
+ * per instruction set, with C10I_ISA_SUFFIX naming it. A symbol that such a file shares with
+ * another goes through C10I_FOR_THIS_ISA, so that the copies cannot collide or be mixed. */
 #pragma once
 
 #include "ops/core/builtin.h"

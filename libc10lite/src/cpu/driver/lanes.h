@@ -1,4 +1,5 @@
-/* Steps on the lanes of one vector that reductions and normalizations share. */
+/* Steps on the lanes of one vector that many kernels share: partial loads and stores, and
+ * horizontal reductions. */
 #pragma once
 
 #include "base/common.h"

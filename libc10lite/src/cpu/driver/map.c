@@ -1,3 +1,5 @@
+/* The driver behind map.h. It cuts the two innermost dimensions into tiles, and for each tile
+ * stages the operands that need it, runs the loop, and stores the result. */
 #include "cpu/driver/map.h"
 
 #include "cpu/driver/block.h"
@@ -10,11 +12,11 @@
 #include <stdalign.h>
 
 enum {
-    BUFFER_BYTES = 4096,
-    UNSTAGED_TILE = 8192, /* elements, where no buffer sets the limit */
+    BUFFER_BYTES = 4096,  /* the six of a workspace fit a first-level cache of 32 KiB */
+    UNSTAGED_TILE = 8192, /* elements, where no buffer sets the limit; a fraction of the grain */
     WIDE_ROW = 32,        /* from this length a row is worth a call of its own */
-    SPLAT_LENGTH = 256,   /* elements of an input that is constant along a row, staged at once */
-    GRAIN = 32768,        /* in additions */
+    SPLAT_LENGTH = 256,   /* copies of a row's constant: it trades stores for calls */
+    GRAIN = 32768,        /* additions that are worth a thread */
 };
 
 /* The two innermost dimensions are cut into tiles, which are numbered row by row. */
@@ -58,6 +60,7 @@ static bool is_contiguous(c10i_block block, tile shape, int64_t size) {
            (shape.height == 1 || block.row_step == shape.width * size);
 }
 
+/* Whether the loop can take operand k's part of a tile where it lies. */
 static bool is_direct(const c10i_map_job *job, int k, c10i_block block, tile shape) {
     const tile per_call = {.width = shape.width, .height = shape.row_by_row ? 1 : shape.height};
     return !needs_conversion(job, k) &&
@@ -124,6 +127,7 @@ static void flush_output(const c10i_map_job *job, c10i_block destination, c10i_b
 
 static void run_tile(const c10i_map_job *job, const c10i_block *memory, tile shape,
                      workspace *space) {
+    C10I_ASSERT(shape.width * shape.height <= BUFFER_BYTES / (int64_t)sizeof(float));
     const int operand_count = job->iter->operand_count;
     c10i_block seen[C10L_MAX_OPERANDS];
     const bool direct_output = is_direct(job, 0, memory[0], shape);
@@ -145,6 +149,7 @@ static void run_tile(const c10i_map_job *job, const c10i_block *memory, tile sha
         flush_output(job, memory[0], seen[0], shape, space);
 }
 
+/* How many elements fit a buffer, in the widest dtype that any operand passes through. */
 static int64_t buffer_capacity(const c10i_map_job *job) {
     int64_t widest = sizeof(float);
     for (int k = 0; k < job->iter->operand_count; k++) {

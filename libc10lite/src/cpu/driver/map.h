@@ -15,14 +15,15 @@ typedef struct c10i_map_job {
     const c10l_iter *iter;
     c10i_loop loop;
     const void *constants;
-    c10l_dtype loop_dtypes[C10L_MAX_OPERANDS];
+    c10l_dtype loop_dtypes[C10L_MAX_OPERANDS]; /* what the loop takes each operand as */
 
     /* Each operand is converted to this dtype on its way between memory and the loop. */
     c10l_dtype via_dtypes[C10L_MAX_OPERANDS];
 
-    /* The time per element, with an addition as 1; 0 means the same. */
+    /* The time per element, with an addition as 1; 0 counts as 1 too. */
     int64_t cost;
 } c10i_map_job;
 
+/* Fails, before it writes, if an operand would need a conversion that c10i_cast lacks. */
 #define c10i_map C10I_FOR_THIS_ISA(c10i_map)
 c10l_status c10i_map(const c10i_map_job *job);

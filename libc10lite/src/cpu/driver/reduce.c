@@ -1,6 +1,17 @@
-/* A piece of the kept axes is a tile of outputs, and with a piece of the reduced axes it makes a
- * block. The blocks of a tile are merged in a tree. Where there are too few tiles to share among
- * threads, each is first cut into parts, whose number does not depend on the threads. */
+/* The driver behind reduce.h. A piece of the kept axes is a tile of outputs, and with a piece of
+ * the reduced axes it makes a block:
+ *
+ *                    kept axes
+ *                  tile 0    tile 1
+ *               +---------+---------+
+ *      reduced  | block 0 | block 0 |
+ *      axes     +---------+---------+
+ *               | block 1 | block 1 |
+ *               +---------+---------+
+ *
+ * The blocks of a tile are merged in a tree, as in pairwise summation, so rounding errors grow with
+ * the logarithm of their number. Where there are too few tiles to share among threads, each is
+ * first cut into parts, whose number does not depend on the threads. */
 #include "cpu/driver/reduce.h"
 
 #include "cpu/driver/block.h"
@@ -10,23 +21,24 @@
 
 #include <c10lite/parallel.h>
 
+/* All of these bear on the order of summation, so a change to one changes the bits of results. */
 enum {
-    TILE_BYTES = 4096,  /* the states of one tile */
-    STAGE_BYTES = 8192, /* one staged block */
-    BLOCK_ELEMENTS = 16384,
-    SHORT_AXIS = 16, /* less than a vector */
-    MIN_ROWS = 16,   /* in a block that is reduced across: few enough to be prefetched, */
-    MAX_ROWS = 256,  /* and few enough to be added one by one */
-    BRANCHES = 8,    /* of each node in the tree */
-    GRAIN = 32768,   /* in elements */
-    ENOUGH_TASKS = 128,
+    TILE_BYTES = 4096,      /* the states of one tile, which stay in the first-level cache */
+    STAGE_BYTES = 8192,     /* one staged block; two such buffers fit that cache as well */
+    BLOCK_ELEMENTS = 16384, /* in a block that is not staged, to spread the cost of finding it */
+    SHORT_AXIS = 16,        /* an axis below this cannot fill a vector */
+    MIN_ROWS = 16,          /* of a wide block that is reduced across: few enough to prefetch */
+    MAX_ROWS = 256,         /* of a narrow one: few enough to add one by one, with little error */
+    BRANCHES = 8,           /* of each node in the tree: more mean less stack, but more error */
+    GRAIN = 32768,          /* elements that are worth a thread */
+    ENOUGH_TASKS = 128,     /* to keep the threads of a large machine evenly busy */
 };
 
 typedef struct job {
     const c10l_plan *plan;
     const c10l_tensor *input;
     const c10i_reduction *reduction;
-    bool across;
+    bool across; /* vectors run across the outputs, not along each one's elements */
     bool staged;
     int64_t parts;  /* of each tile */
     char *partials; /* with several parts, the states of each */
@@ -36,6 +48,8 @@ typedef struct job {
 } job;
 
 static void run_reducer(const job *work, void *states, const c10i_reduce_block *block) {
+    C10I_ASSERT(block->depth <= C10I_MAX_REDUCE_DEPTH);
+    C10I_ASSERT(block->width * work->reduction->reducer->state_size <= TILE_BYTES);
     const c10i_reducer *reducer = work->reduction->reducer;
     (work->across ? reducer->across : reducer->along)(states, block);
 }

@@ -26,6 +26,7 @@ typedef struct c10i_reduce_block {
     int64_t position_step;
 } c10i_reduce_block;
 
+/* Bounds the terms that one accumulator takes in a row, and with them its rounding error. */
 enum { C10I_MAX_REDUCE_DEPTH = 4096 };
 
 typedef struct c10i_reducer {
@@ -60,7 +61,8 @@ typedef struct c10i_reduction {
     const void *constants;
 } c10i_reduction;
 
-/* Reduces the plan's `reduced_dims` of `input` into the plan's outputs. */
+/* Reduces the plan's `reduced_dims` of `input` into the plan's outputs. It fails, before it writes,
+ * if the reducer is one that the op left zero. */
 #define c10i_reduce C10I_FOR_THIS_ISA(c10i_reduce)
 c10l_status c10i_reduce(const c10l_plan *plan, const c10l_tensor *input,
                         const c10i_reduction *reduction);

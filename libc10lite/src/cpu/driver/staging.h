@@ -28,7 +28,7 @@
 /* Whole tensors. Each function returns a borrowed tensor, and lets C10L_NONE pass. After a failure
  * `status` has the error, and no result may be used. */
 
-enum { C10I_MAX_TEMPORARIES = 8 /* more than any kernel has operands */ };
+enum { C10I_MAX_TEMPORARIES = 8 /* more than any kernel stages */ };
 
 typedef struct c10i_staging {
     c10l_status status;

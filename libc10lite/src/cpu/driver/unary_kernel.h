@@ -15,7 +15,8 @@
     }                                                                                              \
     C10I_DEFINE_FLOAT_LOOPS(name, 1, 0)
 
-/* A whole kernel, for an op that computes in floating point only. */
+/* A whole kernel, for an op that computes in floating point only. The cost is as in
+ * c10i_map_job. */
 #define C10I_DEFINE_FLOAT_FUNCTION(name, of_vector, of_double, element_cost)                       \
     C10I_DEFINE_UNARY_LOOPS(name, of_vector, of_double)                                            \
     C10I_DEFINE_KERNEL(name, C10I_FLOAT_LOOPS(name), .cost = (element_cost))

@@ -1,3 +1,4 @@
+/* The driver behind update.h. All operands are walked in the memory order of the first output. */
 #include "cpu/driver/update.h"
 
 #include "cpu/driver/staging.h"

@@ -10,7 +10,8 @@
 #include "cpu/driver/block.h"
 #include "tensor/iter.h"
 
-/* The bytes that are worth a thread of their own, for a kernel that only moves them. */
+/* The bytes that are worth a thread of their own, for a kernel that only moves them. So many also
+ * stay in the second-level cache. */
 enum { C10I_COPY_GRAIN = 256 * 1024 };
 
 typedef struct c10i_walk {
@@ -28,6 +29,7 @@ typedef struct c10i_walk {
 /* For an iterator that has elements, and at least one dimension. */
 static inline void c10i_walk_start(c10i_walk *walk, const c10l_iter *iter, int64_t begin,
                                    int64_t end) {
+    C10I_ASSERT(iter->ndim >= 1 && 0 <= begin && begin <= end && end <= iter->numel);
     const int64_t rows_before = begin / iter->sizes[0];
     walk->rows = iter->ndim > 1 ? iter->sizes[1] : 1;
     walk->row = rows_before % walk->rows;

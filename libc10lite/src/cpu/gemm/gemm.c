@@ -40,7 +40,7 @@ static void gather(void *to, int64_t stride, c10i_matrix from, int64_t rows, int
 static void gather_and_cast(char *to, c10l_dtype dtype, int64_t stride, c10i_matrix from,
                             int64_t rows, int64_t columns) {
     C10I_ASSERT(c10i_item_size(from.dtype) <= (int64_t)sizeof(int64_t));
-    enum { RUN = 256 };
+    enum { RUN = 256 /* elements that are gathered at a time, on the stack */ };
     int64_t run[RUN];
     for (int64_t row = 0; row < rows; row++) {
         for (int64_t column = 0; column < columns; column += RUN) {

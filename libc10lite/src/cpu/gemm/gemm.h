@@ -1,4 +1,5 @@
-/* Matrix products on one thread, for kernels to build on. Nothing here allocates or fails. */
+/* General matrix products (GEMM) on one thread, for kernels to build on. Nothing here allocates or
+ * fails. */
 #pragma once
 
 #include "cpu/driver/dtypes.h"
@@ -74,18 +75,20 @@ typedef struct c10i_gemm {
     const void *start; /* if set, each row of sums starts as this one, whatever it holds now */
 } c10i_gemm;
 
-/* A way to compute it. On one path, the order in which an element is summed depends on `depth`
- * alone, so a product can be cut into blocks of rows and columns without changing a bit. */
+/* A way to compute a c10i_gemm. On one path, the order in which an element is summed depends on
+ * `depth` alone, so a product can be cut into blocks of rows and columns without changing a bit. */
 typedef void (*c10i_gemm_path)(const c10i_gemm *gemm, void *scratch);
 
-/* Goes by sizes, strides and dtypes only. Ask about the whole product, not about a block of it. */
+/* Chooses a path by sizes, strides and dtypes only. Ask about the whole product, not about a block
+ * of it. */
 #define c10i_gemm_choose C10I_FOR_THIS_ISA(c10i_gemm_choose)
 c10i_gemm_path c10i_gemm_choose(const c10i_gemm *gemm);
 
 #define c10i_gemm_run C10I_FOR_THIS_ISA(c10i_gemm_run)
 void c10i_gemm_run(c10i_gemm_path path, const c10i_gemm *gemm, void *scratch);
 
-/* Enough for any path at these sizes or smaller ones. A multiple of the cache line. */
+/* The scratch space that any path needs at these sizes or smaller ones. It is a multiple of the
+ * cache line. */
 #define c10i_gemm_scratch_bytes C10I_FOR_THIS_ISA(c10i_gemm_scratch_bytes)
 int64_t c10i_gemm_scratch_bytes(c10l_dtype sum_dtype, int64_t rows, int64_t depth, int64_t columns);
 

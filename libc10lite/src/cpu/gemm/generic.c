@@ -4,7 +4,7 @@
 
 enum { ITEM_SIZE = 8, LANES = REG_LANES > 1 ? REG_LANES / 2 : 2, PANEL_COLUMNS = 2 * LANES };
 
-/* A block's rows of `a` are `depth` long, and those of its panel PANEL_COLUMNS. */
+/* The micro-kernel: GENERIC_ROWS rows of `a`, each `depth` long, by a panel of two registers. */
 #define DEFINE_TILE(type, member)                                                                  \
     static void multiply_tile_##member(const c10i_gemm *tile) {                                    \
         typedef type lanes __attribute__((vector_size(LANES * ITEM_SIZE), may_alias));             \

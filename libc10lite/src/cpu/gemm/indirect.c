@@ -1,8 +1,8 @@
-/* The product whose rows of b lie wherever a table says, and may overlap, as the taps of a
- * convolution do. Nothing is packed. */
+/* The product of indirect convolution: the rows of b lie wherever a table of offsets says, and may
+ * overlap, as the taps of a convolution do. Nothing is packed here. */
 #include "cpu/gemm/paths.h"
 
-/* As c10i_multiply_tile, for `regs` registers of a single row. */
+/* The micro-kernel for a single row of `regs` registers, at most 8. */
 VEC_INLINE void multiply_registers(const c10i_tile *tile, int64_t column, int regs) {
     reg_f32 terms[8];
     VEC_UNROLL
@@ -36,8 +36,8 @@ static void multiply_one_row(const c10i_tile *tile) {
         multiply_registers(tile, column, 1);
 }
 
-/* Takes a tile with any number of columns. Unless it starts as its sums, all columns start alike.
- */
+/* Multiplies a tile with any number of columns. Unless it starts as its sums, all its columns start
+ * alike. */
 static void multiply_across(const c10i_tile *tile) {
     if (tile->rows == 1) {
         multiply_one_row(tile);

@@ -1,11 +1,11 @@
-/* The paths for one row. Each element of b is used once, so memory sets the pace: they read several
- * rows or columns side by side, and widen half types in registers. */
+/* The paths for one row (GEMV). Each element of b is used once, so memory sets the pace: they read
+ * several rows or columns side by side, and widen half types in registers. */
 #include "cpu/gemm/paths.h"
 
 enum {
-    ROW_STREAMS = 4, /* fixes the order of summation */
-    BYTES_AHEAD = 1024,
-    COLUMN_STREAMS = VEC_PARTS == 1 ? 8 : 4,
+    ROW_STREAMS = 4,    /* rows of b for each update of the sums; it fixes the order of summation */
+    BYTES_AHEAD = 1024, /* the distance of the prefetches, to cover the latency of memory */
+    COLUMN_STREAMS = VEC_PARTS == 1 ? 8 : 4, /* dot products at once, whose sums take registers */
 };
 
 C10I_INLINE int64_t item_size_of(c10l_dtype dtype) {
@@ -22,7 +22,8 @@ VEC_INLINE void add_rows(float *sums, float alpha, const reg_f32 *a, c10i_matrix
     c10i_add_scaled(sums + column, sums + column, alpha, terms, count);
 }
 
-/* Near the end of these rows, it goes on to the start of the next ones. */
+/* Prefetches ahead in each of the rows. Near their end, it goes on to the start of the next
+ * ones. */
 VEC_INLINE void prefetch_rows(c10i_matrix b, int64_t column, int64_t columns, int64_t next_row) {
     int64_t index = column + BYTES_AHEAD / item_size_of(b.dtype);
     index += index >= columns ? next_row - columns : 0;
@@ -67,11 +68,11 @@ VEC_INLINE void stream_rows(const c10i_gemm *gemm, float *buffer, c10l_dtype dty
     }
 }
 
-/* The sums are rewritten all the time, so they are kept away from those of other threads meanwhile.
- */
+/* The sums are rewritten all the time, so they are kept on the stack meanwhile, where no other
+ * thread shares their cache lines. */
 void c10i_gemv_rows(const c10i_gemm *gemm, void *scratch) {
     C10I_ASSERT(gemm->rows == 1 && gemm->b.column_stride == 1);
-    enum { MOST_COLUMNS = 4096 };
+    enum { MOST_COLUMNS = 4096 /* 16 KiB of sums, in the first-level cache */ };
     _Alignas(C10I_CACHE_LINE) float sums[MOST_COLUMNS];
     c10i_gemm part = *gemm;
     part.sums = sums;

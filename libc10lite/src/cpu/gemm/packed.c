@@ -1,5 +1,14 @@
-/* The path for many rows. A block of b is packed to stay in the second-level cache, and a few rows
- * of a at a time run across it, with their sums in registers. */
+/* The path for many rows, blocked and packed in the manner of Goto's algorithm and BLIS. A block of
+ * b is packed to stay in the second-level cache. A few rows of a at a time stay in the first level,
+ * and run across it with their sums in registers:
+ *
+ *         a                 block of b              sums
+ *     +-------+       +-------+-------+--     +-------+-------+--
+ *     | rows  |   x   | panel | panel |    =  | tile  | tile  |
+ *     +-------+       |   0   |   1   |       +-------+-------+--
+ *     |       |       +-------+-------+--     |       |       |
+ *
+ * A panel is PACKED_DEPTH by TILE_COLUMNS, and a tile TILE_ROWS by TILE_COLUMNS. */
 #include "base/cpu_features.h"
 #include "cpu/gemm/paths.h"
 
@@ -52,7 +61,8 @@ static block block_at(const c10i_gemm *gemm, int64_t k, int64_t column, int64_t 
                    c10i_min(width, gemm->columns - column)};
 }
 
-/* Up to here a stays in the second-level cache, and fetching b is what takes time. */
+/* Whether a stays in the second-level cache, where 256 rows of a block take 256 KiB. Fetching b is
+ * then what takes time. */
 static bool is_short(const c10i_gemm *gemm) {
     return gemm->rows <= 256 && gemm->a.column_stride <= 1;
 }
@@ -75,8 +85,8 @@ static void multiply_across(const c10i_gemm *gemm, block at, int64_t row, const 
     }
 }
 
-/* Rows that lie a multiple of 2 KiB apart share their sets of the first-level cache, and so do not
- * stay there. */
+/* Rows of a for `uses` tiles. Rows that lie a multiple of 2 KiB apart share their sets of the
+ * first-level cache, and so do not stay there. From a dozen uses on, those are worth a copy. */
 static c10i_float_rows rows_to_reuse(c10i_matrix a, int64_t rows, int64_t depth, int64_t uses,
                                      float *buffer) {
     if (uses < 12 || a.row_stride % 512 != 0)
@@ -85,8 +95,8 @@ static c10i_float_rows rows_to_reuse(c10i_matrix a, int64_t rows, int64_t depth,
     return (c10i_float_rows){buffer, depth};
 }
 
-/* Meanwhile it prefetches the next block of b if the product is short, and else the next rows of a.
- */
+/* Multiplies all rows of a by one packed block of b. With few rows, fetching b is the cost, so the
+ * next block of b is prefetched; with many, the next rows of a are. */
 static void multiply_block(const c10i_gemm *gemm, block at, block next, float *panels) {
     const int64_t depth = at.depth;
     c10i_pack_panels(panels, c10i_matrix_at(gemm->b, at.k, at.first_column), depth, at.columns);
@@ -106,7 +116,7 @@ static void multiply_block(const c10i_gemm *gemm, block at, block next, float *p
         const c10i_matrix a = c10i_matrix_at(gemm->a, row, at.k);
         const int64_t left = gemm->rows - row;
         const int64_t in_strip = tile.has_a_panel ? row % A_STRIP_ROWS : 0;
-        /* Two last tiles share what is left, since a thin one cannot keep the arithmetic units
+        /* The last two tiles share what is left, since a thin one cannot keep the arithmetic units
          * busy. */
         const bool halves = !tile.has_a_panel && left > TILE_ROWS && left < TILE_ROWS + 4;
         tile.rows = halves ? left / 2 : c10i_min(TILE_ROWS, left);

@@ -1,4 +1,4 @@
-/* Copies the operands of a product into the order in which tiles read them. */
+/* Packing: copies the operands of a product into the order in which the micro-kernel reads them. */
 #include "cpu/gemm/paths.h"
 
 /* Where a column starts among the panels. */
@@ -7,7 +7,7 @@ static int64_t packed_offset(int64_t depth, int64_t column) {
 }
 
 static void pack_from_rows(float *panels, c10i_matrix b, int64_t depth, int64_t columns) {
-    enum { ROWS_AT_ONCE = 8 };
+    enum { ROWS_AT_ONCE = 8 /* few enough for the processor to prefetch each as a stream */ };
     for (int64_t first = 0; first < depth; first += ROWS_AT_ONCE) {
         const int64_t end = c10i_min(first + ROWS_AT_ONCE, depth);
         for (int64_t column = 0; column < columns; column += REG_LANES) {
@@ -87,7 +87,7 @@ C10I_INLINE void copy_group(float *to, const float *from, int64_t available) {
 
 void c10i_pack_a_panels(float *panels, c10i_matrix a, int64_t rows, int64_t depth) {
     C10I_ASSERT(a.dtype == C10L_FLOAT32 && a.row_stride == 1);
-    enum { STEPS_AT_ONCE = 8 };
+    enum { STEPS_AT_ONCE = 8 /* few enough for the processor to prefetch each as a stream */ };
     for (int64_t first = 0; first < depth; first += STEPS_AT_ONCE) {
         const int64_t end = c10i_min(first + STEPS_AT_ONCE, depth);
         float *panel = panels;

@@ -1,36 +1,49 @@
-/* The paths behind gemm.h, and the register tile that they share. */
+/* The paths behind gemm.h, and the micro-kernel that they share, which keeps a tile of sums in
+ * registers. */
 #pragma once
 
 #include "cpu/gemm/gemm.h"
 
 #include <c10lite/vec.h>
 
-/* These fix the order of summation, so they are the same on every instruction set. */
+/* The depth that each path takes in one step (kc, in the terms of BLIS). A longer step updates the
+ * sums less often, and a shorter one keeps its operands in a nearer cache. They fix the order of
+ * summation, so they are the same on every instruction set. */
 enum {
-    PACKED_DEPTH = 256,
-    UNPACKED_DEPTH = 32,
-    DOT_DEPTH = 2048,
-    ONE_DOT_DEPTH = 16384,
-    GENERIC_DEPTH = 128,
-    INDIRECT_DEPTH = 288, /* 32 channels of 3 by 3 */
+    PACKED_DEPTH = 256,    /* a tile's rows of a take 8 KiB at most */
+    UNPACKED_DEPTH = 32,   /* each row of b is a stream from memory */
+    DOT_DEPTH = 2048,      /* a row of a or a column of b takes 8 KiB */
+    ONE_DOT_DEPTH = 16384, /* it bounds the copy of a row that must be converted */
+    GENERIC_DEPTH = 128,   /* the bytes of PACKED_DEPTH, in elements of twice the size */
+    INDIRECT_DEPTH = 288,  /* 32 channels of 3 by 3 */
 };
 
-/* These only fit the work to registers and caches. AVX2 has 16 registers, and the others 32. */
+/* The sizes that fit the work to registers and caches, and change no bit. */
 enum {
+    /* The tile (mr by nr). With a row of b and a value of a, it takes 15 of the 16 registers of
+     * AVX2, and 28 of the 32 of the others. */
     TILE_ROWS = REG_LANES == 8 ? 6 : 8,
     TILE_REGS = REG_LANES == 8 ? 2 : 3,
     TILE_COLUMNS = TILE_REGS * REG_LANES,
-    PACKED_COLUMNS = 384,
-    NARROW_COLUMNS = 96,
-    A_PANEL_WIDTH = 8,
-    A_STRIP_ROWS = 48,
+
+    PACKED_COLUMNS = 384, /* the widest block of b, which takes 384 KiB of the second-level cache */
+    NARROW_COLUMNS = 96,  /* the narrowest: whole tiles on every instruction set */
+    A_PANEL_WIDTH = 8,    /* TILE_ROWS, rounded up so that a step of depth is one move */
+    A_STRIP_ROWS = 48,    /* of a transposed a, packed at once: whole tiles and whole cache lines */
+
+    /* Dot products at once. Each has a whole vector of sums, so fewer fit narrower registers. */
     DOT_ROWS = VEC_PARTS == 1 ? 4 : 2,
     DOT_COLUMNS = VEC_PARTS == 1 ? 6 : 3,
-    GENERIC_ROWS = 4,
-    GENERIC_COLUMNS = 128,
-};
 
-/* "Dots" need the columns of b to be contiguous, and "rows" its rows. */
+    GENERIC_ROWS = 4,      /* of its tile, which has two registers in each */
+    GENERIC_COLUMNS = 128, /* of its block of b, which takes 128 KiB */
+};
+_Static_assert(C10I_GEMM_COLUMN_MULTIPLE % TILE_COLUMNS == 0 && A_STRIP_ROWS % TILE_ROWS == 0 &&
+                   TILE_ROWS <= A_PANEL_WIDTH,
+               "blocks must hold whole tiles");
+
+/* The paths. Those named _dots need the columns of b to be contiguous, and those named _rows its
+ * rows. */
 #define c10i_gemv_dots C10I_FOR_THIS_ISA(c10i_gemv_dots)
 #define c10i_gemv_rows C10I_FOR_THIS_ISA(c10i_gemv_rows)
 #define c10i_gemm_unpacked_dots C10I_FOR_THIS_ISA(c10i_gemm_unpacked_dots)
@@ -65,8 +78,8 @@ static inline c10i_float_rows c10i_as_float_rows(c10i_matrix matrix, int64_t row
     return (c10i_float_rows){buffer, columns};
 }
 
-/* These bring a line to the first-level cache and to the second. The address is a number, since it
- * may lie outside any object. */
+/* Prefetches into the first-level cache and the second. The address is a number, since it may lie
+ * outside any object. */
 C10I_INLINE void c10i_prefetch_l1(uintptr_t address) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     __builtin_prefetch((const void *)address, 0, 3);
@@ -95,7 +108,7 @@ C10I_INLINE reg_f32 c10i_load_widened(const void *data, c10l_dtype dtype, int64_
     return dtype == C10L_FLOAT16 ? reg_load_float16(from) : reg_from_bits(reg_load_u16(from) << 16);
 }
 
-/* The same for 1 to VEC_LANES elements. */
+/* Loads from 1 to VEC_LANES elements of a dtype that is summed in float32. The rest are zero. */
 C10I_INLINE vec_f32 c10i_load_widened_vec(const void *data, c10l_dtype dtype, int64_t index,
                                           int64_t count) {
     vec_f32 result = vec_zero();
@@ -128,7 +141,7 @@ typedef struct c10i_tile {
     const int64_t *a_offsets; /* if set, where each row of a starts, in place of its stride */
     bool has_a_panel;         /* a is A_PANEL_WIDTH floats for each step of depth */
     c10i_float_rows b;        /* read in whole registers */
-    const int64_t *b_offsets; /* the same for b */
+    const int64_t *b_offsets; /* if set, where each row of b starts, in place of its stride */
     float alpha;
     c10i_float_rows start;
     float *sums;
@@ -137,17 +150,23 @@ typedef struct c10i_tile {
     uintptr_t ahead_step;
 } c10i_tile;
 
+/* The micro-kernel, for a tile of any size. */
 #define c10i_multiply_tile C10I_FOR_THIS_ISA(c10i_multiply_tile)
 void c10i_multiply_tile(const c10i_tile *tile);
 
-/* The same for a tile of the full size, whose b is a panel. */
+/* The micro-kernel for a tile of the full size, whose b is a panel. */
 #define c10i_multiply_whole_tile C10I_FOR_THIS_ISA(c10i_multiply_whole_tile)
 void c10i_multiply_whole_tile(const c10i_tile *tile);
 
-/* Copies b to panels of `depth` rows by TILE_COLUMNS floats, one after the other. */
+/* Packs b as panels of `depth` rows by TILE_COLUMNS floats, one after the other. With a depth of 2
+ * and 4 columns in a tile, the places of its elements would be
+ *
+ *     0  1  2  3 |  8  9 10 11
+ *     4  5  6  7 | 12 13 14 15 */
 #define c10i_pack_panels C10I_FOR_THIS_ISA(c10i_pack_panels)
 void c10i_pack_panels(float *panels, c10i_matrix b, int64_t depth, int64_t columns);
 
-/* For an a of floats with adjacent rows. Each tile gets `depth` groups of A_PANEL_WIDTH. */
+/* Packs a transposed a: one of floats, with a row stride of 1. Each tile gets `depth` groups of
+ * A_PANEL_WIDTH floats, and a group is one column of the tile's rows. */
 #define c10i_pack_a_panels C10I_FOR_THIS_ISA(c10i_pack_a_panels)
 void c10i_pack_a_panels(float *panels, c10i_matrix a, int64_t rows, int64_t depth);

@@ -1,4 +1,10 @@
-/* The register tile. */
+/* The micro-kernel. It keeps a tile of sums in registers, and adds one outer product for each step
+ * of depth:
+ *
+ *     a[i][k], broadcast     row k of b: TILE_REGS registers
+ *           |                +-----+-----+-----+
+ *           +------ x -----> |     |     |     |  added to row i of the sums, for each i
+ *                            +-----+-----+-----+ */
 #include "cpu/gemm/paths.h"
 
 VEC_INLINE void add_outer_product(reg_f32 terms[TILE_ROWS][TILE_REGS], const float *const *a_rows,
@@ -16,8 +22,9 @@ VEC_INLINE void add_outer_product(reg_f32 terms[TILE_ROWS][TILE_REGS], const flo
     }
 }
 
-/* The panel and the sums come from further out than the first-level cache. The processor keeps up
- * with one line for each step by itself. */
+/* Adds the products of a whole panel. It and the sums come from further out than the first-level
+ * cache. The processor keeps up with one line for each step by itself, so only a wider panel is
+ * prefetched. */
 VEC_INLINE void add_panel(reg_f32 terms[TILE_ROWS][TILE_REGS], const float *const *a_rows,
                           const c10i_tile *tile, int64_t a_step) {
     enum { ROW_BYTES = TILE_COLUMNS * sizeof(float), BYTES_AHEAD = 8 * ROW_BYTES };
@@ -103,6 +110,7 @@ VEC_INLINE void multiply_rows(const c10i_tile *tile, int rows) {
 }
 
 void c10i_multiply_tile(const c10i_tile *tile) {
+    C10I_ASSERT(tile->rows >= 1 && tile->rows <= TILE_ROWS && tile->columns <= TILE_COLUMNS);
     if (tile->rows == TILE_ROWS)
         multiply_rows(tile, TILE_ROWS);
     else if (tile->rows == 1)

@@ -14,7 +14,7 @@ static uintptr_t panel_ahead(const c10i_gemm *gemm, int64_t k, int64_t column, i
 /* Goes along a strip of b that has few enough rows for each to be a stream from memory. */
 void c10i_gemm_unpacked_rows(const c10i_gemm *gemm, void *scratch) {
     C10I_ASSERT(gemm->rows <= C10I_GEMM_FEW_ROWS && gemm->b.column_stride == 1);
-    enum { COLUMNS_AHEAD = 96 };
+    enum { COLUMNS_AHEAD = 96 /* the distance of the prefetches: whole tiles everywhere */ };
     /* Tiles of even height, since a thin one cannot keep the arithmetic units busy. */
     const int tile_count = (int)c10i_ceil_div(gemm->rows, TILE_ROWS);
     const int height = ((int)gemm->rows + tile_count - 1) / tile_count;
@@ -67,7 +67,8 @@ VEC_INLINE void add_products(vec_f32 terms[DOT_ROWS][DOT_COLUMNS], const dot_ope
     }
 }
 
-/* Here tile->b holds the columns of b. Spare rows and columns repeat the last one. */
+/* The dot products of DOT_COLUMNS columns of b, which are the rows of tile->b, with `rows` rows of
+ * a. Spare rows and columns repeat the last one. */
 VEC_INLINE void multiply_dots(const c10i_tile *tile, int rows) {
     dot_operands from;
     vec_f32 terms[DOT_ROWS][DOT_COLUMNS];

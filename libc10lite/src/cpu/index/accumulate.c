@@ -1,4 +1,5 @@
-/* The arithmetic of writes through indices. */
+/* The loops of accumulate.h: one walk over indexed elements, compiled for each dtype and
+ * operation. */
 #include "cpu/index/accumulate.h"
 
 #include "tensor/scalar.h"

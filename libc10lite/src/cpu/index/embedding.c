@@ -1,5 +1,6 @@
-/* The gradient of embedding's weight. The positions that read each row are linked in order, and a
- * task sums a strip of one row along its links, so the bits depend on no split of the work. */
+/* Looking up rows of an embedding, and the gradient of its weight. For the gradient, the positions
+ * that read each row form a linked list, in order. A task sums a strip of one row along its list,
+ * so the bits depend on no split of the work. */
 #include "cpu/driver/lanes.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
@@ -17,7 +18,7 @@ c10l_status c10i_cpu_embedding_lookup(const c10l_plan *plan,
     return c10i_read_indexed(plan->outputs[0], &gather);
 }
 
-enum { STRIP = 512 /* columns */, NO_POSITION = -1 };
+enum { STRIP = 512 /* columns, whose sums stay on the stack */, NO_POSITION = -1 };
 
 typedef struct row_sums {
     const c10l_tensor *grad; /* contiguous */

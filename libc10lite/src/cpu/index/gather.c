@@ -1,3 +1,5 @@
+/* The reads through indices: index, index_select and gather. Each describes itself as one
+ * c10i_gather. */
 #include "cpu/driver/dtypes.h"
 #include "cpu/index/indexed.h"
 #include "cpu_kernels.h"

@@ -1,3 +1,4 @@
+/* The two passes of indexed.h: from indices to checked offsets, and copying through those. */
 #include "cpu/index/indexed.h"
 
 #include "cpu/driver/dtypes.h"
@@ -121,7 +122,7 @@ c10l_status c10i_find_offsets(c10i_offsets *offsets, const c10i_gather *gather,
         offsets->data = (int64_t *)index->data;
         offsets->scale = gather->indices[0].stride * c10i_item_size(gather->source->dtype);
         offsets->last = (uint64_t)gather->indices[0].size - 1;
-        /* Where the two differ in their number of dimensions, there is one pick. */
+        /* Where the two differ in their number of dimensions, the index has one element. */
         if (index->ndim == shape->ndim)
             memcpy(strides, index->strides, (size_t)index->ndim * sizeof *strides);
         return C10L_OK;
@@ -220,7 +221,7 @@ static pieces pieces_from(const c10i_indexed_move *move, const c10i_walk *walk, 
     return run;
 }
 
-/* For a row with one offset, which is strided or filled with one value. */
+/* Copies a row that has one offset, and is strided or filled with one value. */
 static void copy_as_block(const pieces *run, int64_t item_size) {
     const int64_t offset = c10i_offset_at(run->offsets, run->last_offset);
     const c10i_block to = {run->to + offset * run->to_scale, run->steps[C10I_TO], 0};
@@ -230,7 +231,7 @@ static void copy_as_block(const pieces *run, int64_t item_size) {
 }
 
 c10l_status c10i_copy_indexed(void *context, int64_t begin, int64_t end) {
-    enum { LONG_ROW = 16 };
+    enum { LONG_ROW = 16 /* elements that repay a call of c10i_copy_block */ };
     const c10i_indexed_move *move = context;
     const int64_t *steps = move->iter.strides[0];
     const int64_t item_size = c10i_item_size(move->iter.dtypes[C10I_TO]);

@@ -1,4 +1,5 @@
-/* The true elements are counted block by block, which tells each block where its results go. */
+/* The coordinates of a mask's true elements, by stream compaction. They are counted block by block,
+ * and a prefix sum of the counts tells each block where its results go. */
 #include "cpu/index/nonzero.h"
 
 #include "cpu/driver/staging.h"
@@ -8,7 +9,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BLOCK = 4096, COUNTING_GRAIN = 64, LISTING_GRAIN = 8 }; /* the grains are in blocks */
+enum {
+    BLOCK = 4096,        /* elements; a place in a block fits a uint16_t */
+    COUNTING_GRAIN = 64, /* blocks that are worth a thread, when they are only counted */
+    LISTING_GRAIN = 8,   /* and when their coordinates are written, which takes longer */
+};
 
 typedef struct search {
     const c10l_tensor *mask; /* contiguous */
@@ -50,7 +55,8 @@ static c10l_status count_true(search *job, c10i_staging *staging, c10l_tensor *m
     return C10L_OK;
 }
 
-/* Skips words of zeros. Within a word there is no branch, which a random mask would mispredict. */
+/* Lists the places of the true flags, and returns their count. It skips words of zeros. Within a
+ * word there is no branch, which a random mask would mispredict. */
 static int32_t find_true(const uint8_t *flags, int32_t length, uint16_t *places) {
     int32_t count = 0;
     int32_t i = 0;
@@ -70,7 +76,8 @@ static int32_t find_true(const uint8_t *flags, int32_t length, uint16_t *places)
     return count;
 }
 
-/* Divides once for each row of the mask that has some of the places. */
+/* Writes the coordinates of a block's places. It divides once for each row of the mask, not for
+ * each place. */
 static void list_block(const search *job, int64_t block, const uint16_t *places, int64_t count) {
     const int64_t *sizes = job->mask->sizes;
     const int32_t last = job->mask->ndim - 1;

@@ -1,3 +1,4 @@
+/* The coordinates of a mask's true elements, for the kernels that take masks as indices. */
 #pragma once
 
 #include "cpu/driver/isa.h"

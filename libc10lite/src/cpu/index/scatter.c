@@ -1,5 +1,6 @@
-/* Writes through indices. Threads split a dimension that no index picks from, so each element gets
- * its values from one thread, in row-major order. */
+/* The writes through indices: index_put, index_add and the scatters. Threads split a dimension that
+ * is not indexed, so each element gets its values from one thread, in row-major order, with no
+ * atomics. */
 #include "cpu/driver/staging.h"
 #include "cpu/index/accumulate.h"
 #include "cpu/index/nonzero.h"
@@ -11,7 +12,7 @@
 
 typedef struct write_request {
     c10l_tensor *self;
-    c10l_tensor *values; /* they broadcast to what is picked, or have more than that */
+    c10l_tensor *values; /* they broadcast to the indexed shape, or are larger */
     c10i_update update;
     c10l_scalar factor;
 } write_request;
@@ -29,8 +30,8 @@ typedef struct write_job {
     int32_t split_dim;
     int64_t parts;
 
-    /* For sums of a half type: float32 laid out as the target is. Only picked places are touched.
-     */
+    /* For arithmetic on a half type: float32, laid out as the target is. Only the indexed places
+     * are touched. */
     char *accumulator;
 } write_job;
 
@@ -84,7 +85,7 @@ static c10l_status write_parts(void *context, int64_t begin, int64_t end) {
 
 /* Takes the outermost dimension that gives the most parts, each some cache lines wide. */
 static void choose_split(write_job *job, const c10l_tensor *target) {
-    enum { NARROWEST_PART = 256 };
+    enum { NARROWEST_PART = 256 /* bytes, so that threads seldom share a cache line */ };
     const c10l_iter *iter = &job->move.iter;
     job->split_dim = 0;
     job->parts = 1;
@@ -139,7 +140,7 @@ static c10l_status write_at(c10l_tensor *target, const c10i_gather *gather,
     return c10l_parallel_for(0, job.parts, 1, write_parts, &job);
 }
 
-/* `gather` describes the picks from `target`. */
+/* `gather` describes the elements of `target` that are written. */
 static c10l_status write_indexed(c10l_tensor *target, const c10i_gather *gather,
                                  const write_request *request) {
     C10I_ASSERT(request->values->dtype == target->dtype);

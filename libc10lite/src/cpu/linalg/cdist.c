@@ -1,5 +1,5 @@
-/* Large float32 Euclidean distances come from |a|^2 + |b|^2 - 2ab. The pairs for which that cancels
- * are then done again from their differences, as all other distances are from the start. */
+/* cdist. Large float32 Euclidean distances come from |a|^2 + |b|^2 - 2ab. The pairs for which that
+ * cancels are then done again from their differences, as all other distances are from the start. */
 #include "ops/linalg/cdist.h"
 
 #include "cpu/driver/lanes.h"
@@ -8,14 +8,17 @@
 #include "cpu_kernels.h"
 
 enum {
-    SUM_BLOCK = 64 * VEC_LANES,
+    SUM_BLOCK = 64 * VEC_LANES, /* squares that are summed in float32 before a double takes over */
+
+    /* A task's block of products takes 384 KiB, and is finished from the second-level cache. */
     PRODUCT_ROWS = 256,
     PRODUCT_COLUMNS = 8 * C10I_GEMM_COLUMN_MULTIPLE,
-    SMALLEST_PRODUCT = 32, /* in each of its three sizes */
-    MOST_CANCELLATION = 16,
+
+    SMALLEST_PRODUCT = 32,  /* in each of its three sizes, to repay packing and the squares */
+    MOST_CANCELLATION = 16, /* the factor by which a square may fall short: 4 bits are lost */
 };
 
-/* `b` is NULL for the origin. */
+/* A NULL `b` stands for the origin. */
 static float squared_distance(const float *a, const float *b, int64_t depth) {
     double total = 0;
     for (int64_t first = 0; first < depth; first += SUM_BLOCK) {
@@ -90,7 +93,8 @@ static c10i_tasks product_tasks(distances *job) {
 }
 
 static c10l_status measure(distances *job, bool may_multiply) {
-    enum { POWER_COST = 32, DEPTH_PER_STORE = 16 }; /* in multiply-adds */
+    /* What a power and a store cost, in multiply-adds. */
+    enum { POWER_COST = 32, DEPTH_PER_STORE = 16 };
     const bool multiplies =
         may_multiply && job->kind == NORM_2 && job->a->dtype == C10L_FLOAT32 &&
         c10i_min(c10i_min(job->rows, job->columns), job->depth) >= SMALLEST_PRODUCT;

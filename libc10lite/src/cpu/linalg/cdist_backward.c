@@ -1,5 +1,6 @@
-/* A task is one point of x1. It adds up the slopes of that point's distances, which it gets from
- * the differences themselves. A distance or a difference of 0 has the slope 0. */
+/* The gradient of cdist for x1. A task is one point of x1. It adds up the slopes of that point's
+ * distances, which it gets from the differences themselves. A distance or a difference of 0 has the
+ * slope 0. */
 #include "cpu/driver/lanes.h"
 #include "cpu/driver/staging.h"
 #include "cpu/linalg/cdist_direct.h"
@@ -74,7 +75,7 @@ static float largest_gap(const float *a, const float *b, int64_t depth) {
     return largest;
 }
 
-/* In elements, for a row of one matrix of the output's batch. */
+/* The offset in elements of a row of the tensor's matrix, for one entry of the output's batch. */
 static int64_t row_offset(const slopes *job, const c10l_tensor *tensor, int64_t entry,
                           int64_t row) {
     const int64_t bytes =
@@ -114,7 +115,7 @@ static void sum_slopes(const void *context, int64_t task, void *sums) {
 }
 
 static c10l_status run(const slopes *job) {
-    enum { PLAIN_COST = 8, POWER_COST = 64 }; /* in multiply-adds */
+    enum { PLAIN_COST = 8, POWER_COST = 64 }; /* of a term, in multiply-adds */
     const int64_t padded = c10i_round_up(job->depth, VEC_LANES);
     const c10i_tasks tasks = {sum_slopes, job, job->output->numel / job->depth,
                               padded * c10i_item_size(job->a->dtype)};

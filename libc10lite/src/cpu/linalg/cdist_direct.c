@@ -7,13 +7,14 @@
 #include <math.h>
 
 enum {
-    PANEL_VECTORS = 4,
+    PANEL_VECTORS = 4, /* independent sums, whose additions overlap */
     PANEL_WIDTH = PANEL_VECTORS * VEC_LANES,
-    PANEL_DEPTH = 64, /* terms that are summed one by one */
-    PANEL_ROWS = 128,
+    PANEL_DEPTH = 64, /* terms that are summed one by one; a panel of floats takes 16 KiB */
+    PANEL_ROWS = 128, /* points of x1 in a task, which share the cost of transposing */
 };
 
-/* For x >= 0. The exponent stays finite and above 0, so that 0 and infinity map to themselves. */
+/* x to a power, for x >= 0. The exponent stays finite and above 0, so that 0 and infinity map to
+ * themselves. */
 static vec_f32 power_f32(vec_f32 x, double exponent) {
     const double bounded = exponent < FLT_MIN ? FLT_MIN : exponent > FLT_MAX ? FLT_MAX : exponent;
     return vec_exp2(vec_mul(vec_log2(x), vec_splat((float)bounded)));
@@ -34,8 +35,8 @@ C10I_INLINE vec_f32 take_f32(norm kind, double p, vec_f32 total, vec_f32 gap) {
     }
 }
 
-/* Adds to `totals` what `depth` coordinates give, for one point and the first vectors of a panel.
- */
+/* Adds to `totals` what `depth` coordinates give, for one point and the first vectors of a
+ * panel. */
 C10I_INLINE void fold_f32(norm kind, double p, float *totals, const float *point,
                           const float *panel, int64_t depth, int vectors) {
     vec_f32 sums[PANEL_VECTORS];

@@ -113,7 +113,12 @@ static void multiply_block(const void *context, int64_t index, void *scratch) {
 /* Threads share the batch, then the columns, and last the rows, since each block of rows packs b
  * again. A few rows want wide blocks, which read b in long runs. */
 static void choose_blocks(product *job, int64_t batch, int64_t threads) {
-    enum { MOST_ROWS = 1024, MOST_COLUMNS = 384, MOST_STREAMED = 4080, FEWEST_ROWS = 32 };
+    enum {
+        MOST_ROWS = 1024, /* more would repay packing b no better, and need more scratch space */
+        MOST_COLUMNS = PACKED_COLUMNS,
+        MOST_STREAMED = 4080, /* columns for a few rows: whole tiles, within 16 KiB of sums a row */
+        FEWEST_ROWS = 32,     /* to repay packing b once more */
+    };
     const int64_t rows = job->first.rows;
     const int64_t columns = job->first.columns;
     const bool streams = rows <= C10I_GEMM_FEW_ROWS;

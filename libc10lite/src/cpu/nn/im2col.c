@@ -1,3 +1,4 @@
+/* Plans the blocks and phases of im2col.h, and packs planes into them. */
 #include "cpu/nn/im2col.h"
 
 #include "cpu/gemm/paths.h"
@@ -35,7 +36,8 @@ static void plan_blocks(c10i_im2col *im2col, int64_t most_outputs) {
 void c10i_plan_im2col(c10i_im2col *im2col, int64_t most_outputs, int64_t budget) {
     C10I_ASSERT(most_outputs > 0 && im2col->window.down.outputs > 0 &&
                 im2col->window.across.outputs > 0);
-    /* For a window so large that even a short block exceeds the budget. */
+    /* The budget of last resort, 1 MiB of floats and two outputs, for a window so large that even a
+     * short block exceeds the given one. */
     const int64_t limit = (1 << 18) + 2 * c10i_tap_count(&im2col->window);
     im2col->dtype = c10i_gemm_sum_dtype(im2col->input_dtype);
     for (int64_t most = most_outputs; most > 0; most /= 2) {
@@ -76,7 +78,7 @@ c10i_output_block c10i_output_block_at(const c10i_im2col *im2col, int64_t index)
 }
 
 /* Floats are stored in whole registers. What spills over lands where a later store will go, since a
- * frame is written from its start to its end. */
+ * packed plane is written from its start to its end. */
 
 C10I_INLINE void fill(float *to, float value, int64_t count) {
     for (int64_t i = 0; i < count; i += REG_LANES)
@@ -105,10 +107,11 @@ C10I_INLINE void copy_every_other(float *to, const char *from, c10l_dtype dtype,
     reg_store(to + i, reg_even_lanes(low, high));
 }
 
-/* For a column stride of 1 or 2. */
+/* Copies rows whose column stride is 1 or 2 to rows that are `width` apart. */
 C10I_INLINE void copy_rows(float *to, int64_t width, c10i_matrix from, c10l_dtype dtype,
                            int64_t rows, int64_t columns) {
-    /* If rows are as far apart in both, they go as one, and the padding is put right later. */
+    /* If the rows are equally far apart on both sides, they go as one, and the padding is put right
+     * later. */
     if (from.column_stride == 1 && from.row_stride == width) {
         columns += (rows - 1) * width;
         rows = 1;

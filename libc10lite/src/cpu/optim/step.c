@@ -1,5 +1,5 @@
-/* The optimizers' steps. In float32 they round where PyTorch's separate ops do, so that a run
- * follows PyTorch's closely. Half types are computed in float32 and rounded once.
+/* The fused steps of SGD and Adam. In float32 they round where PyTorch's separate ops do, so that a
+ * run follows PyTorch's closely. Half types are computed in float32 and rounded once.
  *
  * Each loop copies its constants and pointers, so that the compiler need not read them again after
  * every store. A term whose factor is 0 is left out, since 0 times infinity would be NaN. */

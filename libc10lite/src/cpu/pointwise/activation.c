@@ -1,3 +1,4 @@
+/* The activation functions: relu and its relatives, sigmoid, tanh, silu and gelu. */
 #include "cpu/driver/unary_kernel.h"
 
 #include <math.h>
@@ -13,8 +14,8 @@ C10I_DEFINE_KERNEL(relu, C10I_FLOAT_LOOPS(relu), C10I_INT_LOOPS(relu))
 C10I_DEFINE_FLOAT_FUNCTION(sigmoid, vec_sigmoid(x), 1 / (1 + exp(-x)), 6)
 C10I_DEFINE_FLOAT_FUNCTION(tanh, vec_tanh(x), tanh(x), 6)
 
-/* Far below zero exp(x) is denormal before x exp(x) is, so exp(-30) is factored out there. The
- * bound on x makes -inf give -0. */
+/* SiLU. Far below zero exp(x) is denormal before x exp(x) is, so exp(-30), which is 9.36e-14, is
+ * factored out there. The bound on x makes -inf give -0. */
 VEC_INLINE vec_f32 times_sigmoid(vec_f32 x) {
     const vec_mask far = vec_lt(x, vec_splat(-64));
     const vec_f32 e = vec_exp(vec_select(far, vec_add(x, vec_splat(30)), vec_neg(vec_abs(x))));
@@ -101,8 +102,8 @@ static inline double gelu_f64(const double *x) {
 C10I_DEFINE_FLOAT_LOOPS(gelu, 1, 0)
 static const c10i_loops gelu_loops = {C10I_FLOAT_LOOPS(gelu), .cost = 8};
 
-/* The tail is (1 - tanh(u)) / 2 with u = sqrt(2 / pi) (a + 0.044715 a^3), which is e / (1 + e) for
- * e = exp(-2u). */
+/* The tanh form of GELU. Its tail is (1 - tanh(u)) / 2 with u = sqrt(2 / pi) (a + 0.044715 a^3),
+ * which is e / (1 + e) for e = exp(-2u). */
 VEC_INLINE vec_f32 gelu_tanh_f32(const vec_f32 *x) {
     const vec_f32 a = gelu_distance(x[0]);
     const vec_f32 slope =

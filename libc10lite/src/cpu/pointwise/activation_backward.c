@@ -1,4 +1,5 @@
-/* Each multiplies a gradient by a slope, which it gets from the op's input or from its result. */
+/* The fused gradients of the activations. Each multiplies a gradient by a slope, which it gets from
+ * the op's input or from its result. */
 #include "cpu/driver/elementwise.h"
 
 #include <math.h>
@@ -66,7 +67,7 @@ VEC_INLINE vec_f32 times_mirrored_slope(const vec_f32 *x, vec_f32 left_slope) {
     return vec_mul(x[GRAD], vec_select(vec_lt(x[SAVED], vec_zero()), left_slope, right_slope));
 }
 
-/* For the gate sigmoid(u(x)), given u(-|x|) and its derivative. */
+/* The gradient of x times the gate sigmoid(u(x)), given u(-|x|) and its derivative. */
 VEC_INLINE vec_f32 through_sigmoid_gate(const vec_f32 *x, vec_f32 u, vec_f32 u_slope) {
     const vec_f32 e = vec_exp(u);
     const vec_f32 rest = vec_div(vec_splat(1), vec_add(e, vec_splat(1)));

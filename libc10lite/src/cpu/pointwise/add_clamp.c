@@ -1,5 +1,5 @@
-/* The kernel of add_clamp; ops/add_clamp.c has the rest. c10i_elementwise sees to strides,
- * broadcasting, conversions, tails and threads, so only the formula is left. */
+/* The kernel of add_clamp. c10i_elementwise sees to strides, broadcasting, conversions, tails and
+ * threads, so only the formula is left. */
 #include "cpu/driver/elementwise.h"
 
 #include <c10lite/formulas.h>

@@ -1,6 +1,9 @@
+/* Arithmetic on two or three operands: add, sub, mul, maximum, minimum, lerp, addcmul and addcdiv.
+ * c10i_combine_arrays runs the same loops on plain arrays. */
 #include "cpu/driver/elementwise.h"
 #include "cpu/pointwise/division.h"
 
+/* The terms are self, other and alpha. */
 VEC_INLINE vec_f32 add_f32(const vec_f32 *x) {
     return vec_fma(x[2], x[1], x[0]);
 }
@@ -102,7 +105,8 @@ c10l_status c10i_cpu_minimum(const c10l_plan *plan, const c10l_minimum_args *arg
     return c10i_elementwise(plan, &minimum_loops, NULL, 0);
 }
 
-/* It starts from the nearer end, so that both ends are exact. */
+/* The terms are start, end and weight. It measures from the nearer end, so that both ends are
+ * exact. */
 VEC_INLINE vec_f32 lerp_f32(const vec_f32 *x) {
     const vec_mask near_start = vec_lt(vec_abs(x[2]), vec_splat(0.5F));
     const vec_f32 weight = vec_select(near_start, x[2], vec_sub(x[2], vec_splat(1)));
@@ -117,6 +121,7 @@ static inline double lerp_f64(const double *x) {
 C10I_DEFINE_FLOAT_LOOPS(lerp, 3, 0)
 C10I_DEFINE_KERNEL(lerp, C10I_FLOAT_LOOPS(lerp), .cost = 2, .exact_scalars = true)
 
+/* The terms of addcmul and addcdiv are self, tensor1, tensor2 and value. */
 VEC_INLINE vec_f32 addcmul_f32(const vec_f32 *x) {
     return vec_fma(vec_mul(x[3], x[1]), x[2], x[0]);
 }

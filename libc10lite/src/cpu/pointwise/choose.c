@@ -1,4 +1,4 @@
-/* Ops that choose each element from among their inputs. */
+/* Ops that choose each element from among their inputs: clamp, where and masked_fill. */
 #include "cpu/driver/elementwise.h"
 #include "tensor/scalar.h"
 

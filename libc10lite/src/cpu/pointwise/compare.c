@@ -1,3 +1,4 @@
+/* The six comparisons, and isclose. */
 #include "cpu/driver/elementwise.h"
 
 #include <math.h>
@@ -20,7 +21,7 @@ DEFINE_COMPARISON(ge, >=, NULL)
 
 enum { SELF, OTHER, RTOL, ATOL, EQUAL_NAN };
 
-/* It has no branches, so that it is vectorized. */
+/* The formula of isclose has no branches, so that its loop is vectorized. */
 #define DEFINE_ISCLOSE(name, type, magnitude)                                                      \
     static inline int name(const type *x) {                                                        \
         const type gap = magnitude(x[SELF] - x[OTHER]);                                            \

@@ -48,7 +48,8 @@ static inline complex128 sum(complex128 a, complex128 b) {
     return (complex128){a.real + b.real, a.imag + b.imag};
 }
 
-/* The fma is a plain subtraction. GCC 12 would fuse that with a product, whatever its flags say. */
+/* The fma is a plain subtraction. Written as one, GCC 12 would fuse it with a product, whatever its
+ * flags say, and change the bits. */
 static inline complex128 product(complex128 a, complex128 b) {
     return (complex128){fma(-1, a.imag * b.imag, a.real * b.real),
                         a.real * b.imag + a.imag * b.real};
@@ -81,7 +82,8 @@ static inline complex128 quotient(complex128 a, complex128 b) {
     return (complex128){(a.real + a.imag * slope) / divisor, (a.imag - a.real * slope) / divisor};
 }
 
-/* The power of two that keeps those sums from overflowing, and their terms from being denormal. */
+/* The power of two that keeps the sums in Smith's method from overflowing, and their terms from
+ * being denormal. */
 static inline double safe_scale(complex128 z) {
     const double larger = fabs(z.real) < fabs(z.imag) ? fabs(z.imag) : fabs(z.real);
     return larger >= 0x1p1023 ? 0.5 : larger < 0x1p-900 ? 0x1p200 : 1;

@@ -7,6 +7,8 @@
 #include <c10lite/formulas.h>
 #include <math.h>
 
+/* The cost of a division that rounds, as in c10i_map_job. Most of those loops are not
+ * vectorized. */
 enum { ROUNDED_COST = 16 };
 
 VEC_INLINE vec_f32 div_f32(const vec_f32 *x) {
@@ -46,7 +48,7 @@ static inline double narrow_fmod(double a, double b) {
     return fmod(a, b);
 }
 
-/* These three are given the result of fmod. */
+/* Each _real formula is given `rest`, the result of fmod. */
 static inline double fmod_real(const double *x, double rest) {
     (void)x;
     return rest;
@@ -81,7 +83,7 @@ C10I_SCALAR_LOOP(trunc_divide_f64_loop, double, double, double, +, trunc(x[0] / 
 C10I_DEFINE_INT_LOOPS(trunc_divide, 2, 0)
 
 static bool has_zero(const c10l_tensor *contiguous) {
-    enum { CHUNK = 1024 };
+    enum { CHUNK = 1024 /* elements that are converted at a time, on the stack */ };
     uint8_t is_nonzero[CHUNK];
 
     for (int64_t done = 0; done < contiguous->numel; done += CHUNK) {

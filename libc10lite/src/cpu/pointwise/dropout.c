@@ -1,3 +1,4 @@
+/* Dropout, with one Philox word for each element, and its gradient. */
 #include "cpu/pointwise/dropout.h"
 
 #include "cpu/create/sample.h"

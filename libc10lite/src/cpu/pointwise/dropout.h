@@ -1,9 +1,10 @@
+/* The step of dropout that attention shares with the dropout kernel. */
 #pragma once
 
 #include "cpu/create/philox.h"
 
 typedef struct c10i_dropout {
-    uint32_t chances; /* that a value is dropped */
+    uint32_t chances; /* that a value is dropped, as c10i_chances gives them */
     double scale;     /* of those that are kept */
 } c10i_dropout;
 

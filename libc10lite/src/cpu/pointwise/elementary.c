@@ -1,9 +1,11 @@
-/* Signs, rounding, tests for special values and the elementary functions. The float32 formulas that
- * other kernels have a use for are in vec/math.h. */
+/* The elementary functions: roots, exponentials, logarithms, trigonometric and hyperbolic
+ * functions, and erf. The float32 formulas that other kernels have a use for are in vec/math.h.
+ * `make ulp` measures the errors of all. */
 #include "cpu/driver/unary_kernel.h"
 
 #include <math.h>
 
+/* pi / 2 - angle. The two constants are the float nearest pi / 2, and how far that is above it. */
 VEC_INLINE vec_f32 quarter_turn_minus(vec_f32 angle) {
     return vec_sub(vec_splat(1.57079637F), vec_add(angle, vec_splat(4.37113883e-8F)));
 }
@@ -37,6 +39,7 @@ VEC_INLINE vec_f32 inverse_cosine(vec_f32 x) {
                       vec_select(vec_lt(x, vec_zero()), opposite, angle));
 }
 
+/* An odd polynomial up to 1, and from there pi / 2 - atan(1 / |x|). */
 VEC_INLINE vec_f32 inverse_tangent(vec_f32 x) {
     static const float series[] = {
         -0.333331525F,  0.199937686F,  -0.142110243F,  0.106658928F,
@@ -57,6 +60,7 @@ VEC_INLINE vec_f32 mean_of_exponentials(vec_f32 a, float sign) {
     return vec_fma(e, factor, vec_div(vec_splat(sign / 2), e));
 }
 
+/* An odd polynomial below 1, where the two exponentials would cancel. */
 VEC_INLINE vec_f32 hyperbolic_sine(vec_f32 x) {
     static const float series[] = {
         0.166666672F,
@@ -69,6 +73,7 @@ VEC_INLINE vec_f32 hyperbolic_sine(vec_f32 x) {
     return vec_copysign(vec_select(vec_lt(a, vec_splat(1)), near, mean_of_exponentials(a, -1)), x);
 }
 
+/* A polynomial below 1, and from there 1 less twice the normal tail. From 4 on it rounds to 1. */
 VEC_INLINE vec_f32 error_function(vec_f32 x) {
     static const float rest_over_a[] = {
         0.128379166F,  -0.37612626F,    0.112835787F,    -0.0268533472F,
@@ -82,6 +87,7 @@ VEC_INLINE vec_f32 error_function(vec_f32 x) {
     return vec_copysign(vec_select(vec_lt(a, vec_splat(1)), near, far), x);
 }
 
+/* The last argument is the cost of an element, with an addition as 1. */
 C10I_DEFINE_FLOAT_FUNCTION(sqrt, vec_sqrt(x), sqrt(x), 2)
 C10I_DEFINE_FLOAT_FUNCTION(rsqrt, vec_div(vec_splat(1), vec_sqrt(x)), 1 / sqrt(x), 3)
 C10I_DEFINE_FLOAT_FUNCTION(exp, vec_exp(x), exp(x), 4)

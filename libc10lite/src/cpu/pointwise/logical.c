@@ -1,4 +1,4 @@
-/* Ops on truth values and bits, and isclose. */
+/* Ops on truth values and on bits: the logical and bitwise ops, and the shifts. */
 #include "cpu/driver/elementwise.h"
 
 #include <c10lite/formulas.h>

@@ -39,8 +39,8 @@ typedef union double_bits {
     uint64_t bits;
 } double_bits;
 
-/* With x = 2^n m and m within a factor of sqrt(2) of 1, it is n plus an odd series in
- * (m - 1) / (m + 1). For 0, infinity and NaN it is some finite number of the right sign. */
+/* log2(x). With x = 2^n m and m within a factor of sqrt(2) of 1, it is n plus an odd series in (m -
+ * 1) / (m + 1). For 0, infinity and NaN it is some finite number of the right sign. */
 C10I_INLINE double binary_logarithm(double x) {
     static const double series[] = {
         2.88539008179, 0.961796673343, 0.5770835846906, 0.4116727367856, 0.3407297511632,
@@ -54,7 +54,7 @@ C10I_INLINE double binary_logarithm(double x) {
     return fma(s, polynomial(s * s, series, 5), n - (0x1p52 + 1023));
 }
 
-/* For a magnitude and an exponent. */
+/* x[0] to the power x[1], for a positive x[0], as exp2(x[1] log2(x[0])). */
 C10I_INLINE double positive_power(const double *x) {
     static const double exp2_of_r[] = {
         1.000000000554,    0.6931472057373,   0.2402264689061,    0.05550328776982,
@@ -63,6 +63,7 @@ C10I_INLINE double positive_power(const double *x) {
     /* The bounds are beyond float32's range, and let NaN through. */
     const double product = binary_logarithm(x[0]) * x[1];
     const double bounded = fabs(product) > 200 ? copysign(200, product) : product;
+    /* Adding this rounds to an integer n, and leaves the biased exponent of 2^n in the low bits. */
     const double shifter = 0x1.8p52 + 1023;
     const double shifted = bounded + shifter;
     const double power_of_two = (double_bits){.bits = (double_bits){shifted}.bits << 52}.value;
@@ -166,7 +167,8 @@ c10l_status c10i_cpu_pow(const c10l_plan *plan, const c10l_pow_args *args) {
     return c10i_elementwise(&of_base, shortcut, NULL, 0);
 }
 
-/* For a rise, a run that is at least as long, and a count of quarter turns to add. */
+/* atan(rise / run) plus some quarter turns. The terms are the rise, a run that is at least as long,
+ * and the count of turns. */
 C10I_INLINE double angle_of_slope(const double *x) {
     static const double series[] = {
         0.9999999976306,  -0.3333328364125,   0.1999826602965, -0.1426193298297,

@@ -1,3 +1,4 @@
+/* The float32 loop of pow, for the p-norms. */
 #pragma once
 
 #include "cpu/driver/isa.h"

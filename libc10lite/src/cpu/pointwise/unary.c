@@ -1,3 +1,5 @@
+/* The exact functions of one operand: signs, squares and reciprocals, rounding, and the tests for
+ * special values. */
 #include "cpu/driver/unary_kernel.h"
 
 #include <float.h>
@@ -82,7 +84,7 @@ C10I_DEFINE_KERNEL(ceil, C10I_FLOAT_LOOPS(ceil), C10I_INT_LOOPS(same))
 C10I_DEFINE_UNARY_LOOPS(trunc, vec_copysign(vec_floor(vec_abs(x)), x), trunc(x))
 C10I_DEFINE_KERNEL(trunc, C10I_FLOAT_LOOPS(trunc), C10I_INT_LOOPS(same))
 
-/* In both pairs, the constant is a power of ten. */
+/* Rounding to decimals after the point (finer) and before it (coarser). x[1] is a power of ten. */
 VEC_INLINE vec_f32 round_finer_f32(const vec_f32 *x) {
     return vec_div(vec_round(vec_mul(x[0], x[1])), x[1]);
 }

@@ -1,4 +1,5 @@
-/* Blocks of the input get bins of their own, in int64 or double, which are then added up. */
+/* bincount, as a privatized histogram: each block of the input gets bins of its own, in int64 or
+ * double, and those are then added up. */
 #include "cpu/driver/staging.h"
 #include "cpu_kernels.h"
 
@@ -7,10 +8,10 @@
 #include <string.h>
 
 enum {
-    CHUNK = 512,
-    GRAIN = 65536,
+    CHUNK = 512,           /* elements that are converted at a time, on the stack */
+    GRAIN = 65536,         /* the fewest elements in a block; it fixes the order of summation */
     ELEMENTS_PER_BIN = 16, /* in a block, so that adding up its bins is a small share */
-    MOST_COPIED_BINS = 1 << 22,
+    MOST_COPIED_BINS = 1 << 22, /* 32 MiB for each copy; with more, one thread does it all */
 };
 
 typedef struct histogram {

@@ -1,4 +1,5 @@
-/* The largest and smallest elements, and where they are. */
+/* The largest and smallest elements, and where they are. float32 takes a fast path, by the
+ * processor's own comparisons, and is done again exactly where a NaN or a zero may matter. */
 #include "cpu/reduce/extremum.h"
 
 #include "cpu/driver/block.h"
@@ -13,7 +14,7 @@ static inline int64_t ordered_bits(double value) {
     return bits < 0 ? bits ^ INT64_MAX : bits;
 }
 
-/* Written without branches, so that their loops are vectorized. */
+/* NaN wins, and -0 is less than +0. They have no branches, so that their loops are vectorized. */
 static inline double maximum_f64(double a, double b) {
     return isunordered(a, b) ? NAN : ordered_bits(a) > ordered_bits(b) ? a : b;
 }
@@ -25,14 +26,15 @@ static inline double minimum_f64(double a, double b) {
 C10I_DEFINE_VECTOR_FOLD(exact_max, -INFINITY, vec_maximum, vec_maximum, c10i_largest_lane)
 C10I_DEFINE_VECTOR_FOLD(exact_min, INFINITY, vec_minimum, vec_minimum, c10i_smallest_lane)
 
+/* The elements that one step of the fast path takes: four vectors, whose comparisons overlap. */
 enum { GROUP = 4 * VEC_LANES };
 
 VEC_INLINE vec_f32 quick_extreme(vec_f32 a, vec_f32 b, bool smallest) {
     return smallest ? vec_less_or_second(a, b) : vec_greater_or_second(a, b);
 }
 
-/* The processor's own comparison is some times quicker, but loses NaNs and the signs of zeros. This
- * takes four vectors by it, and adds them to a nan_check, which a NaN among them spoils. */
+/* The extreme of four vectors by the processor's own comparison, which is quick but loses NaNs and
+ * the signs of zeros. So it also adds them to `nan_check`, which a NaN among them turns to NaN. */
 VEC_INLINE vec_f32 extreme_of_four(const float *from, int64_t step, vec_f32 *nan_check,
                                    bool smallest) {
     const vec_f32 x[] = {vec_load(from), vec_load(from + step), vec_load(from + 2 * step),
@@ -151,7 +153,8 @@ static void merge_candidates(void *states, const void *others, int64_t count) {
     }
 }
 
-/* `wanted` is one of the values. The result is in range even if another thread has changed them. */
+/* The position of `wanted`, which is among the values. The result is in range even if another
+ * thread has changed them. */
 static int64_t first_equal(const float *values, int64_t count, float wanted) {
     for (int64_t i = 0; i < count; i += VEC_LANES) {
         const vec_f32 x = c10i_load_up_to(values + i, count - i);
@@ -163,8 +166,8 @@ static int64_t first_equal(const float *values, int64_t count, float wanted) {
     return 0;
 }
 
-/* Each lane notes the first group that has its extreme, so only one group is read again. It gives
- * -1 where there may be a NaN. */
+/* The position of the first extreme, or -1 where there may be a NaN. Each lane notes the first
+ * group that has its extreme, so only one group is read again. */
 C10I_INLINE int64_t quick_search(const float *values, int64_t count, float *best, bool smallest) {
     vec_f32 nan_check = vec_zero();
     vec_f32 extremes = extreme_of_four(values, VEC_LANES, &nan_check, smallest);
@@ -232,7 +235,7 @@ static void search_across_f32(candidate *states, c10i_reduce_block block, bool s
     }
 }
 
-/* For element `i` of float64 or int64 ones. */
+/* The rank of element `i` among float64 or int64 elements. */
 C10I_INLINE int64_t rank_at(const char *elements, int64_t i, bool is_real, bool smallest) {
     return is_real ? rank_of_real(((const double *)elements)[i], smallest)
                    : ((const int64_t *)elements)[i] ^ -(int64_t)smallest;
@@ -325,7 +328,8 @@ static c10l_status find_values_and_positions(const c10l_plan *plan, const c10l_t
     c10i_iter_add_strided(&starts, input->data, input->dtype, input->strides, input->ndim);
     c10i_iter_merge(&starts);
 
-    /* They may be in an `out` tensor, to which another thread writes. */
+    /* The positions may be in an `out` tensor that another thread writes to, so each is read once
+     * and clamped. */
     const volatile uint64_t *positions = (const uint64_t *)plan->outputs[1]->data;
     const uint64_t last = input->ndim > 0 ? (uint64_t)input->sizes[dim] - 1 : 0;
     char *values = plan->outputs[0]->data;

@@ -1,6 +1,6 @@
-/* One pass over memory. A state is the largest element so far, and the sum of the weights
- * exp(x - largest). The largest itself weighs 1 even if it is infinite, which settles those cases.
- */
+/* logsumexp in one pass over memory, as in online softmax. A state is the largest element so far,
+ * and the sum of the weights exp(x - largest). The largest itself weighs 1 even if it is infinite,
+ * so infinities need no case of their own. */
 #include "cpu/driver/exp_sum.h"
 #include "cpu_kernels.h"
 
@@ -98,7 +98,7 @@ static double weight_f64(double x, double largest) {
     return x == largest ? 1 : exp(x - largest);
 }
 
-/* For either direction. */
+/* Serves as both `along` and `across`. */
 static void weigh_f64(void *states, const c10i_reduce_block *block) {
     const int64_t step = block->depth_step / (int64_t)sizeof(double);
     for (int64_t i = 0; i < block->width; i++) {

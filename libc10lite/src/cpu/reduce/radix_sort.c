@@ -1,6 +1,9 @@
-/* What gets sorted is one word for each key: its position in the low bits, and above them those of
- * its bits that tell it from the other keys. Where these do not all fit, the leading ones go first,
- * and each run of words that they leave tied is then sorted in the same way. */
+/* A least-significant-digit radix sort of 64-bit keys. What gets sorted is one word for each key:
+ *
+ *     | 0 | the bits of key - least that tell it from the other keys | position |
+ *
+ * The position makes the sort stable. Where the key's bits do not all fit, the leading ones go
+ * first, and each run of words that they leave tied is then sorted in the same way. */
 #include "cpu/reduce/radix_sort.h"
 
 #include "cpu/driver/cast.h"
@@ -11,12 +14,12 @@
 #include <string.h>
 
 enum {
-    FEW = 64,    /* up to here, comparing all pairs is quicker than a radix sort */
-    MANY = 4096, /* from here, wide digits pay for their buckets */
-    NARROW_DIGIT = 8,
-    WIDE_DIGIT = 11,
-    MOST_PASSES = 4,
-    SMALLEST_PART = 8192,
+    FEW = 64,             /* up to here, comparing all pairs is quicker than a radix sort */
+    MANY = 4096,          /* from here, wide digits pay for their buckets */
+    NARROW_DIGIT = 8,     /* bits */
+    WIDE_DIGIT = 11,      /* the counts take 16 KiB, and three passes cover 32 bits */
+    MOST_PASSES = 4,      /* after so many digits few keys are tied, and only those go on */
+    SMALLEST_PART = 8192, /* words that are worth a thread: four for each bucket that it counts */
 };
 
 static int64_t bits_of_infinity(c10l_dtype dtype) {
@@ -142,7 +145,8 @@ static void swap_buffers(span *job) {
     job->words = sorted;
 }
 
-/* No two words are equal, so the number of smaller ones is a word's place. It takes no branches. */
+/* Enumeration sort, which takes no branches: no two words are equal, so the number of smaller ones
+ * is a word's place. */
 static void sort_by_rank(span *job) {
     C10I_ASSERT(job->count <= FEW);
     enum { GROUP = 8 };
@@ -169,6 +173,7 @@ static void count_digits(const void *context, int64_t part, int64_t begin, int64
         counts[job.words[i] >> job.shift & (job.buckets - 1)]++;
 }
 
+/* An exclusive prefix sum, by bucket and then by part. */
 static void turn_counts_into_places(const span *job) {
     const int64_t buckets = job->buckets;
     const int64_t all = job->parts * buckets;

@@ -11,8 +11,7 @@ void c10i_make_keys(int64_t *keys, const void *elements, c10l_dtype dtype, int64
                     bool descending);
 
 /* Room to order some keys. The caller fills `keys`, and may use `spare` until it asks for the
- * order.
- */
+ * order. */
 typedef struct c10i_sorter {
     int64_t *keys;
     uint64_t *words;
@@ -21,14 +20,15 @@ typedef struct c10i_sorter {
     int64_t parts; /* how many threads may share the work */
 } c10i_sorter;
 
-/* A multiple of the cache line. */
+/* The scratch space that c10i_sorter_in needs for up to `capacity` keys. It is a multiple of the
+ * cache line. */
 #define c10i_sorter_bytes C10I_FOR_THIS_ISA(c10i_sorter_bytes)
 int64_t c10i_sorter_bytes(int64_t capacity, int64_t parts);
 
 #define c10i_sorter_in C10I_FOR_THIS_ISA(c10i_sorter_in)
 c10i_sorter c10i_sorter_in(void *scratch, int64_t capacity, int64_t parts);
 
-/* It lies in the sorter's `words`. */
+/* A sorted order of keys. It lies in the sorter's `words`. */
 typedef struct c10i_order {
     const uint64_t *words;
     uint64_t position_mask;

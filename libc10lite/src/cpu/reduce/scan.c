@@ -13,15 +13,15 @@
 #include <string.h>
 
 enum {
-    TILE = 1024,  /* in elements */
-    STRIP = 256,  /* columns that are taken side by side */
-    BLOCK = 4096, /* rows */
-    COST = 32,    /* of an element, in multiply-adds */
-    SHORT_COLUMN = 64,
-    WIDE_SIZE = 8,
+    TILE = 1024,       /* elements that are staged at a time, in the first-level cache */
+    STRIP = 256,       /* columns that are taken side by side, with their sums on the stack */
+    BLOCK = 4096,      /* rows; it fixes the order of summation */
+    COST = 32,         /* of an element, in multiply-adds */
+    SHORT_COLUMN = 64, /* up to here a plain loop beats setting up a tile for each column */
+    WIDE_SIZE = 8,     /* the bytes of a double or an int64 */
 };
 
-/* In both, `to` may be `from`. */
+/* The loops for one dtype. `to` may be `from`. */
 typedef struct scan_loops {
     c10l_dtype dtype;
 
@@ -199,6 +199,7 @@ static void turn_totals_into_bases(const scan_job *job) {
     }
 }
 
+/* Reduce, then scan: the first pass finds each block's total, and the second writes the results. */
 static c10l_status scan_in_two_passes(scan_job *job, int64_t threads) {
     const c10i_tasks tasks = {scan_one_block, job, job->planes * job->strips * job->blocks,
                               TILE * WIDE_SIZE};

@@ -11,12 +11,16 @@
 
 enum {
     CHUNK = 256, /* elements that are converted or filtered at a time */
+
+    /* Candidates pile up to the larger of these before they are sorted. More mean fewer sorts, but
+     * a looser bound for the filter in between. */
     FEWEST_CANDIDATES = 32,
     CANDIDATES_PER_RESULT = 4,
-    TASK_ELEMENTS = 1024,
-    SMALLEST_PART = 16384,
-    SORTING_COST = 256, /* of an element, in multiply-adds */
-    FILTERING_COST = 8,
+
+    TASK_ELEMENTS = 1024,  /* short lines are batched to this, to spread the cost of a task */
+    SMALLEST_PART = 16384, /* elements of one line that are worth a thread */
+    SORTING_COST = 256,    /* of an element, in multiply-adds */
+    FILTERING_COST = 8,    /* in the same unit */
 };
 
 /* The operands of the iterator. */
@@ -116,8 +120,9 @@ static candidates candidates_of_part(const line *in, int64_t part, int64_t count
     return (candidates){c10i_sorter_in(positions + capacity, capacity, 1), positions, count};
 }
 
-/* Leaves the best k in order. There are at least that many. */
+/* Leaves the best k candidates in order, and makes the last of them the bound. */
 static void keep_best(const line *in, candidates *found) {
+    C10I_ASSERT(found->count >= in->job->k);
     const sort_job *job = in->job;
     const c10i_sorter *sorter = &found->sorter;
     for (int64_t i = 0; i < found->count; i++)
@@ -142,7 +147,8 @@ static inline void add_candidates(candidates *found, int64_t first, uint64_t mas
         found->positions[found->count++] = first + __builtin_ctzll(mask);
 }
 
-/* For a whole chunk. Any NaN passes, and is left to the sort. */
+/* Adds the candidates of a whole chunk, by comparing floats. Any NaN passes, and is left to the
+ * sort. */
 static void filter_floats(const sort_job *job, candidates *found, const void *elements,
                           int64_t first) {
     const float *values = elements;
@@ -177,10 +183,11 @@ static void filter_keys(const sort_job *job, candidates *found, const void *elem
     }
 }
 
-/* A part is longer than the most candidates. */
+/* Finds the best k of one part of a line. */
 static void find_best(const void *context, int64_t part, int64_t begin, int64_t end) {
     const line *in = context;
     const sort_job *job = in->job;
+    C10I_ASSERT(end - begin >= job->most_candidates);
     candidates found = candidates_of_part(in, part, job->most_candidates);
     for (int64_t i = 0; i < found.count; i++)
         found.positions[i] = begin + i;

@@ -36,7 +36,7 @@ c10l_status c10i_cpu_sum(const c10l_plan *plan, const c10l_sum_args *args) {
     return c10i_reduce(plan, args->self, &reduction);
 }
 
-/* In double, since a float32 cannot hold every count. */
+/* Divides in double, since a float32 cannot hold every count. */
 static void divide_f32(void *results, const void *states, int64_t count, const void *constants) {
     const double divisor = *(const double *)constants;
     C10I_INDEPENDENT
@@ -110,7 +110,8 @@ static void magnitudes_f64(void *elements, int64_t count, const void *constants)
         ((double *)elements)[i] = fabs(((double *)elements)[i]);
 }
 
-/* The constant of these four is p. */
+/* For a general p-norm, whose constant is p: the powers of the elements, and the root of their
+ * sum. */
 static void powers_f32(void *elements, int64_t count, const void *constants) {
     magnitudes_f32(elements, count, NULL);
     c10i_pow_floats(elements, count, (float)*(const double *)constants);
@@ -131,7 +132,7 @@ static void pth_root_f64(void *results, const void *states, int64_t count, const
         ((double *)results)[i] = pow(((const double *)states)[i], 1 / *(const double *)constants);
 }
 
-/* The caller makes p the constant. */
+/* The reduction for a p-norm. The caller sets p as its constant. */
 static c10i_reduction norm_of_order(const c10l_plan *plan, double p) {
     if (p == 0)
         return (c10i_reduction){&sums[C10I_WIDE_I64], C10L_BOOL, .results = {{C10L_INT64}}};
@@ -165,6 +166,7 @@ c10l_status c10i_cpu_count_nonzero(const c10l_plan *plan, const c10l_count_nonze
     return c10i_reduce(plan, args->self, &reduction);
 }
 
+/* Whether each count of nonzero elements is at least the constant. */
 static void reaches(void *results, const void *states, int64_t count, const void *constants) {
     const int64_t least = *(const int64_t *)constants;
     C10I_INDEPENDENT

@@ -1,6 +1,6 @@
-/* var and std, in one pass and in double. A block's elements are measured from its first, so a
- * large
- * mean cancels before anything is squared or rounded. */
+/* var and std, in one pass and in double. A block takes the shifted-data algorithm: its elements
+ * are measured from its first, so a large mean cancels before anything is squared or rounded.
+ * Blocks merge by the formula of Chan, Golub and LeVeque, the pairwise form of Welford's update. */
 #include "cpu/driver/fold.h"
 #include "cpu_kernels.h"
 

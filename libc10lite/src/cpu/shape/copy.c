@@ -1,3 +1,4 @@
+/* Copying with broadcasting and conversion, and filling, both as loops for c10i_map. */
 #include "cpu/driver/block.h"
 #include "cpu/driver/cast.h"
 #include "cpu/driver/dtypes.h"

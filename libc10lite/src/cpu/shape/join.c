@@ -1,6 +1,6 @@
-/* Seen as a matrix that is cut before the joined dimension, the result has a band of columns for
- * each input. Threads share out the result, not the inputs, so neither the number of inputs nor
- * their sizes can unbalance them. */
+/* cat and stack. Seen as a matrix that is cut before the joined dimension, the result has a band of
+ * columns for each input. Threads share out the result, not the inputs, so neither the number of
+ * inputs nor their sizes can unbalance them. */
 #include "cpu/driver/cast.h"
 #include "cpu/driver/dtypes.h"
 #include "cpu/driver/walk.h"
@@ -12,8 +12,8 @@
 #include <string.h>
 
 enum {
-    STAGED_ELEMENTS = 256,
-    ELEMENTS_PER_VISIT = 1024, /* what pays for looking at an input */
+    STAGED_ELEMENTS = 256,     /* converted at a time, in two buffers of 4 KiB */
+    ELEMENTS_PER_VISIT = 1024, /* copied from an input, on average, to pay for setting that up */
 };
 
 typedef struct join_job {

@@ -1,3 +1,4 @@
+/* flip, and the indices that repeat_interleave selects by. */
 #include "cpu/driver/dtypes.h"
 #include "cpu/driver/walk.h"
 #include "cpu_kernels.h"

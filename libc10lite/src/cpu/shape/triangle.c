@@ -1,3 +1,4 @@
+/* tril and triu. */
 #include "cpu/driver/dtypes.h"
 #include "cpu/driver/walk.h"
 #include "cpu_kernels.h"
@@ -5,7 +6,7 @@
 #include <c10lite/parallel.h>
 #include <string.h>
 
-/* A block is copied, then cleared while it is still in the cache. */
+/* A block is copied, then cleared while it is still in the first-level cache. */
 enum { BLOCK_BYTES = 32 * 1024 };
 
 typedef struct triangle_job {

@@ -1,3 +1,4 @@
+/* Philox, and the random ops. */
 #include "support/test.h"
 #include "tensor/philox.h"
 

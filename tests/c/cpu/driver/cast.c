@@ -1,3 +1,4 @@
+/* Casts between every pair of dtypes. */
 #include "support/test.h"
 #include "tensor/scalar.h"
 

@@ -1,3 +1,4 @@
+/* The elementwise driver, through binary ops: tiles, layouts and threads. */
 #include "support/test.h"
 
 #include <math.h>

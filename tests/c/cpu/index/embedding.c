@@ -1,3 +1,4 @@
+/* The gradient of embedding, and others that write through indices. */
 #include "support/test.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* cdist, from differences and by a matrix product. */
 #include "support/test.h"
 
 #include <math.h>

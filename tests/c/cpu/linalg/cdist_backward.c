@@ -1,3 +1,4 @@
+/* The gradient of cdist. */
 #include "support/test.h"
 
 #include <math.h>

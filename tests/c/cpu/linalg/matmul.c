@@ -1,3 +1,4 @@
+/* Matrix products, around the sizes at which their paths and blocks change. */
 #include "support/test.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* The fused steps of SGD and Adam, against their formulas in double precision. */
 #include "support/near.h"
 
 enum { PARAM, FIRST_STATE, SECOND_STATE, THIRD_STATE, TENSOR_COUNT };

@@ -1,3 +1,4 @@
+/* The fused gradients of the activations and of softmax. */
 #include "support/near.h"
 
 typedef enum kernel {

@@ -1,3 +1,4 @@
+/* The reduction driver, through the ops that use it: tiles, layouts, dtypes and threads. */
 #include "support/test.h"
 
 #include <inttypes.h>

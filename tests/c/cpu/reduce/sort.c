@@ -1,3 +1,4 @@
+/* sort and topk, around the sizes at which their methods change. */
 #include "support/test.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
-/* The kernel of native_attention. A task takes a block of queries through the keys,
- * block by block. For each query it keeps the largest score so far, and the sums of the weights and
- * of the weighted values relative to that, so the whole matrix of scores never exists. */
+/* The kernel of native_attention, by the tiling of FlashAttention. A task takes a block of queries
+ * through the keys, block by block, with an online softmax: for each query it keeps the largest
+ * score so far, and the sums of the weights and of the weighted values relative to that. So the
+ * whole matrix of scores never exists. */
 #include "cpu/create/philox.h"
 #include "cpu/driver/dtypes.h"
 #include "cpu/driver/tasks.h"
@@ -12,7 +13,8 @@
 #include <c10lite/vec.h>
 #include <math.h>
 
-/* These fix the order of summation. */
+/* A block of float32 scores takes 192 KiB, and stays in the second-level cache between its two
+ * products. Its size fixes the order of summation. */
 enum { BLOCK_QUERIES = 128, BLOCK_KEYS = 384 };
 
 typedef struct attention {
@@ -157,7 +159,7 @@ static void attend_block(const void *context, int64_t task, void *scratch) {
 
 static c10l_status attend(const c10l_plan *plan, const c10l_native_attention_args *args,
                           c10l_generator_state random_state) {
-    enum { ROWS_PER_LOAD = 8, WIDTH_PER_EXP = 64 }; /* in multiply-adds */
+    enum { ROWS_PER_LOAD = 8, WIDTH_PER_EXP = 64 }; /* what memory and exp cost, in multiply-adds */
     const c10l_tensor *output = plan->outputs[0];
     attention job = {
         .args = args,

@@ -1,6 +1,7 @@
-/* The kernel of native_attention_backward. A task takes a group of heads that share their keys and
- * values, so no two tasks add to the same sum. For each block of keys it goes through the blocks of
- * queries, and makes their weights anew from the log-sum-exp. With P for those weights,
+/* The kernel of native_attention_backward, which recomputes the weights as FlashAttention does. A
+ * task takes a group of heads that share their keys and values, so no two tasks add to one sum. For
+ * each block of keys it goes through the blocks of queries, and makes their weights anew from the
+ * log-sum-exp. With P for those weights,
  *
  *     grad_value = P^T grad            S = P * (grad value^T - sum(grad * output))
  *     grad_key = scale S^T query       grad_query = scale S key          grad_mask = S
@@ -17,10 +18,12 @@
 
 #include <math.h>
 
-/* These fix the order of summation. */
+/* Smaller than the forward's blocks, since more matrices must stay in the second-level cache. They
+ * are whole register tiles, but for the short one, and fix the order of summation. */
 enum { BLOCK_QUERIES = 96, SHORT_BLOCK_QUERIES = 32, BLOCK_KEYS = 192 };
 
-/* Beyond this, rounding a log-sum-exp loses too much of the sum. A row masked by -1e9 loses all. */
+/* Beyond this, rounding a log-sum-exp loses too much of the sum: at 256 a float32 has 15 bits left
+ * for the fraction, and a row masked by -1e9 has none. */
 enum { LARGEST_LOGSUMEXP = 256 };
 
 enum { GRAD_QUERY, GRAD_KEY, GRAD_VALUE, GRAD_MASK };
@@ -111,7 +114,8 @@ static void clear(c10i_matrix matrix, int64_t rows, int64_t columns) {
         c10i_clear_items(row_of(matrix, i), matrix.dtype, 0, columns);
 }
 
-/* Pads with zeros, since what lies in unused lanes could be slow to multiply. */
+/* Copies a matrix to its buffer. It pads the rows with zeros, since what lies in unused lanes could
+ * be slow to multiply. */
 static c10i_matrix stage(const block *at, buffer place, c10i_matrix from, int64_t rows,
                          int64_t columns) {
     const c10i_matrix to = in_scratch(at, place);
@@ -121,7 +125,7 @@ static c10i_matrix stage(const block *at, buffer place, c10i_matrix from, int64_
     return to;
 }
 
-/* All but `sums` lie in buffers, which the tiles can read as they are. */
+/* Runs a product whose a and b lie in buffers, which the micro-kernel can read with no packing. */
 static void multiply(const block *at, c10i_gemm gemm) {
     if (gemm.rows == 0 || gemm.columns == 0)
         return;
@@ -315,7 +319,7 @@ static void differentiate_keys(const block *at) {
                       c10i_transposed(grad_value_t), at->columns, job->value_width);
 }
 
-/* Of two staged rows, whose padding adds nothing. */
+/* The dot product of two staged rows, whose padding adds nothing. */
 static double dot(const void *a, const void *b, c10l_dtype dtype, int64_t count) {
     if (dtype == C10L_FLOAT64) {
         double sum = 0;
@@ -428,7 +432,8 @@ static int64_t lay_out_scratch(backward *job) {
 static c10l_status differentiate(const c10l_plan *plan,
                                  const c10l_native_attention_backward_args *args,
                                  const c10l_tensor *logsumexp) {
-    enum { ROWS_PER_LOAD = 16, WIDTH_PER_EXP = 64 }; /* in multiply-adds */
+    /* What memory and exp cost, in multiply-adds. */
+    enum { ROWS_PER_LOAD = 16, WIDTH_PER_EXP = 64 };
     const c10l_native_attention_args forward = c10i_attention_forward_args(args);
     const c10l_tensor *output = args->output;
     const int64_t *state = (const int64_t *)args->random_state->data;

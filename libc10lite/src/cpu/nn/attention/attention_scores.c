@@ -1,3 +1,4 @@
+/* Attention's scores: starting them from a mask, and one step of the online softmax. */
 #include "cpu/nn/attention/attention_scores.h"
 
 #include "cpu/driver/lanes.h"

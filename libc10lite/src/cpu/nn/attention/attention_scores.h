@@ -3,7 +3,7 @@
 
 #include "cpu/gemm/gemm.h"
 
-/* What one query has seen so far. A float32 query's values are floats. */
+/* The state of one query's online softmax. For float32 its values are exactly floats. */
 typedef struct c10i_softmax_state {
     double largest;
     double total; /* of exp(score - largest) */
@@ -19,7 +19,7 @@ static inline c10i_matrix c10i_matrix_in_batch(const c10l_tensor *output, const 
     return matrix;
 }
 
-/* The rows of `to` have adjacent elements. */
+/* Converts one matrix into another, whose rows have adjacent elements. */
 static inline void c10i_store_matrix(c10i_matrix to, c10i_matrix from, int64_t rows,
                                      int64_t columns) {
     if (columns > 0)

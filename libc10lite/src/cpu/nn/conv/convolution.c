@@ -1,5 +1,6 @@
-/* The kernel of conv2d. A task computes one block of outputs for some of a group's filters. It is a
- * matrix product, filters by taps by outputs, whose right side is read from frames. */
+/* The kernel of conv2d. A task computes one block of outputs for some of a group's filters, as a
+ * matrix product of filters by taps by outputs. For float32 and the half types that is an indirect
+ * convolution over packed planes. */
 #include "cpu/nn/conv/convolution.h"
 
 #include "base/memory.h"
@@ -10,11 +11,13 @@
 #include "cpu/nn/im2col.h"
 #include "cpu_kernels.h"
 
-/* These only fit the work to caches. With few filters each input is used only a few times, so its
- * frame should stay in the first level, and else in the second. */
+/* The sizes that fit the work to caches. */
 enum {
-    MOST_OUTPUTS = 16 * C10I_GEMM_COLUMN_MULTIPLE,
-    MOST_FILTERS = 264,
+    MOST_OUTPUTS = 16 * C10I_GEMM_COLUMN_MULTIPLE, /* in a block; a filter's sums take 3 KiB */
+    MOST_FILTERS = 264, /* in a task: the first count from 256 up that is whole tiles everywhere */
+
+    /* With few filters each input is used only a few times, so the packed planes should stay in the
+     * first-level cache. Else the second will do. */
     FEW_FILTERS = 2,
     L1_PACKED_ELEMENTS = 6 << 10,
     L2_PACKED_ELEMENTS = 64 << 10,
@@ -22,8 +25,8 @@ enum {
 
 typedef enum method {
     POINTWISE, /* a 1 by 1 window that takes in every input: the planes are a matrix already */
-    IM2COL,    /* float64 and integers: the frames are a matrix */
-    INDIRECT,  /* the register tiles read each tap where it is in its frame */
+    IM2COL,    /* float64 and integers: the packed planes are a matrix of patches */
+    INDIRECT,  /* the micro-kernel finds each tap in the packed planes by a table of offsets */
 } method;
 
 typedef struct convolution {
@@ -34,7 +37,7 @@ typedef struct convolution {
     c10i_im2col im2col;
     method method;
     c10i_gemm_path path;
-    int64_t *tap_offsets; /* for `channels_at_once` frames */
+    int64_t *tap_offsets; /* for `channels_at_once` packed planes */
     int64_t groups;
     int64_t channels; /* of one group */
     int64_t filters;  /* of one group */
@@ -120,7 +123,8 @@ static void convolve_block(const void *context, int64_t task, void *scratch) {
                        (char *)gemm.sums + i * block.count * c10i_item_size(dtype), dtype);
 }
 
-/* Goes by shapes and dtypes alone, since it settles the order of summation. */
+/* Chooses the method and the blocks by shapes and dtypes alone, since they fix the order of
+ * summation. */
 static void choose_method(convolution *job) {
     c10i_im2col *im2col = &job->im2col;
     c10i_window *window = &im2col->window;
@@ -148,9 +152,12 @@ static void choose_method(convolution *job) {
     });
 }
 
-/* Each part of the filters loads its own frames, so they are split no more than need be. */
+/* Each part of the filters packs its own planes, so they are split no more than need be. */
 static void split_filters(convolution *job, int64_t blocks, int64_t threads) {
-    enum { TASKS_PER_THREAD = 4, LEAST_FILTERS = 32 };
+    enum {
+        TASKS_PER_THREAD = 4, /* so that a last task leaves the other threads idle only briefly */
+        LEAST_FILTERS = 32,   /* in a part, to repay its packing */
+    };
     int64_t parts = c10i_ceil_div(job->filters, MOST_FILTERS);
     if (threads > 1 && blocks * parts % threads != 0)
         parts = c10i_max(parts, c10i_min(c10i_ceil_div(threads * TASKS_PER_THREAD, blocks),

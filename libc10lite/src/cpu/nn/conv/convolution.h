@@ -1,3 +1,4 @@
+/* The forward convolution in a general form, which the gradient of the input runs too. */
 #pragma once
 
 #include "cpu/driver/isa.h"
@@ -13,6 +14,6 @@ typedef struct c10i_correlation {
     c10i_window window;
 } c10i_correlation;
 
-/* The tensors have one dtype and any layouts, and none is empty. */
+/* Fills `output`. The tensors have one dtype and any layouts, and none is empty. */
 #define c10i_correlate C10I_FOR_THIS_ISA(c10i_correlate)
 c10l_status c10i_correlate(c10l_tensor *output, const c10i_correlation *of);

@@ -1,6 +1,7 @@
-/* The gradient of conv2d for its input, by the forward kernel. Inputs that lie a stride apart are
- * read by the same taps, and make a phase. The gradient of a phase is a convolution of grad_output,
- * with a stride of 1, by those taps in reverse and with filters and channels swapped. */
+/* The gradient of conv2d for its input: a transposed convolution, by polyphase decomposition.
+ * Inputs that lie a stride apart are read by the same taps, and make a phase. The gradient of a
+ * phase is a forward convolution of grad_output, with a stride of 1, by those taps in reverse and
+ * with filters and channels swapped. */
 #include "cpu/driver/block.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
@@ -51,6 +52,7 @@ typedef struct reversal {
     phase across;
 } reversal;
 
+/* Filters that a task reverses side by side. Each is a stream from memory. */
 enum { FILTERS_AT_ONCE = 16 };
 
 static void reverse_filters(const void *context, int64_t task, void *scratch) {
@@ -82,7 +84,7 @@ static void reverse_filters(const void *context, int64_t task, void *scratch) {
 
 static c10l_tensor *reversed_weight(const c10l_tensor *weight, int64_t groups, phase down,
                                     phase across) {
-    enum { MULTIPLY_ADDS_PER_MOVE = 32 }; /* that take as long */
+    enum { MULTIPLY_ADDS_PER_MOVE = 32 }; /* the cost of moving a weight */
     const int64_t sizes[] = {groups * weight->sizes[1], weight->sizes[0] / groups, down.axis.kernel,
                              across.axis.kernel};
     c10l_tensor *reversed = c10i_tensor_new(sizes, 4, weight->dtype, weight->device);

@@ -1,6 +1,7 @@
 /* The gradient of conv2d for its weight: for each block of outputs, a matrix product of taps by
- * outputs by filters, whose taps are read from frames. The blocks of the batch are cut into slices,
- * each with sums of its own. A task takes one slice for some of a group's channels and filters. */
+ * outputs by filters, whose taps are read from packed planes. The sum over the batch is split
+ * (split-K): its blocks are cut into slices, each with sums of its own. A task takes one slice for
+ * some of a group's channels and filters. */
 #include "base/memory.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
@@ -11,25 +12,28 @@
 
 #include <math.h>
 
-/* These fix the order of summation. */
+/* All of these bear on the order of summation, so none depends on the machine or the threads. */
 enum {
-    FEW_FILTERS = 4,
+    FEW_FILTERS = 4, /* too few to fill the lanes of a register */
+
+    /* A task's sums, at most 216 KiB of floats, stay in the second-level cache. */
     MOST_FILTERS = 192,
     MOST_TAPS = 288,
-    PACKED_ELEMENTS = 64 << 10,
-    PATCH_ELEMENTS = 6 << 10,
-    ENOUGH_TASKS = 64,
-    LEAST_TASK_WORK = 1 << 19,
-    MOST_SLICED_SUMS = 1 << 20,
+
+    PACKED_ELEMENTS = 64 << 10, /* of all a task's planes, also in the second level */
+    PATCH_ELEMENTS = 6 << 10,   /* of one plane's patches, in the first */
+    ENOUGH_TASKS = 64,          /* to keep the threads of a large machine busy */
+    LEAST_TASK_WORK = 1 << 19,  /* multiply-adds that repay a slice's own sums */
+    MOST_SLICED_SUMS = 1 << 20, /* bounds the memory of all slices, and the time to add them */
 };
 
 typedef struct weight_job {
-    c10l_tensor *input; /* these three are contiguous */
+    c10l_tensor *input; /* all three are contiguous */
     c10l_tensor *grad_output;
     c10l_tensor *sums; /* slices by groups by filters by taps, but filters last unless on patches */
     c10i_im2col im2col;
     c10i_gemm_path path;  /* on patches */
-    int64_t *tap_offsets; /* for `channels_per_task` frames */
+    int64_t *tap_offsets; /* for `channels_per_task` packed planes */
     int64_t groups;
     int64_t channels; /* of one group */
     int64_t filters;  /* of one group */
@@ -61,8 +65,8 @@ typedef struct product {
     void *sums;
 } product;
 
-/* The lanes of a register are filters, so the taps can be read one number at a time, where they
- * are in their frames. */
+/* Adds one block's product. The lanes of a register are filters, so the taps can be read one number
+ * at a time, where they lie in the packed planes. */
 static void add_indirectly(const weight_job *job, const product *part, float *panel) {
     c10i_tile tile = {
         .depth = part->outputs,
@@ -86,7 +90,8 @@ static void add_indirectly(const weight_job *job, const product *part, float *pa
     }
 }
 
-/* For float64, and for too few filters to fill a register. */
+/* One block's product as a GEMM on patches: for float64, and for too few filters to fill a
+ * register. */
 static c10i_gemm product_of_patches(const weight_job *job, const product *part) {
     const c10l_dtype dtype = job->im2col.dtype;
     return (c10i_gemm){
@@ -201,7 +206,10 @@ static c10l_status store_sums(c10l_tensor *contiguous, const weight_job *job) {
 }
 
 static c10l_status find_gradient(c10l_tensor *gradient, weight_job *job, c10i_staging *staging) {
-    enum { FILTERS_PER_LOAD = 8, ADDITIONS_PER_CHUNK = 32 << 10 };
+    enum {
+        FILTERS_PER_LOAD = 8,           /* the cost of loading an input, in multiply-adds */
+        ADDITIONS_PER_CHUNK = 32 << 10, /* that are worth a thread */
+    };
     const c10i_im2col *im2col = &job->im2col;
     const int64_t scratch_bytes = plan_products(job);
     if (!im2col->as_patches) {

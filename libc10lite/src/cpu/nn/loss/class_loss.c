@@ -1,6 +1,6 @@
-/* The losses of a choice among classes. Each has a line of the input, along the classes. The cross
- * entropy only reads its lines: short ones side by side in a vector, and long ones by themselves,
- * unless their index is ignored. */
+/* Cross entropy and negative log-likelihood. Each loss comes from one line of the input, along the
+ * classes. The cross entropy is fused with its softmax, so it only reads its lines: short ones side
+ * by side in a vector, and long ones by themselves, unless their index is ignored. */
 #include "cpu/nn/loss/class_loss.h"
 
 #include "cpu/driver/exp_sum.h"
@@ -11,17 +11,17 @@
 #include <c10lite/parallel.h>
 
 enum {
-    BATCH = VEC_LANES, /* lines */
-    SHORT_LINE = C10I_STAGE_FLOATS / BATCH,
-    GRAIN = 16384, /* in logits */
-    LINE_COST = 8  /* the same, for a line by itself */
+    BATCH = VEC_LANES,                      /* lines, one in each lane */
+    SHORT_LINE = C10I_STAGE_FLOATS / BATCH, /* the most classes for which a batch fits a buffer */
+    GRAIN = 16384,                          /* logits that are worth a thread */
+    LINE_COST = 8,                          /* what a line costs by itself, counted in logits */
 };
 
 typedef struct class_job {
     const c10l_tensor *input;
-    const int64_t *targets; /* NULL if there are factors */
-    const c10l_tensor *factors;
-    const c10l_tensor *weight; /* C10L_NONE, or contiguous in the dtype of the outputs */
+    const int64_t *targets;     /* NULL if there are factors */
+    const c10l_tensor *factors; /* a soft target: one for each logit */
+    const c10l_tensor *weight;  /* C10L_NONE, or contiguous in the dtype of the outputs */
     int64_t classes;
     int64_t class_step; /* 1 for the cross entropy, unless its lines are short */
     int64_t ignore_index;
@@ -29,7 +29,7 @@ typedef struct class_job {
     const c10l_tensor *loss;
     const c10l_tensor *target_weight;
     const c10l_tensor *logsumexp; /* NULL if the input holds log-probabilities */
-    const c10l_tensor *residual;
+    const c10l_tensor *residual;  /* what rounding has taken from `logsumexp` */
 } class_job;
 
 /* The log-sum-exp, as two parts, since the first might swallow the second. */
@@ -156,6 +156,7 @@ typedef struct factor_line {
     int64_t start;
 } factor_line;
 
+/* Sums the losses and the factors of a line's classes, which are adjacent. */
 static score score_classes_f32(const class_job *job, int64_t start, normalizer by,
                                factor_line line) {
     const vec_f32 largest = vec_splat((float)by.largest);
@@ -188,7 +189,7 @@ static score score_classes_f32(const class_job *job, int64_t start, normalizer b
     return total;
 }
 
-/* The same for any dtype and step. */
+/* Sums the losses and the factors of a line's classes one by one, for any dtype and step. */
 static score score_classes_scalar(const class_job *job, int64_t start, normalizer by,
                                   factor_line line) {
     score total = {0};

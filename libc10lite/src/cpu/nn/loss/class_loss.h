@@ -1,9 +1,10 @@
+/* The check of class indices that the losses and their gradients share. */
 #pragma once
 
 #include "base/error.h"
 #include "tensor/tensor.h"
 
-/* `targets` is contiguous int64. */
+/* Fails at the first target that is neither a class nor `ignore_index`. */
 static inline c10l_status c10i_check_class_indices(const c10l_tensor *targets, int64_t classes,
                                                    int64_t ignore_index) {
     C10I_ASSERT(targets->contiguous && targets->dtype == C10L_INT64);

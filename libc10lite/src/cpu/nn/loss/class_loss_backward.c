@@ -10,7 +10,11 @@
 
 #include <c10lite/parallel.h>
 
-enum { GRAIN = 16384 /* in logits */, LINE_COST = 16 /* the same */, TILE_LENGTH = 256 };
+enum {
+    GRAIN = 16384,     /* logits that are worth a thread */
+    LINE_COST = 16,    /* what a line costs by itself, counted in logits */
+    TILE_LENGTH = 256, /* logits whose terms are laid out at once, in the first-level cache */
+};
 enum { NO_INDEX = -1, IGNORED = -2 };
 
 /* The operands. Those that an op lacks are C10L_NONE. */
@@ -27,8 +31,7 @@ typedef struct class_job {
 } class_job;
 
 /* A logit's gradient is exp(x - logsumexp - residual) * scale - factor * spread, less `target_term`
- * for
- * the class `index`. The factor is from a soft target, or else the class's weight. */
+ * for the class `index`. The factor is from a soft target, or else the class's weight. */
 typedef struct line_terms {
     double logsumexp;
     double residual;
@@ -147,7 +150,8 @@ typedef struct tile_terms {
     int64_t index[TILE_LENGTH];
 } tile_terms;
 
-/* With no `factors`, each is `factor`. */
+/* The gradients of adjacent logits, but for their target terms. With no `factors`, each is
+ * `factor`. */
 static void apply_terms(float *out, const float *in, const float *factors, float factor,
                         int64_t count, const tile_terms *terms) {
     for (int64_t i = 0; i < count; i += VEC_LANES) {

@@ -1,3 +1,5 @@
+/* The elementwise losses, before any reduction: the squared error with its gradient, and the binary
+ * cross entropy of logits. */
 #include "cpu/driver/elementwise.h"
 
 #include <math.h>

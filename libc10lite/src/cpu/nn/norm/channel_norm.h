@@ -10,7 +10,8 @@
 
 #include <c10lite/parallel.h>
 
-enum { C10I_NORM_GRAIN = 32768 /* in elements */ };
+/* Elements that are worth a thread. */
+enum { C10I_NORM_GRAIN = 32768 };
 
 typedef struct c10i_channel_norm {
     c10l_tensor *input;
@@ -30,7 +31,7 @@ typedef struct c10i_channel_norm {
     const c10l_tensor *variance; /* unbiased; may be NULL */
 } c10i_channel_norm;
 
-/* `samples` and `groups` are set, and the rest follows from a dense tensor that is not empty. */
+/* Given `samples` and `groups`, fills in the other sizes from a dense tensor that is not empty. */
 static inline void c10i_find_geometry(c10i_channel_norm *norm, const c10l_tensor *dense) {
     C10I_ASSERT(dense->numel > 0 && dense->sizes[1] % norm->groups == 0);
     norm->channels = dense->sizes[1];
@@ -39,8 +40,9 @@ static inline void c10i_find_geometry(c10i_channel_norm *norm, const c10l_tensor
     norm->rows = dense->numel / (norm->samples * norm->channels * norm->inner);
 }
 
+/* Whether a channel's runs are too short to be vectors of their own. */
 static inline bool c10i_goes_by_columns(const c10i_channel_norm *norm) {
-    enum { LONG_RUN = 64 };
+    enum { LONG_RUN = 64 /* four vectors, to repay the sum across lanes at the end of a run */ };
     return norm->inner < LONG_RUN && norm->inner < norm->rows;
 }
 
@@ -69,7 +71,8 @@ static inline c10i_statistics c10i_given_statistics(const c10i_channel_norm *nor
                              .rstd = c10i_read_real(norm->rstd, index)};
 }
 
-/* Also writes the statistics. `index` counts the groups of all samples. */
+/* The statistics of a group, which it also writes to the outputs. `index` counts the groups of all
+ * samples. */
 static inline c10i_statistics c10i_measured_statistics(const c10i_channel_norm *norm, int64_t index,
                                                        c10i_moments moments) {
     const c10i_statistics statistics = c10i_statistics_of(moments, norm->eps, norm->input->dtype);
@@ -81,6 +84,6 @@ static inline c10i_statistics c10i_measured_statistics(const c10i_channel_norm *
     return statistics;
 }
 
-/* For a short `inner`: vectors go across the channels. */
+/* Normalizes with vectors that go across the channels, for a short `inner`. */
 #define c10i_normalize_columns C10I_FOR_THIS_ISA(c10i_normalize_columns)
 c10l_status c10i_normalize_columns(const c10i_channel_norm *norm);

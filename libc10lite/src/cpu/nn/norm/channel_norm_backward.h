@@ -1,5 +1,6 @@
 /* What the two ways of differentiating group_norm and batch_norm share. Each sums over every
- * channel of every sample, settles the groups, and applies a formula to each channel's elements. */
+ * channel of every sample, turns each group's sums into the terms of a formula, and applies that to
+ * each channel's elements. */
 #pragma once
 
 #include "cpu/nn/norm/channel_norm.h"
@@ -33,6 +34,6 @@ static inline c10i_channel_terms c10i_terms_of_channel(const c10i_channel_norm *
     return group;
 }
 
-/* For a short `inner`: vectors go across the channels. */
+/* Differentiates with vectors that go across the channels, for a short `inner`. */
 #define c10i_differentiate_columns C10I_FOR_THIS_ISA(c10i_differentiate_columns)
 c10l_status c10i_differentiate_columns(const c10i_channel_backward *backward);

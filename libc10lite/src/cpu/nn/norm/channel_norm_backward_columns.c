@@ -7,7 +7,7 @@
 enum { CENTER, SCALE, SLOPE, OFFSET, TERM_COUNT };
 enum { DEVIATIONS, GRADS, PRODUCTS, SUM_COUNT };
 
-/* Both tensors have the type of the loops. */
+/* `terms` and `sums` have the dtype of the loops. */
 typedef struct column_job {
     const c10i_channel_backward *backward;
     const c10i_channel_norm *norm;
@@ -189,7 +189,7 @@ static c10l_status differentiate_tiles(void *context, int64_t begin, int64_t end
 }
 
 static c10l_status run_loops(column_job *job) {
-    enum { JOIN_COST = 16 /* in elements */ };
+    enum { JOIN_COST = 16 /* of adding one column's sums, counted in elements */ };
     const c10i_channel_norm *norm = job->norm;
     const c10i_tiling *tiling = &job->tiling;
     const int64_t joins = tiling->width / norm->groups * tiling->bands;

@@ -163,7 +163,7 @@ static c10l_status scale_tiles(void *context, int64_t begin, int64_t end) {
 }
 
 static c10l_status run_loops(column_job *job) {
-    enum { JOIN_COST = 64 /* in elements */ };
+    enum { JOIN_COST = 64 /* of merging one column's moments, counted in elements */ };
     const c10i_channel_norm *norm = job->norm;
     const int64_t joins = job->tiling.width / norm->groups * (job->moments ? job->tiling.bands : 1);
     if (job->moments)

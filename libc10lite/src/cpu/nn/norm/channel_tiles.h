@@ -1,11 +1,22 @@
-/* For group_norm and batch_norm where the channel changes every few elements. A sample is a matrix
- * whose columns each belong to one channel. Narrow rows are joined into wider lines, of which the
- * last may be short, and the lines are cut into tiles. */
+/* The tiles of group_norm and batch_norm where the channel changes every few elements. A sample is
+ * a matrix whose columns each belong to one channel. Narrow rows are joined into wider lines, of
+ * which the last may be short, and the lines are cut into tiles:
+ *
+ *                 strip 0   strip 1
+ *               +---------+---------+
+ *     band 0    |  tile   |  tile   |   C10I_TILE_LINES lines
+ *               +---------+---------+
+ *     band 1    |  tile   |  tile   |
+ *               +---------+---------+ */
 #pragma once
 
 #include "cpu/nn/norm/channel_norm.h"
 
-enum { C10I_LEAST_WIDTH = 128, C10I_TILE_WIDTH = 512, C10I_TILE_LINES = 64 };
+enum {
+    C10I_LEAST_WIDTH = 128, /* of a line: enough vectors to repay starting a loop */
+    C10I_TILE_WIDTH = 512,  /* a tile's sums stay in the first-level cache */
+    C10I_TILE_LINES = 64,   /* terms that are summed one by one; it fixes the order of summation */
+};
 _Static_assert(2 * C10I_LEAST_WIDTH <= C10I_TILE_WIDTH,
                "a line that may be short must fit in one tile");
 

@@ -57,8 +57,8 @@ static inline c10i_gradient_sums c10i_gradient_sums_f64(const double *grad, cons
     return sums;
 }
 
-/* Of `length` adjacent elements. `weight` is NULL, or has a factor for each gradient, in the type
- * of the loops. */
+/* The sums over `length` adjacent elements. `weight` is NULL, or has a factor for each gradient, in
+ * the dtype of the loops. */
 C10I_INLINE c10i_gradient_sums c10i_gradient_sums_of_run(const c10l_tensor *grad,
                                                          const c10l_tensor *input, int64_t at,
                                                          int64_t length, const void *weight,

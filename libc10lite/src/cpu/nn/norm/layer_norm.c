@@ -5,7 +5,7 @@
 
 #include <c10lite/parallel.h>
 
-enum { GRAIN = 32768 /* in elements */ };
+enum { GRAIN = 32768 /* elements that are worth a thread */ };
 
 typedef struct row_norm {
     c10l_tensor *input;

@@ -9,7 +9,12 @@
 
 #include <c10lite/parallel.h>
 
-enum { GRAIN = 32768 /* in elements */, BLOCK_ROWS = 16, MOST_PARTS = 64 };
+/* All of these bear on the order of summation. */
+enum {
+    GRAIN = 32768,   /* elements that are worth a thread */
+    BLOCK_ROWS = 16, /* few enough to stay in the cache, and to be summed in float32 */
+    MOST_PARTS = 64, /* enough for the threads of a large machine; each has sums of its own */
+};
 enum { STRIP = C10I_STAGE_FLOATS };
 enum { FOR_WEIGHT, FOR_BIAS, PARAMETER_COUNT };
 
@@ -65,7 +70,8 @@ static c10l_status measure_rows(void *context, int64_t begin, int64_t end) {
     return C10L_OK;
 }
 
-/* `sums` is NULL if not wanted. */
+/* Differentiates one row of a strip. It adds to the sums for the parameters, unless `sums` is
+ * NULL. */
 static void differentiate_f32(bool for_input, float *out, float (*sums)[STRIP], const float *grad,
                               const float *in, const float *weight, int64_t count,
                               const row_terms *terms) {

@@ -1,6 +1,7 @@
-/* Means and variances for the normalizations. The mean is never formed as one number: it is a
- * center near it and the mean deviation from that, so a mean that is large against the spread costs
- * no accuracy. Each block is centered while it is in the cache, so memory is read once. */
+/* Means and variances for the normalizations. Each block takes the corrected two-pass algorithm
+ * while it is in the cache, so memory is read once, and blocks merge pairwise. The mean is never
+ * formed as one number: it is a center near it and the mean deviation from that, so a mean that is
+ * large against the spread costs no accuracy. */
 #pragma once
 
 #include "cpu/driver/fold.h"
@@ -21,7 +22,7 @@ typedef struct c10i_statistics {
     double rstd;
 } c10i_statistics;
 
-/* The moments of both, about their common mean. */
+/* The moments of two sets of elements together, about their common mean. */
 static inline c10i_moments c10i_join_moments(c10i_moments a, c10i_moments b) {
     if (a.count == 0)
         return b;
@@ -77,7 +78,8 @@ static inline c10i_moments c10i_moments_f64(const double *in, int64_t count, boo
     return block;
 }
 
-/* Of `length` adjacent elements. If they are not centered, their mean is taken to be 0. */
+/* The moments of `length` adjacent elements. If they are not centered, their mean is taken to be
+ * 0. */
 C10I_INLINE c10i_moments c10i_moments_of_run(const c10l_tensor *input, int64_t at, int64_t length,
                                              bool is_centered) {
     float stage[C10I_STAGE_FLOATS];

@@ -1,6 +1,6 @@
-/* The input is seen as [outer, length, inner], with the softmax taken along the middle. Each line
- * takes three passes: its largest element, the exponentials and their sum, and the result.
- * softmax stores the exponentials and scales them; log_softmax reads the input again. */
+/* softmax and log_softmax. Each line takes three passes: its largest element, the exponentials and
+ * their sum, and the result. softmax stores the exponentials and scales them; log_softmax reads the
+ * input again. */
 #include "cpu/nn/norm/softmax.h"
 #include "cpu/driver/exp_sum.h"
 #include "cpu/driver/staging.h"
@@ -53,7 +53,7 @@ static void softmax_rows_f32(bool takes_log, float *out, const float *in, int64_
     }
 }
 
-/* What is known of 16 neighbouring lines. */
+/* The running values of 16 neighbouring lines, whose sums are by Kahan summation. */
 typedef struct line_group {
     vec_f32 largest;
     vec_f32 sum;

@@ -1,5 +1,5 @@
-/* The tensors are seen as [outer, length, inner], as in softmax.c. Each line takes two passes. With
- * g for the gradient and y for the op's result:
+/* The gradients of softmax and log_softmax. Each line takes two passes. With g for the gradient and
+ * y for the op's result:
  *
  *   softmax       total = sum(g y)   y (g - total)
  *   log_softmax   total = sum(g)     g - exp(y) total */

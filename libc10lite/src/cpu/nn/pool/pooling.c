@@ -1,5 +1,6 @@
-/* The pooling kernels. Small windows over float32 and the half types are read from frames, a vector
- * of outputs at a time. A task takes one block through several planes. */
+/* The pooling kernels. Small windows over float32 and the half types are read from planes that
+ * im2col.h has packed, a vector of outputs at a time. A task takes one block through several
+ * planes. */
 #include "cpu/nn/pool/pooling.h"
 
 #include "cpu/driver/cast.h"
@@ -10,10 +11,17 @@
 #include "cpu/nn/im2col.h"
 #include "cpu_kernels.h"
 
-/* These choose the path, and with that the order of summation. */
+/* Vectors suit a window whose table of taps fits the stack, and a plane with enough outputs to
+ * repay packing. The choice fixes the order of summation. */
 enum { MOST_TAPS = 256, LEAST_OUTPUTS = 4 };
 
-enum { MOST_OUTPUTS = 768, PACKED_ELEMENTS = 3 << 10, OUTPUTS_PER_TASK = 8 << 10 };
+enum {
+    /* A block's packed plane and its three arrays of results stay in the first-level cache. */
+    MOST_OUTPUTS = 768,
+    PACKED_ELEMENTS = 3 << 10,
+
+    OUTPUTS_PER_TASK = 8 << 10, /* over all its planes, which share one set of divisors */
+};
 
 typedef struct pooling_job {
     const c10i_pooling *pooling;
@@ -22,7 +30,7 @@ typedef struct pooling_job {
     int64_t planes;
     int64_t planes_per_task;
     int64_t taps;
-    int64_t tap_offsets[MOST_TAPS];   /* in a frame */
+    int64_t tap_offsets[MOST_TAPS];   /* in a packed plane */
     int64_t tap_distances[MOST_TAPS]; /* in a plane, from the first tap */
 } pooling_job;
 
@@ -128,7 +136,7 @@ static void pool_block(const void *context, int64_t task, void *packed) {
 }
 
 static c10l_status pool_vectors(const c10i_pooling *pooling, const c10i_pooling_tensors *tensors) {
-    enum { MULTIPLY_ADDS_PER_TAP = 8 }; /* that take as long */
+    enum { MULTIPLY_ADDS_PER_TAP = 8 }; /* the cost of one tap of one output */
     const c10i_window *window = &pooling->window;
     const int64_t planes = tensors->input->numel / c10i_inputs_per_plane(window);
     const int64_t outputs = planes * c10i_outputs_per_plane(window);

@@ -1,3 +1,4 @@
+/* What the vectorized and the scalar pooling kernels share. */
 #pragma once
 
 #include "cpu/driver/staging.h"

@@ -1,4 +1,4 @@
-/* The gradients of pooling. A task is one plane, so windows may overlap. */
+/* The gradients of pooling. A task is one plane, so overlapping windows need no atomics. */
 #include "base/memory.h"
 #include "cpu/driver/cast.h"
 #include "cpu/driver/staging.h"
@@ -104,7 +104,7 @@ static void spread_plane(const void *context, int64_t plane, void *scratch) {
 }
 
 static c10l_status spread(const c10l_plan *plan, backward_job *job, c10l_tensor *grad_output) {
-    enum { MULTIPLY_ADDS_PER_WRITE = 16 }; /* that take as long */
+    enum { MULTIPLY_ADDS_PER_WRITE = 16 }; /* the cost of one addition to a gradient */
     if (grad_output->numel == 0)
         return c10i_fill(plan->outputs[0], C10L_INT(0));
     const c10i_window *window = &job->pooling.window;

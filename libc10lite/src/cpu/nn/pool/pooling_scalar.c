@@ -1,4 +1,5 @@
-/* Pooling for what frames do not suit. A task is one row of outputs. */
+/* Pooling one output at a time, for the dtypes and windows that vectors do not suit. A task is one
+ * row of outputs. */
 #include "cpu/driver/cast.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/nn/pool/pooling.h"
@@ -25,7 +26,7 @@ static inline int64_t index_in_plane(const patch *at, int64_t i, int64_t j) {
            j * at->across.step;
 }
 
-/* Exact, but for int64. */
+/* An element as a double, for a dtype of C10I_CPU_NUMBERS other than int64. */
 C10I_INLINE double real_at(const void *data, c10l_dtype dtype, int64_t index) {
     switch (dtype) {
     case C10L_FLOAT32:
@@ -65,7 +66,7 @@ static void store_lowest(void *result, c10l_dtype dtype) {
     c10i_cast(result, dtype, &lowest, C10L_INT64, 1);
 }
 
-/* Returns the index of the largest. */
+/* Stores the largest element of a patch, and returns its index. */
 C10I_INLINE int64_t store_largest(void *result, c10l_dtype dtype, const c10i_pooling *pooling,
                                   const patch *at) {
     int64_t winner = c10i_first_pooled(pooling, at->down, at->across);
@@ -100,7 +101,8 @@ C10I_INLINE void store_average(void *result, c10l_dtype dtype, const c10i_poolin
         c10i_cast(result, dtype, &average, C10L_FLOAT64, 1);
 }
 
-/* Rounds toward zero. Dividing by each count in turn gives the same, and cannot overflow. */
+/* The average, rounded toward zero. Dividing by each count in turn equals dividing by their
+ * product, which could overflow. */
 static int64_t integer_average(const c10i_pooling *pooling, const patch *at) {
     int64_t sum = 0;
     for (int64_t i = 0; i < at->down.count; i++) {
@@ -148,7 +150,7 @@ static void pool_row(const void *context, int64_t row, void *scratch) {
 }
 
 c10l_status c10i_pool_one_by_one(const c10i_pooling *pooling, const c10i_pooling_tensors *tensors) {
-    enum { MULTIPLY_ADDS_PER_READ = 32 }; /* that take as long */
+    enum { MULTIPLY_ADDS_PER_READ = 32 }; /* the cost of reading one element */
     const c10i_window *window = &pooling->window;
     const int64_t outputs = tensors->values->numel;
     const double reads = (double)tensors->input->numel + (double)outputs *

@@ -1,3 +1,4 @@
+/* Attention, around its block sizes and in each dtype. */
 #include "support/test.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* The fused gradient of attention. */
 #include "support/test.h"
 
 #include <math.h>

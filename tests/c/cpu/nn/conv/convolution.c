@@ -1,3 +1,4 @@
+/* conv2d, by each of its methods and in each dtype. */
 #include "support/test.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* The gradients of conv2d, for its input and its weight. */
 #include "support/test.h"
 
 #include <math.h>
@@ -109,15 +110,15 @@ static const layer layers[] = {
     {{2, 35, 7, 7}, {19, 35, 3, 3}, {1, 1}, {1, 1}, {1, 1}},      /* two parts of the channels */
     {{1, 2, 6, 5}, {197, 2, 3, 3}, {1, 1}, {0, 0}, {1, 1}},       /* two parts of the filters */
     {{5, 3, 31, 29}, {9, 3, 3, 3}, {1, 1}, {0, 0}, {1, 1}},       /* several slices and threads */
-    {{1, 2, 45, 67}, {5, 2, 7, 7}, {2, 2}, {3, 3}, {1, 1}},       /* combs with unequal taps */
+    {{1, 2, 45, 67}, {5, 2, 7, 7}, {2, 2}, {3, 3}, {1, 1}},       /* phases with unequal taps */
     {{1, 1, 2, 1700}, {5, 1, 2, 5}, {1, 2}, {0, 3}, {1, 3}},      /* pieces of a row */
     {{1, 2, 1, 330}, {5, 2, 1, 300}, {1, 1}, {0, 0}, {1, 1}},     /* a long window */
     {{2, 5, 29, 33}, {5, 1, 3, 3}, {1, 1}, {1, 1}, {1, 1}},       /* depthwise */
-    {{1, 4, 20, 35}, {8, 1, 3, 5}, {2, 3}, {2, 7}, {2, 2}},       /* combs that no tap reads */
+    {{1, 4, 20, 35}, {8, 1, 3, 5}, {2, 3}, {2, 7}, {2, 2}},       /* phases that no tap reads */
     {{2, 6, 11, 20}, {52, 3, 1, 1}, {1, 1}, {0, 0}, {1, 1}},      /* pointwise, in groups */
     {{1, 9, 6, 33}, {4, 9, 1, 1}, {2, 2}, {0, 0}, {1, 1}},        /* 1 by 1, but strided */
     {{2, 3, 5, 4}, {6, 3, 2, 1}, {1, 1}, {4, 3}, {1, 1}},         /* more padding than reach */
-    {{3, 2, 2, 1}, {7, 2, 4, 3}, {3, 2}, {4, 2}, {1, 1}},         /* combs with no inputs */
+    {{3, 2, 2, 1}, {7, 2, 4, 3}, {3, 2}, {4, 2}, {1, 1}},         /* phases with no inputs */
     {{3, 2, 5, 6}, {3, 2, 4, 4}, {9, INT64_MAX}, {0, 0}, {1, 1}}, /* one output */
 };
 

@@ -1,3 +1,4 @@
+/* The losses of classes, and the elementwise ones. */
 #include "support/near.h"
 
 #include <math.h>
@@ -56,7 +57,7 @@ static problem classification(c10l_tensor *x, const char *reduction) {
 static void check_class_losses(c10l_tensor *input, double tolerance) {
     problem p = classification(input, "none");
     const double *entropies = values_of(CHECK_SAME_BITS_EVERYWHERE(cross_entropy, &p));
-    const double *picks = values_of(CHECK_SAME_BITS_EVERYWHERE(nll_loss, &p));
+    const double *nll_losses = values_of(CHECK_SAME_BITS_EVERYWHERE(nll_loss, &p));
     const double *x = values_of(input);
     const double *weight = values_of(p.weight);
     const double *targets = values_of(p.target);
@@ -71,9 +72,9 @@ static void check_class_losses(c10l_tensor *input, double tolerance) {
             const double share = smoothing / (double)classes + (i == target ? 1 - smoothing : 0);
             entropy += share * weight[i] * (x[0] - x[i] + log(sum));
         }
-        const double pick = target == IGNORED ? 0 : -x[target] * weight[target];
+        const double nll = target == IGNORED ? 0 : -x[target] * weight[target];
         check_near(entropies[row], entropy, tolerance * (1 + entropy));
-        check_near(picks[row], pick, tolerance * fabs(pick));
+        check_near(nll_losses[row], nll, tolerance * fabs(nll));
     }
 }
 

@@ -1,3 +1,4 @@
+/* The fused gradients of the losses. */
 #include "support/test.h"
 
 typedef struct problem {

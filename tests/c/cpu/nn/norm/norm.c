@@ -1,3 +1,4 @@
+/* layer_norm, rms_norm, group_norm and batch_norm. */
 #include "support/near.h"
 
 #include <math.h>

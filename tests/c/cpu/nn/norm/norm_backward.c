@@ -1,3 +1,4 @@
+/* The fused gradients of layer_norm, rms_norm, group_norm and batch_norm. */
 #include "support/test.h"
 
 typedef enum layer { LAYER, RMS, GROUP, BATCH, EVALUATION, LAYER_COUNT } layer;

@@ -1,3 +1,4 @@
+/* softmax, log_softmax and normalize. */
 #include "support/near.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Max and average pooling. */
 #include "support/test.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* The gradients of pooling. */
 #include "support/test.h"
 
 #include <math.h>
