@@ -17,16 +17,14 @@ typedef struct c10i_block {
 void c10i_copy_block(c10i_block to, c10i_block from, int64_t width, int64_t height,
                      int64_t item_size);
 
-/* Copies one real element. Each memcpy is a single move. */
+/* Copies one element of C10I_CPU_REALS, which has 1, 2, 4 or 8 bytes. Each memcpy is one move. */
 static inline void c10i_copy_element(char *to, const char *from, int64_t item_size) {
-    if (item_size == 4) {
+    if (item_size == 4)
         memcpy(to, from, 4);
-    } else if (item_size == 8) {
+    else if (item_size == 8)
         memcpy(to, from, 8);
-    } else if (item_size == 2) {
+    else if (item_size == 2)
         memcpy(to, from, 2);
-    } else {
-        C10I_ASSERT(item_size == 1);
+    else
         *to = *from;
-    }
 }

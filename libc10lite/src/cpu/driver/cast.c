@@ -139,6 +139,8 @@ static void cast_to_complex(char *to, c10l_dtype to_dtype, const char *from, c10
 
 static void cast_each(char *to, c10l_dtype to_dtype, const char *from, c10l_dtype from_dtype,
                       int64_t count) {
+    C10I_ASSERT(c10i_is_among(to_dtype, C10I_CPU_STORABLE));
+    C10I_ASSERT(c10i_is_among(from_dtype, C10I_CPU_STORABLE));
     for (int64_t i = 0; i < count; i++) {
         const c10l_scalar value =
             c10i_scalar_load(from + i * c10i_item_size(from_dtype), from_dtype);
@@ -157,8 +159,6 @@ static bool is_complex(c10l_dtype dtype) {
 
 void c10i_cast(void *to, c10l_dtype to_dtype, const void *from, c10l_dtype from_dtype,
                int64_t count) {
-    C10I_ASSERT(c10i_is_among(to_dtype, C10I_CPU_STORABLE) &&
-                c10i_is_among(from_dtype, C10I_CPU_STORABLE));
     if (keeps_bits(to_dtype, from_dtype))
         memmove(to, from, (size_t)(count * c10i_item_size(to_dtype)));
     else if (is_complex(to_dtype) && is_complex(from_dtype))

@@ -1,5 +1,6 @@
-/* Single elements of a tensor, for the steps of a kernel that are outside its vector loops. `at` is
- * an offset in elements from the tensor's first. */
+/* Single elements of a tensor, for the scalar steps of a kernel. `at` is an offset in elements from
+ * the tensor's first. The kernel has checked the dtype: an assert here would keep the loops around
+ * these from being vectorized. */
 #pragma once
 
 #include "tensor/tensor.h"
@@ -16,7 +17,6 @@ static inline double c10i_read_real(const c10l_tensor *tensor, int64_t at) {
         return ((const float *)tensor->data)[at];
     if (tensor->dtype == C10L_FLOAT64)
         return ((const double *)tensor->data)[at];
-    C10I_ASSERT(c10i_is_half(tensor->dtype));
     const uint16_t bits = ((const uint16_t *)tensor->data)[at];
     return tensor->dtype == C10L_FLOAT16 ? c10l_float16_to_float(bits)
                                          : c10l_bfloat16_to_float(bits);
@@ -29,10 +29,8 @@ static inline double c10i_read_item_or(const c10l_tensor *vector, int64_t index,
 
 /* For float32 and float64 only. */
 static inline void c10i_write_real(const c10l_tensor *tensor, int64_t at, double value) {
-    if (tensor->dtype == C10L_FLOAT32) {
+    if (tensor->dtype == C10L_FLOAT32)
         ((float *)tensor->data)[at] = (float)value;
-    } else {
-        C10I_ASSERT(tensor->dtype == C10L_FLOAT64);
+    else
         ((double *)tensor->data)[at] = value;
-    }
 }

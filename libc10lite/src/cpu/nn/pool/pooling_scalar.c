@@ -44,7 +44,6 @@ C10I_INLINE double real_at(const void *data, c10l_dtype dtype, int64_t index) {
     case C10L_INT16:
         return ((const int16_t *)data)[index];
     default:
-        C10I_ASSERT(dtype == C10L_INT32);
         return ((const int32_t *)data)[index];
     }
 }
@@ -150,6 +149,7 @@ static void pool_row(const void *context, int64_t row, void *scratch) {
 }
 
 c10l_status c10i_pool_one_by_one(const c10i_pooling *pooling, const c10i_pooling_tensors *tensors) {
+    C10I_ASSERT(c10i_is_among(tensors->input->dtype, C10I_CPU_NUMBERS));
     enum { MULTIPLY_ADDS_PER_READ = 32 }; /* the cost of reading one element */
     const c10i_window *window = &pooling->window;
     const int64_t outputs = tensors->values->numel;
