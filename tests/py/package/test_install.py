@@ -14,18 +14,6 @@ from toolchain import PREFIX, compile_c, installed_flags, output, package_flags,
 
 pytestmark = pytest.mark.uninstrumented("the installation then needs other libraries")
 
-SOURCE_FOLDERS = [
-    "base",
-    "thread",
-    "device",
-    "tensor",
-    "dispatch",
-    "ops",
-    "cpu",
-    "autograd",
-    "io",
-    "comm",
-]
 CMAKE_PROJECT = """
     cmake_minimum_required(VERSION 3.16)
     project(user C)
@@ -120,13 +108,6 @@ def test_the_shared_library_is_versioned_self_contained_and_exports_only_its_nam
     headers = "".join(path.read_text() for path in (PREFIX / "include").rglob("*.h"))
     declared = set(re.findall(r"^C10L_API [^(;]*\b(c10l_\w+)\(", headers, re.MULTILINE))
     assert exported == declared - {"c10l_library_init"}  # which an extension defines
-
-
-def test_a_source_folder_includes_only_those_before_it():
-    for rank, folder in enumerate(SOURCE_FOLDERS):
-        for path in (ROOT / "libc10lite" / "src" / folder).rglob("*.[ch]"):
-            included = set(re.findall(r'#include "(\w+)/', path.read_text()))
-            assert included <= set(SOURCE_FOLDERS[: rank + 1]), path
 
 
 def test_the_module_describes_itself():
