@@ -74,7 +74,7 @@ def _tensor_v3(
 
 
 def _tensor_v2(*fields: Any) -> Tensor:
-    """The same, but the dtype is that of the storage."""
+    """Version 2 of a pickled tensor has no dtype field: it takes that of its storage."""
     with_dtype: Any = (*fields[:6], None, *fields[6:])
     return _tensor_v3(*with_dtype)
 
