@@ -65,7 +65,8 @@ c10l_status c10i_sample(const c10i_sampler *sampler, const c10l_tensor *output,
                         c10l_generator *generator) {
     C10I_ASSERT(sampler->words_per_value == 1 || sampler->words_per_value == 2);
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, output));
-    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_REALS, sampler->inputs[0], sampler->inputs[1]));
+    for (int k = 0; k < C10I_MAX_SAMPLE_INPUTS && sampler->inputs[k]; k++)
+        C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_REALS, sampler->inputs[k]));
     sampling job; /* not zeroed, since the iterators are large */
     job.sampler = sampler;
     start_row_major(&job.output, output, output, sampler->out_dtype);

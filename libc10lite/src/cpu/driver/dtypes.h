@@ -36,13 +36,13 @@ static inline c10l_status c10i_check_among(c10l_dtype dtype, uint32_t set) {
 C10I_INLINE c10l_status c10i_check_dtypes(uint32_t set, const c10l_tensor *const *tensors,
                                           int count) {
     for (int i = 0; i < count; i++) {
-        if (c10i_is_object(tensors[i]))
+        if (tensors[i] != C10L_NONE)
             C10I_TRY(c10i_check_among(tensors[i]->dtype, set));
     }
     return C10L_OK;
 }
 
-/* Checks the dtype of each tensor that is present against the set. */
+/* Checks the dtype of each tensor against the set. C10L_NONE passes. */
 #define C10I_CHECK_DTYPES(set, ...)                                                                \
     c10i_check_dtypes(set, (const c10l_tensor *const[]){__VA_ARGS__},                              \
                       C10I_COUNT_OF(((const c10l_tensor *const[]){__VA_ARGS__})))

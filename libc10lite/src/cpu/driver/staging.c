@@ -32,7 +32,7 @@ c10l_tensor *c10i_stage_scratch(c10i_staging *staging, const int64_t *sizes, int
 }
 
 c10l_tensor *c10i_stage_copy(c10i_staging *staging, c10l_tensor *tensor, c10l_dtype dtype) {
-    return c10i_is_object(tensor) ? new_copy(staging, tensor, NULL, dtype) : tensor;
+    return tensor == C10L_NONE ? tensor : new_copy(staging, tensor, NULL, dtype);
 }
 
 static bool is_in_order(const c10l_tensor *tensor, const int8_t *order) {
@@ -44,7 +44,7 @@ static bool is_in_order(const c10l_tensor *tensor, const int8_t *order) {
 }
 
 c10l_tensor *c10i_stage_in_order(c10i_staging *staging, c10l_tensor *input, const int8_t *order) {
-    if (!c10i_is_object(input) || (order ? is_in_order(input, order) : input->contiguous))
+    if (input == C10L_NONE || (order ? is_in_order(input, order) : input->contiguous))
         return input;
     return new_copy(staging, input, order, input->dtype);
 }

@@ -56,13 +56,13 @@ c10l_tensor *c10i_stage_copy(c10i_staging *staging, c10l_tensor *tensor, c10l_dt
 /* The input as a contiguous tensor of `dtype`. */
 static inline c10l_tensor *c10i_stage_input(c10i_staging *staging, c10l_tensor *input,
                                             c10l_dtype dtype) {
-    const bool is_ready = !c10i_is_object(input) || (input->contiguous && input->dtype == dtype);
+    const bool is_ready = input == C10L_NONE || (input->contiguous && input->dtype == dtype);
     return is_ready ? input : c10i_stage_copy(staging, input, dtype);
 }
 
 /* The input as a contiguous tensor of its own dtype. */
 static inline c10l_tensor *c10i_stage_contiguous(c10i_staging *staging, c10l_tensor *input) {
-    return c10i_is_object(input) ? c10i_stage_input(staging, input, input->dtype) : input;
+    return input == C10L_NONE ? input : c10i_stage_input(staging, input, input->dtype);
 }
 
 /* The input as a dense tensor with its dimensions in `order`, innermost first. A NULL order stands

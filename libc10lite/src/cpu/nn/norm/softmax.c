@@ -142,6 +142,7 @@ static c10l_status run(const c10l_plan *plan, c10l_tensor *self, int64_t dim, bo
     C10I_STAGING(staging);
     /* The input is rounded to the op's dtype before it is widened. */
     c10l_tensor *rounded = c10i_stage_input(&staging, self, plan->dtype);
+    C10I_TRY(staging.status);
     softmax_job job = {
         .input = c10i_stage_input(&staging, rounded, dtype),
         .output = c10i_stage_output(&staging, plan->outputs[0], dtype),
