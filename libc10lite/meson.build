@@ -42,6 +42,7 @@ parts = [
   static_library(
     'core',
     core_sources,
+    bodies,
     derivatives,
     custom_target(output: 'op_table.c', kwargs: from_op_table),
     c_args: [

@@ -19,7 +19,7 @@ install_subdir(
 
 python_generated = [
   custom_target(
-    output: ['_ops.py', '_functional.py', 'reference.md'],
+    output: ['_ops.py', '_functional.py', '_linalg.py', '_fft.py', '_special.py', 'reference.md'],
     install_dir: package,
     kwargs: from_op_table + into_package,
   ),
@@ -31,7 +31,7 @@ python_generated = [
     kwargs: into_package,
   ),
   custom_target(
-    output: ['ops.h', 'op_args.h'],
+    output: ['ops.h', 'op_args.h', 'internal_ops.h'],
     install_dir: package / 'include/c10lite',
     kwargs: from_op_table + into_package,
   ),

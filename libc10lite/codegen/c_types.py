@@ -1,46 +1,66 @@
-"""How each type of a schema is spelled in C."""
+"""How each type of a schema, and each default, is spelled in C."""
 
-from op_table import Param, TableError
+import math
+from typing import NamedTuple
 
-# A type as a struct member and as a function's parameter, then the same when it is optional.
-SPELLINGS = {
-    "Tensor": ("c10l_tensor *", "c10l_tensor *", "c10l_tensor *", "c10l_tensor *"),
-    "Scalar": ("c10l_scalar ", "const c10l_scalar *", "c10l_scalar ", "const c10l_scalar *"),
-    "int": ("int64_t ", "int64_t ", "c10l_optional_int ", "const int64_t *"),
-    "float": ("double ", "double ", "c10l_optional_float ", "const double *"),
-    "bool": ("bool ", "bool ", "", ""),
-    "str": ("const char *",) * 4,
-    "ScalarType": ("c10l_dtype ",) * 4,
-    "Device": ("c10l_device ",) * 4,
-    "Generator": ("c10l_generator *",) * 4,
+from schema import Param, TableError
+
+
+class CType(NamedTuple):
+    name: str  # of a value, as a struct's member has it
+    enum: str  # what follows C10L_TYPE_ and C10L_TAG_
+    member: str  # of c10l_value
+    absent: str = ""  # the value that stands for None, if there is one
+    list: str = ""  # the struct for a list of them
+
+
+C_TYPES = {
+    "Tensor": CType("c10l_tensor *", "TENSOR", "tensor", "C10L_NONE", "c10l_tensors "),
+    "Scalar": CType("c10l_scalar ", "SCALAR", "scalar", "", "c10l_scalars "),
+    "int": CType("int64_t ", "INT", "integer", "", "c10l_ints "),
+    "float": CType("double ", "FLOAT", "real", "", "c10l_floats "),
+    "bool": CType("bool ", "BOOL", "integer", "", "c10l_ints "),
+    "str": CType("const char *", "STRING", "string", "NULL"),
+    "ScalarType": CType("c10l_dtype ", "DTYPE", "integer", "C10L_DTYPE_AUTO"),
+    "Device": CType("c10l_device ", "DEVICE", "integer", "C10L_DEVICE_AUTO"),
+    "Generator": CType("c10l_generator *", "GENERATOR", "generator", "C10L_DEFAULT_GENERATOR"),
+    "MemoryFormat": CType("c10l_memory_format ", "MEMORY_FORMAT", "integer", "C10L_FORMAT_AUTO"),
+    "Layout": CType("c10l_layout ", "LAYOUT", "integer", "C10L_LAYOUT_AUTO"),
 }
-ENUM_NAMES = {"str": "STRING", "ScalarType": "DTYPE"}
-ABSENT = {
-    "Tensor": "C10L_NONE",
-    "ScalarType": "C10L_DTYPE_AUTO",
-    "Device": "C10L_DEVICE_AUTO",
-    "Generator": "C10L_DEFAULT_GENERATOR",
+OPTIONAL_STRUCTS = {
+    "int": "c10l_optional_int ",
+    "bool": "c10l_optional_int ",
+    "float": "c10l_optional_float ",
+}
+# For each type of list: its items' C type, and the member of c10l_value that points to them.
+LIST_ITEMS = {
+    "Tensor": ("c10l_tensor *", "tensors"),
+    "Scalar": ("c10l_scalar ", "scalar"),
+    "int": ("int64_t ", "integers"),
+    "float": ("double ", "reals"),
+    "bool": ("int64_t ", "integers"),
 }
 
 
-def spelling(param: Param, as_parameter: bool) -> str:
-    spelled = SPELLINGS[param.type][2 * param.optional + as_parameter]
-    if not spelled:
-        raise TableError(f"a built-in op cannot take {param}")
-    return spelled
+def is_optional_struct(param: Param) -> bool:
+    return param.optional and not param.is_list and param.type in OPTIONAL_STRUCTS
 
 
-def member(param: Param) -> str:
-    if param.is_list:
-        return f"c10l_{param.type.lower()}s {param.name}"
-    return spelling(param, as_parameter=False) + param.name
+def member_type(param: Param) -> str:
+    if is_optional_struct(param):
+        return OPTIONAL_STRUCTS[param.type]
+    return C_TYPES[param.type].list if param.is_list else C_TYPES[param.type].name
 
 
 def parameter(param: Param) -> str:
+    """A list is a pointer and a count. A Scalar, and a number that may be absent, is a pointer."""
     if param.is_list:
-        items = "c10l_tensor *const *" if param.type == "Tensor" else "const int64_t *"
+        item = LIST_ITEMS[param.type][0]
+        items = f"{item}const *" if param.type == "Tensor" else f"const {item}*"
         return f"{items}{param.name}, int64_t {param.name}_count"
-    return spelling(param, as_parameter=True) + param.name
+    name = C_TYPES[param.type].name
+    by_pointer = param.type == "Scalar" or is_optional_struct(param)
+    return (f"const {name}*" if by_pointer else name) + param.name
 
 
 def member_from_parameter(param: Param) -> str:
@@ -48,46 +68,66 @@ def member_from_parameter(param: Param) -> str:
         return f"{{{param.name}, {param.name}_count}}"
     if param.type == "Scalar":
         return f"{param.name} ? *{param.name} : (c10l_scalar){{0}}"
-    if param.optional and param.type in ("int", "float"):
+    if is_optional_struct(param):
         return f"{{{param.name} != NULL, {param.name} ? *{param.name} : 0}}"
     return param.name
 
 
-def literal(param: Param) -> tuple[str, str, str]:
-    """A default's tag, the member of c10l_value that holds it, and its text in C."""
-    text = param.default
-    assert text is not None
-    if text in ("True", "False"):
-        return "BOOL", "integer", text.lower()
-    if param.is_list:
-        return "INT_LIST", "integers", f"(const int64_t[]){{{text[1:-1] or 0}}}"
-    if param.type == "str":
-        return "STRING", "string", f'"{text[1:-1]}"'
-    if param.type == "float" or not text.lstrip("-").isdigit():
-        return "FLOAT", "real", repr(float(text))
-    return "INT", "integer", text
+def constant(value: bool | int | float | str) -> str:
+    if isinstance(value, str):
+        plain = set(range(32, 127)) - set(b'"\\?')
+        return '"' + "".join(chr(x) if x in plain else f"\\{x:03o}" for x in value.encode()) + '"'
+    if isinstance(value, float) and not math.isfinite(value):
+        return "(double)NAN" if math.isnan(value) else f"(double){'-' * (value < 0)}INFINITY"
+    if isinstance(value, int) and not -(2**63) < value < 2**63:
+        if value != -(2**63):
+            raise TableError(f"{value} does not fit in 64 bits")
+        return "INT64_MIN"
+    return repr(value).lower()
 
 
-def default_count(param: Param) -> int:
-    return 0 if not param.is_list or param.default == "[]" else str(param.default).count(",") + 1
+def default_items(param: Param, items: tuple[bool | int | float, ...]) -> str:
+    values = ", ".join(map(constant, items))
+    item = LIST_ITEMS[param.type][0]
+    return f"({item}const[]){{{values or ('{0}' if param.type == 'Scalar' else 0)}}}"
+
+
+def single_default(param: Param) -> tuple[CType, str]:
+    """The type of a default that is no list, which for a Scalar is its kind's, and its text."""
+    value = param.default_value
+    assert value is not None
+    assert not isinstance(value, tuple)
+    if param.type == "Device" and value != "cpu":
+        raise TableError(f"a row's default device is None or 'cpu', not {value!r}")
+    kind = C_TYPES[type(value).__name__ if param.type == "Scalar" else param.type]
+    is_named = isinstance(value, str) and param.type != "str"
+    return kind, f"C10L_{str(value).upper()}" if is_named else constant(value)
 
 
 def boxed_default(param: Param) -> str:
     if param.default in (None, "None"):
         return "{0}"
-    tag, name, text = literal(param)
-    return f"{{.tag = C10L_TAG_{tag}, .count = {default_count(param)}, .{name} = {text}}}"
+    if isinstance(items := param.default_value, tuple):
+        tag, member = C_TYPES[param.type].enum, LIST_ITEMS[param.type][1]
+        contents = f".count = {len(items)}, .{member} = {default_items(param, items)}"
+        return f"{{.tag = C10L_TAG_{tag}_LIST, {contents}}}"
+    kind, text = single_default(param)
+    return f"{{.tag = C10L_TAG_{kind.enum}, .{kind.member} = {text}}}"
+
+
+def absent_member(param: Param) -> str:
+    return (not param.is_list and C_TYPES[param.type].absent) or "{0}"
 
 
 def member_from_default(param: Param) -> str:
     if param.default == "None":
-        return ABSENT.get(param.type, "NULL" if param.type == "str" else "{0}")
-    tag, name, text = literal(param)
-    if param.is_list:
-        return f"{{{text}, {default_count(param)}}}"
+        return absent_member(param)
+    if isinstance(items := param.default_value, tuple):
+        return f"{{{default_items(param, items)}, {len(items)}}}"
+    kind, text = single_default(param)
     if param.type == "Scalar":
-        return f"{{.kind = C10L_SCALAR_{tag}, .{name} = {text}}}"
-    return f"{{true, {text}}}" if param.optional and param.type != "str" else text
+        return f"{{.kind = C10L_SCALAR_{kind.enum}, .{kind.member} = {text}}}"
+    return f"{{true, {text}}}" if is_optional_struct(param) else text
 
 
 def descriptor(param: Param) -> str:
@@ -101,9 +141,8 @@ def descriptor(param: Param) -> str:
         "WRITTEN": param.written,
     }
     flag_text = " | ".join(f"C10L_PARAM_{name}" for name, is_set in flags.items() if is_set)
-    type_name = ENUM_NAMES.get(param.type, param.type.upper())
     alias = f"'{param.alias}'" if param.alias else "0"
     return (
-        f'{{"{param.name}", C10L_TYPE_{type_name}, {flag_text or 0}, {alias}, 0, '
-        f"{boxed_default(param)}}}"
+        f'{{"{param.name}", C10L_TYPE_{C_TYPES[param.type].enum}, {flag_text or 0}, {alias}, '
+        f"{param.length}, {boxed_default(param)}}}"
     )

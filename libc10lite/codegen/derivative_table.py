@@ -1,15 +1,12 @@
-"""Reads the tables of derivatives. docs/architecture.md explains them."""
+"""Reads the tables of derivatives. docs/adding-ops.md explains them."""
 
-import ast
-import textwrap
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from op_table import Row, TableError
-
-Body = list[ast.stmt]
+from op_table import Body, Row, Table, located, parse_body, topic_of
+from schema import TableError
 
 
 @dataclass
@@ -26,25 +23,9 @@ class Derivative:
 
 
 @dataclass
-class Definition:
-    """A function that formulas share. It is expanded where it is called."""
-
-    params: list[str]
-    body: Body
-
-
-@dataclass
 class Derivatives:
-    rows: dict[str, Row]  # by identifier
-    entries: dict[str, Derivative] = field(default_factory=dict)
-    definitions: dict[str, Definition] = field(default_factory=dict)
-
-
-def parse_body(text: str) -> Body:
-    try:
-        return ast.parse(textwrap.dedent(text)).body
-    except SyntaxError as error:
-        raise TableError(f"{error.msg} in {error.text!r}") from None
+    table: Table
+    entries: dict[str, Derivative] = field(default_factory=dict)  # by the op's name in formulas
 
 
 def node_name(row: Row) -> str:
@@ -66,36 +47,36 @@ def read_formulas(entry: Derivative, keys: dict[str, Any]) -> None:
 
 
 def add_entry(tables: Derivatives, name: str, kind: str, path: Path) -> Derivative:
-    row = tables.rows.get(name) or tables.rows.get(name.removesuffix("_"))
-    if not row or (name != row.identifier and "inplace" not in row.forms):
+    if not (found := tables.table.find(name)):
         raise TableError(f"{name} is not an op")
+    row, op = found
     if name in tables.entries:
         raise TableError(f"{name} is listed twice")
-    tables.entries[name] = Derivative(row, kind, f"{path}: {name}", node_name(row))
-    tables.entries[name].stem = row.stem + ("" if name == row.identifier else "_inplace")
+    if row.topic != topic_of(path, "derivatives"):
+        raise TableError(f"{name} belongs in derivatives/{row.topic}.toml, as its row is filed")
+    if kind == "composite" and (row.kind == "kernel" or row.body):
+        raise TableError(f"{name} is no composite in C: a kernel needs a formula, a body nothing")
+    stem = row.stem + "_inplace" * (op.form == "inplace")
+    tables.entries[name] = Derivative(row, kind, f"{path}: {name}", node_name(row), stem)
     return tables.entries[name]
 
 
 def read_table(tables: Derivatives, path: Path) -> None:
-    table = tomllib.loads(path.read_text(encoding="utf-8"))
+    contents = tomllib.loads(path.read_text(encoding="utf-8"))
     for kind in ("composite", "constant"):
-        for name in table.pop(kind, []):
-            if add_entry(tables, name, kind, path).row.kind == "kernel" and kind == "composite":
-                raise TableError(f"{name} has a kernel, so it needs a formula")
-    for signature, text in table.pop("define", {}).items():
-        name, *params = signature.replace("(", " ").replace(",", " ").rstrip(")").split()
-        if name in tables.definitions or name in tables.rows:
-            raise TableError(f"{name} is defined already")
-        tables.definitions[name] = Definition(params, parse_body(text))
-    for name, keys in table.items():
+        for name in contents.pop(kind, []):
+            add_entry(tables, name, kind, path)
+    tables.table.take_functions(contents)
+    for name, keys in contents.items():
         read_formulas(add_entry(tables, name, "formula", path), keys)
 
 
-def load_derivatives(rows: list[Row], paths: list[Path]) -> Derivatives:
-    tables = Derivatives({row.identifier: row for row in rows})
+def load_derivatives(table: Table, paths: list[Path]) -> Derivatives:
+    tables = Derivatives(table)
     for path in paths:
-        try:
+        with located(path):
             read_table(tables, path)
-        except (TableError, tomllib.TOMLDecodeError) as error:
-            raise TableError(f"{path}: {error}") from None
+    for name, row in table.rows.items():
+        unlisted = ("composite", node_name(row)) if row.body else ("missing", "NotImplemented")
+        tables.entries.setdefault(name, Derivative(row, unlisted[0], "", unlisted[1]))
     return tables

@@ -2,30 +2,48 @@
 
 import argparse
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-import c_output
+import body_output
+import c_functions
+import c_tables
 import derivative_output
-import python_output
+import python_modules
 import reference_output
 from derivative_table import load_derivatives
-from op_table import TableError, load_rows
+from op_table import NAMESPACES, Table, load_table
+from schema import TableError
 
-WRITERS = {
-    "ops.h": c_output.ops_header,
-    "op_args.h": c_output.args_header,
-    "op_table.h": c_output.table_header,
-    "op_table.c": c_output.table_source,
-    "cpu_kernels.h": c_output.cpu_header,
-    "cpu_kernels.c": c_output.cpu_source,
-    "_ops.py": python_output.ops_module,
-    "_functional.py": python_output.functional_module,
+WRITERS: dict[str, Callable[[Table], list[str]]] = {
+    "ops.h": c_functions.ops_header,
+    "op_args.h": c_functions.args_header,
+    "internal_ops.h": c_functions.internal_header,
+    "op_table.h": c_tables.table_header,
+    "op_table.c": c_tables.table_source,
+    "cpu_kernels.h": c_tables.cpu_header,
+    "cpu_kernels.c": c_tables.cpu_source,
+    "bodies.h": body_output.header,
+    "bodies.c": body_output.source,
+    "_ops.py": python_modules.ops_module,
+    **{
+        f"_{name}.py": partial(python_modules.namespace_module, name)
+        for name in ("functional", *NAMESPACES)
+    },
     "reference.md": reference_output.reference,
 }
 DERIVATIVE_WRITERS = {
     "derivatives.h": derivative_output.header,
     "derivatives.c": derivative_output.source,
 }
+
+
+def write_if_changed(path: Path, lines: list[str]) -> None:
+    """A header that keeps its time spares the compiling of every kernel."""
+    text = "\n".join(lines) + "\n"
+    if not path.exists() or path.read_text(encoding="utf-8") != text:
+        path.write_text(text, encoding="utf-8")
 
 
 def main() -> None:
@@ -35,14 +53,13 @@ def main() -> None:
     parser.add_argument("--outputs", nargs="+", type=Path, required=True)
     args = parser.parse_args()
     try:
-        rows = load_rows(args.tables)
-        derivatives = load_derivatives(rows, args.derivatives)
+        table = load_table(args.tables)
+        derivatives = load_derivatives(table, args.derivatives)
         for path in args.outputs:
             if path.name in WRITERS:
-                lines = WRITERS[path.name](rows)
+                write_if_changed(path, WRITERS[path.name](table))
             else:
-                lines = DERIVATIVE_WRITERS[path.name](derivatives)
-            path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+                write_if_changed(path, DERIVATIVE_WRITERS[path.name](derivatives))
     except TableError as error:
         sys.exit(str(error))
 

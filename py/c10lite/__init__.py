@@ -11,7 +11,7 @@ from . import autograd as autograd
 from . import backends as backends
 from . import cpu as cpu
 from . import dispatch as dispatch
-from . import linalg as linalg
+from . import functional as functional
 from . import nn as nn
 from . import ops as ops
 from . import profiler as profiler
@@ -26,41 +26,14 @@ from ._binding.native import lib as _lib
 from ._binding.publish import publish as _publish
 from ._checkpoints.checkpoint import load as load
 from ._checkpoints.checkpoint import save as save
-from ._clamp import clamp as clamp
-from ._clamp import clamp_ as clamp_
-from ._clamp import clamp_max as clamp_max
-from ._clamp import clamp_max_ as clamp_max_
-from ._clamp import clamp_min as clamp_min
-from ._clamp import clamp_min_ as clamp_min_
-from ._compare import allclose as allclose
-from ._compare import equal as equal
 from ._devices.accelerator import get_device_module as get_device_module
 from ._devices.accelerator import importable_module as _importable_module
 from ._devices.device import device as device
 from ._dispatch.modes import DispatchMode as DispatchMode
-from ._einsum import einsum as einsum
 from ._exchange.dlpack import from_dlpack as from_dlpack
 from ._exchange.dlpack import to_dlpack as to_dlpack
 from ._exchange.numpy import from_numpy as from_numpy
-from ._filling import fill_ as fill_
-from ._filling import masked_fill as masked_fill
-from ._index_ops import masked_select as masked_select
-from ._index_ops import nonzero as nonzero
-from ._index_ops import repeat_interleave as repeat_interleave
-from ._index_ops import scatter as scatter
-from ._index_ops import where as where
 from ._ops import *  # noqa: F403
-from ._ranges import arange as arange
-from ._ranges import meshgrid as meshgrid
-from ._reductions import max as max
-from ._reductions import min as min
-from ._reductions import norm as norm
-from ._reductions import std as std
-from ._reductions import var as var
-from ._sampling import bernoulli as bernoulli
-from ._sampling import normal as normal
-from ._sampling import randint as randint
-from ._sampling import randint_like as randint_like
 from ._tensor.legacy import BoolTensor as BoolTensor
 from ._tensor.legacy import ByteTensor as ByteTensor
 from ._tensor.legacy import DoubleTensor as DoubleTensor
@@ -76,7 +49,6 @@ from ._tensor.tensor import is_floating_point as is_floating_point
 from ._tensor.tensor import is_tensor as is_tensor
 from ._tensor.tensor import numel as numel
 from ._tensor.tensor import result_type as result_type
-from ._tensor.tensor import split as split
 from ._threads import threadpoolctl as _threadpoolctl
 from ._threads.grad_mode import enable_grad as enable_grad
 from ._threads.grad_mode import inference_mode as inference_mode
@@ -109,8 +81,10 @@ from ._types.generator import default_generator as default_generator
 from ._types.options import layout as layout
 from ._types.options import memory_format as memory_format
 from ._types.size import Size as Size
-from .nn._convolution import conv1d as conv1d
-from .nn._convolution import conv2d as conv2d
+from .functional import einsum as einsum
+from .functional import meshgrid as meshgrid
+from .functional import nonzero as nonzero
+from .functional import norm as norm
 from .random import get_rng_state as get_rng_state
 from .random import initial_seed as initial_seed
 from .random import manual_seed as manual_seed
@@ -120,9 +94,12 @@ from .random import set_rng_state as set_rng_state
 # These are imported on first use, which keeps `import c10lite` fast.
 if TYPE_CHECKING:
     from . import distributed as distributed
+    from . import fft as fft
     from . import library as library
+    from . import linalg as linalg
     from . import optim as optim
     from . import safetensors as safetensors
+    from . import special as special
     from . import testing as testing
     from . import utils as utils
     from ._threads.tasks import ThreadPool as ThreadPool
@@ -130,9 +107,12 @@ if TYPE_CHECKING:
 else:
     _LATE_MODULES = (
         "distributed",
+        "fft",
         "library",
+        "linalg",
         "optim",
         "safetensors",
+        "special",
         "testing",
         "utils",
     )
@@ -159,7 +139,6 @@ __version__ = _decode(_lib.c10l_version())
 cuda = _importable_module("cuda")
 sim = _importable_module("sim")
 
-clip, clip_ = clamp, clamp_
 newaxis = None
 
 strided = layout.strided

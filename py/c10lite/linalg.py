@@ -2,26 +2,15 @@
 
 from collections.abc import Sequence
 
-from . import _ops
-from ._binding.arguments import Number
-from ._reductions import Dims
+from . import _linalg
+from ._binding.arguments import Dims, Number
+from ._binding.publish import publish as _publish
+from ._linalg import *  # noqa: F403
 from ._tensor.tensor import Tensor
 from ._types.dtype import dtype as DType
 
-__all__ = ["norm", "vector_norm"]
-
-
-def vector_norm(
-    x: Tensor,
-    ord: Number = 2,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The vector norm over dim, or of all elements."""
-    return _ops.norm(x, ord, dim, keepdim, dtype=dtype, out=out)
+__all__ = ["norm"]
+__all__ += _linalg.__all__
 
 
 def norm(
@@ -46,4 +35,7 @@ def norm(
                 "linalg.vector_norm takes the elements as one vector"
             )
     order = 2 if ord is None or isinstance(ord, str) else ord
-    return vector_norm(input, order, dim, keepdim, dtype=dtype, out=out)
+    return _linalg.vector_norm(input, order, dim, keepdim, dtype=dtype, out=out)
+
+
+_publish(globals())

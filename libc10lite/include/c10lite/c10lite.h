@@ -1,5 +1,5 @@
 /* c10lite: all of the interface but vec.h, convert.h and formulas.h, the inline helpers for
- * kernels. */
+ * kernels, and internal_ops.h. */
 #ifndef C10LITE_C10LITE_H
 #define C10LITE_C10LITE_H
 

@@ -18,6 +18,8 @@ enum {
     C10L_TYPE_DTYPE = 6,
     C10L_TYPE_DEVICE = 7,
     C10L_TYPE_GENERATOR = 8,
+    C10L_TYPE_MEMORY_FORMAT = 9,
+    C10L_TYPE_LAYOUT = 10,
 };
 
 enum {
@@ -56,6 +58,9 @@ C10L_API const c10l_op *c10l_op_find(const char *name);
 
 /* Walks the table: NULL gives the first op, and the last gives NULL. */
 C10L_API const c10l_op *c10l_op_next(const c10l_op *op);
+
+/* Walks the overloads of `name`, such as "max" or "my::op", as c10l_op_next walks the table. */
+C10L_API const c10l_op *c10l_op_next_overload(const char *name, const c10l_op *op);
 
 C10L_API const c10l_schema *c10l_op_schema(const c10l_op *op);
 

@@ -47,7 +47,7 @@ vec_headers = files(
 )
 
 generated_headers = custom_target(
-  output: ['ops.h', 'op_args.h'],
+  output: ['ops.h', 'op_args.h', 'internal_ops.h'],
   kwargs: from_op_table,
   install: true,
   install_dir: get_option('includedir') / 'c10lite',

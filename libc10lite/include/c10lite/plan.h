@@ -6,11 +6,22 @@
 #include <c10lite/generator.h>
 #include <c10lite/tensor.h>
 
-/* The field types of the argument structs in op_args.h. An absent optional list has NULL items. */
+/* The field types of the argument structs in op_args.h. An absent optional list has NULL items.
+ * A list of bools is a c10l_ints of zeros and ones, and an optional bool a c10l_optional_int. */
 typedef struct c10l_ints {
     const int64_t *items;
     int64_t count;
 } c10l_ints;
+
+typedef struct c10l_floats {
+    const double *items;
+    int64_t count;
+} c10l_floats;
+
+typedef struct c10l_scalars {
+    const c10l_scalar *items;
+    int64_t count;
+} c10l_scalars;
 
 typedef struct c10l_tensors {
     c10l_tensor *const *items;
@@ -75,6 +86,13 @@ enum { C10L_DECLINED = -1 };
  * That of "copy_on_device_" must take any two tensors that have one dtype. */
 C10L_API c10l_status c10l_register_device_kernel(c10l_device_type type, const char *op,
                                                  c10l_device_kernel kernel);
+
+/* Sets the kernel of an internal op, which any release may change or drop. `schema` is the op's
+ * C10L_SCHEMA_NAME from the internal_ops.h that the kernel was compiled against. If the library has
+ * no op with that very schema, this fails with C10L_ERROR_NOT_IMPLEMENTED, and the back end can go
+ * on without that kernel. */
+C10L_API c10l_status c10l_register_internal_kernel(c10l_device_type type, const char *schema,
+                                                   c10l_device_kernel kernel);
 
 /* For a kernel's own steps, which no mode sees: an uninitialised tensor on the plan's device, which
  * may be released as soon as the work on it is queued; a tensor as a contiguous one of a dtype,

@@ -1,4 +1,5 @@
-/* An op's derivative. The generator makes those of the built-in ops from derivatives/NAME.toml. */
+/* An op's derivative. The generator makes those of the built-in ops from the tables in
+ * derivatives/. */
 #pragma once
 
 #include "autograd/graph.h"
@@ -41,4 +42,4 @@ typedef struct c10i_derivative {
 } c10i_derivative;
 
 /* Indexed by C10I_OP_*. */
-extern const c10i_derivative c10i_derivatives[C10I_OP_COUNT];
+extern const c10i_derivative c10i_derivatives[];

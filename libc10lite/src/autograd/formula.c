@@ -1,21 +1,10 @@
+/* The C functions that the derivatives of several families call. */
 #include "autograd/formula.h"
 
 #include "autograd/tangent.h"
 #include "derivatives.h"
-#include "dispatch/dispatch.h"
 
 #include <c10lite/grad_mode.h>
-
-c10l_status c10i_formula_op(int op, void *args, c10l_tensor **results) {
-    c10l_value values[C10L_MAX_RESULTS];
-    C10I_TRY(c10i_call_typed(&c10i_ops[op], args, values));
-    bool has_all = true;
-    for (int32_t i = 0; i < c10i_ops[op].schema->result_count; i++) {
-        results[i] = c10l_defer(values[i].tensor);
-        has_all &= results[i] != NULL;
-    }
-    return has_all ? C10L_OK : c10i_pending_failure();
-}
 
 bool c10i_may_fuse(void) {
     return !c10l_is_grad_enabled() && !c10i_tangents_flow();

@@ -1,3 +1,4 @@
+/* Moves arguments between typed structs and boxed values, led by the schema, and checks them. */
 #include "dispatch/boxing.h"
 
 #include "device/registry.h"
@@ -33,17 +34,15 @@ static int32_t box_count(int64_t count) {
     return count < 0 || count > INT32_MAX ? -1 : (int32_t)count;
 }
 
+/* The structs of all the lists have the layout of c10l_ints, and a boxed list's items are all one
+ * pointer. So bytes are copied, which C allows between any types. */
 static c10l_value box_list(const c10l_param *param, const void *field) {
-    if (param->type == C10L_TYPE_TENSOR) {
-        const c10l_tensors *list = field;
-        return (c10l_value){
-            .tag = C10L_TAG_TENSOR_LIST, .count = box_count(list->count), .tensors = list->items};
-    }
-    const c10l_ints *list = field;
-    if (!list->items && list->count == 0 && has_flag(param, C10L_PARAM_OPTIONAL))
+    c10l_ints list;
+    memcpy(&list, field, sizeof list);
+    if (!list.items && list.count == 0 && has_flag(param, C10L_PARAM_OPTIONAL))
         return (c10l_value){0};
     return (c10l_value){
-        .tag = C10L_TAG_INT_LIST, .count = box_count(list->count), .integers = list->items};
+        .tag = c10i_tag_of(param), .count = box_count(list.count), .integers = list.items};
 }
 
 static c10l_value box_field(const c10l_param *param, const void *field) {
@@ -77,8 +76,18 @@ static c10l_value box_field(const c10l_param *param, const void *field) {
         return (c10l_value){.tag = C10L_TAG_FLOAT,
                             .real = optional ? maybe->value : *(const double *)field};
     }
-    case C10L_TYPE_BOOL:
-        return box_integer(C10L_TAG_BOOL, *(const bool *)field);
+    case C10L_TYPE_BOOL: {
+        const c10l_optional_int *maybe = field;
+        if (optional && !maybe->present)
+            return none;
+        return box_integer(C10L_TAG_BOOL, optional ? maybe->value : *(const bool *)field);
+    }
+    case C10L_TYPE_MEMORY_FORMAT:
+    case C10L_TYPE_LAYOUT: {
+        _Static_assert(C10L_FORMAT_AUTO == C10L_LAYOUT_AUTO, "one value means absent");
+        const int64_t code = *(const int64_t *)field;
+        return code == C10L_FORMAT_AUTO ? none : box_integer(c10i_tag_of(param), code);
+    }
     case C10L_TYPE_STRING: {
         const char *string = *(const char *const *)field;
         return optional && !string ? none : (c10l_value){.tag = C10L_TAG_STRING, .string = string};
@@ -86,8 +95,7 @@ static c10l_value box_field(const c10l_param *param, const void *field) {
     default: {
         _Static_assert(C10L_DTYPE_AUTO == -1 && C10L_DEVICE_AUTO == -1, "one value means absent");
         const int32_t code = *(const int32_t *)field;
-        const c10l_tag tag = param->type == C10L_TYPE_DTYPE ? C10L_TAG_DTYPE : C10L_TAG_DEVICE;
-        return code == C10L_DTYPE_AUTO ? none : box_integer(tag, code);
+        return code == C10L_DTYPE_AUTO ? none : box_integer(c10i_tag_of(param), code);
     }
     }
 }
@@ -99,42 +107,25 @@ c10l_value c10i_call_arg(const c10i_call *call, int32_t index) {
     return box_field(&op->schema->params[index], (const char *)call->args + op->offsets[index]);
 }
 
-static c10l_scalar unbox_scalar(const c10l_value *value) {
-    switch (value->tag) {
-    case C10L_TAG_BOOL:
-        return *C10L_TRUTH(value->integer);
-    case C10L_TAG_INT:
-        return *C10L_INT(value->integer);
-    case C10L_TAG_FLOAT:
-        return *C10L_FLOAT(value->real);
-    case C10L_TAG_SCALAR:
-        return *value->scalar;
-    default:
-        return (c10l_scalar){.kind = C10L_SCALAR_NONE};
-    }
-}
-
-static void unbox_field(const c10l_param *param, const c10l_value *value, void *field) {
+void c10i_unbox_field(const c10l_param *param, const c10l_value *value, void *field) {
     const bool present = value->tag != C10L_TAG_NONE;
     const bool optional = has_flag(param, C10L_PARAM_OPTIONAL);
-    const bool list = has_flag(param, C10L_PARAM_LIST);
+    if (has_flag(param, C10L_PARAM_LIST)) {
+        memcpy(field, &(c10l_ints){value->integers, value->count}, sizeof(c10l_ints));
+        return;
+    }
     switch (param->type) {
     case C10L_TYPE_TENSOR:
-        if (list)
-            *(c10l_tensors *)field = (c10l_tensors){value->tensors, value->count};
-        else
-            *(c10l_tensor **)field = present ? value->tensor : C10L_NONE;
+        *(c10l_tensor **)field = present ? value->tensor : C10L_NONE;
         break;
     case C10L_TYPE_GENERATOR:
         *(c10l_generator **)field = present ? value->generator : C10L_DEFAULT_GENERATOR;
         break;
     case C10L_TYPE_SCALAR:
-        *(c10l_scalar *)field = unbox_scalar(value);
+        *(c10l_scalar *)field = c10i_scalar_of(value);
         break;
     case C10L_TYPE_INT:
-        if (list)
-            *(c10l_ints *)field = (c10l_ints){value->integers, value->count};
-        else if (optional)
+        if (optional)
             *(c10l_optional_int *)field = (c10l_optional_int){present, value->integer};
         else
             *(int64_t *)field = value->integer;
@@ -146,7 +137,14 @@ static void unbox_field(const c10l_param *param, const c10l_value *value, void *
             *(double *)field = value->real;
         break;
     case C10L_TYPE_BOOL:
-        *(bool *)field = value->integer != 0;
+        if (optional)
+            *(c10l_optional_int *)field = (c10l_optional_int){present, value->integer != 0};
+        else
+            *(bool *)field = value->integer != 0;
+        break;
+    case C10L_TYPE_MEMORY_FORMAT:
+    case C10L_TYPE_LAYOUT:
+        *(int64_t *)field = present ? value->integer : C10L_FORMAT_AUTO;
         break;
     case C10L_TYPE_STRING:
         *(const char **)field = value->string;
@@ -158,33 +156,12 @@ static void unbox_field(const c10l_param *param, const c10l_value *value, void *
 
 void c10i_unbox(const c10l_op *op, const c10l_value *values, void *args) {
     for (int32_t i = 0; i < op->schema->param_count; i++)
-        unbox_field(&op->schema->params[i], &values[i], (char *)args + op->offsets[i]);
-}
-
-static c10l_tag tag_of_param(const c10l_param *param) {
-    static const c10l_tag single[] = {
-        [C10L_TYPE_TENSOR] = C10L_TAG_TENSOR,
-        [C10L_TYPE_SCALAR] = C10L_TAG_SCALAR,
-        [C10L_TYPE_INT] = C10L_TAG_INT,
-        [C10L_TYPE_FLOAT] = C10L_TAG_FLOAT,
-        [C10L_TYPE_BOOL] = C10L_TAG_BOOL,
-        [C10L_TYPE_STRING] = C10L_TAG_STRING,
-        [C10L_TYPE_DTYPE] = C10L_TAG_DTYPE,
-        [C10L_TYPE_DEVICE] = C10L_TAG_DEVICE,
-        [C10L_TYPE_GENERATOR] = C10L_TAG_GENERATOR,
-    };
-    static const c10l_tag list[] = {
-        [C10L_TYPE_TENSOR] = C10L_TAG_TENSOR_LIST,
-        [C10L_TYPE_INT] = C10L_TAG_INT_LIST,
-        [C10L_TYPE_FLOAT] = C10L_TAG_FLOAT_LIST,
-        [C10L_TYPE_BOOL] = C10L_TAG_BOOL_LIST,
-    };
-    return has_flag(param, C10L_PARAM_LIST) ? list[param->type] : single[param->type];
+        c10i_unbox_field(&op->schema->params[i], &values[i], (char *)args + op->offsets[i]);
 }
 
 /* Gives the value the parameter's type, if it has it or converts to it. */
 static bool coerce(const c10l_param *param, c10l_value *value) {
-    const c10l_tag wanted = tag_of_param(param);
+    const c10l_tag wanted = c10i_tag_of(param);
     if (value->tag == C10L_TAG_NONE ||
         (value->tag == C10L_TAG_TENSOR && value->tensor == C10L_NONE)) {
         *value = (c10l_value){0};
@@ -220,6 +197,15 @@ static c10l_status accept_tensors(const c10l_op *op, const c10l_param *param,
     return C10L_OK;
 }
 
+static c10l_status check_scalars(const c10l_op *op, const c10l_param *param,
+                                 const c10l_scalar *scalars, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        if (!c10i_is_scalar_kind(scalars[i].kind))
+            return fail_value(op, param, "is a scalar of the unknown kind", scalars[i].kind);
+    }
+    return C10L_OK;
+}
+
 /* Checks what a value of the right type holds. */
 static c10l_status accept_contents(const c10l_op *op, const c10l_param *param,
                                    const c10l_value *value, const c10i_use_scope *uses,
@@ -241,8 +227,16 @@ static c10l_status accept_contents(const c10l_op *op, const c10l_param *param,
     case C10L_TAG_SCALAR:
         if (!value->scalar)
             return c10i_null_argument(op->short_name, param->name);
-        if (!c10i_is_scalar_kind(value->scalar->kind))
-            return fail_value(op, param, "is a scalar of the unknown kind", value->scalar->kind);
+        return check_scalars(op, param, value->scalar, 1);
+    case C10L_TAG_SCALAR_LIST:
+        return check_scalars(op, param, value->scalar, value->count);
+    case C10L_TAG_MEMORY_FORMAT:
+        if (value->integer < C10L_PRESERVE_FORMAT || value->integer > C10L_CHANNELS_LAST_3D)
+            return fail_value(op, param, "is no memory format:", value->integer);
+        return C10L_OK;
+    case C10L_TAG_LAYOUT:
+        if (value->integer != C10L_STRIDED)
+            return fail_value(op, param, "is no layout:", value->integer);
         return C10L_OK;
     case C10L_TAG_DTYPE:
     case C10L_TAG_DEVICE: {
@@ -265,8 +259,7 @@ c10l_status c10i_accept_arg(const c10l_op *op, const c10l_param *param, c10l_val
                             const c10i_use_scope *uses, c10l_keyset *keys) {
     if (!coerce(param, value))
         return c10l_fail(C10L_ERROR_TYPE, "%s: argument '%s' must be %s, not %s", op->short_name,
-                         param->name, c10i_tag_name(tag_of_param(param)),
-                         c10i_tag_name(value->tag));
+                         param->name, c10i_tag_name(c10i_tag_of(param)), c10i_tag_name(value->tag));
     return accept_contents(op, param, value, uses, keys);
 }
 
@@ -308,7 +301,7 @@ c10l_status c10i_accept_results(const c10l_op *op, c10l_value *results,
             continue;
         if (!coerce(result, &results[i]))
             return c10l_fail(C10L_ERROR_TYPE, "the kernel gave %s for result %d, which is %s",
-                             c10i_tag_name(results[i].tag), i, c10i_tag_name(tag_of_param(result)));
+                             c10i_tag_name(results[i].tag), i, c10i_tag_name(c10i_tag_of(result)));
         c10l_keyset unused = 0;
         C10I_TRY(accept_contents(op, result, &results[i], uses, &unused));
     }

@@ -15,6 +15,9 @@ typedef struct c10i_args_buffer {
 /* One argument, borrowed, however the call holds it. */
 c10l_value c10i_call_arg(const c10i_call *call, int32_t index);
 
+/* Stores a checked value as the C type that a struct has for the parameter. It borrows lists. */
+void c10i_unbox_field(const c10l_param *param, const c10l_value *value, void *field);
+
 /* Fills a built-in op's struct from checked values, whose lists it borrows. */
 void c10i_unbox(const c10l_op *op, const c10l_value *values, void *args);
 
@@ -23,7 +26,7 @@ void c10i_unbox(const c10l_op *op, const c10l_value *values, void *args);
 c10l_status c10i_accept_arg(const c10l_op *op, const c10l_param *param, c10l_value *value,
                             const c10i_use_scope *uses, c10l_keyset *keys);
 
-/* The same for all of a typed struct. */
+/* c10i_accept_arg for each field of a typed struct. */
 c10l_status c10i_accept_typed_args(const c10l_op *op, const void *args, const c10i_use_scope *uses,
                                    c10l_keyset *keys);
 

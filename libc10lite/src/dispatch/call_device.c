@@ -1,3 +1,4 @@
+/* The one device that all of a call's arguments must be on. */
 #include "dispatch/call_device.h"
 
 #include "device/registry.h"

@@ -1,3 +1,4 @@
+/* The device of a call. */
 #pragma once
 
 #include "dispatch/op.h"

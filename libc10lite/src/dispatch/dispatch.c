@@ -1,3 +1,4 @@
+/* The dispatcher: binds a call's arguments, and runs the kernel of its highest key. */
 #include "dispatch/dispatch.h"
 
 #include "base/text.h"
@@ -171,20 +172,41 @@ c10l_tensor_list *c10i_call_for_list(const c10l_op *op, void *args) {
                                                          : NULL;
 }
 
-c10l_status c10i_call_for_tensors(const c10l_op *op, void *args, c10l_tensor **const *results) {
-    const c10l_schema *schema = op->schema;
+/* Moves a result to where the caller of a C function wants it. */
+static void hand_over(const c10l_param *declared, c10l_value *result, void *place) {
+    if (declared->flags & C10L_PARAM_LIST) {
+        *(c10l_tensor_list **)place = c10i_tensor_list_of(result->tensors);
+    } else {
+        c10i_unbox_field(declared, result, place);
+        if (declared->type != C10L_TYPE_TENSOR)
+            c10l_value_clear(result);
+    }
+}
+
+c10l_status c10i_call_for_results(const c10l_op *op, void *args, void *const *places) {
+    const c10l_param *declared = op->schema->results;
+    const int32_t count = op->schema->result_count;
     c10l_status status = C10L_OK;
-    for (int32_t i = 0; i < schema->result_count; i++) {
-        if (results[i])
-            *results[i] = NULL;
-        else
-            status = c10i_null_argument(op->short_name, schema->results[i].name);
+    for (int32_t i = 0; i < count; i++) {
+        if (declared[i].flags & C10L_PARAM_WRITTEN)
+            continue;
+        if (!places[i])
+            status =
+                c10i_null_argument(op->short_name, *declared[i].name ? declared[i].name : "result");
+        else if (declared[i].flags & C10L_PARAM_LIST)
+            *(c10l_tensor_list **)places[i] = NULL;
+        else if (declared[i].type == C10L_TYPE_TENSOR)
+            *(c10l_tensor **)places[i] = NULL;
     }
     C10I_TRY(status);
-    c10l_value values[C10L_MAX_RESULTS];
-    C10I_TRY(c10i_call_typed(op, args, values));
-    for (int32_t i = 0; i < schema->result_count; i++)
-        *results[i] = values[i].tensor;
+    c10l_value results[C10L_MAX_RESULTS];
+    C10I_TRY(c10i_call_typed(op, args, results));
+    for (int32_t i = 0; i < count; i++) {
+        if (declared[i].flags & C10L_PARAM_WRITTEN)
+            c10l_value_clear(&results[i]);
+        else
+            hand_over(&declared[i], &results[i], places[i]);
+    }
     return C10L_OK;
 }
 

@@ -26,12 +26,16 @@ void c10i_return_written_args(const c10l_schema *schema, const c10l_value *value
 /* The typed path, which the generated functions take. On failure the results are all None. */
 c10l_status c10i_call_typed(const c10l_op *op, void *args, c10l_value *results);
 
-/* The same for one tensor, for a list, for several tensors, and for an op that returns what it
- * writes to. */
+/* c10i_call_typed for an op with one result, a tensor or a list of them. NULL is a failure. */
 c10l_tensor *c10i_call_for_tensor(const c10l_op *op, void *args);
 c10l_tensor_list *c10i_call_for_list(const c10l_op *op, void *args);
-c10l_status c10i_call_for_tensors(const c10l_op *op, void *args, c10l_tensor **const *results);
+
+/* For an op that returns nothing but what it writes to. */
 c10l_status c10i_call_writing(const c10l_op *op, void *args);
+
+/* For any other op. `places` has a pointer for each result, but for one that is written to. After a
+ * failure a tensor or a list is NULL, and a number is as it was. */
+c10l_status c10i_call_for_results(const c10l_op *op, void *args, void *const *places);
 
 /* An op that writes, run by its back end alone, as a step of another op. */
 c10l_status c10i_call_backend(const c10l_op *op, void *args);

@@ -50,8 +50,10 @@ struct c10l_op {
     const char *short_name;  /* for messages */
     const uint16_t *offsets; /* of each parameter in the typed struct; NULL if there is none */
     bool writes;             /* to some argument */
+    bool writes_by_steps;    /* through other ops, which count those writes themselves */
     _Atomic bool defined;
     _Atomic(c10l_op *) next;
+    _Atomic(c10l_op *) next_in_bucket;
     _Atomic int64_t fallback_count;
     _Atomic uint8_t fallback_warnings;
 
@@ -65,6 +67,9 @@ void c10i_op_publish(c10l_op *op);
 
 /* Walks all the records, with those of ops that are no longer defined. */
 c10l_op *c10i_op_after(const c10l_op *op);
+
+/* Walks the records with that full name, which there may be several of, and one defined at most. */
+c10l_op *c10i_op_named_after(const char *name, const c10l_op *op);
 
 /* What the op's kernel for a key is, or NULL if it has none. The string lives forever. */
 const char *c10i_kernel_name(const c10l_op *op, c10l_key key);

@@ -163,9 +163,7 @@ static c10l_registration *add_registration(const c10l_op *op, int slot, c10i_ker
  * and undoing does not use up memory, or else the new one. NULL if the name is taken. */
 static c10l_op *record_for(c10l_op *parsed) {
     c10l_op *record = parsed;
-    for (c10l_op *op = c10i_op_after(NULL); op; op = c10i_op_after(op)) {
-        if (strcmp(op->schema->name, parsed->schema->name) != 0)
-            continue;
+    for (c10l_op *op = NULL; (op = c10i_op_named_after(parsed->schema->name, op));) {
         if (c10l_op_is_defined(op))
             return NULL;
         if (strcmp(op->schema->text, parsed->schema->text) == 0)

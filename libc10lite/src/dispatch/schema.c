@@ -1,7 +1,9 @@
-/* schema  = NAME "::" NAME ["." NAME] "(" [item {"," item}] ")" "->" results
+/* A recursive-descent parser of schemas. codegen/schema.py reads the same grammar at build time.
+ *
+ * schema  = NAME "::" NAME ["." NAME] "(" [item {"," item}] ")" "->" results
  * item    = "*" | type NAME ["=" default]
  * results = type [NAME] | "(" [type [NAME] {"," type [NAME]}] ")"
- * type    = NAME ["(" LETTER ["!"] ")" | "!"] ["?"] ["[" [NUMBER] "]" ["?"]]
+ * type    = NAME ["(" LETTER ["!"] ["->" "*"] ")" | "!"] ["?"] ["[" [NUMBER] "]" ["?"]]
  *
  * After the first error every step does nothing, so the status is checked once. */
 #include "dispatch/schema.h"
@@ -89,11 +91,20 @@ static void read_base_type(parser *p, c10l_param *param) {
         const char *word;
         c10l_type type;
     } types[] = {
-        {"Tensor", C10L_TYPE_TENSOR}, {"Scalar", C10L_TYPE_SCALAR},
-        {"int", C10L_TYPE_INT},       {"SymInt", C10L_TYPE_INT},
-        {"float", C10L_TYPE_FLOAT},   {"bool", C10L_TYPE_BOOL},
-        {"str", C10L_TYPE_STRING},    {"ScalarType", C10L_TYPE_DTYPE},
-        {"Device", C10L_TYPE_DEVICE}, {"Generator", C10L_TYPE_GENERATOR},
+        {"Tensor", C10L_TYPE_TENSOR},
+        {"Scalar", C10L_TYPE_SCALAR},
+        {"int", C10L_TYPE_INT},
+        {"SymInt", C10L_TYPE_INT},
+        {"float", C10L_TYPE_FLOAT},
+        {"bool", C10L_TYPE_BOOL},
+        {"str", C10L_TYPE_STRING},
+        {"ScalarType", C10L_TYPE_DTYPE},
+        {"Device", C10L_TYPE_DEVICE},
+        {"Generator", C10L_TYPE_GENERATOR},
+        {"MemoryFormat", C10L_TYPE_MEMORY_FORMAT},
+        {"Layout", C10L_TYPE_LAYOUT},
+        {"SymBool", C10L_TYPE_BOOL},
+        {"DeviceIndex", C10L_TYPE_INT},
     };
     for (int i = 0; i < C10I_COUNT_OF(types); i++) {
         if (take_word(p, types[i].word)) {
@@ -101,9 +112,9 @@ static void read_base_type(parser *p, c10l_param *param) {
             return;
         }
     }
-    fail_at(
-        p, p->at,
-        "expected a type (Tensor, Scalar, int, float, bool, str, ScalarType, Device or Generator)");
+    fail_at(p, p->at,
+            "expected a type (Tensor, Scalar, int, float, bool, str, ScalarType, Device, "
+            "MemoryFormat, Layout or Generator)");
 }
 
 static void read_alias(parser *p, c10l_param *param) {
@@ -113,6 +124,8 @@ static void read_alias(parser *p, c10l_param *param) {
         else
             fail_at(p, p->at, "expected one letter for the alias");
         param->flags |= take(p, "!") ? C10L_PARAM_WRITTEN : 0;
+        if (take(p, "->")) /* PyTorch's mark of a tensor that the items of a list will alias */
+            expect(p, "*");
         expect(p, ")");
     } else if (take(p, "!")) {
         param->flags |= C10L_PARAM_WRITTEN;
@@ -132,8 +145,8 @@ static int64_t read_int(parser *p) {
 
 static void read_list_suffix(parser *p, c10l_param *param, const char *start) {
     const bool optional_items = param->flags & C10L_PARAM_OPTIONAL;
-    if (param->type == C10L_TYPE_SCALAR || param->type > C10L_TYPE_BOOL)
-        fail_at(p, start, "a list must be of Tensor, int, float or bool");
+    if (param->type > C10L_TYPE_BOOL)
+        fail_at(p, start, "but for Scalar[], a list must be of Tensor, int, float or bool");
     if (optional_items && param->type != C10L_TYPE_TENSOR)
         fail_at(p, start, "only a list of Tensor can hold None");
     param->flags ^=
@@ -175,6 +188,8 @@ static c10l_value read_number(parser *p, c10l_type type) {
         return (c10l_value){.tag = C10L_TAG_BOOL, .integer = is_true};
     if (type == C10L_TYPE_BOOL)
         fail_at(p, p->at, "expected True or False");
+    if (type == C10L_TYPE_INT && take_word(p, "Mean")) /* the code of that reduction of a loss */
+        return (c10l_value){.tag = C10L_TAG_INT, .integer = 1};
     const char *start = skip_space(p);
     const bool looks_whole = strchr(",) \t\r\n", start[strspn(start, "+-0123456789")]) != NULL;
     if (type == C10L_TYPE_FLOAT || (type == C10L_TYPE_SCALAR && !looks_whole))
@@ -184,14 +199,9 @@ static c10l_value read_number(parser *p, c10l_type type) {
 
 /* Stores the items' bits. As in PyTorch, `int[2] stride=1` repeats the one number. */
 static c10l_value read_list(parser *p, const c10l_param *param, int64_t *items) {
-    static const c10l_tag tags[] = {
-        [C10L_TYPE_TENSOR] = C10L_TAG_TENSOR_LIST,
-        [C10L_TYPE_INT] = C10L_TAG_INT_LIST,
-        [C10L_TYPE_FLOAT] = C10L_TAG_FLOAT_LIST,
-        [C10L_TYPE_BOOL] = C10L_TAG_BOOL_LIST,
-    };
-    c10l_value list = {.tag = tags[param->type], .integers = items};
-    if (param->length > 0 && param->type != C10L_TYPE_TENSOR && *skip_space(p) != '[') {
+    c10l_value list = {.tag = c10i_tag_of(param), .integers = items};
+    const bool takes_items = param->type != C10L_TYPE_TENSOR && param->type != C10L_TYPE_SCALAR;
+    if (param->length > 0 && takes_items && *skip_space(p) != '[') {
         for (const int64_t item = read_number(p, param->type).integer; list.count < param->length;)
             items[list.count++] = item;
         return list;
@@ -200,7 +210,7 @@ static c10l_value read_list(parser *p, const c10l_param *param, int64_t *items) 
     while (p->status == C10L_OK && !take(p, "]")) {
         if (list.count > 0)
             expect(p, ",");
-        if (param->type == C10L_TYPE_TENSOR || list.count == MAX_DEFAULT_ITEMS)
+        if (!takes_items || list.count == MAX_DEFAULT_ITEMS)
             fail_at(p, p->at, "expected ']'");
         else
             items[list.count++] = read_number(p, param->type).integer;
@@ -230,7 +240,40 @@ static const char *read_string(parser *p) {
     return string;
 }
 
+/* PyTorch prints a default dtype, memory format or layout as its own number for it. */
+static bool take_number(parser *p, int number) {
+    char digits[4];
+    const int length = snprintf(digits, sizeof digits, "%d", number);
+    return strspn(skip_space(p), "0123456789") == (size_t)length && take(p, digits);
+}
+
+static c10l_value read_memory_format(parser *p) {
+    static const struct {
+        const char *word;
+        c10l_memory_format format;
+    } by_number[] = {
+        {"contiguous_format", C10L_CONTIGUOUS_FORMAT},
+        {"preserve_format", C10L_PRESERVE_FORMAT},
+        {"channels_last", C10L_CHANNELS_LAST},
+        {"channels_last_3d", C10L_CHANNELS_LAST_3D},
+    };
+    for (int i = 0; i < C10I_COUNT_OF(by_number); i++) {
+        if (take_word(p, by_number[i].word) || take_number(p, i))
+            return (c10l_value){.tag = C10L_TAG_MEMORY_FORMAT, .integer = by_number[i].format};
+    }
+    fail_at(p, p->at, "expected a memory format such as contiguous_format");
+    return (c10l_value){0};
+}
+
 static c10l_value read_dtype(parser *p) {
+    static const c10l_dtype by_number[] = {
+        C10L_UINT8,   C10L_INT8,    C10L_INT16,     C10L_INT32,     C10L_INT64,      C10L_FLOAT16,
+        C10L_FLOAT32, C10L_FLOAT64, C10L_COMPLEX32, C10L_COMPLEX64, C10L_COMPLEX128, C10L_BOOL,
+    };
+    for (int i = 0; i < C10I_COUNT_OF(by_number); i++) {
+        if (take_number(p, i))
+            return (c10l_value){.tag = C10L_TAG_DTYPE, .integer = by_number[i]};
+    }
     static const char *const other_names[C10L_DTYPE_COUNT] = {
         [C10L_INT16] = "short",  [C10L_INT32] = "int",     [C10L_INT64] = "long",
         [C10L_FLOAT16] = "half", [C10L_FLOAT32] = "float", [C10L_FLOAT64] = "double",
@@ -274,6 +317,12 @@ static c10l_value read_default(parser *p, const c10l_param *param, int64_t *item
         return read_dtype(p);
     case C10L_TYPE_DEVICE:
         return read_device(p);
+    case C10L_TYPE_MEMORY_FORMAT:
+        return read_memory_format(p);
+    case C10L_TYPE_LAYOUT:
+        if (!take_word(p, "strided") && !take_number(p, 0))
+            fail_at(p, start, "expected the layout strided");
+        return (c10l_value){.tag = C10L_TAG_LAYOUT, .integer = C10L_STRIDED};
     default:
         return read_number(p, param->type);
     }

@@ -1,3 +1,4 @@
+/* Copying, freeing and naming boxed values. */
 #include "dispatch/value.h"
 
 #include <string.h>
@@ -6,16 +7,62 @@ _Static_assert(sizeof(c10l_value) == 16, "a boxed value is two words");
 
 const char *c10i_tag_name(c10l_tag tag) {
     static const char *const names[] = {
-        [C10L_TAG_NONE] = "None",        [C10L_TAG_BOOL] = "bool",
-        [C10L_TAG_INT] = "int",          [C10L_TAG_FLOAT] = "float",
-        [C10L_TAG_SCALAR] = "Scalar",    [C10L_TAG_DTYPE] = "ScalarType",
-        [C10L_TAG_DEVICE] = "Device",    [C10L_TAG_STRING] = "str",
-        [C10L_TAG_TENSOR] = "Tensor",    [C10L_TAG_TENSOR_LIST] = "Tensor[]",
-        [C10L_TAG_INT_LIST] = "int[]",   [C10L_TAG_FLOAT_LIST] = "float[]",
-        [C10L_TAG_BOOL_LIST] = "bool[]", [C10L_TAG_GENERATOR] = "Generator",
+        [C10L_TAG_NONE] = "None",
+        [C10L_TAG_BOOL] = "bool",
+        [C10L_TAG_INT] = "int",
+        [C10L_TAG_FLOAT] = "float",
+        [C10L_TAG_SCALAR] = "Scalar",
+        [C10L_TAG_DTYPE] = "ScalarType",
+        [C10L_TAG_DEVICE] = "Device",
+        [C10L_TAG_STRING] = "str",
+        [C10L_TAG_TENSOR] = "Tensor",
+        [C10L_TAG_TENSOR_LIST] = "Tensor[]",
+        [C10L_TAG_INT_LIST] = "int[]",
+        [C10L_TAG_FLOAT_LIST] = "float[]",
+        [C10L_TAG_BOOL_LIST] = "bool[]",
+        [C10L_TAG_GENERATOR] = "Generator",
+        [C10L_TAG_SCALAR_LIST] = "Scalar[]",
+        [C10L_TAG_MEMORY_FORMAT] = "MemoryFormat",
+        [C10L_TAG_LAYOUT] = "Layout",
     };
     const bool is_known = tag >= 0 && tag < C10I_COUNT_OF(names) && names[tag];
     return is_known ? names[tag] : "a value with an unknown tag";
+}
+
+c10l_tag c10i_tag_of(const c10l_param *param) {
+    static const struct {
+        c10l_tag single;
+        c10l_tag list; /* 0 if there are no lists of the type */
+    } tags[] = {
+        [C10L_TYPE_TENSOR] = {C10L_TAG_TENSOR, C10L_TAG_TENSOR_LIST},
+        [C10L_TYPE_SCALAR] = {C10L_TAG_SCALAR, C10L_TAG_SCALAR_LIST},
+        [C10L_TYPE_INT] = {C10L_TAG_INT, C10L_TAG_INT_LIST},
+        [C10L_TYPE_FLOAT] = {C10L_TAG_FLOAT, C10L_TAG_FLOAT_LIST},
+        [C10L_TYPE_BOOL] = {C10L_TAG_BOOL, C10L_TAG_BOOL_LIST},
+        [C10L_TYPE_STRING] = {C10L_TAG_STRING},
+        [C10L_TYPE_DTYPE] = {C10L_TAG_DTYPE},
+        [C10L_TYPE_DEVICE] = {C10L_TAG_DEVICE},
+        [C10L_TYPE_GENERATOR] = {C10L_TAG_GENERATOR},
+        [C10L_TYPE_MEMORY_FORMAT] = {C10L_TAG_MEMORY_FORMAT},
+        [C10L_TYPE_LAYOUT] = {C10L_TAG_LAYOUT},
+    };
+    C10I_ASSERT(param->type >= 0 && param->type < C10I_COUNT_OF(tags));
+    return param->flags & C10L_PARAM_LIST ? tags[param->type].list : tags[param->type].single;
+}
+
+c10l_scalar c10i_scalar_of(const c10l_value *value) {
+    switch (value->tag) {
+    case C10L_TAG_BOOL:
+        return *C10L_TRUTH(value->integer);
+    case C10L_TAG_INT:
+        return *C10L_INT(value->integer);
+    case C10L_TAG_FLOAT:
+        return *C10L_FLOAT(value->real);
+    case C10L_TAG_SCALAR:
+        return *value->scalar;
+    default:
+        return (c10l_scalar){.kind = C10L_SCALAR_NONE};
+    }
 }
 
 c10l_tensor *const *c10i_value_tensors(const c10l_value *value, int32_t *count) {
@@ -73,6 +120,9 @@ static c10l_status take_ownership(c10l_value *value) {
     case C10L_TAG_FLOAT_LIST:
         value->integers = copy_bytes(value->integers, (size_t)value->count * sizeof(int64_t));
         return c10i_status_of(value->integers);
+    case C10L_TAG_SCALAR_LIST:
+        value->scalar = copy_bytes(value->scalar, (size_t)value->count * sizeof *value->scalar);
+        return c10i_status_of(value->scalar);
     default:
         return C10L_OK;
     }
@@ -105,6 +155,7 @@ void c10l_value_clear(c10l_value *value) {
     case C10L_TAG_INT_LIST:
     case C10L_TAG_BOOL_LIST:
     case C10L_TAG_FLOAT_LIST:
+    case C10L_TAG_SCALAR_LIST:
         free((void *)value->string); /* these members are all one pointer */
         break;
     default:
@@ -114,6 +165,8 @@ void c10l_value_clear(c10l_value *value) {
 }
 
 void c10i_values_clear(c10l_value *values, int32_t count) {
-    for (int32_t i = 0; i < count; i++)
-        c10l_value_clear(&values[i]);
+    for (int32_t i = 0; i < count; i++) {
+        if (values[i].tag != C10L_TAG_NONE)
+            c10l_value_clear(&values[i]);
+    }
 }

@@ -1,11 +1,18 @@
+/* Boxed values inside the library: their tags, and what they hold. */
 #pragma once
 
 #include "tensor/list.h"
 
-#include <c10lite/value.h>
+#include <c10lite/dispatch.h>
 
 /* What a value is, in the words of a schema: "Tensor", "int[]", "None". */
 const char *c10i_tag_name(c10l_tag tag);
+
+/* The tag of a parameter's values. That of a Scalar stands for all the numbers' tags. */
+c10l_tag c10i_tag_of(const c10l_param *param);
+
+/* The number that a value holds, or an absent scalar for None. */
+c10l_scalar c10i_scalar_of(const c10l_value *value);
 
 /* Owning values, which take over the caller's reference. NULL gives None. An owning list of tensors
  * always points into a c10l_tensor_list. */

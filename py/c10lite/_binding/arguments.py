@@ -14,13 +14,16 @@ from .._devices.device import device
 from .._exchange.numpy import copy_of_array, is_numpy_value
 from .._types.dtype import as_dtype
 from .._types.generator import Generator
+from .._types.options import format_code, layout_code
 from .handles import TensorBase
-from .native import NONE, NULL, Handle, check, checked, decode, ffi, lib, own
+from .native import NONE, Handle, check, checked, decode, ffi, lib, own
 
 if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
 
 Number = bool | int | float | complex
+Dims = Sequence[int] | int | None
+SEQUENCES = (tuple, list, range)
 DeviceLike = device | str | int
 CONVERSION_ERRORS = (AttributeError, TypeError, OverflowError)
 
@@ -148,7 +151,7 @@ def boolean(value: object) -> bool:
 def ints(values: Sequence[int] | int) -> tuple[Sequence[int], int]:
     if type(values) is int:
         return (values,), 1
-    if not isinstance(values, (tuple, list, range)):
+    if not isinstance(values, SEQUENCES):
         return (integer(values),), 1
     items = tuple(values)
     for value in items:
@@ -157,8 +160,45 @@ def ints(values: Sequence[int] | int) -> tuple[Sequence[int], int]:
     return items, len(items)
 
 
-def optional_ints(values: Sequence[int] | int | None) -> tuple[Any, int]:
-    return (NULL, 0) if values is None else ints(values)
+def takes_one_for_a_list(kind: int, length: int) -> bool:
+    return kind == lib.C10L_TYPE_INT or (length > 0 and kind != lib.C10L_TYPE_TENSOR)
+
+
+def numbers(values: Any, kind: int, length: int) -> tuple[list[Any], int]:
+    """A list of a c10l_type of numbers. One number stands for `length` of them, as in int[2]."""
+    if not isinstance(values, SEQUENCES):
+        if not takes_one_for_a_list(kind, length):
+            raise TypeError("expected a list or a tuple")
+        values = [values] * max(length, 1)
+    if kind == lib.C10L_TYPE_SCALAR:
+        # Copies, since a struct that is read through a pointer does not keep its memory alive.
+        items = [[x.kind, x.integer, x.real, x.imag] for x in map(scalar, values)]
+    elif kind == lib.C10L_TYPE_FLOAT:
+        items = list(values)
+    else:
+        items = list(map(integer if kind == lib.C10L_TYPE_INT else boolean, values))
+    return items, len(items)
+
+
+def by_name(
+    function: str,
+    names: Sequence[str],
+    positional: int,
+    args: Sequence[Any],
+    kwargs: dict[str, Any],
+) -> dict[str, Any]:
+    """A call's arguments by their parameters, of which the first few may be given by position."""
+    if len(args) > positional:
+        raise TypeError(
+            f"{function}: takes at most {positional} positional arguments, "
+            f"but {len(args)} were given"
+        )
+    given = dict(zip(names, args, strict=False))
+    for name in kwargs:
+        if name in given or name not in names:
+            problem = "was given twice" if name in given else "is unknown"
+            raise TypeError(f"{function}: argument {name!r} {problem}")
+    return given | kwargs
 
 
 def spread(name: str, items: tuple[Any, ...], by_keyword: Sequence[int] | None) -> Any:
@@ -209,6 +249,8 @@ _TYPES: dict[int, tuple[str, Any]] = {
     lib.C10L_TYPE_DTYPE: ("a dtype", as_dtype),
     lib.C10L_TYPE_DEVICE: ("a device", device_code),
     lib.C10L_TYPE_GENERATOR: ("a Generator", lambda value: _check_instance(value, Generator)),
+    lib.C10L_TYPE_MEMORY_FORMAT: ("a memory_format", format_code),
+    lib.C10L_TYPE_LAYOUT: ("a layout", layout_code),
 }
 
 
@@ -221,13 +263,11 @@ def value_error(subject: str, param: Handle, value: Any, takes_number: bool) -> 
     wanted, accept = ("a Tensor or a number", operand) if takes_number else _TYPES[param.type]
     items = {subject: value}
     if param.flags & lib.C10L_PARAM_LIST:
-        if isinstance(value, (list, tuple, range)):
+        if isinstance(value, SEQUENCES):
             may_be_none = param.flags & lib.C10L_PARAM_OPTIONAL_ITEMS
             present = [(i, x) for i, x in enumerate(value) if x is not None or not may_be_none]
             items = {f"{subject}, item {i},": item for i, item in present}
-        elif param.type == lib.C10L_TYPE_TENSOR or not (
-            param.type == lib.C10L_TYPE_INT or param.length
-        ):
+        elif not takes_one_for_a_list(param.type, param.length):
             return TypeError(f"{subject} must be a list or a tuple, not {type(value).__name__}")
     for place, item in items.items():
         try:

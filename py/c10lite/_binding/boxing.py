@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from operator import index
 from typing import Any
 
 from .._devices.device import device_from_code
+from .._types import options
 from .._types.dtype import BY_CODE
 from .._types.generator import wrap_generator
 from . import arguments as _as
-from .handles import TensorBase, register, wrap_borrowed
-from .native import NONE, Handle, check, decode, ffi, lib
+from .handles import TensorBase, register, wrap_borrowed, wrap_list, wrap_optional
+from .native import NONE, Handle, check, decode, ffi, lib, own
 
 
 def _tensor_handle(value: Any) -> Handle:
@@ -19,12 +21,13 @@ def _tensor_handle(value: Any) -> Handle:
     return register(value) if isinstance(value, TensorBase) else _as.operand(value)  # type: ignore[arg-type]
 
 
-# For each type of list: its tag, the member of c10l_value, the C type and the items' conversion.
-_LISTS: dict[int, tuple[int, str, str, Any]] = {
-    lib.C10L_TYPE_TENSOR: (lib.C10L_TAG_TENSOR_LIST, "tensors", "c10l_tensor *[]", _tensor_handle),
-    lib.C10L_TYPE_INT: (lib.C10L_TAG_INT_LIST, "integers", "int64_t[]", index),
-    lib.C10L_TYPE_FLOAT: (lib.C10L_TAG_FLOAT_LIST, "reals", "double[]", float),
-    lib.C10L_TYPE_BOOL: (lib.C10L_TAG_BOOL_LIST, "integers", "int64_t[]", int),
+# For each type of list: its tag, the member of c10l_value, and the C type.
+_LISTS: dict[int, tuple[int, str, str]] = {
+    lib.C10L_TYPE_TENSOR: (lib.C10L_TAG_TENSOR_LIST, "tensors", "c10l_tensor *[]"),
+    lib.C10L_TYPE_SCALAR: (lib.C10L_TAG_SCALAR_LIST, "scalar", "c10l_scalar[]"),
+    lib.C10L_TYPE_INT: (lib.C10L_TAG_INT_LIST, "integers", "int64_t[]"),
+    lib.C10L_TYPE_FLOAT: (lib.C10L_TAG_FLOAT_LIST, "reals", "double[]"),
+    lib.C10L_TYPE_BOOL: (lib.C10L_TAG_BOOL_LIST, "integers", "int64_t[]"),
 }
 
 # For each other type: its tag, the member, and the conversion.
@@ -38,6 +41,8 @@ _SINGLES: dict[int, tuple[int, str, Any]] = {
     lib.C10L_TYPE_DTYPE: (lib.C10L_TAG_DTYPE, "integer", lambda dtype: dtype._dtype_code),
     lib.C10L_TYPE_DEVICE: (lib.C10L_TAG_DEVICE, "integer", _as.device_code),
     lib.C10L_TYPE_GENERATOR: (lib.C10L_TAG_GENERATOR, "generator", lambda x: x._generator_handle),
+    lib.C10L_TYPE_MEMORY_FORMAT: (lib.C10L_TAG_MEMORY_FORMAT, "integer", options.format_code),
+    lib.C10L_TYPE_LAYOUT: (lib.C10L_TAG_LAYOUT, "integer", options.layout_code),
 }
 
 
@@ -50,9 +55,11 @@ def box(boxed: Handle, param: Handle, value: Any) -> object:
         contents = convert(value)
         setattr(boxed, member, contents)
         return contents
-    boxed.tag, member, array_type, convert = _LISTS[param.type]
-    is_sequence = isinstance(value, (list, tuple, range))
-    items = [convert(item) for item in (value if is_sequence else [value] * max(param.length, 1))]
+    boxed.tag, member, array_type = _LISTS[param.type]
+    if param.type == lib.C10L_TYPE_TENSOR:
+        items = list(map(_tensor_handle, value))
+    else:
+        items, _ = _as.numbers(value, param.type, param.length)
     array = ffi.new(array_type, items)
     boxed.count = len(items)
     setattr(boxed, member, array)
@@ -90,6 +97,12 @@ def unbox(boxed: Handle, numbers_as_such: bool = False) -> Any:
             return device_from_code(boxed.integer)
         case lib.C10L_TAG_GENERATOR:
             return wrap_generator(boxed.generator)
+        case lib.C10L_TAG_MEMORY_FORMAT:
+            return options.memory_format(boxed.integer)
+        case lib.C10L_TAG_LAYOUT:
+            return options.layout(boxed.integer)
+        case lib.C10L_TAG_SCALAR_LIST:
+            return [_as.read_scalar(boxed.scalar + i) for i in range(boxed.count)]
         case lib.C10L_TAG_TENSOR_LIST:
             return [_unbox_tensor(boxed.tensors[i], False) for i in range(boxed.count)]
         case lib.C10L_TAG_INT_LIST:
@@ -99,3 +112,22 @@ def unbox(boxed: Handle, numbers_as_such: bool = False) -> Any:
         case lib.C10L_TAG_BOOL_LIST:
             return [bool(boxed.integers[i]) for i in range(boxed.count)]
     return None
+
+
+# For each C type of a result: what makes a Python value of the place that it was stored in.
+_RESULTS: dict[str, Callable[[Handle], Any]] = {
+    "c10l_tensor *": lambda place: wrap_optional(own(place.__getitem__, 0)),
+    "c10l_tensor_list *": lambda place: wrap_list(own(place.__getitem__, 0)),
+    "c10l_scalar": _as.read_scalar,
+    "c10l_dtype": lambda place: BY_CODE[place[0]],
+    **dict.fromkeys(("int64_t", "double", "bool"), lambda place: place[0]),
+}
+
+
+def call_for_results(
+    c_types: tuple[str, ...], function: Callable[..., int], *args: Any
+) -> list[Any]:
+    """Calls a function that stores results of these types through its last arguments."""
+    places = [ffi.new(f"{c_type} *") for c_type in c_types]
+    check(function(*args, *places))
+    return [_RESULTS[c_type](place) for c_type, place in zip(c_types, places, strict=True)]

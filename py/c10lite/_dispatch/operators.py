@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from .._binding.arguments import text, value_error
+from .._binding.arguments import by_name, text, value_error
 from .._binding.boxing import box, unbox
 from .._binding.native import (
     NULL,
@@ -56,23 +56,9 @@ class OpOverload:
     def __repr__(self) -> str:
         return f"{self.namespace}.{self.__name__}"
 
-    def _by_name(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
-        if len(args) > self._positional_count:
-            raise TypeError(
-                f"{self._label}: takes at most {self._positional_count} positional arguments, "
-                f"but {len(args)} were given"
-            )
-        given = dict(zip(self._params, args, strict=False))
-        for name, value in kwargs.items():
-            if name not in self._params or name in given:
-                problem = "was given twice" if name in given else "is unknown"
-                raise TypeError(f"{self._label}: argument {name!r} {problem}")
-            given[name] = value
-        return given
-
     def _bind(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Handle, list[object]]:
         """The boxed arguments, and what they borrow from. Raises TypeError if they do not fit."""
-        given = self._by_name(args, kwargs)
+        given = by_name(self._label, [*self._params], self._positional_count, args, kwargs)
         values, owners = ffi.new("c10l_value[]", len(self._params)), []
         for i, (name, param) in enumerate(self._params.items()):
             if name in given:
@@ -184,26 +170,21 @@ class OpOverloadPacket:
 
     def __init__(self, namespace: str, name: str) -> None:
         self.namespace, self.__name__ = namespace, name
-        self._known: list[OpOverload] = []
+        self._full_name = f"{namespace}::{name}".encode(errors="backslashreplace")
 
-    def _refresh(self) -> list[OpOverload]:
-        wanted = (self.namespace, self.__name__)
-        self._known = [op for op in all_overloads() if (op.namespace, op._packet_name) == wanted]
-        return self._known
-
-    def _defined(self) -> list[OpOverload]:
-        """Those that were found before and still exist, without a search while there are any."""
-        return [op for op in self._known if lib.c10l_op_is_defined(op._handle)] or self._refresh()
+    def _defined(self) -> Iterator[OpOverload]:
+        op = NULL
+        while op := lib.c10l_op_next_overload(self._full_name, op):
+            yield overload_at(address(op))
 
     def overloads(self) -> list[str]:
-        return [op.overload_name for op in self._refresh()]
+        return [op.overload_name for op in self._defined()]
 
     def __getattr__(self, overload: str) -> OpOverload:
         if not overload.startswith("__"):
-            for search in (self._defined, self._refresh):
-                for op in search():
-                    if op.overload_name == overload:
-                        return op
+            for op in self._defined():
+                if op.overload_name == overload:
+                    return op
         raise AttributeError(f"{self} has no overload {overload!r}")
 
     def __repr__(self) -> str:
@@ -211,12 +192,11 @@ class OpOverloadPacket:
 
     def _resolve(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[OpOverload, Any]:
         errors: dict[OpOverload, str] = {}
-        for search in (self._defined, self._refresh):
-            for op in search():
-                try:
-                    return op, op._bind(args, kwargs)
-                except TypeError as error:
-                    errors[op] = str(error)
+        for op in self._defined():
+            try:
+                return op, op._bind(args, kwargs)
+            except TypeError as error:
+                errors[op] = str(error)
         if not errors:
             raise RuntimeError(f"{self} is no longer defined")
         if len(errors) == 1:
@@ -234,7 +214,7 @@ _packets: dict[tuple[str, str], OpOverloadPacket] = {}
 
 def packet(namespace: str, name: str) -> OpOverloadPacket:
     found = _packets.get((namespace, name)) or OpOverloadPacket(namespace, name)
-    if not found._defined():
+    if not any(op._packet_name == name for op in found._defined()):
         raise AttributeError(f"there is no op named '{namespace}::{name}'")
     return _packets.setdefault((namespace, name), found)
 

@@ -6,7 +6,7 @@ import builtins
 from typing import TYPE_CHECKING, Any, overload
 
 from .. import _ops
-from .._binding.arguments import DeviceLike, Number, device_code
+from .._binding.arguments import DeviceLike, Number, by_name, device_code
 from .._binding.handles import TensorBase, wrap_or_self
 from .._binding.native import check, lib, own
 from .._devices.device import code_of_type, device_from_code
@@ -23,15 +23,17 @@ if TYPE_CHECKING:
 Format = options.memory_format | None
 
 
-def _read_positional(given: tuple[Any, ...]) -> dict[str, Any]:
-    """The arguments of `to`, by name."""
-    first = given[0]
+def arguments_of_to(targets: tuple[Any, ...], dtype: Any, device: Any) -> dict[str, Any]:
+    """What to(dtype), to(device), to(device, dtype) or to(tensor) was given, by name."""
+    first = targets[0]
     if isinstance(first, TensorBase):
-        given = (first.device, first.dtype, *given[1:])  # type: ignore[attr-defined]
-    names = ["device", "dtype", "non_blocking", "copy"][isinstance(first, (_dtype.dtype, type)) :]
-    if len(given) > len(names):
-        raise TypeError(f"to: expected at most {', '.join(names)}; got {len(given)} arguments")
-    return dict(zip(names, given, strict=False))
+        targets = (first.device, first.dtype, *targets[1:])  # type: ignore[attr-defined]
+    names = ("device", "dtype", "non_blocking", "copy")[isinstance(first, (_dtype.dtype, type)) :]
+    given = by_name("to", names, len(names), targets, {})
+    for name, value in (("dtype", dtype), ("device", device)):
+        if value is not None and name in given:
+            raise TypeError(f"to: got argument {name!r} twice")
+    return given
 
 
 def _check_non_blocking(name: str, value: object) -> None:
@@ -63,10 +65,7 @@ class Conversions(_ops.TensorOps):
     ) -> Tensor:
         """to(dtype), to(device), to(device, dtype) or to(other). It is self if nothing changes."""
         if targets:
-            given = _read_positional(targets)
-            for name, value in (("dtype", dtype), ("device", device)):
-                if value is not None and name in given:
-                    raise TypeError(f"to: got argument {name!r} twice")
+            given = arguments_of_to(targets, dtype, device)
             dtype, device = given.get("dtype", dtype), given.get("device", device)
             non_blocking, copy = given.get("non_blocking", non_blocking), given.get("copy", copy)
         _check_non_blocking("to", non_blocking)

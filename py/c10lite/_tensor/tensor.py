@@ -6,7 +6,7 @@ import builtins
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
-from .. import _clamp, _compare, _filling, _index_ops, _ops, _reductions, _sampling, serialization
+from .. import _ops, functional, serialization
 from .._binding.arguments import DeviceLike, Number, operand, spread
 from .._binding.handles import set_tensor_class
 from .._binding.native import NULL, address, ffi, lib, new_tensor, non_negative
@@ -46,31 +46,9 @@ class Tensor(Gradients, Conversions, Restriding):
     __hash__ = object.__hash__
     __getitem__ = indexing.get_item
     __setitem__ = indexing.set_item
-    allclose = _compare.allclose
-    bernoulli = _sampling.bernoulli
-    bernoulli_ = _sampling.bernoulli_
-    equal = _compare.equal
-    fill_ = _filling.fill_
-    masked_fill = _filling.masked_fill
-    masked_fill_ = _filling.masked_fill_
-    max = _reductions.max
-    min = _reductions.min
-    norm = _reductions.norm
-    std = _reductions.std
-    var = _reductions.var
-    clamp = clip = _clamp.clamp
-    clamp_ = clip_ = _clamp.clamp_
-    clamp_min = _clamp.clamp_min
-    clamp_min_ = _clamp.clamp_min_
-    clamp_max = _clamp.clamp_max
-    clamp_max_ = _clamp.clamp_max_
     layout = options.layout.strided
-    nonzero = _index_ops.nonzero
-    repeat_interleave = _index_ops.repeat_interleave
-    scatter = _index_ops.scatter
-    scatter_ = _index_ops.scatter_
-    where = _index_ops.where_method
-    random_ = _sampling.random_
+    nonzero = functional.nonzero
+    norm = functional.norm
 
     def __init__(self, *args: Any, device: DeviceLike | None = None) -> None:
         """Tensor(*size) is uninitialised, and Tensor(data) a copy. Both have the default dtype."""
@@ -229,12 +207,6 @@ class Tensor(Gradients, Conversions, Restriding):
     def imag(self, value: Tensor | Number) -> None:
         self.imag[...] = value
 
-    def split(
-        self, split_size: builtins.int | Sequence[builtins.int], dim: builtins.int = 0
-    ) -> tuple[Tensor, ...]:
-        """Views of parts of a dimension, all of one length or of the listed lengths."""
-        return split(self, split_size, dim)
-
     def item(self) -> Any:
         """The value of a tensor with one element: a bool, int, float or complex, by the dtype."""
         return lists.item(self)
@@ -305,15 +277,6 @@ class Tensor(Gradients, Conversions, Restriding):
 
 
 set_tensor_class(Tensor)
-
-
-def split(
-    tensor: Tensor, split_size_or_sections: int | Sequence[int], dim: int = 0
-) -> tuple[Tensor, ...]:
-    """Views of parts of a dimension, all of one length or of the listed lengths."""
-    if isinstance(split_size_or_sections, Sequence):
-        return _ops.split_with_sizes(tensor, split_size_or_sections, dim)
-    return _ops.split(tensor, split_size_or_sections, dim)
 
 
 def is_tensor(obj: object) -> bool:

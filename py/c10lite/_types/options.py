@@ -24,7 +24,7 @@ class layout(_Constant):
     """How elements are found in memory. There are no sparse tensors."""
 
     __module__ = "c10lite"
-    strided = 0
+    strided = lib.C10L_STRIDED
 
 
 class memory_format(_Constant):
@@ -47,6 +47,12 @@ def format_code(value: object) -> int:
     return int(value.value)
 
 
+def layout_code(value: object) -> int:
+    if value is not layout.strided:
+        raise TypeError(f"layout must be c10lite.strided, not {value!r}")
+    return int(lib.C10L_STRIDED)
+
+
 def to_format(tensor: Tensor, wanted: memory_format | None) -> Tensor:
     """The tensor itself if it has that format, or else a copy that has."""
     if wanted is None:
@@ -61,8 +67,8 @@ def make_with(
     pin_memory: bool | None = False,
     memory_format: _Format | None = None,
 ) -> Tensor:
-    if layout is not None and layout is not _Layout.strided:
-        raise TypeError(f"layout must be c10lite.strided, not {layout!r}")
+    if layout is not None:
+        layout_code(layout)
     made = to_format(make(), memory_format)
     if pin_memory:
         made = made.pin_memory()

@@ -1,18 +1,205 @@
-"""The functions of neural networks. Most are generated from the op table."""
+"""The functions of neural networks. Those that a schema can spell are generated from the table."""
 
+from __future__ import annotations
+
+import warnings
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, overload
+
+from .. import _ops
+from .._binding.handles import TensorBase
 from .._binding.publish import publish as _publish
 from .._functional import *  # noqa: F403
-from ._convolution import conv1d as conv1d
-from ._convolution import conv2d as conv2d
-from ._dropout import dropout as dropout
-from ._loss import binary_cross_entropy_with_logits as binary_cross_entropy_with_logits
-from ._loss import cross_entropy as cross_entropy
-from ._loss import l1_loss as l1_loss
-from ._loss import mse_loss as mse_loss
-from ._loss import nll_loss as nll_loss
-from ._pooling import adaptive_avg_pool2d as adaptive_avg_pool2d
-from ._pooling import max_pool2d as max_pool2d
-from ._softmax import log_softmax as log_softmax
-from ._softmax import softmax as softmax
+
+if TYPE_CHECKING:
+    from .._tensor.tensor import Tensor
+    from .._types.dtype import dtype as DType
+
+_Pair = Sequence[int] | int
+
+
+def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+    """In training, zeroes each element with probability p and scales the others by 1 / (1 - p)."""
+    if p < 0 or p > 1:
+        raise ValueError(f"dropout: p must be a probability from 0 to 1, but is {p}")
+    # With nothing to drop there must be no write, which would move the version counter.
+    writes = inplace and training and p != 0
+    return (_ops.dropout_ if writes else _ops.dropout)(input, p, training)
+
+
+def _implicit_dim(name: str, input: Tensor, stacklevel: int) -> int:
+    dim = 0 if input.dim() in (0, 1, 3) else 1
+    message = f"Implicit dimension choice for {name} is deprecated; pass dim={dim}"
+    warnings.warn(message, stacklevel=stacklevel)
+    return dim
+
+
+def softmax(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+) -> Tensor:
+    """exp(input), scaled to sum to 1 along dim. input is first converted to dtype, if given."""
+    if dim is None:
+        dim = _implicit_dim("softmax", input, _stacklevel)
+    return _ops.softmax(input, dim, dtype)
+
+
+def log_softmax(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+) -> Tensor:
+    """The logarithm of softmax, which stays finite where softmax underflows."""
+    if dim is None:
+        dim = _implicit_dim("log_softmax", input, _stacklevel)
+    return _ops.log_softmax(input, dim, dtype)
+
+
+@overload
+def max_pool2d(
+    input: Tensor,
+    kernel_size: _Pair,
+    stride: _Pair | None = None,
+    padding: _Pair = 0,
+    dilation: _Pair = 1,
+    ceil_mode: bool = False,
+    return_indices: Literal[False] = False,
+) -> Tensor: ...
+
+
+@overload
+def max_pool2d(
+    input: Tensor,
+    kernel_size: _Pair,
+    stride: _Pair | None = None,
+    padding: _Pair = 0,
+    dilation: _Pair = 1,
+    ceil_mode: bool = False,
+    *,
+    return_indices: Literal[True],
+) -> tuple[Tensor, Tensor]: ...
+
+
+@overload
+def max_pool2d(
+    input: Tensor,
+    kernel_size: _Pair,
+    stride: _Pair | None = None,
+    padding: _Pair = 0,
+    dilation: _Pair = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+) -> Tensor | tuple[Tensor, Tensor]: ...
+
+
+def max_pool2d(
+    input: Tensor,
+    kernel_size: _Pair,
+    stride: _Pair | None = None,
+    padding: _Pair = 0,
+    dilation: _Pair = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+) -> Tensor | tuple[Tensor, Tensor]:
+    """The largest element of each window, and if asked for, its row-major index in its plane."""
+    if not return_indices:
+        return _ops.max_pool2d(input, kernel_size, stride, padding, dilation, ceil_mode)
+    result = _ops.max_pool2d_indices(input, kernel_size, stride, padding, dilation, ceil_mode)
+    return result.values, result.indices
+
+
+def adaptive_avg_pool2d(input: Tensor, output_size: Sequence[int | None] | int) -> Tensor:
+    """The means of windows that cover the last two dimensions. A size of None keeps the input's."""
+    if not isinstance(input, TensorBase):
+        raise TypeError(
+            f"adaptive_avg_pool2d: argument 'input' must be a Tensor, not {type(input).__name__}"
+        )
+    if not isinstance(output_size, Sequence):
+        return _ops.adaptive_avg_pool2d(input, (output_size, output_size))
+    shape = input.shape
+    if len(shape) <= len(output_size):
+        raise ValueError(
+            f"adaptive_avg_pool2d: an output_size of {tuple(output_size)} needs an input of more "
+            f"than {len(output_size)} dimensions, but its shape is {list(shape)}"
+        )
+    sizes = [shape[i] if n is None else n for i, n in enumerate(output_size, -len(output_size))]
+    return _ops.adaptive_avg_pool2d(input, sizes)
+
+
+def _reduction(size_average: bool | None, reduce: bool | None, reduction: str) -> str:
+    if size_average is None and reduce is None:
+        return reduction
+    if reduce is None or reduce:
+        reduction = "mean" if size_average is None or size_average else "sum"
+    else:
+        reduction = "none"
+    message = f"size_average and reduce are deprecated; pass reduction={reduction!r}"
+    warnings.warn(message, stacklevel=3)
+    return reduction
+
+
+def cross_entropy(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    ignore_index: int = -100,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    label_smoothing: float = 0.0,
+) -> Tensor:
+    """The cross entropy of logits along dimension 1 against class indices or probabilities."""
+    reduction = _reduction(size_average, reduce, reduction)
+    return _ops.cross_entropy(input, target, weight, ignore_index, reduction, label_smoothing)
+
+
+def nll_loss(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    ignore_index: int = -100,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+) -> Tensor:
+    """The negated log-probabilities that class indices pick along dimension 1."""
+    reduction = _reduction(size_average, reduce, reduction)
+    return _ops.nll_loss(input, target, weight, ignore_index, reduction)
+
+
+def mse_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    weight: Tensor | None = None,
+) -> Tensor:
+    """The squared differences. With a weight, their mean is a weighted one."""
+    return _ops.mse_loss(input, target, _reduction(size_average, reduce, reduction), weight)
+
+
+def l1_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    weight: Tensor | None = None,
+) -> Tensor:
+    """The absolute differences. With a weight, their mean is a weighted one."""
+    return _ops.l1_loss(input, target, _reduction(size_average, reduce, reduction), weight)
+
+
+def binary_cross_entropy_with_logits(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    pos_weight: Tensor | None = None,
+) -> Tensor:
+    """The cross entropy of sigmoid(input) against target. pos_weight scales its positive part."""
+    reduction = _reduction(size_average, reduce, reduction)
+    return _ops.binary_cross_entropy_with_logits(input, target, weight, reduction, pos_weight)
+
 
 _publish(globals())

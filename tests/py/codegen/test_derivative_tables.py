@@ -18,7 +18,8 @@ def listed_tables(folder):
 
 
 def identifiers_of_ops():
-    rows = [row for table in listed_tables("ops") for row in table["op"]]
+    """But for those with a body, whose steps are differentiated."""
+    rows = [row for table in listed_tables("ops") for row in table["op"] if "body" not in row]
     return {row["schema"].split("(")[0].strip().replace(".", "_") for row in rows}
 
 
@@ -26,6 +27,7 @@ def identifiers_with_derivatives():
     found = set()
     for table in listed_tables("autograd/derivatives"):
         table.pop("define", None)
+        table.pop("in_c", None)
         found.update(table.pop("composite", []), table.pop("constant", []), table)
     return found
 

@@ -101,19 +101,11 @@ def test_contributing_lists_every_target():
 
 
 def test_the_map_of_ops_agrees_with_the_reference(reference):
-    families = {
-        part.split()[0]: set(re.findall(r"^### (\w+)", part, re.MULTILINE))
-        for part in reference.split("\n## ")[1:]
-    }
-    text = section(DOCS / "ops.md", "The families")
-    rows = [(names.replace(",", " ").split(), quoted(ops)) for _, names, ops in table(text)]
-    assert sorted(name for names, _ in rows for name in names) == sorted(families)
-    for names, ops in rows:
-        assert ops <= set().union(*(families[name] for name in names))
-
-    steps = re.compile("native_|_backward")
-    unlisted = set().union(*families.values()) - quoted(text)
-    assert {op for op in unlisted if not steps.search(op)} == set()
+    opening, *parts = reference.split("\n## ")
+    topics = {part.split()[0]: set(re.findall(r"^### (\w+)", part, re.MULTILINE)) for part in parts}
+    assert {name.split("]")[0].strip(" ["): quoted(ops) for name, ops in table(opening)} == topics
+    families = [quoted(row[0]) for row in table(section(DOCS / "ops.md", "The families"))]
+    assert set().union(*families) == {topic.rpartition("/")[0] for topic in topics}
 
 
 def test_the_sample_entry_is_the_references(reference):

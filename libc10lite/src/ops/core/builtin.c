@@ -11,8 +11,6 @@
 #include "tensor/overlap.h"
 #include "thread/state.h"
 
-static _Atomic(c10l_device_kernel) device_kernels[C10L_MAX_DEVICE_TYPES][C10I_KERNEL_COUNT];
-
 static const c10i_builtin_op *description_of(const c10i_call *call) {
     return &c10i_builtin_ops[call->op - c10i_ops];
 }
@@ -23,13 +21,16 @@ static c10l_status device_of_call(const c10i_call *call, c10l_device *device) {
     return cpu_only ? C10L_OK : c10i_find_device(call, device);
 }
 
-static void find_targets(const c10i_call *call, c10l_tensor **targets) {
+/* The written arguments in order, and then NULLs. The generator checks that there is room. */
+static void find_targets(const c10i_call *call, c10l_tensor **targets, int room) {
     const c10l_schema *schema = call->op->schema;
-    for (int i = 0; i < C10L_MAX_OUTPUTS; i++)
+    for (int i = 0; i < room; i++)
         targets[i] = NULL;
     for (int32_t i = 0, found = 0; call->op->writes && i < schema->param_count; i++) {
-        if (schema->params[i].flags & C10L_PARAM_WRITTEN)
+        if (schema->params[i].flags & C10L_PARAM_WRITTEN) {
+            C10I_ASSERT(found < room);
             targets[found++] = c10i_call_arg(call, i).tensor;
+        }
     }
 }
 
@@ -71,7 +72,7 @@ static c10l_status launch_on_accelerator(c10i_planner *planner, c10l_device_kern
 
 c10l_device_kernel c10i_cpu_kernel(int kernel_index) {
     /* Acquire: pairs with the store in set_kernel. */
-    return atomic_load_explicit(&device_kernels[C10L_DEVICE_TYPE_CPU][kernel_index],
+    return atomic_load_explicit(&c10i_device_kernels[kernel_index][C10L_DEVICE_TYPE_CPU],
                                 memory_order_acquire);
 }
 
@@ -85,7 +86,7 @@ static c10l_status launch(c10i_planner *planner, int kernel_index, const void *a
         return C10L_OK;
     /* Acquire: pairs with the store in set_kernel. */
     const c10l_device_kernel kernel =
-        atomic_load_explicit(&device_kernels[type][kernel_index], memory_order_acquire);
+        atomic_load_explicit(&c10i_device_kernels[kernel_index][type], memory_order_acquire);
     if (!kernel)
         return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED, "no kernel for tensors on %s",
                          c10i_format_device(plan->device).chars);
@@ -108,7 +109,7 @@ static c10l_status plan_and_launch(c10i_call *call, void *args) {
     planner.is_elementwise = false;
     planner.call = call;
     planner.may_resize = op->form == C10I_FORM_OUT;
-    find_targets(call, planner.targets);
+    find_targets(call, planner.targets, C10L_MAX_OUTPUTS);
 
     c10l_status status = op->shape(&planner, args);
     for (int32_t i = 0; planner.may_resize && status == C10L_OK && i < plan->output_count; i++)
@@ -118,6 +119,7 @@ static c10l_status plan_and_launch(c10i_call *call, void *args) {
     if (status == C10L_OK && call->op->writes)
         status = c10i_deliver(planner.targets, plan->outputs, plan->output_count);
     for (int32_t i = 0; i < plan->output_count; i++) {
+        C10I_ASSERT(planner.targets[i] || i < op->schema.result_count);
         if (!planner.targets[i])
             call->results[i] = c10i_tensor_value(plan->outputs[i]);
         else if (plan->outputs[i] != planner.targets[i])
@@ -161,15 +163,15 @@ static c10l_status compose(c10i_call *call, void *args) {
         return C10L_OK;
 
     c10l_device device;
-    c10l_tensor *targets[C10L_MAX_OUTPUTS];
+    c10l_tensor *targets[C10L_MAX_RESULTS];
     C10I_TRY(device_of_call(call, &device));
-    find_targets(call, targets);
+    find_targets(call, targets, C10L_MAX_RESULTS);
     for (int32_t i = 0; i < op->schema.result_count; i++) {
         const c10l_tensor *result = call->results[i].tensor;
         C10I_TRY(c10i_check_target(targets[i], result->sizes, result->ndim, result->dtype,
                                    op->form == C10I_FORM_OUT));
     }
-    c10l_tensor *results[C10L_MAX_OUTPUTS];
+    c10l_tensor *results[C10L_MAX_RESULTS];
     for (int32_t i = 0; i < op->schema.result_count; i++) {
         results[i] = call->results[i].tensor;
         call->results[i] = (c10l_value){0};
@@ -202,12 +204,13 @@ static c10i_kernel composite_kernel = {
     .name = "built-in composite", .is_composite = true, .builtin = run_composite};
 
 void c10i_publish_builtin_ops(void) {
-    for (int i = 0; i < C10I_OP_COUNT; i++) {
+    for (int i = 0; i < c10i_op_count; i++) {
         const c10i_builtin_op *description = &c10i_builtin_ops[i];
         c10l_op *op = &c10i_ops[i];
         op->schema = &description->schema;
         op->short_name = description->short_name;
         op->offsets = description->offsets;
+        op->writes_by_steps = description->writes_by_steps;
         if (description->composite)
             op->builtin[C10I_SLOT_COMPOSITE] = &composite_kernel;
         else
@@ -218,29 +221,42 @@ void c10i_publish_builtin_ops(void) {
 
 static void set_kernel(c10l_device_type type, int op, c10l_device_kernel kernel) {
     /* Release: calls read it with no lock. */
-    atomic_store_explicit(&device_kernels[type][c10i_builtin_ops[op].kernel_index], kernel,
+    atomic_store_explicit(&c10i_device_kernels[c10i_builtin_ops[op].kernel_index][type], kernel,
                           memory_order_release);
     c10i_op_set_builtin(&c10i_ops[op], type, &planned_kernel);
 }
 
 void c10i_set_cpu_kernels(const c10l_device_kernel *kernels) {
-    for (int i = 0; i < C10I_OP_COUNT; i++) {
+    for (int i = 0; i < c10i_op_count; i++) {
         if (c10i_builtin_ops[i].shape)
             set_kernel(C10L_DEVICE_TYPE_CPU, i, kernels[c10i_builtin_ops[i].kernel_index]);
     }
 }
 
 bool c10i_has_device_kernel(c10l_device_type type, int kernel_index) {
-    return device_kernels[type][kernel_index] != NULL;
+    return c10i_device_kernels[kernel_index][type] != NULL;
+}
+
+static c10l_status check_back_end(const char *function, c10l_device_type type,
+                                  c10l_device_kernel kernel) {
+    if (!kernel)
+        return c10i_null_argument(function, "kernel");
+    if (!c10i_is_accelerator(type) || !c10l_device_type_name(type))
+        return c10l_fail(C10L_ERROR_VALUE, "%s: %d is no accelerator's type", function, type);
+    return C10L_OK;
+}
+
+static void set_kernel_of_all_forms(c10l_device_type type, const c10i_builtin_op *row,
+                                    c10l_device_kernel kernel) {
+    for (int i = 0; i < c10i_op_count; i++) {
+        if (c10i_builtin_ops[i].shape && c10i_builtin_ops[i].kernel_index == row->kernel_index)
+            set_kernel(type, i, kernel);
+    }
 }
 
 c10l_status c10l_register_device_kernel(c10l_device_type type, const char *op,
                                         c10l_device_kernel kernel) {
-    if (!kernel)
-        return c10i_null_argument("register_device_kernel", "kernel");
-    if (!c10i_is_accelerator(type) || !c10l_device_type_name(type))
-        return c10l_fail(C10L_ERROR_VALUE, "register_device_kernel: %d is no accelerator's type",
-                         type);
+    C10I_TRY(check_back_end("register_device_kernel", type, kernel));
     const c10l_op *found = c10l_op_find(op);
     C10I_TRY(c10i_status_of(found));
     const c10i_builtin_op *row = found->offsets ? &c10i_builtin_ops[found - c10i_ops] : NULL;
@@ -248,11 +264,29 @@ c10l_status c10l_register_device_kernel(c10l_device_type type, const char *op,
         return c10l_fail(C10L_ERROR_VALUE,
                          "register_device_kernel: %s has no shape function; use register_kernel",
                          op);
-    for (int i = 0; i < C10I_OP_COUNT; i++) {
-        if (c10i_builtin_ops[i].shape && c10i_builtin_ops[i].kernel_index == row->kernel_index)
-            set_kernel(type, i, kernel);
-    }
+    if (row->is_internal)
+        return c10l_fail(C10L_ERROR_VALUE,
+                         "register_device_kernel: %s is internal; use register_internal_kernel",
+                         op);
+    set_kernel_of_all_forms(type, row, kernel);
     return C10L_OK;
+}
+
+c10l_status c10l_register_internal_kernel(c10l_device_type type, const char *schema,
+                                          c10l_device_kernel kernel) {
+    C10I_TRY(check_back_end("register_internal_kernel", type, kernel));
+    if (!schema)
+        return c10i_null_argument("register_internal_kernel", "schema");
+    for (const c10i_builtin_op *row = c10i_builtin_ops; row < c10i_builtin_ops + c10i_op_count;
+         row++) {
+        if (row->shape && strcmp(row->schema.text, schema) == 0) {
+            set_kernel_of_all_forms(type, row, kernel);
+            return C10L_OK;
+        }
+    }
+    return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED,
+                     "register_internal_kernel: this release has no kernel with the schema %s",
+                     schema);
 }
 
 c10l_tensor *c10l_plan_scratch(const c10l_plan *plan, const int64_t *sizes, int64_t ndim,

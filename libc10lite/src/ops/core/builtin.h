@@ -16,14 +16,18 @@ typedef struct c10i_builtin_op {
     const uint16_t *offsets;
     size_t args_size;
     c10i_form form;
+    bool is_internal;
+    bool writes_by_steps; /* see c10l_op */
     c10l_status (*shape)(c10i_planner *planner, void *args);
     int kernel_index;
     c10l_status (*composite)(void *args, c10l_value *results);
 } c10i_builtin_op;
 
-/* Both are generated, and indexed by C10I_OP_*. */
+/* These are generated. The ops are indexed by C10I_OP_*, and the kernels by C10I_KERNEL_*. */
+extern const int c10i_op_count;
 extern c10l_op c10i_ops[];
 extern const c10i_builtin_op c10i_builtin_ops[];
+extern _Atomic(c10l_device_kernel) c10i_device_kernels[][C10L_MAX_DEVICE_TYPES];
 
 /* Once, at load. */
 void c10i_publish_builtin_ops(void);

@@ -1,3 +1,4 @@
+/* Runs an op on the CPU for an accelerator that has no kernel for it, by way of copies. */
 #include "device/registry.h"
 #include "dispatch/boxing.h"
 #include "dispatch/call_device.h"

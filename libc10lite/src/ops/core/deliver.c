@@ -1,10 +1,11 @@
+/* Puts results into the caller's `self` or `out`, which may have to be resized. */
 #include "ops/core/deliver.h"
 
 #include "ops/shape/copy.h"
 #include "tensor/reassign.h"
 #include "tensor/shape.h"
 
-#include <c10lite/plan.h>
+#include <c10lite/dispatch.h>
 
 static bool fits_in_storage(const c10l_tensor *target, const c10l_tensor *result) {
     const int64_t capacity = target->storage->bytes / c10i_item_size(target->dtype);
@@ -56,7 +57,8 @@ static c10l_status deliver_one(c10l_tensor *target, c10l_tensor *destination, c1
 }
 
 c10l_status c10i_deliver(c10l_tensor *const *targets, c10l_tensor *const *results, int32_t count) {
-    c10l_tensor *destinations[C10L_MAX_OUTPUTS] = {0};
+    c10l_tensor *destinations[C10L_MAX_RESULTS] = {0};
+    C10I_ASSERT(count <= C10L_MAX_RESULTS);
     c10l_status status = C10L_OK;
     for (int32_t i = 0; i < count && status == C10L_OK; i++) {
         const bool fits = c10i_same_shape(targets[i], results[i]);

@@ -1,3 +1,4 @@
+/* The last step of an op's in-place and out forms. */
 #pragma once
 
 #include "tensor/tensor.h"

@@ -1,1 +1,8 @@
-core_sources += files('builtin.c', 'cpu_fallback.c', 'deliver.c', 'planner.c', 'transfer.c')
+core_sources += files(
+  'builtin.c',
+  'cpu_fallback.c',
+  'deliver.c',
+  'formula.c',
+  'planner.c',
+  'transfer.c',
+)

@@ -1,3 +1,4 @@
+/* Decides for each output whether a kernel writes to the caller's tensor or to a new one. */
 #include "ops/core/planner.h"
 
 #include "dispatch/boxing.h"
@@ -26,6 +27,7 @@ c10l_status c10i_check_target(const c10l_tensor *target, const int64_t *sizes, i
 
 static c10l_status add_output(c10l_plan *plan, c10l_tensor *output) {
     C10I_TRY(c10i_status_of(output));
+    C10I_ASSERT(plan->output_count < C10L_MAX_OUTPUTS);
     plan->outputs[plan->output_count++] = output;
     return C10L_OK;
 }

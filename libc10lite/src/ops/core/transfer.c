@@ -1,3 +1,4 @@
+/* Copies between the host and an accelerator, for any strides and dtypes. */
 #include "ops/core/transfer.h"
 
 #include "device/allocator.h"

@@ -1,3 +1,4 @@
+/* New tensors that are uninitialised, or have one value throughout. */
 #include "device/registry.h"
 #include "op_table.h"
 #include "ops/shape/copy.h"

@@ -1,3 +1,4 @@
+/* The check of a probability, which dropout and attention share with the random ops. */
 #pragma once
 
 #include <c10lite/error.h>

@@ -1,3 +1,4 @@
+/* Checks index tensors, and describes the elements that they select. */
 #include "ops/index/indexing.h"
 
 #include "tensor/overlap.h"

@@ -17,16 +17,6 @@ c10l_status c10i_mask_coordinates_shape(c10i_planner *planner, c10l_mask_coordin
                                C10L_INT64);
 }
 
-/* As in PyTorch, the result's columns are contiguous, which suits their use as indices. */
-c10l_tensor *c10i_nonzero_composite(c10l_nonzero_args *args) {
-    C10L_SCOPED(c10l_scope_begin());
-    c10l_tensor *mask = c10l_defer(c10l_to(args->self, C10L_BOOL));
-    int64_t count;
-    if (c10l_item_int64(c10l_defer(c10l_count_nonzero(mask)), &count) != C10L_OK)
-        return NULL;
-    return c10l_t(c10l_defer(c10l_mask_coordinates(mask, count)));
-}
-
 /* Gives the broadcast self as a vector, and the places in it that the mask picks, both deferred. */
 static c10l_status flatten_both(c10l_tensor *self, c10l_tensor *mask, c10l_tensor **elements,
                                 c10l_tensor **places) {

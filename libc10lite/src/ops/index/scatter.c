@@ -1,10 +1,8 @@
-/* Ops that write to the elements that indices pick. */
+/* The shape functions of the ops that write through indices. */
 #include "ops/index/indexing.h"
 #include "ops/pointwise/elementwise.h"
 #include "tensor/scalar.h"
 
-#include <c10lite/guard.h>
-#include <inttypes.h>
 #include <string.h>
 
 static c10l_status check_same_dtype(const char *name, const c10l_tensor *values,
@@ -125,31 +123,4 @@ c10l_status c10i_scatter_value_shape(c10i_planner *planner, c10l_scatter_value_a
 c10l_status c10i_scatter_add_shape(c10i_planner *planner, c10l_scatter_add_args *args) {
     C10I_TRY(check_src(args->src, args->self, args->index));
     return declare_scatter(planner, args->self, args->dim, args->index, "add");
-}
-
-static c10l_status count_classes(c10l_tensor *classes, int64_t *count) {
-    if (classes->numel == 0)
-        return c10l_fail(C10L_ERROR_RUNTIME, "an empty tensor needs num_classes");
-    int64_t largest;
-    C10I_TRY(c10l_item_int64(c10l_defer(c10l_amax(classes)), &largest));
-    /* The steps that follow refuse a class that is negative or huge. */
-    *count = c10i_min(c10i_max(largest, 0), INT64_MAX - 1) + 1;
-    return C10L_OK;
-}
-
-c10l_tensor *c10i_one_hot_composite(c10l_one_hot_args *args) {
-    c10l_tensor *classes = args->tensor;
-    if (classes->dtype != C10L_INT64)
-        return c10i_fail_null(C10L_ERROR_RUNTIME, "the classes must be int64, not %s",
-                              c10l_dtype_name(classes->dtype));
-    C10L_SCOPED(c10l_scope_begin());
-    const int32_t last = classes->ndim;
-    int64_t sizes[C10L_MAX_DIMS + 1];
-    memcpy(sizes, classes->sizes, (size_t)last * sizeof *sizes);
-    sizes[last] = args->num_classes;
-    if (args->num_classes == -1 && count_classes(classes, &sizes[last]) != C10L_OK)
-        return NULL;
-    c10l_tensor *result = c10l_defer(c10l_new_zeros(classes, sizes, last + 1));
-    c10l_tensor *index = c10l_defer(c10l_unsqueeze(classes, last));
-    return c10l_scatter_value_(result, last, index, C10L_INT(1)) ? NULL : c10l_retain(result);
 }

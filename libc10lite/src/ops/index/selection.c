@@ -1,3 +1,4 @@
+/* Applies a subscript's integers, slices and masks, which leaves only index tensors. */
 #include "ops/index/selection.h"
 
 #include "ops/index/indexing.h"

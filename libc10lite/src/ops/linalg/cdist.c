@@ -1,3 +1,4 @@
+/* The shape functions of cdist and of its gradient. */
 #include "ops/linalg/cdist.h"
 
 #include "ops/pointwise/elementwise.h"

@@ -1,3 +1,4 @@
+/* What cdist's shape function shares with its kernels. */
 #pragma once
 
 #include "op_table.h"

@@ -1,3 +1,4 @@
+/* Reads the options of a sliding window, counts its positions, and declares outputs to match. */
 #include "ops/nn/window.h"
 
 #include "ops/pointwise/elementwise.h"

@@ -1,3 +1,4 @@
+/* The shape functions of the activations. */
 #include "ops/pointwise/activation.h"
 
 #include "ops/pointwise/elementwise.h"
@@ -47,5 +48,10 @@ c10l_status c10i_elu_shape(c10i_planner *planner, c10l_elu_args *args) {
 c10l_status c10i_softplus_shape(c10i_planner *planner, c10l_softplus_args *args) {
     C10I_TRY(c10i_check_activation_parameter(&args->beta, args->self));
     C10I_TRY(c10i_check_activation_parameter(&args->threshold, args->self));
+    return c10i_declare_promoted(planner, &args->self, 1, C10I_FLOATS);
+}
+
+c10l_status c10i_gelu_shape(c10i_planner *planner, c10l_gelu_args *args) {
+    C10I_TRY(c10i_check_gelu_approximation(args->approximate));
     return c10i_declare_promoted(planner, &args->self, 1, C10I_FLOATS);
 }

@@ -1,3 +1,4 @@
+/* The shape functions of arithmetic on two or three tensors. */
 #include "ops/pointwise/elementwise.h"
 #include "tensor/scalar.h"
 
@@ -30,18 +31,6 @@ c10l_status c10i_maximum_shape(c10i_planner *planner, c10l_maximum_args *args) {
 
 c10l_status c10i_minimum_shape(c10i_planner *planner, c10l_minimum_args *args) {
     return declare_pair(planner, args->self, args->other, C10I_REALS);
-}
-
-c10l_status c10i_bitwise_and_shape(c10i_planner *planner, c10l_bitwise_and_args *args) {
-    return declare_pair(planner, args->self, args->other, C10I_BOOLS | C10I_INTEGERS);
-}
-
-c10l_status c10i_bitwise_or_shape(c10i_planner *planner, c10l_bitwise_or_args *args) {
-    return declare_pair(planner, args->self, args->other, C10I_BOOLS | C10I_INTEGERS);
-}
-
-c10l_status c10i_bitwise_xor_shape(c10i_planner *planner, c10l_bitwise_xor_args *args) {
-    return declare_pair(planner, args->self, args->other, C10I_BOOLS | C10I_INTEGERS);
 }
 
 static c10l_status require_dtype_of_self(const char *name, const c10l_tensor *tensor,

@@ -41,29 +41,6 @@ c10l_status c10i_conj_physical_shape(c10i_planner *planner, c10l_conj_physical_a
     return c10i_declare_promoted(planner, &args->self, 1, C10I_ALL_DTYPES);
 }
 
-c10l_tensor *c10i_conj_composite(c10l_conj_args *args) {
-    return is_complex(args->self) ? c10l_conj_physical(args->self) : c10l_retain(args->self);
-}
-
-c10l_tensor *c10i_resolve_conj_composite(c10l_resolve_conj_args *args) {
-    return c10l_retain(args->self);
-}
-
-static c10l_tensor *select_part(c10l_tensor *self, int64_t which) {
-    c10l_tensor *parts = c10l_view_as_real(self);
-    c10l_tensor *part = parts ? c10l_select(parts, -1, which) : NULL;
-    c10l_release(parts);
-    return part;
-}
-
-c10l_tensor *c10i_real_composite(c10l_real_args *args) {
-    return is_complex(args->self) ? select_part(args->self, 0) : c10l_retain(args->self);
-}
-
-c10l_tensor *c10i_imag_composite(c10l_imag_args *args) {
-    return require_complex(args->self) == C10L_OK ? select_part(args->self, 1) : NULL;
-}
-
 /* A stride or offset that leads to no element may be of any size, and then stays as it is. */
 static int64_t in_parts(int64_t elements) {
     return elements > INT64_MAX / 2 ? elements : 2 * elements;

@@ -1,3 +1,4 @@
+/* The shape functions of quotients and remainders. */
 #include "ops/pointwise/elementwise.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* The shape functions of dropout's kernels. */
 #include "ops/create/random.h"
 #include "ops/pointwise/elementwise.h"
 
@@ -10,20 +11,6 @@ c10l_status c10i_native_dropout_shape(c10i_planner *planner, c10l_native_dropout
     C10I_TRY(c10i_require_dtype(self->dtype, C10I_FLOATS));
     C10I_TRY(c10i_declare_elementwise(planner, &args->self, 1, self->dtype, self->dtype));
     return c10i_declare_output(planner, self->sizes, self->ndim, C10L_BOOL);
-}
-
-c10l_tensor *c10i_dropout_composite(c10l_dropout_args *args) {
-    if (c10i_check_probability("p", args->p) != C10L_OK)
-        return NULL;
-    if (!args->train || args->p == 0 || args->self->numel == 0)
-        return c10l_retain(args->self);
-    c10l_tensor *output;
-    c10l_tensor *mask;
-    if (c10l_native_dropout_with(args->self, args->p, true, args->generator, &output, &mask) !=
-        C10L_OK)
-        return NULL;
-    c10l_release(mask);
-    return output;
 }
 
 c10l_status c10i_native_dropout_backward_shape(c10i_planner *planner,

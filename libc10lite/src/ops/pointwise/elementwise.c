@@ -1,3 +1,4 @@
+/* Type promotion for elementwise ops, and the checks of their number arguments. */
 #include "ops/pointwise/elementwise.h"
 
 #include "tensor/scalar.h"

@@ -1,4 +1,4 @@
-/* Ops on truth values and bits, and isclose. */
+/* The shape functions of ops on truth values and on bits. */
 #include "ops/pointwise/elementwise.h"
 
 /* Each input is converted straight to bool, so that no promotion can round it to zero. */
@@ -38,16 +38,23 @@ c10l_status c10i_bitwise_right_shift_shape(c10i_planner *planner,
     return declare_shift(planner, args->self, args->other);
 }
 
-c10l_status c10i_isclose_shape(c10i_planner *planner, c10l_isclose_args *args) {
-    const c10l_dtype dtype = args->self->dtype;
-    if (args->other->dtype != dtype)
-        return c10l_fail(C10L_ERROR_RUNTIME, "expected one dtype, but got %s and %s",
-                         c10l_dtype_name(dtype), c10l_dtype_name(args->other->dtype));
-    C10I_TRY(c10i_require_dtype(dtype, C10I_REALS));
-    if (!(args->rtol >= 0 && args->atol >= 0))
-        return c10l_fail(C10L_ERROR_RUNTIME, "rtol and atol must be at least 0, but are %g and %g",
-                         args->rtol, args->atol);
-    const c10l_dtype compared = c10i_kind_of(dtype) == C10I_KIND_FLOAT ? dtype : C10L_FLOAT64;
-    return c10i_declare_elementwise(planner, (c10l_tensor *[]){args->self, args->other}, 2,
-                                    compared, C10L_BOOL);
+c10l_status c10i_bitwise_not_shape(c10i_planner *planner, c10l_bitwise_not_args *args) {
+    return c10i_declare_promoted(planner, &args->self, 1, C10I_BOOLS | C10I_INTEGERS);
+}
+
+static c10l_status declare_bitwise(c10i_planner *planner, c10l_tensor *self, c10l_tensor *other) {
+    return c10i_declare_promoted(planner, (c10l_tensor *[]){self, other}, 2,
+                                 C10I_BOOLS | C10I_INTEGERS);
+}
+
+c10l_status c10i_bitwise_and_shape(c10i_planner *planner, c10l_bitwise_and_args *args) {
+    return declare_bitwise(planner, args->self, args->other);
+}
+
+c10l_status c10i_bitwise_or_shape(c10i_planner *planner, c10l_bitwise_or_args *args) {
+    return declare_bitwise(planner, args->self, args->other);
+}
+
+c10l_status c10i_bitwise_xor_shape(c10i_planner *planner, c10l_bitwise_xor_args *args) {
+    return declare_bitwise(planner, args->self, args->other);
 }

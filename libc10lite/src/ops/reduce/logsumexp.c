@@ -1,3 +1,4 @@
+/* The shape function of logsumexp. */
 #include "ops/pointwise/elementwise.h"
 #include "ops/reduce/reduce.h"
 

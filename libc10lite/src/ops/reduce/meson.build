@@ -7,4 +7,13 @@ op_tables += files(
   'sum.toml',
   'variance.toml',
 )
-core_sources += files('bincount.c', 'logsumexp.c', 'reduce.c', 'scan.c', 'sort.c')
+core_sources += files(
+  'bincount.c',
+  'extremum.c',
+  'logsumexp.c',
+  'reduce.c',
+  'scan.c',
+  'sort.c',
+  'sum.c',
+  'variance.c',
+)

@@ -1,4 +1,5 @@
-/* The rules that the shape functions of reductions share. */
+/* The rules that the shape functions of reductions share. Each leaves the plan's `reduced_dims`,
+ * and in `dtype` what the elements are converted to before they are reduced. */
 #pragma once
 
 #include "ops/core/planner.h"
@@ -10,3 +11,23 @@ c10l_status c10i_choose_reduced_dims(c10i_planner *planner, const c10l_tensor *s
 /* Declares the next output, with the shape of `self` less the plan's `reduced_dims`. */
 c10l_status c10i_declare_reduced(c10i_planner *planner, const c10l_tensor *self, bool keepdim,
                                  c10l_dtype dtype);
+
+/* For a reduction that has no value for no elements. `kind` is that of the error. */
+c10l_status c10i_require_elements(const c10i_planner *planner, const c10l_tensor *self,
+                                  c10l_status kind);
+
+/* `what` names the dtype in the error. */
+c10l_status c10i_require_floating(const char *what, c10l_dtype dtype);
+
+/* What a sum or a product gives: `dtype`, else that of `out`, else int64 for any integers. */
+c10l_dtype c10i_dtype_of_total(const c10i_planner *planner, const c10l_tensor *self,
+                               c10l_dtype dtype);
+
+/* Chooses the reduced dimensions and declares one output, to whose dtype the elements are
+ * converted. */
+c10l_status c10i_declare_any_total(c10i_planner *planner, const c10l_tensor *self, c10l_ints dims,
+                                   bool keepdim, c10l_dtype dtype);
+
+/* c10i_declare_any_total for an op that takes no complex numbers. */
+c10l_status c10i_declare_total(c10i_planner *planner, const c10l_tensor *self, c10l_ints dims,
+                               bool keepdim, c10l_dtype dtype);

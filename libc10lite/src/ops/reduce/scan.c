@@ -1,3 +1,4 @@
+/* The shape functions of running totals. */
 #include "ops/pointwise/elementwise.h"
 
 /* With no `dtype`, that of the tensor written to takes its place. */

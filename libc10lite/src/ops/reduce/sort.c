@@ -1,3 +1,4 @@
+/* The shape functions of sort and topk. */
 #include "ops/pointwise/elementwise.h"
 
 #include <inttypes.h>
@@ -40,13 +41,4 @@ c10l_status c10i_topk_shape(c10i_planner *planner, c10l_topk_args *args) {
                          "k=%" PRId64 " is out of range for dimension %" PRId64 " of shape %s",
                          args->k, args->dim, c10i_format_shape(args->self).chars);
     return declare_ordered(planner, args->self, args->dim, args->k);
-}
-
-c10l_tensor *c10i_argsort_composite(c10l_argsort_args *args) {
-    c10l_tensor *values;
-    c10l_tensor *indices;
-    if (c10l_sort_dim(args->self, args->dim, args->descending, args->stable, &values, &indices))
-        return NULL;
-    c10l_release(values);
-    return indices;
 }

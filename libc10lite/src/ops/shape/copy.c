@@ -1,3 +1,4 @@
+/* Copies, fills and conversions, within a device and between two. */
 #include "ops/shape/copy.h"
 
 #include "device/meta.h"
@@ -71,6 +72,8 @@ c10l_status c10i_copy(c10l_tensor *to, c10l_tensor *from) {
 c10l_status c10l_tensor_to_data(c10l_tensor *tensor, void *data, c10l_dtype dtype) {
     if (!c10i_is_object(tensor))
         return c10i_null_argument("tensor_to_data", "tensor");
+    C10I_USE_SCOPE(uses, c10i_state());
+    C10I_TRY(c10i_note_use(&uses, tensor));
     c10l_tensor *to =
         c10l_tensor_from_blob(data, tensor->sizes, NULL, tensor->ndim, dtype, false, C10L_NONE);
     const c10l_status status = to ? c10i_copy(to, tensor) : c10i_pending_failure();
@@ -142,8 +145,4 @@ c10l_tensor *c10i_to_composite(c10l_to_args *args) {
 
 c10l_tensor *c10i_to_async_composite(c10l_to_async_args *args) {
     return converted(args->self, args->dtype, args->device, args->copy, C10I_NON_BLOCKING);
-}
-
-c10l_tensor *c10i_type_as_composite(c10l_type_as_args *args) {
-    return c10l_to_device(args->self, args->other->dtype, args->other->device, false);
 }

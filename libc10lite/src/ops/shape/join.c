@@ -1,3 +1,4 @@
+/* The shape functions of cat and stack. */
 #include "ops/core/planner.h"
 
 #include <inttypes.h>

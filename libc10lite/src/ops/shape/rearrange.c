@@ -137,67 +137,11 @@ c10l_tensor *c10i_repeat_interleave_indices_composite(c10l_repeat_interleave_ind
     return c10l_repeated_indices(args->repeats, total);
 }
 
-c10l_tensor *c10i_repeat_interleave_tensor_composite(c10l_repeat_interleave_tensor_args *args) {
-    C10L_SCOPED(c10l_scope_begin());
-    c10l_tensor *self = args->dim.present ? args->self : c10l_defer(c10l_flatten(args->self));
-    int64_t dim = args->dim.present ? args->dim.value : 0;
-    if (!self || c10i_wrap_existing_dim(&dim, self->ndim) != C10L_OK)
-        return NULL;
-    const int64_t size = self->sizes[dim];
-    if (!c10i_expands_to(args->repeats, &size, 1))
-        return c10i_fail_null(C10L_ERROR_RUNTIME,
-                              "expected one count, or a vector of %" PRId64
-                              ", but repeats has shape %s",
-                              size, c10i_format_shape(args->repeats).chars);
-    c10l_tensor *repeats = c10l_defer(c10l_expand(args->repeats, &size, 1));
-    const int64_t *total = args->output_size.present ? &args->output_size.value : NULL;
-    return c10l_index_select(self, dim,
-                             c10l_defer(c10l_repeat_interleave_indices_sized(repeats, total)));
-}
-
 c10l_status c10i_flip_shape(c10i_planner *planner, c10l_flip_args *args) {
     const c10l_tensor *self = args->self;
     uint64_t flipped;
     C10I_TRY(c10i_dim_set(args->dims.items, args->dims.count, self->ndim, &flipped));
     return c10i_declare_uncast_output(planner, self->sizes, self->ndim, self->dtype);
-}
-
-static c10l_tensor *roll_along(c10l_tensor *self, int64_t dim, int64_t shift) {
-    if (c10i_wrap_existing_dim(&dim, self->ndim) != C10L_OK)
-        return NULL;
-    const int64_t size = self->sizes[dim];
-    const int64_t remainder = size > 0 ? shift % size : 0;
-    const int64_t wrapped = remainder < 0 ? remainder + size : remainder;
-    C10L_SCOPED(c10l_scope_begin());
-    c10l_tensor *parts[] = {c10l_defer(c10l_narrow(self, dim, size - wrapped, wrapped)),
-                            c10l_defer(c10l_narrow(self, dim, 0, size - wrapped))};
-    return c10l_cat(parts, 2, dim);
-}
-
-static c10l_tensor *roll_flat(c10l_tensor *self, int64_t shift) {
-    C10L_SCOPED(c10l_scope_begin());
-    c10l_tensor *flat = c10l_defer(c10l_flatten(self));
-    return flat ? c10l_view_as(c10l_defer(roll_along(flat, 0, shift)), self) : NULL;
-}
-
-c10l_tensor *c10i_roll_composite(c10l_roll_args *args) {
-    const c10l_ints shifts = args->shifts;
-    const c10l_ints dims = {args->dims.items, args->dims.items ? args->dims.count : 0};
-    if (shifts.count != c10i_max(dims.count, 1))
-        return c10i_fail_null(C10L_ERROR_RUNTIME,
-                              "expected a shift for each of dims, or one without dims, but got "
-                              "shifts %s and dims %s",
-                              c10i_format_ints(shifts.items, shifts.count).chars,
-                              c10i_format_ints(dims.items, dims.count).chars);
-    if (dims.count == 0)
-        return roll_flat(args->self, shifts.items[0]);
-    c10l_tensor *result = c10l_retain(args->self);
-    for (int64_t i = 0; result && i < dims.count; i++) {
-        c10l_tensor *before = result;
-        result = roll_along(before, dims.items[i], shifts.items[i]);
-        c10l_release(before);
-    }
-    return result;
 }
 
 typedef struct padding {

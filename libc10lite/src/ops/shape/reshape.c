@@ -128,10 +128,6 @@ c10l_tensor *c10i_flatten_composite(c10l_flatten_args *args) {
     return reshape(self, (c10l_ints){sizes, c10i_max(count, 1)});
 }
 
-c10l_tensor *c10i_view_as_composite(c10l_view_as_args *args) {
-    return c10l_view(args->self, args->other->sizes, args->other->ndim);
-}
-
 c10l_tensor *c10i_unflatten_composite(c10l_unflatten_args *args) {
     c10l_tensor *self = args->self;
     if (c10i_wrap_dim(&args->dim, self->ndim) != C10L_OK)

@@ -1,3 +1,4 @@
+/* The shape functions of tril and triu. */
 #include "ops/core/planner.h"
 
 /* Clamps the diagonal to just outside the matrix, so that a kernel's sums cannot overflow. */

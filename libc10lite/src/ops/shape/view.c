@@ -163,14 +163,6 @@ c10l_tensor *c10i_movedim_composite(c10l_movedim_args *args) {
     return c10i_tensor_view(self, &layout);
 }
 
-c10l_tensor *c10i_expand_as_composite(c10l_expand_as_args *args) {
-    return c10l_expand(args->self, args->other->sizes, args->other->ndim);
-}
-
-c10l_tensor *c10i_broadcast_to_composite(c10l_broadcast_to_args *args) {
-    return c10l_expand(args->self, args->size.items, args->size.count);
-}
-
 c10l_tensor *c10i_diagonal_composite(c10l_diagonal_args *args) {
     const c10l_tensor *self = args->self;
     if (c10i_wrap_dim(&args->dim1, self->ndim) || c10i_wrap_dim(&args->dim2, self->ndim))

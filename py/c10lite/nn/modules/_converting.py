@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 from ... import _ops
 from ..._binding.arguments import DeviceLike
 from ..._devices import device as _device
-from ..._tensor.conversions import _read_positional
+from ..._tensor.conversions import arguments_of_to
 from ..._tensor.tensor import Tensor
 from ..._threads.grad_mode import no_grad
 from ..._types import dtype as _dtype
@@ -82,12 +82,9 @@ class Converting(Members):
 
         Integer and bool tensors keep their dtype. The format is for tensors of 4 or 5 dimensions.
         """
-        given = _read_positional(targets) if targets else {}
+        given = arguments_of_to(targets, dtype, device) if targets else {}
         if "copy" in given:
             raise TypeError("to: a module is changed in place, so it takes no argument 'copy'")
-        for name, value in (("dtype", dtype), ("device", device)):
-            if value is not None and name in given:
-                raise TypeError(f"to: got argument {name!r} twice")
         dtype, device = given.get("dtype", dtype), given.get("device", device)
         non_blocking = given.get("non_blocking", non_blocking)
         if device is not None:

@@ -1,2 +1,2 @@
 derivative_tables += files('embedding.toml', 'gather.toml', 'nonzero.toml', 'scatter.toml')
-core_sources += files('embedding.c', 'scatter.c')
+core_sources += files('scatter.c')

@@ -1,20 +1,7 @@
+/* The gradients of values that were written through indices, of which a later write may hide some.
+ */
 #include "derivatives.h"
 #include "ops/index/indexing.h"
-
-/* The values as the first elements, in each dimension, of zeros with the shape of `like`. */
-c10l_tensor *c10i_in_corner_of(const c10l_tensor *like, c10l_tensor *values) {
-    if (c10i_same_shape(values, like))
-        return values;
-    if (values->numel == like->numel)
-        return c10l_defer(c10l_reshape(values, like->sizes, like->ndim));
-    c10l_tensor *whole = c10l_defer(c10l_new_zeros(values, like->sizes, like->ndim));
-    if (values->numel == 0)
-        return whole;
-    c10l_tensor *corner = whole;
-    for (int32_t d = 0; d < like->ndim; d++)
-        corner = c10l_defer(c10l_narrow(corner, d, 0, values->ndim > 0 ? values->sizes[d] : 1));
-    return c10l_copy_(corner, values) == C10L_OK ? whole : NULL;
-}
 
 /* 0, 1, 2, ... in that shape. To find the writes that were overwritten, these numbers are written
  * to the same places and read back. */

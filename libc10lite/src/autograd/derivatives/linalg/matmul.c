@@ -1,4 +1,4 @@
-/* The engine sums a gradient over the batch dimensions that were broadcast. */
+/* The gradients of a product's factors. The engine sums them over broadcast batch dimensions. */
 #include "derivatives.h"
 #include "tensor/shape.h"
 

@@ -1,2 +1,2 @@
 derivative_tables += files('cdist.toml', 'einsum.toml', 'matmul.toml')
-core_sources += files('cdist.c', 'matmul.c')
+core_sources += files('matmul.c')

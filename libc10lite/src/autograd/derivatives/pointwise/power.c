@@ -1,3 +1,4 @@
+/* The gradient of pow's base, which has shorter ways for an exponent that is a number. */
 #include "derivatives.h"
 
 /* It is 0 where the exponent is, also at a base of 0. */

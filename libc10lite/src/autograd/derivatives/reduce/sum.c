@@ -1,3 +1,4 @@
+/* What the derivatives of the reductions leave to C. */
 #include "derivatives.h"
 #include "tensor/shape.h"
 
@@ -35,9 +36,4 @@ c10l_tensor *c10i_product_of_others(c10l_tensor *rows) {
     c10l_tensor *woven =
         c10l_defer(c10l_flatten_dims(c10l_defer(c10l_stack(halves, 2, -1)), -2, -1));
     return c10l_defer(c10l_narrow(woven, -1, 0, length));
-}
-
-/* masked_fill with no copy, for a value that the formula has just made and no op has saved. */
-c10l_tensor *c10i_zeroed_where(c10l_tensor *fresh, c10l_tensor *mask) {
-    return c10l_masked_fill_(fresh, mask, C10L_INT(0)) == C10L_OK ? fresh : NULL;
 }

@@ -8,4 +8,4 @@ derivative_tables += files(
   'triangle.toml',
   'view.toml',
 )
-core_sources += files('rearrange.c', 'view.c')
+core_sources += files('join.c', 'rearrange.c', 'slice.c', 'view.c')

@@ -4,7 +4,7 @@
 
 #include "cpu/driver/staging.h"
 #include "cpu_kernels.h"
-#include "ops/nn/norm/layer_norm.h"
+#include "ops/nn/norm/channel_norm.h"
 
 c10i_channel_terms c10i_terms_of_group(const c10i_channel_backward *job, int64_t index) {
     const c10i_channel_norm *norm = &job->norm;

@@ -1,3 +1,4 @@
+/* The shape functions of scaled dot-product attention and of its gradients. */
 #include "ops/nn/attention/attention.h"
 
 #include "ops/create/random.h"
@@ -182,19 +183,4 @@ c10l_status c10i_native_attention_backward_shape(c10i_planner *planner,
     C10I_TRY(declare_gradient(planner, args->key, &groups, order));
     C10I_TRY(declare_gradient(planner, args->value, &groups, order));
     return declare_mask_gradient(planner, args, &shape);
-}
-
-c10l_tensor *
-c10i_scaled_dot_product_attention_composite(c10l_scaled_dot_product_attention_args *args) {
-    c10l_tensor *output;
-    c10l_tensor *logsumexp;
-    c10l_tensor *random_state;
-    if (c10l_native_attention(args->query, args->key, args->value, args->attn_mask, args->dropout_p,
-                              args->is_causal, args->scale.present ? &args->scale.value : NULL,
-                              args->enable_gqa, C10L_DEFAULT_GENERATOR, &output, &logsumexp,
-                              &random_state) != C10L_OK)
-        return NULL;
-    c10l_release(logsumexp);
-    c10l_release(random_state);
-    return output;
 }

@@ -1,5 +1,7 @@
+/* The shape functions of convolution and of its gradients, and padding by name. */
 #include "ops/nn/conv/convolution.h"
 
+#include "bodies.h"
 #include "ops/pointwise/elementwise.h"
 
 #include <inttypes.h>
@@ -107,29 +109,12 @@ c10l_status c10i_conv2d_backward_weight_shape(c10i_planner *planner,
     return check_gradient(args->grad_output, &forward);
 }
 
-static c10l_tensor *as_one_row(c10l_tensor *tensor) {
-    c10l_tensor *contiguous = c10l_contiguous(tensor);
-    c10l_tensor *row = c10l_unsqueeze(contiguous, -2);
-    c10l_release(contiguous);
-    return row;
-}
-
-c10l_tensor *c10i_conv1d_composite(c10l_conv1d_args *args) {
-    const c10l_conv2d_args same = {args->input,   args->weight,   args->bias,  args->stride,
-                                   args->padding, args->dilation, args->groups};
+c10l_status c10i_check_conv1d(c10l_tensor *input, c10l_tensor *weight, c10l_tensor *bias,
+                              c10l_ints stride, c10l_ints padding, c10l_ints dilation,
+                              int64_t groups) {
+    const c10l_conv2d_args args = {input, weight, bias, stride, padding, dilation, groups};
     c10i_window window = {0};
-    if (c10i_convolution_window(&window, &same, 1) != C10L_OK)
-        return NULL;
-    const int64_t padding[] = {0, window.across.padding};
-    c10l_tensor *input = as_one_row(args->input);
-    c10l_tensor *weight = as_one_row(args->weight);
-    c10l_tensor *rows = c10l_conv2d_with(input, weight, args->bias, args->stride.items, 1, padding,
-                                         2, args->dilation.items, 1, args->groups);
-    c10l_tensor *result = c10l_squeeze_dims(rows, (const int64_t[]){-2}, 1);
-    c10l_release(rows);
-    c10l_release(weight);
-    c10l_release(input);
-    return result;
+    return c10i_convolution_window(&window, &args, 1);
 }
 
 /* How much padding `name` stands for along each axis, on both sides together. */

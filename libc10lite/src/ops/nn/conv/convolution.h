@@ -1,3 +1,4 @@
+/* What convolution's shape functions share with its kernels. */
 #pragma once
 
 #include "ops/nn/window.h"

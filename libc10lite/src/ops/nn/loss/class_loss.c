@@ -1,9 +1,9 @@
 /* The losses of a choice among classes. */
 #include "ops/nn/loss/class_loss.h"
 
+#include "bodies.h"
 #include "ops/core/require_like.h"
 #include "ops/core/widening.h"
-#include "ops/nn/loss/pointwise_loss.h"
 #include "ops/pointwise/elementwise.h"
 
 static c10l_status check_class_weight(const c10l_tensor *weight, const c10l_tensor *input) {
@@ -72,8 +72,8 @@ static c10l_status check_indices(const c10l_tensor *input, const c10l_tensor *ta
     return require_dtype_of_input("weight", weight, input);
 }
 
-static c10l_status check_factors(const c10l_tensor *input, const c10l_tensor *target,
-                                 c10i_shape *losses) {
+static c10l_status check_soft_target(const c10l_tensor *input, const c10l_tensor *target,
+                                     c10i_shape *losses) {
     C10I_TRY(find_shape_of_losses(input, losses));
     C10I_TRY(require_dtype_of_input("target", target, input));
     return c10i_require_like("target", target, input->sizes, input->ndim, target->dtype);
@@ -105,7 +105,7 @@ c10l_status c10i_native_cross_entropy_shape(c10i_planner *planner,
 c10l_status c10i_native_soft_cross_entropy_shape(c10i_planner *planner,
                                                  c10l_native_soft_cross_entropy_args *args) {
     c10i_shape losses;
-    C10I_TRY(check_factors(args->input, args->target, &losses));
+    C10I_TRY(check_soft_target(args->input, args->target, &losses));
     return declare_per_line(planner, args->input, &losses, 4);
 }
 
@@ -141,7 +141,7 @@ c10l_status
 c10i_native_soft_cross_entropy_backward_shape(c10i_planner *planner,
                                               c10l_native_soft_cross_entropy_backward_args *args) {
     c10i_shape losses;
-    C10I_TRY(check_factors(args->input, args->target, &losses));
+    C10I_TRY(check_soft_target(args->input, args->target, &losses));
     C10I_TRY(require_per_line("grad", args->grad, args->input, &losses));
     C10I_TRY(require_per_line("target_weight", args->target_weight, args->input, &losses));
     C10I_TRY(require_per_line("logsumexp", args->logsumexp, args->input, &losses));
@@ -149,101 +149,10 @@ c10i_native_soft_cross_entropy_backward_shape(c10i_planner *planner,
     return declare_gradient(planner, args->input);
 }
 
-c10l_tensor *c10i_nll_loss_composite(c10l_nll_loss_args *args) {
-    c10i_loss_reduction reduction;
-    c10l_tensor *losses;
-    c10l_tensor *weights;
-    if (c10i_parse_loss_reduction(args->reduction, &reduction) != C10L_OK ||
-        c10l_native_nll_loss(args->input, args->target, args->weight, args->ignore_index, &losses,
-                             &weights) != C10L_OK)
-        return NULL;
-    c10l_tensor *result = c10i_reduce_losses(losses, weights, reduction, args->input->dtype);
-    c10l_release(weights);
-    return result;
-}
-
-enum { LOSS, TARGET_WEIGHT, LOGSUMEXP, RESIDUAL, RESULT_COUNT };
-
-/* Takes over the results of a cross entropy kernel, which are NULL if it failed. */
-static c10l_tensor *reduce_results(c10l_tensor *const *results, bool is_weighted,
-                                   c10i_loss_reduction reduction, c10l_dtype dtype) {
-    c10l_tensor *weights = is_weighted ? results[TARGET_WEIGHT] : C10L_NONE;
-    c10l_tensor *reduced = c10i_reduce_losses(results[LOSS], weights, reduction, dtype);
-    for (int i = TARGET_WEIGHT; i < RESULT_COUNT; i++)
-        c10l_release(results[i]);
-    return reduced;
-}
-
-static c10l_tensor *against_indices(const c10l_cross_entropy_args *args,
-                                    c10i_loss_reduction reduction) {
-    c10l_tensor *results[RESULT_COUNT] = {0};
-    c10l_native_cross_entropy(args->input, args->target, args->weight, args->ignore_index,
-                              args->label_smoothing, &results[LOSS], &results[TARGET_WEIGHT],
-                              &results[LOGSUMEXP], &results[RESIDUAL]);
-    return reduce_results(results, true, reduction, args->input->dtype);
-}
-
-static c10l_status check_probabilities(const c10l_cross_entropy_args *args, c10l_dtype dtype) {
-    if (c10i_kind_of(args->target->dtype) != C10I_KIND_FLOAT)
-        return c10l_fail(C10L_ERROR_RUNTIME,
-                         "a target of the input's shape holds probabilities, so it must be "
-                         "floating point, but is %s",
-                         c10l_dtype_name(args->target->dtype));
-    if (args->ignore_index >= 0)
-        return c10l_fail(C10L_ERROR_RUNTIME,
-                         "probabilities cannot be ignored, but ignore_index is %lld",
-                         (long long)args->ignore_index);
-    if (args->input->ndim == 0)
-        return c10l_fail(C10L_ERROR_INDEX, "the input needs a dimension of classes, but is 0-d");
-    C10I_TRY(c10i_require_dtype(args->input->dtype, C10I_FLOATS));
+c10l_status c10i_check_probabilities(c10l_tensor *input, c10l_tensor *weight, double smoothing,
+                                     c10l_dtype dtype) {
+    C10I_TRY(c10i_require_dtype(input->dtype, C10I_FLOATS));
     C10I_TRY(c10i_require_dtype(dtype, C10I_FLOATS));
-    C10I_TRY(check_smoothing(args->label_smoothing));
-    return check_class_weight(args->weight, args->input);
-}
-
-/* What each log-probability is multiplied by: the target, smoothed and weighted. */
-static c10l_tensor *factors_of(const c10l_cross_entropy_args *args, c10l_dtype dtype) {
-    const int32_t dim = c10i_class_dim(args->input);
-    const double smoothing = args->label_smoothing;
-    if (smoothing == 0 && args->weight == C10L_NONE)
-        return c10l_to(args->target, dtype);
-    c10l_tensor *factors = c10l_to(args->target, c10i_widened_dtype(dtype));
-    if (smoothing > 0) {
-        const double share = smoothing / (double)args->input->sizes[dim];
-        c10i_advance(&factors, c10l_mul_scalar(factors, C10L_FLOAT(1 - smoothing)));
-        c10i_advance(&factors, c10l_add_scalar(factors, C10L_FLOAT(share)));
-    }
-    if (args->weight != C10L_NONE) {
-        int64_t sizes[C10L_MAX_DIMS];
-        for (int32_t d = 0; d < args->input->ndim; d++)
-            sizes[d] = d == dim ? args->weight->numel : 1;
-        c10l_tensor *weight = c10l_view(args->weight, sizes, args->input->ndim);
-        c10i_advance(&factors, c10l_mul(factors, weight));
-        c10l_release(weight);
-    }
-    return factors;
-}
-
-static c10l_tensor *against_probabilities(const c10l_cross_entropy_args *args,
-                                          c10i_loss_reduction reduction) {
-    c10l_tensor *operands[] = {args->input, args->target, args->weight};
-    const c10l_dtype dtype = c10l_result_type(operands, args->weight == C10L_NONE ? 2 : 3);
-    if (check_probabilities(args, dtype) != C10L_OK)
-        return NULL;
-    c10l_tensor *logits = c10l_to(args->input, dtype);
-    c10l_tensor *factors = factors_of(args, dtype);
-    c10l_tensor *results[RESULT_COUNT] = {0};
-    c10l_native_soft_cross_entropy(logits, factors, &results[LOSS], &results[TARGET_WEIGHT],
-                                   &results[LOGSUMEXP], &results[RESIDUAL]);
-    c10l_release(logits);
-    c10l_release(factors);
-    return reduce_results(results, false, reduction, dtype);
-}
-
-c10l_tensor *c10i_cross_entropy_composite(c10l_cross_entropy_args *args) {
-    c10i_loss_reduction reduction;
-    if (c10i_parse_loss_reduction(args->reduction, &reduction) != C10L_OK)
-        return NULL;
-    return c10i_same_shape(args->input, args->target) ? against_probabilities(args, reduction)
-                                                      : against_indices(args, reduction);
+    C10I_TRY(check_smoothing(smoothing));
+    return check_class_weight(weight, input);
 }

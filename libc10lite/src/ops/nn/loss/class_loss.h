@@ -1,3 +1,4 @@
+/* Where the classes lie in the input of a loss, for its shape functions and its kernels. */
 #pragma once
 
 #include "tensor/tensor.h"

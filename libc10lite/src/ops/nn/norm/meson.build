@@ -1,2 +1,2 @@
 op_tables += files('channel_norm.toml', 'layer_norm.toml', 'normalize.toml', 'softmax.toml')
-core_sources += files('layer_norm.c', 'normalize.c')
+core_sources += files('channel_norm.c', 'layer_norm.c', 'norm.c', 'softmax.c')

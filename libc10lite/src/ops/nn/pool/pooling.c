@@ -1,8 +1,8 @@
+/* The shape functions of pooling and of its gradients. */
 #include "ops/nn/pool/pooling.h"
 
 #include "ops/pointwise/elementwise.h"
 
-#include <c10lite/autograd.h>
 #include <inttypes.h>
 
 static c10l_status check_padding(const c10i_axis *axis) {
@@ -98,28 +98,6 @@ static c10l_status declare(c10i_planner *planner, const c10i_pooling *pooling, c
                                dtype, c10i_is_channels_last(input));
 }
 
-c10l_tensor *c10i_max_pool2d_composite(c10l_max_pool2d_args *args) {
-    c10i_pooling pooling;
-    if (describe_max_pool2d(&pooling, args) != C10L_OK)
-        return NULL;
-    const c10l_ints kernel = args->kernel_size;
-    const c10l_ints stride = args->stride;
-    const c10l_ints padding = args->padding;
-    const c10l_ints dilation = args->dilation;
-    if (!c10l_is_differentiated(args->self))
-        return c10l_max_pool2d_values(args->self, kernel.items, kernel.count, stride.items,
-                                      stride.count, padding.items, padding.count, dilation.items,
-                                      dilation.count, args->ceil_mode);
-    c10l_tensor *values = NULL;
-    c10l_tensor *indices = NULL;
-    if (c10l_max_pool2d_indices(args->self, kernel.items, kernel.count, stride.items, stride.count,
-                                padding.items, padding.count, dilation.items, dilation.count,
-                                args->ceil_mode, &values, &indices) != C10L_OK)
-        return NULL;
-    c10l_release(indices);
-    return values;
-}
-
 c10l_status c10i_max_pool2d_values_shape(c10i_planner *planner, c10l_max_pool2d_values_args *args) {
     c10i_pooling pooling;
     C10I_TRY(c10i_describe_max_pool2d_values(&pooling, args));
@@ -145,26 +123,6 @@ c10l_status c10i_adaptive_avg_pool2d_uneven_shape(c10i_planner *planner,
     c10i_pooling pooling;
     C10I_TRY(c10i_describe_adaptive_pool(&pooling, args->self, args->output_size));
     return declare(planner, &pooling, args->self->dtype);
-}
-
-static bool divides_evenly(const c10i_axis *axis) {
-    return axis->outputs > 0 && axis->size % axis->outputs == 0;
-}
-
-c10l_tensor *c10i_adaptive_avg_pool2d_composite(c10l_adaptive_avg_pool2d_args *args) {
-    c10l_tensor *self = args->self;
-    const c10l_ints size = args->output_size;
-    if (size.count == 2 && size.items[0] == 1 && size.items[1] == 1)
-        return c10l_mean_dims(self, (const int64_t[]){-2, -1}, 2, true, C10L_DTYPE_AUTO);
-    c10i_pooling pooling;
-    if (c10i_describe_adaptive_pool(&pooling, self, size) != C10L_OK)
-        return NULL;
-    const c10i_axis *down = &pooling.window.down;
-    const c10i_axis *across = &pooling.window.across;
-    if (self->numel == 0 || !divides_evenly(down) || !divides_evenly(across))
-        return c10l_adaptive_avg_pool2d_uneven(self, size.items, size.count);
-    const int64_t kernel_size[] = {down->size / down->outputs, across->size / across->outputs};
-    return c10l_avg_pool2d(self, kernel_size, 2);
 }
 
 static c10l_status check_gradient(const c10l_tensor *grad_output, const c10i_pooling *pooling) {

@@ -1,3 +1,4 @@
+/* One description of any pooling, for its shape functions and its kernels. */
 #pragma once
 
 #include "ops/nn/window.h"

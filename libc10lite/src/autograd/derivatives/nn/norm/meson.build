@@ -1,6 +1,1 @@
-derivative_tables += files(
-  'channel_norm.toml',
-  'layer_norm.toml',
-  'normalize.toml',
-  'softmax.toml',
-)
+derivative_tables += files('channel_norm.toml', 'layer_norm.toml', 'softmax.toml')

@@ -1,3 +1,4 @@
+/* The layout that the shape functions of group_norm and batch_norm share with their kernels. */
 #pragma once
 
 #include "tensor/tensor.h"

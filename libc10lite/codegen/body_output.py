@@ -1,0 +1,65 @@
+"""The C that the bodies of composites stand for."""
+
+import ast
+from collections import ChainMap
+
+from c_functions import BANNER
+from c_tables import body_prototype
+from formula_statements import Compiler
+from formula_values import Names, boxed, value_for
+from op_table import Row, Table, located, parse_body
+from schema import TableError
+
+
+class BodyCompiler(Compiler):
+    def __init__(self, row: Row, table: Table, prototypes: dict[str, str]) -> None:
+        super().__init__(table, prototypes)
+        self.row = row
+
+    def compile(self) -> list[str]:
+        row = self.row
+        names = {x.formula_name: value_for(x, f"args->{x.name}") for x in row.op.params}
+        opening = self.writer.gap()
+        self.function(parse_body(row.body), ChainMap(names, self.globals), self.deliver)
+        if self.needs_scope:
+            with self.writer.filling(opening):
+                self.writer.emit("C10L_SCOPED(c10l_scope_begin());")
+        params = f"const c10l_{row.stem}_args *args, c10l_value *results"
+        return self.c_function(body_prototype(row), f"run_{row.stem}", params, "args, results")
+
+    def deliver(self, last: ast.expr | None, names: Names) -> None:
+        declared = self.row.op.results
+        values = [] if last is None else self.values(last, names)
+        if not self.row.op.new_results:
+            return  # the dispatcher returns what was written to
+        if len(values) != len(declared):
+            raise TableError(f"expected {len(declared)} results, not {len(values)}")
+        for i, (result, value) in enumerate(zip(declared, values, strict=True)):
+            kind = value_for(result, "").type
+            if kind == "Tensor" and value.type not in ("Tensor", "None"):
+                raise TableError(f"result {i} must be a Tensor, not {value.type}")
+            value = self.writer.converted(value, kind, result.optional)
+            if value.slot and not result.written:
+                self.writer.emit(f"results[{i}] = c10i_take(&{value.slot});")
+            elif not result.written:
+                self.writer.check(f"c10i_hold_copy(&results[{i}], {boxed(value)})")
+
+
+def bodies(table: Table, prototypes: dict[str, str]) -> list[str]:
+    lines = []
+    for row in table.rows.values():
+        if row.body:
+            with located(f"{row.path}: {row.schema}"):
+                lines += BodyCompiler(row, table, prototypes).compile()
+    return lines
+
+
+def header(table: Table) -> list[str]:
+    """Declares the C functions that the bodies call."""
+    prototypes: dict[str, str] = {}
+    bodies(table, prototypes)
+    return [BANNER, "#pragma once", "", '#include "ops/core/formula.h"', "", *prototypes.values()]
+
+
+def source(table: Table) -> list[str]:
+    return [BANNER, '#include "bodies.h"', "", *bodies(table, {})]

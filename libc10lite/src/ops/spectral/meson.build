@@ -1,0 +1,1 @@
+op_tables += files('shift.toml')
