@@ -46,7 +46,7 @@ C10L_API c10l_status c10l_set_current_device(c10l_device_type type, int32_t inde
  * end. Guards only change the thread's state, so ending one never fails because of a back end. */
 C10L_API c10l_guard c10l_device_begin(c10l_device device);
 
-/* The same, but for C10L_DEVICE_AUTO it is empty: it sets and restores nothing. */
+/* A device guard that is empty for C10L_DEVICE_AUTO: it then sets and restores nothing. */
 C10L_API c10l_guard c10l_optional_device_begin(c10l_device device);
 
 /* Aims a live guard of either kind at another device, or at none. At its end it restores what it

@@ -75,8 +75,8 @@ C10L_API bool c10l_op_is_composite(const c10l_op *op);
 C10L_API c10l_status c10l_op_call(const c10l_op *op, const c10l_value *args, int32_t count,
                                   c10l_value *results);
 
-/* The same with the given keys in place of those from the arguments and the thread. A boxed kernel
- * passes a call on by giving the keys that it received. */
+/* Calls an op with the given keys in place of those from the arguments and the thread. A boxed
+ * kernel passes a call on by giving the keys that it received. */
 C10L_API c10l_status c10l_op_redispatch(const c10l_op *op, c10l_keyset keys, const c10l_value *args,
                                         int32_t count, c10l_value *results);
 

@@ -36,7 +36,7 @@ C10L_API void c10l_clear_error(void);
 C10L_API c10l_status c10l_set_error(c10l_status status, const char *message);
 
 #ifndef C10L_DECLARATIONS_ONLY
-/* The same with a printf format. */
+/* Makes an error pending, with a message from a printf format, and returns `status`. */
 C10L_API c10l_status c10l_fail(c10l_status status, const char *format, ...) C10L_PRINTF(2);
 #endif
 

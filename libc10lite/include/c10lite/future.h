@@ -32,8 +32,8 @@ C10L_API c10l_status c10l_set_num_interop_threads(int32_t count);
  * another even when the pool is full. */
 C10L_API c10l_status c10l_future_wait(c10l_future *future);
 
-/* The same, but gives C10L_ERROR_TIMEOUT after `timeout_ns`, unless that is negative. In a launched
- * task, even a timeout of 0 moves a queued launch to the front. */
+/* Waits likewise, but gives C10L_ERROR_TIMEOUT after `timeout_ns`, unless that is negative. In a
+ * launched task, even a timeout of 0 moves a queued launch to the front. */
 C10L_API c10l_status c10l_future_wait_for(c10l_future *future, int64_t timeout_ns);
 
 /* Waits, and returns a new reference to the task's result, or C10L_NONE if it stored none. */

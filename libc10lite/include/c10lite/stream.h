@@ -40,7 +40,8 @@ C10L_API c10l_guard c10l_stream_begin(c10l_stream stream);
 C10L_API c10l_status c10l_stream_query(c10l_stream stream, bool *is_done);
 C10L_API c10l_status c10l_stream_synchronize(c10l_stream stream);
 
-/* The same for a device. The query covers its default stream and its pool. */
+/* Whether a device has done all its work, and waiting for that. The query covers its default stream
+ * and its pool. */
 C10L_API c10l_status c10l_device_query(c10l_device device, bool *is_done);
 C10L_API c10l_status c10l_device_synchronize(c10l_device device);
 

@@ -188,7 +188,7 @@ static c10l_status accept_tensors(const c10l_op *op, const c10l_param *param,
     for (int32_t i = 0; i < count; i++) {
         if (!tensors[i])
             return c10i_null_argument(op->short_name, param->name);
-        C10I_TRY(c10i_note_use(uses, tensors[i]));
+        c10i_note_use(uses, tensors[i]);
         if (tensors[i] != C10L_NONE)
             *keys |= c10i_keys_of(tensors[i]);
         else if (!has_flag(param, C10L_PARAM_OPTIONAL_ITEMS))
@@ -270,8 +270,9 @@ static bool accept_quickly(const c10l_param *param, const void *field, const c10
         return false;
     if (param->type == C10L_TYPE_TENSOR) {
         const c10l_tensor *tensor = *(c10l_tensor *const *)field;
-        if (!c10i_is_object(tensor) || c10i_note_use(uses, tensor) != C10L_OK)
+        if (!c10i_is_object(tensor))
             return false;
+        c10i_note_use(uses, tensor);
         *keys |= c10i_keys_of(tensor);
         return true;
     }

@@ -41,8 +41,7 @@ static c10l_status accept_and_prolong(c10i_call *call, const c10l_value *values)
     for (int32_t i = 0; i < call->op->schema->param_count; i++) {
         int32_t count;
         c10l_tensor *const *tensors = c10i_value_tensors(&values[i], &count);
-        for (int32_t k = 0; k < count; k++)
-            C10I_TRY(c10i_note_use(&uses, tensors[k]));
+        c10i_note_uses(&uses, tensors, count);
     }
     c10i_hazards_prolong(uses.hazards, uses.mark);
     return C10L_OK;

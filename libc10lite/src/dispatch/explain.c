@@ -1,3 +1,4 @@
+/* Says in words which kernels a call would reach, and why. */
 #include "base/builder.h"
 #include "base/error.h"
 #include "dispatch/dispatch.h"

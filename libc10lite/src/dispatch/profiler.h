@@ -1,3 +1,4 @@
+/* A profile, as its recording and its reports share it. */
 #pragma once
 
 #include "base/object.h"

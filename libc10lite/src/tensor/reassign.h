@@ -28,15 +28,14 @@ static inline void c10i_use_scope_end(const c10i_use_scope *scope) {
         c10i_use_scope_begin(state)
 
 /* The tensor keeps its layout and storage to the end of the scope, which is the thread's innermost.
- * It takes NULL and C10L_NONE, and always gives C10L_OK. */
-static inline c10l_status c10i_note_use(const c10i_use_scope *scope, const c10l_tensor *tensor) {
+ * It takes NULL and C10L_NONE. */
+static inline void c10i_note_use(const c10i_use_scope *scope, const c10l_tensor *tensor) {
     if (!c10i_is_object(tensor))
-        return C10L_OK;
+        return;
     c10i_hazards_publish(scope->hazards, (uintptr_t)tensor);
     /* Autograd reads the layout of a view's base, if that has a history or a tangent. */
     if (tensor->base)
         c10i_hazards_publish(scope->hazards, (uintptr_t)tensor->base | C10I_HAZARD_INDIRECT);
-    return C10L_OK;
 }
 
 static inline void c10i_note_uses(const c10i_use_scope *scope, c10l_tensor *const *tensors,

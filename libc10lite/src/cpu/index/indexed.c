@@ -30,7 +30,7 @@ C10I_INLINE c10l_status add_offsets_row(const offsets_job *job, int64_t *offsets
         const int64_t given = is_int64 ? *(const int64_t *)element : *(const int32_t *)element;
         const int64_t index = given + (given < 0 ? wrap : 0);
         if ((uint64_t)index >= (uint64_t)size)
-            return c10i_fail_pick(job->gather, job->index, given);
+            return c10i_fail_index_value(job->gather, job->index, given);
         offsets[i] = (is_first ? 0 : offsets[i]) + index * step;
     }
     return C10L_OK;

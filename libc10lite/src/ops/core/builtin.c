@@ -70,12 +70,6 @@ static c10l_status launch_on_accelerator(c10i_planner *planner, c10l_device_kern
     return kernel(plan, &moved);
 }
 
-c10l_device_kernel c10i_cpu_kernel(int kernel_index) {
-    /* Acquire: pairs with the store in set_kernel. */
-    return atomic_load_explicit(&c10i_device_kernels[kernel_index][C10L_DEVICE_TYPE_CPU],
-                                memory_order_acquire);
-}
-
 static c10l_status launch(c10i_planner *planner, int kernel_index, const void *args) {
     const c10l_plan *plan = &planner->plan;
     const c10l_device_type type = c10i_device_type(plan->device);

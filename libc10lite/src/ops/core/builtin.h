@@ -36,6 +36,3 @@ void c10i_publish_builtin_ops(void);
 void c10i_set_cpu_kernels(const c10l_device_kernel *kernels);
 
 bool c10i_has_device_kernel(c10l_device_type type, int kernel_index);
-
-/* For a caller that makes its own plan. The CPU has every kernel. */
-c10l_device_kernel c10i_cpu_kernel(int kernel_index);

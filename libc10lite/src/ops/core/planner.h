@@ -25,11 +25,11 @@ struct c10i_planner {
 c10l_status c10i_declare_output(c10i_planner *planner, const int64_t *sizes, int64_t ndim,
                                 c10l_dtype dtype);
 
-/* The same for an op that only moves elements: an `out` of another dtype is refused. */
+/* Declares the output of an op that only moves elements: an `out` of another dtype is refused. */
 c10l_status c10i_declare_uncast_output(c10i_planner *planner, const int64_t *sizes, int64_t ndim,
                                        c10l_dtype dtype);
 
-/* The same again, but a new result has its dimensions in `order`, innermost first. */
+/* Declares an uncast output which, if it is new, has its dimensions in `order`, innermost first. */
 c10l_status c10i_declare_ordered_output(c10i_planner *planner, const int64_t *sizes, int64_t ndim,
                                         const int8_t *order, c10l_dtype dtype);
 
@@ -38,7 +38,7 @@ c10l_status c10i_declare_ordered_output(c10i_planner *planner, const int64_t *si
 c10l_status c10i_declare_elementwise(c10i_planner *planner, c10l_tensor *const *inputs, int count,
                                      c10l_dtype dtype, c10l_dtype result_dtype);
 
-/* The same for an op that writes all of `self`, without reading it. */
+/* Declares `self` as the output of an elementwise op that writes all of it, without reading it. */
 c10l_status c10i_declare_overwrite(c10i_planner *planner, c10l_tensor *const *inputs, int count);
 
 /* Declares a result that is `self` with some elements changed. In place it is `self` where it lies,

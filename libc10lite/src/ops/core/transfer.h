@@ -17,7 +17,7 @@ c10l_tensor *c10i_download(c10l_tensor *from, unsigned flags);
 /* Broadcasts and converts a CPU tensor. Nothing between the elements of `to` is touched. */
 c10l_status c10i_upload(c10l_tensor *to, c10l_tensor *from, unsigned flags);
 
-/* The same, to a new tensor. */
+/* A new tensor on the device, with the values of a CPU tensor. */
 c10l_tensor *c10i_uploaded(c10l_tensor *from, c10l_device device);
 
 /* Between tensors that are not both on the CPU, nor on the meta device. */

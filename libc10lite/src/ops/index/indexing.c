@@ -40,8 +40,8 @@ c10l_status c10i_check_out_is_apart(const c10l_tensor *out, int64_t numel,
     return c10l_fail(C10L_ERROR_RUNTIME, "`out` shares memory with an input; clone() one of them");
 }
 
-c10l_status c10i_fail_pick(const c10i_gather *gather, const c10i_gather_index *index,
-                           int64_t value) {
+c10l_status c10i_fail_index_value(const c10i_gather *gather, const c10i_gather_index *index,
+                                  int64_t value) {
     return c10l_fail(gather->failure,
                      "index %" PRId64 " is out of bounds for dimension %" PRId64
                      " with size %" PRId64,
@@ -101,14 +101,14 @@ static int32_t place_of_indices(const c10i_gather *gather) {
 
 static c10l_status lay_out_result(c10i_gather *gather) {
     const c10l_tensor *source = gather->source;
-    const c10i_shape *picks = &gather->index_shape;
-    const int64_t ndim = c10i_max(source->ndim - gather->index_count, 0) + picks->ndim;
+    const c10i_shape *index_shape = &gather->index_shape;
+    const int64_t ndim = c10i_max(source->ndim - gather->index_count, 0) + index_shape->ndim;
     C10I_TRY(c10i_check_ndim(ndim));
     const int32_t place = place_of_indices(gather);
     gather->shape.ndim = (int32_t)ndim;
     gather->index_place = place;
-    for (int32_t d = 0; d < picks->ndim; d++) {
-        gather->shape.sizes[place + d] = picks->sizes[d];
+    for (int32_t d = 0; d < index_shape->ndim; d++) {
+        gather->shape.sizes[place + d] = index_shape->sizes[d];
         gather->source_strides[place + d] = 0;
     }
     for (int32_t d = 0, indexed = 0; d < source->ndim; d++) {
@@ -116,7 +116,8 @@ static c10l_status lay_out_result(c10i_gather *gather) {
             indexed++;
             continue;
         }
-        const int32_t result_dim = d - indexed < place ? d - indexed : d - indexed + picks->ndim;
+        const int32_t result_dim =
+            d - indexed < place ? d - indexed : d - indexed + index_shape->ndim;
         gather->shape.sizes[result_dim] = source->sizes[d];
         gather->source_strides[result_dim] = source->strides[d];
     }

@@ -1,12 +1,12 @@
-/* The elements that indices pick from a tensor, in one form for every op that reads or writes them.
- * Shape functions and kernels share it. */
+/* The elements that indices select from a tensor, in one form for every op that reads or writes
+ * them. Shape functions and kernels share it. */
 #pragma once
 
 #include "tensor/shape.h"
 
 #include <c10lite/op_args.h>
 
-/* An index tensor, and the dimension of the source that it picks from. */
+/* An index tensor, and the dimension of the source that it indexes. */
 typedef struct c10i_gather_index {
     const c10l_tensor *tensor;
     int64_t dim;
@@ -22,7 +22,7 @@ typedef struct c10i_gather {
     c10i_gather_index indices[C10L_MAX_DIMS];
     c10i_shape index_shape; /* what the indices broadcast to */
 
-    /* The shape of the picked elements, which has `index_shape` from `index_place` on. */
+    /* The shape of the selected elements, which has `index_shape` from `index_place` on. */
     c10i_shape shape;
     int32_t index_place;
     int64_t source_strides[C10L_MAX_DIMS]; /* along `shape`; 0 where only an index moves */
@@ -38,15 +38,15 @@ c10l_status c10i_describe_gather(c10i_gather *gather, const c10l_tensor *source,
 c10l_status c10i_describe_embedding(c10i_gather *gather, const c10l_tensor *weight,
                                     const c10l_tensor *input);
 
-/* c10i_describe_index, with a check that the values broadcast to what is picked. */
+/* c10i_describe_index, with a check that the values broadcast to what is selected. */
 c10l_status c10i_describe_index_put(c10i_gather *gather, const c10l_tensor *source,
                                     c10l_tensors indices, const c10l_tensor *values);
 
 /* Refuses any index into a dimension of size 0, where there may be no kernel run to find it. */
 c10l_status c10i_check_room(const c10i_gather *gather);
 
-c10l_status c10i_fail_pick(const c10i_gather *gather, const c10i_gather_index *index,
-                           int64_t value) C10I_COLD;
+c10l_status c10i_fail_index_value(const c10i_gather *gather, const c10i_gather_index *index,
+                                  int64_t value) C10I_COLD;
 
 /* How a written value meets the element that is there. */
 typedef enum c10i_update { C10I_REPLACE, C10I_ADD, C10I_MULTIPLY } c10i_update;

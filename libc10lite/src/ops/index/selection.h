@@ -1,12 +1,12 @@
-/* The first half of a subscript: the items that make a view are applied, and the rest are placed.
- */
+/* The first half of a subscript: basic indexing, which gives a view. The index tensors that are
+ * left for advanced indexing are noted with their dimensions in it. */
 #pragma once
 
 #include "tensor/tensor.h"
 
 #include <c10lite/subscript.h>
 
-/* An index tensor or a mask, and the first dimension that it picks from. */
+/* An index tensor or a mask, and the first dimension that it indexes. */
 typedef struct c10i_placed_index {
     c10l_tensor *tensor;
     int32_t original_dim; /* C10I_NEW_DIM for a mask that was 0-d, and is now a vector */

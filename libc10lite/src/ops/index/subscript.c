@@ -30,7 +30,7 @@ static int32_t list_indices(c10l_tensor **indices, const c10i_selection *chosen,
 }
 
 /* An index error names a dimension of the view. The same indices then fail again on a stand-in with
- * the original's dimensions, whose sizes are 1 where no index picks. */
+ * the original's dimensions, whose sizes are 1 where there is no index. */
 static void restate_index_error(const c10i_selection *chosen) {
     const c10l_tensor *tensor = chosen->original;
     int64_t sizes[C10L_MAX_DIMS];
@@ -65,7 +65,7 @@ static c10l_tensor *aligned_mask(const c10i_selection *chosen) {
     return mask;
 }
 
-static c10l_tensor *pick(c10i_selection *chosen) {
+static c10l_tensor *index_view(c10i_selection *chosen) {
     c10l_tensor *view = chosen->view;
     /* This needs one index per element, whatever the number of dimensions. */
     if (has_only_a_mask(chosen) && chosen->indices[0].tensor->ndim == view->ndim &&
@@ -115,7 +115,7 @@ c10l_tensor *c10l_subscript(c10l_tensor *tensor, const c10l_subscript_item *item
         return NULL;
     }
     if (chosen.index_count > 0)
-        return pick(&chosen);
+        return index_view(&chosen);
     return chosen.view == tensor ? c10l_expand(tensor, tensor->sizes, tensor->ndim)
                                  : c10l_retain(chosen.view);
 }

@@ -1,9 +1,4 @@
-/* add_clamp is the example of how to add an op. It takes three files:
- *
- *   ops/add_clamp.toml   its row, from which the build makes the C and Python functions
- *   ops/add_clamp.c      this shape function, which serves every form and every back end
- *   cpu/add_clamp.c      its CPU kernel
- */
+/* The shape function of add_clamp, which docs/adding-ops.md takes as its example. */
 #include "ops/pointwise/elementwise.h"
 
 /* The tensors are not NULL and share a device. Errors get the op's name on their way out. */

@@ -22,7 +22,8 @@ c10l_status c10i_require_dtype(c10l_dtype dtype, uint32_t allowed);
 c10l_status c10i_declare_promoted(c10i_planner *planner, c10l_tensor *const *inputs, int count,
                                   uint32_t allowed);
 
-/* The same, but bool and integer inputs give the default floating-point dtype. */
+/* The result has the inputs' common dtype, or the default floating-point one for bools and
+ * integers. */
 c10l_status c10i_declare_floating(c10i_planner *planner, c10l_tensor *const *inputs, int count);
 
 /* Checks a factor such as `alpha` against the dtype that it will be converted to. */

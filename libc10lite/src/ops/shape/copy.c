@@ -72,8 +72,7 @@ c10l_status c10i_copy(c10l_tensor *to, c10l_tensor *from) {
 c10l_status c10l_tensor_to_data(c10l_tensor *tensor, void *data, c10l_dtype dtype) {
     if (!c10i_is_object(tensor))
         return c10i_null_argument("tensor_to_data", "tensor");
-    C10I_USE_SCOPE(uses, c10i_state());
-    C10I_TRY(c10i_note_use(&uses, tensor));
+    C10I_USE(tensor);
     c10l_tensor *to =
         c10l_tensor_from_blob(data, tensor->sizes, NULL, tensor->ndim, dtype, false, C10L_NONE);
     const c10l_status status = to ? c10i_copy(to, tensor) : c10i_pending_failure();

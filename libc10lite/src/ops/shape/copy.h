@@ -12,7 +12,8 @@ c10l_status c10i_fill(c10l_tensor *tensor, const c10l_scalar *value);
 /* A contiguous copy with the given dtype. */
 c10l_tensor *c10i_copy_as(c10l_tensor *tensor, c10l_dtype dtype);
 
-/* The same, or a new reference to the tensor if it is so already. C10L_NONE passes through. */
+/* A new reference if it is contiguous and has that dtype, or else a copy. C10L_NONE passes through.
+ */
 c10l_tensor *c10i_contiguous_as(c10l_tensor *tensor, c10l_dtype dtype);
 
 /* An uninitialised tensor of the same shape, dense, with its dimensions in the same order. */

@@ -25,9 +25,7 @@ bool c10l_has_format(const c10l_tensor *tensor, c10l_memory_format format) {
         c10i_null_argument("has_format", "tensor");
         return false;
     }
-    C10I_USE_SCOPE(uses, c10i_state());
-    if (c10i_note_use(&uses, tensor) != C10L_OK)
-        return false;
+    C10I_USE(tensor);
     if (format == C10L_PRESERVE_FORMAT || format == C10L_CONTIGUOUS_FORMAT)
         return format == C10L_PRESERVE_FORMAT || tensor->contiguous;
     int8_t order[C10L_MAX_DIMS];

@@ -1,4 +1,4 @@
-/* The same elements, in the same order, in another shape. */
+/* Ops that give elements another shape, and keep their order. */
 #include "op_table.h"
 #include "ops/shape/copy.h"
 #include "tensor/iter.h"

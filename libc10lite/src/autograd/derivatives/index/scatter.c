@@ -14,17 +14,17 @@ static c10l_tensor *numbered_writes(const int64_t *sizes, int32_t ndim, c10l_dev
 }
 
 /* Takes over `read_back`, which may be NULL. */
-static c10l_tensor *without_overwritten(c10l_tensor *picked, c10l_tensor *numbers,
+static c10l_tensor *without_overwritten(c10l_tensor *gathered, c10l_tensor *numbers,
                                         c10l_tensor *read_back) {
     c10l_tensor *is_lost = c10l_defer(c10l_ne(numbers, read_back));
     c10l_release(read_back);
-    return c10l_defer(c10l_masked_fill(picked, is_lost, C10L_INT(0)));
+    return c10l_defer(c10l_masked_fill(gathered, is_lost, C10L_INT(0)));
 }
 
-c10l_tensor *c10i_without_rescattered(c10l_tensor *picked, const c10l_tensor *self, int64_t dim,
+c10l_tensor *c10i_without_rescattered(c10l_tensor *gathered, const c10l_tensor *self, int64_t dim,
                                       c10l_tensor *index) {
     if (index->numel <= 1 || c10l_size(index, dim) == 1)
-        return picked;
+        return gathered;
     dim += dim < 0 ? index->ndim : 0;
     int64_t sizes[C10L_MAX_DIMS];
     for (int32_t d = 0; d < self->ndim; d++)
@@ -34,25 +34,26 @@ c10l_tensor *c10i_without_rescattered(c10l_tensor *picked, const c10l_tensor *se
     c10l_tensor *read_back =
         c10l_scatter_(places, dim, index, numbers) ? NULL : c10l_gather(places, dim, index);
     c10l_release(places);
-    return without_overwritten(picked, numbers, read_back);
+    return without_overwritten(gathered, numbers, read_back);
 }
 
-/* The same for index_put. The dimensions that no index picks from behave alike, so they get size 1.
- */
-static c10l_tensor *without_put_again(c10l_tensor *picked, const c10l_tensor *self,
+/* Zeroes the gradient of each value of an index_put that a later one overwrote. Dimensions that
+ * have no index behave alike, so the writes are numbered with size 1 there. */
+static c10l_tensor *without_put_again(c10l_tensor *gathered, const c10l_tensor *self,
                                       c10l_tensors indices) {
     c10i_gather gather;
     if (c10i_describe_index(&gather, self, indices) != C10L_OK)
         return NULL;
-    const c10i_shape *picks = &gather.index_shape;
-    if (picked->numel == 0 || c10i_product(picks->sizes, picks->ndim) == 1)
-        return picked;
+    const c10i_shape *index_shape = &gather.index_shape;
+    if (gathered->numel == 0 || c10i_product(index_shape->sizes, index_shape->ndim) == 1)
+        return gathered;
     int64_t sizes[C10L_MAX_DIMS];
-    for (int32_t d = 0; d < picked->ndim; d++) {
-        const bool is_pick = d >= gather.index_place && d < gather.index_place + picks->ndim;
-        sizes[d] = is_pick ? picked->sizes[d] : 1;
+    for (int32_t d = 0; d < gathered->ndim; d++) {
+        const bool is_indexed =
+            d >= gather.index_place && d < gather.index_place + index_shape->ndim;
+        sizes[d] = is_indexed ? gathered->sizes[d] : 1;
     }
-    c10l_tensor *numbers = numbered_writes(sizes, picked->ndim, picked->device);
+    c10l_tensor *numbers = numbered_writes(sizes, gathered->ndim, gathered->device);
     for (int32_t d = 0; d < self->ndim; d++)
         sizes[d] = d < indices.count && indices.items[d] != C10L_NONE ? self->sizes[d] : 1;
     c10l_tensor *places = c10l_new_empty(numbers, sizes, self->ndim);
@@ -60,7 +61,7 @@ static c10l_tensor *without_put_again(c10l_tensor *picked, const c10l_tensor *se
                                  ? NULL
                                  : c10l_index(places, indices.items, indices.count);
     c10l_release(places);
-    return without_overwritten(picked, numbers, read_back);
+    return without_overwritten(gathered, numbers, read_back);
 }
 
 /* As in index_put's kernel, a mask stands for its coordinates, and a 0-d one for all or nothing. */
@@ -82,8 +83,8 @@ c10l_tensor *c10i_put_values_gradient(c10l_tensor *grad, c10l_tensors given, boo
                 indices[count++] = c10l_defer(c10l_select(coordinates, 1, d));
         }
     }
-    c10l_tensor *picked = c10l_defer(c10l_index(grad, indices, count));
-    if (!picked || accumulate || !may_repeat)
-        return picked;
-    return without_put_again(picked, grad, (c10l_tensors){indices, count});
+    c10l_tensor *gathered = c10l_defer(c10l_index(grad, indices, count));
+    if (!gathered || accumulate || !may_repeat)
+        return gathered;
+    return without_put_again(gathered, grad, (c10l_tensors){indices, count});
 }

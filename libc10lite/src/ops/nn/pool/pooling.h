@@ -26,7 +26,7 @@ c10l_status c10i_describe_avg_pool2d(c10i_pooling *pooling, const c10l_avg_pool2
 c10l_status c10i_describe_adaptive_pool(c10i_pooling *pooling, c10l_tensor *input,
                                         c10l_ints output_size);
 
-/* The same for a backward op. Its output, `grad_input`, stands for the input. */
+/* These describe a backward op, whose output `grad_input` stands for the input. */
 c10l_status c10i_describe_avg_pool2d_backward(c10i_pooling *pooling, c10l_tensor *grad_input,
                                               const c10l_avg_pool2d_backward_args *args);
 c10l_status c10i_describe_adaptive_pool_backward(c10i_pooling *pooling, c10l_tensor *grad_input,
