@@ -29,4 +29,4 @@ def test_shape_functions_and_composites_are_beside_their_rows():
 def test_kernels_are_under_the_word_of_their_rows():
     kernels = [row for row in ROWS if row.kind == "kernel"]
     assert len(kernels) > 100
-    assert misfiled("cpu", kernels, r"(c10i_cpu_|KERNEL\w*\(|COMPARISON\(){}\b") == []
+    assert misfiled("cpu", kernels, r"(c10i_cpu_|DEFINE_\w+\(){}\b") == []

@@ -60,7 +60,7 @@ static void check_refuses(const c10i_builtin_op *op, c10l_dtype dtype) {
 
 TEST(every_kernel_refuses_a_dtype_that_is_yet_to_come) {
     int checked = 0;
-    for (int i = 0; i < C10I_OP_COUNT; i++) {
+    for (int i = 0; i < c10i_op_count; i++) {
         if (c10i_builtin_ops[i].shape) {
             check_refuses(&c10i_builtin_ops[i], FUTURE_DTYPE);
             checked++;
