@@ -26,7 +26,7 @@ static int64_t choose_any_size(choices *from) {
 }
 
 theme choose_theme(choices *from) {
-    theme shared = {.from = from};
+    theme shared = {.from = from, .list_length = -1};
     shared.dtype = choose_dtype(from);
     shared.made.device = choose_device(from);
     shared.made.requires_grad = one_time_in(from, 2);
@@ -142,15 +142,36 @@ static c10l_tensor *choose_tensor(theme *shared, const role *part, bool is_out) 
     return choose_operand(shared->from, &shared->made, wanted, dtype);
 }
 
+/* Lists mostly go together item by item, as those of a foreach op do. */
+static int32_t choose_length(theme *shared, const c10l_param *param) {
+    if (param->length > 0 && param->type != C10L_TYPE_TENSOR && !one_time_in(shared->from, 8))
+        return (int32_t)c10i_min(param->length, MAX_RANK);
+    if (shared->list_length < 0 || one_time_in(shared->from, 8))
+        shared->list_length = (1 + choose_below(shared->from, 8) * 5 / 8) % (MAX_LISTED + 1);
+    return shared->list_length;
+}
+
 static c10l_value choose_tensors(theme *shared, const c10l_param *param, const role *part,
                                  c10l_tensor **items) {
-    const int32_t count = (1 + choose_below(shared->from, 8) * 5 / 8) % (MAX_LISTED_TENSORS + 1);
+    const int32_t count = choose_length(shared, param);
     const bool may_be_none = param->flags & C10L_PARAM_OPTIONAL_ITEMS;
     for (int32_t i = 0; i < count; i++) {
         const bool is_none = may_be_none && one_time_in(shared->from, 4);
-        items[i] = is_none ? C10L_NONE : choose_tensor(shared, part, false);
+        items[i] = is_none ? C10L_NONE : choose_tensor(shared, part, is_out_param(param));
     }
     return (c10l_value){.tag = C10L_TAG_TENSOR_LIST, .count = count, .tensors = items};
+}
+
+/* An int[N] whose role is a single item, or which has no role, gets N items. */
+static c10l_value choose_ints(theme *shared, const c10l_param *param, const role *part,
+                              shape *list) {
+    const bool is_one_item = strlen(part->pattern) == 1 && !strchr("*^", *part->pattern);
+    char repeated[MAX_RANK + 1] = "";
+    if (is_one_item || !part->op)
+        memset(repeated, is_one_item ? *part->pattern : '+',
+               (size_t)c10i_min(param->length, MAX_RANK));
+    *list = choose_list(shared, *repeated ? repeated : part->pattern);
+    return (c10l_value){.tag = C10L_TAG_INT_LIST, .count = list->ndim, .integers = list->sizes};
 }
 
 static const char *choose_string(choices *from, const char *options, argument_memory *memory) {
@@ -174,6 +195,12 @@ bool is_out_param(const c10l_param *param) {
     return (param->flags & C10L_PARAM_WRITTEN) && (param->flags & C10L_PARAM_KEYWORD_ONLY);
 }
 
+static _Noreturn void fail_for_type(const c10l_param *param) {
+    fprintf(stderr, "the parameter '%s' has the type %d and the flags %#x\n", param->name,
+            param->type, param->flags);
+    fail_expectation("a type that calls/arguments.c can make; add it there");
+}
+
 static c10l_value choose_single(theme *shared, const c10l_param *param, const role *part,
                                 argument_memory *memory) {
     choices *from = shared->from;
@@ -182,8 +209,8 @@ static c10l_value choose_single(theme *shared, const c10l_param *param, const ro
         return (c10l_value){.tag = C10L_TAG_TENSOR,
                             .tensor = choose_tensor(shared, part, is_out_param(param))};
     case C10L_TYPE_SCALAR:
-        memory->scalar = choose_scalar(from);
-        return (c10l_value){.tag = C10L_TAG_SCALAR, .scalar = &memory->scalar};
+        memory->scalars[0] = choose_scalar(from);
+        return (c10l_value){.tag = C10L_TAG_SCALAR, .scalar = memory->scalars};
     case C10L_TYPE_INT:
         return (c10l_value){.tag = C10L_TAG_INT, .integer = choose_int(shared, part)};
     case C10L_TYPE_FLOAT:
@@ -197,9 +224,45 @@ static c10l_value choose_single(theme *shared, const c10l_param *param, const ro
         return (c10l_value){.tag = C10L_TAG_DTYPE, .integer = choose_dtype(from)};
     case C10L_TYPE_DEVICE:
         return (c10l_value){.tag = C10L_TAG_DEVICE, .integer = choose_device(from)};
-    default:
+    case C10L_TYPE_GENERATOR:
         return (c10l_value){.tag = C10L_TAG_GENERATOR,
                             .generator = c10l_defer(c10l_generator_new(1))};
+    case C10L_TYPE_MEMORY_FORMAT:
+        return (c10l_value){.tag = C10L_TAG_MEMORY_FORMAT,
+                            .integer =
+                                choose_integer(from, C10L_PRESERVE_FORMAT, C10L_CHANNELS_LAST_3D)};
+    case C10L_TYPE_LAYOUT:
+        return (c10l_value){.tag = C10L_TAG_LAYOUT,
+                            .integer = choose_integer(from, C10L_STRIDED, C10L_STRIDED)};
+    default:
+        fail_for_type(param);
+    }
+}
+
+static c10l_value choose_several(theme *shared, const c10l_param *param, const role *part,
+                                 argument_memory *memory) {
+    if (param->type == C10L_TYPE_TENSOR)
+        return choose_tensors(shared, param, part, memory->tensors);
+    if (param->type == C10L_TYPE_INT)
+        return choose_ints(shared, param, part, &memory->integers);
+
+    const int32_t count = choose_length(shared, param);
+    switch (param->type) {
+    case C10L_TYPE_SCALAR:
+        for (int32_t i = 0; i < count; i++)
+            memory->scalars[i] = choose_scalar(shared->from);
+        return (c10l_value){.tag = C10L_TAG_SCALAR_LIST, .count = count, .scalar = memory->scalars};
+    case C10L_TYPE_FLOAT:
+        for (int32_t i = 0; i < count; i++)
+            memory->reals[i] = choose_real(shared->from);
+        return (c10l_value){.tag = C10L_TAG_FLOAT_LIST, .count = count, .reals = memory->reals};
+    case C10L_TYPE_BOOL:
+        for (int32_t i = 0; i < count; i++)
+            memory->integers.sizes[i] = choose_below(shared->from, 2);
+        return (c10l_value){
+            .tag = C10L_TAG_BOOL_LIST, .count = count, .integers = memory->integers.sizes};
+    default:
+        fail_for_type(param);
     }
 }
 
@@ -211,12 +274,7 @@ c10l_value choose_argument(theme *shared, const c10l_schema *schema, int32_t ind
         return param->default_value;
 
     const role *part = find_role(schema, param);
-    if (!(param->flags & C10L_PARAM_LIST))
-        return choose_single(shared, param, part, memory);
-    if (param->type == C10L_TYPE_TENSOR)
-        return choose_tensors(shared, param, part, memory->tensors);
-    memory->integers = choose_list(shared, part->pattern);
-    return (c10l_value){.tag = C10L_TAG_INT_LIST,
-                        .count = memory->integers.ndim,
-                        .integers = memory->integers.sizes};
+    if (param->flags & C10L_PARAM_LIST)
+        return choose_several(shared, param, part, memory);
+    return choose_single(shared, param, part, memory);
 }

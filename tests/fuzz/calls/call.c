@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_OPS = 2048 };
+enum { MAX_OPS = 8192 }; /* the slots of a hash set, which must never fill up */
 
 static const c10l_op *succeeded[MAX_OPS];
 

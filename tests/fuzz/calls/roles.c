@@ -89,6 +89,8 @@ static const role roles[] = {
     {"", " mat1 ", "nk"},
     {"", " mat2 ", "km"},
     {"", " vec vec2 ", "k"},
+    {"", " kernel_size dilation output_size ", "+"},
+    {"", " padding output_padding ", "?"},
     {"", " groups num_groups ", "g"},
     {"", " index indices ", "*", HOLDS_INDICES},
     {"", " mask condition ", "*", HOLDS_TRUTHS},

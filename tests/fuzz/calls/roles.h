@@ -4,14 +4,15 @@
 #include <c10lite/dispatch.h>
 
 typedef struct role {
-    const char *op;     /* part of the op's name */
+    const char *op;     /* part of the op's name; NULL in the role of a parameter that has no row */
     const char *params; /* names, each with a space on both sides */
 
     /* A tensor's shape, a list, an int or, with '|' between them, the strings to choose from.
      *
      * A digit is itself. A letter is a size that all of a call's arguments share, and in upper case
      * that size times `g`. '*' is their common shape, '#' a dimension of it and '^' all of those.
-     * '+' is any small int from 1, and '?' any from 0. */
+     * '+' is any small int from 1, and '?' any from 0. For an int[N], a single item stands for N of
+     * them. */
     const char *pattern;
 
     enum { HOLDS_DATA, HOLDS_INDICES, HOLDS_TRUTHS, HOLDS_INTEGERS, HOLDS_COMPLEX } holds;

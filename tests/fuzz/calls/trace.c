@@ -19,6 +19,11 @@ static void trace_tensor(const c10l_tensor *tensor) {
             c10l_requires_grad(tensor) ? " with grad" : "");
 }
 
+static void trace_scalar(const c10l_scalar *scalar) {
+    fprintf(stderr, "(kind %d: %" PRId64 ", %g, %g)", scalar->kind, scalar->integer, scalar->real,
+            scalar->imag);
+}
+
 static void trace_value(const c10l_value *value) {
     int32_t count;
     c10l_tensor *const *tensors = c10i_value_tensors(value, &count);
@@ -28,6 +33,8 @@ static void trace_value(const c10l_value *value) {
     case C10L_TAG_BOOL:
     case C10L_TAG_INT:
     case C10L_TAG_DEVICE:
+    case C10L_TAG_MEMORY_FORMAT:
+    case C10L_TAG_LAYOUT:
         fprintf(stderr, "%" PRId64, value->integer);
         break;
     case C10L_TAG_DTYPE:
@@ -37,13 +44,21 @@ static void trace_value(const c10l_value *value) {
         fprintf(stderr, "%g", value->real);
         break;
     case C10L_TAG_SCALAR:
-        fprintf(stderr, "(kind %d: %" PRId64 ", %g, %g)", value->scalar->kind,
-                value->scalar->integer, value->scalar->real, value->scalar->imag);
+        trace_scalar(value->scalar);
+        break;
+    case C10L_TAG_SCALAR_LIST:
+        for (int32_t i = 0; i < value->count; i++)
+            trace_scalar(&value->scalar[i]);
+        break;
+    case C10L_TAG_FLOAT_LIST:
+        for (int32_t i = 0; i < value->count; i++)
+            fprintf(stderr, "%g;", value->reals[i]);
         break;
     case C10L_TAG_STRING:
         fputs(value->string, stderr);
         break;
     case C10L_TAG_INT_LIST:
+    case C10L_TAG_BOOL_LIST:
         fputs(c10i_format_ints(value->integers, value->count).chars, stderr);
         break;
     }

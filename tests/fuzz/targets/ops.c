@@ -4,10 +4,11 @@
 #include "dispatch/value.h"
 #include "harness.h"
 
-enum { SEEDS_PER_OP = 24, CHOICES_PER_SEED = 96, MAX_NAME = 64 };
+enum { SEEDS_PER_OP = 24, MOST_SEEDS_PER_OP = 4096, CHOICES_PER_SEED = 96, MAX_NAME = 128 };
 
 static const char *short_name(const c10l_op *op) {
-    return c10l_op_schema(op)->name + strlen("aten::");
+    const char *name = c10l_op_schema(op)->name;
+    return strncmp(name, "aten::", strlen("aten::")) == 0 ? name + strlen("aten::") : name;
 }
 
 /* The first call gave each `out` its shape. Now they get strides and overlap too. */
@@ -15,7 +16,7 @@ static bool call_with_fitting_outs(theme *shared, const c10l_op *op, c10l_value 
                                    c10l_value *results) {
     const c10l_schema *schema = c10l_op_schema(op);
     for (int32_t i = 0; i < schema->param_count; i++) {
-        if (is_out_param(&schema->params[i]))
+        if (is_out_param(&schema->params[i]) && args[i].tag == C10L_TAG_TENSOR)
             args[i].tensor = choose_operand_like(shared->from, &shared->made, args[i].tensor);
     }
     return checked_call(op, args, &shared->made, results);
@@ -23,13 +24,13 @@ static bool call_with_fitting_outs(theme *shared, const c10l_op *op, c10l_value 
 
 static bool call_and_differentiate(theme *shared, const c10l_op *op) {
     const c10l_schema *schema = c10l_op_schema(op);
-    c10l_value args[C10L_MAX_PARAMS] = {0}, results[C10L_MAX_RESULTS];
+    c10l_value args[C10L_MAX_PARAMS] = {0}, results[C10L_MAX_RESULTS] = {0};
     argument_memory memory[C10L_MAX_PARAMS];
     for (int32_t i = 0; i < schema->param_count; i++)
         args[i] = choose_argument(shared, schema, i, &memory[i]);
     if (!checked_call(op, args, &shared->made, results))
         return false;
-    if (is_out_param(&schema->params[schema->param_count - 1]))
+    if (schema->param_count > 0 && is_out_param(&schema->params[schema->param_count - 1]))
         return call_with_fitting_outs(shared, op, args, results);
     int32_t count;
     c10l_tensor *const *tensors = c10i_value_tensors(&results[0], &count);
@@ -50,33 +51,72 @@ static bool run(const char *input, size_t size) {
     return call_and_differentiate(&shared, op);
 }
 
-/* Each choice is the plainest, but for a share that grows from one seed to the next. */
-static void build_seeds(input_visitor visit) {
-    for (const c10l_op *op = c10l_op_next(NULL); op; op = c10l_op_next(op)) {
-        char seed[MAX_NAME + CHOICES_PER_SEED];
-        const int start = snprintf(seed, MAX_NAME, "%s\n", short_name(op));
-        uint64_t state = 0;
-        for (int i = 0; i < start; i++)
-            state = state * 31 + (uint8_t)seed[i];
-        for (uint64_t number = 0; number < SEEDS_PER_OP; number++) {
-            for (int i = 0; i < CHOICES_PER_SEED; i++) {
-                const bool is_plain = next_random(&state) % SEEDS_PER_OP >= 2 * number;
-                seed[start + i] = (char)(is_plain ? 0 : next_random(&state));
-            }
-            visit(seed, (size_t)start + CHOICES_PER_SEED);
+/* Each choice is the plainest, but for a share that grows from one seed to the next, and starts
+ * again after SEEDS_PER_OP of them. */
+static void build_seeds_of(const c10l_op *op, uint64_t count, input_visitor visit) {
+    char seed[MAX_NAME + CHOICES_PER_SEED];
+    const int start = snprintf(seed, MAX_NAME, "%s\n", short_name(op));
+    expect(start < MAX_NAME, "a shorter name");
+    uint64_t state = 0;
+    for (int i = 0; i < start; i++)
+        state = state * 31 + (uint8_t)seed[i];
+    for (uint64_t number = 0; number < count; number++) {
+        for (int i = 0; i < CHOICES_PER_SEED; i++) {
+            const bool is_plain = next_random(&state) % SEEDS_PER_OP >= 2 * (number % SEEDS_PER_OP);
+            seed[start + i] = (char)(is_plain ? 0 : next_random(&state));
         }
+        visit(seed, (size_t)start + CHOICES_PER_SEED);
     }
+}
+
+static void build_seeds(input_visitor visit) {
+    for (const c10l_op *op = c10l_op_next(NULL); op; op = c10l_op_next(op))
+        build_seeds_of(op, SEEDS_PER_OP, visit);
+}
+
+static void run_seed(const char *input, size_t size) {
+    run_input(&ops_target, input, size);
+}
+
+/* An op that is particular about its arguments, and has no role to say so, gets more seeds. */
+static bool is_reached(const c10l_op *op) {
+    for (uint64_t count = SEEDS_PER_OP; count <= MOST_SEEDS_PER_OP && !has_succeeded(op);
+         count *= 4)
+        build_seeds_of(op, count, run_seed);
+    return has_succeeded(op);
+}
+
+static c10l_status do_nothing(void *context, const c10l_op *op, c10l_keyset keys,
+                              const c10l_value *args, c10l_value *results) {
+    (void)context, (void)op, (void)keys, (void)args, (void)results;
+    return C10L_OK;
+}
+
+/* The table need not have a row for each type, so this op has them all. */
+static void check_every_type(void) {
+    c10l_registration *definition =
+        c10l_op_define("fuzz::every_type(Tensor a, Tensor?[] b, Scalar c, Scalar[] d, SymInt e, "
+                       "int[2] f, float g, "
+                       "float[] h, bool? i, bool[3] j, str k, ScalarType l, Device m, Generator? "
+                       "n, MemoryFormat o, "
+                       "Layout p, *, Tensor(a!)[] out) -> ()");
+    const c10l_op *op = c10l_registration_op(definition);
+    c10l_registration *kernel = c10l_register_composite(op, do_nothing, NULL, NULL);
+    expect(kernel && is_reached(op), "a valid call of an op with every type of parameter");
+    c10l_release(kernel);
+    c10l_release(definition);
 }
 
 static void check_reach(void) {
     int missed_count = 0;
     for (const c10l_op *op = c10l_op_next(NULL); op; op = c10l_op_next(op)) {
-        if (!has_succeeded(op)) {
+        if (!is_reached(op)) {
             fprintf(stderr, "no valid call of %s\n", short_name(op));
             missed_count++;
         }
     }
     expect(missed_count == 0, "a valid call of every op; add a row to calls/roles.c");
+    check_every_type();
 }
 
 const target ops_target = {"ops", run, build_seeds, check_reach};
