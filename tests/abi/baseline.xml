@@ -60,6 +60,7 @@
 <elf-symbol name='C10L_FLOAT16_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_FLOAT32_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_FLOAT64_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_FORMAT_AUTO_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_INT16_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_INT32_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_INT64_constant' size='4' type='object-type' is-defined='yes'/>
@@ -75,6 +76,7 @@
 <elf-symbol name='C10L_KEY_USER1_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_KEY_USER2_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_KEY_USER3_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_LAYOUT_AUTO_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_MAX_DEVICES_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_MAX_DEVICE_TYPES_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_MAX_DIMS_constant' size='4' type='object-type' is-defined='yes'/>
@@ -120,6 +122,7 @@
 <elf-symbol name='C10L_SCALAR_NONE_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_SCALAR_UINT_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_STREAM_POOL_SIZE_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_STRIDED_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_SUBSCRIPT_ELLIPSIS_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_SUBSCRIPT_INTEGER_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_SUBSCRIPT_NEW_AXIS_constant' size='4' type='object-type' is-defined='yes'/>
@@ -134,7 +137,10 @@
 <elf-symbol name='C10L_TAG_GENERATOR_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_INT_LIST_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_INT_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_TAG_LAYOUT_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_TAG_MEMORY_FORMAT_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_NONE_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_TAG_SCALAR_LIST_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_SCALAR_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_STRING_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_TENSOR_LIST_constant' size='4' type='object-type' is-defined='yes'/>
@@ -146,6 +152,8 @@
 <elf-symbol name='C10L_TYPE_FLOAT_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TYPE_GENERATOR_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TYPE_INT_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_TYPE_LAYOUT_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_TYPE_MEMORY_FORMAT_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TYPE_SCALAR_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TYPE_STRING_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TYPE_TENSOR_constant' size='4' type='object-type' is-defined='yes'/>
@@ -215,6 +223,7 @@
 <elf-symbol name='c10l_all_reduce_quantized_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_all_reduce_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_all_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_allclose_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_allclose_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_amax_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_amax_dims_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -396,6 +405,7 @@
 <elf-symbol name='c10l_copy_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_copy_async__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_copy_async_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_copy_layout_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_copy_on_device__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_copy_on_device_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cos__type' size='8' type='object-type' is-defined='yes'/>
@@ -517,6 +527,7 @@
 <elf-symbol name='c10l_eq_scalar__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_eq_scalar_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_eq_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_equal_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_equal_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_erf__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_erf_args_layout' size='16' type='object-type' is-defined='yes'/>
@@ -560,8 +571,16 @@
 <elf-symbol name='c10l_fail_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fallback_count_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fallback_options_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftshift_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftshift_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftshift_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifftshift_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifftshift_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifftshift_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fill__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fill_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fill_tensor__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fill_tensor_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_finfo_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_flatten_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_flatten_dims_type' size='8' type='object-type' is-defined='yes'/>
@@ -569,6 +588,7 @@
 <elf-symbol name='c10l_flip_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_flip_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_float_limits_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_floats_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_floor__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_floor_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_floor_divide__type' size='8' type='object-type' is-defined='yes'/>
@@ -807,6 +827,10 @@
 <elf-symbol name='c10l_mask_coordinates_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_masked_fill__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_masked_fill_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_masked_fill_tensor__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_masked_fill_tensor_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_masked_fill_tensor_inplace_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_masked_fill_tensor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_masked_fill_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_masked_select_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_masked_select_out_args_layout' size='24' type='object-type' is-defined='yes'/>
@@ -948,6 +972,8 @@
 <elf-symbol name='c10l_node_name_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_none_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nonzero_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nonzero_numpy_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nonzero_numpy_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nonzero_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nonzero_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_norm_args_layout' size='72' type='object-type' is-defined='yes'/>
@@ -987,6 +1013,7 @@
 <elf-symbol name='c10l_op_is_composite_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_op_is_defined_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_op_keys_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_op_next_overload_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_op_next_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_op_redispatch_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_op_schema_type' size='8' type='object-type' is-defined='yes'/>
@@ -1091,6 +1118,7 @@
 <elf-symbol name='c10l_register_fallthrough_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_final_hook_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_hook_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_register_internal_kernel_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_kernel_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_transport_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_registration_op_type' size='8' type='object-type' is-defined='yes'/>
@@ -1155,6 +1183,7 @@
 <elf-symbol name='c10l_safetensors_save_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_tensor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scalar_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_scalars_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scaled_dot_product_attention_args_layout' size='72' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scaled_dot_product_attention_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scaled_dot_product_attention_with_type' size='8' type='object-type' is-defined='yes'/>
@@ -1679,6 +1708,10 @@
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_FLOAT64_value' value='9'/>
 </enum-decl>
+<enum-decl name='C10L_FORMAT_AUTO_enum' id='5e6dacf8'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_FORMAT_AUTO_value' value='-1'/>
+</enum-decl>
 <enum-decl name='C10L_INT16_enum' id='662bc84f'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_INT16_value' value='3'/>
@@ -1738,6 +1771,10 @@
 <enum-decl name='C10L_KEY_USER3_enum' id='9cbab969'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_KEY_USER3_value' value='27'/>
+</enum-decl>
+<enum-decl name='C10L_LAYOUT_AUTO_enum' id='a4a5c881'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_LAYOUT_AUTO_value' value='-1'/>
 </enum-decl>
 <enum-decl name='C10L_MAX_DEVICES_enum' id='abbdb9ab'>
 <underlying-type type-id='9cac1fee'/>
@@ -1919,6 +1956,10 @@
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_STREAM_POOL_SIZE_value' value='32'/>
 </enum-decl>
+<enum-decl name='C10L_STRIDED_enum' id='4bccca48'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_STRIDED_value' value='0'/>
+</enum-decl>
 <enum-decl name='C10L_SUBSCRIPT_ELLIPSIS_enum' id='74485f08'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_SUBSCRIPT_ELLIPSIS_value' value='4'/>
@@ -1975,9 +2016,21 @@
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_TAG_INT_value' value='2'/>
 </enum-decl>
+<enum-decl name='C10L_TAG_LAYOUT_enum' id='23941d92'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_TAG_LAYOUT_value' value='11'/>
+</enum-decl>
+<enum-decl name='C10L_TAG_MEMORY_FORMAT_enum' id='c81ac745'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_TAG_MEMORY_FORMAT_value' value='10'/>
+</enum-decl>
 <enum-decl name='C10L_TAG_NONE_enum' id='ccbd6c1e'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_TAG_NONE_value' value='0'/>
+</enum-decl>
+<enum-decl name='C10L_TAG_SCALAR_LIST_enum' id='4025bc8f'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_TAG_SCALAR_LIST_value' value='20'/>
 </enum-decl>
 <enum-decl name='C10L_TAG_SCALAR_enum' id='80ad24f4'>
 <underlying-type type-id='9cac1fee'/>
@@ -2022,6 +2075,14 @@
 <enum-decl name='C10L_TYPE_INT_enum' id='2a125701'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_TYPE_INT_value' value='2'/>
+</enum-decl>
+<enum-decl name='C10L_TYPE_LAYOUT_enum' id='0cda451c'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_TYPE_LAYOUT_value' value='10'/>
+</enum-decl>
+<enum-decl name='C10L_TYPE_MEMORY_FORMAT_enum' id='165558a7'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_TYPE_MEMORY_FORMAT_value' value='9'/>
 </enum-decl>
 <enum-decl name='C10L_TYPE_SCALAR_enum' id='11576186'>
 <underlying-type type-id='9cac1fee'/>
@@ -2334,6 +2395,23 @@
 </data-member>
 <data-member layout-offset-in-bits='256'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_allclose_args' size-in-bits='320' is-struct='yes' id='59cabf49'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='rtol' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='atol' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='equal_nan' type-id='c894953d'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_amax_args' size-in-bits='320' is-struct='yes' id='211d2773'>
@@ -3446,6 +3524,14 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_equal_args' size-in-bits='128' is-struct='yes' id='ff5c952a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_erf_args' size-in-bits='128' is-struct='yes' id='df50f0f7'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -3525,12 +3611,36 @@
 <var-decl name='policy' type-id='3e4a852e'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_fft_fftshift_args' size-in-bits='192' is-struct='yes' id='73e81981'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_ifftshift_args' size-in-bits='192' is-struct='yes' id='37d31dfe'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_fill_args' size-in-bits='320' is-struct='yes' id='27d34131'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='value' type-id='21cfff05'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fill_tensor_args' size-in-bits='128' is-struct='yes' id='a1dea1d7'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='value' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_flatten_args' size-in-bits='192' is-struct='yes' id='5391d9a4'>
@@ -3570,6 +3680,14 @@
 </data-member>
 <data-member layout-offset-in-bits='320'>
 <var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_floats' size-in-bits='128' is-struct='yes' id='ef61202d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='items' type-id='a6370261'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='count' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_floor_args' size-in-bits='128' is-struct='yes' id='376affbc'>
@@ -4135,6 +4253,28 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='value' type-id='21cfff05'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_masked_fill_tensor_args' size-in-bits='192' is-struct='yes' id='d758bce1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='mask' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='value' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_masked_fill_tensor_inplace_args' size-in-bits='192' is-struct='yes' id='055a449a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='mask' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='value' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_masked_select_args' size-in-bits='128' is-struct='yes' id='b9ea5654'>
@@ -4927,6 +5067,11 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_nonzero_numpy_args' size-in-bits='64' is-struct='yes' id='4baf66e1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_norm_args' size-in-bits='576' is-struct='yes' id='f216997c'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5538,6 +5683,14 @@
 </data-member>
 <data-member layout-offset-in-bits='192'>
 <var-decl name='imag' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_scalars' size-in-bits='128' is-struct='yes' id='fafc6a17'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='items' type-id='8a066bed'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='count' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_scaled_dot_product_attention_args' size-in-bits='576' is-struct='yes' id='202ece1f'>
@@ -6652,6 +6805,7 @@
 <pointer-type-def type-id='b777c6e7' size-in-bits='64' id='0c28ef33'/>
 <pointer-type-def type-id='063092ef' size-in-bits='64' id='dcb99adb'/>
 <pointer-type-def type-id='ef999388' size-in-bits='64' id='d8d583ca'/>
+<pointer-type-def type-id='f705b2cf' size-in-bits='64' id='8885d63b'/>
 <pointer-type-def type-id='2994e91c' size-in-bits='64' id='46a6562e'/>
 <pointer-type-def type-id='5348d378' size-in-bits='64' id='5847eb42'/>
 <pointer-type-def type-id='97c093c5' size-in-bits='64' id='51ba9a09'/>
@@ -6687,6 +6841,7 @@
 <pointer-type-def type-id='d6ba57d0' size-in-bits='64' id='36c4d5ea'/>
 <pointer-type-def type-id='1c204ada' size-in-bits='64' id='c5fb8284'/>
 <pointer-type-def type-id='85c81684' size-in-bits='64' id='222a5b16'/>
+<pointer-type-def type-id='d7730307' size-in-bits='64' id='dcfc015b'/>
 <qualified-type-def type-id='27e6d720' const='yes' id='a6560990'/>
 <pointer-type-def type-id='a6560990' size-in-bits='64' id='93714fce'/>
 <qualified-type-def type-id='285e882a' const='yes' id='12dd095a'/>
@@ -6953,6 +7108,7 @@
 <pointer-type-def type-id='eaf79792' size-in-bits='64' id='4946bad4'/>
 <pointer-type-def type-id='7995833c' size-in-bits='64' id='8eb819a6'/>
 <pointer-type-def type-id='cc8eea79' size-in-bits='64' id='b34132e3'/>
+<pointer-type-def type-id='7a673764' size-in-bits='64' id='4e8e6126'/>
 <pointer-type-def type-id='698518c6' size-in-bits='64' id='61e70faa'/>
 <pointer-type-def type-id='f5e9fff7' size-in-bits='64' id='5c24dd63'/>
 <pointer-type-def type-id='d8097ee5' size-in-bits='64' id='97310279'/>
@@ -7189,6 +7345,7 @@
 <var-decl name='c10l_conv2d_with_type' type-id='abd02167' elf-symbol-id='c10l_conv2d_with_type'/>
 <var-decl name='c10l_copy__type' type-id='065ca1f9' elf-symbol-id='c10l_copy__type'/>
 <var-decl name='c10l_copy_async__type' type-id='065ca1f9' elf-symbol-id='c10l_copy_async__type'/>
+<var-decl name='c10l_copy_layout_type' type-id='4e8e6126' elf-symbol-id='c10l_copy_layout_type'/>
 <var-decl name='c10l_copy_on_device__type' type-id='065ca1f9' elf-symbol-id='c10l_copy_on_device__type'/>
 <var-decl name='c10l_cos_type' type-id='18e22c42' elf-symbol-id='c10l_cos_type'/>
 <var-decl name='c10l_cos__type' type-id='988c646b' elf-symbol-id='c10l_cos__type'/>
@@ -7319,7 +7476,12 @@
 <var-decl name='c10l_eye_with_out_type' type-id='ec7ef46b' elf-symbol-id='c10l_eye_with_out_type'/>
 <var-decl name='c10l_fail_type' type-id='d7821321' elf-symbol-id='c10l_fail_type'/>
 <var-decl name='c10l_fallback_count_type' type-id='1ba0c1cc' elf-symbol-id='c10l_fallback_count_type'/>
+<var-decl name='c10l_fft_fftshift_type' type-id='18e22c42' elf-symbol-id='c10l_fft_fftshift_type'/>
+<var-decl name='c10l_fft_fftshift_with_type' type-id='02af22dc' elf-symbol-id='c10l_fft_fftshift_with_type'/>
+<var-decl name='c10l_fft_ifftshift_type' type-id='18e22c42' elf-symbol-id='c10l_fft_ifftshift_type'/>
+<var-decl name='c10l_fft_ifftshift_with_type' type-id='02af22dc' elf-symbol-id='c10l_fft_ifftshift_with_type'/>
 <var-decl name='c10l_fill__type' type-id='b0ce1c17' elf-symbol-id='c10l_fill__type'/>
+<var-decl name='c10l_fill_tensor__type' type-id='065ca1f9' elf-symbol-id='c10l_fill_tensor__type'/>
 <var-decl name='c10l_finfo_type' type-id='1828d46c' elf-symbol-id='c10l_finfo_type'/>
 <var-decl name='c10l_flatten_type' type-id='18e22c42' elf-symbol-id='c10l_flatten_type'/>
 <var-decl name='c10l_flatten_dims_type' type-id='a0eb2952' elf-symbol-id='c10l_flatten_dims_type'/>
@@ -7516,6 +7678,8 @@
 <var-decl name='c10l_mask_coordinates_type' type-id='36411d0a' elf-symbol-id='c10l_mask_coordinates_type'/>
 <var-decl name='c10l_masked_fill_type' type-id='424c0308' elf-symbol-id='c10l_masked_fill_type'/>
 <var-decl name='c10l_masked_fill__type' type-id='cf73ecfd' elf-symbol-id='c10l_masked_fill__type'/>
+<var-decl name='c10l_masked_fill_tensor_type' type-id='ad39852a' elf-symbol-id='c10l_masked_fill_tensor_type'/>
+<var-decl name='c10l_masked_fill_tensor__type' type-id='41ea529b' elf-symbol-id='c10l_masked_fill_tensor__type'/>
 <var-decl name='c10l_masked_select_type' type-id='b8ad8bc4' elf-symbol-id='c10l_masked_select_type'/>
 <var-decl name='c10l_masked_select_out_type' type-id='41ea529b' elf-symbol-id='c10l_masked_select_out_type'/>
 <var-decl name='c10l_matmul_type' type-id='b8ad8bc4' elf-symbol-id='c10l_matmul_type'/>
@@ -7607,6 +7771,7 @@
 <var-decl name='c10l_node_name_type' type-id='5c63f02d' elf-symbol-id='c10l_node_name_type'/>
 <var-decl name='c10l_none_type' type-id='88e48b20' elf-symbol-id='c10l_none_type'/>
 <var-decl name='c10l_nonzero_type' type-id='18e22c42' elf-symbol-id='c10l_nonzero_type'/>
+<var-decl name='c10l_nonzero_numpy_type' type-id='8885d63b' elf-symbol-id='c10l_nonzero_numpy_type'/>
 <var-decl name='c10l_nonzero_out_type' type-id='065ca1f9' elf-symbol-id='c10l_nonzero_out_type'/>
 <var-decl name='c10l_norm_type' type-id='18e22c42' elf-symbol-id='c10l_norm_type'/>
 <var-decl name='c10l_norm_dims_type' type-id='bed2422f' elf-symbol-id='c10l_norm_dims_type'/>
@@ -7638,6 +7803,7 @@
 <var-decl name='c10l_op_is_defined_type' type-id='e9256c43' elf-symbol-id='c10l_op_is_defined_type'/>
 <var-decl name='c10l_op_keys_type' type-id='ede02a45' elf-symbol-id='c10l_op_keys_type'/>
 <var-decl name='c10l_op_next_type' type-id='36c4d5ea' elf-symbol-id='c10l_op_next_type'/>
+<var-decl name='c10l_op_next_overload_type' type-id='dcfc015b' elf-symbol-id='c10l_op_next_overload_type'/>
 <var-decl name='c10l_op_redispatch_type' type-id='b17133f4' elf-symbol-id='c10l_op_redispatch_type'/>
 <var-decl name='c10l_op_schema_type' type-id='e19f5cfe' elf-symbol-id='c10l_op_schema_type'/>
 <var-decl name='c10l_optional_device_begin_type' type-id='0ced1757' elf-symbol-id='c10l_optional_device_begin_type'/>
@@ -7719,6 +7885,7 @@
 <var-decl name='c10l_register_fallthrough_type' type-id='647a1dd0' elf-symbol-id='c10l_register_fallthrough_type'/>
 <var-decl name='c10l_register_final_hook_type' type-id='11a19125' elf-symbol-id='c10l_register_final_hook_type'/>
 <var-decl name='c10l_register_hook_type' type-id='076e8db7' elf-symbol-id='c10l_register_hook_type'/>
+<var-decl name='c10l_register_internal_kernel_type' type-id='8e98e0b4' elf-symbol-id='c10l_register_internal_kernel_type'/>
 <var-decl name='c10l_register_kernel_type' type-id='c33d79d7' elf-symbol-id='c10l_register_kernel_type'/>
 <var-decl name='c10l_register_transport_type' type-id='898bb96e' elf-symbol-id='c10l_register_transport_type'/>
 <var-decl name='c10l_registration_op_type' type-id='c5fb8284' elf-symbol-id='c10l_registration_op_type'/>
@@ -7987,6 +8154,8 @@
 <var-decl name='c10l_int_limits_layout' type-id='8bfcd918' elf-symbol-id='c10l_int_limits_layout'/>
 <var-decl name='c10l_group_options_layout' type-id='3e8deddc' elf-symbol-id='c10l_group_options_layout'/>
 <var-decl name='c10l_ints_layout' type-id='faea8f1c' elf-symbol-id='c10l_ints_layout'/>
+<var-decl name='c10l_floats_layout' type-id='ef61202d' elf-symbol-id='c10l_floats_layout'/>
+<var-decl name='c10l_scalars_layout' type-id='fafc6a17' elf-symbol-id='c10l_scalars_layout'/>
 <var-decl name='c10l_tensors_layout' type-id='0276f044' elf-symbol-id='c10l_tensors_layout'/>
 <var-decl name='c10l_optional_int_layout' type-id='cb301584' elf-symbol-id='c10l_optional_int_layout'/>
 <var-decl name='c10l_optional_float_layout' type-id='2dec01bf' elf-symbol-id='c10l_optional_float_layout'/>
@@ -7999,50 +8168,37 @@
 <var-decl name='c10l_leaky_relu_args_layout' type-id='84cd7f39' elf-symbol-id='c10l_leaky_relu_args_layout'/>
 <var-decl name='c10l_elu_args_layout' type-id='5318e556' elf-symbol-id='c10l_elu_args_layout'/>
 <var-decl name='c10l_softplus_args_layout' type-id='fe6fb1ae' elf-symbol-id='c10l_softplus_args_layout'/>
+<var-decl name='c10l_gelu_args_layout' type-id='0d3d5dcf' elf-symbol-id='c10l_gelu_args_layout'/>
 <var-decl name='c10l_threshold_backward_args_layout' type-id='633f9c55' elf-symbol-id='c10l_threshold_backward_args_layout'/>
 <var-decl name='c10l_leaky_relu_backward_args_layout' type-id='c733abcf' elf-symbol-id='c10l_leaky_relu_backward_args_layout'/>
 <var-decl name='c10l_sigmoid_backward_args_layout' type-id='7079d7a6' elf-symbol-id='c10l_sigmoid_backward_args_layout'/>
 <var-decl name='c10l_tanh_backward_args_layout' type-id='f1b087b7' elf-symbol-id='c10l_tanh_backward_args_layout'/>
 <var-decl name='c10l_silu_backward_args_layout' type-id='00876069' elf-symbol-id='c10l_silu_backward_args_layout'/>
 <var-decl name='c10l_gelu_backward_args_layout' type-id='954fa879' elf-symbol-id='c10l_gelu_backward_args_layout'/>
-<var-decl name='c10l_softmax_backward_data_args_layout' type-id='27fc08ef' elf-symbol-id='c10l_softmax_backward_data_args_layout'/>
-<var-decl name='c10l_log_softmax_backward_data_args_layout' type-id='763a8a40' elf-symbol-id='c10l_log_softmax_backward_data_args_layout'/>
 <var-decl name='c10l_add_clamp_args_layout' type-id='c9303557' elf-symbol-id='c10l_add_clamp_args_layout'/>
-<var-decl name='c10l_scaled_dot_product_attention_args_layout' type-id='202ece1f' elf-symbol-id='c10l_scaled_dot_product_attention_args_layout'/>
-<var-decl name='c10l_native_attention_args_layout' type-id='d4369c5c' elf-symbol-id='c10l_native_attention_args_layout'/>
-<var-decl name='c10l_native_attention_backward_args_layout' type-id='41f93210' elf-symbol-id='c10l_native_attention_backward_args_layout'/>
 <var-decl name='c10l_add_args_layout' type-id='ecb4f5d7' elf-symbol-id='c10l_add_args_layout'/>
 <var-decl name='c10l_sub_args_layout' type-id='5ad85130' elf-symbol-id='c10l_sub_args_layout'/>
 <var-decl name='c10l_mul_args_layout' type-id='d840da24' elf-symbol-id='c10l_mul_args_layout'/>
 <var-decl name='c10l_maximum_args_layout' type-id='3832c744' elf-symbol-id='c10l_maximum_args_layout'/>
 <var-decl name='c10l_minimum_args_layout' type-id='8557138a' elf-symbol-id='c10l_minimum_args_layout'/>
-<var-decl name='c10l_bitwise_and_args_layout' type-id='f654fcc9' elf-symbol-id='c10l_bitwise_and_args_layout'/>
-<var-decl name='c10l_bitwise_or_args_layout' type-id='067f38bd' elf-symbol-id='c10l_bitwise_or_args_layout'/>
-<var-decl name='c10l_bitwise_xor_args_layout' type-id='70dc44b9' elf-symbol-id='c10l_bitwise_xor_args_layout'/>
 <var-decl name='c10l_lerp_args_layout' type-id='24e02001' elf-symbol-id='c10l_lerp_args_layout'/>
 <var-decl name='c10l_addcmul_args_layout' type-id='16a1e9c8' elf-symbol-id='c10l_addcmul_args_layout'/>
 <var-decl name='c10l_addcdiv_args_layout' type-id='01c96337' elf-symbol-id='c10l_addcdiv_args_layout'/>
-<var-decl name='c10l_bincount_args_layout' type-id='7f9268c2' elf-symbol-id='c10l_bincount_args_layout'/>
-<var-decl name='c10l_bincount_sized_args_layout' type-id='2d201696' elf-symbol-id='c10l_bincount_sized_args_layout'/>
-<var-decl name='c10l_cdist_args_layout' type-id='5c79d23d' elf-symbol-id='c10l_cdist_args_layout'/>
-<var-decl name='c10l_cdist_backward_args_layout' type-id='0b65a243' elf-symbol-id='c10l_cdist_backward_args_layout'/>
 <var-decl name='c10l_clamp_args_layout' type-id='3a3a6f2f' elf-symbol-id='c10l_clamp_args_layout'/>
 <var-decl name='c10l_clamp_tensors_args_layout' type-id='d5994d20' elf-symbol-id='c10l_clamp_tensors_args_layout'/>
 <var-decl name='c10l_where_args_layout' type-id='4ff7647f' elf-symbol-id='c10l_where_args_layout'/>
 <var-decl name='c10l_masked_fill_args_layout' type-id='92c6fca3' elf-symbol-id='c10l_masked_fill_args_layout'/>
-<var-decl name='c10l_cross_entropy_args_layout' type-id='3b660144' elf-symbol-id='c10l_cross_entropy_args_layout'/>
-<var-decl name='c10l_native_cross_entropy_args_layout' type-id='3d8a2b58' elf-symbol-id='c10l_native_cross_entropy_args_layout'/>
-<var-decl name='c10l_native_cross_entropy_backward_args_layout' type-id='600ae8ac' elf-symbol-id='c10l_native_cross_entropy_backward_args_layout'/>
-<var-decl name='c10l_native_soft_cross_entropy_args_layout' type-id='8b831c61' elf-symbol-id='c10l_native_soft_cross_entropy_args_layout'/>
-<var-decl name='c10l_native_soft_cross_entropy_backward_args_layout' type-id='b89de167' elf-symbol-id='c10l_native_soft_cross_entropy_backward_args_layout'/>
-<var-decl name='c10l_nll_loss_args_layout' type-id='29fdeb12' elf-symbol-id='c10l_nll_loss_args_layout'/>
-<var-decl name='c10l_native_nll_loss_args_layout' type-id='9ad3ef4e' elf-symbol-id='c10l_native_nll_loss_args_layout'/>
+<var-decl name='c10l_masked_fill_tensor_args_layout' type-id='d758bce1' elf-symbol-id='c10l_masked_fill_tensor_args_layout'/>
+<var-decl name='c10l_masked_fill_tensor_inplace_args_layout' type-id='055a449a' elf-symbol-id='c10l_masked_fill_tensor_inplace_args_layout'/>
 <var-decl name='c10l_eq_args_layout' type-id='e743c13c' elf-symbol-id='c10l_eq_args_layout'/>
 <var-decl name='c10l_ne_args_layout' type-id='706f8065' elf-symbol-id='c10l_ne_args_layout'/>
 <var-decl name='c10l_lt_args_layout' type-id='0900ed06' elf-symbol-id='c10l_lt_args_layout'/>
 <var-decl name='c10l_le_args_layout' type-id='f332141b' elf-symbol-id='c10l_le_args_layout'/>
 <var-decl name='c10l_gt_args_layout' type-id='daeb6a47' elf-symbol-id='c10l_gt_args_layout'/>
 <var-decl name='c10l_ge_args_layout' type-id='3699d8e2' elf-symbol-id='c10l_ge_args_layout'/>
+<var-decl name='c10l_isclose_args_layout' type-id='fbc4215e' elf-symbol-id='c10l_isclose_args_layout'/>
+<var-decl name='c10l_equal_args_layout' type-id='ff5c952a' elf-symbol-id='c10l_equal_args_layout'/>
+<var-decl name='c10l_allclose_args_layout' type-id='59cabf49' elf-symbol-id='c10l_allclose_args_layout'/>
 <var-decl name='c10l_complex_args_layout' type-id='ead7c08e' elf-symbol-id='c10l_complex_args_layout'/>
 <var-decl name='c10l_conj_physical_args_layout' type-id='2d91a6bc' elf-symbol-id='c10l_conj_physical_args_layout'/>
 <var-decl name='c10l_conj_args_layout' type-id='3858e4f4' elf-symbol-id='c10l_conj_args_layout'/>
@@ -8051,34 +8207,6 @@
 <var-decl name='c10l_imag_args_layout' type-id='e5d996d8' elf-symbol-id='c10l_imag_args_layout'/>
 <var-decl name='c10l_view_as_real_args_layout' type-id='e86dcc9f' elf-symbol-id='c10l_view_as_real_args_layout'/>
 <var-decl name='c10l_view_as_complex_args_layout' type-id='79998355' elf-symbol-id='c10l_view_as_complex_args_layout'/>
-<var-decl name='c10l_conv2d_args_layout' type-id='66aea9f2' elf-symbol-id='c10l_conv2d_args_layout'/>
-<var-decl name='c10l_conv2d_padding_args_layout' type-id='ee36ce10' elf-symbol-id='c10l_conv2d_padding_args_layout'/>
-<var-decl name='c10l_conv1d_args_layout' type-id='c501eeab' elf-symbol-id='c10l_conv1d_args_layout'/>
-<var-decl name='c10l_conv1d_padding_args_layout' type-id='de92d279' elf-symbol-id='c10l_conv1d_padding_args_layout'/>
-<var-decl name='c10l_conv2d_backward_input_args_layout' type-id='8e0dd11f' elf-symbol-id='c10l_conv2d_backward_input_args_layout'/>
-<var-decl name='c10l_conv2d_backward_weight_args_layout' type-id='c4fef051' elf-symbol-id='c10l_conv2d_backward_weight_args_layout'/>
-<var-decl name='c10l_copy_args_layout' type-id='221821a1' elf-symbol-id='c10l_copy_args_layout'/>
-<var-decl name='c10l_copy_async_args_layout' type-id='78089294' elf-symbol-id='c10l_copy_async_args_layout'/>
-<var-decl name='c10l_copy_on_device_args_layout' type-id='b9b8a344' elf-symbol-id='c10l_copy_on_device_args_layout'/>
-<var-decl name='c10l_fill_args_layout' type-id='27d34131' elf-symbol-id='c10l_fill_args_layout'/>
-<var-decl name='c10l_zero_args_layout' type-id='8b799470' elf-symbol-id='c10l_zero_args_layout'/>
-<var-decl name='c10l_clone_args_layout' type-id='02d882c9' elf-symbol-id='c10l_clone_args_layout'/>
-<var-decl name='c10l_contiguous_args_layout' type-id='ed068c86' elf-symbol-id='c10l_contiguous_args_layout'/>
-<var-decl name='c10l_to_args_layout' type-id='529f5081' elf-symbol-id='c10l_to_args_layout'/>
-<var-decl name='c10l_to_async_args_layout' type-id='0fa040b4' elf-symbol-id='c10l_to_async_args_layout'/>
-<var-decl name='c10l_type_as_args_layout' type-id='437db215' elf-symbol-id='c10l_type_as_args_layout'/>
-<var-decl name='c10l_empty_args_layout' type-id='03776eb1' elf-symbol-id='c10l_empty_args_layout'/>
-<var-decl name='c10l_zeros_args_layout' type-id='8d385bb7' elf-symbol-id='c10l_zeros_args_layout'/>
-<var-decl name='c10l_ones_args_layout' type-id='413d5365' elf-symbol-id='c10l_ones_args_layout'/>
-<var-decl name='c10l_full_args_layout' type-id='e7afaa2d' elf-symbol-id='c10l_full_args_layout'/>
-<var-decl name='c10l_empty_like_args_layout' type-id='84cf3d2d' elf-symbol-id='c10l_empty_like_args_layout'/>
-<var-decl name='c10l_zeros_like_args_layout' type-id='9dedbfd7' elf-symbol-id='c10l_zeros_like_args_layout'/>
-<var-decl name='c10l_ones_like_args_layout' type-id='59412d41' elf-symbol-id='c10l_ones_like_args_layout'/>
-<var-decl name='c10l_full_like_args_layout' type-id='dd21bcf9' elf-symbol-id='c10l_full_like_args_layout'/>
-<var-decl name='c10l_new_empty_args_layout' type-id='c73a48be' elf-symbol-id='c10l_new_empty_args_layout'/>
-<var-decl name='c10l_new_zeros_args_layout' type-id='831dff1c' elf-symbol-id='c10l_new_zeros_args_layout'/>
-<var-decl name='c10l_new_ones_args_layout' type-id='a6744bf8' elf-symbol-id='c10l_new_ones_args_layout'/>
-<var-decl name='c10l_new_full_args_layout' type-id='687bf5c0' elf-symbol-id='c10l_new_full_args_layout'/>
 <var-decl name='c10l_div_args_layout' type-id='adfa6f0b' elf-symbol-id='c10l_div_args_layout'/>
 <var-decl name='c10l_floor_divide_args_layout' type-id='e580be54' elf-symbol-id='c10l_floor_divide_args_layout'/>
 <var-decl name='c10l_remainder_args_layout' type-id='827eb4cf' elf-symbol-id='c10l_remainder_args_layout'/>
@@ -8086,42 +8214,8 @@
 <var-decl name='c10l_native_dropout_args_layout' type-id='0301bc2b' elf-symbol-id='c10l_native_dropout_args_layout'/>
 <var-decl name='c10l_dropout_args_layout' type-id='b72ef96f' elf-symbol-id='c10l_dropout_args_layout'/>
 <var-decl name='c10l_native_dropout_backward_args_layout' type-id='8f543c45' elf-symbol-id='c10l_native_dropout_backward_args_layout'/>
-<var-decl name='c10l_einsum_args_layout' type-id='240a69d7' elf-symbol-id='c10l_einsum_args_layout'/>
-<var-decl name='c10l_index_args_layout' type-id='350c9aca' elf-symbol-id='c10l_index_args_layout'/>
-<var-decl name='c10l_index_select_args_layout' type-id='9bb0b8fd' elf-symbol-id='c10l_index_select_args_layout'/>
-<var-decl name='c10l_gather_args_layout' type-id='ceef73df' elf-symbol-id='c10l_gather_args_layout'/>
-<var-decl name='c10l_embedding_args_layout' type-id='993730a9' elf-symbol-id='c10l_embedding_args_layout'/>
-<var-decl name='c10l_embedding_lookup_args_layout' type-id='884e955a' elf-symbol-id='c10l_embedding_lookup_args_layout'/>
-<var-decl name='c10l_embedding_dense_backward_args_layout' type-id='ece5bce3' elf-symbol-id='c10l_embedding_dense_backward_args_layout'/>
-<var-decl name='c10l_cat_args_layout' type-id='97631d2a' elf-symbol-id='c10l_cat_args_layout'/>
-<var-decl name='c10l_stack_args_layout' type-id='b806321e' elf-symbol-id='c10l_stack_args_layout'/>
-<var-decl name='c10l_to_format_args_layout' type-id='4eb2a2bd' elf-symbol-id='c10l_to_format_args_layout'/>
-<var-decl name='c10l_view_dtype_args_layout' type-id='4029d1a8' elf-symbol-id='c10l_view_dtype_args_layout'/>
-<var-decl name='c10l_logical_and_args_layout' type-id='fd6fbd39' elf-symbol-id='c10l_logical_and_args_layout'/>
-<var-decl name='c10l_logical_or_args_layout' type-id='9c1fff6d' elf-symbol-id='c10l_logical_or_args_layout'/>
-<var-decl name='c10l_logical_xor_args_layout' type-id='801b2329' elf-symbol-id='c10l_logical_xor_args_layout'/>
-<var-decl name='c10l_logical_not_args_layout' type-id='4b23826d' elf-symbol-id='c10l_logical_not_args_layout'/>
-<var-decl name='c10l_bitwise_left_shift_args_layout' type-id='3c569fa0' elf-symbol-id='c10l_bitwise_left_shift_args_layout'/>
-<var-decl name='c10l_bitwise_right_shift_args_layout' type-id='4ba86d1d' elf-symbol-id='c10l_bitwise_right_shift_args_layout'/>
-<var-decl name='c10l_isclose_args_layout' type-id='fbc4215e' elf-symbol-id='c10l_isclose_args_layout'/>
-<var-decl name='c10l_logsumexp_args_layout' type-id='9b35e2de' elf-symbol-id='c10l_logsumexp_args_layout'/>
-<var-decl name='c10l_mse_loss_args_layout' type-id='c8a6b2e7' elf-symbol-id='c10l_mse_loss_args_layout'/>
-<var-decl name='c10l_native_mse_loss_args_layout' type-id='3f96d58b' elf-symbol-id='c10l_native_mse_loss_args_layout'/>
-<var-decl name='c10l_native_mse_loss_backward_args_layout' type-id='32326465' elf-symbol-id='c10l_native_mse_loss_backward_args_layout'/>
-<var-decl name='c10l_l1_loss_args_layout' type-id='fc3a9533' elf-symbol-id='c10l_l1_loss_args_layout'/>
-<var-decl name='c10l_binary_cross_entropy_with_logits_args_layout' type-id='273c8380' elf-symbol-id='c10l_binary_cross_entropy_with_logits_args_layout'/>
-<var-decl name='c10l_native_binary_cross_entropy_with_logits_args_layout' type-id='1f9cc95c' elf-symbol-id='c10l_native_binary_cross_entropy_with_logits_args_layout'/>
-<var-decl name='c10l_sign_args_layout' type-id='44996099' elf-symbol-id='c10l_sign_args_layout'/>
-<var-decl name='c10l_square_args_layout' type-id='0279bb77' elf-symbol-id='c10l_square_args_layout'/>
-<var-decl name='c10l_floor_args_layout' type-id='376affbc' elf-symbol-id='c10l_floor_args_layout'/>
-<var-decl name='c10l_ceil_args_layout' type-id='c69b4bb1' elf-symbol-id='c10l_ceil_args_layout'/>
-<var-decl name='c10l_trunc_args_layout' type-id='cd254290' elf-symbol-id='c10l_trunc_args_layout'/>
-<var-decl name='c10l_round_args_layout' type-id='f633a926' elf-symbol-id='c10l_round_args_layout'/>
-<var-decl name='c10l_isnan_args_layout' type-id='bd5f0141' elf-symbol-id='c10l_isnan_args_layout'/>
-<var-decl name='c10l_isinf_args_layout' type-id='089395c3' elf-symbol-id='c10l_isinf_args_layout'/>
-<var-decl name='c10l_isfinite_args_layout' type-id='3336e0d3' elf-symbol-id='c10l_isfinite_args_layout'/>
-<var-decl name='c10l_nan_to_num_args_layout' type-id='bbdd7fba' elf-symbol-id='c10l_nan_to_num_args_layout'/>
-<var-decl name='c10l_reciprocal_args_layout' type-id='9af9a0ae' elf-symbol-id='c10l_reciprocal_args_layout'/>
+<var-decl name='c10l_sqrt_args_layout' type-id='7ad0ddd0' elf-symbol-id='c10l_sqrt_args_layout'/>
+<var-decl name='c10l_exp_args_layout' type-id='7dbca5b3' elf-symbol-id='c10l_exp_args_layout'/>
 <var-decl name='c10l_rsqrt_args_layout' type-id='b8ed7aa2' elf-symbol-id='c10l_rsqrt_args_layout'/>
 <var-decl name='c10l_exp2_args_layout' type-id='8cfc9b0b' elf-symbol-id='c10l_exp2_args_layout'/>
 <var-decl name='c10l_expm1_args_layout' type-id='795d1f35' elf-symbol-id='c10l_expm1_args_layout'/>
@@ -8138,35 +8232,133 @@
 <var-decl name='c10l_sinh_args_layout' type-id='4e016940' elf-symbol-id='c10l_sinh_args_layout'/>
 <var-decl name='c10l_cosh_args_layout' type-id='bc5b32e9' elf-symbol-id='c10l_cosh_args_layout'/>
 <var-decl name='c10l_erf_args_layout' type-id='df50f0f7' elf-symbol-id='c10l_erf_args_layout'/>
-<var-decl name='c10l_matmul_args_layout' type-id='2ce4d21a' elf-symbol-id='c10l_matmul_args_layout'/>
-<var-decl name='c10l_mm_args_layout' type-id='a11032a0' elf-symbol-id='c10l_mm_args_layout'/>
-<var-decl name='c10l_bmm_args_layout' type-id='0917e33a' elf-symbol-id='c10l_bmm_args_layout'/>
-<var-decl name='c10l_addmm_args_layout' type-id='fd39bfdd' elf-symbol-id='c10l_addmm_args_layout'/>
-<var-decl name='c10l_linear_args_layout' type-id='bcbddf3d' elf-symbol-id='c10l_linear_args_layout'/>
-<var-decl name='c10l_mv_args_layout' type-id='65c80a07' elf-symbol-id='c10l_mv_args_layout'/>
-<var-decl name='c10l_dot_args_layout' type-id='2b5d734f' elf-symbol-id='c10l_dot_args_layout'/>
-<var-decl name='c10l_outer_args_layout' type-id='996d7a1f' elf-symbol-id='c10l_outer_args_layout'/>
+<var-decl name='c10l_logical_and_args_layout' type-id='fd6fbd39' elf-symbol-id='c10l_logical_and_args_layout'/>
+<var-decl name='c10l_logical_or_args_layout' type-id='9c1fff6d' elf-symbol-id='c10l_logical_or_args_layout'/>
+<var-decl name='c10l_logical_xor_args_layout' type-id='801b2329' elf-symbol-id='c10l_logical_xor_args_layout'/>
+<var-decl name='c10l_logical_not_args_layout' type-id='4b23826d' elf-symbol-id='c10l_logical_not_args_layout'/>
+<var-decl name='c10l_bitwise_left_shift_args_layout' type-id='3c569fa0' elf-symbol-id='c10l_bitwise_left_shift_args_layout'/>
+<var-decl name='c10l_bitwise_right_shift_args_layout' type-id='4ba86d1d' elf-symbol-id='c10l_bitwise_right_shift_args_layout'/>
+<var-decl name='c10l_bitwise_not_args_layout' type-id='403711dd' elf-symbol-id='c10l_bitwise_not_args_layout'/>
+<var-decl name='c10l_bitwise_and_args_layout' type-id='f654fcc9' elf-symbol-id='c10l_bitwise_and_args_layout'/>
+<var-decl name='c10l_bitwise_or_args_layout' type-id='067f38bd' elf-symbol-id='c10l_bitwise_or_args_layout'/>
+<var-decl name='c10l_bitwise_xor_args_layout' type-id='70dc44b9' elf-symbol-id='c10l_bitwise_xor_args_layout'/>
+<var-decl name='c10l_pow_args_layout' type-id='abb94424' elf-symbol-id='c10l_pow_args_layout'/>
+<var-decl name='c10l_atan2_args_layout' type-id='e7f0c0a6' elf-symbol-id='c10l_atan2_args_layout'/>
+<var-decl name='c10l_neg_args_layout' type-id='e3ffd584' elf-symbol-id='c10l_neg_args_layout'/>
+<var-decl name='c10l_abs_args_layout' type-id='ddaed342' elf-symbol-id='c10l_abs_args_layout'/>
+<var-decl name='c10l_sign_args_layout' type-id='44996099' elf-symbol-id='c10l_sign_args_layout'/>
+<var-decl name='c10l_square_args_layout' type-id='0279bb77' elf-symbol-id='c10l_square_args_layout'/>
+<var-decl name='c10l_floor_args_layout' type-id='376affbc' elf-symbol-id='c10l_floor_args_layout'/>
+<var-decl name='c10l_ceil_args_layout' type-id='c69b4bb1' elf-symbol-id='c10l_ceil_args_layout'/>
+<var-decl name='c10l_trunc_args_layout' type-id='cd254290' elf-symbol-id='c10l_trunc_args_layout'/>
+<var-decl name='c10l_round_args_layout' type-id='f633a926' elf-symbol-id='c10l_round_args_layout'/>
+<var-decl name='c10l_isnan_args_layout' type-id='bd5f0141' elf-symbol-id='c10l_isnan_args_layout'/>
+<var-decl name='c10l_isinf_args_layout' type-id='089395c3' elf-symbol-id='c10l_isinf_args_layout'/>
+<var-decl name='c10l_isfinite_args_layout' type-id='3336e0d3' elf-symbol-id='c10l_isfinite_args_layout'/>
+<var-decl name='c10l_nan_to_num_args_layout' type-id='bbdd7fba' elf-symbol-id='c10l_nan_to_num_args_layout'/>
+<var-decl name='c10l_reciprocal_args_layout' type-id='9af9a0ae' elf-symbol-id='c10l_reciprocal_args_layout'/>
+<var-decl name='c10l_bincount_args_layout' type-id='7f9268c2' elf-symbol-id='c10l_bincount_args_layout'/>
+<var-decl name='c10l_bincount_sized_args_layout' type-id='2d201696' elf-symbol-id='c10l_bincount_sized_args_layout'/>
+<var-decl name='c10l_amax_args_layout' type-id='211d2773' elf-symbol-id='c10l_amax_args_layout'/>
+<var-decl name='c10l_amin_args_layout' type-id='d4b0a275' elf-symbol-id='c10l_amin_args_layout'/>
+<var-decl name='c10l_argmax_args_layout' type-id='b3f640ec' elf-symbol-id='c10l_argmax_args_layout'/>
+<var-decl name='c10l_argmin_args_layout' type-id='c01f2b82' elf-symbol-id='c10l_argmin_args_layout'/>
+<var-decl name='c10l_max_dim_args_layout' type-id='647e7033' elf-symbol-id='c10l_max_dim_args_layout'/>
+<var-decl name='c10l_min_dim_args_layout' type-id='f265a7d5' elf-symbol-id='c10l_min_dim_args_layout'/>
+<var-decl name='c10l_logsumexp_args_layout' type-id='9b35e2de' elf-symbol-id='c10l_logsumexp_args_layout'/>
+<var-decl name='c10l_cumsum_args_layout' type-id='482d6110' elf-symbol-id='c10l_cumsum_args_layout'/>
+<var-decl name='c10l_sort_args_layout' type-id='717059ae' elf-symbol-id='c10l_sort_args_layout'/>
+<var-decl name='c10l_argsort_args_layout' type-id='9615779e' elf-symbol-id='c10l_argsort_args_layout'/>
+<var-decl name='c10l_topk_args_layout' type-id='9debc996' elf-symbol-id='c10l_topk_args_layout'/>
+<var-decl name='c10l_sum_args_layout' type-id='6a2937f3' elf-symbol-id='c10l_sum_args_layout'/>
+<var-decl name='c10l_mean_args_layout' type-id='0027f091' elf-symbol-id='c10l_mean_args_layout'/>
+<var-decl name='c10l_norm_args_layout' type-id='f216997c' elf-symbol-id='c10l_norm_args_layout'/>
+<var-decl name='c10l_prod_args_layout' type-id='f91439d1' elf-symbol-id='c10l_prod_args_layout'/>
+<var-decl name='c10l_count_nonzero_args_layout' type-id='033b0845' elf-symbol-id='c10l_count_nonzero_args_layout'/>
+<var-decl name='c10l_any_args_layout' type-id='9af6dffc' elf-symbol-id='c10l_any_args_layout'/>
+<var-decl name='c10l_all_args_layout' type-id='1a1f2e07' elf-symbol-id='c10l_all_args_layout'/>
+<var-decl name='c10l_var_args_layout' type-id='27937da9' elf-symbol-id='c10l_var_args_layout'/>
+<var-decl name='c10l_std_args_layout' type-id='4d2389fd' elf-symbol-id='c10l_std_args_layout'/>
+<var-decl name='c10l_copy_args_layout' type-id='221821a1' elf-symbol-id='c10l_copy_args_layout'/>
+<var-decl name='c10l_copy_async_args_layout' type-id='78089294' elf-symbol-id='c10l_copy_async_args_layout'/>
+<var-decl name='c10l_copy_on_device_args_layout' type-id='b9b8a344' elf-symbol-id='c10l_copy_on_device_args_layout'/>
+<var-decl name='c10l_fill_args_layout' type-id='27d34131' elf-symbol-id='c10l_fill_args_layout'/>
+<var-decl name='c10l_zero_args_layout' type-id='8b799470' elf-symbol-id='c10l_zero_args_layout'/>
+<var-decl name='c10l_clone_args_layout' type-id='02d882c9' elf-symbol-id='c10l_clone_args_layout'/>
+<var-decl name='c10l_contiguous_args_layout' type-id='ed068c86' elf-symbol-id='c10l_contiguous_args_layout'/>
+<var-decl name='c10l_to_args_layout' type-id='529f5081' elf-symbol-id='c10l_to_args_layout'/>
+<var-decl name='c10l_to_async_args_layout' type-id='0fa040b4' elf-symbol-id='c10l_to_async_args_layout'/>
+<var-decl name='c10l_type_as_args_layout' type-id='437db215' elf-symbol-id='c10l_type_as_args_layout'/>
+<var-decl name='c10l_fill_tensor_args_layout' type-id='a1dea1d7' elf-symbol-id='c10l_fill_tensor_args_layout'/>
+<var-decl name='c10l_cat_args_layout' type-id='97631d2a' elf-symbol-id='c10l_cat_args_layout'/>
+<var-decl name='c10l_stack_args_layout' type-id='b806321e' elf-symbol-id='c10l_stack_args_layout'/>
+<var-decl name='c10l_to_format_args_layout' type-id='4eb2a2bd' elf-symbol-id='c10l_to_format_args_layout'/>
+<var-decl name='c10l_view_dtype_args_layout' type-id='4029d1a8' elf-symbol-id='c10l_view_dtype_args_layout'/>
+<var-decl name='c10l_repeat_args_layout' type-id='2a317d03' elf-symbol-id='c10l_repeat_args_layout'/>
+<var-decl name='c10l_repeat_interleave_args_layout' type-id='b86c9635' elf-symbol-id='c10l_repeat_interleave_args_layout'/>
+<var-decl name='c10l_repeat_interleave_tensor_args_layout' type-id='6473965b' elf-symbol-id='c10l_repeat_interleave_tensor_args_layout'/>
+<var-decl name='c10l_repeat_interleave_indices_args_layout' type-id='cd729667' elf-symbol-id='c10l_repeat_interleave_indices_args_layout'/>
+<var-decl name='c10l_repeated_indices_args_layout' type-id='9d3d7d7a' elf-symbol-id='c10l_repeated_indices_args_layout'/>
+<var-decl name='c10l_flip_args_layout' type-id='e7a7fe47' elf-symbol-id='c10l_flip_args_layout'/>
+<var-decl name='c10l_roll_args_layout' type-id='f0cdfca3' elf-symbol-id='c10l_roll_args_layout'/>
+<var-decl name='c10l_pad_args_layout' type-id='de48b785' elf-symbol-id='c10l_pad_args_layout'/>
+<var-decl name='c10l_view_args_layout' type-id='a7bf73b5' elf-symbol-id='c10l_view_args_layout'/>
+<var-decl name='c10l_reshape_args_layout' type-id='0629f530' elf-symbol-id='c10l_reshape_args_layout'/>
+<var-decl name='c10l_flatten_args_layout' type-id='5391d9a4' elf-symbol-id='c10l_flatten_args_layout'/>
+<var-decl name='c10l_view_as_args_layout' type-id='413261fc' elf-symbol-id='c10l_view_as_args_layout'/>
+<var-decl name='c10l_unflatten_args_layout' type-id='747ce7e3' elf-symbol-id='c10l_unflatten_args_layout'/>
+<var-decl name='c10l_select_args_layout' type-id='41bb4846' elf-symbol-id='c10l_select_args_layout'/>
+<var-decl name='c10l_slice_args_layout' type-id='7c99ad30' elf-symbol-id='c10l_slice_args_layout'/>
+<var-decl name='c10l_narrow_args_layout' type-id='112e2ecb' elf-symbol-id='c10l_narrow_args_layout'/>
+<var-decl name='c10l_split_args_layout' type-id='9f59a916' elf-symbol-id='c10l_split_args_layout'/>
+<var-decl name='c10l_split_with_sizes_args_layout' type-id='018c2bb2' elf-symbol-id='c10l_split_with_sizes_args_layout'/>
+<var-decl name='c10l_unbind_args_layout' type-id='9d61dd36' elf-symbol-id='c10l_unbind_args_layout'/>
+<var-decl name='c10l_chunk_args_layout' type-id='86605079' elf-symbol-id='c10l_chunk_args_layout'/>
+<var-decl name='c10l_unfold_args_layout' type-id='9ee8a98a' elf-symbol-id='c10l_unfold_args_layout'/>
+<var-decl name='c10l_tril_args_layout' type-id='9962f063' elf-symbol-id='c10l_tril_args_layout'/>
+<var-decl name='c10l_triu_args_layout' type-id='8212e2a6' elf-symbol-id='c10l_triu_args_layout'/>
+<var-decl name='c10l_detach_args_layout' type-id='31be4bfb' elf-symbol-id='c10l_detach_args_layout'/>
+<var-decl name='c10l_as_strided_args_layout' type-id='ed05d642' elf-symbol-id='c10l_as_strided_args_layout'/>
+<var-decl name='c10l_transpose_args_layout' type-id='d412a477' elf-symbol-id='c10l_transpose_args_layout'/>
+<var-decl name='c10l_t_args_layout' type-id='cd65aebe' elf-symbol-id='c10l_t_args_layout'/>
+<var-decl name='c10l_permute_args_layout' type-id='c8a28f10' elf-symbol-id='c10l_permute_args_layout'/>
+<var-decl name='c10l_expand_args_layout' type-id='f2308d82' elf-symbol-id='c10l_expand_args_layout'/>
+<var-decl name='c10l_unsqueeze_args_layout' type-id='58fed685' elf-symbol-id='c10l_unsqueeze_args_layout'/>
+<var-decl name='c10l_squeeze_args_layout' type-id='e808e45e' elf-symbol-id='c10l_squeeze_args_layout'/>
+<var-decl name='c10l_movedim_args_layout' type-id='d56187c1' elf-symbol-id='c10l_movedim_args_layout'/>
+<var-decl name='c10l_expand_as_args_layout' type-id='52b0fc79' elf-symbol-id='c10l_expand_as_args_layout'/>
+<var-decl name='c10l_broadcast_to_args_layout' type-id='38e08b65' elf-symbol-id='c10l_broadcast_to_args_layout'/>
+<var-decl name='c10l_diagonal_args_layout' type-id='1397d353' elf-symbol-id='c10l_diagonal_args_layout'/>
+<var-decl name='c10l_meshgrid_args_layout' type-id='3e0c2e09' elf-symbol-id='c10l_meshgrid_args_layout'/>
+<var-decl name='c10l_embedding_args_layout' type-id='993730a9' elf-symbol-id='c10l_embedding_args_layout'/>
+<var-decl name='c10l_embedding_lookup_args_layout' type-id='884e955a' elf-symbol-id='c10l_embedding_lookup_args_layout'/>
+<var-decl name='c10l_embedding_dense_backward_args_layout' type-id='ece5bce3' elf-symbol-id='c10l_embedding_dense_backward_args_layout'/>
+<var-decl name='c10l_index_args_layout' type-id='350c9aca' elf-symbol-id='c10l_index_args_layout'/>
+<var-decl name='c10l_index_select_args_layout' type-id='9bb0b8fd' elf-symbol-id='c10l_index_select_args_layout'/>
+<var-decl name='c10l_gather_args_layout' type-id='ceef73df' elf-symbol-id='c10l_gather_args_layout'/>
 <var-decl name='c10l_nonzero_args_layout' type-id='1b2aec6d' elf-symbol-id='c10l_nonzero_args_layout'/>
 <var-decl name='c10l_mask_coordinates_args_layout' type-id='af79b15a' elf-symbol-id='c10l_mask_coordinates_args_layout'/>
 <var-decl name='c10l_masked_select_args_layout' type-id='b9ea5654' elf-symbol-id='c10l_masked_select_args_layout'/>
 <var-decl name='c10l_masked_select_out_args_layout' type-id='e9013e35' elf-symbol-id='c10l_masked_select_out_args_layout'/>
-<var-decl name='c10l_softmax_args_layout' type-id='7c494ae0' elf-symbol-id='c10l_softmax_args_layout'/>
-<var-decl name='c10l_log_softmax_args_layout' type-id='e67e40c7' elf-symbol-id='c10l_log_softmax_args_layout'/>
-<var-decl name='c10l_normalize_args_layout' type-id='f11ebbdf' elf-symbol-id='c10l_normalize_args_layout'/>
-<var-decl name='c10l_cosine_similarity_args_layout' type-id='f46b30a7' elf-symbol-id='c10l_cosine_similarity_args_layout'/>
-<var-decl name='c10l_sgd_step_args_layout' type-id='f31b75e1' elf-symbol-id='c10l_sgd_step_args_layout'/>
-<var-decl name='c10l_adam_step_args_layout' type-id='a39ca1dc' elf-symbol-id='c10l_adam_step_args_layout'/>
-<var-decl name='c10l_max_pool2d_args_layout' type-id='c0a3ef47' elf-symbol-id='c10l_max_pool2d_args_layout'/>
-<var-decl name='c10l_max_pool2d_values_args_layout' type-id='87e216c0' elf-symbol-id='c10l_max_pool2d_values_args_layout'/>
-<var-decl name='c10l_max_pool2d_indices_args_layout' type-id='6bcd3739' elf-symbol-id='c10l_max_pool2d_indices_args_layout'/>
-<var-decl name='c10l_avg_pool2d_args_layout' type-id='df50ee09' elf-symbol-id='c10l_avg_pool2d_args_layout'/>
-<var-decl name='c10l_adaptive_avg_pool2d_args_layout' type-id='4e859140' elf-symbol-id='c10l_adaptive_avg_pool2d_args_layout'/>
-<var-decl name='c10l_adaptive_avg_pool2d_uneven_args_layout' type-id='71f2b712' elf-symbol-id='c10l_adaptive_avg_pool2d_uneven_args_layout'/>
-<var-decl name='c10l_max_pool2d_backward_args_layout' type-id='a54db8a1' elf-symbol-id='c10l_max_pool2d_backward_args_layout'/>
-<var-decl name='c10l_avg_pool2d_backward_args_layout' type-id='25c7f05f' elf-symbol-id='c10l_avg_pool2d_backward_args_layout'/>
-<var-decl name='c10l_adaptive_avg_pool2d_backward_args_layout' type-id='938be004' elf-symbol-id='c10l_adaptive_avg_pool2d_backward_args_layout'/>
-<var-decl name='c10l_pow_args_layout' type-id='abb94424' elf-symbol-id='c10l_pow_args_layout'/>
-<var-decl name='c10l_atan2_args_layout' type-id='e7f0c0a6' elf-symbol-id='c10l_atan2_args_layout'/>
+<var-decl name='c10l_nonzero_numpy_args_layout' type-id='4baf66e1' elf-symbol-id='c10l_nonzero_numpy_args_layout'/>
+<var-decl name='c10l_index_put_args_layout' type-id='127e4c60' elf-symbol-id='c10l_index_put_args_layout'/>
+<var-decl name='c10l_index_add_args_layout' type-id='9e15edaa' elf-symbol-id='c10l_index_add_args_layout'/>
+<var-decl name='c10l_scatter_args_layout' type-id='39f61fc0' elf-symbol-id='c10l_scatter_args_layout'/>
+<var-decl name='c10l_scatter_value_args_layout' type-id='e0d6c926' elf-symbol-id='c10l_scatter_value_args_layout'/>
+<var-decl name='c10l_scatter_add_args_layout' type-id='b193db4c' elf-symbol-id='c10l_scatter_add_args_layout'/>
+<var-decl name='c10l_one_hot_args_layout' type-id='1264788a' elf-symbol-id='c10l_one_hot_args_layout'/>
+<var-decl name='c10l_empty_args_layout' type-id='03776eb1' elf-symbol-id='c10l_empty_args_layout'/>
+<var-decl name='c10l_zeros_args_layout' type-id='8d385bb7' elf-symbol-id='c10l_zeros_args_layout'/>
+<var-decl name='c10l_ones_args_layout' type-id='413d5365' elf-symbol-id='c10l_ones_args_layout'/>
+<var-decl name='c10l_full_args_layout' type-id='e7afaa2d' elf-symbol-id='c10l_full_args_layout'/>
+<var-decl name='c10l_empty_like_args_layout' type-id='84cf3d2d' elf-symbol-id='c10l_empty_like_args_layout'/>
+<var-decl name='c10l_zeros_like_args_layout' type-id='9dedbfd7' elf-symbol-id='c10l_zeros_like_args_layout'/>
+<var-decl name='c10l_ones_like_args_layout' type-id='59412d41' elf-symbol-id='c10l_ones_like_args_layout'/>
+<var-decl name='c10l_full_like_args_layout' type-id='dd21bcf9' elf-symbol-id='c10l_full_like_args_layout'/>
+<var-decl name='c10l_new_empty_args_layout' type-id='c73a48be' elf-symbol-id='c10l_new_empty_args_layout'/>
+<var-decl name='c10l_new_zeros_args_layout' type-id='831dff1c' elf-symbol-id='c10l_new_zeros_args_layout'/>
+<var-decl name='c10l_new_ones_args_layout' type-id='a6744bf8' elf-symbol-id='c10l_new_ones_args_layout'/>
+<var-decl name='c10l_new_full_args_layout' type-id='687bf5c0' elf-symbol-id='c10l_new_full_args_layout'/>
 <var-decl name='c10l_rand_args_layout' type-id='a13c825f' elf-symbol-id='c10l_rand_args_layout'/>
 <var-decl name='c10l_randn_args_layout' type-id='59d75be3' elf-symbol-id='c10l_randn_args_layout'/>
 <var-decl name='c10l_randint_args_layout' type-id='92d347ce' elf-symbol-id='c10l_randint_args_layout'/>
@@ -8186,84 +8378,69 @@
 <var-decl name='c10l_arange_args_layout' type-id='03018432' elf-symbol-id='c10l_arange_args_layout'/>
 <var-decl name='c10l_linspace_args_layout' type-id='07b7741b' elf-symbol-id='c10l_linspace_args_layout'/>
 <var-decl name='c10l_eye_args_layout' type-id='ac89a25d' elf-symbol-id='c10l_eye_args_layout'/>
-<var-decl name='c10l_repeat_args_layout' type-id='2a317d03' elf-symbol-id='c10l_repeat_args_layout'/>
-<var-decl name='c10l_repeat_interleave_args_layout' type-id='b86c9635' elf-symbol-id='c10l_repeat_interleave_args_layout'/>
-<var-decl name='c10l_repeat_interleave_tensor_args_layout' type-id='6473965b' elf-symbol-id='c10l_repeat_interleave_tensor_args_layout'/>
-<var-decl name='c10l_repeat_interleave_indices_args_layout' type-id='cd729667' elf-symbol-id='c10l_repeat_interleave_indices_args_layout'/>
-<var-decl name='c10l_repeated_indices_args_layout' type-id='9d3d7d7a' elf-symbol-id='c10l_repeated_indices_args_layout'/>
-<var-decl name='c10l_flip_args_layout' type-id='e7a7fe47' elf-symbol-id='c10l_flip_args_layout'/>
-<var-decl name='c10l_roll_args_layout' type-id='f0cdfca3' elf-symbol-id='c10l_roll_args_layout'/>
-<var-decl name='c10l_pad_args_layout' type-id='de48b785' elf-symbol-id='c10l_pad_args_layout'/>
-<var-decl name='c10l_sum_args_layout' type-id='6a2937f3' elf-symbol-id='c10l_sum_args_layout'/>
-<var-decl name='c10l_mean_args_layout' type-id='0027f091' elf-symbol-id='c10l_mean_args_layout'/>
-<var-decl name='c10l_norm_args_layout' type-id='f216997c' elf-symbol-id='c10l_norm_args_layout'/>
-<var-decl name='c10l_amax_args_layout' type-id='211d2773' elf-symbol-id='c10l_amax_args_layout'/>
-<var-decl name='c10l_amin_args_layout' type-id='d4b0a275' elf-symbol-id='c10l_amin_args_layout'/>
-<var-decl name='c10l_argmax_args_layout' type-id='b3f640ec' elf-symbol-id='c10l_argmax_args_layout'/>
-<var-decl name='c10l_argmin_args_layout' type-id='c01f2b82' elf-symbol-id='c10l_argmin_args_layout'/>
-<var-decl name='c10l_max_dim_args_layout' type-id='647e7033' elf-symbol-id='c10l_max_dim_args_layout'/>
-<var-decl name='c10l_min_dim_args_layout' type-id='f265a7d5' elf-symbol-id='c10l_min_dim_args_layout'/>
-<var-decl name='c10l_prod_args_layout' type-id='f91439d1' elf-symbol-id='c10l_prod_args_layout'/>
-<var-decl name='c10l_count_nonzero_args_layout' type-id='033b0845' elf-symbol-id='c10l_count_nonzero_args_layout'/>
-<var-decl name='c10l_any_args_layout' type-id='9af6dffc' elf-symbol-id='c10l_any_args_layout'/>
-<var-decl name='c10l_all_args_layout' type-id='1a1f2e07' elf-symbol-id='c10l_all_args_layout'/>
-<var-decl name='c10l_var_args_layout' type-id='27937da9' elf-symbol-id='c10l_var_args_layout'/>
-<var-decl name='c10l_std_args_layout' type-id='4d2389fd' elf-symbol-id='c10l_std_args_layout'/>
-<var-decl name='c10l_view_args_layout' type-id='a7bf73b5' elf-symbol-id='c10l_view_args_layout'/>
-<var-decl name='c10l_reshape_args_layout' type-id='0629f530' elf-symbol-id='c10l_reshape_args_layout'/>
-<var-decl name='c10l_flatten_args_layout' type-id='5391d9a4' elf-symbol-id='c10l_flatten_args_layout'/>
-<var-decl name='c10l_view_as_args_layout' type-id='413261fc' elf-symbol-id='c10l_view_as_args_layout'/>
-<var-decl name='c10l_unflatten_args_layout' type-id='747ce7e3' elf-symbol-id='c10l_unflatten_args_layout'/>
-<var-decl name='c10l_cumsum_args_layout' type-id='482d6110' elf-symbol-id='c10l_cumsum_args_layout'/>
-<var-decl name='c10l_index_put_args_layout' type-id='127e4c60' elf-symbol-id='c10l_index_put_args_layout'/>
-<var-decl name='c10l_index_add_args_layout' type-id='9e15edaa' elf-symbol-id='c10l_index_add_args_layout'/>
-<var-decl name='c10l_scatter_args_layout' type-id='39f61fc0' elf-symbol-id='c10l_scatter_args_layout'/>
-<var-decl name='c10l_scatter_value_args_layout' type-id='e0d6c926' elf-symbol-id='c10l_scatter_value_args_layout'/>
-<var-decl name='c10l_scatter_add_args_layout' type-id='b193db4c' elf-symbol-id='c10l_scatter_add_args_layout'/>
-<var-decl name='c10l_one_hot_args_layout' type-id='1264788a' elf-symbol-id='c10l_one_hot_args_layout'/>
-<var-decl name='c10l_select_args_layout' type-id='41bb4846' elf-symbol-id='c10l_select_args_layout'/>
-<var-decl name='c10l_slice_args_layout' type-id='7c99ad30' elf-symbol-id='c10l_slice_args_layout'/>
-<var-decl name='c10l_narrow_args_layout' type-id='112e2ecb' elf-symbol-id='c10l_narrow_args_layout'/>
-<var-decl name='c10l_split_args_layout' type-id='9f59a916' elf-symbol-id='c10l_split_args_layout'/>
-<var-decl name='c10l_split_with_sizes_args_layout' type-id='018c2bb2' elf-symbol-id='c10l_split_with_sizes_args_layout'/>
-<var-decl name='c10l_unbind_args_layout' type-id='9d61dd36' elf-symbol-id='c10l_unbind_args_layout'/>
-<var-decl name='c10l_chunk_args_layout' type-id='86605079' elf-symbol-id='c10l_chunk_args_layout'/>
-<var-decl name='c10l_unfold_args_layout' type-id='9ee8a98a' elf-symbol-id='c10l_unfold_args_layout'/>
-<var-decl name='c10l_sort_args_layout' type-id='717059ae' elf-symbol-id='c10l_sort_args_layout'/>
-<var-decl name='c10l_argsort_args_layout' type-id='9615779e' elf-symbol-id='c10l_argsort_args_layout'/>
-<var-decl name='c10l_topk_args_layout' type-id='9debc996' elf-symbol-id='c10l_topk_args_layout'/>
-<var-decl name='c10l_layer_norm_args_layout' type-id='46de6132' elf-symbol-id='c10l_layer_norm_args_layout'/>
-<var-decl name='c10l_native_layer_norm_args_layout' type-id='98122d3e' elf-symbol-id='c10l_native_layer_norm_args_layout'/>
-<var-decl name='c10l_rms_norm_args_layout' type-id='bad62115' elf-symbol-id='c10l_rms_norm_args_layout'/>
-<var-decl name='c10l_native_rms_norm_args_layout' type-id='83520de9' elf-symbol-id='c10l_native_rms_norm_args_layout'/>
+<var-decl name='c10l_cdist_args_layout' type-id='5c79d23d' elf-symbol-id='c10l_cdist_args_layout'/>
+<var-decl name='c10l_cdist_backward_args_layout' type-id='0b65a243' elf-symbol-id='c10l_cdist_backward_args_layout'/>
+<var-decl name='c10l_einsum_args_layout' type-id='240a69d7' elf-symbol-id='c10l_einsum_args_layout'/>
+<var-decl name='c10l_matmul_args_layout' type-id='2ce4d21a' elf-symbol-id='c10l_matmul_args_layout'/>
+<var-decl name='c10l_mm_args_layout' type-id='a11032a0' elf-symbol-id='c10l_mm_args_layout'/>
+<var-decl name='c10l_bmm_args_layout' type-id='0917e33a' elf-symbol-id='c10l_bmm_args_layout'/>
+<var-decl name='c10l_addmm_args_layout' type-id='fd39bfdd' elf-symbol-id='c10l_addmm_args_layout'/>
+<var-decl name='c10l_linear_args_layout' type-id='bcbddf3d' elf-symbol-id='c10l_linear_args_layout'/>
+<var-decl name='c10l_mv_args_layout' type-id='65c80a07' elf-symbol-id='c10l_mv_args_layout'/>
+<var-decl name='c10l_dot_args_layout' type-id='2b5d734f' elf-symbol-id='c10l_dot_args_layout'/>
+<var-decl name='c10l_outer_args_layout' type-id='996d7a1f' elf-symbol-id='c10l_outer_args_layout'/>
+<var-decl name='c10l_fft_fftshift_args_layout' type-id='73e81981' elf-symbol-id='c10l_fft_fftshift_args_layout'/>
+<var-decl name='c10l_fft_ifftshift_args_layout' type-id='37d31dfe' elf-symbol-id='c10l_fft_ifftshift_args_layout'/>
+<var-decl name='c10l_scaled_dot_product_attention_args_layout' type-id='202ece1f' elf-symbol-id='c10l_scaled_dot_product_attention_args_layout'/>
+<var-decl name='c10l_native_attention_args_layout' type-id='d4369c5c' elf-symbol-id='c10l_native_attention_args_layout'/>
+<var-decl name='c10l_native_attention_backward_args_layout' type-id='41f93210' elf-symbol-id='c10l_native_attention_backward_args_layout'/>
+<var-decl name='c10l_conv2d_args_layout' type-id='66aea9f2' elf-symbol-id='c10l_conv2d_args_layout'/>
+<var-decl name='c10l_conv2d_padding_args_layout' type-id='ee36ce10' elf-symbol-id='c10l_conv2d_padding_args_layout'/>
+<var-decl name='c10l_conv1d_args_layout' type-id='c501eeab' elf-symbol-id='c10l_conv1d_args_layout'/>
+<var-decl name='c10l_conv1d_padding_args_layout' type-id='de92d279' elf-symbol-id='c10l_conv1d_padding_args_layout'/>
+<var-decl name='c10l_conv2d_backward_input_args_layout' type-id='8e0dd11f' elf-symbol-id='c10l_conv2d_backward_input_args_layout'/>
+<var-decl name='c10l_conv2d_backward_weight_args_layout' type-id='c4fef051' elf-symbol-id='c10l_conv2d_backward_weight_args_layout'/>
+<var-decl name='c10l_cross_entropy_args_layout' type-id='3b660144' elf-symbol-id='c10l_cross_entropy_args_layout'/>
+<var-decl name='c10l_native_cross_entropy_args_layout' type-id='3d8a2b58' elf-symbol-id='c10l_native_cross_entropy_args_layout'/>
+<var-decl name='c10l_native_cross_entropy_backward_args_layout' type-id='600ae8ac' elf-symbol-id='c10l_native_cross_entropy_backward_args_layout'/>
+<var-decl name='c10l_native_soft_cross_entropy_args_layout' type-id='8b831c61' elf-symbol-id='c10l_native_soft_cross_entropy_args_layout'/>
+<var-decl name='c10l_native_soft_cross_entropy_backward_args_layout' type-id='b89de167' elf-symbol-id='c10l_native_soft_cross_entropy_backward_args_layout'/>
+<var-decl name='c10l_nll_loss_args_layout' type-id='29fdeb12' elf-symbol-id='c10l_nll_loss_args_layout'/>
+<var-decl name='c10l_native_nll_loss_args_layout' type-id='9ad3ef4e' elf-symbol-id='c10l_native_nll_loss_args_layout'/>
+<var-decl name='c10l_mse_loss_args_layout' type-id='c8a6b2e7' elf-symbol-id='c10l_mse_loss_args_layout'/>
+<var-decl name='c10l_native_mse_loss_args_layout' type-id='3f96d58b' elf-symbol-id='c10l_native_mse_loss_args_layout'/>
+<var-decl name='c10l_native_mse_loss_backward_args_layout' type-id='32326465' elf-symbol-id='c10l_native_mse_loss_backward_args_layout'/>
+<var-decl name='c10l_l1_loss_args_layout' type-id='fc3a9533' elf-symbol-id='c10l_l1_loss_args_layout'/>
+<var-decl name='c10l_binary_cross_entropy_with_logits_args_layout' type-id='273c8380' elf-symbol-id='c10l_binary_cross_entropy_with_logits_args_layout'/>
+<var-decl name='c10l_native_binary_cross_entropy_with_logits_args_layout' type-id='1f9cc95c' elf-symbol-id='c10l_native_binary_cross_entropy_with_logits_args_layout'/>
 <var-decl name='c10l_group_norm_args_layout' type-id='7d8f9738' elf-symbol-id='c10l_group_norm_args_layout'/>
 <var-decl name='c10l_native_group_norm_args_layout' type-id='be82e98c' elf-symbol-id='c10l_native_group_norm_args_layout'/>
 <var-decl name='c10l_batch_norm_args_layout' type-id='a54a1da7' elf-symbol-id='c10l_batch_norm_args_layout'/>
 <var-decl name='c10l_native_batch_norm_args_layout' type-id='6a29b1fb' elf-symbol-id='c10l_native_batch_norm_args_layout'/>
-<var-decl name='c10l_native_layer_norm_backward_args_layout' type-id='ad3c43d6' elf-symbol-id='c10l_native_layer_norm_backward_args_layout'/>
 <var-decl name='c10l_native_group_norm_backward_args_layout' type-id='40d53040' elf-symbol-id='c10l_native_group_norm_backward_args_layout'/>
 <var-decl name='c10l_native_batch_norm_backward_args_layout' type-id='b2924cd5' elf-symbol-id='c10l_native_batch_norm_backward_args_layout'/>
-<var-decl name='c10l_tril_args_layout' type-id='9962f063' elf-symbol-id='c10l_tril_args_layout'/>
-<var-decl name='c10l_triu_args_layout' type-id='8212e2a6' elf-symbol-id='c10l_triu_args_layout'/>
-<var-decl name='c10l_neg_args_layout' type-id='e3ffd584' elf-symbol-id='c10l_neg_args_layout'/>
-<var-decl name='c10l_abs_args_layout' type-id='ddaed342' elf-symbol-id='c10l_abs_args_layout'/>
-<var-decl name='c10l_bitwise_not_args_layout' type-id='403711dd' elf-symbol-id='c10l_bitwise_not_args_layout'/>
-<var-decl name='c10l_sqrt_args_layout' type-id='7ad0ddd0' elf-symbol-id='c10l_sqrt_args_layout'/>
-<var-decl name='c10l_exp_args_layout' type-id='7dbca5b3' elf-symbol-id='c10l_exp_args_layout'/>
-<var-decl name='c10l_gelu_args_layout' type-id='0d3d5dcf' elf-symbol-id='c10l_gelu_args_layout'/>
-<var-decl name='c10l_detach_args_layout' type-id='31be4bfb' elf-symbol-id='c10l_detach_args_layout'/>
-<var-decl name='c10l_as_strided_args_layout' type-id='ed05d642' elf-symbol-id='c10l_as_strided_args_layout'/>
-<var-decl name='c10l_transpose_args_layout' type-id='d412a477' elf-symbol-id='c10l_transpose_args_layout'/>
-<var-decl name='c10l_t_args_layout' type-id='cd65aebe' elf-symbol-id='c10l_t_args_layout'/>
-<var-decl name='c10l_permute_args_layout' type-id='c8a28f10' elf-symbol-id='c10l_permute_args_layout'/>
-<var-decl name='c10l_expand_args_layout' type-id='f2308d82' elf-symbol-id='c10l_expand_args_layout'/>
-<var-decl name='c10l_unsqueeze_args_layout' type-id='58fed685' elf-symbol-id='c10l_unsqueeze_args_layout'/>
-<var-decl name='c10l_squeeze_args_layout' type-id='e808e45e' elf-symbol-id='c10l_squeeze_args_layout'/>
-<var-decl name='c10l_movedim_args_layout' type-id='d56187c1' elf-symbol-id='c10l_movedim_args_layout'/>
-<var-decl name='c10l_expand_as_args_layout' type-id='52b0fc79' elf-symbol-id='c10l_expand_as_args_layout'/>
-<var-decl name='c10l_broadcast_to_args_layout' type-id='38e08b65' elf-symbol-id='c10l_broadcast_to_args_layout'/>
-<var-decl name='c10l_diagonal_args_layout' type-id='1397d353' elf-symbol-id='c10l_diagonal_args_layout'/>
-<var-decl name='c10l_meshgrid_args_layout' type-id='3e0c2e09' elf-symbol-id='c10l_meshgrid_args_layout'/>
+<var-decl name='c10l_layer_norm_args_layout' type-id='46de6132' elf-symbol-id='c10l_layer_norm_args_layout'/>
+<var-decl name='c10l_native_layer_norm_args_layout' type-id='98122d3e' elf-symbol-id='c10l_native_layer_norm_args_layout'/>
+<var-decl name='c10l_rms_norm_args_layout' type-id='bad62115' elf-symbol-id='c10l_rms_norm_args_layout'/>
+<var-decl name='c10l_native_rms_norm_args_layout' type-id='83520de9' elf-symbol-id='c10l_native_rms_norm_args_layout'/>
+<var-decl name='c10l_native_layer_norm_backward_args_layout' type-id='ad3c43d6' elf-symbol-id='c10l_native_layer_norm_backward_args_layout'/>
+<var-decl name='c10l_normalize_args_layout' type-id='f11ebbdf' elf-symbol-id='c10l_normalize_args_layout'/>
+<var-decl name='c10l_cosine_similarity_args_layout' type-id='f46b30a7' elf-symbol-id='c10l_cosine_similarity_args_layout'/>
+<var-decl name='c10l_softmax_args_layout' type-id='7c494ae0' elf-symbol-id='c10l_softmax_args_layout'/>
+<var-decl name='c10l_log_softmax_args_layout' type-id='e67e40c7' elf-symbol-id='c10l_log_softmax_args_layout'/>
+<var-decl name='c10l_softmax_backward_data_args_layout' type-id='27fc08ef' elf-symbol-id='c10l_softmax_backward_data_args_layout'/>
+<var-decl name='c10l_log_softmax_backward_data_args_layout' type-id='763a8a40' elf-symbol-id='c10l_log_softmax_backward_data_args_layout'/>
+<var-decl name='c10l_max_pool2d_args_layout' type-id='c0a3ef47' elf-symbol-id='c10l_max_pool2d_args_layout'/>
+<var-decl name='c10l_max_pool2d_values_args_layout' type-id='87e216c0' elf-symbol-id='c10l_max_pool2d_values_args_layout'/>
+<var-decl name='c10l_max_pool2d_indices_args_layout' type-id='6bcd3739' elf-symbol-id='c10l_max_pool2d_indices_args_layout'/>
+<var-decl name='c10l_avg_pool2d_args_layout' type-id='df50ee09' elf-symbol-id='c10l_avg_pool2d_args_layout'/>
+<var-decl name='c10l_adaptive_avg_pool2d_args_layout' type-id='4e859140' elf-symbol-id='c10l_adaptive_avg_pool2d_args_layout'/>
+<var-decl name='c10l_adaptive_avg_pool2d_uneven_args_layout' type-id='71f2b712' elf-symbol-id='c10l_adaptive_avg_pool2d_uneven_args_layout'/>
+<var-decl name='c10l_max_pool2d_backward_args_layout' type-id='a54db8a1' elf-symbol-id='c10l_max_pool2d_backward_args_layout'/>
+<var-decl name='c10l_avg_pool2d_backward_args_layout' type-id='25c7f05f' elf-symbol-id='c10l_avg_pool2d_backward_args_layout'/>
+<var-decl name='c10l_adaptive_avg_pool2d_backward_args_layout' type-id='938be004' elf-symbol-id='c10l_adaptive_avg_pool2d_backward_args_layout'/>
+<var-decl name='c10l_sgd_step_args_layout' type-id='f31b75e1' elf-symbol-id='c10l_sgd_step_args_layout'/>
+<var-decl name='c10l_adam_step_args_layout' type-id='a39ca1dc' elf-symbol-id='c10l_adam_step_args_layout'/>
 <var-decl name='c10l_pool_options_layout' type-id='5b0ee9d1' elf-symbol-id='c10l_pool_options_layout'/>
 <var-decl name='c10l_print_options_layout' type-id='de76eb14' elf-symbol-id='c10l_print_options_layout'/>
 <var-decl name='c10l_profile_record_layout' type-id='a66c6379' elf-symbol-id='c10l_profile_record_layout'/>
@@ -8330,6 +8507,7 @@
 <var-decl name='C10L_FLOAT16_constant' type-id='912840be' elf-symbol-id='C10L_FLOAT16_constant'/>
 <var-decl name='C10L_FLOAT32_constant' type-id='ec6aa734' elf-symbol-id='C10L_FLOAT32_constant'/>
 <var-decl name='C10L_FLOAT64_constant' type-id='c5acffa1' elf-symbol-id='C10L_FLOAT64_constant'/>
+<var-decl name='C10L_FORMAT_AUTO_constant' type-id='5e6dacf8' elf-symbol-id='C10L_FORMAT_AUTO_constant'/>
 <var-decl name='C10L_INT16_constant' type-id='662bc84f' elf-symbol-id='C10L_INT16_constant'/>
 <var-decl name='C10L_INT32_constant' type-id='c1e55419' elf-symbol-id='C10L_INT32_constant'/>
 <var-decl name='C10L_INT64_constant' type-id='871a0788' elf-symbol-id='C10L_INT64_constant'/>
@@ -8345,6 +8523,7 @@
 <var-decl name='C10L_KEY_USER1_constant' type-id='89441f0b' elf-symbol-id='C10L_KEY_USER1_constant'/>
 <var-decl name='C10L_KEY_USER2_constant' type-id='384130d0' elf-symbol-id='C10L_KEY_USER2_constant'/>
 <var-decl name='C10L_KEY_USER3_constant' type-id='9cbab969' elf-symbol-id='C10L_KEY_USER3_constant'/>
+<var-decl name='C10L_LAYOUT_AUTO_constant' type-id='a4a5c881' elf-symbol-id='C10L_LAYOUT_AUTO_constant'/>
 <var-decl name='C10L_MAX_DEVICES_constant' type-id='abbdb9ab' elf-symbol-id='C10L_MAX_DEVICES_constant'/>
 <var-decl name='C10L_MAX_DEVICE_TYPES_constant' type-id='1b3f73b6' elf-symbol-id='C10L_MAX_DEVICE_TYPES_constant'/>
 <var-decl name='C10L_MAX_DIMS_constant' type-id='b3589cd3' elf-symbol-id='C10L_MAX_DIMS_constant'/>
@@ -8390,6 +8569,7 @@
 <var-decl name='C10L_SCALAR_NONE_constant' type-id='00657da0' elf-symbol-id='C10L_SCALAR_NONE_constant'/>
 <var-decl name='C10L_SCALAR_UINT_constant' type-id='02ed4f7a' elf-symbol-id='C10L_SCALAR_UINT_constant'/>
 <var-decl name='C10L_STREAM_POOL_SIZE_constant' type-id='3cd78de4' elf-symbol-id='C10L_STREAM_POOL_SIZE_constant'/>
+<var-decl name='C10L_STRIDED_constant' type-id='4bccca48' elf-symbol-id='C10L_STRIDED_constant'/>
 <var-decl name='C10L_SUBSCRIPT_ELLIPSIS_constant' type-id='74485f08' elf-symbol-id='C10L_SUBSCRIPT_ELLIPSIS_constant'/>
 <var-decl name='C10L_SUBSCRIPT_INTEGER_constant' type-id='14a5c949' elf-symbol-id='C10L_SUBSCRIPT_INTEGER_constant'/>
 <var-decl name='C10L_SUBSCRIPT_NEW_AXIS_constant' type-id='689fd067' elf-symbol-id='C10L_SUBSCRIPT_NEW_AXIS_constant'/>
@@ -8404,8 +8584,11 @@
 <var-decl name='C10L_TAG_GENERATOR_constant' type-id='8f1ce957' elf-symbol-id='C10L_TAG_GENERATOR_constant'/>
 <var-decl name='C10L_TAG_INT_constant' type-id='fd53aa9b' elf-symbol-id='C10L_TAG_INT_constant'/>
 <var-decl name='C10L_TAG_INT_LIST_constant' type-id='dcb10fb2' elf-symbol-id='C10L_TAG_INT_LIST_constant'/>
+<var-decl name='C10L_TAG_LAYOUT_constant' type-id='23941d92' elf-symbol-id='C10L_TAG_LAYOUT_constant'/>
+<var-decl name='C10L_TAG_MEMORY_FORMAT_constant' type-id='c81ac745' elf-symbol-id='C10L_TAG_MEMORY_FORMAT_constant'/>
 <var-decl name='C10L_TAG_NONE_constant' type-id='ccbd6c1e' elf-symbol-id='C10L_TAG_NONE_constant'/>
 <var-decl name='C10L_TAG_SCALAR_constant' type-id='80ad24f4' elf-symbol-id='C10L_TAG_SCALAR_constant'/>
+<var-decl name='C10L_TAG_SCALAR_LIST_constant' type-id='4025bc8f' elf-symbol-id='C10L_TAG_SCALAR_LIST_constant'/>
 <var-decl name='C10L_TAG_STRING_constant' type-id='47866c73' elf-symbol-id='C10L_TAG_STRING_constant'/>
 <var-decl name='C10L_TAG_TENSOR_constant' type-id='8e1b9f33' elf-symbol-id='C10L_TAG_TENSOR_constant'/>
 <var-decl name='C10L_TAG_TENSOR_LIST_constant' type-id='e2006dca' elf-symbol-id='C10L_TAG_TENSOR_LIST_constant'/>
@@ -8416,6 +8599,8 @@
 <var-decl name='C10L_TYPE_FLOAT_constant' type-id='a1ad4c60' elf-symbol-id='C10L_TYPE_FLOAT_constant'/>
 <var-decl name='C10L_TYPE_GENERATOR_constant' type-id='5f942d15' elf-symbol-id='C10L_TYPE_GENERATOR_constant'/>
 <var-decl name='C10L_TYPE_INT_constant' type-id='2a125701' elf-symbol-id='C10L_TYPE_INT_constant'/>
+<var-decl name='C10L_TYPE_LAYOUT_constant' type-id='0cda451c' elf-symbol-id='C10L_TYPE_LAYOUT_constant'/>
+<var-decl name='C10L_TYPE_MEMORY_FORMAT_constant' type-id='165558a7' elf-symbol-id='C10L_TYPE_MEMORY_FORMAT_constant'/>
 <var-decl name='C10L_TYPE_SCALAR_constant' type-id='11576186' elf-symbol-id='C10L_TYPE_SCALAR_constant'/>
 <var-decl name='C10L_TYPE_STRING_constant' type-id='c481f571' elf-symbol-id='C10L_TYPE_STRING_constant'/>
 <var-decl name='C10L_TYPE_TENSOR_constant' type-id='e964c9f1' elf-symbol-id='C10L_TYPE_TENSOR_constant'/>
@@ -9516,6 +9701,10 @@
 <parameter type-id='80f4b756'/>
 <return type-id='2523e62e'/>
 </function-type>
+<function-type size-in-bits='64' id='f705b2cf'>
+<parameter type-id='e1e7ed77'/>
+<return type-id='2523e62e'/>
+</function-type>
 <function-type size-in-bits='64' id='2994e91c'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='505bed1a'/>
@@ -9557,6 +9746,11 @@
 </function-type>
 <function-type size-in-bits='64' id='85c81684'>
 <parameter type-id='80f4b756'/>
+<return type-id='7e82a578'/>
+</function-type>
+<function-type size-in-bits='64' id='d7730307'>
+<parameter type-id='80f4b756'/>
+<parameter type-id='7e82a578'/>
 <return type-id='7e82a578'/>
 </function-type>
 <function-type size-in-bits='64' id='d5bf1fd8'>
@@ -10697,6 +10891,12 @@
 <parameter type-id='8ca957d2'/>
 <parameter type-id='cb785ebf'/>
 <return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='7a673764'>
+<parameter type-id='8ca957d2'/>
+<parameter type-id='cb785ebf'/>
+<parameter type-id='cb785ebf'/>
+<return type-id='9da381c4'/>
 </function-type>
 <function-type size-in-bits='64' id='f5e9fff7'>
 <parameter type-id='9bf7d48d'/>

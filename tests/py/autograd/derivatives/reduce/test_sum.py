@@ -19,3 +19,11 @@ def test_against_finite_differences(expression):
 @pytest.mark.parametrize("values", [[2, 0, 3], [0, 2, 0, 3, 4]])
 def test_a_product_with_zeros(values):
     check_expression("x.prod()", x=torch.tensor(values, dtype=torch.float64, requires_grad=True))
+
+
+@pytest.mark.parametrize("order", [2, 3.5])
+def test_a_norm_of_zero_has_the_tangent_zero(order):
+    forward_ad = torch.autograd.forward_ad
+    with forward_ad.dual_level():
+        x = forward_ad.make_dual(torch.zeros(3), torch.ones(3))
+        assert forward_ad.unpack_dual(x.norm(order)).tangent.item() == 0
