@@ -157,7 +157,7 @@ class Expressions(ABC):
         if isinstance(part := node.slice, ast.Slice):
             if part.step:
                 raise TableError("a slice in a formula takes no step")
-            start, stop = (x and self.value(x, names) for x in (part.lower, part.upper))
+            start, stop = (self.value(x, names) if x else None for x in (part.lower, part.upper))
             return operators.sliced(writer, items, start, stop)
         count = operators.length_of(writer, items)
         index = writer.converted(self.value(part, names), "int")

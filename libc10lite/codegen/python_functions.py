@@ -129,6 +129,8 @@ def call(row: Row, op: Op) -> list[str]:
         python_name(op.argument_for(each).name) if each.written else f"_new[{next(positions)}]"
         for each in op.results
     ]
+    if len(items) == 1 and new and not is_one_tensor(new[0]):
+        return [*lines, f"_result: {result_annotation(row)} = {items[0]}", "return _result"]
     return [*lines, f"return {packed(row, items)}"]
 
 

@@ -93,7 +93,7 @@ class Module:
                 yield f"{name} = {defined[tuple(signatures)]}"
             else:
                 defined[tuple(signatures)] = name
-                yield from chooser(name, signatures, self.function_name)
+                yield from chooser(name, signatures, self.function_name, place == "method")
 
     def own_definition(self, place: str, name: str, signatures: list[Signature]) -> list[str]:
         """Where a place gives the function of a row more to take."""

@@ -6,7 +6,7 @@ variables. Each way in which a signature's arguments can land there is one `if`.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from op_table import Row
@@ -120,7 +120,10 @@ def call(landing: Landing, defaults: dict[str, str | None], callee: str) -> str:
     return f"{callee}({', '.join(by_position + [f'{x}={y}' for x, y in arguments.items()])})"
 
 
-def declaration(name: str, slots: list[Slot], result: str) -> str:
+def declaration(name: str, slots: list[Slot], result: str, is_method: bool) -> str:
+    if is_method:  # its class is only a base of Tensor
+        slots = [replace(slots[0], annotation="Any"), *slots[1:]]
+
     def declare(slot: Slot) -> str:
         return f"{slot.name}: {slot.annotation}" + f" = {slot.default}" * (slot.default is not None)
 
@@ -138,7 +141,7 @@ def annotation_in(landings: list[Landing], name: str) -> str:
 
 
 def chooser(
-    name: str, signatures: list[Signature], function_name: Callable[[Row, Op], str]
+    name: str, signatures: list[Signature], function_name: Callable[[Row, Op], str], is_method: bool
 ) -> list[str]:
     by_position = [slot.name for slot in max(map(positional, signatures), key=len)]
     landings = find_landings(signatures, by_position)
@@ -167,11 +170,11 @@ def chooser(
         for each, default in defaults.items()
     ]
     result = union([result_annotation(each.row) for each in signatures])
-    definition = [declaration(name, slots, result), *indented(body), ""]
+    definition = [declaration(name, slots, result, is_method), *indented(body), ""]
     if len(signatures) == 1:
         return definition
     stubs = []
     for each in signatures:
-        stub = declaration(name, list(each.slots), result_annotation(each.row))
+        stub = declaration(name, list(each.slots), result_annotation(each.row), is_method)
         stubs += ["@overload", f"{stub} ..."]
     return ["if TYPE_CHECKING:", *indented(stubs), "else:", *indented(definition)]

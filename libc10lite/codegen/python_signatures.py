@@ -87,7 +87,7 @@ def spelled_signature(declared: ast.arguments, call: ast.Call, row: Row, op: Op)
         replace(
             slot_for(row, op, passed[name]),
             name=python_name(name),
-            default=default and ast.unparse(default),
+            default=ast.unparse(default) if default else None,
             keyword_only=position >= len(declared.args),
         )
         for position, (name, default) in enumerate(

@@ -170,6 +170,7 @@ def numbers(values: Any, kind: int, length: int) -> tuple[list[Any], int]:
         if not takes_one_for_a_list(kind, length):
             raise TypeError("expected a list or a tuple")
         values = [values] * max(length, 1)
+    items: list[Any]
     if kind == lib.C10L_TYPE_SCALAR:
         # Copies, since a struct that is read through a pointer does not keep its memory alive.
         items = [[x.kind, x.integer, x.real, x.imag] for x in map(scalar, values)]
