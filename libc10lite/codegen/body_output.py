@@ -6,7 +6,7 @@ from collections import ChainMap
 from c_functions import BANNER
 from c_tables import body_prototype
 from formula_statements import Compiler
-from formula_values import Names, boxed, value_for
+from formula_values import Names, Value, boxed, value_for
 from op_table import Row, Table, located, parse_body
 from schema import TableError
 
@@ -27,14 +27,23 @@ class BodyCompiler(Compiler):
         params = f"const c10l_{row.stem}_args *args, c10l_value *results"
         return self.c_function(body_prototype(row), f"run_{row.stem}", params, "args, results")
 
+    def is_written(self, value: Value) -> bool:
+        """Whether it is an argument that the schema marks as written, or an item of one."""
+        name = value.code.removeprefix("args->").partition(".")[0]
+        return any(param.name == name for param in self.row.op.written)
+
     def deliver(self, last: ast.expr | None, names: Names) -> None:
         declared = self.row.op.results
         values = [] if last is None else self.values(last, names)
         if not self.row.op.new_results:
+            if not all(self.is_written(value) for value in values):
+                raise TableError("the result must be an argument that is written to")
             return  # the dispatcher returns what was written to
         if len(values) != len(declared):
             raise TableError(f"expected {len(declared)} results, not {len(values)}")
         for i, (result, value) in enumerate(zip(declared, values, strict=True)):
+            if result.written and not self.is_written(value):
+                raise TableError(f"result {i} must be the argument that is written to")
             kind = value_for(result, "").type
             if kind == "Tensor" and value.type not in ("Tensor", "None"):
                 raise TableError(f"result {i} must be a Tensor, not {value.type}")

@@ -19,7 +19,8 @@ CONSTANTS = {
     "float64_eps": literal(sys.float_info.epsilon),
 }
 
-# The C code and the type of each attribute of a tensor, and then of a dtype.
+# The C code and the type of each attribute of a tensor, and then of a dtype. It is read where it is
+# used, which is right while no op that a formula can call gives its argument another layout.
 TENSOR_ATTRIBUTES = {
     "shape": ("(c10l_ints){{{0}->sizes, {0}->ndim}}", "int[]"),
     "ndim": ("(int64_t){0}->ndim", "int"),
@@ -66,7 +67,8 @@ class Builtin(NamedTuple):
         pairs = zip(args, self.params, strict=True)
         codes = [writer.converted(arg, kind).code for arg, kind in pairs]
         if not self.can_fail:
-            return Value(f"{self.c_function}({', '.join(codes)})", self.result)
+            # In a variable, since a later write to a tensor may change the answer.
+            return writer.variable(Value("", self.result), f"{self.c_function}({', '.join(codes)})")
         if not self.result.endswith("[]"):
             return writer.computed(self.result, self.c_function, *codes)
         (slot,) = writer.new_slots()

@@ -92,11 +92,10 @@ class Expressions(ABC):
         self, first: Value, joiner: ast.boolop, rest: ast.expr, names: Names
     ) -> Value:
         writer = self.writer
-        result = writer.variable(Value("", "bool"), writer.converted(first, "bool").code)
+        result = writer.variable(Value("", "bool"), operators.truth(writer, first).code)
         with writer.braces(f"if ({'!' * isinstance(joiner, ast.Or)}{result.code})"):
-            writer.emit(
-                f"{result.code} = {writer.converted(self.value(rest, names), 'bool').code};"
-            )
+            second = operators.truth(writer, self.value(rest, names))
+            writer.emit(f"{result.code} = {second.code};")
         return result
 
     def chain(
@@ -108,26 +107,28 @@ class Expressions(ABC):
         if is_membership and isinstance(operand, ast.Tuple) and operand.elts and len(signs) == 1:
             tests = [ast.Compare(ast.Name(""), [ast.Eq()], [item]) for item in operand.elts]
             either = ast.BoolOp(ast.Or(), [*tests, ast.Constant(False)])
-            found = self.value(either, names.new_child({"": named(left, "")}))
+            found = self.value(either, names.new_child({"": replace(left, slot="")}))
             return found if isinstance(sign, ast.In) else operators.negated(found)
         right = self.value(operand, names)
         if len(signs) == 1:
             return self.binary(sign, left, right)
         rest = ast.Compare(ast.Name(""), signs[1:], operands[1:])
-        first = self.binary(sign, left, right := named(right, ""))
+        first = self.binary(sign, left, right := replace(right, slot=""))
         return self.short_circuit(first, ast.And(), rest, names.new_child({"": right}))
 
     def unary(self, operator: ast.unaryop, operand: Value) -> Value:
         writer = self.writer
         if isinstance(operator, ast.Not):
-            return operators.negated(writer.converted(operand, "bool"))
+            return operators.negated(operators.truth(writer, operand))
         if operand.type == "Tensor" and type(operator) in operators.TENSOR_OPERATORS:
             return self.op(operators.TENSOR_OPERATORS[type(operator)], [operand], {})[0]
         if not isinstance(operator, ast.USub):
             raise operators.refusal(operator, operand)
-        if (number := writer.number(operand)).type == "float":
-            return Value(f"(-({number.code}))", "float")
-        return operators.int_arithmetic(writer, "0", "-", number.code)
+        if operand.type == "float":
+            return Value(f"(-({writer.number(operand).code}))", "float")
+        if operand.is_list:
+            raise operators.refusal(operator, operand)
+        return operators.arithmetic(writer, ast.Mult(), literal(-1), operand)
 
     def binary(self, operator: ast.operator | ast.cmpop, left: Value, right: Value) -> Value:
         if isinstance(operator, (ast.Is, ast.IsNot)):
@@ -201,7 +202,7 @@ class Expressions(ABC):
         with self.loop(clause.target, count, values) as bound:
             inner = names.new_child(bound)
             for test in clause.ifs:
-                fails = operators.negated(self.writer.converted(self.value(test, inner), "bool"))
+                fails = operators.negated(operators.truth(self.writer, self.value(test, inner)))
                 self.writer.emit(f"{operators.if_statement(self.writer, fails)} continue;")
             builder.append(self.value(item, inner))
         return builder.finish()

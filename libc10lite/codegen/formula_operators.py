@@ -17,11 +17,9 @@ TENSOR_OPERATORS: dict[type, str] = {
     **{ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"},
     **{ast.USub: "neg", ast.Invert: "bitwise_not"},
 }
-INT_SIGNS: dict[type, str] = {
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*"},
-    **{ast.FloorDiv: "/", ast.Mod: "%"},
-}
-FLOAT_SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
+RING_SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*"}
+INT_SIGNS = RING_SIGNS | {ast.FloorDiv: "/", ast.Mod: "%"}
+FLOAT_SIGNS = RING_SIGNS | {ast.Div: "/"}
 COMPARISONS: dict[type, str] = {
     **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<"},
     **{ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
@@ -43,6 +41,13 @@ def arithmetic(writer: Writer, operator: ast.operator, left: Value, right: Value
         return joined(writer, [left, right])
     if left.is_list and isinstance(operator, ast.Mult):
         return repeated(writer, left, writer.converted(right, "int"))
+    kinds = {left.type, right.type}
+    if "Scalar" in kinds and "float" not in kinds and type(operator) in RING_SIGNS:
+        first, second = (writer.converted(each, "Scalar").code for each in (left, right))
+        sign = f"'{RING_SIGNS[type(operator)]}'"
+        return writer.computed("Scalar", "c10i_scalar_arithmetic", first, sign, second)
+    if "Scalar" in kinds and "float" not in kinds and isinstance(operator, ast.Pow):
+        raise refusal(operator, left, right)
     left, right = writer.number(left), writer.number(right)
     are_ints = "float" not in (left.type, right.type)
     if are_ints and type(operator) in INT_SIGNS:
@@ -60,15 +65,25 @@ def negated(condition: Value) -> Value:
     return Value(known.get(condition.code, f"(!{condition.code})"), "bool")
 
 
+def truth(writer: Writer, condition: Value) -> Value:
+    """A bool, or None, which is false."""
+    if condition.type == "bool" and condition.optional:
+        return Value(f"(!{condition.is_absent} && {condition.as_present().code})", "bool")
+    return writer.converted(condition, "bool")
+
+
 def equality(writer: Writer, left: Value, right: Value) -> Value | None:
-    """For the types that have no order."""
+    """For what has no order: some types, and whatever may be None."""
     if left.type == right.type == "str":
         return Value(f"c10i_is_text({left.code}, {right.code})", "bool")
     if left.type == right.type and left.type in CODES:
         return Value(f"({left.code} == {right.code})", "bool")
+    if left.optional or right.optional:
+        present = comparison(writer, ast.Eq(), left.as_present(), right.as_present()).code
+        either, both = (f"{left.is_absent} {sign} {right.is_absent}" for sign in ("||", "&&"))
+        return Value(f"(({either}) ? ({both}) : {present})", "bool")
     if left.type == right.type == "int[]":
-        lists = writer.present(left).code, writer.present(right).code
-        return Value(f"c10i_same_ints({', '.join(lists)})", "bool")
+        return Value(f"c10i_same_ints({left.code}, {right.code})", "bool")
     return None
 
 
@@ -185,4 +200,4 @@ def sliced(writer: Writer, items: Value, start: Value | None, stop: Value | None
 
 
 def if_statement(writer: Writer, condition: Value) -> str:
-    return f"if {enclosed(writer.converted(condition, 'bool').code)}"
+    return f"if {enclosed(truth(writer, condition).code)}"

@@ -78,6 +78,8 @@ class Compiler(Expressions):
     def merged(self, declarations: Block, paths: list[tuple[Block, Value]]) -> Value:
         """One value for those that the paths end with."""
         writer, kind = self.writer, common_type([value for _, value in paths])
+        if len({value for _, value in paths}) == 1 and paths[0][1].code.startswith("args->"):
+            return paths[0][1]  # an argument stays itself, and so can be a written result
         with writer.filling(declarations):
             result = writer.variable(kind)
         for place, value in paths:

@@ -113,7 +113,7 @@ def common_type(values: list[Value]) -> Value:
     if len(kinds) <= 1:
         return Value("", next(iter(kinds), "Tensor"), optional)
     if kinds <= {*NUMBERS, "Scalar"} and "bool" not in kinds:
-        return Value("", "Scalar" if "Scalar" in kinds else "float", optional)
+        return Value("", "Scalar", optional)  # which remembers whether it was an int
     raise TableError(f"the types {sorted(kinds)} do not go together")
 
 

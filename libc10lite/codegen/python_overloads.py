@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from op_table import Row
+from op_table import Row, is_one_tensor
 from python_functions import indented, result_annotation
 from python_keywords import MISSING, python_name
 from python_signatures import Signature, Slot, other_name
@@ -44,6 +44,23 @@ class Landing:
 
 def positional(signature: Signature) -> list[Slot]:
     return [slot for slot in signature.slots if not slot.keyword_only]
+
+
+def names_by_position(signatures: list[Signature]) -> list[str]:
+    """Those of the longest signature. But a number may be given as a tensor, so where another
+    signature has a tensor of another name, the position must not also take the number's keyword:
+    max(x, t) is the larger of each pair, and max(x, dim=t) a reduction."""
+
+    def is_tensor(slot: Slot) -> bool:
+        return bool(slot.param and is_one_tensor(slot.param))
+
+    names, slot_lists = [], [positional(each) for each in signatures]
+    longest = max(slot_lists, key=len)
+    for position, slot in enumerate(longest):
+        rivals = [slots[position] for slots in slot_lists if position < len(slots)]
+        others = [x.name for x in rivals if is_tensor(x) and x.name != slot.name]
+        names.append(f"{slot.name}_or_{others[0]}" if others and not is_tensor(slot) else slot.name)
+    return names
 
 
 def telling_class(param: Param | None, rival: Param | None) -> str:
@@ -143,7 +160,7 @@ def annotation_in(landings: list[Landing], name: str) -> str:
 def chooser(
     name: str, signatures: list[Signature], function_name: Callable[[Row, Op], str], is_method: bool
 ) -> list[str]:
-    by_position = [slot.name for slot in max(map(positional, signatures), key=len)]
+    by_position = names_by_position(signatures)
     landings = find_landings(signatures, by_position)
     names = dict.fromkeys(by_position + [x for landing in landings for x in landing.slots])
     defaults = {each: shared_default(each, landings) for each in names}

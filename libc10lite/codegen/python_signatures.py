@@ -87,6 +87,7 @@ def spelled_signature(declared: ast.arguments, call: ast.Call, row: Row, op: Op)
         replace(
             slot_for(row, op, passed[name]),
             name=python_name(name),
+            target=name if name in NUMPY_NAMES.values() else python_name(passed[name].name),
             default=ast.unparse(default) if default else None,
             keyword_only=position >= len(declared.args),
         )

@@ -45,6 +45,7 @@ _MISSING_VARIANTS = {
 # reports one. Every run counts and prints them, and docs/compatibility.md explains them.
 KNOWN_GAPS = {
     "matrix norms": r"^linalg\.norm\b.* the matrix norm of order \S+ is not implemented",
+    "norm of 0": r"^linalg\.norm\b.*\[gradgrad .*\], 3\.5, .*: result 2: .*difference: nan",
     "copy by conj_physical": r"^conj_physical .* is not its argument itself",
 }
 

@@ -12,9 +12,9 @@ from support import ROOT
 SCHEMA = "f(Tensor x, Tensor y, int n, float r, str s, int[] dims, int[]? maybe) -> Tensor"
 
 
-def compile_body(text):
+def compile_body(text, schema=SCHEMA):
     table = load_table(sorted((ROOT / "libc10lite/src/ops/pointwise").glob("*.toml")))
-    add_row(table, {"schema": SCHEMA, "doc": "", "body": text}, ROOT / "f.toml")
+    add_row(table, {"schema": schema, "doc": "", "body": text}, ROOT / "f.toml")
     return body_output.BodyCompiler(table.rows["f"], table, {}).compile()
 
 
@@ -58,6 +58,8 @@ def compile_body(text):
         ("a = native_dropout(x, r, True)\na", "cannot bind 2 values"),
         ("dims[0] = 1\nx", "cannot bind"),
         ("a = b = x\na", "cannot compile"),
+        ("x * item(x) ** 2", "no operator Pow for Scalar and int"),
+        ("x * len(-dims)", "no operator USub for int[]"),
         ("x += 1\nx", "call the in-place op"),
         ("exp(x)\nx", "the value of 'exp(x)' is not used"),
         ("z", "'z' is not defined"),
@@ -81,3 +83,14 @@ def compile_body(text):
 def test_what_is_not_understood_is_refused(body, reason):
     with pytest.raises(TableError, match=re.escape(reason)):
         compile_body(body)
+
+
+@pytest.mark.parametrize(
+    ("results", "body"),
+    [("Tensor(a!)", "x + 1"), ("()", "x + 1"), ("(Tensor(a!), int)", "x + 1, 2")],
+)
+def test_a_written_result_is_the_argument(results, body):
+    schema = f"f(Tensor(a!) x) -> {results}"
+    assert compile_body(body.replace("x + 1", "add_(x, 1)"), schema)
+    with pytest.raises(TableError, match="argument that is written to"):
+        compile_body(body, schema)

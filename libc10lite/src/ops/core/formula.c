@@ -88,6 +88,23 @@ c10l_status c10i_int_arithmetic(int64_t *result, int64_t left, char sign, int64_
     return C10L_OK;
 }
 
+static bool is_int64(c10l_scalar number) {
+    return number.kind == C10L_SCALAR_BOOL || number.kind == C10L_SCALAR_INT;
+}
+
+c10l_status c10i_scalar_arithmetic(c10l_scalar *result, c10l_scalar left, char sign,
+                                   c10l_scalar right) {
+    if (is_int64(left) && is_int64(right)) {
+        *result = *C10L_INT(0);
+        return c10i_int_arithmetic(&result->integer, left.integer, sign, right.integer);
+    }
+    double x = 0, y = 0;
+    C10I_TRY(c10i_builtin_real(&x, left));
+    C10I_TRY(c10i_builtin_real(&y, right));
+    *result = *C10L_FLOAT(sign == '*' ? x * y : x + (sign == '+' ? y : -y));
+    return C10L_OK;
+}
+
 c10l_status c10i_wrap_position(int64_t *position, int64_t count) {
     if (*position < -count || *position >= count)
         return c10l_fail(C10L_ERROR_INDEX, "index %" PRId64 " is outside a list of %" PRId64,

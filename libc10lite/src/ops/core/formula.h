@@ -49,6 +49,10 @@ static inline c10l_value c10i_take(c10l_value *slot) {
 /* Python's operators on ints. An overflow is an error, as is a division by zero. */
 c10l_status c10i_int_arithmetic(int64_t *result, int64_t left, char sign, int64_t right);
 
+/* '+', '-' or '*' on real numbers. As in Python, the result is an int unless one is a float. */
+c10l_status c10i_scalar_arithmetic(c10l_scalar *result, c10l_scalar left, char sign,
+                                   c10l_scalar right);
+
 /* Python's rules for a position in a list, and for the bounds of a slice. */
 c10l_status c10i_wrap_position(int64_t *position, int64_t count);
 

@@ -139,6 +139,25 @@ def test_the_use_of_none_is_an_error():
         torch.careless(2, torch.ones(2, 3))
 
 
+@pytest.mark.parametrize("a", [3, -2, True, 2**53 + 1, 0.0, -1.5])
+@pytest.mark.parametrize("b", [2, 0.25])
+def test_numbers_keep_their_kind(a, b):
+    expected = a + 1, -a, a * b - b, 2 if a > 0 else 0.5, 1
+    assert repr(tuple(torch.scalar_rules(a, b))) == repr(expected)
+
+
+@pytest.mark.parametrize("n", [None, 0, 1, 2])
+@pytest.mark.parametrize("flag", [None, False, True])
+@pytest.mark.parametrize("items", [None, [], [0]])
+def test_none_is_false_and_equals_no_number(n, flag, items):
+    expected = n == 0, n != 0, n in (0, 1), not flag, flag or n == 1, items == [0]
+    assert tuple(torch.none_rules(n, flag, items)) == expected
+
+
+def test_a_name_keeps_its_value():
+    assert tuple(torch.was_differentiated(torch.ones(1, requires_grad=True))) == (False, True)
+
+
 def test_a_namespace_has_its_rows_and_chooses_among_them():
     x, pick = torch.ones(2), torch.linalg.pick
     assert torch.special.twice(x).tolist() == [2, 2]

@@ -59,3 +59,10 @@ def test_the_overloads_of_max_and_min():
     assert result.indices is indices
     assert (values.tolist(), indices.tolist()) == ([[1], [2]], [[0], [1]])
     assert torch.max(torch.tensor(3), 0).values.item() == 3
+
+
+def test_a_tensor_is_the_other_operand_by_position_and_the_dim_by_name():
+    x, one = torch.tensor([[0, 5, 3], [9, 2, 4]]), torch.tensor(1)
+    assert x.max(one).tolist() == [[1, 5, 3], [9, 2, 4]]
+    assert x.max(dim=one).values.tolist() == [5, 9]
+    assert torch.min(x, dim=one).indices.tolist() == [0, 1]

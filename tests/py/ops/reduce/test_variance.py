@@ -37,3 +37,9 @@ def test_var_checks_its_arguments():
         torch.tensor([1, 2]).var()
     with pytest.raises(TypeError, match="not both"):
         torch.ones(3).var(unbiased=False, correction=1)
+
+
+def test_unbiased_by_position_goes_with_an_axis():
+    x = torch.tensor([[1.0, 5.0], [2.0, 2.0]])
+    assert x.var(False, axis=1).tolist() == [4, 0]
+    assert torch.std(x, False, axis=1, keepdims=True).tolist() == [[2], [0]]
