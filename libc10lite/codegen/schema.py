@@ -21,7 +21,8 @@ NAMED_VALUES = {
     "MemoryFormat": ["contiguous_format", "preserve_format", "channels_last", "channels_last_3d"],
     "Layout": ["strided"],
 }
-DTYPES = (*NAMED_VALUES["ScalarType"], "bfloat16", "uint16", "uint32", "uint64")
+FLOAT8_DTYPES = [f"float8_{each}" for each in ("e4m3fn", "e5m2", "e4m3fnuz", "e5m2fnuz", "e8m0fnu")]
+DTYPES = (*NAMED_VALUES["ScalarType"], "bfloat16", "uint16", "uint32", "uint64", *FLOAT8_DTYPES)
 DTYPE_SYNONYMS = {
     **{"short": "int16", "int": "int32", "long": "int64"},
     **{"half": "float16", "float": "float32", "double": "float64"},

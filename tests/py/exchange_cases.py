@@ -8,7 +8,8 @@ NUMPY_DTYPES = [
     *("bool", "uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64"),
     *("float16", "float32", "float64", "complex64", "complex128"),
 ]
-ALL_DTYPES = [*NUMPY_DTYPES, "bfloat16", "complex32"]
+FLOAT8_DTYPES = [f"float8_{each}" for each in ("e4m3fn", "e5m2", "e4m3fnuz", "e5m2fnuz", "e8m0fnu")]
+ALL_DTYPES = [*NUMPY_DTYPES, *FLOAT8_DTYPES, "bfloat16", "complex32"]
 
 # Each takes an array or a tensor of shape (3, 4).
 LAYOUTS = {

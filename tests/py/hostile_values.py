@@ -125,6 +125,7 @@ EXTREME = {
     """),
     "dtype": lines("""
         torch.bool; torch.uint8; torch.uint64; torch.bfloat16; torch.complex32; torch.complex128
+        torch.float8_e4m3fn
     """),
     "device": lines("'sim:1'; 'sim:99'; -1; 2**31; torch.device.__new__(torch.device)"),
     "Generator": lines("torch.default_generator; torch.Generator.__new__(torch.Generator)"),

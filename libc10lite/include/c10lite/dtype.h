@@ -22,7 +22,16 @@ enum {
     C10L_COMPLEX32 = 13,
     C10L_COMPLEX64 = 14,
     C10L_COMPLEX128 = 15,
-    C10L_DTYPE_COUNT = 16,
+    C10L_DTYPE_COUNT = 16, /* of those above; it stays, since programs size tables by it */
+
+    /* These can be stored, moved, cast and tested for equality, but have no arithmetic. */
+    C10L_FLOAT8_E4M3FN = 16,
+    C10L_FLOAT8_E5M2 = 17,
+    C10L_FLOAT8_E4M3FNUZ = 18,
+    C10L_FLOAT8_E5M2FNUZ = 19,
+    C10L_FLOAT8_E8M0FNU = 20,
+    C10L_KNOWN_DTYPE_COUNT = 21, /* of all dtypes; it grows with each new one */
+
     C10L_DTYPE_AUTO = -1,    /* an optional dtype that is absent: the op chooses */
     C10L_DTYPE_INVALID = -2, /* a failed result, which fails the call that it is passed to */
 };

@@ -23,7 +23,7 @@ static c10l_dtype computed_as(c10l_dtype dtype) {
 c10l_status c10i_check_reduction(c10l_reduce_op op, c10l_dtype dtype) {
     if (op < C10L_REDUCE_SUM || op > C10L_REDUCE_MAX)
         return c10l_fail(C10L_ERROR_VALUE, "%d is not a reduction", op);
-    C10I_TRY(c10i_check_among(dtype, C10I_CPU_STORABLE));
+    C10I_TRY(c10i_check_among(dtype, C10I_CPU_REALS | C10I_CPU_COMPLEX));
     const bool compares = op == C10L_REDUCE_MIN || op == C10L_REDUCE_MAX;
     if (dtype == C10L_COMPLEX32 ||
         (op == C10L_REDUCE_AVG && c10i_kind_of(dtype) < C10I_KIND_FLOAT) ||

@@ -274,11 +274,11 @@ static c10l_value read_dtype(parser *p) {
         if (take_number(p, i))
             return (c10l_value){.tag = C10L_TAG_DTYPE, .integer = by_number[i]};
     }
-    static const char *const other_names[C10L_DTYPE_COUNT] = {
+    static const char *const other_names[C10L_KNOWN_DTYPE_COUNT] = {
         [C10L_INT16] = "short",  [C10L_INT32] = "int",     [C10L_INT64] = "long",
         [C10L_FLOAT16] = "half", [C10L_FLOAT32] = "float", [C10L_FLOAT64] = "double",
     };
-    for (c10l_dtype dtype = 0; dtype < C10L_DTYPE_COUNT; dtype++) {
+    for (c10l_dtype dtype = 0; dtype < C10L_KNOWN_DTYPE_COUNT; dtype++) {
         if (take_word(p, c10l_dtype_name(dtype)) ||
             (other_names[dtype] && take_word(p, other_names[dtype])))
             return (c10l_value){.tag = C10L_TAG_DTYPE, .integer = dtype};

@@ -9,6 +9,25 @@
 #include <c10lite/stream.h>
 #include <inttypes.h>
 
+static uint8_t floating_code(c10l_dtype dtype) {
+    switch (dtype) {
+    case C10L_BFLOAT16:
+        return C10L_DL_BFLOAT;
+    case C10L_FLOAT8_E4M3FN:
+        return C10L_DL_FLOAT8_E4M3FN;
+    case C10L_FLOAT8_E5M2:
+        return C10L_DL_FLOAT8_E5M2;
+    case C10L_FLOAT8_E4M3FNUZ:
+        return C10L_DL_FLOAT8_E4M3FNUZ;
+    case C10L_FLOAT8_E5M2FNUZ:
+        return C10L_DL_FLOAT8_E5M2FNUZ;
+    case C10L_FLOAT8_E8M0FNU:
+        return C10L_DL_FLOAT8_E8M0FNU;
+    default:
+        return C10L_DL_FLOAT;
+    }
+}
+
 static uint8_t type_code(c10l_dtype dtype) {
     switch (c10i_kind_of(dtype)) {
     case C10I_KIND_BOOL:
@@ -16,7 +35,7 @@ static uint8_t type_code(c10l_dtype dtype) {
     case C10I_KIND_INT:
         return c10l_dtype_is_signed(dtype) ? C10L_DL_INT : C10L_DL_UINT;
     case C10I_KIND_FLOAT:
-        return dtype == C10L_BFLOAT16 ? C10L_DL_BFLOAT : C10L_DL_FLOAT;
+        return floating_code(dtype);
     default:
         return C10L_DL_COMPLEX;
     }
@@ -140,7 +159,7 @@ typedef struct foreign {
 } foreign;
 
 static c10l_status find_dtype(const c10l_dl_tensor *given, c10l_dtype *dtype) {
-    for (*dtype = 0; *dtype < C10L_DTYPE_COUNT; ++*dtype) {
+    for (*dtype = 0; *dtype < C10L_KNOWN_DTYPE_COUNT; ++*dtype) {
         if (given->dtype.code == type_code(*dtype) && given->dtype.lanes == 1 &&
             given->dtype.bits == 8 * c10i_item_size(*dtype))
             return C10L_OK;

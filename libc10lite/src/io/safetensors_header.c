@@ -9,12 +9,26 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const c10i_safetensors_dtypes[C10L_DTYPE_COUNT] = {
-    [C10L_BOOL] = "BOOL",   [C10L_UINT8] = "U8",      [C10L_INT8] = "I8",
-    [C10L_UINT16] = "U16",  [C10L_INT16] = "I16",     [C10L_UINT32] = "U32",
-    [C10L_INT32] = "I32",   [C10L_UINT64] = "U64",    [C10L_INT64] = "I64",
-    [C10L_FLOAT16] = "F16", [C10L_BFLOAT16] = "BF16", [C10L_FLOAT32] = "F32",
-    [C10L_FLOAT64] = "F64", [C10L_COMPLEX64] = "C64",
+const char *const c10i_safetensors_dtypes[C10L_KNOWN_DTYPE_COUNT] = {
+    [C10L_BOOL] = "BOOL",
+    [C10L_UINT8] = "U8",
+    [C10L_INT8] = "I8",
+    [C10L_UINT16] = "U16",
+    [C10L_INT16] = "I16",
+    [C10L_UINT32] = "U32",
+    [C10L_INT32] = "I32",
+    [C10L_UINT64] = "U64",
+    [C10L_INT64] = "I64",
+    [C10L_FLOAT16] = "F16",
+    [C10L_BFLOAT16] = "BF16",
+    [C10L_FLOAT32] = "F32",
+    [C10L_FLOAT64] = "F64",
+    [C10L_COMPLEX64] = "C64",
+    [C10L_FLOAT8_E4M3FN] = "F8_E4M3",
+    [C10L_FLOAT8_E5M2] = "F8_E5M2",
+    [C10L_FLOAT8_E4M3FNUZ] = "F8_E4M3FNUZ",
+    [C10L_FLOAT8_E5M2FNUZ] = "F8_E5M2FNUZ",
+    [C10L_FLOAT8_E8M0FNU] = "F8_E8M0",
 };
 
 c10i_text c10i_quote(const char *name) {
@@ -83,7 +97,7 @@ c10l_status c10i_entry_sort_unique(c10i_entry_list *list) {
 static c10l_status read_dtype(c10i_json *json, c10i_tensor_entry *entry) {
     const char *name = c10i_json_string(json);
     C10I_TRY(json->status);
-    for (entry->dtype = 0; entry->dtype < C10L_DTYPE_COUNT; entry->dtype++) {
+    for (entry->dtype = 0; entry->dtype < C10L_KNOWN_DTYPE_COUNT; entry->dtype++) {
         if (c10i_safetensors_dtypes[entry->dtype] &&
             strcmp(c10i_safetensors_dtypes[entry->dtype], name) == 0)
             return C10L_OK;

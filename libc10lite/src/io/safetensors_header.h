@@ -10,7 +10,7 @@
 enum { C10I_LENGTH_BYTES = 8, C10I_MAX_HEADER_BYTES = 100000000 };
 
 /* The format's name for each dtype, or NULL. */
-extern const char *const c10i_safetensors_dtypes[C10L_DTYPE_COUNT];
+extern const char *const c10i_safetensors_dtypes[C10L_KNOWN_DTYPE_COUNT];
 
 /* Every kind of entry starts with its name, by which they are sorted and found. */
 typedef struct c10i_tensor_entry {

@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-const c10i_dtype_info c10i_dtypes[C10L_DTYPE_COUNT] = {
+const c10i_dtype_info c10i_dtypes[C10L_KNOWN_DTYPE_COUNT] = {
     [C10L_BOOL] = {"bool", 1, C10I_KIND_BOOL, false},
     [C10L_UINT8] = {"uint8", 1, C10I_KIND_INT, false},
     [C10L_INT8] = {"int8", 1, C10I_KIND_INT, true},
@@ -22,6 +22,11 @@ const c10i_dtype_info c10i_dtypes[C10L_DTYPE_COUNT] = {
     [C10L_COMPLEX32] = {"complex32", 4, C10I_KIND_COMPLEX, true},
     [C10L_COMPLEX64] = {"complex64", 8, C10I_KIND_COMPLEX, true},
     [C10L_COMPLEX128] = {"complex128", 16, C10I_KIND_COMPLEX, true},
+    [C10L_FLOAT8_E4M3FN] = {"float8_e4m3fn", 1, C10I_KIND_FLOAT, true},
+    [C10L_FLOAT8_E5M2] = {"float8_e5m2", 1, C10I_KIND_FLOAT, true},
+    [C10L_FLOAT8_E4M3FNUZ] = {"float8_e4m3fnuz", 1, C10I_KIND_FLOAT, true},
+    [C10L_FLOAT8_E5M2FNUZ] = {"float8_e5m2fnuz", 1, C10I_KIND_FLOAT, true},
+    [C10L_FLOAT8_E8M0FNU] = {"float8_e8m0fnu", 1, C10I_KIND_FLOAT, false},
 };
 
 static _Atomic c10l_dtype default_dtype = C10L_FLOAT32;
@@ -36,6 +41,12 @@ c10l_status c10i_check_dtype(const char *function, c10l_dtype dtype) {
 
 c10l_status c10i_fail_dtype(c10l_dtype dtype) {
     return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED, "not implemented for %s", c10l_dtype_name(dtype));
+}
+
+c10l_dtype c10i_fail_promotion(c10l_dtype a, c10l_dtype b) {
+    c10l_fail(C10L_ERROR_RUNTIME, "%s and %s have no common dtype; convert one of them first",
+              c10l_dtype_name(a), c10l_dtype_name(b));
+    return C10L_DTYPE_INVALID;
 }
 
 const char *c10l_dtype_name(c10l_dtype dtype) {
@@ -101,11 +112,10 @@ c10l_dtype c10l_promote_types(c10l_dtype a, c10l_dtype b) {
         return a;
     const c10l_dtype high = c10i_kind_of(a) >= c10i_kind_of(b) ? a : b;
     const c10l_dtype low = high == a ? b : a;
-    if ((is_wide_unsigned(a) || is_wide_unsigned(b)) && c10i_kind_of(high) != C10I_KIND_FLOAT) {
-        c10l_fail(C10L_ERROR_RUNTIME, "%s and %s have no common dtype; convert one of them first",
-                  c10l_dtype_name(a), c10l_dtype_name(b));
-        return C10L_DTYPE_INVALID;
-    }
+    if (c10i_is_float8(a) || c10i_is_float8(b))
+        return c10i_fail_promotion(a, b);
+    if ((is_wide_unsigned(a) || is_wide_unsigned(b)) && c10i_kind_of(high) != C10I_KIND_FLOAT)
+        return c10i_fail_promotion(a, b);
     if (c10i_kind_of(high) == C10I_KIND_COMPLEX && c10i_kind_of(low) >= C10I_KIND_FLOAT)
         return c10i_complex_dtype(promote_within_kind(c10i_real_dtype(a), c10i_real_dtype(b)));
     return c10i_kind_of(a) == c10i_kind_of(b) ? promote_within_kind(a, b) : high;
@@ -123,6 +133,9 @@ c10l_dtype c10l_get_default_dtype(void) {
 c10l_status c10l_set_default_dtype(c10l_dtype dtype) {
     if (!c10l_dtype_is_floating_point(dtype))
         return c10l_fail(C10L_ERROR_TYPE, "set_default_dtype: %s is not a floating-point dtype",
+                         c10l_dtype_name(dtype));
+    if (c10i_is_float8(dtype))
+        return c10l_fail(C10L_ERROR_TYPE, "set_default_dtype: %s has no arithmetic",
                          c10l_dtype_name(dtype));
     atomic_store_explicit(&default_dtype, dtype, memory_order_relaxed);
     return C10L_OK;

@@ -17,6 +17,8 @@ static c10l_dtype combine_ranks(c10l_dtype higher, c10l_dtype lower) {
         return higher == UNSEEN ? lower : higher;
     if (c10i_kind_of(lower) <= c10i_kind_of(higher))
         return higher;
+    if (c10i_is_float8(higher))
+        return c10i_fail_promotion(higher, lower);
     return c10i_kind_of(higher) == C10I_KIND_FLOAT ? c10i_complex_dtype(higher) : lower;
 }
 
@@ -39,6 +41,6 @@ c10l_dtype c10l_result_type(c10l_tensor *const *tensors, int64_t count) {
         if (*seen == C10L_DTYPE_INVALID)
             return C10L_DTYPE_INVALID;
     }
-    return combine_ranks(by_rank[RANK_DIMENSIONED],
-                         combine_ranks(by_rank[RANK_ZERO_DIM], by_rank[RANK_NUMBER]));
+    const c10l_dtype lower = combine_ranks(by_rank[RANK_ZERO_DIM], by_rank[RANK_NUMBER]);
+    return lower == C10L_DTYPE_INVALID ? lower : combine_ranks(by_rank[RANK_DIMENSIONED], lower);
 }

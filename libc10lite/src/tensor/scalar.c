@@ -2,10 +2,10 @@
 #include "tensor/scalar.h"
 
 #include "base/error.h"
+#include "tensor/float8.h"
 
 #include <c10lite/convert.h>
 #include <c10lite/plan.h>
-#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -62,13 +62,9 @@ static float scalar_to_float(const c10l_scalar *scalar) {
 }
 
 static bool fits_floating(double value, c10l_dtype dtype) {
-    static const double largest[C10L_DTYPE_COUNT] = {
-        [C10L_FLOAT16] = 0x1.ffcp15,
-        [C10L_BFLOAT16] = 0x1.fep127,
-        [C10L_FLOAT32] = FLT_MAX,
-        [C10L_FLOAT64] = DBL_MAX,
-    };
-    return !isfinite(value) || fabs(value) <= largest[c10i_real_dtype(dtype)];
+    if (isinf(value))
+        return !c10i_is_float8(dtype) || dtype == C10L_FLOAT8_E5M2;
+    return isnan(value) || fabs(value) <= c10i_largest_finite(dtype);
 }
 
 static bool fits_integer(const c10l_scalar *scalar, c10l_dtype dtype) {
@@ -114,8 +110,13 @@ static double load_floating(const void *element, c10l_dtype dtype) {
         return c10l_bfloat16_to_float(*(const uint16_t *)element);
     case C10L_FLOAT32:
         return *(const float *)element;
-    default:
+    case C10L_FLOAT64:
         return *(const double *)element;
+    default: {
+        float value;
+        c10i_widen_float8(&value, element, dtype, 1);
+        return value;
+    }
     }
 }
 
@@ -169,8 +170,11 @@ static void store_floating(void *element, c10l_dtype dtype, const c10l_scalar *s
     case C10L_FLOAT32:
         *(float *)element = scalar_to_float(scalar);
         break;
-    default:
+    case C10L_FLOAT64:
         *(double *)element = c10i_scalar_to_double(scalar);
+        break;
+    default:
+        c10i_narrow_to_float8(element, dtype, &(float){scalar_to_float(scalar)}, 1);
     }
 }
 

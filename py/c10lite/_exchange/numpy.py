@@ -91,7 +91,7 @@ def to_numpy(tensor: Tensor) -> NDArray[Any]:
         tensor = tensor.detach()
     if tensor.device.type != "cpu":
         raise TypeError(f"numpy: the tensor is on {tensor.device}; call .cpu() first")
-    if tensor.dtype._name in ("bfloat16", "complex32"):
+    if tensor.dtype._name.startswith(("bfloat16", "complex32", "float8")):
         raise TypeError(f"numpy: NumPy has no {tensor.dtype._name}; convert the tensor first")
     kind = numpy.dtype(tensor.dtype._name)
     if tensor.numel() == 0:

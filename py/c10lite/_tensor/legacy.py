@@ -33,6 +33,7 @@ _STEMS = _WITH_STORAGE_CLASS | {
     "uint32": "UInt32",
     "uint64": "UInt64",
     "complex32": "ComplexHalf",
+    **{name: name.capitalize() for name in BY_NAME if name.startswith("float8")},
 }
 STORAGE_CLASSES = {BY_NAME[name]: f"{stem}Storage" for name, stem in _WITH_STORAGE_CLASS.items()}
 

@@ -38,7 +38,7 @@ def _describe(code: int) -> dtype:
     return result
 
 
-BY_CODE = tuple(_describe(code) for code in range(lib.C10L_DTYPE_COUNT))
+BY_CODE = tuple(_describe(code) for code in range(lib.C10L_KNOWN_DTYPE_COUNT))
 BY_NAME = {each._name: each for each in BY_CODE}
 
 

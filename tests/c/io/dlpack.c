@@ -36,7 +36,7 @@ static c10l_tensor *borrow(lent *loan, c10l_dl_copy copy) {
 }
 
 TEST(every_dtype_goes_out_and_back_with_no_copy) {
-    for (c10l_dtype dtype = 0; dtype < C10L_DTYPE_COUNT; dtype++) {
+    for (c10l_dtype dtype = 0; dtype < C10L_KNOWN_DTYPE_COUNT; dtype++) {
         c10l_tensor *x = MADE(c10l_select(counting(dtype, INTS(2, 3, 4)), 2, 1));
         c10l_tensor *const results[] = {
             MADE(c10l_from_dlpack(c10l_to_dlpack(x, false), C10L_DL_COPY_NEVER)),

@@ -8,7 +8,7 @@ static c10l_dtype choose_dtype(choices *from) {
     static const c10l_dtype usual[] = {C10L_FLOAT32, C10L_FLOAT32,  C10L_FLOAT32, C10L_FLOAT64,
                                        C10L_FLOAT16, C10L_BFLOAT16, C10L_INT64};
     if (one_time_in(from, 4))
-        return choose_below(from, C10L_DTYPE_COUNT);
+        return choose_below(from, C10L_KNOWN_DTYPE_COUNT);
     return usual[choose_below(from, C10I_COUNT_OF(usual))];
 }
 

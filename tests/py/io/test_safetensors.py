@@ -196,7 +196,7 @@ def test_damage(load, tmp_path, content, message):
 
 
 def test_what_we_lack(load):
-    with pytest.raises(NotImplementedError, match="tensor 'scale': dtype 'F8_E4M3'"):
-        load(pack({"scale": entry(shape=[4], dtype="F8_E4M3")}, bytes(4)))
+    with pytest.raises(NotImplementedError, match="tensor 'scale': dtype 'F4'"):
+        load(pack({"scale": entry(shape=[8], dtype="F4")}, bytes(4)))
     with pytest.raises(NotImplementedError, match=r"U\+0000"):
         load(pack({"a\0b": entry()}, bytes(4)))

@@ -1,9 +1,10 @@
-/* The loops of c10i_cast. The common dtypes that C has get a loop for each pair. Half types go
- * through float32, complex ones part by part, and the rest one element at a time. */
+/* The loops of c10i_cast. The common dtypes that C has get a loop for each pair. Half and float8
+ * types go through float32, complex ones part by part, and the rest one element at a time. */
 #include "cpu/driver/cast.h"
 
 #include "cpu/driver/block.h"
 #include "cpu/driver/dtypes.h"
+#include "tensor/float8.h"
 #include "tensor/scalar.h"
 
 #include <c10lite/convert.h>
@@ -157,6 +158,10 @@ static bool is_complex(c10l_dtype dtype) {
     return c10i_kind_of(dtype) == C10I_KIND_COMPLEX;
 }
 
+static bool is_narrow_float(c10l_dtype dtype) {
+    return c10i_is_half(dtype) || c10i_is_float8(dtype);
+}
+
 void c10i_cast(void *to, c10l_dtype to_dtype, const void *from, c10l_dtype from_dtype,
                int64_t count) {
     if (keeps_bits(to_dtype, from_dtype))
@@ -169,9 +174,13 @@ void c10i_cast(void *to, c10l_dtype to_dtype, const void *from, c10l_dtype from_
         widen_half(to, from, from_dtype, count);
     else if (c10i_is_half(to_dtype) && from_dtype == C10L_FLOAT32)
         narrow_to_half(to, to_dtype, from, count);
+    else if (c10i_is_float8(from_dtype) && to_dtype == C10L_FLOAT32)
+        c10i_widen_float8(to, from, from_dtype, count);
+    else if (c10i_is_float8(to_dtype) && from_dtype == C10L_FLOAT32)
+        c10i_narrow_to_float8(to, to_dtype, from, count);
     else if (from_dtype == C10L_INT64 && to_dtype == C10L_FLOAT32)
         int64_to_float32(to, from, count);
-    else if (c10i_is_half(from_dtype) || c10i_is_half(to_dtype))
+    else if (is_narrow_float(from_dtype) || is_narrow_float(to_dtype))
         cast_through_float32(to, to_dtype, from, from_dtype, count);
     else if (!cast_native(to, to_dtype, from, from_dtype, count))
         cast_each(to, to_dtype, from, from_dtype, count);

@@ -37,8 +37,9 @@ C10I_INLINE c10i_loop choose_loop(const c10i_loops *loops, c10l_dtype dtype,
     case C10L_COMPLEX64:
         *loop_dtype = C10L_COMPLEX64;
         return loops->for_complex ? loops->for_complex->c64 : NULL;
-    default:
-        return NULL;
+    default: /* float8 has no arithmetic, but is tested exactly as float32 */
+        *loop_dtype = C10L_FLOAT32;
+        return c10i_is_float8(dtype) && loops->gives_bool ? loops->f32 : NULL;
     }
 }
 

@@ -87,8 +87,8 @@ DEFINE_COMBINE(f64, double, a + k * b, (a * b))
 
 void c10i_accumulate_indexed(const c10i_indexed_move *move, c10i_update update,
                              const c10l_scalar *factor) {
-    static void (*const by_dtype[C10L_DTYPE_COUNT])(const c10i_indexed_move *, c10i_update,
-                                                    number) = {
+    static void (*const by_dtype[C10L_KNOWN_DTYPE_COUNT])(const c10i_indexed_move *, c10i_update,
+                                                          number) = {
         [C10L_BOOL] = combine_truth,  [C10L_UINT8] = combine_u8,    [C10L_INT8] = combine_u8,
         [C10L_INT16] = combine_u16,   [C10L_INT32] = combine_u32,   [C10L_INT64] = combine_u64,
         [C10L_FLOAT32] = combine_f32, [C10L_FLOAT64] = combine_f64,

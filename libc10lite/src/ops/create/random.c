@@ -12,7 +12,7 @@
 enum {
     COMPLEXES = 1 << C10L_COMPLEX32 | 1 << C10L_COMPLEX64 | 1 << C10L_COMPLEX128,
     CONTINUOUS = C10I_FLOATS | COMPLEXES,
-    DISCRETE = C10I_ALL_DTYPES & ~COMPLEXES,
+    DISCRETE = C10I_ALL_DTYPES & ~(COMPLEXES | C10I_FLOAT8S),
     MOST_CATEGORIES = 1 << 24, /* as in PyTorch */
 };
 
@@ -102,7 +102,7 @@ c10l_status c10i_normal_each_shape(c10i_planner *planner, c10l_normal_each_args 
 
 /* The bits of a floating-point dtype's significand, or of an integer's magnitude, up to 63. */
 static int digits_of(c10l_dtype dtype) {
-    static const int digits[C10L_DTYPE_COUNT] = {
+    static const int digits[C10L_KNOWN_DTYPE_COUNT] = {
         [C10L_BOOL] = 1,     [C10L_FLOAT16] = 11, [C10L_BFLOAT16] = 8,
         [C10L_FLOAT32] = 24, [C10L_FLOAT64] = 53, [C10L_UINT64] = 63,
     };

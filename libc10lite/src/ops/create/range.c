@@ -31,6 +31,8 @@ static c10l_status choose_dtype(const c10l_arange_args *args, const c10l_tensor 
                               args->end.kind < C10L_SCALAR_FLOAT &&
                               args->step.kind < C10L_SCALAR_FLOAT;
     *dtype = result_dtype(args->dtype, out, all_integers ? C10L_INT64 : c10l_get_default_dtype());
+    if (c10i_is_float8(*dtype))
+        return c10i_fail_dtype(*dtype);
     const c10i_kind kind = c10i_kind_of(*dtype);
     return kind == C10I_KIND_INT || kind == C10I_KIND_FLOAT ? C10L_OK : c10i_fail_dtype(*dtype);
 }
@@ -112,7 +114,7 @@ c10l_status c10i_linspace_shape(c10i_planner *planner, c10l_linspace_args *args)
     if (c10i_kind_of(natural) == C10I_KIND_COMPLEX && c10i_kind_of(dtype) != C10I_KIND_COMPLEX)
         return c10l_fail(C10L_ERROR_RUNTIME, "a complex bound needs a complex dtype, not %s",
                          c10l_dtype_name(dtype));
-    if (dtype == C10L_BOOL && args->steps > 1)
+    if (c10i_is_float8(dtype) || (dtype == C10L_BOOL && args->steps > 1))
         return c10i_fail_dtype(dtype);
     if (args->steps == 1)
         args->end = args->start;

@@ -15,7 +15,7 @@ static c10l_status require_complex(const c10l_tensor *tensor) {
 }
 
 static c10l_status require_parts(const c10l_tensor *tensor) {
-    if (c10i_kind_of(tensor->dtype) == C10I_KIND_FLOAT && tensor->dtype != C10L_BFLOAT16)
+    if (c10i_real_dtype(c10i_complex_dtype(tensor->dtype)) == tensor->dtype)
         return C10L_OK;
     return c10l_fail(C10L_ERROR_RUNTIME,
                      "the parts of a complex number are float16, float32 or float64, not %s",

@@ -45,7 +45,7 @@ c10l_status c10i_round_shape(c10i_planner *planner, c10l_round_args *args) {
 
 static c10l_status declare_predicate(c10i_planner *planner, c10l_tensor *self) {
     const c10l_dtype dtype = c10l_result_type(&self, 1);
-    C10I_TRY(c10i_require_dtype(dtype, C10I_REALS));
+    C10I_TRY(c10i_require_dtype(dtype, C10I_REALS | C10I_FLOAT8S));
     return c10i_declare_elementwise(planner, &self, 1, dtype, C10L_BOOL);
 }
 

@@ -22,8 +22,8 @@ TEST(every_pair_of_dtypes_casts_as_single_elements_do) {
     const double values[] = {0,    -0.0,  1,    -1,       0.5,       -2.75, 100,     255,
                              256,  300,   -129, 65504,    65520,     1e-7,  3e9,     -3e9,
                              1e19, -1e19, 1e39, INFINITY, -INFINITY, NAN,   16777217};
-    for (c10l_dtype from = 0; from < C10L_DTYPE_COUNT; from++) {
-        for (c10l_dtype to = 0; to < C10L_DTYPE_COUNT; to++) {
+    for (c10l_dtype from = 0; from < C10L_KNOWN_DTYPE_COUNT; from++) {
+        for (c10l_dtype to = 0; to < C10L_KNOWN_DTYPE_COUNT; to++) {
             c10l_tensor *source = vector_of(from, values, COUNT_OF(values));
             c10l_tensor *expected = vector_of(to, values, COUNT_OF(values));
             for (int i = 0; i < COUNT_OF(values); i++) {
@@ -31,7 +31,13 @@ TEST(every_pair_of_dtypes_casts_as_single_elements_do) {
                     c10i_scalar_load((char *)c10l_data(source) + i * c10i_item_size(from), from);
                 c10i_scalar_store((char *)c10l_data(expected) + i * c10i_item_size(to), to, &value);
             }
-            if (!same_bits(converted(source, to), expected))
+            c10l_tensor *result = converted(source, to);
+            /* The NaN of some float8 dtypes signals, and a scalar's double has made it quiet. */
+            if (c10i_is_float8(from) && (to == C10L_FLOAT32 || to == C10L_COMPLEX64)) {
+                result = converted(result, C10L_COMPLEX128);
+                expected = converted(expected, C10L_COMPLEX128);
+            }
+            if (!same_bits(result, expected))
                 FAIL("%s to %s", c10l_dtype_name(from), c10l_dtype_name(to));
         }
     }

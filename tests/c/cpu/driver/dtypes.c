@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* The number that the next dtype will get. */
-enum { FUTURE_DTYPE = C10L_DTYPE_COUNT };
+enum { FUTURE_DTYPE = C10L_KNOWN_DTYPE_COUNT };
 enum { ELEMENTS = 4, UNWRITTEN = 0x5A };
 
 typedef union any_args {

@@ -5,7 +5,7 @@
 
 DEVICE_TEST(item_reads_every_dtype_and_waits_for_its_own_stream_only) {
     c10l_tensor *flag = hold(side_stream(other_index()));
-    for (c10l_dtype dtype = 0; dtype < C10L_DTYPE_COUNT; dtype++) {
+    for (c10l_dtype dtype = 0; dtype < C10L_KNOWN_DTYPE_COUNT; dtype++) {
         c10l_tensor *host = counting(dtype, INTS(3));
         c10l_scalar found = {0};
         c10l_scalar expected = {0};

@@ -9,7 +9,7 @@
 
 namespace {
 
-constexpr c10l_dtype UNKNOWN = C10L_DTYPE_COUNT;
+constexpr c10l_dtype UNKNOWN = C10L_KNOWN_DTYPE_COUNT;
 constexpr size_t MAX_KERNELS = 256;
 
 std::atomic<c10l_dtype> hidden{C10L_DTYPE_INVALID};
@@ -50,7 +50,7 @@ template <size_t... NUMBERS> constexpr auto make_trampolines(std::index_sequence
 
 /* For tests: from now on, the module does not know the dtype of that name. */
 extern "C" __attribute__((visibility("default"))) void host_cuda_hide_dtype(const char *name) {
-    for (c10l_dtype dtype = 0; dtype < C10L_DTYPE_COUNT; dtype++) {
+    for (c10l_dtype dtype = 0; dtype < C10L_KNOWN_DTYPE_COUNT; dtype++) {
         if (strcmp(c10l_dtype_name(dtype), name) == 0)
             hidden = dtype;
     }

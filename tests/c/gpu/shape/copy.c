@@ -45,7 +45,7 @@ static c10l_tensor *noise(c10l_dtype dtype, int64_t offset, const int64_t *sizes
 
 TEST(every_dtype_is_filled) {
     const c10l_scalar complex = {C10L_SCALAR_COMPLEX, 0, 1.5, -2};
-    for (c10l_dtype dtype = 0; dtype < C10L_DTYPE_COUNT; dtype++) {
+    for (c10l_dtype dtype = 0; dtype < C10L_KNOWN_DTYPE_COUNT; dtype++) {
         const c10l_scalar *value = c10l_dtype_is_complex(dtype) ? &complex : C10L_INT(77);
         CHECK_LIKE_CPU(0, filled_bytes, value, noise(dtype, 16, INTS(3, 32), INTS(48, 1)));
         CHECK_LIKE_CPU(0, filled_bytes, value, noise(dtype, 1, INTS(5, 7), INTS(16, 2)));
@@ -55,7 +55,7 @@ TEST(every_dtype_is_filled) {
 }
 
 TEST(a_copy_within_a_dtype_keeps_every_bit) {
-    for (c10l_dtype dtype = 0; dtype < C10L_DTYPE_COUNT; dtype++) {
+    for (c10l_dtype dtype = 0; dtype < C10L_KNOWN_DTYPE_COUNT; dtype++) {
         c10l_tensor *to = noise(dtype, 16, INTS(11, 32), INTS(48, 1));
         CHECK_LIKE_CPU(0, copied_bytes, NULL, to, noise(dtype, 0, INTS(11, 32), INTS(32, 1)));
         CHECK_LIKE_CPU(0, copied_bytes, NULL, to, noise(dtype, 2, INTS(11, 32), INTS(34, 1)));

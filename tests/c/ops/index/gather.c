@@ -37,7 +37,7 @@ static void check_index_select(c10l_tensor *source, int64_t dim, c10l_tensor *in
 }
 
 TEST(index_select_moves_every_dtype_in_any_layout) {
-    for (c10l_dtype dtype = 0; dtype < C10L_DTYPE_COUNT; dtype++) {
+    for (c10l_dtype dtype = 0; dtype < C10L_KNOWN_DTYPE_COUNT; dtype++) {
         c10l_tensor *dense = random_tensor(dtype, INTS(3, 5, 4));
         c10l_tensor *permuted = MADE(c10l_permute(dense, INTS(2, 0, 1)));
         c10l_tensor *expanded = MADE(c10l_expand(random_tensor(dtype, INTS(5, 1)), INTS(3, 5, 4)));

@@ -31,7 +31,7 @@ static void check_join(join call) {
 }
 
 TEST(joins_move_every_dtype_in_any_layout) {
-    for (c10l_dtype dtype = 0; dtype < C10L_DTYPE_COUNT; dtype++) {
+    for (c10l_dtype dtype = 0; dtype < C10L_KNOWN_DTYPE_COUNT; dtype++) {
         c10l_tensor *const tensors[] = {
             random_tensor(dtype, INTS(2, 3, 17)),
             MADE(c10l_permute(random_tensor(dtype, INTS(17, 2, 3)), INTS(1, 2, 0))),

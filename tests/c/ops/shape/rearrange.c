@@ -36,7 +36,7 @@ static void check_flips(c10l_tensor *input) {
 }
 
 TEST(flips_of_every_dtype) {
-    for (c10l_dtype dtype = 0; dtype < C10L_DTYPE_COUNT; dtype++)
+    for (c10l_dtype dtype = 0; dtype < C10L_KNOWN_DTYPE_COUNT; dtype++)
         check_flips(random_tensor(dtype, INTS(2, 3, 67)));
 }
 

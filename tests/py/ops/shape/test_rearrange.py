@@ -58,7 +58,7 @@ def test_values_and_sharing_match_numpy(case, strided):
 def test_every_dtype_and_the_meta_device(case):
     call, reference = case
     array = np.abs(random_array((3, 4, 6), np.int64))
-    assert len(DTYPES) == 16
+    assert len(DTYPES) == 21
     for dtype in DTYPES:
         expected = torch.tensor(reference(array)).to(dtype)
         result = call(torch.tensor(array).to(dtype))
