@@ -1,6 +1,7 @@
 /* Opens and closes endpoints, and starts and ends MPI unless the host program or mpi4py does. */
 #include "endpoint.h"
 
+#include <c10lite/cpu.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -167,8 +168,8 @@ static c10l_status open_locked(c10l_endpoint *opened) {
     if (opened->size > C10L_MAX_RANKS)
         return c10l_fail(C10L_ERROR_VALUE, "a group has at most %d ranks, but MPI has %d",
                          C10L_MAX_RANKS, opened->size);
-    mpi_endpoint *endpoint = calloc(1, sizeof *endpoint);
-    if (!endpoint)
+    mpi_endpoint *endpoint;
+    if (!C10L_WITH_ROOM(endpoint = calloc(1, sizeof *endpoint)))
         return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "there is no memory for an MPI endpoint");
     if (mpi_check(MPI_Comm_dup(MPI_COMM_WORLD, &endpoint->ranks), "MPI_Comm_dup")) {
         free(endpoint);

@@ -86,7 +86,7 @@ static bool start_thread(stream *queue) {
     sigdelset(&all, SIGSEGV);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
-    const bool has_started = pthread_create(&thread, NULL, run_stream, queue) == 0;
+    const bool has_started = C10L_WITH_ROOM(pthread_create(&thread, NULL, run_stream, queue) == 0);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (has_started)
         pthread_detach(thread);
@@ -104,8 +104,8 @@ static c10l_status unlock_and_report(int32_t index) {
 /* `recorded` is NULL, or an event that is to mark the new task. */
 static c10l_status enqueue(stream *queue, sim_work work, bool is_delayed, const void *arguments,
                            size_t size, event *recorded) {
-    task *fresh = malloc(sizeof *fresh + size);
-    if (!fresh)
+    task *fresh;
+    if (!C10L_WITH_ROOM(fresh = malloc(sizeof *fresh + size)))
         return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "sim: no memory for a task");
     *fresh = (task){.work = work, .is_delayed = is_delayed};
     memcpy(fresh->arguments, arguments, size);
@@ -152,8 +152,8 @@ static c10l_status synchronize(int32_t index) {
 /* The priority is ignored, since the system schedules the threads. */
 static c10l_status stream_create(int32_t index, int32_t priority, void **handle) {
     (void)priority;
-    stream *queue = malloc(sizeof *queue);
-    if (!queue)
+    stream *queue;
+    if (!C10L_WITH_ROOM(queue = malloc(sizeof *queue)))
         return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "sim: no memory for a stream");
     pthread_mutex_lock(&lock);
     *queue = (stream){.index = index, .next = default_streams[index].next};
@@ -195,8 +195,8 @@ static c10l_status stream_wait(int32_t index, void *handle, void *awaited) {
 
 static c10l_status event_create(int32_t index, bool has_timing, void **handle) {
     (void)index, (void)has_timing;
-    event *made = malloc(sizeof *made);
-    if (!made)
+    event *made;
+    if (!C10L_WITH_ROOM(made = malloc(sizeof *made)))
         return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "sim: no memory for an event");
     *made = (event){.users = 1};
     *handle = made;

@@ -1,6 +1,8 @@
 /* Counts physical cores from the affinity mask and sysfs, and reads the CPU quota of cgroups. */
 #include "base/cpu_count.h"
 
+#include <c10lite/cpu.h>
+#include <errno.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
@@ -17,7 +19,8 @@ static FILE *open_in(const char *folder, const char *name) {
     char path[PATH_MAX];
     if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path)
         return NULL;
-    return fopen(path, "re");
+    FILE *file;
+    return C10L_WITH_ROOM((file = fopen(path, "re")) || errno != ENOMEM) ? file : NULL;
 }
 
 /* Reads the first two numbers of a file. One that is missing, as "max" is, reads as -1. */

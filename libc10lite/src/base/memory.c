@@ -12,6 +12,12 @@ void *c10i_out_of_memory(size_t bytes) {
                           bytes);
 }
 
+void *c10i_malloc_again(size_t bytes) {
+    c10l_cpu_empty_cache();
+    void *memory = malloc(bytes ? bytes : 1);
+    return memory ? memory : c10i_out_of_memory(bytes);
+}
+
 static size_t saturating_product(size_t count, size_t item_size) {
     size_t bytes;
     const bool overflows = __builtin_mul_overflow(count, item_size, &bytes);
@@ -20,8 +26,9 @@ static size_t saturating_product(size_t count, size_t item_size) {
 
 void *c10i_calloc(size_t count, size_t item_size) {
     const size_t bytes = saturating_product(count, item_size);
-    void *memory = calloc(1, bytes ? bytes : 1);
-    return memory ? memory : c10i_out_of_memory(bytes);
+    void *memory;
+    return C10L_WITH_ROOM(memory = calloc(1, bytes ? bytes : 1)) ? memory
+                                                                 : c10i_out_of_memory(bytes);
 }
 
 void *c10i_grow(void *items, size_t *capacity, size_t needed, size_t item_size) {
@@ -31,8 +38,8 @@ void *c10i_grow(void *items, size_t *capacity, size_t needed, size_t item_size) 
     if (grown < needed)
         grown = needed;
     const size_t bytes = saturating_product(grown, item_size);
-    void *moved = realloc(items, bytes);
-    if (!moved)
+    void *moved;
+    if (!C10L_WITH_ROOM(moved = realloc(items, bytes)))
         return c10i_out_of_memory(bytes);
     *capacity = grown;
     return moved;

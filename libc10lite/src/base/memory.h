@@ -1,15 +1,20 @@
-/* Heap memory for the library's own structures. A failure sets the error and gives NULL. */
+/* Heap memory for the library's own structures. The cache of buffers gives way to it. A failure
+ * sets the error and gives NULL. */
 #pragma once
 
 #include "base/common.h"
 
+#include <c10lite/cpu.h>
 #include <stdlib.h>
 
 void *c10i_out_of_memory(size_t bytes) C10I_COLD;
 
+/* The second half of c10i_malloc, which is kept out of its callers. */
+void *c10i_malloc_again(size_t bytes) C10I_COLD;
+
 static inline void *c10i_malloc(size_t bytes) {
     void *memory = malloc(bytes ? bytes : 1);
-    return memory ? memory : c10i_out_of_memory(bytes);
+    return memory ? memory : c10i_malloc_again(bytes);
 }
 
 /* `count` zeroed items. */

@@ -1,4 +1,5 @@
 core_sources += files(
+  'buffer_cache.c',
   'builder.c',
   'capsule.c',
   'cpu_count.c',

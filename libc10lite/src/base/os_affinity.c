@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <c10lite/cpu.h>
 #include <limits.h>
 #include <linux/mempolicy.h>
 #include <sched.h>
@@ -33,8 +34,8 @@ static c10l_status usable_cpus(int32_t node, cpu_mask *mask) {
     char path[64];
     char list[4096] = "";
     snprintf(path, sizeof path, "/sys/devices/system/node/node%d/cpulist", node);
-    FILE *file = node >= 0 && node < MAX_NODES ? fopen(path, "re") : NULL;
-    if (!file)
+    FILE *file;
+    if (node < 0 || node >= MAX_NODES || !C10L_WITH_ROOM(file = fopen(path, "re")))
         return c10l_fail(C10L_ERROR_VALUE, "this machine has no NUMA node %d", node);
     parse_cpu_list(fgets(list, sizeof list, file) ? list : "", mask);
     fclose(file);

@@ -46,9 +46,9 @@ static c10i_mapping *map_descriptor(int descriptor) {
 
     /* Without MAP_NORESERVE, a file that is larger than memory is refused as if all of it were
      * going to be written. */
-    void *data = mmap(NULL, (size_t)mapping->size, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_NORESERVE, descriptor, 0);
-    if (data == MAP_FAILED) {
+    void *data;
+    if (!C10L_WITH_ROOM((data = mmap(NULL, (size_t)mapping->size, PROT_READ | PROT_WRITE,
+                                     MAP_PRIVATE | MAP_NORESERVE, descriptor, 0)) != MAP_FAILED)) {
         fail_with_errno("map");
         c10l_release(mapping);
         return NULL;

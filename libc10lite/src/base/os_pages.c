@@ -3,6 +3,7 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { HUGE_PAGE = 2 << 20 }; /* on x86-64, and on AArch64 with 4 KiB pages */
@@ -31,6 +32,20 @@ void *c10i_pages_map(size_t bytes) {
 
 void c10i_pages_unmap(void *pages, size_t bytes) {
     munmap(pages, bytes);
+}
+
+static bool has_limit(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+bool c10i_pages_near_limit(size_t bytes) {
+    if (!has_limit(RLIMIT_AS) && !has_limit(RLIMIT_DATA))
+        return false;
+    char *probe = map_anonymous(bytes);
+    if (probe)
+        munmap(probe, bytes);
+    return !probe;
 }
 
 void c10i_heap_trim(void) {

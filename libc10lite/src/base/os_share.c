@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <c10lite/cpu.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -28,11 +29,10 @@ enum {
 /* Takes over the descriptor. */
 static c10l_status map_segment(c10i_segment *segment, int descriptor) {
     struct stat file;
-    void *data =
-        fstat(descriptor, &file) != 0
-            ? MAP_FAILED
-            : mmap(NULL, (size_t)file.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-    if (data == MAP_FAILED) {
+    void *data;
+    if (fstat(descriptor, &file) != 0 ||
+        !C10L_WITH_ROOM((data = mmap(NULL, (size_t)file.st_size, PROT_READ | PROT_WRITE, MAP_SHARED,
+                                     descriptor, 0)) != MAP_FAILED)) {
         const c10l_status status =
             c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "cannot map shared memory: %m");
         close(descriptor);

@@ -1,6 +1,7 @@
 /* Threads, futexes, clocks and membarrier, on Linux. */
 #include "base/os_thread.h"
 
+#include <c10lite/cpu.h>
 #include <linux/futex.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
@@ -23,7 +24,7 @@ bool c10i_thread_start(void *(*run)(void *), void *argument) {
 
     pthread_t thread;
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    const bool started = pthread_create(&thread, NULL, run, argument) == 0;
+    const bool started = C10L_WITH_ROOM(pthread_create(&thread, NULL, run, argument) == 0);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     if (started)
         pthread_detach(thread);

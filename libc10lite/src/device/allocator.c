@@ -196,8 +196,10 @@ static c10i_block *find_room(c10i_heap *heap, const c10i_request *request, size_
         return block;
     reclaim_waiting(heap, true);
     block = c10i_heap_take(heap, request);
-    if (!block && release_cache(heap) == C10L_OK)
+    if (!block && release_cache(heap) == C10L_OK) {
+        c10l_cpu_empty_cache(); /* a back end needs the host's memory or addresses too */
         block = take_new_segment(heap, request, segment_size);
+    }
     if (is_out_of_memory(block) && request->size < segment_size)
         block = take_new_segment(heap, request, request->size);
     c10i_heap_count_retry(heap, !block);

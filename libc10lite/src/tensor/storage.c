@@ -1,13 +1,14 @@
 /* Allocating, borrowing and freeing storages. */
 #include "tensor/storage.h"
 
+#include "base/buffer_cache.h"
 #include "base/error.h"
 #include "device/allocator.h"
 #include "device/registry.h"
 
 /* CPU data up to this size shares one allocation with its header, which saves a small op a call of
  * malloc. Larger data goes to the back end, which caches it. */
-enum { LARGEST_INLINE = (64 << 10) - 1 };
+enum { LARGEST_INLINE = C10I_SMALLEST_CACHED - 1 };
 
 static void finalize_storage(void *object) {
     const c10i_storage *storage = object;
@@ -67,6 +68,7 @@ c10i_storage *c10i_storage_new(int64_t bytes, c10l_device device) {
     storage->device = device;
     if (is_inline) {
         storage->data = c10i_align_pointer(storage + 1, C10I_CACHE_LINE);
+        c10i_cache_note_small_tensor((size_t)bytes);
     } else if (bytes > 0 && c10i_is_accelerator(c10i_device_type(device))) {
         return with_block(storage, c10i_device_allocate(device, (size_t)bytes));
     } else if (bytes > 0) {

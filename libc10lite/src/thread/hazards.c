@@ -4,6 +4,8 @@
 #include "base/lock.h"
 #include "thread/state.h"
 
+#include <c10lite/cpu.h>
+
 #include <c10lite/object.h>
 #include <stdlib.h>
 
@@ -74,8 +76,8 @@ static void join_list(c10i_hazards *own) {
 /* Does nothing if there is no memory, and sets no error. */
 static void double_capacity(c10i_hazards *own) {
     _Atomic uintptr_t *old = own->entries;
-    _Atomic uintptr_t *grown = calloc(2 * own->capacity, sizeof *grown);
-    if (!grown)
+    _Atomic uintptr_t *grown;
+    if (!C10L_WITH_ROOM(grown = calloc(2 * own->capacity, sizeof *grown)))
         return;
     for (size_t i = 0; i < own->capacity; i++)
         atomic_init(&grown[i], old[i]);

@@ -4,7 +4,7 @@ import atexit
 import os
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .. import _ffi
 from .warn import PACKAGE_FOLDER, warn_from_c
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
 
 Handle = Any  # a cffi pointer
+_T = TypeVar("_T")
 
 
 class OutOfMemoryError(RuntimeError, MemoryError):
@@ -96,6 +97,15 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
 def context_for(function: Callable[..., None]) -> tuple[Handle, Handle]:
     """The context and deleter with which a function of native/callbacks.h calls `function`."""
     return lib.c10l_retain(hold(function)), lib.c10l_release
+
+
+def with_room(allocate: Callable[[], _T]) -> _T:
+    """Makes a large Python object. If that fails, the cache of buffers gives way to another try."""
+    try:
+        return allocate()
+    except MemoryError:
+        lib.c10l_cpu_empty_cache()
+    return allocate()
 
 
 def address(handle: Handle) -> int:

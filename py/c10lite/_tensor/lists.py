@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from .. import _ops
 from .._binding.arguments import DeviceLike, Number, read_scalar, scalar
 from .._binding.handles import TensorBase, wrap
-from .._binding.native import OutOfMemoryError, check, ffi, lib, new_tensor, own
+from .._binding.native import OutOfMemoryError, check, ffi, lib, new_tensor, own, with_room
 from .._exchange.numpy import copy_of_array, from_numpy, is_numpy_value
 from .._types.dtype import BY_NAME, as_dtype, dtype, get_default_dtype, promote_types
 from .._types.options import make_with
@@ -57,9 +57,9 @@ def tolist(tensor: Tensor) -> Any:
         raise NotImplementedError("tolist: a meta tensor has no data to read")
     count = shape.numel()
     _check_room("tolist", count or shape[: shape.index(0)].numel())
-    buffer = ffi.new(f"{c_type}[]", count)
+    buffer = with_room(partial(ffi.new, f"{c_type}[]", count))
     check(lib.c10l_tensor_to_data(tensor._handle, buffer, carrier._dtype_code))
-    values: Any = ffi.unpack(buffer, len(buffer))
+    values: Any = with_room(partial(ffi.unpack, buffer, len(buffer)))
     if kind is _BOOL:
         values = list(map(bool, values))
     for dim in reversed(range(len(shape))):

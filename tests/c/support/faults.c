@@ -23,7 +23,7 @@ static _Atomic int64_t live_blocks;
 static _Atomic int64_t mapped_bytes;
 static _Atomic int failing_kind = NO_FAULT;
 static _Atomic int64_t countdown;
-static atomic_bool fault_lasts;
+static _Atomic int64_t failures_in_a_row;
 static atomic_bool writes_are_interrupted;
 
 /* A thread's lists of guards and of deferred objects seldom grow, so few of the calls that might
@@ -50,7 +50,9 @@ static bool has_hidden_room(void *block, size_t bytes) {
 
 static void arm(fault planned) {
     atomic_store(&countdown, planned.after);
-    atomic_store(&fault_lasts, planned.lasts);
+    const bool is_retried = planned.kind == FAULT_ALLOCATION || planned.kind == FAULT_MAPPING ||
+                            planned.kind == FAULT_THREAD;
+    atomic_store(&failures_in_a_row, planned.lasts ? INT64_MAX : 1 + is_retried);
     atomic_store(&failing_kind, planned.after < 0 ? NO_FAULT : (int)planned.kind);
 }
 
@@ -77,6 +79,11 @@ void fail_allocation_after(int64_t count) {
     arm((fault){FAULT_ALLOCATION, count, false});
 }
 
+void fail_first_attempt(fault_kind kind, int64_t after) {
+    arm((fault){kind, after, false});
+    atomic_store(&failures_in_a_row, 1);
+}
+
 void fail_thread_creation(bool fail) {
     arm((fault){FAULT_THREAD, fail ? 0 : -1, true});
 }
@@ -98,7 +105,7 @@ static bool should_fail(fault_kind kind, int error) {
     if (atomic_load_explicit(&failing_kind, memory_order_relaxed) != (int)kind)
         return false;
     const int64_t left = atomic_fetch_sub_explicit(&countdown, 1, memory_order_relaxed);
-    if (left > 0 || (left < 0 && !atomic_load_explicit(&fault_lasts, memory_order_relaxed)))
+    if (left > 0 || -left >= atomic_load_explicit(&failures_in_a_row, memory_order_relaxed))
         return false;
     errno = error;
     return true;

@@ -18,7 +18,11 @@ typedef struct fault {
     bool lasts;    /* all later calls fail too */
 } fault;
 
+/* The library tries for memory or a thread twice, so the second attempt fails too. */
 void fault_begin(fault planned);
+
+/* Between fault_begin and fault_end: fails one call, and lets its second attempt succeed. */
+void fail_first_attempt(fault_kind kind, int64_t after);
 
 /* On the same thread. Returns whether any call failed. */
 bool fault_end(void);

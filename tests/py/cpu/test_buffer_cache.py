@@ -1,0 +1,53 @@
+"""The cache of buffers gives way under a limit on memory, and drops sizes that have passed."""
+
+import pytest
+
+from support import run_python
+
+pytestmark = pytest.mark.uninstrumented
+
+STATUS = """
+import c10lite as torch
+
+def mebibytes(field):
+    with open("/proc/self/status") as status:
+        return next(int(line.split()[1]) for line in status if line.startswith(field)) / 1024
+"""
+
+FILL_THE_CACHE = """
+import resource, sys
+from c10lite.safetensors import load_file, save_file
+
+path = sys.argv[1]
+save_file({"x": torch.zeros(1 << 22)}, path)
+torch.cpu.empty_cache()
+large = [torch.empty(60 << 20, dtype=torch.uint8) for _ in range(8)]
+del large
+assert torch.cpu.memory_cached() == 480 << 20
+limit = int(mebibytes("VmSize") + 6) << 20
+resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+"""
+
+NEEDS = {
+    "small tensors": "[torch.empty(8000) for _ in range(4000)]",
+    "tiny tensors": "[torch.empty(1) for _ in range(50_000)]",
+    "a mapped file": "load_file(path)",
+    "a list": "torch.zeros(1).expand(1 << 20).tolist()",
+    "threads": "torch.set_num_threads(8); torch.ones(1 << 19).exp().sum()",
+}
+
+
+@pytest.mark.parametrize("need", NEEDS)
+def test_the_cache_gives_way(need, tmp_path):
+    check = "\nassert torch.cpu.memory_cached() < 100 << 20"
+    run_python(STATUS + FILL_THE_CACHE + NEEDS[need] + check, args=[tmp_path / "file"])
+
+
+def test_growing_by_cat_peaks_at_twice_the_size():
+    grow = """
+x, before = torch.ones(0), mebibytes("VmRSS")
+for _ in range(200):
+    x = torch.cat([x, torch.ones(1 << 16)])
+assert mebibytes("VmHWM") - before < 115, mebibytes("VmHWM") - before
+"""
+    run_python(STATUS + grow)
