@@ -209,3 +209,17 @@ def test_dtype_limits(dtype):
     for field in dir(theirs):
         if not field.startswith("_"):
             assert getattr(ours, field) == getattr(theirs, field)
+
+
+def test_tied_models_both_ways(tmp_path):
+    def tied(library):
+        model = library.nn.Sequential(library.nn.Linear(3, 3), library.nn.Linear(3, 3))
+        model[1].weight = model[0].weight
+        return model
+
+    theirs, ours, back = tied(torch), tied(c10lite), tied(torch)
+    safetensors.torch.save_model(theirs, tmp_path / "theirs")
+    assert c10lite.safetensors.load_model(ours, tmp_path / "theirs") == (set(), [])
+    c10lite.safetensors.save_model(ours, tmp_path / "ours")
+    assert (tmp_path / "ours").read_bytes() == (tmp_path / "theirs").read_bytes()
+    assert safetensors.torch.load_model(back, tmp_path / "ours") == (set(), [])

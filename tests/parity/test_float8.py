@@ -62,8 +62,8 @@ def test_limits_and_printing(name):
     ours, theirs = c10lite.finfo(getattr(c10lite, name)), torch.finfo(getattr(torch, name))
     for field in ("bits", "dtype", "eps", "max", "min", "resolution", "smallest_normal", "tiny"):
         assert getattr(ours, field) == getattr(theirs, field)
-    # PyTorch writes the widest range of float8_e8m0fnu with no exponents, which loses half of it.
-    most = every_value(name)[100:] if name == "float8_e8m0fnu" else every_value(name)
+    # PyTorch writes float8_e8m0fnu with no exponents if there is a NaN, which loses half of it.
+    most = every_value(name)[:255] if name == "float8_e8m0fnu" else every_value(name)
     for values in (most, every_value(name)[56:66], every_value(name)[60]):
         shared = c10lite.from_dlpack(values)
         assert repr(shared) == repr(values).replace("torch.", "c10lite.")

@@ -1,8 +1,9 @@
 /* Reading and writing safetensors files.
  *
  * The file is mapped copy-on-write: its data is read on first use, and a write to a tensor never
- * reaches the file. Nobody may truncate or overwrite it while one of its tensors lives; deleting it
- * or renaming another over it is safe. Any number of threads may use an open file at once. */
+ * reaches the file. Overwriting the file in place, as cp does, changes its live tensors or raises
+ * SIGBUS; deleting it or renaming another over it is safe. Any number of threads may use an open
+ * file at once. */
 #ifndef C10LITE_SAFETENSORS_H
 #define C10LITE_SAFETENSORS_H
 
@@ -17,9 +18,15 @@ typedef struct c10l_safetensors c10l_safetensors;
  * that the index lists and the metadata of the first shard. The index may not name a shard by an
  * absolute path or with "..".
  *
- * A damaged or foreign file gives C10L_ERROR_FORMAT. A dtype that we lack, or U+0000 in a string,
- * gives C10L_ERROR_NOT_IMPLEMENTED. The header may have 100 MB and be 64 levels deep. */
+ * A damaged or foreign file gives C10L_ERROR_FORMAT. U+0000 in a string gives
+ * C10L_ERROR_NOT_IMPLEMENTED. The header may have 100 MB and be 64 levels deep. */
 C10L_API c10l_safetensors *c10l_safetensors_open(const char *path);
+
+/* The same, but each tensor is a copy. Once the file is closed, nothing done to it reaches them. */
+C10L_API c10l_safetensors *c10l_safetensors_open_copying(const char *path);
+
+/* Opens a file's content, which it copies. */
+C10L_API c10l_safetensors *c10l_safetensors_from_data(const void *data, int64_t bytes);
 
 /* The number of tensors, and their names in strcmp's order. All strings here are in UTF-8 and are
  * valid while `file` lives. */
@@ -29,8 +36,23 @@ C10L_API const char *c10l_safetensors_name(const c10l_safetensors *file, int64_t
 C10L_API bool c10l_safetensors_contains(const c10l_safetensors *file, const char *name);
 
 /* A new CPU tensor, which may outlive `file`. It lies in the mapping, so two results for one name
- * share their memory, unless the data is misaligned for its dtype and has to be copied. */
+ * share their memory, unless the data is misaligned for its dtype and has to be copied. A dtype
+ * that we lack gives C10L_ERROR_NOT_IMPLEMENTED, and leaves the other tensors readable. */
 C10L_API c10l_tensor *c10l_safetensors_tensor(const c10l_safetensors *file, const char *name);
+
+/* What the header says of a tensor. The pointers are valid while the file lives. */
+typedef struct c10l_safetensors_info {
+    const char *dtype_name; /* the format's, such as "F32" */
+    const char *shard;      /* as the index names it, or "" if there is no index */
+    const int64_t *sizes;
+    int64_t ndim;
+    int64_t offset, bytes; /* of the data in its file */
+    c10l_dtype dtype;      /* C10L_DTYPE_INVALID for one that we lack */
+} c10l_safetensors_info;
+
+/* Reads no data. */
+C10L_API c10l_status c10l_safetensors_describe(const c10l_safetensors *file, const char *name,
+                                               c10l_safetensors_info *info);
 
 /* The keys of the header's "__metadata__", in strcmp's order. */
 C10L_API int64_t c10l_safetensors_metadata_count(const c10l_safetensors *file);
@@ -51,5 +73,12 @@ C10L_API c10l_status c10l_safetensors_save(const char *path, const char *const *
                                            const char *const *metadata_keys,
                                            const char *const *metadata_values,
                                            int64_t metadata_count);
+
+/* The bytes that c10l_safetensors_save would write, as a new uint8 tensor on the CPU. */
+C10L_API c10l_tensor *c10l_safetensors_to_data(const char *const *names,
+                                               c10l_tensor *const *tensors, int64_t count,
+                                               const char *const *metadata_keys,
+                                               const char *const *metadata_values,
+                                               int64_t metadata_count);
 
 #endif

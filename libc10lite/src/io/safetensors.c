@@ -18,6 +18,7 @@ struct c10l_safetensors {
     c10i_safetensors_index index; /* an index has this instead of a mapping and a header */
     const c10i_entry_list *tensors, *metadata; /* of whichever it has */
     c10i_text quoted_path;
+    bool copies; /* no tensor is to lie in the mapping */
 };
 
 static void finalize_file(void *object) {
@@ -43,24 +44,34 @@ static void *fail_in(const char *function, const c10i_text *quoted_path) {
 
 typedef c10l_status (*file_reader)(c10l_safetensors *file, const char *path);
 
-static c10l_safetensors *open_with(file_reader read, const char *context, const char *path) {
-    const c10i_text quoted_path = c10i_quote(path);
+static c10l_safetensors *new_file(const c10i_text *quoted_path) {
     c10l_safetensors *file = c10i_object_new_zeroed(&file_class, sizeof *file);
     if (file) {
-        file->quoted_path = quoted_path;
+        file->quoted_path = *quoted_path;
         file->tensors = &file->header.tensors;
         file->metadata = &file->header.metadata;
-        if (read(file, path) == C10L_OK)
-            return file;
     }
+    return file;
+}
+
+static c10l_safetensors *open_with(file_reader read, const char *context, const char *path) {
+    const c10i_text quoted_path = c10i_quote(path);
+    c10l_safetensors *file = new_file(&quoted_path);
+    if (file && read(file, path) == C10L_OK)
+        return file;
     c10l_release(file);
     return fail_in(context, &quoted_path);
 }
 
+/* Takes over the mapping, which may be NULL. */
+static c10l_status read_mapping(c10l_safetensors *file, c10i_mapping *mapping) {
+    file->mapping = mapping;
+    C10I_TRY(c10i_status_of(mapping));
+    return c10i_safetensors_header_read(&file->header, mapping->data, mapping->size);
+}
+
 static c10l_status read_single(c10l_safetensors *file, const char *path) {
-    file->mapping = c10i_map_file(path);
-    C10I_TRY(c10i_status_of(file->mapping));
-    return c10i_safetensors_header_read(&file->header, file->mapping->data, file->mapping->size);
+    return read_mapping(file, c10i_map_file(path));
 }
 
 /* Opens a shard in the folder that the index was named in. Links are not followed to find that,
@@ -101,6 +112,28 @@ c10l_safetensors *c10l_safetensors_open(const char *path) {
                      path);
 }
 
+c10l_safetensors *c10l_safetensors_open_copying(const char *path) {
+    c10l_safetensors *file = c10l_safetensors_open(path);
+    if (file)
+        file->copies = true;
+    return file;
+}
+
+c10l_safetensors *c10l_safetensors_from_data(const void *data, int64_t bytes) {
+    const char *function = "safetensors_from_data";
+    if (bytes < 0)
+        return c10i_fail_null(C10L_ERROR_VALUE, "%s: the count of bytes is %" PRId64, function,
+                              bytes);
+    if (bytes > 0 && is_null(data, function, "data"))
+        return NULL;
+    static const c10i_text place = {"in memory"};
+    c10l_safetensors *file = new_file(&place);
+    if (file && read_mapping(file, c10i_map_copy(data, bytes)) == C10L_OK)
+        return file;
+    c10l_release(file);
+    return fail_in(function, &place);
+}
+
 static const char *name_at(const char *function, const c10i_entry_list *list, int64_t index) {
     if (index < 0 || (size_t)index >= list->count)
         return c10i_fail_null(C10L_ERROR_INDEX,
@@ -128,22 +161,55 @@ bool c10l_safetensors_contains(const c10l_safetensors *file, const char *name) {
     return c10i_entry_find(file->tensors, name) != NULL;
 }
 
-static c10l_tensor *make_tensor(const c10l_safetensors *file, const char *name) {
+/* Returns the mapping that holds the tensor, borrowed, or fails with NULL. */
+static c10i_mapping *find_tensor(const c10l_safetensors *file, const char *name,
+                                 c10l_safetensors_info *info) {
     const c10i_index_entry *listed = c10i_entry_find(&file->index.tensors, name);
-    if (listed)
-        return make_tensor(listed->shard, name);
-    const c10i_safetensors_header *header = &file->header;
+    const c10l_safetensors *holder = listed ? listed->shard : file;
+    const c10i_safetensors_header *header = &holder->header;
     const c10i_tensor_entry *entry = c10i_entry_find(&header->tensors, name);
-    if (!entry)
-        return c10i_fail_null(C10L_ERROR_VALUE, "there is no tensor %s", c10i_quote(name).chars);
+    if (!entry) {
+        c10l_fail(C10L_ERROR_VALUE, "there is no tensor %s", c10i_quote(name).chars);
+        return NULL;
+    }
+    *info = (c10l_safetensors_info){
+        .dtype_name = entry->dtype_name,
+        .shard = listed ? listed->shard_name : "",
+        .sizes = entry->ndim ? c10i_entry_at(&header->sizes, entry->first_size) : NULL,
+        .ndim = entry->ndim,
+        .offset = header->data_offset + entry->begin,
+        .bytes = entry->end - entry->begin,
+        .dtype = entry->dtype,
+    };
+    return holder->mapping;
+}
 
-    const int64_t *sizes = entry->ndim ? c10i_entry_at(&header->sizes, entry->first_size) : NULL;
-    char *data = file->mapping->data + header->data_offset + entry->begin;
-    if ((uintptr_t)data % (uintptr_t)c10i_item_alignment(entry->dtype) == 0)
-        return c10l_tensor_from_blob(data, sizes, NULL, entry->ndim, entry->dtype, false,
-                                     file->mapping);
-    c10l_tensor *copy = c10l_tensor_from_data(data, sizes, entry->ndim, entry->dtype);
-    c10i_mapping_evict(data, entry->end - entry->begin);
+c10l_status c10l_safetensors_describe(const c10l_safetensors *file, const char *name,
+                                      c10l_safetensors_info *info) {
+    const char *function = "safetensors_describe";
+    if (is_null(file, function, "file") || is_null(name, function, "name") ||
+        is_null(info, function, "info"))
+        return c10l_last_error();
+    if (find_tensor(file, name, info))
+        return C10L_OK;
+    fail_in(function, &file->quoted_path);
+    return c10l_last_error();
+}
+
+static c10l_tensor *make_tensor(const c10l_safetensors *file, const char *name) {
+    c10l_safetensors_info info;
+    c10i_mapping *mapping = find_tensor(file, name, &info);
+    if (!mapping)
+        return NULL;
+    if (!c10i_is_dtype(info.dtype))
+        return c10i_fail_null(C10L_ERROR_NOT_IMPLEMENTED, "tensor %s: dtype %s is not supported",
+                              c10i_quote(name).chars, c10i_quote(info.dtype_name).chars);
+
+    char *data = mapping->data + info.offset;
+    if (!file->copies && (uintptr_t)data % (uintptr_t)c10i_item_alignment(info.dtype) == 0)
+        return c10l_tensor_from_blob(data, info.sizes, NULL, info.ndim, info.dtype, false, mapping);
+    c10l_tensor *copy = c10l_tensor_from_data(data, info.sizes, info.ndim, info.dtype);
+    c10i_mapping_evict(mapping, data, info.bytes);
     return copy;
 }
 

@@ -95,15 +95,15 @@ c10l_status c10i_entry_sort_unique(c10i_entry_list *list) {
 }
 
 static c10l_status read_dtype(c10i_json *json, c10i_tensor_entry *entry) {
-    const char *name = c10i_json_string(json);
+    entry->dtype_name = c10i_json_string(json);
     C10I_TRY(json->status);
-    for (entry->dtype = 0; entry->dtype < C10L_KNOWN_DTYPE_COUNT; entry->dtype++) {
-        if (c10i_safetensors_dtypes[entry->dtype] &&
-            strcmp(c10i_safetensors_dtypes[entry->dtype], name) == 0)
-            return C10L_OK;
+    entry->dtype = C10L_DTYPE_INVALID;
+    for (c10l_dtype dtype = 0; dtype < C10L_KNOWN_DTYPE_COUNT; dtype++) {
+        const char *name = c10i_safetensors_dtypes[dtype];
+        if (name && strcmp(name, entry->dtype_name) == 0)
+            entry->dtype = dtype;
     }
-    return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED, "dtype %s is not supported",
-                     c10i_quote(name).chars);
+    return C10L_OK;
 }
 
 static c10l_status read_shape(c10i_json *json, c10i_tensor_entry *entry, c10i_entry_list *sizes) {
@@ -128,6 +128,15 @@ static c10l_status read_offsets(c10i_json *json, c10i_tensor_entry *entry) {
     return C10L_OK;
 }
 
+/* For a dtype that we lack, whose size is unknown, any length will do. */
+static c10l_status check_order(const c10i_tensor_entry *entry) {
+    if (entry->begin <= entry->end)
+        return C10L_OK;
+    return c10l_fail(C10L_ERROR_FORMAT,
+                     "data_offsets [%" PRId64 ", %" PRId64 "] end before they begin", entry->begin,
+                     entry->end);
+}
+
 static c10l_status check_length(const c10i_tensor_entry *entry, const c10i_entry_list *all_sizes) {
     const int64_t *sizes = entry->ndim ? c10i_entry_at(all_sizes, entry->first_size) : NULL;
     if (c10i_check_sizes(sizes, entry->ndim, entry->dtype) != C10L_OK)
@@ -138,9 +147,8 @@ static c10l_status check_length(const c10i_tensor_entry *entry, const c10i_entry
     return c10l_fail(C10L_ERROR_FORMAT,
                      "shape %s of %s needs %" PRId64 " bytes, but data_offsets [%" PRId64
                      ", %" PRId64 "] span %" PRId64,
-                     c10i_format_ints(sizes, entry->ndim).chars,
-                     c10i_safetensors_dtypes[entry->dtype], needed, entry->begin, entry->end,
-                     entry->end - entry->begin);
+                     c10i_format_ints(sizes, entry->ndim).chars, entry->dtype_name, needed,
+                     entry->begin, entry->end, entry->end - entry->begin);
 }
 
 static c10l_status read_tensor(c10i_safetensors_header *header, c10i_json *json, const char *name) {
@@ -170,7 +178,8 @@ static c10l_status read_tensor(c10i_safetensors_header *header, c10i_json *json,
         if (!seen[field])
             return c10l_fail(C10L_ERROR_FORMAT, "'%s' is missing", fields[field]);
     }
-    C10I_TRY(check_length(&entry, &header->sizes));
+    C10I_TRY(c10i_is_dtype(entry.dtype) ? check_length(&entry, &header->sizes)
+                                        : check_order(&entry));
     return c10i_entry_append(&header->tensors, &entry);
 }
 

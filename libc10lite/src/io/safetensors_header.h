@@ -17,8 +17,9 @@ typedef struct c10i_tensor_entry {
     const char *name;
     int64_t begin, end; /* in bytes, from the start of the data */
     size_t first_size;  /* an index into the header's `sizes` */
+    const char *dtype_name;
     int32_t ndim;
-    c10l_dtype dtype;
+    c10l_dtype dtype; /* C10L_DTYPE_INVALID for one that we lack */
 } c10i_tensor_entry;
 
 typedef struct c10i_metadata_entry {

@@ -1,4 +1,4 @@
-/* Writing a safetensors file. */
+/* Writing a safetensors file, to the disk or to memory. */
 #include "base/builder.h"
 #include "base/os_save.h"
 #include "device/registry.h"
@@ -21,7 +21,23 @@ typedef struct file_content {
     c10i_entry_list tensors;  /* of named_tensor */
     c10i_entry_list metadata; /* of c10i_metadata_entry */
     c10i_builder header;
+    int64_t bytes; /* of the whole file */
 } file_content;
+
+/* The caller's arrays. */
+typedef struct request {
+    const char *const *names;
+    c10l_tensor *const *tensors;
+    int64_t count;
+    const char *const *metadata_keys, *const *metadata_values;
+    int64_t metadata_count;
+} request;
+
+/* A sink, or else memory with room for the whole file. */
+typedef struct output {
+    c10i_sink *sink;
+    char *next;
+} output;
 
 static const char function[] = "safetensors_save";
 
@@ -119,14 +135,25 @@ static c10l_status build_header(file_content *content) {
     if (json->length > C10I_MAX_HEADER_BYTES)
         return c10l_fail(C10L_ERROR_VALUE, "the header, %zu bytes, is over the limit of 100 MB",
                          json->length);
+    if (__builtin_add_overflow(end, C10I_LENGTH_BYTES + json->length, &content->bytes))
+        return c10l_fail(C10L_ERROR_VALUE, "the file's size in bytes overflows");
     return C10L_OK;
 }
 
-static c10l_status write_tensor(c10i_sink *sink, c10l_tensor *tensor);
+static c10l_status write_bytes(output *out, const void *data, size_t bytes) {
+    if (out->sink)
+        return c10i_sink_write(out->sink, data, bytes);
+    if (bytes > 0)
+        memcpy(out->next, data, bytes);
+    out->next += bytes;
+    return C10L_OK;
+}
+
+static c10l_status write_tensor(output *out, c10l_tensor *tensor);
 
 /* Takes over `part`, which may be NULL. */
-static c10l_status write_part(c10i_sink *sink, c10l_tensor *part) {
-    const c10l_status status = part ? write_tensor(sink, part) : c10i_pending_failure();
+static c10l_status write_part(output *out, c10l_tensor *part) {
+    const c10l_status status = part ? write_tensor(out, part) : c10i_pending_failure();
     c10l_release(part);
     return status;
 }
@@ -143,26 +170,36 @@ static c10l_tensor *half_of(const c10l_tensor *tensor, bool second) {
     return c10i_tensor_view(tensor, &layout);
 }
 
-static c10l_status write_tensor(c10i_sink *sink, c10l_tensor *tensor) {
+static c10l_status write_tensor(output *out, c10l_tensor *tensor) {
     if (tensor->contiguous && tensor->device == C10L_CPU)
-        return c10i_sink_write(sink, tensor->data, (size_t)bytes_of(tensor));
+        return write_bytes(out, tensor->data, (size_t)bytes_of(tensor));
     if (bytes_of(tensor) > PIECE_BYTES) {
-        C10I_TRY(write_part(sink, half_of(tensor, false)));
-        return write_part(sink, half_of(tensor, true));
+        C10I_TRY(write_part(out, half_of(tensor, false)));
+        return write_part(out, half_of(tensor, true));
     }
     c10l_tensor *piece = c10i_tensor_new(tensor->sizes, tensor->ndim, tensor->dtype, C10L_CPU);
-    return write_part(sink, piece ? c10i_keep_if_ok(piece, c10i_copy(piece, tensor)) : NULL);
+    return write_part(out, piece ? c10i_keep_if_ok(piece, c10i_copy(piece, tensor)) : NULL);
 }
 
-static c10l_status write_content(c10i_sink *sink, const void *context) {
-    const file_content *content = context;
+static c10l_status write_content(output *out, const file_content *content) {
     const uint64_t length = content->header.length;
-    C10I_TRY(c10i_sink_write(sink, &length, C10I_LENGTH_BYTES));
-    C10I_TRY(c10i_sink_write(sink, content->header.chars, length));
+    C10I_TRY(write_bytes(out, &length, C10I_LENGTH_BYTES));
+    C10I_TRY(write_bytes(out, content->header.chars, length));
     const named_tensor *entries = content->tensors.items;
     for (size_t i = 0; i < content->tensors.count; i++)
-        C10I_TRY(write_tensor(sink, entries[i].tensor));
+        C10I_TRY(write_tensor(out, entries[i].tensor));
     return C10L_OK;
+}
+
+static c10l_status write_to_sink(c10i_sink *sink, const void *content) {
+    return write_content(&(output){.sink = sink}, content);
+}
+
+/* `*bytes` gets a new tensor, even if writing to it fails. */
+static c10l_status write_to_memory(const file_content *content, c10l_tensor **bytes) {
+    *bytes = c10i_tensor_new(&content->bytes, 1, C10L_UINT8, C10L_CPU);
+    C10I_TRY(c10i_status_of(*bytes));
+    return write_content(&(output){.next = (*bytes)->data}, content);
 }
 
 static c10l_status check_arrays(const void *first, const void *second, int64_t count,
@@ -170,6 +207,47 @@ static c10l_status check_arrays(const void *first, const void *second, int64_t c
     if (count < 0)
         return c10l_fail(C10L_ERROR_VALUE, "the count of %s is %" PRId64, names, count);
     return count == 0 || (first && second) ? C10L_OK : c10i_null_argument(function, names);
+}
+
+static c10l_status gather_content(file_content *content, const request *asked) {
+    for (int64_t i = 0; i < asked->count; i++)
+        C10I_TRY(add_tensor(content, asked->names[i], asked->tensors[i]));
+    for (int64_t i = 0; i < asked->metadata_count; i++)
+        C10I_TRY(add_metadata(content, asked->metadata_keys[i], asked->metadata_values[i]));
+    return build_header(content);
+}
+
+/* Writes to `path`, or if that is NULL to memory. */
+static c10l_status write_request(const request *asked, const char *path, c10l_tensor **bytes) {
+    C10I_TRY(check_arrays(asked->names, asked->tensors, asked->count, "names or tensors"));
+    C10I_TRY(check_arrays(asked->metadata_keys, asked->metadata_values, asked->metadata_count,
+                          "metadata"));
+    C10I_USE_SCOPE(uses, c10i_state());
+    c10i_note_uses(&uses, asked->tensors, asked->count);
+    file_content content = {
+        .tensors.item_size = sizeof(named_tensor),
+        .metadata.item_size = sizeof(c10i_metadata_entry),
+    };
+    c10l_status status = gather_content(&content, asked);
+    if (status == C10L_OK)
+        status = path ? c10i_save_streamed(path, write_to_sink, &content)
+                      : write_to_memory(&content, bytes);
+    free(content.tensors.items);
+    free(content.metadata.items);
+    free(content.header.chars);
+    return status;
+}
+
+c10l_tensor *c10l_safetensors_to_data(const char *const *names, c10l_tensor *const *tensors,
+                                      int64_t count, const char *const *metadata_keys,
+                                      const char *const *metadata_values, int64_t metadata_count) {
+    const request asked = {names, tensors, count, metadata_keys, metadata_values, metadata_count};
+    c10l_tensor *bytes = NULL;
+    if (write_request(&asked, NULL, &bytes) == C10L_OK)
+        return bytes;
+    c10l_release(bytes);
+    c10i_error_add_context(function);
+    return NULL;
 }
 
 c10l_status c10l_safetensors_save(const char *path, const char *const *names,
@@ -182,27 +260,8 @@ c10l_status c10l_safetensors_save(const char *path, const char *const *names,
         return c10l_fail(C10L_ERROR_VALUE,
                          "%s: '%s' ends in .json, so it would be opened as an index of shards",
                          function, path);
-    file_content content = {
-        .tensors.item_size = sizeof(named_tensor),
-        .metadata.item_size = sizeof(c10i_metadata_entry),
-    };
-    c10l_status status = check_arrays(names, tensors, count, "names or tensors");
-    if (status == C10L_OK)
-        status = check_arrays(metadata_keys, metadata_values, metadata_count, "metadata");
-    C10I_USE_SCOPE(uses, c10i_state());
-    if (status == C10L_OK)
-        c10i_note_uses(&uses, tensors, count);
-    for (int64_t i = 0; i < count && status == C10L_OK; i++)
-        status = add_tensor(&content, names[i], tensors[i]);
-    for (int64_t i = 0; i < metadata_count && status == C10L_OK; i++)
-        status = add_metadata(&content, metadata_keys[i], metadata_values[i]);
-    if (status == C10L_OK)
-        status = build_header(&content);
-    if (status == C10L_OK)
-        status = c10i_save_streamed(path, write_content, &content);
-    free(content.tensors.items);
-    free(content.metadata.items);
-    free(content.header.chars);
+    const request asked = {names, tensors, count, metadata_keys, metadata_values, metadata_count};
+    const c10l_status status = write_request(&asked, path, NULL);
     if (status != C10L_OK)
         c10i_error_add_context(function);
     return status;

@@ -5,7 +5,6 @@
 #include "thread/state.h"
 
 #include <c10lite/cpu.h>
-
 #include <c10lite/object.h>
 #include <stdlib.h>
 

@@ -62,6 +62,23 @@ static void check_survives_all(test_computation compute, void *context) {
     CHECK_SURVIVES(FAULT_FILE, C10L_ERROR_IO, compute, context);
 }
 
+static c10l_tensor *through_memory(void *context) {
+    C10L_SCOPED(c10l_scope_begin());
+    const folder *files = context;
+    c10l_tensor *bytes =
+        c10l_defer(c10l_safetensors_to_data(names, files->tensors, 2, names, names, 2));
+    if (!bytes)
+        return NULL;
+    return c10l_safetensors_tensor(
+        c10l_defer(c10l_safetensors_from_data(c10l_data(bytes), c10l_numel(bytes))), "a");
+}
+
+TEST(tensors_go_to_memory_and_back) {
+    folder *files = new_folder();
+    CHECK(same_bits(MADE(through_memory(files)), MADE(c10l_contiguous(files->tensors[0]))));
+    CHECK_SURVIVES(FAULT_ALLOCATION, C10L_ERROR_OUT_OF_MEMORY, through_memory, files);
+}
+
 TEST(a_file_and_its_shards_load) {
     folder *files = new_folder();
     c10l_tensor *expected = MADE(c10l_cat(files->tensors, 2, 0));

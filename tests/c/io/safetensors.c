@@ -145,3 +145,30 @@ TEST(safetensors_survives_any_cut_and_any_changed_byte) {
         file[i] = original;
     }
 }
+
+TEST(a_dtype_that_we_lack_fails_only_its_own_tensor) {
+    char content[SAMPLE_CAPACITY];
+    const int64_t size = (int64_t)make_sample(content, ALIGNED);
+    char *first_dtype = strstr(content + 8, "F32");
+    first_dtype[0] = 'Q';
+    const c10l_safetensors *file = MADE(c10l_safetensors_from_data(content, size));
+    CHECK_ERROR(!c10l_safetensors_tensor(file, "w"), C10L_ERROR_NOT_IMPLEMENTED,
+                "tensor 'w': dtype 'Q32' is not supported");
+    CHECK_VALUES(MADE(c10l_safetensors_tensor(file, "scalar")), 5);
+
+    c10l_safetensors_info info;
+    CHECK_OK(c10l_safetensors_describe(file, "w", &info));
+    CHECK(info.dtype == C10L_DTYPE_INVALID && strcmp(info.dtype_name, "Q32") == 0);
+    CHECK(info.ndim == 2 && info.sizes[1] == 2 && info.offset == 8 + ALIGNED && info.bytes == 16);
+    CHECK_ERROR(c10l_safetensors_describe(file, "x", &info), C10L_ERROR_VALUE, "no tensor 'x'");
+    CHECK_ERROR(!c10l_safetensors_from_data(content, -1), C10L_ERROR_VALUE, "bytes is -1");
+}
+
+TEST(copies_outlive_the_content_of_their_file) {
+    const char *path = write_sample(ALIGNED);
+    c10l_safetensors *file = c10l_safetensors_open_copying(path);
+    c10l_tensor *copy = MADE(c10l_safetensors_tensor(file, "w"));
+    c10l_release(file);
+    CHECK_EQ(truncate(path, 0), 0);
+    CHECK_VALUES(copy, 1, 2, 3, 4);
+}

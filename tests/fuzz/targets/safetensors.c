@@ -8,14 +8,22 @@ static void check_tensors(const c10l_safetensors *file) {
     for (int64_t i = 0; i < c10l_safetensors_count(file); i++) {
         const char *name = c10l_safetensors_name(file, i);
         expect(i == 0 || strcmp(c10l_safetensors_name(file, i - 1), name) < 0, "names in order");
+        c10l_safetensors_info info;
+        expect(c10l_safetensors_describe(file, name, &info) == C10L_OK && info.bytes >= 0,
+               "a description");
         c10l_tensor *tensor = c10l_defer(c10l_safetensors_tensor(file, name));
+        expect(check_outcome(tensor != NULL) == (info.dtype != C10L_DTYPE_INVALID),
+               "a tensor unless we lack its dtype");
+        if (!tensor)
+            continue;
         check_readable(tensor);
         expect(c10l_defer(c10l_tensor_to_string(tensor)), "a printable tensor");
     }
 }
 
-static bool open_and_read(const char *path) {
-    const c10l_safetensors *file = c10l_defer(c10l_safetensors_open(path));
+/* Takes over the file, which is NULL if it was refused. */
+static bool read_opened(c10l_safetensors *opened) {
+    const c10l_safetensors *file = c10l_defer(opened);
     expect(c10l_last_error() != C10L_ERROR_OUT_OF_MEMORY, "little memory for a small file");
     if (!check_outcome(file != NULL))
         return false;
@@ -45,7 +53,12 @@ static bool run_file(const char *input, size_t size) {
         write_with_length(path, input, size);
     else
         write_file(path, input, size);
-    return open_and_read(path);
+    const bool accepted = read_opened(c10l_safetensors_open(path));
+    expect(read_opened(c10l_safetensors_open_copying(path)) == accepted, "the same when copying");
+    if (input[0] != '{')
+        expect(read_opened(c10l_safetensors_from_data(input, (int64_t)size)) == accepted,
+               "the same from memory");
+    return accepted;
 }
 
 static void write_shard(const char *name, const char *text) {
@@ -66,7 +79,7 @@ static bool run_index(const char *input, size_t size) {
     }
     const char *path = scratch_path("index.json");
     write_file(path, input, size);
-    return open_and_read(path);
+    return read_opened(c10l_safetensors_open(path));
 }
 
 const target safetensors_target = {.name = "safetensors", .run = run_file};
