@@ -1,5 +1,4 @@
 core_sources += files(
-  'buffer_cache.c',
   'builder.c',
   'capsule.c',
   'cpu_count.c',

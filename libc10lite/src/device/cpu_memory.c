@@ -1,9 +1,9 @@
 /* The CPU back end. Small buffers come from malloc, and large ones from the cache. */
 #include "device/cpu_memory.h"
 
-#include "base/buffer_cache.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "device/buffer_cache.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 core_sources += files(
   'allocator.c',
+  'buffer_cache.c',
   'cpu_memory.c',
   'device.c',
   'event.c',

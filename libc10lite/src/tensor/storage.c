@@ -1,9 +1,9 @@
 /* Allocating, borrowing and freeing storages. */
 #include "tensor/storage.h"
 
-#include "base/buffer_cache.h"
 #include "base/error.h"
 #include "device/allocator.h"
+#include "device/buffer_cache.h"
 #include "device/registry.h"
 
 /* CPU data up to this size shares one allocation with its header, which saves a small op a call of

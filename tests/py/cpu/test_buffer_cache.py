@@ -33,7 +33,7 @@ NEEDS = {
     "tiny tensors": "[torch.empty(1) for _ in range(50_000)]",
     "a mapped file": "load_file(path)",
     "a list": "torch.zeros(1).expand(1 << 20).tolist()",
-    "threads": "torch.set_num_threads(8); torch.ones(1 << 19).exp().sum()",
+    "threads": "torch.set_num_threads(32); torch.ones(1 << 22).exp_()",
 }
 
 

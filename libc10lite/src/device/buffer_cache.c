@@ -4,7 +4,7 @@
  * A miss unmaps as much as it maps, taken from the classes that are overdue: those that have not
  * been asked for in twice their longest pause so far. Pauses are counted in misses, so this clock
  * stands still for a loop that has what it needs. */
-#include "base/buffer_cache.h"
+#include "device/buffer_cache.h"
 
 #include "base/lock.h"
 #include "base/memory.h"
