@@ -123,3 +123,16 @@ def test_extra_state_travels():
     net.load_state_dict({"0._extra_state": 5})
     assert net.state_dict() == {"0._extra_state": 5}
     assert net.load_state_dict({}, strict=False).missing_keys == ["0._extra_state"]
+
+
+@pytest.mark.parametrize("assign", [False, True])
+def test_shape_1_loads_into_a_tensor_with_no_dimensions(assign):
+    module = nn.Module()
+    module.register_buffer("count", torch.tensor(0))
+    module.scale = nn.Parameter(torch.tensor(0.0))
+    state = {"count": torch.tensor([7]), "scale": nn.Parameter(torch.tensor([0.5]))}
+    module.load_state_dict(state, assign=assign)
+    assert (module.count.tolist(), module.scale.tolist(), module.scale.is_leaf) == (7, 0.5, True)
+    for wrong in ([7, 8], [[7]]):
+        with pytest.raises(RuntimeError, match="size mismatch for count"):
+            module.load_state_dict({**state, "count": torch.tensor(wrong)}, assign=assign)

@@ -58,6 +58,12 @@ def _obstacle(target: Tensor, source: object, assign: bool) -> str | None:
     return None
 
 
+def _fitted(source: Any, target: Tensor) -> Any:
+    """PyTorch had no 0-d tensors before 0.4, and stored shape [1] for them."""
+    is_old_scalar = isinstance(source, Tensor) and target.ndim == 0 and source.shape == (1,)
+    return source.detach()[0] if is_old_scalar else source
+
+
 def _problem(key: str, target: Tensor, source: object, assign: bool) -> str | None:
     if isinstance(source, Tensor) and source.shape != target.shape:
         return (
@@ -104,7 +110,7 @@ def load(root: Module, state: Mapping[str, Any], strict: bool, assign: bool) -> 
         prefix = f"{path}." if path else ""
         for name, target in own_state(module):
             if (key := prefix + name) in state:
-                loads.append((key, target, state[key]))
+                loads.append((key, target, _fitted(state[key], target)))
             elif name not in module._optional_state:
                 missing.append(key)
         if hasattr(module, "set_extra_state"):
