@@ -24,7 +24,13 @@ python_generated = [
     kwargs: from_op_table + into_package,
   ),
   custom_target(
-    input: [interface_headers, generated_headers[0], 'native/callbacks.h', 'native/sink.h'],
+    input: [
+      interface_headers,
+      generated_headers[0],
+      'native/callbacks.h',
+      'native/mapping.h',
+      'native/sink.h',
+    ],
     output: '_ffi.py',
     command: [python, compile_ffi, '@OUTPUT@', '@INPUT@'],
     install_dir: package,
@@ -50,6 +56,7 @@ python_library = shared_library(
   'native/callbacks.c',
   'native/dlpack.c',
   'native/guards.c',
+  'native/mapping.c',
   'native/ownership.c',
   'native/sink.c',
   'native/start.c',

@@ -101,6 +101,7 @@ if TYPE_CHECKING:
     from . import safetensors as safetensors
     from . import special as special
     from . import testing as testing
+    from . import torch_version as torch_version
     from . import utils as utils
     from ._threads.tasks import ThreadPool as ThreadPool
     from ._threads.tasks import launch as launch
@@ -114,6 +115,7 @@ else:
         "safetensors",
         "special",
         "testing",
+        "torch_version",
         "utils",
     )
     _TASK_NAMES = ("ThreadPool", "launch")

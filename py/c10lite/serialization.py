@@ -1,4 +1,4 @@
-"""Pickling and copying tensors.
+"""Pickling and copying tensors, and the public names of checkpoints.
 
 A pickle is a stored format: it names `c10lite.serialization.rebuild_tensor`, and every later
 release must accept the arguments that any earlier one wrote.
@@ -12,13 +12,30 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 from . import _ops
 from ._binding.handles import wrap
 from ._binding.native import NONE, FormatError, Handle, ffi, lib, own
+from ._checkpoints.checkpoint import DEFAULT_PROTOCOL, get_unsafe_globals_in_checkpoint, load, save
+from ._checkpoints.safe_globals import (
+    add_safe_globals,
+    clear_safe_globals,
+    get_safe_globals,
+    safe_globals,
+)
 from ._dispatch.keys import exclude_keys
 from ._types.dtype import BY_NAME
 
 if TYPE_CHECKING:
     from ._tensor.tensor import Tensor
 
-__all__ = ["rebuild_tensor"]
+__all__ = [
+    "DEFAULT_PROTOCOL",
+    "add_safe_globals",
+    "clear_safe_globals",
+    "get_safe_globals",
+    "get_unsafe_globals_in_checkpoint",
+    "load",
+    "rebuild_tensor",
+    "safe_globals",
+    "save",
+]
 
 _VERSION = 1
 _WITHOUT_MODES = exclude_keys("Mode")

@@ -1,7 +1,9 @@
 """Checkpoints, to and from PyTorch itself."""
 
 import argparse
+import io
 import pickle
+import zipfile
 from collections import Counter, OrderedDict
 
 import pytest
@@ -42,10 +44,48 @@ def test_views_of_every_dtype(writer, reader, dtype, path):
     assert result[0].data_ptr() == result[1][1, 1].data_ptr()
 
 
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_the_legacy_format(dtype, path):
+    """PyTorch cannot read its own legacy files of the newer dtypes, but it can read ours."""
+    for writer, reader in [(torch, c10lite), (c10lite, torch)]:
+        x = writer.arange(12.0).view(3, 4).to(getattr(writer, dtype))
+        views = [x[1:, 1::2], *(x[:n].clone() for n in range(3)), x.T]
+        writer.save(views, path, _use_new_zipfile_serialization=False)
+        result = reader.load(path)
+        assert [*map(describe, result)] == [*map(describe, views)]
+        assert result[0].data_ptr() == result[-1][1, 1].data_ptr()
+
+
+@both_ways
+@pytest.mark.parametrize("is_zip", [True, False])
+@pytest.mark.parametrize("protocol", [1, 2, 3, 4, 5])
+def test_every_protocol(writer, reader, is_zip, protocol, path):
+    value = [writer.nn.Parameter(writer.ones(2)), writer.arange(3), plain_data(writer)]
+    writer.save(value, path, pickle, protocol, is_zip)
+    *tensors, data = reader.load(path, weights_only=False)
+    assert ([*map(describe, tensors)], data) == ([*map(describe, value[:2])], plain_data(reader))
+
+
+def test_the_other_byte_order(path):
+    x = torch.tensor([1.5, -300.25, 7])
+    values = [x, x.half(), x.bfloat16(), x.long(), x.to(torch.complex128) * (1 + 2j), x > 0]
+    torch.save(values, file := io.BytesIO())
+    with zipfile.ZipFile(file) as old, zipfile.ZipFile(path, "w") as new:
+        records = {name: old.read(name) for name in old.namelist()} | {"archive/byteorder": b"big"}
+        for key, value in enumerate(values):
+            (storage := value.untyped_storage().clone()).byteswap(value.dtype)
+            records[f"archive/data/{key}"] = bytes(storage.tolist())
+        for name, data in records.items():
+            new.writestr(name, data)
+    for reader in (torch, c10lite):
+        assert [*map(describe, reader.load(path))] == [*map(describe, values)]
+
+
 def plain_data(library):
     values = [None, True, -(2**70), 0.1, 2j, "naïve 😀", b"", b"\0\xff", bytearray(), bytearray(2)]
     values += [(1, [2, {3: ()}]), {4}, Counter("aab"), OrderedDict(b=1, a=2), library.strided]
     values += [library.Size([2, 3]), library.device("cuda:1"), library.device("cpu")]
+    values += [library.Tensor, library.FloatTensor, library.nn.Parameter]
     return values + [getattr(library, name) for name in DTYPES]
 
 
@@ -113,17 +153,15 @@ def test_options_of_pytorchs_save(path):
     with torch.utils.serialization.config.patch({"save.compute_crc32": False}):
         torch.save(torch.arange(2), path)
     assert c10lite.load(path).tolist() == [0, 1]
-    torch.save(torch.arange(2), path, _use_new_zipfile_serialization=False)
-    with pytest.raises(c10lite.FormatError, match="legacy"):
-        c10lite.load(path)
 
 
 @pytest.mark.filterwarnings("ignore:Sparse")
 def test_what_c10lite_lacks_is_named(path):
     for name, value in {
-        "Linear": torch.nn.Linear(1, 1),
+        "Bilinear": torch.nn.Bilinear(1, 1, 1),
+        "Generator": torch.Generator(),
         "sparse": torch.eye(2).to_sparse(),
-        "float8": torch.ones(1).to(torch.float8_e5m2),
+        "bits8": torch.empty(1, dtype=torch.bits8),
     }.items():
         torch.save(value, path)
         with pytest.raises(pickle.UnpicklingError, match=f"needs PyTorch's torch.*{name}"):

@@ -5,10 +5,31 @@ import zipfile
 
 import c10lite as torch
 
+LEGACY = {"_use_new_zipfile_serialization": False}
 
-def saved(value):
-    torch.save(value, file := io.BytesIO())
+
+def saved(value, **options):
+    torch.save(value, file := io.BytesIO(), **options)
     return file.getvalue()
+
+
+def rezipped(data, compression=zipfile.ZIP_DEFLATED, folder="archive/", extras=()):
+    with (
+        zipfile.ZipFile(io.BytesIO(data)) as old,
+        zipfile.ZipFile(file := io.BytesIO(), "w", compression) as new,
+    ):
+        for path in extras:
+            new.writestr(path, b"")
+        for path in old.namelist():
+            new.writestr(folder + path.partition("/")[2], old.read(path))
+    return file.getvalue()
+
+
+FORMATS = {
+    "zip": saved,
+    "compressed": lambda value: rezipped(saved(value)),
+    "legacy": lambda value: saved(value, **LEGACY),
+}
 
 
 def loaded(data, *args, **options):
@@ -30,6 +51,11 @@ def with_record(data, name, change):
             if content is not None:
                 new.writestr(path, content)
     return file.getvalue()
+
+
+def with_pickle(pickled, value=None):
+    """The storages are those of the value."""
+    return with_record(saved(value), "data.pkl", lambda old: pickled)
 
 
 def with_pickle_edit(data, old, new):

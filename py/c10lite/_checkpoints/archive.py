@@ -1,123 +1,115 @@
-"""The container of a checkpoint: a zip file with one folder of uncompressed records.
+"""Reads the usual container of a checkpoint: a zip file with a folder of records.
 
 `data.pkl` is the pickled object, and `data/KEY` holds the bytes of each storage that it refers to.
 """
 
-import os
 import struct
 import zipfile
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
-from typing import IO, Any
 
 from .._binding.native import FormatError
+from .allowance import MAX_INFLATION
+from .source import Source, damaged, fill
 
-Record = tuple[str, bytes | memoryview]
-
-_CHUNK = 1 << 18  # small enough to stay in the cache between the checksum and the copy
-_ALIGNMENT = 64  # of each record's data, for readers that map the file
-_LOCAL_HEADER_BYTES, _ZIP64_FIELD_BYTES = 30, 20
-_PADDING_FIELD = struct.Struct("<2sH")
-_ZIP_MAGIC = b"PK\3\4"
-_LEGACY_MAGIC = 0x1950A86A20F9469CFC6C.to_bytes(10, "little")
-
-
-class _Stream:
-    """Hides `seek` from zipfile, so that any file object will do, at any position."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file, self._position = file, 0
-
-    def write(self, data: bytes | memoryview) -> int:
-        for start in range(0, len(data), _CHUNK):
-            rest = data[start : start + _CHUNK]
-            while rest:  # an unbuffered file may take a part, and a plain object returns no count
-                count: int | None = self._file.write(rest)
-                rest = b"" if count is None else rest[count:]
-        self._position += len(data)
-        return len(data)
-
-    def tell(self) -> int:
-        return self._position
-
-    def flush(self) -> None:
-        """That is left to the owner of the file."""
+_LOCAL_HEADER = struct.Struct("<4s22xHH")  # the signature, and the lengths of the name and extras
+_SIGNATURE = b"PK\3\4"
+_ENCRYPTED = 1
+_OTHER_METHODS = {9: "deflate64", 12: "bzip2", 14: "LZMA", 93: "Zstandard", 95: "xz"}
+_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, RuntimeError)
 
 
-def write_archive(file: IO[bytes], records: Iterable[Record]) -> None:
-    stream: Any = _Stream(file)
-    with zipfile.ZipFile(stream, "w") as archive:
-        for name, data in chain(records, [("byteorder", b"little"), ("version", b"3\n")]):
-            info = zipfile.ZipInfo(f"archive/{name}")
-            is_large = len(data) > zipfile.ZIP64_LIMIT
-            header = _LOCAL_HEADER_BYTES + len(info.filename) + is_large * _ZIP64_FIELD_BYTES
-            padding = -(stream.tell() + header + _PADDING_FIELD.size) % _ALIGNMENT
-            info.extra = _PADDING_FIELD.pack(b"FB", padding) + bytes(padding)
-            with archive.open(info, "w", force_zip64=is_large) as record:
-                record.write(data)
+def is_archive(start: bytes) -> bool:
+    return start.startswith(_SIGNATURE)
 
 
 @contextmanager
 def _reporting_damage(part: str) -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, EOFError, ValueError, RuntimeError, struct.error) as error:
-        cause = str(error) or "it ends too soon"
-        raise FormatError(f"load: {part} is truncated or damaged: {cause}") from None
+    except _DAMAGE as error:
+        raise damaged(part, error) from None
 
 
-def _check_start(start: bytes) -> None:
-    if _LEGACY_MAGIC in start:
+def _find_records(entries: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
+    """Those beside data.pkl. A zip tool may have put them at any depth, and added its own files."""
+    by_path = {"/" + entry.filename.replace("\\", "/"): entry for entry in entries}
+    if any(path.endswith("/constants.pkl") for path in by_path):
+        raise FormatError("load: the file is a TorchScript program, and no checkpoint")
+    folders = [path.removesuffix("data.pkl") for path in by_path if path.endswith("/data.pkl")]
+    if not folders:
+        names = [entry.filename for entry in entries[:3]]
+        raise FormatError(f"load: the zip file has no record 'data.pkl'; it begins with {names}")
+    if len(folders) > 1:
+        raise FormatError(f"load: the zip file holds several checkpoints, as in {folders[:2]}")
+    folder = folders[0]
+    return {path[len(folder) :]: x for path, x in by_path.items() if path.startswith(folder)}
+
+
+def _check_entry(entry: zipfile.ZipInfo, file_bytes: int) -> None:
+    record = f"load: the record {entry.filename!r}"
+    if entry.flag_bits & _ENCRYPTED:
+        raise FormatError(f"{record} is encrypted")
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        method = _OTHER_METHODS.get(entry.compress_type, "an unknown method")
+        raise FormatError(f"{record} is compressed with {method}; only deflate is supported")
+    if not 0 <= entry.header_offset < file_bytes:
+        raise FormatError(f"{record} lies outside the file")
+    ratio = 1 if entry.compress_type == zipfile.ZIP_STORED else MAX_INFLATION
+    if entry.file_size > entry.compress_size * ratio:
         raise FormatError(
-            "load: the file has the legacy format of PyTorch before 1.6, which is no zip file; "
-            "load it in PyTorch and save it again"
+            f"{record} claims to hold {entry.file_size} bytes in {entry.compress_size}"
         )
-    if not start.startswith(_ZIP_MAGIC):
-        found = f"it begins with {start[:8]!r}" if start else "it is empty"
-        raise FormatError(f"load: the file is no checkpoint, which is a zip file: {found}")
 
 
 class Archive:
-    """A checkpoint that is open for reading. Its records together are no larger than the file."""
+    """A Container. Its records are no larger than the file, or than deflate could make them."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        _check_start(file.read(32))
-        file.seek(0, os.SEEK_END)
-        length = file.tell()
+    def __init__(self, source: Source) -> None:
+        self._source, self.file_bytes = source, source.length
         with _reporting_damage("the file"):
-            self._zip = zipfile.ZipFile(file)
-        infos = self._zip.infolist()
-        self._records = {info.filename.partition("/")[2]: info for info in infos}
-        if "constants.pkl" in self._records:
-            raise FormatError("load: the file is a TorchScript program, and no checkpoint")
-        for info in infos:
-            if info.compress_type != zipfile.ZIP_STORED:
-                raise FormatError(f"load: the record {info.filename!r} is compressed or damaged")
-            if not 0 <= info.header_offset < length:
-                raise FormatError(f"load: the record {info.filename!r} lies outside the file")
-            if info.CRC == 0:  # PyTorch can be told to write no checksums
-                del info.CRC
-        if (claimed := sum(info.file_size for info in infos)) > length:
-            raise FormatError(f"load: the records claim {claimed} bytes, but the file has {length}")
-        if "byteorder" in self._records and (order := self.read("byteorder")) != b"little":
-            name = order[:16].decode(errors="replace")
-            raise FormatError(f"load: the file is {name}-endian; only little-endian is supported")
+            self._zip = zipfile.ZipFile(source)
+        self._records = _find_records(self._zip.infolist())
+        entries = self._records.values()
+        for entry in entries:
+            _check_entry(entry, source.length)
+            if entry.CRC == 0:  # PyTorch can be told to write no checksums
+                del entry.CRC
+        if (claimed := sum(entry.compress_size for entry in entries)) > source.length:
+            raise FormatError(
+                f"load: the records claim {claimed} bytes, but the file has {source.length}"
+            )
+        self.record_bytes = sum(entry.file_size for entry in entries)
+        order = self._read("byteorder") if "byteorder" in self._records else b"little"
+        if order not in (b"little", b"big"):
+            raise FormatError(f"load: the file has the unknown byte order {order[:16]!r}")
+        self.is_big_endian = order == b"big"
+        self.pickled = self._read("data.pkl")
 
     def size_of(self, name: str) -> int:
         if name not in self._records:
             raise FormatError(f"load: the file has no record {name!r}")
         return self._records[name].file_size
 
+    def offset_of(self, name: str) -> int | None:
+        entry = self._records[name]
+        if entry.compress_type != zipfile.ZIP_STORED:
+            return None
+        with _reporting_damage(f"the record {name!r}"):
+            self._zip.open(entry).close()  # which holds its header against the directory
+            self._source.seek(entry.header_offset)
+            _, *lengths = _LOCAL_HEADER.unpack(self._source.read(_LOCAL_HEADER.size))
+            offset: int = self._source.tell() + sum(lengths)
+            if offset + entry.file_size > self.file_bytes:
+                raise EOFError
+        return offset
+
     def read_into(self, name: str, memory: memoryview) -> None:
         with _reporting_damage(f"the record {name!r}"), self._zip.open(self._records[name]) as file:
-            for start in range(0, len(memory), _CHUNK):
-                data = file.read(_CHUNK)
-                if len(data) != min(_CHUNK, len(memory) - start):
-                    raise EOFError
-                memory[start : start + _CHUNK] = data
+            fill(memory, file)
 
-    def read(self, name: str) -> bytearray:
+    def _read(self, name: str) -> bytes:
         data = bytearray(self.size_of(name))
         self.read_into(name, memoryview(data))
-        return data
+        return bytes(data)

@@ -4,21 +4,27 @@ import codecs
 import io
 import pickle
 from collections import OrderedDict
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from itertools import chain
+from typing import IO, Any, NamedTuple
 
-from .. import _ops, nn
+from .. import nn
 from .._binding.native import lib
 from .._devices.device import device
-from .._tensor.legacy import STORAGE_CLASSES
+from .._tensor.legacy import STORAGE_CLASSES, TensorType
 from .._tensor.tensor import Tensor
-from .._types.dtype import BY_NAME, dtype
+from .._types.dtype import dtype
 from .._types.options import layout
 from .._types.size import Size
 from ..serialization import _WITHOUT_MODES, _memory_of
-from .archive import Record
+from ..torch_version import TorchVersion
+from .archive_writer import Record, write_archive
+from .counterparts import AbsentDevice
+from .legacy import write_legacy
+from .output import Output
+from .storages import whole_storage
 
-_PROTOCOL = 2  # the only one that PyTorch reads with weights_only=True
+_LITERALS = {bool, int, float, str, tuple}  # most of any pickle, so they skip the other tests
 
 
 class _Global(str):
@@ -33,51 +39,71 @@ class _Storage(NamedTuple):
     bytes: Tensor
     dtype: dtype | None  # None if it is untyped
 
-
-def _whole_storage(tensor: Tensor) -> Tensor:
-    start = _ops.as_strided(tensor.detach(), [0], [1], 0).view(BY_NAME["uint8"])
-    return _ops.as_strided(start, [lib.c10l_storage_bytes(tensor._handle)], [1])
+    def numel(self) -> int:
+        return self.bytes.numel() // (self.dtype.itemsize if self.dtype else 1)
 
 
-class _Pickler(pickle._Pickler):
-    """The pickler in C would insist on importing each name that it writes."""
+def _memory(storage: _Storage) -> Any:
+    with _WITHOUT_MODES:
+        return _memory_of(storage.bytes.cpu()) if storage.bytes.numel() else b""
 
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file, _PROTOCOL)
-        self._file = file
-        self.storages: dict[int, _Storage] = {}
+
+def _pytorchs_name(obj: Any) -> str | None:
+    cls = type(obj)
+    if cls is _Global:
+        return str(obj)
+    if cls is dtype:
+        return f"torch.{obj._name}"
+    if obj is Tensor or cls is TensorType:
+        return f"torch.{obj.__name__}"
+    return "torch.nn.parameter.Parameter" if obj is nn.Parameter else None
+
+
+class _Translating(pickle._Pickler):
+    """Goes in front of any pickler in Python. One in C insists on importing each name."""
+
+    write: Callable[[bytes], object]
+    is_legacy: bool
+    storages: dict[int, _Storage]
+    other_reducer: Callable[[Any], Any] | None = None
 
     def save(self, obj: Any, save_persistent_id: bool = True) -> None:
-        if type(obj) is dtype:
-            obj = _Global(f"torch.{obj._name}")
-        elif obj is Tensor:
-            obj = _Global("torch.Tensor")
-        if type(obj) is _Global:
-            module, _, name = obj.rpartition(".")
-            self._file.write(pickle.GLOBAL + f"{module}\n{name}\n".encode())
-        else:
+        if type(obj) in _LITERALS:
+            super().save(obj, False)  # type: ignore[misc]
+        elif (full_name := _pytorchs_name(obj)) is None:
             super().save(obj, save_persistent_id)  # type: ignore[misc]
+        else:
+            module, _, name = full_name.rpartition(".")
+            self.write(pickle.GLOBAL + f"{module}\n{name}\n".encode())
 
     def persistent_id(self, obj: Any) -> Any:
         if type(obj) is not _Storage:
             return None
-        kind, count = "storage.UntypedStorage", obj.bytes.numel()
-        if obj.dtype is not None:
-            kind, count = STORAGE_CLASSES[obj.dtype], count // obj.dtype.itemsize
-        return "storage", _Global(f"torch.{kind}"), obj.key, str(obj.bytes.device), count
+        # PyTorch cannot read an untyped storage from the legacy format.
+        untyped = "ByteStorage" if self.is_legacy else "storage.UntypedStorage"
+        kind = _Global(f"torch.{STORAGE_CLASSES[obj.dtype] if obj.dtype else untyped}")
+        fields = ("storage", kind, obj.key, str(obj.bytes.device), obj.numel())
+        return (*fields, None) if self.is_legacy else fields
 
     def reducer_override(self, obj: Any) -> Any:
+        if (cls := type(obj)) in _LITERALS:
+            return NotImplemented
         if isinstance(obj, Tensor):
             return self._reduce_tensor(obj)
-        if type(obj) is Size:
+        if cls is Size:
             return _Global("torch.Size"), (tuple(obj),)
-        if type(obj) is device:
+        if cls is device or cls is AbsentDevice:
             return _Global("torch.device"), (str(obj),)
+        if cls is TorchVersion:
+            return _Global("torch.torch_version.TorchVersion"), (str(obj),)
+        if cls.__module__ == "c10lite.return_types":
+            return _Global(f"torch.return_types.{cls.__name__}"), (tuple(obj), {})
         if obj is layout.strided:
             return _Global("torch.serialization._get_layout"), ("torch.strided",)
-        if type(obj) is bytes and not obj:  # PyTorch refuses the usual form, bytes()
+        if cls is bytes and not obj:  # PyTorch refuses the usual form, bytes()
             return codecs.encode, ("", "latin1")
-        return NotImplemented
+        reducer = self.other_reducer or getattr(super(), "reducer_override", None)
+        return reducer(obj) if reducer else NotImplemented
 
     def _reduce_tensor(self, tensor: Tensor) -> tuple[_Global, tuple[Any, ...]]:
         state = vars(tensor)
@@ -108,24 +134,52 @@ class _Pickler(pickle._Pickler):
     def _storage_of(self, tensor: Tensor) -> _Storage:
         identity = lib.c10l_storage_id(tensor._handle)
         if identity not in self.storages:
-            whole, kind = _whole_storage(tensor), tensor.dtype
+            whole, kind = whole_storage(tensor), tensor.dtype
             is_typed = kind in STORAGE_CLASSES and whole.numel() % kind.itemsize == 0
             key = str(len(self.storages))
             self.storages[identity] = _Storage(key, whole, kind if is_typed else None)
         return self.storages[identity]
 
 
-def _records(pickled: bytes, storages: list[_Storage]) -> Iterator[Record]:
-    yield "data.pkl", pickled
-    for storage in storages:
-        with _WITHOUT_MODES:
-            memory = _memory_of(storage.bytes.cpu()) if storage.bytes.numel() else b""
-        yield f"data/{storage.key}", memory
+def _new_pickler(module: Any, file: io.BytesIO, protocol: int) -> _Translating:
+    if module is None or module is pickle:
+        return _Translating(file, protocol)
+    if issubclass(module.Pickler, pickle._Pickler) and module.Pickler is not pickle._Pickler:
+        pickler: _Translating = type("Pickler", (_Translating, module.Pickler), {})(file, protocol)
+        return pickler
+    # A subclass of the one in C, such as cloudpickle's, has only these two ways to differ.
+    pickler, theirs = _Translating(file, protocol), module.Pickler(io.BytesIO(), protocol)
+    pickler.other_reducer = getattr(theirs, "reducer_override", None)
+    if hasattr(theirs, "dispatch_table"):
+        pickler.dispatch_table = theirs.dispatch_table
+    return pickler
 
 
-def pickle_records(obj: object) -> Iterator[Record]:
-    """Pickles at once. A storage on another device comes to the CPU only when its turn has come."""
-    pickler = _Pickler(pickled := io.BytesIO())
+class Pickled(NamedTuple):
+    """A storage on another device comes to the CPU only when its turn to be written has come."""
+
+    data: bytes
+    protocol: int
+    storages: list[_Storage]
+
+    def write_archive(self, file: IO[bytes], with_byte_order: bool) -> None:
+        notes: list[Record] = [("byteorder", b"little")] if with_byte_order else []
+        names = [f"data/{storage.key}" for storage in self.storages]
+        storages = zip(names, map(_memory, self.storages), strict=True)
+        records = chain([("data.pkl", self.data)], storages, notes, [("version", b"3\n")])
+        write_archive(Output(file), records)
+
+    def write_legacy(self, file: IO[bytes]) -> None:
+        keys = [storage.key for storage in self.storages]
+        storages = zip(map(_Storage.numel, self.storages), map(_memory, self.storages), strict=True)
+        write_legacy(Output(file), self.protocol, self.data, keys, storages)
+
+
+def pickle_checkpoint(obj: object, module: Any, protocol: int, is_legacy: bool) -> Pickled:
+    if protocol == 0:
+        raise ValueError("save: pickle_protocol 0 has no way to refer to a storage")
+    pickler = _new_pickler(module, file := io.BytesIO(), protocol)
+    pickler.is_legacy, pickler.storages = is_legacy, {}
     with _WITHOUT_MODES:
         pickler.dump(obj)
-    return _records(pickled.getvalue(), list(pickler.storages.values()))
+    return Pickled(file.getvalue(), protocol, list(pickler.storages.values()))

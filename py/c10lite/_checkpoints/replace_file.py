@@ -27,7 +27,8 @@ def replace_file(path: str | os.PathLike[str], write: Callable[[IO[bytes]], None
     sink = checked(own(lib.c10l_python_sink_new, encode_path(path)))
     try:
         descriptor = _open(sink)
-        with open(descriptor, "wb", closefd=False) as file:
+        # With a buffer, closing would write, and an error in that would take the place of Ctrl-C.
+        with open(descriptor, "wb", buffering=0, closefd=False) as file:
             write(file)
         # The commit syncs too. But this is the long wait, and Ctrl-C in it must stop the rename.
         if stat.S_ISREG(os.fstat(descriptor).st_mode):

@@ -8,15 +8,16 @@ import numpy as np
 import pytest
 
 import c10lite as torch
-from checkpoint_cases import loaded, reloaded, saved, with_pickle_edit, with_record
+from checkpoint_cases import FORMATS, loaded, reloaded, saved, with_pickle_edit, with_record
 from exchange_cases import ALL_DTYPES, LAYOUTS, ForbidOps, assert_same, sample
 from support import run_python
 
 
+@pytest.mark.parametrize("save", FORMATS.values(), ids=FORMATS)
 @pytest.mark.parametrize("dtype", ALL_DTYPES)
-def test_every_dtype_and_layout(dtype):
+def test_every_dtype_and_layout(dtype, save):
     for layout in [*LAYOUTS.values(), lambda x: x[0].expand(2, 4), lambda x: x[:0].clone()]:
-        y = reloaded(x := layout(sample(dtype)))
+        y = loaded(save(x := layout(sample(dtype))))
         assert_same(y, x)
         assert (y.stride(), y.storage_offset()) == (x.stride(), x.storage_offset())
 
@@ -87,17 +88,36 @@ def test_no_mode_sees_it():
     assert_same(y, x)
 
 
-def test_map_location():
-    data = with_pickle_edit(saved(torch.arange(3)), b"\3\0\0\0cpu", b"\6\0\0\0cuda:1")
-    for where in ("cpu", torch.device("cpu"), {"cuda:1": "cpu"}, lambda storage, place: storage):
+@pytest.mark.parametrize("location", ["cuda:1", "mps:0"])
+def test_map_location(location):
+    data = with_pickle_edit(saved(torch.arange(3)), b"X\3\0\0\0cpu", f"V{location}\n".encode())
+    for where in (
+        "cpu",
+        b"cpu",
+        torch.device("cpu"),
+        {location: "cpu"},
+        lambda storage, place: storage,
+    ):
         assert loaded(data, where).tolist() == [0, 1, 2]
     for where in (None, {"cuda:0": "cpu"}, lambda storage, place: None):
-        with pytest.raises(RuntimeError, match=r"saved on cuda:1 .* pass map_location='cpu'"):
+        with pytest.raises(RuntimeError, match=f"saved on {location} .* pass map_location='cpu'"):
             loaded(data, where)
     assert loaded(data, "meta").is_meta
     assert reloaded(torch.ones(1), {"cuda:1": "meta"}).is_cpu
     with pytest.raises(TypeError, match="expected a name such as 'cpu'"):
         loaded(data, 1.5)
+    with pytest.raises(TypeError, match="must return a storage or None, not str"):
+        loaded(data, lambda storage, place: "cpu")
+    with pytest.raises(KeyError, match=location):
+        loaded(data, lambda storage, place: {}[place])
+
+
+def test_a_device_with_no_back_end():
+    where = loaded(with_pickle_edit(saved(torch.device("cpu:0")), b"cpu", b"mps"))
+    for each in (where, reloaded(where)):
+        assert (each, each.type, each.index) == ("mps:0", "mps", 0)
+    with pytest.raises(RuntimeError, match="mps"):
+        torch.ones(1, device=where)
 
 
 class Tagged(torch.Tensor):

@@ -10,7 +10,7 @@ import threading
 import pytest
 
 import c10lite as torch
-from checkpoint_cases import loaded, saved
+from checkpoint_cases import LEGACY, loaded, saved
 from support import run_python
 
 
@@ -63,34 +63,52 @@ def test_the_file_is_synced_before_it_replaces_the_old_one(path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")  # between `open` and its `with`
-def test_ctrl_c_at_any_bytecode_leaves_one_whole_file_and_nothing_open(path):
+@pytest.mark.parametrize("options", [{}, LEGACY], ids=["zip", "legacy"])
+def test_ctrl_c_anywhere_is_raised_and_leaves_one_whole_file_and_nothing_open(path, options):
+    interrupts, weights = [], torch.ones(1)
+
     def interrupt_after(steps):
+        """At each bytecode while files change hands, and at each call elsewhere."""
         remaining = iter(range(steps))
 
         def trace(frame, event, argument):
-            if not frame.f_code.co_filename.endswith("replace_file.py"):
-                return None
-            frame.f_trace_opcodes = True
+            frame.f_trace_opcodes = frame.f_code.co_filename.endswith("replace_file.py")
             if next(remaining, None) is None:
+                interrupts.append(steps)
                 raise KeyboardInterrupt
-            return trace
+            return trace if frame.f_trace_opcodes else None
 
         return trace
 
+    saved(weights)  # for its imports
     descriptors, tracer, found = os.listdir("/proc/self/fd"), sys.gettrace(), []
     for steps in itertools.count():
         sys.settrace(interrupt_after(steps))
         try:
-            torch.save("new", path)
+            torch.save({"new": weights}, path, **options)
             break
         except KeyboardInterrupt:
             pass
         finally:
             sys.settrace(tracer)
-        found.append(torch.load(path))
+        found.append("new" if "new" in torch.load(path) else "old")
         assert os.listdir(path.parent) == [path.name]
         assert len(os.listdir("/proc/self/fd")) <= len(descriptors)
     assert [value for value, _ in itertools.groupby(found)] == ["old", "new"]
+    assert steps not in interrupts
+
+
+def test_ctrl_c_leaves_a_file_object_that_is_no_checkpoint():
+    class Interrupted(io.BytesIO):
+        def write(self, data):
+            if len(data) == 4000:
+                raise KeyboardInterrupt
+            return super().write(data)
+
+    with pytest.raises(KeyboardInterrupt):
+        torch.save(torch.ones(1000), file := Interrupted())
+    with pytest.raises(torch.FormatError, match="the file is truncated"):
+        loaded(file.getvalue())
 
 
 def test_permissions_are_kept_or_follow_the_umask(path, tmp_path):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ..._binding.arguments import DeviceLike
 from ..._tensor.tensor import Tensor
 from ..._types.dtype import dtype as DType
 from .. import functional as F
 from ..parameter import Parameter
+from ._pytorch_state import is_pytorchs
 from ._weights import add_weights, reset_by_fan_in
 from .module import Module, describe
 
@@ -45,6 +46,11 @@ class _ConvNd(Module):
 
     def _each(self, sizes: Sequence[int] | int) -> tuple[int, ...]:
         return tuple(sizes) if isinstance(sizes, Iterable) else (sizes,) * self._window_ndim
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if is_pytorchs(state):  # which has more padding modes
+            self._check_settings()
 
     def _check_settings(self) -> None:
         name, groups = type(self).__name__, self.groups

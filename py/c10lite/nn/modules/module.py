@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from ..._tensor.gradients import RemovableHandle
 from ..._tensor.tensor import Tensor
 from ..parameter import Parameter
-from . import _hooks, _loading
+from . import _hooks, _loading, _pytorch_state
 from ._converting import Converting
 from ._members import BUFFERS, KINDS, MODULES, PARAMETERS, members, register
 
@@ -271,6 +271,8 @@ class Module(Converting):
         return f"{type(self).__name__}({body})"
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        if _pytorch_state.is_pytorchs(state):
+            state = _pytorch_state.translate(type(self).__name__, state)
         vars(self).update(state)
 
     def __copy__(self) -> Self:
