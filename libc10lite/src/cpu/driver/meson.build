@@ -2,6 +2,7 @@ kernel_sources += files(
   'block.c',
   'cast.c',
   'elementwise.c',
+  'long_sums.c',
   'map.c',
   'reduce.c',
   'staging.c',

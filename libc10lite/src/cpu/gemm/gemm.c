@@ -1,6 +1,7 @@
-/* Reading matrices out of tensors, and multinomial_job a path for their product. */
+/* Reading matrices out of tensors, and choosing a path for their product. */
 #include "cpu/driver/block.h"
 #include "cpu/driver/cast.h"
+#include "cpu/driver/long_sums.h"
 #include "cpu/gemm/paths.h"
 
 c10i_matrix c10i_matrix_of(const c10l_tensor *tensor) {
@@ -80,6 +81,56 @@ c10i_gemm_path c10i_gemm_choose(const c10i_gemm *gemm) {
     return gemm->depth >= gemm->rows * VEC_LANES ? c10i_gemm_unpacked_dots : c10i_gemm_packed;
 }
 
+/* What a path needs of the scratch space. The totals of a deep product come after it. */
+static int64_t path_bytes(c10l_dtype sum_dtype, int64_t rows, int64_t depth, int64_t columns) {
+    const int64_t width = c10i_round_up(columns, TILE_COLUMNS);
+    const int64_t a_rows = c10i_min(rows, C10I_GEMM_FEW_ROWS);
+    const int64_t a_panels = c10i_ceil_div(c10i_min(rows, A_STRIP_ROWS), TILE_ROWS) * A_PANEL_WIDTH;
+    const int64_t tiles = (c10i_max(a_rows, a_panels) + c10i_min(width, PACKED_COLUMNS)) *
+                          c10i_min(depth, PACKED_DEPTH);
+    const int64_t dots =
+        c10i_max((a_rows + DOT_COLUMNS) * c10i_min(depth, DOT_DEPTH), c10i_min(depth, DEEP_SPAN));
+    const int64_t generic = (GENERIC_ROWS + GENERIC_COLUMNS) * c10i_min(depth, GENERIC_DEPTH);
+    const int64_t items = sum_dtype == C10L_FLOAT32 ? c10i_max(tiles, dots) : generic;
+    return c10i_round_up(items * c10i_item_size(sum_dtype), C10I_CACHE_LINE);
+}
+
+int64_t c10i_gemm_scratch_bytes(c10l_dtype sum_dtype, int64_t rows, int64_t depth,
+                                int64_t columns) {
+    const int64_t carried_rows = depth > UNPACKED_SPAN ? rows : 1;
+    return path_bytes(sum_dtype, rows, depth, columns) +
+           c10i_totals_bytes(sum_dtype, carried_rows * columns, depth, C10I_GEMM_SPAN);
+}
+
+static int64_t span_of(c10i_gemm_path path) {
+    if (path == c10i_gemv_rows)
+        return C10I_GEMM_SPAN;
+    return path == c10i_gemm_unpacked_rows ? UNPACKED_SPAN : DEEP_SPAN;
+}
+
+static void run_in_spans(c10i_gemm_path path, const c10i_gemm *gemm, char *scratch) {
+    const c10l_dtype dtype = c10i_gemm_sum_dtype(gemm->b.dtype);
+    c10i_long_sums sums = {
+        .running = gemm->sums,
+        .dtype = dtype,
+        .rows = gemm->rows,
+        .columns = gemm->columns,
+        .stride = gemm->sums_stride,
+        .totals = scratch + path_bytes(dtype, gemm->rows, gemm->depth, gemm->columns),
+        .span = span_of(path),
+    };
+    c10i_gemm part = *gemm;
+    for (int64_t k = 0; k < gemm->depth; k += sums.span) {
+        part.depth = c10i_min(sums.span, gemm->depth - k);
+        part.a = c10i_matrix_at(gemm->a, 0, k);
+        part.b = c10i_matrix_at(gemm->b, k, 0);
+        c10i_admit_terms(&sums, part.depth);
+        path(&part, scratch);
+        part.start = NULL;
+    }
+    c10i_finish_sums(&sums);
+}
+
 void c10i_gemm_run(c10i_gemm_path path, const c10i_gemm *gemm, void *scratch) {
     C10I_ASSERT(gemm->rows > 0 && gemm->columns > 0 && gemm->depth >= 0);
     /* Only the packed path has enough rows to gain from reading `start` itself. */
@@ -89,20 +140,8 @@ void c10i_gemm_run(c10i_gemm_path path, const c10i_gemm *gemm, void *scratch) {
             memcpy((char *)gemm->sums + row * gemm->sums_stride * size, gemm->start,
                    (size_t)(gemm->columns * size));
     }
-    if (gemm->depth > 0)
+    if (gemm->depth > span_of(path) && c10i_gemm_sum_dtype(gemm->b.dtype) != C10L_INT64)
+        run_in_spans(path, gemm, scratch);
+    else if (gemm->depth > 0)
         path(gemm, scratch);
-}
-
-int64_t c10i_gemm_scratch_bytes(c10l_dtype sum_dtype, int64_t rows, int64_t depth,
-                                int64_t columns) {
-    const int64_t width = c10i_round_up(columns, TILE_COLUMNS);
-    const int64_t a_rows = c10i_min(rows, C10I_GEMM_FEW_ROWS);
-    const int64_t a_panels = c10i_ceil_div(c10i_min(rows, A_STRIP_ROWS), TILE_ROWS) * A_PANEL_WIDTH;
-    const int64_t tiles = (c10i_max(a_rows, a_panels) + c10i_min(width, PACKED_COLUMNS)) *
-                          c10i_min(depth, PACKED_DEPTH);
-    const int64_t dots = c10i_max((a_rows + DOT_COLUMNS) * c10i_min(depth, DOT_DEPTH),
-                                  c10i_min(depth, ONE_DOT_DEPTH));
-    const int64_t generic = (GENERIC_ROWS + GENERIC_COLUMNS) * c10i_min(depth, GENERIC_DEPTH);
-    const int64_t items = sum_dtype == C10L_FLOAT32 ? c10i_max(tiles, dots) : generic;
-    return c10i_round_up(items * c10i_item_size(sum_dtype), C10I_CACHE_LINE);
 }

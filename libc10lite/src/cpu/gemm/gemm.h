@@ -84,6 +84,7 @@ typedef void (*c10i_gemm_path)(const c10i_gemm *gemm, void *scratch);
 #define c10i_gemm_choose C10I_FOR_THIS_ISA(c10i_gemm_choose)
 c10i_gemm_path c10i_gemm_choose(const c10i_gemm *gemm);
 
+/* A deep product is carried as long_sums.h says, so it is as accurate as a shallow one. */
 #define c10i_gemm_run C10I_FOR_THIS_ISA(c10i_gemm_run)
 void c10i_gemm_run(c10i_gemm_path path, const c10i_gemm *gemm, void *scratch);
 
@@ -95,4 +96,7 @@ int64_t c10i_gemm_scratch_bytes(c10l_dtype sum_dtype, int64_t rows, int64_t dept
 enum {
     C10I_GEMM_FEW_ROWS = 24,        /* up to here, reading b costs more than the arithmetic */
     C10I_GEMM_COLUMN_MULTIPLE = 48, /* a whole number of tiles on every instruction set */
+
+    /* The depth that may be added to the same sums, on any path, before they need a carry. */
+    C10I_GEMM_SPAN = 1024,
 };

@@ -38,40 +38,36 @@ VEC_INLINE void stream_rows(const c10i_gemm *gemm, float *buffer, c10l_dtype dty
     const float alpha = gemm->alpha.f32;
     const int64_t columns = gemm->columns;
     float *sums = gemm->sums;
-    for (int64_t done = 0; done < gemm->depth; done += ONE_DOT_DEPTH) {
-        const int64_t depth = c10i_min(ONE_DOT_DEPTH, gemm->depth - done);
-        const float *a =
-            c10i_as_float_rows(c10i_matrix_at(gemm->a, 0, done), 1, depth, buffer).data;
-        const int64_t spacing = c10i_ceil_div(depth, ROW_STREAMS);
-        for (int64_t first = 0; first < spacing; first++) {
-            const int64_t streams = first + (ROW_STREAMS - 1) * spacing < depth
-                                        ? ROW_STREAMS
-                                        : c10i_ceil_div(depth - first, spacing);
-            reg_f32 factors[ROW_STREAMS];
-            VEC_UNROLL
-            for (int64_t k = 0; k < ROW_STREAMS; k++)
-                factors[k] = reg_splat(k < streams ? a[first + k * spacing] : 0);
-            c10i_matrix b = c10i_matrix_at(gemm->b, done + first, 0);
-            b.dtype = dtype;
-            b.row_stride *= spacing;
-            int64_t column = 0;
-            for (; streams == ROW_STREAMS && column + VEC_LANES <= columns; column += VEC_LANES) {
-                prefetch_rows(b, column, columns, gemm->b.row_stride);
-                VEC_FOR_PARTS (i)
-                    add_rows(sums, alpha, factors, b, ROW_STREAMS, column + i * REG_LANES,
-                             REG_LANES);
-            }
-            for (; column < columns; column += REG_LANES)
-                add_rows(sums, alpha, factors, b, streams, column,
-                         c10i_min(REG_LANES, columns - column));
+    const int64_t depth = gemm->depth;
+    const float *a = c10i_as_float_rows(gemm->a, 1, depth, buffer).data;
+    const int64_t spacing = c10i_ceil_div(depth, ROW_STREAMS);
+    for (int64_t first = 0; first < spacing; first++) {
+        const int64_t streams = first + (ROW_STREAMS - 1) * spacing < depth
+                                    ? ROW_STREAMS
+                                    : c10i_ceil_div(depth - first, spacing);
+        reg_f32 factors[ROW_STREAMS];
+        VEC_UNROLL
+        for (int64_t k = 0; k < ROW_STREAMS; k++)
+            factors[k] = reg_splat(k < streams ? a[first + k * spacing] : 0);
+        c10i_matrix b = c10i_matrix_at(gemm->b, first, 0);
+        b.dtype = dtype;
+        b.row_stride *= spacing;
+        int64_t column = 0;
+        for (; streams == ROW_STREAMS && column + VEC_LANES <= columns; column += VEC_LANES) {
+            prefetch_rows(b, column, columns, gemm->b.row_stride);
+            VEC_FOR_PARTS (i)
+                add_rows(sums, alpha, factors, b, ROW_STREAMS, column + i * REG_LANES, REG_LANES);
         }
+        for (; column < columns; column += REG_LANES)
+            add_rows(sums, alpha, factors, b, streams, column,
+                     c10i_min(REG_LANES, columns - column));
     }
 }
 
 /* The sums are rewritten all the time, so they are kept on the stack meanwhile, where no other
  * thread shares their cache lines. */
 void c10i_gemv_rows(const c10i_gemm *gemm, void *scratch) {
-    C10I_ASSERT(gemm->rows == 1 && gemm->b.column_stride == 1);
+    C10I_ASSERT(gemm->rows == 1 && gemm->b.column_stride == 1 && gemm->depth <= C10I_GEMM_SPAN);
     enum { MOST_COLUMNS = 4096 /* 16 KiB of sums, in the first-level cache */ };
     _Alignas(C10I_CACHE_LINE) float sums[MOST_COLUMNS];
     c10i_gemm part = *gemm;
@@ -129,18 +125,18 @@ VEC_INLINE void add_dots(const c10i_gemm *gemm, const float *a, c10i_matrix b, i
 /* Each stream takes its own range of columns, since processors prefetch one stream in a page. */
 VEC_INLINE void stream_columns(const c10i_gemm *gemm, float *buffer, c10l_dtype dtype) {
     const int64_t spacing = c10i_ceil_div(gemm->columns, COLUMN_STREAMS);
-    for (int64_t k = 0; k < gemm->depth; k += ONE_DOT_DEPTH) {
-        const int64_t depth = c10i_min(ONE_DOT_DEPTH, gemm->depth - k);
-        const float *a = c10i_as_float_rows(c10i_matrix_at(gemm->a, 0, k), 1, depth, buffer).data;
-        c10i_matrix b = c10i_matrix_at(gemm->b, k, 0);
-        b.dtype = dtype;
-        for (int64_t first = 0; first < spacing; first++)
-            add_dots(gemm, a, b, depth, first, spacing);
+    const float *a = c10i_as_float_rows(gemm->a, 1, gemm->depth, buffer).data;
+    for (int64_t first = 0; first < spacing; first++) {
+        for (int64_t k = 0; k < gemm->depth; k += ONE_DOT_DEPTH) {
+            const c10i_matrix b = {gemm->b.data + k * item_size_of(dtype), dtype, 1,
+                                   gemm->b.column_stride};
+            add_dots(gemm, a + k, b, c10i_min(ONE_DOT_DEPTH, gemm->depth - k), first, spacing);
+        }
     }
 }
 
 void c10i_gemv_dots(const c10i_gemm *gemm, void *scratch) {
-    C10I_ASSERT(gemm->rows == 1 && gemm->b.row_stride == 1);
+    C10I_ASSERT(gemm->rows == 1 && gemm->b.row_stride == 1 && gemm->depth <= DEEP_SPAN);
     if (gemm->b.dtype == C10L_FLOAT32)
         stream_columns(gemm, scratch, C10L_FLOAT32);
     else if (gemm->b.dtype == C10L_FLOAT16)

@@ -10,12 +10,17 @@
  * sums less often, and a shorter one keeps its operands in a nearer cache. They fix the order of
  * summation, so they are the same on every instruction set. */
 enum {
-    PACKED_DEPTH = 256,    /* a tile's rows of a take 8 KiB at most */
-    UNPACKED_DEPTH = 32,   /* each row of b is a stream from memory */
-    DOT_DEPTH = 2048,      /* a row of a or a column of b takes 8 KiB */
-    ONE_DOT_DEPTH = 16384, /* it bounds the copy of a row that must be converted */
-    GENERIC_DEPTH = 128,   /* the bytes of PACKED_DEPTH, in elements of twice the size */
-    INDIRECT_DEPTH = 288,  /* 32 channels of 3 by 3 */
+    PACKED_DEPTH = 256,   /* a tile's rows of a take 8 KiB at most */
+    UNPACKED_DEPTH = 32,  /* each row of b is a stream from memory */
+    DOT_DEPTH = 2048,     /* a row of a or a column of b takes 8 KiB */
+    ONE_DOT_DEPTH = 4096, /* each lane adds 256 terms */
+    GENERIC_DEPTH = 128,  /* the bytes of PACKED_DEPTH, in elements of twice the size */
+    INDIRECT_DEPTH = 288, /* 32 channels of 3 by 3 */
+
+    /* The depth between two carries, for a path that adds UNPACKED_DEPTH terms to its sums at a
+     * time, and for one that adds more. No path gets more floats at once. */
+    UNPACKED_SPAN = 8192,
+    DEEP_SPAN = 16384,
 };
 
 /* The sizes that fit the work to registers and caches, and change no bit. */

@@ -85,6 +85,10 @@ DEFINE_COMBINE(u64, uint64_t, a + k * b, (a * b))
 DEFINE_COMBINE(f32, float, a + k * b, (a * b))
 DEFINE_COMBINE(f64, double, a + k * b, (a * b))
 
+C10I_INLINE void add_f32_to_f64(char *to, const char *from, number factor) {
+    *(double *)to += factor.f32 * *(const float *)from;
+}
+
 void c10i_accumulate_indexed(const c10i_indexed_move *move, c10i_update update,
                              const c10l_scalar *factor) {
     static void (*const by_dtype[C10L_KNOWN_DTYPE_COUNT])(const c10i_indexed_move *, c10i_update,
@@ -97,7 +101,10 @@ void c10i_accumulate_indexed(const c10i_indexed_move *move, c10i_update update,
     C10I_ASSERT(by_dtype[dtype] && (update == C10I_ADD || update == C10I_MULTIPLY));
     number converted = {.u64 = 0};
     c10i_scalar_store(&converted, dtype, factor);
-    by_dtype[dtype](move, update, converted);
+    if (move->iter.dtypes[C10I_TO] != dtype)
+        apply_to_indexed(move, add_f32_to_f64, sizeof(double), sizeof(float), converted);
+    else
+        by_dtype[dtype](move, update, converted);
 }
 
 C10I_INLINE void widen_float16(char *to, const char *from, number unused) {
@@ -120,11 +127,36 @@ C10I_INLINE void round_to_bfloat16(char *to, const char *from, number unused) {
     *(uint16_t *)to = c10l_float_to_bfloat16(*(const float *)from);
 }
 
+/* These two get the narrow dtype in place of a factor. */
+C10I_INLINE void widen_to_f64(char *to, const char *from, number dtype) {
+    float value = 0;
+    if (dtype.u32 == C10L_FLOAT32)
+        value = *(const float *)from;
+    else
+        (dtype.u32 == C10L_FLOAT16 ? widen_float16 : widen_bfloat16)((char *)&value, from, dtype);
+    *(double *)to = value;
+}
+
+C10I_INLINE void round_from_f64(char *to, const char *from, number dtype) {
+    const float value = (float)*(const double *)from;
+    if (dtype.u32 == C10L_FLOAT32)
+        *(float *)to = value;
+    else
+        (dtype.u32 == C10L_FLOAT16 ? round_to_float16 : round_to_bfloat16)(to, (const char *)&value,
+                                                                           dtype);
+}
+
 void c10i_convert_indexed(const c10i_indexed_move *move) {
     const c10l_dtype *dtypes = move->iter.dtypes;
-    C10I_ASSERT(c10i_is_half(dtypes[C10I_FROM]) != c10i_is_half(dtypes[C10I_TO]));
+    C10I_ASSERT(c10i_item_size(dtypes[C10I_FROM]) != c10i_item_size(dtypes[C10I_TO]));
     const number none = {.u64 = 0};
-    if (dtypes[C10I_FROM] == C10L_FLOAT16)
+    if (dtypes[C10I_TO] == C10L_FLOAT64)
+        apply_to_indexed(move, widen_to_f64, sizeof(double), c10i_item_size(dtypes[C10I_FROM]),
+                         (number){.u32 = dtypes[C10I_FROM]});
+    else if (dtypes[C10I_FROM] == C10L_FLOAT64)
+        apply_to_indexed(move, round_from_f64, c10i_item_size(dtypes[C10I_TO]), sizeof(double),
+                         (number){.u32 = dtypes[C10I_TO]});
+    else if (dtypes[C10I_FROM] == C10L_FLOAT16)
         apply_to_indexed(move, widen_float16, sizeof(float), sizeof(uint16_t), none);
     else if (dtypes[C10I_FROM] == C10L_BFLOAT16)
         apply_to_indexed(move, widen_bfloat16, sizeof(float), sizeof(uint16_t), none);

@@ -2,6 +2,7 @@
  * that read each row form a linked list, in order. A task sums a strip of one row along its list,
  * so the bits depend on no split of the work. */
 #include "cpu/driver/lanes.h"
+#include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/index/indexed.h"
@@ -53,15 +54,24 @@ static c10l_status link_positions(row_sums *job, int64_t count, int64_t padding)
     return C10L_OK;
 }
 
+static c10i_long_sums sums_of_strip(void *running, void *totals, c10l_dtype dtype, int64_t length) {
+    return (c10i_long_sums){
+        running, dtype, .rows = 1, .columns = length, .totals = totals, .span = C10I_LONGEST_CHAIN};
+}
+
 static void sum_doubles(const row_sums *job, int64_t row, int64_t column, int64_t length) {
     double *sums = (double *)job->result->data + row * job->width + column;
+    double totals[STRIP];
+    c10i_long_sums long_sums = sums_of_strip(sums, totals, C10L_FLOAT64, length);
     int64_t terms = 0;
     for (int64_t at = job->first[row]; at != NO_POSITION; at = job->next[at], terms++) {
+        c10i_admit_terms(&long_sums, 1);
         const double *values = (const double *)job->grad->data + at * job->width + column;
         C10I_INDEPENDENT
         for (int64_t i = 0; i < length; i++)
             sums[i] += values[i];
     }
+    c10i_finish_sums(&long_sums);
     for (int64_t i = 0; job->takes_mean && i < length; i++)
         sums[i] /= (double)terms;
 }
@@ -71,14 +81,18 @@ static void sum_floats(const row_sums *job, int64_t row, int64_t column, int64_t
     float stage[STRIP];
     const int64_t whole = length / VEC_LANES * VEC_LANES;
     memset(sums, 0, (size_t)c10i_round_up(length, VEC_LANES) * sizeof *sums);
+    float totals[STRIP];
+    c10i_long_sums long_sums = sums_of_strip(sums, totals, C10L_FLOAT32, length);
     int64_t terms = 0;
     for (int64_t at = job->first[row]; at != NO_POSITION; at = job->next[at], terms++) {
+        c10i_admit_terms(&long_sums, 1);
         const float *values = c10i_read_floats(job->grad, at * job->width + column, length, stage);
         for (int64_t i = 0; i < whole; i += VEC_LANES)
             vec_store(sums + i, vec_add(vec_load(sums + i), vec_load(values + i)));
         for (int64_t i = whole; i < length; i++)
             sums[i] += values[i];
     }
+    c10i_finish_sums(&long_sums);
     for (int64_t i = 0; job->takes_mean && i < length; i += VEC_LANES)
         vec_store(sums + i, vec_div(vec_load(sums + i), vec_splat((float)terms)));
     c10i_store_run(job->result, row * job->width + column, length, sums, C10L_FLOAT32);

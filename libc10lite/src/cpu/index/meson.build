@@ -4,5 +4,6 @@ kernel_sources += files(
   'gather.c',
   'indexed.c',
   'nonzero.c',
+  'repeats.c',
   'scatter.c',
 )

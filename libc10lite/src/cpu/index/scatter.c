@@ -4,6 +4,7 @@
 #include "cpu/driver/staging.h"
 #include "cpu/index/accumulate.h"
 #include "cpu/index/nonzero.h"
+#include "cpu/index/repeats.h"
 #include "cpu_kernels.h"
 #include "tensor/overlap.h"
 #include "tensor/scalar.h"
@@ -30,19 +31,22 @@ typedef struct write_job {
     int32_t split_dim;
     int64_t parts;
 
-    /* For arithmetic on a half type: float32, laid out as the target is. Only the indexed places
-     * are touched. */
-    char *accumulator;
+    /* If set, the arithmetic is done here, in a wider dtype. It is laid out as the target is. */
+    const c10l_tensor *accumulator;
+    bool converts_indexed; /* only the indexed places are converted, by the parts that write them */
 } write_job;
 
-/* Moves one side from the target to the accumulator, where every distance is twice as long. */
+/* Moves one side from the target to the accumulator, where every distance is longer. */
 static void use_accumulator(c10i_indexed_move *move, int side, const write_job *job) {
     c10l_iter *iter = &move->iter;
-    iter->data[side] = job->accumulator + 2 * (iter->data[side] - job->move.iter.data[C10I_TO]);
-    iter->dtypes[side] = C10L_FLOAT32;
+    const int64_t ratio =
+        c10i_item_size(job->accumulator->dtype) / c10i_item_size(iter->dtypes[side]);
+    iter->data[side] =
+        job->accumulator->data + ratio * (iter->data[side] - job->move.iter.data[C10I_TO]);
+    iter->dtypes[side] = job->accumulator->dtype;
     for (int32_t d = 0; d < iter->ndim; d++)
-        iter->strides[d][side] *= 2;
-    *(side == C10I_TO ? &move->to_scale : &move->from_scale) *= 2;
+        iter->strides[d][side] *= ratio;
+    *(side == C10I_TO ? &move->to_scale : &move->from_scale) *= ratio;
 }
 
 static void convert_indexed(const c10i_indexed_move *part, int accumulator_side,
@@ -73,12 +77,12 @@ static c10l_status write_parts(void *context, int64_t begin, int64_t end) {
     if (job->request->update == C10I_REPLACE)
         return c10i_copy_indexed(&part, 0, iter->numel);
     c10i_indexed_move sums = part;
-    if (job->accumulator) {
+    if (job->converts_indexed)
         convert_indexed(&part, C10I_TO, job);
-        use_accumulator(&sums, C10I_TO, job);
-    }
-    c10i_accumulate_indexed(&sums, job->request->update, &job->request->factor);
     if (job->accumulator)
+        use_accumulator(&sums, C10I_TO, job);
+    c10i_accumulate_indexed(&sums, job->request->update, &job->request->factor);
+    if (job->converts_indexed)
         convert_indexed(&part, C10I_FROM, job);
     return C10L_OK;
 }
@@ -107,24 +111,45 @@ static c10l_status copy_self(c10l_tensor *target, c10l_tensor *self) {
     return target == self ? C10L_OK : c10i_copy(target, self);
 }
 
+/* Half types are computed in float32, and long sums of those or of float32 in float64. */
+static c10l_status choose_accumulator(write_job *job, const c10l_tensor *target,
+                                      c10i_staging *staging) {
+    job->accumulator = NULL;
+    if (job->request->update == C10I_REPLACE || job->move.iter.dtypes[C10I_FROM] != C10L_FLOAT32)
+        return C10L_OK;
+    bool has_long_sums = false;
+    if (job->request->update == C10I_ADD)
+        C10I_TRY(c10i_find_long_repeats(&job->move, &has_long_sums));
+    const c10l_dtype dtype = has_long_sums ? C10L_FLOAT64 : C10L_FLOAT32;
+    if (dtype != target->dtype)
+        job->accumulator = c10i_stage_scratch(staging, &(int64_t){c10i_span_of(target)}, 1, dtype);
+    return staging->status;
+}
+
+static c10l_status run_job(write_job *job, const c10l_tensor *target) {
+    const c10l_tensor *wide = job->accumulator;
+    const bool converts_all = wide && target->contiguous && target->numel <= job->move.iter.numel;
+    job->converts_indexed = wide && !converts_all;
+    choose_split(job, target);
+    if (converts_all)
+        c10i_load_run(wide->data, wide->dtype, target, 0, target->numel);
+    C10I_TRY(c10l_parallel_for(0, job->parts, 1, write_parts, job));
+    if (converts_all)
+        c10i_store_run(target, 0, target->numel, wide->data, wide->dtype);
+    return C10L_OK;
+}
+
 static c10l_status write_at(c10l_tensor *target, const c10i_gather *gather,
                             const c10i_offsets *offsets, const write_request *request) {
     C10I_STAGING(staging);
     write_job job;
     job.request = request;
-    job.accumulator = NULL;
     c10l_tensor *values = request->values;
-    if (request->update != C10I_REPLACE && c10i_is_half(target->dtype)) {
-        const int64_t span = c10i_span_of(target);
-        const c10l_tensor *accumulator = c10i_stage_scratch(&staging, &span, 1, C10L_FLOAT32);
-        C10I_TRY(staging.status);
-        job.accumulator = accumulator->data;
+    if (request->update != C10I_REPLACE && c10i_is_half(target->dtype))
         values = c10i_stage_copy(&staging, values, C10L_FLOAT32);
-    } else if (c10i_may_overlap(values, target)) {
+    else if (c10i_may_overlap(values, target))
         values = c10i_stage_copy(&staging, values, values->dtype);
-    }
     C10I_TRY(staging.status);
-    C10I_TRY(copy_self(target, request->self));
 
     const int32_t ndim = gather->shape.ndim;
     c10l_iter *iter = &job.move.iter;
@@ -136,8 +161,9 @@ static c10l_status write_at(c10l_tensor *target, const c10i_gather *gather,
     job.move.to_scale = offsets->scale;
     job.move.from_scale = 0;
     job.move.last_offset = offsets->last;
-    choose_split(&job, target);
-    return c10l_parallel_for(0, job.parts, 1, write_parts, &job);
+    C10I_TRY(choose_accumulator(&job, target, &staging));
+    C10I_TRY(copy_self(target, request->self));
+    return run_job(&job, target);
 }
 
 /* `gather` describes the elements of `target` that are written. */

@@ -2,6 +2,7 @@
  * distances, which it gets from the differences themselves. A distance or a difference of 0 has the
  * slope 0. */
 #include "cpu/driver/lanes.h"
+#include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
 #include "cpu/linalg/cdist_direct.h"
 #include "cpu_kernels.h"
@@ -96,7 +97,16 @@ static void sum_slopes(const void *context, int64_t task, void *sums) {
     const int64_t grads = row_offset(job, grad, entry, row);
     const int64_t lengths = row_offset(job, cdist, entry, row);
 
-    memset(sums, 0, (size_t)(c10i_round_up(job->depth, VEC_LANES) * item_size));
+    const int64_t bytes = c10i_round_up(job->depth, VEC_LANES) * item_size;
+    memset(sums, 0, (size_t)bytes);
+    c10i_long_sums long_sums = {
+        .running = sums,
+        .dtype = job->a->dtype,
+        .rows = 1,
+        .columns = job->depth,
+        .totals = (char *)sums + bytes,
+        .span = C10I_LONGEST_CHAIN,
+    };
     for (int64_t i = 0; i < grad->sizes[last]; i++) {
         pair with = {point, others + i * job->depth * item_size,
                      c10i_read_real(cdist, lengths + i * cdist->strides[last]),
@@ -106,19 +116,23 @@ static void sum_slopes(const void *context, int64_t task, void *sums) {
             with.distance = largest_gap(with.a, with.b, job->depth);
         if (with.distance == 0)
             continue;
+        c10i_admit_terms(&long_sums, 1);
         if (job->a->dtype == C10L_FLOAT64)
             add_slopes_f64(job, sums, with);
         else
             add_slopes_f32(job, sums, with);
     }
+    c10i_finish_sums(&long_sums);
     c10i_store_run(job->output, task * job->depth, job->depth, sums, job->a->dtype);
 }
 
 static c10l_status run(const slopes *job) {
     enum { PLAIN_COST = 8, POWER_COST = 64 }; /* of a term, in multiply-adds */
     const int64_t padded = c10i_round_up(job->depth, VEC_LANES);
-    const c10i_tasks tasks = {sum_slopes, job, job->output->numel / job->depth,
-                              padded * c10i_item_size(job->a->dtype)};
+    const int64_t others = job->b->sizes[job->b->ndim - 2];
+    const int64_t bytes = padded * c10i_item_size(job->a->dtype) +
+                          c10i_totals_bytes(job->a->dtype, job->depth, others, C10I_LONGEST_CHAIN);
+    const c10i_tasks tasks = {sum_slopes, job, job->output->numel / job->depth, bytes};
     const double terms = (double)job->args->grad->numel * (double)padded;
     return c10i_run_tasks(
         &tasks, c10i_threads_for(terms * (job->kind == NORM_P ? POWER_COST : PLAIN_COST)));

@@ -2,6 +2,8 @@
  * are transposed into a panel, so that they lie side by side in the lanes of vectors. */
 #include "cpu/linalg/cdist_direct.h"
 
+#include "cpu/driver/long_sums.h"
+
 #include <c10lite/vec.h>
 #include <float.h>
 #include <math.h>
@@ -11,6 +13,7 @@ enum {
     PANEL_WIDTH = PANEL_VECTORS * VEC_LANES,
     PANEL_DEPTH = 64, /* terms that are summed one by one; a panel of floats takes 16 KiB */
     PANEL_ROWS = 128, /* points of x1 in a task, which share the cost of transposing */
+    SPAN = PANEL_DEPTH * C10I_LONGEST_CHAIN, /* coordinates between two carries */
 };
 
 /* x to a power, for x >= 0. The exponent stays finite and above 0, so that 0 and infinity map to
@@ -120,7 +123,8 @@ static void take_roots(const distances *job, void *totals, int64_t width) {
         vec_store(x, is_square ? vec_sqrt(vec_load(x)) : power_f32(vec_load(x), 1 / job->p));
 }
 
-/* The scratch space has a row of totals for each point of x1, and then the panel. */
+/* The scratch space has a row of totals for each point of x1, then the panel, and then what long
+ * sums are carried into. */
 static void measure_differences(const void *context, int64_t task, void *scratch) {
     const distances *job = context;
     const block here = block_of_task(job, task);
@@ -130,8 +134,19 @@ static void measure_differences(const void *context, int64_t task, void *scratch
     void *panel = totals + here.rows * step;
     const int64_t unused_lanes = here.columns < PANEL_WIDTH ? c10i_min(PANEL_DEPTH, job->depth) : 0;
     memset(totals, 0, (size_t)((here.rows + unused_lanes) * step));
+    c10i_long_sums sums = {
+        .running = totals,
+        .dtype = dtype,
+        .rows = here.rows,
+        .columns = here.columns,
+        .stride = PANEL_WIDTH,
+        .totals = (char *)panel + c10i_min(PANEL_DEPTH, job->depth) * step,
+        .span = SPAN,
+    };
     for (int64_t k = 0; k < job->depth; k += PANEL_DEPTH) {
         const int64_t depth = c10i_min(PANEL_DEPTH, job->depth - k);
+        if (job->kind != NORM_INFINITY)
+            c10i_admit_terms(&sums, depth);
         c10i_load_matrix(panel, dtype, PANEL_WIDTH, c10i_transposed(c10i_matrix_at(here.b, 0, k)),
                          depth, here.columns);
         for (int64_t row = 0; row < here.rows; row++) {
@@ -143,6 +158,7 @@ static void measure_differences(const void *context, int64_t task, void *scratch
                 fold_panel_f32(job, row_totals, point, panel, depth, here.columns);
         }
     }
+    c10i_finish_sums(&sums);
     for (int64_t row = 0; row < here.rows; row++) {
         if (job->kind == NORM_2 || job->kind == NORM_P)
             take_roots(job, totals + row * step, here.columns);
@@ -155,6 +171,8 @@ c10i_tasks c10i_difference_tasks(distances *job) {
     job->block_rows = c10i_min(job->rows, PANEL_ROWS);
     job->block_columns = PANEL_WIDTH;
     const int64_t scratch_rows = job->block_rows + c10i_min(job->depth, PANEL_DEPTH);
-    return (c10i_tasks){measure_differences, job, count_blocks(job),
-                        scratch_rows * PANEL_WIDTH * c10i_item_size(job->a->dtype)};
+    const c10l_dtype dtype = job->a->dtype;
+    const int64_t bytes = scratch_rows * PANEL_WIDTH * c10i_item_size(dtype) +
+                          c10i_totals_bytes(dtype, job->block_rows * PANEL_WIDTH, job->depth, SPAN);
+    return (c10i_tasks){measure_differences, job, count_blocks(job), bytes};
 }

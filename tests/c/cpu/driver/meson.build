@@ -1,1 +1,1 @@
-c_tests += files('cast.c', 'dtypes.c', 'elementwise.c', 'vec.c')
+c_tests += files('cast.c', 'dtypes.c', 'elementwise.c', 'long_sums.c', 'vec.c')

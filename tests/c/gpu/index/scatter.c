@@ -1,5 +1,5 @@
-/* index_add and scatter on the device. index_add adds in the CPU's order, so the tolerance is 0,
- * which also holds it to the same bits on every run. */
+/* index_add and scatter on the device. index_add adds short sums in the CPU's order, so the
+ * tolerance is 0, which also holds it to the same bits on every run. */
 #include "gpu/samples.h"
 
 static c10l_tensor *added(c10l_tensor *const *inputs, const void *dim) {

@@ -45,6 +45,30 @@ template <> struct Arithmetic<uint64_t> : Wrapping<uint64_t> {};
 
 template <typename T> using Total = typename Arithmetic<T>::Total;
 
+/* After each span of terms, a running sum is carried into a total, and keeps what that could not
+ * take. These are the steps of the CPU's gradient of embedding. */
+template <typename Number> struct LongSum {
+    static constexpr unsigned SPAN = 256;
+    Number running;
+    Number total;
+    unsigned length;
+
+    __device__ void add(Number term) {
+        if (length % SPAN == 0 && length > 0) {
+            const Number before = total;
+            total += running;
+            const Number remainder = running - (total - before);
+            running = remainder * 0 == 0 ? remainder : 0; /* an infinity leaves none */
+        }
+        running += term;
+        length++;
+    }
+
+    __device__ Number result() const {
+        return length > SPAN ? running + total : running;
+    }
+};
+
 struct SegmentedSum {
     char *to;
     const char *from;
@@ -66,10 +90,8 @@ template <typename T> struct Chunk {
     Key keys[MAX_CHUNK_LENGTH + 1]; /* the last is the first of the next chunk */
     Total<T> terms[TERMS_PER_THREAD * BLOCK_SIZE];
 
-    /* For each column, the sum and the length so far of the segment that goes on into the next
-     * chunk. */
-    Total<T> open_total[MAX_TILE_WIDTH];
-    unsigned open_length[MAX_TILE_WIDTH];
+    /* For each column, the sum so far of the segment that goes on into the next chunk. */
+    LongSum<Total<T>> open_sums[MAX_TILE_WIDTH];
 };
 
 /* One thread's part of a task. */
@@ -111,24 +133,19 @@ __device__ void add_segment(Chunk<T> &chunk, const SegmentedSum &job, const Thre
         end += count_below(chunk.keys + end, job.chunk_length - end, Key{row + 1} << 32);
 
     T *target = reinterpret_cast<T *>(job.to + own.column.to + row * job.row_stride);
-    Total<T> total = 0;
-    unsigned length = end - first;
-    if (is_resumed) {
-        total = chunk.open_total[own.lane];
-        length += chunk.open_length[own.lane];
-    } else if (job.keeps_target) {
-        total = Arithmetic<T>::read(*target);
-    }
+    LongSum<Total<T>> sum = {};
+    if (is_resumed)
+        sum = chunk.open_sums[own.lane];
+    else if (job.keeps_target)
+        sum.running = Arithmetic<T>::read(*target);
 #pragma unroll 4
     for (unsigned at = first; at < end; at++)
-        total += chunk.terms[(at << job.tile_shift) + own.lane];
+        sum.add(chunk.terms[(at << job.tile_shift) + own.lane]);
 
-    if (row_of(chunk.keys[end]) == row) {
-        chunk.open_total[own.lane] = total;
-        chunk.open_length[own.lane] = length;
-    } else {
-        *target = Arithmetic<T>::finish(total, job.takes_mean ? length : 1);
-    }
+    if (row_of(chunk.keys[end]) == row)
+        chunk.open_sums[own.lane] = sum;
+    else
+        *target = Arithmetic<T>::finish(sum.result(), job.takes_mean ? sum.length : 1);
 }
 
 template <typename T>

@@ -4,6 +4,7 @@
  * whole matrix of scores never exists. */
 #include "cpu/create/philox.h"
 #include "cpu/driver/dtypes.h"
+#include "cpu/driver/long_sums.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/nn/attention/attention_scores.h"
 #include "cpu/pointwise/dropout.h"
@@ -32,6 +33,7 @@ typedef struct attention {
     int64_t scores_stride; /* whole vectors */
     int64_t scores_offset; /* in the scratch space, after what the products need */
     int64_t sums_offset;
+    int64_t totals_offset;
 } attention;
 
 static void scale_sums(const attention *job, void *sums, int64_t row, double factor) {
@@ -47,13 +49,15 @@ static void scale_sums(const attention *job, void *sums, int64_t row, double fac
 
 /* Turns a block's scores into weights. Row i may see `visible + i` keys. */
 static void weigh_block(const attention *job, const c10i_gemm *scores, int64_t visible,
-                        c10i_softmax_state *states, void *sums) {
+                        c10i_softmax_state *states, const c10i_long_sums *sums) {
     for (int64_t i = 0; i < scores->rows; i++) {
         void *row = (char *)scores->sums + i * scores->sums_stride * c10i_item_size(job->sum_dtype);
         const double factor =
             c10i_weigh_scores(row, job->sum_dtype, visible + i, scores->columns, &states[i]);
         if (factor != 1)
-            scale_sums(job, sums, i, factor);
+            scale_sums(job, sums->running, i, factor);
+        if (factor != 1 && sums->has_totals)
+            scale_sums(job, sums->totals, i, factor);
     }
 }
 
@@ -92,6 +96,15 @@ static void sum_values(const attention *job, int64_t index, int64_t first_query,
         .sums = sums,
         .sums_stride = job->value_width,
     };
+    c10i_long_sums long_sums = {
+        .running = sums,
+        .dtype = dtype,
+        .rows = rows,
+        .columns = job->value_width,
+        .stride = job->value_width,
+        .totals = scratch + job->totals_offset,
+        .span = C10I_GEMM_SPAN,
+    };
 
     const int64_t end = args->is_causal ? c10i_min(job->keys, first_query + rows) : job->keys;
     for (int64_t key = 0; key < end; key += BLOCK_KEYS) {
@@ -104,14 +117,16 @@ static void sum_values(const attention *job, int64_t index, int64_t first_query,
         scores.b = c10i_matrix_at(keys, 0, key);
         c10i_gemm_run(c10i_gemm_choose(&scores), &scores, scratch);
         weigh_block(job, &scores, args->is_causal ? first_query + 1 - key : BLOCK_KEYS, states,
-                    sums);
+                    &long_sums);
         if (job->value_width == 0)
             continue;
         if (args->dropout_p > 0)
             drop_weights(job, &scores, (index * job->queries + first_query) * job->keys + key);
         weighted.b = c10i_matrix_at(values, key, 0);
+        c10i_admit_terms(&long_sums, weighted.depth);
         c10i_gemm_run(c10i_gemm_choose(&weighted), &weighted, scratch);
     }
+    c10i_finish_sums(&long_sums);
 }
 
 static void store_logsumexp(void *to, c10l_dtype dtype, const c10i_softmax_state *states,
@@ -182,10 +197,13 @@ static c10l_status attend(const c10l_plan *plan, const c10l_native_attention_arg
         c10i_max(c10i_gemm_scratch_bytes(job.sum_dtype, rows, job.width, keys),
                  c10i_gemm_scratch_bytes(job.sum_dtype, rows, keys, job.value_width));
     job.sums_offset = job.scores_offset + (rows + 1) * job.scores_stride * size;
+    job.totals_offset = job.sums_offset + rows * job.value_width * size;
+    const int64_t scratch_bytes =
+        job.totals_offset +
+        c10i_totals_bytes(job.sum_dtype, rows * job.value_width, job.keys, C10I_GEMM_SPAN);
 
     const int64_t batch = c10i_product(output->sizes, output->ndim - 2);
-    const c10i_tasks tasks = {attend_block, &job, batch * job.query_blocks,
-                              job.sums_offset + rows * job.value_width * size};
+    const c10i_tasks tasks = {attend_block, &job, batch * job.query_blocks, scratch_bytes};
     const double scores = (double)batch * ((double)job.queries + ROWS_PER_LOAD) * (double)job.keys;
     const double per_score = (double)job.width + (double)job.value_width + WIDTH_PER_EXP;
     return c10i_run_tasks(&tasks, c10i_threads_for(scores * per_score));

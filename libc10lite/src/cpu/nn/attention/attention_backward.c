@@ -7,6 +7,7 @@
  *     grad_key = scale S^T query       grad_query = scale S key          grad_mask = S
  *
  * The first two are summed as their transposes, since P and S are then read along their rows. */
+#include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
@@ -21,6 +22,12 @@
 /* Smaller than the forward's blocks, since more matrices must stay in the second-level cache. They
  * are whole register tiles, but for the short one, and fix the order of summation. */
 enum { BLOCK_QUERIES = 96, SHORT_BLOCK_QUERIES = 32, BLOCK_KEYS = 192 };
+
+/* These fix it too. */
+enum {
+    SPAN = 128,                            /* blocks between two carries */
+    LONGEST_TILE = 2 * C10I_LONGEST_CHAIN, /* the most depth for the micro-kernel alone */
+};
 
 /* Beyond this, rounding a log-sum-exp loses too much of the sum: at 256 a float32 has 15 bits left
  * for the fraction, and a row masked by -1e9 has none. */
@@ -52,9 +59,11 @@ typedef struct backward {
     buffer query, query_t, grad, grad_t, output;
     buffer key, key_t, value_t, grad_key_t, grad_value_t;
     buffer weights, grad_scores, zeros;
+    buffer key_totals, value_totals;
 
     /* For all the queries of a group. */
-    buffer grad_query; /* unless the result has the dtype of the sums */
+    bool stages_grad_query; /* it is not summed in the result */
+    buffer grad_query, query_totals;
     int64_t states_offset;
 } backward;
 
@@ -62,6 +71,13 @@ typedef struct query_state {
     c10i_softmax_state weights;
     double mean_grad; /* the weighted mean of the gradients of its weights */
 } query_state;
+
+/* What a block of keys sums over the queries. */
+typedef struct key_sums {
+    c10i_long_sums grad_key;
+    c10i_long_sums grad_value;
+    double grad_mask[BLOCK_KEYS]; /* of one head, if its queries share a row of the mask */
+} key_sums;
 
 /* Where a task is: at `rows` queries of one head, and `columns` keys. */
 typedef struct block {
@@ -73,6 +89,7 @@ typedef struct block {
     int64_t rows;
     int64_t first_key;
     int64_t columns;
+    key_sums *sums;
 } block;
 
 static c10i_matrix in_scratch(const block *at, buffer place) {
@@ -97,9 +114,22 @@ static query_state *states_of(const block *at) {
 
 static c10i_matrix query_sums(const block *at) {
     const backward *job = at->job;
-    if (job->results[GRAD_QUERY]->dtype == job->dtype)
+    if (!job->stages_grad_query)
         return rows_from(at, job->results[GRAD_QUERY], at->first_query);
     return c10i_matrix_at(in_scratch(at, job->grad_query), first_row_in_group(at), 0);
+}
+
+static c10i_long_sums long_sums_in(const block *at, buffer running, buffer totals, int64_t rows,
+                                   int64_t columns) {
+    return (c10i_long_sums){
+        .running = at->scratch + running.offset,
+        .dtype = at->job->dtype,
+        .rows = rows,
+        .columns = columns,
+        .stride = running.stride,
+        .totals = at->scratch + totals.offset,
+        .span = SPAN,
+    };
 }
 
 /* How many of the block's keys one of its queries sees. */
@@ -129,7 +159,7 @@ static c10i_matrix stage(const block *at, buffer place, c10i_matrix from, int64_
 static void multiply(const block *at, c10i_gemm gemm) {
     if (gemm.rows == 0 || gemm.columns == 0)
         return;
-    if (at->job->dtype != C10L_FLOAT32) {
+    if (at->job->dtype != C10L_FLOAT32 || gemm.depth > LONGEST_TILE) {
         c10i_gemm_run(c10i_gemm_choose(&gemm), &gemm, at->scratch);
         return;
     }
@@ -229,11 +259,29 @@ static void differentiate_weights(const block *at) {
     }
 }
 
+/* For a row of the mask that a head's queries share. It is rounded after the last of them. */
+static void add_to_shared_mask_row(const block *at, float *row) {
+    double *sums = at->sums->grad_mask;
+    for (int64_t i = 0; i < at->rows; i++) {
+        const float *from = row_of(in_scratch(at, at->job->grad_scores), i);
+        for (int64_t j = 0; j < at->columns; j++)
+            sums[j] += from[j];
+    }
+    for (int64_t j = 0; j < at->columns && at->first_query + at->rows == at->job->queries; j++) {
+        row[j] += (float)sums[j];
+        sums[j] = 0;
+    }
+}
+
 /* A stride of 0 sums over a dimension that the mask is broadcast along. */
 static void add_to_mask_gradient(const block *at) {
     const backward *job = at->job;
     const c10i_matrix sums =
         c10i_matrix_at(rows_from(at, job->results[GRAD_MASK], at->first_query), 0, at->first_key);
+    if (job->dtype == C10L_FLOAT32 && sums.row_stride == 0 && sums.column_stride == 1) {
+        add_to_shared_mask_row(at, row_of(sums, 0));
+        return;
+    }
     for (int64_t i = 0; i < at->rows; i++) {
         void *to = row_of(sums, i);
         const void *from = row_of(in_scratch(at, job->grad_scores), i);
@@ -263,6 +311,8 @@ static void add_gradients(const block *at) {
     multiply(at, grad_weights);
     differentiate_weights(at);
 
+    c10i_admit_terms(&at->sums->grad_value, 1);
+    c10i_admit_terms(&at->sums->grad_key, 1);
     const c10i_matrix grad_t =
         stage(at, job->grad_t, c10i_transposed(grad), job->value_width, rows);
     multiply(at, product(in_scratch(at, job->grad_value_t), 1, grad_t, weights, job->value_width,
@@ -293,13 +343,17 @@ static void for_each_query_block(const block *keys, void (*visit)(const block *a
     }
 }
 
-static void for_each_key_block(block at, void (*visit)(const block *at)) {
+/* `grad_query` is NULL unless the visits add to it. */
+static void for_each_key_block(block at, void (*visit)(const block *at),
+                               c10i_long_sums *grad_query) {
     const backward *job = at.job;
     for (; at.first_key < job->keys; at.first_key += at.columns) {
         at.columns = c10i_min(BLOCK_KEYS, job->keys - at.first_key);
         const c10i_matrix key = stage(&at, job->key, rows_from(&at, job->args->key, at.first_key),
                                       at.columns, job->width);
         stage(&at, job->key_t, c10i_transposed(key), job->width, at.columns);
+        if (grad_query)
+            c10i_admit_terms(grad_query, 1);
         visit(&at);
     }
 }
@@ -312,7 +366,13 @@ static void differentiate_keys(const block *at) {
           job->value_width, at->columns);
     clear(grad_key_t, job->width, at->columns);
     clear(grad_value_t, job->value_width, at->columns);
+    key_sums *sums = at->sums;
+    sums->grad_key = long_sums_in(at, job->grad_key_t, job->key_totals, job->width, at->columns);
+    sums->grad_value =
+        long_sums_in(at, job->grad_value_t, job->value_totals, job->value_width, at->columns);
     for_each_query_block(at, add_gradients);
+    c10i_finish_sums(&sums->grad_key);
+    c10i_finish_sums(&sums->grad_value);
     c10i_store_matrix(rows_from(at, job->results[GRAD_KEY], at->first_key),
                       c10i_transposed(grad_key_t), at->columns, job->width);
     c10i_store_matrix(rows_from(at, job->results[GRAD_VALUE], at->first_key),
@@ -327,10 +387,14 @@ static double dot(const void *a, const void *b, c10l_dtype dtype, int64_t count)
             sum += ((const double *)a)[j] * ((const double *)b)[j];
         return sum;
     }
-    vec_f32 sums = vec_zero();
-    for (int64_t j = 0; j < count; j += VEC_LANES)
-        sums = vec_fma(vec_load((const float *)a + j), vec_load((const float *)b + j), sums);
-    return vec_sum(sums);
+    double total = 0;
+    for (int64_t first = 0; first < count; first += DOT_DEPTH) {
+        vec_f32 sums = vec_zero();
+        for (int64_t j = first; j < c10i_min(first + DOT_DEPTH, count); j += VEC_LANES)
+            sums = vec_fma(vec_load((const float *)a + j), vec_load((const float *)b + j), sums);
+        total += vec_sum(sums);
+    }
+    return total;
 }
 
 static void start_queries(const block *at) {
@@ -378,18 +442,24 @@ static void refine_totals(const block *group) {
         return;
     for (int64_t i = 0; i < count; i++)
         states[i].weights = (c10i_softmax_state){-INFINITY, 0};
-    for_each_key_block(*group, total_keys);
+    for_each_key_block(*group, total_keys, NULL);
 }
 
 static void differentiate_group(const void *context, int64_t task, void *scratch) {
     const backward *job = context;
-    const block group = {job, scratch, .first_index = task * job->heads,
-                         .index = task * job->heads};
+    key_sums sums;
+    if (job->args->with_mask_grad)
+        memset(sums.grad_mask, 0, sizeof sums.grad_mask);
+    const block group = {job, scratch, .first_index = task * job->heads, .index = task * job->heads,
+                         .sums = &sums};
     clear(in_scratch(&group, job->zeros), 1, job->zeros.stride);
     for_each_query_block(&group, start_queries);
     refine_totals(&group);
-    for_each_key_block(group, differentiate_keys);
-    if (job->results[GRAD_QUERY]->dtype != job->dtype)
+    c10i_long_sums grad_query = long_sums_in(&group, job->grad_query, job->query_totals,
+                                             job->heads * job->queries, job->width);
+    for_each_key_block(group, differentiate_keys, &grad_query);
+    c10i_finish_sums(&grad_query);
+    if (job->stages_grad_query)
         for_each_query_block(&group, store_query_sums);
 }
 
@@ -400,15 +470,17 @@ static buffer reserve(int64_t *bytes, c10l_dtype dtype, int64_t rows, int64_t co
     return place;
 }
 
-/* Returns the size of the scratch space. What float64 products need comes first. */
+/* Returns the size of the scratch space. What c10i_gemm_run needs comes first. */
 static int64_t lay_out_scratch(backward *job) {
     const c10l_dtype dtype = job->dtype;
     const int64_t rows = c10i_min(job->block_queries, job->queries);
     const int64_t columns = c10i_min(BLOCK_KEYS, job->keys);
-    const int64_t longest =
-        c10i_max(c10i_max(rows, columns), c10i_max(job->width, job->value_width));
-    int64_t bytes =
-        dtype == C10L_FLOAT32 ? 0 : c10i_gemm_scratch_bytes(dtype, longest, longest, longest);
+    const int64_t side = c10i_max(rows, columns);
+    const int64_t widest = c10i_max(c10i_max(job->width, job->value_width), side);
+    int64_t bytes = 0;
+    if (dtype != C10L_FLOAT32 || widest > LONGEST_TILE)
+        bytes = c10i_max(c10i_gemm_scratch_bytes(dtype, side, widest, side),
+                         c10i_gemm_scratch_bytes(dtype, widest, side, widest));
     job->query = reserve(&bytes, dtype, rows, job->width);
     job->query_t = reserve(&bytes, dtype, job->width, rows);
     job->grad = reserve(&bytes, dtype, rows, job->value_width);
@@ -423,7 +495,15 @@ static int64_t lay_out_scratch(backward *job) {
     job->grad_scores = reserve(&bytes, dtype, rows, columns);
     job->zeros = reserve(&bytes, dtype, 1, columns);
     const int64_t group_rows = job->heads * job->queries;
-    if (job->results[GRAD_QUERY]->dtype != dtype)
+    if (job->heads * c10i_ceil_div(job->queries, job->block_queries) > SPAN) {
+        job->key_totals = reserve(&bytes, dtype, job->width, columns);
+        job->value_totals = reserve(&bytes, dtype, job->value_width, columns);
+    }
+    const bool has_many_keys = c10i_ceil_div(job->keys, BLOCK_KEYS) > SPAN;
+    if (has_many_keys)
+        job->query_totals = reserve(&bytes, dtype, group_rows, job->width);
+    job->stages_grad_query = has_many_keys || job->results[GRAD_QUERY]->dtype != dtype;
+    if (job->stages_grad_query)
         job->grad_query = reserve(&bytes, dtype, group_rows, job->width);
     job->states_offset = bytes;
     return bytes + group_rows * (int64_t)sizeof(query_state);

@@ -31,6 +31,12 @@ void c10i_start_scores(c10i_gemm *scores, c10l_dtype dtype, c10i_matrix mask) {
     }
 }
 
+/* The score to measure weights from. It follows the largest only by steps of more than 1. Each step
+ * rounds the earlier sums, and so it must also shrink them, or the errors would add up. */
+static double next_largest(double before, double found) {
+    return found - before > 1 ? found : before;
+}
+
 /* The first `count` scores, or a vector of them, and then -inf. */
 VEC_INLINE vec_f32 load_scores(const float *scores, int64_t count) {
     if (count >= VEC_LANES)
@@ -45,7 +51,7 @@ static double weigh_f32(float *scores, int64_t count, c10i_softmax_state *state)
     vec_f32 lanes = vec_splat(before);
     for (int64_t j = 0; j < count; j += VEC_LANES)
         lanes = vec_greater_or_second(load_scores(scores + j, count - j), lanes);
-    const float largest = c10i_quick_extreme_lane(lanes, false);
+    const float largest = (float)next_largest(before, c10i_quick_extreme_lane(lanes, false));
     const vec_f32 shift = vec_splat(largest == -INFINITY ? 0 : largest);
 
     vec_f32 totals = vec_zero();
@@ -57,7 +63,7 @@ static double weigh_f32(float *scores, int64_t count, c10i_softmax_state *state)
     float factor = 1;
     if (before != largest && before != -INFINITY)
         vec_store_first(&factor, vec_exp(vec_splat(before - largest)), 1);
-    *state = (c10i_softmax_state){largest, (float)state->total * factor + vec_sum(totals)};
+    *state = (c10i_softmax_state){largest, state->total * factor + vec_sum(totals)};
     return factor;
 }
 
@@ -66,6 +72,7 @@ static double weigh_f64(double *scores, int64_t count, c10i_softmax_state *state
     double largest = before;
     for (int64_t j = 0; j < count; j++)
         largest = scores[j] > largest ? scores[j] : largest;
+    largest = next_largest(before, largest);
     const double shift = largest == -INFINITY ? 0 : largest;
     double total = 0;
     for (int64_t j = 0; j < count; j++) {

@@ -3,10 +3,10 @@
 
 #include "cpu/gemm/gemm.h"
 
-/* The state of one query's online softmax. For float32 its values are exactly floats. */
+/* The state of one query's online softmax. */
 typedef struct c10i_softmax_state {
-    double largest;
-    double total; /* of exp(score - largest) */
+    double largest; /* score so far, or one near it. For float32 it is exactly a float. */
+    double total;   /* of exp(score - largest) */
 } c10i_softmax_state;
 
 /* The tensor's matrix at a row-major `index` into the batch of attention's `output`. */

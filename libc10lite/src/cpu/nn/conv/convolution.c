@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "cpu/driver/cast.h"
+#include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
@@ -45,6 +46,7 @@ typedef struct convolution {
     int64_t filters_per_task;
     int64_t filter_parts;
     int64_t packed_offset; /* in the scratch space, after what the products need */
+    int64_t totals_offset;
     int64_t sums_offset;
 } convolution;
 
@@ -59,6 +61,19 @@ static c10i_matrix biases_from(const convolution *job, int64_t filter) {
     return (c10i_matrix){c10i_element_at(job->bias, filter), job->im2col.dtype, 1, 0};
 }
 
+/* Adds a product over packed planes, in pieces, since one plane may have any number of taps. */
+static void add_indirectly(const convolution *job, c10i_gemm gemm, c10i_matrix biases,
+                           c10i_long_sums *sums, char *scratch) {
+    const c10i_gemm whole = gemm;
+    for (int64_t k = 0; k < whole.depth; k += DEEP_SPAN) {
+        gemm.depth = c10i_min(DEEP_SPAN, whole.depth - k);
+        gemm.a = c10i_matrix_at(whole.a, 0, k);
+        c10i_admit_terms(sums, gemm.depth);
+        c10i_gemm_indirect(&gemm, job->tap_offsets + k, k == 0 ? biases : (c10i_matrix){0},
+                           scratch);
+    }
+}
+
 /* `gemm` has the filters' weights and their sums, and `planes` are the channels of their group. */
 static void sum_block(const convolution *job, c10i_gemm gemm, c10i_matrix biases,
                       c10i_matrix planes, const c10i_output_block *block, char *scratch) {
@@ -68,6 +83,15 @@ static void sum_block(const convolution *job, c10i_gemm gemm, c10i_matrix biases
     if (job->method != INDIRECT)
         c10i_load_matrix(gemm.sums, im2col->dtype, gemm.sums_stride, biases, gemm.rows,
                          gemm.columns);
+    c10i_long_sums sums = {
+        .running = gemm.sums,
+        .dtype = im2col->dtype,
+        .rows = gemm.rows,
+        .columns = gemm.columns,
+        .stride = gemm.sums_stride,
+        .totals = scratch + job->totals_offset,
+        .span = DEEP_SPAN,
+    };
     for (int64_t channel = 0; channel < job->channels; channel += job->channels_at_once) {
         const int64_t count = c10i_min(job->channels_at_once, job->channels - channel);
         gemm.depth = count * taps;
@@ -79,12 +103,15 @@ static void sum_block(const convolution *job, c10i_gemm gemm, c10i_matrix biases
             c10i_pack_planes(loaded, im2col, block, c10i_matrix_at(planes, channel, 0).data, count);
             gemm.b = (c10i_matrix){loaded, im2col->dtype, im2col->phase_size, 1};
         }
-        if (job->method == INDIRECT)
-            c10i_gemm_indirect(&gemm, job->tap_offsets, channel == 0 ? biases : (c10i_matrix){0},
-                               scratch);
-        else
-            c10i_gemm_run(job->path, &gemm, scratch);
+        if (job->method == INDIRECT) {
+            add_indirectly(job, gemm, channel == 0 ? biases : (c10i_matrix){0}, &sums, scratch);
+            continue;
+        }
+        if (im2col->dtype != C10L_INT64)
+            c10i_admit_terms(&sums, gemm.depth);
+        c10i_gemm_run(job->path, &gemm, scratch);
     }
+    c10i_finish_sums(&sums);
 }
 
 static void convolve_block(const void *context, int64_t task, void *scratch) {
@@ -177,9 +204,14 @@ static int64_t lay_out_scratch(convolution *job) {
             ? TILE_ROWS * c10i_round_up(c10i_min(depth, INDIRECT_DEPTH), VEC_LANES) *
                   (int64_t)sizeof(float)
             : c10i_gemm_scratch_bytes(im2col->dtype, job->filters_per_task, depth, columns);
-    job->sums_offset = job->packed_offset;
-    if (job->method != POINTWISE)
-        job->sums_offset += c10i_packed_bytes(im2col, job->channels_at_once);
+    job->sums_offset = job->totals_offset = job->packed_offset;
+    if (job->method != POINTWISE) {
+        const int64_t terms = job->channels * c10i_tap_count(&im2col->window);
+        job->totals_offset += c10i_packed_bytes(im2col, job->channels_at_once);
+        job->sums_offset =
+            job->totals_offset +
+            c10i_totals_bytes(im2col->dtype, job->filters_per_task * columns, terms, DEEP_SPAN);
+    }
     if (im2col->input_dtype == im2col->dtype)
         return job->sums_offset;
     return job->sums_offset + job->filters_per_task * columns * c10i_item_size(im2col->dtype);

@@ -3,6 +3,7 @@
  * (split-K): its blocks are cut into slices, each with sums of its own. A task takes one slice for
  * some of a group's channels and filters. */
 #include "base/memory.h"
+#include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
@@ -25,6 +26,7 @@ enum {
     ENOUGH_TASKS = 64,          /* to keep the threads of a large machine busy */
     LEAST_TASK_WORK = 1 << 19,  /* multiply-adds that repay a slice's own sums */
     MOST_SLICED_SUMS = 1 << 20, /* bounds the memory of all slices, and the time to add them */
+    SPAN = 64,                  /* blocks between two carries */
 };
 
 typedef struct weight_job {
@@ -41,6 +43,7 @@ typedef struct weight_job {
     int64_t channels_per_task;
     int64_t filters_per_task;
     int64_t blocks_per_slice;
+    int64_t totals_offset; /* in the scratch space, after what the products need */
 } weight_job;
 
 static int64_t taps_per_filter(const weight_job *job) {
@@ -126,6 +129,15 @@ static void sum_slice(const void *context, int64_t task, void *scratch) {
         .grads = {NULL, im2col->input_dtype, outputs, 1},
         .sums = c10i_element_at(job->sums, matrix * job->filters * taps_per_filter(job) + corner),
     };
+    c10i_long_sums sums = {
+        .running = part.sums,
+        .dtype = im2col->dtype,
+        .rows = im2col->as_patches ? part.filters : part.taps,
+        .columns = im2col->as_patches ? part.taps : part.filters,
+        .stride = im2col->as_patches ? taps_per_filter(job) : job->filters,
+        .totals = (char *)scratch + job->totals_offset,
+        .span = SPAN,
+    };
     const int64_t first = matrix / job->groups * job->blocks_per_slice;
     for (int64_t i = first; i < c10i_min(first + job->blocks_per_slice, job->blocks); i++) {
         const c10i_output_block block = c10i_output_block_at(im2col, i % c10i_block_count(im2col));
@@ -136,6 +148,7 @@ static void sum_slice(const void *context, int64_t task, void *scratch) {
         part.outputs = block.count;
         part.grads.data = c10i_element_at(job->grad_output,
                                           (group * job->filters + filter) * outputs + block.first);
+        c10i_admit_terms(&sums, 1);
         if (im2col->as_patches) {
             const c10i_gemm gemm = product_of_patches(job, &part);
             c10i_gemm_run(job->path, &gemm, rest);
@@ -143,13 +156,14 @@ static void sum_slice(const void *context, int64_t task, void *scratch) {
             add_indirectly(job, &part, rest);
         }
     }
+    c10i_finish_sums(&sums);
 }
 
 static int64_t even_share(int64_t count, int64_t most) {
     return c10i_ceil_div(count, c10i_ceil_div(count, most));
 }
 
-/* Returns the size of a task's scratch space. */
+/* Returns the scratch space that a task's products need. */
 static int64_t plan_products(weight_job *job) {
     c10i_im2col *im2col = &job->im2col;
     const int64_t taps = c10i_tap_count(&im2col->window);
@@ -211,7 +225,7 @@ static c10l_status find_gradient(c10l_tensor *gradient, weight_job *job, c10i_st
         ADDITIONS_PER_CHUNK = 32 << 10, /* that are worth a thread */
     };
     const c10i_im2col *im2col = &job->im2col;
-    const int64_t scratch_bytes = plan_products(job);
+    job->totals_offset = plan_products(job);
     if (!im2col->as_patches) {
         const int64_t count = job->channels_per_task * c10i_tap_count(&im2col->window);
         job->tap_offsets = c10i_malloc((size_t)count * sizeof(int64_t));
@@ -235,6 +249,11 @@ static c10l_status find_gradient(c10l_tensor *gradient, weight_job *job, c10i_st
         c10i_stage_scratch(staging, (const int64_t[]){slices, gradient->numel}, 2, im2col->dtype);
     C10I_TRY(staging->status);
     C10I_TRY(c10i_fill(job->sums, C10L_INT(0)));
+    const int64_t sums_per_task =
+        job->filters_per_task * job->channels_per_task * c10i_tap_count(&im2col->window);
+    const int64_t scratch_bytes =
+        job->totals_offset +
+        c10i_totals_bytes(im2col->dtype, sums_per_task, job->blocks_per_slice, SPAN);
     const c10i_tasks tasks = {sum_slice, job, slices * parts, scratch_bytes};
     C10I_TRY(c10i_run_tasks(&tasks, c10i_threads_for(work)));
     if (slices > 1)

@@ -1,6 +1,7 @@
 /* The gradients of pooling. A task is one plane, so overlapping windows need no atomics. */
 #include "base/memory.h"
 #include "cpu/driver/cast.h"
+#include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu_kernels.h"
@@ -19,6 +20,7 @@ typedef struct backward_job {
     const int64_t *indices; /* for max pooling, of whose window only the sizes are set */
     _Atomic int64_t *bad_index;
     c10i_pooled *columns; /* for an average: what each column of outputs reads */
+    bool has_long_sums;   /* so many windows overlap that they are summed in float64 */
 } backward_job;
 
 /* One plane of each, in float32 or float64. */
@@ -80,6 +82,10 @@ C10I_INLINE void spread_as(planes at, const backward_job *job, int64_t plane) {
         add_over_windows(at, job);
 }
 
+static c10l_dtype sum_dtype_of(const backward_job *job, c10l_dtype dtype) {
+    return job->has_long_sums ? C10L_FLOAT64 : c10i_loop_dtype(dtype);
+}
+
 static void spread_plane(const void *context, int64_t plane, void *scratch) {
     const backward_job *job = context;
     const c10l_dtype dtype = job->grad_output->dtype;
@@ -87,20 +93,19 @@ static void spread_plane(const void *context, int64_t plane, void *scratch) {
     const int64_t outputs = c10i_outputs_per_plane(&job->pooling.window);
     void *result = c10i_element_at(job->grad_input, plane * inputs);
     const void *grads = c10i_element_at(job->grad_output, plane * outputs);
-    if (dtype == C10L_FLOAT64) {
-        spread_as((planes){result, grads, C10L_FLOAT64}, job, plane);
-        return;
-    }
-    planes at = {result, grads, C10L_FLOAT32};
-    if (c10i_is_half(dtype)) {
-        float *widened = (float *)scratch + inputs;
-        c10i_cast(widened, C10L_FLOAT32, grads, dtype, outputs);
+    planes at = {result, grads, sum_dtype_of(job, dtype)};
+    if (at.dtype != dtype) {
+        void *widened = (char *)scratch + inputs * c10i_item_size(at.dtype);
+        c10i_cast(widened, at.dtype, grads, dtype, outputs);
         at.sums = scratch;
         at.grads = widened;
     }
-    spread_as(at, job, plane);
-    if (c10i_is_half(dtype))
-        c10i_cast(result, dtype, scratch, C10L_FLOAT32, inputs);
+    if (at.dtype == C10L_FLOAT64)
+        spread_as((planes){at.sums, at.grads, C10L_FLOAT64}, job, plane);
+    else
+        spread_as((planes){at.sums, at.grads, C10L_FLOAT32}, job, plane);
+    if (at.dtype != dtype)
+        c10i_cast(result, dtype, scratch, at.dtype, inputs);
 }
 
 static c10l_status spread(const c10l_plan *plan, backward_job *job, c10l_tensor *grad_output) {
@@ -109,13 +114,14 @@ static c10l_status spread(const c10l_plan *plan, backward_job *job, c10l_tensor 
         return c10i_fill(plan->outputs[0], C10L_INT(0));
     const c10i_window *window = &job->pooling.window;
     const int64_t inputs = c10i_inputs_per_plane(window);
-    const int64_t scratch_floats =
-        c10i_is_half(plan->dtype) ? inputs + c10i_outputs_per_plane(window) : 0;
+    const c10l_dtype sum_dtype = sum_dtype_of(job, plan->dtype);
+    const int64_t scratch_items =
+        sum_dtype != plan->dtype ? inputs + c10i_outputs_per_plane(window) : 0;
     const double writes = (double)plan->outputs[0]->numel + (double)grad_output->numel *
                                                                 (double)window->down.kernel *
                                                                 (double)window->across.kernel;
     const c10i_tasks tasks = {spread_plane, job, plan->outputs[0]->numel / inputs,
-                              scratch_floats * (int64_t)sizeof(float)};
+                              scratch_items * c10i_item_size(sum_dtype)};
     C10I_STAGING(staging);
     job->grad_output = c10i_stage_contiguous(&staging, grad_output);
     job->grad_input = c10i_stage_output(&staging, plan->outputs[0], grad_output->dtype);
@@ -143,10 +149,20 @@ c10l_status c10i_cpu_max_pool2d_backward(const c10l_plan *plan,
                      (int64_t)bad_index, c10i_inputs_per_plane(&job.pooling.window));
 }
 
+/* About how many windows along an axis read the same input. */
+static double overlap_along(const c10i_pooling *pooling, const c10i_axis *axis) {
+    const c10i_pooled middle = c10i_pooled_along(pooling, axis, axis->outputs / 2);
+    return (double)middle.count * (double)axis->outputs / (double)axis->size;
+}
+
 static c10l_status spread_averages(const c10l_plan *plan, backward_job *job,
                                    c10l_tensor *grad_output) {
     const c10i_axis *across = &job->pooling.window.across;
     const int64_t count = grad_output->numel > 0 ? across->outputs : 0;
+    job->has_long_sums =
+        count > 0 && overlap_along(&job->pooling, across) *
+                             overlap_along(&job->pooling, &job->pooling.window.down) >
+                         C10I_LONGEST_CHAIN;
     job->columns = c10i_calloc((size_t)count + 1, sizeof *job->columns);
     C10I_TRY(c10i_status_of(job->columns));
     for (int64_t column = 0; column < count; column++)
