@@ -6,6 +6,7 @@
 #include <c10lite/api.h>
 #include <c10lite/autograd.h>
 #include <c10lite/backend.h>
+#include <c10lite/clip.h>
 #include <c10lite/compare.h>
 #include <c10lite/convert.h>
 #include <c10lite/cpu.h>

@@ -3,6 +3,7 @@ interface_headers = files(
   'api.h',
   'autograd.h',
   'backend.h',
+  'clip.h',
   'compare.h',
   'cpu.h',
   'cpu_fallback.h',

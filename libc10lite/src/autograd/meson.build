@@ -1,6 +1,7 @@
 core_sources += files(
   'accumulate.c',
   'backward.c',
+  'clip.c',
   'custom_function.c',
   'engine.c',
   'formula.c',

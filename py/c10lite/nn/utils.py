@@ -1,29 +1,50 @@
-"""Clipping gradients."""
+"""Clipping gradients. `foreach` chooses among PyTorch's implementations; here there is only one."""
 
 from __future__ import annotations
 
-import math
 import warnings
 from collections.abc import Iterable
 from types import GeneratorType
 
-from .. import _ops
+from .._binding.handles import wrap
+from .._binding.native import Handle, check, lib, own
 from .._tensor.tensor import Tensor
-from .._threads.grad_mode import no_grad
 
-__all__ = ["clip_grad_norm_", "clip_grad_value_"]
+__all__ = ["clip_grad_norm_", "clip_grad_value_", "clip_grads_with_norm_", "get_total_norm"]
 
 
-def _gradients(name: str, parameters: Tensor | Iterable[Tensor], limit: float) -> list[Tensor]:
-    if not limit >= 0:
-        raise ValueError(f"{name}: the limit must be 0 or more, but is {limit}")
-    listed = [parameters] if isinstance(parameters, Tensor) else list(parameters)
-    if not listed and isinstance(parameters, GeneratorType):
+def _handles(name: str, tensors: Tensor | Iterable[Tensor]) -> list[Handle]:
+    listed = [tensors] if isinstance(tensors, Tensor) else list(tensors)
+    if not listed and isinstance(tensors, GeneratorType):
         warnings.warn(f"{name}: the generator of parameters is empty or used up", stacklevel=3)
-    for parameter in listed:
-        if not isinstance(parameter, Tensor):
-            raise TypeError(f"{name}: expected tensors, but found a {type(parameter).__name__}")
-    return [grad for parameter in listed if (grad := parameter.grad) is not None]
+    for tensor in listed:
+        if not isinstance(tensor, Tensor):
+            raise TypeError(f"{name}: expected tensors, but found a {type(tensor).__name__}")
+    return [tensor._handle for tensor in listed]
+
+
+def get_total_norm(
+    tensors: Tensor | Iterable[Tensor],
+    norm_type: float | str = 2.0,
+    error_if_nonfinite: bool = False,
+    foreach: bool | None = None,
+) -> Tensor:
+    """The norm of the tensors as one vector. That of half types is float32."""
+    handles = _handles("get_total_norm", tensors)
+    options = float(norm_type), bool(error_if_nonfinite)
+    return wrap(own(lib.c10l_total_norm, handles, len(handles), *options))
+
+
+def clip_grads_with_norm_(
+    parameters: Tensor | Iterable[Tensor],
+    max_norm: float,
+    total_norm: Tensor,
+    foreach: bool | None = None,
+) -> None:
+    """Scales the gradients by max_norm / total_norm, if that makes them smaller."""
+    handles = _handles("clip_grads_with_norm_", parameters)
+    (norm,) = _handles("clip_grads_with_norm_", [total_norm])
+    check(lib.c10l_clip_grads_with_norm_(handles, len(handles), float(max_norm), norm))
 
 
 def clip_grad_norm_(
@@ -35,33 +56,16 @@ def clip_grad_norm_(
 ) -> Tensor:
     """Scales the gradients so that, as one vector, their norm is at most max_norm.
 
-    Returns the norm that they had. foreach chooses among PyTorch's implementations; here there is
-    only one.
+    Returns the norm that they had, which is float32 for half types.
     """
-    max_norm, order = float(max_norm), float(norm_type)
-    grads = _gradients("clip_grad_norm_", parameters, max_norm)
-    if not grads:
-        return _ops.zeros(())
-    with no_grad():
-        total = _ops.norm(_ops.stack([_ops.norm(grad, order) for grad in grads]), order)
-        if error_if_nonfinite and not math.isfinite(total):
-            raise RuntimeError(
-                f"clip_grad_norm_: the norm of order {order} of the gradients is non-finite "
-                f"({total.item()}), so they cannot be clipped"
-            )
-        scale = max_norm / (total + 1e-6)
-        if not (scale.is_meta or scale.item() >= 1):  # a NaN spreads, as in PyTorch
-            for grad in grads:
-                _ops.mul_(grad, scale)
-    return total
+    handles = _handles("clip_grad_norm_", parameters)
+    options = float(max_norm), float(norm_type), bool(error_if_nonfinite)
+    return wrap(own(lib.c10l_clip_grad_norm_, handles, len(handles), *options))
 
 
 def clip_grad_value_(
     parameters: Tensor | Iterable[Tensor], clip_value: float, foreach: bool | None = None
 ) -> None:
     """Clamps each element of the gradients to the range from -clip_value to clip_value."""
-    limit = float(clip_value)
-    grads = _gradients("clip_grad_value_", parameters, limit)
-    with no_grad():
-        for grad in grads:
-            _ops.clamp_(grad, -limit, limit)
+    handles = _handles("clip_grad_value_", parameters)
+    check(lib.c10l_clip_grad_value_(handles, len(handles), float(clip_value)))

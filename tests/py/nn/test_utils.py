@@ -4,7 +4,12 @@ import pytest
 
 import c10lite as torch
 from c10lite import nn
-from c10lite.nn.utils import clip_grad_norm_, clip_grad_value_
+from c10lite.nn.utils import (
+    clip_grad_norm_,
+    clip_grad_value_,
+    clip_grads_with_norm_,
+    get_total_norm,
+)
 
 
 def with_gradients(*gradients):
@@ -33,6 +38,31 @@ def test_mixed_dtypes_and_recorded_gradients():
     norm = clip_grad_norm_([a, b], 2.5)
     assert (norm.item(), norm.requires_grad) == (5, False)
     assert [a.grad.item(), b.grad.item()] == pytest.approx([1.5, 2])
+
+
+@pytest.mark.parametrize("limit", [1, 1e-3])
+def test_a_float16_norm_is_summed_in_float32(limit):
+    weight = nn.Parameter(torch.zeros(2, dtype=torch.float16))
+    weight.grad = torch.tensor([48000, 64000], dtype=torch.float16)
+    norm = clip_grad_norm_(weight, limit, error_if_nonfinite=True)
+    assert (norm.item(), norm.dtype) == (80000, torch.float32)
+    assert torch.equal(weight.grad, torch.tensor([0.6 * limit, 0.8 * limit]).half())
+
+
+def test_the_norm_and_the_scaling_apart():
+    parameters = with_gradients([3, -4], [12])
+    norm = get_total_norm(p.grad for p in parameters)
+    clip_grads_with_norm_(parameters, 6.5, norm)
+    assert (norm.item(), joined(parameters)) == (13, pytest.approx([1.5, -2, 6]))
+    assert get_total_norm([torch.tensor([3 + 4j]), torch.tensor(12.0)]).item() == 13
+    with pytest.raises(TypeError, match="found a float"):
+        clip_grads_with_norm_(parameters, 1, 13.0)
+
+
+def test_meta_gradients_have_a_meta_norm():
+    weight = nn.Parameter(torch.empty(2, device="meta"))
+    weight.grad = torch.empty(2, device="meta")
+    assert clip_grad_norm_(weight, 1).is_meta
 
 
 def test_a_non_finite_norm():
