@@ -10,7 +10,8 @@ from .._binding.handles import wrap
 from .._binding.native import NONE, lib, own
 from .._tensor.tensor import Tensor
 from .._threads.grad_mode import enable_grad, no_grad
-from .optimizer import Optimizer, ParamsT, _params_in, _require_keys
+from .._types.dtype import BY_NAME, dtype
+from .optimizer import Optimizer, ParamsT, _params_in, _require_keys, _widened
 
 Update = Callable[[Tensor, Tensor], None]  # takes a parameter and its gradient
 
@@ -23,6 +24,7 @@ class FusedOptimizer(Optimizer):
         "differentiable": False,
         "fused": None,
     }
+    _moments: ClassVar[tuple[str, ...]] = ()  # the keys of the state that is shaped as a parameter
 
     def __init__(self, params: ParamsT, defaults: dict[str, Any]) -> None:
         if defaults["fused"] and defaults["foreach"]:
@@ -83,6 +85,16 @@ class FusedOptimizer(Optimizer):
         for group in self.param_groups:
             for name, value in self._later_options.items():
                 group.setdefault(name, value)
+        for param in _params_in(self.param_groups):
+            if isinstance(kept := self.state.get(param), dict):
+                for name in self._moments:
+                    if isinstance(moment := kept.get(name), Tensor) and moment.dtype is param.dtype:
+                        kept[name] = moment.to(moment_dtype(param))
+
+
+def moment_dtype(param: Tensor) -> dtype:
+    """Small moments would vanish in float16, and large ones overflow. bfloat16 has the range."""
+    return param.dtype if param.dtype is BY_NAME["bfloat16"] else _widened(param.dtype)
 
 
 def number(name: str, value: Any) -> float:
@@ -112,7 +124,7 @@ def check_buffer(subject: str, param: Tensor, state: dict[str, Any], name: str) 
     if not isinstance(buffer, Tensor):
         kind = f"{type(buffer).__module__}.{type(buffer).__name__}"
         raise TypeError(f"in {subject}, {name!r} must be a c10lite.Tensor, not {kind}")
-    if buffer.shape != param.shape or buffer.dtype != param.dtype:
+    if buffer.shape != param.shape or buffer.dtype not in (param.dtype, _widened(param.dtype)):
         raise ValueError(
             f"in {subject}, {name!r} is {buffer.dtype} of shape {list(buffer.shape)}, "
             f"but the parameter is {param.dtype} of shape {list(param.shape)}"

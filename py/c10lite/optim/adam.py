@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from .._ops import adam_step_, fill_, full, zeros_like
 from .._tensor.tensor import Tensor
 from .._types.dtype import BY_NAME, get_default_dtype
-from ._fused import FusedOptimizer, Update, check_buffer, non_negative, number
+from ._fused import FusedOptimizer, Update, check_buffer, moment_dtype, non_negative, number
 from .optimizer import ParamsT
 
 __all__ = ["Adam"]
@@ -25,6 +25,7 @@ class Adam(FusedOptimizer):
         "capturable": False,
         "decoupled_weight_decay": False,
     }
+    _moments = ("exp_avg", "exp_avg_sq", "max_exp_avg_sq")
 
     def __init__(
         self,
@@ -70,10 +71,10 @@ class Adam(FusedOptimizer):
             state = self.state[param]
             if "step" not in state:
                 state.update(
-                    step=_step_tensor(0), exp_avg=zeros_like(param), exp_avg_sq=zeros_like(param)
+                    step=_step_tensor(0), exp_avg=_new_moment(param), exp_avg_sq=_new_moment(param)
                 )
             if amsgrad and "max_exp_avg_sq" not in state:
-                state["max_exp_avg_sq"] = zeros_like(param)
+                state["max_exp_avg_sq"] = _new_moment(param)
             step = int(state["step"].item()) + 1
             adam_step_(
                 param,
@@ -108,6 +109,10 @@ def _betas(given: Any) -> list[float]:
     if len(betas) != 2 or min(betas) < 0 or max(betas) >= 1:
         raise ValueError(f"betas must be two numbers, at least 0 and below 1, but are {betas}")
     return betas
+
+
+def _new_moment(param: Tensor) -> Tensor:
+    return zeros_like(param, dtype=moment_dtype(param))
 
 
 def _step_tensor(count: float) -> Tensor:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from .._tensor.tensor import Tensor
+from .._types.dtype import BY_NAME, dtype, promote_types
 
 __all__ = ["Optimizer", "ParamsT", "required"]
 
@@ -102,7 +103,8 @@ class Optimizer:
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
         """Takes a copy of the options and the state, or else raises and changes nothing.
 
-        Parameters are matched by position. Their state gets their dtype and device.
+        Parameters are matched by position. Their state gets their device and dtype, except that
+        no state is rounded to a half type: it gets float32 instead.
         """
         _require_keys("the state dict", state_dict, "state", "param_groups")
         _require_keys("the saved state", state_dict["state"])
@@ -207,4 +209,11 @@ def _copy_for(param: Tensor, value: Any, key: object = None) -> Any:
     is_same_kind = (value.is_floating_point() and param.is_floating_point()) or (
         value.is_complex() and param.is_complex()
     )
-    return value.detach().to(param.device, param.dtype if is_same_kind else value.dtype, copy=True)
+    must_cast = is_same_kind and value.dtype is not param.dtype
+    wanted = _widened(param.dtype) if must_cast else value.dtype
+    return value.detach().to(param.device, wanted, copy=True)
+
+
+def _widened(given: dtype) -> dtype:
+    """Single precision in place of a half type."""
+    return promote_types(given, BY_NAME["float32"])

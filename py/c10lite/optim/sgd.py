@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from .._ops import empty_like, sgd_step_
 from .._tensor.tensor import Tensor
-from ._fused import FusedOptimizer, Update, check_buffer, non_negative, number
+from ._fused import FusedOptimizer, Update, check_buffer, moment_dtype, non_negative, number
 from .optimizer import ParamsT
 
 __all__ = ["SGD"]
@@ -20,6 +20,7 @@ class SGD(FusedOptimizer):
     """
 
     _later_options: ClassVar[dict[str, Any]] = {**FusedOptimizer._later_options, "nesterov": False}
+    _moments = ("momentum_buffer",)
 
     def __init__(
         self,
@@ -64,7 +65,7 @@ class SGD(FusedOptimizer):
             buffer = self.state[param].get("momentum_buffer") if momentum else None
             first_step = buffer is None and momentum != 0
             if first_step:
-                buffer = empty_like(param)
+                buffer = empty_like(param, dtype=moment_dtype(param))
             sgd_step_(
                 param,
                 grad,

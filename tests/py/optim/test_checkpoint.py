@@ -89,11 +89,15 @@ def test_a_state_dict_has_numbers_for_parameters():
 def test_loading_copies_and_casts():
     source = Run(OPTIMIZERS[2]).train(2)
     before = source.values()
-    for dtype in (np.float32, np.float16):
+    for dtype, kept in [
+        (np.float64, torch.float64),
+        (np.float32, torch.float32),
+        (np.float16, torch.float32),
+    ]:
         target = Run(OPTIMIZERS[2], dtype=dtype)
         target.optimizer.load_state_dict(source.optimizer.state_dict())
         state = target.train(1).optimizer.state[target.params[0]]
-        assert state["exp_avg"].dtype is target.params[0].dtype
+        assert state["exp_avg"].dtype is kept
         assert plain(state["step"]) == (torch.float32, 3)
     assert source.values() == before
 

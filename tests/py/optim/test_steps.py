@@ -82,7 +82,7 @@ def train(kind, options, param, grads):
 def test_steps_follow_the_formula(kind, options, dtype):
     param, *grads = [noise((131, 267), dtype, seed) for seed in range(1 + STEPS)]
     for grad in grads:
-        grad += grad.sign() / 2  # so that the running squares do not underflow in float16
+        grad += grad.sign() / 2  # Adam is ill-conditioned where weight decay cancels a gradient
     start, *wide_grads = [x.double().numpy().copy() for x in (param, *grads)]
     expected = REFERENCES[kind](start, wide_grads, lr=0.1, **options)
     tolerance = TOLERANCES[dtype]

@@ -66,7 +66,7 @@ c10l_status c10i_run_update(const c10l_plan *plan, const c10l_tensor *input,
     bool all_direct = true;
     for (int32_t k = 0; k <= plan->output_count; k++) {
         const c10l_tensor *tensor = k < plan->output_count ? plan->outputs[k] : input;
-        C10I_ASSERT(tensor->dtype == input->dtype && tensor->numel == input->numel);
+        C10I_ASSERT(c10i_loop_dtype(tensor->dtype) == loop_dtype && tensor->numel == input->numel);
         start_in_order(&whole.operands[k].iter, tensor, order);
         c10i_describe_operand(&whole.operands[k], loop_dtype);
         all_direct &= c10i_is_direct(&whole.operands[k]);

@@ -18,7 +18,8 @@ typedef struct c10i_update_job {
     int64_t cost; /* the time per element, with an addition as 1 */
 } c10i_update_job;
 
-/* The plan's outputs and `input` have one shape and dtype. The first output sets the order. */
+/* The plan's outputs and `input` have one shape, and dtypes that take the same loop. The first
+ * output sets the order. */
 #define c10i_run_update C10I_FOR_THIS_ISA(c10i_run_update)
 c10l_status c10i_run_update(const c10l_plan *plan, const c10l_tensor *input,
                             const c10i_update_job *job);

@@ -1,6 +1,7 @@
 /* The optimizers' steps. Each updates a parameter and its state where they lie, so whatever could
- * go wrong is refused here. Their kernels get tensors of one shape, dtype and device that share no
- * memory, but that the gradient may be the very elements of another. */
+ * go wrong is refused here. Their kernels get tensors of one shape and device that share no
+ * memory, but that the gradient may be the very elements of another. They have one dtype too, but
+ * that the state of a half type may be in single precision. */
 #include "device/registry.h"
 #include "ops/pointwise/elementwise.h"
 #include "tensor/overlap.h"
@@ -12,12 +13,14 @@ typedef struct named_tensor {
     const c10l_tensor *tensor;
 } named_tensor;
 
-static c10l_status check_like_param(named_tensor given, const c10l_tensor *param) {
+static c10l_status check_like_param(named_tensor given, const c10l_tensor *param, bool is_state) {
     const c10l_tensor *tensor = given.tensor;
     if (!c10i_same_shape(tensor, param))
         return c10l_fail(C10L_ERROR_RUNTIME, "%s has shape %s, but param has shape %s", given.name,
                          c10i_format_shape(tensor).chars, c10i_format_shape(param).chars);
-    if (tensor->dtype != param->dtype)
+    const bool is_widened =
+        is_state && tensor->dtype == c10l_promote_types(param->dtype, C10L_FLOAT32);
+    if (tensor->dtype != param->dtype && !is_widened)
         return c10l_fail(C10L_ERROR_RUNTIME, "%s has dtype %s, but param has dtype %s", given.name,
                          c10l_dtype_name(tensor->dtype), c10l_dtype_name(param->dtype));
     if (tensor->device != param->device)
@@ -40,11 +43,11 @@ static c10l_status declare_step(c10i_planner *planner, const named_tensor *writt
     const c10l_tensor *param = written[0].tensor;
     const named_tensor gradient = {"grad", grad};
     C10I_TRY(c10i_require_dtype(param->dtype, C10I_FLOATS | C10I_COMPLEXES));
-    C10I_TRY(check_like_param(gradient, param));
+    C10I_TRY(check_like_param(gradient, param, false));
     planner->plan.dtype = param->dtype;
     for (int i = 0; i < count && written[i].tensor != C10L_NONE; i++) {
         const c10l_tensor *tensor = written[i].tensor;
-        C10I_TRY(check_like_param(written[i], param));
+        C10I_TRY(check_like_param(written[i], param, i > 0));
         if (c10i_may_overlap_itself(tensor))
             return c10l_fail(C10L_ERROR_RUNTIME,
                              "the elements of %s (shape %s, strides %s) overlap; clone() it first",

@@ -105,6 +105,16 @@ TEST(steps_follow_their_formulas_in_every_dtype_and_layout) {
     }
 }
 
+TEST(a_float16_parameter_takes_float32_state) {
+    c10l_tensor *param = vector_of(C10L_FLOAT16, REALS(0));
+    c10l_tensor *mean = vector_of(C10L_FLOAT32, REALS(0));
+    c10l_tensor *square = vector_of(C10L_FLOAT32, REALS(0));
+    CHECK_OK(c10l_adam_step_(param, mean, square, vector_of(C10L_FLOAT16, REALS(1e-3)), 1, 1e-3));
+    CHECK_OK(c10l_adam_step_(param, mean, square, vector_of(C10L_FLOAT16, REALS(0)), 2, 1e-3));
+    check_near(values_of(param)[0], -0.00167, 2e-6);
+    CHECK_ERROR(c10l_sgd_step_(param, mean, 1), C10L_ERROR_RUNTIME, "grad has dtype float32");
+}
+
 TEST(steps_around_each_vector) {
     for (int64_t length = 1; length <= 33; length++)
         check_training(problem_of((int)length % 4, C10L_FLOAT32, 1, length), 4e-7);

@@ -41,8 +41,8 @@ static c10l_tensor *stepped(c10l_tensor *const *x, const void *context) {
                                      with->dampening, with->decay, with->nesterov, with->maximize,
                                      with->first_step));
     const int64_t count = c10l_numel(x[PARAM]);
-    c10l_tensor *all = MADE(c10l_full_with(INTS(GRAD, count), C10L_INT(0), c10l_tensor_dtype(grad),
-                                           c10l_tensor_device(grad)));
+    c10l_tensor *all = MADE(
+        c10l_full_with(INTS(GRAD, count), C10L_INT(0), C10L_FLOAT32, c10l_tensor_device(grad)));
     for (int k = 0; k < GRAD; k++)
         CHECK_OK(c10l_copy_(MADE(c10l_select(all, 0, k)), MADE(c10l_flatten(x[k]))));
     return all;
@@ -84,6 +84,16 @@ TEST(steps_take_any_layout) {
         for (int k = 0; k < OPERAND_COUNT; k++)
             x[k] = MADE(c10l_select(x[k], 0, 3));
         check_steps(x, 2);
+    }
+}
+
+TEST(half_types_take_float32_state) {
+    const c10l_dtype halves[] = {C10L_FLOAT16, C10L_BFLOAT16};
+    for (int d = 0; d < COUNT_OF(halves); d++) {
+        c10l_tensor *x[OPERAND_COUNT];
+        for (int k = 0; k < OPERAND_COUNT; k++)
+            x[k] = random_tensor(k == PARAM || k == GRAD ? halves[d] : C10L_FLOAT32, INTS(203));
+        check_steps(x, COUNT_OF(all_options));
     }
 }
 

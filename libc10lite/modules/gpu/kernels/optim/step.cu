@@ -124,14 +124,36 @@ bool has_packets(const Operands &operands, int count) {
     return has;
 }
 
+/* The elements that a packet of T has, of an operand of S. A wider S takes several packets. */
+template <typename S, typename T>
+__device__ void load_operand(FloatPacket<T> &packet, const void *data, int64_t at) {
+#pragma unroll
+    for (int i = 0; i < FloatPacket<T>::SIZE; i += FloatPacket<S>::SIZE) {
+        const FloatPacket<S> part = load_aligned(static_cast<const S *>(data) + at + i);
+        memcpy(packet.items + i, part.items, sizeof part.items);
+    }
+}
+
+template <typename S, typename T>
+__device__ void store_operand(const FloatPacket<T> &packet, void *data, int64_t at) {
+#pragma unroll
+    for (int i = 0; i < FloatPacket<T>::SIZE; i += FloatPacket<S>::SIZE) {
+        FloatPacket<S> part;
+        memcpy(part.items, packet.items + i, sizeof part.items);
+        store_aligned(static_cast<S *>(data) + at + i, part);
+    }
+}
+
 /* Everything is read before anything is written, since the gradient may be another operand. */
-template <typename T, typename Rule>
+template <typename T, typename State, typename Rule>
 __device__ void update_packet(const Operands &operands, const Rule &rule, int64_t at) {
     FloatPacket<T> packets[Rule::OPERANDS] = {};
 #pragma unroll
     for (int k = 0; k < Rule::OPERANDS; k++) {
-        if (rule.uses(k))
-            packets[k] = load_aligned(static_cast<T *>(operands.data[k]) + at);
+        if (k < STATE)
+            load_operand<T>(packets[k], operands.data[k], at);
+        else if (rule.uses(k))
+            load_operand<State>(packets[k], operands.data[k], at);
     }
 #pragma unroll
     for (int i = 0; i < FloatPacket<T>::SIZE; i++) {
@@ -144,14 +166,15 @@ __device__ void update_packet(const Operands &operands, const Rule &rule, int64_
         for (int k = PARAM; k < Rule::OPERANDS; k++)
             packets[k].items[i] = x[k];
     }
+    store_operand<T>(packets[PARAM], operands.data[PARAM], at);
 #pragma unroll
-    for (int k = PARAM; k < Rule::OPERANDS; k++) {
+    for (int k = STATE; k < Rule::OPERANDS; k++) {
         if (rule.uses(k))
-            store_aligned(static_cast<T *>(operands.data[k]) + at, packets[k]);
+            store_operand<State>(packets[k], operands.data[k], at);
     }
 }
 
-template <typename T, typename Rule>
+template <typename T, typename State, typename Rule>
 __device__ void update_element(const Operands &operands, const Rule &rule, int64_t index) {
     int64_t offsets[Rule::OPERANDS] = {};
 #pragma unroll 1
@@ -163,28 +186,33 @@ __device__ void update_element(const Operands &operands, const Rule &rule, int64
             offsets[k] += (index - rest * operands.sizes[d]) * operands.strides[d][k];
         index = rest;
     }
-    float x[Rule::OPERANDS];
+    float x[Rule::OPERANDS] = {};
 #pragma unroll
-    for (int k = 0; k < Rule::OPERANDS; k++)
-        x[k] = rule.uses(k) ? widen(static_cast<T *>(operands.data[k])[offsets[k]]) : 0;
+    for (int k = 0; k < Rule::OPERANDS; k++) {
+        if (k < STATE)
+            x[k] = widen(static_cast<T *>(operands.data[k])[offsets[k]]);
+        else if (rule.uses(k))
+            x[k] = widen(static_cast<State *>(operands.data[k])[offsets[k]]);
+    }
     rule(x);
+    static_cast<T *>(operands.data[PARAM])[offsets[PARAM]] = narrow<T>(x[PARAM]);
 #pragma unroll
-    for (int k = PARAM; k < Rule::OPERANDS; k++) {
+    for (int k = STATE; k < Rule::OPERANDS; k++) {
         if (rule.uses(k))
-            static_cast<T *>(operands.data[k])[offsets[k]] = narrow<T>(x[k]);
+            static_cast<State *>(operands.data[k])[offsets[k]] = narrow<State>(x[k]);
     }
 }
 
 /* The first elements are taken as `packets` whole packets, and the others one by one. */
-template <typename T, typename Rule>
+template <typename T, typename State, typename Rule>
 __global__ void update(const Operands operands, const Rule rule, int64_t packets) {
 #pragma unroll 1
     for (int64_t i = grid_thread(); i < packets; i += grid_stride())
-        update_packet<T>(operands, rule, i * FloatPacket<T>::SIZE);
+        update_packet<T, State>(operands, rule, i * FloatPacket<T>::SIZE);
 #pragma unroll 1
     for (int64_t i = packets * FloatPacket<T>::SIZE + grid_thread(); i < operands.numel;
          i += grid_stride())
-        update_element<T>(operands, rule, i);
+        update_element<T, State>(operands, rule, i);
 }
 
 template <typename Rule>
@@ -194,6 +222,11 @@ c10l_status step(const c10l_plan *plan, const c10l_tensor *grad, const Rule &rul
     int count = PARAM;
     for (; count < Rule::OPERANDS && rule.uses(count); count++)
         tensors[count] = plan->outputs[count - PARAM];
+    const c10l_dtype state_dtype = c10l_tensor_dtype(tensors[count - 1]);
+    for (int k = STATE; k < count; k++) {
+        if (c10l_tensor_dtype(tensors[k]) != state_dtype)
+            return C10L_DECLINED;
+    }
     Operands operands;
     if (!lay_out(&operands, tensors, count))
         return C10L_DECLINED;
@@ -203,7 +236,9 @@ c10l_status step(const c10l_plan *plan, const c10l_tensor *grad, const Rule &rul
             has_packets(operands, count) ? operands.numel / FloatPacket<T>::SIZE : 0;
         const unsigned blocks =
             blocks_for(plan, packets > 0 ? packets : operands.numel, BLOCK_SIZE);
-        return launch(plan, update<T, Rule>, blocks, BLOCK_SIZE, operands, rule, packets);
+        const auto kernel =
+            state_dtype == plan->dtype ? update<T, T, Rule> : update<T, float, Rule>;
+        return launch(plan, kernel, blocks, BLOCK_SIZE, operands, rule, packets);
     });
 }
 
