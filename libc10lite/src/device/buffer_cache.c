@@ -1,9 +1,10 @@
 /* The cache of large buffers. Faulting in fresh pages costs more than most arithmetic on them, so
  * buffers are mapped in size classes and kept when freed.
  *
- * A miss unmaps as much as it maps, taken from the classes that are overdue: those that have not
- * been asked for in twice their longest pause so far. Pauses are counted in misses, so this clock
- * stands still for a loop that has what it needs. */
+ * A miss unmaps about as much as it maps. The new block replaces a slightly smaller one, whose
+ * requests it can serve, so a growing tensor leaves nothing behind. Failing that, it replaces those
+ * of overdue classes, which have not been asked for in twice their longest pause so far. Pauses are
+ * counted in misses, so this clock stands still for a loop that has what it needs. */
 #include "device/buffer_cache.h"
 
 #include "base/lock.h"
@@ -58,11 +59,13 @@ typedef struct demand {
     uint64_t longest_pause;
 } demand;
 
-/* Under C10I_LOCK_BUFFER_CACHE. The blocks are free, and the oldest comes first. */
+/* Under C10I_LOCK_BUFFER_CACHE. Those in `blocks` are free, and the oldest comes first. */
 static struct {
     block blocks[CACHE_CAPACITY_BLOCKS];
     int count;
     size_t bytes;
+    block lent[CACHE_CAPACITY_BLOCKS]; /* in use for a smaller class than their own */
+    int lent_count;
     uint64_t requests, misses;
     demand demands[CLASS_COUNT];
 } cache;
@@ -127,27 +130,64 @@ static int find_overdue(void) {
     return -1;
 }
 
-static void evict_overdue(size_t wanted_bytes) {
+/* Two classes or so: enough for a tensor that grows, while little of a lent block lies idle. */
+static bool can_serve(size_t block_bytes, size_t class_bytes) {
+    const bool can_lend = cache.lent_count < CACHE_CAPACITY_BLOCKS;
+    return block_bytes >= class_bytes &&
+           block_bytes <= class_bytes + (can_lend ? class_bytes / 4 : 0);
+}
+
+/* The index of the best fit, or -1. The newest is the likeliest to be in the processor's cache. */
+static int find_fit(size_t class_bytes) {
+    int best = -1;
+    for (int i = cache.count - 1; i >= 0; i--) {
+        const size_t bytes = cache.blocks[i].bytes;
+        if (bytes == class_bytes)
+            return i;
+        if (can_serve(bytes, class_bytes) && (best < 0 || bytes < cache.blocks[best].bytes))
+            best = i;
+    }
+    return best;
+}
+
+static void make_room_for(size_t class_bytes) {
+    for (int i = 0; i < cache.count; i++) {
+        if (can_serve(class_bytes, cache.blocks[i].bytes)) {
+            evict(i);
+            return;
+        }
+    }
     size_t evicted = 0;
-    for (int index; evicted < wanted_bytes && (index = find_overdue()) >= 0;)
+    for (int index; evicted < class_bytes && (index = find_overdue()) >= 0;)
         evicted += evict(index);
 }
 
-/* The newest block of the class, which is the likeliest to be in the processor's cache. */
-static void *take_cached(size_t class_bytes) {
-    void *pages = NULL;
-    c10i_lock(C10I_LOCK_BUFFER_CACHE);
-    for (int i = cache.count - 1; i >= 0 && !pages; i--) {
-        if (cache.blocks[i].bytes == class_bytes)
-            pages = remove_block(i).pages;
+/* The size of a block that comes back from use for the class. */
+static size_t end_loan(const void *pages, size_t class_bytes) {
+    for (int i = cache.lent_count - 1; i >= 0; i--) {
+        const block loan = cache.lent[i];
+        if (loan.pages == pages) {
+            cache.lent[i] = cache.lent[--cache.lent_count];
+            return loan.bytes;
+        }
     }
-    note_request(class_bytes, !pages);
-    if (!pages)
-        evict_overdue(class_bytes);
+    return class_bytes;
+}
+
+/* NULL for a miss. */
+static void *take_cached(size_t class_bytes) {
+    c10i_lock(C10I_LOCK_BUFFER_CACHE);
+    const int fit = find_fit(class_bytes);
+    const block taken = fit >= 0 ? remove_block(fit) : (block){.bytes = class_bytes};
+    if (taken.bytes > class_bytes)
+        cache.lent[cache.lent_count++] = taken;
+    note_request(taken.bytes, fit < 0);
+    if (fit < 0)
+        make_room_for(class_bytes);
     while (cache.count > 0 && cache.requests - cache.blocks[0].freed_at > LONGEST_IDLE_REQUESTS)
         evict(0);
     c10i_unlock(C10I_LOCK_BUFFER_CACHE);
-    return pages;
+    return taken.pages;
 }
 
 void *c10i_cache_allocate(size_t bytes) {
@@ -162,20 +202,23 @@ void *c10i_cache_allocate(size_t bytes) {
     return pages;
 }
 
-void c10i_cache_free(void *pages, size_t bytes) {
-    block freed = {.pages = pages, .bytes = size_class(bytes)};
-    if (freed.bytes > CACHE_CAPACITY_BYTES) {
-        unmap_block(freed);
-        return;
-    }
+static void keep_block(block freed) {
     ASAN_POISON_MEMORY_REGION(freed.pages, freed.bytes);
-    c10i_lock(C10I_LOCK_BUFFER_CACHE);
     while (cache.count == CACHE_CAPACITY_BLOCKS || cache.bytes + freed.bytes > CACHE_CAPACITY_BYTES)
         evict(0);
-    freed.freed_at = cache.requests;
     cache.blocks[cache.count++] = freed;
     cache.bytes += freed.bytes;
+}
+
+void c10i_cache_free(void *pages, size_t bytes) {
+    c10i_lock(C10I_LOCK_BUFFER_CACHE);
+    const block freed = {pages, end_loan(pages, size_class(bytes)), cache.requests};
+    const bool is_kept = freed.bytes <= CACHE_CAPACITY_BYTES;
+    if (is_kept)
+        keep_block(freed);
     c10i_unlock(C10I_LOCK_BUFFER_CACHE);
+    if (!is_kept)
+        unmap_block(freed);
 }
 
 void c10i_cache_note_small_tensor(size_t bytes) {

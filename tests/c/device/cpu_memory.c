@@ -22,6 +22,15 @@ TEST(a_freed_buffer_is_reused_for_a_similar_size) {
     CHECK_EQ(c10l_cpu_cached_bytes(), 0);
 }
 
+TEST(a_slightly_larger_buffer_is_lent_and_comes_back_whole) {
+    c10l_cpu_empty_cache();
+    void *large = c10i_buffer_allocate(10 << 20);
+    c10i_buffer_free(large, 10 << 20);
+    CHECK(c10i_buffer_allocate(8 << 20) == large);
+    c10i_buffer_free(large, 8 << 20);
+    CHECK_EQ(c10l_cpu_cached_bytes(), 10 << 20);
+}
+
 TEST(the_cache_is_capped) {
     enum { BLOCKS = 12, BLOCK_BYTES = 64 << 20 };
     void *blocks[BLOCKS];
@@ -139,7 +148,7 @@ static void take_step(uint32_t seed) {
 TEST(a_steady_loop_soon_maps_nothing) {
     for (uint32_t seed = 0; seed < 10; seed++) {
         ask_long_for_one_size();
-        for (int step = 0; step < 4; step++)
+        for (int step = 0; step < 8; step++)
             take_step(seed);
         fault_begin((fault){FAULT_MAPPING, 0, true});
         for (int step = 0; step < 60; step++)

@@ -51,3 +51,17 @@ for _ in range(200):
 assert mebibytes("VmHWM") - before < 115, mebibytes("VmHWM") - before
 """
     run_python(STATUS + grow)
+
+
+@pytest.mark.parametrize(("rounds", "rates"), [(3, [10]), (1, [1, 2, 3, 4])])
+def test_growing_again_or_side_by_side_leaves_little_behind(rounds, rates):
+    """The tensors reach 50 MiB in all. With every old size kept, the cache would fill up."""
+    grow = f"""
+for _ in range({rounds}):
+    tensors = [torch.empty(0) for _ in {rates}]
+    for step in range(1, 201):
+        for place, rate in enumerate({rates}):
+            tensors[place] = torch.empty(step * rate * 6554)
+            assert torch.cpu.memory_cached() < 160 << 20, torch.cpu.memory_cached() >> 20
+"""
+    run_python(STATUS + grow)
