@@ -68,8 +68,8 @@ def read_safetensors(path: str, placement: Placement, mmap: bool) -> dict[str, T
     from ..safetensors import load_file
 
     with _WITHOUT_MODES:
-        tensors = load_file(path).items()
-        return {name: placement.place(x if mmap else x.clone(), "cpu") for name, x in tensors}
+        tensors = load_file(path, copy=not mmap).items()
+        return {name: placement.place(x, "cpu") for name, x in tensors}
 
 
 def unsafe_globals(file: IO[bytes]) -> list[str]:

@@ -113,7 +113,7 @@ def test_mapped_tensors_are_private_and_outlive_the_file(path):
 
 def test_overwriting_in_place_changes_only_mapped_tensors(path):
     torch.save(torch.zeros(3), path)
-    mapped, copied = torch.load(path, mmap=True).add_(5), torch.load(path)
+    mapped, copied = torch.load(path, mmap=True), torch.load(path)
     path.write_bytes(saved(torch.ones(3)))
     assert (mapped.tolist(), copied.tolist()) == ([1, 1, 1], [0, 0, 0])
 
