@@ -6,8 +6,8 @@ from collections import ChainMap
 from c_functions import BANNER
 from c_tables import body_prototype
 from formula_statements import Compiler
-from formula_values import Names, Value, boxed, value_for
-from op_table import Row, Table, located, parse_body
+from formula_values import Names, Value, boxed, checked, parameter, value_for
+from op_table import Row, Table, is_one_tensor, located, parse_body
 from schema import TableError
 
 
@@ -18,14 +18,27 @@ class BodyCompiler(Compiler):
 
     def compile(self) -> list[str]:
         row = self.row
-        names = {x.formula_name: value_for(x, f"args->{x.name}") for x in row.op.params}
+        names = {x.formula_name: parameter(x, row.numbers) for x in row.op.params}
         opening = self.writer.gap()
         self.function(parse_body(row.body), ChainMap(names, self.globals), self.deliver)
         if self.needs_scope:
             with self.writer.filling(opening):
                 self.writer.emit("C10L_SCOPED(c10l_scope_begin());")
         params = f"const c10l_{row.stem}_args *args, c10l_value *results"
-        return self.c_function(body_prototype(row), f"run_{row.stem}", params, "args, results")
+        names_of_c = (f"run_{row.stem}", params, "args, results")
+        return self.c_function(body_prototype(row), *names_of_c, self.result_dtype())
+
+    def result_dtype(self) -> str:
+        params = self.row.op.params
+        tensors = [f"args->{param.name}" for param in params if is_one_tensor(param)]
+        is_chosen = any(param.name == "dtype" for param in params)
+        chosen = "args->dtype" if is_chosen else "C10L_DTYPE_AUTO"
+        array = f"(c10l_tensor *[]){{{', '.join(tensors) or 'NULL'}}}"
+        return f"(c10i_dtype_of_operands({chosen}, {array}, {len(tensors)}))"
+
+    def round_if_wide(self, value: Value, position: int) -> None:
+        origin, call = value.origin, f"c10i_round_result(&precision, &results[{position}])"
+        self.writer.emit(lambda: checked(call) if origin and origin.gives_wide else "")
 
     def is_written(self, value: Value) -> bool:
         """Whether it is an argument that the schema marks as written, or an item of one."""
@@ -52,6 +65,8 @@ class BodyCompiler(Compiler):
                 self.writer.emit(f"results[{i}] = c10i_take(&{value.slot});")
             elif not result.written:
                 self.writer.check(f"c10i_hold_copy(&results[{i}], {boxed(value)})")
+            if kind == "Tensor" and not result.written:
+                self.round_if_wide(value, i)
 
 
 def bodies(table: Table, prototypes: dict[str, str]) -> list[str]:

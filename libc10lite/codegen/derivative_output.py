@@ -8,8 +8,9 @@ from functools import partial
 import formula_operators as operators
 from c_functions import BANNER, op_constant
 from derivative_table import Derivative, Derivatives
+from formula_precision import ROUNDING_TOPICS
 from formula_statements import Compiler
-from formula_values import Names, Value, value_for
+from formula_values import Names, Value, parameter
 from op_table import Table, located
 from schema import MAX_PARAMS, Param, TableError
 
@@ -29,10 +30,11 @@ class DerivativeCompiler(Compiler):
         }
         for i, result in enumerate(self.entry.row.op.results):
             if result.type == "Tensor" and not result.is_list:
-                value = Value(f"call->results[{i}]", "Tensor", saved_bit=MAX_PARAMS + i)
+                code, origin = f"call->results[{i}]", parameter(result, []).origin
+                value = Value(code, "Tensor", saved_bit=MAX_PARAMS + i, origin=origin)
                 names[result.name or "result"] = value
         for i, param in enumerate(self.params):
-            value = value_for(param, f"args->{param.name}")
+            value = parameter(param, self.entry.row.numbers)
             saved_bit = i if param.type == "Tensor" else None
             names[param.formula_name] = replace(value, saved_bit=saved_bit)
         return ChainMap(names, self.globals)
@@ -54,7 +56,9 @@ class DerivativeCompiler(Compiler):
         param = "const c10i_formula_call *call"
         prototype = f"static c10l_status {stem}_formula({param})"
         table = f"{stem}_reads[{len(self.params)}] = {{{', '.join(reads) or '{0}'}}}"
-        function = self.c_function(prototype, f"run_{stem}", param, "call")
+        function = self.c_function(
+            prototype, f"run_{stem}", param, "call", "c10i_gradient_dtype(call)"
+        )
         return [*function, f"static const c10i_reads {table};", ""]
 
     def index_of(self, name: str) -> int:
@@ -78,9 +82,10 @@ class DerivativeCompiler(Compiler):
             case ast.Call(ast.Name(name), args, []) if name in self.table.definitions:
                 with self.expansion(name, [self.value(x, names) for x in args], {}) as expanded:
                     self.function(*expanded, partial(self.deliver, indices))
-            case ast.Call(ast.Name(name), args, []) if (
-                name in self.table.c_functions and self.params[indices[0]].is_list
+            case ast.Call(ast.Name(name), args, []) if name in self.table.c_functions and (
+                self.params[indices[0]].is_list or indices[1:]
             ):
+                # It stores the gradients of a list's items, or of adjacent parameters.
                 places = ("c10l_tensor **", place_of(indices[0]))
                 values = [self.value(arg, names) for arg in args]
                 self.writer.check(self.c_call(name, values, "c10l_status ", places))
@@ -95,8 +100,16 @@ class DerivativeCompiler(Compiler):
                 for index, value in zip(indices, values, strict=True):
                     self.give(index, value)
 
+    def may_broadcast(self) -> bool:
+        tensors = [param for param in self.params if param.type == "Tensor"]
+        return len(tensors) > 1 and self.entry.row.topic.startswith(ROUNDING_TOPICS)
+
     def give(self, index: int, gradient: Value) -> None:
         writer = self.writer
+        if gradient.origin and self.may_broadcast():
+            # The engine's sum over what was broadcast is one more step.
+            for step in gradient.origin.roundings():
+                step.wide_if = f"c10i_is_broadcast(call, {index})"
         if not self.params[index].is_list:
             code = writer.converted(gradient, "Tensor", optional=True).code
             writer.check(f"c10i_give_gradient({place_of(index)}, {code})")

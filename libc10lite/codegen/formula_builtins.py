@@ -27,6 +27,7 @@ TENSOR_ATTRIBUTES = {
     "numel": ("{0}->numel", "int"),
     "dtype": ("{0}->dtype", "ScalarType"),
     "device": ("{0}->device", "Device"),
+    "is_number": ("{0}->is_number", "bool"),
     "is_complex": ("c10l_dtype_is_complex({0}->dtype)", "bool"),
     "is_floating_point": ("c10l_dtype_is_floating_point({0}->dtype)", "bool"),
 }
@@ -88,6 +89,8 @@ BUILTINS = [
     Builtin("sqrt", ("float",), "float", "sqrt"),
     Builtin("log", ("float",), "float", "log"),
     Builtin("float", ("float",), "float", "(double)"),
+    Builtin("is_one", ("Scalar",), "bool", "c10i_builtin_is_one"),
+    Builtin("conjugate", ("Scalar",), "Scalar", "c10i_builtin_conjugate"),
     Builtin("max", ("int", "int"), "int", "c10i_max"),
     Builtin("min", ("int", "int"), "int", "c10i_min"),
     Builtin("prod", ("int[]",), "int", "c10i_builtin_prod", can_fail=True),

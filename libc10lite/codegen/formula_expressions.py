@@ -11,7 +11,8 @@ import c_types
 import formula_operators as operators
 from c_functions import op_constant
 from formula_builtins import BUILTINS, CONSTANTS, DTYPE_ATTRIBUTES, TENSOR_ATTRIBUTES
-from formula_values import Names, Value, Writer, held, literal, value_for
+from formula_precision import SELECTORS, Origin, Role, role_of
+from formula_values import Names, Value, Writer, checked, held, literal, origins_of, value_for
 from op_table import Body, Row, Table
 from schema import Op, Param, TableError, bind
 
@@ -39,6 +40,12 @@ class Expressions(ABC):
         self.globals: dict[str, Value] = CONSTANTS
         self.needs_scope = False
         self.expanding: list[str] = []
+        self.steps: list[Origin] = []
+
+    @property
+    def has_wide_steps(self) -> bool:
+        """Known once the whole formula is compiled."""
+        return any(step.is_wide or step.wide_if for step in self.steps)
 
     @abstractmethod
     def block_values(self, body: Body, names: Names) -> list[Value]:
@@ -221,7 +228,8 @@ class Expressions(ABC):
                 if builtin.name == name and builtin.takes(args):
                     return [builtin.call(self.writer, args)]
             if name in self.table.c_functions:
-                tensor = self.writer.variable(Value("", "Tensor"), self.c_call(name, args))
+                model = Value("", "Tensor", origin=Origin(Role.EXACT, origins_of(args)))
+                tensor = self.writer.variable(model, self.c_call(name, args))
                 self.writer.check(f"c10i_status_of({tensor.code})")
                 return [tensor]
         if name in self.table.definitions:
@@ -274,16 +282,43 @@ class Expressions(ABC):
         slots = self.writer.new_slots(len(op.results))
         struct = f"&(c10l_{row.stem}_args){{{', '.join(fields) or 0}}}"
         place = f"&{slots[0]}" if slots else "held"
-        self.writer.check(f"c10i_call_into({place}, {op_constant(row, op)}, {struct})")
+        step = self.emit_step(row, op, passed, f"{place}, {op_constant(row, op)}, {struct}")
         results = []
         for result, slot in zip(op.results, slots, strict=True):
             if result.written:
                 results.append(passed[op.argument_for(result).name])
             else:
                 value = held(slot, value_for(result, "").type)
-                is_tensor = value.type == "Tensor"
-                results.append(replace(value, optional=result.optional, slot=slot * is_tensor))
+                unnamed = slot * (value.type == "Tensor")
+                results.append(replace(value, optional=result.optional, slot=unnamed, origin=step))
         return results
+
+    def emit_step(self, row: Row, op: Op, passed: dict[str, Value], arguments: str) -> Origin:
+        """Whether it runs wide depends on what later steps do with its result."""
+        inputs = origins_of(list(passed.values()))
+        are_numbers = bool(inputs) and all(origin.may_be_number for origin in inputs)
+        step = Origin(role_of(row.topic, op.name), inputs, are_numbers)
+        if op.written:
+            self.writer.check(f"c10i_call_into({arguments})")
+            self.writer.emit(lambda: "c10i_drop_wide_copies(&precision);" * self.has_wide_steps)
+            return step
+
+        def line() -> str:
+            if not (step.is_wide or step.wide_if):
+                return checked(f"c10i_call_into({arguments})")
+            promoted = sum(
+                1 << i
+                for i, param in enumerate(op.params)
+                if step.role is Role.ROUNDING
+                and param.name in passed.keys() - SELECTORS
+                and any(origin.is_parameter for origin in origins_of([passed[param.name]]))
+            )
+            precision = "&precision" if step.is_wide else f"{step.wide_if} ? &precision : NULL"
+            return checked(f"c10i_call_wide({precision}, {arguments}, {promoted:#x})")
+
+        self.steps.append(step)
+        self.writer.emit(line)
+        return step
 
     def c_call(
         self, name: str, args: list[Value], returns: str = "c10l_tensor *", *first: tuple[str, str]

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import c_types
-from formula_values import NUMBERS, Value, Writer, common_type, enclosed, held
+from formula_values import NUMBERS, Value, Writer, choice_among, common_type, enclosed, held
 from schema import TableError
 
 # The op that each operator calls if an operand is a tensor.
@@ -109,7 +109,8 @@ def length_of(writer: Writer, items: Value) -> str:
 def item_of(writer: Writer, items: Value, position: str) -> Value:
     """The position has been checked. An item of `Tensor?[]` may be None."""
     code = f"{writer.data_of(items).code}.items[{position}]"
-    return Value(code, items.item_type, optional=items.item_type in ("Tensor", "Header"))
+    optional = items.item_type in ("Tensor", "Header")
+    return Value(code, items.item_type, optional, origin=items.origin)
 
 
 @contextmanager
@@ -146,13 +147,14 @@ class ListBuilder:
         self.additions.append((item, write))
 
     def finish(self) -> Value:
-        kind = item_type([item for item, _ in self.additions])
+        items = [item for item, _ in self.additions]
+        kind = item_type(items)
         with self.writer.filling(self.creation):
             tag = f"C10L_TAG_{c_types.C_TYPES[kind.type].enum}_LIST"
             self.writer.check(f"c10i_hold_list(&{self.slot}, {tag}, {self.capacity})")
         for _, write in self.additions:
             write(kind)
-        return held(self.slot, f"{kind.type}[]")
+        return replace(held(self.slot, f"{kind.type}[]"), origin=choice_among(items))
 
 
 def item_type(items: list[Value]) -> Value:
@@ -167,7 +169,7 @@ def displayed(writer: Writer, items: list[Value]) -> Value:
     kind = item_type(items).type if items else "int"
     codes = ", ".join(writer.converted(item, kind, kind == "Tensor").code for item in items)
     array = f"({c_types.LIST_ITEMS[kind][0]}const[]){{{codes or 0}}}"
-    result = Value("", f"{kind}[]")
+    result = Value("", f"{kind}[]", origin=choice_among(items))
     return writer.variable(result, f"{{{array}, {len(items)}}}")
 
 

@@ -12,7 +12,8 @@ import c_types
 import formula_operators as operators
 from formula_builtins import ERRORS, FORMATS
 from formula_expressions import Expressions, named, unpacked
-from formula_values import Block, Names, Value, boxed, common_type, held
+from formula_precision import mark_wide
+from formula_values import Block, Names, Value, boxed, choice_among, common_type, held, origins_of
 from op_table import Body
 from schema import TableError
 
@@ -89,7 +90,8 @@ class Compiler(Expressions):
                 writer.emit(
                     f"{result.code} = {(self.owned(value) if kind.is_list else value).code};"
                 )
-        return replace(result, slot=paths[0][1].slot if len(paths) == 1 else "")
+        origin = choice_among([value for _, value in paths])
+        return replace(result, slot=paths[0][1].slot if len(paths) == 1 else "", origin=origin)
 
     def owned(self, value: Value, slot: str = "") -> Value:
         """A copy of a tensor's reference or of a list, which outlives what it was borrowed from."""
@@ -99,7 +101,9 @@ class Compiler(Expressions):
             raise TableError(f"{value.name} is a list that may be None, so it cannot be reassigned")
         slot = slot or self.writer.new_slots()[0]
         self.writer.check(f"c10i_hold_copy(&{slot}, {boxed(value)})")
-        return replace(held(slot, value.type), optional=value.optional)
+        return replace(
+            held(slot, value.type), optional=value.optional, origin=choice_among([value])
+        )
 
     def block(self, body: Body, names: Names, leave: Exit, is_last: bool = False) -> Names | None:
         """The names at its end, or None if that is never reached."""
@@ -208,6 +212,8 @@ class Compiler(Expressions):
                 )
             (spare,) = writer.new_slots()
             new = self.owned(writer.converted(end[name], old.type, old.optional), spare)
+            if old.origin:
+                old.origin.inputs += origins_of([new])
             if old.type == "Tensor" or old.is_list:
                 moves += [f"c10l_value_clear(&{slots[name]});"]
                 moves += [f"{slots[name]} = c10i_take(&{spare});"]
@@ -234,11 +240,19 @@ class Compiler(Expressions):
                     raise TableError(f"cannot compile {ast.unparse(part)!r} in a message")
         return ", ".join([f'"{text}"', *arguments])
 
-    def c_function(self, prototype: str, name: str, params: str, args: str) -> list[str]:
-        """The statements as a function, and a second that gives it slots and clears them."""
+    def c_function(
+        self, prototype: str, name: str, params: str, args: str, dtype: str
+    ) -> list[str]:
+        """The statements as a function, and a second that gives it slots and clears them.
+
+        `dtype` is the C expression for that of the result, which decides how wide the steps are.
+        """
         count = self.writer.slot_count
+        mark_wide(self.steps)
         lines = [f"static inline c10l_status {name}({params}, c10l_value *held) {{"]
         lines += [f"    {' '.join(f'(void){arg};' for arg in [*args.split(', '), 'held'])}"]
+        if self.has_wide_steps:
+            lines += [f"    C10I_PRECISION(precision, {dtype});"]
         lines += [*self.writer.whole.lines(), "    return C10L_OK;", "}", "", f"{prototype} {{"]
         lines += [f"    c10l_value held[{max(count, 1)}] = {{0}};"]
         lines += [f"    const c10l_status status = {name}({args}, held);"]

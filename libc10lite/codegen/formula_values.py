@@ -1,11 +1,12 @@
 """The typed values of a formula, and the C function that they are computed in."""
 
 from collections import ChainMap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import c_types
+from formula_precision import SELECTORS, Origin, Role
 from schema import Param, TableError
 
 NUMBERS = ("bool", "int", "float")  # each converts to those after it
@@ -29,6 +30,7 @@ class Value:
     name: str = "a value"  # for messages
     saved_bit: int | None = None  # for a tensor that a derivative may read: its bit in c10i_reads
     slot: str = ""  # for a tensor with no name: the slot to empty once an op has taken it
+    origin: Origin | None = field(default=None, compare=False)  # of a tensor, or of a list's
 
     @property
     def is_list(self) -> bool:
@@ -72,6 +74,23 @@ NONE = Value("C10L_NONE", "None")
 
 def value_for(param: Param, code: str) -> Value:
     return Value(code, param.type + "[]" * param.is_list, param.optional, f"'{param.name}'")
+
+
+def parameter(param: Param, numbers: list[str]) -> Value:
+    """As a formula sees it. `numbers` are the tensor parameters that also take a number."""
+    role = Role.EXACT if param.name in SELECTORS else Role.PARAMETER
+    origin = Origin(role, may_be_number=param.name in numbers)
+    return replace(value_for(param, f"args->{param.name}"), origin=origin)
+
+
+def origins_of(values: list[Value]) -> list[Origin]:
+    tensors = [value for value in values if value.type.startswith("Tensor")]
+    return [value.origin or Origin(Role.PARAMETER) for value in tensors]
+
+
+def choice_among(values: list[Value]) -> Origin:
+    inputs = origins_of(values)
+    return Origin(Role.CHOICE, inputs, any(origin.may_be_number for origin in inputs))
 
 
 def literal(constant: object) -> Value:
@@ -119,14 +138,17 @@ def common_type(values: list[Value]) -> Value:
 
 @dataclass
 class Block:
-    """Lines of C, and places that are filled later."""
+    """Lines of C, places that are filled later, and lines that depend on the whole formula."""
 
     depth: int
-    parts: list["str | Block"]
+    parts: list["str | Block | Callable[[], str]"]
 
     def lines(self) -> Iterator[str]:
         for part in self.parts:
-            yield from part.lines() if isinstance(part, Block) else [part]
+            if isinstance(part, Block):
+                yield from part.lines()
+            elif line := part if isinstance(part, str) else part():
+                yield "    " * self.depth + line
 
 
 class Writer:
@@ -137,12 +159,11 @@ class Writer:
         self.name_count = self.slot_count = 0
         self.reads_data = self.reads_layout = 0
 
-    def emit(self, line: str) -> None:
-        self.current.parts.append("    " * self.current.depth + line)
+    def emit(self, line: str | Callable[[], str]) -> None:
+        self.current.parts.append(line)
 
     def check(self, call: str) -> None:
-        """The parentheses keep the commas of a compound literal from the macro."""
-        self.emit(f"C10I_TRY(({call}));")
+        self.emit(checked(call))
 
     def gap(self, deeper: int = 0) -> Block:
         """Leaves a place here, for `filling`."""
@@ -175,7 +196,7 @@ class Writer:
     def variable(self, model: Value, code: str = "{0}") -> Value:
         name = self.new_name()
         self.emit(f"{model.c_type}{name} __attribute__((unused)) = {code};")
-        return Value(name, model.type, model.optional, model.name)
+        return Value(name, model.type, model.optional, model.name, origin=model.origin)
 
     def computed(self, kind: str, function: str, *args: str) -> Value:
         """The result of a C function that can fail, and so stores it through its first argument."""
@@ -247,7 +268,7 @@ class Writer:
         if kind == "Tensor" and value.type in (*NUMBERS, "Scalar"):
             (slot,) = self.new_slots()
             self.check(f"c10i_hold_number(&{slot}, {self.converted_value(value, 'Scalar').code})")
-            return replace(held(slot, kind), slot=slot)
+            return replace(held(slot, kind), slot=slot, origin=Origin(Role.EXACT, [], True))
         if kind == "float" and value.type in (*NUMBERS, "Scalar"):
             return Value(f"(double){self.number(value).code}", kind)
         if (value.type, kind) == ("bool", "int"):
@@ -257,6 +278,11 @@ class Writer:
         if value.type == "Tensor" and kind == "Header":
             return self.header_of(value)
         raise TableError(f"expected {kind}, not {value.type}")
+
+
+def checked(call: str) -> str:
+    """The parentheses keep the commas of a compound literal from the macro."""
+    return f"C10I_TRY(({call}));"
 
 
 def enclosed(condition: str) -> str:

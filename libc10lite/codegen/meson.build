@@ -8,6 +8,7 @@ generator_modules = files(
   'formula_builtins.py',
   'formula_expressions.py',
   'formula_operators.py',
+  'formula_precision.py',
   'formula_statements.py',
   'formula_values.py',
   'op_table.py',

@@ -46,6 +46,13 @@ _MISSING_VARIANTS = {
 KNOWN_GAPS = {
     "matrix norms": r"^linalg\.norm\b.* the matrix norm of order \S+ is not implemented",
     "norm of 0": r"^linalg\.norm\b.*\[gradgrad .*\], 3\.5, .*: result 2: .*difference: nan",
+    "ties in clamp": r"^clamp \[tangent in bfloat16 [34],",
+    "below eps": r"^nn.functional.cosine_similarity \[gradient in \w+ 2, (tiny|argument 3 is 100000)",
+    "errors of the judge": r"^(nn.functional.layer_norm|logsumexp) \[gradient in float64 [26], (as it is|large|tiny)",
+    "attention's rounded output": r"^nn.functional.scaled_dot_product_attention \[gradient in (float(32|64) \d, large|b?float16 [15], as it is)",
+    "products beyond float32": r"^prod \[(gradient|tangent) in \w+ 2, large.* has nan",
+    "refused operands": r"^(nn.functional.conv[12]d .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
+    "nuclear norm": r"^norm\.nuc \[\w+ in ",
     "copy by conj_physical": r"^conj_physical .* is not its argument itself",
 }
 

@@ -18,10 +18,11 @@ import torch
 
 import c10lite
 import catalog
+import precision
 from compare import Call, Difference, tensors_in
 from convert import name_of
 from derivatives import MODES, Problem
-from judges import JUDGES, is_random
+from judges import JUDGES, attention, is_random
 
 COMPATIBILITY = Path(__file__).parents[2] / "docs" / "compatibility.md"
 LEAST_OVERALL, LEAST_PER_OP = 0.99, 0.90
@@ -124,11 +125,29 @@ def run_derivatives(tally, entry, number, sample, note=""):
             )
 
 
+def run_precision(tally, entry):
+    modes = precision.MODES if catalog.is_differentiable(entry) else ["value"]
+    for name, trial in precision.trials(entry, catalog.forms(entry)[0]):
+        for mode in modes:
+            try:
+                tally.counts["cases"] += trial.check(mode)
+            except Difference as difference:
+                tally.counts["cases"] += 1
+                detail = f"{summary(trial.values)}: {difference.text}"
+                tally.failures.append(
+                    Failure(tally.op, f"{mode} in {name}", detail, difference.is_silent)
+                )
+
+
 def run_entry(index, options):
     entry = catalog.entries()[index]
     tally = Tally(entry.name, catalog.full_name(entry))
     make_samples = entry.reference_inputs if options.reference else entry.sample_inputs
-    if options.derivatives:
+    if options.kind == "precision":
+        if torch.float64 in catalog.dtypes(entry) and JUDGES.get(entry.name) in (None, attention):
+            run_precision(tally, entry)
+        return tally
+    if options.kind == "derivatives":
         torch.manual_seed(0)
         for i, sample in enumerate(list(make_samples("cpu", torch.float64, requires_grad=True))):
             run_derivatives(tally, entry, i, sample)
@@ -172,13 +191,17 @@ def documented_cases():
     return cases
 
 
-def complaints(tallies, is_whole_run, of_derivatives):
+def kind_of_run(case):
+    return "derivatives" if case.split()[0] in MODES else "values"
+
+
+def complaints(tallies, is_whole_run, kind):
     failures = [failure for tally in tallies for failure in tally.failures]
     names = {tally.op for tally in tallies}
     documented = {
         (op, case)
         for op, case in documented_cases()
-        if (is_whole_run or op in names) and (case.split()[0] in MODES) == of_derivatives
+        if (is_whole_run or op in names) and kind_of_run(case) == kind
     }
     for failure in failures:
         if failure.is_silent or (failure.op, failure.case) not in documented:
@@ -207,7 +230,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ops", nargs="*", help="names in op_db, such as nn.functional.gelu")
     parser.add_argument("--reference", action="store_true", help="use op_db's larger sets")
-    parser.add_argument("--derivatives", action="store_true", help="compare those, in float64")
+    parser.set_defaults(kind="values")
+    for kind, text in (
+        ("derivatives", "compare those, in float64"),
+        ("precision", "hold values and derivatives against float64, with awkward numbers"),
+    ):
+        parser.add_argument(f"--{kind}", dest="kind", action="store_const", const=kind, help=text)
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     names = {entry.name for entry in catalog.entries()}
@@ -219,13 +247,13 @@ def main():
         index
         for index, entry in enumerate(catalog.entries())
         if entry.name in (options.ops or names)
-        and (catalog.is_differentiable(entry) or not options.derivatives)
+        and (catalog.is_differentiable(entry) or options.kind != "derivatives")
     ]
     with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("fork")) as pool:
-        tallies = [x for x in pool.map(partial(run_entry, options=options), jobs) if x.counts]
+        tallies = [x for x in pool.map(partial(run_entry, options=options), jobs) if +x.counts]
 
     gaps = take_known_gaps(tallies)
-    found = list(complaints(tallies, not options.ops, options.derivatives))
+    found = list(complaints(tallies, not options.ops, options.kind))
     counts = sum((tally.counts for tally in tallies), Counter())
     rates = rates_by_op(tallies)
     worst = min(rates, key=rates.get)

@@ -9,7 +9,7 @@
 #include <c10lite/grad_mode.h>
 #include <c10lite/ops.h>
 
-static c10l_tensor *sum_to_shape(c10l_tensor *grad, const c10l_tensor *like) {
+c10l_tensor *c10i_sum_to_shape(c10l_tensor *grad, const c10l_tensor *like) {
     if (!c10i_expands_to(like, grad->sizes, grad->ndim))
         return c10i_fail_null(C10L_ERROR_RUNTIME,
                               "a gradient of shape %s does not fit a tensor of shape %s",
@@ -31,7 +31,7 @@ static c10l_tensor *conform(c10l_tensor *grad, const c10l_tensor *like) {
     if (grad && c10l_dtype_is_complex(grad->dtype) && !c10l_dtype_is_complex(like->dtype))
         grad = c10l_defer(c10l_real(grad));
     if (grad && !c10i_same_shape(grad, like))
-        grad = sum_to_shape(grad, like);
+        grad = c10i_sum_to_shape(grad, like);
     if (grad && (grad->dtype != like->dtype || grad->device != like->device))
         grad = c10l_defer(c10l_to_device(grad, like->dtype, like->device, false));
     return grad;

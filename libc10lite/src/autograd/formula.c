@@ -18,13 +18,20 @@ bool c10i_is_wanted(const c10i_formula_call *call, int32_t param) {
     return false;
 }
 
-/* `tensor` times the conjugate of `factor`, at no cost if that is 1. */
-c10l_tensor *c10i_scaled(c10l_tensor *tensor, c10l_scalar factor) {
-    if (factor.kind == C10L_SCALAR_COMPLEX)
-        factor.imag = -factor.imag;
-    else if (c10i_scalar_to_double(&factor) == 1)
-        return tensor;
-    return c10l_defer(c10l_mul_scalar(tensor, &factor));
+static const c10l_tensor *first_gradient(const c10i_formula_call *call) {
+    c10l_tensor *const *grad = call->step->grads;
+    while (*grad == C10L_NONE)
+        grad++;
+    return *grad;
+}
+
+bool c10i_is_broadcast(const c10i_formula_call *call, int32_t param) {
+    const c10i_edge edge = call->step->node->inputs[call->first_input[param]];
+    return edge.node && c10i_edge_output(edge)->like->numel < first_gradient(call)->numel;
+}
+
+c10l_dtype c10i_gradient_dtype(const c10i_formula_call *call) {
+    return first_gradient(call)->dtype;
 }
 
 /* At no cost for a real dtype. A number stays one, so that it promotes as before. */
@@ -33,7 +40,5 @@ c10l_tensor *c10i_conjugate(c10l_tensor *tensor) {
         return tensor;
     if (!tensor->is_number)
         return c10l_defer(c10l_conj(tensor));
-    c10l_scalar number = c10i_scalar_load(tensor->data, tensor->dtype);
-    number.imag = -number.imag;
-    return c10i_number(number);
+    return c10i_number(c10i_builtin_conjugate(c10i_scalar_load(tensor->data, tensor->dtype)));
 }

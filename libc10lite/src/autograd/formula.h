@@ -14,5 +14,11 @@ static inline c10l_status c10i_give_gradient(c10l_tensor **place, c10l_tensor *g
     return c10i_status_of(*place);
 }
 
+/* That of the first gradient which the formula was given. */
+c10l_dtype c10i_gradient_dtype(const c10i_formula_call *call);
+
 /* Whether any gradient is wanted of the parameter, or of its items. */
 bool c10i_is_wanted(const c10i_formula_call *call, int32_t param);
+
+/* Whether the engine will sum the parameter's gradient. */
+bool c10i_is_broadcast(const c10i_formula_call *call, int32_t param);

@@ -72,7 +72,6 @@ template <typename N, int MAX_INPUTS, typename... Formulas> struct FormulaSet {
 
 struct MapOptions {
     c10l_scalar constants[MAX_CONSTANTS] = {};
-    bool exact_scalars = false;         /* a 0-d input is not rounded to a half type first */
     c10l_dtype dtype = C10L_DTYPE_AUTO; /* what inputs are converted to, if not the plan's */
 };
 
@@ -283,13 +282,13 @@ inline bool holds_all_of(c10l_dtype via, c10l_dtype dtype) {
            c10l_promote_types(dtype, via) == via;
 }
 
-template <typename Number>
-Operand input_of(const c10l_plan *plan, int k, c10l_dtype via, bool exact_scalars) {
+template <typename Number> Operand input_of(const c10l_plan *plan, int k, c10l_dtype via) {
     constexpr c10l_dtype NUMBER_DTYPE = std::is_same_v<Number, float> ? C10L_FLOAT32 : C10L_INT64;
     Operand input = {nullptr, 0, NUMBER_DTYPE, NUMBER_DTYPE, 0, true};
     if (k >= plan->iter.operand_count)
         return input;
-    if (exact_scalars && is_float(via) && (plan->zero_dim_operands >> k & 1))
+    /* A number is not rounded to a half type, except to be compared with its elements. */
+    if (plan->result_dtype != C10L_BOOL && is_float(via) && (plan->zero_dim_operands >> k & 1))
         via = C10L_FLOAT32;
     if (is_on_host(plan, k)) {
         const c10l_scalar value = cast_scalar(host_value(plan, k), via);
@@ -386,7 +385,7 @@ c10l_status run_formula(const c10l_plan *plan, int formula, const MapOptions &op
         iter.data[0], 0, iter.dtypes[0], rounds_once ? iter.dtypes[0] : plan->result_dtype, 0,
         false};
     for (int k = 0; k < Job::INPUTS; k++)
-        job.inputs[k] = input_of<Number>(plan, k + 1, dtype, options.exact_scalars);
+        job.inputs[k] = input_of<Number>(plan, k + 1, dtype);
     for (int k = 0; k < MAX_CONSTANTS; k++)
         job.constants.values[k] = constant_of<Number>(options.constants[k], dtype);
     return for_each_piece(iter, [&](const c10l_iter &piece) {

@@ -69,8 +69,9 @@ C10I_INLINE c10l_status run_loops(const c10l_iter *iter, c10l_dtype dtype, c10l_
         loops->gives_bool ? C10L_BOOL : dtype_written(dtype, result_dtype, loop_dtype);
     job.via_dtypes[0] = result_dtype;
     for (int k = 1; k < iter->operand_count; k++) {
+        /* A number is not rounded to a half type, except to be compared with its elements. */
         const bool exact =
-            loops->exact_scalars && c10i_is_half(dtype) && (zero_dim_operands >> k & 1);
+            !loops->gives_bool && c10i_is_half(dtype) && (zero_dim_operands >> k & 1);
         job.loop_dtypes[k] = loop_dtype;
         job.via_dtypes[k] = exact ? loop_dtype : dtype;
     }

@@ -28,9 +28,6 @@ typedef struct c10i_loops {
     const c10i_complex_loops *for_complex;
     int64_t cost;    /* as in c10i_map_job */
     bool gives_bool; /* whatever the inputs are */
-
-    /* A 0-d input reaches the loop without being rounded to a half type first. */
-    bool exact_scalars;
 } c10i_loops;
 
 /* Runs the loop for the plan's dtype over its iterator, or fails if there is none. The constants

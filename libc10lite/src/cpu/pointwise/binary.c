@@ -51,8 +51,7 @@ C10I_DEFINE_FLOAT_LOOPS(mul, 2, 0)
 C10I_DEFINE_INT_LOOPS(mul, 2, 0)
 C10I_DEFINE_BOOL_LOOP(mul, 2, 0)
 static const c10i_loops mul_loops = {C10I_FLOAT_LOOPS(mul), C10I_INT_LOOPS(mul),
-                                     C10I_BOOL_LOOP(mul), .for_complex = &c10i_complex_mul,
-                                     .exact_scalars = true};
+                                     C10I_BOOL_LOOP(mul), .for_complex = &c10i_complex_mul};
 
 c10l_status c10i_cpu_mul(const c10l_plan *plan, const c10l_mul_args *args) {
     (void)args;
@@ -119,7 +118,7 @@ static inline double lerp_f64(const double *x) {
 }
 
 C10I_DEFINE_FLOAT_LOOPS(lerp, 3, 0)
-C10I_DEFINE_KERNEL(lerp, C10I_FLOAT_LOOPS(lerp), .cost = 2, .exact_scalars = true)
+C10I_DEFINE_KERNEL(lerp, C10I_FLOAT_LOOPS(lerp), .cost = 2)
 
 /* The terms of addcmul and addcdiv are self, tensor1, tensor2 and value. */
 VEC_INLINE vec_f32 addcmul_f32(const vec_f32 *x) {

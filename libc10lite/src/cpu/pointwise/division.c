@@ -21,7 +21,7 @@ static inline double div_f64(const double *x) {
 
 C10I_DEFINE_FLOAT_LOOPS(div, 2, 0)
 const c10i_loops c10i_true_division = {C10I_FLOAT_LOOPS(div), .for_complex = &c10i_complex_div,
-                                       .cost = 2, .exact_scalars = true};
+                                       .cost = 2};
 
 static inline int64_t trunc_divide_int(const int64_t *x) {
     return c10l_int_trunc_divide(x[0], x[1]);
@@ -73,11 +73,6 @@ DEFINE_ROUNDED_LOOPS(fmod)
 DEFINE_ROUNDED_LOOPS(remainder)
 DEFINE_ROUNDED_LOOPS(floor_divide)
 
-/* As in PyTorch, the quotient is rounded to its dtype before it loses its fraction. */
-C10I_SCALAR_LOOP(trunc_divide_f16_loop, float, float, float, +,
-                 truncf(c10l_float16_to_float(c10l_float_to_float16(x[0] / x[1]))), 2, 0)
-C10I_SCALAR_LOOP(trunc_divide_bf16_loop, float, float, float, +,
-                 truncf(c10l_bfloat16_to_float(c10l_float_to_bfloat16(x[0] / x[1]))), 2, 0)
 C10I_SCALAR_LOOP(trunc_divide_f32_loop, float, float, float, +, truncf(x[0] / x[1]), 2, 0)
 C10I_SCALAR_LOOP(trunc_divide_f64_loop, double, double, double, +, trunc(x[0] / x[1]), 2, 0)
 C10I_DEFINE_INT_LOOPS(trunc_divide, 2, 0)
@@ -107,23 +102,16 @@ static c10l_status divide(const c10l_plan *plan, c10l_tensor *divisor, const c10
     return c10i_elementwise(plan, loops, NULL, 0);
 }
 
-static c10l_status divide_toward_zero(const c10l_plan *plan, c10l_tensor *divisor) {
-    c10i_loops loops = {C10I_FLOAT_LOOPS(trunc_divide), C10I_INT_LOOPS(trunc_divide),
-                        .cost = ROUNDED_COST, .exact_scalars = true};
-    if (c10i_is_half(plan->dtype) && divisor->ndim > 0)
-        loops.f32 = plan->dtype == C10L_FLOAT16 ? trunc_divide_f16_loop : trunc_divide_bf16_loop;
-    return divide(plan, divisor, &loops);
-}
-
+static const c10i_loops trunc_divide_loops = {C10I_FLOAT_LOOPS(trunc_divide),
+                                              C10I_INT_LOOPS(trunc_divide), .cost = ROUNDED_COST};
 static const c10i_loops floor_divide_loops = {C10I_FLOAT_LOOPS(floor_divide),
-                                              C10I_INT_LOOPS(floor_divide), .cost = ROUNDED_COST,
-                                              .exact_scalars = true};
+                                              C10I_INT_LOOPS(floor_divide), .cost = ROUNDED_COST};
 
 c10l_status c10i_cpu_div(const c10l_plan *plan, const c10l_div_args *args) {
     if (!args->rounding_mode)
         return c10i_elementwise(plan, &c10i_true_division, NULL, 0);
     if (strcmp(args->rounding_mode, "trunc") == 0)
-        return divide_toward_zero(plan, args->other);
+        return divide(plan, args->other, &trunc_divide_loops);
     return divide(plan, args->other, &floor_divide_loops);
 }
 

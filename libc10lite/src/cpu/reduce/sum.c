@@ -156,7 +156,9 @@ static c10i_reduction norm_of_order(const c10l_plan *plan, double p) {
 
 c10l_status c10i_cpu_norm(const c10l_plan *plan, const c10l_norm_args *args) {
     C10I_TRY(c10i_check_among(plan->dtype, C10I_CPU_FLOATS));
-    c10i_reduction reduction = norm_of_order(plan, args->p.real);
+    /* Every norm of one element is its magnitude, whose power could overflow. */
+    const bool is_magnitude = args->p.real != 0 && args->self->numel == plan->outputs[0]->numel;
+    c10i_reduction reduction = norm_of_order(plan, is_magnitude ? 1 : args->p.real);
     reduction.constants = &args->p.real;
     return c10i_reduce(plan, args->self, &reduction);
 }

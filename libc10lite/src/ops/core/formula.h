@@ -11,6 +11,7 @@
 #include "device/registry.h"
 #include "dispatch/value.h"
 #include "op_table.h"
+#include "ops/core/precision.h"
 #include "ops/core/widening.h"
 #include "tensor/scalar.h"
 #include "tensor/shape.h"
@@ -98,6 +99,11 @@ static inline c10l_tensor *c10i_number(c10l_scalar value) {
     return c10l_defer(c10l_tensor_from_number(&value));
 }
 
-static inline double c10i_real_part(c10l_scalar value) {
-    return c10i_scalar_to_double(&value);
+static inline bool c10i_builtin_is_one(c10l_scalar number) {
+    return number.kind != C10L_SCALAR_COMPLEX && c10i_scalar_to_double(&number) == 1;
+}
+
+static inline c10l_scalar c10i_builtin_conjugate(c10l_scalar number) {
+    number.imag = -number.imag;
+    return number;
 }

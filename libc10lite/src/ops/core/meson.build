@@ -4,5 +4,6 @@ core_sources += files(
   'deliver.c',
   'formula.c',
   'planner.c',
+  'precision.c',
   'transfer.c',
 )

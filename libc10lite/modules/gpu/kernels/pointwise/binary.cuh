@@ -77,7 +77,7 @@ c10l_status sub(const c10l_plan *plan, const c10l_sub_args *args) {
 }
 
 c10l_status mul(const c10l_plan *plan, const void *) {
-    return map<Mul>(plan, EXACT_SCALARS);
+    return map<Mul>(plan);
 }
 
 c10l_status addcmul(const c10l_plan *plan, const c10l_addcmul_args *args) {
@@ -85,7 +85,7 @@ c10l_status addcmul(const c10l_plan *plan, const c10l_addcmul_args *args) {
 }
 
 c10l_status lerp_kernel(const c10l_plan *plan, const void *) {
-    return map<Lerp>(plan, EXACT_SCALARS);
+    return map<Lerp>(plan);
 }
 
 c10l_status register_binary() {

@@ -65,7 +65,7 @@ c10l_status isclose(const c10l_plan *plan, const c10l_isclose_args *args) {
                                     integer_scalar(args->equal_nan)}});
     const c10l_scalar rtol = integer_scalar(static_cast<int64_t>(double_to_bits(args->rtol)));
     const c10l_scalar atol = integer_scalar(static_cast<int64_t>(double_to_bits(args->atol)));
-    return map<IsClose>(plan, {{rtol, atol}, false, C10L_INT64});
+    return map<IsClose>(plan, {{rtol, atol}, C10L_INT64});
 }
 
 c10l_status register_compare() {

@@ -31,18 +31,6 @@ struct TruncDivide {
     }
 };
 
-struct TruncDivideFloat16 {
-    __device__ float operator()(float a, float b) const {
-        return truncf(widen(narrow<Half>(a / b)));
-    }
-};
-
-struct TruncDivideBFloat16 {
-    __device__ float operator()(float a, float b) const {
-        return truncf(widen(narrow<BFloat16>(a / b)));
-    }
-};
-
 struct Fmod {
     __device__ float operator()(float a, float b) const {
         return fmodf(a, b);
@@ -63,34 +51,29 @@ struct Remainder {
 
 /* A zero among integer divisors must be an error at once, so integer divisors on the device are
  * declined. */
-template <typename Formula, bool exact_scalars>
+template <typename Formula>
 c10l_status rounded_division(const c10l_plan *plan, const void * = nullptr) {
     if (is_integral(plan->dtype) && !is_on_host(plan, 2))
         return C10L_DECLINED;
     if (is_integral(plan->dtype) && cast_scalar(host_value(plan, 2), plan->dtype).integer == 0)
         return c10l_fail(C10L_ERROR_RUNTIME, "ZeroDivisionError: an integer divisor is 0");
-    return map<Formula>(plan, {{}, exact_scalars});
+    return map<Formula>(plan);
 }
 
 c10l_status divide(const c10l_plan *plan, const c10l_div_args *args) {
     if (!args->rounding_mode)
-        return map<Div>(plan, EXACT_SCALARS);
+        return map<Div>(plan);
     if (strcmp(args->rounding_mode, "floor") == 0)
-        return rounded_division<FloorDivide, true>(plan);
-    /* The quotient of two half tensors is rounded to their dtype before it loses its fraction. */
-    if (plan->dtype == C10L_FLOAT16 && c10l_dim(args->other) > 0)
-        return map<TruncDivideFloat16>(plan, EXACT_SCALARS);
-    if (plan->dtype == C10L_BFLOAT16 && c10l_dim(args->other) > 0)
-        return map<TruncDivideBFloat16>(plan, EXACT_SCALARS);
-    return rounded_division<TruncDivide, true>(plan);
+        return rounded_division<FloorDivide>(plan);
+    return rounded_division<TruncDivide>(plan);
 }
 
 c10l_status register_division() {
     return register_kernels({
         {"div", untyped<divide>},
-        {"floor_divide", rounded_division<FloorDivide, true>},
-        {"fmod", rounded_division<Fmod, false>},
-        {"remainder", rounded_division<Remainder, false>},
+        {"floor_divide", rounded_division<FloorDivide>},
+        {"fmod", rounded_division<Fmod>},
+        {"remainder", rounded_division<Remainder>},
     });
 }
 

@@ -49,8 +49,6 @@ c10l_scalar integer_scalar(int64_t value) {
     return {C10L_SCALAR_INT, value, 0, 0};
 }
 
-constexpr MapOptions EXACT_SCALARS = {{}, true};
-
 /* Runs a formula in the set that has it for the dtype, or declines. pointwise.cu defines it. */
 template <typename Formula> c10l_status map(const c10l_plan *plan, const MapOptions &options = {});
 

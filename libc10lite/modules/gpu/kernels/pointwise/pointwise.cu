@@ -38,11 +38,10 @@ struct Ternary
     : FormulaSet<float, 3, Where, ClampTensors, Lerp, Addcmul, Addcdiv, SquaredErrorBackward> {};
 
 /* Long or rare formulas, kept apart so that their registers do not slow the others. */
-struct Expensive
-    : FormulaSet<float, 3, InverseSquare, RoundToDecimals, RoundToTens, Exp2, Expm1, Log2, Log10,
-                 Log1p, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Elu, Softplus, Pow, Atan2,
-                 Fmod, Remainder, FloorDivide, TruncDivide, TruncDivideFloat16, TruncDivideBFloat16,
-                 LogitCrossEntropy, WeightedLogitCrossEntropy> {};
+struct Expensive : FormulaSet<float, 3, InverseSquare, RoundToDecimals, RoundToTens, Exp2, Expm1,
+                              Log2, Log10, Log1p, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Elu,
+                              Softplus, Pow, Atan2, Fmod, Remainder, FloorDivide, TruncDivide,
+                              LogitCrossEntropy, WeightedLogitCrossEntropy> {};
 
 /* All formulas for integers and bool. */
 struct Integral : FormulaSet<int64_t, 3, Identity, Constant, Neg, Abs, Sign, Square, Relu, Clamp,
@@ -77,9 +76,9 @@ c10l_status cast_vectorized(const c10l_plan *plan) {
     const c10l_dtype to = plan->iter.dtypes[0];
     const c10l_dtype from = plan->iter.dtypes[1];
     if (has_packing<int64_t>(to) && has_packing<int64_t>(from))
-        return map<Identity>(plan, {{}, false, from});
+        return map<Identity>(plan, {{}, from});
     if (has_packing<float>(to) && has_packing<float>(from))
-        return map<Identity>(plan, {{}, false, C10L_FLOAT32});
+        return map<Identity>(plan, {{}, C10L_FLOAT32});
     return C10L_DECLINED;
 }
 

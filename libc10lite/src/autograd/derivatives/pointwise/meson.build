@@ -12,4 +12,4 @@ derivative_tables += files(
   'power.toml',
   'unary.toml',
 )
-core_sources += files('activation.c', 'power.c')
+core_sources += files('activation.c')

@@ -46,6 +46,7 @@ typedef struct backward {
     c10l_tensor *const *results;
     const c10l_tensor *logsumexp; /* contiguous */
     c10l_generator_state random_state;
+    int64_t first_matrix; /* of this batch, in the one that drew the dropout */
     c10i_dropout dropout;
     c10l_dtype dtype; /* of the sums and the buffers: float32 or float64 */
     int64_t heads;    /* in a group */
@@ -246,7 +247,8 @@ static void differentiate_weights(const block *at) {
         const int64_t count = visible_keys(at, i);
         const uint32_t *words = NULL;
         if (job->args->dropout_p > 0) {
-            const uint64_t row = at->index * job->queries + at->first_query + i;
+            const uint64_t matrix = job->first_matrix + at->index;
+            const uint64_t row = matrix * job->queries + at->first_query + i;
             words =
                 c10i_random_words(room, job->random_state, row * job->keys + at->first_key, count);
             c10i_drop(grads, grads, job->dtype, words, job->dropout, count);
@@ -522,6 +524,8 @@ static c10l_status differentiate(const c10l_plan *plan,
         .results = plan->outputs,
         .logsumexp = logsumexp,
         .random_state = {(uint64_t)state[0], (uint64_t)state[args->random_state->strides[0]]},
+        .first_matrix =
+            args->random_state->numel == 3 ? state[2 * args->random_state->strides[0]] : 0,
         .dropout = c10i_dropout_of(args->dropout_p),
         .dtype = logsumexp->dtype,
         .heads = c10i_heads_in_group(&forward),

@@ -136,7 +136,8 @@ static c10l_status check_results(const c10l_native_attention_backward_args *args
     C10I_TRY(check_like_result("output", args->output, shape->sizes, shape->ndim, dtype));
     C10I_TRY(check_like_result("logsumexp", args->logsumexp, shape->sizes, shape->ndim - 1,
                                sum_dtype_of(args->query)));
-    return check_like_result("random_state", args->random_state, &(int64_t){2}, 1, C10L_INT64);
+    const int64_t words = args->random_state->numel == 3 ? 3 : 2;
+    return check_like_result("random_state", args->random_state, &words, 1, C10L_INT64);
 }
 
 /* Puts the sizes of the input's matrices after those of the batch. */
