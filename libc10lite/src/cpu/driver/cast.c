@@ -13,6 +13,10 @@
 /* A cast in two steps takes so many elements at a time, which stay in the first-level cache. */
 enum { BUFFER_ELEMENTS = 256 };
 
+/* For loops that lie behind many choices. Inlined there, they would be guessed to run too seldom to
+ * be worth vectorizing. */
+#define OUT_OF_LINE static __attribute__((noinline))
+
 #define CAST_LOOP(to_dtype, to_type, expression)                                                   \
     case to_dtype:                                                                                 \
         for (int64_t i = 0; i < count; i++)                                                        \
@@ -21,8 +25,8 @@ enum { BUFFER_ELEMENTS = 256 };
 
 /* `value` reads element i; `as_int32` and `as_int64` take it to those types. */
 #define DEFINE_CASTS(name, from_type, value, as_int32, as_int64)                                   \
-    static bool name(void *restrict to, c10l_dtype to_dtype, const from_type *restrict from,       \
-                     int64_t count) {                                                              \
+    OUT_OF_LINE bool name(void *restrict to, c10l_dtype to_dtype, const from_type *restrict from,  \
+                          int64_t count) {                                                         \
         switch (to_dtype) {                                                                        \
             CAST_LOOP(C10L_BOOL, uint8_t, (value) != 0);                                           \
         case C10L_INT8:                                                                            \
@@ -50,7 +54,7 @@ DEFINE_CASTS(cast_float32, float, from[i], c10l_double_to_int32, c10l_double_to_
 DEFINE_CASTS(cast_float64, double, from[i], c10l_double_to_int32, c10l_double_to_int64)
 
 /* Most processors convert vectors of int32 but not of int64, and most values fit the former. */
-static void int64_to_float32(float *restrict to, const int64_t *restrict from, int64_t count) {
+OUT_OF_LINE void int64_to_float32(float *restrict to, const int64_t *restrict from, int64_t count) {
     for (int64_t done = 0; done < count; done += BUFFER_ELEMENTS) {
         const int64_t step = c10i_min(BUFFER_ELEMENTS, count - done);
         uint64_t high_bits = 0;
@@ -114,6 +118,14 @@ static void narrow_to_half(uint16_t *to, c10l_dtype dtype, const float *from, in
         to[i] = is_float16 ? c10l_float_to_float16(from[i]) : c10l_float_to_bfloat16(from[i]);
 }
 
+OUT_OF_LINE void cast_float8(void *to, c10l_dtype to_dtype, const void *from, c10l_dtype from_dtype,
+                             int64_t count) {
+    if (to_dtype == C10L_FLOAT32)
+        c10i_widen_float8(to, from, from_dtype, count);
+    else
+        c10i_narrow_to_float8(to, to_dtype, from, count);
+}
+
 static void cast_through_float32(char *to, c10l_dtype to_dtype, const char *from,
                                  c10l_dtype from_dtype, int64_t count) {
     float buffer[BUFFER_ELEMENTS];
@@ -174,10 +186,9 @@ void c10i_cast(void *to, c10l_dtype to_dtype, const void *from, c10l_dtype from_
         widen_half(to, from, from_dtype, count);
     else if (c10i_is_half(to_dtype) && from_dtype == C10L_FLOAT32)
         narrow_to_half(to, to_dtype, from, count);
-    else if (c10i_is_float8(from_dtype) && to_dtype == C10L_FLOAT32)
-        c10i_widen_float8(to, from, from_dtype, count);
-    else if (c10i_is_float8(to_dtype) && from_dtype == C10L_FLOAT32)
-        c10i_narrow_to_float8(to, to_dtype, from, count);
+    else if ((c10i_is_float8(from_dtype) && to_dtype == C10L_FLOAT32) ||
+             (c10i_is_float8(to_dtype) && from_dtype == C10L_FLOAT32))
+        cast_float8(to, to_dtype, from, from_dtype, count);
     else if (from_dtype == C10L_INT64 && to_dtype == C10L_FLOAT32)
         int64_to_float32(to, from, count);
     else if (is_narrow_float(from_dtype) || is_narrow_float(to_dtype))
