@@ -126,7 +126,7 @@ static void drop_held(void *pointer) {
 
 c10l_capsule *c10i_py_hold(py_object *object) {
     held_object *node;
-    if (!C10L_WITH_ROOM(node = malloc(sizeof *node)))
+    if (!C10L_WITH_ROOM((node = malloc(sizeof *node)) != NULL))
         return NULL;
     node->object = object;
     c10i_py.Py_IncRef(object);

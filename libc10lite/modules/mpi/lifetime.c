@@ -169,7 +169,7 @@ static c10l_status open_locked(c10l_endpoint *opened) {
         return c10l_fail(C10L_ERROR_VALUE, "a group has at most %d ranks, but MPI has %d",
                          C10L_MAX_RANKS, opened->size);
     mpi_endpoint *endpoint;
-    if (!C10L_WITH_ROOM(endpoint = calloc(1, sizeof *endpoint)))
+    if (!C10L_WITH_ROOM((endpoint = calloc(1, sizeof *endpoint)) != NULL))
         return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "there is no memory for an MPI endpoint");
     if (mpi_check(MPI_Comm_dup(MPI_COMM_WORLD, &endpoint->ranks), "MPI_Comm_dup")) {
         free(endpoint);

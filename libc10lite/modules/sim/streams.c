@@ -105,7 +105,7 @@ static c10l_status unlock_and_report(int32_t index) {
 static c10l_status enqueue(stream *queue, sim_work work, bool is_delayed, const void *arguments,
                            size_t size, event *recorded) {
     task *fresh;
-    if (!C10L_WITH_ROOM(fresh = malloc(sizeof *fresh + size)))
+    if (!C10L_WITH_ROOM((fresh = malloc(sizeof *fresh + size)) != NULL))
         return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "sim: no memory for a task");
     *fresh = (task){.work = work, .is_delayed = is_delayed};
     memcpy(fresh->arguments, arguments, size);
@@ -153,7 +153,7 @@ static c10l_status synchronize(int32_t index) {
 static c10l_status stream_create(int32_t index, int32_t priority, void **handle) {
     (void)priority;
     stream *queue;
-    if (!C10L_WITH_ROOM(queue = malloc(sizeof *queue)))
+    if (!C10L_WITH_ROOM((queue = malloc(sizeof *queue)) != NULL))
         return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "sim: no memory for a stream");
     pthread_mutex_lock(&lock);
     *queue = (stream){.index = index, .next = default_streams[index].next};
@@ -196,7 +196,7 @@ static c10l_status stream_wait(int32_t index, void *handle, void *awaited) {
 static c10l_status event_create(int32_t index, bool has_timing, void **handle) {
     (void)index, (void)has_timing;
     event *made;
-    if (!C10L_WITH_ROOM(made = malloc(sizeof *made)))
+    if (!C10L_WITH_ROOM((made = malloc(sizeof *made)) != NULL))
         return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "sim: no memory for an event");
     *made = (event){.users = 1};
     *handle = made;

@@ -20,7 +20,7 @@ static FILE *open_in(const char *folder, const char *name) {
     if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path)
         return NULL;
     FILE *file;
-    return C10L_WITH_ROOM((file = fopen(path, "re")) || errno != ENOMEM) ? file : NULL;
+    return C10L_WITH_ROOM((file = fopen(path, "re")) != NULL || errno != ENOMEM) ? file : NULL;
 }
 
 /* Reads the first two numbers of a file. One that is missing, as "max" is, reads as -1. */

@@ -27,8 +27,9 @@ static size_t saturating_product(size_t count, size_t item_size) {
 void *c10i_calloc(size_t count, size_t item_size) {
     const size_t bytes = saturating_product(count, item_size);
     void *memory;
-    return C10L_WITH_ROOM(memory = calloc(1, bytes ? bytes : 1)) ? memory
-                                                                 : c10i_out_of_memory(bytes);
+    if (!C10L_WITH_ROOM((memory = calloc(1, bytes ? bytes : 1)) != NULL))
+        return c10i_out_of_memory(bytes);
+    return memory;
 }
 
 void *c10i_grow(void *items, size_t *capacity, size_t needed, size_t item_size) {
@@ -39,7 +40,7 @@ void *c10i_grow(void *items, size_t *capacity, size_t needed, size_t item_size) 
         grown = needed;
     const size_t bytes = saturating_product(grown, item_size);
     void *moved;
-    if (!C10L_WITH_ROOM(moved = realloc(items, bytes)))
+    if (!C10L_WITH_ROOM((moved = realloc(items, bytes)) != NULL))
         return c10i_out_of_memory(bytes);
     *capacity = grown;
     return moved;

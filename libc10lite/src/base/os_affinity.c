@@ -35,7 +35,7 @@ static c10l_status usable_cpus(int32_t node, cpu_mask *mask) {
     char list[4096] = "";
     snprintf(path, sizeof path, "/sys/devices/system/node/node%d/cpulist", node);
     FILE *file;
-    if (node < 0 || node >= MAX_NODES || !C10L_WITH_ROOM(file = fopen(path, "re")))
+    if (node < 0 || node >= MAX_NODES || !C10L_WITH_ROOM((file = fopen(path, "re")) != NULL))
         return c10l_fail(C10L_ERROR_VALUE, "this machine has no NUMA node %d", node);
     parse_cpu_list(fgets(list, sizeof list, file) ? list : "", mask);
     fclose(file);

@@ -39,7 +39,8 @@ c10i_entry_point c10i_library_open(const char *path, const char *function) {
             "'%s' would get another copy of c10lite than this one, which is linked statically "
             "or was loaded second",
             path);
-    else if (!C10L_WITH_ROOM(library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE)))
+    else if (!C10L_WITH_ROOM((library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE)) !=
+                             NULL))
         c10l_fail(C10L_ERROR_IO, "%s", dlerror());
     if (!library)
         return NULL;

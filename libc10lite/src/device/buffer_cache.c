@@ -195,7 +195,7 @@ void *c10i_cache_allocate(size_t bytes) {
         return c10i_out_of_memory(bytes);
     const size_t class_bytes = size_class(bytes);
     void *pages = take_cached(class_bytes);
-    if (!pages && !C10L_WITH_ROOM(pages = c10i_pages_map(class_bytes)))
+    if (!pages && !C10L_WITH_ROOM((pages = c10i_pages_map(class_bytes)) != NULL))
         return c10i_out_of_memory(bytes);
     ASAN_POISON_MEMORY_REGION(pages, class_bytes);
     ASAN_UNPOISON_MEMORY_REGION(pages, bytes);

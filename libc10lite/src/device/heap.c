@@ -74,14 +74,14 @@ static c10i_block *new_block(c10i_heap *heap, c10i_block fields) {
     if (heap->block_count == heap->capacity) {
         const size_t capacity = 2 * heap->capacity + FIRST_CAPACITY;
         void *grown;
-        if (!C10L_WITH_ROOM(
-                grown = realloc((void *)heap->free_blocks, capacity * sizeof(c10i_block *))))
+        if (!C10L_WITH_ROOM((grown = realloc((void *)heap->free_blocks,
+                                             capacity * sizeof(c10i_block *))) != NULL))
             return NULL;
         heap->free_blocks = (c10i_block **)grown;
         heap->capacity = capacity;
     }
     c10i_block *block;
-    if (C10L_WITH_ROOM(block = malloc(sizeof *block))) {
+    if (C10L_WITH_ROOM((block = malloc(sizeof *block)) != NULL)) {
         *block = fields;
         heap->block_count++;
     }

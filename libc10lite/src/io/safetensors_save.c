@@ -198,7 +198,8 @@ static c10l_status write_to_sink(c10i_sink *sink, const void *content) {
 /* `*bytes` gets a new tensor, even if writing to it fails. */
 static c10l_status write_to_memory(const file_content *content, c10l_tensor **bytes) {
     *bytes = c10i_tensor_new(&content->bytes, 1, C10L_UINT8, C10L_CPU);
-    C10I_TRY(c10i_status_of(*bytes));
+    if (!*bytes)
+        return c10i_pending_failure();
     return write_content(&(output){.next = (*bytes)->data}, content);
 }
 

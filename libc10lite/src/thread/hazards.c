@@ -76,7 +76,7 @@ static void join_list(c10i_hazards *own) {
 static void double_capacity(c10i_hazards *own) {
     _Atomic uintptr_t *old = own->entries;
     _Atomic uintptr_t *grown;
-    if (!C10L_WITH_ROOM(grown = calloc(2 * own->capacity, sizeof *grown)))
+    if (!C10L_WITH_ROOM((grown = calloc(2 * own->capacity, sizeof *grown)) != NULL))
         return;
     for (size_t i = 0; i < own->capacity; i++)
         atomic_init(&grown[i], old[i]);

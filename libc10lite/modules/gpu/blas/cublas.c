@@ -50,7 +50,7 @@ static pooled_handle *borrow_handle(const cublas_library *cublas, int32_t index)
     if (borrowed)
         return borrowed;
 
-    if (!C10L_WITH_ROOM(borrowed = malloc(sizeof *borrowed)))
+    if (!C10L_WITH_ROOM((borrowed = malloc(sizeof *borrowed)) != NULL))
         c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "no memory for a cuBLAS handle");
     else if (create_handle(cublas, &borrowed->handle) == C10L_OK)
         return borrowed;
