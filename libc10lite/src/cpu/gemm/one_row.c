@@ -126,11 +126,15 @@ VEC_INLINE void add_dots(const c10i_gemm *gemm, const float *a, c10i_matrix b, i
 VEC_INLINE void stream_columns(const c10i_gemm *gemm, float *buffer, c10l_dtype dtype) {
     const int64_t spacing = c10i_ceil_div(gemm->columns, COLUMN_STREAMS);
     const float *a = c10i_as_float_rows(gemm->a, 1, gemm->depth, buffer).data;
-    for (int64_t first = 0; first < spacing; first++) {
+    /* A column that takes several steps is finished before the next, so that its stream goes on. */
+    const int64_t at_once = gemm->depth > ONE_DOT_DEPTH ? 1 : spacing;
+    for (int64_t begin = 0; begin < spacing; begin += at_once) {
         for (int64_t k = 0; k < gemm->depth; k += ONE_DOT_DEPTH) {
-            const c10i_matrix b = {gemm->b.data + k * item_size_of(dtype), dtype, 1,
-                                   gemm->b.column_stride};
-            add_dots(gemm, a + k, b, c10i_min(ONE_DOT_DEPTH, gemm->depth - k), first, spacing);
+            const int64_t depth = c10i_min(ONE_DOT_DEPTH, gemm->depth - k);
+            c10i_matrix b = c10i_matrix_at(gemm->b, k, 0);
+            b.dtype = dtype;
+            for (int64_t first = begin; first < begin + at_once; first++)
+                add_dots(gemm, a + k, b, depth, first, spacing);
         }
     }
 }
