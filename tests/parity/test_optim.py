@@ -1,6 +1,7 @@
 """Optimizers, their schedules and their checkpoints, against PyTorch itself."""
 
 import inspect
+import io
 
 import numpy as np
 import pytest
@@ -121,3 +122,21 @@ def test_the_arguments_are_the_same(name):
         return [(p.name, p.kind, p.default) for p in inspect.signature(kind).parameters.values()]
 
     assert arguments(c10lite.optim) == arguments(torch.optim)
+
+
+@pytest.mark.parametrize("name", ["Adam", "AdamW"])
+def test_float16_state_from_pytorch_trains_on_in_float32(name):
+    runs = []
+    for library in (torch, c10lite):
+        weight = library.zeros(2, dtype=library.float16, requires_grad=True)
+        weight.grad = library.tensor([0.5, -2], dtype=library.float16)
+        runs.append((weight, getattr(library.optim, name)([weight])))
+    (their_weight, theirs), (weight, ours) = runs
+    theirs.step()
+    torch.save(theirs.state_dict(), saved := io.BytesIO())
+    ours.load_state_dict(c10lite.load(io.BytesIO(saved.getvalue())))
+    weight.detach().copy_(c10lite.tensor(their_weight.tolist()))
+    theirs.step()
+    ours.step()
+    assert ours.state[weight]["exp_avg_sq"].dtype is c10lite.float32
+    assert weight.tolist() == pytest.approx(their_weight.tolist(), rel=2e-3)
