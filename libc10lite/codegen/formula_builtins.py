@@ -27,6 +27,7 @@ TENSOR_ATTRIBUTES = {
     "numel": ("{0}->numel", "int"),
     "dtype": ("{0}->dtype", "ScalarType"),
     "device": ("{0}->device", "Device"),
+    "is_meta": ("(c10i_device_type({0}->device) == C10L_DEVICE_TYPE_META)", "bool"),
     "is_number": ("{0}->is_number", "bool"),
     "is_complex": ("c10l_dtype_is_complex({0}->dtype)", "bool"),
     "is_floating_point": ("c10l_dtype_is_floating_point({0}->dtype)", "bool"),
@@ -102,6 +103,8 @@ BUILTINS = [
     Builtin("expands_to", ("Tensor", "int[]"), "bool", "c10i_builtin_expands_to"),
     Builtin("result_type", ("Tensor[]",), "ScalarType", "c10i_builtin_result_type", can_fail=True),
     Builtin("widened", ("ScalarType",), "ScalarType", "c10i_widened_dtype"),
+    Builtin("floating", ("ScalarType",), "ScalarType", "c10i_floating_dtype"),
+    Builtin("real_dtype", ("ScalarType",), "ScalarType", "c10i_builtin_real_dtype"),
     Builtin("is_dual", ("Tensor",), "bool", "c10i_builtin_is_dual"),
     Builtin("is_differentiated", ("Tensor",), "bool", "c10l_is_differentiated"),
 ]

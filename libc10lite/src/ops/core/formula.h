@@ -90,6 +90,10 @@ static inline bool c10i_builtin_expands_to(const c10l_tensor *tensor, c10l_ints 
     return c10i_expands_to(tensor, shape.items, shape.count);
 }
 
+static inline c10l_dtype c10i_builtin_real_dtype(c10l_dtype dtype) {
+    return c10l_dtype_is_complex(dtype) ? c10i_real_dtype(dtype) : dtype;
+}
+
 static inline bool c10i_builtin_is_dual(const c10l_tensor *tensor) {
     return c10l_has_tangent(tensor) && c10l_is_forward_grad_enabled();
 }
