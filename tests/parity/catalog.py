@@ -19,7 +19,11 @@ EVERY_DTYPE = [*WITH_COMPLEX, torch.complex32, torch.uint16, torch.uint32, torch
 
 _WITH_COMPLEX = """
     add sub mul div abs conj real imag sum __radd__ __rsub__ __rmul__ __rdiv__ neg mean
-    complex view_as_real view_as_complex conj_physical resolve_conj true_divide"""
+    complex view_as_real view_as_complex conj_physical resolve_conj true_divide
+    sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh sigmoid
+    reciprocal square pow __rpow__ sgn angle isnan isinf isfinite isclose allclose isreal where lerp
+    addcmul addcdiv logical_and logical_or logical_xor logical_not resolve_neg masked_fill
+    prod cumsum var std linalg.vector_norm"""
 _IN_EVERY_DTYPE = """
     empty zeros ones full empty_like zeros_like ones_like full_like new_empty new_zeros new_ones
     new_full meshgrid view view_as reshape flatten unflatten squeeze unsqueeze transpose t T mT
@@ -53,7 +57,6 @@ KNOWN_GAPS = {
     "products beyond float32": r"^prod \[(gradient|tangent) in \w+ 2, large.* has nan",
     "refused operands": r"^(nn.functional.conv[12]d .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
     "nuclear norm": r"^norm\.nuc \[\w+ in ",
-    "copy by conj_physical": r"^conj_physical .* is not its argument itself",
 }
 
 _OPERATORS = {

@@ -149,7 +149,14 @@ def run_entry(index, options):
         return tally
     if options.kind == "derivatives":
         torch.manual_seed(0)
-        for i, sample in enumerate(list(make_samples("cpu", torch.float64, requires_grad=True))):
+        differentiated = entry.supported_backward_dtypes("cpu") & set(catalog.dtypes(entry))
+        samples = [
+            sample
+            for dtype in (torch.float64, torch.complex128)
+            if dtype in differentiated
+            for sample in make_samples("cpu", dtype, requires_grad=True)
+        ]
+        for i, sample in enumerate(samples):
             run_derivatives(tally, entry, i, sample)
             run_derivatives(tally, entry, i, sample.noncontiguous(), "strided ")
         return tally
@@ -232,7 +239,7 @@ def main():
     parser.add_argument("--reference", action="store_true", help="use op_db's larger sets")
     parser.set_defaults(kind="values")
     for kind, text in (
-        ("derivatives", "compare those, in float64"),
+        ("derivatives", "compare those, in float64 and complex128"),
         ("precision", "hold values and derivatives against float64, with awkward numbers"),
     ):
         parser.add_argument(f"--{kind}", dest="kind", action="store_const", const=kind, help=text)

@@ -5,7 +5,8 @@
 #include "cpu/driver/dtypes.h"
 #include "tensor/scalar.h"
 
-/* NULL if the op has no loop for the dtype. */
+/* NULL if the op has no loop for the dtype. One for double precision stands in for a missing one
+ * for single precision. */
 C10I_INLINE c10i_loop choose_loop(const c10i_loops *loops, c10l_dtype dtype,
                                   c10l_dtype *loop_dtype) {
     *loop_dtype = dtype;
@@ -27,16 +28,18 @@ C10I_INLINE c10i_loop choose_loop(const c10i_loops *loops, c10l_dtype dtype,
     case C10L_FLOAT16:
     case C10L_BFLOAT16:
     case C10L_FLOAT32:
-        *loop_dtype = C10L_FLOAT32;
-        return loops->f32;
+        *loop_dtype = loops->f32 ? C10L_FLOAT32 : C10L_FLOAT64;
+        return loops->f32 ? loops->f32 : loops->f64;
     case C10L_FLOAT64:
         return loops->f64;
     case C10L_COMPLEX128:
         return loops->for_complex ? loops->for_complex->c128 : NULL;
     case C10L_COMPLEX32:
     case C10L_COMPLEX64:
-        *loop_dtype = C10L_COMPLEX64;
-        return loops->for_complex ? loops->for_complex->c64 : NULL;
+        if (!loops->for_complex)
+            return NULL;
+        *loop_dtype = loops->for_complex->c64 ? C10L_COMPLEX64 : C10L_COMPLEX128;
+        return loops->for_complex->c64 ? loops->for_complex->c64 : loops->for_complex->c128;
     default: /* float8 has no arithmetic, but is tested exactly as float32 */
         *loop_dtype = C10L_FLOAT32;
         return c10i_is_float8(dtype) && loops->gives_bool ? loops->f32 : NULL;

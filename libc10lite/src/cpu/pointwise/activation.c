@@ -1,5 +1,5 @@
 /* The activation functions: relu and its relatives, sigmoid, tanh, silu and gelu. */
-#include "cpu/driver/unary_kernel.h"
+#include "cpu/pointwise/complex_math.h"
 
 #include <math.h>
 
@@ -11,8 +11,8 @@ C10I_DEFINE_UNARY_LOOPS(relu, vec_greater_or_second(vec_zero(), x), x < 0 ? 0 : 
 C10I_DEFINE_INT_LOOPS(relu, 1, 0)
 C10I_DEFINE_KERNEL(relu, C10I_FLOAT_LOOPS(relu), C10I_INT_LOOPS(relu))
 
-C10I_DEFINE_FLOAT_FUNCTION(sigmoid, vec_sigmoid(x), 1 / (1 + exp(-x)), 6)
-C10I_DEFINE_FLOAT_FUNCTION(tanh, vec_tanh(x), tanh(x), 6)
+C10I_DEFINE_INEXACT_FUNCTION(sigmoid, vec_sigmoid(x), 1 / (1 + exp(-x)), 6)
+C10I_DEFINE_INEXACT_FUNCTION(tanh, vec_tanh(x), tanh(x), 6)
 
 /* SiLU. Far below zero exp(x) is denormal before x exp(x) is, so exp(-30), which is 9.36e-14, is
  * factored out there. The bound on x makes -inf give -0. */

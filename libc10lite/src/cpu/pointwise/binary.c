@@ -1,6 +1,6 @@
 /* Arithmetic on two or three operands: add, sub, mul, maximum, minimum, lerp, addcmul and addcdiv.
  * c10i_combine_arrays runs the same loops on plain arrays. */
-#include "cpu/driver/elementwise.h"
+#include "cpu/pointwise/complex_math.h"
 #include "cpu/pointwise/division.h"
 
 /* The terms are self, other and alpha. */
@@ -118,7 +118,7 @@ static inline double lerp_f64(const double *x) {
 }
 
 C10I_DEFINE_FLOAT_LOOPS(lerp, 3, 0)
-C10I_DEFINE_KERNEL(lerp, C10I_FLOAT_LOOPS(lerp), .cost = 2)
+C10I_DEFINE_KERNEL(lerp, C10I_FLOAT_LOOPS(lerp), .for_complex = &c10i_complex_lerp, .cost = 2)
 
 /* The terms of addcmul and addcdiv are self, tensor1, tensor2 and value. */
 VEC_INLINE vec_f32 addcmul_f32(const vec_f32 *x) {
@@ -135,7 +135,8 @@ static inline int64_t addcmul_int(const int64_t *x) {
 
 C10I_DEFINE_FLOAT_LOOPS(addcmul, 3, 1)
 C10I_DEFINE_INT_LOOPS(addcmul, 3, 1)
-static const c10i_loops addcmul_loops = {C10I_FLOAT_LOOPS(addcmul), C10I_INT_LOOPS(addcmul)};
+static const c10i_loops addcmul_loops = {C10I_FLOAT_LOOPS(addcmul), C10I_INT_LOOPS(addcmul),
+                                         .for_complex = &c10i_complex_addcmul};
 
 c10l_status c10i_cpu_addcmul(const c10l_plan *plan, const c10l_addcmul_args *args) {
     return c10i_elementwise(plan, &addcmul_loops, &args->value, 1);
@@ -150,7 +151,8 @@ static inline double addcdiv_f64(const double *x) {
 }
 
 C10I_DEFINE_FLOAT_LOOPS(addcdiv, 3, 1)
-static const c10i_loops addcdiv_loops = {C10I_FLOAT_LOOPS(addcdiv), .cost = 2};
+static const c10i_loops addcdiv_loops = {C10I_FLOAT_LOOPS(addcdiv),
+                                         .for_complex = &c10i_complex_addcdiv, .cost = 2};
 
 c10l_status c10i_cpu_addcdiv(const c10l_plan *plan, const c10l_addcdiv_args *args) {
     return c10i_elementwise(plan, &addcdiv_loops, &args->value, 1);

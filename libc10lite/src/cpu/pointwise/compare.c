@@ -1,5 +1,5 @@
 /* The six comparisons, and isclose. */
-#include "cpu/driver/elementwise.h"
+#include "cpu/pointwise/complex_math.h"
 
 #include <math.h>
 
@@ -35,7 +35,9 @@ DEFINE_ISCLOSE(isclose_f32, float, fabsf)
 DEFINE_ISCLOSE(isclose_f64, double, fabs)
 
 c10l_status c10i_cpu_isclose(const c10l_plan *plan, const c10l_isclose_args *args) {
-    static const c10i_loops loops = {C10I_FLOAT_LOOPS(isclose), .cost = 2, .gives_bool = true};
+    static const c10i_loops loops = {C10I_FLOAT_LOOPS(isclose),
+                                     .for_complex = &c10i_complex_isclose, .cost = 2,
+                                     .gives_bool = true};
     const c10l_scalar constants[] = {*C10L_FLOAT(args->rtol), *C10L_FLOAT(args->atol),
                                      *C10L_TRUTH(args->equal_nan)};
     return c10i_elementwise(plan, &loops, constants, 3);

@@ -1,7 +1,7 @@
 /* The elementary functions: roots, exponentials, logarithms, trigonometric and hyperbolic
  * functions, and erf. The float32 formulas that other kernels have a use for are in vec/math.h.
  * `make ulp` measures the errors of all. */
-#include "cpu/driver/unary_kernel.h"
+#include "cpu/pointwise/complex_math.h"
 
 #include <math.h>
 
@@ -88,21 +88,21 @@ VEC_INLINE vec_f32 error_function(vec_f32 x) {
 }
 
 /* The last argument is the cost of an element, with an addition as 1. */
-C10I_DEFINE_FLOAT_FUNCTION(sqrt, vec_sqrt(x), sqrt(x), 2)
-C10I_DEFINE_FLOAT_FUNCTION(rsqrt, vec_div(vec_splat(1), vec_sqrt(x)), 1 / sqrt(x), 3)
-C10I_DEFINE_FLOAT_FUNCTION(exp, vec_exp(x), exp(x), 4)
-C10I_DEFINE_FLOAT_FUNCTION(exp2, vec_exp2(x), exp2(x), 4)
-C10I_DEFINE_FLOAT_FUNCTION(expm1, vec_expm1(x), expm1(x), 4)
-C10I_DEFINE_FLOAT_FUNCTION(log, vec_log(x), log(x), 6)
-C10I_DEFINE_FLOAT_FUNCTION(log2, vec_log2(x), log2(x), 6)
-C10I_DEFINE_FLOAT_FUNCTION(log10, vec_log10(x), log10(x), 6)
-C10I_DEFINE_FLOAT_FUNCTION(log1p, vec_log1p(x), log1p(x), 8)
-C10I_DEFINE_FLOAT_FUNCTION(sin, vec_sin(x), sin(x), 6)
-C10I_DEFINE_FLOAT_FUNCTION(cos, vec_cos(x), cos(x), 6)
-C10I_DEFINE_FLOAT_FUNCTION(tan, vec_tan(x), tan(x), 8)
-C10I_DEFINE_FLOAT_FUNCTION(asin, inverse_sine(x), asin(x), 4)
-C10I_DEFINE_FLOAT_FUNCTION(acos, inverse_cosine(x), acos(x), 4)
-C10I_DEFINE_FLOAT_FUNCTION(atan, inverse_tangent(x), atan(x), 4)
-C10I_DEFINE_FLOAT_FUNCTION(sinh, hyperbolic_sine(x), sinh(x), 6)
-C10I_DEFINE_FLOAT_FUNCTION(cosh, mean_of_exponentials(vec_abs(x), 1), cosh(x), 6)
+C10I_DEFINE_INEXACT_FUNCTION(sqrt, vec_sqrt(x), sqrt(x), 2)
+C10I_DEFINE_INEXACT_FUNCTION(rsqrt, vec_div(vec_splat(1), vec_sqrt(x)), 1 / sqrt(x), 3)
+C10I_DEFINE_INEXACT_FUNCTION(exp, vec_exp(x), exp(x), 4)
+C10I_DEFINE_INEXACT_FUNCTION(exp2, vec_exp2(x), exp2(x), 4)
+C10I_DEFINE_INEXACT_FUNCTION(expm1, vec_expm1(x), expm1(x), 4)
+C10I_DEFINE_INEXACT_FUNCTION(log, vec_log(x), log(x), 6)
+C10I_DEFINE_INEXACT_FUNCTION(log2, vec_log2(x), log2(x), 6)
+C10I_DEFINE_INEXACT_FUNCTION(log10, vec_log10(x), log10(x), 6)
+C10I_DEFINE_INEXACT_FUNCTION(log1p, vec_log1p(x), log1p(x), 8)
+C10I_DEFINE_INEXACT_FUNCTION(sin, vec_sin(x), sin(x), 6)
+C10I_DEFINE_INEXACT_FUNCTION(cos, vec_cos(x), cos(x), 6)
+C10I_DEFINE_INEXACT_FUNCTION(tan, vec_tan(x), tan(x), 8)
+C10I_DEFINE_INEXACT_FUNCTION(asin, inverse_sine(x), asin(x), 4)
+C10I_DEFINE_INEXACT_FUNCTION(acos, inverse_cosine(x), acos(x), 4)
+C10I_DEFINE_INEXACT_FUNCTION(atan, inverse_tangent(x), atan(x), 4)
+C10I_DEFINE_INEXACT_FUNCTION(sinh, hyperbolic_sine(x), sinh(x), 6)
+C10I_DEFINE_INEXACT_FUNCTION(cosh, mean_of_exponentials(vec_abs(x), 1), cosh(x), 6)
 C10I_DEFINE_FLOAT_FUNCTION(erf, error_function(x), erf(x), 8)

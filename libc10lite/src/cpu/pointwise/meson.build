@@ -13,3 +13,4 @@ kernel_sources += files(
   'power.c',
   'unary.c',
 )
+scalar_kernel_sources += files('complex_math.c')

@@ -3,7 +3,7 @@
 #include "cpu/pointwise/power.h"
 
 #include "cpu/driver/lanes.h"
-#include "cpu/driver/unary_kernel.h"
+#include "cpu/pointwise/complex_math.h"
 #include "tensor/scalar.h"
 #include "tensor/tensor.h"
 
@@ -144,6 +144,8 @@ static const c10i_loops *find_shortcut(const c10l_tensor *number, c10l_dtype dty
         {1, {C10I_FLOAT_LOOPS(first)}},
         {0, {C10I_FLOAT_LOOPS(zeroth)}},
     };
+    if (c10i_is_among(dtype, C10I_CPU_COMPLEX))
+        return NULL;
     const c10l_scalar exponent = c10i_scalar_load(number->data, number->dtype);
     const double value = c10i_scalar_to_double(&exponent);
     for (size_t i = 0; i < sizeof shortcuts / sizeof *shortcuts; i++) {
@@ -156,7 +158,8 @@ static const c10i_loops *find_shortcut(const c10l_tensor *number, c10l_dtype dty
 
 c10l_status c10i_cpu_pow(const c10l_plan *plan, const c10l_pow_args *args) {
     static const c10i_loops loops = {C10I_FLOAT_LOOPS(pow), C10I_INT_LOOPS(pow),
-                                     C10I_BOOL_LOOP(pow), .cost = 16};
+                                     C10I_BOOL_LOOP(pow), .for_complex = &c10i_complex_pow,
+                                     .cost = 16};
     const c10i_loops *shortcut =
         args->exponent->is_number ? find_shortcut(args->exponent, plan->dtype) : NULL;
     if (!shortcut)

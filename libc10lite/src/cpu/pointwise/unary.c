@@ -1,6 +1,6 @@
 /* The exact functions of one operand: signs, squares and reciprocals, rounding, and the tests for
  * special values. */
-#include "cpu/driver/unary_kernel.h"
+#include "cpu/pointwise/complex_math.h"
 
 #include <float.h>
 #include <math.h>
@@ -39,7 +39,7 @@ C10I_DEFINE_INT_LOOPS(abs, 1, 0)
 C10I_DEFINE_KERNEL(abs, C10I_FLOAT_LOOPS(abs), C10I_INT_LOOPS(abs),
                    .for_complex = &c10i_complex_abs)
 
-C10I_DEFINE_FLOAT_FUNCTION(reciprocal, vec_div(vec_splat(1), x), 1 / x, 2)
+C10I_DEFINE_INEXACT_FUNCTION(reciprocal, vec_div(vec_splat(1), x), 1 / x, 2)
 
 VEC_INLINE vec_f32 sign_f32(const vec_f32 *x) {
     const vec_mask nonzero = vec_lt(vec_zero(), vec_abs(x[0]));
@@ -65,7 +65,8 @@ static inline int64_t square_int(const int64_t *x) {
 
 C10I_DEFINE_UNARY_LOOPS(square, vec_mul(x, x), (x * x))
 C10I_DEFINE_INT_LOOPS(square, 1, 0)
-C10I_DEFINE_KERNEL(square, C10I_FLOAT_LOOPS(square), C10I_INT_LOOPS(square))
+C10I_DEFINE_KERNEL(square, C10I_FLOAT_LOOPS(square), C10I_INT_LOOPS(square),
+                   .for_complex = &c10i_complex_square)
 
 /* Rounding and nan_to_num leave integers as they are. */
 static inline int64_t same_int(const int64_t *x) {
@@ -136,7 +137,7 @@ c10l_status c10i_cpu_round(const c10l_plan *plan, const c10l_round_args *args) {
         memset(out, of_integers, (size_t)count);                                                   \
     }                                                                                              \
     C10I_DEFINE_KERNEL(name, name##_f32, name##_f64, name##_int, name##_int, name##_int,           \
-                       .gives_bool = true)
+                       .for_complex = &c10i_complex_##name, .gives_bool = true)
 
 DEFINE_PREDICATE(isnan, isnan(x[0]) != 0, false)
 DEFINE_PREDICATE(isinf, isinf(x[0]) != 0, false)

@@ -230,7 +230,7 @@ static c10l_status scan_planes(scan_job *job) {
     return c10i_run_tasks(&tasks, threads);
 }
 
-c10l_status c10i_cpu_cumsum(const c10l_plan *plan, const c10l_cumsum_args *args) {
+static c10l_status sum_reals(const c10l_plan *plan, const c10l_cumsum_args *args) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, plan->outputs[0]));
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, args->self));
     const bool is_float = c10i_kind_of(plan->dtype) == C10I_KIND_FLOAT;
@@ -254,4 +254,19 @@ c10l_status c10i_cpu_cumsum(const c10l_plan *plan, const c10l_cumsum_args *args)
     job.strips = c10i_ceil_div(job.width, STRIP);
     job.blocks = c10i_ceil_div(job.length, BLOCK);
     return scan_planes(&job);
+}
+
+/* The parts of complex numbers are summed as one more dimension. */
+c10l_status c10i_cpu_cumsum(const c10l_plan *plan, const c10l_cumsum_args *args) {
+    if (!c10i_is_among(plan->dtype, C10I_CPU_COMPLEX))
+        return sum_reals(plan, args);
+    C10I_TRY(c10i_copy(plan->outputs[0], args->self));
+    if (args->self->ndim == 0)
+        return C10L_OK;
+    c10l_tensor *parts = c10i_view_as_real_composite(&(c10l_view_as_real_args){plan->outputs[0]});
+    C10I_TRY(c10i_status_of(parts));
+    const c10l_plan of_parts = {.outputs = {parts}, .dtype = parts->dtype};
+    const c10l_status status = sum_reals(&of_parts, &(c10l_cumsum_args){parts, args->dim});
+    c10l_release(parts);
+    return status;
 }

@@ -1,5 +1,7 @@
 /* Sums, what is made of them (means, norms and counts), and products. */
 #include "cpu/driver/fold.h"
+#include "cpu/driver/staging.h"
+#include "cpu/pointwise/complex.h"
 #include "cpu/pointwise/power.h"
 #include "cpu/reduce/extremum.h"
 #include "cpu_kernels.h"
@@ -154,13 +156,29 @@ static c10i_reduction norm_of_order(const c10l_plan *plan, double p) {
     return reduction;
 }
 
+/* A real tensor with the same norms, of the plan's precision at least. */
+static c10l_tensor *stage_real(c10i_staging *staging, c10l_tensor *input, c10l_dtype dtype) {
+    if (!c10i_is_among(input->dtype, C10I_CPU_COMPLEX))
+        return input;
+    const c10l_dtype part = c10i_loop_dtype(dtype);
+    const c10l_tensor *dense = c10i_stage_input(staging, input, c10i_complex_dtype(part));
+    c10l_tensor *lengths = c10i_stage_scratch(staging, input->sizes, input->ndim, part);
+    const c10i_loop loop = part == C10L_FLOAT64 ? c10i_complex_abs.c128 : c10i_complex_abs.c64;
+    if (staging->status == C10L_OK)
+        loop(lengths->data, (const void *[]){dense->data}, NULL, input->numel);
+    return lengths;
+}
+
 c10l_status c10i_cpu_norm(const c10l_plan *plan, const c10l_norm_args *args) {
     C10I_TRY(c10i_check_among(plan->dtype, C10I_CPU_FLOATS));
     /* Every norm of one element is its magnitude, whose power could overflow. */
     const bool is_magnitude = args->p.real != 0 && args->self->numel == plan->outputs[0]->numel;
     c10i_reduction reduction = norm_of_order(plan, is_magnitude ? 1 : args->p.real);
     reduction.constants = &args->p.real;
-    return c10i_reduce(plan, args->self, &reduction);
+    C10I_STAGING(staging);
+    const c10l_tensor *input = stage_real(&staging, args->self, plan->dtype);
+    C10I_TRY(staging.status);
+    return c10i_reduce(plan, input, &reduction);
 }
 
 c10l_status c10i_cpu_count_nonzero(const c10l_plan *plan, const c10l_count_nonzero_args *args) {
@@ -199,6 +217,12 @@ static inline int64_t multiply_i64(int64_t a, int64_t b) {
     return a * b;
 }
 
+/* The fma is a plain subtraction, which GCC 12 would otherwise fuse with a product. */
+static inline double _Complex multiply_c128(double _Complex a, double _Complex b) {
+    return __builtin_complex(fma(-1, __imag__ a * __imag__ b, __real__ a * __real__ b),
+                             __real__ a * __imag__ b + __imag__ a * __real__ b);
+}
+
 static inline float multiply_f32(float a, float b) {
     return a * b;
 }
@@ -212,12 +236,14 @@ VEC_INLINE float multiply_lanes(vec_f32 states) {
 C10I_DEFINE_VECTOR_FOLD(product_f32, 1, vec_mul, vec_mul, multiply_lanes)
 C10I_DEFINE_SCALAR_FOLD(product_f64, double, 1, multiply_f64, multiply_f64)
 C10I_DEFINE_SCALAR_FOLD(product_i64, int64_t, 1, multiply_i64, multiply_i64)
+C10I_DEFINE_SCALAR_FOLD(product_c128, double _Complex, 1, multiply_c128, multiply_c128)
 
 c10l_status c10i_cpu_prod(const c10l_plan *plan, const c10l_prod_args *args) {
     static const c10i_reducer products[C10I_WIDE_COUNT] = {
         C10I_FOLD(product_f32, C10L_FLOAT32, float),
         C10I_FOLD(product_f64, C10L_FLOAT64, double),
         C10I_FOLD(product_i64, C10L_INT64, int64_t),
+        C10I_FOLD(product_c128, C10L_COMPLEX128, double _Complex),
     };
     const c10i_reduction reduction = c10i_plain_reduction(plan, products);
     return c10i_reduce(plan, args->self, &reduction);

@@ -104,17 +104,38 @@ static void merge_moments(void *states, const void *others, int64_t count) {
     }
 }
 
+/* The state of complex elements is that of the real parts, and then that of the imaginary ones. */
+static void along_c128(void *states, const c10i_reduce_block *block) {
+    c10i_reduce_block parts = {.width = 2, .depth = block->depth, .depth_step = 2 * sizeof(double)};
+    for (int64_t i = 0; i < block->width; i++) {
+        parts.data = block->data + i * block->width_step;
+        across_f64((moments *)states + 2 * i, &parts);
+    }
+}
+
+static void across_c128(void *states, const c10i_reduce_block *block) {
+    c10i_reduce_block parts = *block;
+    parts.width *= 2;
+    across_f64(states, &parts);
+}
+
+static void merge_pairs(void *states, const void *others, int64_t count) {
+    merge_moments(states, others, 2 * count);
+}
+
 typedef struct spread {
     double correction;
     bool takes_root;
+    bool is_complex;
 } spread;
 
 static void finish(void *results, const void *states, int64_t count, const void *constants) {
     const spread *wanted = constants;
     for (int64_t i = 0; i < count; i++) {
-        const moments *state = (const moments *)states + i;
+        const moments *state = (const moments *)states + (wanted->is_complex ? 2 * i : i);
+        const double squares = state->squares + (wanted->is_complex ? state[1].squares : 0);
         const double freedom = state->count - wanted->correction;
-        const double variance = state->squares / (freedom < 0 ? 0 : freedom);
+        const double variance = squares / (freedom < 0 ? 0 : freedom);
         ((double *)results)[i] = wanted->takes_root ? sqrt(variance) : variance;
     }
 }
@@ -123,7 +144,10 @@ static c10l_status measure(const c10l_plan *plan, const c10l_tensor *input, spre
     static const c10i_reducer reducers[C10I_WIDE_COUNT] = {
         {C10L_FLOAT32, sizeof(moments), false, along_f32, across_f32, merge_moments},
         {C10L_FLOAT64, sizeof(moments), false, along_f64, across_f64, merge_moments},
+        [C10I_WIDE_C128] = {C10L_COMPLEX128, 2 * sizeof(moments), false, along_c128, across_c128,
+                            merge_pairs},
     };
+    wanted.is_complex = c10i_is_among(input->dtype, C10I_CPU_COMPLEX);
     const c10i_reducer *reducer = &reducers[c10i_wide_type_of(input->dtype)];
     const c10i_reduction reduction = {reducer, input->dtype, .results = {{C10L_FLOAT64, finish}},
                                       .constants = &wanted};

@@ -11,11 +11,11 @@ c10l_status c10i_relu_shape(c10i_planner *planner, c10l_relu_args *args) {
 }
 
 c10l_status c10i_sigmoid_shape(c10i_planner *planner, c10l_sigmoid_args *args) {
-    return c10i_declare_floating(planner, &args->self, 1);
+    return c10i_declare_inexact(planner, &args->self, 1);
 }
 
 c10l_status c10i_tanh_shape(c10i_planner *planner, c10l_tanh_args *args) {
-    return c10i_declare_floating(planner, &args->self, 1);
+    return c10i_declare_inexact(planner, &args->self, 1);
 }
 
 c10l_status c10i_silu_shape(c10i_planner *planner, c10l_silu_args *args) {

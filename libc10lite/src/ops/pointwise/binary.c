@@ -46,15 +46,15 @@ c10l_status c10i_lerp_shape(c10i_planner *planner, c10l_lerp_args *args) {
     if (args->weight->ndim > 0)
         C10I_TRY(require_dtype_of_self("weight", args->weight, args->self));
     if (args->weight->is_number)
-        C10I_TRY(c10i_require_dtype(args->self->dtype, C10I_FLOATS));
+        C10I_TRY(c10i_require_dtype(args->self->dtype, C10I_FLOATS | C10I_COMPLEXES));
     return c10i_declare_promoted(planner, (c10l_tensor *[]){args->self, args->end, args->weight}, 3,
-                                 C10I_FLOATS);
+                                 C10I_FLOATS | C10I_COMPLEXES);
 }
 
 /* Half types take `value` as a float32. */
 static c10l_status declare_scaled_term(c10i_planner *planner, c10l_tensor *const *inputs,
                                        const c10l_scalar *value) {
-    C10I_TRY(c10i_declare_promoted(planner, inputs, 3, C10I_NUMBERS));
+    C10I_TRY(c10i_declare_promoted(planner, inputs, 3, C10I_NUMBERS | C10I_COMPLEXES));
     const c10l_dtype dtype = planner->plan.dtype;
     return c10i_check_fits(value, c10i_is_half(dtype) ? C10L_FLOAT32 : dtype);
 }

@@ -38,11 +38,11 @@ c10l_status c10i_isclose_shape(c10i_planner *planner, c10l_isclose_args *args) {
     if (args->other->dtype != dtype)
         return c10l_fail(C10L_ERROR_RUNTIME, "expected one dtype, but got %s and %s",
                          c10l_dtype_name(dtype), c10l_dtype_name(args->other->dtype));
-    C10I_TRY(c10i_require_dtype(dtype, C10I_REALS));
+    C10I_TRY(c10i_require_dtype(dtype, C10I_REALS | C10I_COMPLEXES));
     if (!(args->rtol >= 0 && args->atol >= 0))
         return c10l_fail(C10L_ERROR_RUNTIME, "rtol and atol must be at least 0, but are %g and %g",
                          args->rtol, args->atol);
-    const c10l_dtype compared = c10i_kind_of(dtype) == C10I_KIND_FLOAT ? dtype : C10L_FLOAT64;
+    const c10l_dtype compared = c10i_kind_of(dtype) >= C10I_KIND_FLOAT ? dtype : C10L_FLOAT64;
     return c10i_declare_elementwise(planner, (c10l_tensor *[]){args->self, args->other}, 2,
                                     compared, C10L_BOOL);
 }

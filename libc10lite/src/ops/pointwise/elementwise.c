@@ -24,11 +24,20 @@ c10l_status c10i_declare_promoted(c10i_planner *planner, c10l_tensor *const *inp
     return c10i_declare_elementwise(planner, inputs, count, dtype, dtype);
 }
 
-c10l_status c10i_declare_floating(c10i_planner *planner, c10l_tensor *const *inputs, int count) {
+static c10l_status declare_without_integers(c10i_planner *planner, c10l_tensor *const *inputs,
+                                            int count, uint32_t allowed) {
     const c10l_dtype common = common_dtype(inputs, count);
-    C10I_TRY(c10i_require_dtype(common, C10I_REALS));
+    C10I_TRY(c10i_require_dtype(common, allowed));
     const c10l_dtype dtype = c10i_floating_dtype(common);
     return c10i_declare_elementwise(planner, inputs, count, dtype, dtype);
+}
+
+c10l_status c10i_declare_floating(c10i_planner *planner, c10l_tensor *const *inputs, int count) {
+    return declare_without_integers(planner, inputs, count, C10I_REALS);
+}
+
+c10l_status c10i_declare_inexact(c10i_planner *planner, c10l_tensor *const *inputs, int count) {
+    return declare_without_integers(planner, inputs, count, C10I_REALS | C10I_COMPLEXES);
 }
 
 c10l_status c10i_check_factor(const char *name, const c10l_scalar *factor, c10l_dtype dtype) {

@@ -28,6 +28,9 @@ c10l_status c10i_declare_promoted(c10i_planner *planner, c10l_tensor *const *inp
  * integers. */
 c10l_status c10i_declare_floating(c10i_planner *planner, c10l_tensor *const *inputs, int count);
 
+/* The same, for an op that also takes complex numbers. */
+c10l_status c10i_declare_inexact(c10i_planner *planner, c10l_tensor *const *inputs, int count);
+
 /* Checks a factor such as `alpha` against the dtype that it will be converted to. */
 c10l_status c10i_check_factor(const char *name, const c10l_scalar *factor, c10l_dtype dtype);
 

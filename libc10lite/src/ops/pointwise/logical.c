@@ -4,7 +4,7 @@
 /* Each input is converted straight to bool, so that no promotion can round it to zero. */
 static c10l_status declare_logical(c10i_planner *planner, c10l_tensor *const *inputs, int count) {
     for (int i = 0; i < count; i++)
-        C10I_TRY(c10i_require_dtype(inputs[i]->dtype, C10I_REALS));
+        C10I_TRY(c10i_require_dtype(inputs[i]->dtype, C10I_REALS | C10I_COMPLEXES));
     return c10i_declare_elementwise(planner, inputs, count, C10L_BOOL, C10L_BOOL);
 }
 

@@ -14,10 +14,10 @@ static c10l_status check_exponent(const c10l_tensor *number, c10l_dtype dtype) {
 c10l_status c10i_pow_shape(c10i_planner *planner, c10l_pow_args *args) {
     c10l_tensor *const inputs[] = {args->self, args->exponent};
     if (!args->exponent->is_number)
-        return c10i_declare_promoted(planner, inputs, 2, C10I_NUMBERS);
+        return c10i_declare_promoted(planner, inputs, 2, C10I_NUMBERS | C10I_COMPLEXES);
     if (args->self->is_number)
         return c10l_fail(C10L_ERROR_TYPE, "the base or the exponent must be a tensor");
-    C10I_TRY(c10i_declare_promoted(planner, inputs, 2, C10I_REALS));
+    C10I_TRY(c10i_declare_promoted(planner, inputs, 2, C10I_REALS | C10I_COMPLEXES));
     return check_exponent(args->exponent, planner->plan.dtype);
 }
 

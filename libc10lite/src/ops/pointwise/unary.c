@@ -21,7 +21,7 @@ c10l_status c10i_sign_shape(c10i_planner *planner, c10l_sign_args *args) {
 
 c10l_status c10i_square_shape(c10i_planner *planner, c10l_square_args *args) {
     const c10l_dtype own = c10l_result_type(&args->self, 1);
-    C10I_TRY(c10i_require_dtype(own, C10I_REALS));
+    C10I_TRY(c10i_require_dtype(own, C10I_REALS | C10I_COMPLEXES));
     const c10l_dtype dtype = own == C10L_BOOL ? C10L_INT64 : own;
     return c10i_declare_elementwise(planner, &args->self, 1, dtype, dtype);
 }
@@ -45,7 +45,7 @@ c10l_status c10i_round_shape(c10i_planner *planner, c10l_round_args *args) {
 
 static c10l_status declare_predicate(c10i_planner *planner, c10l_tensor *self) {
     const c10l_dtype dtype = c10l_result_type(&self, 1);
-    C10I_TRY(c10i_require_dtype(dtype, C10I_REALS | C10I_FLOAT8S));
+    C10I_TRY(c10i_require_dtype(dtype, C10I_REALS | C10I_FLOAT8S | C10I_COMPLEXES));
     return c10i_declare_elementwise(planner, &self, 1, dtype, C10L_BOOL);
 }
 
@@ -66,5 +66,5 @@ c10l_status c10i_nan_to_num_shape(c10i_planner *planner, c10l_nan_to_num_args *a
 }
 
 c10l_status c10i_reciprocal_shape(c10i_planner *planner, c10l_reciprocal_args *args) {
-    return c10i_declare_floating(planner, &args->self, 1);
+    return c10i_declare_inexact(planner, &args->self, 1);
 }

@@ -33,8 +33,14 @@ static c10l_status check_order(c10l_scalar *p) {
 c10l_status c10i_norm_shape(c10i_planner *planner, c10l_norm_args *args) {
     const c10l_tensor *self = args->self;
     const c10l_dtype dtype = args->dtype == C10L_DTYPE_AUTO ? self->dtype : args->dtype;
-    C10I_TRY(c10i_require_floating("the input", self->dtype));
-    C10I_TRY(c10i_require_floating("dtype", dtype));
+    const bool is_complex = c10l_dtype_is_complex(dtype);
+    const c10l_dtype length_dtype = is_complex ? c10i_real_dtype(dtype) : dtype;
+    if (!c10l_dtype_is_complex(self->dtype))
+        C10I_TRY(c10i_require_floating("the input", self->dtype));
+    C10I_TRY(c10i_require_floating("dtype", length_dtype));
+    if (is_complex && !c10l_dtype_is_complex(self->dtype))
+        return c10l_fail(C10L_ERROR_RUNTIME, "dtype cannot be %s for an input of %s",
+                         c10l_dtype_name(dtype), c10l_dtype_name(self->dtype));
     if (c10l_promote_types(self->dtype, dtype) != dtype)
         return c10l_fail(C10L_ERROR_RUNTIME, "dtype %s cannot hold every value of the input's %s",
                          c10l_dtype_name(dtype), c10l_dtype_name(self->dtype));
@@ -42,13 +48,15 @@ c10l_status c10i_norm_shape(c10i_planner *planner, c10l_norm_args *args) {
     C10I_TRY(c10i_choose_reduced_dims(planner, self, args->dim));
     if (isinf(args->p.real) || args->p.real < 0)
         C10I_TRY(c10i_require_elements(planner, self, C10L_ERROR_RUNTIME));
-    planner->plan.dtype = dtype;
-    return c10i_declare_reduced(planner, self, args->keepdim, dtype);
+    planner->plan.dtype = length_dtype;
+    return c10i_declare_reduced(planner, self, args->keepdim, length_dtype);
 }
 
 c10l_status c10i_prod_shape(c10i_planner *planner, c10l_prod_args *args) {
     const c10l_dtype dtype = c10i_dtype_of_total(planner, args->self, args->dtype);
     const c10l_ints dims = {&args->dim.value, args->dim.present};
+    if (c10l_dtype_is_complex(dtype))
+        return c10i_declare_any_total(planner, args->self, dims, args->keepdim, dtype);
     return c10i_declare_total(planner, args->self, dims, args->keepdim, dtype);
 }
 

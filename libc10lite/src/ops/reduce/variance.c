@@ -16,10 +16,13 @@ static c10l_status settle_correction(c10l_scalar *correction, bool *unbiased) {
 
 static c10l_status declare_spread(c10i_planner *planner, const c10l_tensor *self, c10l_ints dims,
                                   bool keepdim, double correction) {
-    const c10l_dtype dtype = c10i_dtype_of_total(planner, self, C10L_DTYPE_AUTO);
-    C10I_TRY(c10i_require_floating("the input", self->dtype));
+    c10l_dtype dtype = c10i_dtype_of_total(planner, self, C10L_DTYPE_AUTO);
+    if (!c10l_dtype_is_complex(self->dtype))
+        C10I_TRY(c10i_require_floating("the input", self->dtype));
+    else if (!planner->targets[0])
+        dtype = c10i_real_dtype(dtype);
     C10I_TRY(c10i_require_floating("the result", dtype));
-    C10I_TRY(c10i_declare_total(planner, self, dims, keepdim, dtype));
+    C10I_TRY(c10i_declare_any_total(planner, self, dims, keepdim, dtype));
     const int64_t results = planner->plan.outputs[0]->numel;
     const int64_t count = self->numel / c10i_max(results, 1);
     if (results > 0 && (double)count <= correction)

@@ -41,7 +41,7 @@ TEST(reductions_check_their_arguments) {
     CHECK_ERROR(!c10l_amax_dims(x, INTS(1, -1), false), C10L_ERROR_RUNTIME, "twice");
     CHECK_ERROR(!c10l_mean(x), C10L_ERROR_RUNTIME, "floating point");
     CHECK_ERROR(!c10l_norm(x), C10L_ERROR_RUNTIME, "floating point");
-    CHECK_ERROR(!c10l_prod(counting(C10L_COMPLEX64, INTS(2))), C10L_ERROR_NOT_IMPLEMENTED,
+    CHECK_ERROR(!c10l_amax(counting(C10L_COMPLEX64, INTS(2))), C10L_ERROR_NOT_IMPLEMENTED,
                 "complex64");
 }
 

@@ -77,7 +77,7 @@ def test_promotion():
         (lambda: torch.tensor([2], dtype=torch.int8) ** 200, RuntimeError, "200"),
         (lambda: torch.tensor([2]).pow_(0.5), RuntimeError, "float32"),
         (lambda: torch.tensor([True]) ** torch.tensor([True]), NotImplementedError, "bool"),
-        (lambda: torch.ones(1) ** 1j, NotImplementedError, "complex64"),
+        (lambda: torch.atan2(torch.ones(1), torch.tensor(1j)), NotImplementedError, "complex64"),
         (lambda: torch.pow(2, 3), TypeError, "must be a tensor"),
         (lambda: torch.atan2(torch.ones(1), 1), TypeError, "'other'"),
     ],

@@ -13,3 +13,15 @@ from gradients import check_expression, expressions, variable
 def test_against_finite_differences(expression):
     z, w = (variable(2, 2, seed=seed, dtype=torch.complex128) for seed in (1, 2))
     check_expression(expression, x=variable(2, 2), z=z, w=w)
+
+
+@expressions(
+    """z.sqrt(); z.rsqrt(); z.exp(); z.exp2(); z.expm1(); z.log(); z.log2(); z.log10(); z.log1p();
+    z.sin(); z.cos(); z.tan(); z.asin(); z.acos(); z.atan(); z.sinh(); z.cosh(); z.tanh();
+    z.sigmoid(); z.reciprocal(); z.square(); z**w; z**2; z**1j; 2**z; z**x; z.sgn(); z.angle();
+    torch.polar(x, x[0]); z.lerp(w, z); z.addcmul(z, w, value=2j); z.addcdiv(z, w, value=2j);
+    z.prod(); z.cumsum(0); z.var(0); z.std(); z.norm(); z.norm(1); z.norm(3)"""
+)
+def test_functions_against_finite_differences(expression):
+    z, w = (variable(2, 2, seed=seed, dtype=torch.complex128) for seed in (1, 2))
+    check_expression(expression, x=variable(2, 2), z=z, w=w)
