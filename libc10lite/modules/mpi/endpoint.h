@@ -25,8 +25,22 @@ typedef struct mpi_endpoint {
 /* Turns the result of an MPI function into a status. */
 c10l_status mpi_check(int result, const char *function);
 
-/* Fails if MPI has been finalized, or does not take calls from this thread. */
-c10l_status mpi_check_usable(void);
+/* Every call into MPI is made under this lock, since MPI_THREAD_SERIALIZED forbids two at once. It
+ * also covers the endpoints. Its holder must not wait for a rank that may need an answer from
+ * another thread first. */
+void mpi_lock(void);
+void mpi_unlock(void);
+
+/* For the lock's holder. The second says that finalizing has begun. */
+bool mpi_is_usable(void);
+void mpi_stop_calls(void);
+
+/* Takes the lock, unless MPI has been finalized or does not take calls from this thread. */
+c10l_status mpi_lock_if_usable(void);
+
+/* MPI must be finalized by the thread that initialized it, and these see to that. */
+c10l_status mpi_initialize(void);
+void mpi_finalize(void);
 
 c10l_status mpi_open(c10l_endpoint *opened);
 void mpi_close(void *context);

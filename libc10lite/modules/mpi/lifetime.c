@@ -9,10 +9,10 @@
 #include <time.h>
 #include <unistd.h>
 
-/* The lock covers the two variables below it, and is held while an endpoint opens. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER; /* taken before mpi_lock */
 static mpi_endpoint *endpoints;
-static pid_t owner; /* the process that has run start(), or 0; a forked child must not finalize */
+static pid_t
+    owner; /* the process that has opened endpoints, or 0; a forked child must not finalize */
 
 c10l_status mpi_check(int result, const char *function) {
     if (result == MPI_SUCCESS)
@@ -20,29 +20,6 @@ c10l_status mpi_check(int result, const char *function) {
     char text[MPI_MAX_ERROR_STRING] = "";
     MPI_Error_string(result, text, &(int){0});
     return c10l_fail(C10L_ERROR_RUNTIME, "%s failed: %s", function, text);
-}
-
-static bool is_finalized(void) {
-    int answer = 0;
-    MPI_Finalized(&answer);
-    return answer;
-}
-
-static bool takes_this_thread(void) {
-    int level = MPI_THREAD_SINGLE;
-    int is_main = 0;
-    MPI_Query_thread(&level);
-    MPI_Is_thread_main(&is_main);
-    return is_main || level >= MPI_THREAD_SERIALIZED;
-}
-
-c10l_status mpi_check_usable(void) {
-    if (is_finalized())
-        return c10l_fail(C10L_ERROR_RUNTIME, "MPI has been finalized");
-    if (!takes_this_thread())
-        return c10l_fail(C10L_ERROR_RUNTIME,
-                         "MPI was initialized for calls from its main thread only");
-    return C10L_OK;
 }
 
 static void send_close_messages(mpi_endpoint *endpoint) {
@@ -55,8 +32,10 @@ static void send_close_messages(mpi_endpoint *endpoint) {
 }
 
 void mpi_close(void *context) {
-    if (!is_finalized() && takes_this_thread())
+    mpi_lock();
+    if (mpi_is_usable())
         send_close_messages(context);
+    mpi_unlock();
 }
 
 /* Whether a call has given up on another rank, which may never come. */
@@ -72,6 +51,8 @@ static bool has_given_up(void) {
  * who calls it. */
 static int before_finalize(MPI_Comm self, int key, void *value, void *context) {
     (void)self, (void)key, (void)value, (void)context;
+    mpi_lock();
+    mpi_stop_calls();
     for (mpi_endpoint *endpoint = endpoints; endpoint; endpoint = endpoint->next)
         send_close_messages(endpoint);
     while (endpoints && !has_given_up()) {
@@ -82,27 +63,38 @@ static int before_finalize(MPI_Comm self, int key, void *value, void *context) {
         endpoints = endpoint->next;
         free(endpoint);
     }
+    mpi_unlock();
     return MPI_SUCCESS;
 }
 
 /* Finalizing waits for all ranks. A process that fails skips it, so that mpirun ends the job. */
 static void finalize_at_exit(int status, void *unused) {
     (void)unused;
-    if (status == 0 && owner == getpid() && !is_finalized() && !has_given_up())
-        MPI_Finalize();
+    if (status != 0 || owner != getpid())
+        return;
+    mpi_lock();
+    int is_finalized = 0;
+    MPI_Finalized(&is_finalized);
+    const bool is_due = !is_finalized && !has_given_up();
+    if (is_due)
+        mpi_stop_calls();
+    mpi_unlock();
+    if (is_due)
+        mpi_finalize();
 }
 
-static c10l_status start(void) {
+static c10l_status initialize_once(void) {
+    mpi_lock();
     int is_initialized = 0;
     MPI_Initialized(&is_initialized);
-    if (!is_initialized) {
-        if (mpi_check(MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &(int){0}),
-                      "MPI_Init_thread"))
-            return c10l_last_error();
+    const c10l_status status = is_initialized ? C10L_OK : mpi_initialize();
+    if (!is_initialized && status == C10L_OK)
         on_exit(finalize_at_exit, NULL);
-    }
-    if (mpi_check_usable() != C10L_OK)
-        return c10l_last_error();
+    mpi_unlock();
+    return status;
+}
+
+static c10l_status watch_finalizing(void) {
     if (owner)
         return C10L_OK;
     int key;
@@ -159,9 +151,28 @@ static c10l_status find_hosts(const mpi_endpoint *endpoint, c10l_endpoint *opene
     return C10L_OK;
 }
 
-static c10l_status open_locked(c10l_endpoint *opened) {
-    if (start() != C10L_OK)
+/* Lets other threads call MPI until all ranks have come, since a rank may need them to get here.
+ * After that, the blocking calls that open an endpoint end soon. */
+static c10l_status await_ranks(void) {
+    enum { POLL_NS = 200000 }; /* little beside the opening itself */
+    if (mpi_lock_if_usable() != C10L_OK)
         return c10l_last_error();
+    MPI_Request barrier;
+    c10l_status status = watch_finalizing();
+    if (status == C10L_OK)
+        status = mpi_check(MPI_Ibarrier(MPI_COMM_WORLD, &barrier), "MPI_Ibarrier");
+    mpi_unlock();
+    for (int is_done = 0; status == C10L_OK && !is_done;) {
+        nanosleep(&(struct timespec){.tv_nsec = POLL_NS}, NULL);
+        if (mpi_lock_if_usable() != C10L_OK)
+            return c10l_last_error();
+        status = mpi_check(MPI_Test(&barrier, &is_done, MPI_STATUS_IGNORE), "MPI_Test");
+        mpi_unlock();
+    }
+    return status;
+}
+
+static c10l_status open_locked(c10l_endpoint *opened) {
     *opened = (c10l_endpoint){0};
     MPI_Comm_rank(MPI_COMM_WORLD, &opened->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &opened->size);
@@ -184,8 +195,14 @@ static c10l_status open_locked(c10l_endpoint *opened) {
 }
 
 c10l_status mpi_open(c10l_endpoint *opened) {
-    pthread_mutex_lock(&lock);
-    const c10l_status status = open_locked(opened);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_lock(&opening);
+    c10l_status status;
+    if (initialize_once() || await_ranks() || mpi_lock_if_usable()) {
+        status = c10l_last_error();
+    } else {
+        status = open_locked(opened);
+        mpi_unlock();
+    }
+    pthread_mutex_unlock(&opening);
     return status;
 }

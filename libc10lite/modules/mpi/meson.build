@@ -3,6 +3,7 @@ if mpi.found() and not meson.is_cross_build()
   mpi_objects = static_library(
     'mpi_objects',
     'lifetime.c',
+    'threads.c',
     'transport.c',
     dependencies: [module_dep, mpi],
     gnu_symbol_visibility: 'hidden',

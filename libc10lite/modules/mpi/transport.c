@@ -10,44 +10,52 @@ static uint64_t peers_of(const mpi_endpoint *endpoint, int32_t rank) {
     return rank < 0 ? all & ~((uint64_t)1 << endpoint->rank) : (uint64_t)1 << rank;
 }
 
-static c10l_status note_transfer(mpi_endpoint *endpoint, int32_t rank, int result,
-                                 const char *function) {
+static c10l_status check_and_unlock(int result, const char *function) {
+    const c10l_status status = mpi_check(result, function);
+    mpi_unlock();
+    return status;
+}
+
+static c10l_status note_and_unlock(mpi_endpoint *endpoint, int32_t rank, int result,
+                                   const char *function) {
     if (result == MPI_SUCCESS)
         endpoint->peers[endpoint->transfer_count++] = peers_of(endpoint, rank);
-    return mpi_check(result, function);
+    return check_and_unlock(result, function);
 }
 
 static c10l_status start_send(void *context, int32_t destination, int32_t channel, const void *data,
                               int32_t bytes) {
     mpi_endpoint *endpoint = context;
-    if (mpi_check_usable() != C10L_OK)
+    if (mpi_lock_if_usable() != C10L_OK)
         return c10l_last_error();
     MODULE_ASSERT(endpoint->transfer_count < C10L_MAX_TRANSFERS && channel < CLOSE_TAG);
     const int result = MPI_Isend(data, bytes, MPI_BYTE, destination, channel, endpoint->ranks,
                                  &endpoint->transfers[endpoint->transfer_count]);
-    return note_transfer(endpoint, destination, result, "MPI_Isend");
+    return note_and_unlock(endpoint, destination, result, "MPI_Isend");
 }
 
 static c10l_status start_receive(void *context, int32_t source, int32_t channel, void *data,
                                  int32_t bytes) {
     mpi_endpoint *endpoint = context;
-    if (mpi_check_usable() != C10L_OK)
+    if (mpi_lock_if_usable() != C10L_OK)
         return c10l_last_error();
     MODULE_ASSERT(endpoint->transfer_count < C10L_MAX_TRANSFERS && channel < CLOSE_TAG);
     const int result =
         MPI_Irecv(data, bytes, MPI_BYTE, source < 0 ? MPI_ANY_SOURCE : source, channel,
                   endpoint->ranks, &endpoint->transfers[endpoint->transfer_count]);
-    return note_transfer(endpoint, source, result, "MPI_Irecv");
+    return note_and_unlock(endpoint, source, result, "MPI_Irecv");
 }
 
 static c10l_status advance(void *context, uint64_t *pending) {
     mpi_endpoint *endpoint = context;
     *pending = 0;
-    for (int i = endpoint->transfer_count - 1; i >= 0; i--) {
+    if (mpi_lock_if_usable() != C10L_OK)
+        return c10l_last_error();
+    int result = MPI_SUCCESS;
+    for (int i = endpoint->transfer_count - 1; i >= 0 && result == MPI_SUCCESS; i--) {
         int is_done = 0;
-        if (mpi_check(MPI_Test(&endpoint->transfers[i], &is_done, MPI_STATUS_IGNORE), "MPI_Test"))
-            return c10l_last_error();
-        if (!is_done) {
+        result = MPI_Test(&endpoint->transfers[i], &is_done, MPI_STATUS_IGNORE);
+        if (result != MPI_SUCCESS || !is_done) {
             *pending |= endpoint->peers[i];
             continue;
         }
@@ -55,20 +63,21 @@ static c10l_status advance(void *context, uint64_t *pending) {
         endpoint->transfers[i] = endpoint->transfers[last];
         endpoint->peers[i] = endpoint->peers[last];
     }
-    return C10L_OK;
+    return check_and_unlock(result, "MPI_Test");
 }
 
 static c10l_status find_closed(void *context, uint64_t *closed) {
     const mpi_endpoint *endpoint = context;
     *closed = 0;
-    for (int rank = 0; rank < endpoint->size; rank++) {
+    if (mpi_lock_if_usable() != C10L_OK)
+        return c10l_last_error();
+    int result = MPI_SUCCESS;
+    for (int rank = 0; rank < endpoint->size && result == MPI_SUCCESS; rank++) {
         int has_come = 0;
-        if (mpi_check(MPI_Iprobe(rank, CLOSE_TAG, endpoint->ranks, &has_come, MPI_STATUS_IGNORE),
-                      "MPI_Iprobe"))
-            return c10l_last_error();
+        result = MPI_Iprobe(rank, CLOSE_TAG, endpoint->ranks, &has_come, MPI_STATUS_IGNORE);
         *closed |= (uint64_t)(has_come != 0) << rank;
     }
-    return C10L_OK;
+    return check_and_unlock(result, "MPI_Iprobe");
 }
 
 c10l_status c10l_library_init(void) {

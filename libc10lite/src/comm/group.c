@@ -47,6 +47,49 @@ static c10l_status number_from_environment(const char *name, int32_t *number) {
     return C10L_OK;
 }
 
+/* What launchers tell each rank: the number of ranks in the job, and that of the ranks on this host
+ * or of the hosts. Those that may run under others come first. */
+static const struct launcher {
+    const char *ranks;
+    const char *local_ranks;
+    const char *hosts;
+} launchers[] = {
+    {"WORLD_SIZE", .local_ranks = "LOCAL_WORLD_SIZE"}, /* torchrun */
+    {"WORLD_SIZE", .hosts = "GROUP_WORLD_SIZE"},
+    {"WORLD_SIZE", .local_ranks = "LOCAL_SIZE"}, /* DeepSpeed */
+    {"OMPI_COMM_WORLD_SIZE", .local_ranks = "OMPI_COMM_WORLD_LOCAL_SIZE"},
+    {"MV2_COMM_WORLD_SIZE", .local_ranks = "MV2_COMM_WORLD_LOCAL_SIZE"},
+    {"PMI_SIZE", .local_ranks = "MPI_LOCALNRANKS"}, /* MPICH and Intel MPI */
+    {"SLURM_STEP_NUM_TASKS", .hosts = "SLURM_STEP_NUM_NODES"},
+    {"SLURM_NTASKS", .hosts = "SLURM_NNODES"},
+    {"SLURM_NTASKS", .hosts = "SLURM_JOB_NUM_NODES"},
+};
+
+/* 0 if the variable holds none. */
+static long count_in(const char *variable) {
+    const char *text = getenv(variable);
+    return text ? strtol(text, NULL, 10) : 0;
+}
+
+/* Ranks on other hosts would be awaited until the timeout. A group of another size than the job is
+ * one that the program has put together itself. */
+static c10l_status check_one_host(int32_t size) {
+    for (size_t i = 0; i < C10I_COUNT_OF(launchers); i++) {
+        const struct launcher *launcher = &launchers[i];
+        const char *variable = launcher->hosts ? launcher->hosts : launcher->local_ranks;
+        const long count = count_in(variable);
+        if (size < 2 || count_in(launcher->ranks) != size || count < 1)
+            continue;
+        if (launcher->hosts ? count == 1 : count >= size)
+            return C10L_OK;
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "'shm' and 'gloo' join the ranks of one host, but these %d are on several "
+                         "(%s is %ld); use the back end 'mpi' under mpirun",
+                         size, variable, count);
+    }
+    return C10L_OK;
+}
+
 static c10l_status choose_name(const char *given, char name[NAME_CAPACITY]) {
     const char *port = "";
     if (!given) {
@@ -86,17 +129,18 @@ static c10l_status join(c10l_group *group, const c10l_group_options *options) {
         *endpoint = (c10l_endpoint){.rank = options->rank, .size = options->size};
         C10I_TRY(number_from_environment("RANK", &endpoint->rank));
         C10I_TRY(number_from_environment("WORLD_SIZE", &endpoint->size));
+        C10I_TRY(check_one_host(endpoint->size));
         return join_team(group, options->name);
     }
     const c10l_transport *transport = c10i_find_transport(options->backend);
     C10I_TRY(c10i_status_of(transport));
     C10I_TRY(transport->open(endpoint));
     group->transport = transport;
-    const char *launched = getenv("WORLD_SIZE");
-    if (endpoint->size == 1 && launched && strtol(launched, NULL, 10) > 1)
+    const long launched = count_in("WORLD_SIZE");
+    if (endpoint->size == 1 && launched > 1)
         return c10l_fail(
             C10L_ERROR_RUNTIME,
-            "WORLD_SIZE is %.20s, but '%s' finds one rank; start the ranks with its own launcher",
+            "WORLD_SIZE is %ld, but '%s' finds one rank; start the ranks with its own launcher",
             launched, transport->name);
     return join_team(group, endpoint->name);
 }

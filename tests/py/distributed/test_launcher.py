@@ -2,9 +2,11 @@ import os
 import signal
 import subprocess
 import sys
+from datetime import timedelta
 
 import pytest
 
+import c10lite.distributed as dist
 from ranks import environment, finish, python_command
 
 
@@ -57,3 +59,44 @@ def test_a_signal_to_the_launcher_stops_the_ranks():
     for rank in ranks:
         with pytest.raises(ProcessLookupError):
             os.kill(rank, 0)
+
+
+def join_as_one_of_two(monkeypatch, variables, backend="gloo"):
+    for assignment in variables.split():
+        monkeypatch.setenv(*assignment.split("="))
+    name, timeout = f"local://{os.getpid()}", timedelta(milliseconds=1)
+    dist.init_process_group(backend, name, timeout, world_size=2, rank=0)
+
+
+@pytest.mark.parametrize("backend", ["gloo", "shm", None])
+@pytest.mark.parametrize(
+    "variables",
+    [
+        "WORLD_SIZE=2 LOCAL_WORLD_SIZE=1",
+        "WORLD_SIZE=2 GROUP_WORLD_SIZE=2",
+        "WORLD_SIZE=2 LOCAL_SIZE=1",
+        "OMPI_COMM_WORLD_SIZE=2 OMPI_COMM_WORLD_LOCAL_SIZE=1",
+        "MV2_COMM_WORLD_SIZE=2 MV2_COMM_WORLD_LOCAL_SIZE=1",
+        "PMI_SIZE=2 MPI_LOCALNRANKS=1",
+        "SLURM_STEP_NUM_TASKS=2 SLURM_STEP_NUM_NODES=2",
+        "SLURM_NTASKS=2 SLURM_NNODES=2",
+        "SLURM_NTASKS=2 SLURM_JOB_NUM_NODES=2",
+    ],
+)
+def test_a_job_on_several_hosts_is_pointed_to_mpi(monkeypatch, variables, backend):
+    with pytest.raises(RuntimeError, match=r"one host.*'mpi'"):
+        join_as_one_of_two(monkeypatch, variables, backend)
+    assert not dist.is_initialized()
+
+
+@pytest.mark.parametrize(
+    "variables",
+    [
+        "WORLD_SIZE=2 LOCAL_WORLD_SIZE=2 SLURM_NTASKS=2 SLURM_NNODES=2",
+        "SLURM_STEP_NUM_TASKS=2 SLURM_STEP_NUM_NODES=1 SLURM_NTASKS=2 SLURM_NNODES=2",
+        "WORLD_SIZE=4 LOCAL_WORLD_SIZE=2 GROUP_WORLD_SIZE=2",
+    ],
+)
+def test_a_group_on_one_host_of_such_a_job_waits_for_its_ranks(monkeypatch, variables):
+    with pytest.raises(TimeoutError, match="rank 1"):
+        join_as_one_of_two(monkeypatch, variables)
