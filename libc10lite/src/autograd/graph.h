@@ -30,7 +30,7 @@ typedef c10l_status (*c10i_apply)(void *state, const c10i_step *step);
 
 typedef struct c10i_node_output {
     c10l_tensor *like; /* from c10i_layout_only; NULL if the output is not differentiable */
-    c10l_hook *hooks;  /* oldest first */
+    c10l_hook *hooks;  /* a list, or NULL */
     c10l_weak *sink;   /* the history that stores this gradient, or NULL */
 } c10i_node_output;
 
@@ -76,4 +76,4 @@ c10l_status c10i_run_hooks(const c10i_node_output *output, c10l_tensor **grad, c
 c10l_status c10i_run_final_hooks(const c10l_hook *due);
 
 /* Removes and releases a list of hooks. */
-void c10i_drop_hooks(c10l_hook *first);
+void c10i_drop_hooks(c10l_hook *list);

@@ -4,17 +4,18 @@
 #include "base/lock.h"
 #include "tensor/shape.h"
 
-/* The list of a node's output owns each hook in it. `context` and `next` change under
- * C10I_LOCK_AUTOGRAD. A hook that was removed has no context, and leaves its list when another
- * joins.
- */
+/* A list is a ring, oldest first, around a head that is no hook, and it owns each member. A hook
+ * that was removed has no context, and leaves the ring once no backward stands on it. The last four
+ * members change under C10I_LOCK_AUTOGRAD. */
 struct c10l_hook {
     c10i_object object;
-    uint64_t number;       /* rises along a list */
     c10l_hook_fn function; /* one of the two is NULL */
     c10l_final_hook_fn final;
+    c10l_hook *branches[2]; /* in a list of due hooks: a digital search tree, by context */
     c10l_capsule *context;
-    c10l_hook *next;
+    int64_t visitors;
+    c10l_hook *previous;
+    c10l_hook *next; /* NULL outside a ring */
 };
 
 static void finalize_hook(void *object) {
@@ -23,44 +24,73 @@ static void finalize_hook(void *object) {
 
 static const c10i_class hook_class = {.finalize = finalize_hook};
 
+static c10l_hook *new_list(void) {
+    c10l_hook *head = c10i_object_new_zeroed(&hook_class, sizeof *head);
+    if (head)
+        head->previous = head->next = head;
+    return head;
+}
+
+static void link_last(c10l_hook *head, c10l_hook *hook) {
+    hook->previous = head->previous;
+    hook->next = head;
+    head->previous->next = hook;
+    head->previous = hook;
+}
+
+/* Gives the ring's reference, to be released outside the lock, or NULL if the hook stays. */
+static c10l_hook *unlink_if_unused(c10l_hook *hook) {
+    if (hook->context || hook->visitors > 0 || !hook->next)
+        return NULL;
+    hook->previous->next = hook->next;
+    hook->next->previous = hook->previous;
+    hook->next = NULL;
+    return hook;
+}
+
+/* Called with the lock, which it gives up. */
+static void remove_and_unlock(c10l_hook *hook) {
+    c10l_capsule *context = hook->context;
+    hook->context = NULL;
+    c10l_hook *unlinked = unlink_if_unused(hook);
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    c10l_release(context);
+    c10l_release(unlinked);
+}
+
 void c10l_hook_remove(c10l_hook *hook) {
     if (!hook)
         return;
     c10i_lock(C10I_LOCK_AUTOGRAD);
-    c10l_capsule *context = hook->context;
-    hook->context = NULL;
-    c10i_unlock(C10I_LOCK_AUTOGRAD);
-    c10l_release(context);
+    remove_and_unlock(hook);
 }
 
-void c10i_drop_hooks(c10l_hook *first) {
-    while (first) {
-        c10l_hook *next = first->next;
-        c10l_hook_remove(first);
-        c10l_release(first);
-        first = next;
+void c10i_drop_hooks(c10l_hook *list) {
+    if (!list)
+        return;
+    for (;;) {
+        c10i_lock(C10I_LOCK_AUTOGRAD);
+        c10l_hook *hook = list->next;
+        while (hook != list && !hook->context) /* a backward stands on it, and will unlink it */
+            hook = hook->next;
+        if (hook == list)
+            break;
+        remove_and_unlock(hook);
     }
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    c10l_release(list);
 }
 
-static void append(c10i_node_output *output, c10l_hook *hook) {
-    static uint64_t last_number;
-    c10l_hook *removed = NULL;
+static c10l_status append(c10i_node_output *output, c10l_hook *hook) {
+    c10l_hook *spare = new_list(); /* nothing is allocated under the lock */
+    C10I_TRY(c10i_status_of(spare));
     c10i_lock(C10I_LOCK_AUTOGRAD);
-    c10l_hook **link = &output->hooks;
-    while (*link) {
-        c10l_hook *other = *link;
-        if (other->context) {
-            link = &other->next;
-        } else {
-            *link = other->next;
-            other->next = removed;
-            removed = other;
-        }
-    }
-    hook->number = ++last_number;
-    *link = c10l_retain(hook);
+    if (!output->hooks)
+        output->hooks = c10l_retain(spare);
+    link_last(output->hooks, c10l_retain(hook));
     c10i_unlock(C10I_LOCK_AUTOGRAD);
-    c10i_drop_hooks(removed);
+    c10l_release(spare);
+    return C10L_OK;
 }
 
 static c10l_hook *register_hook(c10l_tensor *tensor, c10l_hook_fn function,
@@ -75,9 +105,11 @@ static c10l_hook *register_hook(c10l_tensor *tensor, c10l_hook_fn function,
         hook->function = function;
         hook->final = final;
         hook->context = c10l_retain(capsule);
-        append(&node->outputs[output], hook);
-    } else {
+    }
+    if (!hook || append(&node->outputs[output], hook) != C10L_OK) {
         c10i_error_add_context("register_hook");
+        c10l_release(hook);
+        hook = NULL;
     }
     c10l_release(node);
     c10l_release(capsule);
@@ -94,28 +126,11 @@ c10l_hook *c10l_register_final_hook(c10l_tensor *tensor, c10l_final_hook_fn func
     return register_hook(tensor, NULL, function, context, deleter);
 }
 
-/* A copy of the first live hook above a number, which owns its context. Going by number lets a hook
- * add and remove others while it runs. */
-static c10l_hook next_hook(const c10i_node_output *output, uint64_t after) {
-    c10l_hook found = {0};
-    c10i_lock(C10I_LOCK_AUTOGRAD);
-    for (const c10l_hook *hook = output->hooks; hook && !found.context; hook = hook->next) {
-        if (hook->number > after) {
-            found.number = hook->number;
-            found.function = hook->function;
-            found.final = hook->final;
-            found.context = c10l_retain(hook->context);
-        }
-    }
-    c10i_unlock(C10I_LOCK_AUTOGRAD);
-    return found;
-}
-
-static c10l_status run_hook(const c10l_hook *hook, c10l_tensor **grad) {
+static c10l_status run_hook(c10l_hook_fn function, c10l_capsule *context, c10l_tensor **grad) {
     c10l_tensor *lent = c10i_private_alias(*grad);
     C10I_TRY(c10i_status_of(lent));
     c10l_tensor *replacement = NULL;
-    c10l_status status = hook->function(c10l_capsule_pointer(hook->context), lent, &replacement);
+    c10l_status status = function(c10l_capsule_pointer(context), lent, &replacement);
     c10l_tensor *next = NULL;
     if (status == C10L_OK) {
         next = c10i_private_alias(c10i_is_object(replacement) ? replacement : lent);
@@ -134,37 +149,74 @@ static c10l_status run_hook(const c10l_hook *hook, c10l_tensor **grad) {
     return status;
 }
 
-static c10l_status put_off(const c10l_hook *hook, c10l_hook **due) {
-    for (; *due; due = &(*due)->next) {
-        if ((*due)->final == hook->final &&
-            c10l_capsule_pointer((*due)->context) == c10l_capsule_pointer(hook->context))
-            return C10L_OK;
-    }
-    *due = c10i_object_new_zeroed(&hook_class, sizeof **due);
+static c10l_status put_off(c10l_final_hook_fn final, c10l_capsule *context, c10l_hook **due) {
     if (!*due)
-        return c10i_pending_failure();
-    (*due)->final = hook->final;
-    (*due)->context = c10l_retain(hook->context);
+        *due = new_list();
+    C10I_TRY(c10i_status_of(*due));
+    const void *pointer = c10l_capsule_pointer(context);
+    c10l_hook **place = &(*due)->branches[0];
+    /* Fibonacci hashing spreads the address over the high bits, which choose the branches. */
+    for (uint64_t path = (uintptr_t)pointer * 0x9E3779B97F4A7C15U; *place; path <<= 1) {
+        if ((*place)->final == final && c10l_capsule_pointer((*place)->context) == pointer)
+            return C10L_OK;
+        place = &(*place)->branches[path >> 63];
+    }
+    *place = c10i_object_new_zeroed(&hook_class, sizeof **place);
+    C10I_TRY(c10i_status_of(*place));
+    (*place)->final = final;
+    (*place)->context = c10l_retain(context);
+    link_last(*due, *place);
     return C10L_OK;
 }
 
 c10l_status c10i_run_final_hooks(const c10l_hook *due) {
-    for (; due; due = due->next) {
-        const c10l_status status = due->final(c10l_capsule_pointer(due->context));
+    for (const c10l_hook *hook = due ? due->next : NULL; hook != due; hook = hook->next) {
+        const c10l_status status = hook->final(c10l_capsule_pointer(hook->context));
         if (status != C10L_OK)
             return c10i_callback_failed(status, "a hook");
     }
     return C10L_OK;
 }
 
+/* A walk along a list. It stands on the hook that runs, which may add and remove any. */
+typedef struct visit {
+    c10l_hook *list;
+    c10l_hook *hook;       /* `list` before the first hook and after the last */
+    c10l_capsule *context; /* a reference to the hook's, or NULL */
+} visit;
+
+/* Called with the lock, which it gives up. `hook` is the next to visit, unless it was removed. */
+static void move_and_unlock(visit *walk, c10l_hook *hook) {
+    const visit old = *walk;
+    while (hook != walk->list && !hook->context)
+        hook = hook->next;
+    walk->hook = hook;
+    walk->context = c10l_retain(hook->context);
+    hook->visitors++;
+    old.hook->visitors--;
+    c10l_hook *unlinked = old.hook == old.list ? NULL : unlink_if_unused(old.hook);
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    c10l_release(old.context);
+    c10l_release(unlinked);
+}
+
 c10l_status c10i_run_hooks(const c10i_node_output *output, c10l_tensor **grad, c10l_hook **due) {
-    for (uint64_t after = 0;;) {
-        const c10l_hook hook = next_hook(output, after);
-        if (!hook.context)
-            return C10L_OK;
-        after = hook.number;
-        const c10l_status status = hook.final ? put_off(&hook, due) : run_hook(&hook, grad);
-        c10l_release(hook.context);
-        C10I_TRY(status);
+    c10i_lock(C10I_LOCK_AUTOGRAD);
+    /* Retained, since a hook may have the list move to a node that then dies. */
+    c10l_hook *list = c10l_retain(output->hooks);
+    if (!list) {
+        c10i_unlock(C10I_LOCK_AUTOGRAD);
+        return C10L_OK;
     }
+    c10l_status status = C10L_OK;
+    visit walk = {list, list, NULL};
+    for (move_and_unlock(&walk, list->next); walk.hook != list;) {
+        const c10l_hook *hook = walk.hook;
+        status = hook->final ? put_off(hook->final, walk.context, due)
+                             : run_hook(hook->function, walk.context, grad);
+        c10i_lock(C10I_LOCK_AUTOGRAD);
+        move_and_unlock(&walk, status == C10L_OK ? hook->next : list);
+    }
+    c10l_release(list);
+    return status;
 }

@@ -1,1 +1,1 @@
-c_tests += files('clip.c', 'custom_function.c', 'engine.c')
+c_tests += files('clip.c', 'custom_function.c', 'engine.c', 'hooks.c')
