@@ -221,9 +221,8 @@ def spread_function(row: Row, op: Op, name: str, callee: str, is_method: bool) -
 
 
 def operator_method(row: Row, name: str, call_text: str, in_place: bool = False) -> list[str]:
-    # With an array on the left, NumPy would let `array += tensor` bind the name to a tensor.
-    converter = "number_or_none" if name == f"r{row.operator}" else "operand_or_none"
-    otherwise = f"_as.{converter}(other)" if row.numbers else "None"
+    otherwise = "_as.operand_or_none(other)" if row.numbers else "None"
+    with_array = f"_operate(TensorOps.__{name}__, self, other{', True' * in_place})"
     returns = "Self" if in_place else "Tensor"
     ignore = "  # type: ignore[override]" * (name in ("eq", "ne"))
     run = [f"if {call_text}:", "    raise take_error()", "return self"]
@@ -231,7 +230,7 @@ def operator_method(row: Row, name: str, call_text: str, in_place: bool = False)
         f"def __{name}__(self, other: Tensor | Number) -> {returns}:{ignore}",
         f"    theirs = other._handle if isinstance(other, TensorBase) else {otherwise}",
         "    if theirs is None:",
-        "        return NotImplemented",
+        f"        return {with_array}  # type: ignore[no-any-return]",
         *indented(run if in_place else [f"return new_tensor({call_text})"]),
         "",
     ]

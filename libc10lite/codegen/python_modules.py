@@ -33,6 +33,7 @@ from ._binding import arguments as _as
 from ._binding.boxing import call_for_results
 from ._binding.handles import TensorBase, wrap_list, wrap_optional, wrap_or_self, wrap_results
 from ._binding.native import NONE, NULL, lib, new_tensor, own, take_error
+from ._exchange.numpy import operate as _operate
 from ._types import options as _options
 from ._types.dtype import BY_NAME, dtype_code
 from ._types.dtype import dtype as DType

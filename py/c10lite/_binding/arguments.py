@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from .._devices.device import device
-from .._exchange.numpy import copy_of_array, is_numpy_value
+from .._exchange.numpy import is_numpy_array
 from .._types.dtype import as_dtype
 from .._types.generator import Generator
 from .._types.options import format_code, layout_code
@@ -112,11 +112,11 @@ def number_or_none(value: object) -> Handle | None:
 
 
 def operand_or_none(value: object) -> Handle | None:
-    """The same, but a NumPy array is an operand too."""
-    if type(value) in (float, int) and (cached := _operands.get((type(value), value))):
+    """The same for an operator, to which a 0-d NumPy array is an array like any other."""
+    kind = type(value)
+    if (kind is float or kind is int) and (cached := _operands.get((kind, value))):
         return cached
-    handle = number_or_none(value)
-    return copy_of_array(value)._handle if handle is None and is_numpy_value(value) else handle
+    return None if is_numpy_array(value) else number_or_none(value)
 
 
 def operand(value: object) -> Handle:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from .._binding.handles import wrap
-from .._binding.native import ffi, hold, lib, own
+from .._binding.native import ffi, hold, lib, non_negative, own
 from .._dispatch.keys import exclude_keys
-from .._types.dtype import BY_NAME
+from .._types.dtype import BY_CODE, BY_NAME, dtype
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -21,6 +22,15 @@ _WITHOUT_MODES = exclude_keys("Mode")
 def is_numpy_value(value: object) -> bool:
     numpy = sys.modules.get("numpy")
     return numpy is not None and isinstance(value, (numpy.ndarray, numpy.generic))
+
+
+def is_numpy_array(value: object) -> bool:
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and isinstance(value, numpy.ndarray)
+
+
+def _numpy_has(kind: dtype) -> bool:
+    return not kind._name.startswith(("bfloat16", "complex32", "float8"))
 
 
 def _has_tensor_dtype(array: NDArray[Any]) -> bool:
@@ -60,6 +70,42 @@ def copy_of_array(value: Any) -> Tensor:
     return from_numpy(numpy.array(value, dtype=value.dtype.newbyteorder("="), order="K"))
 
 
+def _operator_dtype(tensor: Tensor, operand: Tensor, is_division: bool) -> dtype:
+    """NumPy's choice, as in PyTorch, which leaves these operators to it."""
+    import numpy
+
+    if not _numpy_has(tensor.dtype):
+        codes = tensor.dtype._dtype_code, operand.dtype._dtype_code
+        return BY_CODE[non_negative(lib.c10l_promote_types(*codes))]
+    common = numpy.promote_types(tensor.dtype._name, operand.dtype._name)
+    return BY_NAME["float64" if is_division and common.kind in "biu" else common.name]
+
+
+def operate(
+    method: Callable[[Any, Tensor], Any], tensor: Any, other: object, in_place: bool = False
+) -> Any:
+    """Calls an operator's method with a tensor for an array. Anything else is NotImplemented."""
+    if not is_numpy_array(other):
+        return NotImplemented
+    operand = copy_of_array(other)
+    common = _operator_dtype(tensor, operand, method.__name__.endswith("truediv__"))
+    operand = operand.to(tensor.device, common)
+    if not in_place:
+        return method(tensor.to(common), operand)
+    # A 0-d tensor would have no say in the dtype that the op works in.
+    return method(tensor, operand.unsqueeze(0) if operand.ndim == 0 < tensor.ndim else operand)
+
+
+def array_priority(self: Tensor) -> float:
+    """NumPy leaves `left + tensor` to the tensor if this is above the priority of `left`.
+
+    That of its scalars is below 0, and that of an array is 0. An array keeps every tensor that it
+    can read in full, since for `array += tensor` giving way means binding the name to a tensor.
+    """
+    is_plain = self.is_cpu and _numpy_has(self.dtype)
+    return 0 if is_plain and not lib.c10l_is_differentiated(self._handle) else 1000
+
+
 def array_wrap(
     self: Tensor, array: NDArray[Any], context: object = None, return_scalar: bool = False
 ) -> Tensor | NDArray[Any]:
@@ -91,7 +137,7 @@ def to_numpy(tensor: Tensor) -> NDArray[Any]:
         tensor = tensor.detach()
     if tensor.device.type != "cpu":
         raise TypeError(f"numpy: the tensor is on {tensor.device}; call .cpu() first")
-    if tensor.dtype._name.startswith(("bfloat16", "complex32", "float8")):
+    if not _numpy_has(tensor.dtype):
         raise TypeError(f"numpy: NumPy has no {tensor.dtype._name}; convert the tensor first")
     kind = numpy.dtype(tensor.dtype._name)
     if tensor.numel() == 0:

@@ -36,7 +36,7 @@ class Tensor(Gradients, Conversions, Restriding):
 
     __module__ = "c10lite"
     __slots__ = ("__dict__",)
-    __array_priority__ = 1000  # so that `numpy_scalar * tensor` is a tensor
+    __array_priority__ = property(_numpy.array_priority)
     __array_wrap__ = _numpy.array_wrap
     __copy__ = serialization._copy
     __deepcopy__ = serialization._deep_copy
@@ -262,7 +262,9 @@ class Tensor(Gradients, Conversions, Restriding):
         return bool(_ops.sum(_ops.eq(self, element)))
 
     def __rmatmul__(self, other: Tensor) -> Tensor:
-        return _ops.matmul(other, self) if isinstance(other, Tensor) else NotImplemented
+        if isinstance(other, Tensor):
+            return _ops.matmul(other, self)
+        return _numpy.operate(Tensor.__rmatmul__, self, other)
 
     def __pos__(self) -> Tensor:
         return self

@@ -47,8 +47,6 @@ def test_an_array_on_the_right_is_an_operand():
     assert (x == array).tolist() == (array == x).tolist() == [True, False]
     x += array
     assert_matches(x * array, array * (array + 1))
-    with pytest.raises(TypeError):
-        array += x
 
 
 def test_a_resized_out_keeps_its_memory_if_that_has_room():
