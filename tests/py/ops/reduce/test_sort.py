@@ -93,3 +93,10 @@ def test_out_may_be_the_input():
 def test_errors(call, error, text):
     with pytest.raises(error, match=text):
         call(torch.tensor([3, 1, 2]))
+
+
+def test_the_results_for_a_transposed_tensor_are_contiguous():
+    x = torch.tensor([[3.0, 1, 2], [0, 5, 4]]).T
+    values, indices = x.sort()
+    assert values.tolist() == [[0, 3], [1, 5], [2, 4]]
+    assert values.stride() == indices.stride() == x.argsort().stride() == (2, 1)
