@@ -5,12 +5,14 @@
 #include "device/cpu_memory.h"
 #include "device/meta.h"
 #include "ops/core/builtin.h"
+#include "thread/guard_requests.h"
 #include "thread/intra_op_pool.h"
 #include "thread/state.h"
 
 static void reset_in_child(void) {
     c10i_intra_op_pool_reset();
     c10i_hazards_reset(&c10i_state()->hazards);
+    c10i_guard_requests_reset(c10i_state());
 }
 
 /* The priority puts this before the constructors of a program that links the static library. */

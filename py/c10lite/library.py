@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NoReturn, Self, TypeVar, overload
+from contextlib import suppress
+from functools import partial
+from typing import Any, NoReturn, TypeVar, overload
 
 from ._binding.arguments import text
 from ._binding.handles import TensorBase
@@ -17,6 +19,7 @@ from ._dispatch.fallback import (
 )
 from ._dispatch.keys import key_names, key_number
 from ._dispatch.operators import OpOverload, OpOverloadPacket, find_overload, overload_at
+from ._threads.blocks import Block
 from .autograd.function import Function
 
 __all__ = [
@@ -41,22 +44,17 @@ OpName = str | OpOverload | OpOverloadPacket
 _COMPOSITE_KEYS = ("", "default", "CompositeImplicitAutograd", "CompositeExplicitAutograd")
 
 
-class Registration:
+class Registration(Block):
     """Undoes a definition or a kernel with remove(), or at the end of a `with` block."""
 
-    def __init__(self, handle: Handle, kept: dict[int, Handle]) -> None:
-        self._handle = kept[id(handle)] = checked(handle)
-        self._kept = kept
+    def __init__(self, handle: Handle, kept: dict[object, Handle]) -> None:
+        # `kept` is the handle's one owner, so only whoever takes it out can release it.
+        self._key = object()
+        self._after_exit = partial(kept.pop, self._key, None)
 
     def remove(self) -> None:
-        self._kept.pop(id(self._handle), None)
-        ffi.release(self._handle)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.remove()
+        if handle := self._after_exit():
+            ffi.release(handle)
 
 
 def fallthrough_kernel() -> NoReturn:
@@ -86,7 +84,7 @@ def _find(op: OpName, namespace: str) -> OpOverload:
     raise TypeError(f"expected an op or its name, not {type(op).__name__}")
 
 
-class Library:
+class Library(Block):
     """Registrations in one namespace, which are undone together when it is destroyed or freed.
 
     `kind` is "DEF" or "FRAGMENT" to define ops and register kernels, or "IMPL" for kernels only.
@@ -96,10 +94,13 @@ class Library:
         if kind not in ("DEF", "FRAGMENT", "IMPL"):
             raise ValueError(f"Library: kind must be 'DEF', 'FRAGMENT' or 'IMPL', not {kind!r}")
         self.ns, self.kind, self.dispatch_key = ns, kind, dispatch_key
-        self._handles: dict[int, Handle] = {}
+        self._handles: dict[object, Handle] = {}
+        self._after_exit = self._handles.clear
 
     def _keep(self, handle: Handle) -> Registration:
-        return Registration(handle, self._handles)
+        registration = Registration(checked(handle), self._handles)
+        self._handles[registration._key] = handle  # last: Ctrl-C before this drops the handle
+        return registration
 
     def define(self, schema: str) -> Registration:
         """Defines an op from a schema such as "scale(Tensor x, float by=2) -> Tensor"."""
@@ -139,14 +140,9 @@ class Library:
         return self._keep(own(lib.c10l_register_fallback, key, *_boxed(fn, with_keyset, True)))
 
     def _destroy(self) -> None:
-        while self._handles:
-            ffi.release(self._handles.popitem()[1])
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._destroy()
+        with suppress(KeyError):  # asking first would race with other threads
+            while True:
+                ffi.release(self._handles.popitem()[1])
 
 
 _lasting = Library("_", "FRAGMENT")

@@ -123,10 +123,8 @@ class profile(Guard):
         if self._tokens:
             raise RuntimeError("profile: it is already in progress")
         self._handle = checked(own(lib.c10l_profile_new))
+        self._after_exit = partial(lib.c10l_profile_stop, self._handle)
         return partial(lib.c10l_profile_begin, self._handle)
-
-    def _after_exit(self) -> None:
-        check(lib.c10l_profile_stop(self._handle))
 
     def start(self) -> None:
         self.__enter__()

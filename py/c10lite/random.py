@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, SupportsInt
 
+from ._binding.native import lib
+from ._threads.blocks import Change, Step
 from ._types.generator import Generator, default_generator
 
 if TYPE_CHECKING:
@@ -39,14 +41,14 @@ def set_rng_state(new_state: Tensor) -> None:
     default_generator.set_state(new_state)
 
 
-@contextmanager
-def fork_rng(devices: Iterable[DeviceLike] | None = None, enabled: bool = True) -> Iterator[None]:
+def fork_rng(devices: Iterable[DeviceLike] | None = None, enabled: bool = True) -> Change[None]:
     """Puts the default generator back as it was when the block ends."""
     if listed := list(devices or ()):
         raise RuntimeError(f"fork_rng: the devices {listed} have no generators of their own")
-    saved = get_rng_state()
-    try:
-        yield
-    finally:
-        if enabled:
-            set_rng_state(saved)
+
+    def prepare() -> tuple[Step, Step]:
+        nothing, saved = type(None), get_rng_state()._handle
+        restore = partial(lib.c10l_generator_load, default_generator._generator_handle, saved)
+        return nothing, restore if enabled else nothing
+
+    return Change(prepare, None)

@@ -42,6 +42,7 @@ typedef struct py_api {
     py_object *(*PyDescr_NewMethod)(py_object *, py_method *);
     ptrdiff_t (*PyDict_Size)(py_object *);
     void (*PyErr_Clear)(void);
+    int (*PyErr_ExceptionMatches)(py_object *);
     void (*PyErr_Fetch)(py_object **, py_object **, py_object **);
     py_object *(*PyErr_NoMemory)(void);
     void (*PyErr_NormalizeException)(py_object **, py_object **, py_object **);
@@ -54,6 +55,7 @@ typedef struct py_api {
     void (*PyGILState_Release)(int);
     void *(*PyInterpreterState_Get)(void);
     int (*PyList_Append)(py_object *, py_object *);
+    int (*PyList_Insert)(py_object *, ptrdiff_t, py_object *);
     py_object *(*PyList_GetItem)(py_object *, ptrdiff_t);
     int (*PyList_SetSlice)(py_object *, ptrdiff_t, ptrdiff_t, py_object *);
     ptrdiff_t (*PyList_Size)(py_object *);
@@ -75,6 +77,7 @@ typedef struct py_api {
     py_object *(*PyType_GenericAlloc)(py_object *, ptrdiff_t);
     py_object *(*PyUnicode_InternFromString)(const char *);
     const char *(*PyUnicode_AsUTF8AndSize)(py_object *, ptrdiff_t *);
+    py_object **PyExc_KeyboardInterrupt;
 
     /* These two are not in the stable ABI, and are NULL in a Python that has no need of them. */
     void (*PyCriticalSection_Begin)(py_critical_section *, py_object *);
@@ -108,7 +111,7 @@ py_object *c10i_py_held_builtin(py_object *self, py_object *const *args, ptrdiff
 py_object *c10i_py_export_dlpack(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_import_dlpack(py_object *self, py_object *const *args, ptrdiff_t count);
 
-/* guard_methods(cls) gives __enter__ and __exit__ for that class. */
+/* guard_methods(cls) gives the steps of guards.c as methods of that class. */
 py_object *c10i_py_guard_methods(py_object *self, py_object *const *args, ptrdiff_t count);
 
 /* From ownership.c. Each of these needs the GIL. */

@@ -52,7 +52,8 @@ static bool find_api(void) {
            FIND(PyObject_Hash) && FIND(PyObject_IsTrue) && FIND(PyObject_SetAttr) &&
            FIND(PyObject_Repr) && FIND(PyObject_Vectorcall) && FIND(PyThreadState_Clear) &&
            FIND(PyThreadState_Delete) && FIND(PyThreadState_New) && FIND(PyType_GenericAlloc) &&
-           FIND(PyUnicode_InternFromString) && FIND(PyUnicode_AsUTF8AndSize);
+           FIND(PyUnicode_InternFromString) && FIND(PyUnicode_AsUTF8AndSize) &&
+           FIND(PyErr_ExceptionMatches) && FIND(PyExc_KeyboardInterrupt) && FIND(PyList_Insert);
 }
 
 /* From here on callbacks fail, and what C still holds is left to the end of the process. */

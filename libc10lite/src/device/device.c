@@ -139,7 +139,7 @@ int32_t c10l_current_device(c10l_device_type type) {
         c10l_fail(C10L_ERROR_VALUE, "current_device: %d is not a device type", type);
         return -1;
     }
-    const uint64_t devices = c10i_state()->settings.words[C10I_WORD_DEVICES];
+    const uint64_t devices = c10i_settings_of(c10i_state())->words[C10I_WORD_DEVICES];
     return (int32_t)(devices >> (type * C10I_DEVICE_INDEX_BITS) & INDEX_MASK);
 }
 
@@ -212,5 +212,6 @@ c10i_field c10i_stream_field(c10l_device device, uint16_t stream) {
 
 uint16_t c10i_current_stream(c10l_device device) {
     const c10i_field field = c10i_stream_field(device, 0);
-    return (uint16_t)(c10i_state()->settings.words[field.word] >> __builtin_ctzll(field.mask));
+    return (uint16_t)(c10i_settings_of(c10i_state())->words[field.word] >>
+                      __builtin_ctzll(field.mask));
 }

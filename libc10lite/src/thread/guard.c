@@ -3,34 +3,14 @@
  * The state's words always hold the values in effect. Each guard keeps, per field, the value that
  * it covered. One that ends under a newer guard of the same field hands that value up to it, which
  * is all that ending in any order takes. */
-#include "thread/guard.h"
-
 #include "base/cpu_features.h"
 #include "base/error.h"
 #include "base/object.h"
+#include "thread/guard_requests.h"
+#include "thread/guard_stack.h"
 
-#include <string.h>
-
-enum {
-    MAX_ENTRIES = 1 << 20, /* a loop that leaks guards gets an error before memory runs out */
-    SERIAL_BITS = 40,      /* a token is the thread's number above a serial number */
-};
-
-typedef enum entry_kind { ENTRY_FIELD, ENTRY_SCOPE, ENTRY_MODE } entry_kind;
-
-/* The entries of one guard are adjacent and share its token. */
-struct c10i_guard_entry {
-    c10l_guard token;
-    entry_kind kind;
-    union {
-        c10i_field covered;    /* ENTRY_FIELD */
-        size_t deferred_below; /* ENTRY_SCOPE: references that belong to outer scopes */
-        struct {
-            void *mode; /* ENTRY_MODE: a reference, or NULL to hide the modes below */
-            bool running;
-        };
-    };
-};
+/* A loop that leaks guards gets an error before memory runs out. */
+enum { MAX_ENTRIES = 1 << 20 };
 
 _Thread_local c10i_thread_state c10i_this_thread;
 
@@ -55,11 +35,14 @@ static void store_field(c10i_thread_state *state, c10i_field field) {
 }
 
 void c10i_set_field(c10i_field field) {
-    store_field(c10i_state(), field);
+    c10i_thread_state *state = c10i_state();
+    c10i_settings_of(state); /* or a guard that has ended would undo this later */
+    store_field(state, field);
 }
 
 static void free_thread_state(void) {
     c10i_thread_state *state = c10i_state();
+    c10i_guard_requests_close(state);
     c10i_guards_unwind(state, 0);
     C10I_ASSERT(state->entry_count == 0 && state->open_scopes == 0);
     free(state->entries);
@@ -71,7 +54,8 @@ static void free_thread_state(void) {
 }
 
 static C10I_COLD bool grow_entries(c10i_thread_state *state, size_t needed) {
-    if (needed > MAX_ENTRIES) {
+    static _Atomic uint64_t threads_seen = 1; /* 0 stands for a thread that has had no guard */
+    if (needed - state->gap_count > MAX_ENTRIES) {
         c10l_fail(C10L_ERROR_RUNTIME, "more than %d guards are open on this thread", MAX_ENTRIES);
         return false;
     }
@@ -81,20 +65,19 @@ static C10I_COLD bool grow_entries(c10i_thread_state *state, size_t needed) {
         return false;
     state->entries = entries;
     c10i_at_thread_exit(&state->exit_hook, free_thread_state);
+    /* Relaxed: the number only has to be unique. */
+    if (state->last_token == 0)
+        state->last_token = atomic_fetch_add_explicit(&threads_seen, 1, memory_order_relaxed)
+                            << C10I_SERIAL_BITS;
+    c10i_guard_requests_open(state);
     return true;
 }
 
 /* Makes room for `count` entries and returns their token, or 0. */
 static c10l_guard new_token(c10i_thread_state *state, size_t count) {
-    static _Atomic uint64_t threads_seen;
     const size_t needed = state->entry_count + count;
     if ((needed > state->entry_capacity || needed > MAX_ENTRIES) && !grow_entries(state, needed))
         return 0;
-    /* Relaxed: the number only has to be unique. */
-    if (state->last_token == 0)
-        state->last_token = atomic_fetch_add_explicit(&threads_seen, 1, memory_order_relaxed)
-                            << SERIAL_BITS;
-    /* Tokens rise with the index, which find_entry and c10i_guards_unwind rely on. */
     C10I_ASSERT(state->entry_count == 0 ||
                 state->entries[state->entry_count - 1].token <= state->last_token);
     return ++state->last_token;
@@ -108,12 +91,12 @@ c10l_guard c10i_guard_begin_with_modes(const c10i_field *fields, int count, void
         const c10i_field covered = {fields[i].word, fields[i].mask,
                                     load_word(state, fields[i].word)};
         state->entries[state->entry_count++] =
-            (c10i_guard_entry){.token = token, .kind = ENTRY_FIELD, .covered = covered};
+            (c10i_guard_entry){.token = token, .kind = C10I_ENTRY_FIELD, .covered = covered};
         store_field(state, fields[i]);
     }
     for (size_t i = 0; token && i < mode_count; i++)
-        state->entries[state->entry_count++] =
-            (c10i_guard_entry){.token = token, .kind = ENTRY_MODE, .mode = c10l_retain(modes[i])};
+        state->entries[state->entry_count++] = (c10i_guard_entry){
+            .token = token, .kind = C10I_ENTRY_MODE, .mode = c10l_retain(modes[i])};
     return token;
 }
 
@@ -123,9 +106,10 @@ c10l_guard c10i_guard_begin(const c10i_field *fields, int count) {
 
 /* The next visible mode's entry below index `*above`, which moves to it, or NULL. */
 static c10i_guard_entry *next_visible_mode(c10i_thread_state *state, size_t *above) {
-    while (*above > 0) {
-        c10i_guard_entry *entry = &state->entries[--*above];
-        if (entry->kind == ENTRY_MODE && !entry->running)
+    for (ptrdiff_t index; (index = c10i_older_entry(state, *above, C10I_MODE_TOPIC)) >= 0;) {
+        *above = (size_t)index;
+        c10i_guard_entry *entry = &state->entries[index];
+        if (!entry->running)
             return entry->mode ? entry : NULL;
     }
     return NULL;
@@ -154,9 +138,10 @@ void *c10i_mode_start_running(void) {
 
 void c10i_mode_stop_running(void *mode) {
     c10i_thread_state *state = c10i_state();
-    for (size_t i = state->entry_count; i-- > 0;) {
+    for (ptrdiff_t i = (ptrdiff_t)state->entry_count;
+         (i = c10i_older_entry(state, (size_t)i, C10I_MODE_TOPIC)) >= 0;) {
         c10i_guard_entry *entry = &state->entries[i];
-        if (entry->kind == ENTRY_MODE && entry->mode == mode && entry->running) {
+        if (entry->mode == mode && entry->running) {
             entry->running = false;
             break;
         }
@@ -167,11 +152,12 @@ void c10i_mode_stop_running(void *mode) {
 c10l_guard c10l_scope_begin(void) {
     c10i_thread_state *state = c10i_state();
     const c10l_guard token = new_token(state, 1);
-    if (token) {
-        state->entries[state->entry_count++] = (c10i_guard_entry){
-            .token = token, .kind = ENTRY_SCOPE, .deferred_below = state->deferred_count};
-        state->open_scopes++;
-    }
+    if (token)
+        state->entries[state->entry_count++] =
+            (c10i_guard_entry){.token = token,
+                               .kind = C10I_ENTRY_SCOPE,
+                               .deferred_below = state->deferred_count,
+                               .depth = ++state->open_scopes};
     return token;
 }
 
@@ -194,64 +180,56 @@ void *c10l_defer(void *object) {
     return object;
 }
 
-/* Gives a covered value to the oldest guard from `newer` on that sets the same bits, and makes it
- * the value in effect where none does. */
-static void uncover(c10i_thread_state *state, c10i_field covered, size_t newer) {
-    for (size_t i = newer; i < state->entry_count && covered.mask; i++) {
-        c10i_guard_entry *entry = &state->entries[i];
-        if (entry->kind != ENTRY_FIELD || entry->covered.word != covered.word)
+/* Gives a covered value to the oldest guard above `index` that sets the same bits, and makes it the
+ * value in effect where none does. */
+static void uncover(c10i_thread_state *state, c10i_field covered, ptrdiff_t index) {
+    while (covered.mask &&
+           (index = c10i_newer_entry(state, (size_t)index, c10i_field_topics(covered))) >= 0) {
+        c10i_field *newer = &state->entries[index].covered;
+        if (newer->word != covered.word)
             continue;
-        entry->covered.value = blend(entry->covered.value, covered.mask, covered.value);
-        covered.mask &= ~entry->covered.mask;
+        newer->value = blend(newer->value, covered.mask, covered.value);
+        covered.mask &= ~newer->mask;
     }
     store_field(state, covered);
 }
 
-/* Removes the entry before it acts: a release may run code that opens and ends guards. */
+/* Removes the entry before it releases anything, which may run code that opens and ends guards. */
 static void end_entry(c10i_thread_state *state, size_t index) {
     C10I_ASSERT(index < state->entry_count);
     const c10i_guard_entry entry = state->entries[index];
-    state->entry_count--;
-    if (index < state->entry_count)
-        memmove(&state->entries[index], &state->entries[index + 1],
-                (state->entry_count - index) * sizeof entry);
+    if (index + 1 == state->entry_count && state->gap_count == 0) {
+        state->entry_count--;
+        if (entry.kind == C10I_ENTRY_FIELD)
+            store_field(state, entry.covered);
+    } else {
+        if (entry.kind == C10I_ENTRY_FIELD)
+            uncover(state, entry.covered, (ptrdiff_t)index);
+        c10i_remove_entry(state, index);
+    }
 
-    switch (entry.kind) {
-    case ENTRY_FIELD:
-        uncover(state, entry.covered, index);
-        break;
-    case ENTRY_SCOPE:
+    if (entry.kind == C10I_ENTRY_SCOPE) {
         C10I_ASSERT(state->open_scopes > 0);
         state->open_scopes--;
         while (state->deferred_count > entry.deferred_below)
             c10l_release(state->deferred[--state->deferred_count]);
-        break;
-    case ENTRY_MODE:
+    } else if (entry.kind == C10I_ENTRY_MODE) {
         c10l_release(entry.mode);
-        break;
     }
 }
 
-/* The index of the guard's last entry, or -1. Tokens rise with the index. */
-static ptrdiff_t find_entry(const c10i_thread_state *state, c10l_guard guard) {
-    ptrdiff_t index = (ptrdiff_t)state->entry_count - 1;
-    while (index >= 0 && state->entries[index].token > guard)
-        index--;
-    return index >= 0 && state->entries[index].token == guard ? index : -1;
-}
-
-static bool has_inner_scope(const c10i_thread_state *state, size_t index) {
-    for (size_t i = index + 1; i < state->entry_count; i++) {
-        if (state->entries[i].kind == ENTRY_SCOPE)
-            return true;
-    }
-    return false;
+/* The index of the guard's last entry, or -1. */
+static inline ptrdiff_t find_entry(const c10i_thread_state *state, c10l_guard guard) {
+    const ptrdiff_t top = (ptrdiff_t)state->entry_count - 1;
+    if (top < 0 || state->entries[top].token < guard)
+        return -1;
+    return state->entries[top].token == guard ? top : c10i_search_entry(state, guard);
 }
 
 static C10I_COLD c10l_status fail_not_live(const c10i_thread_state *state, c10l_guard guard) {
     if (guard == 0)
         return c10i_null_argument("guard_end", "guard");
-    if (guard >> SERIAL_BITS != state->last_token >> SERIAL_BITS || guard > state->last_token)
+    if (c10i_thread_of(guard) != c10i_thread_of(state->last_token) || guard > state->last_token)
         return c10l_fail(C10L_ERROR_RUNTIME, "guard_end: the guard did not begin on this thread");
     return c10l_fail(C10L_ERROR_RUNTIME, "guard_end: the guard has already ended");
 }
@@ -261,7 +239,8 @@ c10l_status c10l_guard_end(c10l_guard guard) {
     ptrdiff_t index = find_entry(state, guard);
     if (index < 0)
         return fail_not_live(state, guard);
-    if (state->entries[index].kind == ENTRY_SCOPE && has_inner_scope(state, (size_t)index))
+    if (state->entries[index].kind == C10I_ENTRY_SCOPE &&
+        state->entries[index].depth < state->open_scopes)
         return c10l_fail(C10L_ERROR_RUNTIME, "guard_end: a scope inside this one is still open");
     for (; index >= 0; index = find_entry(state, guard))
         end_entry(state, (size_t)index);
@@ -273,7 +252,7 @@ static uint64_t word_at(const c10i_thread_state *state, c10i_word word, size_t i
     uint64_t value = load_word(state, word);
     for (size_t i = state->entry_count; i-- > index + 1;) {
         const c10i_guard_entry *entry = &state->entries[i];
-        if (entry->kind == ENTRY_FIELD && entry->covered.word == word)
+        if (entry->kind == C10I_ENTRY_FIELD && entry->covered.word == word)
             value = blend(value, entry->covered.mask, entry->covered.value);
     }
     return value;
@@ -283,14 +262,14 @@ c10l_status c10i_guard_reset(c10l_guard guard, c10i_field field) {
     c10i_thread_state *state = c10i_state();
     const ptrdiff_t index = find_entry(state, guard);
     c10i_guard_entry *entry = index < 0 ? NULL : &state->entries[index];
-    if (!entry || entry->kind != ENTRY_FIELD || entry->covered.word != field.word ||
+    if (!entry || entry->kind != C10I_ENTRY_FIELD || entry->covered.word != field.word ||
         (index > 0 && entry[-1].token == guard))
         return c10l_fail(C10L_ERROR_RUNTIME,
                          "the guard is not a live one of this kind on this thread");
-    uncover(state, entry->covered, (size_t)index + 1);
+    uncover(state, entry->covered, index);
     entry->covered =
         (c10i_field){field.word, field.mask, word_at(state, field.word, (size_t)index)};
-    uncover(state, field, (size_t)index + 1);
+    uncover(state, field, index);
     return C10L_OK;
 }
 

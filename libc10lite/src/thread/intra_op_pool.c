@@ -284,7 +284,7 @@ c10l_status c10l_parallel_for(int64_t begin, int64_t end, int64_t grain, c10l_ra
     thread_count = start_workers(thread_count);
     const int64_t chunks =
         c10i_min(c10i_ceil_div(length, grain), (int64_t)thread_count * CHUNKS_PER_THREAD);
-    if (!c10i_settings_equal(&pool.settings, &state->settings))
+    if (!c10i_settings_equal(&pool.settings, c10i_settings_of(state)))
         c10i_settings_copy(&pool.settings, &state->settings);
 
     const bool has_modes = c10l_is_key_included(C10L_KEY_MODE) && c10i_visible_modes(NULL, 0) > 0;

@@ -15,11 +15,11 @@ static c10l_status check_keys(const char *function, c10l_keyset keys) {
 }
 
 c10l_keyset c10l_included_keys(void) {
-    return c10i_state()->settings.words[C10I_WORD_INCLUDED] ^ C10I_DEFAULT_INCLUDED;
+    return c10i_settings_of(c10i_state())->words[C10I_WORD_INCLUDED] ^ C10I_DEFAULT_INCLUDED;
 }
 
 c10l_keyset c10l_excluded_keys(void) {
-    return c10i_state()->settings.words[C10I_WORD_EXCLUDED];
+    return c10i_settings_of(c10i_state())->words[C10I_WORD_EXCLUDED];
 }
 
 c10l_guard c10l_include_keys_begin(c10l_keyset keys) {

@@ -1,6 +1,8 @@
 core_sources += files(
   'grad_mode.c',
   'guard.c',
+  'guard_requests.c',
+  'guard_stack.c',
   'hazards.c',
   'intra_op_pool.c',
   'key_sets.c',

@@ -38,12 +38,13 @@ c10l_snapshot *c10i_default_snapshot(void) {
 }
 
 c10l_snapshot *c10l_snapshot_take(void) {
+    const c10i_settings *settings = c10i_settings_of(c10i_state());
     const size_t visible = c10i_visible_modes(NULL, 0);
     c10l_snapshot *snapshot =
         c10i_object_new(&snapshot_class, sizeof *snapshot + (visible + 1) * sizeof(void *));
     if (!snapshot)
         return NULL;
-    snapshot->settings = c10i_state()->settings;
+    snapshot->settings = *settings;
     snapshot->float_control = c10i_float_control();
     snapshot->mode_count = visible + 1;
     snapshot->modes = (void **)(snapshot + 1);
@@ -69,6 +70,7 @@ c10l_guard c10l_snapshot_begin(const c10l_snapshot *snapshot) {
 }
 
 bool c10l_is_flush_denormal_enabled(void) {
+    c10i_serve_guard_requests(c10i_state());
     return (c10i_float_control() & C10I_FLUSH_DENORMALS) == C10I_FLUSH_DENORMALS;
 }
 

@@ -55,9 +55,19 @@ static inline bool c10i_settings_equal(const c10i_settings *a, const c10i_settin
 }
 
 typedef struct c10i_guard_entry c10i_guard_entry;
+typedef struct c10i_guard_request c10i_guard_request;
+
+/* Where other threads ask this one to end guards. All but `requests` changes under
+ * C10I_LOCK_GUARDS. */
+typedef struct c10i_guard_inbox {
+    _Atomic(c10i_guard_request *) requests;
+    bool is_open;
+    uint64_t thread_number;
+    struct c10i_thread_state *next_thread;
+} c10i_guard_inbox;
 
 typedef struct c10i_thread_state {
-    c10i_settings settings;
+    c10i_settings settings; /* to be read through c10i_settings_of */
 
     bool in_parallel_region;
     bool serves_launch; /* it is an intra-op worker, and its loop's caller is a launched task */
@@ -71,6 +81,8 @@ typedef struct c10i_thread_state {
     size_t entry_count;
     size_t entry_capacity;
     c10l_guard last_token;
+    size_t gap_count; /* for these two, see guard_stack.c */
+    c10l_guard last_in_tree;
 
     /* The references that open scopes will release. */
     void **deferred;
@@ -80,7 +92,9 @@ typedef struct c10i_thread_state {
 
     c10i_exit_hook exit_hook;
 
-    c10i_hazards hazards; /* the one part that other threads read */
+    /* The only parts that other threads use. */
+    c10i_guard_inbox inbox;
+    c10i_hazards hazards;
 } c10i_thread_state;
 
 extern _Thread_local c10i_thread_state c10i_this_thread;
@@ -93,14 +107,23 @@ static inline c10i_thread_state *c10i_state(void) {
     return state;
 }
 
-static inline bool c10i_has_flag(const c10i_thread_state *state, uint64_t flag) {
-    return (state->settings.words[C10I_WORD_FLAGS] & flag) != 0;
+void c10i_serve_guard_requests(c10i_thread_state *own) C10I_COLD;
+
+/* The settings in effect, without the guards that other threads have ended. */
+static inline const c10i_settings *c10i_settings_of(c10i_thread_state *own) {
+    /* Relaxed: whatever told this thread of such an end has ordered the request before it. */
+    if (atomic_load_explicit(&own->inbox.requests, memory_order_relaxed))
+        c10i_serve_guard_requests(own);
+    return &own->settings;
+}
+
+static inline bool c10i_has_flag(c10i_thread_state *state, uint64_t flag) {
+    return (c10i_settings_of(state)->words[C10I_WORD_FLAGS] & flag) != 0;
 }
 
 /* The keys of a call whose tensors have `tensor_keys`. */
-static inline c10l_keyset c10i_effective_keys(const c10i_thread_state *state,
-                                              c10l_keyset tensor_keys) {
-    const uint64_t *words = state->settings.words;
+static inline c10l_keyset c10i_effective_keys(c10i_thread_state *state, c10l_keyset tensor_keys) {
+    const uint64_t *words = c10i_settings_of(state)->words;
     const c10l_keyset included = words[C10I_WORD_INCLUDED] ^ C10I_DEFAULT_INCLUDED;
     return (tensor_keys | included) & ~words[C10I_WORD_EXCLUDED];
 }

@@ -72,8 +72,11 @@ static void execute(c10l_future *task, int32_t worker) {
     }
 
     c10i_guards_unwind(state, last_token);
-    state->settings = settings;
-    c10i_set_float_control(float_control);
+    /* A snapshot has restored them better, if an older guard has ended meanwhile. */
+    if (!task->state) {
+        state->settings = settings;
+        c10i_set_float_control(float_control);
+    }
     c10i_error_move_in(&outer_error);
 }
 

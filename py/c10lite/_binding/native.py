@@ -73,7 +73,7 @@ new_tensor: "Callable[..., Tensor]"
 prepare_new_tensor: Callable[[type, object, object], None]
 hold: Callable[[object], Handle]
 _held: Callable[[int], object]
-guard_methods: Callable[[type], tuple[Any, Any]]
+guard_methods: Callable[[type], tuple[Any, ...]]
 export_dlpack: Callable[[int, bool, bool], object]
 import_dlpack: Callable[[object, int, Callable[[int], Handle]], Handle]
 own, new_tensor, prepare_new_tensor, hold, _held, guard_methods, export_dlpack, import_dlpack = (

@@ -4,30 +4,29 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Callable
+from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self
 
 from .._binding.handles import TensorBase, register, wrap, wrap_borrowed, wrap_optional
 from .._binding.native import NONE, NULL, Handle, check, checked, context_for, ffi, lib, own
+from .._threads.blocks import Block
 from . import graph
 
 if TYPE_CHECKING:
     from .tensor import Tensor
 
 
-class RemovableHandle:
+class RemovableHandle(Block):
     """Removes a hook with remove(), or at the end of a `with` block."""
+
+    _after_exit = property(attrgetter("_remove"))
 
     def __init__(self, remove: Callable[[], object]) -> None:
         self._remove = remove
 
     def remove(self) -> None:
         self._remove()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.remove()
 
 
 def new_reference(subject: str, value: object) -> Handle:
@@ -119,11 +118,17 @@ class Gradients(TensorBase):
         if not callable(hook):
             raise TypeError(f"register_hook: expected a callable, not {type(hook).__name__}")
 
+        is_returned = False  # a call that Ctrl-C cuts short gives no handle to remove the hook by
+
         def run(grad: int, replacement: int) -> None:
+            if not is_returned:
+                return
             result = hook(wrap_borrowed(ffi.cast("c10l_tensor *", grad)))
             ffi.cast("c10l_tensor **", replacement)[0] = new_reference("a hook's result", result)
 
         handle = checked(
             own(lib.c10l_register_hook, self._handle, lib.c10l_python_hook, *context_for(run))
         )
-        return RemovableHandle(lambda: lib.c10l_hook_remove(handle))
+        removable = RemovableHandle(partial(lib.c10l_hook_remove, handle))
+        is_returned = True
+        return removable

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any, Self, overload
+from functools import partial, update_wrapper
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from .._binding.native import lib
+from .blocks import set_flag, unset_flag
 from .guards import F, Guard
 
 
@@ -67,43 +69,49 @@ class inference_mode(_BareDecorator):
         return partial(lib.c10l_inference_mode_begin, self.mode)
 
 
+class _AfterUnset(property):
+    """A method of FlagSetter whose look-up undoes the plain set, before Ctrl-C can strike in it."""
+
+    def __init__(self, name: str, method: Callable[..., Any]) -> None:
+        super().__init__(attrgetter(f"_unset.{name}"))
+        update_wrapper(self, method)
+
+    def __call__(self, setter: FlagSetter, /, *args: Any, **kwargs: Any) -> Any:
+        return self.__get__(setter)(*args, **kwargs)
+
+
 class FlagSetter(Guard):
     """Sets a flag at once when called, but only for the block or function when used as a guard."""
 
-    __slots__ = ("_before", "mode")
-    _flag: str  # the middle of the names of its C functions
-    _begin_name: str
+    __slots__ = ("_undo", "mode")
+    _flag: int  # its index in native/guards.c, which also says how `_undo` deals with Ctrl-C
+    _begin_with: Any
+
+    _plain_mode = property(fset=set_flag)
+    _unset = property(unset_flag)
+    if not TYPE_CHECKING:
+        _enter, _decorate = Guard.__enter__, Guard.__call__
+        __enter__, __call__ = _AfterUnset("_enter", _enter), _AfterUnset("_decorate", _decorate)
 
     def __init__(self, mode: bool) -> None:
         super().__init__()
         self.mode = require_bool(type(self).__name__, mode)
-        self._before: bool | None = getattr(lib, f"c10l_is_{self._flag}_enabled")()
-        self._set(mode)
+        self._plain_mode = mode  # last, and no call: a traceback would keep this object alive
 
-    def _set(self, mode: bool) -> None:
-        getattr(lib, f"c10l_set_{self._flag}_enabled")(mode)
-
-    def _undo_plain_set(self) -> None:
-        if self._before is not None:
-            self._set(self._before)
-            self._before = None
+    def __getstate__(self) -> object:
+        return None, {"_tokens": [], "_undo": None, "mode": self.mode}
 
     @property
     def _begin(self) -> Callable[[], int]:
-        self._undo_plain_set()
-        return partial(getattr(lib, self._begin_name), self.mode)
-
-    def __call__(self, function: F) -> F:
-        self._undo_plain_set()
-        return super().__call__(function)
+        return partial(self._begin_with, self.mode)
 
 
 class set_grad_enabled(FlagSetter):
     """Turns grad mode on or off: as a plain call, in a `with` block, or as a decorator."""
 
     __slots__ = ()
-    _flag = "grad"
-    _begin_name = "c10l_grad_mode_begin"
+    _flag = 0
+    _begin_with = lib.c10l_grad_mode_begin
 
 
 def is_multithreading_enabled() -> bool:
@@ -114,8 +122,8 @@ class set_multithreading_enabled(FlagSetter):
     """Whether backward may use other threads: as a plain call, in a block, or as a decorator."""
 
     __slots__ = ()
-    _flag = "multithreading"
-    _begin_name = "c10l_multithreading_begin"
+    _flag = 2
+    _begin_with = lib.c10l_multithreading_begin
 
 
 def is_forward_grad_enabled() -> bool:
@@ -126,5 +134,5 @@ class set_forward_grad_enabled(FlagSetter):
     """Turns forward-mode gradients on or off: as a plain call, in a block, or as a decorator."""
 
     __slots__ = ()
-    _flag = "forward_grad"
-    _begin_name = "c10l_forward_grad_begin"
+    _flag = 1
+    _begin_with = lib.c10l_forward_grad_begin

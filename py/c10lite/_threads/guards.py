@@ -6,14 +6,14 @@ import functools
 import sys
 import types
 from collections.abc import AsyncGenerator, Callable, Generator
-from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar, cast
+from typing import Any, TypeVar, cast
 
-from .._binding.native import guard_methods, take_error
+from .blocks import Block, enter_guard, leave_guard
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class Guard:
+class Guard(Block):
     """Sets some of the thread's state for a block, or for each call of a function.
 
     A `with` block holds for the whole thread, also while a generator or a coroutine in it is
@@ -29,17 +29,6 @@ class Guard:
     def _begin(self) -> Callable[[], int]:
         """The one `*_begin` call. It must run no bytecode, where Ctrl-C could lose its token."""
         raise NotImplementedError
-
-    # Called once a block has ended. By default it does nothing, and runs no bytecode.
-    _after_exit: Any = type(None)
-
-    def _raise_pending_error(self) -> NoReturn:
-        raise take_error()
-
-    if TYPE_CHECKING:  # they are written in C, and set below
-
-        def __enter__(self) -> Self: ...
-        def __exit__(self, *exception: object) -> None: ...
 
     def _run(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         with self:
@@ -112,7 +101,7 @@ def _enter_with_no_call(self: Any) -> Any:
     return self._entered
 
 
-Guard.__enter__, Guard.__exit__ = guard_methods(Guard)  # type: ignore[method-assign]
+Guard.__enter__, Guard.__exit__ = enter_guard, leave_guard  # type: ignore[method-assign]
 if sys.version_info >= (3, 14):
     Guard._entered = property(Guard.__enter__)  # type: ignore[attr-defined]
     Guard.__enter__ = _enter_with_no_call  # type: ignore[method-assign]
@@ -121,8 +110,8 @@ if sys.version_info >= (3, 14):
 def _first_step(body: AsyncGenerator[Any, Any]) -> Any:
     """Starts an async generator unknown to the event loop, so that only its wrapper closes it."""
     hooks = sys.get_asyncgen_hooks()
-    sys.set_asyncgen_hooks(firstiter=None, finalizer=lambda _: None)
     try:
+        sys.set_asyncgen_hooks(firstiter=None, finalizer=lambda _: None)
         return body.asend(None)
     finally:
         sys.set_asyncgen_hooks(*hooks)

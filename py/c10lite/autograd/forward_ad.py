@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._binding.handles import TensorBase, wrap, wrap_optional, wrap_or_self
 from .._binding.native import Handle, check, lib, own
+from .._threads.blocks import Change
 
 if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
@@ -48,14 +47,9 @@ def exit_dual_level(*, level: int | None = None) -> None:
     check(lib.c10l_exit_dual_level())
 
 
-@contextmanager
-def dual_level() -> Iterator[int]:
+def dual_level() -> Change[int]:
     """The block in which tensors can have tangents."""
-    level = enter_dual_level()
-    try:
-        yield level
-    finally:
-        exit_dual_level()
+    return Change(lambda: (lib.c10l_enter_dual_level, lib.c10l_exit_dual_level), 0)
 
 
 def make_dual(tensor: Tensor, tangent: Tensor, *, level: int | None = None) -> Tensor:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from .. import _ops
@@ -13,6 +13,7 @@ from .. import distributed as dist
 from .._binding.native import checked, hold, lib, own
 from .._tensor.lists import tensor as make_tensor
 from .._tensor.tensor import Tensor
+from .._threads.blocks import Change, Step
 from .._threads.grad_mode import is_grad_enabled, no_grad
 from .modules import Module
 
@@ -120,14 +121,14 @@ class DistributedDataParallel(Module):
                 elif is_used:
                     p.grad = _ops.empty_like(p).copy_(mean.view(p.shape))
 
-    @contextlib.contextmanager
-    def no_sync(self) -> Iterator[None]:
+    def no_sync(self) -> Change[None]:
         """After a forward pass in this block, gradients add up locally, until one outside it."""
-        before, self.require_backward_grad_sync = self.require_backward_grad_sync, False
-        try:
-            yield
-        finally:
-            self.require_backward_grad_sync = before
+        assign = partial(vars(self).__setitem__, "require_backward_grad_sync")
+
+        def prepare() -> tuple[Step, Step]:
+            return partial(assign, False), partial(assign, self.require_backward_grad_sync)
+
+        return Change(prepare, None)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         if self.broadcast_buffers and self._buffers_may_differ:

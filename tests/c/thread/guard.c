@@ -1,6 +1,8 @@
 #include "support/test.h"
+#include "thread/guard_requests.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 static const c10l_keyset inplace_key = C10L_KEY_BIT(C10L_KEY_INPLACE_OR_VIEW);
 static const c10l_keyset autograd_key = C10L_KEY_BIT(C10L_KEY_AUTOGRAD);
@@ -76,6 +78,59 @@ TEST(guards_nest_deeply) {
     }
 }
 
+/* With a walk over the newer guards for each, this would take 2^35 steps. */
+static void *end_under_many_others(void *unused) {
+    enum { COUNT = 1 << 18 };
+    static c10l_guard older[COUNT];
+    static c10l_guard newer[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        older[i] = c10l_no_grad_begin();
+    for (int i = 0; i < COUNT; i++)
+        newer[i] = c10l_forward_grad_begin(false);
+    for (int i = COUNT - 1; i >= 0; i--) {
+        CHECK(!c10l_is_grad_enabled());
+        CHECK_OK(c10l_guard_end(older[i]));
+    }
+    CHECK(c10l_is_grad_enabled());
+    for (int i = 0; i < COUNT; i++) {
+        CHECK(!c10l_is_forward_grad_enabled());
+        CHECK_OK(c10l_guard_end(newer[i]));
+    }
+    check_inference_state(false);
+    return unused;
+}
+
+TEST(a_guard_ends_quickly_under_many_others) {
+    run_on_thread(end_under_many_others, NULL);
+}
+
+TEST(guards_that_keep_overlapping_do_not_pile_up) {
+    c10l_guard guard = c10l_no_grad_begin();
+    for (int i = 0; i < 1000; i++) {
+        const c10l_guard next = c10l_no_grad_begin();
+        CHECK_OK(c10l_guard_end(guard));
+        CHECK(c10i_state()->entry_count < 10);
+        guard = next;
+    }
+    CHECK_OK(c10l_guard_end(guard));
+}
+
+static void *request_end_twice(void *guard) {
+    CHECK_OK(c10i_request_guard_end(*(c10l_guard *)guard));
+    CHECK_OK(c10i_request_guard_end(*(c10l_guard *)guard));
+    return NULL;
+}
+
+TEST(another_thread_may_ask_for_the_end_of_a_guard) {
+    c10l_guard guard = c10l_inference_mode_begin(true);
+    pthread_t thread;
+    CHECK(pthread_create(&thread, NULL, request_end_twice, &guard) == 0);
+    while (c10l_is_inference_mode_enabled())
+        sched_yield();
+    pthread_join(thread, NULL);
+    check_inference_state(false);
+}
+
 TEST(scopes_end_innermost_first) {
     c10l_tensor *x = MADE(c10l_ones(INTS(1)));
     const c10l_guard outer = c10l_scope_begin();
@@ -116,7 +171,7 @@ TEST(only_some_keys_can_be_set) {
 /* The rule itself, as a model: a field has the value of the newest live guard that sets it, or else
  * its base value, and a setter changes whichever of those is in effect. */
 enum { GRAD, INFERENCE, FORWARD, THREADS, IN_INPLACE, IN_USER, OUT_AUTOGRAD, OUT_INPLACE, FIELDS };
-enum { UNSET = -1, MAX_LIVE = 12 };
+enum { UNSET = -1, MAX_LIVE = 70 };
 
 typedef struct layer {
     c10l_guard guard;

@@ -1,6 +1,7 @@
 """The wrapper's design rests on these: Ctrl-C is never lost, and no finalizer comes too late."""
 
 import gc
+import sys
 import threading
 import weakref
 
@@ -36,6 +37,13 @@ def test_ctrl_c_stops_a_loop_of_small_ops_every_time():
     """)
 
 
+def registering(statement):
+    reason = "Python looks for Ctrl-C between a call and any __enter__"
+    return pytest.param(
+        statement, marks=pytest.mark.skipif(sys.version_info >= (3, 14), reason=reason)
+    )
+
+
 @pytest.mark.parametrize(
     "statement",
     [
@@ -43,15 +51,28 @@ def test_ctrl_c_stops_a_loop_of_small_ops_every_time():
         "with torch.inference_mode(), torch.dispatch.include_keys('User0'): pass",
         "with Mode(): x + x",
         "with torch.profiler.profile(): pass",
+        "with torch.set_grad_enabled(False): x + x",
+        "with torch.autograd.set_multithreading_enabled(False): pass",
+        "with torch.autograd.set_forward_grad_enabled(False): pass",
+        "torch.set_grad_enabled(False)(x.dim)()",
+        "with torch.sim.device(1), torch.sim.Stream(): pass",
+        "with forward_ad.dual_level(): pass",
+        "with torch.random.fork_rng(): torch.rand(1)",
+        "with parallel.no_sync(): pass",
+        registering("with weight.register_hook(sys.exit): pass"),
+        registering("with layer.register_forward_hook(sys.exit): pass"),
+        registering("with torch.library.define('ctrl_c::op() -> ()'): pass"),
+        "with torch.library.Library('ctrl_c', 'DEF') as library: library.define('op() -> ()')",
         "decorated()",
         "torch.from_numpy(array)",
     ],
 )
 def test_ctrl_c_leaves_no_guard_open_and_no_array_held(statement):
     run_python(f"""
-        import random, signal, sys
+        import os, random, signal, sys
         import numpy as np
         import c10lite as torch
+        from c10lite.autograd import forward_ad
 
         class Mode(torch.DispatchMode):
             def __torch_dispatch__(self, func, types, args, kwargs):
@@ -59,6 +80,10 @@ def test_ctrl_c_leaves_no_guard_open_and_no_array_held(statement):
 
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         x, array, decorated = torch.ones(1), np.ones(1), torch.inference_mode(lambda: None)
+        torch.distributed.init_process_group("shm", f"local://{{os.getpid()}}", None, 1, 0)
+        weight, layer = torch.ones((), requires_grad=True), torch.nn.Identity()
+        parallel = torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(1, 1))
+        random_state, stream = torch.get_rng_state(), torch.sim.current_stream()
         references, swallowed = sys.getrefcount(array), []
         sys.unraisablehook = swallowed.append
 
@@ -74,6 +99,14 @@ def test_ctrl_c_leaves_no_guard_open_and_no_array_held(statement):
             except KeyboardInterrupt:
                 assert torch.is_grad_enabled()
                 assert torch.dispatch.included_keys() == ("ADInplaceOrView",)
+                assert torch.autograd.is_multithreading_enabled()
+                assert torch.autograd.is_forward_grad_enabled()
+                assert torch.sim.current_stream() == stream
+                assert torch.equal(torch.get_rng_state(), random_state)
+                assert parallel.require_backward_grad_sync
+                forward_ad.exit_dual_level(level=forward_ad.enter_dual_level())
+                layer(weight).backward()
+        torch.library.define("ctrl_c::op() -> ()")
         torch.from_numpy(np.ones(1))  # drains the queue
         assert sys.getrefcount(array) == references
     """)

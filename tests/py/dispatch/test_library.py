@@ -1,6 +1,7 @@
 import gc
 import re
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -195,3 +196,15 @@ def test_explain_shows_the_keys_and_kernels_without_calling(lib):
     assert dispatch.explain(torch.mm, x, x).endswith("1. CPU: built-in composite\n")
     lib.define("bare(Tensor x) -> ()")
     assert "no kernel" in dispatch.explain("test::bare", x)
+
+
+def test_a_registration_is_released_once_whoever_undoes_it(monkeypatch):
+    released = []
+    library = torch.library.Library("once", "FRAGMENT")
+    first, second = library.define("first() -> ()"), library.define("second() -> ()")
+    monkeypatch.setattr(torch.library, "ffi", SimpleNamespace(release=released.append))
+    first.remove()
+    first.remove()
+    library._destroy()
+    second.remove()
+    assert len(released) == len(set(map(id, released))) == 2

@@ -1,4 +1,6 @@
 import asyncio
+import contextlib
+import copy
 import inspect
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -177,10 +179,96 @@ def test_threads_start_at_the_defaults_and_can_share_a_guard():
         assert result.result() == (True, False)
 
 
-def test_a_block_cannot_end_on_another_thread():
+class Negating(torch.DispatchMode):
+    def __torch_dispatch__(self, func, types, args, kwargs):
+        return -func(*args, **kwargs)
+
+
+def suspended_in(guard):
+    def steps():
+        with guard:
+            yield
+
+    generator = steps()
+    next(generator)
+    return generator
+
+
+def on_another_thread(function, *args):
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(function, *args).result()
+
+
+@pytest.mark.parametrize(
+    ("make_guard", "observe"),
+    [
+        (torch.no_grad, is_grad_enabled),
+        (torch.no_grad, lambda: on_another_thread(torch.propagate_state(is_grad_enabled))),
+        (torch.no_grad, lambda x=torch.ones(1, requires_grad=True): (x + x).requires_grad),  # noqa: B008
+        (lambda: torch.set_grad_enabled(False), is_grad_enabled),
+        (torch.inference_mode, lambda: torch.tensor([1]).is_inference()),
+        (lambda: torch.dispatch.include_keys("User0"), torch.dispatch.included_keys),
+        (lambda: torch.sim.device(1), lambda: torch.sim.current_device()),
+        (lambda: torch.sim.Stream(), lambda: torch.sim.current_stream()),
+        (Negating, lambda: torch.ones(1).tolist()),
+        (torch.profiler.profile, torch.dispatch.included_keys),
+    ],
+)
+def test_another_thread_may_finish_a_generator_inside_a_block(make_guard, observe):
+    before = observe()
+    generator = suspended_in(make_guard())
+    assert observe() != before
+    assert on_another_thread(lambda: (list(generator), is_grad_enabled())) == ([], True)
+    assert observe() == before
+
+
+def test_a_block_that_ends_elsewhere_spares_what_came_later():
+    generator = suspended_in(torch.no_grad())
+    with torch.no_grad():
+        on_another_thread(generator.close)
+        assert not is_grad_enabled()
+    assert is_grad_enabled()
+    on_another_thread(suspended_in(torch.no_grad()).close)
+    torch.set_grad_enabled(False)
+    assert not is_grad_enabled()
+    torch.set_grad_enabled(True)
+
+
+def test_a_block_may_outlast_the_thread_or_the_task_that_began_it():
+    assert list(on_another_thread(suspended_in, torch.no_grad())) == []
+    with torch.ThreadPool(1) as pool:
+        generator = pool.submit(suspended_in, torch.no_grad()).result()
+        assert pool.submit(list, generator).result() == []
+
+
+def test_a_block_that_is_not_open_cannot_end():
+    with pytest.raises(RuntimeError, match="not open"):
+        torch.no_grad().__exit__(None, None, None)
+
+
+def test_many_blocks_of_one_guard_may_end_elsewhere():
     guard = torch.no_grad()
-    with guard, ThreadPoolExecutor(1) as pool, pytest.raises(RuntimeError, match="this thread"):
-        pool.submit(guard.__exit__, None, None, None).result()
+    generators = [suspended_in(guard) for _ in range(32_000)]
+    assert not is_grad_enabled()
+    on_another_thread(lambda: [generator.close() for generator in generators])
+
+
+def test_a_setter_works_in_an_exit_stack_and_as_a_copy():
+    setter = torch.set_grad_enabled(False)
+    copied = copy.deepcopy(setter)
+    for guard in (setter, copied):
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(guard)
+            assert not is_grad_enabled()
+        assert is_grad_enabled()
+
+
+def test_a_change_decorates_a_function_that_calls_itself():
+    @torch.random.fork_rng()
+    def draw(depth):
+        return [torch.rand(1).item(), *(draw(depth - 1) if depth else [])]
+
+    assert draw(2) == draw(2)
 
 
 def test_key_guards():

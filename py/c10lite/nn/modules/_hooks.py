@@ -23,10 +23,15 @@ def add(hooks: Hooks, entry: Entry, prepend: bool) -> RemovableHandle:
     if not callable(entry[0]):
         raise TypeError(f"a hook must be callable, not {type(entry[0]).__name__}")
     key = object()
-    hooks[key] = entry
-    hooks.move_to_end(key, last=not prepend)
     # Unlike a closure, this follows the hooks into a deep copy of a module that holds the handle.
-    return RemovableHandle(partial(OrderedDict.pop, hooks, key, None))
+    handle = RemovableHandle(partial(OrderedDict.pop, hooks, key, None))
+    try:
+        hooks[key] = entry
+        hooks.move_to_end(key, last=not prepend)
+    except BaseException:  # Ctrl-C, after which the caller has no handle
+        hooks.pop(key, None)
+        raise
+    return handle
 
 
 def _run_pre_hook(
