@@ -57,6 +57,7 @@ python_library = shared_library(
   'native/dlpack.c',
   'native/guards.c',
   'native/mapping.c',
+  'native/numpy.c',
   'native/ownership.c',
   'native/sink.c',
   'native/start.c',

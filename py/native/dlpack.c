@@ -25,8 +25,8 @@ static void delete_if_unconsumed(py_object *capsule) {
 py_object *c10i_py_export_dlpack(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)self, (void)count;
     c10l_tensor *tensor = c10i_py.PyLong_AsVoidPtr(args[0]);
-    const bool is_versioned = c10i_py.PyLong_AsUnsignedLongLong(args[1]);
-    const bool copy = c10i_py.PyLong_AsUnsignedLongLong(args[2]);
+    const bool is_versioned = c10i_py.PyLong_AsUnsignedLongLongMask(args[1]);
+    const bool copy = c10i_py.PyLong_AsUnsignedLongLongMask(args[2]);
 
     py_thread *thread = c10i_py.PyEval_SaveThread();
     c10l_dl_managed *versioned = is_versioned ? c10l_to_dlpack(tensor, copy) : NULL;
@@ -47,7 +47,7 @@ py_object *c10i_py_export_dlpack(py_object *self, py_object *const *args, ptrdif
  * into a cffi pointer to a tensor. */
 py_object *c10i_py_import_dlpack(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)self, (void)count;
-    const c10l_dl_copy copy = (c10l_dl_copy)c10i_py.PyLong_AsUnsignedLongLong(args[1]);
+    const c10l_dl_copy copy = (c10l_dl_copy)c10i_py.PyLong_AsUnsignedLongLongMask(args[1]);
 
     /* Of two threads that are given one capsule, only one may consume it. */
     py_critical_section section;

@@ -35,12 +35,16 @@ static py_object *give_self(py_object *self, py_object *const *args, ptrdiff_t c
     return new_reference(self);
 }
 
-/* Block.__exit__. `self._after_exit` runs no bytecode, and may give the status of a C function. */
+/* Block.__exit__. `self._after_exit` is None, or runs no bytecode and may give a C status. */
 static py_object *finish(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)args, (void)count;
-    py_object *result = call_method(self, after_exit_name);
-    if (!result || result == none)
-        return result;
+    py_object *step = c10i_py.PyObject_GetAttr(self, after_exit_name);
+    if (!step || step == none)
+        return step;
+    py_object *result = c10i_py.PyObject_Vectorcall(step, NULL, 0, NULL);
+    c10i_py.Py_DecRef(step);
+    if (!result)
+        return NULL;
     const bool has_failed = c10l_last_error() != C10L_OK && c10i_py.PyObject_IsTrue(result);
     c10i_py.Py_DecRef(result);
     return has_failed ? fail(self) : new_reference(none);
@@ -49,7 +53,7 @@ static py_object *finish(py_object *self, py_object *const *args, ptrdiff_t coun
 /* One guard may be entered several times, and on several threads, which lock it to use its list of
  * tokens. That is sorted, and so has each thread's tokens together, oldest first. */
 static c10l_guard token_at(py_object *tokens, ptrdiff_t index) {
-    return c10i_py.PyLong_AsUnsignedLongLong(c10i_py.PyList_GetItem(tokens, index));
+    return c10i_py.PyLong_AsUnsignedLongLongMask(c10i_py.PyList_GetItem(tokens, index));
 }
 
 static ptrdiff_t count_up_to(py_object *tokens, c10l_guard last) {
@@ -77,7 +81,7 @@ static py_object *enter(py_object *self, py_object *const *args, ptrdiff_t count
     (void)args, (void)count;
     py_object *tokens = c10i_py.PyObject_GetAttr(self, tokens_name);
     py_object *token = tokens ? call_method(self, begin_name) : NULL;
-    const c10l_guard guard = token ? c10i_py.PyLong_AsUnsignedLongLong(token) : 0;
+    const c10l_guard guard = token ? c10i_py.PyLong_AsUnsignedLongLongMask(token) : 0;
     const bool is_kept = guard && keep_token(self, tokens, token, guard);
     if (guard && !is_kept)
         c10l_guard_end(guard);
@@ -157,7 +161,7 @@ static py_object *set_flag(py_object *self, py_object *const *args, ptrdiff_t co
     py_object *index = c10i_py.PyObject_GetAttr(self, flag_name);
     if (!index)
         return NULL;
-    flag_value *flag = flags[c10i_py.PyLong_AsUnsignedLongLong(index)];
+    flag_value *flag = flags[c10i_py.PyLong_AsUnsignedLongLongMask(index)];
     c10i_py.Py_DecRef(index);
     py_object *undo = c10i_py.PyCapsule_New(&flag[flag->get()], NULL, restore_if_interrupted);
     const bool is_kept = undo && c10i_py.PyObject_SetAttr(self, undo_name, undo) == 0;

@@ -59,9 +59,10 @@ typedef struct py_api {
     py_object *(*PyList_GetItem)(py_object *, ptrdiff_t);
     int (*PyList_SetSlice)(py_object *, ptrdiff_t, ptrdiff_t, py_object *);
     ptrdiff_t (*PyList_Size)(py_object *);
-    unsigned long long (*PyLong_AsUnsignedLongLong)(py_object *);
+    unsigned long long (*PyLong_AsUnsignedLongLongMask)(py_object *);
     void *(*PyLong_AsVoidPtr)(py_object *);
     py_object *(*PyLong_FromVoidPtr)(void *);
+    py_object *(*PyNumber_Long)(py_object *);
     py_object *(*PyObject_CallFunction)(py_object *, const char *, ...);
     void (*PyObject_GC_UnTrack)(void *);
     py_object *(*PyObject_CallMethod)(py_object *, const char *, const char *, ...);
@@ -110,6 +111,7 @@ py_object *c10i_py_hold_builtin(py_object *self, py_object *const *args, ptrdiff
 py_object *c10i_py_held_builtin(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_export_dlpack(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_import_dlpack(py_object *self, py_object *const *args, ptrdiff_t count);
+py_object *c10i_py_array_priority(py_object *self, py_object *const *args, ptrdiff_t count);
 
 /* guard_methods(cls) gives the steps of guards.c as methods of that class. */
 py_object *c10i_py_guard_methods(py_object *self, py_object *const *args, ptrdiff_t count);

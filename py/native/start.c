@@ -46,14 +46,15 @@ static bool find_api(void) {
            FIND(PyException_SetTraceback) && FIND(PyGILState_Ensure) &&
            FIND(PyGILState_GetThisThreadState) && FIND(PyGILState_Release) &&
            FIND(PyInterpreterState_Get) && FIND(PyList_Append) && FIND(PyList_GetItem) &&
-           FIND(PyList_SetSlice) && FIND(PyList_Size) && FIND(PyLong_AsUnsignedLongLong) &&
+           FIND(PyList_SetSlice) && FIND(PyList_Size) && FIND(PyLong_AsUnsignedLongLongMask) &&
            FIND(PyLong_AsVoidPtr) && FIND(PyLong_FromVoidPtr) && FIND(PyObject_CallFunction) &&
            FIND(PyObject_GC_UnTrack) && FIND(PyObject_CallMethod) && FIND(PyObject_GetAttr) &&
            FIND(PyObject_Hash) && FIND(PyObject_IsTrue) && FIND(PyObject_SetAttr) &&
            FIND(PyObject_Repr) && FIND(PyObject_Vectorcall) && FIND(PyThreadState_Clear) &&
            FIND(PyThreadState_Delete) && FIND(PyThreadState_New) && FIND(PyType_GenericAlloc) &&
            FIND(PyUnicode_InternFromString) && FIND(PyUnicode_AsUTF8AndSize) &&
-           FIND(PyErr_ExceptionMatches) && FIND(PyExc_KeyboardInterrupt) && FIND(PyList_Insert);
+           FIND(PyErr_ExceptionMatches) && FIND(PyExc_KeyboardInterrupt) && FIND(PyList_Insert) &&
+           FIND(PyNumber_Long);
 }
 
 /* From here on callbacks fail, and what C still holds is left to the end of the process. */
@@ -80,6 +81,7 @@ static void store_builtins(py_object *list) {
         {"guard_methods", c10i_py_guard_methods, METH_FASTCALL, NULL},
         {"export_dlpack", c10i_py_export_dlpack, METH_FASTCALL, NULL},
         {"import_dlpack", c10i_py_import_dlpack, METH_FASTCALL, NULL},
+        {"array_priority", c10i_py_array_priority, METH_FASTCALL, NULL},
         {"stop", stop, METH_FASTCALL, NULL},
     };
     c10i_py.PyList_SetSlice(list, 0, c10i_py.PyList_Size(list), NULL);

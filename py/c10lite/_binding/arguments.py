@@ -105,6 +105,8 @@ def number_or_none(value: object) -> Handle | None:
     number = plain_number(value)
     if number is None:
         return None
+    if isinstance(number, float):
+        number = float(number)  # the cache takes no subclass, such as NumPy's float64
     if cached := _operands.get((type(number), number)):
         return cached
     handle = checked(own(lib.c10l_tensor_from_number, _new_scalar(number)))

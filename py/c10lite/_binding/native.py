@@ -76,9 +76,9 @@ _held: Callable[[int], object]
 guard_methods: Callable[[type], tuple[Any, ...]]
 export_dlpack: Callable[[int, bool, bool], object]
 import_dlpack: Callable[[object, int, Callable[[int], Handle]], Handle]
-own, new_tensor, prepare_new_tensor, hold, _held, guard_methods, export_dlpack, import_dlpack = (
-    _builtins
-)
+array_priority: Callable[..., int]
+own, new_tensor, prepare_new_tensor, hold, _held, guard_methods = _builtins[:6]
+export_dlpack, import_dlpack, array_priority = _builtins[6:]
 
 _EXCEPTIONS: dict[int, type[Exception]] = {
     lib.C10L_ERROR_VALUE: ValueError,

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from .._binding.handles import wrap
-from .._binding.native import ffi, hold, lib, non_negative, own
+from .._binding.handles import TensorBase, wrap
+from .._binding.native import array_priority, ffi, hold, lib, non_negative, own
 from .._dispatch.keys import exclude_keys
 from .._types.dtype import BY_CODE, BY_NAME, dtype
 
@@ -17,6 +18,11 @@ if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
 
 _WITHOUT_MODES = exclude_keys("Mode")
+_NUMPY_CODES = {
+    kind._dtype_code
+    for kind in BY_NAME.values()
+    if not kind._name.startswith(("bfloat16", "complex32", "float8"))
+}
 
 
 def is_numpy_value(value: object) -> bool:
@@ -27,10 +33,6 @@ def is_numpy_value(value: object) -> bool:
 def is_numpy_array(value: object) -> bool:
     numpy = sys.modules.get("numpy")
     return numpy is not None and isinstance(value, numpy.ndarray)
-
-
-def _numpy_has(kind: dtype) -> bool:
-    return not kind._name.startswith(("bfloat16", "complex32", "float8"))
 
 
 def _has_tensor_dtype(array: NDArray[Any]) -> bool:
@@ -74,7 +76,7 @@ def _operator_dtype(tensor: Tensor, operand: Tensor, is_division: bool) -> dtype
     """NumPy's choice, as in PyTorch, which leaves these operators to it."""
     import numpy
 
-    if not _numpy_has(tensor.dtype):
+    if tensor.dtype._dtype_code not in _NUMPY_CODES:
         codes = tensor.dtype._dtype_code, operand.dtype._dtype_code
         return BY_CODE[non_negative(lib.c10l_promote_types(*codes))]
     common = numpy.promote_types(tensor.dtype._name, operand.dtype._name)
@@ -96,14 +98,13 @@ def operate(
     return method(tensor, operand.unsqueeze(0) if operand.ndim == 0 < tensor.ndim else operand)
 
 
-def array_priority(self: Tensor) -> float:
-    """NumPy leaves `left + tensor` to the tensor if this is above the priority of `left`.
-
-    That of its scalars is below 0, and that of an array is 0. An array keeps every tensor that it
-    can read in full, since for `array += tensor` giving way means binding the name to a tensor.
-    """
-    is_plain = self.is_cpu and _numpy_has(self.dtype)
-    return 0 if is_plain and not lib.c10l_is_differentiated(self._handle) else 1000
+# For Tensor.__array_priority__; see native/numpy.c.
+priority = partial(
+    array_priority,
+    sum(1 << code for code in _NUMPY_CODES),
+    partial(ffi.cast, ffi.typeof("uintptr_t")),
+    vars(TensorBase)["_handle"].__get__,
+)
 
 
 def array_wrap(
@@ -137,7 +138,7 @@ def to_numpy(tensor: Tensor) -> NDArray[Any]:
         tensor = tensor.detach()
     if tensor.device.type != "cpu":
         raise TypeError(f"numpy: the tensor is on {tensor.device}; call .cpu() first")
-    if not _numpy_has(tensor.dtype):
+    if tensor.dtype._dtype_code not in _NUMPY_CODES:
         raise TypeError(f"numpy: NumPy has no {tensor.dtype._name}; convert the tensor first")
     kind = numpy.dtype(tensor.dtype._name)
     if tensor.numel() == 0:

@@ -36,7 +36,7 @@ class Tensor(Gradients, Conversions, Restriding):
 
     __module__ = "c10lite"
     __slots__ = ("__dict__",)
-    __array_priority__ = property(_numpy.array_priority)
+    __array_priority__ = property(_numpy.priority)
     __array_wrap__ = _numpy.array_wrap
     __copy__ = serialization._copy
     __deepcopy__ = serialization._deep_copy

@@ -18,10 +18,10 @@ Step = Callable[[], object]  # it must run no bytecode, and may give the status 
 
 
 class Block:
-    """Calls `_after_exit`, a Step, when its `with` block ends."""
+    """Calls `_after_exit`, a Step or None, when its `with` block ends."""
 
     __slots__ = ()
-    _after_exit: Any = type(None)
+    _after_exit: Any = None
 
     def _raise_pending_error(self) -> NoReturn:
         raise take_error()

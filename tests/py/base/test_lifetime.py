@@ -15,6 +15,7 @@ from support import run_python
 def test_ctrl_c_stops_a_loop_of_small_ops_every_time():
     run_python("""
         import random, signal, sys, time
+        import numpy as np
         import c10lite as torch
 
         swallowed = []
@@ -28,7 +29,7 @@ def test_ctrl_c_stops_a_loop_of_small_ops_every_time():
                 signal.setitimer(signal.ITIMER_REAL, random.uniform(1e-4, 2e-3))
                 deadline = time.monotonic() + 30
                 while not swallowed and time.monotonic() < deadline:
-                    cycle = [(x + x).view(4, 4) * 2]
+                    cycle = [np.float64(2) * (x + x).view(4, 4) * 2]
                     cycle.append(cycle)
                 break
             except KeyboardInterrupt:
