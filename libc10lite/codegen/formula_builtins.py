@@ -28,6 +28,7 @@ TENSOR_ATTRIBUTES = {
     "dtype": ("{0}->dtype", "ScalarType"),
     "device": ("{0}->device", "Device"),
     "is_meta": ("(c10i_device_type({0}->device) == C10L_DEVICE_TYPE_META)", "bool"),
+    "is_contiguous": ("{0}->contiguous", "bool"),
     "is_number": ("{0}->is_number", "bool"),
     "is_complex": ("c10l_dtype_is_complex({0}->dtype)", "bool"),
     "is_floating_point": ("c10l_dtype_is_floating_point({0}->dtype)", "bool"),
