@@ -31,18 +31,19 @@ _IN_EVERY_DTYPE = """
     unbind diagonal as_strided unfold contiguous clone to fill zero_ cat stack repeat
     repeat_interleave flip roll tril triu nn.functional.pad eq ne equal __getitem__ index_select
     gather masked_select bool byte char short int long half bfloat16 float double cfloat cdouble
-    chalf reshape_as item"""
+    chalf reshape_as item
+    H mH argwhere as_strided_scatter atleast_1d atleast_2d atleast_3d block_diag
+    broadcast_tensors cartesian_prod column_stack combinations constant_pad_nd diag diag_embed
+    diagflat diagonal_scatter dsplit dstack empty_strided fliplr flipud hsplit hstack index_copy
+    index_fill masked_scatter new_empty_strided nn.functional.channel_shuffle
+    nn.functional.pixel_shuffle nn.functional.pixel_unshuffle ravel resize_ resize_as_ rot90
+    scalar_tensor select_scatter slice slice_scatter take take_along_dim tensor_split tile vsplit
+    vstack"""
 
 # An op is run in the dtypes that PyTorch has for it, of REALS or of the wider set that it has here.
 _WIDER_DTYPES = {
     **dict.fromkeys(_WITH_COMPLEX.split(), WITH_COMPLEX),
     **dict.fromkeys(_IN_EVERY_DTYPE.split(), EVERY_DTYPE),
-}
-
-# Variants that c10lite lacks, of ops that it has: it pads only with a constant.
-_MISSING_VARIANTS = {
-    f"nn.functional.pad.{mode}"
-    for mode in ("reflect", "replicate", "replicate_negative", "circular")
 }
 
 # Differences that c10lite is known to have in whole classes of cases, as patterns for the line that
@@ -107,6 +108,9 @@ def _operator(name):
 _ADAPTERS = {
     "T": lambda _, tensor: tensor.T,
     "mT": lambda _, tensor: tensor.mT,
+    "H": lambda _, tensor: tensor.H,
+    "mH": lambda _, tensor: tensor.mH,
+    "slice": _function("ops.aten.slice.Tensor"),
     "__rdiv__": _method("__rtruediv__"),
     "uniform": _method("uniform_"),
     "normal.in_place": _method("normal_"),
@@ -139,11 +143,7 @@ def _is_offered(entry):
 @cache
 def entries():
     """Those whose name is a function or a method of c10lite, so a new op needs no line here."""
-    return [
-        entry
-        for entry in op_db
-        if _is_offered(entry) and dtypes(entry) and full_name(entry) not in _MISSING_VARIANTS
-    ]
+    return [entry for entry in op_db if _is_offered(entry) and dtypes(entry)]
 
 
 def dtypes(entry):

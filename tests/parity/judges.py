@@ -22,6 +22,10 @@ def anything(ours, theirs, call):
     return True
 
 
+def same_strides(ours, theirs, call):
+    return call.ours.stride() == call.theirs.stride()
+
+
 def finite(ours, theirs, call):
     return torch.equal(ours.isfinite(), theirs.isfinite())
 
@@ -80,6 +84,7 @@ def topk(ours, theirs, call):
 
 JUDGES = {
     **dict.fromkeys(["empty", "empty_like", "new_empty"], anything),
+    **dict.fromkeys(["empty_strided", "new_empty_strided"], same_strides),
     **dict.fromkeys(["randn", "randn_like", "normal"], finite),
     **dict.fromkeys(["randint", "randint_like"], integers),
     "rand_like": unit_interval,

@@ -157,6 +157,16 @@ class Tensor(Gradients, Conversions, Restriding):
         """A view with the last two dimensions swapped."""
         return _ops.transpose(self, -2, -1)
 
+    @property
+    def H(self) -> Tensor:
+        """The conjugate transpose of a matrix."""
+        return _ops.matrix_H(self)
+
+    @property
+    def mH(self) -> Tensor:
+        """The conjugate transpose of each matrix in the last two dimensions."""
+        return _ops.mH(self)
+
     def view(
         self,
         *items: Any,

@@ -1,1 +1,1 @@
-kernel_sources += files('copy.c', 'join.c', 'rearrange.c', 'triangle.c')
+kernel_sources += files('copy.c', 'join.c', 'pad.c', 'rearrange.c', 'triangle.c')

@@ -3,6 +3,9 @@
 #include "op_table.h"
 #include "ops/shape/copy.h"
 #include "tensor/scalar.h"
+#include "tensor/shape.h"
+
+#include <c10lite/guard.h>
 
 static c10l_tensor *new_sized(c10l_ints size, c10l_dtype dtype, c10l_device device) {
     if (dtype == C10L_DTYPE_AUTO)
@@ -43,6 +46,35 @@ c10l_tensor *c10i_full_composite(c10l_full_args *args) {
     if (args->dtype == C10L_DTYPE_AUTO)
         args->dtype = c10i_scalar_default_dtype(&args->fill_value);
     return filled(new_sized(args->size, args->dtype, args->device), &args->fill_value);
+}
+
+/* The elements from the first to the last, with the gaps. as_strided refuses what is malformed. */
+static c10l_status measure_span(c10l_ints size, c10l_ints stride, int64_t *span) {
+    *span = 1;
+    for (int64_t d = 0; d < c10i_min(size.count, stride.count); d++) {
+        int64_t reach;
+        if (size.items[d] <= 0 || stride.items[d] < 0) {
+            *span = 0;
+            break;
+        }
+        if (__builtin_mul_overflow(size.items[d] - 1, stride.items[d], &reach) ||
+            __builtin_add_overflow(*span, reach, span))
+            return c10l_fail(C10L_ERROR_RUNTIME, "size %s with stride %s overflows",
+                             c10i_format_ints(size.items, size.count).chars,
+                             c10i_format_ints(stride.items, stride.count).chars);
+    }
+    return C10L_OK;
+}
+
+c10l_tensor *c10i_empty_strided_composite(c10l_empty_strided_args *args) {
+    int64_t span;
+    if (measure_span(args->size, args->stride, &span) != C10L_OK)
+        return NULL;
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *flat = c10l_defer(new_sized((c10l_ints){&span, 1}, args->dtype, args->device));
+    const c10l_tensor *view = c10l_defer(c10l_as_strided(
+        flat, args->size.items, args->size.count, args->stride.items, args->stride.count, NULL));
+    return view ? c10i_tensor_alias(view) : NULL;
 }
 
 c10l_tensor *c10i_empty_like_composite(c10l_empty_like_args *args) {

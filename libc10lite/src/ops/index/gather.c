@@ -1,4 +1,5 @@
 /* The shape functions of the ops that read through indices. */
+#include "bodies.h"
 #include "ops/core/planner.h"
 #include "ops/index/indexing.h"
 #include "tensor/overlap.h"
@@ -32,4 +33,48 @@ c10l_status c10i_gather_shape(c10i_planner *planner, c10l_gather_args *args) {
             C10I_TRY(c10i_check_out_is_apart(out, args->index->numel, args->index));
     }
     return declare_result(planner, &gather);
+}
+
+/* n choose k, for k from 0 to n. */
+static c10l_status count_choices(int64_t n, int64_t k, int64_t *count) {
+    *count = 1;
+    for (int64_t i = 1; i <= c10i_min(k, n - k); i++) {
+        if (__builtin_mul_overflow(*count, n - i + 1, count))
+            return c10l_fail(C10L_ERROR_RUNTIME, "there are too many combinations");
+        *count /= i;
+    }
+    return C10L_OK;
+}
+
+/* Counts up as an odometer does. A position is `gap` or more above the one before it. */
+static void list_combinations(const c10l_tensor *table, int64_t size, int64_t gap) {
+    const int64_t r = table->sizes[1];
+    int64_t *row = (int64_t *)table->data;
+    for (int64_t k = 0; k < r; k++)
+        row[k] = k * gap;
+    for (int64_t i = 1; i < table->sizes[0]; i++) {
+        const int64_t *previous = row;
+        row += r;
+        int64_t moved = r - 1;
+        while (previous[moved] == size - 1 - (r - 1 - moved) * gap)
+            moved--;
+        for (int64_t k = 0; k < r; k++)
+            row[k] = k < moved ? previous[k] : previous[moved] + 1 + (k - moved) * gap;
+    }
+}
+
+c10l_tensor *c10i_combination_positions(c10l_tensor *vector, int64_t r, bool with_replacement) {
+    int64_t sizes[] = {0, r};
+    if (c10i_check_sizes(sizes, 2, C10L_INT64) ||
+        c10i_check_sizes(vector->sizes, 1, C10L_INT64)) /* so that their sum cannot overflow */
+        return NULL;
+    const int64_t choices = vector->numel + (with_replacement ? r - 1 : 0);
+    if (r <= choices && count_choices(choices, r, &sizes[0]) != C10L_OK)
+        return NULL;
+    if (c10i_device_type(vector->device) == C10L_DEVICE_TYPE_META)
+        return c10l_defer(c10i_tensor_new(sizes, 2, C10L_INT64, vector->device));
+    c10l_tensor *table = c10l_defer(c10i_tensor_new(sizes, 2, C10L_INT64, C10L_CPU));
+    if (table && table->numel > 0)
+        list_combinations(table, vector->numel, with_replacement ? 0 : 1);
+    return c10l_defer(c10l_to_device(table, C10L_INT64, vector->device, false));
 }

@@ -2,7 +2,6 @@
 #include "device/registry.h"
 #include "ops/pointwise/elementwise.h"
 #include "ops/shape/copy.h"
-#include "tensor/scalar.h"
 
 #include <c10lite/guard.h>
 #include <inttypes.h>
@@ -142,86 +141,4 @@ c10l_status c10i_flip_shape(c10i_planner *planner, c10l_flip_args *args) {
     uint64_t flipped;
     C10I_TRY(c10i_dim_set(args->dims.items, args->dims.count, self->ndim, &flipped));
     return c10i_declare_uncast_output(planner, self->sizes, self->ndim, self->dtype);
-}
-
-typedef struct padding {
-    c10i_layout kept;              /* what cropping leaves of the input */
-    int64_t before[C10L_MAX_DIMS]; /* where that begins in the result */
-    int64_t sizes[C10L_MAX_DIMS];  /* of the result */
-} padding;
-
-static c10l_status pad_dim(padding *padded, int32_t dim, int64_t before, int64_t after) {
-    const int64_t size = padded->kept.sizes[dim];
-    const int64_t rest = size + c10i_min(before, 0);
-    if (rest < 0 || after < -rest)
-        return c10l_fail(C10L_ERROR_RUNTIME,
-                         "pads of %" PRId64 " and %" PRId64 " crop more than the size %" PRId64
-                         " of dimension %d",
-                         before, after, size, dim);
-    padded->kept.offset += (size - rest) * padded->kept.strides[dim];
-    padded->kept.sizes[dim] = rest + c10i_min(after, 0);
-    padded->before[dim] = c10i_max(before, 0);
-    if (__builtin_add_overflow(size, c10i_min(before, after), &padded->sizes[dim]) ||
-        __builtin_add_overflow(padded->sizes[dim], c10i_max(before, after), &padded->sizes[dim]))
-        return c10l_fail(C10L_ERROR_RUNTIME,
-                         "size %" PRId64 " with pads of %" PRId64 " and %" PRId64 " overflows",
-                         size, before, after);
-    return C10L_OK;
-}
-
-static c10l_status plan_padding(const c10l_tensor *self, c10l_ints pad, padding *padded) {
-    if (pad.count % 2 != 0 || pad.count / 2 > self->ndim)
-        return c10l_fail(C10L_ERROR_RUNTIME,
-                         "expected two widths each for at most %d dimensions, but pad is %s",
-                         self->ndim, c10i_format_ints(pad.items, pad.count).chars);
-    c10i_layout_of(self, &padded->kept);
-    for (int32_t d = 0; d < self->ndim; d++) {
-        const int64_t i = 2 * (int64_t)(self->ndim - 1 - d);
-        const bool is_listed = i < pad.count;
-        C10I_TRY(
-            pad_dim(padded, d, is_listed ? pad.items[i] : 0, is_listed ? pad.items[i + 1] : 0));
-    }
-    return C10L_OK;
-}
-
-static c10l_status fill_part(c10l_tensor *tensor, int32_t dim, int64_t start, int64_t end,
-                             const c10l_scalar *value) {
-    if (start == end)
-        return C10L_OK;
-    c10l_tensor *part = c10l_narrow(tensor, dim, start, end - start);
-    const c10l_status status = part ? c10i_fill(part, value) : c10i_pending_failure();
-    c10l_release(part);
-    return status;
-}
-
-/* Works inwards, one dimension at a time, so that each element is written once. */
-static c10l_status write_padded(c10l_tensor *result, const c10l_tensor *self, const padding *padded,
-                                const c10l_scalar *value) {
-    C10L_SCOPED(c10l_scope_begin());
-    c10l_tensor *inside = result;
-    for (int32_t d = 0; d < self->ndim; d++) {
-        const int64_t start = padded->before[d];
-        const int64_t length = padded->kept.sizes[d];
-        if (length == result->sizes[d])
-            continue;
-        C10I_TRY(fill_part(inside, d, 0, start, value));
-        C10I_TRY(fill_part(inside, d, start + length, result->sizes[d], value));
-        inside = c10l_defer(c10l_narrow(inside, d, start, length));
-        C10I_TRY(c10i_status_of(inside));
-    }
-    c10l_tensor *kept = c10l_defer(c10i_tensor_view(self, &padded->kept));
-    return kept ? c10i_copy(inside, kept) : c10i_pending_failure();
-}
-
-c10l_tensor *c10i_pad_composite(c10l_pad_args *args) {
-    const c10l_tensor *self = args->self;
-    if (strcmp(args->mode, "constant") != 0)
-        return c10i_fail_null(C10L_ERROR_NOT_IMPLEMENTED,
-                              "mode '%s' is not implemented; only 'constant' is", args->mode);
-    const c10l_scalar value = args->value.kind == C10L_SCALAR_NONE ? *C10L_INT(0) : args->value;
-    padding padded;
-    if (plan_padding(self, args->pad, &padded) || c10i_check_fits(&value, self->dtype))
-        return NULL;
-    c10l_tensor *result = c10i_tensor_new(padded.sizes, self->ndim, self->dtype, self->device);
-    return result ? c10i_keep_if_ok(result, write_padded(result, self, &padded, &value)) : NULL;
 }

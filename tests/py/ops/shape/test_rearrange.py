@@ -118,7 +118,7 @@ def test_64_dimensions():
         (lambda x: pad(x, (1,)), RuntimeError, "two widths"),
         (lambda x: pad(x, (1,) * 6), RuntimeError, "at most 2 dimensions"),
         (lambda x: pad(x, (-2, -2)), RuntimeError, "crop more"),
-        (lambda x: pad(x, (1, 1), "reflect"), NotImplementedError, "reflect"),
+        (lambda x: pad(x, (1, 1), "mirror"), NotImplementedError, "mirror"),
         (lambda x: pad(x.int(), (1, 1), value=1e10), RuntimeError, "overflow"),
     ],
 )

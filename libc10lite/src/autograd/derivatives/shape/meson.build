@@ -2,6 +2,7 @@ derivative_tables += files(
   'copy.toml',
   'join.toml',
   'layout.toml',
+  'pad.toml',
   'rearrange.toml',
   'reshape.toml',
   'slice.toml',
