@@ -86,6 +86,7 @@ from .functional import einsum as einsum
 from .functional import meshgrid as meshgrid
 from .functional import nonzero as nonzero
 from .functional import norm as norm
+from .functional import tensordot as tensordot
 from .random import get_rng_state as get_rng_state
 from .random import initial_seed as initial_seed
 from .random import manual_seed as manual_seed

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ._tensor.tensor import Tensor
     from ._types.dtype import dtype as DType
 
-__all__ = ["einsum", "meshgrid", "nonzero", "norm"]
+__all__ = ["einsum", "meshgrid", "nonzero", "norm", "tensordot"]
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
@@ -60,6 +60,23 @@ def einsum(*args: Any) -> Tensor:
         return _ops.einsum(equation, args[:-1:2])
     is_list = len(args) == 2 and isinstance(args[1], (list, tuple))
     return _ops.einsum(args[0], args[1] if is_list else args[1:])
+
+
+def tensordot(
+    a: Tensor, b: Tensor, dims: int | Sequence[Dims] | Tensor = 2, out: Tensor | None = None
+) -> Tensor:
+    """The products, summed over two lists of dimensions, or over a's last and b's first `dims`."""
+    given: Any = dims
+    if isinstance(given, TensorBase):
+        given = given.item() if given.numel() == 1 else given.tolist()  # type: ignore[attr-defined]
+    if not isinstance(given, int):
+        dims_a, dims_b = given
+        return _ops.tensordot(a, b, dims_a, dims_b, out=out)
+    if not 0 <= given <= min(a.ndim, b.ndim):
+        raise RuntimeError(
+            f"tensordot: cannot sum over {given} dimensions of tensors with {a.ndim} and {b.ndim}"
+        )
+    return _ops.tensordot(a, b, range(-given, 0), range(given), out=out)
 
 
 def meshgrid(

@@ -24,6 +24,10 @@ _WITH_COMPLEX = """
     reciprocal square pow __rpow__ sgn angle isnan isinf isfinite isclose allclose isreal where lerp
     addcmul addcdiv logical_and logical_or logical_xor logical_not resolve_neg masked_fill
     prod cumsum var std linalg.vector_norm"""
+_WITH_COMPLEX += """
+    matmul __rmatmul__ mm bmm mv dot vdot addmm addmv addbmm baddbmm addr outer inner tensordot kron
+    cross linalg.cross linalg.vecdot linalg.multi_dot linalg.diagonal matrix_exp einsum
+    nn.functional.linear"""
 _IN_EVERY_DTYPE = """
     empty zeros ones full empty_like zeros_like ones_like full_like new_empty new_zeros new_ones
     new_full meshgrid view view_as reshape flatten unflatten squeeze unsqueeze transpose t T mT

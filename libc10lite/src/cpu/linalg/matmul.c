@@ -3,6 +3,7 @@
 #include "cpu/driver/cast.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
+#include "cpu/linalg/complex_matmul.h"
 #include "cpu_kernels.h"
 #include "tensor/scalar.h"
 #include "tensor/shape.h"
@@ -216,6 +217,8 @@ static c10l_status multiply(product *job) {
 }
 
 c10l_status c10i_cpu_matmul(const c10l_plan *plan, const c10l_matmul_args *args) {
+    if (c10i_is_among(plan->dtype, C10I_CPU_COMPLEX))
+        return c10i_complex_matmul(plan, args->self, args->other);
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->self, args->other));
     product job = product_of(plan, args->self, args->other);
     job.first.alpha = c10i_factor_of(1, job.sum_dtype);
@@ -223,6 +226,8 @@ c10l_status c10i_cpu_matmul(const c10l_plan *plan, const c10l_matmul_args *args)
 }
 
 c10l_status c10i_cpu_addmm(const c10l_plan *plan, const c10l_addmm_args *args) {
+    if (c10i_is_among(plan->dtype, C10I_CPU_COMPLEX))
+        return c10i_complex_addmm(plan, args);
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->self, args->mat1, args->mat2));
     product job = product_of(plan, args->mat1, args->mat2);
     job.first.alpha = factor_of_scalar(&args->alpha, job.sum_dtype);

@@ -134,6 +134,15 @@ c10l_status c10i_builtin_real(double *result, c10l_scalar number) {
     return C10L_OK;
 }
 
+c10l_status c10i_builtin_as_factor(c10l_scalar *result, c10l_scalar number, c10l_dtype dtype) {
+    _Alignas(double) char element[C10I_MAX_ITEM_SIZE];
+    dtype = c10i_kind_of(dtype) == C10I_KIND_FLOAT ? C10L_FLOAT64 : dtype;
+    C10I_TRY(c10i_check_fits(&number, dtype));
+    c10i_scalar_store(element, dtype, &number);
+    *result = c10i_scalar_load(element, dtype);
+    return C10L_OK;
+}
+
 c10l_status c10i_builtin_wrap_dim(int64_t *result, int64_t dim, int64_t ndim) {
     *result = dim;
     return c10i_wrap_dim(result, ndim);

@@ -103,8 +103,13 @@ static inline c10l_tensor *c10i_number(c10l_scalar value) {
     return c10l_defer(c10l_tensor_from_number(&value));
 }
 
-static inline bool c10i_builtin_is_one(c10l_scalar number) {
-    return number.kind != C10L_SCALAR_COMPLEX && c10i_scalar_to_double(&number) == 1;
+/* A number as the dtype holds it, so with no fraction for an integer. A real one stays a double. */
+c10l_status c10i_builtin_as_factor(c10l_scalar *result, c10l_scalar number, c10l_dtype dtype);
+
+/* Unlike ==, it takes a complex number. */
+static inline bool c10i_builtin_equals(c10l_scalar number, double real) {
+    const bool is_real = number.kind != C10L_SCALAR_COMPLEX || number.imag == 0;
+    return is_real && c10i_scalar_to_double(&number) == real;
 }
 
 static inline c10l_scalar c10i_builtin_conjugate(c10l_scalar number) {

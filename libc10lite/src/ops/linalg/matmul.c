@@ -34,7 +34,7 @@ c10l_status c10i_check_factors(c10l_tensor *a, c10l_tensor *b, int64_t b_dim) {
                          " differ",
                          c10i_format_shape(a).chars, c10i_format_shape(b).chars, a_depth, b_depth);
     C10I_TRY(c10i_check_alike_factors(a, b));
-    return c10i_require_dtype(a->dtype, C10I_NUMBERS);
+    return c10i_require_dtype(a->dtype, C10I_NUMBERS | 1 << C10L_COMPLEX64 | 1 << C10L_COMPLEX128);
 }
 
 static c10l_status declare_product(c10i_planner *planner, const int64_t *sizes, int64_t ndim,

@@ -1,2 +1,3 @@
 derivative_tables += files('cdist.toml', 'einsum.toml', 'matmul.toml')
 core_sources += files('matmul.c')
+derivative_tables += files('products.toml')
