@@ -19,7 +19,16 @@ install_subdir(
 
 python_generated = [
   custom_target(
-    output: ['_ops.py', '_functional.py', '_linalg.py', '_fft.py', '_special.py', 'reference.md'],
+    output: [
+      '_ops.py',
+      '_more_ops.py',
+      '_functional.py',
+      '_more_functional.py',
+      '_linalg.py',
+      '_fft.py',
+      '_special.py',
+      'reference.md',
+    ],
     install_dir: package,
     kwargs: from_op_table + into_package,
   ),

@@ -27,10 +27,10 @@ WRITERS: dict[str, Callable[[Table], list[str]]] = {
     "bodies.h": body_output.header,
     "bodies.c": body_output.source,
     "_ops.py": python_modules.ops_module,
-    **{
-        f"_{name}.py": partial(python_modules.namespace_module, name)
-        for name in ("functional", *NAMESPACES)
-    },
+    "_more_ops.py": python_modules.more_ops_module,
+    "_functional.py": partial(python_modules.namespace_module, "functional", True),
+    "_more_functional.py": partial(python_modules.namespace_module, "functional", False),
+    **{f"_{name}.py": partial(python_modules.namespace_module, name, False) for name in NAMESPACES},
     "reference.md": reference_output.reference,
 }
 DERIVATIVE_WRITERS = {

@@ -83,6 +83,7 @@ def result_class_definition(row: Row) -> Iterator[str]:
     if len(row.op.results) > 1 and result_class(row) != "tuple":
         yield f"class {result_class(row)}(NamedTuple):"
         yield from (f"    {each.name}: {annotation_of_result(each)}" for each in row.op.results)
+        yield f"publish_result({result_class(row)}, {row.op.name!r})"
 
 
 def packed(row: Row, items: list[str]) -> str:

@@ -1,8 +1,8 @@
-"""The generated Python modules: _ops.py with the functions and methods, and one per namespace."""
+"""The generated Python modules: two with the functions and methods, and those of the namespaces."""
 
 from collections.abc import Iterator
 
-from op_table import Row, Table, inplace_form
+from op_table import NAMESPACES, Row, Table, inplace_form
 from python_functions import (
     function,
     indented,
@@ -12,7 +12,7 @@ from python_functions import (
     takes_sizes_one_by_one,
 )
 from python_overloads import chooser
-from python_signatures import Signature, is_plain, python_names
+from python_signatures import Names, Signature, is_plain, python_names
 from schema import Op
 
 OPENING = '''\
@@ -30,10 +30,12 @@ from math import inf, nan
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, overload
 
 from ._binding import arguments as _as
+from ._binding import late_import as _late
 from ._binding.boxing import call_for_results
 from ._binding.handles import TensorBase, wrap_list, wrap_optional, wrap_or_self, wrap_results
 from ._binding.native import NONE, NULL, lib, new_tensor, own, take_error
 from ._exchange.numpy import operate as _operate
+from ._binding.publish import publish_result
 from ._types import options as _options
 from ._types.dtype import BY_NAME, dtype_code
 from ._types.dtype import dtype as DType
@@ -47,28 +49,71 @@ if TYPE_CHECKING:
     from ._types.generator import Generator
 '''
 
+LATE_OPS = """\
+if TYPE_CHECKING:
+    from ._more_ops import *
+    from ._more_ops import MoreTensorOps
+else:
+    MoreTensorOps = TensorBase
 
-def home(row: Row) -> str:
-    """The place whose module has the row's functions. A namespace is imported only when used."""
-    return row.namespace if set(row.places) <= {row.namespace} and row.namespace else "function"
+    def __getattr__(name):
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return globals().setdefault(name, getattr(_late.import_late(f"{__package__}._more_ops"), name))
+"""
+
+
+# What nearly every program calls. The other rows are defined at the first use of one of them, which
+# keeps the import quick however many there are.
+COMMON_OPS = """
+    abs all any arange argmax cat chunk clamp clone contiguous conv2d copy_ cos cross_entropy detach
+    dropout embedding empty empty_like exp expand eye fill_ flatten full gather gelu index index_put
+    index_select layer_norm linear log log_softmax masked_fill max max_pool2d mean min mm mse_loss
+    narrow norm normal_ ones ones_like permute rand randint randn relu reshape rsqrt
+    scaled_dot_product_attention select sigmoid silu sin slice softmax split sqrt squeeze stack sum t
+    tanh to topk transpose tril triu unbind uniform_ unsqueeze view where zero_ zeros zeros_like
+    sgd_step_ adam_step_
+""".split()  # noqa: SIM905
+
+
+def common_rows(table: Table, names: Names) -> set[str]:
+    """Their identifiers. Rows that share a name of a function or a method stay together."""
+    common = {x for x, row in table.rows.items() if row.op.name in COMMON_OPS or row.operator}
+    groups = [
+        {each.row.identifier for each in signatures}
+        for place in ("function", "method", "functional")
+        for signatures in names[place].values()
+    ]
+    while joined := [group for group in groups if group & common and not group <= common]:
+        common.update(*joined)
+    return common
 
 
 class Module:
-    """The definitions of one place."""
+    """The definitions of one place, for the common rows or for the others. A namespace has both."""
 
-    def __init__(self, table: Table, place: str) -> None:
+    def __init__(self, table: Table, place: str, is_common: bool) -> None:
         self.place, self.names = place, python_names(table)
-        self.rows = [x for x in table.rows.values() if home(x) == place and not x.internal]
+        self.common, self.is_common = common_rows(table, self.names), is_common
+        self.rows = [x for x in table.rows.values() if self.has(x) and not x.internal]
+
+    def has(self, row: Row) -> bool:
+        return self.place in NAMESPACES or (row.identifier in self.common) == self.is_common
+
+    def own_names(self, place: str) -> dict[str, list[Signature]]:
+        return {name: each for name, each in self.names[place].items() if self.has(each[0].row)}
+
+    def prefix(self, row: Row) -> str:
+        if self.place == "function":
+            return ""
+        return "_ops." if row.identifier in self.common else "_more_ops."
 
     def function_name(self, row: Row, op: Op) -> str:
         """The row's function leaves its own name to one that chooses, or that takes zeros(2, 3)."""
-        place = home(row)
-        name = row.identifier.removeprefix(f"{place}_") + op.suffix
-        signatures = self.names[place].get(name)
+        name = row.identifier + op.suffix
+        signatures = self.names["function"].get(name)
         is_taken = signatures and not (is_plain(signatures) and signatures[0].op == op)
-        name = "_" * bool(is_taken or is_sized_factory(row)) + name
-        module = "_ops" if place == "function" else f"_{place}"
-        return name if place == self.place else f"{module}.{name}"
+        return self.prefix(row) + "_" * bool(is_taken or is_sized_factory(row)) + name
 
     def row_functions(self) -> Iterator[str]:
         for row in self.rows:
@@ -79,12 +124,11 @@ class Module:
 
     def definitions(self, place: str) -> Iterator[str]:
         """A name with the same signatures as one that is defined already is the same object."""
-        shared = {} if place == "function" else self.names["function"]
-        prefix = "" if self.place == "function" else "_ops."
+        shared = {} if place == "function" else self.own_names("function")
         defined = {
-            tuple(signatures): prefix + name for name, signatures in reversed(shared.items())
+            tuple(each): self.prefix(each[0].row) + x for x, each in reversed(shared.items())
         }
-        for name, signatures in self.names[place].items():
+        for name, signatures in self.own_names(place).items():
             if own := self.own_definition(place, name, signatures):
                 yield from own
             elif is_plain(signatures):
@@ -108,28 +152,44 @@ class Module:
         return []
 
     def lines(self) -> list[str]:
-        body = [*self.row_functions(), *self.definitions(self.place)]
-        return [f"__all__ = {sorted(self.names[self.place])}", "", *body]
+        functions = self.row_functions() if self.place == "function" else []
+        exported = f"__all__ = {sorted(self.own_names(self.place))}"
+        return [exported, "", *functions, *self.definitions(self.place)]
 
 
 def is_sized_factory(row: Row) -> bool:
     return takes_sizes_one_by_one(row) and row.op.params[0].is_list
 
 
+def class_of_methods(name: str, base: str, methods: list[str]) -> list[str]:
+    return [f"class {name}({base}):", "    __slots__ = ()", "", *indented(methods)]
+
+
 def ops_module(table: Table) -> list[str]:
-    module = Module(table, "function")
+    module = Module(table, "function", is_common=True)
     operators = [row for row in module.rows if row.operator]
-    lines = [OPENING, *module.lines()]
+    lines = [OPENING, LATE_OPS, *module.lines()]
     # Looking a function up in `lib` takes a twentieth of the time of a small op.
     lines += [f"_c_{row.identifier} = lib.c10l_{row.identifier}" for row in operators]
     methods = list(module.definitions("method"))
     for row in operators:
         methods += operator_methods(row, module.function_name(row, row.op))
-    return [*lines, "class TensorOps(TensorBase):", "    __slots__ = ()", "", *indented(methods)]
+    late = " ".join(
+        name for name in module.names["method"] if name not in module.own_names("method")
+    )
+    return [
+        *lines,
+        *class_of_methods("TensorOps", "MoreTensorOps", methods),
+        f"_late.add_methods(TensorOps, f'{{__package__}}._more_ops', 'MoreTensorOps', {late!r})",
+    ]
 
 
-def namespace_module(place: str, table: Table) -> list[str]:
-    module = Module(table, place)
-    rows = [each.row for signatures in module.names[place].values() for each in signatures]
-    others = {"ops" if home(row) == "function" else home(row) for row in rows} - {place}
-    return [OPENING, *(f"from . import _{name}" for name in sorted(others)), *module.lines()]
+def more_ops_module(table: Table) -> list[str]:
+    module = Module(table, "function", is_common=False)
+    methods = list(module.definitions("method"))
+    return [OPENING, *module.lines(), *class_of_methods("MoreTensorOps", "TensorBase", methods)]
+
+
+def namespace_module(place: str, is_common: bool, table: Table) -> list[str]:
+    imports = ["from . import _ops"] + ["from . import _more_ops"] * (not is_common)
+    return [OPENING, *imports, *Module(table, place, is_common).lines()]

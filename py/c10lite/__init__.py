@@ -18,6 +18,8 @@ from . import profiler as profiler
 from . import random as random
 from . import return_types as return_types
 from . import serialization as serialization
+from ._binding.late_import import adopt_names as _adopt_names
+from ._binding.late_import import find_late as _find_late
 from ._binding.late_import import import_late as _import_late
 from ._binding.native import FormatError as FormatError
 from ._binding.native import OutOfMemoryError as OutOfMemoryError
@@ -105,6 +107,7 @@ if TYPE_CHECKING:
     from . import testing as testing
     from . import torch_version as torch_version
     from . import utils as utils
+    from ._more_ops import *  # noqa: F403
     from ._threads.tasks import ThreadPool as ThreadPool
     from ._threads.tasks import launch as launch
 else:
@@ -120,6 +123,7 @@ else:
         "torch_version",
         "utils",
     )
+    _LATE_OPS = (f"{__name__}._more_ops",)
     _TASK_NAMES = ("ThreadPool", "launch")
 
     def __getattr__(name: str) -> object:
@@ -129,9 +133,10 @@ else:
             return globals().setdefault(
                 name, getattr(_import_late(f"{__name__}._threads.tasks"), name)
             )
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return _find_late(globals(), _LATE_OPS, name)
 
     def __dir__() -> list[str]:
+        _adopt_names(globals(), _LATE_OPS)
         return [*{*globals(), *_LATE_MODULES, *_TASK_NAMES}]
 
 

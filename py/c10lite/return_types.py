@@ -1,15 +1,24 @@
-"""The named tuples that ops return, for annotations and isinstance."""
+"""The named tuples that ops return, under the ops' names, for annotations and isinstance."""
+
+from typing import Any
 
 from . import _ops
-
-__all__ = ["max", "min", "sort", "topk"]
+from ._binding.late_import import import_late as _import_late
+from ._binding.publish import RESULT_TYPES as _RESULT_TYPES
 
 max = _ops.max_dim_result
 min = _ops.min_dim_result
-sort = _ops.sort_result
 topk = _ops.topk_result
 
-for _name in __all__:
-    _class = globals()[_name]
-    _class.__module__ = __name__
-    _class.__name__ = _class.__qualname__ = _name
+
+def __getattr__(name: str) -> Any:
+    if name == "__all__":
+        return __dir__()
+    if name.startswith("__") or name not in __dir__():
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _RESULT_TYPES[name]
+
+
+def __dir__() -> list[str]:
+    _import_late("c10lite._more_ops")
+    return [*_RESULT_TYPES]

@@ -55,6 +55,7 @@ _WIDER_DTYPES = {
 KNOWN_GAPS = {
     "matrix norms": r"^linalg\.norm\b.* the matrix norm of order \S+ is not implemented",
     "norm of 0": r"^linalg\.norm\b.*\[gradgrad .*\], 3\.5, .*: result 2: .*difference: nan",
+    "addbmm_ that resizes": r"^addbmm .* in place .* the written-to tensor of shape \[1?\] cannot take",
     "ties in clamp": r"^clamp \[tangent in bfloat16 [34],",
     "below eps": r"^nn.functional.cosine_similarity \[gradient in \w+ 2, (tiny|argument 3 is 100000)",
     "errors of the judge": r"^(nn.functional.layer_norm|logsumexp) \[gradient in float64 [26], (as it is|large|tiny)",

@@ -5,6 +5,7 @@ import warnings
 from dataclasses import dataclass
 
 import torch
+from torch.testing._comparison import default_tolerances
 from torch.utils._pytree import tree_map
 
 import c10lite
@@ -32,12 +33,18 @@ def describe(error):
     return f"{type(error).__name__}({str(error).partition(chr(10))[0][:160]!r})"
 
 
-def distance(values, exact):
-    """The summed error, in which equal infinities and NaNs are none."""
+def errors(values, exact):
+    """Of each element. Equal infinities and NaNs have none."""
     wide = torch.complex128 if exact.is_complex() else torch.float64
     values, exact = values.to(wide), exact.to(wide)
     agree = (values == exact) | (values.isnan() & exact.isnan())
-    return (values - exact).abs().masked_fill(agree, 0).nan_to_num(nan=torch.inf).sum().item()
+    return (values - exact).abs().masked_fill(agree, 0).nan_to_num(torch.inf, torch.inf)
+
+
+def is_close(values, expected, rtol, atol):
+    return errors(values, expected) <= atol + rtol * errors(
+        expected, torch.zeros_like(expected)
+    ).nan_to_num(0, 0)
 
 
 def widened(value):
@@ -140,7 +147,7 @@ class Call:
             raise Difference(f"result {position}: {problem}")
 
     def is_nearer(self, position, ours, theirs):
-        """PyTorch's rule for its own second implementations: float64 settles a disagreement."""
+        """float64 settles each element that differs: ours must be close to that, or the nearer."""
         if theirs.dtype in (torch.float64, torch.complex128) or widened(theirs) is theirs:
             return False
         exact = attempt(
@@ -150,7 +157,12 @@ class Call:
             return False
         exact = tensors_in(exact)[position].resolve_conj()
         self.was_judged_in_float64 = True
-        return distance(ours, exact) <= distance(theirs, exact) < torch.inf
+        rtol, atol = default_tolerances(theirs.dtype)
+        tolerance = self.tolerances.get(theirs.dtype, {"rtol": rtol, "atol": atol})
+        their_errors = errors(theirs, exact)
+        is_nearer = (errors(ours, exact) <= their_errors) & (their_errors < torch.inf)
+        is_right = is_close(ours, exact.to(theirs.dtype), **tolerance)
+        return bool((is_close(ours, theirs, **tolerance) | is_right | is_nearer).all())
 
     def check_inputs(self):
         """An argument changes only where PyTorch changes it."""

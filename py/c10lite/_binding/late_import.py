@@ -2,8 +2,10 @@
 
 import sys
 from types import ModuleType
+from typing import Any
 
 from .locks import fork_safe_lock
+from .publish import publish
 
 # A child that was forked during another thread's import would wait for that import for good.
 _lock = fork_safe_lock()
@@ -13,3 +15,43 @@ def import_late(name: str) -> ModuleType:
     with _lock:
         __import__(name)
     return sys.modules[name]
+
+
+def adopt_names(names: dict[str, Any], modules: tuple[str, ...]) -> None:
+    """Given a public module's globals, adds what others export. What a user has set there stays."""
+    for module in map(import_late, modules):
+        exported = {name: getattr(module, name) for name in module.__all__}
+        publish({"__name__": names["__name__"], **exported})
+        for name, value in exported.items():
+            names.setdefault(name, value)
+
+
+def find_late(names: dict[str, Any], modules: tuple[str, ...], name: str) -> Any:
+    """For a module's __getattr__. `import *` asks for __all__, and then takes every public name."""
+    if name == "__all__" or not name.startswith("__"):
+        adopt_names(names, modules)
+    if name not in names:
+        raise AttributeError(f"module {names['__name__']!r} has no attribute {name!r}")
+    return names[name]
+
+
+class _LateMethod:
+    """Stands in a class until it is first looked up. A __getattr__ would slow every attribute."""
+
+    __slots__ = ("name", "source")
+
+    def __init__(self, source: tuple[type, str, str], name: str) -> None:
+        self.source, self.name = source, name
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        holder, module, class_name = self.source
+        method = vars(getattr(import_late(module), class_name))[self.name]
+        setattr(holder, self.name, method)
+        return method.__get__(instance, owner)
+
+
+def add_methods(holder: type, module: str, class_name: str, names: str) -> None:
+    """Gives a class the named methods of another, whose module is imported when one is used."""
+    source = holder, module, class_name
+    for name in names.split():
+        setattr(holder, name, _LateMethod(source, name))

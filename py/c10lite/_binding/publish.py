@@ -10,3 +10,13 @@ def publish(names: dict[str, Any]) -> None:
         is_own_name = isinstance(value, (FunctionType, type)) and value.__qualname__ == name
         if is_own_name and name[0] != "_" and "._" in value.__module__:
             value.__module__ = names["__name__"]
+
+
+RESULT_TYPES: dict[str, type] = {}
+
+
+def publish_result(result_type: type, op_name: str) -> None:
+    """Puts an op's named tuple in `return_types`. That of a second overload stays where it is."""
+    if RESULT_TYPES.setdefault(op_name, result_type) is result_type:
+        result_type.__module__ = "c10lite.return_types"
+        result_type.__name__ = result_type.__qualname__ = op_name

@@ -8,12 +8,25 @@ from typing import TYPE_CHECKING, Literal, overload
 
 from .. import _ops
 from .._binding.handles import TensorBase
+from .._binding.late_import import adopt_names as _adopt_names
+from .._binding.late_import import find_late as _find_late
 from .._binding.publish import publish as _publish
 from .._functional import *  # noqa: F403
 
 if TYPE_CHECKING:
+    from .._more_functional import *  # noqa: F403
     from .._tensor.tensor import Tensor
     from .._types.dtype import dtype as DType
+else:
+    _LATE = ("c10lite._more_functional",)
+
+    def __getattr__(name: str) -> object:
+        return _find_late(globals(), _LATE, name)
+
+    def __dir__() -> list[str]:
+        _adopt_names(globals(), _LATE)
+        return [*globals()]
+
 
 _Pair = Sequence[int] | int
 

@@ -22,6 +22,7 @@ LIBRARY = ROOT / "libc10lite"
 HEADERS = ["ops.h", "op_args.h", "internal_ops.h"]
 SOURCES = ["op_table.c", "bodies.c", "derivatives.c"]
 MODULES = ["_ops.py", "_functional.py", "_linalg.py", "_fft.py", "_special.py"]
+MODULES += ["_more_ops.py", "_more_functional.py"]
 FLAGS = "-std=c11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -Wall -Wextra -Wshadow -Werror"
 
 

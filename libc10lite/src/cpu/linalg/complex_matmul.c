@@ -1,6 +1,6 @@
 /* A complex product as one real product of twice the depth and twice the columns (the 1m method).
- * The parts of the left factor and of the result are taken as they lie. Each row of the right factor
- * is followed by i times itself, which the imaginary parts on the left multiply. */
+ * The parts of the left factor and of the result are taken as they lie. Each row of the right
+ * factor is followed by i times itself, which the imaginary parts on the left multiply. */
 #include "cpu/linalg/complex_matmul.h"
 
 #include "cpu/driver/staging.h"
@@ -54,7 +54,8 @@ c10l_status c10i_complex_matmul(const c10l_plan *plan, c10l_tensor *a, c10l_tens
     C10I_STAGING(staging);
     const c10l_tensor *left = c10i_stage_contiguous(&staging, a);
     const c10l_tensor *right = c10i_stage_contiguous(&staging, b);
-    c10l_plan real = {.device = plan->device, .dtype = c10i_real_dtype(a->dtype), .output_count = 1};
+    c10l_plan real = {
+        .device = plan->device, .dtype = c10i_real_dtype(a->dtype), .output_count = 1};
     c10l_matmul_args args = {.other = c10i_stage_scratch(&staging, sizes, b_batch + 2, real.dtype)};
     C10I_TRY(staging.status);
     interleave_rotated(args.other, right, columns);

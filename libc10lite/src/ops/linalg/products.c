@@ -6,7 +6,8 @@
 /* The search is cubic in the length. A longer chain is halved until its parts are this short. */
 enum { LONGEST_SEARCH = 64 };
 
-/* Matrix i is sizes[i] by sizes[i + 1]. The product from i to j is best split after splits[i][j]. */
+/* Matrix i is sizes[i] by sizes[i + 1]. The product from i to j is best split after splits[i][j].
+ */
 typedef struct chain {
     c10l_tensor *const *factors;
     uint8_t splits[LONGEST_SEARCH][LONGEST_SEARCH];
@@ -75,9 +76,9 @@ c10l_tensor *c10i_linalg_multi_dot_composite(c10l_linalg_multi_dot_args *args) {
     for (int64_t i = 0; i < count; i++) {
         const bool is_end = i == 0 || i == count - 1;
         if (factors[i]->ndim != 2 && !(is_end && factors[i]->ndim == 1))
-            return c10i_fail_null(C10L_ERROR_RUNTIME,
-                                  "tensor %" PRId64 " must be a matrix%s, but has shape %s", i,
-                                  is_end ? " or a vector" : "", c10i_format_shape(factors[i]).chars);
+            return c10i_fail_null(
+                C10L_ERROR_RUNTIME, "tensor %" PRId64 " must be a matrix%s, but has shape %s", i,
+                is_end ? " or a vector" : "", c10i_format_shape(factors[i]).chars);
         if (i > 0 && c10i_check_factors(factors[i - 1], factors[i], -2) != C10L_OK)
             return NULL;
     }
