@@ -162,7 +162,32 @@ class Call:
         their_errors = errors(theirs, exact)
         is_nearer = (errors(ours, exact) <= their_errors) & (their_errors < torch.inf)
         is_right = is_close(ours, exact.to(theirs.dtype), **tolerance)
-        return bool((is_close(ours, theirs, **tolerance) | is_right | is_nearer).all())
+        passes = is_close(ours, theirs, **tolerance) | is_right | is_nearer
+        if passes.all():
+            return True
+        return bool((passes | (errors(ours, exact) <= self.sensitivity(position, exact))).all())
+
+    def sensitivity(self, position, exact):
+        """How far each element moves with a few roundings of the inputs, as a sum that cancels does."""
+        generator = torch.Generator().manual_seed(0)
+
+        def jittered(value):
+            if not isinstance(value, torch.Tensor) or widened(value) is value:
+                return widened(value)
+            steps = torch.randint(3, value.shape, generator=generator, dtype=torch.float64) - 1
+            return widened(value) * (1 + 2 * torch.finfo(torch.float32).eps * steps)
+
+        moves = torch.zeros(exact.shape, dtype=torch.float64)
+        for _ in range(8):
+            moved = attempt(
+                self.form, torch, *tree_map(jittered, copy.deepcopy((self.args, self.kwargs)))
+            )
+            if (
+                not isinstance(moved, Exception)
+                and tensors_in(moved)[position].shape == exact.shape
+            ):
+                moves = moves.maximum(errors(tensors_in(moved)[position], exact).nan_to_num(0, 0))
+        return moves
 
     def check_inputs(self):
         """An argument changes only where PyTorch changes it."""
