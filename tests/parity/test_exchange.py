@@ -73,7 +73,7 @@ def test_dlpack_copies_and_devices():
     torch.from_dlpack(ours, device="cpu", copy=False).add_(2)
     assert theirs.tolist() == ours.tolist() == [2, 2]
     with pytest.raises(BufferError, match="no dtype"):
-        c10lite.from_dlpack(theirs.to(torch.float8_e4m3fn))
+        c10lite.from_dlpack(torch.zeros(2, dtype=torch.float4_e2m1fn_x2))
 
 
 def test_the_structs_match_the_official_header():

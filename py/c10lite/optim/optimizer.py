@@ -215,5 +215,5 @@ def _copy_for(param: Tensor, value: Any, key: object = None) -> Any:
 
 
 def _widened(given: dtype) -> dtype:
-    """Single precision in place of a half type."""
-    return promote_types(given, BY_NAME["float32"])
+    """Single precision in place of a half type. The step itself refuses float8."""
+    return given if given.itemsize == 1 else promote_types(given, BY_NAME["float32"])

@@ -18,8 +18,8 @@ static c10l_status check_like_param(named_tensor given, const c10l_tensor *param
     if (!c10i_same_shape(tensor, param))
         return c10l_fail(C10L_ERROR_RUNTIME, "%s has shape %s, but param has shape %s", given.name,
                          c10i_format_shape(tensor).chars, c10i_format_shape(param).chars);
-    const bool is_widened =
-        is_state && tensor->dtype == c10l_promote_types(param->dtype, C10L_FLOAT32);
+    const bool is_widened = is_state && c10i_item_size(param->dtype) > 1 &&
+                            tensor->dtype == c10l_promote_types(param->dtype, C10L_FLOAT32);
     if (tensor->dtype != param->dtype && !is_widened)
         return c10l_fail(C10L_ERROR_RUNTIME, "%s has dtype %s, but param has dtype %s", given.name,
                          c10l_dtype_name(tensor->dtype), c10l_dtype_name(param->dtype));
