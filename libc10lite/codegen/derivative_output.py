@@ -33,6 +33,9 @@ class DerivativeCompiler(Compiler):
                 code, origin = f"call->results[{i}]", parameter(result, []).origin
                 value = Value(code, "Tensor", saved_bit=MAX_PARAMS + i, origin=origin)
                 names[result.name or "result"] = value
+                if result.name:
+                    given = Value(f"call->step->grads[{i}]", "Tensor", optional=True)
+                    names[f"grad_{result.name}"] = given
         for i, param in enumerate(self.params):
             value = parameter(param, self.entry.row.numbers)
             saved_bit = i if param.type == "Tensor" else None

@@ -44,6 +44,7 @@ ERRORS = {
     "TypeError": "C10L_ERROR_TYPE",
     "IndexError": "C10L_ERROR_INDEX",
     "NotImplementedError": "C10L_ERROR_NOT_IMPLEMENTED",
+    "LinAlgError": "C10L_ERROR_LINALG",
 }
 
 # How a message shows each type: the printf format, and its argument.

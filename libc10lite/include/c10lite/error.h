@@ -22,6 +22,7 @@ enum {
     C10L_ERROR_CANCELLED = 11,
     C10L_ERROR_FOREIGN = 12, /* raised in another language; the cause holds the original */
     C10L_ERROR_BUFFER = 13,  /* memory that cannot be shared as was asked */
+    C10L_ERROR_LINALG = 14,  /* a matrix that is singular, or has no such factorization */
 };
 
 /* The kind of the pending error, or C10L_OK. */
