@@ -152,7 +152,8 @@ static c10l_status run_hook(c10l_hook_fn function, c10l_capsule *context, c10l_t
 static c10l_status put_off(c10l_final_hook_fn final, c10l_capsule *context, c10l_hook **due) {
     if (!*due)
         *due = new_list();
-    C10I_TRY(c10i_status_of(*due));
+    if (!*due)
+        return c10i_pending_failure();
     const void *pointer = c10l_capsule_pointer(context);
     c10l_hook **place = &(*due)->branches[0];
     /* Fibonacci hashing spreads the address over the high bits, which choose the branches. */
@@ -162,7 +163,8 @@ static c10l_status put_off(c10l_final_hook_fn final, c10l_capsule *context, c10l
         place = &(*place)->branches[path >> 63];
     }
     *place = c10i_object_new_zeroed(&hook_class, sizeof **place);
-    C10I_TRY(c10i_status_of(*place));
+    if (!*place)
+        return c10i_pending_failure();
     (*place)->final = final;
     (*place)->context = c10l_retain(context);
     link_last(*due, *place);

@@ -90,9 +90,9 @@ ptrdiff_t c10i_search_entry(const c10i_thread_state *state, c10l_guard guard) {
         else
             limit = middle;
     }
-    while (end > 0 && state->entries[--end].token == guard) {
-        if (state->entries[end].kind != C10I_ENTRY_GAP)
-            return (ptrdiff_t)end;
+    for (ptrdiff_t i = (ptrdiff_t)end - 1; i >= 0 && state->entries[i].token == guard; i--) {
+        if (state->entries[i].kind != C10I_ENTRY_GAP)
+            return i;
     }
     return -1;
 }
