@@ -15,6 +15,7 @@ from python_keywords import (
     python_default,
     python_name,
     renamed_params,
+    takes_none,
 )
 from schema import Op, Param
 
@@ -48,7 +49,9 @@ def conversion(row: Row, param: Param) -> str:
             present = f"_as.{param.type.lower()}s({name})"
         else:
             present = f"_as.numbers({name}, lib.C10L_TYPE_{param.type.upper()}, {param.length})"
-        return f"*((NULL, 0) if {name} is None else {present})" if param.optional else f"*{present}"
+        if takes_none(param):
+            return f"*((NULL, 0) if {name} is None else {present})"
+        return f"*{present}"
     form, absent = CONVERSIONS[param.type]
     takes_number = param.name in row.numbers and not param.written
     present = f"_as.operand({name})" if takes_number else form.format(name)

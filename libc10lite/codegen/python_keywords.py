@@ -56,7 +56,12 @@ def annotation(row: Row, param: Param) -> str:
         item = f"{text} | None" if param.optional_items else text
         text = f"Sequence[{item}]" + f" | {text}" * takes_one_for_a_list(param)
     takes_number = param.name in row.numbers and not param.written
-    return text + " | Number" * takes_number + " | None" * param.optional
+    return text + " | Number" * takes_number + " | None" * takes_none(param)
+
+
+def takes_none(param: Param) -> bool:
+    """As in PyTorch, None also stands for an empty default, as in `int[2] stride=[]`."""
+    return param.optional or (param.length > 0 and param.default == "[]")
 
 
 def takes_one_for_a_list(param: Param) -> bool:
