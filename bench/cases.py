@@ -101,6 +101,24 @@ LAYERS = {
         [(8, 96, 56, 56), (96, 1, 3, 3)],
         "F.conv2d(*x, padding=1, groups=96)",
     ),
+    "conv3d, 3 x 3 x 3, 2 x 32 x 8 x 28 x 28": (
+        [(2, 32, 8, 28, 28), (32, 32, 3, 3, 3)],
+        "F.conv3d(*x, padding=1)",
+    ),
+    "conv_transpose1d, 16 by 8, 256 x 200": (
+        [(1, 256, 200), (256, 128, 16)],
+        "F.conv_transpose1d(*x, stride=8, padding=4)",
+    ),
+    "conv_transpose2d, 4 x 4 by 2, 8 x 128 x 16 x 16": (
+        [(8, 128, 16, 16), (128, 64, 4, 4)],
+        "F.conv_transpose2d(*x, stride=2, padding=1)",
+    ),
+    "max_pool1d, 16 x 64 x 1000": ([(16, 64, 1000)], "F.max_pool1d(*x, 3, 2, 1)"),
+    "max_pool3d, 2 x 16 x 16 x 56 x 56": ([(2, 16, 16, 56, 56)], "F.max_pool3d(*x, 2)"),
+    "avg_pool3d, 2 x 16 x 16 x 56 x 56": ([(2, 16, 16, 56, 56)], "F.avg_pool3d(*x, 2)"),
+    "adaptive_max_pool2d, 8 x 64 x 40 x 40": ([(8, 64, 40, 40)], "F.adaptive_max_pool2d(*x, 7)"),
+    "unfold, 3 x 3, 4 x 32 x 56 x 56": ([(4, 32, 56, 56)], "F.unfold(*x, 3, padding=1)"),
+    "fold, 3 x 3, 4 x 32 x 56 x 56": ([(4, 288, 3136)], "F.fold(*x, 56, 3, padding=1)"),
 }
 
 # Many calls, since the best of a few would find a moment when the other process is not running.

@@ -28,6 +28,7 @@ _WITH_COMPLEX += """
     matmul __rmatmul__ mm bmm mv dot vdot addmm addmv addbmm baddbmm addr outer inner tensordot kron
     cross linalg.cross linalg.vecdot linalg.multi_dot linalg.diagonal matrix_exp einsum
     nn.functional.linear"""
+_WITH_COMPLEX += " nn.functional.unfold"
 _IN_EVERY_DTYPE = """
     empty zeros ones full empty_like zeros_like ones_like full_like new_empty new_zeros new_ones
     new_full meshgrid view view_as reshape flatten unflatten squeeze unsqueeze transpose t T mT
@@ -61,7 +62,7 @@ KNOWN_GAPS = {
     "errors of the judge": r"^(nn.functional.layer_norm|logsumexp) \[gradient in float64 [26], (as it is|large|tiny)",
     "attention's rounded output": r"^nn.functional.scaled_dot_product_attention \[gradient in (float(32|64) \d, large|b?float16 [15], as it is)",
     "products beyond float32": r"^prod \[(gradient|tangent) in \w+ 2, large.* has nan",
-    "refused operands": r"^(nn.functional.conv[12]d .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
+    "refused operands": r"^(nn.functional.conv[123]d .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
     "nuclear norm": r"^norm\.nuc \[\w+ in ",
 }
 

@@ -206,6 +206,32 @@ def test_images(expression, dtype):
 @cases(
     (
         FLOATS,
+        """F.conv3d(x, k, b, padding=1); F.conv3d(x, k[:, :, :1, :1, :1]);
+        F.conv3d(x, k[:, :1], None, (2, 1, 3), (0, 2, 1), (2, 1, 1), 7);
+        F.conv_transpose2d(x[:, :, 0], k[:, :, 0], b, (2, 3), 1, (1, 2));
+        F.conv_transpose1d(x.flatten(2), k[:, :, 0, 0], b, 4, 1, 3, dilation=2);
+        F.max_pool3d(x, 3, 2, 1, return_indices=True); F.max_pool3d(x, 2, ceil_mode=True);
+        F.max_pool1d(x.flatten(2), 5, 3, 2); F.avg_pool1d(x.flatten(2), 5, 3, 2);
+        F.adaptive_max_pool3d(x, (4, 7, 5), True); F.adaptive_max_pool1d(x.flatten(2), 1, True);
+        F.adaptive_avg_pool3d(x, (4, 7, 5)); F.unfold(x.flatten(1, 2), 3, 2, 1, (1, 2));
+        F.max_unpool3d(*F.max_pool3d(x, 2, return_indices=True), 2)""",
+    ),
+    (
+        FLOATS[:2],  # PyTorch lacks the half types for these, or sums in them
+        """F.conv_transpose3d(x, k, b, 2, 1, 1); F.avg_pool3d(x, 3, 1, 1, count_include_pad=False);
+        F.lp_pool3d(x, 3, 2); F.fold(x.reshape(3, 63, -1), (31, 39), 3)""",
+    ),
+)
+def test_volumes(expression, dtype):
+    x = values(dtype, 3, 7, 9, 29, 37, low=0, high=1)
+    kernel, bias = values(dtype, 7, 7, 3, 3, 3, low=0, high=1), values(dtype, 7, low=1)
+    for layout in (x, x.contiguous(memory_format=torch.channels_last_3d)):
+        agree(expression, x=layout, k=kernel, b=bias)
+
+
+@cases(
+    (
+        FLOATS,
         """F.scaled_dot_product_attention(q, k, v, enable_gqa=True);
         F.scaled_dot_product_attention(q[:, :2], k, v, is_causal=True);
         F.scaled_dot_product_attention(q[:, :2], k, v, mask);

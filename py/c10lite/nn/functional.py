@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, overload
+from typing import TYPE_CHECKING
 
 from .. import _ops
-from .._binding.handles import TensorBase
 from .._binding.late_import import adopt_names as _adopt_names
 from .._binding.late_import import find_late as _find_late
 from .._binding.publish import publish as _publish
 from .._functional import *  # noqa: F403
+from ._functions.conv import *  # noqa: F403
+from ._functions.pool import *  # noqa: F403
 
 if TYPE_CHECKING:
     from .._more_functional import *  # noqa: F403
@@ -26,9 +26,6 @@ else:
     def __dir__() -> list[str]:
         _adopt_names(globals(), _LATE)
         return [*globals()]
-
-
-_Pair = Sequence[int] | int
 
 
 def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
@@ -63,77 +60,6 @@ def log_softmax(
     if dim is None:
         dim = _implicit_dim("log_softmax", input, _stacklevel)
     return _ops.log_softmax(input, dim, dtype)
-
-
-@overload
-def max_pool2d(
-    input: Tensor,
-    kernel_size: _Pair,
-    stride: _Pair | None = None,
-    padding: _Pair = 0,
-    dilation: _Pair = 1,
-    ceil_mode: bool = False,
-    return_indices: Literal[False] = False,
-) -> Tensor: ...
-
-
-@overload
-def max_pool2d(
-    input: Tensor,
-    kernel_size: _Pair,
-    stride: _Pair | None = None,
-    padding: _Pair = 0,
-    dilation: _Pair = 1,
-    ceil_mode: bool = False,
-    *,
-    return_indices: Literal[True],
-) -> tuple[Tensor, Tensor]: ...
-
-
-@overload
-def max_pool2d(
-    input: Tensor,
-    kernel_size: _Pair,
-    stride: _Pair | None = None,
-    padding: _Pair = 0,
-    dilation: _Pair = 1,
-    ceil_mode: bool = False,
-    return_indices: bool = False,
-) -> Tensor | tuple[Tensor, Tensor]: ...
-
-
-def max_pool2d(
-    input: Tensor,
-    kernel_size: _Pair,
-    stride: _Pair | None = None,
-    padding: _Pair = 0,
-    dilation: _Pair = 1,
-    ceil_mode: bool = False,
-    return_indices: bool = False,
-) -> Tensor | tuple[Tensor, Tensor]:
-    """The largest element of each window, and if asked for, its row-major index in its plane."""
-    if not return_indices:
-        return _ops.max_pool2d(input, kernel_size, stride, padding, dilation, ceil_mode)
-    result = _ops.max_pool2d_indices(input, kernel_size, stride, padding, dilation, ceil_mode)
-    return result.values, result.indices
-
-
-def adaptive_avg_pool2d(input: Tensor, output_size: Sequence[int | None] | int) -> Tensor:
-    """The means of windows that cover the last two dimensions. A size of None keeps the input's."""
-    if not isinstance(input, TensorBase):
-        raise TypeError(
-            f"adaptive_avg_pool2d: argument 'input' must be a Tensor, not {type(input).__name__}"
-        )
-    if not isinstance(output_size, Sequence):
-        return _ops.adaptive_avg_pool2d(input, (output_size, output_size))
-    shape = input.shape
-    if len(shape) <= len(output_size):
-        raise ValueError(
-            f"adaptive_avg_pool2d: an output_size of {tuple(output_size)} needs an input of more "
-            f"than {len(output_size)} dimensions, but its shape is {list(shape)}"
-        )
-    sizes = [shape[i] if n is None else n for i, n in enumerate(output_size, -len(output_size))]
-    return _ops.adaptive_avg_pool2d(input, sizes)
 
 
 def _reduction(size_average: bool | None, reduce: bool | None, reduction: str) -> str:

@@ -30,7 +30,8 @@ static void plan_blocks(c10i_im2col *im2col, int64_t most_outputs) {
     im2col->phase_size = im2col->down.length * im2col->across.length;
     if (im2col->phase_size > VEC_LANES)
         im2col->phase_size = c10i_round_up(im2col->phase_size, VEC_LANES);
-    im2col->size = im2col->down.phases * im2col->across.phases * im2col->phase_size;
+    im2col->size =
+        window->deep.kernel * im2col->down.phases * im2col->across.phases * im2col->phase_size;
 }
 
 void c10i_plan_im2col(c10i_im2col *im2col, int64_t most_outputs, int64_t budget) {
@@ -64,17 +65,21 @@ void c10i_tap_offsets(int64_t *offsets, const c10i_im2col *im2col, int64_t count
             offsets[taps++] = phase * im2col->phase_size + row * across->length + column;
         }
     }
-    for (int64_t k = taps; k < count * taps; k++)
-        offsets[k] = offsets[k - taps] + im2col->size;
+    const int64_t slice_size = down->phases * across->phases * im2col->phase_size;
+    for (int64_t k = taps; k < count * im2col->window.deep.kernel * taps; k++)
+        offsets[k] = offsets[k - taps] + slice_size;
 }
 
 c10i_output_block c10i_output_block_at(const c10i_im2col *im2col, int64_t index) {
     const c10i_window *window = &im2col->window;
-    const int64_t row = index / im2col->across.blocks * im2col->down.outputs;
+    const int64_t band = index / im2col->across.blocks;
+    const int64_t slice = band / im2col->down.blocks;
+    const int64_t row = band % im2col->down.blocks * im2col->down.outputs;
     const int64_t column = index % im2col->across.blocks * im2col->across.outputs;
     const int64_t rows = c10i_min(im2col->down.outputs, window->down.outputs - row);
     const int64_t columns = c10i_min(im2col->across.outputs, window->across.outputs - column);
-    return (c10i_output_block){row, column, row * window->across.outputs + column, rows * columns};
+    const int64_t first = (slice * window->down.outputs + row) * window->across.outputs + column;
+    return (c10i_output_block){slice, row, column, first, rows * columns};
 }
 
 /* Floats are stored in whole registers. What spills over lands where a later store will go, since a
@@ -148,8 +153,9 @@ static void load_floats(float *to, const c10i_im2col *im2col, c10i_matrix from, 
     }
 }
 
-/* `top` and `left` are the position in the plane of the phase's first element. */
-static void load_phase(char *to, const c10i_im2col *im2col, const char *plane, int64_t top,
+/* `top` and `left` are the position in the slice of the phase's first element. A slice of padding
+ * is NULL. */
+static void load_phase(char *to, const c10i_im2col *im2col, const char *slice, int64_t top,
                        int64_t left) {
     const c10i_axis *down = &im2col->window.down;
     const c10i_axis *across = &im2col->window.across;
@@ -157,7 +163,7 @@ static void load_phase(char *to, const c10i_im2col *im2col, const char *plane, i
     const int64_t size = c10i_item_size(im2col->dtype);
     const c10i_span rows = c10i_steps_inside(down, top, down->stride, im2col->down.length);
     const c10i_span columns = c10i_steps_inside(across, left, across->stride, width);
-    const bool has_inputs = rows.begin < rows.end && columns.begin < columns.end;
+    const bool has_inputs = slice && rows.begin < rows.end && columns.begin < columns.end;
     if (im2col->dtype != C10L_FLOAT32)
         memset(to, 0, (size_t)(im2col->phase_size * size));
     else if (!has_inputs)
@@ -165,7 +171,7 @@ static void load_phase(char *to, const c10i_im2col *im2col, const char *plane, i
     if (!has_inputs)
         return;
 
-    c10i_matrix from = {plane, im2col->input_dtype, across->size, 1};
+    c10i_matrix from = {slice, im2col->input_dtype, across->size, 1};
     from = c10i_matrix_at(from, top + rows.begin * down->stride,
                           left + columns.begin * across->stride);
     from.row_stride *= down->stride;
@@ -180,15 +186,22 @@ static void load_phase(char *to, const c10i_im2col *im2col, const char *plane, i
 void c10i_pack_planes(void *to, const c10i_im2col *im2col, const c10i_output_block *block,
                       const char *planes, int64_t count) {
     const c10i_window *window = &im2col->window;
-    const int64_t plane_bytes = c10i_inputs_per_plane(window) * c10i_item_size(im2col->input_dtype);
+    const int64_t slice_bytes =
+        window->down.size * window->across.size * c10i_item_size(im2col->input_dtype);
     const int64_t phase_bytes = im2col->phase_size * c10i_item_size(im2col->dtype);
     char *phase = to;
     for (int64_t plane = 0; plane < count; plane++) {
-        for (int64_t i = 0; i < im2col->down.phases; i++) {
-            for (int64_t j = 0; j < im2col->across.phases; j++, phase += phase_bytes)
-                load_phase(phase, im2col, planes + plane * plane_bytes,
-                           c10i_tap_position(&window->down, block->row, i),
-                           c10i_tap_position(&window->across, block->column, j));
+        for (int64_t k = 0; k < window->deep.kernel; k++) {
+            const int64_t depth = c10i_tap_position(&window->deep, block->slice, k);
+            const char *slice = depth >= 0 && depth < window->deep.size
+                                    ? planes + (plane * window->deep.size + depth) * slice_bytes
+                                    : NULL;
+            for (int64_t i = 0; i < im2col->down.phases; i++) {
+                for (int64_t j = 0; j < im2col->across.phases; j++, phase += phase_bytes)
+                    load_phase(phase, im2col, slice,
+                               c10i_tap_position(&window->down, block->row, i),
+                               c10i_tap_position(&window->across, block->column, j));
+            }
         }
     }
 }

@@ -13,7 +13,10 @@
  *     row 1     | tap 1, 0 | tap 1, 1 | tap 1, 2 |    and reads on for as many rows
  *     row 2     | tap 2, 0 | tap 2, 1 | tap 2, 2 |    as the block has.
  *     ...       |          |          |          |
- *               +----------+----------+----------+ */
+ *               +----------+----------+----------+
+ *
+ * With three axes a block lies in one slice of outputs, and a packed plane has such phases for each
+ * slice of taps in turn. */
 #pragma once
 
 #include "cpu/driver/isa.h"
@@ -51,7 +54,7 @@ typedef struct c10i_im2col {
 void c10i_plan_im2col(c10i_im2col *im2col, int64_t most_outputs, int64_t budget);
 
 static inline int64_t c10i_block_count(const c10i_im2col *im2col) {
-    return im2col->down.blocks * im2col->across.blocks;
+    return im2col->window.deep.outputs * im2col->down.blocks * im2col->across.blocks;
 }
 
 static inline int64_t c10i_block_size(const c10i_im2col *im2col) {
@@ -66,8 +69,9 @@ int64_t c10i_packed_bytes(const c10i_im2col *im2col, int64_t count);
 #define c10i_tap_offsets C10I_FOR_THIS_ISA(c10i_tap_offsets)
 void c10i_tap_offsets(int64_t *offsets, const c10i_im2col *im2col, int64_t count);
 
-/* The outputs from `first` on in their plane, which is at `row` and `column`. */
+/* The outputs from `first` on in their plane, which is at `slice`, `row` and `column`. */
 typedef struct c10i_output_block {
+    int64_t slice;
     int64_t row;
     int64_t column;
     int64_t first;

@@ -1,4 +1,5 @@
-/* The geometry of a window that slides over the planes of a tensor: its last two dimensions. */
+/* The geometry of a window that slides over the planes of a tensor: its last one, two or three
+ * dimensions. A plane is a stack of slices, and a slice has rows and columns. */
 #pragma once
 
 #include "ops/core/planner.h"
@@ -13,9 +14,20 @@ typedef struct c10i_axis {
     int64_t outputs;
 } c10i_axis;
 
+enum { C10I_MAX_AXES = 3 };
+
+/* The tensors have dimensions for the last `axes` axes. Each of the others has one input, one tap
+ * and one output, so kernels loop over all three. */
 typedef struct c10i_window {
-    c10i_axis down;
-    c10i_axis across;
+    union {
+        struct {
+            c10i_axis deep;
+            c10i_axis down;
+            c10i_axis across;
+        };
+        c10i_axis along[C10I_MAX_AXES];
+    };
+    int axes;
 } c10i_window;
 
 /* Each list has one value, or one for each axis. */
@@ -29,16 +41,24 @@ typedef struct c10i_window_options {
 /* Fails unless the input has channels, then `axes` dimensions, and perhaps a batch in front. */
 c10l_status c10i_check_planes(const c10l_tensor *input, int axes);
 
-/* Checks the input and the options, and fills in all but `outputs`. With one axis, `down` has a
- * single row. Afterwards, sums of a few positions along an axis cannot overflow. */
+/* Checks the options for planes of these sizes, and fills in all but `outputs`. Afterwards, sums of
+ * a few positions along an axis cannot overflow. */
+c10l_status c10i_make_window(c10i_window *window, c10l_ints sizes,
+                             const c10i_window_options *options);
+
+/* c10i_check_planes, and then c10i_make_window for the input's planes. */
 c10l_status c10i_read_window(c10i_window *window, const c10l_tensor *input, int axes,
                              const c10i_window_options *options);
 
 /* Fills in `outputs`. With `ceil_mode`, the last window may reach past the padding. */
 c10l_status c10i_count_windows(c10i_window *window, bool ceil_mode);
 
-/* Whether a batch of images has its channels innermost. */
-bool c10i_is_channels_last(const c10l_tensor *tensor);
+/* In place of c10i_count_windows: the sizes that were read become `outputs`, and `size` becomes the
+ * least that gives so many, plus `output_padding`. */
+c10l_status c10i_transpose_window(c10i_window *window, c10l_ints output_padding);
+
+/* Whether a batch of planes with two or three axes has its channels innermost. */
+bool c10i_has_channels_last(const c10l_tensor *tensor, int64_t axes);
 
 /* Declares an output with the batch of `input` and these other sizes. */
 c10l_status c10i_declare_planes(c10i_planner *planner, const c10l_tensor *input, int64_t channels,
@@ -52,6 +72,10 @@ c10l_status c10i_declare_gradient(c10i_planner *planner, c10l_ints sizes, c10l_d
 /* Fails unless `grad_output` has the shape that c10i_declare_planes gives. */
 c10l_status c10i_check_grad_output(const c10l_tensor *grad_output, const c10l_tensor *input,
                                    int64_t channels, const c10i_window *window);
+
+static inline int64_t c10i_channels_of(const c10l_tensor *planes, int axes) {
+    return planes->sizes[planes->ndim - axes - 1];
+}
 
 /* From the first tap to the last. */
 static inline int64_t c10i_reach(const c10i_axis *axis) {
@@ -67,15 +91,15 @@ static inline int64_t c10i_tap_position(const c10i_axis *axis, int64_t output, i
 }
 
 static inline int64_t c10i_tap_count(const c10i_window *window) {
-    return window->down.kernel * window->across.kernel;
+    return window->deep.kernel * window->down.kernel * window->across.kernel;
 }
 
 static inline int64_t c10i_inputs_per_plane(const c10i_window *window) {
-    return window->down.size * window->across.size;
+    return window->deep.size * window->down.size * window->across.size;
 }
 
 static inline int64_t c10i_outputs_per_plane(const c10i_window *window) {
-    return window->down.outputs * window->across.outputs;
+    return window->deep.outputs * window->down.outputs * window->across.outputs;
 }
 
 typedef struct c10i_span {

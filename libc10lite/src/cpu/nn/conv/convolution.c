@@ -1,6 +1,6 @@
-/* The kernel of conv2d. A task computes one block of outputs for some of a group's filters, as a
- * matrix product of filters by taps by outputs. For float32 and the half types that is an indirect
- * convolution over packed planes. */
+/* The kernel of convolution. A task computes one block of outputs for some of a group's filters, as
+ * a matrix product of filters by taps by outputs. For float32 and the half types that is an
+ * indirect convolution over packed planes. */
 #include "cpu/nn/conv/convolution.h"
 
 #include "base/memory.h"
@@ -25,7 +25,7 @@ enum {
 };
 
 typedef enum method {
-    POINTWISE, /* a 1 by 1 window that takes in every input: the planes are a matrix already */
+    POINTWISE, /* a window of one tap that takes in every input: the planes are a matrix already */
     IM2COL,    /* float64 and integers: the packed planes are a matrix of patches */
     INDIRECT,  /* the micro-kernel finds each tap in the packed planes by a table of offsets */
 } method;
@@ -50,8 +50,13 @@ typedef struct convolution {
     int64_t sums_offset;
 } convolution;
 
-static bool is_pointwise(const c10i_axis *axis) {
-    return axis->kernel == 1 && axis->padding == 0 && axis->outputs == axis->size;
+static bool is_pointwise(const c10i_window *window) {
+    for (int i = 0; i < C10I_MAX_AXES; i++) {
+        const c10i_axis *axis = &window->along[i];
+        if (axis->kernel != 1 || axis->padding != 0 || axis->outputs != axis->size)
+            return false;
+    }
+    return true;
 }
 
 static c10i_matrix biases_from(const convolution *job, int64_t filter) {
@@ -163,9 +168,10 @@ static void choose_method(convolution *job) {
     int64_t budget = L2_PACKED_ELEMENTS / job->channels_at_once;
     if (has_few_filters)
         budget = c10i_min(budget, L1_PACKED_ELEMENTS);
-    if (is_pointwise(&window->down) && is_pointwise(&window->across) && !has_few_filters) {
+    if (is_pointwise(window) && !has_few_filters) {
         window->across.size = window->across.outputs = c10i_inputs_per_plane(window);
         window->down.size = window->down.outputs = 1;
+        window->deep.size = window->deep.outputs = 1;
         job->method = POINTWISE;
         job->channels_at_once = job->channels;
         budget = MOST_OUTPUTS / 2;
@@ -260,9 +266,15 @@ c10l_status c10i_correlate(c10l_tensor *output, const c10i_correlation *of) {
     return status == C10L_OK ? c10i_write_back(&staging) : status;
 }
 
-c10l_status c10i_cpu_conv2d(const c10l_plan *plan, const c10l_conv2d_args *args) {
+c10l_status c10i_cpu_convolution(const c10l_plan *plan, const c10l_convolution_args *args) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->input, args->weight));
     c10i_correlation correlation = {args->input, args->weight, args->bias, args->groups};
-    C10I_TRY(c10i_convolution_window(&correlation.window, args, 2));
-    return c10i_correlate(plan->outputs[0], &correlation);
+    C10I_TRY(c10i_convolution_window(&correlation.window, args, args->weight->ndim - 2));
+    return args->transposed ? c10i_correlate_transposed(plan->outputs[0], &correlation)
+                            : c10i_correlate(plan->outputs[0], &correlation);
+}
+
+c10l_status c10i_cpu_conv2d(const c10l_plan *plan, const c10l_conv2d_args *args) {
+    const c10l_convolution_args general = c10i_conv2d_as_convolution(args);
+    return c10i_cpu_convolution(plan, &general);
 }

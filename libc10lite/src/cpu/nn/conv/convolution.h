@@ -1,4 +1,4 @@
-/* The forward convolution in a general form, which the gradient of the input runs too. */
+/* The forward convolution in a general form, which the transposed one runs too. */
 #pragma once
 
 #include "cpu/driver/isa.h"
@@ -17,3 +17,7 @@ typedef struct c10i_correlation {
 /* Fills `output`. The tensors have one dtype and any layouts, and none is empty. */
 #define c10i_correlate C10I_FOR_THIS_ISA(c10i_correlate)
 c10l_status c10i_correlate(c10l_tensor *output, const c10i_correlation *of);
+
+/* The same for the transpose, whose window slides over `output`. */
+#define c10i_correlate_transposed C10I_FOR_THIS_ISA(c10i_correlate_transposed)
+c10l_status c10i_correlate_transposed(c10l_tensor *output, const c10i_correlation *of);

@@ -1,7 +1,7 @@
-/* The gradient of conv2d for its input: a transposed convolution, by polyphase decomposition.
- * Inputs that lie a stride apart are read by the same taps, and make a phase. The gradient of a
- * phase is a forward convolution of grad_output, with a stride of 1, by those taps in reverse and
- * with filters and channels swapped. */
+/* Transposed convolution, which is the gradient of a convolution for its input, by polyphase
+ * decomposition. Inputs that lie a stride apart are read by the same taps, and make a phase. The
+ * gradient of a phase is a forward convolution of grad_output, with a stride of 1, by those taps in
+ * reverse and with filters and channels swapped. */
 #include "cpu/driver/block.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
@@ -47,9 +47,9 @@ static phase phase_of_tap(const c10i_axis *axis, int64_t first_tap) {
 /* The weights that read one phase. */
 typedef struct reversal {
     const c10l_tensor *weight;
-    const c10l_tensor *reversed; /* contiguous */
-    phase down;
-    phase across;
+    const c10l_tensor *reversed;      /* contiguous, with all three axes */
+    int64_t last_tap;                 /* as an offset in a filter's channel */
+    int64_t tap_steps[C10I_MAX_AXES]; /* as strides of the weight */
 } reversal;
 
 /* Filters that a task reverses side by side. Each is a stream from memory. */
@@ -66,74 +66,100 @@ static void reverse_filters(const void *context, int64_t task, void *scratch) {
     const int64_t parts = c10i_ceil_div(filters, FILTERS_AT_ONCE);
     const int64_t group = task / parts;
     const int64_t filter = task % parts * FILTERS_AT_ONCE;
+    const int64_t *taps = job->reversed->sizes + 2;
     for (int64_t channel = 0; channel < channels; channel++) {
-        for (int64_t i = 0; i < job->down.axis.kernel; i++) {
-            const int64_t row = job->down.last_tap - i * job->down.tap_step;
-            const int64_t source = (group * filters + filter) * from[0] + channel * from[1] +
-                                   row * from[2] + job->across.last_tap * from[3];
-            const int64_t target =
-                (group * channels + channel) * to[0] + filter * to[1] + i * to[2];
-            c10i_copy_block((c10i_block){job->reversed->data + target * size, to[1] * size, size},
-                            (c10i_block){job->weight->data + source * size, from[0] * size,
-                                         -job->across.tap_step * from[3] * size},
-                            c10i_min(FILTERS_AT_ONCE, filters - filter), job->across.axis.kernel,
-                            size);
+        const int64_t last =
+            (group * filters + filter) * from[0] + channel * from[1] + job->last_tap;
+        int64_t target = (group * channels + channel) * to[0] + filter * to[1];
+        for (int64_t slice = 0; slice < taps[0]; slice++) {
+            for (int64_t row = 0; row < taps[1]; row++, target += taps[2]) {
+                const int64_t source = last - slice * job->tap_steps[0] - row * job->tap_steps[1];
+                c10i_copy_block(
+                    (c10i_block){job->reversed->data + target * size, to[1] * size, size},
+                    (c10i_block){job->weight->data + source * size, from[0] * size,
+                                 -job->tap_steps[2] * size},
+                    c10i_min(FILTERS_AT_ONCE, filters - filter), taps[2], size);
+            }
         }
     }
 }
 
-static c10l_tensor *reversed_weight(const c10l_tensor *weight, int64_t groups, phase down,
-                                    phase across) {
+static c10l_tensor *reversed_weight(const c10l_tensor *weight, int64_t groups,
+                                    const phase along[C10I_MAX_AXES]) {
     enum { MULTIPLY_ADDS_PER_MOVE = 32 }; /* the cost of moving a weight */
-    const int64_t sizes[] = {groups * weight->sizes[1], weight->sizes[0] / groups, down.axis.kernel,
-                             across.axis.kernel};
-    c10l_tensor *reversed = c10i_tensor_new(sizes, 4, weight->dtype, weight->device);
+    const int64_t sizes[] = {groups * weight->sizes[1], weight->sizes[0] / groups,
+                             along[0].axis.kernel, along[1].axis.kernel, along[2].axis.kernel};
+    c10l_tensor *reversed =
+        c10i_tensor_new(sizes, C10I_COUNT_OF(sizes), weight->dtype, weight->device);
     if (!reversed)
         return NULL;
-    const reversal job = {weight, reversed, down, across};
+    reversal job = {weight, reversed};
+    for (int32_t dim = weight->ndim - 1, i = C10I_MAX_AXES - 1; dim >= 2; dim--, i--) {
+        job.last_tap += along[i].last_tap * weight->strides[dim];
+        job.tap_steps[i] = along[i].tap_step * weight->strides[dim];
+    }
     const c10i_tasks tasks = {reverse_filters, &job,
                               groups * c10i_ceil_div(sizes[1], FILTERS_AT_ONCE), 0};
     const int64_t threads = c10i_threads_for((double)reversed->numel * MULTIPLY_ADDS_PER_MOVE);
     return c10i_keep_if_ok(reversed, c10i_run_tasks(&tasks, threads));
 }
 
-static void narrow_to_phase(c10i_layout *layout, int32_t dim, const phase *along) {
-    layout->offset += along->first_input * layout->strides[dim];
-    layout->sizes[dim] = along->axis.outputs;
-    layout->strides[dim] *= along->input_step;
-}
-
-static c10l_status write_phase(const c10l_conv2d_args *forward, c10l_tensor *grad_output,
-                               phase down, phase across) {
-    if (down.axis.outputs == 0 || across.axis.outputs == 0)
-        return C10L_OK;
+static c10l_status write_phase(c10l_tensor *output, const c10i_correlation *of,
+                               const phase along[C10I_MAX_AXES]) {
+    c10i_correlation forward = *of;
     c10i_layout layout;
-    c10i_layout_of(forward->input, &layout);
-    narrow_to_phase(&layout, layout.ndim - 2, &down);
-    narrow_to_phase(&layout, layout.ndim - 1, &across);
-    c10l_tensor *phase_view = c10i_tensor_view(forward->input, &layout);
-    c10l_tensor *weight =
-        phase_view ? reversed_weight(forward->weight, forward->groups, down, across) : NULL;
-    const c10i_correlation correlation = {
-        grad_output, weight, C10L_NONE, forward->groups, {down.axis, across.axis}};
+    c10i_layout_of(output, &layout);
+    for (int i = C10I_MAX_AXES - of->window.axes; i < C10I_MAX_AXES; i++) {
+        if (along[i].axis.outputs == 0)
+            return C10L_OK;
+        const int32_t dim = layout.ndim - C10I_MAX_AXES + i;
+        layout.offset += along[i].first_input * layout.strides[dim];
+        layout.sizes[dim] = along[i].axis.outputs;
+        layout.strides[dim] *= along[i].input_step;
+        forward.window.along[i] = along[i].axis;
+    }
+    c10l_tensor *phase_view = c10i_tensor_view(output, &layout);
+    forward.weight = phase_view ? reversed_weight(of->weight, of->groups, along) : NULL;
     const c10l_status status =
-        weight ? c10i_correlate(phase_view, &correlation) : c10i_pending_failure();
-    c10l_release(weight);
+        forward.weight ? c10i_correlate(phase_view, &forward) : c10i_pending_failure();
+    c10l_release(forward.weight);
     c10l_release(phase_view);
     return status;
 }
 
-static c10l_status write_phases(const c10l_conv2d_args *forward, c10l_tensor *grad_output) {
-    c10i_window window;
-    C10I_TRY(c10i_convolution_window(&window, forward, 2));
-    const int64_t phases_down = phase_count(&window.down);
-    const int64_t phases_across = phase_count(&window.across);
-    if (phases_down < window.down.stride || phases_across < window.across.stride)
-        C10I_TRY(c10i_fill(forward->input, C10L_INT(0))); /* no tap reads the other phases */
-    for (int64_t i = 0; i < phases_down; i++) {
-        for (int64_t j = 0; j < phases_across; j++)
-            C10I_TRY(write_phase(forward, grad_output, phase_of_tap(&window.down, i),
-                                 phase_of_tap(&window.across, j)));
+static c10l_status fill_with_bias(c10l_tensor *output, c10l_tensor *bias, int axes) {
+    if (bias == C10L_NONE)
+        return c10i_fill(output, C10L_INT(0));
+    c10i_layout layout;
+    c10i_layout_of(bias, &layout);
+    for (; layout.ndim <= axes; layout.ndim++) {
+        layout.sizes[layout.ndim] = 1;
+        layout.strides[layout.ndim] = 0;
+    }
+    c10l_tensor *planes = c10i_tensor_view(bias, &layout);
+    const c10l_status status = planes ? c10i_copy(output, planes) : c10i_pending_failure();
+    c10l_release(planes);
+    return status;
+}
+
+c10l_status c10i_correlate_transposed(c10l_tensor *output, const c10i_correlation *of) {
+    C10I_STAGING(staging);
+    c10i_correlation staged = *of;
+    staged.input = c10i_stage_contiguous(&staging, of->input);
+    C10I_TRY(staging.status);
+    const c10i_window *window = &of->window;
+    const int64_t slices = phase_count(&window->deep);
+    const int64_t rows = phase_count(&window->down);
+    const int64_t columns = phase_count(&window->across);
+    if (slices < window->deep.stride || rows < window->down.stride ||
+        columns < window->across.stride)
+        C10I_TRY(
+            fill_with_bias(output, of->bias, window->axes)); /* no tap reads the other phases */
+    for (int64_t i = 0; i < slices * rows * columns; i++) {
+        const phase along[] = {phase_of_tap(&window->deep, i / columns / rows),
+                               phase_of_tap(&window->down, i / columns % rows),
+                               phase_of_tap(&window->across, i % columns)};
+        C10I_TRY(write_phase(output, &staged, along));
     }
     return C10L_OK;
 }
@@ -141,9 +167,8 @@ static c10l_status write_phases(const c10l_conv2d_args *forward, c10l_tensor *gr
 c10l_status c10i_cpu_conv2d_backward_input(const c10l_plan *plan,
                                            const c10l_conv2d_backward_input_args *args) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output, args->weight));
-    const c10l_conv2d_args forward = c10i_forward_of_input_gradient(plan, args);
-    C10I_STAGING(staging);
-    c10l_tensor *grad_output = c10i_stage_input(&staging, args->grad_output, plan->dtype);
-    C10I_TRY(staging.status);
-    return write_phases(&forward, grad_output);
+    const c10l_convolution_args forward = c10i_forward_of_input_gradient(plan, args);
+    c10i_correlation correlation = {args->grad_output, args->weight, C10L_NONE, args->groups};
+    C10I_TRY(c10i_convolution_window(&correlation.window, &forward, 2));
+    return c10i_correlate_transposed(plan->outputs[0], &correlation);
 }

@@ -1,5 +1,5 @@
-/* The gradient of conv2d for its weight: for each block of outputs, a matrix product of taps by
- * outputs by filters, whose taps are read from packed planes. The sum over the batch is split
+/* The gradient of a convolution for its weight: for each block of outputs, a matrix product of taps
+ * by outputs by filters, whose taps are read from packed planes. The sum over the batch is split
  * (split-K): its blocks are cut into slices, each with sums of its own. A task takes one slice for
  * some of a group's channels and filters. */
 #include "base/memory.h"
@@ -262,19 +262,20 @@ static c10l_status find_gradient(c10l_tensor *gradient, weight_job *job, c10i_st
     return store_sums(gradient, job);
 }
 
-c10l_status c10i_cpu_conv2d_backward_weight(const c10l_plan *plan,
-                                            const c10l_conv2d_backward_weight_args *args) {
+c10l_status
+c10i_cpu_convolution_backward_weight(const c10l_plan *plan,
+                                     const c10l_convolution_backward_weight_args *args) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output, args->input));
     if (args->grad_output->numel == 0)
         return c10i_fill(plan->outputs[0], C10L_INT(0));
-    const c10l_conv2d_args forward = c10i_forward_of_weight_gradient(plan, args);
+    const c10l_convolution_args forward = c10i_forward_of_weight_gradient(plan, args);
     weight_job job = {
         .im2col = {.input_dtype = plan->dtype},
         .groups = args->groups,
         .channels = forward.weight->sizes[1],
         .filters = forward.weight->sizes[0] / args->groups,
     };
-    C10I_TRY(c10i_convolution_window(&job.im2col.window, &forward, 2));
+    C10I_TRY(c10i_convolution_window(&job.im2col.window, &forward, forward.weight->ndim - 2));
     C10I_STAGING(staging);
     job.input = c10i_stage_contiguous(&staging, args->input);
     job.grad_output = c10i_stage_input(&staging, args->grad_output, plan->dtype);
@@ -283,4 +284,10 @@ c10l_status c10i_cpu_conv2d_backward_weight(const c10l_plan *plan,
     const c10l_status status = find_gradient(gradient, &job, &staging);
     free(job.tap_offsets);
     return status == C10L_OK ? c10i_write_back(&staging) : status;
+}
+
+c10l_status c10i_cpu_conv2d_backward_weight(const c10l_plan *plan,
+                                            const c10l_conv2d_backward_weight_args *args) {
+    const c10l_convolution_backward_weight_args general = c10i_as_weight_gradient(args);
+    return c10i_cpu_convolution_backward_weight(plan, &general);
 }

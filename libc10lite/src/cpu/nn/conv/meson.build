@@ -2,4 +2,5 @@ kernel_sources += files(
   'convolution.c',
   'convolution_backward_input.c',
   'convolution_backward_weight.c',
+  'patches.c',
 )

@@ -10,6 +10,7 @@
 #include "cpu/gemm/gemm.h"
 #include "cpu/nn/im2col.h"
 #include "cpu_kernels.h"
+#include "ops/nn/pool/pooling_2d.h"
 
 /* Vectors suit a window whose table of taps fits the stack, and a plane with enough outputs to
  * repay packing. The choice fixes the order of summation. */
@@ -38,12 +39,18 @@ static void find_divisors(float *divisors, const c10i_pooling *pooling,
                           const c10i_output_block *block) {
     const c10i_window *window = &pooling->window;
     const int64_t columns = c10i_min(block->count, window->across.outputs);
+    c10i_patch patch = {c10i_pooled_along(pooling, &window->deep, block->slice)};
     for (int64_t i = 0, row = block->row; i < block->count; row++) {
-        const c10i_pooled down = c10i_pooled_along(pooling, &window->down, row);
+        const int64_t terms_above = patch.down.terms;
+        patch.down = c10i_pooled_along(pooling, &window->down, row);
+        if (i > 0 && patch.down.terms == terms_above) {
+            memcpy(divisors + i, divisors + i - columns, (size_t)columns * sizeof(float));
+            i += columns;
+            continue;
+        }
         for (int64_t j = 0; j < columns; j++) {
-            const c10i_pooled across =
-                c10i_pooled_along(pooling, &window->across, block->column + j);
-            divisors[i++] = (float)c10i_pooling_divisor(pooling, down, across);
+            patch.across = c10i_pooled_along(pooling, &window->across, block->column + j);
+            divisors[i++] = (float)c10i_pooling_divisor(pooling, &patch);
         }
     }
 }
@@ -81,21 +88,30 @@ VEC_INLINE void find_largest(float *results, float *winners, const pooling_job *
     }
 }
 
+static int64_t first_read(const c10i_pooling *pooling, int64_t slice, int64_t row, int64_t column) {
+    const c10i_window *window = &pooling->window;
+    const c10i_patch patch = {c10i_pooled_along(pooling, &window->deep, slice),
+                              c10i_pooled_along(pooling, &window->down, row),
+                              c10i_pooled_along(pooling, &window->across, column)};
+    return c10i_first_pooled(window, &patch);
+}
+
 static void store_indices(int64_t *indices, const float *winners, const pooling_job *job,
                           const c10i_output_block *block) {
     const c10i_pooling *pooling = job->pooling;
     const c10i_window window = pooling->window;
     const int64_t end = block->column + c10i_min(block->count, window.across.outputs);
-    for (int64_t i = 0, row = block->row; i < block->count; row++) {
-        const int64_t row_start = c10i_tap_position(&window.down, row, 0) * window.across.size;
+    const int64_t rows_before = c10i_tap_position(&window.deep, block->slice, 0) * window.down.size;
+    const int64_t row_step = window.axes > 1; /* with one axis, each row is a plane of its own */
+    for (int64_t i = 0, row = block->row * row_step; i < block->count; row += row_step) {
+        const int64_t row_start =
+            (rows_before + c10i_tap_position(&window.down, row, 0)) * window.across.size;
         for (int64_t column = block->column; column < end; column++, i++) {
             if (winners[i] >= 0)
                 indices[i] = row_start + c10i_tap_position(&window.across, column, 0) +
                              job->tap_distances[(int)winners[i]];
             else
-                indices[i] =
-                    c10i_first_pooled(pooling, c10i_pooled_along(pooling, &window.down, row),
-                                      c10i_pooled_along(pooling, &window.across, column));
+                indices[i] = first_read(pooling, block->slice, row, column);
         }
     }
 }
@@ -108,7 +124,7 @@ static void pool_block(const void *context, int64_t task, void *packed) {
     const c10i_output_block block = c10i_output_block_at(im2col, task % c10i_block_count(im2col));
     const int64_t first_plane = task / c10i_block_count(im2col) * job->planes_per_task;
     const int64_t end_plane = c10i_min(first_plane + job->planes_per_task, job->planes);
-    const bool is_average = job->pooling->kind == C10I_POOL_AVERAGE;
+    const bool is_average = job->pooling->is_average;
 
     float divisors[MOST_OUTPUTS];
     float winners[MOST_OUTPUTS];
@@ -143,17 +159,20 @@ static c10l_status pool_vectors(const c10i_pooling *pooling, const c10i_pooling_
     pooling_job job = {
         .pooling = pooling,
         .tensors = tensors,
-        .im2col = {*window, tensors->input->dtype, pooling->kind == C10I_POOL_MAX ? -INFINITY : 0},
+        .im2col = {*window, tensors->input->dtype, pooling->is_average ? 0 : -INFINITY},
         .planes = planes,
         .taps = c10i_tap_count(window),
     };
     C10I_ASSERT(job.taps <= MOST_TAPS);
     c10i_plan_im2col(&job.im2col, MOST_OUTPUTS, PACKED_ELEMENTS);
     c10i_tap_offsets(job.tap_offsets, &job.im2col, 1);
-    for (int64_t i = 0, tap = 0; i < window->down.kernel; i++) {
-        for (int64_t j = 0; j < window->across.kernel; j++)
-            job.tap_distances[tap++] =
-                i * window->down.dilation * window->across.size + j * window->across.dilation;
+    for (int64_t k = 0, tap = 0; k < window->deep.kernel; k++) {
+        for (int64_t i = 0; i < window->down.kernel; i++) {
+            const int64_t row =
+                k * window->deep.dilation * window->down.size + i * window->down.dilation;
+            for (int64_t j = 0; j < window->across.kernel; j++)
+                job.tap_distances[tap++] = row * window->across.size + j * window->across.dilation;
+        }
     }
     job.planes_per_task = OUTPUTS_PER_TASK / c10i_block_size(&job.im2col);
     const int64_t count =
@@ -163,10 +182,18 @@ static c10l_status pool_vectors(const c10i_pooling *pooling, const c10i_pooling_
         &tasks, c10i_threads_for((double)outputs * (double)job.taps * MULTIPLY_ADDS_PER_TAP));
 }
 
+/* Short planes of one axis become the rows of one plane, so that a block has many outputs. */
+static c10i_pooling with_channels_as_rows(c10i_pooling pooling) {
+    enum { SHORT_ROW = 8 * VEC_LANES }; /* longer ones repay the packing of a plane alone */
+    if (pooling.window.axes == 1 && pooling.window.across.outputs < SHORT_ROW)
+        pooling.window.down.size = pooling.window.down.outputs = c10i_channels_of(pooling.input, 1);
+    return pooling;
+}
+
 static bool suits_vectors(const c10i_pooling *pooling) {
     const c10i_window *window = &pooling->window;
-    return c10i_gemm_sum_dtype(pooling->input->dtype) == C10L_FLOAT32 &&
-           window->down.kernel <= MOST_TAPS / window->across.kernel &&
+    return !pooling->is_adaptive && c10i_gemm_sum_dtype(pooling->input->dtype) == C10L_FLOAT32 &&
+           window->deep.kernel <= MOST_TAPS / window->across.kernel / window->down.kernel &&
            c10i_outputs_per_plane(window) >= LEAST_OUTPUTS;
 }
 
@@ -180,39 +207,69 @@ static c10l_status pool(const c10l_plan *plan, const c10i_pooling *pooling) {
                        : NULL,
     };
     C10I_TRY(staging.status);
-    C10I_TRY(pooling->kind != C10I_POOL_ADAPTIVE && suits_vectors(pooling)
-                 ? pool_vectors(pooling, &tensors)
-                 : c10i_pool_one_by_one(pooling, &tensors));
+    const c10i_pooling in_rows = with_channels_as_rows(*pooling);
+    C10I_TRY(suits_vectors(&in_rows) ? pool_vectors(&in_rows, &tensors)
+                                     : c10i_pool_one_by_one(pooling, &tensors));
     return c10i_write_back(&staging);
+}
+
+c10l_status c10i_cpu_max_pool_values(const c10l_plan *plan, const c10l_max_pool_values_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->self));
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_max_pool_values(&pooling, args));
+    return pool(plan, &pooling);
+}
+
+c10l_status c10i_cpu_max_pool_indices(const c10l_plan *plan,
+                                      const c10l_max_pool_indices_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->self));
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_max_pool_indices(&pooling, args));
+    return pool(plan, &pooling);
+}
+
+c10l_status c10i_cpu_avg_pool(const c10l_plan *plan, const c10l_avg_pool_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS | 1 << C10L_INT64, args->self));
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_avg_pool(&pooling, args));
+    return pool(plan, &pooling);
+}
+
+c10l_status c10i_cpu_adaptive_max_pool(const c10l_plan *plan,
+                                       const c10l_adaptive_max_pool_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->self));
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_adaptive_max_pool(&pooling, args));
+    return pool(plan, &pooling);
+}
+
+c10l_status c10i_cpu_adaptive_avg_pool(const c10l_plan *plan,
+                                       const c10l_adaptive_avg_pool_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->self));
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_adaptive_avg_pool(&pooling, args));
+    return pool(plan, &pooling);
 }
 
 c10l_status c10i_cpu_max_pool2d_values(const c10l_plan *plan,
                                        const c10l_max_pool2d_values_args *args) {
-    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->self));
-    c10i_pooling pooling;
-    C10I_TRY(c10i_describe_max_pool2d_values(&pooling, args));
-    return pool(plan, &pooling);
+    const c10l_max_pool_values_args general = c10i_as_max_pool_values(args);
+    return c10i_cpu_max_pool_values(plan, &general);
 }
 
 c10l_status c10i_cpu_max_pool2d_indices(const c10l_plan *plan,
                                         const c10l_max_pool2d_indices_args *args) {
-    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->self));
-    c10i_pooling pooling;
-    C10I_TRY(c10i_describe_max_pool2d_indices(&pooling, args));
-    return pool(plan, &pooling);
+    const c10l_max_pool_indices_args general = c10i_as_max_pool_indices(args);
+    return c10i_cpu_max_pool_indices(plan, &general);
 }
 
 c10l_status c10i_cpu_avg_pool2d(const c10l_plan *plan, const c10l_avg_pool2d_args *args) {
-    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS | 1 << C10L_INT64, args->self));
-    c10i_pooling pooling;
-    C10I_TRY(c10i_describe_avg_pool2d(&pooling, args));
-    return pool(plan, &pooling);
+    const c10l_avg_pool_args general = c10i_as_avg_pool(args);
+    return c10i_cpu_avg_pool(plan, &general);
 }
 
 c10l_status c10i_cpu_adaptive_avg_pool2d_uneven(const c10l_plan *plan,
                                                 const c10l_adaptive_avg_pool2d_uneven_args *args) {
-    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->self));
-    c10i_pooling pooling;
-    C10I_TRY(c10i_describe_adaptive_pool(&pooling, args->self, args->output_size));
-    return pool(plan, &pooling);
+    const c10l_adaptive_avg_pool_args general = c10i_as_adaptive_avg_pool(args);
+    return c10i_cpu_adaptive_avg_pool(plan, &general);
 }

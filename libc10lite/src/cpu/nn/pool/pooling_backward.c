@@ -1,14 +1,15 @@
 /* The gradients of pooling. A task is one plane, so overlapping windows need no atomics. */
-#include "base/memory.h"
 #include "cpu/driver/cast.h"
 #include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
+#include "cpu/nn/pool/pooling.h"
 #include "cpu_kernels.h"
-#include "ops/nn/pool/pooling.h"
+#include "ops/nn/pool/pooling_2d.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { NO_INDEX = -1 };
@@ -55,19 +56,31 @@ C10I_INLINE void add_at_indices(planes at, const backward_job *job, int64_t plan
     }
 }
 
+/* For one row of outputs, and one slice of their patches. */
+C10I_INLINE void add_over_row(planes at, const backward_job *job, c10i_patch patch, int64_t slice,
+                              int64_t first_output) {
+    const c10i_window *window = &job->pooling.window;
+    for (int64_t column = 0; column < window->across.outputs; column++) {
+        patch.across = job->columns[column];
+        const double share =
+            grad_at(at, first_output + column) / c10i_pooling_divisor(&job->pooling, &patch);
+        int64_t first = c10i_patch_row(window, &patch, slice, 0);
+        for (int64_t i = 0; i < patch.down.count; i++, first += window->across.size) {
+            for (int64_t j = 0; j < patch.across.count; j++)
+                add_to(at, first + j, share);
+        }
+    }
+}
+
 C10I_INLINE void add_over_windows(planes at, const backward_job *job) {
     const c10i_pooling *pooling = &job->pooling;
     const c10i_window *window = &pooling->window;
-    for (int64_t row = 0; row < window->down.outputs; row++) {
-        const c10i_pooled down = c10i_pooled_along(pooling, &window->down, row);
-        for (int64_t column = 0; column < window->across.outputs; column++) {
-            const c10i_pooled across = job->columns[column];
-            const double share = grad_at(at, row * window->across.outputs + column) /
-                                 c10i_pooling_divisor(pooling, down, across);
-            for (int64_t i = down.first; i < down.first + down.count; i++) {
-                for (int64_t j = across.first; j < across.first + across.count; j++)
-                    add_to(at, i * window->across.size + j, share);
-            }
+    for (int64_t slice = 0, output = 0; slice < window->deep.outputs; slice++) {
+        c10i_patch patch = {c10i_pooled_along(pooling, &window->deep, slice)};
+        for (int64_t row = 0; row < window->down.outputs; row++, output += window->across.outputs) {
+            patch.down = c10i_pooled_along(pooling, &window->down, row);
+            for (int64_t k = 0; k < patch.deep.count; k++)
+                add_over_row(at, job, patch, k, output);
         }
     }
 }
@@ -117,9 +130,8 @@ static c10l_status spread(const c10l_plan *plan, backward_job *job, c10l_tensor 
     const c10l_dtype sum_dtype = sum_dtype_of(job, plan->dtype);
     const int64_t scratch_items =
         sum_dtype != plan->dtype ? inputs + c10i_outputs_per_plane(window) : 0;
-    const double writes = (double)plan->outputs[0]->numel + (double)grad_output->numel *
-                                                                (double)window->down.kernel *
-                                                                (double)window->across.kernel;
+    const double writes = (double)plan->outputs[0]->numel +
+                          (double)grad_output->numel * c10i_pooling_taps(&job->pooling);
     const c10i_tasks tasks = {spread_plane, job, plan->outputs[0]->numel / inputs,
                               scratch_items * c10i_item_size(sum_dtype)};
     C10I_STAGING(staging);
@@ -130,13 +142,13 @@ static c10l_status spread(const c10l_plan *plan, backward_job *job, c10l_tensor 
     return c10i_write_back(&staging);
 }
 
-c10l_status c10i_cpu_max_pool2d_backward(const c10l_plan *plan,
-                                         const c10l_max_pool2d_backward_args *args) {
+c10l_status c10i_cpu_max_pool_backward(const c10l_plan *plan,
+                                       const c10l_max_pool_backward_args *args) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output));
     _Atomic int64_t bad_index = NO_INDEX;
     backward_job job = {.bad_index = &bad_index};
-    C10I_TRY(
-        c10i_describe_adaptive_pool_backward(&job.pooling, plan->outputs[0], args->grad_output));
+    C10I_TRY(c10i_describe_adaptive_pool_backward(&job.pooling, plan->outputs[0], args->grad_output,
+                                                  args->axes));
     C10I_STAGING(staging);
     const c10l_tensor *indices = c10i_stage_input(&staging, args->indices, C10L_INT64);
     C10I_TRY(staging.status);
@@ -157,35 +169,51 @@ static double overlap_along(const c10i_pooling *pooling, const c10i_axis *axis) 
 
 static c10l_status spread_averages(const c10l_plan *plan, backward_job *job,
                                    c10l_tensor *grad_output) {
-    const c10i_axis *across = &job->pooling.window.across;
-    const int64_t count = grad_output->numel > 0 ? across->outputs : 0;
-    job->has_long_sums =
-        count > 0 && overlap_along(&job->pooling, across) *
-                             overlap_along(&job->pooling, &job->pooling.window.down) >
-                         C10I_LONGEST_CHAIN;
-    job->columns = c10i_calloc((size_t)count + 1, sizeof *job->columns);
+    if (grad_output->numel == 0)
+        return c10i_fill(plan->outputs[0], C10L_INT(0));
+    double overlap = 1;
+    for (int i = 0; i < C10I_MAX_AXES; i++)
+        overlap *= overlap_along(&job->pooling, &job->pooling.window.along[i]);
+    job->has_long_sums = overlap > C10I_LONGEST_CHAIN;
+    job->columns = c10i_pooled_columns(&job->pooling);
     C10I_TRY(c10i_status_of(job->columns));
-    for (int64_t column = 0; column < count; column++)
-        job->columns[column] = c10i_pooled_along(&job->pooling, across, column);
     const c10l_status status = spread(plan, job, grad_output);
     free(job->columns);
     return status;
 }
 
-c10l_status c10i_cpu_avg_pool2d_backward(const c10l_plan *plan,
-                                         const c10l_avg_pool2d_backward_args *args) {
+c10l_status c10i_cpu_avg_pool_backward(const c10l_plan *plan,
+                                       const c10l_avg_pool_backward_args *args) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output));
     backward_job job = {0};
-    C10I_TRY(c10i_describe_avg_pool2d_backward(&job.pooling, plan->outputs[0], args));
+    C10I_TRY(c10i_describe_avg_pool_backward(&job.pooling, plan->outputs[0], args));
     return spread_averages(plan, &job, args->grad_output);
+}
+
+c10l_status c10i_cpu_adaptive_avg_pool_backward(const c10l_plan *plan,
+                                                const c10l_adaptive_avg_pool_backward_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output));
+    backward_job job = {0};
+    C10I_TRY(c10i_describe_adaptive_pool_backward(&job.pooling, plan->outputs[0], args->grad_output,
+                                                  args->axes));
+    return spread_averages(plan, &job, args->grad_output);
+}
+
+c10l_status c10i_cpu_max_pool2d_backward(const c10l_plan *plan,
+                                         const c10l_max_pool2d_backward_args *args) {
+    const c10l_max_pool_backward_args general = c10i_as_max_pool_backward(args);
+    return c10i_cpu_max_pool_backward(plan, &general);
+}
+
+c10l_status c10i_cpu_avg_pool2d_backward(const c10l_plan *plan,
+                                         const c10l_avg_pool2d_backward_args *args) {
+    const c10l_avg_pool_backward_args general = c10i_as_avg_pool_backward(args);
+    return c10i_cpu_avg_pool_backward(plan, &general);
 }
 
 c10l_status
 c10i_cpu_adaptive_avg_pool2d_backward(const c10l_plan *plan,
                                       const c10l_adaptive_avg_pool2d_backward_args *args) {
-    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output));
-    backward_job job = {0};
-    C10I_TRY(
-        c10i_describe_adaptive_pool_backward(&job.pooling, plan->outputs[0], args->grad_output));
-    return spread_averages(plan, &job, args->grad_output);
+    const c10l_adaptive_avg_pool_backward_args general = c10i_as_adaptive_avg_pool_backward(args);
+    return c10i_cpu_adaptive_avg_pool_backward(plan, &general);
 }

@@ -1,30 +1,19 @@
 /* Pooling one output at a time, for the dtypes and windows that vectors do not suit. A task is one
  * row of outputs. */
+#include "base/memory.h"
+#include "cpu/driver/block.h"
 #include "cpu/driver/cast.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/nn/pool/pooling.h"
 
 #include <c10lite/convert.h>
 #include <math.h>
-#include <string.h>
 
 typedef struct pooling_job {
     const c10i_pooling *pooling;
     const c10i_pooling_tensors *tensors;
+    c10i_pooled *columns;
 } pooling_job;
-
-/* The elements of one plane that make one output. */
-typedef struct patch {
-    const char *plane;
-    int64_t width;
-    c10i_pooled down;
-    c10i_pooled across;
-} patch;
-
-static inline int64_t index_in_plane(const patch *at, int64_t i, int64_t j) {
-    return (at->down.first + i * at->down.step) * at->width + at->across.first +
-           j * at->across.step;
-}
 
 /* An element as a double, for a dtype of C10I_CPU_NUMBERS other than int64. */
 C10I_INLINE double real_at(const void *data, c10l_dtype dtype, int64_t index) {
@@ -48,13 +37,6 @@ C10I_INLINE double real_at(const void *data, c10l_dtype dtype, int64_t index) {
     }
 }
 
-C10I_INLINE bool beats(const void *data, c10l_dtype dtype, int64_t index, int64_t winner) {
-    if (dtype == C10L_INT64)
-        return ((const int64_t *)data)[index] > ((const int64_t *)data)[winner];
-    const double value = real_at(data, dtype, index);
-    return value > real_at(data, dtype, winner) || isnan(value);
-}
-
 static void store_lowest(void *result, c10l_dtype dtype) {
     if (c10i_kind_of(dtype) == C10I_KIND_FLOAT) {
         c10i_cast(result, dtype, &(double){-INFINITY}, C10L_FLOAT64, 1);
@@ -65,35 +47,47 @@ static void store_lowest(void *result, c10l_dtype dtype) {
     c10i_cast(result, dtype, &lowest, C10L_INT64, 1);
 }
 
-/* Stores the largest element of a patch, and returns its index. */
-C10I_INLINE int64_t store_largest(void *result, c10l_dtype dtype, const c10i_pooling *pooling,
-                                  const patch *at) {
-    int64_t winner = c10i_first_pooled(pooling, at->down, at->across);
-    if (winner < 0) {
-        store_lowest(result, dtype);
-        return winner;
-    }
-    for (int64_t i = 0; i < at->down.count; i++) {
-        for (int64_t j = 0; j < at->across.count; j++) {
-            const int64_t index = index_in_plane(at, i, j);
-            winner = beats(at->plane, dtype, index, winner) ? index : winner;
+/* The index of the first largest element of a patch or of its last NaN, or -1 if it has none. */
+C10I_INLINE int64_t find_largest(const void *plane, c10l_dtype dtype, const c10i_window *window,
+                                 const c10i_patch *at) {
+    int64_t winner = c10i_first_pooled(window, at);
+    double largest = -INFINITY;
+    for (int64_t k = 0; k < at->deep.count; k++) {
+        for (int64_t i = 0; i < at->down.count; i++) {
+            int64_t index = c10i_patch_row(window, at, k, i);
+            for (int64_t j = 0; j < at->across.count; j++, index += at->across.step) {
+                if (dtype == C10L_INT64) {
+                    const int64_t *values = plane;
+                    winner = values[index] > values[winner] ? index : winner;
+                    continue;
+                }
+                /* Once a NaN has won, nothing is larger. */
+                const double value = real_at(plane, dtype, index);
+                winner = value > largest ? index : winner;
+                largest = value > largest ? value : largest;
+                if (__builtin_expect(isnan(value), false)) {
+                    winner = index;
+                    largest = INFINITY;
+                }
+            }
         }
     }
-    const int64_t size = c10i_item_size(dtype);
-    memcpy(result, at->plane + winner * size, (size_t)size);
     return winner;
 }
 
-C10I_INLINE void store_average(void *result, c10l_dtype dtype, const c10i_pooling *pooling,
-                               const patch *at) {
+C10I_INLINE void store_average(void *result, const void *plane, c10l_dtype dtype,
+                               const c10i_pooling *pooling, const c10i_patch *at) {
     double sum = 0;
-    for (int64_t i = 0; i < at->down.count; i++) {
-        double row_sum = 0;
-        for (int64_t j = 0; j < at->across.count; j++)
-            row_sum += real_at(at->plane, dtype, index_in_plane(at, i, j));
-        sum += row_sum;
+    for (int64_t k = 0; k < at->deep.count; k++) {
+        for (int64_t i = 0; i < at->down.count; i++) {
+            const int64_t first = c10i_patch_row(&pooling->window, at, k, i);
+            double row_sum = 0;
+            for (int64_t j = 0; j < at->across.count; j++)
+                row_sum += real_at(plane, dtype, first + j);
+            sum += row_sum;
+        }
     }
-    const double average = sum / c10i_pooling_divisor(pooling, at->down, at->across);
+    const double average = sum / c10i_pooling_divisor(pooling, at);
     if (dtype == C10L_FLOAT32)
         *(float *)result = (float)average;
     else
@@ -102,39 +96,41 @@ C10I_INLINE void store_average(void *result, c10l_dtype dtype, const c10i_poolin
 
 /* The average, rounded toward zero. Dividing by each count in turn equals dividing by their
  * product, which could overflow. */
-static int64_t integer_average(const c10i_pooling *pooling, const patch *at) {
+static int64_t integer_average(const int64_t *plane, const c10i_pooling *pooling,
+                               const c10i_patch *at) {
     int64_t sum = 0;
-    for (int64_t i = 0; i < at->down.count; i++) {
-        for (int64_t j = 0; j < at->across.count; j++)
-            sum += ((const int64_t *)at->plane)[index_in_plane(at, i, j)];
+    for (int64_t k = 0; k < at->deep.count; k++) {
+        for (int64_t i = 0; i < at->down.count; i++) {
+            const int64_t *row = plane + c10i_patch_row(&pooling->window, at, k, i);
+            for (int64_t j = 0; j < at->across.count; j++)
+                sum += row[j];
+        }
     }
     if (pooling->divisor == 0)
-        return sum / at->down.terms / at->across.terms;
+        return sum / at->deep.terms / at->down.terms / at->across.terms;
     return pooling->divisor == -1 ? -sum : sum / pooling->divisor;
 }
 
-C10I_INLINE void pool_row_as(const pooling_job *job, int64_t row, c10l_dtype dtype) {
+C10I_INLINE void pool_row_as(const pooling_job *job, c10l_dtype dtype, const char *plane,
+                             c10i_patch at, int64_t first_output) {
     const c10i_pooling *pooling = job->pooling;
-    const c10i_window *window = &pooling->window;
     const c10l_tensor *indices = job->tensors->indices;
-    const int64_t plane = row / window->down.outputs;
-    patch at = {
-        .plane = c10i_element_at(job->tensors->input, plane * c10i_inputs_per_plane(window)),
-        .width = window->across.size,
-        .down = c10i_pooled_along(pooling, &window->down, row % window->down.outputs),
-    };
-    for (int64_t column = 0; column < window->across.outputs; column++) {
-        const int64_t output = row * window->across.outputs + column;
-        void *result = c10i_element_at(job->tensors->values, output);
-        at.across = c10i_pooled_along(pooling, &window->across, column);
-        if (pooling->kind == C10I_POOL_MAX) {
-            const int64_t winner = store_largest(result, dtype, pooling, &at);
+    const int64_t size = c10i_item_size(dtype);
+    for (int64_t column = 0; column < pooling->window.across.outputs; column++) {
+        char *result = job->tensors->values->data + (first_output + column) * size;
+        at.across = job->columns[column];
+        if (!pooling->is_average) {
+            const int64_t winner = find_largest(plane, dtype, &pooling->window, &at);
+            if (winner < 0)
+                store_lowest(result, dtype);
+            else
+                c10i_copy_element(result, plane + winner * size, size);
             if (indices)
-                ((int64_t *)indices->data)[output] = winner;
+                ((int64_t *)indices->data)[first_output + column] = winner;
         } else if (dtype == C10L_INT64) {
-            *(int64_t *)result = integer_average(pooling, &at);
+            *(int64_t *)result = integer_average((const int64_t *)plane, pooling, &at);
         } else {
-            store_average(result, dtype, pooling, &at);
+            store_average(result, plane, dtype, pooling, &at);
         }
     }
 }
@@ -142,21 +138,39 @@ C10I_INLINE void pool_row_as(const pooling_job *job, int64_t row, c10l_dtype dty
 static void pool_row(const void *context, int64_t row, void *scratch) {
     (void)scratch;
     const pooling_job *job = context;
-    if (job->tensors->input->dtype == C10L_FLOAT32)
-        pool_row_as(job, row, C10L_FLOAT32);
+    const c10i_pooling *pooling = job->pooling;
+    const c10i_window *window = &pooling->window;
+    const c10l_tensor *input = job->tensors->input;
+    const int64_t slice = row / window->down.outputs;
+    const char *plane =
+        c10i_element_at(input, slice / window->deep.outputs * c10i_inputs_per_plane(window));
+    const c10i_patch at = {c10i_pooled_along(pooling, &window->deep, slice % window->deep.outputs),
+                           c10i_pooled_along(pooling, &window->down, row % window->down.outputs)};
+    if (input->dtype == C10L_FLOAT32)
+        pool_row_as(job, C10L_FLOAT32, plane, at, row * window->across.outputs);
     else
-        pool_row_as(job, row, job->tensors->input->dtype);
+        pool_row_as(job, input->dtype, plane, at, row * window->across.outputs);
+}
+
+c10i_pooled *c10i_pooled_columns(const c10i_pooling *pooling) {
+    const c10i_axis *across = &pooling->window.across;
+    c10i_pooled *columns = c10i_calloc((size_t)across->outputs, sizeof *columns);
+    for (int64_t column = 0; columns && column < across->outputs; column++)
+        columns[column] = c10i_pooled_along(pooling, across, column);
+    return columns;
 }
 
 c10l_status c10i_pool_one_by_one(const c10i_pooling *pooling, const c10i_pooling_tensors *tensors) {
     C10I_ASSERT(c10i_is_among(tensors->input->dtype, C10I_CPU_NUMBERS));
     enum { MULTIPLY_ADDS_PER_READ = 32 }; /* the cost of reading one element */
-    const c10i_window *window = &pooling->window;
     const int64_t outputs = tensors->values->numel;
-    const double reads = (double)tensors->input->numel + (double)outputs *
-                                                             (double)window->down.kernel *
-                                                             (double)window->across.kernel;
-    const pooling_job job = {pooling, tensors};
-    const c10i_tasks tasks = {pool_row, &job, outputs / window->across.outputs, 0};
-    return c10i_run_tasks(&tasks, c10i_threads_for(reads * MULTIPLY_ADDS_PER_READ));
+    const double reads =
+        (double)tensors->input->numel + (double)outputs * c10i_pooling_taps(pooling);
+    const pooling_job job = {pooling, tensors, c10i_pooled_columns(pooling)};
+    C10I_TRY(c10i_status_of(job.columns));
+    const c10i_tasks tasks = {pool_row, &job, outputs / pooling->window.across.outputs, 0};
+    const c10l_status status =
+        c10i_run_tasks(&tasks, c10i_threads_for(reads * MULTIPLY_ADDS_PER_READ));
+    free(job.columns);
+    return status;
 }

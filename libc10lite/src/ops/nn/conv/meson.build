@@ -1,2 +1,2 @@
-op_tables += files('convolution.toml')
-core_sources += files('convolution.c')
+op_tables += files('convolution.toml', 'patches.toml')
+core_sources += files('convolution.c', 'patches.c')

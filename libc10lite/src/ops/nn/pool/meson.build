@@ -1,2 +1,2 @@
-op_tables += files('pooling.toml')
-core_sources += files('pooling.c')
+op_tables += files('pooling.toml', 'unpooling.toml')
+core_sources += files('pooling.c', 'pooling_2d.c')

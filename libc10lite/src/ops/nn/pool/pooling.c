@@ -22,48 +22,51 @@ static c10l_status check_not_empty(const c10l_tensor *input, int count) {
                      c10i_format_shape(input).chars);
 }
 
-static c10l_status read_window(c10i_pooling *pooling, c10i_window_options options, bool ceil_mode) {
+static c10l_status check_axes(const c10l_tensor *planes, int64_t axes) {
+    if (axes < 1 || axes > C10I_MAX_AXES)
+        return c10l_fail(C10L_ERROR_RUNTIME, "axes must be 1, 2 or 3, but is %" PRId64, axes);
+    return c10i_check_planes(planes, (int)axes);
+}
+
+static c10l_status read_window(c10i_pooling *pooling, int64_t axes, c10i_window_options options,
+                               bool ceil_mode) {
     if (options.stride.count == 0)
         options.stride = options.kernel_size;
-    C10I_TRY(c10i_read_window(&pooling->window, pooling->input, 2, &options));
-    C10I_TRY(check_padding(&pooling->window.down));
-    C10I_TRY(check_padding(&pooling->window.across));
-    C10I_TRY(check_not_empty(pooling->input, 3));
+    C10I_TRY(check_axes(pooling->input, axes));
+    C10I_TRY(c10i_read_window(&pooling->window, pooling->input, (int)axes, &options));
+    for (int i = 0; i < C10I_MAX_AXES; i++)
+        C10I_TRY(check_padding(&pooling->window.along[i]));
+    C10I_TRY(check_not_empty(pooling->input, (int)axes + 1));
     return c10i_count_windows(&pooling->window, ceil_mode);
 }
 
-static c10l_status describe_max_pool2d(c10i_pooling *pooling, const c10l_max_pool2d_args *args) {
-    *pooling = (c10i_pooling){C10I_POOL_MAX, args->self};
+c10l_status c10i_describe_max_pool_values(c10i_pooling *pooling,
+                                          const c10l_max_pool_values_args *args) {
+    *pooling = (c10i_pooling){args->self};
     const c10i_window_options options = {args->kernel_size, args->stride, args->padding,
                                          args->dilation};
-    C10I_TRY(read_window(pooling, options, args->ceil_mode));
+    C10I_TRY(read_window(pooling, args->axes, options, args->ceil_mode));
     return c10i_require_dtype(args->self->dtype, C10I_NUMBERS);
 }
 
-c10l_status c10i_describe_max_pool2d_indices(c10i_pooling *pooling,
-                                             const c10l_max_pool2d_indices_args *args) {
-    const c10l_max_pool2d_args same = {args->self,    args->kernel_size, args->stride,
-                                       args->padding, args->dilation,    args->ceil_mode};
-    return describe_max_pool2d(pooling, &same);
+c10l_status c10i_describe_max_pool_indices(c10i_pooling *pooling,
+                                           const c10l_max_pool_indices_args *args) {
+    const c10l_max_pool_values_args same = {args->self,     args->axes,    args->kernel_size,
+                                            args->stride,   args->padding, args->dilation,
+                                            args->ceil_mode};
+    return c10i_describe_max_pool_values(pooling, &same);
 }
 
-c10l_status c10i_describe_max_pool2d_values(c10i_pooling *pooling,
-                                            const c10l_max_pool2d_values_args *args) {
-    const c10l_max_pool2d_args same = {args->self,    args->kernel_size, args->stride,
-                                       args->padding, args->dilation,    args->ceil_mode};
-    return describe_max_pool2d(pooling, &same);
-}
-
-c10l_status c10i_describe_avg_pool2d(c10i_pooling *pooling, const c10l_avg_pool2d_args *args) {
+c10l_status c10i_describe_avg_pool(c10i_pooling *pooling, const c10l_avg_pool_args *args) {
     static const int64_t no_dilation = 1;
-    *pooling = (c10i_pooling){C10I_POOL_AVERAGE, args->self};
+    *pooling = (c10i_pooling){args->self, .is_average = true};
     pooling->counts_padding = args->count_include_pad;
     pooling->divisor = args->divisor_override.present ? args->divisor_override.value : 0;
     if (args->divisor_override.present && pooling->divisor == 0)
         return c10l_fail(C10L_ERROR_RUNTIME, "divisor_override must not be 0");
     const c10i_window_options options = {
         args->kernel_size, args->stride, args->padding, {&no_dilation, 1}};
-    C10I_TRY(read_window(pooling, options, args->ceil_mode));
+    C10I_TRY(read_window(pooling, args->axes, options, args->ceil_mode));
     return c10i_require_dtype(args->self->dtype, C10I_FLOATS | 1 << C10L_INT64);
 }
 
@@ -77,79 +80,110 @@ static c10l_status read_adaptive_axis(c10i_axis *axis, int64_t size, int64_t out
     return C10L_OK;
 }
 
-c10l_status c10i_describe_adaptive_pool(c10i_pooling *pooling, c10l_tensor *input,
+static c10l_status read_adaptive_window(c10i_pooling *pooling, int64_t axes,
                                         c10l_ints output_size) {
-    *pooling = (c10i_pooling){C10I_POOL_ADAPTIVE, input};
-    if (output_size.count != 2)
-        return c10l_fail(C10L_ERROR_RUNTIME, "output_size must have two values, but is %s",
+    static const char *const counts[] = {"one value", "two values", "three values"};
+    const c10l_tensor *input = pooling->input;
+    C10I_TRY(check_axes(input, axes));
+    if (output_size.count != axes)
+        return c10l_fail(C10L_ERROR_RUNTIME, "output_size must have %s, but is %s",
+                         counts[axes - 1],
                          c10i_format_ints(output_size.items, output_size.count).chars);
-    C10I_TRY(c10i_check_planes(input, 2));
-    C10I_TRY(check_not_empty(input, 2));
-    const int64_t *sizes = input->sizes + input->ndim - 2;
-    C10I_TRY(read_adaptive_axis(&pooling->window.down, sizes[0], output_size.items[0]));
-    C10I_TRY(read_adaptive_axis(&pooling->window.across, sizes[1], output_size.items[1]));
+    C10I_TRY(check_not_empty(input, (int)axes));
+    pooling->is_adaptive = true;
+    pooling->window.axes = (int)axes;
+    for (int back = 1; back <= C10I_MAX_AXES; back++) {
+        C10I_TRY(read_adaptive_axis(&pooling->window.along[C10I_MAX_AXES - back],
+                                    back <= axes ? input->sizes[input->ndim - back] : 1,
+                                    back <= axes ? output_size.items[axes - back] : 1));
+    }
     return c10i_require_dtype(input->dtype, C10I_FLOATS);
+}
+
+c10l_status c10i_describe_adaptive_max_pool(c10i_pooling *pooling,
+                                            const c10l_adaptive_max_pool_args *args) {
+    *pooling = (c10i_pooling){args->self};
+    return read_adaptive_window(pooling, args->axes, args->output_size);
+}
+
+c10l_status c10i_describe_adaptive_avg_pool(c10i_pooling *pooling,
+                                            const c10l_adaptive_avg_pool_args *args) {
+    *pooling = (c10i_pooling){args->self, .is_average = true};
+    return read_adaptive_window(pooling, args->axes, args->output_size);
 }
 
 static c10l_status declare(c10i_planner *planner, const c10i_pooling *pooling, c10l_dtype dtype) {
     const c10l_tensor *input = pooling->input;
+    const int axes = pooling->window.axes;
     planner->plan.dtype = input->dtype;
-    return c10i_declare_planes(planner, input, input->sizes[input->ndim - 3], &pooling->window,
-                               dtype, c10i_is_channels_last(input));
+    return c10i_declare_planes(planner, input, c10i_channels_of(input, axes), &pooling->window,
+                               dtype, c10i_has_channels_last(input, axes));
 }
 
-c10l_status c10i_max_pool2d_values_shape(c10i_planner *planner, c10l_max_pool2d_values_args *args) {
+c10l_status c10i_max_pool_values_shape(c10i_planner *planner, c10l_max_pool_values_args *args) {
     c10i_pooling pooling;
-    C10I_TRY(c10i_describe_max_pool2d_values(&pooling, args));
+    C10I_TRY(c10i_describe_max_pool_values(&pooling, args));
     return declare(planner, &pooling, args->self->dtype);
 }
 
-c10l_status c10i_max_pool2d_indices_shape(c10i_planner *planner,
-                                          c10l_max_pool2d_indices_args *args) {
+c10l_status c10i_max_pool_indices_shape(c10i_planner *planner, c10l_max_pool_indices_args *args) {
     c10i_pooling pooling;
-    C10I_TRY(c10i_describe_max_pool2d_indices(&pooling, args));
+    C10I_TRY(c10i_describe_max_pool_indices(&pooling, args));
     C10I_TRY(declare(planner, &pooling, args->self->dtype));
     return declare(planner, &pooling, C10L_INT64);
 }
 
-c10l_status c10i_avg_pool2d_shape(c10i_planner *planner, c10l_avg_pool2d_args *args) {
+c10l_status c10i_avg_pool_shape(c10i_planner *planner, c10l_avg_pool_args *args) {
     c10i_pooling pooling;
-    C10I_TRY(c10i_describe_avg_pool2d(&pooling, args));
+    C10I_TRY(c10i_describe_avg_pool(&pooling, args));
     return declare(planner, &pooling, args->self->dtype);
 }
 
-c10l_status c10i_adaptive_avg_pool2d_uneven_shape(c10i_planner *planner,
-                                                  c10l_adaptive_avg_pool2d_uneven_args *args) {
+c10l_status c10i_adaptive_max_pool_shape(c10i_planner *planner, c10l_adaptive_max_pool_args *args) {
     c10i_pooling pooling;
-    C10I_TRY(c10i_describe_adaptive_pool(&pooling, args->self, args->output_size));
+    C10I_TRY(c10i_describe_adaptive_max_pool(&pooling, args));
+    C10I_TRY(declare(planner, &pooling, args->self->dtype));
+    return declare(planner, &pooling, C10L_INT64);
+}
+
+c10l_status c10i_adaptive_avg_pool_shape(c10i_planner *planner, c10l_adaptive_avg_pool_args *args) {
+    c10i_pooling pooling;
+    C10I_TRY(c10i_describe_adaptive_avg_pool(&pooling, args));
     return declare(planner, &pooling, args->self->dtype);
 }
 
 static c10l_status check_gradient(const c10l_tensor *grad_output, const c10i_pooling *pooling) {
     const c10l_tensor *input = pooling->input;
-    return c10i_check_grad_output(grad_output, input, input->sizes[input->ndim - 3],
+    return c10i_check_grad_output(grad_output, input, c10i_channels_of(input, pooling->window.axes),
                                   &pooling->window);
 }
 
-c10l_status c10i_describe_avg_pool2d_backward(c10i_pooling *pooling, c10l_tensor *grad_input,
-                                              const c10l_avg_pool2d_backward_args *args) {
-    const c10l_avg_pool2d_args forward = {
-        grad_input,      args->kernel_size,       args->stride,          args->padding,
-        args->ceil_mode, args->count_include_pad, args->divisor_override};
-    C10I_TRY(c10i_describe_avg_pool2d(pooling, &forward));
+c10l_status c10i_describe_avg_pool_backward(c10i_pooling *pooling, c10l_tensor *grad_input,
+                                            const c10l_avg_pool_backward_args *args) {
+    const c10l_avg_pool_args forward = {
+        grad_input,    args->axes,      args->kernel_size,       args->stride,
+        args->padding, args->ceil_mode, args->count_include_pad, args->divisor_override};
+    C10I_TRY(c10i_describe_avg_pool(pooling, &forward));
     return check_gradient(args->grad_output, pooling);
 }
 
 c10l_status c10i_describe_adaptive_pool_backward(c10i_pooling *pooling, c10l_tensor *grad_input,
-                                                 const c10l_tensor *grad_output) {
-    C10I_TRY(c10i_check_planes(grad_output, 2));
-    const c10l_ints output_size = {grad_output->sizes + grad_output->ndim - 2, 2};
-    C10I_TRY(c10i_describe_adaptive_pool(pooling, grad_input, output_size));
+                                                 const c10l_tensor *grad_output, int64_t axes) {
+    C10I_TRY(check_axes(grad_output, axes));
+    const c10l_adaptive_avg_pool_args forward = {
+        grad_input, axes, {grad_output->sizes + grad_output->ndim - axes, axes}};
+    C10I_TRY(c10i_describe_adaptive_avg_pool(pooling, &forward));
     return check_gradient(grad_output, pooling);
 }
 
-c10l_status c10i_max_pool2d_backward_shape(c10i_planner *planner,
-                                           c10l_max_pool2d_backward_args *args) {
+/* The gradient takes the layout of `output`, which is a result of the pooling or its gradient. */
+static c10l_status declare_gradient(c10i_planner *planner, c10l_ints sizes, c10l_dtype dtype,
+                                    const c10l_tensor *output, int64_t axes) {
+    C10I_TRY(check_axes(output, axes));
+    return c10i_declare_gradient(planner, sizes, dtype, c10i_has_channels_last(output, axes));
+}
+
+c10l_status c10i_max_pool_backward_shape(c10i_planner *planner, c10l_max_pool_backward_args *args) {
     const c10l_tensor *grad_output = args->grad_output;
     const c10l_tensor *indices = args->indices;
     if (indices->dtype != C10L_INT64 || !c10i_same_shape(indices, grad_output))
@@ -157,27 +191,27 @@ c10l_status c10i_max_pool2d_backward_shape(c10i_planner *planner,
                          "expected int64 indices of shape %s, but got %s of shape %s",
                          c10i_format_shape(grad_output).chars, c10l_dtype_name(indices->dtype),
                          c10i_format_shape(indices).chars);
-    C10I_TRY(c10i_declare_gradient(planner, args->input_size, grad_output->dtype,
-                                   c10i_is_channels_last(indices)));
-    /* As in adaptive pooling, the planes may have any two sizes. */
+    C10I_TRY(declare_gradient(planner, args->input_size, grad_output->dtype, indices, args->axes));
+    /* As in adaptive pooling, the planes may have any sizes. */
     c10i_pooling pooling;
-    return c10i_describe_adaptive_pool_backward(&pooling, planner->plan.outputs[0], grad_output);
+    return c10i_describe_adaptive_pool_backward(&pooling, planner->plan.outputs[0], grad_output,
+                                                args->axes);
 }
 
-c10l_status c10i_avg_pool2d_backward_shape(c10i_planner *planner,
-                                           c10l_avg_pool2d_backward_args *args) {
+c10l_status c10i_avg_pool_backward_shape(c10i_planner *planner, c10l_avg_pool_backward_args *args) {
     const c10l_tensor *grad_output = args->grad_output;
-    C10I_TRY(c10i_declare_gradient(planner, args->input_size, grad_output->dtype,
-                                   c10i_is_channels_last(grad_output)));
+    C10I_TRY(
+        declare_gradient(planner, args->input_size, grad_output->dtype, grad_output, args->axes));
     c10i_pooling pooling;
-    return c10i_describe_avg_pool2d_backward(&pooling, planner->plan.outputs[0], args);
+    return c10i_describe_avg_pool_backward(&pooling, planner->plan.outputs[0], args);
 }
 
-c10l_status c10i_adaptive_avg_pool2d_backward_shape(c10i_planner *planner,
-                                                    c10l_adaptive_avg_pool2d_backward_args *args) {
+c10l_status c10i_adaptive_avg_pool_backward_shape(c10i_planner *planner,
+                                                  c10l_adaptive_avg_pool_backward_args *args) {
     const c10l_tensor *grad_output = args->grad_output;
-    C10I_TRY(c10i_declare_gradient(planner, args->input_size, grad_output->dtype,
-                                   c10i_is_channels_last(grad_output)));
+    C10I_TRY(
+        declare_gradient(planner, args->input_size, grad_output->dtype, grad_output, args->axes));
     c10i_pooling pooling;
-    return c10i_describe_adaptive_pool_backward(&pooling, planner->plan.outputs[0], grad_output);
+    return c10i_describe_adaptive_pool_backward(&pooling, planner->plan.outputs[0], grad_output,
+                                                args->axes);
 }

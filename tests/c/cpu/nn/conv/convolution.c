@@ -1,4 +1,4 @@
-/* conv2d, by each of its methods and in each dtype. */
+/* Convolution, by each of its methods and in each dtype. */
 #include "support/test.h"
 
 #include <math.h>
@@ -113,6 +113,42 @@ TEST(threads_share_the_filters_of_one_block) {
                 0x1p-24, 2e-6);
     check_layer(&(layer){{1, 150, 9, 9}, {97, 150, 1, 1}, {1, 1}, {0, 0}, {1, 1}}, C10L_FLOAT32,
                 0x1p-24, 2e-6);
+}
+
+typedef struct volumes {
+    c10l_tensor *input;
+    c10l_tensor *weight;
+    c10l_tensor *bias;
+    bool transposed;
+} volumes;
+
+static c10l_tensor *convolve_volumes(void *context) {
+    const volumes *x = context;
+    return c10l_convolution(x->input, x->weight, x->bias, INTS(2, 1, 3), INTS(1, 2, 0),
+                            INTS(1, 2, 1), x->transposed, INTS(1, 0, 2), 1);
+}
+
+static volumes random_volumes(c10l_dtype dtype, int64_t channels, int64_t width, bool transposed) {
+    volumes x = {.transposed = transposed};
+    x.input = random_tensor(dtype, INTS(1, channels, 4, 7, width));
+    x.weight = random_tensor(dtype, INTS(channels, channels, 3, 3, 2));
+    x.bias = random_tensor(dtype, INTS(channels));
+    return x;
+}
+
+/* float64 goes by plain im2col, and so is a check on the shared copies. */
+TEST(three_axes_and_their_transpose) {
+    for (int transposed = 0; transposed < 2; transposed++) {
+        volumes x = random_volumes(C10L_FLOAT32, 19, 23, transposed);
+        c10l_tensor *output = CHECK_SAME_BITS_EVERYWHERE(convolve_volumes, &x);
+        volumes wide = {MADE(c10l_to(x.input, C10L_FLOAT64)), MADE(c10l_to(x.weight, C10L_FLOAT64)),
+                        MADE(c10l_to(x.bias, C10L_FLOAT64)), transposed};
+        c10l_tensor *error = MADE(c10l_sub(output, MADE(convolve_volumes(&wide))));
+        const double terms = (double)c10l_numel(x.weight) / (double)c10l_numel(x.bias);
+        CHECK(values_of(MADE(c10l_amax(MADE(c10l_abs(error)))))[0] <= 2e-6 * terms);
+        x = random_volumes(C10L_FLOAT16, 2, 4, transposed);
+        CHECK_SURVIVES_ALLOCATION_FAILURES(convolve_volumes, &x);
+    }
 }
 
 static c10l_tensor *convolve_same_in_one_dimension(void *context) {

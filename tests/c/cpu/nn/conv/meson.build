@@ -1,1 +1,1 @@
-c_tests += files('convolution.c', 'convolution_backward.c')
+c_tests += files('convolution.c', 'convolution_backward.c', 'patches.c')

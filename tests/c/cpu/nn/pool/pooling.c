@@ -38,6 +38,16 @@ static c10l_tensor *adaptive_average(void *context) {
     return c10l_adaptive_avg_pool2d(((const pooling *)context)->input, INTS(3, 2));
 }
 
+static c10l_tensor *adaptive_largest(void *context) {
+    c10l_tensor *values = NULL;
+    c10l_tensor *indices = NULL;
+    if (c10l_adaptive_max_pool2d(((const pooling *)context)->input, INTS(4, 5), &values,
+                                 &indices) != C10L_OK)
+        return NULL;
+    c10l_release(indices);
+    return values;
+}
+
 /* float64 is pooled one output at a time, and so is a check on the vectors. */
 static void check_against_float64(test_computation compute, pooling p, c10l_dtype dtype,
                                   double tolerance) {
@@ -66,6 +76,7 @@ TEST(max_pooling) {
                               0);
     }
     check_against_float64(largest, poolings[1], C10L_INT8, 0);
+    check_against_float64(adaptive_largest, poolings[2], C10L_FLOAT32, 0);
 }
 
 TEST(average_pooling) {
@@ -75,9 +86,42 @@ TEST(average_pooling) {
     check_against_float64(adaptive_average, poolings[1], C10L_FLOAT32, 1e-6);
 }
 
+static c10l_tensor *indices_in_volumes(void *context) {
+    const pooling *p = context;
+    c10l_tensor *volumes = c10l_unsqueeze(p->input, 0);
+    c10l_tensor *values = NULL;
+    c10l_tensor *indices = NULL;
+    const c10l_status status = c10l_max_pool3d_with_indices_with(
+        volumes, &p->kernel, 1, &p->stride, 1, &p->padding, 1, INTS(1), true, &values, &indices);
+    c10l_release(volumes);
+    c10l_release(values);
+    return status == C10L_OK ? indices : NULL;
+}
+
+static c10l_tensor *average_in_volumes(void *context) {
+    const pooling *p = context;
+    c10l_tensor *volumes = c10l_unsqueeze(p->input, 0);
+    c10l_tensor *means = c10l_avg_pool3d_with(volumes, &p->kernel, 1, &p->stride, 1, &p->padding, 1,
+                                              true, false, NULL);
+    c10l_release(volumes);
+    return means;
+}
+
+TEST(pooling_over_three_axes) {
+    for (int i = 0; i < COUNT_OF(poolings); i++) {
+        if (poolings[i].sizes[0] + 2 * poolings[i].padding < poolings[i].kernel)
+            continue;
+        check_against_float64(indices_in_volumes, poolings[i], i % 2 ? C10L_FLOAT32 : C10L_BFLOAT16,
+                              0);
+        check_against_float64(average_in_volumes, poolings[i], C10L_FLOAT32, 1e-6);
+    }
+}
+
 TEST(pooling_survives_allocation_failures) {
     pooling p = poolings[0];
     p.input = MADE(c10l_permute(random_tensor(C10L_FLOAT32, INTS(1, 6, 4, 3)), INTS(0, 3, 1, 2)));
     CHECK_SURVIVES_ALLOCATION_FAILURES(indices_of_largest, &p);
     CHECK_SURVIVES_ALLOCATION_FAILURES(adaptive_average, &p);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(adaptive_largest, &p);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(indices_in_volumes, &p);
 }

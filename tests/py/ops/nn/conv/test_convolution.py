@@ -1,4 +1,4 @@
-"""The values and the errors of conv1d and conv2d."""
+"""The values and the errors of convolution, plain and transposed."""
 
 import numpy as np
 import pytest
@@ -16,11 +16,29 @@ def reference(x, weight, bias=None, stride=(1, 1), padding=(0, 0), dilation=(1, 
     wide = np.float64 if dtype.kind == "f" else np.int64
     x = np.pad(x.astype(wide), [(0, 0), (0, 0), *(np.broadcast_to(p, 2) for p in padding)])
     extent = [(k - 1) * d + 1 for k, d in zip(weight.shape[2:], dilation, strict=True)]
-    windows = sliding_window_view(x, extent, (2, 3))
-    windows = windows[:, :, :: stride[0], :: stride[1], :: dilation[0], :: dilation[1]]
+    axes = len(extent)
+    windows = sliding_window_view(x, extent, range(2, 2 + axes))
+    windows = windows[:, :, *(slice(None, None, step) for step in (*stride, *dilation))]
     pairs = zip(np.split(windows, groups, 1), np.split(weight.astype(wide), groups), strict=True)
-    result = np.concatenate([np.einsum("nchwij,fcij->nfhw", *pair) for pair in pairs], 1)
-    return (result if bias is None else result + bias[:, None, None]).astype(dtype)
+    equation = "nc{0}{1},fc{1}->nf{0}".format("dhw"[:axes], "ijk"[:axes])
+    result = np.concatenate([np.einsum(equation, *pair) for pair in pairs], 1)
+    return (result if bias is None else result + bias.reshape(-1, *[1] * axes)).astype(dtype)
+
+
+def transposed_reference(x, weight, bias, stride, padding, output_padding, groups, dilation):
+    """Each input adds its multiple of the filters, and the padding is cut from that sum."""
+    along = list(zip(x.shape[2:], weight.shape[2:], stride, dilation, output_padding, strict=True))
+    sizes = [(n - 1) * s + (k - 1) * d + 1 + extra for n, k, s, d, extra in along]
+    sums = np.zeros((len(x), len(bias), *sizes)) + bias.reshape(-1, *[1] * len(sizes))
+    for tap in np.ndindex(weight.shape[2:]):
+        pairs = zip(np.split(x, groups, 1), np.split(weight[:, :, *tap], groups), strict=True)
+        terms = np.concatenate([np.einsum("nc...,cf->nf...", *pair) for pair in pairs], 1)
+        at = [
+            slice(i * d, i * d + (n - 1) * s + 1, s)
+            for i, (n, _, s, d, _) in zip(tap, along, strict=True)
+        ]
+        sums[:, :, *at] += terms
+    return sums[:, :, *(slice(p, -p or None) for p in padding)].astype(x.dtype)
 
 
 def whole_numbers(*shapes, dtype=np.float32):
@@ -51,6 +69,93 @@ def test_random_geometries(dtype):
         )
         options = (stride, padding, dilation, groups)
         assert_matches(F.conv2d(*tensors(arrays), *options), reference(*arrays, *options))
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64, np.int64])
+def test_conv3d(dtype):
+    rng = np.random.default_rng(0)
+    for _ in range(25):
+        groups, channels, filters = rng.integers(1, [3, 4, 11]).tolist()
+        kernel, stride, dilation = rng.integers(1, [[4], [4], [3]], (3, 3)).tolist()
+        options = (stride, rng.integers(0, 3, 3).tolist(), dilation, groups)
+        arrays = whole_numbers(
+            (2, groups * channels, *rng.integers(5, [8, 8, 20])),
+            (groups * filters, channels, *kernel),
+            groups * filters,
+            dtype=dtype,
+        )
+        assert_matches(F.conv3d(*tensors(arrays), *options), reference(*arrays, *options))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.int16])
+def test_conv3d_with_a_window_over_all_of_the_input(dtype):
+    x, weight, bias = arrays = whole_numbers((5, 3, 2, 4, 4), (7, 3, 2, 4, 4), 7, dtype=dtype)
+    expected = reference(*arrays, (1, 1, 1), (0, 0, 0), (1, 1, 1))
+    assert_matches(F.conv3d(*tensors(arrays), stride=(2, 4, 4)), expected)
+    assert_matches(F.conv3d(*tensors([x[1], weight, bias])), expected[1])
+
+
+def test_conv3d_with_named_padding_and_other_layouts():
+    x, weight = whole_numbers((2, 3, 4, 6, 7), (4, 3, 2, 3, 4))
+    expected = reference(x, weight, None, (1, 1, 1), ((0, 1), 1, (1, 2)), (1, 1, 1))
+    x, weight = tensors([x, weight])
+    assert_matches(torch.conv3d(x, weight, padding="same"), expected)
+    assert_matches(torch.conv3d(x[1], weight, padding="same"), expected[1])
+    result = F.conv3d(x.contiguous(memory_format=torch.channels_last_3d), weight, padding="valid")
+    assert result.is_contiguous(memory_format=torch.channels_last_3d)
+    assert_matches(result, expected[:, :, :-1, 1:-1, 1:-2])
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64, np.int64])
+@pytest.mark.parametrize("axes", [1, 2, 3])
+def test_transposed(axes, dtype):
+    function = getattr(F, f"conv_transpose{axes}d")
+    rng = np.random.default_rng(axes)
+    for _ in range(20):
+        groups, channels, filters = rng.integers(1, [3, 4, 7]).tolist()
+        kernel, stride, dilation = rng.integers(1, [[5], [4], [4]], (3, axes)).tolist()
+        size = rng.integers(1, 7, axes)
+        padding = rng.integers(0, (size + 1) // 2).tolist()
+        output_padding = rng.integers(0, np.maximum(stride, dilation)).tolist()
+        x, weight, bias = arrays = whole_numbers(
+            (2, groups * channels, *size),
+            (groups * channels, filters, *kernel),
+            groups * filters,
+            dtype=dtype,
+        )
+        options = (stride, padding, output_padding, groups, dilation)
+        expected = transposed_reference(*arrays, *options)
+        assert_matches(function(*tensors(arrays), *options), expected)
+        assert_matches(function(*tensors([x[1], weight, bias]), *options), expected[1])
+
+
+def test_convolution_takes_its_axes_from_the_weight():
+    x, weight = torch.tensor([[[1.0, 2, 3]]]), torch.tensor([[[1.0, 10]]])
+    assert torch.convolution(x, weight, None, [1], [0], [1], False, [0], 1).tolist() == [[[21, 32]]]
+    out = torch.convolution(x, weight, None, [1], [0], [1], True, [0], 1, out=torch.empty(0))
+    assert out.tolist() == [[[1, 12, 23, 30]]]
+    with pytest.raises(RuntimeError, match="weight of 3 to 5 dimensions"):
+        torch.convolution(x[0], weight[0], None, [1], [0], [1], False, [0], 1)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"input": torch.ones(1, 4, 5, 5)}, "needs 2 channels"),
+        ({"weight": torch.ones(2, 4, 3)}, "weight of 4 dimensions"),
+        ({"bias": torch.ones(2)}, "each of 4 filters"),
+        ({"groups": 3}, "channels of a weight .* 3 equal groups"),
+        ({"output_padding": 2, "stride": 2}, "less than the stride 2 or the dilation 1, but is 2"),
+        ({"output_padding": -1}, "output_padding must be at least 0"),
+        ({"padding": 4}, "padding of 4 leaves nothing of an output of size 7"),
+        ({"stride": 2**62}, "overflow"),
+        ({"stride": 2**40}, "overflow"),
+    ],
+)
+def test_bad_arguments_of_a_transposed_convolution(changes, message):
+    arguments = {"input": torch.ones(1, 2, 5, 5), "weight": torch.ones(2, 4, 3, 3)}
+    with pytest.raises(RuntimeError, match=f"conv_transpose2d.*{message}"):
+        F.conv_transpose2d(**arguments | changes)
 
 
 def test_named_padding():
@@ -105,7 +210,9 @@ def test_shapes_without_data():
     weight = torch.ones(4, 3, 3, 3)
     assert F.conv2d(torch.ones(0, 3, 5, 6), weight).shape == (0, 4, 3, 4)
     assert F.conv2d(torch.ones(2, 0, 5, 6), weight[:, :0]).shape == (2, 0, 3, 4)
+    assert F.conv_transpose2d(torch.ones(0, 4, 5, 6), weight, stride=2).shape == (0, 3, 11, 13)
     x = torch.empty(2, 3, 9, device="meta")
+    assert F.conv_transpose1d(x, torch.empty(3, 4, 2, device="meta"), stride=3).shape == (2, 4, 26)
     result = F.conv1d(x, torch.empty(4, 3, 2, device="meta"), padding="same")
     assert (result.shape, result.device.type) == ((2, 4, 9), "meta")
 

@@ -21,27 +21,37 @@ def windows_along(size, kernel, stride, padding, dilation, ceil_mode):
     return [range(start, min(start + extent, size + padding), dilation) for start in starts]
 
 
-def each_window(x, rows, columns, reduce):
+def each_window(x, *windows_and_reduce):
     """reduce gets a window's values, their indices in the plane, and its size with the padding."""
-    height, width = x.shape[-2:]
+    *windows, reduce = windows_and_reduce
+    leading, plane = x.shape[: -len(windows)], x.shape[-len(windows) :]
     results = []
-    for down, across in itertools.product(rows, columns):
-        at = [i * width + j for i in down if 0 <= i < height for j in across if 0 <= j < width]
-        values = x.reshape(*x.shape[:-2], -1)[..., at]
-        results.append(reduce(values, np.array(at), len(down) * len(across)))
-    return np.stack(results, -1).reshape(*x.shape[:-2], len(rows), len(columns))
+    for window in itertools.product(*windows):
+        inside = [[i for i in taps if 0 <= i < n] for taps, n in zip(window, plane, strict=True)]
+        at = np.ravel_multi_index(np.ix_(*inside), plane).ravel()
+        values = x.reshape(*leading, -1)[..., at]
+        results.append(reduce(values, at, math.prod(map(len, window))))
+    return np.stack(results, -1).reshape(*leading, *map(len, windows))
 
 
-def geometries(dtype, most_dilation):
+def adaptive_windows(sizes, counts):
+    return [
+        [range(i * size // n, math.ceil((i + 1) * size / n)) for i in range(n)]
+        for size, n in zip(sizes, counts, strict=True)
+    ]
+
+
+def geometries(dtype, most_dilation, largest=(11, 40), count=20):
+    axes = len(largest)
     rng = np.random.default_rng(0)
-    for seed in range(20):
-        x = random_array((2, *rng.integers(7, [11, 40])), dtype, seed)
-        kernel, stride = rng.integers(1, [[5], [4]], (2, 2)).tolist()
+    for seed in range(count):
+        x = random_array((2, *rng.integers(7, largest)), dtype, seed)
+        kernel, stride = rng.integers(1, [[5], [4]], (2, axes)).tolist()
         padding = [int(rng.integers(k // 2 + 1)) for k in kernel]
-        dilation = rng.integers(1, most_dilation + 1, 2).tolist()
+        dilation = rng.integers(1, most_dilation + 1, axes).tolist()
         ceil_mode = seed % 2 == 0
-        axes = zip(x.shape[1:], kernel, stride, padding, dilation, strict=True)
-        windows = [windows_along(*axis, ceil_mode) for axis in axes]
+        along = zip(x.shape[1:], kernel, stride, padding, dilation, strict=True)
+        windows = [windows_along(*axis, ceil_mode) for axis in along]
         yield x, windows, (kernel, stride, padding), dilation, ceil_mode
 
 
@@ -107,13 +117,72 @@ def test_avg_pool2d_of_int64_rounds_toward_zero():
 def test_adaptive_avg_pool2d(dtype, output_size):
     x = random_array((2, 3, 6, 10), dtype)
     counts = (output_size,) * 2 if isinstance(output_size, int) else output_size
-    windows = [
-        [range(i * size // n, math.ceil((i + 1) * size / n)) for i in range(n)]
-        for size, n in ((6, counts[0] or 6), (10, counts[1] or 10))
-    ]
+    windows = adaptive_windows((6, 10), (counts[0] or 6, counts[1] or 10))
     expected = each_window(x, *windows, lambda v, *_: v.mean(-1, np.float64)).astype(dtype)
     result = F.adaptive_avg_pool2d(torch.from_numpy(x), output_size)
     assert_matches(result, expected, TOLERANCES[dtype], TOLERANCES[dtype])
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("largest", [(20,), (400,), (8, 9, 12)])
+def test_one_and_three_axes(largest, dtype):
+    max_pool, avg_pool = (getattr(F, f"{kind}_pool{len(largest)}d") for kind in ("max", "avg"))
+    for x, windows, options, dilation, ceil_mode in geometries(dtype, 2, largest, 6):
+        arguments = (torch.from_numpy(x), *options, dilation, ceil_mode)
+        expected = each_window(x, *windows, lambda values, *_: values.max(-1))
+        values, indices = max_pool(*arguments, return_indices=True)
+        assert_matches(values, expected)
+        assert_matches(max_pool(*arguments), expected)
+        assert_matches(indices, each_window(x, *windows, lambda v, at, _: at[v.argmax(-1)]))
+    for x, windows, options, _, ceil_mode in geometries(dtype, 1, largest, 6):
+        expected = each_window(x, *windows, lambda v, _, n: v.sum(-1, np.float64) / n)
+        result = avg_pool(torch.from_numpy(x), *options, ceil_mode)
+        assert_matches(result, expected.astype(dtype), TOLERANCES[dtype], TOLERANCES[dtype])
+
+
+@pytest.mark.parametrize(
+    "counts", [(1,), (5,), (13,), (3, 2), (4, 7), (1, 1, 1), (2, 3, 5), (3, 4, 11)]
+)
+def test_adaptive_pooling_over_any_axes(counts):
+    x = random_array((2, *(4, 6, 10)[-len(counts) :]))
+    windows = adaptive_windows(x.shape[1:], counts)
+    means = getattr(F, f"adaptive_avg_pool{len(counts)}d")(torch.from_numpy(x), counts)
+    assert_matches(means, each_window(x, *windows, lambda v, *_: v.mean(-1)), 1e-6, 1e-6)
+    max_pool = getattr(F, f"adaptive_max_pool{len(counts)}d")
+    values, indices = max_pool(torch.from_numpy(x), counts, return_indices=True)
+    assert_matches(values, each_window(x, *windows, lambda v, *_: v.max(-1)))
+    assert_matches(indices, each_window(x, *windows, lambda v, at, _: at[v.argmax(-1)]))
+    assert torch.equal(max_pool(torch.from_numpy(x), counts), values)
+
+
+@pytest.mark.parametrize("order", [1, 2.5, math.inf, -math.inf])
+@pytest.mark.parametrize("axes", [1, 2, 3])
+def test_lp_pool(axes, order):
+    x = abs(random_array((2, *(4, 5, 6)[:axes])))
+    windows = [windows_along(size, 3, 2, 0, 1, False) for size in x.shape[1:]]
+    expected = each_window(x, *windows, lambda v, *_: np.linalg.norm(v, order, -1))
+    result = getattr(F, f"lp_pool{axes}d")(torch.from_numpy(x), order, 3, 2)
+    assert_matches(result, expected, 1e-6, 1e-6)
+
+
+def test_lp_pool_of_float16_does_not_overflow_on_the_way():
+    assert F.lp_pool1d(torch.tensor([[300.0, 400]]).half(), 2, 2).tolist() == [[500]]
+
+
+def test_a_stride_of_none_is_the_kernel_size():
+    x = torch.arange(4.0).view(1, 1, 1, 4)
+    assert F.avg_pool1d(x[0], 2, None).tolist() == [[[0.5, 2.5]]]
+    assert F.avg_pool3d(x, (1, 1, 2), None).tolist() == [[[[0.5, 2.5]]]]
+
+
+@pytest.mark.parametrize("pool", [F.max_pool3d, F.avg_pool3d, F.adaptive_max_pool3d])
+def test_layouts_and_shapes_without_data_over_three_axes(pool):
+    x = torch.from_numpy(random_array((2, 4, 5, 4, 3))).permute(0, 4, 1, 2, 3)
+    result = pool(x, 2)
+    assert_matches(result, pool(x.contiguous(), 2).numpy())
+    assert result.is_contiguous(memory_format=torch.channels_last_3d)
+    assert pool(x[:0], 2).shape == (0, 3, 2, 2, 2)
+    assert pool(x.to("meta"), 2).shape == (2, 3, 2, 2, 2)
 
 
 def test_an_enormous_window_costs_no_more_than_its_input():
@@ -146,6 +215,11 @@ def test_layouts_and_shapes_without_data(pool):
         (lambda x: F.adaptive_avg_pool2d(x, (2,)), RuntimeError, "two values"),
         (lambda x: F.adaptive_avg_pool2d(x, -1), RuntimeError, "cannot make -1 outputs"),
         (lambda x: F.adaptive_avg_pool2d(x[0], (2, 2)), ValueError, "more than 2 dimensions"),
+        (lambda x: F.max_pool1d(x[None], 2), RuntimeError, "max_pool1d.* 2 dimensions, or 3"),
+        (lambda x: F.avg_pool3d(x, 2), RuntimeError, "avg_pool3d.* 4 dimensions, or 5"),
+        (lambda x: F.max_pool3d(x[None], (2, 2)), RuntimeError, "one value or three"),
+        (lambda x: F.adaptive_max_pool1d(x, (2, 2)), RuntimeError, "one value"),
+        (lambda x: F.lp_pool2d(x, 0, 2), ValueError, "norm_type must not be 0"),
         (lambda x: F.adaptive_avg_pool2d([x], (2, 2)), TypeError, "must be a Tensor"),
     ],
 )

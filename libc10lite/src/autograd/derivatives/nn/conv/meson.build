@@ -1,1 +1,1 @@
-derivative_tables += files('convolution.toml')
+derivative_tables += files('convolution.toml', 'patches.toml')

@@ -1,4 +1,4 @@
-"""The derivatives of conv1d and conv2d."""
+"""The derivatives of convolution, plain and transposed."""
 
 import pytest
 
@@ -22,6 +22,27 @@ from gradients import check_derivatives, check_expression, expressions, variable
 def test_against_finite_differences(expression):
     x, w, b = variable(2, 2, 4, 5), variable(4, 2, 3, 2, seed=1), variable(4, seed=2)
     check_expression(expression, x=x, w=w, b=b)
+
+
+@expressions(
+    """F.conv3d(x, w, b, (2, 1, 2), 1); F.conv3d(x[0], w[:, :1], b, groups=2, padding='same');
+    F.conv_transpose3d(x, w, b, (1, 2, 1), 1, (0, 1, 0));
+    F.conv_transpose2d(x[0, :, 0], w[:, :1, 0], b, 3, 1, 2, groups=2);
+    F.conv_transpose2d(x[:, :, 0], w[:, :, 0], None, (1, 2), 1, (2, 1), dilation=3);
+    F.conv_transpose1d(x[:, :, 0, 0], w[:, :, 0, 0], b, 2, 0, 2, dilation=3);
+    F.conv_transpose1d(x[:, :, 0, 0, :1], w[:, :, 0, 0], b, 4, 0, 3)"""
+)
+def test_three_axes_and_transposes_against_finite_differences(expression):
+    x, w, b = variable(1, 2, 3, 2, 3), variable(2, 2, 2, 2, 2, seed=1), variable(2, seed=2)
+    check_expression(expression, x=x, w=w, b=b)
+
+
+@pytest.mark.parametrize("function", [F.conv3d, F.conv_transpose3d])
+def test_an_empty_batch_gives_zeros(function):
+    operands = variable(0, 2, 3, 3, 3), variable(2, 2, 2, 2, 2), variable(2)
+    function(*operands).sum().backward()
+    for operand in operands:
+        assert torch.equal(operand.grad, torch.zeros_like(operand))
 
 
 def test_third_derivatives():

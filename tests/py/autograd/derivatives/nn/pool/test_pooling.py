@@ -26,6 +26,25 @@ def test_against_finite_differences(expression):
     check_expression(expression, x=variable(2, 2, 4, 5))
 
 
+@expressions(
+    """F.max_pool1d(x[0, 0], 3, 2, 1); F.max_pool3d(x, 2, 1, (1, 0, 1), (2, 1, 1));
+    F.avg_pool1d(x[0], 3, 2, 1, True, False); F.avg_pool3d(x, (3, 2, 2), (1, 2, 2), 1, True);
+    F.adaptive_avg_pool1d(x[0], 3); F.adaptive_avg_pool3d(x, (2, 3, 2));
+    F.adaptive_avg_pool3d(x, 1);
+    F.adaptive_max_pool1d(x[0], 2); F.adaptive_max_pool2d(x, 3); F.adaptive_max_pool3d(x, 2);
+    F.lp_pool1d(x[0], 2, 3, 1); F.lp_pool2d(x.abs(), 1.5, 2); F.lp_pool3d(x, float('inf'), 2);
+    F.max_unpool2d(*F.max_pool2d(x, 2, return_indices=True), 2, output_size=(3, 4))"""
+)
+def test_any_axes_against_finite_differences(expression):
+    check_expression(expression, x=variable(1, 3, 3, 4))
+
+
+def test_a_window_of_zeros_has_a_gradient_of_zero_in_lp_pool():
+    x = torch.tensor([[0.0, 0, 3, 4]], requires_grad=True)
+    F.lp_pool1d(x, 2, 2).sum().backward()
+    assert x.grad[0].tolist() == pytest.approx([0, 0, 0.6, 0.8])
+
+
 def test_the_first_largest_or_the_last_nan_gets_the_gradient():
     x = torch.tensor([[[2.0, 2.0, math.nan, math.nan, -math.inf, -math.inf]]], requires_grad=True)
     F.max_pool2d(x, (1, 2)).sum().backward()

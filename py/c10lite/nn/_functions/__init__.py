@@ -1,0 +1,1 @@
+"""The functions of nn.functional that no schema can spell, by family."""
