@@ -110,7 +110,10 @@ class Module:
 
     def function_name(self, row: Row, op: Op) -> str:
         """The row's function leaves its own name to one that chooses, or that takes zeros(2, 3)."""
-        name = row.identifier + op.suffix
+        # An op's only overload, such as conv_transpose2d.input, goes by the op's name.
+        namesakes = self.names["function"].get(op.name, [])
+        is_alone = is_plain(namesakes) and namesakes[0].op == op
+        name = op.name if is_alone else row.identifier + op.suffix
         signatures = self.names["function"].get(name)
         is_taken = signatures and not (is_plain(signatures) and signatures[0].op == op)
         return self.prefix(row) + "_" * bool(is_taken or is_sized_factory(row)) + name
