@@ -35,6 +35,7 @@ from ._dispatch.modes import DispatchMode as DispatchMode
 from ._exchange.dlpack import from_dlpack as from_dlpack
 from ._exchange.dlpack import to_dlpack as to_dlpack
 from ._exchange.numpy import from_numpy as from_numpy
+from ._functions.reduce import *  # noqa: F403
 from ._functions.shapes import *  # noqa: F403
 from ._ops import *  # noqa: F403
 from ._tensor.legacy import BoolTensor as BoolTensor

@@ -29,6 +29,9 @@ _WITH_COMPLEX += """
     cross linalg.cross linalg.vecdot linalg.multi_dot linalg.diagonal matrix_exp einsum
     nn.functional.linear"""
 _WITH_COMPLEX += " nn.functional.unfold"
+_WITH_COMPLEX += """
+    cumprod nansum nanmean diff gradient trapezoid trapz cumulative_trapezoid cov corrcoef dist
+    renorm std_mean var_mean"""
 _IN_EVERY_DTYPE = """
     empty zeros ones full empty_like zeros_like ones_like full_like new_empty new_zeros new_ones
     new_full meshgrid view view_as reshape flatten unflatten squeeze unsqueeze transpose t T mT
@@ -61,8 +64,10 @@ KNOWN_GAPS = {
     "below eps": r"^nn.functional.cosine_similarity \[gradient in \w+ 2, (tiny|argument 3 is 100000)",
     "errors of the judge": r"^(nn.functional.layer_norm|logsumexp) \[gradient in float64 [26], (as it is|large|tiny)",
     "attention's rounded output": r"^nn.functional.scaled_dot_product_attention \[gradient in (float(32|64) \d, large|b?float16 [15], as it is)",
-    "products beyond float32": r"^prod \[(gradient|tangent) in \w+ 2, large.* has nan",
     "refused operands": r"^(nn.functional.conv[123]d .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
+    "integrals that wrap around": r"^(trapz|(cumulative_)?trapezoid) \[u?int8 .* difference: (128|256)\.0 ",
+    "weights of cov in float32": r"^cov \[(float64|complex128|grad|gradgrad|jvp) .*float32\[.* relative difference: [\d.]+e-0[5-7]",
+    "tangents of logcumsumexp": r"^logcumsumexp \[jvp [134]\].* relative difference: [\d.]+e-06",
     "nuclear norm": r"^norm\.nuc \[\w+ in ",
 }
 

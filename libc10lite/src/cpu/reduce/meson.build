@@ -3,6 +3,7 @@ kernel_sources += files(
   'logsumexp.c',
   'radix_sort.c',
   'scan.c',
+  'scan_driver.c',
   'sort.c',
   'sum.c',
   'variance.c',

@@ -1,48 +1,23 @@
-/* cumsum. The input is seen as planes of `length` rows and `width` columns, and is summed down the
- * columns in double or int64, one tile at a time. Dtypes that have no loops are staged.
- *
- * The rows are cut into blocks, and a result is the total of the blocks before its own plus a sum
- * that starts with that block. So threads can share a long column without changing a bit. */
+/* The loops of the scans, which carry doubles or int64s down the columns of a tile. One that has a
+ * loop of its own for a single column keeps that column's number in a register. */
 #include "cpu/driver/cast.h"
-#include "cpu/driver/staging.h"
-#include "cpu/driver/tasks.h"
+#include "cpu/driver/dtypes.h"
+#include "cpu/driver/lanes.h"
+#include "cpu/reduce/scan_driver.h"
 #include "cpu_kernels.h"
-#include "device/cpu_memory.h"
-#include "tensor/shape.h"
 
-#include <string.h>
-
-enum {
-    TILE = 1024,       /* elements that are staged at a time, in the first-level cache */
-    STRIP = 256,       /* columns that are taken side by side, with their sums on the stack */
-    BLOCK = 4096,      /* rows; it fixes the order of summation */
-    COST = 32,         /* of an element, in multiply-adds */
-    SHORT_COLUMN = 64, /* up to here a plain loop beats setting up a tile for each column */
-    WIDE_SIZE = 8,     /* the bytes of a double or an int64 */
-};
-
-/* The loops for one dtype. `to` may be `from`. */
-typedef struct scan_loops {
-    c10l_dtype dtype;
-
-    /* Gives each element of a dense tile its column's base plus its column's running sum. */
-    void (*tile)(void *to, const void *from, int64_t rows, int64_t width, void *sums,
-                 const void *bases);
-
-    /* For `count` whole planes of one column each. */
-    void (*short_columns)(void *to, const void *from, int64_t count, int64_t length);
-} scan_loops;
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and operators */
 
 /* A single column goes four rows at a time, so that only one addition in four waits for the last.
  * Sums of terms that are not negative still never fall. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
-#define DEFINE_SCAN(name, dtype, type, wide)                                                       \
-    static void name##_tile(void *to, const void *from, int64_t rows, int64_t width, void *sums,   \
-                            const void *bases) {                                                   \
-        type *y = to;                                                                              \
-        const type *x = from;                                                                      \
-        wide *restrict running = sums;                                                             \
-        const wide *base = bases;                                                                  \
+#define DEFINE_SUMS(name, dtype, type, wide)                                                       \
+    static void name##_tile(const c10i_scan_tile *tile, c10i_scan_carry *carry) {                  \
+        type *y = tile->to;                                                                        \
+        const type *x = tile->from;                                                                \
+        const int64_t width = tile->width;                                                         \
+        int64_t rows = tile->rows;                                                                 \
+        wide *restrict running = (wide *)&carry->running;                                          \
+        const wide *base = (wide *)&carry->other;                                                  \
         const wide first_base = *base;                                                             \
         wide sum = *running;                                                                       \
         for (; width == 1 && rows >= 4; rows -= 4, x += 4, y += 4) {                               \
@@ -69,204 +44,278 @@ typedef struct scan_loops {
                 ((type *)to)[i] = (type)(sum += ((const type *)from)[i]);                          \
         }                                                                                          \
     }                                                                                              \
-    static const scan_loops name = {dtype, name##_tile, name##_short_columns};
+    static void name##_add(void *totals, const void *terms, int64_t width) {                       \
+        for (int64_t i = 0; i < width; i++)                                                        \
+            ((wide *)totals)[i] += ((const wide *)terms)[i];                                       \
+    }                                                                                              \
+    static const c10i_scan name = {dtype, {0}, name##_tile, name##_short_columns, name##_add};
+
+/* Products are never cut into blocks, since one could overflow after an earlier 0. */
+#define DEFINE_PRODUCTS(name, dtype, type, wide, member)                                           \
+    static void name##_tile(const c10i_scan_tile *tile, c10i_scan_carry *carry) {                  \
+        type *y = tile->to;                                                                        \
+        const type *x = tile->from;                                                                \
+        const int64_t width = tile->width;                                                         \
+        int64_t rows = tile->rows;                                                                 \
+        wide *restrict running = carry->running.member;                                            \
+        wide product = *running;                                                                   \
+        for (; width == 1 && rows > 0; rows--)                                                     \
+            *y++ = (type)(product *= *x++);                                                        \
+        *running = product;                                                                        \
+        for (; rows > 0; rows--, x += width, y += width) {                                         \
+            C10I_INDEPENDENT                                                                       \
+            for (int64_t i = 0; i < width; i++)                                                    \
+                y[i] = (type)(running[i] *= x[i]);                                                 \
+        }                                                                                          \
+    }                                                                                              \
+    static const c10i_scan name = {dtype, {.member = 1}, name##_tile};
+
+/* The last of equal elements wins, and so does the last NaN. */
+#define DEFINE_EXTREMES(name, dtype, type, wide, member, worst, reaches)                           \
+    static void name##_tile(const c10i_scan_tile *tile, c10i_scan_carry *carry) {                  \
+        type *y = tile->to;                                                                        \
+        const type *x = tile->from;                                                                \
+        int64_t *indices = tile->indices;                                                          \
+        const int64_t width = tile->width;                                                         \
+        const int64_t end = tile->first_row + tile->rows;                                          \
+        int64_t row = tile->first_row;                                                             \
+        wide *restrict bests = carry->running.member;                                              \
+        int64_t *restrict places = carry->other.i64;                                               \
+        wide best = *bests;                                                                        \
+        int64_t place = *places;                                                                   \
+        for (; width == 1 && row < end; row++) {                                                   \
+            const wide value = *x++;                                                               \
+            if (value reaches best || value != value) {                                            \
+                best = value;                                                                      \
+                place = row;                                                                       \
+            }                                                                                      \
+            *y++ = (type)best;                                                                     \
+            *indices++ = place;                                                                    \
+        }                                                                                          \
+        *bests = best;                                                                             \
+        *places = place;                                                                           \
+        for (; row < end; row++, x += width, y += width, indices += width) {                       \
+            C10I_INDEPENDENT                                                                       \
+            for (int64_t i = 0; i < width; i++) {                                                  \
+                const wide value = x[i];                                                           \
+                const bool wins = (value reaches bests[i]) | (value != value);                     \
+                y[i] = (type)(bests[i] = wins ? value : bests[i]);                                 \
+                indices[i] = places[i] = wins ? row : places[i];                                   \
+            }                                                                                      \
+        }                                                                                          \
+    }                                                                                              \
+    static const c10i_scan name = {dtype, {.member = worst}, name##_tile};
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-DEFINE_SCAN(scan_f32, C10L_FLOAT32, float, double)
-DEFINE_SCAN(scan_f64, C10L_FLOAT64, double, double)
-DEFINE_SCAN(scan_i64, C10L_INT64, int64_t, int64_t)
+DEFINE_SUMS(sums_f32, C10L_FLOAT32, float, double)
+DEFINE_SUMS(sums_f64, C10L_FLOAT64, double, double)
+DEFINE_SUMS(sums_i64, C10L_INT64, int64_t, int64_t)
+DEFINE_PRODUCTS(products_f32, C10L_FLOAT32, float, double, f64)
+DEFINE_PRODUCTS(products_f64, C10L_FLOAT64, double, double, f64)
+DEFINE_PRODUCTS(products_i64, C10L_INT64, int64_t, int64_t, i64)
+DEFINE_EXTREMES(maxima_f32, C10L_FLOAT32, float, double, f64, -INFINITY, >=)
+DEFINE_EXTREMES(maxima_f64, C10L_FLOAT64, double, double, f64, -INFINITY, >=)
+DEFINE_EXTREMES(maxima_i64, C10L_INT64, int64_t, int64_t, i64, INT64_MIN, >=)
+DEFINE_EXTREMES(minima_f32, C10L_FLOAT32, float, double, f64, INFINITY, <=)
+DEFINE_EXTREMES(minima_f64, C10L_FLOAT64, double, double, f64, INFINITY, <=)
+DEFINE_EXTREMES(minima_i64, C10L_INT64, int64_t, int64_t, i64, INT64_MAX, <=)
 
-/* A number of the wide dtype for each column of a strip. */
-typedef union strip_values {
-    double f64[STRIP];
-    int64_t i64[STRIP];
-} strip_values;
+typedef struct complex_number {
+    double real;
+    double imag;
+} complex_number;
 
-typedef struct scan_job {
-    const c10l_tensor *input;
-    const c10l_tensor *output;
-    const scan_loops *loops;
-    const scan_loops *wide_loops; /* for the dtype of the sums */
-    int64_t planes;
-    int64_t length;
-    int64_t width;
-    int64_t strips; /* of each plane */
-    int64_t blocks; /* of each strip */
-
-    /* If threads share a strip: what each block adds up to, and later what comes before it. */
-    char *totals;
-    bool writes;
-} scan_job;
-
-static const strip_values zeros;
-
-/* Where a loop reads and writes some adjacent elements: in the tensors, or else in a buffer. */
-typedef struct tile {
-    const char *from;
-    char *to;
-    int64_t offset;
-    int64_t count;
-} tile;
-
-static tile begin_tile(const scan_job *job, int64_t offset, int64_t count, char *buffer) {
-    const c10l_dtype dtype = job->loops->dtype;
-    tile made = {c10i_element_at(job->input, offset), c10i_element_at(job->output, offset), offset,
-                 count};
-    if (job->input->dtype != dtype) {
-        c10i_load_run(buffer, dtype, job->input, offset, count);
-        made.from = buffer;
-    }
-    if (job->output->dtype != dtype || !job->writes)
-        made.to = buffer;
-    return made;
+static complex_number plus(complex_number a, complex_number b) {
+    return (complex_number){a.real + b.real, a.imag + b.imag};
 }
 
-static void end_tile(const scan_job *job, tile done) {
-    if (job->output->dtype != job->loops->dtype && job->writes)
-        c10i_store_run(job->output, done.offset, done.count, done.to, job->loops->dtype);
+static complex_number times(complex_number a, complex_number b) {
+    return (complex_number){a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
 }
 
-static int64_t planes_per_tile(const scan_job *job) {
-    return job->strips == 1 ? TILE / (job->length * job->width) : 0;
-}
-
-static void scan_whole_planes(const void *context, int64_t task, void *buffer) {
-    const scan_job *job = context;
-    const int64_t area = job->length * job->width;
-    const int64_t first = task * planes_per_tile(job);
-    const int64_t count = c10i_min(planes_per_tile(job), job->planes - first);
-    const tile part = begin_tile(job, first * area, count * area, buffer);
-    if (job->width == 1 && job->length <= SHORT_COLUMN) {
-        job->loops->short_columns(part.to, part.from, count, job->length);
-    } else {
-        const int64_t step = area * c10i_item_size(job->loops->dtype);
-        for (int64_t at = 0; at < count * step; at += step) {
-            strip_values sums;
-            memset(&sums, 0, (size_t)job->width * WIDE_SIZE);
-            job->loops->tile(part.to + at, part.from + at, job->length, job->width, &sums, &zeros);
+/* A column carries its real part in `running`, and its imaginary part in `other`. */
+static void scan_complex(const c10i_scan_tile *tile, c10i_scan_carry *carry,
+                         complex_number (*join)(complex_number, complex_number)) {
+    const complex_number *x = tile->from;
+    const complex_number *factors = tile->factors;
+    complex_number *y = tile->to;
+    for (int64_t i = 0; i < tile->width; i++) {
+        complex_number last = {carry->running.f64[i], carry->other.f64[i]};
+        for (int64_t at = i; at < tile->rows * tile->width; at += tile->width) {
+            if (factors && (at >= tile->width || tile->first_row > 0)) {
+                const bool cuts_off = factors[at].real == 0 && factors[at].imag == 0;
+                last = cuts_off ? (complex_number){0} : times(last, factors[at]);
+            }
+            y[at] = last = join(last, x[at]);
         }
-    }
-    end_tile(job, part);
-}
-
-/* Adds the block's totals to `bases`. */
-static void scan_block(const scan_job *job, int64_t strip, int64_t block, void *bases,
-                       char *buffer) {
-    const int64_t column = strip % job->strips * STRIP;
-    const int64_t width = c10i_min(STRIP, job->width - column);
-    const int64_t start = strip / job->strips * job->length * job->width + column;
-    const int64_t end = c10i_min((block + 1) * BLOCK, job->length);
-    /* A tile is adjacent in memory, so it has one row unless those are whole. */
-    const int64_t most_rows = job->strips == 1 ? TILE / width : 1;
-    strip_values sums;
-    memset(&sums, 0, (size_t)width * WIDE_SIZE);
-    for (int64_t row = block * BLOCK; row < end; row += most_rows) {
-        const int64_t rows = c10i_min(most_rows, end - row);
-        const tile part = begin_tile(job, start + row * job->width, rows * width, buffer);
-        job->loops->tile(part.to, part.from, rows, width, &sums, bases);
-        end_tile(job, part);
-    }
-    job->wide_loops->tile(buffer, &sums, 1, width, bases, &zeros);
-}
-
-static void scan_strip(const void *context, int64_t strip, void *buffer) {
-    const scan_job *job = context;
-    strip_values bases = {0};
-    for (int64_t block = 0; block < job->blocks; block++)
-        scan_block(job, strip, block, &bases, buffer);
-}
-
-static int64_t bytes_per_total(const scan_job *job) {
-    return c10i_min(job->width, STRIP) * WIDE_SIZE;
-}
-
-static void scan_one_block(const void *context, int64_t task, void *buffer) {
-    const scan_job *job = context;
-    scan_block(job, task / job->blocks, task % job->blocks,
-               job->totals + task * bytes_per_total(job), buffer);
-}
-
-static void turn_totals_into_bases(const scan_job *job) {
-    const int64_t step = bytes_per_total(job);
-    for (int64_t strip = 0; strip < job->planes * job->strips; strip++) {
-        char *totals = job->totals + strip * job->blocks * step;
-        strip_values sums = {0};
-        /* One row at a time, to add them in the order that scan_strip does. */
-        for (char *total = totals; total < totals + job->blocks * step; total += step)
-            job->wide_loops->tile(total, total, 1, step / WIDE_SIZE, &sums, &zeros);
-        memmove(totals + step, totals, (size_t)((job->blocks - 1) * step));
-        memset(totals, 0, (size_t)step);
+        carry->running.f64[i] = last.real;
+        carry->other.f64[i] = last.imag;
     }
 }
 
-/* Reduce, then scan: the first pass finds each block's total, and the second writes the results. */
-static c10l_status scan_in_two_passes(scan_job *job, int64_t threads) {
-    const c10i_tasks tasks = {scan_one_block, job, job->planes * job->strips * job->blocks,
-                              TILE * WIDE_SIZE};
-    const size_t bytes = (size_t)(tasks.count * bytes_per_total(job));
-    job->totals = c10i_buffer_allocate(bytes);
-    C10I_TRY(c10i_status_of(job->totals));
-    memset(job->totals, 0, bytes);
-    job->writes = false;
-    c10l_status status = c10i_run_tasks(&tasks, threads);
-    if (status == C10L_OK) {
-        turn_totals_into_bases(job);
-        job->writes = true;
-        status = c10i_run_tasks(&tasks, threads);
+static void complex_sums_tile(const c10i_scan_tile *tile, c10i_scan_carry *carry) {
+    scan_complex(tile, carry, plus);
+}
+
+static void complex_products_tile(const c10i_scan_tile *tile, c10i_scan_carry *carry) {
+    scan_complex(tile, carry, times);
+}
+
+static const c10i_scan complex_sums = {C10L_COMPLEX128, {0}, complex_sums_tile};
+static const c10i_scan complex_products = {C10L_COMPLEX128, {1}, complex_products_tile};
+
+static inline double recur(double last, double factor, double term) {
+    return term + (factor == 0 ? 0 : factor * last);
+}
+
+static void recurrence_tile(const c10i_scan_tile *tile, c10i_scan_carry *carry) {
+    double *y = tile->to;
+    const double *x = tile->from;
+    const double *factors = tile->factors;
+    double *restrict running = carry->running.f64;
+    const int64_t width = tile->width;
+    const int64_t count = tile->rows * width;
+    int64_t at = 0;
+    for (; tile->first_row == 0 && at < width; at++)
+        y[at] = running[at] = x[at];
+    double last = *running;
+    for (; width == 1 && at < count; at++)
+        y[at] = last = recur(last, factors[at], x[at]);
+    *running = last;
+    for (; at < count; at += width) {
+        C10I_INDEPENDENT
+        for (int64_t i = 0; i < width; i++)
+            y[at + i] = running[i] = recur(running[i], factors[at + i], x[at + i]);
     }
-    c10i_buffer_free(job->totals, bytes);
-    return status;
 }
 
-static c10l_status scan_planes(scan_job *job) {
-    const int64_t threads = c10i_threads_for((double)job->input->numel * COST);
-    c10i_tasks tasks = {scan_strip, job, job->planes * job->strips, TILE * WIDE_SIZE};
-    if (planes_per_tile(job) > 0) {
-        tasks.run = scan_whole_planes;
-        tasks.count = c10i_ceil_div(job->planes, planes_per_tile(job));
-    } else if (threads > 2 * tasks.count && job->blocks > 2) {
-        return scan_in_two_passes(job, threads);
+static const c10i_scan recurrence = {C10L_FLOAT64, {0}, recurrence_tile};
+
+/* Functions of each of some doubles, in place, to the precision of float32 or of float64. */
+typedef void array_function(double *values, int64_t count);
+
+VEC_INLINE void apply_in_float32(vec_f32 (*function)(vec_f32), double *values, int64_t count) {
+    float floats[C10I_SCAN_TILE];
+    c10i_cast(floats, C10L_FLOAT32, values, C10L_FLOAT64, count);
+    for (int64_t i = 0; i < count; i += VEC_LANES)
+        vec_store(floats + i, function(c10i_load_up_to(floats + i, count - i)));
+    c10i_cast(values, C10L_FLOAT64, floats, C10L_FLOAT32, count);
+}
+
+static void exp_f32(double *values, int64_t count) {
+    apply_in_float32(vec_exp, values, count);
+}
+
+static void log1p_f32(double *values, int64_t count) {
+    apply_in_float32(vec_log1p, values, count);
+}
+
+static void exp_f64(double *values, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        values[i] = exp(values[i]);
+}
+
+static void log1p_f64(double *values, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        values[i] = log1p(values[i]);
+}
+
+/* A column's sum of exponentials is exp(level) * (1 + rest). The level is one of its elements, and
+ * moves only to one that is more than 1 above it. If it followed every new maximum, a slow rise
+ * would round `rest` at each step; as it is, each move also shrinks the earlier errors.
+ *
+ * The two passes that go down the columns are cheap, and the functions run between them. */
+static void scan_exponentials(const c10i_scan_tile *tile, c10i_scan_carry *carry,
+                              array_function *take_exp, array_function *take_log1p) {
+    const double *x = tile->from;
+    double *levels = tile->to;
+    const int64_t width = tile->width;
+    const int64_t count = tile->rows * width;
+    double shares[C10I_SCAN_TILE];
+    bool moves[C10I_SCAN_TILE];
+    for (int64_t i = 0; i < width; i++) {
+        double level = carry->running.f64[i];
+        for (int64_t at = i; at < count; at += width) {
+            const double rise = x[at] == level ? 0 : x[at] - level; /* both may be infinite */
+            moves[at] = rise > 1;
+            shares[at] = moves[at] ? -rise : rise;
+            levels[at] = level = moves[at] ? x[at] : level;
+        }
+        carry->running.f64[i] = level;
     }
-    return c10i_run_tasks(&tasks, threads);
+    take_exp(shares, count);
+    for (int64_t i = 0; i < width; i++) {
+        double rest = carry->other.f64[i];
+        for (int64_t at = i; at < count; at += width)
+            shares[at] = rest = moves[at] ? (1 + rest) * shares[at] : rest + shares[at];
+        carry->other.f64[i] = rest;
+    }
+    take_log1p(shares, count);
+    for (int64_t at = 0; at < count; at++)
+        levels[at] += shares[at];
 }
 
-static c10l_status sum_reals(const c10l_plan *plan, const c10l_cumsum_args *args) {
-    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, plan->outputs[0]));
-    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, args->self));
-    const bool is_float = c10i_kind_of(plan->dtype) == C10I_KIND_FLOAT;
-    const scan_loops *wide_loops = is_float ? &scan_f64 : &scan_i64;
-    const scan_loops *loops = is_float && plan->dtype != C10L_FLOAT64 ? &scan_f32 : wide_loops;
-    C10I_STAGING(staging);
-    /* Tiles convert to the dtype of the loops, which skips a rounding unless that is the op's. */
-    c10l_tensor *input = c10i_stage_input(
-        &staging, args->self, plan->dtype == loops->dtype ? args->self->dtype : plan->dtype);
-    C10I_TRY(staging.status);
-    scan_job job = {
-        .input = input,
-        .output = plan->outputs[0],
-        .loops = loops,
-        .wide_loops = wide_loops,
-        .planes = c10i_product(input->sizes, args->dim),
-        .length = input->ndim > 0 ? input->sizes[args->dim] : 1,
-        .writes = true,
-    };
-    job.width = input->numel / (job.planes * job.length);
-    job.strips = c10i_ceil_div(job.width, STRIP);
-    job.blocks = c10i_ceil_div(job.length, BLOCK);
-    return scan_planes(&job);
+static void exponentials_f32_tile(const c10i_scan_tile *tile, c10i_scan_carry *carry) {
+    scan_exponentials(tile, carry, exp_f32, log1p_f32);
 }
 
-/* The parts of complex numbers are summed as one more dimension. */
+static void exponentials_f64_tile(const c10i_scan_tile *tile, c10i_scan_carry *carry) {
+    scan_exponentials(tile, carry, exp_f64, log1p_f64);
+}
+
+static const c10i_scan exponentials_f32 = {C10L_FLOAT64, {-INFINITY}, exponentials_f32_tile};
+static const c10i_scan exponentials_f64 = {C10L_FLOAT64, {-INFINITY}, exponentials_f64_tile};
+
+/* An op's scans by the kind of its dtype. Those that it lacks are NULL. */
+typedef struct scans {
+    const c10i_scan *f32; /* also for half types */
+    const c10i_scan *f64;
+    const c10i_scan *i64; /* for all integers, and bool */
+    const c10i_scan *complex;
+} scans;
+
+static c10l_status scan_along(scans op, const c10l_plan *plan, c10l_tensor *input,
+                              c10l_tensor *factors, int64_t dim) {
+    const c10i_scan *scan = NULL;
+    if (c10i_is_among(plan->dtype, C10I_CPU_FLOATS))
+        scan = plan->dtype == C10L_FLOAT64 ? op.f64 : op.f32;
+    else if (c10i_is_among(plan->dtype, C10I_CPU_BOOL | C10I_CPU_INTEGERS))
+        scan = op.i64;
+    else if (c10i_is_among(plan->dtype, C10I_CPU_COMPLEX))
+        scan = op.complex;
+    if (!scan)
+        return c10i_fail_dtype(plan->dtype);
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, input, factors));
+    return c10i_run_scan(scan, plan, input, factors, dim);
+}
+
 c10l_status c10i_cpu_cumsum(const c10l_plan *plan, const c10l_cumsum_args *args) {
-    if (!c10i_is_among(plan->dtype, C10I_CPU_COMPLEX))
-        return sum_reals(plan, args);
-    C10I_TRY(c10i_copy(plan->outputs[0], args->self));
-    if (args->self->ndim == 0)
-        return C10L_OK;
-    c10l_tensor *parts = c10i_view_as_real_composite(&(c10l_view_as_real_args){plan->outputs[0]});
-    C10I_TRY(c10i_status_of(parts));
-    const c10l_plan of_parts = {.outputs = {parts}, .dtype = parts->dtype};
-    const c10l_status status = sum_reals(&of_parts, &(c10l_cumsum_args){parts, args->dim});
-    c10l_release(parts);
-    return status;
+    const scans op = {&sums_f32, &sums_f64, &sums_i64, &complex_sums};
+    return scan_along(op, plan, args->self, C10L_NONE, args->dim);
+}
+
+c10l_status c10i_cpu_cumprod(const c10l_plan *plan, const c10l_cumprod_args *args) {
+    const scans op = {&products_f32, &products_f64, &products_i64, &complex_products};
+    return scan_along(op, plan, args->self, C10L_NONE, args->dim);
+}
+
+c10l_status c10i_cpu_cummax(const c10l_plan *plan, const c10l_cummax_args *args) {
+    const scans op = {&maxima_f32, &maxima_f64, &maxima_i64};
+    return scan_along(op, plan, args->self, C10L_NONE, args->dim);
+}
+
+c10l_status c10i_cpu_cummin(const c10l_plan *plan, const c10l_cummin_args *args) {
+    const scans op = {&minima_f32, &minima_f64, &minima_i64};
+    return scan_along(op, plan, args->self, C10L_NONE, args->dim);
+}
+
+c10l_status c10i_cpu_logcumsumexp(const c10l_plan *plan, const c10l_logcumsumexp_args *args) {
+    const scans op = {&exponentials_f32, &exponentials_f64};
+    return scan_along(op, plan, args->self, C10L_NONE, args->dim);
+}
+
+c10l_status c10i_cpu_linear_recurrence(const c10l_plan *plan,
+                                       const c10l_linear_recurrence_args *args) {
+    const scans op = {&recurrence, &recurrence, NULL, &complex_sums};
+    return scan_along(op, plan, args->self, args->factors, args->dim);
 }

@@ -43,8 +43,7 @@ static c10l_status declare_extreme_and_index(c10i_planner *planner, const c10l_t
                                              int64_t *dim, bool keepdim) {
     C10I_TRY(c10i_wrap_dim(dim, self->ndim));
     C10I_TRY(declare_extreme(planner, self, (c10l_ints){dim, 1}, keepdim));
-    if (planner->targets[0] && planner->targets[0] == planner->targets[1])
-        return c10l_fail(C10L_ERROR_RUNTIME, "values and indices cannot be the same tensor");
+    C10I_TRY(c10i_require_two_targets(planner));
     return c10i_declare_reduced(planner, self, keepdim, C10L_INT64);
 }
 

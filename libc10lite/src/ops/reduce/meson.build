@@ -1,5 +1,7 @@
 op_tables += files(
   'bincount.toml',
+  'calculus.toml',
+  'covariance.toml',
   'extremum.toml',
   'logsumexp.toml',
   'scan.toml',

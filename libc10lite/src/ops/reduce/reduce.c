@@ -37,6 +37,12 @@ c10l_status c10i_require_elements(const c10i_planner *planner, const c10l_tensor
     return C10L_OK;
 }
 
+c10l_status c10i_require_two_targets(const c10i_planner *planner) {
+    if (planner->targets[0] && planner->targets[0] == planner->targets[1])
+        return c10l_fail(C10L_ERROR_RUNTIME, "values and indices cannot be the same tensor");
+    return C10L_OK;
+}
+
 c10l_status c10i_require_floating(const char *what, c10l_dtype dtype) {
     if (c10i_kind_of(dtype) < C10I_KIND_FLOAT)
         return c10l_fail(C10L_ERROR_RUNTIME, "%s must be floating point, but got %s", what,

@@ -16,6 +16,9 @@ c10l_status c10i_declare_reduced(c10i_planner *planner, const c10l_tensor *self,
 c10l_status c10i_require_elements(const c10i_planner *planner, const c10l_tensor *self,
                                   c10l_status kind);
 
+/* For an op that gives values and indices: refuses one `out` tensor for both. */
+c10l_status c10i_require_two_targets(const c10i_planner *planner);
+
 /* `what` names the dtype in the error. */
 c10l_status c10i_require_floating(const char *what, c10l_dtype dtype);
 

@@ -1,13 +1,13 @@
 /* The shape functions of sort and topk. */
 #include "ops/pointwise/elementwise.h"
+#include "ops/reduce/reduce.h"
 
 #include <inttypes.h>
 
 /* `count` elements are kept along `dim`. */
 static c10l_status declare_ordered(c10i_planner *planner, const c10l_tensor *self, int64_t dim,
                                    int64_t count) {
-    if (planner->targets[0] && planner->targets[0] == planner->targets[1])
-        return c10l_fail(C10L_ERROR_RUNTIME, "values and indices cannot be the same tensor");
+    C10I_TRY(c10i_require_two_targets(planner));
     int64_t sizes[C10L_MAX_DIMS];
     for (int32_t d = 0; d < self->ndim; d++)
         sizes[d] = d == dim ? count : self->sizes[d];

@@ -1,0 +1,40 @@
+"""The reductions whose arguments or results no schema can spell."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from .. import _ops
+from .._binding.handles import TensorBase
+
+if TYPE_CHECKING:
+    from .._binding.arguments import Dims, Number
+    from .._tensor.tensor import Tensor
+
+__all__ = ["gradient"]
+
+
+def gradient(
+    input: Tensor,
+    *,
+    spacing: Number | Tensor | Sequence[Number] | Sequence[Tensor] | None = None,
+    dim: Dims = None,
+    edge_order: int = 1,
+) -> tuple[Tensor, ...]:
+    """The slope along each of dim, or of all dimensions, by central differences.
+
+    spacing is the distance between samples, a list of one for each dimension, or a list of vectors
+    with the samples' coordinates.
+    """
+    steps: Any = 1 if spacing is None else spacing
+    has_dims = isinstance(dim, (list, tuple))
+    function: Any
+    if not isinstance(steps, (list, tuple)):
+        function = _ops.gradient_scalararray if has_dims else _ops.gradient_scalarint
+    elif any(isinstance(step, TensorBase) and step.dim() > 0 for step in steps):
+        function = _ops.gradient_tensorarray if has_dims else _ops.gradient_tensorarrayint
+    else:
+        function = _ops.gradient_scalarrayarray if has_dims else _ops.gradient_scalarrayint
+    slopes: tuple[Tensor, ...] = function(input, spacing=steps, dim=dim, edge_order=edge_order)
+    return slopes
