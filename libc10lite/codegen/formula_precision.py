@@ -12,7 +12,14 @@ from enum import Enum, auto
 # The beginnings of topics. Other ops move elements, or keep what is between their steps to themselves.
 ROUNDING_TOPICS = ("pointwise/", "reduce/", "linalg/matmul", "nn/norm/softmax")
 COMPARING_TOPICS = ("pointwise/compare", "pointwise/logical")
-EXACT_TOPICS = ("pointwise/complex", "reduce/extremum", "reduce/sort")
+EXACT_TOPICS = (
+    "pointwise/complex",
+    "reduce/extremum",
+    "reduce/sort",
+    "reduce/search",
+    "reduce/selection",
+    "reduce/unique",
+)
 
 # Tensors of these names choose elements, and are never promoted.
 SELECTORS = ("mask", "condition", "index", "indices")

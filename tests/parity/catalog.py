@@ -65,8 +65,13 @@ KNOWN_GAPS = {
     "errors of the judge": r"^(nn.functional.layer_norm|logsumexp) \[gradient in float64 [26], (as it is|large|tiny)",
     "attention's rounded output": r"^nn.functional.scaled_dot_product_attention \[gradient in (float(32|64) \d, large|b?float16 [15], as it is)",
     "refused operands": r"^(nn.functional.conv[123]d .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
-    "integrals that wrap around": r"^(trapz|(cumulative_)?trapezoid) \[u?int8 .* difference: (128|256)\.0 ",
-    "weights of cov in float32": r"^cov \[(float64|complex128|grad|gradgrad|jvp) .*float32\[.* relative difference: [\d.]+e-0[5-7]",
+    "integrals that wrap around": (
+        r"^(trapz|(cumulative_)?trapezoid) \[u?int8 .* difference: (128|256)\.0 "
+    ),
+    "weights of cov in float32": (
+        r"^cov \[(float64|complex128|grad|gradgrad|jvp) "
+        r".*float32\[.* relative difference: [\d.]+e-0[5-7]"
+    ),
     "tangents of logcumsumexp": r"^logcumsumexp \[jvp [134]\].* relative difference: [\d.]+e-06",
     "nuclear norm": r"^norm\.nuc \[\w+ in ",
 }

@@ -82,6 +82,21 @@ def topk(ours, theirs, call):
     return not (mismatch(ordered, expected) or mismatch(found, values) or (places == 0).any())
 
 
+def selected(dim_position):
+    """The index may be that of any element with the right value."""
+
+    def judge(ours, theirs, call):
+        source, dim = call.args[0], argument(call, dim_position, "dim", -1)
+        if source.dim() == 0 or isinstance(call.theirs, torch.Tensor):
+            return None
+        values, indices = map(to_torch, tensors_in(call.ours))
+        places = indices if indices.dim() == source.dim() else indices.unsqueeze(dim)
+        found = source.gather(dim, places).reshape(values.shape)
+        return not (mismatch(values, call.theirs[0]) or mismatch(found, values))
+
+    return judge
+
+
 JUDGES = {
     **dict.fromkeys(["empty", "empty_like", "new_empty"], anything),
     **dict.fromkeys(["empty_strided", "new_empty_strided"], same_strides),
@@ -94,6 +109,8 @@ JUDGES = {
     "nn.functional.dropout": dropout,
     "nn.functional.scaled_dot_product_attention": attention,
     "topk": topk,
+    "kthvalue": selected(2),
+    "mode": selected(1),
 }
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .._binding.arguments import Dims, Number
     from .._tensor.tensor import Tensor
 
-__all__ = ["gradient"]
+__all__ = ["gradient", "unique", "unique_consecutive"]
 
 
 def gradient(
@@ -38,3 +38,36 @@ def gradient(
         function = _ops.gradient_scalarrayarray if has_dims else _ops.gradient_scalarrayint
     slopes: tuple[Tensor, ...] = function(input, spacing=steps, dim=dim, edge_order=edge_order)
     return slopes
+
+
+def _asked_for(results: tuple[Tensor, ...], return_inverse: bool, return_counts: bool) -> Any:
+    values, inverse, counts = results
+    extras = [inverse] * return_inverse + [counts] * return_counts
+    return (values, *extras) if extras else values
+
+
+def unique(
+    input: Tensor,
+    sorted: bool = True,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    dim: int | None = None,
+) -> Any:
+    """The distinct elements, or slices along dim, in order whatever sorted is.
+
+    With return_inverse it also gives where each is among them, and with return_counts how often
+    each occurs. No NaN equals another.
+    """
+    if dim is None:
+        results = _ops._unique2(input, sorted, return_inverse, return_counts)
+    else:
+        results = _ops.unique_dim(input, dim, sorted, return_inverse, return_counts)
+    return _asked_for(results, return_inverse, return_counts)
+
+
+def unique_consecutive(
+    input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
+) -> Any:
+    """As unique, but with no sorting: only equal neighbours are merged."""
+    results = _ops.unique_consecutive(input, return_inverse, return_counts, dim)
+    return _asked_for(results, return_inverse, return_counts)

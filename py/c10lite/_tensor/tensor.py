@@ -13,6 +13,7 @@ from .._binding.native import NULL, address, ffi, lib, new_tensor, non_negative
 from .._devices.device import device, device_from_code
 from .._exchange import dlpack
 from .._exchange import numpy as _numpy
+from .._functions import reduce as _reduce
 from .._types import dtype as _dtype
 from .._types import options
 from .._types.dtype import BY_CODE
@@ -49,6 +50,8 @@ class Tensor(Gradients, Conversions, Restriding):
     layout = options.layout.strided
     nonzero = functional.nonzero
     norm = functional.norm
+    unique = _reduce.unique
+    unique_consecutive = _reduce.unique_consecutive
 
     def __init__(self, *args: Any, device: DeviceLike | None = None) -> None:
         """Tensor(*size) is uninitialised, and Tensor(data) a copy. Both have the default dtype."""

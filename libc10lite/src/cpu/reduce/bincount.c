@@ -1,5 +1,7 @@
 /* bincount, as a privatized histogram: each block of the input gets bins of its own, in int64 or
  * double, and those are then added up. */
+#include "cpu/reduce/bincount.h"
+
 #include "cpu/driver/staging.h"
 #include "cpu_kernels.h"
 
@@ -8,33 +10,32 @@
 #include <string.h>
 
 enum {
-    CHUNK = 512,           /* elements that are converted at a time, on the stack */
     GRAIN = 65536,         /* the fewest elements in a block; it fixes the order of summation */
     ELEMENTS_PER_BIN = 16, /* in a block, so that adding up its bins is a small share */
     MOST_COPIED_BINS = 1 << 22, /* 32 MiB for each copy; with more, one thread does it all */
 };
 
-typedef struct histogram {
-    c10l_tensor *input;
-    c10l_tensor *weights; /* or C10L_NONE */
-    int64_t size;
-} histogram;
-
 static c10l_status count_block(void *context, int64_t begin, int64_t end, void *bins) {
-    const histogram job = *(const histogram *)context;
+    const c10i_counting job = *(const c10i_counting *)context;
     const bool has_weights = job.weights != C10L_NONE;
-    int64_t numbers[CHUNK];
-    double weights[CHUNK];
-    for (int64_t first = begin; first < end; first += CHUNK) {
-        const int64_t count = c10i_min(CHUNK, end - first);
-        c10i_load_run(numbers, C10L_INT64, job.input, first, count);
+    int64_t numbers[C10I_COUNTING_CHUNK];
+    double weights[C10I_COUNTING_CHUNK];
+    for (int64_t first = begin; first < end; first += C10I_COUNTING_CHUNK) {
+        const int64_t count = c10i_min(C10I_COUNTING_CHUNK, end - first);
+        if (job.find_bins)
+            job.find_bins(&job, first, count, numbers);
+        else
+            c10i_load_run(numbers, C10L_INT64, job.input, first, count);
         if (has_weights)
             c10i_load_run(weights, C10L_FLOAT64, job.weights, first, count);
         for (int64_t i = 0; i < count; i++) {
-            if ((uint64_t)numbers[i] >= (uint64_t)job.size)
+            if ((uint64_t)numbers[i] >= (uint64_t)job.size) {
+                if (job.find_bins)
+                    continue;
                 return c10l_fail(C10L_ERROR_RUNTIME,
                                  "element %" PRId64 " is %" PRId64 ", which is %s", first + i,
                                  numbers[i], numbers[i] < 0 ? "negative" : "past the last bin");
+            }
             if (has_weights)
                 ((double *)bins)[numbers[i]] += weights[i];
             else
@@ -45,7 +46,7 @@ static c10l_status count_block(void *context, int64_t begin, int64_t end, void *
 }
 
 static c10l_status add_bins(void *context, void *bins, const void *others) {
-    const histogram job = *(const histogram *)context;
+    const c10i_counting job = *(const c10i_counting *)context;
     for (int64_t i = 0; i < job.size; i++) {
         if (job.weights != C10L_NONE)
             ((double *)bins)[i] += ((const double *)others)[i];
@@ -55,7 +56,7 @@ static c10l_status add_bins(void *context, void *bins, const void *others) {
     return C10L_OK;
 }
 
-static c10l_status fill_bins(histogram *job, const c10l_tensor *bins) {
+static c10l_status fill_bins(c10i_counting *job, const c10l_tensor *bins) {
     const size_t bytes = (size_t)(job->size * c10i_item_size(bins->dtype));
     const int64_t count = job->input->numel;
     memset(bins->data, 0, bytes);
@@ -65,15 +66,20 @@ static c10l_status fill_bins(histogram *job, const c10l_tensor *bins) {
                                 bytes, count_block, add_bins, job);
 }
 
-c10l_status c10i_cpu_bincount_sized(const c10l_plan *plan, const c10l_bincount_sized_args *args) {
-    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_INTEGERS, args->self));
-    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_REALS, args->weights));
+c10l_status c10i_count_into(c10l_tensor *output, c10i_counting job) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_REALS, job.weights));
     C10I_STAGING(staging);
-    histogram job = {c10i_stage_contiguous(&staging, args->self),
-                     c10i_stage_contiguous(&staging, args->weights), args->size};
-    const c10l_tensor *bins = c10i_stage_output(
-        &staging, plan->outputs[0], args->weights == C10L_NONE ? C10L_INT64 : C10L_FLOAT64);
+    job.input = c10i_stage_contiguous(&staging, job.input);
+    job.weights = c10i_stage_contiguous(&staging, job.weights);
+    const c10l_tensor *bins =
+        c10i_stage_output(&staging, output, job.weights == C10L_NONE ? C10L_INT64 : C10L_FLOAT64);
     C10I_TRY(staging.status);
     C10I_TRY(fill_bins(&job, bins));
     return c10i_write_back(&staging);
+}
+
+c10l_status c10i_cpu_bincount_sized(const c10l_plan *plan, const c10l_bincount_sized_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_INTEGERS, args->self));
+    return c10i_count_into(plan->outputs[0],
+                           (c10i_counting){args->self, args->weights, args->size});
 }

@@ -4,8 +4,10 @@ kernel_sources += files(
   'radix_sort.c',
   'scan.c',
   'scan_driver.c',
+  'selection.c',
   'sort.c',
   'sum.c',
+  'unique.c',
   'variance.c',
 )
-scalar_kernel_sources += files('bincount.c')
+scalar_kernel_sources += files('bincount.c', 'histogram.c', 'search.c')

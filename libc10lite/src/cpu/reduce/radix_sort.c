@@ -3,7 +3,10 @@
  *     | 0 | the bits of key - least that tell it from the other keys | position |
  *
  * The position makes the sort stable. Where the key's bits do not all fit, the leading ones go
- * first, and each run of words that they leave tied is then sorted in the same way. */
+ * first, and each run of words that they leave tied is then sorted in the same way.
+ *
+ * Selection goes from the leading digit down, and keeps only the bucket that has the wanted rank.
+ */
 #include "cpu/reduce/radix_sort.h"
 
 #include "cpu/driver/cast.h"
@@ -34,6 +37,10 @@ static int64_t bits_of_infinity(c10l_dtype dtype) {
         C10I_ASSERT(dtype == C10L_FLOAT64);
         return 0x7FF0000000000000;
     }
+}
+
+int64_t c10i_last_number_key(c10l_dtype dtype) {
+    return c10i_kind_of(dtype) == C10I_KIND_FLOAT ? bits_of_infinity(dtype) : INT64_MAX;
 }
 
 static void make_float_keys(int64_t *keys, const void *elements, c10l_dtype dtype, int64_t count,
@@ -76,7 +83,8 @@ typedef struct span {
     int64_t buckets;
     int64_t least;
     int dropped_bits;
-    int shift; /* of the digit */
+    int shift;    /* of the digit */
+    int64_t kept; /* the bucket, in a selection */
 } span;
 
 enum { LEAST, GREATEST, DIFFERING, EXTREMES };
@@ -239,9 +247,13 @@ static void break_ties(const span *job) {
     }
 }
 
+static void limit_parts(span *job) {
+    job->parts = c10i_max(c10i_min(job->parts, job->count / SMALLEST_PART), 1);
+}
+
 /* Each level of the recursion settles some dozens of bits. The sign bit of a word stays clear. */
 static void sort_span(span job) {
-    job.parts = c10i_max(c10i_min(job.parts, job.count / SMALLEST_PART), 1);
+    limit_parts(&job);
     const int bits = find_distinguishing_bits(&job);
     const int room = (int)c10i_min(63 - job.position_bits, MOST_PASSES * widest_digit(job.count));
     const int packed_bits = (int)c10i_min(bits, room);
@@ -257,12 +269,74 @@ static void sort_span(span job) {
         break_ties(&job);
 }
 
-c10i_order c10i_order_keys(const c10i_sorter *sorter, int64_t count) {
+static span span_of_all(const c10i_sorter *sorter, int64_t count) {
     C10I_ASSERT(count >= 1 && sorter->parts >= 1);
     const int position_bits = bit_length((uint64_t)count - 1);
-    sort_span((span){sorter->keys, sorter->words, sorter->spare, count, false, position_bits,
-                     sorter->parts, sorter->counts});
-    return (c10i_order){sorter->words, (UINT64_C(1) << position_bits) - 1};
+    return (span){sorter->keys, sorter->words, sorter->spare, count,
+                  false,        position_bits, sorter->parts, sorter->counts};
+}
+
+c10i_order c10i_order_keys(const c10i_sorter *sorter, int64_t count) {
+    const span job = span_of_all(sorter, count);
+    sort_span(job);
+    return (c10i_order){job.words, (UINT64_C(1) << job.position_bits) - 1};
+}
+
+/* Every word is stored, and only a kept one stays, which takes no branch. The part's count ends the
+ * loop before it could store in the next part's place. */
+static void keep_bucket(const void *context, int64_t part, int64_t begin, int64_t end) {
+    (void)end;
+    const span job = *(const span *)context;
+    const int64_t *counts = job.counts + job.kept;
+    int64_t place = 0;
+    for (int64_t earlier = 0; earlier < part; earlier++)
+        place += counts[earlier * job.buckets];
+    const int64_t last = place + counts[part * job.buckets];
+    for (int64_t i = begin; place < last; i++) {
+        const uint64_t word = job.words[i];
+        job.spare[place] = word;
+        place += word >> job.shift == (uint64_t)job.kept;
+    }
+}
+
+/* Returns the rank among the words that are left. */
+static int64_t narrow_to_bucket(span *job, int bits, int64_t rank) {
+    /* About four words to a bucket, so that short lines do not pay for many empty ones. */
+    const int most_bits = bit_length((uint64_t)job->count) - 2;
+    const int digit_bits = (int)c10i_min(bits, c10i_min(most_bits, widest_digit(job->count)));
+    job->dropped_bits += bits - digit_bits;
+    job->shift = job->position_bits;
+    job->buckets = INT64_C(1) << digit_bits;
+    c10i_run_parts(pack, job, job->count, job->parts);
+    c10i_run_parts(count_digits, job, job->count, job->parts);
+    int64_t size = 0;
+    for (job->kept = -1; rank >= size;) {
+        rank -= size;
+        job->kept++;
+        size = 0;
+        for (int64_t part = 0; part < job->parts; part++)
+            size += job->counts[part * job->buckets + job->kept];
+    }
+    c10i_run_parts(keep_bucket, job, job->count, job->parts);
+    swap_buffers(job);
+    job->count = size;
+    job->has_positions = true;
+    return rank;
+}
+
+int64_t c10i_select_key(const c10i_sorter *sorter, int64_t count, int64_t rank) {
+    C10I_ASSERT(0 <= rank && rank < count);
+    span job = span_of_all(sorter, count);
+    while (job.count > FEW / 2) {
+        limit_parts(&job);
+        const int bits = find_distinguishing_bits(&job);
+        if (bits == 0)
+            return (int64_t)position_at(&job, rank);
+        rank = narrow_to_bucket(&job, bits, rank);
+    }
+    sort_span(job);
+    job.has_positions = true;
+    return (int64_t)position_at(&job, rank);
 }
 
 static int64_t in_whole_lines(int64_t words) {

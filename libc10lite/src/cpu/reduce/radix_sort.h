@@ -10,6 +10,10 @@
 void c10i_make_keys(int64_t *keys, const void *elements, c10l_dtype dtype, int64_t count,
                     bool descending);
 
+/* Among rising keys, only NaN's is above this one. */
+#define c10i_last_number_key C10I_FOR_THIS_ISA(c10i_last_number_key)
+int64_t c10i_last_number_key(c10l_dtype dtype);
+
 /* Room to order some keys. The caller fills `keys`, and may use `spare` until it asks for the
  * order. */
 typedef struct c10i_sorter {
@@ -42,3 +46,8 @@ static inline int64_t c10i_position_of(c10i_order order, int64_t rank) {
 /* The ascending order of the first `count` keys, of which there is at least one. */
 #define c10i_order_keys C10I_FOR_THIS_ISA(c10i_order_keys)
 c10i_order c10i_order_keys(const c10i_sorter *sorter, int64_t count);
+
+/* Where the key of that rank in the ascending order is, in linear time. The keys stay as they are.
+ */
+#define c10i_select_key C10I_FOR_THIS_ISA(c10i_select_key)
+int64_t c10i_select_key(const c10i_sorter *sorter, int64_t count, int64_t rank);

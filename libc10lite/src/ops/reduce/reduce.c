@@ -43,6 +43,19 @@ c10l_status c10i_require_two_targets(const c10i_planner *planner) {
     return C10L_OK;
 }
 
+c10l_status c10i_require_same_rows(const char *name, const c10l_tensor *rows,
+                                   const char *other_name, const c10l_tensor *other) {
+    bool agree = rows->ndim > 0 && rows->ndim == other->ndim;
+    for (int32_t d = 0; agree && d < rows->ndim - 1; d++)
+        agree = rows->sizes[d] == other->sizes[d];
+    if (agree)
+        return C10L_OK;
+    return c10l_fail(
+        C10L_ERROR_RUNTIME,
+        "%s of shape %s and %s of shape %s must have a last dimension, and differ in no other",
+        name, c10i_format_shape(rows).chars, other_name, c10i_format_shape(other).chars);
+}
+
 c10l_status c10i_require_floating(const char *what, c10l_dtype dtype) {
     if (c10i_kind_of(dtype) < C10I_KIND_FLOAT)
         return c10l_fail(C10L_ERROR_RUNTIME, "%s must be floating point, but got %s", what,

@@ -19,6 +19,11 @@ c10l_status c10i_require_elements(const c10i_planner *planner, const c10l_tensor
 /* For an op that gives values and indices: refuses one `out` tensor for both. */
 c10l_status c10i_require_two_targets(const c10i_planner *planner);
 
+/* Both must have dimensions, and the same sizes in all but the last. The names are for the error.
+ */
+c10l_status c10i_require_same_rows(const char *name, const c10l_tensor *rows,
+                                   const char *other_name, const c10l_tensor *other);
+
 /* `what` names the dtype in the error. */
 c10l_status c10i_require_floating(const char *what, c10l_dtype dtype);
 

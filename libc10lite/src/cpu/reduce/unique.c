@@ -1,0 +1,186 @@
+/* Groups the equal rows of a matrix. Rows are sorted by their first column, and each run that is
+ * still tied by the next one. No NaN equals another. */
+#include "cpu/driver/block.h"
+#include "cpu/driver/staging.h"
+#include "cpu/driver/tasks.h"
+#include "cpu/reduce/radix_sort.h"
+#include "cpu_kernels.h"
+
+enum {
+    CHUNK = 256,           /* elements that are turned into keys at a time, on the stack */
+    SMALLEST_PART = 16384, /* rows that are worth a thread */
+    MOST_PARTS = 64,       /* each has a count on the stack */
+    COST = 64,             /* of a row, in multiply-adds */
+};
+
+enum { ORDER, BOUNDS, INVERSE, COUNT }; /* the outputs */
+
+/* A place is a position in the order of the rows. */
+typedef struct grouping {
+    const c10l_tensor *rows;
+    int64_t width;
+    int64_t last_number; /* the key */
+    int64_t *order;      /* the row at each place, or NULL if they stay as they are */
+    bool *starts;        /* whether a group starts at each place */
+    int64_t *bounds;
+    int64_t *inverse;       /* or NULL */
+    int64_t *groups_before; /* each part */
+} grouping;
+
+/* Places whose rows are equal up to a column. */
+typedef struct tie {
+    const grouping *job;
+    int64_t *order;
+    bool *starts;
+    int64_t column;
+    c10i_sorter sorter;
+    c10i_order sorted;
+} tie;
+
+static void load_column(const void *context, int64_t part, int64_t begin, int64_t end) {
+    (void)part;
+    const tie run = *(const tie *)context;
+    const c10l_dtype dtype = run.job->rows->dtype;
+    const int64_t size = c10i_item_size(dtype);
+    const int64_t row_step = run.job->width * size;
+    const char *column = c10i_element_at(run.job->rows, run.column);
+    int64_t elements[CHUNK];
+    for (int64_t first = begin; first < end; first += CHUNK) {
+        const int64_t count = c10i_min(CHUNK, end - first);
+        for (int64_t i = 0; i < count; i++)
+            c10i_copy_element((char *)elements + i * size, column + run.order[first + i] * row_step,
+                              size);
+        c10i_make_keys(run.sorter.keys + first, elements, dtype, count, false);
+    }
+}
+
+/* Leaves the rows, in their new order, in the sorter's spare room. */
+static void mark_sorted(const void *context, int64_t part, int64_t begin, int64_t end) {
+    (void)part;
+    const tie run = *(const tie *)context;
+    const int64_t last_number = run.job->last_number;
+    int64_t previous = run.sorter.keys[c10i_position_of(run.sorted, c10i_max(begin - 1, 0))];
+    for (int64_t i = begin; i < end; i++) {
+        const int64_t position = c10i_position_of(run.sorted, i);
+        const int64_t key = run.sorter.keys[position];
+        run.starts[i] |= (key != previous) | (key > last_number);
+        /* Before the first column a position is its own row, which spares a load from afar. */
+        run.sorter.spare[i] = (uint64_t)(run.column == 0 ? position : run.order[position]);
+        previous = key;
+    }
+}
+
+static void break_tie(tie run, int64_t count) {
+    const int64_t parts = c10i_max(c10i_min(run.sorter.parts, count / SMALLEST_PART), 1);
+    c10i_run_parts(load_column, &run, count, parts);
+    run.sorted = c10i_order_keys(&run.sorter, count);
+    c10i_run_parts(mark_sorted, &run, count, parts);
+    memcpy(run.order, run.sorter.spare, (size_t)count * sizeof *run.order);
+}
+
+static void sort_rows(const grouping *job, c10i_sorter sorter, int64_t count) {
+    for (int64_t row = 0; row < count; row++)
+        job->order[row] = row;
+    bool has_ties = true;
+    for (int64_t column = 0; column < job->width && has_ties; column++) {
+        has_ties = false;
+        for (int64_t begin = 0, end = 1; begin < count; begin = end++) {
+            while (end < count && !job->starts[end])
+                end++;
+            if (end - begin == 1)
+                continue;
+            has_ties = true;
+            break_tie((tie){job, job->order + begin, job->starts + begin, column, sorter},
+                      end - begin);
+        }
+    }
+}
+
+/* Marks the rows that differ from the one above. */
+static void mark_changes(const void *context, int64_t part, int64_t begin, int64_t end) {
+    (void)part;
+    const grouping job = *(const grouping *)context;
+    const c10l_dtype dtype = job.rows->dtype;
+    int64_t keys[CHUNK];
+    int64_t above[CHUNK];
+    for (int64_t at = c10i_max(begin, 1) * job.width; at < end * job.width; at += CHUNK) {
+        const int64_t count = c10i_min(CHUNK, end * job.width - at);
+        c10i_make_keys(keys, c10i_element_at(job.rows, at), dtype, count, false);
+        c10i_make_keys(above, c10i_element_at(job.rows, at - job.width), dtype, count, false);
+        bool *start = job.starts + at / job.width;
+        for (int64_t i = 0; job.width == 1 && i < count; i++)
+            start[i] = (keys[i] != above[i]) | (keys[i] > job.last_number);
+        for (int64_t i = 0, column = at % job.width; job.width > 1 && i < count; i++) {
+            *start |= (keys[i] != above[i]) | (keys[i] > job.last_number);
+            if (++column == job.width) {
+                column = 0;
+                start++;
+            }
+        }
+    }
+}
+
+static void count_groups(const void *context, int64_t part, int64_t begin, int64_t end) {
+    const grouping job = *(const grouping *)context;
+    int64_t count = 0;
+    for (int64_t place = begin; place < end; place++)
+        count += ((const uint8_t *)job.starts)[place];
+    job.groups_before[part + 1] = count;
+}
+
+/* A bound is stored at every place, and stays if a group starts there, which takes no branch. */
+static void number_groups(const void *context, int64_t part, int64_t begin, int64_t end) {
+    const grouping job = *(const grouping *)context;
+    const int64_t last = job.groups_before[part + 1];
+    for (int64_t place = begin, group = job.groups_before[part]; group < last; place++) {
+        job.bounds[group] = place;
+        group += job.starts[place];
+    }
+    for (int64_t place = begin, group = job.groups_before[part]; job.inverse && place < end;
+         place++) {
+        group += job.starts[place];
+        job.inverse[job.order ? job.order[place] : place] = group - 1;
+    }
+}
+
+static int64_t *data_if_any(const c10l_tensor *output) {
+    return output->numel > 0 ? (int64_t *)output->data : NULL;
+}
+
+c10l_status c10i_cpu_group_rows(const c10l_plan *plan, const c10l_group_rows_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_REALS, args->self));
+    const int64_t count = args->self->sizes[0];
+    const int64_t threads = c10i_min(c10i_threads_for((double)count * COST), MOST_PARTS);
+    const int64_t parts = c10i_max(c10i_min(threads, count / SMALLEST_PART), 1);
+    const int64_t sorter_bytes = args->sorts ? c10i_sorter_bytes(count, parts) : 0;
+    C10I_STAGING(staging);
+    const c10l_tensor *rows = c10i_stage_contiguous(&staging, args->self);
+    const c10l_tensor *scratch =
+        c10i_stage_scratch(&staging, &(int64_t){sorter_bytes + count + 1}, 1, C10L_UINT8);
+    C10I_TRY(staging.status);
+    int64_t groups_before[MOST_PARTS + 1] = {0};
+    const grouping job = {
+        .rows = rows,
+        .width = rows->sizes[1],
+        .last_number = c10i_last_number_key(rows->dtype),
+        .order = data_if_any(plan->outputs[ORDER]),
+        .starts = (bool *)scratch->data + sorter_bytes,
+        .bounds = data_if_any(plan->outputs[BOUNDS]),
+        .inverse = data_if_any(plan->outputs[INVERSE]),
+        .groups_before = groups_before,
+    };
+    memset(job.starts, 0, (size_t)count);
+    job.starts[0] = true;
+    if (args->sorts)
+        sort_rows(&job, c10i_sorter_in(scratch->data, count, parts), count);
+    else
+        c10i_run_parts(mark_changes, &job, count, parts);
+
+    c10i_run_parts(count_groups, &job, count, parts);
+    for (int64_t part = 0; part < parts; part++)
+        groups_before[part + 1] += groups_before[part];
+    c10i_run_parts(number_groups, &job, count, parts);
+    job.bounds[groups_before[parts]] = count;
+    *data_if_any(plan->outputs[COUNT]) = groups_before[parts];
+    return C10L_OK;
+}
