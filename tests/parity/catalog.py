@@ -23,7 +23,8 @@ _WITH_COMPLEX = """
     sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh sigmoid
     reciprocal square pow __rpow__ sgn angle isnan isinf isfinite isclose allclose isreal where lerp
     addcmul addcdiv logical_and logical_or logical_xor logical_not resolve_neg masked_fill
-    prod cumsum var std linalg.vector_norm"""
+    asinh acosh atanh sinc float_power ldexp positive rsub nn.functional.softsign
+    nn.functional.tanhshrink prod cumsum var std linalg.vector_norm"""
 _WITH_COMPLEX += """
     matmul __rmatmul__ mm bmm mv dot vdot addmm addmv addbmm baddbmm addr outer inner tensordot kron
     cross linalg.cross linalg.vecdot linalg.multi_dot linalg.diagonal matrix_exp einsum

@@ -98,7 +98,9 @@ class Problem:
 
     def passes_no_gradient(self):
         """By PyTorch's convention for a draw, which finite differences would contradict."""
-        results = first(torch, *self.function(torch, copy.deepcopy(self.values)))
+        results = attempt(first, torch, self.function(torch, copy.deepcopy(self.values)), {})
+        if isinstance(results, Exception):
+            return False
         return not any(x.any() for x in results if isinstance(x, torch.Tensor))
 
     def check(self, mode, is_random):

@@ -62,6 +62,15 @@ def dropout(ours, theirs, call):
     return not mismatch(ours, torch.where(ours == 0, 0, call.args[0] / (1 - p)))
 
 
+def rrelu(ours, theirs, call):
+    x = call.args[0]
+    if not argument(call, 3, "training", False):
+        return None
+    ends = [x * argument(call, 1, "lower", 1 / 8), x * argument(call, 2, "upper", 1 / 3)]
+    nearest = ours.clamp(torch.minimum(*ends), torch.maximum(*ends))
+    return not mismatch(ours, torch.where(x > 0, x, nearest))
+
+
 def attention(ours, theirs, call):
     return finite(ours, theirs, call) if call.kwargs.get("dropout_p") else None
 
@@ -107,6 +116,7 @@ JUDGES = {
     "bernoulli": bernoulli,
     "multinomial": multinomial,
     "nn.functional.dropout": dropout,
+    "nn.functional.rrelu": rrelu,
     "nn.functional.scaled_dot_product_attention": attention,
     "topk": topk,
     "kthvalue": selected(2),
@@ -116,4 +126,6 @@ JUDGES = {
 
 def is_random(entry, sample):
     """Whether the derivative depends on what was drawn."""
+    if entry.name == "nn.functional.rrelu":
+        return sample.kwargs.get("training", False)
     return entry.name == "nn.functional.dropout" or sample.kwargs.get("dropout_p", 0) > 0

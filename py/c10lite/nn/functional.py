@@ -17,8 +17,12 @@ if TYPE_CHECKING:
     from .._more_functional import *  # noqa: F403
     from .._tensor.tensor import Tensor
     from .._types.dtype import dtype as DType
+    from ._functions.pointwise import *  # noqa: F403
 else:
-    _LATE = ("c10lite._more_functional",)
+    _LATE = (
+        "c10lite._more_functional",
+        "c10lite.nn._functions.pointwise",
+    )
 
     def __getattr__(name: str) -> object:
         return _find_late(globals(), _LATE, name)
@@ -51,6 +55,15 @@ def softmax(
     if dim is None:
         dim = _implicit_dim("softmax", input, _stacklevel)
     return _ops.softmax(input, dim, dtype)
+
+
+def softmin(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+) -> Tensor:
+    """The softmax of -input."""
+    if dim is None:
+        dim = _implicit_dim("softmin", input, _stacklevel)
+    return _ops.softmax(_ops.neg(input), dim, dtype)
 
 
 def log_softmax(

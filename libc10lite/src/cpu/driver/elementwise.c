@@ -48,9 +48,9 @@ C10I_INLINE c10i_loop choose_loop(const c10i_loops *loops, c10l_dtype dtype,
 
 /* A loop that goes between real and complex numbers keeps its precision. */
 static c10l_dtype dtype_written(c10l_dtype dtype, c10l_dtype result_dtype, c10l_dtype loop_dtype) {
-    if (result_dtype == dtype)
-        return loop_dtype;
     const bool is_complex = c10i_is_among(result_dtype, C10I_CPU_COMPLEX);
+    if (is_complex == c10i_is_among(dtype, C10I_CPU_COMPLEX))
+        return loop_dtype;
     return is_complex ? c10i_complex_dtype(loop_dtype) : c10i_real_dtype(loop_dtype);
 }
 

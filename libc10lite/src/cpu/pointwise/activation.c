@@ -1,5 +1,6 @@
-/* The activation functions: relu and its relatives, sigmoid, tanh, silu and gelu. */
+/* The activation functions: relu and its relatives, sigmoid, tanh, silu, mish and gelu. */
 #include "cpu/pointwise/complex_math.h"
+#include "cpu/pointwise/long_formula.h"
 
 #include <math.h>
 
@@ -42,20 +43,44 @@ c10l_status c10i_cpu_leaky_relu(const c10l_plan *plan, const c10l_leaky_relu_arg
     return c10i_elementwise(plan, &loops, &args->negative_slope, 1);
 }
 
+/* The terms are self, alpha, scale and input_scale. */
 VEC_INLINE vec_f32 elu_f32(const vec_f32 *x) {
-    return vec_select(vec_lt(vec_zero(), x[0]), x[0], vec_mul(vec_expm1(x[0]), x[1]));
+    const vec_f32 below = vec_mul(vec_expm1(vec_mul(x[0], x[3])), x[1]);
+    return vec_mul(vec_select(vec_lt(vec_zero(), x[0]), x[0], below), x[2]);
 }
 
 static inline double elu_f64(const double *x) {
-    return x[0] > 0 ? x[0] : expm1(x[0]) * x[1];
+    return (x[0] > 0 ? x[0] : expm1(x[0] * x[3]) * x[1]) * x[2];
 }
 
-C10I_DEFINE_FLOAT_LOOPS(elu, 1, 1)
+C10I_DEFINE_FLOAT_LOOPS(elu, 1, 3)
+static const c10i_loops elu_loops = {C10I_FLOAT_LOOPS(elu), .cost = 4};
 
 c10l_status c10i_cpu_elu(const c10l_plan *plan, const c10l_elu_args *args) {
-    static const c10i_loops loops = {C10I_FLOAT_LOOPS(elu), .cost = 4};
-    return c10i_elementwise(plan, &loops, &args->alpha, 1);
+    const c10l_scalar factors[] = {args->alpha, *C10L_INT(1), *C10L_INT(1)};
+    return c10i_elementwise(plan, &elu_loops, factors, 3);
 }
+
+c10l_status c10i_cpu_elu_scaled(const c10l_plan *plan, const c10l_elu_scaled_args *args) {
+    const c10l_scalar factors[] = {args->alpha, args->scale, args->input_scale};
+    return c10i_elementwise(plan, &elu_loops, factors, 3);
+}
+
+/* With e = exp(x) and n = e (e + 2), tanh(softplus(x)) is n / (n + 2), which by 20 rounds to 1. The
+ * lower bound on x makes -inf give -0. */
+VEC_INLINE vec_f32 times_soft_gate(vec_f32 x) {
+    const vec_f32 e = vec_exp(vec_less_or_second(vec_splat(20), x));
+    const vec_f32 n = vec_mul(e, vec_add(e, vec_splat(2)));
+    return vec_mul(vec_greater_or_second(vec_splat(-200), x), vec_div(n, vec_add(n, vec_splat(2))));
+}
+
+static inline double times_soft_gate_f64(double x) {
+    const double e = exp(x > 40 ? 40 : x);
+    const double n = e * (e + 2);
+    return x == -INFINITY ? -0.0 : x * (n / (n + 2));
+}
+
+C10I_DEFINE_LONG_FUNCTION(mish, times_soft_gate(x), times_soft_gate_f64(x), .cost = 6)
 
 enum { SELF, BETA, THRESHOLD };
 

@@ -1,6 +1,6 @@
 /* The fused gradients of the activations. Each multiplies a gradient by a slope, which it gets from
  * the op's input or from its result. */
-#include "cpu/driver/elementwise.h"
+#include "cpu/pointwise/long_formula.h"
 
 #include <math.h>
 
@@ -59,6 +59,49 @@ static inline double tanh_f64(const double *x) {
 
 C10I_DEFINE_FLOAT_LOOPS(tanh, 2, 0)
 C10I_DEFINE_KERNEL(tanh_backward, C10I_FLOAT_LOOPS(tanh))
+
+/* The constants are alpha, scale and input_scale. */
+VEC_INLINE vec_f32 elu_f32(const vec_f32 *x) {
+    const vec_f32 *factors = x + PARAMETER;
+    const vec_f32 below =
+        vec_mul(vec_exp(vec_mul(x[SAVED], factors[2])), vec_mul(factors[0], factors[2]));
+    const vec_f32 slope = vec_select(vec_lt(vec_zero(), x[SAVED]), vec_splat(1), below);
+    return vec_mul(x[GRAD], vec_mul(slope, factors[1]));
+}
+
+static inline double elu_f64(const double *x) {
+    const double *factors = x + PARAMETER;
+    const double slope = x[SAVED] > 0 ? 1 : exp(x[SAVED] * factors[2]) * factors[0] * factors[2];
+    return x[GRAD] * (slope * factors[1]);
+}
+
+C10I_DEFINE_LONG_LOOPS(elu, 2, 3)
+
+c10l_status c10i_cpu_elu_backward(const c10l_plan *plan, const c10l_elu_backward_args *args) {
+    static const c10i_loops loops = {C10I_FLOAT_LOOPS(elu), .cost = 4};
+    const c10l_scalar factors[] = {args->alpha, args->scale, args->input_scale};
+    return c10i_elementwise(plan, &loops, factors, 3);
+}
+
+/* With e and n as in mish itself, the slope is (n + 4 x e (e + 1) / (n + 2)) / (n + 2). */
+VEC_INLINE vec_f32 mish_f32(const vec_f32 *x) {
+    const vec_f32 bounded = vec_less_or_second(vec_splat(20), x[SAVED]);
+    const vec_f32 e = vec_exp(bounded);
+    const vec_f32 n = vec_mul(e, vec_add(e, vec_splat(2)));
+    const vec_f32 inverse = vec_div(vec_splat(1), vec_add(n, vec_splat(2)));
+    const vec_f32 bend = vec_mul(vec_mul(vec_fma(e, e, e), vec_splat(4)), inverse);
+    return vec_mul(x[GRAD], vec_mul(vec_fma(bounded, bend, n), inverse));
+}
+
+static inline double mish_f64(const double *x) {
+    const double bounded = x[SAVED] > 40 ? 40 : x[SAVED];
+    const double e = exp(bounded);
+    const double n = e * (e + 2);
+    return x[GRAD] * ((n + 4 * e * (e + 1) / (n + 2) * bounded) / (n + 2));
+}
+
+C10I_DEFINE_LONG_LOOPS(mish, 2, 0)
+C10I_DEFINE_KERNEL(mish_backward, C10I_FLOAT_LOOPS(mish), .cost = 6)
 
 /* SiLU and both kinds of GELU are x times a gate, and their slopes at x and -x add up to 1. So each
  * computes the small one, at -|x|. As in PyTorch an infinite x gives NaN. */

@@ -104,6 +104,28 @@ c10l_status c10i_cpu_minimum(const c10l_plan *plan, const c10l_minimum_args *arg
     return c10i_elementwise(plan, &minimum_loops, NULL, 0);
 }
 
+VEC_INLINE vec_f32 fmax_f32(const vec_f32 *x) {
+    return vec_select(vec_eq(x[0], x[0]), vec_greater_or_second(x[1], x[0]), x[1]);
+}
+
+static inline double fmax_f64(const double *x) {
+    return x[0] != x[0] || x[1] > x[0] ? x[1] : x[0];
+}
+
+C10I_DEFINE_FLOAT_LOOPS(fmax, 2, 0)
+C10I_DEFINE_KERNEL(fmax, C10I_FLOAT_LOOPS(fmax), C10I_INT_LOOPS(maximum), C10I_BOOL_LOOP(maximum))
+
+VEC_INLINE vec_f32 fmin_f32(const vec_f32 *x) {
+    return vec_select(vec_eq(x[0], x[0]), vec_less_or_second(x[1], x[0]), x[1]);
+}
+
+static inline double fmin_f64(const double *x) {
+    return x[0] != x[0] || x[1] < x[0] ? x[1] : x[0];
+}
+
+C10I_DEFINE_FLOAT_LOOPS(fmin, 2, 0)
+C10I_DEFINE_KERNEL(fmin, C10I_FLOAT_LOOPS(fmin), C10I_INT_LOOPS(minimum), C10I_BOOL_LOOP(minimum))
+
 /* The terms are start, end and weight. It measures from the nearer end, so that both ends are
  * exact. */
 VEC_INLINE vec_f32 lerp_f32(const vec_f32 *x) {

@@ -2,6 +2,7 @@
  * functions, and erf. The float32 formulas that other kernels have a use for are in vec/math.h.
  * `make ulp` measures the errors of all. */
 #include "cpu/pointwise/complex_math.h"
+#include "cpu/pointwise/long_formula.h"
 
 #include <math.h>
 
@@ -86,6 +87,40 @@ VEC_INLINE vec_f32 error_function(vec_f32 x) {
     const vec_f32 far = vec_fma(tail, vec_splat(-2), vec_splat(1));
     return vec_copysign(vec_select(vec_lt(a, vec_splat(1)), near, far), x);
 }
+
+/* log(1 + excess), for an excess that tends to 2a. For a large `a` its formula would overflow, and
+ * log(2a) is right to the last bit. */
+VEC_INLINE vec_f32 hyperbolic_area(vec_f32 a, vec_f32 excess) {
+    const vec_mask large = vec_lt(vec_splat(0x1p30F), a);
+    return vec_add(vec_log1p(vec_select(large, a, excess)),
+                   vec_select(large, vec_splat((float)M_LN2), vec_zero()));
+}
+
+VEC_INLINE vec_f32 area_sine(vec_f32 x) {
+    const vec_f32 a = vec_abs(x);
+    const vec_f32 root = vec_sqrt(vec_fma(a, a, vec_splat(1)));
+    const vec_f32 excess = vec_fma(a, vec_div(a, vec_add(root, vec_splat(1))), a);
+    return vec_copysign(hyperbolic_area(a, excess), x);
+}
+
+VEC_INLINE vec_f32 area_cosine(vec_f32 x) {
+    const vec_f32 gap = vec_sub(x, vec_splat(1));
+    const vec_f32 excess = vec_add(gap, vec_sqrt(vec_fma(gap, x, gap)));
+    return vec_select(vec_lt(gap, vec_zero()), vec_splat(NAN), hyperbolic_area(x, excess));
+}
+
+VEC_INLINE vec_f32 area_tangent(vec_f32 x) {
+    const vec_f32 a = vec_abs(x);
+    const vec_f32 excess = vec_div(vec_add(a, a), vec_sub(vec_splat(1), a));
+    return vec_copysign(vec_mul(vec_log1p(excess), vec_splat(0.5F)), x);
+}
+
+C10I_DEFINE_LONG_FUNCTION(asinh, area_sine(x), asinh(x), .for_complex = &c10i_complex_asinh,
+                          .cost = 12)
+C10I_DEFINE_LONG_FUNCTION(acosh, area_cosine(x), acosh(x), .for_complex = &c10i_complex_acosh,
+                          .cost = 12)
+C10I_DEFINE_LONG_FUNCTION(atanh, area_tangent(x), atanh(x), .for_complex = &c10i_complex_atanh,
+                          .cost = 10)
 
 /* The last argument is the cost of an element, with an addition as 1. */
 C10I_DEFINE_INEXACT_FUNCTION(sqrt, vec_sqrt(x), sqrt(x), 2)

@@ -1,6 +1,7 @@
 kernel_sources += files(
   'activation.c',
   'activation_backward.c',
+  'activation_glu.c',
   'add_clamp.c',
   'binary.c',
   'choose.c',
@@ -9,8 +10,18 @@ kernel_sources += files(
   'division.c',
   'dropout.c',
   'elementary.c',
+  'float_parts.c',
+  'logarithm.c',
   'logical.c',
+  'normal.c',
+  'piecewise.c',
   'power.c',
   'unary.c',
 )
-scalar_kernel_sources += files('complex_math.c')
+scalar_kernel_sources += files(
+  'complex_math.c',
+  'division_common.c',
+  'normal_double.c',
+  'special_bessel.c',
+  'special_gamma.c',
+)

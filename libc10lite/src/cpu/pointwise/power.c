@@ -1,9 +1,11 @@
-/* pow and atan2. For float32 the special cases are settled on vectors of floats, and the rest is
- * computed in double, so that a result which a float can hold comes out exactly. */
+/* The elementary functions of two arguments. For pow and atan2 in float32 the special cases are
+ * settled on vectors of floats, and the rest is computed in double, so that a result which a float
+ * can hold comes out exactly. */
 #include "cpu/pointwise/power.h"
 
 #include "cpu/driver/lanes.h"
 #include "cpu/pointwise/complex_math.h"
+#include "cpu/pointwise/long_formula.h"
 #include "tensor/scalar.h"
 #include "tensor/tensor.h"
 
@@ -206,3 +208,44 @@ static inline double atan2_f64(const double *x) {
 
 C10I_DEFINE_FLOAT_LOOPS(atan2, 2, 0)
 C10I_DEFINE_KERNEL(atan2, C10I_FLOAT_LOOPS(atan2), .cost = 12)
+
+/* In double the squares are exact. An infinite leg wins over NaN. */
+static inline float hypot_f32(const float *x) {
+    const float root = (float)sqrt((double)x[0] * x[0] + (double)x[1] * x[1]);
+    return fabsf(x[0]) == INFINITY || fabsf(x[1]) == INFINITY ? INFINITY : root;
+}
+
+C10I_SCALAR_LOOP(hypot_f32_loop, float, float, float, +, hypot_f32(x), 2, 0)
+C10I_SCALAR_LOOP(hypot_f64_loop, double, double, double, +, hypot(x[0], x[1]), 2, 0)
+C10I_DEFINE_KERNEL(hypot, C10I_FLOAT_LOOPS(hypot), .cost = 4)
+
+/* The terms are two logarithms, the natural logarithm of their base, and 1 over that. Equal
+ * infinities are 0 apart. */
+VEC_INLINE vec_f32 log_of_sum_f32(const vec_f32 *x) {
+    const vec_f32 gap = vec_select(vec_eq(x[0], x[1]), vec_zero(), vec_abs(vec_sub(x[0], x[1])));
+    const vec_f32 ratio = vec_exp(vec_mul(vec_neg(gap), x[2]));
+    return vec_fma(vec_log1p(ratio), x[3], vec_greater_or_second(x[0], x[1]));
+}
+
+static inline double log_of_sum_f64(const double *x) {
+    const double gap = x[0] == x[1] ? 0 : fabs(x[0] - x[1]);
+    return (x[0] > x[1] ? x[0] : x[1]) + log1p(exp(-gap * x[2])) * x[3];
+}
+
+C10I_DEFINE_LONG_LOOPS(log_of_sum, 2, 2)
+
+static c10l_status log_of_sum(const c10l_plan *plan, double log_of_base) {
+    static const c10i_loops loops = {C10I_FLOAT_LOOPS(log_of_sum), .cost = 12};
+    const c10l_scalar constants[] = {*C10L_FLOAT(log_of_base), *C10L_FLOAT(1 / log_of_base)};
+    return c10i_elementwise(plan, &loops, constants, 2);
+}
+
+c10l_status c10i_cpu_logaddexp(const c10l_plan *plan, const c10l_logaddexp_args *args) {
+    (void)args;
+    return log_of_sum(plan, 1);
+}
+
+c10l_status c10i_cpu_logaddexp2(const c10l_plan *plan, const c10l_logaddexp2_args *args) {
+    (void)args;
+    return log_of_sum(plan, M_LN2);
+}

@@ -85,6 +85,9 @@ C10I_DEFINE_KERNEL(ceil, C10I_FLOAT_LOOPS(ceil), C10I_INT_LOOPS(same))
 C10I_DEFINE_UNARY_LOOPS(trunc, vec_copysign(vec_floor(vec_abs(x)), x), trunc(x))
 C10I_DEFINE_KERNEL(trunc, C10I_FLOAT_LOOPS(trunc), C10I_INT_LOOPS(same))
 
+C10I_DEFINE_FLOAT_FUNCTION(frac, vec_sub(x, vec_copysign(vec_floor(vec_abs(x)), x)), x - trunc(x),
+                           1)
+
 /* Rounding to decimals after the point (finer) and before it (coarser). x[1] is a power of ten. */
 VEC_INLINE vec_f32 round_finer_f32(const vec_f32 *x) {
     return vec_div(vec_round(vec_mul(x[0], x[1])), x[1]);

@@ -73,3 +73,11 @@ c10l_status c10i_addcdiv_shape(c10i_planner *planner, c10l_addcdiv_args *args) {
     c10l_tensor *const inputs[] = {args->self, args->tensor1, args->tensor2};
     return declare_scaled_term(planner, inputs, &args->value);
 }
+
+c10l_status c10i_fmax_shape(c10i_planner *planner, c10l_fmax_args *args) {
+    return declare_pair(planner, args->self, args->other, C10I_REALS);
+}
+
+c10l_status c10i_fmin_shape(c10i_planner *planner, c10l_fmin_args *args) {
+    return declare_pair(planner, args->self, args->other, C10I_REALS);
+}

@@ -35,3 +35,13 @@ c10l_status c10i_remainder_shape(c10i_planner *planner, c10l_remainder_args *arg
 c10l_status c10i_fmod_shape(c10i_planner *planner, c10l_fmod_args *args) {
     return declare_rounded(planner, args->self, args->other);
 }
+
+c10l_status c10i_gcd_shape(c10i_planner *planner, c10l_gcd_args *args) {
+    return c10i_declare_promoted(planner, (c10l_tensor *[]){args->self, args->other}, 2,
+                                 C10I_INTEGERS);
+}
+
+c10l_status c10i_lcm_shape(c10i_planner *planner, c10l_lcm_args *args) {
+    return c10i_declare_promoted(planner, (c10l_tensor *[]){args->self, args->other}, 2,
+                                 C10I_INTEGERS);
+}

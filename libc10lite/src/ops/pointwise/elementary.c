@@ -72,3 +72,15 @@ c10l_status c10i_sqrt_shape(c10i_planner *planner, c10l_sqrt_args *args) {
 c10l_status c10i_exp_shape(c10i_planner *planner, c10l_exp_args *args) {
     return c10i_declare_inexact(planner, &args->self, 1);
 }
+
+c10l_status c10i_asinh_shape(c10i_planner *planner, c10l_asinh_args *args) {
+    return c10i_declare_inexact(planner, &args->self, 1);
+}
+
+c10l_status c10i_acosh_shape(c10i_planner *planner, c10l_acosh_args *args) {
+    return c10i_declare_inexact(planner, &args->self, 1);
+}
+
+c10l_status c10i_atanh_shape(c10i_planner *planner, c10l_atanh_args *args) {
+    return c10i_declare_inexact(planner, &args->self, 1);
+}

@@ -8,8 +8,13 @@ op_tables += files(
   'division.toml',
   'dropout.toml',
   'elementary.toml',
+  'float_parts.toml',
+  'logarithm.toml',
   'logical.toml',
+  'normal.toml',
+  'piecewise.toml',
   'power.toml',
+  'special.toml',
   'unary.toml',
 )
 core_sources += files(
@@ -24,7 +29,12 @@ core_sources += files(
   'dropout.c',
   'elementary.c',
   'elementwise.c',
+  'float_parts.c',
+  'logarithm.c',
   'logical.c',
+  'normal.c',
+  'piecewise.c',
   'power.c',
+  'special.c',
   'unary.c',
 )

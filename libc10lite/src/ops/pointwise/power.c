@@ -24,3 +24,18 @@ c10l_status c10i_pow_shape(c10i_planner *planner, c10l_pow_args *args) {
 c10l_status c10i_atan2_shape(c10i_planner *planner, c10l_atan2_args *args) {
     return c10i_declare_floating(planner, (c10l_tensor *[]){args->self, args->other}, 2);
 }
+
+c10l_status c10i_hypot_shape(c10i_planner *planner, c10l_hypot_args *args) {
+    return c10i_declare_promoted(planner, (c10l_tensor *[]){args->self, args->other}, 2,
+                                 C10I_FLOATS);
+}
+
+c10l_status c10i_logaddexp_shape(c10i_planner *planner, c10l_logaddexp_args *args) {
+    return c10i_declare_promoted(planner, (c10l_tensor *[]){args->self, args->other}, 2,
+                                 C10I_FLOATS);
+}
+
+c10l_status c10i_logaddexp2_shape(c10i_planner *planner, c10l_logaddexp2_args *args) {
+    return c10i_declare_promoted(planner, (c10l_tensor *[]){args->self, args->other}, 2,
+                                 C10I_FLOATS);
+}

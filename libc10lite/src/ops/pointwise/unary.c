@@ -68,3 +68,7 @@ c10l_status c10i_nan_to_num_shape(c10i_planner *planner, c10l_nan_to_num_args *a
 c10l_status c10i_reciprocal_shape(c10i_planner *planner, c10l_reciprocal_args *args) {
     return c10i_declare_inexact(planner, &args->self, 1);
 }
+
+c10l_status c10i_frac_shape(c10i_planner *planner, c10l_frac_args *args) {
+    return c10i_declare_promoted(planner, &args->self, 1, C10I_FLOATS);
+}

@@ -17,12 +17,12 @@ def test_a_composite_has_every_form_and_its_derivatives():
     x = torch.tensor([-4.0, -1.5, 1, 4], dtype=torch.float64)
     expected = [0, -0.375, 2 / 3, 4]
     out = torch.empty(0, dtype=torch.float64)
-    in_place = torch.nn.functional.hardswish(written := x.clone(), inplace=True)
+    in_place = torch.nn.functional.ramp_gated(written := x.clone(), inplace=True)
     assert in_place is written
-    for result in (x.hardswish(), aten.hardswish(x), in_place, torch.hardswish(x, out=out)):
+    for result in (x.ramp_gated(), aten.ramp_gated(x), in_place, torch.ramp_gated(x, out=out)):
         assert result.tolist() == expected
-    assert torch.hardswish(x.to("meta")).shape == (4,)
-    check_derivatives(torch.hardswish, x.requires_grad_())
+    assert torch.ramp_gated(x.to("meta")).shape == (4,)
+    check_derivatives(torch.ramp_gated, x.requires_grad_())
 
 
 @pytest.mark.parametrize("a", [-7, -6, -1, 0, 2, 7])

@@ -8,8 +8,13 @@ derivative_tables += files(
   'division.toml',
   'dropout.toml',
   'elementary.toml',
+  'float_parts.toml',
+  'logarithm.toml',
   'logical.toml',
+  'normal.toml',
+  'piecewise.toml',
   'power.toml',
+  'special.toml',
   'unary.toml',
 )
 core_sources += files('activation.c')
