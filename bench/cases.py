@@ -85,7 +85,16 @@ PRODUCTS = {
 }
 
 ATTEND = "F.scaled_dot_product_attention"
+RECUR = "(lambda x, h, *w: torch.{}(x, {}, w, False, 1, 0.0, True, False, False)[0])(*x)"
 LAYERS = {
+    **{
+        f"{name}, {steps} steps of {batch} x {width}": (
+            [(steps, batch, width), (1, batch, width), *[(gates * width, width)] * 2],
+            RECUR.format(name.lower(), states),
+        )
+        for name, gates, states in (("LSTM", 4, "[h, h]"), ("GRU", 3, "h"))
+        for steps, batch, width in ((100, 1, 128), (50, 32, 256))
+    },
     "attention, 8 x 12 x 128 x 64": ([(8, 12, 128, 64)] * 3, f"{ATTEND}(*x)"),
     "attention, causal, 8 x 1024 x 64": ([(1, 8, 1024, 64)] * 3, f"{ATTEND}(*x, is_causal=True)"),
     "conv2d, 3 x 3, 8 x 64 x 56 x 56": (

@@ -27,7 +27,7 @@ _WITH_COMPLEX = """
     nn.functional.tanhshrink prod cumsum var std linalg.vector_norm"""
 _WITH_COMPLEX += """
     matmul __rmatmul__ mm bmm mv dot vdot addmm addmv addbmm baddbmm addr outer inner tensordot kron
-    cross linalg.cross linalg.vecdot linalg.multi_dot linalg.diagonal matrix_exp einsum
+    cross linalg.cross linalg.vecdot linalg.multi_dot linalg.diagonal linalg.vander matrix_exp einsum
     nn.functional.linear"""
 _WITH_COMPLEX += " nn.functional.unfold"
 _WITH_COMPLEX += """

@@ -1,0 +1,2 @@
+derivative_tables += files('recurrence.toml')
+core_sources += files('recurrence.c')
