@@ -40,7 +40,12 @@ static c10l_tensor *spread(c10l_tensor *values, span whole, const c10l_tensor *l
     c10l_tensor *places = c10l_defer(c10l_arange_with(C10L_INT(0), C10L_INT(whole.length),
                                                       C10L_INT(1), C10L_INT64, flat->device));
     places = c10l_defer(c10l_flatten(seen_as(places, whole, layout)));
-    return c10l_defer(c10l_index_add(flat, 0, places, c10l_defer(c10l_flatten(values))));
+    values = c10l_defer(c10l_flatten(values));
+    if (!c10l_dtype_is_complex(flat->dtype))
+        return c10l_defer(c10l_index_add(flat, 0, places, values));
+    c10l_tensor *parts = c10l_defer(c10l_view_as_real(flat));
+    parts = c10l_defer(c10l_index_add(parts, 0, places, c10l_defer(c10l_view_as_real(values))));
+    return c10l_defer(c10l_view_as_complex(parts));
 }
 
 c10l_tensor *c10i_strided_backward(c10l_tensor *grad, const c10l_tensor *source,
