@@ -130,6 +130,19 @@ LAYERS = {
     "fold, 3 x 3, 4 x 32 x 56 x 56": ([(4, 288, 3136)], "F.fold(*x, 56, 3, padding=1)"),
 }
 
+COMPLEX = "x = rand({0}) + 1j * rand({0})"
+TRANSFORMS = {
+    "rfft, 3000 x 400": ("x = rand(3000, 400)", "rfft"),
+    "irfft, 3000 x 400": (COMPLEX.format("3000, 201"), "irfft"),
+    "fft, 256 x 1024": (COMPLEX.format("256, 1024"), "fft"),
+    "fft, 4096": (COMPLEX.format(4096), "fft"),
+    "fft, 1M": (COMPLEX.format("2**20"), "fft"),
+    "rfft, 1M": ("x = rand(2**20)", "rfft"),
+    "fft, the prime 100003": (COMPLEX.format(100003), "fft"),
+    "fft2, 512 x 512": (COMPLEX.format("512, 512"), "fft2"),
+    "rfft2, 64 x 56 x 56": ("x = rand(64, 56, 56)", "rfft2"),
+}
+
 # Many calls, since the best of a few would find a moment when the other process is not running.
 MID_SIZE = Case(
     "scaling", "500 GELUs of 256K", "x = rand(2**18)", "sum(len(F.gelu(x)) for _ in range(500))"
@@ -155,6 +168,8 @@ def op_cases() -> Iterator[Case]:
             yield Case("kernels", f"{name}, {label}", f"n = {side}; {setup}", statement, others)
     for name, operands in PRODUCTS.items():
         yield Case("matmul", name, f"a, b = {operands}", "a @ b", {"numpy": "a @ b"})
+    for name, (setup, fft) in TRANSFORMS.items():
+        yield Case("spectral", name, setup, f"torch.fft.{fft}(x)", {"numpy": f"np.fft.{fft}(x)"})
     for name, (shapes, call) in LAYERS.items():
         setup = f"x = [rand(*shape) for shape in {shapes}]"
         yield Case("layers", f"{name}, forward", setup, call)

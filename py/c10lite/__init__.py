@@ -104,6 +104,7 @@ if TYPE_CHECKING:
     from . import linalg as linalg
     from . import optim as optim
     from . import safetensors as safetensors
+    from . import signal as signal
     from . import special as special
     from . import testing as testing
     from . import torch_version as torch_version
@@ -119,6 +120,7 @@ else:
         "linalg",
         "optim",
         "safetensors",
+        "signal",
         "special",
         "testing",
         "torch_version",

@@ -1,4 +1,4 @@
-"""The functions of `torch.fft` that there are so far."""
+"""`torch.fft`: discrete Fourier transforms, and the frequencies of their bins."""
 
 from ._binding.publish import publish as _publish
 from ._fft import *  # noqa: F403

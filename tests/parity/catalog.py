@@ -33,6 +33,9 @@ _WITH_COMPLEX += " nn.functional.unfold"
 _WITH_COMPLEX += """
     cumprod nansum nanmean diff gradient trapezoid trapz cumulative_trapezoid cov corrcoef dist
     renorm std_mean var_mean"""
+_FFTS = [
+    f"fft.{i}{kind}fft{n}" for i in ("", "i") for kind in ("", "r", "h") for n in ("", "2", "n")
+]
 _IN_EVERY_DTYPE = """
     empty zeros ones full empty_like zeros_like ones_like full_like new_empty new_zeros new_ones
     new_full meshgrid view view_as reshape flatten unflatten squeeze unsqueeze transpose t T mT
@@ -52,6 +55,7 @@ _IN_EVERY_DTYPE = """
 # An op is run in the dtypes that PyTorch has for it, of REALS or of the wider set that it has here.
 _WIDER_DTYPES = {
     **dict.fromkeys(_WITH_COMPLEX.split(), WITH_COMPLEX),
+    **dict.fromkeys([*_FFTS, "stft", "istft"], WITH_COMPLEX),
     **dict.fromkeys(_IN_EVERY_DTYPE.split(), EVERY_DTYPE),
 }
 
@@ -117,6 +121,17 @@ def _stably(call):
     return stable_call
 
 
+def _copied_to_out(name):
+    """Over a single dimension, PyTorch 2.13 leaves the `out` of these transforms unwritten."""
+
+    def call(library, *args, out=None, **kwargs):
+        if library is torch and out is not None:
+            return out.copy_(_function(name)(library, *args, **kwargs))
+        return _function(name)(library, *args, out=out, **kwargs)
+
+    return call
+
+
 def _operator(name):
     return lambda _, *args: getattr(operator, f"__{name}__")(*args)
 
@@ -135,6 +150,7 @@ _ADAPTERS = {
     "fill": lambda _, tensor, value: tensor.clone().fill_(value),
     "zero_": _method("zero_"),
     "where": lambda library, tensor, mask, *args, **kw: library.where(mask, tensor, *args, **kw),
+    **{name: _copied_to_out(name) for name in ("fft.ihfft2", "fft.ihfftn")},
     "einsum": lambda library, tensors, equation: library.einsum(equation, tensors),
     "nn.functional.embedding": lambda library, weight, indices, **kwargs: (
         library.nn.functional.embedding(indices, weight, **kwargs)

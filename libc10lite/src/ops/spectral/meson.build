@@ -1,1 +1,2 @@
-op_tables += files('shift.toml')
+op_tables += files('fft.toml', 'shift.toml', 'stft.toml', 'window.toml')
+core_sources += files('fft.c')

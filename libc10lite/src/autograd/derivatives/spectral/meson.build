@@ -1,0 +1,1 @@
+derivative_tables += files('fft.toml')

@@ -1,0 +1,3 @@
+"""`torch.signal`: windows, with SciPy's names."""
+
+from . import windows as windows
