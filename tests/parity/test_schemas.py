@@ -1,10 +1,13 @@
-"""Both parsers of schemas against all of PyTorch's own."""
+"""Our schemas, and both of their parsers, against PyTorch's own."""
 
 import re
 
 import torch
 
+from op_table import load_table
+from schema import parse_schema
 from schema_readings import as_the_build_reads, as_the_library_reads
+from support import ROOT
 
 # Types of which c10lite has no values, and more results than it has room for.
 FOREIGN = re.compile(r"\b(Storage|Stream|QScheme|Dimname|Dict)\b")
@@ -27,3 +30,29 @@ def test_the_schemas_of_aten_are_read_alike():
         assert repr((params, results)) == repr(as_the_build_reads(text)), text
         assert [each[0].split()[-1] for each in params] == [x.name for x in schema.arguments], text
         assert len(results) == len(schema.returns), text
+
+
+def test_rows_since_the_first_release_have_the_schemas_of_aten():
+    """Factories take no layout and no pin_memory."""
+
+    def essentials(op):
+        params = [x for x in op.params if x.name not in ("layout", "pin_memory")]
+        named = [(x.name, x.keyword_only, x.default and x.default_value) for x in params]
+        return named, [(x.type, x.is_list, x.optional, x.written) for x in (*params, *op.results)]
+
+    released = set(
+        re.findall(r"\.(\w+)\(", (ROOT / "tests/py/package/released/0.1.0.txt").read_text())
+    )
+    rows = load_table(sorted((ROOT / "libc10lite/src/ops").rglob("*.toml"))).rows.values()
+    later = [x.op for x in rows if not x.internal and x.op.name not in released]
+    without_python_names = re.compile(r"native_\w+|\w+_backward|index|slice")  # also released
+    later = [op for op in later if not without_python_names.fullmatch(op.name)]
+    later = [op for op in later if hasattr(torch.ops.aten, op.name)]
+    assert len(later) > 250
+    different = []
+    for op in later:
+        theirs = getattr(torch.ops.aten, op.name)._schemas.get(op.overload)
+        text = str(theirs).removeprefix("aten::")
+        if theirs is None or essentials(parse_schema(text)) != essentials(op):
+            different.append(f"{op} is not {text}")
+    assert not different, "\n".join(different)

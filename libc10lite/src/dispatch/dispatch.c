@@ -148,7 +148,9 @@ static void set_none(c10l_value *results, const c10l_op *op) {
         results[i] = (c10l_value){0};
 }
 
-c10l_status c10i_call_typed(const c10l_op *op, void *args, c10l_value *results) {
+/* Flattened, as it is on the path of every op. */
+__attribute__((flatten)) c10l_status c10i_call_typed(const c10l_op *op, void *args,
+                                                     c10l_value *results) {
     c10i_call call = {.op = op, .args = args, .results = results};
     set_none(results, op);
     c10i_thread_state *state = c10i_state();

@@ -112,8 +112,10 @@ static c10l_tensor *attach(c10l_tensor *tensor, c10i_storage *storage, int64_t o
     return tensor;
 }
 
-c10l_tensor *c10i_tensor_new_ordered(const int64_t *sizes, int64_t ndim, const int8_t *order,
-                                     c10l_dtype dtype, c10l_device device) {
+/* Flattened, since every op passes here, and the calls would be a twentieth of a small one. */
+__attribute__((flatten)) c10l_tensor *c10i_tensor_new_ordered(const int64_t *sizes, int64_t ndim,
+                                                              const int8_t *order, c10l_dtype dtype,
+                                                              c10l_device device) {
     if (c10i_check_sizes(sizes, ndim, dtype) != C10L_OK)
         return NULL;
     c10l_tensor *tensor = new_header(sizes, ndim, dtype);
