@@ -20,7 +20,7 @@ CONSTANTS = {
 }
 
 # The C code and the type of each attribute of a tensor, and then of a dtype. It is read where it is
-# used, which is right while no op that a formula can call gives its argument another layout.
+# used, which is right since a formula cannot call the ops that give a tensor another layout.
 TENSOR_ATTRIBUTES = {
     "shape": ("(c10l_ints){{{0}->sizes, {0}->ndim}}", "int[]"),
     "ndim": ("(int64_t){0}->ndim", "int"),

@@ -262,6 +262,8 @@ class Expressions(ABC):
             kinds = ", ".join(arg.type for arg in args)
             raise TableError(f"there is no op or function {name}({kinds})")
         row, op = found
+        if row.topic == "shape/restride":
+            raise TableError(f"{name} would change a shape that the formula may have read")
         # Unlike Python's, a formula may give a keyword-only argument by position.
         given = bind(name, [param.name for param in op.params], len(op.params), args, keywords)
         if missing := [p.name for p in op.params if p.default is None and p.name not in given]:

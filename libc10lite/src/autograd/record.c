@@ -201,7 +201,10 @@ static c10l_status record_results(const c10i_recording *recording) {
 static c10l_status record(const c10i_recording *recording) {
     c10i_call *call = recording->call;
     const c10l_op *op = call->op;
-    for (int32_t i = 0; op->writes && i < recording->input_count; i++) {
+    /* Such an op leaves the checks to its steps, which may not write any element. */
+    const bool is_stepwise = op->writes_by_steps && overwrites_self(op->schema) &&
+                             recording->derivative->kind == C10I_DERIVATIVE_COMPOSITE;
+    for (int32_t i = 0; op->writes && !is_stepwise && i < recording->input_count; i++) {
         const c10i_input *input = &recording->inputs[i];
         if (input->tensor != C10L_NONE && is_written(&op->schema->params[input->param]))
             C10I_TRY(check_written(recording, input));

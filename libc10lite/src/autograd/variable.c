@@ -1,7 +1,9 @@
 /* The public functions on a tensor's gradient and on whether it has one. */
 #include "autograd/history.h"
+#include "autograd/strided.h"
 #include "autograd/tangent.h"
 #include "base/lock.h"
+#include "bodies.h"
 #include "tensor/overlap.h"
 #include "tensor/reassign.h"
 #include "tensor/shape.h"
@@ -239,4 +241,38 @@ c10l_status c10l_replace_data(c10l_tensor *tensor, c10l_tensor *data) {
     C10I_USE(tensor);
     c10i_note_use(&uses, data);
     return named("replace_data", replace_data(tensor, data));
+}
+
+/* The edge that a tensor with a history gets along with the layout of its view. That has no edge if
+ * grad mode is off, and the history must go on all the same. */
+static c10l_status edge_for_layout(c10l_tensor *self, c10l_tensor *view, c10i_edge *edge) {
+    C10I_TRY(c10i_edge_of(view, edge));
+    if (!edge->node)
+        edge->node = c10i_view_node(view, self);
+    return c10i_status_of(edge->node);
+}
+
+/* The step of the in-place views. Older views of `self` keep their edges, as no element changes. */
+c10l_status c10i_take_layout(c10l_tensor *self, c10l_tensor *view) {
+    if (self->is_number)
+        return c10l_fail(C10L_ERROR_RUNTIME, "a plain number cannot be changed");
+    if (view->storage != self->storage || view->dtype != self->dtype)
+        return c10l_fail(C10L_ERROR_RUNTIME, "a mode gave a result that is no view of the tensor");
+    c10i_layout layout;
+    c10i_layout_of(view, &layout);
+    if (!c10l_requires_grad(self))
+        return c10i_restride(self, &layout);
+
+    const bool is_leaf = c10l_is_leaf(self);
+    if (is_leaf && c10l_is_grad_enabled())
+        return c10i_check_write(self, true);
+    c10i_edge edge = {is_leaf ? new_leaf_node(view) : NULL, 0};
+    C10I_TRY(is_leaf ? c10i_status_of(edge.node) : edge_for_layout(self, view, &edge));
+    c10l_status status = c10i_restride(self, &layout);
+    if (status == C10L_OK && is_leaf)
+        install_leaf_node(self, c10l_retain(edge.node), false);
+    else if (status == C10L_OK)
+        status = c10i_set_history(self, edge);
+    c10l_release(edge.node);
+    return status;
 }

@@ -11,8 +11,8 @@ static bool is_in_use_elsewhere(const c10i_hazards *own, const c10l_tensor *tens
            (use == C10I_USE_INDIRECT && (tensor->history || tensor->tangent));
 }
 
-c10l_status c10i_reassign(c10l_tensor *tensor, c10l_tensor *source,
-                          void *(*prepare)(c10l_tensor *tensor)) {
+/* Shuts out the readers of the layout until end_change, unless it fails. */
+static c10l_status begin_change(const c10l_tensor *tensor) {
     const c10i_hazards *own = &c10i_state()->hazards;
     c10i_hazards_exclude(own);
     if (is_in_use_elsewhere(own, tensor)) {
@@ -22,14 +22,47 @@ c10l_status c10i_reassign(c10l_tensor *tensor, c10l_tensor *source,
                          "while another thread is using it; write in place, as with copy_ or -=");
     }
     c10i_lock(C10I_LOCK_AUTOGRAD);
+    return C10L_OK;
+}
+
+static void end_change(void) {
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    c10i_hazards_admit();
+}
+
+c10l_status c10i_reassign(c10l_tensor *tensor, c10l_tensor *source,
+                          void *(*prepare)(c10l_tensor *tensor)) {
+    C10I_TRY(begin_change(tensor));
     /* These outlive the locks, under which no finalizer may run. */
     void *const given_up[] = {prepare ? prepare(tensor) : NULL, c10l_retain(tensor->storage),
                               c10l_retain(tensor->assigned), c10l_retain(tensor->base),
                               c10l_retain(tensor->tangent)};
     c10i_tensor_assign(tensor, source);
-    c10i_unlock(C10I_LOCK_AUTOGRAD);
-    c10i_hazards_admit();
+    end_change();
     for (int i = 0; i < C10I_COUNT_OF(given_up); i++)
         c10l_release(given_up[i]);
+    return C10L_OK;
+}
+
+c10l_status c10i_restride(c10l_tensor *tensor, const c10i_layout *layout) {
+    c10l_tensor *source = c10i_tensor_over(tensor, layout, tensor->dtype);
+    C10I_TRY(c10i_status_of(source));
+    const c10l_status status = begin_change(tensor);
+    if (status != C10L_OK) {
+        c10l_release(source);
+        return status;
+    }
+    c10l_tensor *old_source = tensor->assigned;
+    tensor->assigned = source;
+    /* Relaxed: these pair with C10I_RELAXED_LOAD. */
+    __atomic_store_n(&tensor->ndim, source->ndim, __ATOMIC_RELAXED);
+    __atomic_store_n(&tensor->contiguous, source->contiguous, __ATOMIC_RELAXED);
+    __atomic_store_n(&tensor->numel, source->numel, __ATOMIC_RELAXED);
+    __atomic_store_n(&tensor->offset, source->offset, __ATOMIC_RELAXED);
+    __atomic_store_n(&tensor->data, source->data, __ATOMIC_RELAXED);
+    __atomic_store_n(&tensor->sizes, source->sizes, __ATOMIC_RELAXED);
+    __atomic_store_n(&tensor->strides, source->strides, __ATOMIC_RELAXED);
+    end_change();
+    c10l_release(old_source);
     return C10L_OK;
 }

@@ -54,3 +54,7 @@ static inline void c10i_note_uses(const c10i_use_scope *scope, c10l_tensor *cons
  */
 c10l_status c10i_reassign(c10l_tensor *tensor, c10l_tensor *source,
                           void *(*prepare)(c10l_tensor *tensor));
+
+/* Gives a tensor another layout that lies inside its storage, and fails as c10i_reassign does. It
+ * keeps its base, its history and its tangent. */
+c10l_status c10i_restride(c10l_tensor *tensor, const c10i_layout *layout);

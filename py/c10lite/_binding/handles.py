@@ -113,18 +113,6 @@ def add_live_mode(handler: object) -> None:
             TensorBase._handle = _registering_slot  # type: ignore[misc]
 
 
-def rebind(tensor: Tensor, successor: Tensor) -> Tensor:
-    """Has the object stand for another C tensor."""
-    old = _slot.__get__(tensor)
-    was_registered = _find(old) is tensor
-    if was_registered:
-        _registered.pop(address(old), None)
-    tensor._handle = _slot.__get__(successor)
-    if was_registered:
-        register(tensor)
-    return tensor
-
-
 def _find(handle: Handle) -> Tensor | None:
     reference = _registered.get(address(handle)) if lib.c10l_is_wrapped(handle) else None
     known = None if reference is None else reference()

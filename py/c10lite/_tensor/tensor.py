@@ -21,7 +21,6 @@ from .._types.size import Size, size_of_ints
 from . import indexing, legacy, lists, printing
 from .conversions import Conversions
 from .gradients import Gradients
-from .restride import Restriding
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -32,7 +31,7 @@ _view, _copy_layout, _new, _unpack = lib.c10l_view, lib.c10l_copy_layout, ffi.ne
 _DIMS = ffi.typeof(f"int64_t[{lib.C10L_MAX_DIMS}]")
 
 
-class Tensor(Gradients, Conversions, Restriding):
+class Tensor(Gradients, Conversions):
     """A strided array of numbers on a device."""
 
     __module__ = "c10lite"

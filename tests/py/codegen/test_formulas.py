@@ -85,6 +85,13 @@ def test_what_is_not_understood_is_refused(body, reason):
         compile_body(body)
 
 
+def test_no_formula_changes_a_layout_in_place():
+    table = load_table([ROOT / "libc10lite/src/ops/shape/restride.toml"])
+    add_row(table, {"schema": SCHEMA, "doc": "", "body": "t_(x)"}, ROOT / "f.toml")
+    with pytest.raises(TableError, match="t_ would change a shape"):
+        body_output.BodyCompiler(table.rows["f"], table, {}).compile()
+
+
 @pytest.mark.parametrize(
     ("results", "body"),
     [("Tensor(a!)", "x + 1"), ("()", "x + 1"), ("(Tensor(a!), int)", "x + 1, 2")],

@@ -1,1 +1,9 @@
-c_tests += files('join.c', 'rearrange.c', 'reshape.c', 'slice.c', 'triangle.c', 'view.c')
+c_tests += files(
+  'join.c',
+  'rearrange.c',
+  'reshape.c',
+  'restride.c',
+  'slice.c',
+  'triangle.c',
+  'view.c',
+)
