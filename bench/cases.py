@@ -65,6 +65,17 @@ KERNELS = {
         "np.take_along_axis(x, i, 1)",
     ),
     "select rows": ("x, i = rand(n, n), ints(n, n)", "x[i]", "x[i]"),
+    "scatter maxima along 1": (
+        f"{SQUARE}; i = ints(n, n, n)",
+        "x.scatter_reduce(1, i, y, 'amax')",
+        None,
+    ),
+    "masked scatter": (f"{SQUARE}; m = x < y", "x.masked_scatter(m, y)", None),
+    "bags of 16 rows": (
+        "x, i = rand(n * n // 64, 64), ints(n * n // 64, n * n // 1024, 16)",
+        "F.embedding_bag(i, x)",
+        None,
+    ),
     "top 10 along 1": (SQUARE, "x.topk(10)", None),
 }
 SIDES = {"64K": 256, "1M": 1024, "16M": 4096}
@@ -97,6 +108,7 @@ LAYERS = {
     },
     "attention, 8 x 12 x 128 x 64": ([(8, 12, 128, 64)] * 3, f"{ATTEND}(*x)"),
     "attention, causal, 8 x 1024 x 64": ([(1, 8, 1024, 64)] * 3, f"{ATTEND}(*x, is_causal=True)"),
+    "reflection pad, 8 x 64 x 56 x 56": ([(8, 64, 56, 56)], "F.pad(*x, [1] * 4, 'reflect')"),
     "conv2d, 3 x 3, 8 x 64 x 56 x 56": (
         [(8, 64, 56, 56), (64, 64, 3, 3)],
         "F.conv2d(*x, padding=1)",

@@ -152,6 +152,11 @@ _ADAPTERS = {
     "where": lambda library, tensor, mask, *args, **kw: library.where(mask, tensor, *args, **kw),
     **{name: _copied_to_out(name) for name in ("fft.ihfft2", "fft.ihfftn")},
     "einsum": lambda library, tensors, equation: library.einsum(equation, tensors),
+    "resize_": lambda _, tensor, size: tensor.clone().resize_(size),
+    "resize_as_": lambda _, tensor, other: tensor.clone().resize_as_(other),
+    "nn.functional.embedding_bag": lambda library, weight, indices, **kwargs: (
+        library.nn.functional.embedding_bag(indices, weight, **kwargs)
+    ),
     "nn.functional.embedding": lambda library, weight, indices, **kwargs: (
         library.nn.functional.embedding(indices, weight, **kwargs)
     ),

@@ -129,3 +129,10 @@ def is_random(entry, sample):
     if entry.name == "nn.functional.rrelu":
         return sample.kwargs.get("training", False)
     return entry.name == "nn.functional.dropout" or sample.kwargs.get("dropout_p", 0) > 0
+
+
+def is_wrong_in_torch(entry, mode):
+    """Whether PyTorch's own derivative fails against finite differences."""
+    if entry.name == "as_strided_scatter":
+        return mode != "jvp"
+    return (entry.name, entry.variant_test_name, mode) == ("scatter_reduce", "prod", "jvp")

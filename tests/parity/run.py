@@ -22,7 +22,7 @@ import precision
 from compare import Call, Difference, tensors_in
 from convert import name_of
 from derivatives import MODES, Problem
-from judges import JUDGES, attention, is_random
+from judges import JUDGES, attention, is_random, is_wrong_in_torch
 
 COMPATIBILITY = Path(__file__).parents[2] / "docs" / "compatibility.md"
 LEAST_OVERALL, LEAST_PER_OP = 0.99, 0.90
@@ -117,7 +117,7 @@ def run_derivatives(tally, entry, number, sample, note=""):
         try:
             for label, problem in found:  # noqa: B007
                 tally.counts["calls"] += 1
-                problem.check(mode, is_random(entry, sample))
+                problem.check(mode, is_random(entry, sample) or is_wrong_in_torch(entry, mode))
         except Difference as difference:
             detail = f"{note}{label} {summary(problem.values)}: {difference.text}"
             tally.failures.append(

@@ -257,3 +257,48 @@ def test_ranges(expression, dtype):
             f"{expression} if t.__name__ == 'c10lite' else t.linspace(-3, 9, 200_003).half()"
         )
     agree(expression, d=dtype)
+
+
+@cases(
+    (
+        [*FLOATS, torch.uint8, torch.complex128],
+        """F.pad(x, (5, 3, 2, -1), mode); F.pad(x.flatten(2), (700, 1), mode);
+        F.pad(x[None], (1, 1, 0, 2, 3, 1), mode)""",
+    )
+)
+def test_padding(expression, dtype):
+    x = values(dtype, 3, 18, 61, 67)
+    for layout in (x, x.contiguous(memory_format=torch.channels_last)):
+        for mode in ("reflect", "replicate", "circular"):
+            agree(expression, x=layout, mode=mode)
+            if dtype in FLOATS[:2]:
+                agree(gradient_of(expression), x=layout, mode=mode)
+
+
+def gradient_of(expression):
+    """That of half the sum of its squares, by `x`."""
+    gradient = f"t.autograd.grad((y := {expression}), x, y.detach())[0]"
+    return f"(lambda x: {gradient})(x.detach().requires_grad_())"
+
+
+@cases(
+    (
+        [torch.float32, torch.float64, torch.bfloat16, torch.int8, torch.int64],
+        """x.scatter_reduce(1, cells, x.flip(0), 'amax'); x.masked_scatter(x > 0, x);
+        x.scatter_reduce(0, cells, x.flip(0), 'amin', include_self=False);
+        x.scatter_reduce(1, cells, x.sign(), 'prod', include_self=False);
+        x.index_reduce(0, cells[:, 0], x, 'amax'); x.masked_scatter(x[:, :1] > 0, x)""",
+    ),
+    (
+        FLOATS,
+        """F.embedding_bag(cells[:, :9], x, mode='max');
+        F.embedding_bag(cells[:5], x, padding_idx=3);
+        F.embedding_bag(cells[:, :9], x, mode='sum', per_sample_weights=x[:, :9])""",
+    ),
+)
+def test_reducing_through_indices(expression, dtype):
+    cells = torch.randint(ROWS, (ROWS, COLUMNS))
+    for x in layouts(dtype):
+        agree(expression, x=x, cells=cells)
+        if dtype == torch.float64 and "embedding_bag" in expression:
+            agree(gradient_of(expression), x=x, cells=cells)

@@ -12,6 +12,7 @@ from .._binding.publish import publish as _publish
 from .._functional import *  # noqa: F403
 from ._functions.conv import *  # noqa: F403
 from ._functions.pool import *  # noqa: F403
+from ._functions.shapes import *  # noqa: F403
 
 if TYPE_CHECKING:
     from .._more_functional import *  # noqa: F403

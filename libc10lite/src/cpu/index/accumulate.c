@@ -85,6 +85,42 @@ DEFINE_COMBINE(u64, uint64_t, a + k * b, (a * b))
 DEFINE_COMBINE(f32, float, a + k * b, (a * b))
 DEFINE_COMBINE(f64, double, a + k * b, (a * b))
 
+/* One loop keeps the larger of two, or the smaller, since `k` can turn their order round: a float
+ * is multiplied by -1, and an integer has its bits flipped. A NaN always stays. */
+#define DEFINE_EXTREME(name, type, wins)                                                           \
+    C10I_INLINE void keep_##name(char *to, const char *from, number order) {                       \
+        const type a = *(const type *)to, b = *(const type *)from, k = order.name;                 \
+        *(type *)to = (wins) ? b : a;                                                              \
+    }                                                                                              \
+    static void extremes_##name(const c10i_indexed_move *move, number order) {                     \
+        apply_to_indexed(move, keep_##name, sizeof(type), sizeof(type), order);                    \
+    }
+
+DEFINE_EXTREME(u8, uint8_t, (b ^ k) > (a ^ k))
+DEFINE_EXTREME(u16, uint16_t, (b ^ k) > (a ^ k))
+DEFINE_EXTREME(u32, uint32_t, (b ^ k) > (a ^ k))
+DEFINE_EXTREME(u64, uint64_t, (b ^ k) > (a ^ k))
+DEFINE_EXTREME(f32, float, (k * b > k * a) | (b != b))
+DEFINE_EXTREME(f64, double, (k * b > k * a) | (b != b))
+
+/* Signed integers are in the order of unsigned ones once their sign bits are flipped. */
+static void keep_extremes(const c10i_indexed_move *move, bool smallest) {
+    const c10l_dtype dtype = move->iter.dtypes[C10I_FROM];
+    const uint64_t flip = smallest ? UINT64_MAX : 0;
+    if (dtype == C10L_FLOAT32)
+        extremes_f32(move, (number){.f32 = smallest ? -1.0F : 1.0F});
+    else if (dtype == C10L_FLOAT64)
+        extremes_f64(move, (number){.f64 = smallest ? -1.0 : 1.0});
+    else if (dtype == C10L_INT64)
+        extremes_u64(move, (number){.u64 = flip ^ UINT64_C(1) << 63});
+    else if (dtype == C10L_INT32)
+        extremes_u32(move, (number){.u32 = (uint32_t)(flip ^ 1U << 31)});
+    else if (dtype == C10L_INT16)
+        extremes_u16(move, (number){.u16 = (uint16_t)(flip ^ 1U << 15)});
+    else
+        extremes_u8(move, (number){.u8 = (uint8_t)(flip ^ (dtype == C10L_INT8 ? 1U << 7 : 0))});
+}
+
 C10I_INLINE void add_f32_to_f64(char *to, const char *from, number factor) {
     *(double *)to += factor.f32 * *(const float *)from;
 }
@@ -98,10 +134,12 @@ void c10i_accumulate_indexed(const c10i_indexed_move *move, c10i_update update,
         [C10L_FLOAT32] = combine_f32, [C10L_FLOAT64] = combine_f64,
     };
     const c10l_dtype dtype = move->iter.dtypes[C10I_FROM];
-    C10I_ASSERT(by_dtype[dtype] && (update == C10I_ADD || update == C10I_MULTIPLY));
+    C10I_ASSERT(by_dtype[dtype] && update != C10I_REPLACE);
     number converted = {.u64 = 0};
     c10i_scalar_store(&converted, dtype, factor);
-    if (move->iter.dtypes[C10I_TO] != dtype)
+    if (update == C10I_MAXIMUM || update == C10I_MINIMUM)
+        keep_extremes(move, update == C10I_MINIMUM);
+    else if (move->iter.dtypes[C10I_TO] != dtype)
         apply_to_indexed(move, add_f32_to_f64, sizeof(double), sizeof(float), converted);
     else
         by_dtype[dtype](move, update, converted);

@@ -4,8 +4,9 @@
 #include "cpu/index/indexed.h"
 
 /* Adds `factor` times each value to the element that it is indexed to, or multiplies that element
- * by the value, in order. The values are bool, float32, float64 or in C10I_CPU_INTEGERS, and the
- * factor is converted to their dtype. Float32 values may also be added to float64 elements. */
+ * by the value, or keeps the extreme of the two, in order. The values are bool, float32, float64 or
+ * in C10I_CPU_INTEGERS, and the factor is converted to their dtype. Float32 values may also be
+ * added to float64 elements. */
 #define c10i_accumulate_indexed C10I_FOR_THIS_ISA(c10i_accumulate_indexed)
 void c10i_accumulate_indexed(const c10i_indexed_move *move, c10i_update update,
                              const c10l_scalar *factor);

@@ -257,3 +257,22 @@ c10l_status c10i_cpu_scatter_value(const c10l_plan *plan, const c10l_scatter_val
     c10i_scalar_store(value->data, value->dtype, &args->value);
     return scatter(plan, args->self, args->dim, args->index, value, args->reduce);
 }
+
+c10l_status c10i_cpu_scatter_combine(const c10l_plan *plan, const c10l_scatter_combine_args *args) {
+    c10l_tensor *target = plan->outputs[0];
+    write_request request = {.self = args->self, .values = args->src, .factor = *C10L_INT(1)};
+    C10I_TRY(check_dtype(target, C10I_MULTIPLY));
+    C10I_TRY(c10i_parse_combination(args->reduce, &request.update));
+    c10i_gather gather;
+    C10I_TRY(c10i_describe_gather(&gather, target, args->dim, args->index));
+    if (!args->include_self) {
+        /* A product starts from 1, and an extreme from any of its values. */
+        const c10l_scatter_value_args ones = {
+            .self = args->self, .dim = args->dim, .index = args->index, .value = *C10L_INT(1)};
+        C10I_TRY(request.update == C10I_MULTIPLY
+                     ? c10i_cpu_scatter_value(plan, &ones)
+                     : scatter(plan, args->self, args->dim, args->index, args->src, NULL));
+        request.self = target;
+    }
+    return write_indexed(target, &gather, &request);
+}

@@ -49,10 +49,19 @@ c10l_status c10i_fail_index_value(const c10i_gather *gather, const c10i_gather_i
                                   int64_t value) C10I_COLD;
 
 /* How a written value meets the element that is there. */
-typedef enum c10i_update { C10I_REPLACE, C10I_ADD, C10I_MULTIPLY } c10i_update;
+typedef enum c10i_update {
+    C10I_REPLACE,
+    C10I_ADD,
+    C10I_MULTIPLY,
+    C10I_MAXIMUM,
+    C10I_MINIMUM
+} c10i_update;
 
 /* Reads scatter's `reduce`, which may be NULL. */
 c10l_status c10i_parse_reduce(const char *reduce, c10i_update *update);
+
+/* Reads that of scatter_combine. */
+c10l_status c10i_parse_combination(const char *reduce, c10i_update *update);
 
 /* As in PyTorch, an index of uint8 is a mask too. */
 static inline bool c10i_is_mask_dtype(c10l_dtype dtype) {

@@ -1,8 +1,17 @@
-op_tables += files('embedding.toml', 'gather.toml', 'nonzero.toml', 'scatter.toml')
+op_tables += files(
+  'embedding.toml',
+  'embedding_bag.toml',
+  'gather.toml',
+  'masked_scatter.toml',
+  'nonzero.toml',
+  'scatter.toml',
+)
 core_sources += files(
   'embedding.c',
+  'embedding_bag.c',
   'gather.c',
   'indexing.c',
+  'masked_scatter.c',
   'nonzero.c',
   'scatter.c',
   'selection.c',

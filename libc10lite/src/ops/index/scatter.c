@@ -86,6 +86,19 @@ c10l_status c10i_parse_reduce(const char *reduce, c10i_update *update) {
     return C10L_OK;
 }
 
+c10l_status c10i_parse_combination(const char *reduce, c10i_update *update) {
+    if (strcmp(reduce, "prod") == 0)
+        *update = C10I_MULTIPLY;
+    else if (strcmp(reduce, "amax") == 0)
+        *update = C10I_MAXIMUM;
+    else if (strcmp(reduce, "amin") == 0)
+        *update = C10I_MINIMUM;
+    else
+        return c10l_fail(C10L_ERROR_RUNTIME, "reduce must be 'prod', 'amax' or 'amin', not '%s'",
+                         reduce);
+    return C10L_OK;
+}
+
 static c10l_status check_src(const c10l_tensor *src, const c10l_tensor *self,
                              const c10l_tensor *index) {
     C10I_TRY(check_same_dtype("src", src, self));
@@ -123,4 +136,11 @@ c10l_status c10i_scatter_value_shape(c10i_planner *planner, c10l_scatter_value_a
 c10l_status c10i_scatter_add_shape(c10i_planner *planner, c10l_scatter_add_args *args) {
     C10I_TRY(check_src(args->src, args->self, args->index));
     return declare_scatter(planner, args->self, args->dim, args->index, "add");
+}
+
+c10l_status c10i_scatter_combine_shape(c10i_planner *planner, c10l_scatter_combine_args *args) {
+    c10i_update update = C10I_MULTIPLY;
+    C10I_TRY(c10i_parse_combination(args->reduce, &update));
+    C10I_TRY(check_src(args->src, args->self, args->index));
+    return declare_scatter(planner, args->self, args->dim, args->index, "multiply");
 }

@@ -1,1 +1,1 @@
-c_tests += files('embedding.c')
+c_tests += files('embedding.c', 'embedding_bag.c', 'scatter.c')

@@ -1,2 +1,9 @@
-derivative_tables += files('embedding.toml', 'gather.toml', 'nonzero.toml', 'scatter.toml')
+derivative_tables += files(
+  'embedding.toml',
+  'embedding_bag.toml',
+  'gather.toml',
+  'masked_scatter.toml',
+  'nonzero.toml',
+  'scatter.toml',
+)
 core_sources += files('scatter.c')

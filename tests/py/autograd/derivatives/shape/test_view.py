@@ -15,6 +15,10 @@ def test_against_finite_differences(expression):
     check_expression(expression, x=variable(2, 3, 4), y=variable(2, 3, 4, seed=1))
 
 
+def test_complex_elements_that_a_view_repeats():
+    check_expression("torch.cartesian_prod(z, z[1:])", z=variable(3, dtype=torch.complex128))
+
+
 def test_what_does_not_depend_on_the_values_has_no_history():
     x = variable(2)
     made = [
