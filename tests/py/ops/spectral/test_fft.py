@@ -102,6 +102,7 @@ def test_frequencies(n):
         ("rfft(x.cfloat())", RuntimeError, "rfft.*expected a real tensor, but got complex64"),
         ("fft(x.bfloat16())", NotImplementedError, "bfloat16"),
         ("fft(x, 2**62)", RuntimeError, "fft"),
+        ("fftfreq(4, dtype=x.long().dtype)", RuntimeError, "but got int64"),
         ("fftfreq(-1)", RuntimeError, "must not be negative, but got -1"),
     ],
 )
