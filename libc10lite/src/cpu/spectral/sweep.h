@@ -38,10 +38,10 @@ typedef struct smooth_plan {
 enum { POINTS_PER_TWIDDLE = MOST_LANES / LANES };
 
 static bool is_worth_splitting(int64_t length, int64_t line_count, bool is_strided) {
-    /* Up to the first, a line alone in its vector takes less time than planning a split. The second
+    /* Up to the first, the rows of the matrix would not fill the lanes either. The second
      * keeps the points well within the second-level cache. Strided lines are slow to read one at a
      * time. */
-    enum { SHORT = 256, CACHED = 1536, CACHED_IF_STRIDED = 1 << 16 };
+    enum { SHORT = 255, CACHED = 1536, CACHED_IF_STRIDED = 1 << 16 };
     if (line_count < MOST_LANES / 2)
         return length > SHORT;
     return length > (is_strided ? CACHED_IF_STRIDED : CACHED);
