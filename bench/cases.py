@@ -78,6 +78,14 @@ KERNELS = {
     ),
     "top 10 along 1": (SQUARE, "x.topk(10)", None),
 }
+KERNELS |= {
+    "binary cross entropy": (f"{SQUARE}; p = x.sigmoid()", "F.binary_cross_entropy(p, p)", None),
+    "Huber loss": (SQUARE, "F.huber_loss(x, y)", None),
+    "Cauchy values": (SQUARE, "x.cauchy_()", None),
+    "exponential values": (SQUARE, "x.exponential_()", None),
+    "geometric values": (SQUARE, "x.geometric_(0.2)", None),
+    "log-normal values": (SQUARE, "x.log_normal_()", None),
+}
 SIDES = {"64K": 256, "1M": 1024, "16M": 4096}
 
 PRODUCTS = {
@@ -155,6 +163,23 @@ TRANSFORMS = {
     "rfft2, 64 x 56 x 56": ("x = rand(64, 56, 56)", "rfft2"),
 }
 
+LAYERS["CTC loss, 200 x 16 x 40"] = (
+    [(200, 16, 40)],
+    "F.ctc_loss(torch.log_softmax(*x, 2), ints(39, 16, 40) + 1, [200] * 16, [40] * 16)",
+)
+
+# Their parameters are spread over both the small and the large, which take different paths.
+SPREAD = "x = (2 * rand(256, 256) + 1).exp(); p = rand(256, 256).sigmoid()"
+SAMPLERS = {
+    "Poisson values": (SPREAD, "torch.poisson(x)"),
+    "binomial values": (f"{SPREAD}; n = (10 * x).ceil()", "torch.binomial(n, p)"),
+    "gamma values": (SPREAD, "torch._standard_gamma(x)"),
+    "slopes of gamma values": (
+        f"{SPREAD}; y = torch._standard_gamma(x)",
+        "torch._standard_gamma_grad(x, y)",
+    ),
+}
+
 # Many calls, since the best of a few would find a moment when the other process is not running.
 MID_SIZE = Case(
     "scaling", "500 GELUs of 256K", "x = rand(2**18)", "sum(len(F.gelu(x)) for _ in range(500))"
@@ -178,6 +203,8 @@ def op_cases() -> Iterator[Case]:
         for label, side in SIDES.items():
             others = {"numpy": in_numpy} if in_numpy else {}
             yield Case("kernels", f"{name}, {label}", f"n = {side}; {setup}", statement, others)
+    for name, (setup, statement) in SAMPLERS.items():
+        yield Case("kernels", f"{name}, 64K", setup, statement)
     for name, operands in PRODUCTS.items():
         yield Case("matmul", name, f"a, b = {operands}", "a @ b", {"numpy": "a @ b"})
     for name, (setup, fft) in TRANSFORMS.items():

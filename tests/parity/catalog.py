@@ -68,6 +68,10 @@ KNOWN_GAPS = {
     "ties in clamp": r"^clamp \[tangent in bfloat16 [34],",
     "below eps": r"^nn.functional.cosine_similarity \[gradient in \w+ 2, (tiny|argument 3 is 100000)",
     "errors of the judge": r"^(nn.functional.layer_norm|logsumexp) \[gradient in float64 [26], (as it is|large|tiny)",
+    "rounded distances": r"^\S+with_distance_loss \[\w+ in b?float16 .*PairwiseDistance",
+    "long walks": r"^nn.functional.ctc_loss \[gradient in float64 \d, large",
+    "targets that PyTorch wraps": r"^\S+(margin_ranking|soft_margin)_loss .* [12] is uint8",
+    "statistics of uint8": r"^nn.functional.instance_norm .*is uint8.*expected a floating",
     "attention's rounded output": r"^nn.functional.scaled_dot_product_attention \[gradient in (float(32|64) \d, large|b?float16 [15], as it is)",
     "refused operands": r"^(nn.functional.conv[123]d .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
     "integrals that wrap around": (
@@ -145,6 +149,11 @@ _ADAPTERS = {
     "slice": _function("ops.aten.slice.Tensor"),
     "__rdiv__": _method("__rtruediv__"),
     "uniform": _method("uniform_"),
+    **{name: _method(f"{name}_") for name in ("cauchy", "exponential", "geometric", "log_normal")},
+    # Its gradient is right only in front of a log_softmax, in both libraries.
+    "nn.functional.ctc_loss": lambda library, scores, *args, **kwargs: (
+        library.nn.functional.ctc_loss(scores.log_softmax(2), *args, **kwargs)
+    ),
     "normal.in_place": _method("normal_"),
     "normal.number_mean": lambda library, std, mean, **kw: library.normal(mean, std, **kw),
     "fill": lambda _, tensor, value: tensor.clone().fill_(value),
@@ -226,7 +235,7 @@ def _other_forms(entry):
     for alias in entry.aliases:
         if _has_function(alias.name):
             forms[alias.name] = _function(alias.name)
-    if entry.name.startswith("nn.") and entry.inplace_variant and name != "dropout":
+    if entry.name.startswith("nn.") and entry.inplace_variant and "dropout" not in name:
         forms["inplace=True"] = lambda *args, **kw: _main_form(entry)(*args, **kw, inplace=True)
     if symbol := _OPERATORS.get(name):
         forms["operator"] = _operator(symbol)

@@ -1,6 +1,7 @@
 """Values of PyTorch as values of c10lite, and back. Nothing here runs an op that is under test."""
 
 import os
+from functools import partial
 
 import torch
 
@@ -35,6 +36,8 @@ class Converter:
             return getattr(c10lite, name_of(value))
         if isinstance(value, torch.device) or (isinstance(value, str) and value == "cpu"):
             return c10lite.device(DEVICE if str(value) == "cpu" else str(value))
+        if isinstance(value, torch.nn.PairwiseDistance):
+            return partial(c10lite.pairwise_distance, p=value.norm, eps=value.eps)
         if isinstance(value, dict):
             return {key: self(item) for key, item in value.items()}
         if isinstance(value, slice):

@@ -71,8 +71,41 @@ def rrelu(ours, theirs, call):
     return not mismatch(ours, torch.where(x > 0, x, nearest))
 
 
+def channel_dropout(ours, theirs, call):
+    verdict = dropout(ours, theirs, call)
+    if not verdict or ours.dim() < 3:
+        return verdict
+    channels = (ours == 0).flatten(2)
+    return torch.equal(channels.all(-1), channels.any(-1))
+
+
+def alpha_dropout(ours, theirs, call):
+    """Each element is its input or SELU's least value, under one affine map."""
+    p = argument(call, 1, "p", 0.5)
+    if p in (0, 1) or not argument(call, 2, "training", False):
+        return None
+    least = torch.selu(torch.tensor(-torch.inf, dtype=torch.float64))
+    scale = ((1 - p) * (1 + p * least**2)) ** -0.5
+    kept, dropped = (scale * (x - p * least) for x in (call.args[0].double(), least))
+    is_dropped = (ours - dropped).abs() < (ours - kept).abs()
+    return not mismatch(ours, torch.where(is_dropped, dropped, kept).to(ours.dtype))
+
+
+def positive(ours, theirs, call):
+    return within(ours, 0, torch.inf)
+
+
+def counts_from_one(ours, theirs, call):
+    return within(ours, 1, torch.inf) and torch.equal(ours.double(), ours.double().round())
+
+
+def attention_dropout(args, kwargs):
+    """The probability, for either kind of attention."""
+    return args[10] if len(args) > 10 else kwargs.get("dropout_p", 0)
+
+
 def attention(ours, theirs, call):
-    return finite(ours, theirs, call) if call.kwargs.get("dropout_p") else None
+    return finite(ours, theirs, call) if attention_dropout(call.args, call.kwargs) else None
 
 
 def topk(ours, theirs, call):
@@ -117,6 +150,13 @@ JUDGES = {
     "multinomial": multinomial,
     "nn.functional.dropout": dropout,
     "nn.functional.rrelu": rrelu,
+    **dict.fromkeys(["nn.functional.dropout2d", "nn.functional.dropout3d"], channel_dropout),
+    "nn.functional.alpha_dropout": alpha_dropout,
+    "nn.functional.feature_alpha_dropout": alpha_dropout,
+    "cauchy": lambda ours, theirs, call: not ours.isnan().any(),
+    **dict.fromkeys(["exponential", "log_normal"], positive),
+    "geometric": counts_from_one,
+    "nn.functional.multi_head_attention_forward": attention,
     "nn.functional.scaled_dot_product_attention": attention,
     "topk": topk,
     "kthvalue": selected(2),
@@ -136,3 +176,7 @@ def is_wrong_in_torch(entry, mode):
     if entry.name == "as_strided_scatter":
         return mode != "jvp"
     return (entry.name, entry.variant_test_name, mode) == ("scatter_reduce", "prod", "jvp")
+    return (
+        "dropout" in entry.name
+        or attention_dropout((sample.input, *sample.args), sample.kwargs) > 0
+    )

@@ -15,6 +15,7 @@ import c10lite
 from compare import Difference, attempt, describe
 from convert import Converter, name_of, to_torch
 from derivatives import inexact
+from judges import attention_dropout
 
 DTYPES = [torch.float16, torch.bfloat16, torch.float32, torch.float64]
 SAMPLES_PER_OP = 6
@@ -46,7 +47,9 @@ def largest(tensor):
 
 def spread_out(samples):
     """A few that have elements, from all parts of the list."""
-    full = [x for x in samples if is_real(x.input) and x.input.numel() or isinstance(x.input, list)]
+    full = [
+        x for x in samples if (is_real(x.input) and x.input.numel()) or isinstance(x.input, list)
+    ]
     return islice(full, 0, None, max(1, len(full) // SAMPLES_PER_OP))
 
 
@@ -105,7 +108,7 @@ class Trial:
         self.values = [x.to(dtype) if is_real(x) else x for x in values]
         self.varying = [i for i in varying if is_real(values[i])]
         self.wide_values = [
-            x.double() if is_real(x) or i in varying and isinstance(x, torch.Tensor) else x
+            x.double() if is_real(x) or (i in varying and isinstance(x, torch.Tensor)) else x
             for i, x in enumerate(self.values)
         ]
 
@@ -189,7 +192,7 @@ def trials(entry, form):
         ]
         values = [x.detach() if is_real(x) else x for x in values]
         for name, changed in variations(entry, values):
-            if tree_unflatten(changed, structure)[1].get("dropout_p"):
+            if attention_dropout(*tree_unflatten(changed, structure)):
                 continue
             for dtype in DTYPES:
                 trial = Trial(entry, form, structure, changed, varying, dtype)

@@ -11,6 +11,8 @@ from .._binding.late_import import find_late as _find_late
 from .._binding.publish import publish as _publish
 from .._functional import *  # noqa: F403
 from ._functions.conv import *  # noqa: F403
+from ._functions.dropout import *  # noqa: F403
+from ._functions.loss import *  # noqa: F403
 from ._functions.pool import *  # noqa: F403
 from ._functions.shapes import *  # noqa: F403
 
@@ -18,10 +20,12 @@ if TYPE_CHECKING:
     from .._more_functional import *  # noqa: F403
     from .._tensor.tensor import Tensor
     from .._types.dtype import dtype as DType
+    from ._functions.attention import *  # noqa: F403
     from ._functions.pointwise import *  # noqa: F403
 else:
     _LATE = (
         "c10lite._more_functional",
+        "c10lite.nn._functions.attention",
         "c10lite.nn._functions.pointwise",
     )
 
@@ -31,15 +35,6 @@ else:
     def __dir__() -> list[str]:
         _adopt_names(globals(), _LATE)
         return [*globals()]
-
-
-def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
-    """In training, zeroes each element with probability p and scales the others by 1 / (1 - p)."""
-    if p < 0 or p > 1:
-        raise ValueError(f"dropout: p must be a probability from 0 to 1, but is {p}")
-    # With nothing to drop there must be no write, which would move the version counter.
-    writes = inplace and training and p != 0
-    return (_ops.dropout_ if writes else _ops.dropout)(input, p, training)
 
 
 def _implicit_dim(name: str, input: Tensor, stacklevel: int) -> int:
@@ -74,85 +69,6 @@ def log_softmax(
     if dim is None:
         dim = _implicit_dim("log_softmax", input, _stacklevel)
     return _ops.log_softmax(input, dim, dtype)
-
-
-def _reduction(size_average: bool | None, reduce: bool | None, reduction: str) -> str:
-    if size_average is None and reduce is None:
-        return reduction
-    if reduce is None or reduce:
-        reduction = "mean" if size_average is None or size_average else "sum"
-    else:
-        reduction = "none"
-    message = f"size_average and reduce are deprecated; pass reduction={reduction!r}"
-    warnings.warn(message, stacklevel=3)
-    return reduction
-
-
-def cross_entropy(
-    input: Tensor,
-    target: Tensor,
-    weight: Tensor | None = None,
-    size_average: bool | None = None,
-    ignore_index: int = -100,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-    label_smoothing: float = 0.0,
-) -> Tensor:
-    """The cross entropy of logits along dimension 1 against class indices or probabilities."""
-    reduction = _reduction(size_average, reduce, reduction)
-    return _ops.cross_entropy(input, target, weight, ignore_index, reduction, label_smoothing)
-
-
-def nll_loss(
-    input: Tensor,
-    target: Tensor,
-    weight: Tensor | None = None,
-    size_average: bool | None = None,
-    ignore_index: int = -100,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-) -> Tensor:
-    """The negated log-probabilities that class indices pick along dimension 1."""
-    reduction = _reduction(size_average, reduce, reduction)
-    return _ops.nll_loss(input, target, weight, ignore_index, reduction)
-
-
-def mse_loss(
-    input: Tensor,
-    target: Tensor,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-    weight: Tensor | None = None,
-) -> Tensor:
-    """The squared differences. With a weight, their mean is a weighted one."""
-    return _ops.mse_loss(input, target, _reduction(size_average, reduce, reduction), weight)
-
-
-def l1_loss(
-    input: Tensor,
-    target: Tensor,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-    weight: Tensor | None = None,
-) -> Tensor:
-    """The absolute differences. With a weight, their mean is a weighted one."""
-    return _ops.l1_loss(input, target, _reduction(size_average, reduce, reduction), weight)
-
-
-def binary_cross_entropy_with_logits(
-    input: Tensor,
-    target: Tensor,
-    weight: Tensor | None = None,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-    pos_weight: Tensor | None = None,
-) -> Tensor:
-    """The cross entropy of sigmoid(input) against target. pos_weight scales its positive part."""
-    reduction = _reduction(size_average, reduce, reduction)
-    return _ops.binary_cross_entropy_with_logits(input, target, weight, reduction, pos_weight)
 
 
 _publish(globals())

@@ -1,8 +1,9 @@
-/* The distributions whose values are independent of each other: uniform, normal, integers and
- * Bernoulli. */
+/* The distributions whose values each take a fixed number of random words: uniform, normal,
+ * log-normal, Cauchy, exponential, geometric, integers and Bernoulli. */
 #include "cpu/create/sample.h"
 #include "cpu/driver/cast.h"
 #include "cpu/driver/dtypes.h"
+#include "cpu/driver/lanes.h"
 #include "cpu_kernels.h"
 #include "tensor/scalar.h"
 
@@ -163,6 +164,122 @@ c10l_status c10i_cpu_normal_each(const c10l_plan *plan, const c10l_normal_each_a
     c10i_sampler sampler = continuous(plan->dtype, normal_f32, normal_f64, NULL);
     sampler.inputs[0] = args->mean;
     sampler.inputs[1] = args->std;
+    return c10i_sample(&sampler, plan->outputs[0], args->generator);
+}
+
+static void log_normal_f32(const c10i_chunk *chunk, const void *constants) {
+    normal_f32(chunk, constants);
+    float *out = chunk->out;
+    for (int64_t i = 0; i < chunk->count; i += VEC_LANES)
+        c10i_store_up_to(out + i, vec_exp(c10i_load_up_to(out + i, chunk->count - i)),
+                         chunk->count - i);
+}
+
+static void log_normal_f64(const c10i_chunk *chunk, const void *constants) {
+    normal_f64(chunk, constants);
+    double *out = chunk->out;
+    for (int64_t i = 0; i < chunk->count; i++)
+        out[i] = exp(out[i]);
+}
+
+c10l_status c10i_cpu_log_normal(const c10l_plan *plan, const c10l_log_normal_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, plan->outputs[0]));
+    const moments fixed = {args->mean, args->std};
+    const c10i_sampler sampler = continuous(plan->dtype, log_normal_f32, log_normal_f64, &fixed);
+    return c10i_sample(&sampler, plan->outputs[0], args->generator);
+}
+
+/* Uniform values from -1/2 to 1/2 that are never 0. They are finest near 0, so the quantile
+ * functions below put the tails there. */
+VEC_INLINE vec_f32 signed_fractions_f32(const uint32_t *words) {
+    float values[VEC_LANES];
+    C10I_KEEP_LOOP
+    for (int i = 0; i < VEC_LANES; i++)
+        values[i] = (float)(int32_t)(words[i] | 1) * 0x1p-32F;
+    return vec_load(values);
+}
+
+static double signed_fraction_f64(const uint32_t *pair) {
+    return (double)(int64_t)(c10i_wide_word(pair) | 1) * 0x1p-64;
+}
+
+/* The constants are the median and the scale. */
+static void cauchy_f32(const c10i_chunk *chunk, const void *constants) {
+    const double *fixed = constants;
+    for (int64_t i = 0; i < chunk->count; i += VEC_LANES) {
+        const vec_f32 angle = vec_mul(signed_fractions_f32(chunk->words + i), vec_splat(M_PI));
+        const vec_f32 offset = vec_div(vec_splat((float)fixed[1]), vec_tan(angle));
+        c10i_store_up_to((float *)chunk->out + i, vec_add(vec_splat((float)fixed[0]), offset),
+                         chunk->count - i);
+    }
+}
+
+static void cauchy_f64(const c10i_chunk *chunk, const void *constants) {
+    const double *fixed = constants;
+    double *out = chunk->out;
+    for (int64_t i = 0; i < chunk->count; i++)
+        out[i] = fixed[0] + fixed[1] / tan(M_PI * signed_fraction_f64(chunk->words + 2 * i));
+}
+
+c10l_status c10i_cpu_cauchy(const c10l_plan *plan, const c10l_cauchy_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, plan->outputs[0]));
+    const double fixed[] = {args->median, args->sigma};
+    const c10i_sampler sampler = continuous(plan->dtype, cauchy_f32, cauchy_f64, fixed);
+    return c10i_sample(&sampler, plan->outputs[0], args->generator);
+}
+
+/* An exponential value is -log(u) / rate. A geometric one is such a value, rounded up. */
+typedef struct waiting {
+    double rate;
+    bool is_whole;
+    double least;
+    double most;
+} waiting;
+
+/* A negative fraction f stands for u = 1 + f, so both the short and the long waits are fine. */
+static void waiting_f32(const c10i_chunk *chunk, const void *constants) {
+    const waiting wait = *(const waiting *)constants;
+    for (int64_t i = 0; i < chunk->count; i += VEC_LANES) {
+        const vec_f32 fraction = signed_fractions_f32(chunk->words + i);
+        const vec_f32 log_u = vec_select(vec_lt(fraction, vec_zero()), vec_log1p(fraction),
+                                         vec_log(vec_abs(fraction)));
+        const vec_f32 time = vec_div(log_u, vec_splat((float)-wait.rate));
+        const vec_f32 value = wait.is_whole ? vec_neg(vec_floor(vec_neg(time))) : time;
+        c10i_store_up_to((float *)chunk->out + i,
+                         vec_greater_or_second(value, vec_splat((float)wait.least)),
+                         chunk->count - i);
+    }
+}
+
+static void waiting_f64(const c10i_chunk *chunk, const void *constants) {
+    const waiting wait = *(const waiting *)constants;
+    double *out = chunk->out;
+    for (int64_t i = 0; i < chunk->count; i++) {
+        const double fraction = signed_fraction_f64(chunk->words + 2 * i);
+        const double time = (fraction < 0 ? log1p(fraction) : log(fraction)) / -wait.rate;
+        out[i] = fmin(fmax(wait.is_whole ? ceil(time) : time, wait.least), wait.most);
+    }
+}
+
+/* No value is rounded to 0, since callers divide by them and take their logarithms. */
+c10l_status c10i_cpu_exponential(const c10l_plan *plan, const c10l_exponential_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, plan->outputs[0]));
+    const double least = isinf(args->lambd) ? 0 : representable(0, plan->dtype, 1);
+    const waiting wait = {args->lambd, false, least, INFINITY};
+    const c10i_sampler sampler = continuous(plan->dtype, waiting_f32, waiting_f64, &wait);
+    return c10i_sample(&sampler, plan->outputs[0], args->generator);
+}
+
+/* Integers are computed in float64, and stop at the dtype's largest. */
+c10l_status c10i_cpu_geometric(const c10l_plan *plan, const c10l_geometric_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, plan->outputs[0]));
+    waiting wait = {-log1p(-args->p), true, 1, INFINITY};
+    c10l_dtype dtype = plan->dtype;
+    if (c10i_is_among(dtype, C10I_CPU_INTEGERS)) {
+        wait.most = ldexp(1, (int)c10i_item_size(dtype) * 8 - c10i_dtypes[dtype].is_signed) - 1;
+        dtype = C10L_FLOAT64;
+    }
+    const c10i_sampler sampler = continuous(dtype, waiting_f32, waiting_f64, &wait);
     return c10i_sample(&sampler, plan->outputs[0], args->generator);
 }
 

@@ -100,6 +100,33 @@ c10l_status c10i_normal_each_shape(c10i_planner *planner, c10l_normal_each_args 
     return declare_for_each(planner, inputs, 2, natural, C10I_FLOATS);
 }
 
+static c10l_status declare_scaled_fill(c10i_planner *planner, const c10l_tensor *self,
+                                       const char *name, double scale) {
+    if (!(scale > 0))
+        return c10l_fail(C10L_ERROR_RUNTIME, "%s must be positive, but is %g", name, scale);
+    C10I_TRY(c10i_require_dtype(self->dtype, C10I_FLOATS));
+    return c10i_declare_overwrite(planner, NULL, 0);
+}
+
+c10l_status c10i_log_normal_shape(c10i_planner *planner, c10l_log_normal_args *args) {
+    return declare_scaled_fill(planner, args->self, "std", args->std);
+}
+
+c10l_status c10i_cauchy_shape(c10i_planner *planner, c10l_cauchy_args *args) {
+    return declare_scaled_fill(planner, args->self, "sigma", args->sigma);
+}
+
+c10l_status c10i_exponential_shape(c10i_planner *planner, c10l_exponential_args *args) {
+    return declare_scaled_fill(planner, args->self, "lambd", args->lambd);
+}
+
+c10l_status c10i_geometric_shape(c10i_planner *planner, c10l_geometric_args *args) {
+    if (!(args->p > 0 && args->p < 1))
+        return c10l_fail(C10L_ERROR_RUNTIME, "p must be above 0 and below 1, but is %g", args->p);
+    C10I_TRY(c10i_require_dtype(args->self->dtype, C10I_NUMBERS));
+    return c10i_declare_overwrite(planner, NULL, 0);
+}
+
 /* The bits of a floating-point dtype's significand, or of an integer's magnitude, up to 63. */
 static int digits_of(c10l_dtype dtype) {
     static const int digits[C10L_KNOWN_DTYPE_COUNT] = {

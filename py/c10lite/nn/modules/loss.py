@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..._tensor.tensor import Tensor
 from .. import functional as F
-from ..functional import _reduction
+from .._functions.loss import _reduction
 from .module import Module
 
 

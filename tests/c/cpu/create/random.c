@@ -84,9 +84,53 @@ static c10l_tensor *dropped(c10l_tensor *input) {
     return c10l_dropout(input, 0.3, true);
 }
 
+static c10l_tensor *filled(c10l_tensor *result, c10l_status status) {
+    if (status == C10L_OK)
+        return result;
+    c10l_release(result);
+    return NULL;
+}
+
+static c10l_tensor *cauchy(c10l_tensor *like) {
+    c10l_tensor *result = c10l_empty_like(like);
+    return filled(result, c10l_cauchy_(result));
+}
+
+static c10l_tensor *exponential(c10l_tensor *like) {
+    c10l_tensor *result = c10l_empty_like(like);
+    return filled(result, c10l_exponential_(result));
+}
+
+static c10l_tensor *geometric(c10l_tensor *like) {
+    c10l_tensor *result = c10l_empty_like(like);
+    return filled(result, c10l_geometric_(result, 0.1));
+}
+
+static c10l_tensor *log_normal(c10l_tensor *like) {
+    c10l_tensor *result = c10l_empty_like(like);
+    return filled(result, c10l_log_normal_(result));
+}
+
+/* From 0 to 200, for which the samplers take all of their paths. It is deferred. */
+static c10l_tensor *spread_out(c10l_tensor *fractions) {
+    return c10l_defer(c10l_mul_scalar(fractions, C10L_INT(200)));
+}
+
+static c10l_tensor *poisson(c10l_tensor *fractions) {
+    C10L_SCOPED(c10l_scope_begin());
+    return c10l_poisson(spread_out(fractions));
+}
+
+static c10l_tensor *binomial(c10l_tensor *fractions) {
+    C10L_SCOPED(c10l_scope_begin());
+    return c10l_binomial(spread_out(fractions), fractions);
+}
+
 static c10l_tensor *(*const random_ops[])(c10l_tensor *) = {
-    c10l_rand_like, c10l_randn_like, c10l_bernoulli, integers, normal_around,
-    coin_flips,     permutation,     choices,        dropped,
+    c10l_rand_like, c10l_randn_like, c10l_bernoulli, integers,
+    normal_around,  coin_flips,      permutation,    choices,
+    dropped,        cauchy,          exponential,    geometric,
+    log_normal,     poisson,         binomial,       c10l__standard_gamma,
 };
 
 static c10l_tensor *fractions_of(c10l_dtype dtype, int64_t rows, int64_t columns) {
@@ -124,4 +168,15 @@ TEST(random_fills_stay_inside_their_tensor) {
         CHECK_OK(c10l_bernoulli_out(guarded, guarded));
         CHECK(values_of(guarded)[count - 1] == 1);
     }
+}
+
+static c10l_tensor *gamma_slopes(void *context) {
+    c10l_tensor *const *arguments = context;
+    return c10l__standard_gamma_grad(arguments[0], arguments[1]);
+}
+
+TEST(slopes_of_gamma_values_have_the_same_bits_everywhere) {
+    c10l_tensor *concentrations = spread_out(fractions_of(C10L_FLOAT32, 31, COLUMNS));
+    c10l_tensor *arguments[] = {concentrations, MADE(c10l__standard_gamma(concentrations))};
+    CHECK_SHAPE(CHECK_SAME_BITS_EVERYWHERE(gamma_slopes, arguments), 31, COLUMNS);
 }

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import c10lite as torch
+from sample_statistics import distance_from_uniform, doubles, normal_cdf, worst_deviation
 from support import assert_matches
 
 N = 100_000
@@ -17,28 +18,6 @@ INTEGERS = [torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64]
 @pytest.fixture(autouse=True)
 def _seed():
     torch.manual_seed(1)
-
-
-def doubles(tensor):
-    return tensor.double().numpy().ravel()
-
-
-def distance_from_uniform(fractions):
-    """Kolmogorov's statistic, which stays below 2.7."""
-    count = len(fractions)
-    return np.abs(np.sort(fractions) - (np.arange(count) + 0.5) / count).max() * count**0.5
-
-
-def normal_cdf(values):
-    return (1 + np.vectorize(math.erf)(values / 2**0.5)) / 2
-
-
-def worst_deviation(indices, probabilities):
-    """Of any index's count, in standard deviations. It stays below 5.5."""
-    p = np.asarray(probabilities, float) / np.sum(probabilities)
-    counts = np.bincount(np.ravel(indices), minlength=len(p))
-    spread = np.sqrt(np.size(indices) * p * (1 - p)) + 1e-9
-    return (np.abs(counts - np.size(indices) * p) / spread).max()
 
 
 def test_the_statistics_notice_a_small_bias():

@@ -57,3 +57,45 @@ def test_bad_arguments_take_no_draw():
     with pytest.raises(RuntimeError, match="single memory location"):
         F.dropout(x.expand(2, 3), inplace=True)
     assert torch.get_rng_state().equal(before)
+
+
+@pytest.mark.parametrize("inplace", [False, True])
+@pytest.mark.parametrize(
+    ("name", "shape"),
+    [
+        ("dropout1d", (40, 50, 6)),
+        ("dropout1d", (2000, 6)),
+        ("dropout2d", (40, 50, 2, 3)),
+        ("dropout3d", (40, 50, 1, 2, 3)),
+        ("dropout3d", (2000, 1, 2, 3)),
+        ("feature_alpha_dropout", (40, 50, 6)),
+    ],
+)
+def test_channels_are_dropped_whole(name, shape, inplace):
+    torch.manual_seed(0)
+    x = torch.ones(shape)
+    result = getattr(F, name)(x, 0.25, True, inplace)
+    assert (result is x, result.shape) == (inplace, shape)
+    channels = result.view(2000, 6)
+    assert torch.equal(channels, channels[:, :1].expand(-1, 6))
+    assert (channels <= 0).float().mean().item() == pytest.approx(0.25, abs=0.05)
+    assert "alpha" in name or channels.max().item() == pytest.approx(4 / 3)
+
+
+@pytest.mark.parametrize("p", [0.1, 0.6])
+def test_alpha_dropout_keeps_the_moments(p):
+    torch.manual_seed(0)
+    x = torch.randn(100_000)
+    result = F.alpha_dropout(x, p, training=True)
+    assert (result.mean().item(), result.var().item()) == pytest.approx((0, 1), abs=0.03)
+    assert F.alpha_dropout(x, p) is x
+    assert not F.alpha_dropout(x, 1, training=True).any()
+
+
+def test_channel_dropout_checks_its_dimensions():
+    with pytest.raises(RuntimeError, match=r"dropout1d.*\[4\]"):
+        F.dropout1d(torch.ones(4))
+    with pytest.warns(UserWarning, match="dropout2d"):
+        F.dropout2d(torch.ones(4, 4, 4))
+    with pytest.raises(RuntimeError, match="at least 2 dimensions"):
+        torch.feature_dropout(torch.ones(4), 0.5, True)

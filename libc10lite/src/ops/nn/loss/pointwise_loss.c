@@ -47,3 +47,27 @@ c10l_status c10i_native_binary_cross_entropy_with_logits_shape(
                          c10l_dtype_name(args->target->dtype));
     return declare_losses(planner, inputs, args->pos_weight == C10L_NONE ? 2 : 3);
 }
+
+c10l_status c10i_native_binary_cross_entropy_shape(c10i_planner *planner,
+                                                   c10l_native_binary_cross_entropy_args *args) {
+    C10I_TRY(c10i_require_shape_of_input("target", args->target, args->input));
+    C10I_TRY(c10i_require_dtype(args->input->dtype, C10I_FLOATS));
+    if (args->target->dtype != args->input->dtype)
+        return c10l_fail(C10L_ERROR_RUNTIME, "target is %s, but the input is %s",
+                         c10l_dtype_name(args->target->dtype), c10l_dtype_name(args->input->dtype));
+    return declare_losses(planner, (c10l_tensor *[]){args->input, args->target}, 2);
+}
+
+c10l_status c10i_native_binary_cross_entropy_backward_shape(
+    c10i_planner *planner, c10l_native_binary_cross_entropy_backward_args *args) {
+    return declare_losses(planner, (c10l_tensor *[]){args->input, args->target, args->grad}, 3);
+}
+
+c10l_status c10i_native_huber_loss_shape(c10i_planner *planner, c10l_native_huber_loss_args *args) {
+    return declare_losses(planner, (c10l_tensor *[]){args->input, args->target}, 2);
+}
+
+c10l_status c10i_native_huber_loss_backward_shape(c10i_planner *planner,
+                                                  c10l_native_huber_loss_backward_args *args) {
+    return declare_losses(planner, (c10l_tensor *[]){args->input, args->target, args->grad}, 3);
+}

@@ -1,2 +1,8 @@
-op_tables += files('channel_norm.toml', 'layer_norm.toml', 'normalize.toml', 'softmax.toml')
+op_tables += files(
+  'channel_norm.toml',
+  'gumbel_softmax.toml',
+  'layer_norm.toml',
+  'normalize.toml',
+  'softmax.toml',
+)
 core_sources += files('channel_norm.c', 'layer_norm.c', 'norm.c', 'softmax.c')

@@ -1,1 +1,1 @@
-c_tests += files('loss.c', 'loss_backward.c')
+c_tests += files('ctc_loss.c', 'loss.c', 'loss_backward.c', 'pointwise_loss.c')
