@@ -168,7 +168,10 @@ def is_random(entry, sample):
     """Whether the derivative depends on what was drawn."""
     if entry.name == "nn.functional.rrelu":
         return sample.kwargs.get("training", False)
-    return entry.name == "nn.functional.dropout" or sample.kwargs.get("dropout_p", 0) > 0
+    return (
+        "dropout" in entry.name
+        or attention_dropout((sample.input, *sample.args), sample.kwargs) > 0
+    )
 
 
 def is_wrong_in_torch(entry, mode):
@@ -176,7 +179,3 @@ def is_wrong_in_torch(entry, mode):
     if entry.name == "as_strided_scatter":
         return mode != "jvp"
     return (entry.name, entry.variant_test_name, mode) == ("scatter_reduce", "prod", "jvp")
-    return (
-        "dropout" in entry.name
-        or attention_dropout((sample.input, *sample.args), sample.kwargs) > 0
-    )
