@@ -77,6 +77,18 @@ KERNELS = {
         None,
     ),
     "top 10 along 1": (SQUARE, "x.topk(10)", None),
+    "cumprod along 1": ("x = 1 + rand(n, n) / n", "x.cumprod(1)", "x.cumprod(1)"),
+    "cummax along 1": (SQUARE, "x.cummax(1)", None),
+    "logcumsumexp along 1": (SQUARE, "x.logcumsumexp(1)", None),
+    "median along 1": (SQUARE, "x.median(1)", None),
+    "mode along 1": ("x = ints(100, n, n)", "x.mode(1)", None),
+    "quantile along 1": (SQUARE, "x.quantile(0.3, 1)", "np.quantile(x, 0.3, 1)"),
+    "unique": ("x = ints(1000, n, n)", "x.unique()", "np.unique(x)"),
+    "unique_consecutive": ("x = ints(2, n, n)", "x.unique_consecutive()", None),
+    "searchsorted": (f"{SQUARE}; row = abs(row).cumsum(0) / n", "torch.searchsorted(row, x)", None),
+    "isin": ("x, y = ints(9999, n, n), ints(9999, n)", "torch.isin(x, y)", "np.isin(x, y)"),
+    "histc": (SQUARE, "x.histc(100)", None),
+    "histogram": (SQUARE, "x.histogram(100)", "np.histogram(x, 100)"),
 }
 KERNELS |= {
     "binary cross entropy": (f"{SQUARE}; p = x.sigmoid()", "F.binary_cross_entropy(p, p)", None),

@@ -7,6 +7,7 @@ import torch
 from torch.testing._internal.common_device_type import toleranceOverride
 from torch.testing._internal.common_methods_invocations import op_db
 from torch.testing._internal.opinfo.core import DecorateInfo
+from torch.utils._pytree import tree_map_only
 
 import c10lite
 
@@ -74,13 +75,6 @@ KNOWN_GAPS = {
     "statistics of uint8": r"^nn.functional.instance_norm .*is uint8.*expected a floating",
     "attention's rounded output": r"^nn.functional.scaled_dot_product_attention \[gradient in (float(32|64) \d, large|b?float16 [15], as it is)",
     "refused operands": r"^(nn.functional.conv[123]d .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
-    "integrals that wrap around": (
-        r"^(trapz|(cumulative_)?trapezoid) \[u?int8 .* difference: (128|256)\.0 "
-    ),
-    "weights of cov in float32": (
-        r"^cov \[(float64|complex128|grad|gradgrad|jvp) "
-        r".*float32\[.* relative difference: [\d.]+e-0[5-7]"
-    ),
     "tangents of logcumsumexp": r"^logcumsumexp \[jvp [134]\].* relative difference: [\d.]+e-06",
     "nuclear norm": r"^norm\.nuc \[\w+ in ",
 }
@@ -134,6 +128,51 @@ def _copied_to_out(name):
         return _function(name)(library, *args, out=out, **kwargs)
 
     return call
+
+
+def _msort_stably(call):
+    def stable_call(library, tensor, **kwargs):
+        if library is torch and not kwargs:
+            return torch.sort(tensor, dim=0, stable=True).values
+        return call(library, tensor, **kwargs)
+
+    return stable_call
+
+
+def _with_wide_weights(call):
+    """PyTorch sums the weights of cov in their own dtype, and c10lite in that of the result."""
+
+    def wide_call(library, tensor, **kwargs):
+        is_wide = library is torch and tensor.dtype in (torch.float64, torch.complex128)
+        if is_wide and (weights := kwargs.get("aweights")) is not None:
+            kwargs["aweights"] = weights.double() if weights.is_floating_point() else weights
+        return call(library, tensor, **kwargs)
+
+    return wide_call
+
+
+def _without_wrapping(call):
+    """Sums and differences of 8-bit samples wrap around in PyTorch, and not in c10lite."""
+
+    def widen(tensor):
+        return tensor.long() if tensor.dtype in (torch.uint8, torch.int8) else tensor
+
+    def wide_call(library, *args, **kwargs):
+        if library is torch:
+            args, kwargs = tree_map_only(torch.Tensor, widen, (args, kwargs))
+        return call(library, *args, **kwargs)
+
+    return wide_call
+
+
+# Entries for which PyTorch is asked in another way, so that it can judge what c10lite promises.
+_WRAPPERS = {
+    "sort": _stably,
+    "argsort": _stably,
+    "msort": _msort_stably,
+    "cov": _with_wide_weights,
+    **dict.fromkeys(["gradient", "trapz", "trapezoid", "cumulative_trapezoid"], _without_wrapping),
+}
 
 
 def _operator(name):
@@ -246,5 +285,5 @@ def _other_forms(entry):
 
 def forms(entry):
     """The main form, and the others by name."""
-    wrap = _stably if entry.name in ("sort", "argsort") else lambda form: form
+    wrap = _WRAPPERS.get(entry.name, lambda form: form)
     return wrap(_main_form(entry)), {name: wrap(form) for name, form in _other_forms(entry).items()}

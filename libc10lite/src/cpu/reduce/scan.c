@@ -1,5 +1,5 @@
-/* The loops of the scans, which carry doubles or int64s down the columns of a tile. One that has a
- * loop of its own for a single column keeps that column's number in a register. */
+/* The loops of the scans, which carry doubles or int64s down the columns of a tile. Most have a
+ * loop apart for a single column, which keeps its number in a register. */
 #include "cpu/driver/cast.h"
 #include "cpu/driver/dtypes.h"
 #include "cpu/driver/lanes.h"
@@ -68,7 +68,14 @@
                 y[i] = (type)(running[i] *= x[i]);                                                 \
         }                                                                                          \
     }                                                                                              \
-    static const c10i_scan name = {dtype, {.member = 1}, name##_tile};
+    static void name##_short_columns(void *to, const void *from, int64_t count, int64_t length) {  \
+        for (int64_t first = 0; first < count * length; first += length) {                         \
+            wide product = 1;                                                                      \
+            for (int64_t i = first; i < first + length; i++)                                       \
+                ((type *)to)[i] = (type)(product *= ((const type *)from)[i]);                      \
+        }                                                                                          \
+    }                                                                                              \
+    static const c10i_scan name = {dtype, {.member = 1}, name##_tile, name##_short_columns};
 
 /* The last of equal elements wins, and so does the last NaN. */
 #define DEFINE_EXTREMES(name, dtype, type, wide, member, worst, reaches)                           \

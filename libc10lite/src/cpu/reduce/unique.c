@@ -108,15 +108,26 @@ static void mark_changes(const void *context, int64_t part, int64_t begin, int64
         c10i_make_keys(keys, c10i_element_at(job.rows, at), dtype, count, false);
         c10i_make_keys(above, c10i_element_at(job.rows, at - job.width), dtype, count, false);
         bool *start = job.starts + at / job.width;
-        for (int64_t i = 0; job.width == 1 && i < count; i++)
-            start[i] = (keys[i] != above[i]) | (keys[i] > job.last_number);
-        for (int64_t i = 0, column = at % job.width; job.width > 1 && i < count; i++) {
+        for (int64_t i = 0, column = at % job.width; i < count; i++) {
             *start |= (keys[i] != above[i]) | (keys[i] > job.last_number);
             if (++column == job.width) {
                 column = 0;
                 start++;
             }
         }
+    }
+}
+
+/* The same for a single column, in a loop that is vectorized. */
+static void mark_changes_in_column(const void *context, int64_t part, int64_t begin, int64_t end) {
+    (void)part;
+    const grouping job = *(const grouping *)context;
+    int64_t keys[CHUNK + 1];
+    for (int64_t row = c10i_max(begin, 1); row < end; row += CHUNK) {
+        const int64_t count = c10i_min(CHUNK, end - row);
+        c10i_make_keys(keys, c10i_element_at(job.rows, row - 1), job.rows->dtype, count + 1, false);
+        for (int64_t i = 0; i < count; i++)
+            job.starts[row + i] = (keys[i + 1] != keys[i]) | (keys[i + 1] > job.last_number);
     }
 }
 
@@ -174,7 +185,7 @@ c10l_status c10i_cpu_group_rows(const c10l_plan *plan, const c10l_group_rows_arg
     if (args->sorts)
         sort_rows(&job, c10i_sorter_in(scratch->data, count, parts), count);
     else
-        c10i_run_parts(mark_changes, &job, count, parts);
+        c10i_run_parts(job.width == 1 ? mark_changes_in_column : mark_changes, &job, count, parts);
 
     c10i_run_parts(count_groups, &job, count, parts);
     for (int64_t part = 0; part < parts; part++)

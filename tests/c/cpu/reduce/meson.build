@@ -1,1 +1,1 @@
-c_tests += files('reduce.c', 'scan.c', 'sort.c', 'statistics.c')
+c_tests += files('reduce.c', 'scan.c', 'search.c', 'selection.c', 'sort.c', 'statistics.c')
