@@ -38,6 +38,11 @@ class Landing:
             and all(slot.default is not None or x in required for x, slot in other.slots.items())
         )
 
+    def needs_all_tests(self) -> bool:
+        """Whether each tested parameter takes only a tensor. Else any one test tells it apart."""
+        params, numbers = [self.slots[x].param for x in self.tests], self.signature.row.numbers
+        return all(x and is_one_tensor(x) and not (x.optional or x.name in numbers) for x in params)
+
     def targets(self) -> dict[str, str]:
         return {name: slot.target for name, slot in self.slots.items()}
 
@@ -108,7 +113,8 @@ def shared_default(name: str, landings: list[Landing]) -> str | None:
 
 def conditions(landing: Landing, defaults: dict[str, str | None]) -> Iterator[str]:
     if tests := [f"isinstance({name}, {kind})" for name, kind in landing.tests.items()]:
-        yield f"({' or '.join(tests)})" if len(tests) > 1 else tests[0]
+        joiner = " and " if landing.needs_all_tests() else " or "
+        yield f"({joiner.join(tests)})" if len(tests) > 1 else tests[0]
     for name, default in defaults.items():
         slot = landing.slots.get(name)
         if slot is None:
