@@ -15,6 +15,7 @@ COMPARING_TOPICS = ("pointwise/compare", "pointwise/logical")
 EXACT_TOPICS = (
     "pointwise/complex",
     "reduce/extremum",
+    "reduce/histogram",
     "reduce/sort",
     "reduce/search",
     "reduce/selection",

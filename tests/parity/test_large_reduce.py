@@ -2,20 +2,24 @@
 
 import torch
 
-from test_large import COMPLEX, FLOATS, NUMBERS, agree, cases, layouts
+from test_large import COMPLEX, FLOATS, agree, cases, layouts
 from test_large import three_threads_and_a_seed as three_threads_and_a_seed
 
 WIDE_FLOATS = [torch.float32, torch.float64]
+NUMBERS = [*WIDE_FLOATS, torch.bfloat16, torch.uint8, torch.int64]
 
 
 @cases(
     (
         NUMBERS,
-        """x.cummax(d); x.cummin(d); x.sign().cumprod(d); x.median(d); x.nanmedian(d);
+        """x.cummax(d); x.cummin(d); x.sign().cumprod(d); x.median(d);
         x.kthvalue(17, d).values; x.mode(d).values; (x[:, :5] > 0).unique(True, True, True, d);
         (x[:, :2] > 0).unique_consecutive(True, True, d)""",
     ),
-    (FLOATS, "x.logcumsumexp(d); x.log().median(d); x.log().nanmedian(d).values.isnan()"),
+    (
+        FLOATS,
+        "x.logcumsumexp(d); x.where(x > 0, t.nan).median(d); x.where(x > 0, t.nan).nanmedian(d)",
+    ),
     (WIDE_FLOATS, "(1 + x / 100).cumprod(d); x.quantile(0.3, d); x.sqrt().nanquantile(0.8, d)"),
     (COMPLEX, "(1 + x / 100).cumprod(d); x.cumsum(d)"),
 )
