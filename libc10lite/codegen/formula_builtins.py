@@ -99,6 +99,7 @@ BUILTINS = [
     Builtin("min", ("int", "int"), "int", "c10i_min"),
     Builtin("prod", ("int[]",), "int", "c10i_builtin_prod", can_fail=True),
     Builtin("int", ("Tensor",), "int", "c10i_builtin_int", can_fail=True),
+    Builtin("int", ("float",), "int", "c10i_builtin_truncate", can_fail=True),
     Builtin("bool", ("Tensor",), "bool", "c10i_builtin_bool", can_fail=True),
     Builtin("item", ("Tensor",), "Scalar", "c10i_builtin_item", can_fail=True),
     Builtin("wrap_dim", ("int", "int"), "int", "c10i_builtin_wrap_dim", can_fail=True),

@@ -156,6 +156,13 @@ c10l_status c10i_builtin_int(int64_t *result, const c10l_tensor *tensor) {
     return c10l_item_int64(tensor, result);
 }
 
+c10l_status c10i_builtin_truncate(int64_t *result, double value) {
+    if (!(value >= -0x1p63 && value < 0x1p63))
+        return c10l_fail(C10L_ERROR_RUNTIME, "%g does not fit an int of 64 bits", value);
+    *result = (int64_t)value;
+    return C10L_OK;
+}
+
 c10l_status c10i_builtin_bool(bool *result, const c10l_tensor *tensor) {
     c10l_scalar number;
     C10I_TRY(c10l_item(tensor, &number));

@@ -81,6 +81,7 @@ c10l_status c10i_builtin_real(double *result, c10l_scalar number);
 c10l_status c10i_builtin_wrap_dim(int64_t *result, int64_t dim, int64_t ndim);
 c10l_status c10i_builtin_item(c10l_scalar *result, const c10l_tensor *tensor);
 c10l_status c10i_builtin_int(int64_t *result, const c10l_tensor *tensor);
+c10l_status c10i_builtin_truncate(int64_t *result, double value);
 c10l_status c10i_builtin_bool(bool *result, const c10l_tensor *tensor);
 c10l_status c10i_builtin_prod(int64_t *result, c10l_ints factors);
 c10l_status c10i_builtin_result_type(c10l_dtype *result, c10l_tensors operands);
