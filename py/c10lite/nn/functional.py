@@ -22,11 +22,13 @@ if TYPE_CHECKING:
     from .._types.dtype import dtype as DType
     from ._functions.attention import *  # noqa: F403
     from ._functions.pointwise import *  # noqa: F403
+    from ._functions.resample import *  # noqa: F403
 else:
     _LATE = (
         "c10lite._more_functional",
         "c10lite.nn._functions.attention",
         "c10lite.nn._functions.pointwise",
+        "c10lite.nn._functions.resample",
     )
 
     def __getattr__(name: str) -> object:

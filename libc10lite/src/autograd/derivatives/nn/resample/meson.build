@@ -1,0 +1,1 @@
+derivative_tables += files('grid_sample.toml', 'interpolate.toml')

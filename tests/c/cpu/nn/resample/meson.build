@@ -1,0 +1,1 @@
+c_tests += files('grid_sample.c', 'interpolate.c')
