@@ -115,6 +115,21 @@ PRODUCTS = {
     "1024 of 8 x 16 x 8": "rand(1024, 8, 16), rand(1024, 16, 8)",
 }
 
+# `a` is positive-definite, and `x` is any matrix.
+FACTORIZATIONS = {
+    "cholesky": "cholesky(a)",
+    "solve": "solve(a, x)",
+    "triangular solve": "solve_triangular(a, x, upper=False)",
+    "inverse": "inv(a)",
+    "determinant": "slogdet(a)",
+    "QR": "qr(x)",
+    "eigh": "eigh(a)",
+    "eig": "eig(x)",
+    "SVD": "svd(x)",
+    "least squares": "lstsq(a, x)",
+}
+FACTORED_SHAPES = {"256 x 256": (256, 256), "1024 of 8 x 8": (1024, 8, 8)}
+
 ATTEND = "F.scaled_dot_product_attention"
 RECUR = "(lambda x, h, *w: torch.{}(x, {}, w, False, 1, 0.0, True, False, False)[0])(*x)"
 LAYERS = {
@@ -219,6 +234,10 @@ def op_cases() -> Iterator[Case]:
         yield Case("kernels", f"{name}, 64K", setup, statement)
     for name, operands in PRODUCTS.items():
         yield Case("matmul", name, f"a, b = {operands}", "a @ b", {"numpy": "a @ b"})
+    for name, call in FACTORIZATIONS.items():
+        for label, shape in FACTORED_SHAPES.items():
+            setup = f"x = rand(*{shape}); a = x @ x.mT + torch.eye({shape[-1]})"
+            yield Case("linalg", f"{name}, {label}", setup, f"torch.linalg.{call}")
     for name, (setup, fft) in TRANSFORMS.items():
         yield Case("spectral", name, setup, f"torch.fft.{fft}(x)", {"numpy": f"np.fft.{fft}(x)"})
     for name, (shapes, call) in LAYERS.items():

@@ -25,6 +25,7 @@ c_test_program = executable(
 
 c_test_settings = {
   'C10LITE_MODULE_PATH': module_folder,
+  'VIRTUAL_ENV': python.get_variable('base'),  # where the LAPACK wheel is
   # Older leak checkers misread the size of a loaded module's thread-local block, and crash.
   'ASAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1:intercept_tls_get_addr=0',
   'TSAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1:die_after_fork=0:atexit_sleep_ms=0',

@@ -11,6 +11,7 @@ module_recipes = {}
 subdir('sim')
 subdir('gpu')
 subdir('mpi')
+subdir('lapack')
 
 modules = []
 foreach name, recipe : module_recipes

@@ -86,6 +86,7 @@ from ._types.options import layout as layout
 from ._types.options import memory_format as memory_format
 from ._types.size import Size as Size
 from .functional import einsum as einsum
+from .functional import lu as lu
 from .functional import meshgrid as meshgrid
 from .functional import nonzero as nonzero
 from .functional import norm as norm

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ._tensor.tensor import Tensor
     from ._types.dtype import dtype as DType
 
-__all__ = ["einsum", "meshgrid", "nonzero", "norm", "tensordot"]
+__all__ = ["einsum", "lu", "meshgrid", "nonzero", "norm", "tensordot"]
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
@@ -79,6 +79,20 @@ def tensordot(
     return _ops.tensordot(a, b, range(-given, 0), range(given), out=out)
 
 
+def lu(
+    A: Tensor,
+    pivot: bool = True,
+    get_infos: bool = False,
+    out: Sequence[Tensor] | None = None,
+) -> tuple[Tensor, ...]:
+    """What linalg.lu_factor_ex gives, but its info only with get_infos."""
+    if out is not None and len(out) != 2 + get_infos:
+        raise TypeError(f"lu: out must have {2 + get_infos} tensors, not {len(out)}")
+    targets = out if out is None or get_infos else (*out, A.new_empty(0).int())
+    results = _ops.linalg_lu_factor_ex(A, pivot=pivot, out=targets)
+    return results if get_infos else results[:2]
+
+
 def meshgrid(
     *tensors: Tensor | Sequence[Tensor], indexing: str | None = None
 ) -> tuple[Tensor, ...]:
@@ -117,11 +131,15 @@ def norm(
     out: Tensor | None = None,
     dtype: DType | None = None,
 ) -> Tensor:
-    """The vector p-norm over dim, or of all elements. 'fro' is the same as 2."""
+    """The vector p-norm over dim, or of all elements. 'fro' is 2, and 'nuc' the nuclear norm."""
     if p == "nuc":
-        raise NotImplementedError("norm: the nuclear norm needs an SVD, which c10lite lacks")
+        if dtype is not None:
+            raise ValueError("norm: the nuclear norm takes no dtype")
+        if dim is None:
+            return _ops.nuclear_norm(input, keepdim, out=out)
+        return _ops.nuclear_norm_dim(input, dim, keepdim, out=out)
     if isinstance(p, str):
         if p != "fro":
-            raise RuntimeError(f"norm: p must be a number or 'fro', not {p!r}")
+            raise RuntimeError(f"norm: p must be a number, 'fro' or 'nuc', not {p!r}")
         p = 2
     return _ops.norm(input, p, dim, keepdim, out=out, dtype=dtype)

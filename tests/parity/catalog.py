@@ -10,6 +10,7 @@ from torch.testing._internal.opinfo.core import DecorateInfo
 from torch.utils._pytree import tree_map_only
 
 import c10lite
+import factorizations
 
 REALS = [
     *(torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64),
@@ -34,6 +35,14 @@ _WITH_COMPLEX += " nn.functional.unfold"
 _WITH_COMPLEX += """
     cumprod nansum nanmean diff gradient trapezoid trapz cumulative_trapezoid cov corrcoef dist
     renorm std_mean var_mean"""
+_WITH_COMPLEX += """
+    linalg.cholesky linalg.cholesky_ex linalg.cond linalg.det linalg.eig linalg.eigh linalg.eigvals
+    linalg.eigvalsh linalg.inv linalg.inv_ex linalg.lstsq linalg.lu linalg.lu_factor
+    linalg.lu_factor_ex linalg.lu_solve linalg.matrix_norm linalg.matrix_power linalg.matrix_rank
+    linalg.norm linalg.pinv linalg.qr linalg.slogdet linalg.solve linalg.solve_ex
+    linalg.solve_triangular linalg.svd linalg.svdvals linalg.tensorinv linalg.tensorsolve cholesky
+    cholesky_inverse cholesky_solve logdet lu lu_solve lu_unpack pca_lowrank pinverse qr svd
+    svd_lowrank triangular_solve"""
 _FFTS = [
     f"fft.{i}{kind}fft{n}" for i in ("", "i") for kind in ("", "r", "h") for n in ("", "2", "n")
 ]
@@ -63,8 +72,9 @@ _WIDER_DTYPES = {
 # Differences that c10lite is known to have in whole classes of cases, as patterns for the line that
 # reports one. Every run counts and prints them, and docs/compatibility.md explains them.
 KNOWN_GAPS = {
-    "matrix norms": r"^linalg\.norm\b.* the matrix norm of order \S+ is not implemented",
-    "norm of 0": r"^linalg\.norm\b.*\[gradgrad .*\], 3\.5, .*: result 2: .*difference: nan",
+    "norm of 0": (
+        r"^linalg\.norm\b.*\[gradgrad .*\], (3\.5|0\.5|-[\d.]+), .*: result [12]: .*difference: nan"
+    ),
     "addbmm_ that resizes": r"^addbmm .* in place .* the written-to tensor of shape \[1?\] cannot take",
     "ties in clamp": r"^clamp \[tangent in bfloat16 [34],",
     "below eps": r"^nn.functional.cosine_similarity \[gradient in \w+ 2, (tiny|argument 3 is 100000)",
@@ -76,7 +86,6 @@ KNOWN_GAPS = {
     "attention's rounded output": r"^nn.functional.scaled_dot_product_attention \[gradient in (float(32|64) \d, large|b?float16 [15], as it is)",
     "refused operands": r"^(nn.functional.conv[123]d .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
     "tangents of logcumsumexp": r"^logcumsumexp \[jvp [134]\].* relative difference: [\d.]+e-06",
-    "nuclear norm": r"^norm\.nuc \[\w+ in ",
 }
 
 _OPERATORS = {
@@ -181,6 +190,7 @@ def _operator(name):
 
 # Entries whose samples are not the arguments of the function or method of their name.
 _ADAPTERS = {
+    **factorizations.ADAPTERS,
     "T": lambda _, tensor: tensor.T,
     "mT": lambda _, tensor: tensor.mT,
     "H": lambda _, tensor: tensor.H,

@@ -109,7 +109,7 @@ class Problem:
         if not (call.torch_raised or is_random) or isinstance(call.ours, Exception):
             return call.check()
         if mode == "jvp" and not is_random and self.passes_no_gradient():
-            if any(tangent.any() for tangent in call.ours):
+            if any((tangent != 0).any() for tangent in call.ours):
                 raise Difference("a tangent where PyTorch passes no gradient", True)
             return None
         function, variables = self.function(c10lite, Converter()(self.values))

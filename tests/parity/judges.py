@@ -6,6 +6,7 @@ all. The distributions themselves are tested in tests/py.
 
 import torch
 
+import factorizations
 from compare import mismatch, tensors_in
 from convert import to_torch
 
@@ -140,6 +141,7 @@ def selected(dim_position):
 
 
 JUDGES = {
+    **factorizations.JUDGES,
     **dict.fromkeys(["empty", "empty_like", "new_empty"], anything),
     **dict.fromkeys(["empty_strided", "new_empty_strided"], same_strides),
     **dict.fromkeys(["randn", "randn_like", "normal"], finite),
@@ -176,6 +178,8 @@ def is_random(entry, sample):
 
 def is_wrong_in_torch(entry, mode):
     """Whether PyTorch's own derivative fails against finite differences."""
+    if (entry.name, mode) in factorizations.WRONG_IN_TORCH:
+        return True
     if entry.name == "as_strided_scatter":
         return mode != "jvp"
     return (entry.name, entry.variant_test_name, mode) == ("scatter_reduce", "prod", "jvp")

@@ -18,6 +18,7 @@ import torch
 
 import c10lite
 import catalog
+import factorizations
 import precision
 from compare import Call, Difference, tensors_in
 from convert import name_of
@@ -104,6 +105,7 @@ def run_case(tally, entry, case, sample, note=""):
 def problems(entry, sample):
     """The main form, and the method in place, where PyTorch takes the sample in them."""
     main_form, other_forms = catalog.forms(entry)
+    main_form = factorizations.for_derivatives(catalog.full_name(entry), main_form)
     for label, form in (("call", main_form), ("in place", other_forms.get("in place"))):
         problem = Problem(form, (sample.input, *sample.args), sample.kwargs, label == "in place")
         if form and problem.varying and problem.runs_in_torch():

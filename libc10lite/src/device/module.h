@@ -6,3 +6,11 @@
 /* Loads libc10lite_NAME.so from a folder in C10LITE_MODULE_PATH, or else from this library's. If
  * there is none, the error says how to get it. `purpose` is "devices" or the like. */
 c10l_status c10i_load_module(const char *name, const char *purpose);
+
+/* Opens such a module for good and finds a function, which the caller casts to its type. */
+typedef void (*c10i_module_entry)(void);
+c10i_module_entry c10i_module_function(const char *name, const char *purpose, const char *function);
+
+/* Where a binding's language has its packages, separated by colons; or NULL. It lives for good. */
+void c10i_set_package_folders(const char *folders);
+const char *c10i_package_folders(void);

@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -22,6 +23,10 @@ class OutOfMemoryError(RuntimeError, MemoryError):
 
 class FormatError(ValueError):
     """A file is damaged, or is not of the expected kind."""
+
+
+class LinAlgError(RuntimeError):
+    """A matrix is singular, or lacks the factorization that was asked for."""
 
 
 def installed_path(*parts: str) -> str:
@@ -65,6 +70,9 @@ if not lib.c10l_python_start(ffi.cast("void *", id(_builtins))):
     raise ImportError("c10lite needs CPython, and cannot find its C functions in this process")
 atexit.register(_builtins.pop())  # switches callbacks off
 
+if not lib.c10l_python_set_package_folders(os.fsencode(":".join(map(str, sys.path)))):
+    raise MemoryError
+
 # These are written in C; see native/. own(function, *args) calls a function that returns a new
 # reference, and ties its release to the life of the result; new_tensor also wraps it in a Tensor.
 # hold(value) makes a capsule that keeps a Python object alive for as long as C refers to it.
@@ -91,6 +99,7 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
     lib.C10L_ERROR_FORMAT: FormatError,
     lib.C10L_ERROR_TIMEOUT: TimeoutError,
     lib.C10L_ERROR_BUFFER: BufferError,
+    lib.C10L_ERROR_LINALG: LinAlgError,
 }
 
 

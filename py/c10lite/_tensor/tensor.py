@@ -47,6 +47,7 @@ class Tensor(Gradients, Conversions):
     __getitem__ = indexing.get_item
     __setitem__ = indexing.set_item
     layout = options.layout.strided
+    lu = functional.lu
     nonzero = functional.nonzero
     norm = functional.norm
     unique = _reduce.unique

@@ -1,1 +1,1 @@
-c_tests += files('cdist.c', 'cdist_backward.c', 'matmul.c')
+c_tests += files('cdist.c', 'cdist_backward.c', 'lapack.c', 'matmul.c')

@@ -1,4 +1,4 @@
-"""The spellings of vector norms."""
+"""The norms of vectors and matrices, and their spellings."""
 
 import numpy as np
 import pytest
@@ -28,10 +28,24 @@ def test_the_default_and_frobenius():
     assert torch.linalg.norm(torch.ones(4), dtype=torch.float64, out=out).item() == out.item() == 2
 
 
+@pytest.mark.parametrize("order", [1, -1, 2, -2, np.inf, -np.inf, "fro", "nuc"])
+def test_matrix_norms(order):
+    assert_matches(torch.linalg.norm(X[0], order), np.linalg.norm(ARRAY[0], order), 1e-12)
+    expected = np.linalg.norm(ARRAY, order, (2, 0), True)
+    assert_matches(torch.linalg.matrix_norm(X, order, (2, 0), True), expected, 1e-12)
+    assert_matches(
+        torch.linalg.cond(X[..., 1:], order), np.linalg.cond(ARRAY[..., 1:], order), 1e-9
+    )
+
+
+def test_the_nuclear_norm():
+    assert_matches(X[0].norm("nuc"), np.linalg.norm(ARRAY[0], "nuc"), 1e-12)
+    assert_matches(X.norm("nuc", (0, 1)), np.linalg.norm(ARRAY, "nuc", (0, 1)), 1e-12)
+
+
 def test_no_vector_norm_stands_in_for_a_matrix_norm():
-    for order in (1, 2, np.inf, "nuc"):
-        with pytest.raises(NotImplementedError, match="matrix norm"):
-            torch.linalg.norm(X[0], order)
+    with pytest.raises(RuntimeError, match="'fro' or 'nuc', not 3"):
+        torch.linalg.norm(X[0], 3)
     with pytest.raises(RuntimeError, match="1 or 2 dimensions to reduce, not 3"):
         torch.linalg.norm(X, 2)
     with pytest.raises(RuntimeError, match="'fro' is no norm over 1"):

@@ -40,7 +40,6 @@ def test_out():
         (lambda x: x.sum(2), IndexError, "out of range"),
         (lambda x: x.sum((0, -2)), RuntimeError, "twice"),
         (lambda x: x.to(torch.int32).mean(), RuntimeError, "floating point"),
-        (lambda x: x.norm("nuc"), NotImplementedError, "nuclear"),
         (lambda x: x.norm(dtype=torch.float16), RuntimeError, "cannot hold"),
         (lambda x: x.to(torch.bool).argmax(), RuntimeError, "bool"),
         (lambda x: torch.amax(x, out=torch.tensor(0)), RuntimeError, "dtype float32"),
