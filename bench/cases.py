@@ -38,6 +38,17 @@ KERNELS = {
     "tanh": (SQUARE, "x.tanh()", "np.tanh(x)"),
     "sigmoid": (SQUARE, "x.sigmoid()", None),
     "gelu": (SQUARE, "F.gelu(x)", None),
+    "asinh": (SQUARE, "x.asinh()", "np.arcsinh(x)"),
+    "erfc": (SQUARE, "x.erfc()", None),
+    "erfinv": ("x = rand(n, n).tanh()", "x.erfinv()", None),
+    "lgamma": (POSITIVE, "x.lgamma()", None),
+    "digamma": (POSITIVE, "x.digamma()", None),
+    "i0": (SQUARE, "x.i0()", None),
+    "xlogy": (POSITIVE, "x.xlogy(x)", None),
+    "hypot": (SQUARE, "x.hypot(y)", "np.hypot(x, y)"),
+    "logaddexp": (SQUARE, "x.logaddexp(y)", "np.logaddexp(x, y)"),
+    "fmax": (SQUARE, "x.fmax(y)", "np.fmax(x, y)"),
+    "nextafter": (SQUARE, "x.nextafter(y)", "np.nextafter(x, y)"),
     "cast to float16": (SQUARE, "x.half()", "x.astype(np.float16)"),
     "cast to bfloat16": (SQUARE, "x.bfloat16()", None),
     "cast to float64": (SQUARE, "x.double()", "x.astype(np.float64)"),
@@ -133,6 +144,11 @@ FACTORED_SHAPES = {"256 x 256": (256, 256), "1024 of 8 x 8": (1024, 8, 8)}
 ATTEND = "F.scaled_dot_product_attention"
 RECUR = "(lambda x, h, *w: torch.{}(x, {}, w, False, 1, 0.0, True, False, False)[0])(*x)"
 LAYERS = {
+    **{
+        f"{name}, 8 x 96 x 56 x 56": ([(8, 96, 56, 56)], f"F.{name}(*x)")
+        for name in ("relu6", "hardsigmoid", "hardswish", "mish", "selu", "glu")
+    },
+    "prelu, 8 x 96 x 56 x 56": ([(8, 96, 56, 56), (96,)], "F.prelu(*x)"),
     **{
         f"{name}, {steps} steps of {batch} x {width}": (
             [(steps, batch, width), (1, batch, width), *[(gates * width, width)] * 2],

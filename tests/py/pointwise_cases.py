@@ -28,6 +28,16 @@ ACTIVATIONS = [
     (F.leaky_relu, {"negative_slope": -2}, lambda x: np.where(x > 0, x, -2 * x)),
     (F.elu, {}, lambda x: np.where(x > 0, x, np.expm1(x))),
     (F.elu, {"alpha": 0.5}, lambda x: np.where(x > 0, x, np.expm1(x) / 2)),
+    (F.celu, {"alpha": -2}, lambda x: np.where(x > 0, x, -2 * np.expm1(x / -2))),
+    (
+        F.selu,
+        {},
+        lambda x: 1.0507009873554805 * np.where(x > 0, x, 1.6732632423543772 * np.expm1(x)),
+    ),
+    (F.mish, {}, lambda x: np.where(x == -np.inf, 0, x * np.tanh(np.logaddexp(0, x)))),
+    (F.logsigmoid, {}, lambda x: -np.logaddexp(0, -x)),
+    (F.softsign, {}, lambda x: x / (1 + abs(x))),
+    (F.glu, {"dim": 0}, lambda x: x[:4] / (1 + np.exp(-x[4:]))),
     (F.softplus, {}, lambda x: np.logaddexp(0, x)),
     (
         F.softplus,

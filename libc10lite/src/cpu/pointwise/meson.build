@@ -16,6 +16,7 @@ kernel_sources += files(
   'normal.c',
   'piecewise.c',
   'power.c',
+  'special.c',
   'unary.c',
 )
 scalar_kernel_sources += files(

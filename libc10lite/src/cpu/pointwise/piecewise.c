@@ -2,12 +2,26 @@
 #include "cpu/driver/unary_kernel.h"
 #include "tensor/scalar.h"
 
+/* The bounds are never NaN, so float32 needs two instructions, where clamp's own loop has more. */
+VEC_INLINE vec_f32 bounded_f32(const vec_f32 *x) {
+    return vec_less_or_second(x[2], vec_greater_or_second(x[1], x[0]));
+}
+
+static inline double bounded_f64(const double *x) {
+    return x[0] < x[1] ? x[1] : x[0] > x[2] ? x[2] : x[0];
+}
+
+C10I_DEFINE_FLOAT_LOOPS(bounded, 1, 2)
+
 c10l_status c10i_cpu_hardtanh(const c10l_plan *plan, const c10l_hardtanh_args *args) {
-    return c10i_cpu_clamp(plan, &(c10l_clamp_args){args->self, args->min_val, args->max_val});
+    static const c10i_loops loops = {C10I_FLOAT_LOOPS(bounded)};
+    if (c10i_is_among(plan->dtype, C10I_CPU_INTEGERS))
+        return c10i_cpu_clamp(plan, &(c10l_clamp_args){args->self, args->min_val, args->max_val});
+    return c10i_elementwise(plan, &loops, (c10l_scalar[]){args->min_val, args->max_val}, 2);
 }
 
 c10l_status c10i_cpu_relu6(const c10l_plan *plan, const c10l_relu6_args *args) {
-    return c10i_cpu_clamp(plan, &(c10l_clamp_args){args->self, *C10L_INT(0), *C10L_INT(6)});
+    return c10i_cpu_hardtanh(plan, &(c10l_hardtanh_args){args->self, *C10L_INT(0), *C10L_INT(6)});
 }
 
 /* 6 times the float nearest 1/6 rounds to 1, so no division is needed. */

@@ -1,5 +1,5 @@
-/* The modified Bessel functions I0 and I1. Every dtype is computed in double. */
-#include "cpu/driver/elementwise.h"
+/* The modified Bessel functions I0 and I1 in float64. */
+#include "cpu/pointwise/special.h"
 
 #include <float.h>
 #include <math.h>
@@ -41,11 +41,7 @@ static double unscaled(int order, double a) {
     return isinf(a) ? a : asymptotic_series(order, a) * root * root;
 }
 
-#define DEFINE_BESSEL(name, result)                                                                \
-    C10I_SCALAR_LOOP(name##_loop, double, double, double, +, result, 1, 0)                         \
-    C10I_DEFINE_KERNEL(name, .f64 = name##_loop, .cost = 128)
-
-DEFINE_BESSEL(i0, unscaled(0, fabs(x[0])))
-DEFINE_BESSEL(special_i0e, scaled(0, fabs(x[0])))
-DEFINE_BESSEL(special_i1, copysign(unscaled(1, fabs(x[0])), x[0]))
-DEFINE_BESSEL(special_i1e, copysign(scaled(1, fabs(x[0])), x[0]))
+double c10i_bessel(double x, int order, bool is_scaled) {
+    const double magnitude = is_scaled ? scaled(order, fabs(x)) : unscaled(order, fabs(x));
+    return order == 1 ? copysign(magnitude, x) : magnitude;
+}

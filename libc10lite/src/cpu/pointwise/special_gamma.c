@@ -1,5 +1,7 @@
-/* lgamma and its derivatives, and the Hurwitz zeta function. Every dtype is computed in double. */
+/* lgamma in float64; and for every dtype, in double, its derivatives and the Hurwitz zeta function.
+ */
 #include "cpu/driver/elementwise.h"
+#include "cpu/pointwise/special.h"
 
 #include <float.h>
 #include <math.h>
@@ -12,14 +14,13 @@ static const double bernoulli[] = {
 };
 enum { ASYMPTOTIC = 10, SHORT_SERIES = 8 /* the terms that digamma and trigamma need */ };
 
+#define UNROLL _Pragma("GCC unroll 8")
+
 /* Plain lgamma writes the sign to a global. */
-static double log_gamma(double x) {
+double c10i_log_gamma(double x) {
     int sign;
     return lgamma_r(x, &sign);
 }
-
-C10I_SCALAR_LOOP(lgamma_loop, double, double, double, +, log_gamma(x[0]), 1, 0)
-C10I_DEFINE_KERNEL(lgamma, .f64 = lgamma_loop, .cost = 128)
 
 /* The angle of the reflection formulas, less whole half turns, which is exact before the product.
  */
@@ -35,14 +36,15 @@ static double digamma(double x) {
         sum = x == rint(x) ? NAN : -M_PI / tan(reflected_angle(x));
         x = 1 - x;
     }
-    /* Two steps share a division. */
-    while (x < ASYMPTOTIC) {
-        sum -= (2 * x + 1) / (x * (x + 1));
-        x += 2;
+    /* Two steps share a division. A fixed count of them is quicker than the fewest that will do. */
+    if (x < ASYMPTOTIC) {
+        for (int k = 0; k < ASYMPTOTIC; k += 2)
+            sum -= (2 * (x + k) + 1) / ((x + k) * (x + (k + 1)));
+        x += ASYMPTOTIC;
     }
     const double inverse_square = 1 / (x * x);
     double series = 0;
-    VEC_UNROLL
+    UNROLL
     for (int k = SHORT_SERIES; k > 0; k--)
         series = (series + bernoulli[k - 1] / (2 * k)) * inverse_square;
     return sum + (log(x) - 0.5 / x - series);
@@ -53,12 +55,17 @@ C10I_DEFINE_KERNEL(digamma, .f64 = digamma_loop, .cost = 128)
 
 static double trigamma_of_positive(double x) {
     double sum = 0;
-    while (x < ASYMPTOTIC) {
-        sum += 1 / (x * x);
-        x += 1;
+    if (x < ASYMPTOTIC) {
+        UNROLL
+        for (int k = 0; k < ASYMPTOTIC; k += 2) {
+            const double pair = (x + k) * (x + (k + 1));
+            sum += (2 * pair + 1) / (pair * pair);
+        }
+        x += ASYMPTOTIC;
     }
     const double inverse = 1 / x;
     double series = 0;
+    UNROLL
     for (int k = SHORT_SERIES; k > 0; k--)
         series = (series + bernoulli[k - 1]) * (inverse * inverse);
     return sum + inverse * (1 + inverse / 2 + series);

@@ -10,8 +10,9 @@ c10l_status c10i_hardtanh_shape(c10i_planner *planner, c10l_hardtanh_args *args)
     C10I_TRY(c10i_check_fits(&args->max_val, computed));
     const double low = c10i_scalar_to_double(&args->min_val);
     const double high = c10i_scalar_to_double(&args->max_val);
-    if (low > high)
-        return c10l_fail(C10L_ERROR_VALUE, "min_val is %g, above the max_val of %g", low, high);
+    if (!(low <= high))
+        return c10l_fail(C10L_ERROR_VALUE, "min_val is %g, but must be at most the max_val of %g",
+                         low, high);
     if (low <= -1 && !c10l_dtype_is_signed(dtype))
         return c10l_fail(C10L_ERROR_RUNTIME, "min_val is %g, below any value of %s", low,
                          c10l_dtype_name(dtype));

@@ -23,6 +23,9 @@ static double ref_silu(double x) { return x == -INFINITY ? -0.0 : x / (1 + exp(-
 static double ref_leaky_relu(double x) { return x > 0 ? x : x * 0.01; }
 static double ref_elu(double x) { return x > 0 ? x : expm1(x); }
 static double ref_softplus(double x) { return x > 20 ? x : log1p(exp(x)); }
+static double ref_frac(double x) { return x - trunc(x); }
+static double ref_signbit(double x) { return signbit(x) != 0; }
+static double ref_entr(double x) { return x < 0 ? -INFINITY : x == 0 ? 0 : -x * log(x); }
 /* clang-format on */
 
 typedef struct function {
@@ -59,6 +62,13 @@ static const function functions[] = {
     {"sinh", c10l_sinh, sinh, 4},
     {"cosh", c10l_cosh, cosh, 4},
     {"erf", c10l_erf, erf, 4},
+    {"asinh", c10l_asinh, asinh, 3},
+    {"acosh", c10l_acosh, acosh, 3},
+    {"atanh", c10l_atanh, atanh, 3},
+    {"erfc", c10l_erfc, erfc, 8},
+    {"entr", c10l_special_entr, ref_entr, 2},
+    {"frac", c10l_frac, ref_frac, 0},
+    {"signbit", c10l_signbit, ref_signbit, 0},
     {"relu", c10l_relu, ref_relu, 0},
     {"sigmoid", c10l_sigmoid, ref_sigmoid, 4},
     {"tanh", c10l_tanh, tanh, 2},

@@ -1,1 +1,1 @@
-c_tests += files('activation_backward.c', 'complex.c', 'division.c', 'elementary.c', 'power.c')
+c_tests += files('activation_backward.c', 'complex.c', 'division.c', 'elementary.c', 'power.c', 'special.c')

@@ -89,3 +89,11 @@ def test_meta():
     x = torch.empty(2, 3, dtype=torch.int32, device="meta")
     for result in (x // 0, x % x, x.fmod(2), x.addcmul(x, x)):
         assert (result.shape, result.dtype, result.device) == (x.shape, x.dtype, x.device)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int32", "int64"])
+@pytest.mark.parametrize("name", ["gcd", "lcm"])
+def test_common_divisors_and_multiples(name, dtype):
+    x = np.arange(0 if dtype == "uint8" else -15, 16).astype(dtype)
+    result = getattr(torch, name)(torch.from_numpy(x)[:, None], torch.from_numpy(x))
+    assert_matches(result, getattr(np, name)(x[:, None], x))

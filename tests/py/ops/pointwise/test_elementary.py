@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import c10lite as torch
+import c10lite.nn.functional as F
 from pointwise_cases import ACTIVATIONS, EXACT, FLOATS, assert_close_to, sample
 from support import assert_matches
 
@@ -28,6 +29,10 @@ FLOATING = {name: getattr(np, name) for name in NAMED_AS_IN_NUMPY} | {
     "asin": np.arcsin,
     "acos": np.arccos,
     "atan": np.arctan,
+    "asinh": np.arcsinh,
+    "acosh": np.arccosh,
+    "atanh": np.arctanh,
+    "deg2rad": np.deg2rad,
     "erf": np.vectorize(math.erf),
     "rsqrt": lambda x: 1 / np.sqrt(x),
     "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
@@ -56,7 +61,7 @@ def test_every_form_gives_the_same(name):
 
 def test_meta_tensors_get_the_shape_and_dtype():
     functions = [getattr(torch, name) for name in FLOATING | EXACT]
-    for function in functions + [row[0] for row in ACTIVATIONS]:
+    for function in functions + [row[0] for row in ACTIVATIONS if row[0] is not F.glu]:
         result = function(torch.empty(2, 3, device="meta"))
         assert (result.shape, result.device.type) == ((2, 3), "meta")
         assert result.dtype == function(torch.ones(2, 3)).dtype

@@ -13,6 +13,9 @@ FUSED = {
     "sigmoid": torch.sigmoid,
     "tanh": torch.tanh,
     "silu": F.silu,
+    "mish": F.mish,
+    "selu": F.selu,
+    "glu": F.glu,
     "gelu": F.gelu,
     "gelu_tanh": lambda x: F.gelu(x, approximate="tanh"),
 }
@@ -22,7 +25,8 @@ FUSED = {
     """x.relu(); x.clone().relu_(); x.sigmoid(); x.clone().sigmoid_(); x.tanh(); x.clone().tanh_();
     F.silu(x); F.silu(x.clone(), inplace=True); F.leaky_relu(x); F.leaky_relu(x, -2.0);
     F.leaky_relu_(x.clone(), 0.2); F.elu(x); F.elu(x, -0.5); F.elu_(x.clone(), 2.0); F.softplus(x);
-    F.softplus(x, -2, 1); F.gelu(x); F.gelu(x, approximate='tanh')"""
+    F.softplus(x, -2, 1); F.gelu(x); F.gelu(x, approximate='tanh'); F.mish(x); F.selu(x);
+    F.celu_(x.clone(), -2); F.logsigmoid(x); F.glu(x, 0); F.softsign(x); F.tanhshrink(x)"""
 )
 def test_against_finite_differences(expression):
     check_expression(expression, x=variable(2, 3))
