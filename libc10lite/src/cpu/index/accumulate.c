@@ -86,22 +86,25 @@ DEFINE_COMBINE(f32, float, a + k * b, (a * b))
 DEFINE_COMBINE(f64, double, a + k * b, (a * b))
 
 /* One loop keeps the larger of two, or the smaller, since `k` can turn their order round: a float
- * is multiplied by -1, and an integer has its bits flipped. A NaN always stays. */
-#define DEFINE_EXTREME(name, type, wins)                                                           \
+ * is multiplied by -1, and an integer has its bits flipped. A NaN always stays. The choice is made
+ * on the bits, since a branch could not be predicted. */
+#define DEFINE_EXTREME(name, type, bits, wins)                                                     \
     C10I_INLINE void keep_##name(char *to, const char *from, number order) {                       \
-        const type a = *(const type *)to, b = *(const type *)from, k = order.name;                 \
-        *(type *)to = (wins) ? b : a;                                                              \
+        const number own = {.name = *(const type *)to}, other = {.name = *(const type *)from};     \
+        const type a = own.name, b = other.name, k = order.name;                                   \
+        const number kept = {.bits = own.bits ^ ((own.bits ^ other.bits) * (wins))};               \
+        *(type *)to = kept.name;                                                                   \
     }                                                                                              \
     static void extremes_##name(const c10i_indexed_move *move, number order) {                     \
         apply_to_indexed(move, keep_##name, sizeof(type), sizeof(type), order);                    \
     }
 
-DEFINE_EXTREME(u8, uint8_t, (b ^ k) > (a ^ k))
-DEFINE_EXTREME(u16, uint16_t, (b ^ k) > (a ^ k))
-DEFINE_EXTREME(u32, uint32_t, (b ^ k) > (a ^ k))
-DEFINE_EXTREME(u64, uint64_t, (b ^ k) > (a ^ k))
-DEFINE_EXTREME(f32, float, (k * b > k * a) | (b != b))
-DEFINE_EXTREME(f64, double, (k * b > k * a) | (b != b))
+DEFINE_EXTREME(u8, uint8_t, u8, (b ^ k) > (a ^ k))
+DEFINE_EXTREME(u16, uint16_t, u16, (b ^ k) > (a ^ k))
+DEFINE_EXTREME(u32, uint32_t, u32, (b ^ k) > (a ^ k))
+DEFINE_EXTREME(u64, uint64_t, u64, (b ^ k) > (a ^ k))
+DEFINE_EXTREME(f32, float, u32, (k * b > k * a) | (b != b))
+DEFINE_EXTREME(f64, double, u64, (k * b > k * a) | (b != b))
 
 /* Signed integers are in the order of unsigned ones once their sign bits are flipped. */
 static void keep_extremes(const c10i_indexed_move *move, bool smallest) {

@@ -13,8 +13,10 @@
 #include <inttypes.h>
 
 enum {
-    STRIP = 512,    /* columns, whose sums stay on the stack */
-    LOOK_AHEAD = 8, /* terms, which cover the time that a row takes to come from memory */
+    STRIP = 512,       /* columns, whose sums stay on the stack */
+    BLOCK_VECTORS = 4, /* sums that fit the registers of every instruction set */
+    BLOCK = BLOCK_VECTORS * VEC_LANES,
+    LOOK_AHEAD = 16, /* terms, which cover the time that a row takes to come from memory */
     NO_BAG = -1,
 };
 
@@ -27,7 +29,7 @@ typedef struct bags_job {
     const c10l_tensor *table; /* contiguous */
     const c10l_tensor *result;
     int64_t *starts; /* bag b has the terms from starts[b] up to starts[b + 1] */
-    term *terms;
+    term *terms;     /* with room for LOOK_AHEAD more */
     c10i_bag_mode mode;
     int64_t *max_rows; /* laid out as the result */
 } bags_job;
@@ -41,16 +43,9 @@ typedef struct strip {
     int64_t result_at;
 } strip;
 
-/* Where a term's part of the strip lies in the table. It also asks for that of a later term. */
-C10I_INLINE int64_t fetch(const bags_job *job, const strip *part, const term *now) {
-    const c10l_tensor *table = job->table;
-    if (job->terms + job->starts[job->result->sizes[0]] - now > LOOK_AHEAD) {
-        const char *later =
-            c10i_element_at(table, now[LOOK_AHEAD].row * table->sizes[1] + part->column);
-        for (int64_t i = 0; i < part->length * c10i_item_size(table->dtype); i += C10I_CACHE_LINE)
-            __builtin_prefetch(later + i);
-    }
-    return now->row * table->sizes[1] + part->column;
+/* Where a term's part of the strip lies in the table. */
+static int64_t place_of(const bags_job *job, const strip *part, const term *now) {
+    return now->row * job->table->sizes[1] + part->column;
 }
 
 static c10i_long_sums sums_of_strip(void *running, void *totals, c10l_dtype dtype, int64_t length) {
@@ -58,23 +53,70 @@ static c10i_long_sums sums_of_strip(void *running, void *totals, c10l_dtype dtyp
         running, dtype, .rows = 1, .columns = length, .totals = totals, .span = C10I_LONGEST_CHAIN};
 }
 
+VEC_INLINE vec_f32 load_lanes(const char *from, c10l_dtype dtype, int64_t count) {
+    if (dtype == C10L_FLOAT32)
+        return c10i_load_up_to((const float *)from, count);
+    uint16_t few[VEC_LANES] = {0};
+    const uint16_t *halves = (const uint16_t *)from;
+    if (count < VEC_LANES)
+        halves = memcpy(few, from, (size_t)count * sizeof *few);
+    return dtype == C10L_FLOAT16 ? vec_load_float16(halves) : vec_load_bfloat16(halves);
+}
+
+/* Adds the terms to `vectors` sums of `lanes` columns each, which stay in registers meanwhile. */
+VEC_INLINE void add_to_block(float *sums, const c10l_tensor *table, const strip *part,
+                             c10l_dtype dtype, int vectors, int64_t lanes) {
+    const int64_t item_size = dtype == C10L_FLOAT32 ? sizeof(float) : sizeof(uint16_t);
+    const int64_t row_bytes = table->sizes[1] * item_size;
+    const char *columns = table->data + part->column * item_size;
+    vec_f32 held[BLOCK_VECTORS];
+    VEC_UNROLL
+    for (int64_t k = 0; k < vectors; k++)
+        held[k] = vec_load(sums + k * VEC_LANES);
+    for (const term *now = part->first; now < part->end; now++) {
+        const char *values = columns + now->row * row_bytes;
+        const char *later = columns + now[LOOK_AHEAD].row * row_bytes;
+        const vec_f32 scale = vec_splat((float)now->scale);
+        VEC_UNROLL
+        for (int64_t k = 0; k < vectors; k++) {
+            const int64_t at = k * VEC_LANES * item_size;
+            __builtin_prefetch(later + at);
+            held[k] = vec_add(held[k], vec_mul(scale, load_lanes(values + at, dtype, lanes)));
+        }
+    }
+    VEC_UNROLL
+    for (int64_t k = 0; k < vectors; k++)
+        vec_store(sums + k * VEC_LANES, held[k]);
+}
+
+VEC_INLINE void add_terms(float *sums, const c10l_tensor *table, strip part, c10l_dtype dtype) {
+    while (part.length > 0) {
+        const int64_t done = part.length >= BLOCK ? BLOCK : VEC_LANES;
+        if (done == BLOCK)
+            add_to_block(sums, table, &part, dtype, BLOCK_VECTORS, VEC_LANES);
+        else
+            add_to_block(sums, table, &part, dtype, 1, part.length);
+        sums += done;
+        part.column += done;
+        part.length -= done;
+    }
+}
+
 static void sum_floats(const bags_job *job, const strip *part) {
     _Alignas(C10I_CACHE_LINE) float sums[STRIP];
-    float stage[STRIP];
     float totals[STRIP];
     const int64_t length = part->length;
-    const int64_t whole = length / VEC_LANES * VEC_LANES;
     memset(sums, 0, (size_t)c10i_round_up(length, VEC_LANES) * sizeof *sums);
     c10i_long_sums long_sums = sums_of_strip(sums, totals, C10L_FLOAT32, length);
-    for (const term *now = part->first; now < part->end; now++) {
-        c10i_admit_terms(&long_sums, 1);
-        const float *values = c10i_read_floats(job->table, fetch(job, part, now), length, stage);
-        const float scale = (float)now->scale;
-        for (int64_t i = 0; i < whole; i += VEC_LANES)
-            vec_store(sums + i,
-                      vec_add(vec_load(sums + i), vec_mul(vec_splat(scale), vec_load(values + i))));
-        for (int64_t i = whole; i < length; i++)
-            sums[i] += scale * values[i];
+    for (strip span = *part; span.first < part->end; span.first = span.end) {
+        span.end = span.first + c10i_min(part->end - span.first, C10I_LONGEST_CHAIN);
+        c10i_admit_terms(&long_sums, span.end - span.first);
+        if (job->table->dtype == C10L_FLOAT32)
+            add_terms(sums, job->table, span, C10L_FLOAT32);
+        else if (job->table->dtype == C10L_FLOAT16)
+            add_terms(sums, job->table, span, C10L_FLOAT16);
+        else
+            add_terms(sums, job->table, span, C10L_BFLOAT16);
     }
     c10i_finish_sums(&long_sums);
     const float count = (float)(part->end - part->first);
@@ -91,7 +133,7 @@ static void sum_doubles(const bags_job *job, const strip *part) {
     c10i_long_sums long_sums = sums_of_strip(sums, totals, C10L_FLOAT64, length);
     for (const term *now = part->first; now < part->end; now++) {
         c10i_admit_terms(&long_sums, 1);
-        const double *values = (const double *)job->table->data + fetch(job, part, now);
+        const double *values = (const double *)job->table->data + place_of(job, part, now);
         const double scale = now->scale;
         C10I_INDEPENDENT
         for (int64_t i = 0; i < length; i++)
@@ -108,11 +150,11 @@ static void find_maxima(const bags_job *job, const strip *part) {
     double values[STRIP];
     int64_t *restrict rows = job->max_rows + part->result_at;
     const int64_t length = part->length;
-    c10i_load_run(maxima, C10L_FLOAT64, job->table, fetch(job, part, part->first), length);
+    c10i_load_run(maxima, C10L_FLOAT64, job->table, place_of(job, part, part->first), length);
     for (int64_t i = 0; i < length; i++)
         rows[i] = part->first->row;
     for (const term *now = part->first + 1; now < part->end; now++) {
-        c10i_load_run(values, C10L_FLOAT64, job->table, fetch(job, part, now), length);
+        c10i_load_run(values, C10L_FLOAT64, job->table, place_of(job, part, now), length);
         const int64_t row = now->row;
         for (int64_t i = 0; i < length; i++) {
             const int64_t wins = -(int64_t)(values[i] > maxima[i]);
@@ -159,6 +201,7 @@ static c10l_status reduce_all(bags_job *job) {
     if (result->numel == 0)
         return C10L_OK;
     const int64_t bags = result->sizes[0];
+    memset(job->terms + job->starts[bags], 0, LOOK_AHEAD * sizeof *job->terms);
     const int64_t rows_in_grain =
         C10I_COPY_GRAIN / (result->sizes[1] * c10i_item_size(result->dtype));
     const int64_t grain = rows_in_grain / (1 + job->starts[bags] / bags);
@@ -169,7 +212,7 @@ static c10l_status reduce_all(bags_job *job) {
 static c10l_status stage_job(bags_job *job, c10i_staging *staging, c10l_tensor *table,
                              int64_t term_count) {
     const int64_t start_count = job->result->sizes[0] + 1;
-    const int64_t term_sizes[] = {term_count + 1, sizeof(term) / sizeof(int64_t)};
+    const int64_t term_sizes[] = {term_count + LOOK_AHEAD, sizeof(term) / sizeof(int64_t)};
     job->table = c10i_stage_contiguous(staging, table);
     const c10l_tensor *starts = c10i_stage_scratch(staging, &start_count, 1, C10L_INT64);
     const c10l_tensor *terms = c10i_stage_scratch(staging, term_sizes, 2, C10L_INT64);
@@ -179,11 +222,12 @@ static c10l_status stage_job(bags_job *job, c10i_staging *staging, c10l_tensor *
     return C10L_OK;
 }
 
-static c10l_status check_row(int64_t row, int64_t rows) {
-    if (row >= 0 && row < rows)
+C10I_INLINE c10l_status check_row(int64_t row, int64_t rows) {
+    if ((uint64_t)row < (uint64_t)rows)
         return C10L_OK;
-    return c10l_fail(C10L_ERROR_RUNTIME,
-                     "index %" PRId64 " is out of bounds for %" PRId64 " embeddings", row, rows);
+    c10l_fail(C10L_ERROR_RUNTIME, "index %" PRId64 " is out of bounds for %" PRId64 " embeddings",
+              row, rows);
+    return C10L_ERROR_RUNTIME; /* as a constant, so that the callers' loops make no call */
 }
 
 static c10l_status check_offsets(const c10l_tensor *offsets, int64_t index_count) {
@@ -198,44 +242,51 @@ static c10l_status check_offsets(const c10l_tensor *offsets, int64_t index_count
     return C10L_OK;
 }
 
-c10l_status c10i_cpu_reduce_bags(const c10l_plan *plan, const c10l_reduce_bags_args *args) {
-    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->weight, args->per_sample_weights));
+/* `places` has the indices, each of which gives way to its bag. */
+static c10l_status list_bags(const bags_job *job, const c10l_reduce_bags_args *args,
+                             const c10l_tensor *offsets, int64_t *restrict places) {
     const int64_t count = args->indices->numel;
     const int64_t rows = args->weight->sizes[0];
-    bags_job job = {.result = plan->outputs[0],
-                    .mode = (c10i_bag_mode)args->mode,
-                    .max_rows = (int64_t *)plan->outputs[3]->data};
-    C10I_STAGING(staging);
-    const c10l_tensor *offsets = c10i_stage_copy(&staging, args->offsets, C10L_INT64);
-    C10I_TRY(stage_job(&job, &staging, args->weight, count));
-    C10I_TRY(check_offsets(offsets, count));
-
-    /* Each index gives way to its bag, and no other thread can change it after its check. */
-    C10I_TRY(c10i_copy(plan->outputs[1], args->indices));
-    int64_t *places = (int64_t *)plan->outputs[1]->data;
-    int64_t *bag_sizes = (int64_t *)plan->outputs[2]->data;
     const int64_t given_padding = args->padding_idx.present ? args->padding_idx.value : rows;
     const int64_t padding = given_padding + (given_padding < 0 ? rows : 0);
+    const c10l_tensor *scales = args->per_sample_weights;
+    const int64_t *firsts = (const int64_t *)offsets->data;
+    term *restrict next = job->terms;
     int64_t at = 0;
-    int64_t term_count = 0;
-    job.starts[0] = 0;
-    for (int64_t bag = 0; bag < job.result->sizes[0]; bag++) {
-        const int64_t end =
-            bag + 1 < offsets->numel ? ((const int64_t *)offsets->data)[bag + 1] : count;
-        for (; at < end; at++) {
+    job->starts[0] = 0;
+    for (int64_t bag = 0; bag < job->result->sizes[0]; bag++) {
+        for (const int64_t end = bag + 1 < offsets->numel ? firsts[bag + 1] : count; at < end;
+             at++) {
             const int64_t row = places[at];
             C10I_TRY(check_row(row, rows));
-            job.terms[term_count] = (term){row, c10i_read_item_or(args->per_sample_weights, at, 1)};
-            term_count += row != padding;
-            places[at] = row != padding ? bag : NO_BAG;
+            places[at] = row == padding ? NO_BAG : bag;
+            if (row != padding)
+                *next++ = (term){row, c10i_read_item_or(scales, at, 1)};
         }
-        job.starts[bag + 1] = term_count;
-        bag_sizes[bag] = term_count - job.starts[bag];
+        job->starts[bag + 1] = next - job->terms;
     }
     for (; at < count; at++) {
         C10I_TRY(check_row(places[at], rows));
         places[at] = NO_BAG;
     }
+    return C10L_OK;
+}
+
+c10l_status c10i_cpu_reduce_bags(const c10l_plan *plan, const c10l_reduce_bags_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->weight, args->per_sample_weights));
+    bags_job job = {.result = plan->outputs[0],
+                    .mode = (c10i_bag_mode)args->mode,
+                    .max_rows = (int64_t *)plan->outputs[3]->data};
+    /* The offsets and the indices are copied, so that no thread can change them once checked. */
+    C10I_STAGING(staging);
+    const c10l_tensor *offsets = c10i_stage_copy(&staging, args->offsets, C10L_INT64);
+    C10I_TRY(stage_job(&job, &staging, args->weight, args->indices->numel));
+    C10I_TRY(check_offsets(offsets, args->indices->numel));
+    C10I_TRY(c10i_copy(plan->outputs[1], args->indices));
+    C10I_TRY(list_bags(&job, args, offsets, (int64_t *)plan->outputs[1]->data));
+    int64_t *bag_sizes = (int64_t *)plan->outputs[2]->data;
+    for (int64_t bag = 0; bag < job.result->sizes[0]; bag++)
+        bag_sizes[bag] = job.starts[bag + 1] - job.starts[bag];
     return reduce_all(&job);
 }
 

@@ -13,9 +13,7 @@ typedef struct pad_job {
     c10i_border border;
     const c10l_tensor *plain; /* both are contiguous */
     const c10l_tensor *padded;
-    int64_t place_bytes;  /* of all channels at one position */
-    int64_t middle_start; /* the positions of a padded row that are no border */
-    int64_t middle_end;
+    int64_t place_bytes; /* of all channels at one position */
 } pad_job;
 
 /* The position in the input that a position in the result is a copy of. */
@@ -57,29 +55,35 @@ C10I_INLINE void visit_places(const pad_job *job, int64_t begin, int64_t end, ru
     const c10i_pad_axis down = job->border.axes[1];
     const c10i_pad_axis deep = job->border.axes[2];
     const int64_t width = across.padded_size;
+    const int64_t middle_start = across.before + across.first;
+    const int64_t middle_end = across.before + across.last + 1;
     int64_t y = begin / width % down.padded_size;
     int64_t z = begin / width / down.padded_size % deep.padded_size;
     int64_t plane = begin / width / down.padded_size / deep.padded_size;
+    int64_t slab = plane * deep.size + source_of(&deep, mode, z);
     for (int64_t row_start = begin - begin % width; row_start < end; row_start += width) {
-        const int64_t slab = plane * deep.size + source_of(&deep, mode, z);
         const int64_t row = slab * down.size + source_of(&down, mode, y);
         char *plain = job->plain->data + row * across.size * place_bytes;
         char *padded = job->padded->data + row_start * place_bytes;
         const int64_t stop = c10i_min(end - row_start, width);
-        for (int64_t x = c10i_max(begin - row_start, 0); x < stop;) {
-            char *source = plain + source_of(&across, mode, x) * place_bytes;
-            if (x >= job->middle_start && x < job->middle_end) {
-                const int64_t count = c10i_min(job->middle_end, stop) - x;
-                run(source, padded + x * place_bytes, count * place_bytes);
-                x += count;
-            } else {
-                run(source, padded + x++ * place_bytes, place_bytes);
-            }
+        int64_t x = c10i_max(begin - row_start, 0);
+        for (; x < c10i_min(middle_start, stop); x++)
+            run(plain + source_of(&across, mode, x) * place_bytes, padded + x * place_bytes,
+                place_bytes);
+        const int64_t count = c10i_min(middle_end, stop) - x;
+        if (count > 0) {
+            run(plain + (x - across.before) * place_bytes, padded + x * place_bytes,
+                count * place_bytes);
+            x += count;
         }
+        for (; x < stop; x++)
+            run(plain + source_of(&across, mode, x) * place_bytes, padded + x * place_bytes,
+                place_bytes);
         if (++y == down.padded_size) {
             y = 0;
             z = z + 1 < deep.padded_size ? z + 1 : 0;
             plane += z == 0;
+            slab = plane * deep.size + source_of(&deep, mode, z);
         }
     }
 }
@@ -114,13 +118,6 @@ static c10l_status sum_planes(void *context, int64_t begin, int64_t end) {
     return C10L_OK;
 }
 
-static void measure_rows(pad_job *job) {
-    const c10i_pad_axis *across = &job->border.axes[0];
-    job->place_bytes = job->border.channels * c10i_item_size(job->plain->dtype);
-    job->middle_start = across->before + across->first;
-    job->middle_end = across->before + across->last + 1;
-}
-
 c10l_status c10i_cpu_pad_from_inside(const c10l_plan *plan, const c10l_pad_from_inside_args *args) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_STORABLE, args->self));
     const c10l_ints sizes = {args->self->sizes, args->self->ndim};
@@ -130,7 +127,7 @@ c10l_status c10i_cpu_pad_from_inside(const c10l_plan *plan, const c10l_pad_from_
     job.plain = c10i_stage_contiguous(&staging, args->self);
     job.padded = plan->outputs[0];
     C10I_TRY(staging.status);
-    measure_rows(&job);
+    job.place_bytes = job.border.channels * c10i_item_size(job.plain->dtype);
     return c10l_parallel_for(0, job.padded->numel / job.border.channels,
                              c10i_ceil_div(C10I_COPY_GRAIN, job.place_bytes), copy_places, &job);
 }
@@ -160,7 +157,7 @@ c10l_status c10i_cpu_pad_from_inside_backward(const c10l_plan *plan,
     job.plain = c10i_stage_output(&staging, result, dtype);
     job.padded = c10i_stage_input(&staging, args->grad_output, dtype);
     C10I_TRY(staging.status);
-    measure_rows(&job);
+    job.place_bytes = job.border.channels * c10i_item_size(job.plain->dtype);
     const int64_t plane_bytes = job.padded->numel / job.border.planes * c10i_item_size(dtype);
     C10I_TRY(c10l_parallel_for(0, job.border.planes, c10i_ceil_div(C10I_COPY_GRAIN, plane_bytes),
                                sum_planes, &job));

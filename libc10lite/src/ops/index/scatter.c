@@ -1,4 +1,5 @@
-/* The shape functions of the ops that write through indices. */
+/* The shape functions of the ops that write through indices, and a step of scatter_reduce. */
+#include "bodies.h"
 #include "ops/index/indexing.h"
 #include "ops/pointwise/elementwise.h"
 #include "tensor/scalar.h"
@@ -143,4 +144,16 @@ c10l_status c10i_scatter_combine_shape(c10i_planner *planner, c10l_scatter_combi
     C10I_TRY(c10i_parse_combination(args->reduce, &update));
     C10I_TRY(check_src(args->src, args->self, args->index));
     return declare_scatter(planner, args->self, args->dim, args->index, "multiply");
+}
+
+/* A scatter's index with size 1 in each dimension but `dim` where it is expanded to the size of
+ * self. All places along such a dimension get as many values. */
+c10l_tensor *c10i_without_expansion(c10l_tensor *index, c10l_tensor *self, int64_t dim) {
+    c10i_layout layout;
+    c10i_layout_of(index, &layout);
+    for (int32_t d = 0; index->numel > 0 && d < c10i_min(index->ndim, self->ndim); d++) {
+        if (d != dim && index->strides[d] == 0 && index->sizes[d] == self->sizes[d])
+            layout.sizes[d] = 1;
+    }
+    return c10l_defer(c10i_tensor_view(index, &layout));
 }
