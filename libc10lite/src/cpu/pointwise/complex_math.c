@@ -18,8 +18,8 @@ typedef double complex number;
 /* The real part e^x cos(y) - 1 is arranged so that no 1 is subtracted. */
 static number exp_minus_one(number z) {
     const double half_sine = sin(cimag(z) / 2);
-    return CMPLX(expm1(creal(z)) * cos(cimag(z)) - 2 * half_sine * half_sine,
-                 exp(creal(z)) * sin(cimag(z)));
+    return __builtin_complex(expm1(creal(z)) * cos(cimag(z)) - 2 * half_sine * half_sine,
+                             exp(creal(z)) * sin(cimag(z)));
 }
 
 /* Near 0, |1 + z|^2 - 1 is found without forming 1 + z. */
@@ -27,7 +27,7 @@ static number log_one_plus(number z) {
     const double x = creal(z);
     const double y = cimag(z);
     if (fabs(x) < 0.5 && fabs(y) < 0.5)
-        return CMPLX(log1p(x * (2 + x) + y * y) / 2, atan2(y, 1 + x));
+        return __builtin_complex(log1p(x * (2 + x) + y * y) / 2, atan2(y, 1 + x));
     return clog(1 + z);
 }
 
@@ -42,7 +42,7 @@ static number logistic(number z) {
 DEFINE_FUNCTION(sqrt, csqrt(x[0]))
 DEFINE_FUNCTION(rsqrt, 1 / csqrt(x[0]))
 DEFINE_FUNCTION(exp, cexp(x[0]))
-DEFINE_FUNCTION(exp2, exp2(creal(x[0])) * cexp(CMPLX(0, cimag(x[0]) * M_LN2)))
+DEFINE_FUNCTION(exp2, exp2(creal(x[0])) * cexp(__builtin_complex(0.0, cimag(x[0]) * M_LN2)))
 DEFINE_FUNCTION(expm1, exp_minus_one(x[0]))
 DEFINE_FUNCTION(log, clog(x[0]))
 DEFINE_FUNCTION(log2, clog(x[0]) / M_LN2)

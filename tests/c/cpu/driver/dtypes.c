@@ -83,7 +83,7 @@ TEST(kernels_refuse_the_present_dtypes_that_they_have_no_loops_for) {
         {C10I_OP_norm, C10L_INT64},
         {C10I_OP_var, C10L_INT16},
         {C10I_OP_logsumexp, C10L_INT64},
-        {C10I_OP_cumsum, C10L_BOOL},
+        {C10I_OP_cumsum, C10L_FLOAT8_E5M2},
         {C10I_OP_sort, C10L_COMPLEX128},
         {C10I_OP_scatter_add, C10L_UINT16},
         {C10I_OP_index_add, C10L_COMPLEX64},
