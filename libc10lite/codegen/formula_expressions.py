@@ -228,7 +228,7 @@ class Expressions(ABC):
                 if builtin.name == name and builtin.takes(args):
                     return [builtin.call(self.writer, args)]
             if name in self.table.c_functions:
-                model = Value("", "Tensor", origin=Origin(Role.EXACT, origins_of(args)))
+                model = Value("", "Tensor", origin=Origin(role_of("", name), origins_of(args)))
                 tensor = self.writer.variable(model, self.c_call(name, args))
                 self.writer.check(f"c10i_status_of({tensor.code})")
                 return [tensor]

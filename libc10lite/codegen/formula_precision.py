@@ -22,13 +22,16 @@ EXACT_TOPICS = (
     "reduce/unique",
 )
 
+# These give a real tensor itself, so an integer parameter is promoted after them as it is without.
+CONJUGATIONS = ("conj", "conjugate")
+
 # Tensors of these names choose elements, and are never promoted.
 SELECTORS = ("mask", "condition", "index", "indices")
 
 
 class Role(Enum):
     PARAMETER = auto()  # of the formula
-    CHOICE = auto()  # one of its inputs, where paths meet
+    CHOICE = auto()  # one of its inputs, as where paths meet
     EXACT = auto()  # passes elements on as they are
     ROUNDING = auto()
     COMPARING = auto()  # computes with its operands, but gives nothing that was rounded
@@ -36,6 +39,8 @@ class Role(Enum):
 
 
 def role_of(topic: str, op_name: str) -> Role:
+    if op_name in CONJUGATIONS:
+        return Role.CHOICE
     if op_name == "to":
         return Role.CONVERSION
     if topic.startswith(COMPARING_TOPICS):

@@ -41,6 +41,7 @@ CASES = {
     "an exponent of uint8": (lambda x: x ** uint8(0, 3), [2, 2], "float32", [0, 12]),
     "a weight near 1": (lambda x: x.lerp(torch.ones_like(x), 1 - 1e-9), [0], "float64", [1 - (1 - 1e-9)]),
     "a factor of uint8": (lambda x: x.addcmul(x, uint8(200), value=3), [1], "float32", [601]),
+    "a first factor of uint8": (lambda x: x.addcmul(uint8(200)[0], x, value=3), [1], "float16", [601]),
     "a side of uint8": (lambda x: torch.atan2(x, uint8(200)), [0], "float64", [1 / 200]),
     "large logits": (lambda x: x.logsumexp(0), [-1e9] * 4, "float32", [0.25] * 4),
     "half logits": (lambda x: x.logsumexp(0), [4096] * 4, "float16", [0.25] * 4),
