@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from .._ops import adam_step_, fill_, full, zeros_like
+from .._ops import adam_step_, fill_, full, where, zeros_like
 from .._tensor.tensor import Tensor
 from .._types.dtype import BY_NAME, get_default_dtype
 from ._fused import FusedOptimizer, Update, check_buffer, moment_dtype, non_negative, number
 from .optimizer import ParamsT
 
 __all__ = ["Adam"]
+
+_LEAST_FLOAT16 = 2.0**-24
 
 
 class Adam(FusedOptimizer):
@@ -102,6 +104,26 @@ class Adam(FusedOptimizer):
         if not (0 <= step < 2**62 and step.is_integer()):
             raise ValueError(f"'step' in {subject} must be a count, but is {step}")
         state["step"] = _step_tensor(step)
+
+    def _validate_loaded(self) -> None:
+        super()._validate_loaded()
+        for group in self.param_groups:
+            for param in group["params"]:
+                if state := self.state.get(param):
+                    _restore_lost_squares(state, *_betas(group["betas"]))
+
+
+def _restore_lost_squares(state: dict[str, Any], beta1: float, beta2: float) -> None:
+    """State that was kept in float16 can have a square of 0 beside a mean that is not.
+
+    A step would divide that mean by eps alone. So the square becomes that of a steady gradient with
+    the same mean, which moves the weight by about lr.
+    """
+    mean, square, step = state["exp_avg"], state["exp_avg_sq"], state["step"].item()
+    if step > 0 and mean.dtype is square.dtype is BY_NAME["float32"]:
+        is_lost = (square == 0) & (mean.abs() >= _LEAST_FLOAT16)
+        steady = mean.square() * ((1 - beta2**step) / (1 - beta1**step) ** 2)
+        where(is_lost, steady, square, out=square)
 
 
 def _betas(given: Any) -> list[float]:

@@ -71,6 +71,20 @@ def test_float16_state_is_widened_as_it_is_loaded(make):
         assert before - 0.01 < weight_of(go_on(target, 0.5))[0].item() < before
 
 
+@pytest.mark.parametrize("kind", ["Adam", "AdamW"])
+@pytest.mark.parametrize("dtype", [torch.float16, torch.float32], ids=str)
+@pytest.mark.parametrize("steps", [1, 10])
+def test_a_square_that_float16_had_lost_is_restored(kind, dtype, steps):
+    source, target = train(KINDS[kind], dtype, *[1e-3] * steps), train(KINDS[kind], dtype)
+    saved = source.state_dict()
+    saved["state"][0].update({name: saved["state"][0][name].half() for name in moments_of(source)})
+    assert not saved["state"][0]["exp_avg_sq"].any()
+    target.load_state_dict(saved)
+    weight_of(source).detach().zero_()
+    expected = weight_of(go_on(source, 0)).tolist()
+    assert weight_of(go_on(target, 0)).tolist() == pytest.approx(expected, rel=2e-3)
+
+
 @pytest.mark.parametrize("make", KINDS.values(), ids=KINDS)
 def test_bfloat16_keeps_its_own_dtype(make):
     source, target = train(make, torch.bfloat16, 0.5), train(make, torch.bfloat16)
