@@ -8,8 +8,9 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
-from .._binding.native import FormatError
+from .._binding.native import FormatError, with_room
 from .allowance import MAX_INFLATION
 from .source import Source, damaged, fill
 
@@ -110,6 +111,6 @@ class Archive:
             fill(memory, file)
 
     def _read(self, name: str) -> bytes:
-        data = bytearray(self.size_of(name))
+        data = with_room(partial(bytearray, self.size_of(name)))
         self.read_into(name, memoryview(data))
-        return bytes(data)
+        return with_room(partial(bytes, data))

@@ -1,9 +1,10 @@
 """The file that a checkpoint is read from, and what both formats have in common."""
 
 import os
+from functools import partial
 from typing import IO, Protocol
 
-from .._binding.native import FormatError
+from .._binding.native import FormatError, with_room
 
 CHUNK = 1 << 18  # small enough to stay in the cache between the checksum and the copy
 
@@ -34,7 +35,8 @@ class Source:
         left = self.length - self._position
         size = size if 0 <= size <= left else left  # a real file would allocate any size at once
         parts = []
-        while size > 0 and (part := self._file.read(size)):  # an unbuffered one may give less
+        # An unbuffered file may give less than it is asked for.
+        while size > 0 and (part := with_room(partial(self._file.read, size))):
             parts.append(part)
             size -= len(part)
             self._position += len(part)

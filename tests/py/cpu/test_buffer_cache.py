@@ -2,6 +2,7 @@
 
 import pytest
 
+import c10lite as torch
 from support import run_python
 
 pytestmark = pytest.mark.uninstrumented
@@ -41,6 +42,13 @@ NEEDS = {
 def test_the_cache_gives_way(need, tmp_path):
     check = "\nassert torch.cpu.memory_cached() < 100 << 20"
     run_python(STATUS + FILL_THE_CACHE + NEEDS[need] + check, args=[tmp_path / "file"])
+
+
+@pytest.mark.parametrize("is_zip", [True, False])
+def test_the_cache_gives_way_to_a_large_pickle(is_zip, tmp_path):
+    torch.save("x" * (16 << 20), tmp_path / "text.pt", _use_new_zipfile_serialization=is_zip)
+    load = "assert len(torch.load(sys.argv[2])) == 16 << 20"
+    run_python(STATUS + FILL_THE_CACHE + load, args=[tmp_path / "file", tmp_path / "text.pt"])
 
 
 def test_growing_by_cat_peaks_at_twice_the_size():
