@@ -113,6 +113,11 @@ def test_certain_probabilities_have_finite_losses_and_gradients():
     assert F.kl_div(torch.tensor([-3.0]), torch.zeros(1), reduction="sum") == 0
 
 
+def test_as_in_pytorch_only_smooth_l1_loss_follows_a_wider_target():
+    x, y = torch.ones(2), torch.ones(2, dtype=torch.float64)
+    assert (F.huber_loss(x, y).dtype, F.smooth_l1_loss(x, y).dtype) == (x.dtype, y.dtype)
+
+
 def test_a_variance_below_eps_gets_the_gradient_at_eps():
     var = torch.tensor([0.0, 0.5], requires_grad=True)
     F.gaussian_nll_loss(torch.ones(2), torch.zeros(2), var, eps=0.5, reduction="sum").backward()
