@@ -208,7 +208,7 @@ TRANSFORMS = {
 
 LAYERS["CTC loss, 200 x 16 x 40"] = (
     [(200, 16, 40)],
-    "F.ctc_loss(torch.log_softmax(*x, 2), ints(39, 16, 40) + 1, [200] * 16, [40] * 16)",
+    "F.ctc_loss(torch.log_softmax(*x, 2), ints(39, 16, 40) + 1, [200] * 16, [40] * 16, 0, 'none')",
 )
 
 # Their parameters are spread over both the small and the large, which take different paths.

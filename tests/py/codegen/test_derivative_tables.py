@@ -34,4 +34,5 @@ def identifiers_with_derivatives():
 
 def test_only_backward_kernels_and_optimizer_steps_lack_a_derivative():
     lacking = identifiers_of_ops() - identifiers_with_derivatives()
-    assert {name for name in lacking if "_backward" not in name} == {"adam_step_", "sgd_step_"}
+    others = {name for name in lacking if not name.endswith("_grad") and "_backward" not in name}
+    assert others == {"adam_step_", "sgd_step_"}

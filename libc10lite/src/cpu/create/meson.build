@@ -1,2 +1,2 @@
 kernel_sources += files('philox.c', 'random.c', 'random_indices.c', 'range.c', 'sample.c')
-kernel_sources += files('gamma_gradient.c', 'rejection.c')
+kernel_sources += files('rejection.c', 'rejection_backward.c')
