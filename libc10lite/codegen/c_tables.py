@@ -55,12 +55,21 @@ def table_header(table: Table) -> list[str]:
     return lines + [f"{each.prototype};" for row in rows if row.internal for each in functions(row)]
 
 
-def descriptors(params: tuple[Param, ...]) -> str:
-    items = "".join(f"\n            {c_types.descriptor(param)}," for param in params)
-    return f"(const c10l_param[]){{{items or '{0}'}}}"
+class Descriptors:
+    """The arrays of parameters. Ops share those that are alike, which halves the relocations."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, str] = {}
+
+    def __call__(self, params: tuple[Param, ...]) -> str:
+        items = "".join(f"\n    {c_types.descriptor(param)}," for param in params)
+        return self.names.setdefault(items or "{0}", f"params_{len(self.names)}")
+
+    def definitions(self) -> list[str]:
+        return [f"static const c10l_param {name}[] = {{{x}}};" for x, name in self.names.items()]
 
 
-def description(row: Row, op: Op) -> str:
+def description(row: Row, op: Op, descriptors: Descriptors) -> str:
     """The op's c10i_builtin_op."""
     offsets = [f"offsetof(c10l_{row.stem}_args, {param.name})" for param in op.params]
     if row.kind == "kernel":
@@ -83,7 +92,8 @@ def description(row: Row, op: Op) -> str:
 
 def table_source(table: Table) -> list[str]:
     rows = table.rows.values()
-    descriptions = [description(row, op) for row in rows for op in row.ops()]
+    descriptors = Descriptors()
+    descriptions = [description(row, op, descriptors) for row in rows for op in row.ops()]
     kernels = "[C10I_KERNEL_COUNT][C10L_MAX_DEVICE_TYPES]"
     lines = [BANNER, '#include "op_table.h"', "", '#include "dispatch/dispatch.h"']
     lines += ['#include "dispatch/value.h"', "", "#include <math.h>", ""]
@@ -94,6 +104,7 @@ def table_source(table: Table) -> list[str]:
         if not row.body:
             lines.append(f"static c10l_status adapt_{row.stem}{hand_written(row)[1]}\n}}\n")
         lines += [line for function in functions(row) for line in definition(function)]
+    lines += descriptors.definitions()
     return [*lines, "const c10i_builtin_op c10i_builtin_ops[] = {", *descriptions, "};"]
 
 
