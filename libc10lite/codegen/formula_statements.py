@@ -252,7 +252,10 @@ class Compiler(Expressions):
         lines = [f"static inline c10l_status {name}({params}, c10l_value *held) {{"]
         lines += [f"    {' '.join(f'(void){arg};' for arg in [*args.split(', '), 'held'])}"]
         if self.has_wide_steps:
-            lines += [f"    C10I_PRECISION(precision, {dtype});"]
+            lines += [
+                "    c10i_precision precision __attribute__((cleanup(c10i_drop_wide_copies)));"
+            ]
+            lines += ["    precision.count = 0;", f"    precision.dtype = {dtype};"]
         lines += [*self.writer.whole.lines(), "    return C10L_OK;", "}", "", f"{prototype} {{"]
         lines += [f"    c10l_value held[{max(count, 1)}] = {{0}};"]
         lines += [f"    const c10l_status status = {name}({args}, held);"]

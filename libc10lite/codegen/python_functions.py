@@ -79,7 +79,7 @@ def result_annotation(row: Row) -> str:
         return results[0] if results else "None"
     if result_class(row) != "tuple":
         return result_class(row)
-    return f"tuple[{'Tensor, ...' if set(results) == {'Tensor'} else ', '.join(results)}]"
+    return f"tuple[{', '.join(results)}]"
 
 
 def result_class_definition(row: Row) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The generated Python modules: two with the functions and methods, and those of the namespaces."""
 
+import re
 from collections.abc import Iterator
 
 from op_table import NAMESPACES, Row, Table, inplace_form
@@ -51,8 +52,8 @@ if TYPE_CHECKING:
 
 LATE_OPS = """\
 if TYPE_CHECKING:
-    from ._more_ops import *
     from ._more_ops import MoreTensorOps
+    from ._more_ops import NAMES
 else:
     MoreTensorOps = TensorBase
 
@@ -171,7 +172,10 @@ def class_of_methods(name: str, base: str, methods: list[str]) -> list[str]:
 def ops_module(table: Table) -> list[str]:
     module = Module(table, "function", is_common=True)
     operators = [row for row in module.rows if row.operator]
-    lines = [OPENING, LATE_OPS, *module.lines()]
+    more = "\n".join(Module(table, "function", is_common=False).lines())
+    defined = sorted(set(re.findall(r"^(?:def |class )?(?!__)(\w+)(?:\(| = )", more, re.MULTILINE)))
+    exports = ", ".join(f"{name} as {name}" for name in defined if name != "publish_result")
+    lines = [OPENING, LATE_OPS.replace("NAMES", exports), *module.lines()]
     # Looking a function up in `lib` takes a twentieth of the time of a small op.
     lines += [f"_c_{row.identifier} = lib.c10l_{row.identifier}" for row in operators]
     methods = list(module.definitions("method"))

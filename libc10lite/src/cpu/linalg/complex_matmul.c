@@ -6,6 +6,8 @@
 #include "cpu/driver/staging.h"
 #include "tensor/scalar.h"
 
+#include <math.h>
+
 /* A contiguous complex tensor as real matrices, with its first `batch_ndim` dimensions. Owned. */
 static c10l_tensor *as_real(const c10l_tensor *tensor, int32_t batch_ndim, int64_t rows,
                             int64_t columns) {
@@ -76,8 +78,9 @@ static void add_term(c10l_scalar *sum, const c10l_scalar *factor, const void *el
     if (parts[0] == 0 && parts[1] == 0)
         return;
     const c10l_scalar term = c10i_scalar_load(element, dtype);
-    sum->real += parts[0] * term.real - parts[1] * term.imag;
-    sum->imag += parts[0] * term.imag + parts[1] * term.real;
+    /* Fused by hand, since GCC would fuse a complex product for some instruction sets alone. */
+    sum->real += fma(parts[0], term.real, -parts[1] * term.imag);
+    sum->imag += fma(parts[0], term.imag, parts[1] * term.real);
 }
 
 c10l_status c10i_complex_addmm(const c10l_plan *plan, const c10l_addmm_args *args) {

@@ -22,12 +22,6 @@ c10l_dtype c10i_dtype_of_operands(c10l_dtype chosen, c10l_tensor *const *tensors
 /* For the end of the formula, and after each write, which may outdate a copy. */
 void c10i_drop_wide_copies(c10i_precision *precision);
 
-/* Declares one, which lasts to the end of the block. Its copies are left uninitialized. */
-#define C10I_PRECISION(name, result_dtype)                                                         \
-    c10i_precision name __attribute__((cleanup(c10i_drop_wide_copies)));                           \
-    name.count = 0;                                                                                \
-    name.dtype = (result_dtype)
-
 /* As c10i_call_into, after it has replaced the tensors in `args` by wide ones. An integer or bool
  * tensor is left alone unless its parameter has a bit in `promoted`. An op on numbers alone is
  * computed in double, and gives a number. With a NULL `precision` nothing is replaced. */

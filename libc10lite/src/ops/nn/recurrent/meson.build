@@ -1,2 +1,2 @@
 op_tables += files('recurrence.toml')
-core_sources += files('layers.c', 'recurrence.c')
+core_sources += files('recurrence.c', 'recurrence_layers.c')
