@@ -173,7 +173,9 @@ def ops_module(table: Table) -> list[str]:
     module = Module(table, "function", is_common=True)
     operators = [row for row in module.rows if row.operator]
     more = "\n".join(Module(table, "function", is_common=False).lines())
-    defined = sorted(set(re.findall(r"^(?:def |class )?(?!__)(\w+)(?:\(| = )", more, re.MULTILINE)))
+    defined = sorted(
+        set(re.findall(r"^(?:(?:    )?def |class )?(?!__)(\w+)(?:\(| = )", more, re.MULTILINE))
+    )
     exports = ", ".join(f"{name} as {name}" for name in defined if name != "publish_result")
     lines = [OPENING, LATE_OPS.replace("NAMES", exports), *module.lines()]
     # Looking a function up in `lib` takes a twentieth of the time of a small op.
