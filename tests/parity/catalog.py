@@ -4,6 +4,7 @@ import operator
 from functools import cache, reduce
 
 import torch
+from torch.autograd.forward_ad import unpack_dual
 from torch.testing._internal.common_device_type import toleranceOverride
 from torch.testing._internal.common_methods_invocations import op_db
 from torch.testing._internal.opinfo.core import DecorateInfo
@@ -89,7 +90,6 @@ KNOWN_GAPS = {
     "statistics of uint8": r"^nn.functional.instance_norm .*is uint8.*expected a floating",
     "attention's rounded output": r"^nn.functional.scaled_dot_product_attention \[gradient in (float(32|64) \d, large|b?float16 [15], as it is)",
     "refused operands": r"^(nn.functional.conv[123]d .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
-    "tangents of logcumsumexp": r"^logcumsumexp \[jvp [134]\].* relative difference: [\d.]+e-06",
 }
 
 _OPERATORS = {
@@ -167,10 +167,11 @@ def _with_wide_weights(call):
 def _without_wrapping(call):
     """Sums and differences of 8-bit samples wrap around in PyTorch, and not in c10lite."""
 
-    def widen(tensor):
-        return tensor.long() if tensor.dtype in (torch.uint8, torch.int8) else tensor
-
     def wide_call(library, *args, **kwargs):
+        def widen(tensor):
+            wide = args[0].dtype if args[0].is_floating_point() else torch.int64
+            return tensor.to(wide) if tensor.dtype in (torch.uint8, torch.int8) else tensor
+
         if library is torch:
             args, kwargs = tree_map_only(torch.Tensor, widen, (args, kwargs))
         return call(library, *args, **kwargs)
@@ -178,11 +179,31 @@ def _without_wrapping(call):
     return wide_call
 
 
+def _by_prefixes(call):
+    """PyTorch's own slopes of logcumsumexp lose digits, and its tangents of large inputs all."""
+
+    def log_of_sum(prefix, dim):
+        peak = prefix.detach().amax(dim, True)
+        return peak + (prefix - peak).exp().sum(dim, True).log()
+
+    def exact_call(library, tensor, dim, **kwargs):
+        if library is not torch or not (
+            tensor.requires_grad or unpack_dual(tensor).tangent is not None
+        ):
+            return call(library, tensor, dim, **kwargs)
+        lines = torch.atleast_1d(tensor)
+        prefixes = [lines.narrow(dim, 0, i + 1) for i in range(lines.shape[dim])]
+        return torch.cat([log_of_sum(x, dim) for x in prefixes], dim).reshape(tensor.shape)
+
+    return exact_call
+
+
 # Entries for which PyTorch is asked in another way, so that it can judge what c10lite promises.
 _WRAPPERS = {
     "sort": _stably,
     "argsort": _stably,
     "msort": _msort_stably,
+    "logcumsumexp": _by_prefixes,
     "cov": _with_wide_weights,
     **dict.fromkeys(["gradient", "trapz", "trapezoid", "cumulative_trapezoid"], _without_wrapping),
 }

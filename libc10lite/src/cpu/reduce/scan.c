@@ -218,8 +218,10 @@ static void log1p_f32(double *values, int64_t count) {
 }
 
 static void exp_f64(double *values, int64_t count) {
-    for (int64_t i = 0; i < count; i++)
+    for (int64_t i = 0; i < count; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): a tile has at least one column */
         values[i] = exp(values[i]);
+    }
 }
 
 static void log1p_f64(double *values, int64_t count) {
@@ -277,7 +279,8 @@ static const c10i_scan exponentials_f64 = {C10L_FLOAT64, {-INFINITY}, exponentia
 typedef struct scans {
     const c10i_scan *f32; /* also for half types */
     const c10i_scan *f64;
-    const c10i_scan *i64; /* for all integers, and bool */
+    const c10i_scan *i64;   /* for all integers */
+    const c10i_scan *truth; /* for bool */
     const c10i_scan *complex;
 } scans;
 
@@ -286,8 +289,10 @@ static c10l_status scan_along(scans op, const c10l_plan *plan, c10l_tensor *inpu
     const c10i_scan *scan = NULL;
     if (c10i_is_among(plan->dtype, C10I_CPU_FLOATS))
         scan = plan->dtype == C10L_FLOAT64 ? op.f64 : op.f32;
-    else if (c10i_is_among(plan->dtype, C10I_CPU_BOOL | C10I_CPU_INTEGERS))
+    else if (c10i_is_among(plan->dtype, C10I_CPU_INTEGERS))
         scan = op.i64;
+    else if (plan->dtype == C10L_BOOL)
+        scan = op.truth;
     else if (c10i_is_among(plan->dtype, C10I_CPU_COMPLEX))
         scan = op.complex;
     if (!scan)
@@ -297,22 +302,22 @@ static c10l_status scan_along(scans op, const c10l_plan *plan, c10l_tensor *inpu
 }
 
 c10l_status c10i_cpu_cumsum(const c10l_plan *plan, const c10l_cumsum_args *args) {
-    const scans op = {&sums_f32, &sums_f64, &sums_i64, &complex_sums};
+    const scans op = {&sums_f32, &sums_f64, &sums_i64, .complex = &complex_sums};
     return scan_along(op, plan, args->self, C10L_NONE, args->dim);
 }
 
 c10l_status c10i_cpu_cumprod(const c10l_plan *plan, const c10l_cumprod_args *args) {
-    const scans op = {&products_f32, &products_f64, &products_i64, &complex_products};
+    const scans op = {&products_f32, &products_f64, &products_i64, .complex = &complex_products};
     return scan_along(op, plan, args->self, C10L_NONE, args->dim);
 }
 
 c10l_status c10i_cpu_cummax(const c10l_plan *plan, const c10l_cummax_args *args) {
-    const scans op = {&maxima_f32, &maxima_f64, &maxima_i64};
+    const scans op = {&maxima_f32, &maxima_f64, &maxima_i64, &maxima_i64};
     return scan_along(op, plan, args->self, C10L_NONE, args->dim);
 }
 
 c10l_status c10i_cpu_cummin(const c10l_plan *plan, const c10l_cummin_args *args) {
-    const scans op = {&minima_f32, &minima_f64, &minima_i64};
+    const scans op = {&minima_f32, &minima_f64, &minima_i64, &minima_i64};
     return scan_along(op, plan, args->self, C10L_NONE, args->dim);
 }
 
@@ -323,6 +328,6 @@ c10l_status c10i_cpu_logcumsumexp(const c10l_plan *plan, const c10l_logcumsumexp
 
 c10l_status c10i_cpu_linear_recurrence(const c10l_plan *plan,
                                        const c10l_linear_recurrence_args *args) {
-    const scans op = {&recurrence, &recurrence, NULL, &complex_sums};
+    const scans op = {&recurrence, &recurrence, .complex = &complex_sums};
     return scan_along(op, plan, args->self, args->factors, args->dim);
 }

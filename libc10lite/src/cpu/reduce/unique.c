@@ -10,6 +10,7 @@ enum {
     CHUNK = 256,           /* elements that are turned into keys at a time, on the stack */
     SMALLEST_PART = 16384, /* rows that are worth a thread */
     MOST_PARTS = 64,       /* each has a count on the stack */
+    LONG_GROUP = 32,       /* rows; from this mean length on, it pays to search for each start */
     COST = 64,             /* of a row, in multiply-adds */
 };
 
@@ -34,8 +35,12 @@ typedef struct tie {
     bool *starts;
     int64_t column;
     c10i_sorter sorter;
-    c10i_order sorted;
 } tie;
+
+typedef struct sorted_tie {
+    const tie *run;
+    c10i_order order;
+} sorted_tie;
 
 static void load_column(const void *context, int64_t part, int64_t begin, int64_t end) {
     (void)part;
@@ -57,11 +62,13 @@ static void load_column(const void *context, int64_t part, int64_t begin, int64_
 /* Leaves the rows, in their new order, in the sorter's spare room. */
 static void mark_sorted(const void *context, int64_t part, int64_t begin, int64_t end) {
     (void)part;
-    const tie run = *(const tie *)context;
+    const sorted_tie *sorted = context;
+    const tie run = *sorted->run;
+    const c10i_order order = sorted->order;
     const int64_t last_number = run.job->last_number;
-    int64_t previous = run.sorter.keys[c10i_position_of(run.sorted, c10i_max(begin - 1, 0))];
+    int64_t previous = run.sorter.keys[c10i_position_of(order, c10i_max(begin - 1, 0))];
     for (int64_t i = begin; i < end; i++) {
-        const int64_t position = c10i_position_of(run.sorted, i);
+        const int64_t position = c10i_position_of(order, i);
         const int64_t key = run.sorter.keys[position];
         run.starts[i] |= (key != previous) | (key > last_number);
         /* Before the first column a position is its own row, which spares a load from afar. */
@@ -73,8 +80,8 @@ static void mark_sorted(const void *context, int64_t part, int64_t begin, int64_
 static void break_tie(tie run, int64_t count) {
     const int64_t parts = c10i_max(c10i_min(run.sorter.parts, count / SMALLEST_PART), 1);
     c10i_run_parts(load_column, &run, count, parts);
-    run.sorted = c10i_order_keys(&run.sorter, count);
-    c10i_run_parts(mark_sorted, &run, count, parts);
+    const sorted_tie sorted = {&run, c10i_order_keys(&run.sorter, count)};
+    c10i_run_parts(mark_sorted, &sorted, count, parts);
     memcpy(run.order, run.sorter.spare, (size_t)count * sizeof *run.order);
 }
 
@@ -139,19 +146,30 @@ static void count_groups(const void *context, int64_t part, int64_t begin, int64
     job.groups_before[part + 1] = count;
 }
 
-/* A bound is stored at every place, and stays if a group starts there, which takes no branch. */
+static inline void write_inverse(const grouping *job, int64_t place, int64_t group) {
+    if (job->inverse)
+        job->inverse[job->order ? job->order[place] : place] = group;
+}
+
 static void number_groups(const void *context, int64_t part, int64_t begin, int64_t end) {
     const grouping job = *(const grouping *)context;
     const int64_t last = job.groups_before[part + 1];
-    for (int64_t place = begin, group = job.groups_before[part]; group < last; place++) {
-        job.bounds[group] = place;
-        group += job.starts[place];
+    int64_t next = job.groups_before[part];
+    int64_t place = begin;
+    const bool skips = !job.inverse && last - next < (end - begin) / LONG_GROUP;
+    for (; skips && next < last; place++) {
+        place = (const bool *)memchr(job.starts + place, true, (size_t)(end - place)) - job.starts;
+        job.bounds[next++] = place;
     }
-    for (int64_t place = begin, group = job.groups_before[part]; job.inverse && place < end;
-         place++) {
-        group += job.starts[place];
-        job.inverse[job.order ? job.order[place] : place] = group - 1;
+    /* A bound is stored at every place, and stays if a group starts there, which takes no branch.
+     */
+    for (; next < last; place++) {
+        job.bounds[next] = place;
+        next += job.starts[place];
+        write_inverse(&job, place, next - 1);
     }
+    for (; job.inverse && place < end; place++)
+        write_inverse(&job, place, last - 1);
 }
 
 static int64_t *data_if_any(const c10l_tensor *output) {
@@ -176,7 +194,7 @@ c10l_status c10i_cpu_group_rows(const c10l_plan *plan, const c10l_group_rows_arg
         .last_number = c10i_last_number_key(rows->dtype),
         .order = data_if_any(plan->outputs[ORDER]),
         .starts = (bool *)scratch->data + sorter_bytes,
-        .bounds = data_if_any(plan->outputs[BOUNDS]),
+        .bounds = (int64_t *)plan->outputs[BOUNDS]->data,
         .inverse = data_if_any(plan->outputs[INVERSE]),
         .groups_before = groups_before,
     };
@@ -192,6 +210,6 @@ c10l_status c10i_cpu_group_rows(const c10l_plan *plan, const c10l_group_rows_arg
         groups_before[part + 1] += groups_before[part];
     c10i_run_parts(number_groups, &job, count, parts);
     job.bounds[groups_before[parts]] = count;
-    *data_if_any(plan->outputs[COUNT]) = groups_before[parts];
+    *(int64_t *)plan->outputs[COUNT]->data = groups_before[parts];
     return C10L_OK;
 }

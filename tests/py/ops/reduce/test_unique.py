@@ -32,6 +32,11 @@ def test_consecutive_rows(width):
         assert_matches(result, expected)
 
 
+def test_long_groups():
+    x = torch.arange(1000) // 300
+    assert x.unique_consecutive(return_counts=True)[1].tolist() == [300, 300, 300, 100]
+
+
 def test_no_nan_equals_another_but_the_zeros_do():
     x = torch.tensor([NAN, NAN, 0.0, -0.0])
     assert_matches(x.unique(), np.float32([0, NAN, NAN]))
