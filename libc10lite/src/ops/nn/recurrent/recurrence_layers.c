@@ -207,6 +207,15 @@ static c10l_tensor *widened(c10l_tensor *tensor) {
     return is_half ? c10l_defer(c10l_to(tensor, C10L_FLOAT32)) : tensor;
 }
 
+static c10l_status check_optional(const char *name, const c10l_tensor *param, const int64_t *sizes,
+                                  int32_t ndim) {
+    C10I_TRY(c10i_status_of(param));
+    if (param == C10L_NONE || c10i_has_shape(param, sizes, ndim))
+        return C10L_OK;
+    return c10l_fail(C10L_ERROR_RUNTIME, "%s must have shape %s, but has %s", name,
+                     c10i_format_ints(sizes, ndim).chars, c10i_format_shape(param).chars);
+}
+
 static c10l_status load_direction(const layers_args *args, int64_t index, c10l_tensor *input,
                                   direction *layer) {
     const int64_t count = params_per_direction(args);
@@ -227,8 +236,13 @@ static c10l_status load_direction(const layers_args *args, int64_t index, c10l_t
     c10l_tensor *step = c10l_defer(c10l_narrow(input, 0, 0, args->hx.items[0]->sizes[1]));
     if (!step || !layer->hidden || !layer->cell || !layer->input_weight || !layer->hidden_weight)
         return c10i_pending_failure();
-    return c10i_check_cell(args->kind, step, layer->hidden, layer->cell, layer->input_weight,
-                           layer->hidden_weight);
+    C10I_TRY(c10i_check_cell(args->kind, step, layer->hidden, layer->cell, layer->input_weight,
+                             layer->hidden_weight));
+    const int64_t *gates = layer->hidden_weight->sizes;
+    const int64_t widths[] = {layer->hidden->sizes[1], layer->cell->sizes[1]};
+    C10I_TRY(check_optional("the input's bias", layer->input_bias, gates, 1));
+    C10I_TRY(check_optional("the hidden bias", layer->hidden_bias, gates, 1));
+    return check_optional("the projection", layer->projection, widths, 2);
 }
 
 /* Replaces `*rows` by the layer's output, which it owns like the old one. A scope of its own frees

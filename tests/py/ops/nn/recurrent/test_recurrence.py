@@ -92,9 +92,17 @@ def test_dropout_falls_between_the_layers():
         (lambda x, h, *w: (x[..., :3], h, *w), r"a step of float64 \[2, 3\].* \[12, 4\]"),
         (lambda x, h, *w: (x, h[:, :1], *w), r"shape \[1, 2, features\], not \[1, 1, 3\]"),
         (lambda x, h, *w: (x, h, *w[:3]), "expected 4 weights and biases, not 3"),
+        (lambda x, h, *w: (x, h, *w[:3], w[3][:1]), r"bias must have shape \[12\], but has \[1\]"),
         (lambda x, h, *w: (x.float(), h, *w), "float32 .* float64"),
     ],
 )
 def test_errors_name_the_values(change, message):
     with pytest.raises(RuntimeError, match=f"^lstm.*{message}"):
         run("lstm", *change(*operands("lstm")))
+
+
+def test_a_projection_must_give_the_hidden_state_its_width():
+    x, cell, w_ih, w_hh, *_ = operands("lstm", steps=1)
+    states, params = [cell[..., :2], cell], [w_ih, w_hh[:, :2], w_hh]
+    with pytest.raises(RuntimeError, match=r"projection must have shape \[2, 3\].* \[12, 3\]"):
+        torch.lstm(x, states, params, False, 1, 0.0, False, False, False)
