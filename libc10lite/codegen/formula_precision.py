@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-# The beginnings of topics. Other ops move elements, or keep what is between their steps to themselves.
+# The beginnings of topics. Other ops move elements, or keep their steps' results to themselves.
 ROUNDING_TOPICS = ("pointwise/", "reduce/", "linalg/matmul", "nn/norm/softmax")
 COMPARING_TOPICS = ("pointwise/compare", "pointwise/logical")
 EXACT_TOPICS = (

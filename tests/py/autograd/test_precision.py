@@ -36,12 +36,16 @@ CASES = {
     "a base near 1": (lambda x: 0.999**x, [100], "bfloat16", [0.999**100 * math.log(0.999)]),
     "a base in double": (lambda x: 10.0**x, [1], "float64", [10 * math.log(10)]),
     "a base beyond float16": (lambda x: 1e5**x, [-0.5], "float16", [1e5**-0.5 * math.log(1e5)]),
-    "a base below float32": (lambda x: 1e-60**x, [0.01], "float64", [1e-60**0.01 * math.log(1e-60)]),
+    "a base below float32": (
+        lambda x: 1e-60**x, [0.01], "float64", [1e-60**0.01 * math.log(1e-60)]
+    ),
     "an exponent near 1": (lambda x: x**0.999, [2.0**100], "bfloat16", [0.999 * 2**-0.1]),
     "an exponent of uint8": (lambda x: x ** uint8(0, 3), [2, 2], "float32", [0, 12]),
-    "a weight near 1": (lambda x: x.lerp(torch.ones_like(x), 1 - 1e-9), [0], "float64", [1 - (1 - 1e-9)]),
+    "a weight near 1": (
+        lambda x: x.lerp(torch.ones_like(x), 1 - 1e-9), [0], "float64", [1 - (1 - 1e-9)]
+    ),
     "a factor of uint8": (lambda x: x.addcmul(x, uint8(200), value=3), [1], "float32", [601]),
-    "a first factor of uint8": (lambda x: x.addcmul(uint8(200)[0], x, value=3), [1], "float16", [601]),
+    "a 0-d uint8": (lambda x: x.addcmul(uint8(200)[0], x, value=3), [1], "float16", [601]),
     "a side of uint8": (lambda x: torch.atan2(x, uint8(200)), [0], "float64", [1 / 200]),
     "large logits": (lambda x: x.logsumexp(0), [-1e9] * 4, "float32", [0.25] * 4),
     "half logits": (lambda x: x.logsumexp(0), [4096] * 4, "float16", [0.25] * 4),
