@@ -71,3 +71,9 @@ def test_what_has_nothing_to_do_returns_its_argument():
     x = torch.ones(2)
     assert x.conj_physical() is x
     assert x.resolve_neg() is x
+
+
+def test_half_precision_stays_so():
+    z = torch.tensor([3 + 4j]).chalf()
+    for result in (z.exp(), z.sgn(), torch.polar(z.abs(), z.angle())):
+        assert result.dtype == torch.complex32
