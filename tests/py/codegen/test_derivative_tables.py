@@ -20,7 +20,7 @@ def listed_tables(folder):
 def identifiers_of_ops():
     """But for those with a body, whose steps are differentiated."""
     rows = [row for table in listed_tables("ops") for row in table["op"] if "body" not in row]
-    return {row["schema"].split("(")[0].strip().replace(".", "_") for row in rows}
+    return {row["schema"].split("(")[0].strip().replace(".", "_").lower() for row in rows}
 
 
 def identifiers_with_derivatives():
