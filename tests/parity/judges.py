@@ -181,5 +181,6 @@ def is_wrong_in_torch(entry, mode):
     if (entry.name, mode) in factorizations.WRONG_IN_TORCH:
         return True
     if entry.name == "as_strided_scatter":
-        return mode != "jvp"
-    return (entry.name, entry.variant_test_name, mode) == ("scatter_reduce", "prod", "jvp")
+        return mode in ("grad", "gradgrad", "gradient")
+    is_product = (entry.name, entry.variant_test_name) == ("scatter_reduce", "prod")
+    return is_product and mode in ("jvp", "tangent")

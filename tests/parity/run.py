@@ -129,6 +129,7 @@ def run_derivatives(tally, entry, number, sample, note=""):
 
 def run_precision(tally, entry):
     modes = precision.MODES if catalog.is_differentiable(entry) else ["value"]
+    modes = [mode for mode in modes if not is_wrong_in_torch(entry, mode)]
     for name, trial in precision.trials(entry, catalog.forms(entry)[0]):
         for mode in modes:
             try:

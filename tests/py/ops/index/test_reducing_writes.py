@@ -29,6 +29,13 @@ def test_scatter_reduce(reduce, include_self):
         assert_matches(x.scatter_reduce_(0, *rest, reduce, include_self=include_self), expected)
 
 
+@pytest.mark.parametrize(("width", "means"), [(3, [3, 11 / 3, 13 / 3]), (2, [3, 11 / 3, 1])])
+def test_a_mean_through_an_expanded_index(width, means):
+    index, values = torch.zeros(2, 1).long().expand(2, width), torch.arange(2.5, 8).view(2, 3)
+    found = torch.ones(2, 3).scatter_reduce(0, index, values, "mean")
+    assert found.tolist() == [pytest.approx(means), [1, 1, 1]]
+
+
 @pytest.mark.parametrize("reduce", ["amax", "amin"])
 def test_a_nan_wins_wherever_it_comes(reduce):
     values = torch.tensor([torch.nan, 1, 1, torch.nan, 1])
