@@ -60,7 +60,8 @@ else:
     def __getattr__(name):
         if name.startswith("__"):
             raise AttributeError(name)
-        return globals().setdefault(name, getattr(_late.import_late(f"{__package__}._more_ops"), name))
+        more = _late.import_late(f"{__package__}._more_ops")
+        return globals().setdefault(name, getattr(more, name))
 """
 
 
@@ -71,8 +72,8 @@ COMMON_OPS = """
     dropout embedding empty empty_like exp expand eye fill_ flatten full gather gelu index index_put
     index_select layer_norm linear log log_softmax masked_fill max max_pool2d mean min mm mse_loss
     narrow norm normal_ ones ones_like permute rand randint randn relu reshape rsqrt
-    scaled_dot_product_attention select sigmoid silu sin slice softmax split sqrt squeeze stack sum t
-    tanh to topk transpose tril triu unbind uniform_ unsqueeze view where zero_ zeros zeros_like
+    scaled_dot_product_attention select sigmoid silu sin slice softmax split sqrt squeeze stack sum
+    t tanh to topk transpose tril triu unbind uniform_ unsqueeze view where zero_ zeros zeros_like
     sgd_step_ adam_step_
 """.split()  # noqa: SIM905
 

@@ -35,8 +35,6 @@ from ._dispatch.modes import DispatchMode as DispatchMode
 from ._exchange.dlpack import from_dlpack as from_dlpack
 from ._exchange.dlpack import to_dlpack as to_dlpack
 from ._exchange.numpy import from_numpy as from_numpy
-from ._functions.reduce import *  # noqa: F403
-from ._functions.shapes import *  # noqa: F403
 from ._ops import *  # noqa: F403
 from ._tensor.legacy import BoolTensor as BoolTensor
 from ._tensor.legacy import ByteTensor as ByteTensor
@@ -110,6 +108,8 @@ if TYPE_CHECKING:
     from . import testing as testing
     from . import torch_version as torch_version
     from . import utils as utils
+    from ._functions.reduce import *  # noqa: F403
+    from ._functions.shapes import *  # noqa: F403
     from ._more_ops import *  # noqa: F403
     from ._threads.tasks import ThreadPool as ThreadPool
     from ._threads.tasks import launch as launch
@@ -127,7 +127,9 @@ else:
         "torch_version",
         "utils",
     )
-    _LATE_OPS = (f"{__name__}._more_ops",)
+    _LATE_OPS = tuple(
+        f"{__name__}.{name}" for name in ("_functions.reduce", "_functions.shapes", "_more_ops")
+    )
     _TASK_NAMES = ("ThreadPool", "launch")
 
     def __getattr__(name: str) -> object:

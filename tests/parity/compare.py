@@ -168,7 +168,7 @@ class Call:
         return bool((passes | (errors(ours, exact) <= self.sensitivity(position, exact))).all())
 
     def sensitivity(self, position, exact):
-        """How far each element moves with a few roundings of the inputs, as a sum that cancels does."""
+        """How far each element moves with the inputs' rounding, as a sum that cancels does."""
         generator = torch.Generator().manual_seed(0)
 
         def jittered(value):

@@ -1,6 +1,6 @@
 """Holds each op's value, gradient and tangent against float64, in every floating-point dtype.
 
-The samples are op_db's, made awkward: with tiny or large elements, with Python numbers that a narrow
+The samples are op_db's, made awkward: with tiny or large elements, with numbers that a narrow
 dtype cannot hold, and with operands of uint8. PyTorch in float64 is the judge, on the same inputs.
 """
 
@@ -23,8 +23,8 @@ NUMBERS = [0.999, 1 - 1e-9, 1e-9, 1e5]
 SCALES = {"tiny": 2.0**-11, "large": 2.0**7}  # squares leave float16's range
 LARGEST_JUDGED = 1e30  # nearer to float32's limit, a step may overflow where the result does not
 
-# The derivatives of these read the result, as PyTorch's do, so that a program may overwrite the input.
-# A slope is then only as good as the rounding of the result allows.
+# The derivatives of these read the result, as PyTorch's do, so that a program may overwrite the
+# input. A slope is then only as good as the rounding of the result allows.
 READ_THEIR_RESULT = {
     *("exp", "exp2", "expm1", "sqrt", "rsqrt", "reciprocal", "tan", "tanh", "sigmoid"),
     *("softmax", "log_softmax", "special.softmax", "special.log_softmax", "nn.functional.softmin"),

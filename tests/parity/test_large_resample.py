@@ -33,8 +33,8 @@ def in_both_layouts(x):
     (
         [*WIDE, torch.uint8],
         """(29, 301), None, 'bilinear', antialias=True; None, 0.23, 'bicubic', antialias=True;
-        (203, 11), None, 'bicubic', True, antialias=True; (45, 301), None, 'lanczos', antialias=True;
-        (131, 2), None, 'lanczos', antialias=True""",
+        (203, 11), None, 'bicubic', True, antialias=True;
+        (45, 301), None, 'lanczos', antialias=True; (131, 2), None, 'lanczos', antialias=True""",
     ),
 )
 @pytest.mark.parametrize("channels", [3, 19])

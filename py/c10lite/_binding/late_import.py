@@ -27,9 +27,13 @@ def adopt_names(names: dict[str, Any], modules: tuple[str, ...]) -> None:
 
 
 def find_late(names: dict[str, Any], modules: tuple[str, ...], name: str) -> Any:
-    """For a module's __getattr__. `import *` asks for __all__, and then takes every public name."""
-    if name == "__all__" or not name.startswith("__"):
-        adopt_names(names, modules)
+    """For a module's __getattr__. It imports the modules in turn, until one has the name.
+
+    `import *` asks for __all__, and then takes every public name.
+    """
+    for module in modules if name == "__all__" or not name.startswith("__") else ():
+        if name not in names:
+            adopt_names(names, (module,))
     if name not in names:
         raise AttributeError(f"module {names['__name__']!r} has no attribute {name!r}")
     return names[name]

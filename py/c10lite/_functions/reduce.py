@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from .. import _ops
-from .._binding.handles import TensorBase
 
 if TYPE_CHECKING:
     from .._binding.arguments import Dims, Number
@@ -32,7 +31,7 @@ def gradient(
     function: Any
     if not isinstance(steps, (list, tuple)):
         function = _ops.gradient_scalararray if has_dims else _ops.gradient_scalarint
-    elif any(isinstance(step, TensorBase) and step.dim() > 0 for step in steps):
+    elif any(getattr(step, "ndim", 0) > 0 for step in steps):
         function = _ops.gradient_tensorarray if has_dims else _ops.gradient_tensorarrayint
     else:
         function = _ops.gradient_scalarrayarray if has_dims else _ops.gradient_scalarrayint

@@ -10,26 +10,22 @@ from .._binding.late_import import adopt_names as _adopt_names
 from .._binding.late_import import find_late as _find_late
 from .._binding.publish import publish as _publish
 from .._functional import *  # noqa: F403
-from ._functions.conv import *  # noqa: F403
-from ._functions.dropout import *  # noqa: F403
-from ._functions.loss import *  # noqa: F403
-from ._functions.pool import *  # noqa: F403
-from ._functions.shapes import *  # noqa: F403
 
 if TYPE_CHECKING:
     from .._more_functional import *  # noqa: F403
     from .._tensor.tensor import Tensor
     from .._types.dtype import dtype as DType
     from ._functions.attention import *  # noqa: F403
+    from ._functions.conv import *  # noqa: F403
+    from ._functions.dropout import *  # noqa: F403
+    from ._functions.loss import *  # noqa: F403
     from ._functions.pointwise import *  # noqa: F403
+    from ._functions.pool import *  # noqa: F403
     from ._functions.resample import *  # noqa: F403
+    from ._functions.shapes import *  # noqa: F403
 else:
-    _LATE = (
-        "c10lite._more_functional",
-        "c10lite.nn._functions.attention",
-        "c10lite.nn._functions.pointwise",
-        "c10lite.nn._functions.resample",
-    )
+    _FAMILIES = ("dropout", "loss", "pool", "conv", "shapes", "attention", "pointwise", "resample")
+    _LATE = (*(f"c10lite.nn._functions.{name}" for name in _FAMILIES), "c10lite._more_functional")
 
     def __getattr__(name: str) -> object:
         return _find_late(globals(), _LATE, name)

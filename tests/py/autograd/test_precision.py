@@ -37,12 +37,18 @@ CASES = {
     "a base in double": (lambda x: 10.0**x, [1], "float64", [10 * math.log(10)]),
     "a base beyond float16": (lambda x: 1e5**x, [-0.5], "float16", [1e5**-0.5 * math.log(1e5)]),
     "a base below float32": (
-        lambda x: 1e-60**x, [0.01], "float64", [1e-60**0.01 * math.log(1e-60)]
+        lambda x: 1e-60**x,
+        [0.01],
+        "float64",
+        [1e-60**0.01 * math.log(1e-60)],
     ),
     "an exponent near 1": (lambda x: x**0.999, [2.0**100], "bfloat16", [0.999 * 2**-0.1]),
     "an exponent of uint8": (lambda x: x ** uint8(0, 3), [2, 2], "float32", [0, 12]),
     "a weight near 1": (
-        lambda x: x.lerp(torch.ones_like(x), 1 - 1e-9), [0], "float64", [1 - (1 - 1e-9)]
+        lambda x: x.lerp(torch.ones_like(x), 1 - 1e-9),
+        [0],
+        "float64",
+        [1 - (1 - 1e-9)],
     ),
     "a factor of uint8": (lambda x: x.addcmul(x, uint8(200), value=3), [1], "float32", [601]),
     "a 0-d uint8": (lambda x: x.addcmul(uint8(200)[0], x, value=3), [1], "float16", [601]),
@@ -54,7 +60,7 @@ CASES = {
     "a square beyond float16": (lambda x: x.atan() * 1024, [512], "float16", [1024 / 262145]),
     "a sine near 1": (torch.asin, [1 - 2**-20], "float32", [(2**-19 - 2**-40) ** -0.5]),
     "a tiny spread": (torch.std, [0, 2**-24], "float16", [-(0.5**0.5), 0.5**0.5]),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("case", CASES)

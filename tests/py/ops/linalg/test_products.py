@@ -14,7 +14,11 @@ def numbers(dtype, *shape, seed=0):
 CASES = {
     "matmul": (torch.matmul, np.matmul, [(2, 1, 37, 19), (3, 19, 41)]),
     "vector products": (torch.matmul, np.matmul, [(5,), (2, 5, 3)]),
-    "addmm": (lambda *x: torch.addmm(*x, beta=2, alpha=3), lambda c, a, b: 2 * c + 3 * a @ b, [(4,), (3, 2), (2, 4)]),
+    "addmm": (
+        lambda *x: torch.addmm(*x, beta=2, alpha=3),
+        lambda c, a, b: 2 * c + 3 * a @ b,
+        [(4,), (3, 2), (2, 4)],
+    ),
     "addmv": (torch.addmv, lambda c, a, b: c + a @ b, [(), (3, 2), (2,)]),
     "addr": (torch.addr, lambda c, a, b: c + np.outer(a, b), [(2,), (3,), (2,)]),
     "addbmm": (torch.addbmm, lambda c, a, b: c + (a @ b).sum(0), [(4,), (5, 3, 2), (5, 2, 4)]),
@@ -25,8 +29,12 @@ CASES = {
     "tensordot": (torch.tensordot, np.tensordot, [(2, 3, 4), (3, 4, 5)]),
     "kron": (torch.kron, np.kron, [(2, 3), (2, 4, 5)]),
     "cross": (torch.linalg.cross, np.cross, [(4, 3), (1, 3)]),
-    "multi_dot": (lambda *x: torch.linalg.multi_dot(x), lambda *x: np.linalg.multi_dot(x), [(9,), (9, 2), (2, 8), (8, 3)]),
-}  # fmt: skip
+    "multi_dot": (
+        lambda *x: torch.linalg.multi_dot(x),
+        lambda *x: np.linalg.multi_dot(x),
+        [(9,), (9, 2), (2, 8), (8, 3)],
+    ),
+}
 
 
 @pytest.mark.parametrize("dtype", ["float32", "complex64", "complex128"])
