@@ -90,6 +90,8 @@ class _Translating(pickle._Pickler):
             return NotImplemented
         if isinstance(obj, Tensor):
             return self._reduce_tensor(obj)
+        if cls is OrderedDict:  # its own reduction runs a bare `except` that swallows Ctrl-C
+            return OrderedDict, (), vars(obj) or None, None, iter(obj.items())
         if cls is Size:
             return _Global("torch.Size"), (tuple(obj),)
         if cls is device or cls is AbsentDevice:

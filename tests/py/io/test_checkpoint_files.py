@@ -68,11 +68,13 @@ def test_ctrl_c_anywhere_is_raised_and_leaves_one_whole_file_and_nothing_open(pa
     interrupts, weights = [], torch.ones(1)
 
     def interrupt_after(steps):
-        """At each bytecode while files change hands, and at each call elsewhere."""
+        """At each bytecode while files change hands or copyreg runs, else at each call."""
         remaining = iter(range(steps))
 
         def trace(frame, event, argument):
-            frame.f_trace_opcodes = frame.f_code.co_filename.endswith("replace_file.py")
+            frame.f_trace_opcodes = frame.f_code.co_filename.endswith(
+                ("replace_file.py", "copyreg.py")
+            )
             if next(remaining, None) is None:
                 interrupts.append(steps)
                 raise KeyboardInterrupt
