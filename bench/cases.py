@@ -189,6 +189,10 @@ LAYERS = {
     "max_pool3d, 2 x 16 x 16 x 56 x 56": ([(2, 16, 16, 56, 56)], "F.max_pool3d(*x, 2)"),
     "avg_pool3d, 2 x 16 x 16 x 56 x 56": ([(2, 16, 16, 56, 56)], "F.avg_pool3d(*x, 2)"),
     "adaptive_max_pool2d, 8 x 64 x 40 x 40": ([(8, 64, 40, 40)], "F.adaptive_max_pool2d(*x, 7)"),
+    "max_pool2d and max_unpool2d, 8 x 32 x 56 x 56": (
+        [(8, 32, 56, 56)],
+        "F.max_unpool2d(*F.max_pool2d(*x, 2, return_indices=True), 2)",
+    ),
     "unfold, 3 x 3, 4 x 32 x 56 x 56": ([(4, 32, 56, 56)], "F.unfold(*x, 3, padding=1)"),
     "fold, 3 x 3, 4 x 32 x 56 x 56": ([(4, 288, 3136)], "F.fold(*x, 56, 3, padding=1)"),
 }

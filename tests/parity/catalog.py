@@ -89,7 +89,7 @@ KNOWN_GAPS = {
     "targets that PyTorch wraps": r"^\S+(margin_ranking|soft_margin)_loss .* [12] is uint8",
     "statistics of uint8": r"^nn.functional.instance_norm .*is uint8.*expected a floating",
     "attention's rounded output": r"^nn.functional.scaled_dot_product_attention \[gradient in (float(32|64) \d, large|b?float16 [15], as it is)",
-    "refused operands": r"^(nn.functional.conv[123]d .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
+    "refused operands": r"^(nn.functional.conv\w+ .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
 }
 
 _OPERATORS = {

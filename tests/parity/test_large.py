@@ -214,7 +214,7 @@ def test_images(expression, dtype):
         F.max_pool1d(x.flatten(2), 5, 3, 2); F.avg_pool1d(x.flatten(2), 5, 3, 2);
         F.adaptive_max_pool3d(x, (4, 7, 5), True); F.adaptive_max_pool1d(x.flatten(2), 1, True);
         F.adaptive_avg_pool3d(x, (4, 7, 5)); F.unfold(x.flatten(1, 2), 3, 2, 1, (1, 2));
-        F.max_unpool3d(*F.max_pool3d(x, 2, return_indices=True), 2)""",
+        F.max_unpool3d(*F.max_pool3d(x, 2, return_indices=True), 2, None, 0, x.shape)""",
     ),
     (
         FLOATS[:2],  # PyTorch lacks the half types for these, or sums in them

@@ -1,4 +1,5 @@
-/* The gradients of pooling. A task is one plane, so overlapping windows need no atomics. */
+/* The gradients of pooling, and unpooling. A task is one plane, so overlapping windows need no
+ * atomics. */
 #include "cpu/driver/cast.h"
 #include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
@@ -12,13 +13,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NO_INDEX = -1 };
+enum { NO_INDEX = -1, ALL_IN_RANGE = 0 /* never a bad index, since no plane is empty */ };
 
 typedef struct backward_job {
     c10i_pooling pooling;
     const c10l_tensor *grad_output; /* both are contiguous */
     const c10l_tensor *grad_input;
     const int64_t *indices; /* for max pooling, of whose window only the sizes are set */
+    bool unpools; /* an element replaces those before it at its index, and each must have one */
     _Atomic int64_t *bad_index;
     c10i_pooled *columns; /* for an average: what each column of outputs reads */
     bool has_long_sums;   /* so many windows overlap that they are summed in float64 */
@@ -38,20 +40,30 @@ C10I_INLINE void add_to(planes at, int64_t index, double value) {
         ((double *)at.sums)[index] += value;
 }
 
+C10I_INLINE void store_at(planes at, int64_t index, double value) {
+    if (at.dtype == C10L_FLOAT32)
+        ((float *)at.sums)[index] = (float)value;
+    else
+        ((double *)at.sums)[index] = value;
+}
+
 C10I_INLINE double grad_at(planes at, int64_t output) {
     return at.dtype == C10L_FLOAT32 ? ((const float *)at.grads)[output]
                                     : ((const double *)at.grads)[output];
 }
 
-C10I_INLINE void add_at_indices(planes at, const backward_job *job, int64_t plane) {
+C10I_INLINE void put_at_indices(planes at, const backward_job *job, int64_t plane, bool unpools) {
     const int64_t inputs = c10i_inputs_per_plane(&job->pooling.window);
     const int64_t outputs = c10i_outputs_per_plane(&job->pooling.window);
     const int64_t *indices = job->indices + plane * outputs;
     for (int64_t output = 0; output < outputs; output++) {
         const int64_t index = indices[output];
-        if (index >= 0 && index < inputs)
+        const bool is_inside = index >= 0 && index < inputs;
+        if (is_inside && unpools)
+            store_at(at, index, grad_at(at, output));
+        else if (is_inside)
             add_to(at, index, grad_at(at, output));
-        else if (index != NO_INDEX) /* Relaxed: the end of the loop publishes it. */
+        else if (index != NO_INDEX || unpools) /* Relaxed: the end of the loop publishes it. */
             atomic_store_explicit(job->bad_index, index, memory_order_relaxed);
     }
 }
@@ -89,8 +101,10 @@ C10I_INLINE void add_over_windows(planes at, const backward_job *job) {
 C10I_INLINE void spread_as(planes at, const backward_job *job, int64_t plane) {
     const int64_t inputs = c10i_inputs_per_plane(&job->pooling.window);
     memset(at.sums, 0, (size_t)(inputs * c10i_item_size(at.dtype)));
-    if (job->indices)
-        add_at_indices(at, job, plane);
+    if (job->unpools)
+        put_at_indices(at, job, plane, true);
+    else if (job->indices)
+        put_at_indices(at, job, plane, false);
     else
         add_over_windows(at, job);
 }
@@ -142,11 +156,11 @@ static c10l_status spread(const c10l_plan *plan, backward_job *job, c10l_tensor 
     return c10i_write_back(&staging);
 }
 
-c10l_status c10i_cpu_max_pool_backward(const c10l_plan *plan,
-                                       const c10l_max_pool_backward_args *args) {
+static c10l_status spread_to_indices(const c10l_plan *plan, const c10l_max_pool_backward_args *args,
+                                     bool unpools) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output));
-    _Atomic int64_t bad_index = NO_INDEX;
-    backward_job job = {.bad_index = &bad_index};
+    _Atomic int64_t bad_index = ALL_IN_RANGE;
+    backward_job job = {.unpools = unpools, .bad_index = &bad_index};
     C10I_TRY(c10i_describe_adaptive_pool_backward(&job.pooling, plan->outputs[0], args->grad_output,
                                                   args->axes));
     C10I_STAGING(staging);
@@ -154,11 +168,21 @@ c10l_status c10i_cpu_max_pool_backward(const c10l_plan *plan,
     C10I_TRY(staging.status);
     job.indices = (const int64_t *)indices->data;
     C10I_TRY(spread(plan, &job, args->grad_output));
-    if (bad_index == NO_INDEX)
+    if (bad_index == ALL_IN_RANGE)
         return C10L_OK;
-    return c10l_fail(C10L_ERROR_INDEX,
+    return c10l_fail(unpools ? C10L_ERROR_RUNTIME : C10L_ERROR_INDEX,
                      "index %" PRId64 " is outside a plane of %" PRId64 " elements",
                      (int64_t)bad_index, c10i_inputs_per_plane(&job.pooling.window));
+}
+
+c10l_status c10i_cpu_max_pool_backward(const c10l_plan *plan,
+                                       const c10l_max_pool_backward_args *args) {
+    return spread_to_indices(plan, args, false);
+}
+
+c10l_status c10i_cpu_max_unpool(const c10l_plan *plan, const c10l_max_unpool_args *args) {
+    const c10l_max_pool_backward_args same = {args->self, args->indices, args->axes, args->size};
+    return spread_to_indices(plan, &same, true);
 }
 
 /* About how many windows along an axis read the same input. */

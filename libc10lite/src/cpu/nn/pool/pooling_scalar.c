@@ -167,7 +167,8 @@ c10l_status c10i_pool_one_by_one(const c10i_pooling *pooling, const c10i_pooling
     const double reads =
         (double)tensors->input->numel + (double)outputs * c10i_pooling_taps(pooling);
     const pooling_job job = {pooling, tensors, c10i_pooled_columns(pooling)};
-    C10I_TRY(c10i_status_of(job.columns));
+    if (!job.columns)
+        return c10i_pending_failure();
     const c10i_tasks tasks = {pool_row, &job, outputs / pooling->window.across.outputs, 0};
     const c10l_status status =
         c10i_run_tasks(&tasks, c10i_threads_for(reads * MULTIPLY_ADDS_PER_READ));

@@ -1,4 +1,4 @@
-/* The shape functions of pooling and of its gradients. */
+/* The shape functions of pooling, of its gradients and of unpooling. */
 #include "ops/nn/pool/pooling.h"
 
 #include "ops/pointwise/elementwise.h"
@@ -196,6 +196,11 @@ c10l_status c10i_max_pool_backward_shape(c10i_planner *planner, c10l_max_pool_ba
     c10i_pooling pooling;
     return c10i_describe_adaptive_pool_backward(&pooling, planner->plan.outputs[0], grad_output,
                                                 args->axes);
+}
+
+c10l_status c10i_max_unpool_shape(c10i_planner *planner, c10l_max_unpool_args *args) {
+    c10l_max_pool_backward_args same = {args->self, args->indices, args->axes, args->size};
+    return c10i_max_pool_backward_shape(planner, &same);
 }
 
 c10l_status c10i_avg_pool_backward_shape(c10i_planner *planner, c10l_avg_pool_backward_args *args) {

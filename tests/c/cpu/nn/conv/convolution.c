@@ -128,12 +128,26 @@ static c10l_tensor *convolve_volumes(void *context) {
                             INTS(1, 2, 1), x->transposed, INTS(1, 0, 2), 1);
 }
 
+static c10l_tensor *gradient_of_weight(void *context) {
+    C10L_SCOPED(c10l_scope_begin());
+    volumes x = *(const volumes *)context;
+    x.weight = MADE(c10l_detach(x.weight));
+    CHECK_OK(c10l_set_requires_grad(x.weight, true));
+    c10l_tensor *output = MADE(convolve_volumes(&x));
+    c10l_tensor *grad = MADE(c10l_detach(output));
+    return c10l_tensor_list_get(MADE(c10l_gradients(&output, &grad, 1, &x.weight, 1, 0)), 0);
+}
+
 static volumes random_volumes(c10l_dtype dtype, int64_t channels, int64_t width, bool transposed) {
     volumes x = {.transposed = transposed};
     x.input = random_tensor(dtype, INTS(1, channels, 4, 7, width));
     x.weight = random_tensor(dtype, INTS(channels, channels, 3, 3, 2));
     x.bias = random_tensor(dtype, INTS(channels));
     return x;
+}
+
+static double largest_magnitude(c10l_tensor *tensor) {
+    return values_of(MADE(c10l_amax(MADE(c10l_abs(tensor)))))[0];
 }
 
 /* float64 goes by plain im2col, and so is a check on the shared copies. */
@@ -145,7 +159,10 @@ TEST(three_axes_and_their_transpose) {
                         MADE(c10l_to(x.bias, C10L_FLOAT64)), transposed};
         c10l_tensor *error = MADE(c10l_sub(output, MADE(convolve_volumes(&wide))));
         const double terms = (double)c10l_numel(x.weight) / (double)c10l_numel(x.bias);
-        CHECK(values_of(MADE(c10l_amax(MADE(c10l_abs(error)))))[0] <= 2e-6 * terms);
+        CHECK(largest_magnitude(error) <= 2e-6 * terms);
+        c10l_tensor *exact = MADE(gradient_of_weight(&wide));
+        error = MADE(c10l_sub(CHECK_SAME_BITS_EVERYWHERE(gradient_of_weight, &x), exact));
+        CHECK(largest_magnitude(error) <= 1e-5 * largest_magnitude(exact));
         x = random_volumes(C10L_FLOAT16, 2, 4, transposed);
         CHECK_SURVIVES_ALLOCATION_FAILURES(convolve_volumes, &x);
     }

@@ -1,7 +1,8 @@
-/* The gradients of pooling. */
+/* The gradients of pooling, and unpooling. */
 #include "support/test.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Windows of 3 by 3 with a stride of 2 overlap, and the last ones reach past the padding. */
 static const int64_t input_size[] = {3, 5, 62, 67};
@@ -25,6 +26,11 @@ static c10l_tensor *average_gradient(void *context) {
 
 static c10l_tensor *adaptive_gradient(void *context) {
     return c10l_adaptive_avg_pool2d_backward(((const operands *)context)->grad, input_size, 4);
+}
+
+static c10l_tensor *unpooled(void *context) {
+    const operands *x = context;
+    return c10l_max_unpool2d(x->grad, x->indices, input_size + 2, 2);
 }
 
 static const test_computation gradients[] = {max_gradient, average_gradient, adaptive_gradient};
@@ -62,6 +68,17 @@ TEST(pooling_gradients) {
     check_against_float64(C10L_FLOAT16, 0x1p-11);
     check_against_float64(C10L_BFLOAT16, 0x1p-8);
     check_against_float64(C10L_FLOAT64, 0);
+}
+
+TEST(unpooling) {
+    operands x = strided_operands(C10L_BFLOAT16);
+    c10l_tensor *result = CHECK_SAME_BITS_EVERYWHERE(unpooled, &x);
+    c10l_tensor *blank = MADE(c10l_flatten_dims(MADE(c10l_zeros_like(result)), 2, 3));
+    c10l_tensor *scattered = MADE(c10l_scatter(blank, 2, MADE(c10l_flatten_dims(x.indices, 2, 3)),
+                                               MADE(c10l_flatten_dims(x.grad, 2, 3))));
+    CHECK(memcmp(values_of(result), values_of(scattered),
+                 (size_t)c10l_numel(result) * sizeof(double)) == 0);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(unpooled, &x);
 }
 
 TEST(max_pooling_is_differentiated_from_c) {
