@@ -73,8 +73,8 @@ void c10i_tap_offsets(int64_t *offsets, const c10i_im2col *im2col, int64_t count
 c10i_output_block c10i_output_block_at(const c10i_im2col *im2col, int64_t index) {
     const c10i_window *window = &im2col->window;
     const int64_t band = index / im2col->across.blocks;
-    const int64_t slice = band / im2col->down.blocks;
-    const int64_t row = band % im2col->down.blocks * im2col->down.outputs;
+    const int64_t slice = window->axes == 3 ? band / im2col->down.blocks : 0;
+    const int64_t row = (band - slice * im2col->down.blocks) * im2col->down.outputs;
     const int64_t column = index % im2col->across.blocks * im2col->across.outputs;
     const int64_t rows = c10i_min(im2col->down.outputs, window->down.outputs - row);
     const int64_t columns = c10i_min(im2col->across.outputs, window->across.outputs - column);
@@ -189,6 +189,8 @@ void c10i_pack_planes(void *to, const c10i_im2col *im2col, const c10i_output_blo
     const int64_t slice_bytes =
         window->down.size * window->across.size * c10i_item_size(im2col->input_dtype);
     const int64_t phase_bytes = im2col->phase_size * c10i_item_size(im2col->dtype);
+    const int64_t top = c10i_tap_position(&window->down, block->row, 0);
+    const int64_t left = c10i_tap_position(&window->across, block->column, 0);
     char *phase = to;
     for (int64_t plane = 0; plane < count; plane++) {
         for (int64_t k = 0; k < window->deep.kernel; k++) {
@@ -198,9 +200,8 @@ void c10i_pack_planes(void *to, const c10i_im2col *im2col, const c10i_output_blo
                                     : NULL;
             for (int64_t i = 0; i < im2col->down.phases; i++) {
                 for (int64_t j = 0; j < im2col->across.phases; j++, phase += phase_bytes)
-                    load_phase(phase, im2col, slice,
-                               c10i_tap_position(&window->down, block->row, i),
-                               c10i_tap_position(&window->across, block->column, j));
+                    load_phase(phase, im2col, slice, top + i * window->down.dilation,
+                               left + j * window->across.dilation);
             }
         }
     }

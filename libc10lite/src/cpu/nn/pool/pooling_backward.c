@@ -58,7 +58,7 @@ C10I_INLINE void put_at_indices(planes at, const backward_job *job, int64_t plan
     const int64_t *indices = job->indices + plane * outputs;
     for (int64_t output = 0; output < outputs; output++) {
         const int64_t index = indices[output];
-        const bool is_inside = index >= 0 && index < inputs;
+        const bool is_inside = (uint64_t)index < (uint64_t)inputs;
         if (is_inside && unpools)
             store_at(at, index, grad_at(at, output));
         else if (is_inside)

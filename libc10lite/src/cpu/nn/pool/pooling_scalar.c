@@ -141,11 +141,14 @@ static void pool_row(const void *context, int64_t row, void *scratch) {
     const c10i_pooling *pooling = job->pooling;
     const c10i_window *window = &pooling->window;
     const c10l_tensor *input = job->tensors->input;
-    const int64_t slice = row / window->down.outputs;
-    const char *plane =
-        c10i_element_at(input, slice / window->deep.outputs * c10i_inputs_per_plane(window));
-    const c10i_patch at = {c10i_pooled_along(pooling, &window->deep, slice % window->deep.outputs),
-                           c10i_pooled_along(pooling, &window->down, row % window->down.outputs)};
+    int64_t plane_index = row / window->down.outputs;
+    c10i_patch at = {.deep = {.count = 1, .terms = 1}};
+    at.down = c10i_pooled_along(pooling, &window->down, row % window->down.outputs);
+    if (window->axes == 3) { /* else these divisions would only slow short rows */
+        at.deep = c10i_pooled_along(pooling, &window->deep, plane_index % window->deep.outputs);
+        plane_index /= window->deep.outputs;
+    }
+    const char *plane = c10i_element_at(input, plane_index * c10i_inputs_per_plane(window));
     if (input->dtype == C10L_FLOAT32)
         pool_row_as(job, C10L_FLOAT32, plane, at, row * window->across.outputs);
     else
