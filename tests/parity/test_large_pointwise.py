@@ -26,7 +26,7 @@ WIDE = [torch.float32, torch.float64]
         x.lgamma(); x.abs().digamma(); x.i0(); t.special.i0e(x); t.special.i1(x); t.special.i1e(x);
         t.special.entr(x); (x / 4).logit(0.125); F.mish(x); F.selu(x); F.celu(x, 2);
         F.hardswish(x); F.hardsigmoid(x); F.logsigmoid(x); F.glu(x[1:], 0); F.glu(x[:, 1:]);
-        F.prelu(x, x[0]); x.ldexp(x.int())""",
+        F.prelu(x, x[0]); F.prelu(x.expand(2, -1, -1), x[:, 0]); x.ldexp(x.int())""",
     ),
     (
         WIDE,

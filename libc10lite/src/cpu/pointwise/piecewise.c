@@ -1,6 +1,9 @@
 /* The piecewise activations, and their fused gradients. */
 #include "cpu/driver/unary_kernel.h"
+#include "tensor/iter.h"
 #include "tensor/scalar.h"
+
+#include <c10lite/parallel.h>
 
 /* The bounds are never NaN, so float32 needs two instructions, where clamp's own loop has more. */
 VEC_INLINE vec_f32 bounded_f32(const vec_f32 *x) {
@@ -46,7 +49,48 @@ static inline double sloped_f64(const double *x) {
 }
 
 C10I_DEFINE_FLOAT_LOOPS(sloped, 2, 0)
-C10I_DEFINE_KERNEL(sloped, C10I_FLOAT_LOOPS(sloped))
+
+/* The result is new memory, so a plane's last vector may overlap the one before it. */
+C10I_INLINE void slope_plane(float *out, const float *in, float slope, int64_t size) {
+    const vec_f32 slopes = vec_splat(slope);
+    const int64_t last = size - VEC_LANES;
+    for (int64_t i = 0; i < last; i += VEC_LANES)
+        vec_store(out + i, sloped_f32((vec_f32[]){vec_load(in + i), slopes}));
+    vec_store(out + last, sloped_f32((vec_f32[]){vec_load(in + last), slopes}));
+}
+
+static c10l_status slope_planes(void *context, int64_t begin, int64_t end) {
+    const c10l_iter *iter = context;
+    const int64_t size = iter->sizes[0];
+    const int64_t steps[] = {iter->strides[1][0], iter->strides[1][1], iter->strides[1][2]};
+    while (begin < end) {
+        c10i_cursor first;
+        c10i_cursor_seek(&first, iter, 1, begin);
+        const int64_t count = c10i_min(end - begin, iter->sizes[1] - first.index[1]);
+        for (int64_t i = 0; i < count; i++)
+            slope_plane((float *)(first.data[0] + i * steps[0]),
+                        (const float *)(first.data[1] + i * steps[1]),
+                        *(const float *)(first.data[2] + i * steps[2]), size);
+        begin += count;
+    }
+    return C10L_OK;
+}
+
+/* Dense float32 planes with one slope each keep it in a register. The driver would stage it for
+ * each, which takes longer than a small plane does. */
+c10l_status c10i_cpu_sloped(const c10l_plan *plan, const c10l_sloped_args *args) {
+    enum { GRAIN = 32768 /* elements that are worth a thread */ };
+    static const c10i_loops loops = {C10I_FLOAT_LOOPS(sloped)};
+    (void)args;
+    const c10l_iter *iter = &plan->iter;
+    bool has_planes = iter->ndim > 1 && iter->sizes[0] >= VEC_LANES && iter->sizes[0] <= GRAIN;
+    for (int k = 0; k < 3 && has_planes; k++)
+        has_planes = iter->dtypes[k] == C10L_FLOAT32 && iter->strides[0][k] == (k < 2 ? 4 : 0);
+    if (!has_planes)
+        return c10i_elementwise(plan, &loops, NULL, 0);
+    return c10l_parallel_for(0, iter->numel / iter->sizes[0], GRAIN / iter->sizes[0], slope_planes,
+                             (void *)iter);
+}
 
 /* The terms of the gradients. */
 enum { GRAD, SAVED, SLOPE, LOW = SLOPE, HIGH };

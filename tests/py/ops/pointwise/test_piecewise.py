@@ -31,6 +31,12 @@ def test_values(function, reference, dtype):
     assert function(torch.from_numpy(array).to("meta")).shape == array.shape
 
 
+@pytest.mark.parametrize("shape", [(3, 301, 7, 7), (2, 3, 1, 1), (0, 3, 2, 2), (2, 3, 0, 2)])
+def test_prelu_has_a_slope_for_each_plane(shape):
+    x, slopes = torch.randn(shape), torch.rand(shape[1])
+    assert torch.equal(F.prelu(x, slopes), torch.where(x > 0, x, x * slopes[:, None, None]))
+
+
 def test_rrelu_draws_a_slope_for_each_element_in_training():
     x = torch.tensor([-1.0, 1]).repeat(500, 1)
     noise = torch.empty_like(x)
