@@ -193,6 +193,21 @@ LAYERS = {
         [(8, 32, 56, 56)],
         "F.max_unpool2d(*F.max_pool2d(*x, 2, return_indices=True), 2)",
     ),
+    **{
+        f"interpolate, {mode} by 2, 4 x 32 x 64 x 64": (
+            [(4, 32, 64, 64)],
+            f"F.interpolate(*x, scale_factor=2, mode={mode!r})",
+        )
+        for mode in ("nearest", "bilinear", "bicubic")
+    },
+    "interpolate, antialiased, 3 x 720 x 1280 to 224": (
+        [(1, 3, 720, 1280)],
+        "F.interpolate(*x, 224, mode='bicubic', antialias=True)",
+    ),
+    "grid_sample, 2 x 32 x 64 x 64": (
+        [(2, 32, 64, 64), (2, 64, 64, 2)],
+        "F.grid_sample(*x, align_corners=False)",
+    ),
     "unfold, 3 x 3, 4 x 32 x 56 x 56": ([(4, 32, 56, 56)], "F.unfold(*x, 3, padding=1)"),
     "fold, 3 x 3, 4 x 32 x 56 x 56": ([(4, 288, 3136)], "F.fold(*x, 56, 3, padding=1)"),
 }
@@ -260,6 +275,12 @@ def op_cases() -> Iterator[Case]:
             yield Case("linalg", f"{name}, {label}", setup, f"torch.linalg.{call}")
     for name, (setup, fft) in TRANSFORMS.items():
         yield Case("spectral", name, setup, f"torch.fft.{fft}(x)", {"numpy": f"np.fft.{fft}(x)"})
+    yield Case(
+        "layers",
+        "interpolate, antialiased, 720 x 1280 x 3 bytes to 224",
+        "x = ints(256, 1, 720, 1280, 3).byte().permute(0, 3, 1, 2)",
+        "F.interpolate(x, 224, mode='bilinear', antialias=True)",
+    )
     for name, (shapes, call) in LAYERS.items():
         setup = f"x = [rand(*shape) for shape in {shapes}]"
         yield Case("layers", f"{name}, forward", setup, call)

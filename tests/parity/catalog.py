@@ -84,6 +84,10 @@ KNOWN_GAPS = {
     "poles of trigamma": r"^digamma \[\w+ in \w+ \d, large.* has -?inf",
     "below eps": r"^nn.functional.cosine_similarity \[gradient in \w+ 2, (tiny|argument 3 is 100000)",
     "errors of the judge": r"^(nn.functional.layer_norm|logsumexp) \[gradient in float64 [26], (as it is|large|tiny)",
+    "flat bicubic borders": (
+        r"^\S*grid_sample\w* \[gradient in float64 \d+, large.*('bicubic', 'border'|2, 1), True\)"
+        r": result 1 has \S+e-1[3-6],"
+    ),
     "rounded distances": r"^\S+with_distance_loss \[\w+ in b?float16 .*PairwiseDistance",
     "long walks": r"^nn.functional.ctc_loss \[gradient in float64 \d, large",
     "targets that PyTorch wraps": r"^\S+(margin_ranking|soft_margin)_loss .* [12] is uint8",

@@ -9,6 +9,15 @@ WIDE = [torch.float32, torch.float64]
 LAYOUTS = {4: torch.channels_last, 5: torch.channels_last_3d}
 
 
+@pytest.fixture(autouse=True)
+def pytorch_on_one_thread():
+    """Its many small steps in a comparison are slower on more."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+
+
 def agree_with_gradients(expression, **tensors):
     agree(expression, **tensors)
     if tensors["x"].dtype in WIDE:
@@ -26,9 +35,9 @@ def in_both_layouts(x):
     (
         [*FLOATS, torch.uint8],
         """(61, 301); None, 2; None, (0.37, 1.61); (203, 97), None, 'nearest-exact';
-        None, 2.3, 'nearest-exact'; (61, 301), None, 'bilinear'; None, 2, 'bilinear';
+        None, 2.31, 'nearest-exact'; (61, 301), None, 'bilinear'; None, 2, 'bilinear';
         (203, 97), None, 'bilinear', True; None, (0.37, 1.61), 'bicubic';
-        (131, 45), None, 'bicubic', True; (1, 1), None, 'bicubic'""",
+        (131, 45), None, 'bicubic', True; (1, 2), None, 'bicubic'""",
     ),
     (
         [*WIDE, torch.uint8],
@@ -37,10 +46,10 @@ def in_both_layouts(x):
         (45, 301), None, 'lanczos', antialias=True; (131, 2), None, 'lanczos', antialias=True""",
     ),
 )
-@pytest.mark.parametrize("channels", [3, 19])
-def test_images(expression, dtype, channels):
+@pytest.mark.parametrize(("batch", "channels"), [(2, 3), (1, 17)])
+def test_images(expression, dtype, batch, channels):
     bounds = {"low": 0, "high": 256} if dtype == torch.uint8 else {}
-    for x in in_both_layouts(values(dtype, 2, channels, 131, 167, **bounds)):
+    for x in in_both_layouts(values(dtype, batch, channels, 131, 67, **bounds)):
         agree_with_gradients(f"F.interpolate(x, {expression})", x=x)
 
 

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from ... import _ops
+from ... import _more_ops
 
 if TYPE_CHECKING:
     from ..._tensor.tensor import Tensor
@@ -40,7 +40,7 @@ def interpolate(
     `mode` is nearest, nearest-exact, linear, bilinear, trilinear, bicubic, lanczos or area.
     """
     sizes, factors = _for_each_axis(input, size), _for_each_axis(input, scale_factor)
-    return _ops.interpolate(
+    return _more_ops.interpolate(
         input, sizes, factors, mode, align_corners, recompute_scale_factor, antialias
     )
 

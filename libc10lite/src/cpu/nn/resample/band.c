@@ -44,11 +44,13 @@ static double filter_at(const c10i_resampling *how, double distance) {
     return x < 1 ? ((a + 2) * x - (a + 3)) * x * x + 1 : (((x - 5) * x + 8) * x - 4) * a;
 }
 
-/* Positions are rounded as PyTorch rounds them. Far along an axis, that shows in the result. */
+/* Positions have the precision that PyTorch gives them, which shows far along an axis. Half types
+ * are interpolated at exact ones, since PyTorch's weights for them are too coarse to follow. */
 static double rounded(const c10i_resampling *how, double position) {
-    const bool is_double =
-        how->dtype == C10L_FLOAT64 || (how->dtype == C10L_UINT8 && !c10i_only_copies(how));
-    return is_double && how->filter != C10I_FILTER_NEAREST ? position : (float)position;
+    const bool is_exact = c10i_only_copies(how) ? how->filter == C10I_FILTER_NEAREST_EXACT &&
+                                                      how->dtype == C10L_FLOAT64
+                                                : how->dtype != C10L_FLOAT32;
+    return is_exact ? position : (float)position;
 }
 
 /* Rounds down to a value from `low` to `high`. NaN gives `low`. */

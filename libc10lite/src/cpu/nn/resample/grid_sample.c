@@ -5,8 +5,13 @@
 #include "tensor/shape.h"
 
 #include <c10lite/vec.h>
+#include <math.h>
 
 typedef float real;
+
+static inline float multiply_add(float a, float b, float c) {
+    return fmaf(a, b, c);
+}
 
 /* A negative offset reads nothing, and gives 0. */
 VEC_INLINE reg_f32 reg_gather(const float *plane, const int32_t *offsets) {

@@ -3,6 +3,11 @@
 
 typedef double real;
 
+/* Not fused, which in portable code would be a call. */
+static inline double multiply_add(double a, double b, double c) {
+    return a * b + c;
+}
+
 static inline void add_gathered(double *sums, const double *factors, const double *plane,
                                 const int32_t *offsets) {
     for (int i = 0; i < 16; i++)

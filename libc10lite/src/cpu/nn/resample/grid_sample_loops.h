@@ -1,5 +1,5 @@
 /* The loops of sampling at a grid, written over a block of points for the compiler to vectorize.
- * The file that includes this defines the type `real`, and a function that adds to 16 sums:
+ * The file that includes this defines `real`, `multiply_add(a, b, c)`, and what adds to 16 sums:
  *
  *     add_gathered(sums, factors, plane, offsets):
  *         sums[i] += factors[i] * (offsets[i] < 0 ? 0 : plane[offsets[i]]) */
@@ -76,7 +76,7 @@ static void locate_along(const c10i_grid_job *job, int axis, const real *grid, b
             positions[i] = grid[i * job->axes + axis];
     }
     for (int i = 0; i < BLOCK; i++) {
-        positions[i] = fma(positions[i] + 1, scale, shift);
+        positions[i] = multiply_add(positions[i] + 1, scale, shift);
         self->slopes[axis][i] = scale;
     }
     const bool is_cubic = job->interpolation_mode == C10I_SAMPLE_CUBIC;
@@ -144,7 +144,8 @@ static void weigh_tap(const struct filter *filter, int tap, int64_t order, const
             coefficient *= (real)(power - step);
         const bool is_leading = power == filter->taps - 1;
         for (int i = 0; i < BLOCK; i++)
-            weights[i] = is_leading ? coefficient : fma(weights[i], fractions[i], coefficient);
+            weights[i] =
+                is_leading ? coefficient : multiply_add(weights[i], fractions[i], coefficient);
     }
     for (int step = 0; step < order && order < filter->taps; step++) {
         for (int i = 0; i < BLOCK; i++)
@@ -179,10 +180,10 @@ static void gather(const c10i_grid_job *job, int64_t image, int64_t first) {
     block points;
     locate(job, image, first, &points);
     weigh(job, NO_AXIS, &points);
+    real short_block[BLOCK] = {0};
     for (int64_t plane = image * job->channels; plane < (image + 1) * job->channels; plane++) {
         const real *values = (const real *)job->image + plane * job->area;
         real *samples = (real *)job->result + plane * job->points + first;
-        real short_block[BLOCK];
         real *to = points.count == BLOCK ? samples : short_block;
         for (int64_t i = 0; i < points.count; i += GATHERED) {
             real sums[GATHERED] = {0};
@@ -236,6 +237,12 @@ static void dot_corners(const c10i_grid_job *job, const block *points, int64_t f
 }
 
 static void differentiate(const c10i_grid_job *job, int64_t image, int64_t first) {
+    real *result = (real *)job->result + (image * job->points + first) * job->axes;
+    if (job->interpolation_mode == C10I_SAMPLE_NEAREST) {
+        const int64_t count = c10i_min(BLOCK, job->points - first);
+        memset(result, 0, (size_t)(count * job->axes) * sizeof(real));
+        return;
+    }
     block points;
     locate(job, image, first, &points);
     double totals[3][BLOCK] = {0};
@@ -251,7 +258,6 @@ static void differentiate(const c10i_grid_job *job, int64_t image, int64_t first
             }
         }
     }
-    real *result = (real *)job->result + (image * job->points + first) * job->axes;
     for (int axis = 0; axis < job->axes; axis++) {
         for (int64_t i = 0; i < points.count; i++)
             result[i * job->axes + axis] = (real)totals[axis][i];

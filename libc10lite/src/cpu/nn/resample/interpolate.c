@@ -98,24 +98,29 @@ static void combine_integers(void *to, const void *from, int64_t width, const c1
 }
 
 /* For 16 rows of bytes that were transposed four at a time: element k of each is in byte k % 4 of
- * its lane of vector k / 4. */
-static void combine_packed_bytes(int32_t *restrict to, const float *from, uint64_t inner,
+ * its lane of vector k / 4. A load from that byte on needs no shift, but ends up to 3 bytes late.
+ */
+static void combine_packed_bytes(int32_t *to, const char *from, uint64_t inner,
                                  const c10i_band *band) {
+    const int bits = band->fraction_bits;
     for (const c10i_taps *taps = band->taps; taps < band->taps + band->outputs; taps++) {
         const uint32_t *weights = (const uint32_t *)band->weights + taps->weights_at;
         for (uint64_t channel = 0; channel < inner; channel++, to += VEC_LANES) {
             vec_u32 sum = vec_splat_u32(0);
             uint64_t k = (uint64_t)taps->first * inner + channel;
             for (int64_t i = 0; i < taps->count; i++, k += inner) {
-                const vec_u32 words = vec_to_bits(vec_load(from + k / 4 * VEC_LANES));
-                VEC_FOR_PARTS (part)
-                    sum.part[part] += (words.part[part] >> (k % 4 * 8) & UINT8_MAX) * weights[i];
+                const char *bytes = from + k / 4 * sizeof sum + k % 4;
+                VEC_FOR_PARTS (part) {
+                    reg_u32 words;
+                    memcpy(&words, bytes + part * sizeof words, sizeof words);
+                    sum.part[part] += (words & UINT8_MAX) * weights[i];
+                }
             }
             uint32_t sums[VEC_LANES];
             memcpy(sums, &sum, sizeof sums);
             C10I_KEEP_LOOP
             for (int lane = 0; lane < VEC_LANES; lane++)
-                to[lane] = to_byte(sums[lane], band->fraction_bits);
+                to[lane] = to_byte(sums[lane], bits);
         }
     }
 }
@@ -214,7 +219,7 @@ static void resize_both_ways(const pass_job *job, int64_t first, int64_t count, 
         for (int64_t i = 0; i < count; i++)
             memcpy(rows + i * pitch, job->input->data + (first + i) * width, (size_t)width);
         turn(turned, rows, count, pitch / size, pitch, size);
-        combine_packed_bytes((int32_t *)results, (const float *)turned, (uint64_t)inner, across);
+        combine_packed_bytes((int32_t *)results, turned, (uint64_t)inner, across);
     } else {
         for (int64_t i = 0; i < count; i++)
             resize_down(job, first + i, rows + i * job->pitch, scratch);
@@ -256,12 +261,12 @@ static void pick_rows(const void *context, int64_t task, void *scratch) {
     const int64_t pixel_bytes = job->pass.inner * c10i_item_size(job->input->dtype);
     const int64_t row_bytes = across->outputs * pixel_bytes;
     const int64_t first = task * job->rows_per_task;
-    const char *previous = NULL;
+    int64_t previous = -1;
     for (int64_t row = first; row < c10i_min(first + job->rows_per_task, job->rows); row++) {
         const int64_t source = taps_of_row(&job->pass.down, row).first;
         const char *from = c10i_element_at(job->input, source * job->input_width);
         char *to = job->output->data + row * row_bytes;
-        if (!across->taps || from == previous)
+        if (!across->taps || source == previous)
             memcpy(to, across->taps ? to - row_bytes : from, (size_t)row_bytes);
         else if (pixel_bytes == 4)
             pick_pixels(to, from, across, 4);
@@ -271,7 +276,7 @@ static void pick_rows(const void *context, int64_t task, void *scratch) {
             pick_pixels(to, from, across, 1);
         else
             pick_pixels(to, from, across, pixel_bytes);
-        previous = from;
+        previous = source;
     }
 }
 
