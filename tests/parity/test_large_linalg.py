@@ -10,9 +10,10 @@ from convert import name_of
 
 DTYPES = [torch.float32, torch.float64, torch.complex64, torch.complex128]
 ANY_SHAPE = ["linalg.svd", "linalg.svdvals", "linalg.qr", "linalg.pinv", "linalg.lu"]
-SQUARE = ["linalg.inv", "linalg.eig", "linalg.eigh", "linalg.slogdet", "cholesky_inverse"]
+SQUARE = ["linalg.inv", "linalg.eig", "linalg.eigh", "linalg.slogdet"]
 SYSTEMS = {
     "cholesky": lambda t, a, b: t.linalg.cholesky(a @ a.mH, upper=True),
+    "cholesky_inverse": lambda t, a, b: t.linalg.cholesky(a @ a.mH).cholesky_inverse(),
     "solve": lambda t, a, b: t.linalg.solve(a, b),
     "solve_triangular": lambda t, a, b: t.linalg.solve_triangular(a, b.mT, upper=False, left=False),
     **{
@@ -25,6 +26,7 @@ SYSTEMS = {
 @pytest.fixture(autouse=True)
 def three_threads_and_a_seed():
     c10lite.set_num_threads(3)
+    torch.set_num_threads(1)
     torch.manual_seed(0)
 
 
@@ -56,7 +58,8 @@ def test_one_matrix(name, dtype):
 @pytest.mark.parametrize("dtype", DTYPES, ids=name_of)
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_systems(name, dtype):
-    for shape in [(173, 173), (7, 31, 13, 13)]:
+    is_quick = not name.startswith("gels")  # also when LAPACK's threads wait for a busy core
+    for shape in [(173, 173), (7, 31, 13, 13)] + [(411, 411)] * is_quick:
         sides = torch.randn(*shape[:-1], 37, dtype=dtype)
         arguments = well_conditioned(dtype, *shape), sides
         call = Call(SYSTEMS[name], arguments, {}, by_the_largest_element)

@@ -47,7 +47,7 @@ static c10l_status run_batch(job *batch, double multiply_adds) {
     enum {
         CALL_COST = 1 << 10,   /* of the smallest matrix, in multiply-adds */
         LEAST_SHARE = 1 << 16, /* some tens of microseconds, at the pace of small matrices */
-        LEAST_SPLIT = 1 << 22, /* of a matrix that gains from LAPACK's threads */
+        LEAST_SPLIT = 1 << 26, /* below it, LAPACK's threads mostly wait for each other */
         MOST_CALLERS = 64,     /* OpenBLAS has buffers for no more at a time */
     };
     const lapack_task *task = &batch->model;

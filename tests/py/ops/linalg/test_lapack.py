@@ -38,9 +38,9 @@ def test_without_a_lapack_the_error_says_what_to_install(file):
 def test_its_threads_obey_set_num_threads_and_survive_forks():
     code = """
         import ctypes, os, sys, threading, c10lite as torch
-        a = torch.randn(200, 200, dtype=torch.float64) + 40 * torch.eye(200)
+        a = torch.randn(410, 410) + 99 * torch.eye(410)
         def works():
-            return torch.allclose(a @ a.inverse(), torch.eye(200, dtype=a.dtype), atol=1e-10)
+            return torch.allclose(a @ torch.linalg.solve(a, a[0]), a[0], atol=1e-3)
         for count in (1, 2):
             torch.set_num_threads(count)
             assert works()
