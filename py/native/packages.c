@@ -11,5 +11,5 @@ bool c10l_python_set_package_folders(const char *folders) {
     char *copy = c10i_malloc(bytes);
     if (copy)
         c10i_set_package_folders(memcpy(copy, folders, bytes));
-    return copy != NULL;
+    return copy != NULL; // NOLINT(clang-analyzer-unix.Malloc): it lives for good
 }

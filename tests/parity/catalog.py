@@ -73,6 +73,13 @@ _WIDER_DTYPES = {
 # Differences that c10lite is known to have in whole classes of cases, as patterns for the line that
 # reports one. Every run counts and prints them, and docs/compatibility.md explains them.
 KNOWN_GAPS = {
+    "ill-conditioned systems": (
+        r"^((linalg\.)?lu_solve \[\w+ in \w+ \d, large|linalg\.pinv\.hermitian \[\w+ in float64)"
+    ),
+    "a tolerance that rounds to 1": r"^linalg\.pinv \[\w+ in float32 \d, argument 1 is 0\.9{9}\]",
+    "dtypes that LAPACK lacks": (
+        r"^linalg\.(lu_solve .*, 0\].* but is b?float16|solve_triangular .*is uint8.*same dtype)"
+    ),
     "norm of 0": (
         r"^linalg\.norm\b.*\[gradgrad .*\], (3\.5|0\.5|-[\d.]+), .*: result [12]: .*difference: nan"
     ),

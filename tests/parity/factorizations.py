@@ -179,6 +179,7 @@ _DOMAINS = {
 # PyTorch's are wrong or lose half their digits, so finite differences are the judge.
 WRONG_IN_TORCH = {
     ("cholesky_inverse", "jvp"),
+    ("cholesky_inverse", "tangent"),
     ("svd_lowrank", "gradgrad"),
     ("pca_lowrank", "gradgrad"),
 }

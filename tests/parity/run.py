@@ -130,7 +130,8 @@ def run_derivatives(tally, entry, number, sample, note=""):
 def run_precision(tally, entry):
     modes = precision.MODES if catalog.is_differentiable(entry) else ["value"]
     modes = [mode for mode in modes if not is_wrong_in_torch(entry, mode)]
-    for name, trial in precision.trials(entry, catalog.forms(entry)[0]):
+    form = factorizations.for_derivatives(catalog.full_name(entry), catalog.forms(entry)[0])
+    for name, trial in precision.trials(entry, form):
         for mode in modes:
             try:
                 tally.counts["cases"] += trial.check(mode)

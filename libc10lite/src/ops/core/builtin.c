@@ -147,7 +147,8 @@ static c10l_status settle_options(const c10i_call *call, void *args) {
 
 static c10l_status compose(c10i_call *call, void *args) {
     const c10i_builtin_op *op = description_of(call);
-    if (op->form == C10I_FORM_OUT)
+    /* In linalg, `dtype` is what the input is converted to, and not that of the result. */
+    if (op->form == C10I_FORM_OUT && strncmp(call->op->short_name, "linalg_", 7) != 0)
         C10I_TRY(settle_options(call, args));
     /* Early, since the work may have an effect of its own, such as a random draw. */
     if (op->form == C10I_FORM_INPLACE)

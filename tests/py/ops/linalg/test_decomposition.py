@@ -90,6 +90,9 @@ def test_low_rank_approximations(shape):
     assert_near(u * s @ v.mT, a)
     u, s, v = torch.pca_lowrank(torch.from_numpy(a))
     assert_near(u * s @ v.mT, a - a.mean(0))
+    assert torch.svd_lowrank(torch.from_numpy(a), 2**40)[1].shape == (8,)
+    with pytest.raises(ValueError, match="niter from 0 to 1000"):
+        torch.pca_lowrank(torch.from_numpy(a), niter=2**40)
 
 
 def test_bad_options():

@@ -38,6 +38,16 @@ def test_matrix_norms(order):
     )
 
 
+def test_the_defaults_and_the_dtypes_of_a_matrix_norm():
+    assert_matches(torch.linalg.matrix_norm(X), np.linalg.norm(ARRAY, axis=(1, 2)), 1e-12)
+    assert torch.linalg.matrix_norm(X, dim=(0, 1), keepdim=True).shape == (1, 1, 4)
+    ones, out = torch.ones(2, 2, dtype=torch.complex64), torch.empty((), dtype=torch.float64)
+    assert torch.linalg.norm(ones, 1, dtype=torch.complex128, out=out) == 2
+    assert torch.linalg.norm(ones.real.double(), out=torch.empty(())) == 2
+    with pytest.raises(RuntimeError, match="float32 is no wider form of the input's float64"):
+        torch.linalg.matrix_norm(X, 2, dtype=torch.float32)
+
+
 def test_the_nuclear_norm():
     assert_matches(X[0].norm("nuc"), np.linalg.norm(ARRAY[0], "nuc"), 1e-12)
     assert_matches(X.norm("nuc", (0, 1)), np.linalg.norm(ARRAY, "nuc", (0, 1)), 1e-12)
