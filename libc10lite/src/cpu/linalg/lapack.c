@@ -10,6 +10,10 @@ typedef c10l_status (*lapack_entry)(const char *schema, const char *folders, con
                                     const void *args);
 
 static c10l_status run_in_module(const char *schema, const c10l_plan *plan, const void *args) {
+    enum {
+        DTYPES = 1 << C10L_FLOAT32 | 1 << C10L_FLOAT64 | 1 << C10L_COMPLEX64 | 1 << C10L_COMPLEX128
+    };
+    C10I_TRY(c10i_check_among(plan->dtype, DTYPES));
     static _Atomic(lapack_entry) known;
     lapack_entry run = atomic_load(&known);
     if (!run) {
