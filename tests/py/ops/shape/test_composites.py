@@ -102,3 +102,11 @@ def test_an_error_writes_nothing(expression, kind, text):
     with pytest.raises(kind, match=text):
         eval(expression, {"t": torch, "m": m})
     assert m.eq(1).all()
+
+
+@pytest.mark.parametrize("shuffle", [torch.pixel_shuffle, torch.pixel_unshuffle])
+def test_shuffled_pixels_keep_their_channels_last(shuffle):
+    x = torch.arange(2 * 8 * 4 * 6.0).view(2, 8, 4, 6)
+    result = shuffle(x.contiguous(memory_format=torch.channels_last), 2)
+    assert result.is_contiguous(memory_format=torch.channels_last)
+    assert torch.equal(result, shuffle(x, 2))
