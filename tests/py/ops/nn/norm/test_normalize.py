@@ -40,3 +40,9 @@ def test_cosine_similarity_divides_by_no_less_than_eps():
     x = torch.tensor([[3.0, 4.0], [0.0, 0.0]], dtype=torch.float16)
     assert torch.cosine_similarity(x, x).tolist() == [1, 0]
     assert torch.cosine_similarity(x, x.to(torch.int64), eps=10).tolist() == [0.25, 0]
+
+
+def test_normalize_over_several_dimensions():
+    array = random_array((4, 3, 5))
+    expected = array / np.abs(array).sum((1, 2), keepdims=True)
+    assert_matches(F.normalize(torch.from_numpy(array), 1, dim=(1, 2)), expected, rtol=1e-6)
