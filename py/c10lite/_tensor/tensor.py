@@ -150,6 +150,9 @@ class Tensor(Gradients, Conversions):
     def is_complex(self) -> builtins.bool:
         return self.dtype.is_complex
 
+    def is_signed(self) -> builtins.bool:
+        return self.dtype.is_signed
+
     @property
     def T(self) -> Tensor:
         """A view with the dimensions reversed."""

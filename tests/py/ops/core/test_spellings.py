@@ -109,3 +109,20 @@ def test_numpy_scalars_in_a_list_must_fit():
 
 def test_numpy_takes_force():
     assert torch.tensor(A).numpy(force=True).tolist() == A.tolist()
+
+
+def test_fill_leaves_its_argument():
+    x = torch.ones(2, requires_grad=True)
+    filled = torch.fill(x, 3)
+    filled.sum().backward()
+    assert (filled.tolist(), x.tolist(), x.grad.tolist()) == ([3, 3], [1, 1], [0, 0])
+
+
+def test_questions_about_a_tensor():
+    z = torch.tensor([1j])
+    assert (z.conj().is_conj(), torch.is_neg(z.conj().imag)) == (False, False)
+    assert (z.is_same_size(torch.ones(1)), z.is_same_size(torch.ones(()))) == (True, False)
+    assert (z.is_signed(), torch.ones(1).byte().is_signed()) == (True, False)
+    assert (torch.is_nonzero(z), torch.zeros(1, 1).is_nonzero()) == (True, False)
+    with pytest.raises(RuntimeError, match=r"is_nonzero: .* with 2 elements is ambiguous"):
+        torch.ones(2).is_nonzero()
