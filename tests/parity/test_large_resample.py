@@ -75,3 +75,22 @@ def test_grids(dtype, mode, padding, aligned):
     if mode != "bicubic":
         grid = values(dtype, 2, 13, 17, 19, 3, low=-3.5, high=3.5)
         agree_with_gradients(call, x=values(dtype, 2, 5, 7, 9, 11, low=-1, high=1), grid=grid)
+
+
+@pytest.mark.parametrize(
+    "name",
+    """upsample_nearest1d upsample_nearest2d upsample_nearest3d _upsample_nearest_exact1d
+    _upsample_nearest_exact2d _upsample_nearest_exact3d upsample_linear1d upsample_bilinear2d
+    upsample_trilinear3d upsample_bicubic2d _upsample_bilinear2d_aa _upsample_bicubic2d_aa
+    _upsample_lanczos2d_aa""".split(),  # noqa: SIM905
+)
+def test_the_rows_of_aten(name):
+    axes = int(name.removesuffix("_aa")[-2])
+    x = values(torch.float32, 2, 3, *[7, 9, 11][:axes])
+    sizes, factors = [12, 5, 14][:axes], [1.77, 0.61, 1.33][:axes]
+    op, aligned = f"t.ops.aten.{name}", "" if "nearest" in name else "False, "
+    agree(f"{op}.default(x, {sizes}, {aligned})", x=x)
+    agree(f"{op}.default(x, {sizes}, {aligned}*{factors})", x=x)
+    agree(f"{op}.out(x, {sizes}, {aligned}out=t.empty(0))", x=x)
+    agree(f"{op}.vec(x, {sizes}, {aligned}None)", x=x)
+    agree(f"{op}.vec(x, None, {aligned}{factors})", x=x)
