@@ -3,6 +3,7 @@ op_tables = []
 derivative_tables = []
 core_sources = []
 kernel_sources = []  # compiled once for each instruction set
+driver_sources = []  # likewise, and also what scalar kernels run on
 scalar_kernel_sources = []  # those of rows with `vectorized = false`, compiled once
 subdir('src')
 
@@ -38,18 +39,28 @@ part_settings = {
   'pic': true,
 }
 
+for_size = get_option('optimization') in ['2', '3'] ? ['optimization=s'] : []
 parts = [
   static_library(
     'core',
     core_sources,
-    bodies,
-    derivatives,
+    bodies[0],
+    derivatives[0],
     custom_target(output: 'op_table.c', kwargs: from_op_table),
     c_args: [
       '-DC10I_VERSION="@0@"'.format(meson.project_version()),
       cc.get_supported_arguments('-fno-semantic-interposition'),
     ],
     override_options: get_option('optimization') == '3' ? ['optimization=2'] : [],
+    kwargs: part_settings,
+  ),
+  # Formulas spend their time in the ops that they call.
+  static_library(
+    'formulas',
+    bodies,
+    derivatives,
+    c_args: cc.get_supported_arguments('-fno-semantic-interposition'),
+    override_options: for_size,
     kwargs: part_settings,
   ),
 ]
@@ -97,13 +108,24 @@ foreach isa : isas
   elif level == '3' and isa == 'default'
     level = '2'
   endif
+  flags = isa_flags[isa] + ['-DC10I_ISA_SUFFIX=_' + isa, '-fno-trapping-math']
+  for_speed = ['optimization=' + level]
+  # Beside a vector set, the portable kernels are only a reference.
+  is_reference = isa == 'default' and isas.length() > 1 and for_size != []
   parts += static_library(
     'cpu_' + isa,
     kernel_sources,
-    isa == isas[0] ? scalar_kernel_sources : [],
     kernel_table,
-    c_args: isa_flags[isa] + ['-DC10I_ISA_SUFFIX=_' + isa, '-fno-trapping-math'],
-    override_options: ['optimization=' + level],
+    c_args: flags,
+    override_options: is_reference ? for_size : for_speed,
+    kwargs: part_settings,
+  )
+  parts += static_library(
+    'drivers_' + isa,
+    driver_sources,
+    isa == isas[0] ? scalar_kernel_sources : [],
+    c_args: flags,
+    override_options: for_speed,
     kwargs: part_settings,
   )
 endforeach

@@ -55,7 +55,12 @@ def generate(folder, package):
 
 def link(folder, package):
     commands = json.loads((BUILD / "compile_commands.json").read_text())
-    parts = ("libc10lite/libcore.a.p", "libc10lite/libcpu_", "py/libc10lite.so")
+    parts = (
+        "libc10lite/libcore",
+        "libc10lite/libcpu_",
+        "libc10lite/libdrivers",
+        "py/libc10lite.so",
+    )
     objects = [x["output"] for x in commands if x["output"].startswith(parts)]
     sets = {x.split("libcpu_")[1].split(".")[0] for x in objects if "libcpu_" in x}
     includes = [f"-I{x}" for x in (folder, LIBRARY / "include", LIBRARY / "src")]

@@ -1,4 +1,4 @@
-kernel_sources += files(
+driver_sources += files(
   'block.c',
   'cast.c',
   'elementwise.c',
