@@ -46,7 +46,6 @@ parts = [
     core_sources,
     bodies[0],
     derivatives[0],
-    custom_target(output: 'op_table.c', kwargs: from_op_table),
     c_args: [
       '-DC10I_VERSION="@0@"'.format(meson.project_version()),
       cc.get_supported_arguments('-fno-semantic-interposition'),
@@ -54,9 +53,10 @@ parts = [
     override_options: get_option('optimization') == '3' ? ['optimization=2'] : [],
     kwargs: part_settings,
   ),
-  # Formulas spend their time in the ops that they call.
+  # What is generated spends its time in the functions that it calls.
   static_library(
-    'formulas',
+    'generated',
+    custom_target(output: 'op_table.c', kwargs: from_op_table),
     bodies,
     derivatives,
     c_args: cc.get_supported_arguments('-fno-semantic-interposition'),
@@ -100,6 +100,8 @@ if get_option('instruction-sets') == 'native'
 endif
 summary('instruction sets', isas, list_sep: ', ')
 
+# No exception and no thread's exit passes through a kernel, so -g alone describes their frames.
+no_unwinding = ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables']
 kernel_table = custom_target(output: 'cpu_kernels.c', kwargs: from_op_table)
 foreach isa : isas
   level = get_option('optimization')
@@ -108,7 +110,7 @@ foreach isa : isas
   elif level == '3' and isa == 'default'
     level = '2'
   endif
-  flags = isa_flags[isa] + ['-DC10I_ISA_SUFFIX=_' + isa, '-fno-trapping-math']
+  flags = isa_flags[isa] + ['-DC10I_ISA_SUFFIX=_' + isa, '-fno-trapping-math', no_unwinding]
   for_speed = ['optimization=' + level]
   # Beside a vector set, the portable kernels are only a reference.
   is_reference = isa == 'default' and isas.length() > 1 and for_size != []

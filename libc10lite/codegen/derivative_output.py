@@ -167,10 +167,11 @@ def header(tables: Derivatives) -> list[str]:
 def source(tables: Derivatives) -> list[str]:
     lines = [BANNER, '#include "derivatives.h"', "", *formulas(tables, {})]
     lines.append("const c10i_derivative c10i_derivatives[] = {")
+    lines += [f"    {description(entry)}," for entry in tables.entries.values()]
+    lines += ["};", "", "const uint16_t c10i_derivative_positions[] = {"]
+    positions = {name: position for position, name in enumerate(tables.entries)}
     for name, row in tables.table.rows.items():
         for op in row.ops():
-            entry = tables.entries.get(name + op.suffix) if op.form == "inplace" else None
-            lines.append(
-                f"    [{op_constant(row, op)}] = {description(entry or tables.entries[name])},"
-            )
+            own = name + op.suffix if op.form == "inplace" else name
+            lines.append(f"    [{op_constant(row, op)}] = {positions.get(own, positions[name])},")
     return [*lines, "};"]

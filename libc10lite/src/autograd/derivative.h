@@ -41,5 +41,6 @@ typedef struct c10i_derivative {
     void *owner;               /* for one that was registered, the object that holds all this */
 } c10i_derivative;
 
-/* Indexed by C10I_OP_*. */
+/* The forms of a row share one. The positions are indexed by C10I_OP_*. */
 extern const c10i_derivative c10i_derivatives[];
+extern const uint16_t c10i_derivative_positions[];

@@ -276,6 +276,7 @@ c10l_status c10i_record_call(c10i_call *call) {
         return c10i_dispatch(call);
     const c10l_op *op = call->op;
     if (is_builtin(op))
-        return c10i_record_call_with(call, &c10i_derivatives[op - c10i_ops]);
+        return c10i_record_call_with(call,
+                                     &c10i_derivatives[c10i_derivative_positions[op - c10i_ops]]);
     return c10i_record_call_with(call, c10l_op_is_composite(op) ? &composite : &missing);
 }

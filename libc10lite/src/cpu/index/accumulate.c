@@ -26,6 +26,16 @@ C10I_INLINE void apply_to_adjacent(char *restrict to, const char *restrict from,
         apply(to + i * to_size, from + i * from_size, factor);
 }
 
+/* Out of line, since the walk is larger than each of the many loops that it would be copied into.
+ */
+static __attribute__((noinline)) void start_walk(c10i_walk *walk, const c10l_iter *iter) {
+    c10i_walk_start(walk, iter, 0, iter->numel);
+}
+
+static __attribute__((noinline)) bool next_block(c10i_walk *walk) {
+    return c10i_walk_next(walk);
+}
+
 /* `apply` and the sizes are constants, so each use compiles to loops of its own. */
 C10I_INLINE void apply_to_indexed(const c10i_indexed_move *move, element_fn apply, int64_t to_size,
                                   int64_t from_size, number factor) {
@@ -38,7 +48,7 @@ C10I_INLINE void apply_to_indexed(const c10i_indexed_move *move, element_fn appl
     const uint64_t last_offset = move->last_offset;
     const bool are_rows = offset_step == 0 && to_step == to_size && from_step == from_size;
     c10i_walk walk;
-    for (c10i_walk_start(&walk, iter, 0, iter->numel); c10i_walk_next(&walk);) {
+    for (start_walk(&walk, iter); next_block(&walk);) {
         const int64_t width = walk.width;
         for (int64_t row = 0; row < walk.height; row++) {
             char *to = c10i_block_element(walk.blocks[C10I_TO], row, 0);
