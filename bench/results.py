@@ -26,6 +26,7 @@ GROUPS = {
     "matmul": Group("Matmul", "PyTorch or NumPy", 1.1, 0.9),
     "peak": Group("Matmul of 1024³", "the FMA peak", least=0.85),
     "bandwidth": Group("One row times bfloat16", "read bandwidth", least=0.85),
+    "more": Group("Special functions, scans, searches and other layers", "PyTorch", 1, 0.5),
     "linalg": Group("Factorizations and solvers", "PyTorch", 1, 0.5),
     "spectral": Group("Fourier transforms", "PyTorch or NumPy", least=0.7),
     "layers": Group("Attention and conv2d", "PyTorch", least=1),

@@ -15,6 +15,7 @@ from statistics import median
 import c10lite
 import cases
 import memory
+import more_cases
 import results
 from native import Native
 from results import Row
@@ -66,7 +67,11 @@ def bandwidth_rows(workers: Workers, native: Native) -> Iterator[Row]:
 
 def measure(args: argparse.Namespace, native: Native) -> Iterator[Row]:
     with open_workers(args.rounds) as workers:
-        for case in [*cases.op_cases(), *cases.program_cases(args.programs)]:
+        for case in [
+            *cases.op_cases(),
+            *more_cases.op_cases(),
+            *cases.program_cases(args.programs),
+        ]:
             for threads in args.threads:
                 if re.search(args.filter, f"{case.group}: {case.name}"):
                     yield beside_fastest_peer(workers, case, threads)

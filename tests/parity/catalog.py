@@ -21,29 +21,24 @@ WITH_COMPLEX = [*REALS, torch.complex64, torch.complex128]
 EVERY_DTYPE = [*WITH_COMPLEX, torch.complex32, torch.uint16, torch.uint32, torch.uint64]
 
 _WITH_COMPLEX = """
-    add sub mul div abs conj real imag sum __radd__ __rsub__ __rmul__ __rdiv__ neg mean
-    complex view_as_real view_as_complex conj_physical resolve_conj true_divide
-    sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh sigmoid
-    reciprocal square pow __rpow__ sgn angle isnan isinf isfinite isclose allclose isreal where lerp
-    addcmul addcdiv logical_and logical_or logical_xor logical_not resolve_neg masked_fill
-    asinh acosh atanh sinc float_power ldexp positive rsub nn.functional.softsign
-    nn.functional.tanhshrink prod cumsum var std linalg.vector_norm"""
-_WITH_COMPLEX += """
-    matmul __rmatmul__ mm bmm mv dot vdot addmm addmv addbmm baddbmm addr outer inner tensordot kron
-    cross linalg.cross linalg.vecdot linalg.multi_dot linalg.diagonal linalg.vander matrix_exp einsum
-    nn.functional.linear"""
-_WITH_COMPLEX += " nn.functional.unfold"
-_WITH_COMPLEX += """
-    cumprod nansum nanmean diff gradient trapezoid trapz cumulative_trapezoid cov corrcoef dist
-    renorm std_mean var_mean"""
-_WITH_COMPLEX += """
-    linalg.cholesky linalg.cholesky_ex linalg.cond linalg.det linalg.eig linalg.eigh linalg.eigvals
+    add sub mul div abs conj real imag sum __radd__ __rsub__ __rmul__ __rdiv__ neg mean complex
+    view_as_real view_as_complex conj_physical resolve_conj true_divide sqrt rsqrt exp exp2
+    expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh sigmoid reciprocal
+    square pow __rpow__ sgn angle isnan isinf isfinite isclose allclose isreal where lerp
+    addcmul addcdiv logical_and logical_or logical_xor logical_not resolve_neg masked_fill asinh
+    acosh atanh sinc float_power ldexp positive rsub nn.functional.softsign
+    nn.functional.tanhshrink prod cumsum var std linalg.vector_norm matmul __rmatmul__ mm bmm mv
+    dot vdot addmm addmv addbmm baddbmm addr outer inner tensordot kron cross linalg.cross
+    linalg.vecdot linalg.multi_dot linalg.diagonal linalg.vander matrix_exp einsum
+    nn.functional.linear nn.functional.unfold cumprod nansum nanmean diff gradient trapezoid
+    trapz cumulative_trapezoid cov corrcoef dist renorm std_mean var_mean linalg.cholesky
+    linalg.cholesky_ex linalg.cond linalg.det linalg.eig linalg.eigh linalg.eigvals
     linalg.eigvalsh linalg.inv linalg.inv_ex linalg.lstsq linalg.lu linalg.lu_factor
-    linalg.lu_factor_ex linalg.lu_solve linalg.matrix_norm linalg.matrix_power linalg.matrix_rank
-    linalg.norm linalg.pinv linalg.qr linalg.slogdet linalg.solve linalg.solve_ex
-    linalg.solve_triangular linalg.svd linalg.svdvals linalg.tensorinv linalg.tensorsolve cholesky
-    cholesky_inverse cholesky_solve logdet lu lu_solve lu_unpack pca_lowrank pinverse qr svd
-    svd_lowrank triangular_solve"""
+    linalg.lu_factor_ex linalg.lu_solve linalg.matrix_norm linalg.matrix_power
+    linalg.matrix_rank linalg.norm linalg.pinv linalg.qr linalg.slogdet linalg.solve
+    linalg.solve_ex linalg.solve_triangular linalg.svd linalg.svdvals linalg.tensorinv
+    linalg.tensorsolve cholesky cholesky_inverse cholesky_solve logdet lu lu_solve lu_unpack
+    pca_lowrank pinverse qr svd svd_lowrank triangular_solve"""
 _FFTS = [
     f"fft.{i}{kind}fft{n}" for i in ("", "i") for kind in ("", "r", "h") for n in ("", "2", "n")
 ]
@@ -68,39 +63,6 @@ _WIDER_DTYPES = {
     **dict.fromkeys(_WITH_COMPLEX.split(), WITH_COMPLEX),
     **dict.fromkeys([*_FFTS, "stft", "istft"], WITH_COMPLEX),
     **dict.fromkeys(_IN_EVERY_DTYPE.split(), EVERY_DTYPE),
-}
-
-# Differences that c10lite is known to have in whole classes of cases, as patterns for the line that
-# reports one. Every run counts and prints them, and docs/compatibility.md explains them.
-KNOWN_GAPS = {
-    "ill-conditioned systems": (
-        r"^((linalg\.)?lu_solve \[\w+ in \w+ \d, large|linalg\.pinv\.hermitian \[\w+ in float64)"
-    ),
-    "a tolerance that rounds to 1": r"^linalg\.pinv \[\w+ in float32 \d, argument 1 is 0\.9{9}\]",
-    "dtypes that LAPACK lacks": (
-        r"^linalg\.(lu_solve .*, 0\].* but is b?float16|solve_triangular .*is uint8.*same dtype)"
-    ),
-    "norm of 0": (
-        r"^linalg\.norm\b.*\[gradgrad .*\], (3\.5|0\.5|-[\d.]+), .*: result [12]: .*difference: nan"
-    ),
-    "addbmm_ that resizes": r"^addbmm .* in place .* the written-to tensor of shape \[1?\] cannot take",
-    "ties in clamp": r"^clamp \[tangent in bfloat16 [34],",
-    "ties in fmax": r"^fm(ax|in) \[tangent in bfloat16 [45],",
-    "rough judge": r"^(special.(log_)?ndtr|digamma|mvlgamma\S+|\S+hardsigmoid) .\w+ in float64",
-    "cancelling terms": r"^(special.(erfcx|i[01]e)|\S+tanhshrink|\S+softmin\S*) .\w+ in float64",
-    "poles of trigamma": r"^digamma \[\w+ in \w+ \d, large.* has -?inf",
-    "below eps": r"^nn.functional.cosine_similarity \[gradient in \w+ 2, (tiny|argument 3 is 100000)",
-    "errors of the judge": r"^(nn.functional.layer_norm|logsumexp) \[gradient in float64 [26], (as it is|large|tiny)",
-    "flat bicubic borders": (
-        r"^\S*grid_sample\w* \[gradient in float64 \d+, large.*('bicubic', 'border'|2, 1), True\)"
-        r": result 1 has \S+e-1[3-6],"
-    ),
-    "rounded distances": r"^\S+with_distance_loss \[\w+ in b?float16 .*PairwiseDistance",
-    "long walks": r"^nn.functional.ctc_loss \[gradient in float64 \d, large",
-    "targets that PyTorch wraps": r"^\S+(margin_ranking|soft_margin)_loss .* [12] is uint8",
-    "statistics of uint8": r"^nn.functional.instance_norm .*is uint8.*expected a floating",
-    "attention's rounded output": r"^nn.functional.scaled_dot_product_attention \[gradient in (float(32|64) \d, large|b?float16 [15], as it is)",
-    "refused operands": r"^(nn.functional.conv\w+ .*is uint8.*expected bias|(full_like|new_full) .*without overflow)",
 }
 
 _OPERATORS = {

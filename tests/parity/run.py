@@ -7,6 +7,7 @@ import argparse
 import multiprocessing
 import re
 import sys
+import time
 import warnings
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -15,6 +16,7 @@ from functools import partial
 from pathlib import Path
 
 import torch
+from torch.utils._pytree import tree_leaves
 
 import c10lite
 import catalog
@@ -24,9 +26,11 @@ from compare import Call, Difference, tensors_in
 from convert import name_of
 from derivatives import MODES, Problem
 from judges import JUDGES, attention, is_random, is_wrong_in_torch
+from known_gaps import KNOWN_GAPS
 
 COMPATIBILITY = Path(__file__).parents[2] / "docs" / "compatibility.md"
-LEAST_OVERALL, LEAST_PER_OP = 0.99, 0.90
+LEAST_OVERALL, LEAST_PER_OP = 0.995, 0.90
+MOST_DIFFERENTIATED = 1_000_000  # elements in a sample, beyond which one takes many seconds
 
 
 @dataclass
@@ -46,6 +50,7 @@ class Tally:
     op: str  # with its variant
     counts: Counter = field(default_factory=Counter)
     failures: list = field(default_factory=list)
+    seconds: float = 0
 
 
 def summary(value):
@@ -161,6 +166,16 @@ def run_entry(index, options):
             for sample in make_samples("cpu", dtype, requires_grad=True)
         ]
         for i, sample in enumerate(samples):
+            if (
+                sum(
+                    x.numel()
+                    for x in tree_leaves([sample.input, sample.args])
+                    if torch.is_tensor(x)
+                )
+                > MOST_DIFFERENTIATED
+            ):
+                tally.counts["samples left out as too large"] += 1
+                continue
             run_derivatives(tally, entry, i, sample)
             run_derivatives(tally, entry, i, sample.noncontiguous(), "strided ")
         return tally
@@ -177,11 +192,18 @@ def run_entry(index, options):
     return tally
 
 
+def run_timed(index, options):
+    start = time.process_time()
+    tally = run_entry(index, options)
+    tally.seconds = time.process_time() - start
+    return tally
+
+
 def take_known_gaps(tallies):
     """Removes their cases from the tallies, and counts them by gap."""
     found = Counter()
     for tally in tallies:
-        for gap, pattern in catalog.KNOWN_GAPS.items():
+        for gap, pattern in KNOWN_GAPS.items():
             others = [failure for failure in tally.failures if not re.search(pattern, str(failure))]
             count = len(tally.failures) - len(others)
             found[gap] += count
@@ -261,7 +283,7 @@ def main():
         and (catalog.is_differentiable(entry) or options.kind != "derivatives")
     ]
     with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("fork")) as pool:
-        tallies = [x for x in pool.map(partial(run_entry, options=options), jobs) if +x.counts]
+        tallies = [x for x in pool.map(partial(run_timed, options=options), jobs) if +x.counts]
 
     gaps = take_known_gaps(tallies)
     found = list(complaints(tallies, not options.ops, options.kind))
@@ -274,6 +296,8 @@ def main():
     for gap, count in gaps.items():
         print(f"{count} more fail in a known gap: {gap}")
     print(f"lowest: {worst}, {rates[worst]:.1%}")
+    slowest = sorted(tallies, key=lambda tally: -tally.seconds)[:8]
+    print("slowest:", ", ".join(f"{tally.op} {tally.seconds:.0f} s" for tally in slowest))
     return bool(found)
 
 
