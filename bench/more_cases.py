@@ -111,7 +111,8 @@ LAYERS = {
     "fold, 3 x 3, 4 x 32 x 56 x 56": ([(4, 288, 3136)], "F.fold(*x, 56, 3, padding=1)"),
     "CTC loss, 200 x 16 x 40": (
         [(200, 16, 40)],
-        "F.ctc_loss(torch.log_softmax(*x, 2), ints(39, 16, 40) + 1, [200] * 16, [40] * 16, 0, 'none')",
+        "F.ctc_loss(torch.log_softmax(*x, 2), ints(39, 16, 40) + 1, "
+        "[200] * 16, [40] * 16, 0, 'none')",
     ),
 }
 

@@ -13,12 +13,12 @@ from types import ModuleType
 _HOMES = {
     "_binding": "handles native",
     "_types": "dtype dtype_limits size options generator",
-    "_tensor": "conversions gradients graph indexing legacy restride",
+    "_tensor": "conversions gradients graph indexing legacy",
     "_dispatch": "operators keys modes fallback",
     "_threads": "guards grad_mode state tasks",
     "_devices": "device accelerator streams",
     "_exchange": "dlpack numpy",
-    None: "filling index_ops sampling",
+    None: "filling index_ops restride sampling",
 }
 _PACKAGE_OF = {f"c10lite._{x}": home for home, names in _HOMES.items() for x in names.split()}
 
@@ -27,7 +27,8 @@ def _attribute(old_module: str, name: str) -> object:
     if name.startswith("__"):
         raise AttributeError(name)
     if (package := _PACKAGE_OF[old_module]) is None:
-        return getattr(sys.modules["c10lite"].Tensor, name.removesuffix("_method"))
+        tensor = sys.modules["c10lite"].Tensor
+        return tensor if name == "Restriding" else getattr(tensor, name.removesuffix("_method"))
     new_module = old_module.replace("._", f".{package}.")
     __import__(new_module)
     return getattr(sys.modules[new_module], name)

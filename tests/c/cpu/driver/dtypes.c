@@ -89,7 +89,7 @@ TEST(kernels_refuse_the_present_dtypes_that_they_have_no_loops_for) {
         {C10I_OP_index_add, C10L_COMPLEX64},
         {C10I_OP_rand, C10L_INT32},
         {C10I_OP_matmul, C10L_BOOL},
-        {C10I_OP_matmul, C10L_COMPLEX64},
+        {C10I_OP_matmul, C10L_COMPLEX32},
         {C10I_OP_softmax, C10L_INT16},
         {C10I_OP_native_layer_norm, C10L_INT16},
         {C10I_OP_native_attention, C10L_COMPLEX32},
