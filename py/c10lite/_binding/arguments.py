@@ -29,6 +29,7 @@ CONVERSION_ERRORS = (AttributeError, TypeError, OverflowError)
 
 MISSING: Any = object()  # the default of a required parameter that has two names
 
+_MOST_ITEMS = 2**31  # of a list argument: a range can have more than any memory holds
 _CACHE_LIMIT = 256
 _scalars: dict[tuple[type, Any], Handle] = {}
 _operands: dict[tuple[type, Any], Handle] = {}
@@ -172,6 +173,8 @@ def numbers(values: Any, kind: int, length: int) -> tuple[list[Any], int]:
         if not takes_one_for_a_list(kind, length):
             raise TypeError("expected a list or a tuple")
         values = [values] * max(length, 1)
+    if values[_MOST_ITEMS:]:
+        raise OverflowError("the list is too long")
     items: list[Any]
     if kind == lib.C10L_TYPE_SCALAR:
         # Copies, since a struct that is read through a pointer does not keep its memory alive.
@@ -267,6 +270,8 @@ def value_error(subject: str, param: Handle, value: Any, takes_number: bool) -> 
     items = {subject: value}
     if param.flags & lib.C10L_PARAM_LIST:
         if isinstance(value, SEQUENCES):
+            if value[_MOST_ITEMS:]:
+                return OverflowError(f"{subject} has more than {_MOST_ITEMS} items")
             may_be_none = param.flags & lib.C10L_PARAM_OPTIONAL_ITEMS
             present = [(i, x) for i, x in enumerate(value) if x is not None or not may_be_none]
             items = {f"{subject}, item {i},": item for i, item in present}

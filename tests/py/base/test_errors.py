@@ -60,6 +60,9 @@ CASES = [
         OverflowError,
         "ones: argument 'size', item 1, does not fit in 64 bits",
     ),
+    (lambda: torch.column_stack(range(2**70)), OverflowError, "'tensors' has more than 2147483648"),
+    (lambda: F.interpolate(x, None, range(2**40)), OverflowError, "has more than 2147483648"),
+    (lambda: torch.ops.aten.flip(x, range(2**40)), OverflowError, "'dims' has more than"),
     (lambda: torch.ones(2.0), TypeError, "ones: argument 'size' must be an int, not float"),
     (lambda: torch.ones(), TypeError, "ones: expected one list of ints"),
     (
