@@ -63,6 +63,10 @@ def with_grad(*shape):
     return leaf
 
 
+def identities(shape):
+    return torch.eye(2).expand(shape).clone() if len(shape) > 1 else torch.ones(shape)
+
+
 NAMESPACE = {
     **globals(),
     "BytesIO": io.BytesIO,

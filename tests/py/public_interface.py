@@ -73,7 +73,9 @@ def members(cls):
         return {}
     found = {}
     for base in filter(is_ours, reversed(cls.__mro__)):
-        for name, member in vars(base).items():
+        for name in list(vars(base)):
+            getattr(base, name, None)  # a method that is imported late takes its stand-in's place
+            member = vars(base)[name]
             is_public = not name.startswith("_") or name.endswith("__")
             is_code = inspect.isroutine(member) or isinstance(member, property)
             if is_public and is_code and name not in NOT_CALLED:

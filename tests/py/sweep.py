@@ -1,5 +1,8 @@
 """Calls all of the public interface with hostile arguments: sweep.py SEED ROUNDS [PART_OF_NAME]
 
+For each name it looks for ordinary arguments with which the call returns. Then it spoils a few of
+those at a time, which gets past the first checks, and in every other round starts from new ones.
+
 It writes into the current folder, where `last_call.txt` has the call that was running if it
 crashes. Any ordinary exception is a fine answer. `returned.json` counts the calls that returned.
 """
@@ -22,16 +25,19 @@ from pathlib import Path
 
 import c10lite as torch
 import public_interface
-from hostile_values import ANYTHING, EXTREME, NAMESPACE, ORDINARY
+from fitting_values import Fit
+from hostile_values import ANYTHING, EXTREME, NAMESPACE
 
 MEMORY_CAP = 1 << 30
 SECONDS_FOR_A_NAME = 60
+SHARE_OF_ROUNDS_TO_FIND_A_FIT = 2 / 3
 # For each kind of value, how an annotation or a schema asks for it. The first match counts.
 KINDS = {
     "Callable": r"Callable|Kernel|Hook|^[FK]$",
     "Params": r"ParamsT",
     "Mapping": r"Mapping|dict",
     "float": r"^(Number|Scalar\b|float)",
+    "Out": r"^Out$",
     "Tensor": r"Tensor|Parameter",
     "Op": r"\bOp[NO]",
     "device": r"[Dd]evice",
@@ -53,10 +59,16 @@ def kind_of(annotation):
     return kind, bool(re.search(r"Sequence|Iterable|tuple|list|\[\d*\]", annotation))
 
 
+def must_be_given(parameter):
+    """One that has two names has a bare object as its default."""
+    return parameter.default is parameter.empty or type(parameter.default) is object
+
+
 def parameters_of(function):
     """For each: its name, annotation, whether it must be given, and how."""
     if schema := getattr(function, "schema", None):
-        listed = re.sub(r"\(\w!?\)", "", schema).partition("(")[2].rpartition(") ->")[0]
+        schema = re.sub(r"\*, .*", lambda rest: re.sub(r"Tensor\(\w!\)", "Out", rest[0]), schema)
+        listed = re.sub(r"\(\w!?( -> \*)?\)", "", schema).partition("(")[2].rpartition(") ->")[0]
         listed = re.sub(r"=\[[^]]*\]", "=[]", listed)  # its commas separate no parameters
         found = re.findall(r"(?:^|, )([A-Za-z][^ ]*) (\w+)(=)?", listed)
         keyword = inspect.Parameter.KEYWORD_ONLY
@@ -65,7 +77,7 @@ def parameters_of(function):
         parameters = inspect.signature(function).parameters.values()
     except ValueError:
         return [("args", "", True, inspect.Parameter.VAR_POSITIONAL)]
-    return [(p.name, str(p.annotation), p.default is p.empty, p.kind) for p in parameters]
+    return [(p.name, str(p.annotation), must_be_given(p), p.kind) for p in parameters]
 
 
 class Sweep:
@@ -73,37 +85,50 @@ class Sweep:
         self.seed, self.rounds, self.wanted = seed, rounds, wanted
         self.log = os.open("last_call.txt", os.O_WRONLY | os.O_CREAT)
         self.returned = Counter()
-        self.random = random.Random()
-        self.hostility = 0.0
+        # Apart, so that the same ordinary arguments can be drawn again and spoiled in another way.
+        self.random, self.spoiler = random.Random(), random.Random()
+        self.hostility, self.fit = 0.0, None
 
-    def value(self, annotation):
+    def spoiled(self, value, kind):
+        kind = "Tensor" if kind == "Out" else kind
+        is_extreme = kind in EXTREME and self.spoiler.random() < self.hostility
+        return self.spoiler.choice(EXTREME[kind]) if is_extreme else value
+
+    def value(self, name, annotation):
         kind, is_list = kind_of(annotation)
-        if self.random.random() < self.hostility / 3:
-            return self.random.choice(ANYTHING)
         kind = kind or self.random.choice(["int", "Tensor"])
+        kind = "Out" if name == "out" else kind
 
         def one():
-            is_extreme = kind in EXTREME and self.random.random() < self.hostility
-            return self.random.choice((EXTREME if is_extreme else ORDINARY)[kind])
+            return self.spoiled(self.fit.value(name, kind), kind)
 
-        if is_list and kind not in ("Callable", "Mapping") and self.random.random() < 0.8:
-            return f"[{', '.join(one() for _ in range(self.random.choice([1, 2, 2, 3])))}]"
-        return one()
+        if is_list and kind not in ("Callable", "Mapping") and self.random.random() < 0.9:
+            items = [one() for _ in range(self.fit.length(name))]
+            if self.spoiler.random() < self.hostility / 3:
+                items = self.spoiler.choice([items[1:], items + items[:1]])
+            value = f"[{', '.join(items)}]"
+        else:
+            value = one()
+        is_anything = self.spoiler.random() < self.hostility / 3
+        return self.spoiler.choice(ANYTHING) if is_anything else value
 
     def arguments(self, parameters):
         given, by_position = [], True
+        share_left_out = self.random.choice([0.5, 0.65, 0.9])
         for name, annotation, is_required, how in parameters:
             if how is inspect.Parameter.VAR_POSITIONAL:
                 count = self.random.choice([0, 1, 1, 2, 3]) * by_position
-                given += [self.value(annotation) for _ in range(count)]
+                given += [self.value(name, annotation) for _ in range(count)]
             elif how is inspect.Parameter.VAR_KEYWORD:
                 continue
-            elif not is_required and self.random.random() < 0.65:
+            elif not is_required and self.random.random() < share_left_out:
                 by_position = False
+            elif "?" in annotation and self.random.random() < 0.5:  # optional in a schema
+                given.append(f"{name}=None")
             elif by_position and how is not inspect.Parameter.KEYWORD_ONLY:
-                given.append(self.value(annotation))
+                given.append(self.value(name, annotation))
             else:
-                given.append(f"{name}={self.value(annotation)}")
+                given.append(f"{name}={self.value(name, annotation)}")
         return given
 
     def run(self, source):
@@ -119,14 +144,19 @@ class Sweep:
 
     def repeat(self, name, write_call):
         """The calls that returned."""
-        self.random.seed(f"{self.seed} {name}")
+        self.spoiler.seed(f"{self.seed} {name}")
         faulthandler.dump_traceback_later(SECONDS_FOR_A_NAME, exit=True)
-        returned = []
+        returned, fitting_seed = [], None
         with settings_restored(), memory_capped():
             for turn in range(self.rounds):
-                self.hostility = (0.1, 0.3, 0.5, 0.9)[turn % 4]
+                is_looking = not returned and turn < self.rounds * SHARE_OF_ROUNDS_TO_FIND_A_FIT
+                self.hostility = 0.0 if is_looking else (0.1, 0.3, 0.9, 0.5)[turn % 4]
+                seed = fitting_seed if returned and turn % 2 else self.spoiler.getrandbits(64)
+                self.random.seed(seed)
+                self.fit = Fit(name, self.random)
                 if self.run(source := write_call()):
                     returned.append(source)
+                    fitting_seed = seed
         self.returned[name] += len(returned)
         return returned
 
@@ -143,20 +173,24 @@ class Sweep:
 
         def write_call():
             instance = (
-                self.value("Tensor") if cls is torch.Tensor else self.random.choice(instances)
+                self.value("self", "Tensor")
+                if cls is torch.Tensor
+                else self.random.choice(instances)
             )
-            if self.random.random() < 0.05:
+            if self.spoiler.random() < self.hostility / 8:
                 instance = f"uninitialised({instance})"
             if not is_property:
                 return f"({instance}).{name}({', '.join(self.arguments(parameters))})"
             if member.fset and self.random.random() < 0.8:
-                return f"assigned({instance}, {name!r}, {self.value('Tensor')})"
+                return f"assigned({instance}, {name!r}, {self.value(name, 'Tensor')})"
             return f"({instance}).{name}"
 
         self.repeat(f"{cls.__name__}.{name}", write_call)
 
     def everything(self):
-        instances = {type(eval(text, NAMESPACE)): [text] for text in public_interface.INSTANCES}
+        instances = {}
+        for text in public_interface.INSTANCES:
+            instances.setdefault(type(eval(text, NAMESPACE)), []).append(text)
         callables = public_interface.functions_and_classes() | public_interface.boxed_ops()
         for name, function in callables.items():
             if inspect.isclass(function):
@@ -164,12 +198,15 @@ class Sweep:
                 instances.setdefault(function, made or [f"{name}.__new__({name})"])
             elif self.wanted in name:
                 self.call(name, function)
-        seen = set()
-        for cls, sources in instances.items():
+        owners = {}
+        for cls in instances:
             for name, member in public_interface.members(cls).items():
-                if member not in seen and self.wanted in f"{cls.__name__}.{name}":
-                    seen.add(member)
-                    self.call_member(cls, name, member, sources)
+                owners.setdefault((name, member), cls)
+        # __init__ comes last, since it spoils an object that is shared, such as torch.sim.
+        for name, member in sorted(owners, key=lambda key: key[0] == "__init__"):
+            cls = owners[name, member]
+            if self.wanted in f"{cls.__name__}.{name}":
+                self.call_member(cls, name, member, instances[cls])
 
 
 def use(result):
