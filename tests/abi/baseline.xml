@@ -30,6 +30,11 @@
 <elf-symbol name='C10L_DL_CUDA_HOST_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_DL_CUDA_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_DL_EXTENSION_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_DL_FLOAT8_E4M3FNUZ_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_DL_FLOAT8_E4M3FN_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_DL_FLOAT8_E5M2FNUZ_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_DL_FLOAT8_E5M2_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_DL_FLOAT8_E8M0FNU_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_DL_FLOAT_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_DL_INT_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_DL_IS_COPIED_constant' size='4' type='object-type' is-defined='yes'/>
@@ -47,6 +52,7 @@
 <elf-symbol name='C10L_ERROR_FORMAT_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_ERROR_INDEX_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_ERROR_IO_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_ERROR_LINALG_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_ERROR_NOT_IMPLEMENTED_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_ERROR_OUT_OF_MEMORY_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_ERROR_RUNTIME_constant' size='4' type='object-type' is-defined='yes'/>
@@ -60,6 +66,11 @@
 <elf-symbol name='C10L_FLOAT16_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_FLOAT32_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_FLOAT64_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_FLOAT8_E4M3FNUZ_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_FLOAT8_E4M3FN_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_FLOAT8_E5M2FNUZ_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_FLOAT8_E5M2_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_FLOAT8_E8M0FNU_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_FORMAT_AUTO_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_INT16_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_INT32_constant' size='4' type='object-type' is-defined='yes'/>
@@ -161,6 +172,59 @@
 <elf-symbol name='C10L_UINT32_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_UINT64_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_UINT8_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__sample_dirichlet_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__sample_dirichlet_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__sample_dirichlet_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__standard_gamma_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__standard_gamma_grad_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__standard_gamma_grad_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__standard_gamma_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__standard_gamma_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__unique2_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__unique2_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__unique2_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bicubic2d_aa_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bicubic2d_aa_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bicubic2d_aa_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bicubic2d_aa_vec_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bicubic2d_aa_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bicubic2d_aa_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bicubic2d_aa_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bilinear2d_aa_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bilinear2d_aa_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bilinear2d_aa_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bilinear2d_aa_vec_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bilinear2d_aa_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bilinear2d_aa_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_bilinear2d_aa_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_lanczos2d_aa_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_lanczos2d_aa_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_lanczos2d_aa_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_lanczos2d_aa_vec_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_lanczos2d_aa_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_lanczos2d_aa_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_lanczos2d_aa_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact1d_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact1d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact1d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact1d_vec_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact1d_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact1d_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact1d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact2d_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact2d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact2d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact2d_vec_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact2d_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact2d_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact2d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact3d_args_layout' size='80' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact3d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact3d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact3d_vec_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact3d_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact3d_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l__upsample_nearest_exact3d_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_abs__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_abs_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_abs_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -169,15 +233,33 @@
 <elf-symbol name='c10l_acos_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_acos_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_acos_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_acosh__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_acosh_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_acosh_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_acosh_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_adam_step__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_adam_step_args_layout' size='96' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_adam_step_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_avg_pool1d_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_avg_pool1d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_avg_pool1d_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_adaptive_avg_pool2d_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_adaptive_avg_pool2d_backward_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_adaptive_avg_pool2d_backward_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_adaptive_avg_pool2d_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_adaptive_avg_pool2d_uneven_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_adaptive_avg_pool2d_uneven_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_avg_pool3d_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_avg_pool3d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_avg_pool3d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_max_pool1d_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_max_pool1d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_max_pool2d_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_max_pool2d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_max_pool2d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_max_pool3d_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_max_pool3d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adaptive_max_pool3d_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_add__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_add_alpha__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_add_alpha_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -194,6 +276,13 @@
 <elf-symbol name='c10l_add_scalar__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_add_scalar_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_add_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addbmm__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addbmm_args_layout' size='96' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addbmm_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addbmm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addbmm_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addbmm_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addbmm_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_addcdiv__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_addcdiv_args_layout' size='64' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_addcdiv_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -215,6 +304,28 @@
 <elf-symbol name='c10l_addmm_scaled_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_addmm_scaled_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_addmm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addmv__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addmv_args_layout' size='96' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addmv_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addmv_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addmv_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addmv_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addmv_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addr__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addr_args_layout' size='96' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addr_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addr_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addr_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addr_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_addr_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adjoint_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_adjoint_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_affine_grid_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_affine_grid_generator_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_affine_grid_generator_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_affine_grid_generator_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_affine_grid_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_affine_grid_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_all_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_all_dims_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_all_dims_type' size='8' type='object-type' is-defined='yes'/>
@@ -225,6 +336,9 @@
 <elf-symbol name='c10l_all_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_allclose_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_allclose_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_alpha_dropout__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_alpha_dropout_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_alpha_dropout_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_amax_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_amax_dims_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_amax_dims_type' size='8' type='object-type' is-defined='yes'/>
@@ -235,6 +349,14 @@
 <elf-symbol name='c10l_amin_dims_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_amin_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_amin_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_aminmax_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_aminmax_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_aminmax_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_aminmax_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_aminmax_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_angle_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_angle_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_angle_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_any_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_any_dims_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_any_dims_type' size='8' type='object-type' is-defined='yes'/>
@@ -258,12 +380,24 @@
 <elf-symbol name='c10l_argsort_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_argsort_dim_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_argsort_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_argwhere_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_argwhere_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_as_strided__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_as_strided_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_as_strided_inplace_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_as_strided_scatter_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_as_strided_scatter_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_as_strided_scatter_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_as_strided_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_as_strided_with__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_asin__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_asin_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_asin_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_asin_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_asinh__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_asinh_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_asinh_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_asinh_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_atan2__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_atan2_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_atan2_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -272,6 +406,27 @@
 <elf-symbol name='c10l_atan_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_atan_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_atan_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atanh__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atanh_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atanh_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atanh_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atleast_1d_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atleast_1d_sequence_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atleast_1d_sequence_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atleast_1d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atleast_2d_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atleast_2d_sequence_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atleast_2d_sequence_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atleast_2d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atleast_3d_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atleast_3d_sequence_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atleast_3d_sequence_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_atleast_3d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_avg_pool1d_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_avg_pool1d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_avg_pool1d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_avg_pool1d_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_avg_pool1d_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool2d_args_layout' size='88' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool2d_backward_args_layout' size='96' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool2d_backward_type' size='8' type='object-type' is-defined='yes'/>
@@ -279,12 +434,33 @@
 <elf-symbol name='c10l_avg_pool2d_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool2d_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool2d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_avg_pool3d_args_layout' size='88' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_avg_pool3d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_avg_pool3d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_avg_pool3d_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_avg_pool3d_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_backend_layout' size='168' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_backward_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_backward_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_baddbmm__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_baddbmm_args_layout' size='96' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_baddbmm_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_baddbmm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_baddbmm_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_baddbmm_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_baddbmm_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_barrier_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bartlett_window_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bartlett_window_periodic_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bartlett_window_periodic_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bartlett_window_periodic_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bartlett_window_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bartlett_window_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_batch_norm_args_layout' size='64' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_batch_norm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_batchmean_kl_div_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_batchmean_kl_div_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_batchmean_kl_div_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_below_autograd_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_below_inplace_or_view_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bernoulli_args_layout' size='24' type='object-type' is-defined='yes'/>
@@ -300,14 +476,25 @@
 <elf-symbol name='c10l_bernoulli_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bernoulli_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bernoulli_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bilinear_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bilinear_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bilinear_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_binary_cross_entropy_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_binary_cross_entropy_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_binary_cross_entropy_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_binary_cross_entropy_with_logits_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_binary_cross_entropy_with_logits_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_binary_cross_entropy_with_logits_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_binary_cross_entropy_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_binary_cross_entropy_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bincount_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bincount_sized_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bincount_sized_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bincount_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bincount_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_binomial_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_binomial_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_binomial_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bitwise_and__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bitwise_and_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bitwise_and_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -342,18 +529,43 @@
 <elf-symbol name='c10l_bitwise_xor_scalar__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bitwise_xor_scalar_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bitwise_xor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_blackman_window_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_blackman_window_periodic_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_blackman_window_periodic_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_blackman_window_periodic_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_blackman_window_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_blackman_window_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_block_diag_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_block_diag_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bmm_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bmm_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_bmm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_broadcast_tensors_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_broadcast_tensors_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_broadcast_to_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_broadcast_to_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_broadcast_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bucketize_scalar_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bucketize_scalar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bucketize_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bucketize_scalar_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bucketize_scalar_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bucketize_tensor_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bucketize_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bucketize_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bucketize_tensor_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_bucketize_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_can_cast_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_capsule_new_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_capsule_pointer_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cartesian_prod_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cartesian_prod_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cat_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cat_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cat_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cauchy__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cauchy_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cauchy_with__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cdist_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cdist_backward_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cdist_backward_type' size='8' type='object-type' is-defined='yes'/>
@@ -363,10 +575,48 @@
 <elf-symbol name='c10l_ceil_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_ceil_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_ceil_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_celu__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_celu_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_celu_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_celu_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_celu_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_channel_shuffle_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_channel_shuffle_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_inverse_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_inverse_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_inverse_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_inverse_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_inverse_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_solve_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_solve_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_solve_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_solve_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_solve_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cholesky_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_chunk_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_chunk_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_clamp__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_clamp_args_layout' size='80' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_max__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_max_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_max_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_max_tensor__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_max_tensor_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_max_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_max_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_max_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_min__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_min_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_min_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_min_tensor__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_min_tensor_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_min_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_min_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clamp_min_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_clamp_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_clamp_tensors__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_clamp_tensors_args_layout' size='32' type='object-type' is-defined='yes'/>
@@ -374,8 +624,20 @@
 <elf-symbol name='c10l_clamp_tensors_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_clamp_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_clear_error_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clip_grad_norm__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clip_grad_value__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_clip_grads_with_norm__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_clone_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_clone_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_col2im_args_layout' size='96' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_col2im_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_col2im_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_column_stack_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_column_stack_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_column_stack_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_combinations_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_combinations_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_combinations_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_complex_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_complex_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_complex_type' size='8' type='object-type' is-defined='yes'/>
@@ -385,6 +647,9 @@
 <elf-symbol name='c10l_conj_physical_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_conj_physical_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_conj_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_constant_pad_nd_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_constant_pad_nd_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_constant_pad_nd_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_contiguous_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_contiguous_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_conv1d_args_layout' size='80' type='object-type' is-defined='yes'/>
@@ -401,6 +666,24 @@
 <elf-symbol name='c10l_conv2d_padding_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_conv2d_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_conv2d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv3d_args_layout' size='80' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv3d_padding_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv3d_padding_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv3d_padding_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv3d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv3d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv_transpose1d_args_layout' size='96' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv_transpose1d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv_transpose1d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv_transpose2d_input_args_layout' size='96' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv_transpose2d_input_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv_transpose2d_input_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv_transpose3d_input_args_layout' size='96' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv_transpose3d_input_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_conv_transpose3d_input_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_convolution_args_layout' size='112' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_convolution_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_convolution_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_copy__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_copy_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_copy_async__type' size='8' type='object-type' is-defined='yes'/>
@@ -408,6 +691,18 @@
 <elf-symbol name='c10l_copy_layout_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_copy_on_device__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_copy_on_device_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_copysign_scalar__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_copysign_scalar_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_copysign_scalar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_copysign_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_copysign_tensor__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_copysign_tensor_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_copysign_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_copysign_tensor_scalar__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_copysign_tensor_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_copysign_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_corrcoef_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_corrcoef_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cos__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cos_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cos_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -416,18 +711,48 @@
 <elf-symbol name='c10l_cosh_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cosh_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cosh_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cosine_embedding_loss_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cosine_embedding_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cosine_embedding_loss_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cosine_similarity_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cosine_similarity_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_count_nonzero_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_count_nonzero_dims_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_count_nonzero_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cov_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cov_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cov_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cpu_cached_bytes_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cpu_capability_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cpu_empty_cache_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cpu_fallback_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cross_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cross_entropy_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cross_entropy_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cross_entropy_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cross_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cross_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cross_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cross_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_ctc_loss_intlist_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_ctc_loss_intlist_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_ctc_loss_intlist_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_ctc_loss_tensor_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_ctc_loss_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_ctc_loss_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cummax_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cummax_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cummax_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cummin_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cummin_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cummin_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumprod__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumprod_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumprod_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumprod_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumprod_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumprod_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumprod_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cumsum__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cumsum_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cumsum_dtype__type' size='8' type='object-type' is-defined='yes'/>
@@ -435,6 +760,12 @@
 <elf-symbol name='c10l_cumsum_dtype_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cumsum_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cumsum_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumulative_trapezoid_dx_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumulative_trapezoid_dx_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumulative_trapezoid_dx_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumulative_trapezoid_x_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumulative_trapezoid_x_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cumulative_trapezoid_x_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_current_device_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_current_stream_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_custom_function_layout' size='112' type='object-type' is-defined='yes'/>
@@ -443,7 +774,13 @@
 <elf-symbol name='c10l_default_print_options_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_default_stream_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_defer_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_deg2rad__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_deg2rad_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_deg2rad_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_deg2rad_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_derivative_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_det_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_det_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_detach__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_detach_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_detach_type' size='8' type='object-type' is-defined='yes'/>
@@ -459,11 +796,37 @@
 <elf-symbol name='c10l_device_query_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_synchronize_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_type_name_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diag_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diag_embed_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diag_embed_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diag_embed_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diag_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diag_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diag_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diag_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diagflat_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diagflat_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diagflat_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_diagonal_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_diagonal_dims_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diagonal_scatter_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diagonal_scatter_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diagonal_scatter_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_diagonal_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diff_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diff_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diff_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diff_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_diff_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_digamma__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_digamma_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_digamma_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_digamma_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_dim_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_dispatch_mode_begin_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dist_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dist_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dist_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_div__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_div_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_div_mode__type' size='8' type='object-type' is-defined='yes'/>
@@ -485,6 +848,13 @@
 <elf-symbol name='c10l_dropout_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_dropout_with__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_dropout_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dsplit_array_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dsplit_array_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dsplit_int_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dsplit_int_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dstack_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dstack_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dstack_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_dtype_is_complex_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_dtype_is_floating_point_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_dtype_is_signed_type' size='8' type='object-type' is-defined='yes'/>
@@ -500,12 +870,23 @@
 <elf-symbol name='c10l_elu_alpha_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_elu_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_elu_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_elu_scaled__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_elu_scaled_args_layout' size='112' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_elu_scaled_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_elu_scaled_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_elu_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_embedding_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_embedding_bag_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_embedding_bag_padding_idx_args_layout' size='80' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_embedding_bag_padding_idx_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_embedding_bag_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_embedding_bag_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_embedding_dense_backward_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_embedding_dense_backward_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_embedding_lookup_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_embedding_lookup_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_embedding_renorm__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_embedding_renorm_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_embedding_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_embedding_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_empty_args_layout' size='32' type='object-type' is-defined='yes'/>
@@ -514,6 +895,9 @@
 <elf-symbol name='c10l_empty_like_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_empty_like_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_empty_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_empty_strided_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_empty_strided_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_empty_strided_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_empty_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_empty_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_empty_with_type' size='8' type='object-type' is-defined='yes'/>
@@ -533,6 +917,14 @@
 <elf-symbol name='c10l_erf_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_erf_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_erf_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_erfc__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_erfc_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_erfc_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_erfc_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_erfinv__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_erfinv_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_erfinv_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_erfinv_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_error_message_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_error_restore_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_error_status_type' size='8' type='object-type' is-defined='yes'/>
@@ -563,6 +955,9 @@
 <elf-symbol name='c10l_expm1_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_expm1_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_expm1_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_exponential__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_exponential_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_exponential_with__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_eye_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_eye_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_eye_type' size='8' type='object-type' is-defined='yes'/>
@@ -571,14 +966,125 @@
 <elf-symbol name='c10l_fail_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fallback_count_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fallback_options_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_feature_alpha_dropout__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_feature_alpha_dropout_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_feature_alpha_dropout_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_feature_dropout__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_feature_dropout_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_feature_dropout_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fft2_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fft2_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fft2_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fft2_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fft2_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fft_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fft_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fft_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fft_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fft_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftfreq_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftfreq_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftfreq_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftfreq_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftfreq_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftn_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftn_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftn_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftn_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_fftn_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fft_fftshift_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fft_fftshift_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fft_fftshift_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfft2_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfft2_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfft2_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfft2_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfft2_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfft_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfft_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfft_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfft_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfft_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfftn_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfftn_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfftn_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfftn_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_hfftn_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifft2_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifft2_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifft2_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifft2_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifft2_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifft_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifft_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifft_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifft_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifft_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifftn_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifftn_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifftn_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifftn_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ifftn_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fft_ifftshift_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fft_ifftshift_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fft_ifftshift_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfft2_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfft2_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfft2_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfft2_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfft2_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfft_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfft_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfft_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfft_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfft_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfftn_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfftn_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfftn_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfftn_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_ihfftn_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfft2_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfft2_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfft2_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfft2_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfft2_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfft_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfft_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfft_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfft_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfft_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfftn_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfftn_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfftn_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfftn_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_irfftn_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfft2_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfft2_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfft2_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfft2_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfft2_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfft_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfft_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfft_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfft_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfft_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfftfreq_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfftfreq_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfftfreq_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfftfreq_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfftfreq_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfftn_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfftn_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfftn_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfftn_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fft_rfftn_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fill__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fill_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fill_diagonal__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fill_diagonal_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fill_diagonal_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fill_scalar_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fill_scalar_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fill_tensor__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fill_tensor_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_finfo_type' size='8' type='object-type' is-defined='yes'/>
@@ -587,7 +1093,24 @@
 <elf-symbol name='c10l_flatten_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_flip_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_flip_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fliplr_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fliplr_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_flipud_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_flipud_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_float_limits_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_scalar_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_scalar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_tensor_scalar__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_tensor_scalar_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_tensor_scalar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_tensor_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_tensor_tensor__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_tensor_tensor_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_tensor_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_tensor_tensor_scalar__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_tensor_tensor_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_float_power_tensor_tensor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_floats_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_floor__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_floor_args_layout' size='16' type='object-type' is-defined='yes'/>
@@ -599,6 +1122,12 @@
 <elf-symbol name='c10l_floor_divide_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_floor_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_floor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fmax_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fmax_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fmax_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fmin_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fmin_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_fmin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fmod__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fmod_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fmod_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -606,7 +1135,14 @@
 <elf-symbol name='c10l_fmod_scalar_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fmod_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_forward_grad_begin_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_frac__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_frac_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_frac_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_frac_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_fresh_seed_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_frexp_tensor_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_frexp_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_frexp_tensor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_from_dlpack_legacy_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_from_dlpack_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_full_args_layout' size='64' type='object-type' is-defined='yes'/>
@@ -628,6 +1164,13 @@
 <elf-symbol name='c10l_gather_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gather_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gather_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gaussian_nll_loss_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gaussian_nll_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gaussian_nll_loss_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gcd__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gcd_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gcd_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gcd_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_ge__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_ge_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_ge_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -649,21 +1192,68 @@
 <elf-symbol name='c10l_generator_set_state_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_generator_state_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_generator_undo_draw_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_geometric__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_geometric_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_geometric_with__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_get_default_dtype_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_get_fallback_policy_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_get_num_interop_threads_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_get_num_threads_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_get_thread_num_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_glu_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_glu_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_glu_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_glu_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_glu_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_grad_mode_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_grad_node_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_grad_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_array_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_array_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_array_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_scalararray_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_scalararray_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_scalararray_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_scalarint_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_scalarint_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_scalarint_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_scalarrayarray_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_scalarrayarray_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_scalarrayarray_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_scalarrayint_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_scalarrayint_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_scalarrayint_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_tensorarray_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_tensorarray_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_tensorarray_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_tensorarrayint_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_tensorarrayint_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gradient_tensorarrayint_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gradients_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_grid_sample_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_grid_sample_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_grid_sample_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_grid_sampler_2d_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_grid_sampler_2d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_grid_sampler_2d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_grid_sampler_3d_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_grid_sampler_3d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_grid_sampler_3d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_grid_sampler_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_grid_sampler_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_group_join_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_group_norm_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_group_norm_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_group_options_layout' size='64' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_group_rank_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_group_size_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gru_cell_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gru_cell_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gru_cell_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gru_data_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gru_data_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gru_input_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gru_input_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gt__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gt_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gt_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -672,10 +1262,96 @@
 <elf-symbol name='c10l_gt_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_guard_end_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_guard_is_live_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gumbel_softmax_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gumbel_softmax_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gumbel_softmax_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hamming_window_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hamming_window_periodic_alpha_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hamming_window_periodic_alpha_beta_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hamming_window_periodic_alpha_beta_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hamming_window_periodic_alpha_beta_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hamming_window_periodic_alpha_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hamming_window_periodic_alpha_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hamming_window_periodic_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hamming_window_periodic_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hamming_window_periodic_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hamming_window_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hamming_window_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hann_window_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hann_window_periodic_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hann_window_periodic_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hann_window_periodic_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hann_window_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hann_window_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardshrink_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardshrink_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardshrink_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardshrink_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardshrink_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardsigmoid__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardsigmoid_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardsigmoid_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardsigmoid_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardswish__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardswish_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardswish_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardswish_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardtanh__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardtanh_args_layout' size='80' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardtanh_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardtanh_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardtanh_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardtanh_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hardtanh_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_has_format_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_has_tangent_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_heaviside__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_heaviside_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_heaviside_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_heaviside_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hinge_embedding_loss_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hinge_embedding_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hinge_embedding_loss_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histc_args_layout' size='88' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histc_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histc_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histc_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histc_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histogram_bin_ct_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histogram_bin_ct_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histogram_bin_ct_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histogram_bin_ct_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histogram_bin_ct_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histogram_bins_tensor_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histogram_bins_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histogram_bins_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histogram_bins_tensor_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_histogram_bins_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_hook_remove_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hsplit_array_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hsplit_array_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hsplit_int_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hsplit_int_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hstack_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hstack_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hstack_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_huber_loss_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_huber_loss_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_huber_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_huber_loss_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_huber_loss_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hypot__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hypot_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hypot_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_hypot_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_i0__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_i0_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_i0_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_i0_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_iinfo_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_im2col_args_layout' size='80' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_im2col_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_im2col_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_imag_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_imag_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_in_dual_level_type' size='8' type='object-type' is-defined='yes'/>
@@ -691,20 +1367,53 @@
 <elf-symbol name='c10l_index_add_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_index_add_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_index_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_copy__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_copy_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_copy_inplace_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_copy_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_copy_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_fill_int_scalar__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_fill_int_scalar_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_fill_int_scalar_inplace_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_fill_int_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_fill_int_tensor__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_fill_int_tensor_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_fill_int_tensor_inplace_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_fill_int_tensor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_index_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_index_put__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_index_put_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_index_put_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_index_put_with__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_index_put_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_reduce__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_reduce_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_reduce_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_reduce_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_reduce_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_reduce_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_index_reduce_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_index_select_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_index_select_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_index_select_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_index_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_inference_mode_begin_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_inner_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_inner_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_inner_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_instance_norm_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_instance_norm_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_int_limits_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_interpolate_args_layout' size='88' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_interpolate_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_interpolate_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_ints_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_inverse_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_inverse_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_inverse_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_capsule_of_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_conj_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_conj_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_contiguous_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_differentiated_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_flush_denormal_enabled_type' size='8' type='object-type' is-defined='yes'/>
@@ -716,24 +1425,76 @@
 <elf-symbol name='c10l_is_key_included_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_leaf_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_multithreading_enabled_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_neg_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_neg_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_nonzero_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_nonzero_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_number_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_pinned_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_read_only_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_same_size_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_same_size_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_wrapped_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_isclose_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_isclose_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_isclose_within_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_isfinite_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_isfinite_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_scalar_tensor_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_scalar_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_scalar_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_scalar_tensor_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_scalar_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_tensor_scalar_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_tensor_scalar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_tensor_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_tensor_scalar_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_tensor_scalar_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_tensor_tensor_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_tensor_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_tensor_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_tensor_tensor_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isin_tensor_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_isinf_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_isinf_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_isnan_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_isnan_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isneginf_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isneginf_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isneginf_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isposinf_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isposinf_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isposinf_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isreal_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_isreal_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_istft_args_layout' size='104' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_istft_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_istft_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_item_double_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_item_int64_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_item_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_iter_layout' size='2624' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kaiser_window_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kaiser_window_beta_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kaiser_window_beta_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kaiser_window_beta_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kaiser_window_periodic_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kaiser_window_periodic_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kaiser_window_periodic_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kaiser_window_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kaiser_window_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_key_name_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kl_div_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kl_div_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kl_div_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kron_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kron_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kron_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kthvalue_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kthvalue_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kthvalue_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kthvalue_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_kthvalue_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_l1_loss_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_l1_loss_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_l1_loss_with_type' size='8' type='object-type' is-defined='yes'/>
@@ -744,6 +1505,14 @@
 <elf-symbol name='c10l_launch_without_state_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_layer_norm_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_layer_norm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lcm__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lcm_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lcm_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lcm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_ldexp_tensor__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_ldexp_tensor_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_ldexp_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_ldexp_tensor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_le__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_le_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_le_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -763,6 +1532,204 @@
 <elf-symbol name='c10l_lerp_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_lerp_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_lerp_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lgamma__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lgamma_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lgamma_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lgamma_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cholesky_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cholesky_ex_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cholesky_ex_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cholesky_ex_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cholesky_ex_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cholesky_ex_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cholesky_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cholesky_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cholesky_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cholesky_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cond_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cond_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cond_p_str_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cond_p_str_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cond_p_str_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cond_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cond_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cond_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cross_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cross_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cross_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cross_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_cross_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_det_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_det_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_det_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eig_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eig_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eig_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigh_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigh_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigh_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigh_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigh_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigvals_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigvals_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigvals_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigvalsh_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigvalsh_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigvalsh_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigvalsh_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_eigvalsh_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_inv_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_inv_ex_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_inv_ex_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_inv_ex_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_inv_ex_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_inv_ex_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_inv_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_inv_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lstsq_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lstsq_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lstsq_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lstsq_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lstsq_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_factor_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_factor_ex_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_factor_ex_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_factor_ex_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_factor_ex_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_factor_ex_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_factor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_factor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_factor_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_factor_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_solve_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_solve_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_solve_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_solve_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_solve_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_lu_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_exp_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_exp_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_norm_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_norm_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_norm_str_ord_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_norm_str_ord_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_norm_str_ord_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_norm_str_ord_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_norm_str_ord_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_norm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_norm_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_norm_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_power_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_power_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_power_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_atol_rtol_float_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_atol_rtol_float_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_atol_rtol_float_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_atol_rtol_float_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_atol_rtol_float_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_atol_rtol_tensor_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_atol_rtol_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_atol_rtol_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_atol_rtol_tensor_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_atol_rtol_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_tol_tensor_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_tol_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_tol_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_tol_tensor_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_tol_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_matrix_rank_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_multi_dot_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_multi_dot_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_multi_dot_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_norm_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_norm_ord_str_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_norm_ord_str_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_norm_ord_str_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_norm_ord_str_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_norm_ord_str_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_norm_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_norm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_norm_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_norm_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_atol_rtol_float_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_atol_rtol_float_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_atol_rtol_float_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_atol_rtol_float_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_atol_rtol_float_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_atol_rtol_tensor_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_atol_rtol_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_atol_rtol_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_atol_rtol_tensor_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_atol_rtol_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_rcond_tensor_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_rcond_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_rcond_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_rcond_tensor_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_rcond_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_pinv_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_qr_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_qr_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_qr_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_qr_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_qr_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_slogdet_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_slogdet_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_slogdet_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_ex_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_ex_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_ex_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_ex_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_ex_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_triangular_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_triangular_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_triangular_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_triangular_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_triangular_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_solve_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_svd_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_svd_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_svd_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_svd_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_svd_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_svdvals_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_svdvals_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_svdvals_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_svdvals_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_svdvals_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_tensorinv_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_tensorinv_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_tensorinv_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_tensorinv_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_tensorinv_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_tensorsolve_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_tensorsolve_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_tensorsolve_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_tensorsolve_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_tensorsolve_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_vander_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_vander_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_vander_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_vecdot_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_vecdot_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_vecdot_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_vecdot_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_linalg_vecdot_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_linear_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_linear_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_linear_type' size='8' type='object-type' is-defined='yes'/>
@@ -772,6 +1739,9 @@
 <elf-symbol name='c10l_linspace_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_linspace_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_load_library_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_local_response_norm_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_local_response_norm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_local_response_norm_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_log10__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_log10_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_log10_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -786,7 +1756,13 @@
 <elf-symbol name='c10l_log2_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_log__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_log_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_log_normal__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_log_normal_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_log_normal_with__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_log_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_log_sigmoid_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_log_sigmoid_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_log_sigmoid_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_log_softmax_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_log_softmax_backward_data_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_log_softmax_backward_data_type' size='8' type='object-type' is-defined='yes'/>
@@ -795,6 +1771,17 @@
 <elf-symbol name='c10l_log_softmax_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_log_softmax_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_log_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logaddexp2_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logaddexp2_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logaddexp2_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logaddexp_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logaddexp_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logaddexp_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logcumsumexp_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logcumsumexp_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logcumsumexp_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logdet_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logdet_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_logical_and__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_logical_and_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_logical_and_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -811,17 +1798,58 @@
 <elf-symbol name='c10l_logical_xor_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_logical_xor_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_logical_xor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logit__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logit_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logit_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logit_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logit_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logit_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logit_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logspace_args_layout' size='96' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logspace_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logspace_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logspace_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_logspace_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_logsumexp_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_logsumexp_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_logsumexp_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lp_pool1d_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lp_pool1d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lp_pool1d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lp_pool2d_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lp_pool2d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lp_pool2d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lp_pool3d_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lp_pool3d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lp_pool3d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lstm_cell_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lstm_cell_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lstm_cell_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lstm_data_args_layout' size='80' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lstm_data_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lstm_input_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lstm_input_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_lt__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_lt_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_lt_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_lt_scalar__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_lt_scalar_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_lt_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lu_solve_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lu_solve_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lu_solve_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lu_unpack_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lu_unpack_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lu_unpack_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lu_unpack_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_lu_unpack_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mH_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mH_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_make_dual_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_manual_seed_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_margin_ranking_loss_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_margin_ranking_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_margin_ranking_loss_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mark_wrapped_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mask_coordinates_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mask_coordinates_type' size='8' type='object-type' is-defined='yes'/>
@@ -832,6 +1860,9 @@
 <elf-symbol name='c10l_masked_fill_tensor_inplace_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_masked_fill_tensor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_masked_fill_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_masked_scatter__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_masked_scatter_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_masked_scatter_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_masked_select_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_masked_select_out_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_masked_select_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -839,9 +1870,20 @@
 <elf-symbol name='c10l_matmul_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_matmul_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_matmul_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_matrix_H_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_matrix_H_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_matrix_power_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_matrix_power_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_matrix_power_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_max_dim_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_max_dim_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_max_dim_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool1d_args_layout' size='80' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool1d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool1d_with_indices_args_layout' size='80' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool1d_with_indices_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool1d_with_indices_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool1d_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_max_pool2d_args_layout' size='80' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_max_pool2d_backward_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_max_pool2d_backward_type' size='8' type='object-type' is-defined='yes'/>
@@ -850,7 +1892,26 @@
 <elf-symbol name='c10l_max_pool2d_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_max_pool2d_values_args_layout' size='80' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_max_pool2d_values_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool2d_with_indices_args_layout' size='96' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool2d_with_indices_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool2d_with_indices_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool2d_with_indices_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool2d_with_indices_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_max_pool2d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool3d_args_layout' size='80' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool3d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool3d_with_indices_args_layout' size='96' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool3d_with_indices_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool3d_with_indices_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool3d_with_indices_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool3d_with_indices_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_pool3d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_unpool2d_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_unpool2d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_unpool2d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_unpool3d_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_unpool3d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_max_unpool3d_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_maximum_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_maximum_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_maximum_type' size='8' type='object-type' is-defined='yes'/>
@@ -859,6 +1920,13 @@
 <elf-symbol name='c10l_mean_dims_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mean_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mean_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_median_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_median_dim_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_median_dim_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_median_dim_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_median_dim_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_median_dim_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_median_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_memory_stat_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_memory_stats_layout' size='208' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_meshgrid_args_layout' size='24' type='object-type' is-defined='yes'/>
@@ -870,20 +1938,45 @@
 <elf-symbol name='c10l_minimum_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_minimum_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_minimum_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mish__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mish_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mish_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mish_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mm_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mm_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mode_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mode_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mode_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mode_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mode_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_movedim_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_movedim_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mse_loss_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mse_loss_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mse_loss_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_msort_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_msort_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_msort_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mul__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mul_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mul_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mul_scalar__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mul_scalar_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mul_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multi_margin_loss_args_layout' size='104' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multi_margin_loss_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multi_margin_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multi_margin_loss_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multi_margin_loss_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multilabel_margin_loss_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multilabel_margin_loss_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multilabel_margin_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multilabel_margin_loss_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multilabel_margin_loss_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multilabel_soft_margin_loss_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multilabel_soft_margin_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multilabel_soft_margin_loss_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_multinomial_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_multinomial_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_multinomial_type' size='8' type='object-type' is-defined='yes'/>
@@ -893,6 +1986,10 @@
 <elf-symbol name='c10l_mv_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mv_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mv_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mvlgamma__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mvlgamma_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mvlgamma_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_mvlgamma_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nan_to_num__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nan_to_num_args_layout' size='64' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nan_to_num_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -900,6 +1997,33 @@
 <elf-symbol name='c10l_nan_to_num_with__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nan_to_num_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nan_to_num_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanmean_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanmean_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanmean_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanmean_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanmean_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanmedian_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanmedian_dim_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanmedian_dim_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanmedian_dim_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanmedian_dim_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanmedian_dim_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanmedian_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanquantile_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanquantile_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanquantile_scalar_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanquantile_scalar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanquantile_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanquantile_scalar_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanquantile_scalar_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanquantile_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanquantile_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nanquantile_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nansum_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nansum_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nansum_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nansum_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nansum_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_narrow_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_narrow_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_native_attention_args_layout' size='80' type='object-type' is-defined='yes'/>
@@ -952,6 +2076,9 @@
 <elf-symbol name='c10l_neg_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_neg_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_new_empty_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_new_empty_strided_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_new_empty_strided_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_new_empty_strided_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_new_empty_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_new_empty_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_new_full_args_layout' size='64' type='object-type' is-defined='yes'/>
@@ -963,6 +2090,10 @@
 <elf-symbol name='c10l_new_zeros_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_new_zeros_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_new_zeros_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nextafter__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nextafter_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nextafter_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nextafter_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nll_loss_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nll_loss_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nll_loss_with_type' size='8' type='object-type' is-defined='yes'/>
@@ -992,8 +2123,23 @@
 <elf-symbol name='c10l_normal_sized_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_normal_sized_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_normalize_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_normalize_dims_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_normalize_dims_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_normalize_dims_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_normalize_dims_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_normalize_dims_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_normalize_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_normalize_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuclear_norm_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuclear_norm_dim_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuclear_norm_dim_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuclear_norm_dim_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuclear_norm_dim_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuclear_norm_dim_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuclear_norm_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuclear_norm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuclear_norm_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuclear_norm_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_numel_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_one_hot_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_one_hot_classes_type' size='8' type='object-type' is-defined='yes'/>
@@ -1026,17 +2172,46 @@
 <elf-symbol name='c10l_pad_args_layout' size='64' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pad_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pad_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pairwise_distance_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pairwise_distance_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pairwise_distance_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_parallel_for_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_parallel_reduce_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_param_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pca_lowrank_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pca_lowrank_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pca_lowrank_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pdist_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pdist_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pdist_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_permute_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_permute_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pin_memory_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pinned_memory_stats_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pinverse_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pinverse_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pinverse_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pixel_shuffle_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pixel_shuffle_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pixel_unshuffle_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_pixel_unshuffle_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_plan_contiguous_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_plan_copy_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_plan_layout' size='2704' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_plan_scratch_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_poisson_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_poisson_nll_loss_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_poisson_nll_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_poisson_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_poisson_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_polar_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_polar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_polar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_polygamma__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_polygamma_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_polygamma_inplace_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_polygamma_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_polygamma_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pool_destroy_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pool_has_this_thread_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pool_idle_count_type' size='8' type='object-type' is-defined='yes'/>
@@ -1047,12 +2222,16 @@
 <elf-symbol name='c10l_pool_shutdown_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pool_size_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pool_wait_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_positive_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_positive_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pow__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pow_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pow_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pow_scalar__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pow_scalar_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pow_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_prelu_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_prelu_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_primal_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_print_options_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_prod_args_layout' size='40' type='object-type' is-defined='yes'/>
@@ -1068,6 +2247,31 @@
 <elf-symbol name='c10l_profile_stop_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_profile_table_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_promote_types_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_put__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_put_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_put_inplace_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_put_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_put_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_put_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_qr_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_qr_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_qr_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_qr_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_qr_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantile_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantile_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantile_scalar_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantile_scalar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantile_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantile_scalar_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantile_scalar_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantile_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantile_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantile_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rad2deg__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rad2deg_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rad2deg_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rad2deg_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_rand_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_rand_like_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_rand_like_type' size='8' type='object-type' is-defined='yes'/>
@@ -1099,6 +2303,8 @@
 <elf-symbol name='c10l_randperm_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_randperm_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_randperm_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_ravel_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_ravel_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_real_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_real_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_reciprocal__type' size='8' type='object-type' is-defined='yes'/>
@@ -1109,6 +2315,15 @@
 <elf-symbol name='c10l_record_stream_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_recv_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_reduce_scatter_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_reflection_pad1d_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_reflection_pad1d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_reflection_pad1d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_reflection_pad2d_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_reflection_pad2d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_reflection_pad2d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_reflection_pad3d_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_reflection_pad3d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_reflection_pad3d_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_backend_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_composite_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_derivative_type' size='8' type='object-type' is-defined='yes'/>
@@ -1123,6 +2338,9 @@
 <elf-symbol name='c10l_register_transport_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_registration_op_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_release_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_relu6__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_relu6_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_relu6_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_relu__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_relu_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_relu_type' size='8' type='object-type' is-defined='yes'/>
@@ -1132,6 +2350,10 @@
 <elf-symbol name='c10l_remainder_scalar__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_remainder_scalar_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_remainder_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_renorm__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_renorm_args_layout' size='88' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_renorm_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_renorm_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_repeat_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_repeat_interleave_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_repeat_interleave_dim_type' size='8' type='object-type' is-defined='yes'/>
@@ -1146,22 +2368,56 @@
 <elf-symbol name='c10l_repeated_indices_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_repeated_indices_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_replace_data_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_replication_pad1d_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_replication_pad1d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_replication_pad1d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_replication_pad2d_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_replication_pad2d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_replication_pad2d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_replication_pad3d_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_replication_pad3d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_replication_pad3d_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_requires_grad_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_reset_fallback_counts_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_reset_peak_memory_stats_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_reshape_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_reshape_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_resize__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_resize_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_resize_as__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_resize_as_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_resize_as_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_resize_with__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_resolve_conj_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_resolve_conj_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_resolve_neg_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_resolve_neg_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_result_type_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_retain_grad_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_retain_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_retains_grad_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_rms_norm_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_rms_norm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_relu_cell_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_relu_cell_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_relu_cell_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_relu_data_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_relu_data_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_relu_input_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_relu_input_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_tanh_cell_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_tanh_cell_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_tanh_cell_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_tanh_data_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_tanh_data_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_tanh_input_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rnn_tanh_input_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_roll_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_roll_dims_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_roll_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rot90_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rot90_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rot90_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_round__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_round_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_round_decimals__type' size='8' type='object-type' is-defined='yes'/>
@@ -1169,20 +2425,42 @@
 <elf-symbol name='c10l_round_decimals_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_round_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_round_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rrelu__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rrelu_args_layout' size='88' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rrelu_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rrelu_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rrelu_with_noise_args_layout' size='96' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rrelu_with_noise_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rrelu_with_noise_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rrelu_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_rsqrt__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_rsqrt_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_rsqrt_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_rsqrt_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rsub_scalar_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rsub_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rsub_scalar_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rsub_tensor_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rsub_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_rsub_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_contains_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_count_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_safetensors_describe_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_safetensors_from_data_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_safetensors_info_layout' size='56' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_metadata_count_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_metadata_key_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_metadata_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_name_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_safetensors_open_copying_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_open_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_save_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_safetensors_to_data_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scalar_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_scalar_tensor_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_scalar_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_scalar_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scalars_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scaled_dot_product_attention_args_layout' size='72' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scaled_dot_product_attention_type' size='8' type='object-type' is-defined='yes'/>
@@ -1194,6 +2472,13 @@
 <elf-symbol name='c10l_scatter_add_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scatter_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scatter_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_scatter_reduce_two__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_scatter_reduce_two_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_scatter_reduce_two_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_scatter_reduce_two_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_scatter_reduce_two_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_scatter_reduce_two_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_scatter_reduce_two_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scatter_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scatter_value__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scatter_value_args_layout' size='72' type='object-type' is-defined='yes'/>
@@ -1207,8 +2492,23 @@
 <elf-symbol name='c10l_scatter_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_schema_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scope_begin_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_searchsorted_scalar_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_searchsorted_scalar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_searchsorted_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_searchsorted_scalar_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_searchsorted_scalar_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_searchsorted_tensor_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_searchsorted_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_searchsorted_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_searchsorted_tensor_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_searchsorted_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_select_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_select_scatter_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_select_scatter_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_select_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_selu__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_selu_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_selu_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_send_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_current_device_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_current_stream_type' size='8' type='object-type' is-defined='yes'/>
@@ -1230,6 +2530,10 @@
 <elf-symbol name='c10l_sgd_step__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sgd_step_args_layout' size='64' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sgd_step_with__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sgn__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sgn_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sgn_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sgn_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_shares_storage_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sigmoid__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sigmoid_args_layout' size='16' type='object-type' is-defined='yes'/>
@@ -1241,6 +2545,9 @@
 <elf-symbol name='c10l_sign_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sign_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sign_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_signbit_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_signbit_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_signbit_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_silu__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_silu_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_silu_backward_args_layout' size='16' type='object-type' is-defined='yes'/>
@@ -1251,6 +2558,10 @@
 <elf-symbol name='c10l_sin_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sin_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sin_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sinc__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sinc_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sinc_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sinc_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sinh__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sinh_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sinh_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -1258,9 +2569,30 @@
 <elf-symbol name='c10l_size_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sizes_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_slice_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_slice_scatter_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_slice_scatter_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_slice_scatter_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_slice_scatter_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_slice_scatter_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_slice_tensor_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_slice_tensor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_slice_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_slice_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_slogdet_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_slogdet_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_slogdet_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_smooth_l1_loss_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_smooth_l1_loss_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_smooth_l1_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_smooth_l1_loss_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_smooth_l1_loss_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_snapshot_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_snapshot_take_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_soft_margin_loss_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_soft_margin_loss_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_soft_margin_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_soft_margin_loss_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_soft_margin_loss_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_softmax_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_softmax_backward_data_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_softmax_backward_data_type' size='8' type='object-type' is-defined='yes'/>
@@ -1273,11 +2605,62 @@
 <elf-symbol name='c10l_softplus_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_softplus_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_softplus_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_softshrink_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_softshrink_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_softshrink_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_softshrink_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_softshrink_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_softsign_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_softsign_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sort_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sort_dim_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sort_dim_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sort_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sort_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_entr_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_entr_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_entr_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_erfcx_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_erfcx_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_erfcx_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_i0e_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_i0e_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_i0e_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_i1_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_i1_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_i1_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_i1e_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_i1e_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_i1e_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_log_ndtr_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_log_ndtr_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_log_ndtr_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_ndtr_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_ndtr_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_ndtr_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_ndtri_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_ndtri_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_ndtri_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_xlog1py_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_xlog1py_other_scalar_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_xlog1py_other_scalar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_xlog1py_other_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_xlog1py_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_xlog1py_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_xlog1py_self_scalar_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_xlog1py_self_scalar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_xlog1py_self_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_xlog1py_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_zeta_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_zeta_other_scalar_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_zeta_other_scalar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_zeta_other_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_zeta_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_zeta_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_zeta_self_scalar_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_zeta_self_scalar_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_zeta_self_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_special_zeta_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_split_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_split_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_split_with_sizes_args_layout' size='32' type='object-type' is-defined='yes'/>
@@ -1290,8 +2673,14 @@
 <elf-symbol name='c10l_square_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_square_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_square_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_squeeze__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_squeeze_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_squeeze_dim__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_squeeze_dim_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_squeeze_dims__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_squeeze_dims_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_squeeze_dims_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_squeeze_inplace_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_squeeze_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_stack_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_stack_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -1299,8 +2688,23 @@
 <elf-symbol name='c10l_std_args_layout' size='72' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_std_dims_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_std_dims_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_std_mean_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_std_mean_correction_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_std_mean_correction_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_std_mean_correction_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_std_mean_dim_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_std_mean_dim_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_std_mean_dim_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_std_mean_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_std_mean_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_std_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_std_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_stft_args_layout' size='112' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_stft_center_args_layout' size='128' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_stft_center_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_stft_center_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_stft_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_stft_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_storage_bytes_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_storage_id_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_storage_offset_type' size='8' type='object-type' is-defined='yes'/>
@@ -1333,9 +2737,29 @@
 <elf-symbol name='c10l_sum_dims_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sum_dims_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sum_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sum_to_size_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sum_to_size_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sum_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_svd_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_svd_lowrank_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_svd_lowrank_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_svd_lowrank_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_svd_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_svd_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_svd_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_svd_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_t__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_t_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_t_inplace_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_t_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_take_along_dim_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_take_along_dim_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_take_along_dim_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_take_along_dim_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_take_along_dim_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_take_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_take_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_take_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tan__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tan_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tan_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -1347,6 +2771,8 @@
 <elf-symbol name='c10l_tanh_backward_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tanh_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tanh_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tanhshrink_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tanhshrink_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tensor_device_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tensor_device_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tensor_dtype_type' size='8' type='object-type' is-defined='yes'/>
@@ -1358,13 +2784,31 @@
 <elf-symbol name='c10l_tensor_list_items_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tensor_list_size_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tensor_print_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tensor_split_indices_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tensor_split_indices_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tensor_split_indices_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tensor_split_sections_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tensor_split_sections_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tensor_split_sections_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tensor_split_tensor_indices_or_sections_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tensor_split_tensor_indices_or_sections_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tensor_split_tensor_indices_or_sections_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tensor_to_data_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tensor_to_string_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tensor_to_string_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tensor_version_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tensordot_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tensordot_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tensordot_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tensors_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_threshold__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_threshold_args_layout' size='80' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_threshold_backward_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_threshold_backward_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_threshold_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_threshold_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tile_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tile_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_to_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_to_async_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_to_async_type' size='8' type='object-type' is-defined='yes'/>
@@ -1379,15 +2823,46 @@
 <elf-symbol name='c10l_topk_dim_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_topk_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_topk_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_total_norm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trace_args_layout' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trace_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_transport_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_transpose__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_transpose_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_transpose_inplace_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_transpose_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trapezoid_dx_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trapezoid_dx_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trapezoid_dx_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trapezoid_x_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trapezoid_x_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trapezoid_x_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trapz_dx_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trapz_dx_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trapz_dx_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trapz_x_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trapz_x_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_trapz_x_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_triangular_solve_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_triangular_solve_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_triangular_solve_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_triangular_solve_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_triangular_solve_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tril__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tril_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tril_indices_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tril_indices_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tril_indices_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tril_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tril_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_triplet_margin_loss_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_triplet_margin_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_triplet_margin_loss_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_triu__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_triu_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_triu_indices_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_triu_indices_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_triu_indices_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_triu_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_triu_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_trunc__type' size='8' type='object-type' is-defined='yes'/>
@@ -1404,18 +2879,95 @@
 <elf-symbol name='c10l_unfold_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_uniform__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_uniform_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unique_consecutive_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unique_consecutive_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unique_consecutive_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unique_dim_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unique_dim_consecutive_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unique_dim_consecutive_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unique_dim_consecutive_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unique_dim_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unique_dim_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unravel_index_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unravel_index_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unsqueeze__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_unsqueeze_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_unsqueeze_inplace_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_unsqueeze_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_untracked_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bicubic2d_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bicubic2d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bicubic2d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bicubic2d_vec_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bicubic2d_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bicubic2d_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bicubic2d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bilinear2d_args_layout' size='72' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bilinear2d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bilinear2d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bilinear2d_vec_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bilinear2d_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bilinear2d_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_bilinear2d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_linear1d_args_layout' size='56' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_linear1d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_linear1d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_linear1d_vec_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_linear1d_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_linear1d_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_linear1d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest1d_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest1d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest1d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest1d_vec_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest1d_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest1d_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest1d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest2d_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest2d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest2d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest2d_vec_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest2d_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest2d_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest2d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest3d_args_layout' size='80' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest3d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest3d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest3d_vec_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest3d_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest3d_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_nearest3d_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_trilinear3d_args_layout' size='88' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_trilinear3d_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_trilinear3d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_trilinear3d_vec_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_trilinear3d_vec_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_trilinear3d_with_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_upsample_trilinear3d_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_use_count_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_value_clear_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_value_copy_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_value_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vander_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vander_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vander_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_var_args_layout' size='72' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_var_dims_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_var_dims_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_var_mean_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_var_mean_correction_args_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_var_mean_correction_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_var_mean_correction_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_var_mean_dim_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_var_mean_dim_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_var_mean_dim_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_var_mean_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_var_mean_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_var_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_var_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vdot_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vdot_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vdot_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_version_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_view_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_view_as_args_layout' size='16' type='object-type' is-defined='yes'/>
@@ -1427,14 +2979,37 @@
 <elf-symbol name='c10l_view_dtype_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_view_dtype_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_view_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vsplit_array_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vsplit_array_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vsplit_int_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vsplit_int_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vstack_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vstack_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_vstack_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_weak_lock_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_weak_new_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_weak_release_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_weak_use_count_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_weighted_huber_loss_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_weighted_huber_loss_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_weighted_huber_loss_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_where_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_where_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_where_scalar_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_where_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_scalar_other__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_scalar_other_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_scalar_other_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_scalar_other_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_scalar_self_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_scalar_self_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_scalar_self_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_tensor__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_tensor_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_tensor_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_tensor_scalar__type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_tensor_scalar_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_xlogy_tensor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_zero__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_zero_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_zeros_args_layout' size='32' type='object-type' is-defined='yes'/>
@@ -1588,6 +3163,26 @@
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_DL_EXTENSION_value' value='12'/>
 </enum-decl>
+<enum-decl name='C10L_DL_FLOAT8_E4M3FNUZ_enum' id='565ee721'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_DL_FLOAT8_E4M3FNUZ_value' value='11'/>
+</enum-decl>
+<enum-decl name='C10L_DL_FLOAT8_E4M3FN_enum' id='a13e5dd4'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_DL_FLOAT8_E4M3FN_value' value='10'/>
+</enum-decl>
+<enum-decl name='C10L_DL_FLOAT8_E5M2FNUZ_enum' id='8a43cb45'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_DL_FLOAT8_E5M2FNUZ_value' value='13'/>
+</enum-decl>
+<enum-decl name='C10L_DL_FLOAT8_E5M2_enum' id='be427c5c'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_DL_FLOAT8_E5M2_value' value='12'/>
+</enum-decl>
+<enum-decl name='C10L_DL_FLOAT8_E8M0FNU_enum' id='86bf8588'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_DL_FLOAT8_E8M0FNU_value' value='14'/>
+</enum-decl>
 <enum-decl name='C10L_DL_FLOAT_enum' id='9a0fdec0'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_DL_FLOAT_value' value='2'/>
@@ -1656,6 +3251,10 @@
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_ERROR_IO_value' value='7'/>
 </enum-decl>
+<enum-decl name='C10L_ERROR_LINALG_enum' id='2d6996a3'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_ERROR_LINALG_value' value='14'/>
+</enum-decl>
 <enum-decl name='C10L_ERROR_NOT_IMPLEMENTED_enum' id='3c0db7bc'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_ERROR_NOT_IMPLEMENTED_value' value='5'/>
@@ -1707,6 +3306,26 @@
 <enum-decl name='C10L_FLOAT64_enum' id='c5acffa1'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_FLOAT64_value' value='9'/>
+</enum-decl>
+<enum-decl name='C10L_FLOAT8_E4M3FNUZ_enum' id='231cab56'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_FLOAT8_E4M3FNUZ_value' value='18'/>
+</enum-decl>
+<enum-decl name='C10L_FLOAT8_E4M3FN_enum' id='d9ecae33'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_FLOAT8_E4M3FN_value' value='16'/>
+</enum-decl>
+<enum-decl name='C10L_FLOAT8_E5M2FNUZ_enum' id='ea547d7a'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_FLOAT8_E5M2FNUZ_value' value='19'/>
+</enum-decl>
+<enum-decl name='C10L_FLOAT8_E5M2_enum' id='92cbfe7f'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_FLOAT8_E5M2_value' value='17'/>
+</enum-decl>
+<enum-decl name='C10L_FLOAT8_E8M0FNU_enum' id='af745ce5'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_FLOAT8_E8M0FNU_value' value='20'/>
 </enum-decl>
 <enum-decl name='C10L_FORMAT_AUTO_enum' id='5e6dacf8'>
 <underlying-type type-id='9cac1fee'/>
@@ -2214,6 +3833,230 @@
 <var-decl name='_unused2' type-id='664ac0b7'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l__sample_dirichlet_args' size-in-bits='128' is-struct='yes' id='20aa2078'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='generator' type-id='a8a5fd1b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__standard_gamma_args' size-in-bits='128' is-struct='yes' id='576ef430'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='generator' type-id='a8a5fd1b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__standard_gamma_grad_args' size-in-bits='128' is-struct='yes' id='70e94577'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__unique2_args' size-in-bits='128' is-struct='yes' id='2e0a4d46'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='sorted' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='72'>
+<var-decl name='return_inverse' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='80'>
+<var-decl name='return_counts' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__upsample_bicubic2d_aa_args' size-in-bits='576' is-struct='yes' id='e79bf1bd'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scales_h' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='scales_w' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__upsample_bicubic2d_aa_vec_args' size-in-bits='384' is-struct='yes' id='b6077ed2'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__upsample_bilinear2d_aa_args' size-in-bits='576' is-struct='yes' id='262b14e6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scales_h' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='scales_w' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__upsample_bilinear2d_aa_vec_args' size-in-bits='384' is-struct='yes' id='c12aa4d5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__upsample_lanczos2d_aa_args' size-in-bits='576' is-struct='yes' id='f675c984'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scales_h' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='scales_w' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__upsample_lanczos2d_aa_vec_args' size-in-bits='384' is-struct='yes' id='ceae529f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__upsample_nearest_exact1d_args' size-in-bits='384' is-struct='yes' id='3f1cad30'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scales' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__upsample_nearest_exact1d_vec_args' size-in-bits='320' is-struct='yes' id='43874123'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__upsample_nearest_exact2d_args' size-in-bits='512' is-struct='yes' id='49a54fdd'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scales_h' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='scales_w' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__upsample_nearest_exact2d_vec_args' size-in-bits='320' is-struct='yes' id='0bc3cf32'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__upsample_nearest_exact3d_args' size-in-bits='640' is-struct='yes' id='b99d2286'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scales_d' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='scales_h' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='scales_w' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l__upsample_nearest_exact3d_vec_args' size-in-bits='320' is-struct='yes' id='cae551b5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_abs_args' size-in-bits='128' is-struct='yes' id='ddaed342'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -2223,6 +4066,14 @@
 </data-member>
 </class-decl>
 <class-decl name='c10l_acos_args' size-in-bits='128' is-struct='yes' id='3447c5e8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_acosh_args' size-in-bits='128' is-struct='yes' id='7247a768'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
@@ -2271,6 +4122,17 @@
 <var-decl name='maximize' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_adaptive_avg_pool1d_args' size-in-bits='256' is-struct='yes' id='b777732d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_adaptive_avg_pool2d_args' size-in-bits='192' is-struct='yes' id='4e859140'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -2293,6 +4155,53 @@
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_adaptive_avg_pool3d_args' size-in-bits='256' is-struct='yes' id='865b2bff'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_adaptive_max_pool1d_args' size-in-bits='192' is-struct='yes' id='26752b7f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_adaptive_max_pool2d_args' size-in-bits='320' is-struct='yes' id='20f3a356'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out0' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out1' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_adaptive_max_pool3d_args' size-in-bits='320' is-struct='yes' id='579172ad'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out0' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out1' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_add_args' size-in-bits='448' is-struct='yes' id='ecb4f5d7'>
@@ -2326,6 +4235,26 @@
 <var-decl name='alpha' type-id='21cfff05'/>
 </data-member>
 <data-member layout-offset-in-bits='896'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_addbmm_args' size-in-bits='768' is-struct='yes' id='bc9db59d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='batch1' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='batch2' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='beta' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='alpha' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='704'>
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
@@ -2383,6 +4312,76 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_addmv_args' size-in-bits='768' is-struct='yes' id='10ee7d5a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='mat' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='vec' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='beta' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='alpha' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='704'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_addr_args' size-in-bits='768' is-struct='yes' id='4f0ee667'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='vec1' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='vec2' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='beta' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='alpha' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='704'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_adjoint_args' size-in-bits='64' is-struct='yes' id='722cce07'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_affine_grid_args' size-in-bits='320' is-struct='yes' id='1b952f8a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='theta' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='fcc83023'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_affine_grid_generator_args' size-in-bits='320' is-struct='yes' id='d77eefa8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='theta' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_all_args' size-in-bits='320' is-struct='yes' id='1a1f2e07'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -2414,6 +4413,17 @@
 <var-decl name='equal_nan' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_alpha_dropout_args' size-in-bits='192' is-struct='yes' id='d29f3c66'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='p' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='train' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_amax_args' size-in-bits='320' is-struct='yes' id='211d2773'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -2439,6 +4449,31 @@
 <var-decl name='keepdim' type-id='c894953d'/>
 </data-member>
 <data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_aminmax_args' size-in-bits='384' is-struct='yes' id='0267d67d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='min' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='max' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_angle_args' size-in-bits='128' is-struct='yes' id='afd5b7ff'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
@@ -2518,6 +4553,11 @@
 <var-decl name='stable' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_argwhere_args' size-in-bits='64' is-struct='yes' id='c3ad40af'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_as_strided_args' size-in-bits='448' is-struct='yes' id='ed05d642'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -2532,7 +4572,46 @@
 <var-decl name='storage_offset' type-id='fcc83023'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_as_strided_inplace_args' size-in-bits='448' is-struct='yes' id='959a7b05'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='storage_offset' type-id='fcc83023'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_as_strided_scatter_args' size-in-bits='512' is-struct='yes' id='7401b701'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='src' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='storage_offset' type-id='fcc83023'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_asin_args' size-in-bits='128' is-struct='yes' id='ccc1e28f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_asinh_args' size-in-bits='128' is-struct='yes' id='059e3b9d'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
@@ -2556,6 +4635,67 @@
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_atanh_args' size-in-bits='128' is-struct='yes' id='d340bc74'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_atleast_1d_args' size-in-bits='64' is-struct='yes' id='df1ee538'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_atleast_1d_sequence_args' size-in-bits='128' is-struct='yes' id='40ba6a10'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='tensors' type-id='af49783d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_atleast_2d_args' size-in-bits='64' is-struct='yes' id='5f3cc985'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_atleast_2d_sequence_args' size-in-bits='128' is-struct='yes' id='9fe86fd7'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='tensors' type-id='af49783d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_atleast_3d_args' size-in-bits='64' is-struct='yes' id='ba8302ce'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_atleast_3d_sequence_args' size-in-bits='128' is-struct='yes' id='04b9aa7a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='tensors' type-id='af49783d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_avg_pool1d_args' size-in-bits='576' is-struct='yes' id='c03f35ec'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='kernel_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='ceil_mode' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='456'>
+<var-decl name='count_include_pad' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
@@ -2609,6 +4749,32 @@
 </data-member>
 <data-member layout-offset-in-bits='640'>
 <var-decl name='divisor_override' type-id='fcc83023'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_avg_pool3d_args' size-in-bits='704' is-struct='yes' id='bc06ca92'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='kernel_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='ceil_mode' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='456'>
+<var-decl name='count_include_pad' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='divisor_override' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_backend' size-in-bits='1344' is-struct='yes' id='1c2ba99a'>
@@ -2676,6 +4842,51 @@
 <var-decl name='event_elapsed' type-id='2b4b8a7b'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_baddbmm_args' size-in-bits='768' is-struct='yes' id='22529d2b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='batch1' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='batch2' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='beta' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='alpha' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='704'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_bartlett_window_args' size-in-bits='128' is-struct='yes' id='c2534e49'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_bartlett_window_periodic_args' size-in-bits='192' is-struct='yes' id='f6ac7fbf'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_batch_norm_args' size-in-bits='512' is-struct='yes' id='a54a1da7'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='input' type-id='e1e7ed77'/>
@@ -2700,6 +4911,17 @@
 </data-member>
 <data-member layout-offset-in-bits='448'>
 <var-decl name='eps' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_batchmean_kl_div_args' size-in-bits='192' is-struct='yes' id='8d29b689'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='log_target' type-id='c894953d'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_bernoulli_args' size-in-bits='192' is-struct='yes' id='7c4e3d92'>
@@ -2741,6 +4963,37 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_bilinear_args' size-in-bits='256' is-struct='yes' id='347ed512'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input1' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='input2' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='bias' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_binary_cross_entropy_args' size-in-bits='320' is-struct='yes' id='170434e2'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_binary_cross_entropy_with_logits_args' size-in-bits='320' is-struct='yes' id='273c8380'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='input' type-id='e1e7ed77'/>
@@ -2778,6 +5031,17 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='size' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_binomial_args' size-in-bits='192' is-struct='yes' id='378a5bf1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='count' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='prob' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='generator' type-id='a8a5fd1b'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_bitwise_and_args' size-in-bits='192' is-struct='yes' id='f654fcc9'>
@@ -2843,6 +5107,36 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_blackman_window_args' size-in-bits='128' is-struct='yes' id='ec44bd0c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_blackman_window_periodic_args' size-in-bits='192' is-struct='yes' id='6c3c0cf8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_block_diag_args' size-in-bits='128' is-struct='yes' id='6b366351'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='tensors' type-id='af49783d'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_bmm_args' size-in-bits='192' is-struct='yes' id='0917e33a'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -2854,12 +5148,56 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_broadcast_tensors_args' size-in-bits='128' is-struct='yes' id='8054436c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='tensors' type-id='af49783d'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_broadcast_to_args' size-in-bits='192' is-struct='yes' id='38e08b65'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='size' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_bucketize_scalar_args' size-in-bits='448' is-struct='yes' id='1b32c481'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='boundaries' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out_int32' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='328'>
+<var-decl name='right' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_bucketize_tensor_args' size-in-bits='256' is-struct='yes' id='27037166'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='boundaries' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out_int32' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='136'>
+<var-decl name='right' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cartesian_prod_args' size-in-bits='128' is-struct='yes' id='a4b4fbe8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='tensors' type-id='af49783d'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_cat_args' size-in-bits='256' is-struct='yes' id='97631d2a'>
@@ -2871,6 +5209,20 @@
 </data-member>
 <data-member layout-offset-in-bits='192'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cauchy_args' size-in-bits='256' is-struct='yes' id='05bc1dff'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='median' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='sigma' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='generator' type-id='a8a5fd1b'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_cdist_args' size-in-bits='256' is-struct='yes' id='5c79d23d'>
@@ -2912,6 +5264,58 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_celu_args' size-in-bits='320' is-struct='yes' id='85631b63'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='alpha' type-id='21cfff05'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_channel_shuffle_args' size-in-bits='128' is-struct='yes' id='b9d67b59'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='groups' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cholesky_args' size-in-bits='192' is-struct='yes' id='6970dd02'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='upper' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cholesky_inverse_args' size-in-bits='192' is-struct='yes' id='29c1631b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='upper' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cholesky_solve_args' size-in-bits='256' is-struct='yes' id='6077674a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='input2' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='upper' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_chunk_args' size-in-bits='192' is-struct='yes' id='86605079'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -2937,6 +5341,50 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_clamp_max_args' size-in-bits='384' is-struct='yes' id='b43b746c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='max' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_clamp_max_tensor_args' size-in-bits='192' is-struct='yes' id='de197a20'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='max' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_clamp_min_args' size-in-bits='384' is-struct='yes' id='c0645f02'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='min' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_clamp_min_tensor_args' size-in-bits='192' is-struct='yes' id='5488a0b6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='min' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_clamp_tensors_args' size-in-bits='256' is-struct='yes' id='d5994d20'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -2954,6 +5402,48 @@
 <class-decl name='c10l_clone_args' size-in-bits='64' is-struct='yes' id='02d882c9'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_col2im_args' size-in-bits='768' is-struct='yes' id='0cf85630'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='kernel_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='704'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_column_stack_args' size-in-bits='192' is-struct='yes' id='4d420059'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='tensors' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_combinations_args' size-in-bits='192' is-struct='yes' id='7a865d2e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='r' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='with_replacement' type-id='c894953d'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_complex_args' size-in-bits='192' is-struct='yes' id='ead7c08e'>
@@ -2978,6 +5468,17 @@
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_constant_pad_nd_args' size-in-bits='448' is-struct='yes' id='536d96e1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='pad' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='value' type-id='21cfff05'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_contiguous_args' size-in-bits='64' is-struct='yes' id='ed068c86'>
@@ -3123,6 +5624,162 @@
 <var-decl name='groups' type-id='9da381c4'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_conv3d_args' size-in-bits='640' is-struct='yes' id='f0c925e9'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='bias' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='groups' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_conv3d_padding_args' size-in-bits='576' is-struct='yes' id='a0a95a7b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='bias' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='groups' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_conv_transpose1d_args' size-in-bits='768' is-struct='yes' id='c6f9890b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='bias' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='output_padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='groups' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_conv_transpose2d_input_args' size-in-bits='768' is-struct='yes' id='49393717'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='bias' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='output_padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='groups' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_conv_transpose3d_input_args' size-in-bits='768' is-struct='yes' id='eaf156bc'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='bias' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='output_padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='groups' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_convolution_args' size-in-bits='896' is-struct='yes' id='6bc4154c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='bias' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='transposed' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='output_padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='768'>
+<var-decl name='groups' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='832'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_copy_args' size-in-bits='128' is-struct='yes' id='221821a1'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -3147,6 +5804,33 @@
 <var-decl name='src' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_copysign_scalar_args' size-in-bits='384' is-struct='yes' id='67b606d5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_copysign_tensor_args' size-in-bits='192' is-struct='yes' id='309cb912'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_corrcoef_args' size-in-bits='64' is-struct='yes' id='5ab4170f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_cos_args' size-in-bits='128' is-struct='yes' id='756a61f3'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -3161,6 +5845,23 @@
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cosine_embedding_loss_args' size-in-bits='320' is-struct='yes' id='04027139'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input1' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='input2' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='margin' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='reduction' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_cosine_similarity_args' size-in-bits='256' is-struct='yes' id='f46b30a7'>
@@ -3185,6 +5886,34 @@
 <var-decl name='dim' type-id='77a042ef'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_cov_args' size-in-bits='256' is-struct='yes' id='4f4243b2'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='correction' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='fweights' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='aweights' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cross_args' size-in-bits='320' is-struct='yes' id='576f235e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_cross_entropy_args' size-in-bits='384' is-struct='yes' id='3b660144'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='input' type-id='e1e7ed77'/>
@@ -3205,6 +5934,94 @@
 <var-decl name='label_smoothing' type-id='a0eb0f08'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_ctc_loss_intlist_args' size-in-bits='576' is-struct='yes' id='85a1003e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='log_probs' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='targets' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='input_lengths' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='target_lengths' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='blank' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='zero_infinity' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_ctc_loss_tensor_args' size-in-bits='448' is-struct='yes' id='48343b1c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='log_probs' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='targets' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='input_lengths' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='target_lengths' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='blank' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='zero_infinity' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cummax_args' size-in-bits='256' is-struct='yes' id='3a1338df'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='values' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cummin_args' size-in-bits='256' is-struct='yes' id='09357d69'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='values' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cumprod_args' size-in-bits='256' is-struct='yes' id='ffe95adc'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_cumsum_args' size-in-bits='256' is-struct='yes' id='482d6110'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -3217,6 +6034,28 @@
 </data-member>
 <data-member layout-offset-in-bits='192'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cumulative_trapezoid_dx_args' size-in-bits='384' is-struct='yes' id='3219b0f1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='y' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dx' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cumulative_trapezoid_x_args' size-in-bits='192' is-struct='yes' id='cb04f237'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='y' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='x' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_custom_function' size-in-bits='896' is-struct='yes' id='bba34cfa'>
@@ -3263,6 +6102,14 @@
 <var-decl name='gives_none_for_zeros' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_deg2rad_args' size-in-bits='128' is-struct='yes' id='90bc3f71'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_derivative_args' size-in-bits='448' is-struct='yes' id='df0cb711'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='saved' type-id='ff3bbc0a'/>
@@ -3286,9 +6133,47 @@
 <var-decl name='result_count' type-id='9da381c4'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_det_args' size-in-bits='64' is-struct='yes' id='2ae3e495'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_detach_args' size-in-bits='64' is-struct='yes' id='31be4bfb'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_diag_args' size-in-bits='192' is-struct='yes' id='7145b783'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='diagonal' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_diag_embed_args' size-in-bits='256' is-struct='yes' id='bb3d7ced'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='offset' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim1' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim2' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_diagflat_args' size-in-bits='128' is-struct='yes' id='f54836fe'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='offset' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_diagonal_args' size-in-bits='256' is-struct='yes' id='1397d353'>
@@ -3303,6 +6188,62 @@
 </data-member>
 <data-member layout-offset-in-bits='192'>
 <var-decl name='dim2' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_diagonal_scatter_args' size-in-bits='320' is-struct='yes' id='acfa8b94'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='src' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='offset' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim1' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='dim2' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_diff_args' size-in-bits='384' is-struct='yes' id='cafa1be7'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='prepend' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='append' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_digamma_args' size-in-bits='128' is-struct='yes' id='7bb10152'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_dist_args' size-in-bits='384' is-struct='yes' id='23c28dba'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='p' type-id='21cfff05'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_div_args' size-in-bits='256' is-struct='yes' id='adfa6f0b'>
@@ -3395,6 +6336,30 @@
 <var-decl name='generator' type-id='a8a5fd1b'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_dsplit_array_args' size-in-bits='192' is-struct='yes' id='33801b5c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='indices' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_dsplit_int_args' size-in-bits='128' is-struct='yes' id='81c53838'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='sections' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_dstack_args' size-in-bits='192' is-struct='yes' id='e46bbbde'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='tensors' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_einsum_args' size-in-bits='192' is-struct='yes' id='240a69d7'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='equation' type-id='80f4b756'/>
@@ -3411,6 +6376,23 @@
 <var-decl name='alpha' type-id='21cfff05'/>
 </data-member>
 <data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_elu_scaled_args' size-in-bits='896' is-struct='yes' id='4d6066af'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='alpha' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='scale' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='input_scale' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='832'>
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
@@ -3435,6 +6417,61 @@
 </data-member>
 <data-member layout-offset-in-bits='456'>
 <var-decl name='sparse' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_embedding_bag_args' size-in-bits='512' is-struct='yes' id='72ae4b3a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='offsets' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scale_grad_by_freq' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='mode' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='sparse' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='per_sample_weights' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='include_last_offset' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_embedding_bag_padding_idx_args' size-in-bits='640' is-struct='yes' id='4261a1f8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='offsets' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scale_grad_by_freq' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='mode' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='sparse' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='per_sample_weights' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='include_last_offset' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='padding_idx' type-id='fcc83023'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_embedding_dense_backward_args' size-in-bits='384' is-struct='yes' id='ece5bce3'>
@@ -3471,6 +6508,20 @@
 <var-decl name='sparse' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_embedding_renorm_args' size-in-bits='256' is-struct='yes' id='2b6223dd'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='max_norm' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='norm_type' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_empty_args' size-in-bits='256' is-struct='yes' id='03776eb1'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='77a042ef'/>
@@ -3493,6 +6544,20 @@
 <var-decl name='dtype' type-id='5c569483'/>
 </data-member>
 <data-member layout-offset-in-bits='96'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_empty_strided_args' size-in-bits='320' is-struct='yes' id='a3eb98f5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='288'>
 <var-decl name='device' type-id='9aa8923b'/>
 </data-member>
 </class-decl>
@@ -3540,6 +6605,22 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_erfc_args' size-in-bits='128' is-struct='yes' id='0e346222'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_erfinv_args' size-in-bits='128' is-struct='yes' id='bd8e296c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_exp2_args' size-in-bits='128' is-struct='yes' id='8cfc9b0b'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -3580,6 +6661,17 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_exponential_args' size-in-bits='192' is-struct='yes' id='73f8cd4f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='lambd' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='generator' type-id='a8a5fd1b'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_eye_args' size-in-bits='320' is-struct='yes' id='ac89a25d'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='n' type-id='9da381c4'/>
@@ -3611,12 +6703,204 @@
 <var-decl name='policy' type-id='3e4a852e'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_feature_alpha_dropout_args' size-in-bits='192' is-struct='yes' id='844a7ad9'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='p' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='train' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_feature_dropout_args' size-in-bits='192' is-struct='yes' id='c3cd4c14'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='p' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='train' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_fft2_args' size-in-bits='448' is-struct='yes' id='62794673'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='s' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_fft_args' size-in-bits='384' is-struct='yes' id='2f4cdd6b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_fftfreq_args' size-in-bits='256' is-struct='yes' id='71cd1f69'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='n' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='d' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='160'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_fftn_args' size-in-bits='448' is-struct='yes' id='fe62c16f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='s' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_fft_fftshift_args' size-in-bits='192' is-struct='yes' id='73e81981'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_hfft2_args' size-in-bits='448' is-struct='yes' id='e3b397b9'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='s' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_hfft_args' size-in-bits='384' is-struct='yes' id='68cc7399'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_hfftn_args' size-in-bits='448' is-struct='yes' id='b7a278a5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='s' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_ifft2_args' size-in-bits='448' is-struct='yes' id='b90a82c8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='s' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_ifft_args' size-in-bits='384' is-struct='yes' id='e557274e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_ifftn_args' size-in-bits='448' is-struct='yes' id='b3968b3c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='s' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_fft_ifftshift_args' size-in-bits='192' is-struct='yes' id='37d31dfe'>
@@ -3627,7 +6911,196 @@
 <var-decl name='dim' type-id='77a042ef'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_fft_ihfft2_args' size-in-bits='448' is-struct='yes' id='aaf657f4'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='s' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_ihfft_args' size-in-bits='384' is-struct='yes' id='7c257522'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_ihfftn_args' size-in-bits='448' is-struct='yes' id='312fffb0'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='s' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_irfft2_args' size-in-bits='448' is-struct='yes' id='50bec2de'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='s' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_irfft_args' size-in-bits='384' is-struct='yes' id='291fede4'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_irfftn_args' size-in-bits='448' is-struct='yes' id='c80d9a2a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='s' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_rfft2_args' size-in-bits='448' is-struct='yes' id='595fcbdb'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='s' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_rfft_args' size-in-bits='384' is-struct='yes' id='338a7943'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_rfftfreq_args' size-in-bits='256' is-struct='yes' id='9ae30a01'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='n' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='d' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='160'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fft_rfftn_args' size-in-bits='448' is-struct='yes' id='1e0b3aa7'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='s' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='norm' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_fill_args' size-in-bits='320' is-struct='yes' id='27d34131'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='value' type-id='21cfff05'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fill_diagonal_args' size-in-bits='384' is-struct='yes' id='5906d6d9'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='fill_value' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='wrap' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fill_scalar_args' size-in-bits='320' is-struct='yes' id='40ac06f4'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
@@ -3662,6 +7135,16 @@
 <var-decl name='dims' type-id='77a042ef'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_fliplr_args' size-in-bits='64' is-struct='yes' id='f4c7c9e1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_flipud_args' size-in-bits='64' is-struct='yes' id='6a012dc8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_float_limits' size-in-bits='384' is-struct='yes' id='0a17cc31'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='min' type-id='a0eb0f08'/>
@@ -3680,6 +7163,39 @@
 </data-member>
 <data-member layout-offset-in-bits='320'>
 <var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_float_power_scalar_args' size-in-bits='384' is-struct='yes' id='c33053e9'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='exponent' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_float_power_tensor_scalar_args' size-in-bits='384' is-struct='yes' id='88d24065'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='exponent' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_float_power_tensor_tensor_args' size-in-bits='192' is-struct='yes' id='0e96ab02'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='exponent' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_floats' size-in-bits='128' is-struct='yes' id='ef61202d'>
@@ -3709,6 +7225,28 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_fmax_args' size-in-bits='192' is-struct='yes' id='cb755b56'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_fmin_args' size-in-bits='192' is-struct='yes' id='20241968'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_fmod_args' size-in-bits='192' is-struct='yes' id='821d3450'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -3718,6 +7256,25 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_frac_args' size-in-bits='128' is-struct='yes' id='4c5a1d42'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_frexp_tensor_args' size-in-bits='192' is-struct='yes' id='abfdb6e1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='mantissa' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='exponent' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_full_args' size-in-bits='512' is-struct='yes' id='e7afaa2d'>
@@ -3768,6 +7325,37 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_gaussian_nll_loss_args' size-in-bits='384' is-struct='yes' id='561f3832'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='var' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='full' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='eps' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='reduction' type-id='80f4b756'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_gcd_args' size-in-bits='192' is-struct='yes' id='3fbfe068'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_ge_args' size-in-bits='192' is-struct='yes' id='3699d8e2'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -3807,6 +7395,197 @@
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='draws' type-id='9c313c2d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_geometric_args' size-in-bits='192' is-struct='yes' id='d51cb881'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='p' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='generator' type-id='a8a5fd1b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_glu_args' size-in-bits='192' is-struct='yes' id='a68cec6c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_gradient_array_args' size-in-bits='256' is-struct='yes' id='6c68ab70'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='edge_order' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_gradient_scalararray_args' size-in-bits='512' is-struct='yes' id='91aaa664'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='spacing' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='edge_order' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_gradient_scalarint_args' size-in-bits='512' is-struct='yes' id='26f39db0'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='spacing' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='dim' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='edge_order' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_gradient_scalarrayarray_args' size-in-bits='384' is-struct='yes' id='d6eebc1e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='spacing' type-id='b06f26c2'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='edge_order' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_gradient_scalarrayint_args' size-in-bits='384' is-struct='yes' id='227eb336'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='spacing' type-id='b06f26c2'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='edge_order' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_gradient_tensorarray_args' size-in-bits='384' is-struct='yes' id='0b6eb955'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='spacing' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='edge_order' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_gradient_tensorarrayint_args' size-in-bits='384' is-struct='yes' id='6208ca7c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='spacing' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='edge_order' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_grid_sample_args' size-in-bits='384' is-struct='yes' id='2046bde3'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='grid' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='mode' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='padding_mode' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='align_corners' type-id='fcc83023'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_grid_sampler_2d_args' size-in-bits='384' is-struct='yes' id='f7de3fc0'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='grid' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='interpolation_mode' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='padding_mode' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_grid_sampler_3d_args' size-in-bits='384' is-struct='yes' id='2fb3da7f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='grid' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='interpolation_mode' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='padding_mode' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_grid_sampler_args' size-in-bits='320' is-struct='yes' id='17ce22bb'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='grid' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='interpolation_mode' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='padding_mode' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='align_corners' type-id='c894953d'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_group_norm_args' size-in-bits='320' is-struct='yes' id='7d8f9738'>
@@ -3855,6 +7634,84 @@
 <var-decl name='poll_deleter' type-id='e6d36ea0'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_gru_cell_args' size-in-bits='384' is-struct='yes' id='3e11faa1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='hx' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='w_ih' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='w_hh' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='b_ih' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='b_hh' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_gru_data_args' size-in-bits='576' is-struct='yes' id='bf3704fd'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='data' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='batch_sizes' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='hx' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='params' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='has_biases' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='num_layers' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='dropout' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='train' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='520'>
+<var-decl name='bidirectional' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_gru_input_args' size-in-bits='512' is-struct='yes' id='c51d1957'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='hx' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='params' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='has_biases' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='num_layers' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='dropout' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='train' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='456'>
+<var-decl name='bidirectional' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='464'>
+<var-decl name='batch_first' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_gt_args' size-in-bits='192' is-struct='yes' id='daeb6a47'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -3863,6 +7720,316 @@
 <var-decl name='other' type-id='e1e7ed77'/>
 </data-member>
 <data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_gumbel_softmax_args' size-in-bits='320' is-struct='yes' id='4eecba27'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='logits' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='tau' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='hard' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='eps' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hamming_window_args' size-in-bits='128' is-struct='yes' id='bdac219a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hamming_window_periodic_alpha_args' size-in-bits='256' is-struct='yes' id='9b638ba3'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='alpha' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='224'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hamming_window_periodic_alpha_beta_args' size-in-bits='320' is-struct='yes' id='074e87b4'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='alpha' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='beta' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='288'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hamming_window_periodic_args' size-in-bits='192' is-struct='yes' id='d47df5f2'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hann_window_args' size-in-bits='128' is-struct='yes' id='383ff5a6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hann_window_periodic_args' size-in-bits='192' is-struct='yes' id='cdcb7c96'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hardshrink_args' size-in-bits='384' is-struct='yes' id='5a79431a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='lambd' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hardsigmoid_args' size-in-bits='128' is-struct='yes' id='0e6fef9f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hardswish_args' size-in-bits='128' is-struct='yes' id='a6bc12d1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hardtanh_args' size-in-bits='640' is-struct='yes' id='2e71a8e6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='min_val' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='max_val' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_heaviside_args' size-in-bits='192' is-struct='yes' id='d444bdee'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='values' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hinge_embedding_loss_args' size-in-bits='256' is-struct='yes' id='cbc1d63d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='margin' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_histc_args' size-in-bits='704' is-struct='yes' id='b5932525'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='bins' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='min' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='max' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_histogram_bin_ct_args' size-in-bits='512' is-struct='yes' id='c57c5b44'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='bins' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='range' type-id='2e3b959a'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='density' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='hist' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='bin_edges' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_histogram_bins_tensor_args' size-in-bits='384' is-struct='yes' id='792d7217'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='bins' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='density' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='hist' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='bin_edges' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hsplit_array_args' size-in-bits='192' is-struct='yes' id='c927b988'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='indices' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hsplit_int_args' size-in-bits='128' is-struct='yes' id='9a1cc9d4'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='sections' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hstack_args' size-in-bits='192' is-struct='yes' id='3f300fba'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='tensors' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_huber_loss_args' size-in-bits='320' is-struct='yes' id='6eec4c30'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='delta' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_hypot_args' size-in-bits='192' is-struct='yes' id='df6cb5fc'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_i0_args' size-in-bits='128' is-struct='yes' id='11c633b5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_im2col_args' size-in-bits='640' is-struct='yes' id='ac354b80'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='kernel_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
@@ -3902,6 +8069,93 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_index_copy_args' size-in-bits='320' is-struct='yes' id='eed422e6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='index' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='source' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_index_copy_inplace_args' size-in-bits='256' is-struct='yes' id='329bc059'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='index' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='source' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_index_fill_int_scalar_args' size-in-bits='448' is-struct='yes' id='5bec55bb'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='index' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='value' type-id='21cfff05'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_index_fill_int_scalar_inplace_args' size-in-bits='448' is-struct='yes' id='f384ac28'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='index' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='value' type-id='21cfff05'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_index_fill_int_tensor_args' size-in-bits='256' is-struct='yes' id='61342e34'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='index' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='value' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_index_fill_int_tensor_inplace_args' size-in-bits='256' is-struct='yes' id='b7dfa6f3'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='index' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='value' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_index_put_args' size-in-bits='320' is-struct='yes' id='127e4c60'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -3914,6 +8168,29 @@
 </data-member>
 <data-member layout-offset-in-bits='256'>
 <var-decl name='accumulate' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_index_reduce_args' size-in-bits='448' is-struct='yes' id='44badffb'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='index' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='source' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='reduce' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='include_self' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_index_select_args' size-in-bits='256' is-struct='yes' id='9bb0b8fd'>
@@ -3930,6 +8207,46 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_inner_args' size-in-bits='192' is-struct='yes' id='7e23b55e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_instance_norm_args' size-in-bits='576' is-struct='yes' id='7df80cb0'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='bias' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='running_mean' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='running_var' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='use_input_stats' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='momentum' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='eps' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='cudnn_enabled' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_int_limits' size-in-bits='128' is-struct='yes' id='8bfcd918'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='min' type-id='9da381c4'/>
@@ -3938,12 +8255,66 @@
 <var-decl name='max' type-id='9c313c2d'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_interpolate_args' size-in-bits='704' is-struct='yes' id='b954efd7'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scale_factor' type-id='2e3b959a'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='mode' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='align_corners' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='recompute_scale_factor' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='antialias' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_ints' size-in-bits='128' is-struct='yes' id='faea8f1c'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='items' type-id='505bed1a'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='count' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_inverse_args' size-in-bits='128' is-struct='yes' id='83d7c9de'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_is_conj_args' size-in-bits='64' is-struct='yes' id='8f2e88e7'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_is_neg_args' size-in-bits='64' is-struct='yes' id='d9a9819d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_is_nonzero_args' size-in-bits='64' is-struct='yes' id='4c7aa678'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_is_same_size_args' size-in-bits='128' is-struct='yes' id='e7c1cb61'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_isclose_args' size-in-bits='320' is-struct='yes' id='fbc4215e'>
@@ -3968,6 +8339,57 @@
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_isin_scalar_tensor_args' size-in-bits='448' is-struct='yes' id='b67020d2'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='element' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='test_elements' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='assume_unique' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='328'>
+<var-decl name='invert' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_isin_tensor_scalar_args' size-in-bits='448' is-struct='yes' id='38522a00'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='elements' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='test_element' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='assume_unique' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='328'>
+<var-decl name='invert' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_isin_tensor_tensor_args' size-in-bits='256' is-struct='yes' id='ef3654db'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='elements' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='test_elements' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='assume_unique' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='136'>
+<var-decl name='invert' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_isinf_args' size-in-bits='64' is-struct='yes' id='089395c3'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -3976,6 +8398,59 @@
 <class-decl name='c10l_isnan_args' size-in-bits='64' is-struct='yes' id='bd5f0141'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_isneginf_args' size-in-bits='128' is-struct='yes' id='98113345'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_isposinf_args' size-in-bits='128' is-struct='yes' id='c67b88c1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_isreal_args' size-in-bits='64' is-struct='yes' id='6037666a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_istft_args' size-in-bits='832' is-struct='yes' id='be3cac44'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n_fft' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='hop_length' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='win_length' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='window' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='center' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='456'>
+<var-decl name='normalized' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='onesided' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='length' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='768'>
+<var-decl name='return_complex' type-id='c894953d'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_iter' size-in-bits='20992' is-struct='yes' id='c1fa3e88'>
@@ -3999,6 +8474,93 @@
 </data-member>
 <data-member layout-offset-in-bits='4608'>
 <var-decl name='strides' type-id='709ca951'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_kaiser_window_args' size-in-bits='128' is-struct='yes' id='7327ae2e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_kaiser_window_beta_args' size-in-bits='256' is-struct='yes' id='42b5fe4b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='beta' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='224'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_kaiser_window_periodic_args' size-in-bits='192' is-struct='yes' id='54b093ce'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_kl_div_args' size-in-bits='256' is-struct='yes' id='37729d0f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='log_target' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_kron_args' size-in-bits='192' is-struct='yes' id='4050a09a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_kthvalue_args' size-in-bits='384' is-struct='yes' id='026a6ee4'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='k' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='values' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='indices' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_l1_loss_args' size-in-bits='256' is-struct='yes' id='fc3a9533'>
@@ -4030,6 +8592,28 @@
 </data-member>
 <data-member layout-offset-in-bits='320'>
 <var-decl name='eps' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_lcm_args' size-in-bits='192' is-struct='yes' id='7fa1de46'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_ldexp_tensor_args' size-in-bits='192' is-struct='yes' id='17642cd9'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_le_args' size-in-bits='192' is-struct='yes' id='f332141b'>
@@ -4079,6 +8663,634 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_lgamma_args' size-in-bits='128' is-struct='yes' id='363dc1a5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_cholesky_args' size-in-bits='192' is-struct='yes' id='dfd1fcfe'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='upper' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_cholesky_ex_args' size-in-bits='256' is-struct='yes' id='0474491e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='upper' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='72'>
+<var-decl name='check_errors' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='L' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='info' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_cond_args' size-in-bits='384' is-struct='yes' id='107e0436'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='p' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_cond_p_str_args' size-in-bits='192' is-struct='yes' id='ebcde067'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='p' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_cross_args' size-in-bits='256' is-struct='yes' id='db57fef2'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_det_args' size-in-bits='128' is-struct='yes' id='74146309'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_eig_args' size-in-bits='192' is-struct='yes' id='845cd543'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='eigenvalues' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='eigenvectors' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_eigh_args' size-in-bits='256' is-struct='yes' id='3a735b99'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='UPLO' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='eigenvalues' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='eigenvectors' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_eigvals_args' size-in-bits='128' is-struct='yes' id='da4ae6ab'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_eigvalsh_args' size-in-bits='192' is-struct='yes' id='04fdb6c1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='UPLO' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_inv_args' size-in-bits='128' is-struct='yes' id='42334a4b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_inv_ex_args' size-in-bits='256' is-struct='yes' id='4c9f5c1d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='check_errors' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='inverse' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='info' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_lstsq_args' size-in-bits='576' is-struct='yes' id='aa702aeb'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='b' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='rcond' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='driver' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='solution' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='residuals' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='rank' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='singular_values' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_lu_args' size-in-bits='320' is-struct='yes' id='919a61bf'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='pivot' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='P' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='L' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='U' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_lu_factor_args' size-in-bits='256' is-struct='yes' id='83b5d2eb'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='pivot' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='LU' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='pivots' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_lu_factor_ex_args' size-in-bits='320' is-struct='yes' id='29beac7d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='pivot' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='72'>
+<var-decl name='check_errors' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='LU' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='pivots' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='info' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_lu_solve_args' size-in-bits='320' is-struct='yes' id='b307c403'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='LU' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='pivots' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='B' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='left' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='200'>
+<var-decl name='adjoint' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_matrix_exp_args' size-in-bits='64' is-struct='yes' id='33f5c1ed'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_matrix_norm_args' size-in-bits='576' is-struct='yes' id='42f3adf6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='ord' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='480'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_matrix_norm_str_ord_args' size-in-bits='384' is-struct='yes' id='05199bee'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='ord' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='288'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_matrix_power_args' size-in-bits='192' is-struct='yes' id='f00bafd3'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_matrix_rank_args' size-in-bits='256' is-struct='yes' id='57c086c6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='tol' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='hermitian' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_matrix_rank_atol_rtol_float_args' size-in-bits='448' is-struct='yes' id='25cd21ce'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='atol' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='rtol' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='hermitian' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_matrix_rank_atol_rtol_tensor_args' size-in-bits='320' is-struct='yes' id='0af6b2af'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='atol' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='rtol' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='hermitian' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_matrix_rank_tol_tensor_args' size-in-bits='256' is-struct='yes' id='939f0b42'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='tol' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='hermitian' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_multi_dot_args' size-in-bits='192' is-struct='yes' id='2abeac91'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='tensors' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_norm_args' size-in-bits='576' is-struct='yes' id='89583df8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='ord' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='480'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_norm_ord_str_args' size-in-bits='384' is-struct='yes' id='9ceae300'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='ord' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='288'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_pinv_args' size-in-bits='256' is-struct='yes' id='d57aab8f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='rcond' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='hermitian' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_pinv_atol_rtol_float_args' size-in-bits='448' is-struct='yes' id='49786807'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='atol' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='rtol' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='hermitian' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_pinv_atol_rtol_tensor_args' size-in-bits='320' is-struct='yes' id='c3e38cb0'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='atol' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='rtol' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='hermitian' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_pinv_rcond_tensor_args' size-in-bits='256' is-struct='yes' id='79741814'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='rcond' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='hermitian' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_qr_args' size-in-bits='256' is-struct='yes' id='0d64234b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='mode' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='Q' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='R' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_slogdet_args' size-in-bits='192' is-struct='yes' id='fe7ca258'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='sign' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='logabsdet' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_solve_args' size-in-bits='256' is-struct='yes' id='985e930f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='B' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='left' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_solve_ex_args' size-in-bits='320' is-struct='yes' id='79a19c29'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='B' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='left' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='136'>
+<var-decl name='check_errors' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='result' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='info' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_solve_triangular_args' size-in-bits='256' is-struct='yes' id='5368c659'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='B' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='upper' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='136'>
+<var-decl name='left' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='144'>
+<var-decl name='unitriangular' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_svd_args' size-in-bits='384' is-struct='yes' id='1db3befb'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='full_matrices' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='driver' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='U' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='S' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='Vh' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_svdvals_args' size-in-bits='192' is-struct='yes' id='f9332793'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='driver' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_tensorinv_args' size-in-bits='192' is-struct='yes' id='eabad72a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='ind' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_tensorsolve_args' size-in-bits='320' is-struct='yes' id='8b1d850e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dims' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_vander_args' size-in-bits='192' is-struct='yes' id='400a7ca6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='x' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='N' type-id='fcc83023'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_linalg_vecdot_args' size-in-bits='256' is-struct='yes' id='06677bcd'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='x' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='y' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_linear_args' size-in-bits='256' is-struct='yes' id='bcbddf3d'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='input' type-id='e1e7ed77'/>
@@ -4113,6 +9325,23 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_local_response_norm_args' size-in-bits='320' is-struct='yes' id='ce9abfd8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='size' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='alpha' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='beta' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='k' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_log10_args' size-in-bits='128' is-struct='yes' id='c71ccd57'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -4145,6 +9374,28 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_log_normal_args' size-in-bits='256' is-struct='yes' id='1d08797e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='mean' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='std' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='generator' type-id='a8a5fd1b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_log_sigmoid_args' size-in-bits='128' is-struct='yes' id='03b1bab5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_log_softmax_args' size-in-bits='256' is-struct='yes' id='e67e40c7'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -4168,6 +9419,44 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_logaddexp2_args' size-in-bits='192' is-struct='yes' id='c8802d40'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_logaddexp_args' size-in-bits='192' is-struct='yes' id='1a7ba0b6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_logcumsumexp_args' size-in-bits='192' is-struct='yes' id='901487ef'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_logdet_args' size-in-bits='64' is-struct='yes' id='9bdf27a3'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_logical_and_args' size-in-bits='192' is-struct='yes' id='fd6fbd39'>
@@ -4211,6 +9500,40 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_logit_args' size-in-bits='256' is-struct='yes' id='136fa18b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='eps' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_logspace_args' size-in-bits='768' is-struct='yes' id='5495ac52'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='start' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='end' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='steps' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='base' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='672'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+<data-member layout-offset-in-bits='704'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_logsumexp_args' size-in-bits='320' is-struct='yes' id='9b35e2de'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -4225,6 +9548,135 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_lp_pool1d_args' size-in-bits='448' is-struct='yes' id='b880ba0c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='norm_type' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='kernel_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='ceil_mode' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_lp_pool2d_args' size-in-bits='448' is-struct='yes' id='6e624229'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='norm_type' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='kernel_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='ceil_mode' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_lp_pool3d_args' size-in-bits='448' is-struct='yes' id='f4f9d432'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='norm_type' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='kernel_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='ceil_mode' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_lstm_cell_args' size-in-bits='448' is-struct='yes' id='08598e2b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='hx' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='w_ih' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='w_hh' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='b_ih' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='b_hh' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_lstm_data_args' size-in-bits='640' is-struct='yes' id='4156a1a3'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='data' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='batch_sizes' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='hx' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='params' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='has_biases' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='num_layers' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='dropout' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='train' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='584'>
+<var-decl name='bidirectional' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_lstm_input_args' size-in-bits='576' is-struct='yes' id='77dc207d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='hx' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='params' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='has_biases' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='num_layers' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='dropout' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='train' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='520'>
+<var-decl name='bidirectional' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='528'>
+<var-decl name='batch_first' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_lt_args' size-in-bits='192' is-struct='yes' id='0900ed06'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -4234,6 +9686,65 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_lu_solve_args' size-in-bits='256' is-struct='yes' id='7cfd6897'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='LU_data' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='LU_pivots' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_lu_unpack_args' size-in-bits='384' is-struct='yes' id='36277190'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='LU_data' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='LU_pivots' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='unpack_data' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='136'>
+<var-decl name='unpack_pivots' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='P' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='L' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='U' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_mH_args' size-in-bits='64' is-struct='yes' id='1dbdace1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_margin_ranking_loss_args' size-in-bits='320' is-struct='yes' id='958bd6f7'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input1' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='input2' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='margin' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='reduction' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_mask_coordinates_args' size-in-bits='128' is-struct='yes' id='af79b15a'>
@@ -4277,6 +9788,17 @@
 <var-decl name='value' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_masked_scatter_args' size-in-bits='192' is-struct='yes' id='61717f9e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='mask' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='source' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_masked_select_args' size-in-bits='128' is-struct='yes' id='b9ea5654'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -4307,6 +9829,22 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_matrix_H_args' size-in-bits='64' is-struct='yes' id='4ad8fd00'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_matrix_power_args' size-in-bits='192' is-struct='yes' id='fdcbce1f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_max_dim_args' size-in-bits='320' is-struct='yes' id='647e7033'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -4322,6 +9860,46 @@
 </data-member>
 <data-member layout-offset-in-bits='256'>
 <var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_max_pool1d_args' size-in-bits='640' is-struct='yes' id='42cd0f1e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='kernel_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='ceil_mode' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_max_pool1d_with_indices_args' size-in-bits='640' is-struct='yes' id='5924d7fb'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='kernel_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='ceil_mode' type-id='c894953d'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_max_pool2d_args' size-in-bits='640' is-struct='yes' id='c0a3ef47'>
@@ -4395,6 +9973,112 @@
 <var-decl name='ceil_mode' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_max_pool2d_with_indices_args' size-in-bits='768' is-struct='yes' id='e2354238'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='kernel_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='ceil_mode' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='out0' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='704'>
+<var-decl name='out1' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_max_pool3d_args' size-in-bits='640' is-struct='yes' id='64945d48'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='kernel_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='ceil_mode' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_max_pool3d_with_indices_args' size-in-bits='768' is-struct='yes' id='95f0d321'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='kernel_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='dilation' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='ceil_mode' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='out0' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='704'>
+<var-decl name='out1' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_max_unpool2d_args' size-in-bits='320' is-struct='yes' id='32b9b536'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_max_unpool3d_args' size-in-bits='576' is-struct='yes' id='aee34a8d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_maximum_args' size-in-bits='192' is-struct='yes' id='3832c744'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -4421,6 +10105,28 @@
 </data-member>
 <data-member layout-offset-in-bits='256'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_median_args' size-in-bits='64' is-struct='yes' id='bb03ee2c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_median_dim_args' size-in-bits='320' is-struct='yes' id='4940b3e3'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='values' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='indices' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_memory_stat' size-in-bits='256' is-struct='yes' id='69c47510'>
@@ -4499,6 +10205,14 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_mish_args' size-in-bits='128' is-struct='yes' id='81004451'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_mm_args' size-in-bits='192' is-struct='yes' id='a11032a0'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -4508,6 +10222,23 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_mode_args' size-in-bits='320' is-struct='yes' id='5cd239ef'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='values' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='indices' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_movedim_args' size-in-bits='320' is-struct='yes' id='d56187c1'>
@@ -4535,6 +10266,14 @@
 <var-decl name='weight' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_msort_args' size-in-bits='128' is-struct='yes' id='f01b8a1f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_mul_args' size-in-bits='192' is-struct='yes' id='d840da24'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -4544,6 +10283,57 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_multi_margin_loss_args' size-in-bits='832' is-struct='yes' id='3291afa0'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='p' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='margin' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='704'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='768'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_multilabel_margin_loss_args' size-in-bits='256' is-struct='yes' id='3b4240b8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_multilabel_soft_margin_loss_args' size-in-bits='256' is-struct='yes' id='dcb1cd19'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='reduction' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_multinomial_args' size-in-bits='320' is-struct='yes' id='8b1d72a1'>
@@ -4574,6 +10364,17 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_mvlgamma_args' size-in-bits='192' is-struct='yes' id='b8d9bbc4'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='p' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_nan_to_num_args' size-in-bits='512' is-struct='yes' id='bbdd7fba'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -4588,6 +10389,102 @@
 <var-decl name='neginf' type-id='c6d1de08'/>
 </data-member>
 <data-member layout-offset-in-bits='448'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_nanmean_args' size-in-bits='320' is-struct='yes' id='804a4bd2'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='224'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_nanmedian_args' size-in-bits='64' is-struct='yes' id='9009a96f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_nanmedian_dim_args' size-in-bits='320' is-struct='yes' id='306dfca4'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='values' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_nanquantile_args' size-in-bits='448' is-struct='yes' id='a21d584a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='q' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='interpolation' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_nanquantile_scalar_args' size-in-bits='448' is-struct='yes' id='a5521d69'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='q' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='interpolation' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_nansum_args' size-in-bits='320' is-struct='yes' id='d2d2ec5a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='224'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
@@ -4997,6 +10894,23 @@
 <var-decl name='device' type-id='9aa8923b'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_new_empty_strided_args' size-in-bits='384' is-struct='yes' id='9a9ea386'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='stride' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='352'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_new_full_args' size-in-bits='512' is-struct='yes' id='687bf5c0'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5040,6 +10954,17 @@
 </data-member>
 <data-member layout-offset-in-bits='224'>
 <var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_nextafter_args' size-in-bits='192' is-struct='yes' id='b4a8d0f9'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_nll_loss_args' size-in-bits='320' is-struct='yes' id='29fdeb12'>
@@ -5160,6 +11085,48 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_normalize_dims_args' size-in-bits='384' is-struct='yes' id='4434d7f3'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='p' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='eps' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_nuclear_norm_args' size-in-bits='192' is-struct='yes' id='4947a1fd'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_nuclear_norm_dim_args' size-in-bits='320' is-struct='yes' id='05c49f9e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_one_hot_args' size-in-bits='128' is-struct='yes' id='1264788a'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='tensor' type-id='e1e7ed77'/>
@@ -5234,6 +11201,23 @@
 <var-decl name='value' type-id='21cfff05'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_pairwise_distance_args' size-in-bits='320' is-struct='yes' id='ed8937b0'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='x1' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='x2' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='p' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='eps' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_param' size-in-bits='256' is-struct='yes' id='a88f6407'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='name' type-id='80f4b756'/>
@@ -5254,12 +11238,58 @@
 <var-decl name='default_value' type-id='e09057c2'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_pca_lowrank_args' size-in-bits='320' is-struct='yes' id='8ba46b6b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='q' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='center' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='niter' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_pdist_args' size-in-bits='128' is-struct='yes' id='6a5f048e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='p' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_permute_args' size-in-bits='192' is-struct='yes' id='c8a28f10'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='dims' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_pinverse_args' size-in-bits='128' is-struct='yes' id='bb4490ca'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='rcond' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_pixel_shuffle_args' size-in-bits='128' is-struct='yes' id='010044bc'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='upscale_factor' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_pixel_unshuffle_args' size-in-bits='128' is-struct='yes' id='7a849a3b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='downscale_factor' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_plan' size-in-bits='21632' is-struct='yes' id='4a53d04d'>
@@ -5294,6 +11324,64 @@
 <var-decl name='iter' type-id='369ec9af'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_poisson_args' size-in-bits='128' is-struct='yes' id='25f138ab'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='generator' type-id='a8a5fd1b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_poisson_nll_loss_args' size-in-bits='320' is-struct='yes' id='c38cd51e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='log_input' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='136'>
+<var-decl name='full' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='eps' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_polar_args' size-in-bits='192' is-struct='yes' id='d32dfa3e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='abs' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='angle' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_polygamma_args' size-in-bits='192' is-struct='yes' id='fbf09c73'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='n' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_polygamma_inplace_args' size-in-bits='128' is-struct='yes' id='801a9c40'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n' type-id='9da381c4'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_pool_options' size-in-bits='448' is-struct='yes' id='5b0ee9d1'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='struct_size' type-id='b59d7dce'/>
@@ -5320,6 +11408,11 @@
 <var-decl name='init_deleter' type-id='e6d36ea0'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_positive_args' size-in-bits='64' is-struct='yes' id='00f0294f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_pow_args' size-in-bits='192' is-struct='yes' id='abb94424'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5329,6 +11422,14 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_prelu_args' size-in-bits='128' is-struct='yes' id='44da85f0'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='weight' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_print_options' size-in-bits='384' is-struct='yes' id='de76eb14'>
@@ -5395,6 +11496,96 @@
 </data-member>
 <data-member layout-offset-in-bits='512'>
 <var-decl name='thread' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_put_args' size-in-bits='256' is-struct='yes' id='03da3d59'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='index' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='source' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='accumulate' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_put_inplace_args' size-in-bits='256' is-struct='yes' id='c680f8b2'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='index' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='source' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='accumulate' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_qr_args' size-in-bits='256' is-struct='yes' id='229af527'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='some' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='Q' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='R' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_quantile_args' size-in-bits='448' is-struct='yes' id='27e1cb79'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='q' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='interpolation' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_quantile_scalar_args' size-in-bits='448' is-struct='yes' id='7849498c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='q' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='interpolation' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_rad2deg_args' size-in-bits='128' is-struct='yes' id='2f6942e1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_rand_args' size-in-bits='320' is-struct='yes' id='a13c825f'>
@@ -5533,6 +11724,11 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_ravel_args' size-in-bits='64' is-struct='yes' id='1234421a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_real_args' size-in-bits='64' is-struct='yes' id='16105aee'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5544,6 +11740,44 @@
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_reflection_pad1d_args' size-in-bits='256' is-struct='yes' id='b6217c5c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_reflection_pad2d_args' size-in-bits='256' is-struct='yes' id='ebbfa579'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_reflection_pad3d_args' size-in-bits='256' is-struct='yes' id='312fa742'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_relu6_args' size-in-bits='64' is-struct='yes' id='ce70c882'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_relu_args' size-in-bits='64' is-struct='yes' id='334766c4'>
@@ -5559,6 +11793,23 @@
 <var-decl name='other' type-id='e1e7ed77'/>
 </data-member>
 <data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_renorm_args' size-in-bits='704' is-struct='yes' id='cb837ddb'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='p' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='maxnorm' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
@@ -5614,6 +11865,39 @@
 <var-decl name='size' type-id='9da381c4'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_replication_pad1d_args' size-in-bits='256' is-struct='yes' id='9b6299d5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_replication_pad2d_args' size-in-bits='256' is-struct='yes' id='8ca03248'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_replication_pad3d_args' size-in-bits='256' is-struct='yes' id='e8afc447'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='padding' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_reshape_args' size-in-bits='192' is-struct='yes' id='0629f530'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5622,7 +11906,34 @@
 <var-decl name='shape' type-id='77a042ef'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_resize_args' size-in-bits='256' is-struct='yes' id='5df9e3fa'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='memory_format' type-id='8c2f8524'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_resize_as_args' size-in-bits='192' is-struct='yes' id='d88029b1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='the_template' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='memory_format' type-id='8c2f8524'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_resolve_conj_args' size-in-bits='64' is-struct='yes' id='2b9ebacb'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_resolve_neg_args' size-in-bits='64' is-struct='yes' id='4e4feeb1'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
@@ -5641,6 +11952,162 @@
 <var-decl name='eps' type-id='c6d1de08'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_rnn_relu_cell_args' size-in-bits='384' is-struct='yes' id='e2094ecc'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='hx' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='w_ih' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='w_hh' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='b_ih' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='b_hh' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_rnn_relu_data_args' size-in-bits='576' is-struct='yes' id='ec25a6e8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='data' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='batch_sizes' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='hx' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='params' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='has_biases' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='num_layers' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='dropout' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='train' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='520'>
+<var-decl name='bidirectional' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_rnn_relu_input_args' size-in-bits='512' is-struct='yes' id='e77058dc'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='hx' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='params' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='has_biases' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='num_layers' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='dropout' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='train' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='456'>
+<var-decl name='bidirectional' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='464'>
+<var-decl name='batch_first' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_rnn_tanh_cell_args' size-in-bits='384' is-struct='yes' id='46b940df'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='hx' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='w_ih' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='w_hh' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='b_ih' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='b_hh' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_rnn_tanh_data_args' size-in-bits='576' is-struct='yes' id='80894faf'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='data' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='batch_sizes' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='hx' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='params' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='has_biases' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='num_layers' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='dropout' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='train' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='520'>
+<var-decl name='bidirectional' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_rnn_tanh_input_args' size-in-bits='512' is-struct='yes' id='047b44d9'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='hx' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='params' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='has_biases' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='num_layers' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='dropout' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='train' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='456'>
+<var-decl name='bidirectional' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='464'>
+<var-decl name='batch_first' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_roll_args' size-in-bits='320' is-struct='yes' id='f0cdfca3'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5649,6 +12116,17 @@
 <var-decl name='shifts' type-id='77a042ef'/>
 </data-member>
 <data-member layout-offset-in-bits='192'>
+<var-decl name='dims' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_rot90_args' size-in-bits='256' is-struct='yes' id='203ab0c6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='k' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
 <var-decl name='dims' type-id='77a042ef'/>
 </data-member>
 </class-decl>
@@ -5663,12 +12141,94 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_rrelu_args' size-in-bits='704' is-struct='yes' id='8ac17f62'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='lower' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='upper' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='training' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='generator' type-id='a8a5fd1b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_rrelu_with_noise_args' size-in-bits='768' is-struct='yes' id='fb87c882'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='noise' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='lower' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='upper' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='training' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='704'>
+<var-decl name='generator' type-id='a8a5fd1b'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_rsqrt_args' size-in-bits='128' is-struct='yes' id='b8ed7aa2'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_rsub_scalar_args' size-in-bits='576' is-struct='yes' id='42ae288d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='alpha' type-id='21cfff05'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_rsub_tensor_args' size-in-bits='384' is-struct='yes' id='2c48d7da'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='alpha' type-id='21cfff05'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_safetensors_info' size-in-bits='448' is-struct='yes' id='822b0930'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='dtype_name' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='shard' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='sizes' type-id='505bed1a'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='ndim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='offset' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='bytes' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='dtype' type-id='5c569483'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_scalar' size-in-bits='256' is-struct='yes' id='6c06579e'>
@@ -5683,6 +12243,17 @@
 </data-member>
 <data-member layout-offset-in-bits='192'>
 <var-decl name='imag' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_scalar_tensor_args' size-in-bits='320' is-struct='yes' id='ff0f10ea'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='s' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='288'>
+<var-decl name='device' type-id='9aa8923b'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_scalars' size-in-bits='128' is-struct='yes' id='fafc6a17'>
@@ -5756,6 +12327,29 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_scatter_reduce_two_args' size-in-bits='448' is-struct='yes' id='af0212b6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='index' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='src' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='reduce' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='include_self' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_scatter_value_args' size-in-bits='576' is-struct='yes' id='e0d6c926'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5796,6 +12390,52 @@
 <var-decl name='result_count' type-id='3ff5601b'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_searchsorted_scalar_args' size-in-bits='576' is-struct='yes' id='9e5b86f0'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='sorted_sequence' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='self' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out_int32' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='328'>
+<var-decl name='right' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='side' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='sorter' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_searchsorted_tensor_args' size-in-bits='384' is-struct='yes' id='ec7d9b6b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='sorted_sequence' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out_int32' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='136'>
+<var-decl name='right' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='side' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='sorter' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_select_args' size-in-bits='192' is-struct='yes' id='41bb4846'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5805,6 +12445,25 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='index' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_select_scatter_args' size-in-bits='256' is-struct='yes' id='163cc475'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='src' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='index' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_selu_args' size-in-bits='64' is-struct='yes' id='fd482ed3'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_sgd_step_args' size-in-bits='512' is-struct='yes' id='f31b75e1'>
@@ -5839,6 +12498,14 @@
 <var-decl name='first_step' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_sgn_args' size-in-bits='128' is-struct='yes' id='67a05ac2'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_sigmoid_args' size-in-bits='128' is-struct='yes' id='f4c1cf4e'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5856,6 +12523,14 @@
 </data-member>
 </class-decl>
 <class-decl name='c10l_sign_args' size-in-bits='128' is-struct='yes' id='44996099'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_signbit_args' size-in-bits='128' is-struct='yes' id='cd7f4346'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
@@ -5887,6 +12562,14 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_sinc_args' size-in-bits='128' is-struct='yes' id='01c5c6d7'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_sinh_args' size-in-bits='128' is-struct='yes' id='4e016940'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5910,6 +12593,88 @@
 </data-member>
 <data-member layout-offset-in-bits='256'>
 <var-decl name='step' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_slice_scatter_args' size-in-bits='576' is-struct='yes' id='a2308f5f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='src' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='start' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='end' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='step' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_slice_tensor_args' size-in-bits='448' is-struct='yes' id='7fe5b254'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='start' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='end' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='step' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_slogdet_args' size-in-bits='192' is-struct='yes' id='5cc33aec'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='sign' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='logabsdet' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_smooth_l1_loss_args' size-in-bits='320' is-struct='yes' id='528be568'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='beta' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_soft_margin_loss_args' size-in-bits='256' is-struct='yes' id='bb18b47f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_softmax_args' size-in-bits='256' is-struct='yes' id='7c494ae0'>
@@ -5951,6 +12716,22 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_softshrink_args' size-in-bits='384' is-struct='yes' id='c898a719'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='lambd' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_softsign_args' size-in-bits='64' is-struct='yes' id='6e8cce9d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_sort_args' size-in-bits='320' is-struct='yes' id='717059ae'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5969,6 +12750,136 @@
 </data-member>
 <data-member layout-offset-in-bits='256'>
 <var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_entr_args' size-in-bits='128' is-struct='yes' id='41d8c4c1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_erfcx_args' size-in-bits='128' is-struct='yes' id='b08759ae'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_i0e_args' size-in-bits='128' is-struct='yes' id='15fb19b6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_i1_args' size-in-bits='128' is-struct='yes' id='643bebf8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_i1e_args' size-in-bits='128' is-struct='yes' id='919f8131'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_log_ndtr_args' size-in-bits='128' is-struct='yes' id='f0b0c60f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_ndtr_args' size-in-bits='128' is-struct='yes' id='537b6746'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_ndtri_args' size-in-bits='128' is-struct='yes' id='71715c57'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_xlog1py_args' size-in-bits='192' is-struct='yes' id='5eeaad2c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_xlog1py_other_scalar_args' size-in-bits='384' is-struct='yes' id='b581ca5e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_xlog1py_self_scalar_args' size-in-bits='384' is-struct='yes' id='8ed87170'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_zeta_args' size-in-bits='192' is-struct='yes' id='d81cf630'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_zeta_other_scalar_args' size-in-bits='384' is-struct='yes' id='57e0fc6a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_special_zeta_self_scalar_args' size-in-bits='384' is-struct='yes' id='cb7cd404'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_split_args' size-in-bits='192' is-struct='yes' id='9f59a916'>
@@ -6017,6 +12928,27 @@
 <var-decl name='dim' type-id='77a042ef'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_squeeze_dim_args' size-in-bits='128' is-struct='yes' id='358a06c9'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_squeeze_dims_args' size-in-bits='192' is-struct='yes' id='29880f74'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_squeeze_inplace_args' size-in-bits='64' is-struct='yes' id='e6374631'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_stack_args' size-in-bits='256' is-struct='yes' id='b806321e'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='tensors' type-id='af49783d'/>
@@ -6046,6 +12978,106 @@
 </data-member>
 <data-member layout-offset-in-bits='512'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_std_mean_args' size-in-bits='128' is-struct='yes' id='189130db'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='unbiased' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_std_mean_correction_args' size-in-bits='512' is-struct='yes' id='ac44dae6'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='correction' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_std_mean_dim_args' size-in-bits='256' is-struct='yes' id='1b5fe5d8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='unbiased' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='200'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_stft_args' size-in-bits='896' is-struct='yes' id='7d32c169'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n_fft' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='hop_length' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='win_length' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='window' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='normalized' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='onesided' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='return_complex' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='768'>
+<var-decl name='align_to_window' type-id='fcc83023'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_stft_center_args' size-in-bits='1024' is-struct='yes' id='d163ec9f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='n_fft' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='hop_length' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='win_length' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='window' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='center' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='pad_mode' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='normalized' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='onesided' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='768'>
+<var-decl name='return_complex' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='896'>
+<var-decl name='align_to_window' type-id='fcc83023'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_sub_args' size-in-bits='448' is-struct='yes' id='5ad85130'>
@@ -6096,9 +13128,81 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_sum_to_size_args' size-in-bits='192' is-struct='yes' id='d3c89813'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='size' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_svd_args' size-in-bits='320' is-struct='yes' id='d7e4cccf'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='some' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='72'>
+<var-decl name='compute_uv' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='U' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='S' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='V' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_svd_lowrank_args' size-in-bits='384' is-struct='yes' id='a998aea2'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='q' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='niter' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='M' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_t_args' size-in-bits='64' is-struct='yes' id='cd65aebe'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_t_inplace_args' size-in-bits='64' is-struct='yes' id='11194ad1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_take_along_dim_args' size-in-bits='320' is-struct='yes' id='18074842'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_take_args' size-in-bits='192' is-struct='yes' id='eae9dbef'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='index' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_tan_args' size-in-bits='128' is-struct='yes' id='ca7b91bb'>
@@ -6125,12 +13229,81 @@
 <var-decl name='output' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_tanhshrink_args' size-in-bits='64' is-struct='yes' id='435f3fbe'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_tensor_split_indices_args' size-in-bits='256' is-struct='yes' id='d6814f1a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='indices' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_tensor_split_sections_args' size-in-bits='192' is-struct='yes' id='d6178e47'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='sections' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_tensor_split_tensor_indices_or_sections_args' size-in-bits='192' is-struct='yes' id='f1e4eb21'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='tensor_indices_or_sections' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_tensordot_args' size-in-bits='448' is-struct='yes' id='31f2d0da'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dims_self' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='dims_other' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_tensors' size-in-bits='128' is-struct='yes' id='0276f044'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='items' type-id='ff3bbc0a'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='count' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_threshold_args' size-in-bits='640' is-struct='yes' id='f96f047b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='threshold' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='value' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_threshold_backward_args' size-in-bits='384' is-struct='yes' id='633f9c55'>
@@ -6142,6 +13315,14 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='threshold' type-id='21cfff05'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_tile_args' size-in-bits='192' is-struct='yes' id='a392bca2'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dims' type-id='77a042ef'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_to_args' size-in-bits='192' is-struct='yes' id='529f5081'>
@@ -6203,6 +13384,11 @@
 <var-decl name='indices' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_trace_args' size-in-bits='64' is-struct='yes' id='dd053921'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_transport' size-in-bits='512' is-struct='yes' id='53c0fb43'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='struct_size' type-id='b59d7dce'/>
@@ -6240,6 +13426,84 @@
 <var-decl name='dim1' type-id='9da381c4'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_transpose_inplace_args' size-in-bits='192' is-struct='yes' id='2bf4d2d4'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim0' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim1' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_trapezoid_dx_args' size-in-bits='384' is-struct='yes' id='6b3771b5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='y' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dx' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_trapezoid_x_args' size-in-bits='192' is-struct='yes' id='791265cb'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='y' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='x' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_trapz_dx_args' size-in-bits='192' is-struct='yes' id='f003496a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='y' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dx' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_trapz_x_args' size-in-bits='192' is-struct='yes' id='d8c05cca'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='y' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='x' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_triangular_solve_args' size-in-bits='320' is-struct='yes' id='f88079dd'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='A' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='upper' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='136'>
+<var-decl name='transpose' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='144'>
+<var-decl name='unitriangular' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='solution' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='cloned_coefficient' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_tril_args' size-in-bits='192' is-struct='yes' id='9962f063'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -6251,6 +13515,49 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_tril_indices_args' size-in-bits='256' is-struct='yes' id='0b0dcde5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='row' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='col' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='offset' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='224'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_triplet_margin_loss_args' size-in-bits='512' is-struct='yes' id='05ae2e1f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='anchor' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='positive' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='negative' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='margin' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='p' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='eps' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='swap' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_triu_args' size-in-bits='192' is-struct='yes' id='8212e2a6'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -6260,6 +13567,23 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_triu_indices_args' size-in-bits='256' is-struct='yes' id='adc059d4'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='row' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='col' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='offset' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='224'>
+<var-decl name='device' type-id='9aa8923b'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_trunc_args' size-in-bits='128' is-struct='yes' id='cd254290'>
@@ -6325,12 +13649,293 @@
 <var-decl name='generator' type-id='a8a5fd1b'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_unique_consecutive_args' size-in-bits='256' is-struct='yes' id='c3de9248'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='return_inverse' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='72'>
+<var-decl name='return_counts' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dim' type-id='fcc83023'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_unique_dim_args' size-in-bits='192' is-struct='yes' id='9ea56888'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='sorted' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='136'>
+<var-decl name='return_inverse' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='144'>
+<var-decl name='return_counts' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_unique_dim_consecutive_args' size-in-bits='192' is-struct='yes' id='a4d45047'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='return_inverse' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='136'>
+<var-decl name='return_counts' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_unravel_index_args' size-in-bits='192' is-struct='yes' id='cda71c60'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='shape' type-id='77a042ef'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_unsqueeze_args' size-in-bits='128' is-struct='yes' id='58fed685'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_unsqueeze_inplace_args' size-in-bits='128' is-struct='yes' id='a572e73e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_bicubic2d_args' size-in-bits='576' is-struct='yes' id='b7760b5f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scales_h' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='scales_w' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_bicubic2d_vec_args' size-in-bits='384' is-struct='yes' id='cc0c66f0'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_bilinear2d_args' size-in-bits='576' is-struct='yes' id='41bc6224'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scales_h' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='scales_w' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_bilinear2d_vec_args' size-in-bits='384' is-struct='yes' id='b2830eff'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_linear1d_args' size-in-bits='448' is-struct='yes' id='f6332256'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scales' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_linear1d_vec_args' size-in-bits='384' is-struct='yes' id='f0e404c5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_nearest1d_args' size-in-bits='384' is-struct='yes' id='75f7eb83'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scales' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_nearest1d_vec_args' size-in-bits='320' is-struct='yes' id='40a9c86c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_nearest2d_args' size-in-bits='512' is-struct='yes' id='3a651d2a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scales_h' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='scales_w' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_nearest2d_vec_args' size-in-bits='320' is-struct='yes' id='2f230781'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_nearest3d_args' size-in-bits='640' is-struct='yes' id='626e69c1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scales_d' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='scales_h' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='scales_w' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_nearest3d_vec_args' size-in-bits='320' is-struct='yes' id='a4ab2e9e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_trilinear3d_args' size-in-bits='704' is-struct='yes' id='c1c19d03'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scales_d' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='scales_h' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='scales_w' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_upsample_trilinear3d_vec_args' size-in-bits='384' is-struct='yes' id='6dbd11ec'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='scale_factors' type-id='2e3b959a'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_value' size-in-bits='128' is-struct='yes' id='a8587647'>
@@ -6342,6 +13947,17 @@
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='' type-id='ac5ab595'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_vander_args' size-in-bits='256' is-struct='yes' id='60e3af62'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='x' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='N' type-id='fcc83023'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='increasing' type-id='c894953d'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_var_args' size-in-bits='576' is-struct='yes' id='27937da9'>
@@ -6361,6 +13977,53 @@
 <var-decl name='correction' type-id='21cfff05'/>
 </data-member>
 <data-member layout-offset-in-bits='512'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_var_mean_args' size-in-bits='128' is-struct='yes' id='238ed51f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='unbiased' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_var_mean_correction_args' size-in-bits='512' is-struct='yes' id='5d13d822'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='correction' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_var_mean_dim_args' size-in-bits='256' is-struct='yes' id='ba4b35b4'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dim' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='unbiased' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='200'>
+<var-decl name='keepdim' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_vdot_args' size-in-bits='192' is-struct='yes' id='1aa7fd45'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
@@ -6398,6 +14061,47 @@
 <var-decl name='dtype' type-id='5c569483'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_vsplit_array_args' size-in-bits='192' is-struct='yes' id='5589a106'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='indices' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_vsplit_int_args' size-in-bits='128' is-struct='yes' id='15f7ef8e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='sections' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_vstack_args' size-in-bits='192' is-struct='yes' id='4d811a8c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='tensors' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_weighted_huber_loss_args' size-in-bits='320' is-struct='yes' id='334d580e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='target' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='reduction' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='delta' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_where_args' size-in-bits='256' is-struct='yes' id='4ff7647f'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='condition' type-id='e1e7ed77'/>
@@ -6409,6 +14113,39 @@
 <var-decl name='other' type-id='e1e7ed77'/>
 </data-member>
 <data-member layout-offset-in-bits='192'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_xlogy_scalar_other_args' size-in-bits='384' is-struct='yes' id='9e6d5ddf'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_xlogy_scalar_self_args' size-in-bits='384' is-struct='yes' id='29f6b8fd'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='21cfff05'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_xlogy_tensor_args' size-in-bits='192' is-struct='yes' id='aeeb1897'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='other' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
@@ -6503,6 +14240,7 @@
 <typedef-decl name='c10l_fallback_policy' type-id='3ff5601b' id='3e4a852e'/>
 <typedef-decl name='c10l_final_hook_fn' type-id='b9b212f5' id='a58cf864'/>
 <typedef-decl name='c10l_float_limits' type-id='0a17cc31' id='e4443f32'/>
+<typedef-decl name='c10l_floats' type-id='ef61202d' id='2e3b959a'/>
 <typedef-decl name='c10l_future' type-id='fc9a1a5d' id='68a5044e'/>
 <typedef-decl name='c10l_generator' type-id='50ec6d1b' id='56c89a2a'/>
 <typedef-decl name='c10l_generator_state' type-id='42a88a31' id='c99cb8c0'/>
@@ -6541,8 +14279,10 @@
 <typedef-decl name='c10l_reduce_op' type-id='3ff5601b' id='bfe79577'/>
 <typedef-decl name='c10l_registration' type-id='3b60c2ef' id='0d0c17b0'/>
 <typedef-decl name='c10l_safetensors' type-id='38ed7f5b' id='40cbaf1e'/>
+<typedef-decl name='c10l_safetensors_info' type-id='822b0930' id='1e8296a7'/>
 <typedef-decl name='c10l_scalar' type-id='6c06579e' id='21cfff05'/>
 <typedef-decl name='c10l_scalar_kind' type-id='3ff5601b' id='cd2152e0'/>
+<typedef-decl name='c10l_scalars' type-id='fafc6a17' id='b06f26c2'/>
 <typedef-decl name='c10l_schema' type-id='2f8c90c1' id='83ebf54e'/>
 <typedef-decl name='c10l_snapshot' type-id='68b48ffa' id='38b8c875'/>
 <typedef-decl name='c10l_status' type-id='3ff5601b' id='7cdf5c87'/>
@@ -6671,6 +14411,8 @@
 <pointer-type-def type-id='3ce27c3e' size-in-bits='64' id='e36aabd0'/>
 <pointer-type-def type-id='40cbaf1e' size-in-bits='64' id='d9b8767b'/>
 <pointer-type-def type-id='9ecdf8ab' size-in-bits='64' id='b6843f67'/>
+<pointer-type-def type-id='6a25594d' size-in-bits='64' id='f44a6589'/>
+<pointer-type-def type-id='1e8296a7' size-in-bits='64' id='eacf5f56'/>
 <pointer-type-def type-id='21cfff05' size-in-bits='64' id='d48eef74'/>
 <pointer-type-def type-id='38b8c875' size-in-bits='64' id='36904da8'/>
 <pointer-type-def type-id='4c003fcf' size-in-bits='64' id='c80fc5c3'/>
@@ -6684,50 +14426,95 @@
 <pointer-type-def type-id='03f328c8' size-in-bits='64' id='740efd7a'/>
 <pointer-type-def type-id='af42fb80' size-in-bits='64' id='0e20102a'/>
 <pointer-type-def type-id='6138093c' size-in-bits='64' id='eb418b46'/>
+<pointer-type-def type-id='e6c6d6e8' size-in-bits='64' id='615661a2'/>
+<pointer-type-def type-id='6af7058f' size-in-bits='64' id='3272151b'/>
+<pointer-type-def type-id='1a882124' size-in-bits='64' id='0c976226'/>
 <pointer-type-def type-id='7fdb5eb5' size-in-bits='64' id='8c1eea69'/>
 <pointer-type-def type-id='2f317f28' size-in-bits='64' id='18e22c42'/>
+<pointer-type-def type-id='126e481c' size-in-bits='64' id='4b3d51be'/>
 <pointer-type-def type-id='d313e716' size-in-bits='64' id='7242b3c0'/>
 <pointer-type-def type-id='ca7b6654' size-in-bits='64' id='aee62206'/>
 <pointer-type-def type-id='e48884fa' size-in-bits='64' id='4808b714'/>
 <pointer-type-def type-id='8bf31f40' size-in-bits='64' id='2cd1d07a'/>
 <pointer-type-def type-id='f781a3b4' size-in-bits='64' id='9daa7536'/>
 <pointer-type-def type-id='440aad5a' size-in-bits='64' id='b8ad8bc4'/>
+<pointer-type-def type-id='7dc49f6a' size-in-bits='64' id='cf800114'/>
+<pointer-type-def type-id='457f4d3a' size-in-bits='64' id='1c6e6264'/>
+<pointer-type-def type-id='213838ca' size-in-bits='64' id='3a87f5b4'/>
+<pointer-type-def type-id='7a2c6d6d' size-in-bits='64' id='0b3d6d19'/>
+<pointer-type-def type-id='8a261fd6' size-in-bits='64' id='2e41a858'/>
 <pointer-type-def type-id='2c853bc4' size-in-bits='64' id='236db29e'/>
 <pointer-type-def type-id='d9af0ee0' size-in-bits='64' id='ad39852a'/>
+<pointer-type-def type-id='b2f59154' size-in-bits='64' id='6d2aefe6'/>
+<pointer-type-def type-id='9dced1f8' size-in-bits='64' id='bc7bacc2'/>
+<pointer-type-def type-id='d50eee88' size-in-bits='64' id='adc1f5ea'/>
+<pointer-type-def type-id='34db54b2' size-in-bits='64' id='d4f2814c'/>
 <pointer-type-def type-id='905ee734' size-in-bits='64' id='65a77196'/>
+<pointer-type-def type-id='382d37d8' size-in-bits='64' id='4fa5c4f2'/>
 <pointer-type-def type-id='fed65faa' size-in-bits='64' id='7bacda74'/>
 <pointer-type-def type-id='a60260bb' size-in-bits='64' id='a4ac4c57'/>
 <pointer-type-def type-id='c70bbd6c' size-in-bits='64' id='0cce3076'/>
+<pointer-type-def type-id='8da1b104' size-in-bits='64' id='545f068e'/>
 <pointer-type-def type-id='00838d74' size-in-bits='64' id='23ebbf6e'/>
 <pointer-type-def type-id='4c0b0700' size-in-bits='64' id='6b307c0a'/>
 <pointer-type-def type-id='d8942817' size-in-bits='64' id='4f4cd523'/>
 <pointer-type-def type-id='a4af45c4' size-in-bits='64' id='faa33d2e'/>
+<pointer-type-def type-id='58642d85' size-in-bits='64' id='fd06c0e9'/>
 <pointer-type-def type-id='ed3e47f3' size-in-bits='64' id='abd02167'/>
+<pointer-type-def type-id='a8cd2267' size-in-bits='64' id='4a6c0653'/>
 <pointer-type-def type-id='fe00c661' size-in-bits='64' id='6569fdf5'/>
+<pointer-type-def type-id='3c59d4b8' size-in-bits='64' id='f895f552'/>
+<pointer-type-def type-id='e56f2064' size-in-bits='64' id='899b1966'/>
+<pointer-type-def type-id='ab4ab8ed' size-in-bits='64' id='a09cb211'/>
 <pointer-type-def type-id='660de45e' size-in-bits='64' id='d7d2cf70'/>
 <pointer-type-def type-id='f047e089' size-in-bits='64' id='b7ecdacd'/>
+<pointer-type-def type-id='828c29ba' size-in-bits='64' id='092522cc'/>
 <pointer-type-def type-id='859c8dde' size-in-bits='64' id='424c0308'/>
 <pointer-type-def type-id='b056e99a' size-in-bits='64' id='ee599064'/>
+<pointer-type-def type-id='14a710f4' size-in-bits='64' id='f616266e'/>
+<pointer-type-def type-id='68b94ead' size-in-bits='64' id='9e6bb671'/>
 <pointer-type-def type-id='4908761e' size-in-bits='64' id='c7cc1568'/>
 <pointer-type-def type-id='7334becf' size-in-bits='64' id='0e8c8bab'/>
 <pointer-type-def type-id='1e81da4d' size-in-bits='64' id='b978e2b9'/>
+<pointer-type-def type-id='fe143459' size-in-bits='64' id='0891601d'/>
+<pointer-type-def type-id='e549becb' size-in-bits='64' id='2a19b9c7'/>
 <pointer-type-def type-id='ee7a7013' size-in-bits='64' id='22db02ef'/>
+<pointer-type-def type-id='161e48e0' size-in-bits='64' id='67bf061a'/>
 <pointer-type-def type-id='92c22152' size-in-bits='64' id='5223302c'/>
 <pointer-type-def type-id='0456405a' size-in-bits='64' id='b102c374'/>
 <pointer-type-def type-id='75e99a14' size-in-bits='64' id='f11532de'/>
+<pointer-type-def type-id='660838a6' size-in-bits='64' id='62d680e8'/>
+<pointer-type-def type-id='57461eb7' size-in-bits='64' id='aeb564db'/>
+<pointer-type-def type-id='d011b820' size-in-bits='64' id='20f5b362'/>
 <pointer-type-def type-id='de8170a7' size-in-bits='64' id='c8c92c3b'/>
+<pointer-type-def type-id='99a28208' size-in-bits='64' id='31df770a'/>
 <pointer-type-def type-id='ae465915' size-in-bits='64' id='dd7f0db1'/>
 <pointer-type-def type-id='9454ccc6' size-in-bits='64' id='a2538410'/>
 <pointer-type-def type-id='30d40c82' size-in-bits='64' id='a949577c'/>
+<pointer-type-def type-id='d6cdfb76' size-in-bits='64' id='8069c6b8'/>
 <pointer-type-def type-id='ab348f0f' size-in-bits='64' id='ba6523c3'/>
+<pointer-type-def type-id='e42dce5b' size-in-bits='64' id='25f2e8e7'/>
 <pointer-type-def type-id='49f1f3ae' size-in-bits='64' id='51922db0'/>
+<pointer-type-def type-id='1aa40988' size-in-bits='64' id='052016ea'/>
 <pointer-type-def type-id='bc82149c' size-in-bits='64' id='6259bfc6'/>
+<pointer-type-def type-id='4a86bab8' size-in-bits='64' id='0ff60aaa'/>
+<pointer-type-def type-id='51b63c6c' size-in-bits='64' id='aed74966'/>
+<pointer-type-def type-id='fc80dc05' size-in-bits='64' id='35bce291'/>
 <pointer-type-def type-id='7a65b46c' size-in-bits='64' id='2f0d8516'/>
+<pointer-type-def type-id='fd7efa64' size-in-bits='64' id='d30fd7ee'/>
+<pointer-type-def type-id='c2024dfb' size-in-bits='64' id='deb96877'/>
 <pointer-type-def type-id='f6b98b28' size-in-bits='64' id='b72f30c2'/>
+<pointer-type-def type-id='19e38a2a' size-in-bits='64' id='18df957c'/>
+<pointer-type-def type-id='e82d806c' size-in-bits='64' id='43d27196'/>
 <pointer-type-def type-id='5938ae53' size-in-bits='64' id='bed2422f'/>
 <pointer-type-def type-id='882c592a' size-in-bits='64' id='a2483de4'/>
+<pointer-type-def type-id='97874e29' size-in-bits='64' id='17c4b23d'/>
+<pointer-type-def type-id='c6a29445' size-in-bits='64' id='b19ec9a9'/>
 <pointer-type-def type-id='064b6af6' size-in-bits='64' id='2419d080'/>
 <pointer-type-def type-id='0366f50d' size-in-bits='64' id='e4fcccf9'/>
+<pointer-type-def type-id='840cf9ca' size-in-bits='64' id='82536e34'/>
+<pointer-type-def type-id='65ddfe78' size-in-bits='64' id='cff3d0f2'/>
+<pointer-type-def type-id='f69f9a7c' size-in-bits='64' id='ba7d38de'/>
 <pointer-type-def type-id='11209b58' size-in-bits='64' id='5226b792'/>
 <pointer-type-def type-id='b444c3a9' size-in-bits='64' id='265e7775'/>
 <pointer-type-def type-id='ec863879' size-in-bits='64' id='2d31bba5'/>
@@ -6735,26 +14522,50 @@
 <pointer-type-def type-id='9e9359aa' size-in-bits='64' id='02af22dc'/>
 <pointer-type-def type-id='70b2c57a' size-in-bits='64' id='0b89cdec'/>
 <pointer-type-def type-id='0612da6e' size-in-bits='64' id='6616a0b0'/>
+<pointer-type-def type-id='d902611a' size-in-bits='64' id='4dec1a8c'/>
+<pointer-type-def type-id='60803b3a' size-in-bits='64' id='e5dfa52c'/>
+<pointer-type-def type-id='e79bb6da' size-in-bits='64' id='c51712cc'/>
+<pointer-type-def type-id='0e4657cf' size-in-bits='64' id='818d390b'/>
 <pointer-type-def type-id='6f46f3af' size-in-bits='64' id='cdf578eb'/>
 <pointer-type-def type-id='7614efed' size-in-bits='64' id='98a0a6b1'/>
 <pointer-type-def type-id='8ab98d90' size-in-bits='64' id='02434bf2'/>
+<pointer-type-def type-id='aa8e7757' size-in-bits='64' id='b64736e3'/>
 <pointer-type-def type-id='ee3feece' size-in-bits='64' id='1e5e99d0'/>
 <pointer-type-def type-id='d859cdec' size-in-bits='64' id='9a281a56'/>
+<pointer-type-def type-id='d14727df' size-in-bits='64' id='04e2c703'/>
 <pointer-type-def type-id='84d4d7eb' size-in-bits='64' id='911a5ddf'/>
+<pointer-type-def type-id='264b3aca' size-in-bits='64' id='025685bc'/>
+<pointer-type-def type-id='07fd12ea' size-in-bits='64' id='fafaa69c'/>
+<pointer-type-def type-id='fa74d80a' size-in-bits='64' id='29ad247c'/>
+<pointer-type-def type-id='bf17273f' size-in-bits='64' id='fcc9f23b'/>
+<pointer-type-def type-id='d9077496' size-in-bits='64' id='f3257308'/>
 <pointer-type-def type-id='391b6f44' size-in-bits='64' id='6e355166'/>
+<pointer-type-def type-id='17a809b1' size-in-bits='64' id='ce0ae9a5'/>
 <pointer-type-def type-id='15653e55' size-in-bits='64' id='24629379'/>
+<pointer-type-def type-id='a856f656' size-in-bits='64' id='3b0dd3a0'/>
 <pointer-type-def type-id='5bb17b87' size-in-bits='64' id='b8615fa3'/>
+<pointer-type-def type-id='f60fa850' size-in-bits='64' id='0ae60b6a'/>
 <pointer-type-def type-id='ff39c3c4' size-in-bits='64' id='715b8326'/>
 <pointer-type-def type-id='b0374569' size-in-bits='64' id='a0cd7e35'/>
+<pointer-type-def type-id='f1c89282' size-in-bits='64' id='79cf40d4'/>
+<pointer-type-def type-id='0c467da2' size-in-bits='64' id='11254474'/>
 <pointer-type-def type-id='61978cc8' size-in-bits='64' id='bb069062'/>
+<pointer-type-def type-id='a5246f13' size-in-bits='64' id='648a7057'/>
 <pointer-type-def type-id='754984cf' size-in-bits='64' id='fe4f323b'/>
 <pointer-type-def type-id='3ea5711f' size-in-bits='64' id='843bca0b'/>
+<pointer-type-def type-id='6ef29cd9' size-in-bits='64' id='50e412b5'/>
 <pointer-type-def type-id='91204503' size-in-bits='64' id='a0ac48b7'/>
+<pointer-type-def type-id='3f785d17' size-in-bits='64' id='bc290f5b'/>
+<pointer-type-def type-id='395894c7' size-in-bits='64' id='2a9e4d63'/>
+<pointer-type-def type-id='040bbdd7' size-in-bits='64' id='52e3d333'/>
+<pointer-type-def type-id='a3d54b64' size-in-bits='64' id='ebf4e8e6'/>
+<pointer-type-def type-id='5b49c15c' size-in-bits='64' id='fc8bdbee'/>
 <pointer-type-def type-id='a51cbe07' size-in-bits='64' id='4e3bd9f3'/>
 <pointer-type-def type-id='f7474df5' size-in-bits='64' id='36411d09'/>
 <pointer-type-def type-id='7d0c1456' size-in-bits='64' id='a0eb2950'/>
 <pointer-type-def type-id='9896d846' size-in-bits='64' id='3ab1c3c0'/>
 <pointer-type-def type-id='f7474df6' size-in-bits='64' id='36411d0a'/>
+<pointer-type-def type-id='2e242e05' size-in-bits='64' id='49ddcdb9'/>
 <pointer-type-def type-id='ec412d15' size-in-bits='64' id='f2c47d29'/>
 <pointer-type-def type-id='775d2121' size-in-bits='64' id='d560927d'/>
 <pointer-type-def type-id='f6cbeb47' size-in-bits='64' id='8d42442b'/>
@@ -6762,39 +14573,65 @@
 <pointer-type-def type-id='11580985' size-in-bits='64' id='b476e739'/>
 <pointer-type-def type-id='e36e7839' size-in-bits='64' id='bee8eb3d'/>
 <pointer-type-def type-id='3fce0bf6' size-in-bits='64' id='99db6998'/>
+<pointer-type-def type-id='b24fd566' size-in-bits='64' id='3a3e9ac8'/>
 <pointer-type-def type-id='3229e9c2' size-in-bits='64' id='e1b1a764'/>
 <pointer-type-def type-id='bea93343' size-in-bits='64' id='3aafc7d7'/>
 <pointer-type-def type-id='723c9af4' size-in-bits='64' id='2eb4e1fe'/>
+<pointer-type-def type-id='50620ce5' size-in-bits='64' id='75c95879'/>
 <pointer-type-def type-id='1f25a2c5' size-in-bits='64' id='00e9faf9'/>
+<pointer-type-def type-id='50553061' size-in-bits='64' id='11bf0f75'/>
+<pointer-type-def type-id='4f289f12' size-in-bits='64' id='71a70cfc'/>
+<pointer-type-def type-id='e116b1e3' size-in-bits='64' id='f8d28857'/>
+<pointer-type-def type-id='7c799526' size-in-bits='64' id='c3604340'/>
 <pointer-type-def type-id='5dc1b9f1' size-in-bits='64' id='efc7e4cd'/>
+<pointer-type-def type-id='4639e3ca' size-in-bits='64' id='efde0b7c'/>
 <pointer-type-def type-id='7d0c1457' size-in-bits='64' id='a0eb2951'/>
 <pointer-type-def type-id='7d0c1458' size-in-bits='64' id='a0eb2952'/>
 <pointer-type-def type-id='005be21e' size-in-bits='64' id='488dec98'/>
+<pointer-type-def type-id='ca1f017e' size-in-bits='64' id='9a2d2d48'/>
 <pointer-type-def type-id='b663e04b' size-in-bits='64' id='f5993d3f'/>
 <pointer-type-def type-id='d69b9e94' size-in-bits='64' id='7661e5d6'/>
 <pointer-type-def type-id='cd21dc9a' size-in-bits='64' id='0e23c274'/>
 <pointer-type-def type-id='6cf2bba6' size-in-bits='64' id='8f793578'/>
 <pointer-type-def type-id='98e8b5f6' size-in-bits='64' id='8bc540d0'/>
+<pointer-type-def type-id='c1b37a34' size-in-bits='64' id='9c3ce57e'/>
+<pointer-type-def type-id='ba4ed78c' size-in-bits='64' id='78c27316'/>
 <pointer-type-def type-id='c355f556' size-in-bits='64' id='c1988990'/>
 <pointer-type-def type-id='f0230794' size-in-bits='64' id='ec4d8a16'/>
 <pointer-type-def type-id='84137d37' size-in-bits='64' id='3e7ee39b'/>
+<pointer-type-def type-id='1a09cf52' size-in-bits='64' id='c8deacfc'/>
 <pointer-type-def type-id='7db00ead' size-in-bits='64' id='439e75e9'/>
+<pointer-type-def type-id='5ae2e934' size-in-bits='64' id='67097956'/>
 <pointer-type-def type-id='a05e15f7' size-in-bits='64' id='cd41c8eb'/>
 <pointer-type-def type-id='2950a48e' size-in-bits='64' id='9d108850'/>
 <pointer-type-def type-id='070c3a3b' size-in-bits='64' id='726ec907'/>
+<pointer-type-def type-id='00454825' size-in-bits='64' id='aa968051'/>
 <pointer-type-def type-id='ddf375a5' size-in-bits='64' id='6750ab81'/>
 <pointer-type-def type-id='33c92fac' size-in-bits='64' id='a6ce3666'/>
 <pointer-type-def type-id='f46b6938' size-in-bits='64' id='b1437a1a'/>
 <pointer-type-def type-id='e37c9468' size-in-bits='64' id='25829a72'/>
 <pointer-type-def type-id='7098d196' size-in-bits='64' id='65a7fb40'/>
+<pointer-type-def type-id='7409d78e' size-in-bits='64' id='7abb1bc0'/>
+<pointer-type-def type-id='766b5fac' size-in-bits='64' id='6c85ca06'/>
 <pointer-type-def type-id='fd2de86a' size-in-bits='64' id='97edd174'/>
 <pointer-type-def type-id='1fd7a554' size-in-bits='64' id='5048751e'/>
 <pointer-type-def type-id='1d6425f0' size-in-bits='64' id='cc6e29a2'/>
 <pointer-type-def type-id='a5c75717' size-in-bits='64' id='4175e8db'/>
+<pointer-type-def type-id='58975b23' size-in-bits='64' id='fa74701f'/>
+<pointer-type-def type-id='fd3ddaa0' size-in-bits='64' id='67b9e5e2'/>
+<pointer-type-def type-id='1c5a939b' size-in-bits='64' id='3ff1f177'/>
+<pointer-type-def type-id='0d6654c1' size-in-bits='64' id='9f9f8315'/>
+<pointer-type-def type-id='cd6d288e' size-in-bits='64' id='4c419d70'/>
+<pointer-type-def type-id='81332369' size-in-bits='64' id='24ac74dd'/>
 <pointer-type-def type-id='b92ca78d' size-in-bits='64' id='f04e0e39'/>
+<pointer-type-def type-id='7487b415' size-in-bits='64' id='7fccc5e9'/>
 <pointer-type-def type-id='58738b14' size-in-bits='64' id='d0bff40e'/>
+<pointer-type-def type-id='a1fa6232' size-in-bits='64' id='ec2be53c'/>
+<pointer-type-def type-id='91c4160d' size-in-bits='64' id='dc871529'/>
+<pointer-type-def type-id='ee97da00' size-in-bits='64' id='6a363f62'/>
 <pointer-type-def type-id='c6924b12' size-in-bits='64' id='4d5067bc'/>
 <pointer-type-def type-id='01162cca' size-in-bits='64' id='0081eaf4'/>
+<pointer-type-def type-id='efaf3703' size-in-bits='64' id='bdd18c5f'/>
 <pointer-type-def type-id='525078e4' size-in-bits='64' id='4a151f6e'/>
 <pointer-type-def type-id='62677493' size-in-bits='64' id='44376767'/>
 <qualified-type-def type-id='e1e7ed77' const='yes' id='0f358224'/>
@@ -6806,6 +14643,17 @@
 <pointer-type-def type-id='063092ef' size-in-bits='64' id='dcb99adb'/>
 <pointer-type-def type-id='ef999388' size-in-bits='64' id='d8d583ca'/>
 <pointer-type-def type-id='f705b2cf' size-in-bits='64' id='8885d63b'/>
+<pointer-type-def type-id='f18a4afd' size-in-bits='64' id='15814f99'/>
+<pointer-type-def type-id='1d7c6cc9' size-in-bits='64' id='d1ed2cbd'/>
+<pointer-type-def type-id='987678ca' size-in-bits='64' id='92970d64'/>
+<pointer-type-def type-id='5381ae4d' size-in-bits='64' id='27e0f189'/>
+<pointer-type-def type-id='a33a84ae' size-in-bits='64' id='a11986d0'/>
+<pointer-type-def type-id='21b8845f' size-in-bits='64' id='7947e8f3'/>
+<pointer-type-def type-id='6b984488' size-in-bits='64' id='99a0215a'/>
+<pointer-type-def type-id='c5578e44' size-in-bits='64' id='3b8cb5de'/>
+<pointer-type-def type-id='f0b53eb6' size-in-bits='64' id='a0b889e8'/>
+<pointer-type-def type-id='3bda28ab' size-in-bits='64' id='1404b057'/>
+<pointer-type-def type-id='8da7f4d3' size-in-bits='64' id='cb336f97'/>
 <pointer-type-def type-id='2994e91c' size-in-bits='64' id='46a6562e'/>
 <pointer-type-def type-id='5348d378' size-in-bits='64' id='5847eb42'/>
 <pointer-type-def type-id='97c093c5' size-in-bits='64' id='51ba9a09'/>
@@ -6937,55 +14785,132 @@
 <pointer-type-def type-id='da45b529' size-in-bits='64' id='c2c31675'/>
 <pointer-type-def type-id='8bc44165' size-in-bits='64' id='5568dc79'/>
 <pointer-type-def type-id='9640038f' size-in-bits='64' id='1a6ef543'/>
+<pointer-type-def type-id='7e653bf4' size-in-bits='64' id='6ff5e33e'/>
+<pointer-type-def type-id='28e77a5e' size-in-bits='64' id='19cf8c08'/>
 <pointer-type-def type-id='54330537' size-in-bits='64' id='988c646b'/>
 <pointer-type-def type-id='0472c3c3' size-in-bits='64' id='e737246f'/>
+<pointer-type-def type-id='12ace6ed' size-in-bits='64' id='2545cbb1'/>
+<pointer-type-def type-id='99c8ad93' size-in-bits='64' id='d3eb847f'/>
+<pointer-type-def type-id='95b760ef' size-in-bits='64' id='1914e503'/>
+<pointer-type-def type-id='98274ee7' size-in-bits='64' id='1175bf9b'/>
+<pointer-type-def type-id='9788f60c' size-in-bits='64' id='e36d45c6'/>
+<pointer-type-def type-id='9fda0ff3' size-in-bits='64' id='1cef6dbf'/>
+<pointer-type-def type-id='26e37f4b' size-in-bits='64' id='f0479e97'/>
+<pointer-type-def type-id='6ae16b8e' size-in-bits='64' id='54c4d328'/>
+<pointer-type-def type-id='4119d185' size-in-bits='64' id='96fc38e9'/>
+<pointer-type-def type-id='a582db13' size-in-bits='64' id='72b268ef'/>
 <pointer-type-def type-id='3c70a0d7' size-in-bits='64' id='1c8b534b'/>
 <pointer-type-def type-id='684389e3' size-in-bits='64' id='c6508f4f'/>
+<pointer-type-def type-id='1de398bd' size-in-bits='64' id='43e5a941'/>
+<pointer-type-def type-id='9352188d' size-in-bits='64' id='99eb92b1'/>
 <pointer-type-def type-id='7027c2e6' size-in-bits='64' id='24fcfcb0'/>
 <pointer-type-def type-id='38b7c675' size-in-bits='64' id='065ca1f9'/>
 <pointer-type-def type-id='af73f647' size-in-bits='64' id='1ef7e83b'/>
+<pointer-type-def type-id='85b69d7f' size-in-bits='64' id='5bccd693'/>
+<pointer-type-def type-id='5b4ce285' size-in-bits='64' id='fe04aa69'/>
 <pointer-type-def type-id='e6014f7f' size-in-bits='64' id='5e681273'/>
+<pointer-type-def type-id='83ec13cd' size-in-bits='64' id='7a598971'/>
+<pointer-type-def type-id='bf00c4fd' size-in-bits='64' id='960c6f41'/>
+<pointer-type-def type-id='e1fd4ad1' size-in-bits='64' id='1969c0bd'/>
 <pointer-type-def type-id='4ab52eb1' size-in-bits='64' id='e4e1783d'/>
 <pointer-type-def type-id='aed87fe7' size-in-bits='64' id='fe7803bb'/>
+<pointer-type-def type-id='2484e0cb' size-in-bits='64' id='0bc7d147'/>
+<pointer-type-def type-id='e97004bd' size-in-bits='64' id='d101aa01'/>
 <pointer-type-def type-id='c886afc7' size-in-bits='64' id='41ea529b'/>
+<pointer-type-def type-id='16bfb05d' size-in-bits='64' id='0de8daa1'/>
+<pointer-type-def type-id='1c703e71' size-in-bits='64' id='cb7931dd'/>
 <pointer-type-def type-id='e7e11045' size-in-bits='64' id='8e6f2ec9'/>
+<pointer-type-def type-id='a1724fd3' size-in-bits='64' id='fe9d90df'/>
+<pointer-type-def type-id='ab75cf8f' size-in-bits='64' id='201ff183'/>
+<pointer-type-def type-id='83610adb' size-in-bits='64' id='4517ffa7'/>
+<pointer-type-def type-id='c9c6c3da' size-in-bits='64' id='321adb14'/>
+<pointer-type-def type-id='b233ff83' size-in-bits='64' id='747680ef'/>
+<pointer-type-def type-id='218a0712' size-in-bits='64' id='782eca74'/>
+<pointer-type-def type-id='d3dcc963' size-in-bits='64' id='563c83c7'/>
 <pointer-type-def type-id='7e5d8ca7' size-in-bits='64' id='9673d52b'/>
+<pointer-type-def type-id='511cccc9' size-in-bits='64' id='b9b20835'/>
 <pointer-type-def type-id='663c3a05' size-in-bits='64' id='9b1ed229'/>
+<pointer-type-def type-id='e3008d67' size-in-bits='64' id='b72d6e7b'/>
+<pointer-type-def type-id='ab38d915' size-in-bits='64' id='2f7752d9'/>
+<pointer-type-def type-id='2e45a4a5' size-in-bits='64' id='aab34b49'/>
+<pointer-type-def type-id='c6fa2935' size-in-bits='64' id='0ab37df9'/>
+<pointer-type-def type-id='e1fc4cc6' size-in-bits='64' id='6d3ad838'/>
+<pointer-type-def type-id='70abd557' size-in-bits='64' id='24e9c50b'/>
+<pointer-type-def type-id='c4011a63' size-in-bits='64' id='033fab0f'/>
+<pointer-type-def type-id='37c9609f' size-in-bits='64' id='ffae75b3'/>
 <pointer-type-def type-id='c5b39b73' size-in-bits='64' id='9cf1a2df'/>
 <pointer-type-def type-id='2bcb7950' size-in-bits='64' id='1ba5b662'/>
+<pointer-type-def type-id='677975d5' size-in-bits='64' id='7a3f5c59'/>
 <pointer-type-def type-id='18669d12' size-in-bits='64' id='96a32464'/>
+<pointer-type-def type-id='aace8160' size-in-bits='64' id='32a623c2'/>
 <pointer-type-def type-id='c1a6d733' size-in-bits='64' id='b033b35f'/>
 <pointer-type-def type-id='696450b9' size-in-bits='64' id='8f68540d'/>
 <pointer-type-def type-id='5eb8d9b5' size-in-bits='64' id='d5071719'/>
+<pointer-type-def type-id='94ff0ca6' size-in-bits='64' id='8bcdc650'/>
 <pointer-type-def type-id='7b1baea6' size-in-bits='64' id='5f02f010'/>
+<pointer-type-def type-id='6fd8dc66' size-in-bits='64' id='abba79f0'/>
 <pointer-type-def type-id='decbc7e1' size-in-bits='64' id='1b8f554d'/>
 <pointer-type-def type-id='95e7dfc3' size-in-bits='64' id='eb66f0e7'/>
 <pointer-type-def type-id='2dc7b5e7' size-in-bits='64' id='a38daa3b'/>
+<pointer-type-def type-id='fff20346' size-in-bits='64' id='2f9fa2d0'/>
 <pointer-type-def type-id='8a8e0da3' size-in-bits='64' id='3c0d0ec7'/>
 <pointer-type-def type-id='ca7c9ca0' size-in-bits='64' id='6fe8058a'/>
+<pointer-type-def type-id='3e3ab766' size-in-bits='64' id='f7c43c48'/>
+<pointer-type-def type-id='e93cb896' size-in-bits='64' id='3c0450b8'/>
+<pointer-type-def type-id='f9ffb973' size-in-bits='64' id='aa2d8527'/>
+<pointer-type-def type-id='dad83f1b' size-in-bits='64' id='beb6a737'/>
+<pointer-type-def type-id='bec68aff' size-in-bits='64' id='b8725d83'/>
+<pointer-type-def type-id='e9eb4fe3' size-in-bits='64' id='4ed8da6f'/>
+<pointer-type-def type-id='7f468183' size-in-bits='64' id='538081cf'/>
 <pointer-type-def type-id='8f1d446b' size-in-bits='64' id='a80e4f37'/>
 <pointer-type-def type-id='25cb9070' size-in-bits='64' id='ab59fd22'/>
 <pointer-type-def type-id='619f5c64' size-in-bits='64' id='a4cc699e'/>
 <pointer-type-def type-id='04fe2f88' size-in-bits='64' id='6f97907a'/>
 <pointer-type-def type-id='79ce4648' size-in-bits='64' id='901b37ea'/>
+<pointer-type-def type-id='1fba39bb' size-in-bits='64' id='b4ddeb7f'/>
+<pointer-type-def type-id='12fc384d' size-in-bits='64' id='b8409eb9'/>
+<pointer-type-def type-id='fab4064b' size-in-bits='64' id='199cc8b7'/>
 <pointer-type-def type-id='8739ebeb' size-in-bits='64' id='bf804f57'/>
+<pointer-type-def type-id='49898d0d' size-in-bits='64' id='831a1399'/>
 <pointer-type-def type-id='7983651d' size-in-bits='64' id='919c0809'/>
 <pointer-type-def type-id='afe21689' size-in-bits='64' id='cf73ecfd'/>
+<pointer-type-def type-id='a85e3929' size-in-bits='64' id='6646521d'/>
+<pointer-type-def type-id='285c0da8' size-in-bits='64' id='1d0c689a'/>
 <pointer-type-def type-id='6b475565' size-in-bits='64' id='8ab2bc69'/>
 <pointer-type-def type-id='6f642759' size-in-bits='64' id='20d70a4d'/>
 <pointer-type-def type-id='052d15b6' size-in-bits='64' id='3251d328'/>
+<pointer-type-def type-id='c9fd2bee' size-in-bits='64' id='bea06fa8'/>
 <pointer-type-def type-id='0ae7bca6' size-in-bits='64' id='8b297e58'/>
+<pointer-type-def type-id='8ab735f1' size-in-bits='64' id='5b2fc2b5'/>
+<pointer-type-def type-id='d619f527' size-in-bits='64' id='31305953'/>
+<pointer-type-def type-id='fa9c0370' size-in-bits='64' id='511edb12'/>
+<pointer-type-def type-id='e98f4ea1' size-in-bits='64' id='c058c9fd'/>
 <pointer-type-def type-id='08af4183' size-in-bits='64' id='111e0cf7'/>
 <pointer-type-def type-id='9220d9b8' size-in-bits='64' id='225e1d12'/>
 <pointer-type-def type-id='7e7f7905' size-in-bits='64' id='c9528519'/>
 <pointer-type-def type-id='5cfe6371' size-in-bits='64' id='9bd0c35d'/>
 <pointer-type-def type-id='188734e1' size-in-bits='64' id='3037c20d'/>
 <pointer-type-def type-id='e4de173d' size-in-bits='64' id='94273f69'/>
+<pointer-type-def type-id='d1d194b3' size-in-bits='64' id='c280cef7'/>
+<pointer-type-def type-id='1da7cf2d' size-in-bits='64' id='f03b9a01'/>
+<pointer-type-def type-id='ae74f5cf' size-in-bits='64' id='53a95c8b'/>
 <pointer-type-def type-id='f813a022' size-in-bits='64' id='fc41c334'/>
 <pointer-type-def type-id='a2cecdfb' size-in-bits='64' id='17be2d07'/>
+<pointer-type-def type-id='ce67100a' size-in-bits='64' id='e0351b34'/>
+<pointer-type-def type-id='abed89c3' size-in-bits='64' id='aab0af47'/>
+<pointer-type-def type-id='8200aefd' size-in-bits='64' id='baaed1d1'/>
+<pointer-type-def type-id='e87b039f' size-in-bits='64' id='c356ab1b'/>
+<pointer-type-def type-id='7401346e' size-in-bits='64' id='e3f9f450'/>
+<pointer-type-def type-id='37db0ba9' size-in-bits='64' id='d4d20865'/>
 <pointer-type-def type-id='f27d29d8' size-in-bits='64' id='549ef0e2'/>
+<pointer-type-def type-id='27855cc5' size-in-bits='64' id='a5725009'/>
+<pointer-type-def type-id='53bfc161' size-in-bits='64' id='814efdcd'/>
 <pointer-type-def type-id='3c4d3a52' size-in-bits='64' id='edef4524'/>
+<pointer-type-def type-id='34a2c162' size-in-bits='64' id='2b4dc474'/>
 <pointer-type-def type-id='3d1be84c' size-in-bits='64' id='84bc893e'/>
+<pointer-type-def type-id='d5982d88' size-in-bits='64' id='dc718b3a'/>
+<pointer-type-def type-id='020635a7' size-in-bits='64' id='44dfbbe3'/>
+<pointer-type-def type-id='d49ba69d' size-in-bits='64' id='b17dae11'/>
 <pointer-type-def type-id='24863597' size-in-bits='64' id='271b0c9b'/>
 <pointer-type-def type-id='927a8124' size-in-bits='64' id='9b550326'/>
 <pointer-type-def type-id='22a35dd6' size-in-bits='64' id='a7067840'/>
@@ -6996,25 +14921,46 @@
 <pointer-type-def type-id='50fafdce' size-in-bits='64' id='cfee4570'/>
 <pointer-type-def type-id='63199c7a' size-in-bits='64' id='03176674'/>
 <pointer-type-def type-id='4f7976db' size-in-bits='64' id='452d0567'/>
+<pointer-type-def type-id='47889897' size-in-bits='64' id='a53f878b'/>
 <pointer-type-def type-id='b044f0a0' size-in-bits='64' id='aea0924a'/>
 <pointer-type-def type-id='6b738c05' size-in-bits='64' id='0ce87e21'/>
+<pointer-type-def type-id='0271fcb6' size-in-bits='64' id='e10f1500'/>
 <pointer-type-def type-id='c0835ccb' size-in-bits='64' id='7931ceaf'/>
+<pointer-type-def type-id='3736777b' size-in-bits='64' id='5def7b5f'/>
 <pointer-type-def type-id='3b159bd3' size-in-bits='64' id='b0ce1c17'/>
+<pointer-type-def type-id='e59ebb8f' size-in-bits='64' id='5c31befb'/>
+<pointer-type-def type-id='ab8c9a99' size-in-bits='64' id='71aeb1fd'/>
+<pointer-type-def type-id='dce98f39' size-in-bits='64' id='e5b6071d'/>
 <pointer-type-def type-id='faa53d97' size-in-bits='64' id='6b1bc5cb'/>
+<pointer-type-def type-id='1d1bf633' size-in-bits='64' id='8a1763df'/>
 <pointer-type-def type-id='5fd83af3' size-in-bits='64' id='eb229bb7'/>
 <pointer-type-def type-id='0a548839' size-in-bits='64' id='936d0c55'/>
 <pointer-type-def type-id='7c0bed80' size-in-bits='64' id='d9a11812'/>
+<pointer-type-def type-id='68e3ad21' size-in-bits='64' id='60b44ce5'/>
 <pointer-type-def type-id='6ef052ee' size-in-bits='64' id='bb25ef60'/>
+<pointer-type-def type-id='ee4294b8' size-in-bits='64' id='ff9ae34a'/>
 <pointer-type-def type-id='1feaa7d9' size-in-bits='64' id='56fab355'/>
+<pointer-type-def type-id='b41f32a8' size-in-bits='64' id='3f136502'/>
+<pointer-type-def type-id='c3e1e601' size-in-bits='64' id='4b46ab15'/>
 <pointer-type-def type-id='ef7a5b4d' size-in-bits='64' id='a1fabd89'/>
+<pointer-type-def type-id='ddfb27ee' size-in-bits='64' id='131fec40'/>
+<pointer-type-def type-id='29ff8443' size-in-bits='64' id='f91cbf1f'/>
+<pointer-type-def type-id='c67f7fc1' size-in-bits='64' id='5ad3f63d'/>
 <pointer-type-def type-id='a74bd22b' size-in-bits='64' id='469d87e7'/>
+<pointer-type-def type-id='ed362523' size-in-bits='64' id='6e13255f'/>
 <pointer-type-def type-id='54659571' size-in-bits='64' id='7d2a9905'/>
+<pointer-type-def type-id='68e7937b' size-in-bits='64' id='b7592dd7'/>
 <pointer-type-def type-id='df21bbe2' size-in-bits='64' id='a1b2acdc'/>
 <pointer-type-def type-id='e5729746' size-in-bits='64' id='f19062c0'/>
 <pointer-type-def type-id='cbbe84ff' size-in-bits='64' id='1a26713b'/>
+<pointer-type-def type-id='25922adb' size-in-bits='64' id='ce87ef0f'/>
 <pointer-type-def type-id='be6a66f5' size-in-bits='64' id='30b78d09'/>
+<pointer-type-def type-id='ed5dca2f' size-in-bits='64' id='5fda79d3'/>
+<pointer-type-def type-id='ac38115e' size-in-bits='64' id='2a8fd8b0'/>
 <pointer-type-def type-id='28bddd23' size-in-bits='64' id='3e6f352f'/>
 <pointer-type-def type-id='f4130d51' size-in-bits='64' id='26b688c5'/>
+<pointer-type-def type-id='a9545674' size-in-bits='64' id='52450a7e'/>
+<pointer-type-def type-id='c24e7574' size-in-bits='64' id='5c9cba7e'/>
 <pointer-type-def type-id='d9c98718' size-in-bits='64' id='2dc4e7da'/>
 <pointer-type-def type-id='e95bb126' size-in-bits='64' id='edd7aaa8'/>
 <pointer-type-def type-id='5556d26e' size-in-bits='64' id='429451c0'/>
@@ -7024,20 +14970,29 @@
 <pointer-type-def type-id='e54cf413' size-in-bits='64' id='2359130f'/>
 <pointer-type-def type-id='d2b54d49' size-in-bits='64' id='7cac6a5d'/>
 <pointer-type-def type-id='89f2cba0' size-in-bits='64' id='e9d3f632'/>
+<pointer-type-def type-id='36421e06' size-in-bits='64' id='9f692d38'/>
 <pointer-type-def type-id='c1841590' size-in-bits='64' id='9c12ed32'/>
+<pointer-type-def type-id='afee4092' size-in-bits='64' id='e0c40f9c'/>
 <pointer-type-def type-id='11cc241c' size-in-bits='64' id='e0b43246'/>
 <pointer-type-def type-id='572b4e1c' size-in-bits='64' id='29ada016'/>
+<pointer-type-def type-id='0f595df2' size-in-bits='64' id='a3153d34'/>
 <pointer-type-def type-id='230fdf38' size-in-bits='64' id='5004733a'/>
+<pointer-type-def type-id='c9a56b5a' size-in-bits='64' id='d0f46d44'/>
 <pointer-type-def type-id='14d68138' size-in-bits='64' id='13f7ff5a'/>
 <pointer-type-def type-id='811a681c' size-in-bits='64' id='ba548ebe'/>
 <pointer-type-def type-id='da3d389d' size-in-bits='64' id='838562b1'/>
+<pointer-type-def type-id='5e3511ed' size-in-bits='64' id='16265ac1'/>
 <pointer-type-def type-id='7c96188b' size-in-bits='64' id='d079ae67'/>
 <pointer-type-def type-id='ece2e4a6' size-in-bits='64' id='e29fb758'/>
 <pointer-type-def type-id='0f63ca43' size-in-bits='64' id='c9786047'/>
+<pointer-type-def type-id='5683c93b' size-in-bits='64' id='4129221f'/>
 <pointer-type-def type-id='4614a45d' size-in-bits='64' id='e6d76be9'/>
 <pointer-type-def type-id='fb28c027' size-in-bits='64' id='ec7ef46b'/>
+<pointer-type-def type-id='55df6dc1' size-in-bits='64' id='f120f185'/>
 <pointer-type-def type-id='fd7fd6ad' size-in-bits='64' id='c84052b9'/>
+<pointer-type-def type-id='fd7fd6ae' size-in-bits='64' id='c84052ba'/>
 <pointer-type-def type-id='0c5fbcb5' size-in-bits='64' id='739b5701'/>
+<pointer-type-def type-id='9a9ea425' size-in-bits='64' id='c8f1b891'/>
 <pointer-type-def type-id='0df094d9' size-in-bits='64' id='81d09e1d'/>
 <pointer-type-def type-id='b92f54ab' size-in-bits='64' id='eda3c627'/>
 <pointer-type-def type-id='200cfa8c' size-in-bits='64' id='9de106fe'/>
@@ -7050,6 +15005,7 @@
 <pointer-type-def type-id='1286b8aa' size-in-bits='64' id='b17133f4'/>
 <pointer-type-def type-id='06c517b0' size-in-bits='64' id='3f37f172'/>
 <pointer-type-def type-id='46b00071' size-in-bits='64' id='1e5f437d'/>
+<pointer-type-def type-id='222d7000' size-in-bits='64' id='efa0f022'/>
 <pointer-type-def type-id='0bf048d6' size-in-bits='64' id='2adc6b48'/>
 <pointer-type-def type-id='c5dfdef7' size-in-bits='64' id='592dc283'/>
 <pointer-type-def type-id='ddc3826d' size-in-bits='64' id='1ed37579'/>
@@ -7163,17 +15119,66 @@
 <class-decl name='c10l_weak' is-struct='yes' is-declaration-only='yes' id='5b61ccc6'/>
 <type-decl name='variadic parameter type' id='2c1145c5'/>
 <type-decl name='void' id='48b5725f'/>
+<var-decl name='c10l__sample_dirichlet_type' type-id='18e22c42' elf-symbol-id='c10l__sample_dirichlet_type'/>
+<var-decl name='c10l__sample_dirichlet_with_type' type-id='7242b3c0' elf-symbol-id='c10l__sample_dirichlet_with_type'/>
+<var-decl name='c10l__standard_gamma_type' type-id='18e22c42' elf-symbol-id='c10l__standard_gamma_type'/>
+<var-decl name='c10l__standard_gamma_grad_type' type-id='b8ad8bc4' elf-symbol-id='c10l__standard_gamma_grad_type'/>
+<var-decl name='c10l__standard_gamma_with_type' type-id='7242b3c0' elf-symbol-id='c10l__standard_gamma_with_type'/>
+<var-decl name='c10l__unique2_type' type-id='5bccd693' elf-symbol-id='c10l__unique2_type'/>
+<var-decl name='c10l__unique2_with_type' type-id='d3eb847f' elf-symbol-id='c10l__unique2_with_type'/>
+<var-decl name='c10l__upsample_bicubic2d_aa_type' type-id='0b89cdec' elf-symbol-id='c10l__upsample_bicubic2d_aa_type'/>
+<var-decl name='c10l__upsample_bicubic2d_aa_out_type' type-id='3037c20d' elf-symbol-id='c10l__upsample_bicubic2d_aa_out_type'/>
+<var-decl name='c10l__upsample_bicubic2d_aa_vec_type' type-id='818d390b' elf-symbol-id='c10l__upsample_bicubic2d_aa_vec_type'/>
+<var-decl name='c10l__upsample_bicubic2d_aa_with_type' type-id='e5dfa52c' elf-symbol-id='c10l__upsample_bicubic2d_aa_with_type'/>
+<var-decl name='c10l__upsample_bicubic2d_aa_with_out_type' type-id='f03b9a01' elf-symbol-id='c10l__upsample_bicubic2d_aa_with_out_type'/>
+<var-decl name='c10l__upsample_bilinear2d_aa_type' type-id='0b89cdec' elf-symbol-id='c10l__upsample_bilinear2d_aa_type'/>
+<var-decl name='c10l__upsample_bilinear2d_aa_out_type' type-id='3037c20d' elf-symbol-id='c10l__upsample_bilinear2d_aa_out_type'/>
+<var-decl name='c10l__upsample_bilinear2d_aa_vec_type' type-id='818d390b' elf-symbol-id='c10l__upsample_bilinear2d_aa_vec_type'/>
+<var-decl name='c10l__upsample_bilinear2d_aa_with_type' type-id='e5dfa52c' elf-symbol-id='c10l__upsample_bilinear2d_aa_with_type'/>
+<var-decl name='c10l__upsample_bilinear2d_aa_with_out_type' type-id='f03b9a01' elf-symbol-id='c10l__upsample_bilinear2d_aa_with_out_type'/>
+<var-decl name='c10l__upsample_lanczos2d_aa_type' type-id='0b89cdec' elf-symbol-id='c10l__upsample_lanczos2d_aa_type'/>
+<var-decl name='c10l__upsample_lanczos2d_aa_out_type' type-id='3037c20d' elf-symbol-id='c10l__upsample_lanczos2d_aa_out_type'/>
+<var-decl name='c10l__upsample_lanczos2d_aa_vec_type' type-id='818d390b' elf-symbol-id='c10l__upsample_lanczos2d_aa_vec_type'/>
+<var-decl name='c10l__upsample_lanczos2d_aa_with_type' type-id='e5dfa52c' elf-symbol-id='c10l__upsample_lanczos2d_aa_with_type'/>
+<var-decl name='c10l__upsample_lanczos2d_aa_with_out_type' type-id='f03b9a01' elf-symbol-id='c10l__upsample_lanczos2d_aa_with_out_type'/>
+<var-decl name='c10l__upsample_nearest_exact1d_type' type-id='02af22dc' elf-symbol-id='c10l__upsample_nearest_exact1d_type'/>
+<var-decl name='c10l__upsample_nearest_exact1d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l__upsample_nearest_exact1d_out_type'/>
+<var-decl name='c10l__upsample_nearest_exact1d_vec_type' type-id='fcc9f23b' elf-symbol-id='c10l__upsample_nearest_exact1d_vec_type'/>
+<var-decl name='c10l__upsample_nearest_exact1d_with_type' type-id='025685bc' elf-symbol-id='c10l__upsample_nearest_exact1d_with_type'/>
+<var-decl name='c10l__upsample_nearest_exact1d_with_out_type' type-id='aab0af47' elf-symbol-id='c10l__upsample_nearest_exact1d_with_out_type'/>
+<var-decl name='c10l__upsample_nearest_exact2d_type' type-id='02af22dc' elf-symbol-id='c10l__upsample_nearest_exact2d_type'/>
+<var-decl name='c10l__upsample_nearest_exact2d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l__upsample_nearest_exact2d_out_type'/>
+<var-decl name='c10l__upsample_nearest_exact2d_vec_type' type-id='fcc9f23b' elf-symbol-id='c10l__upsample_nearest_exact2d_vec_type'/>
+<var-decl name='c10l__upsample_nearest_exact2d_with_type' type-id='fafaa69c' elf-symbol-id='c10l__upsample_nearest_exact2d_with_type'/>
+<var-decl name='c10l__upsample_nearest_exact2d_with_out_type' type-id='baaed1d1' elf-symbol-id='c10l__upsample_nearest_exact2d_with_out_type'/>
+<var-decl name='c10l__upsample_nearest_exact3d_type' type-id='02af22dc' elf-symbol-id='c10l__upsample_nearest_exact3d_type'/>
+<var-decl name='c10l__upsample_nearest_exact3d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l__upsample_nearest_exact3d_out_type'/>
+<var-decl name='c10l__upsample_nearest_exact3d_vec_type' type-id='fcc9f23b' elf-symbol-id='c10l__upsample_nearest_exact3d_vec_type'/>
+<var-decl name='c10l__upsample_nearest_exact3d_with_type' type-id='29ad247c' elf-symbol-id='c10l__upsample_nearest_exact3d_with_type'/>
+<var-decl name='c10l__upsample_nearest_exact3d_with_out_type' type-id='c356ab1b' elf-symbol-id='c10l__upsample_nearest_exact3d_with_out_type'/>
 <var-decl name='c10l_abs_type' type-id='18e22c42' elf-symbol-id='c10l_abs_type'/>
 <var-decl name='c10l_abs__type' type-id='988c646b' elf-symbol-id='c10l_abs__type'/>
 <var-decl name='c10l_abs_out_type' type-id='065ca1f9' elf-symbol-id='c10l_abs_out_type'/>
 <var-decl name='c10l_acos_type' type-id='18e22c42' elf-symbol-id='c10l_acos_type'/>
 <var-decl name='c10l_acos__type' type-id='988c646b' elf-symbol-id='c10l_acos__type'/>
 <var-decl name='c10l_acos_out_type' type-id='065ca1f9' elf-symbol-id='c10l_acos_out_type'/>
+<var-decl name='c10l_acosh_type' type-id='18e22c42' elf-symbol-id='c10l_acosh_type'/>
+<var-decl name='c10l_acosh__type' type-id='988c646b' elf-symbol-id='c10l_acosh__type'/>
+<var-decl name='c10l_acosh_out_type' type-id='065ca1f9' elf-symbol-id='c10l_acosh_out_type'/>
 <var-decl name='c10l_adam_step__type' type-id='1b8f554d' elf-symbol-id='c10l_adam_step__type'/>
 <var-decl name='c10l_adam_step_with__type' type-id='b033b35f' elf-symbol-id='c10l_adam_step_with__type'/>
+<var-decl name='c10l_adaptive_avg_pool1d_type' type-id='02af22dc' elf-symbol-id='c10l_adaptive_avg_pool1d_type'/>
+<var-decl name='c10l_adaptive_avg_pool1d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_adaptive_avg_pool1d_out_type'/>
 <var-decl name='c10l_adaptive_avg_pool2d_type' type-id='02af22dc' elf-symbol-id='c10l_adaptive_avg_pool2d_type'/>
 <var-decl name='c10l_adaptive_avg_pool2d_backward_type' type-id='02af22dc' elf-symbol-id='c10l_adaptive_avg_pool2d_backward_type'/>
 <var-decl name='c10l_adaptive_avg_pool2d_uneven_type' type-id='02af22dc' elf-symbol-id='c10l_adaptive_avg_pool2d_uneven_type'/>
+<var-decl name='c10l_adaptive_avg_pool3d_type' type-id='02af22dc' elf-symbol-id='c10l_adaptive_avg_pool3d_type'/>
+<var-decl name='c10l_adaptive_avg_pool3d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_adaptive_avg_pool3d_out_type'/>
+<var-decl name='c10l_adaptive_max_pool1d_type' type-id='b7592dd7' elf-symbol-id='c10l_adaptive_max_pool1d_type'/>
+<var-decl name='c10l_adaptive_max_pool2d_type' type-id='b7592dd7' elf-symbol-id='c10l_adaptive_max_pool2d_type'/>
+<var-decl name='c10l_adaptive_max_pool2d_out_type' type-id='beb6a737' elf-symbol-id='c10l_adaptive_max_pool2d_out_type'/>
+<var-decl name='c10l_adaptive_max_pool3d_type' type-id='b7592dd7' elf-symbol-id='c10l_adaptive_max_pool3d_type'/>
+<var-decl name='c10l_adaptive_max_pool3d_out_type' type-id='beb6a737' elf-symbol-id='c10l_adaptive_max_pool3d_out_type'/>
 <var-decl name='c10l_add_type' type-id='b8ad8bc4' elf-symbol-id='c10l_add_type'/>
 <var-decl name='c10l_add__type' type-id='065ca1f9' elf-symbol-id='c10l_add__type'/>
 <var-decl name='c10l_add_alpha_type' type-id='424c0308' elf-symbol-id='c10l_add_alpha_type'/>
@@ -7188,6 +15193,12 @@
 <var-decl name='c10l_add_out_type' type-id='41ea529b' elf-symbol-id='c10l_add_out_type'/>
 <var-decl name='c10l_add_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_add_scalar_type'/>
 <var-decl name='c10l_add_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_add_scalar__type'/>
+<var-decl name='c10l_addbmm_type' type-id='ad39852a' elf-symbol-id='c10l_addbmm_type'/>
+<var-decl name='c10l_addbmm__type' type-id='41ea529b' elf-symbol-id='c10l_addbmm__type'/>
+<var-decl name='c10l_addbmm_out_type' type-id='9b1ed229' elf-symbol-id='c10l_addbmm_out_type'/>
+<var-decl name='c10l_addbmm_with_type' type-id='6b307c0a' elf-symbol-id='c10l_addbmm_with_type'/>
+<var-decl name='c10l_addbmm_with__type' type-id='a38daa3b' elf-symbol-id='c10l_addbmm_with__type'/>
+<var-decl name='c10l_addbmm_with_out_type' type-id='d5071719' elf-symbol-id='c10l_addbmm_with_out_type'/>
 <var-decl name='c10l_addcdiv_type' type-id='ad39852a' elf-symbol-id='c10l_addcdiv_type'/>
 <var-decl name='c10l_addcdiv__type' type-id='41ea529b' elf-symbol-id='c10l_addcdiv__type'/>
 <var-decl name='c10l_addcdiv_out_type' type-id='9b1ed229' elf-symbol-id='c10l_addcdiv_out_type'/>
@@ -7206,6 +15217,23 @@
 <var-decl name='c10l_addmm_scaled_type' type-id='6b307c0a' elf-symbol-id='c10l_addmm_scaled_type'/>
 <var-decl name='c10l_addmm_scaled__type' type-id='a38daa3b' elf-symbol-id='c10l_addmm_scaled__type'/>
 <var-decl name='c10l_addmm_scaled_out_type' type-id='d5071719' elf-symbol-id='c10l_addmm_scaled_out_type'/>
+<var-decl name='c10l_addmv_type' type-id='ad39852a' elf-symbol-id='c10l_addmv_type'/>
+<var-decl name='c10l_addmv__type' type-id='41ea529b' elf-symbol-id='c10l_addmv__type'/>
+<var-decl name='c10l_addmv_out_type' type-id='9b1ed229' elf-symbol-id='c10l_addmv_out_type'/>
+<var-decl name='c10l_addmv_with_type' type-id='6b307c0a' elf-symbol-id='c10l_addmv_with_type'/>
+<var-decl name='c10l_addmv_with__type' type-id='a38daa3b' elf-symbol-id='c10l_addmv_with__type'/>
+<var-decl name='c10l_addmv_with_out_type' type-id='d5071719' elf-symbol-id='c10l_addmv_with_out_type'/>
+<var-decl name='c10l_addr_type' type-id='ad39852a' elf-symbol-id='c10l_addr_type'/>
+<var-decl name='c10l_addr__type' type-id='41ea529b' elf-symbol-id='c10l_addr__type'/>
+<var-decl name='c10l_addr_out_type' type-id='9b1ed229' elf-symbol-id='c10l_addr_out_type'/>
+<var-decl name='c10l_addr_with_type' type-id='6b307c0a' elf-symbol-id='c10l_addr_with_type'/>
+<var-decl name='c10l_addr_with__type' type-id='a38daa3b' elf-symbol-id='c10l_addr_with__type'/>
+<var-decl name='c10l_addr_with_out_type' type-id='d5071719' elf-symbol-id='c10l_addr_with_out_type'/>
+<var-decl name='c10l_adjoint_type' type-id='18e22c42' elf-symbol-id='c10l_adjoint_type'/>
+<var-decl name='c10l_affine_grid_type' type-id='02af22dc' elf-symbol-id='c10l_affine_grid_type'/>
+<var-decl name='c10l_affine_grid_generator_type' type-id='0b89cdec' elf-symbol-id='c10l_affine_grid_generator_type'/>
+<var-decl name='c10l_affine_grid_generator_out_type' type-id='3037c20d' elf-symbol-id='c10l_affine_grid_generator_out_type'/>
+<var-decl name='c10l_affine_grid_with_type' type-id='b64736e3' elf-symbol-id='c10l_affine_grid_with_type'/>
 <var-decl name='c10l_all_type' type-id='18e22c42' elf-symbol-id='c10l_all_type'/>
 <var-decl name='c10l_all_dims_type' type-id='0b89cdec' elf-symbol-id='c10l_all_dims_type'/>
 <var-decl name='c10l_all_dims_out_type' type-id='3037c20d' elf-symbol-id='c10l_all_dims_out_type'/>
@@ -7214,6 +15242,8 @@
 <var-decl name='c10l_all_reduce_type' type-id='6ac09660' elf-symbol-id='c10l_all_reduce_type'/>
 <var-decl name='c10l_all_reduce_quantized_type' type-id='67414ecf' elf-symbol-id='c10l_all_reduce_quantized_type'/>
 <var-decl name='c10l_allclose_type' type-id='271b0c9b' elf-symbol-id='c10l_allclose_type'/>
+<var-decl name='c10l_alpha_dropout_type' type-id='fe4f323b' elf-symbol-id='c10l_alpha_dropout_type'/>
+<var-decl name='c10l_alpha_dropout__type' type-id='2dc4e7da' elf-symbol-id='c10l_alpha_dropout__type'/>
 <var-decl name='c10l_amax_type' type-id='18e22c42' elf-symbol-id='c10l_amax_type'/>
 <var-decl name='c10l_amax_dims_type' type-id='0b89cdec' elf-symbol-id='c10l_amax_dims_type'/>
 <var-decl name='c10l_amax_dims_out_type' type-id='3037c20d' elf-symbol-id='c10l_amax_dims_out_type'/>
@@ -7222,6 +15252,12 @@
 <var-decl name='c10l_amin_dims_type' type-id='0b89cdec' elf-symbol-id='c10l_amin_dims_type'/>
 <var-decl name='c10l_amin_dims_out_type' type-id='3037c20d' elf-symbol-id='c10l_amin_dims_out_type'/>
 <var-decl name='c10l_amin_out_type' type-id='065ca1f9' elf-symbol-id='c10l_amin_out_type'/>
+<var-decl name='c10l_aminmax_type' type-id='1ef7e83b' elf-symbol-id='c10l_aminmax_type'/>
+<var-decl name='c10l_aminmax_out_type' type-id='41ea529b' elf-symbol-id='c10l_aminmax_out_type'/>
+<var-decl name='c10l_aminmax_with_type' type-id='131fec40' elf-symbol-id='c10l_aminmax_with_type'/>
+<var-decl name='c10l_aminmax_with_out_type' type-id='3c0450b8' elf-symbol-id='c10l_aminmax_with_out_type'/>
+<var-decl name='c10l_angle_type' type-id='18e22c42' elf-symbol-id='c10l_angle_type'/>
+<var-decl name='c10l_angle_out_type' type-id='065ca1f9' elf-symbol-id='c10l_angle_out_type'/>
 <var-decl name='c10l_any_type' type-id='18e22c42' elf-symbol-id='c10l_any_type'/>
 <var-decl name='c10l_any_dims_type' type-id='0b89cdec' elf-symbol-id='c10l_any_dims_type'/>
 <var-decl name='c10l_any_dims_out_type' type-id='3037c20d' elf-symbol-id='c10l_any_dims_out_type'/>
@@ -7240,25 +15276,62 @@
 <var-decl name='c10l_argmin_out_type' type-id='065ca1f9' elf-symbol-id='c10l_argmin_out_type'/>
 <var-decl name='c10l_argsort_type' type-id='18e22c42' elf-symbol-id='c10l_argsort_type'/>
 <var-decl name='c10l_argsort_dim_type' type-id='f2c47d29' elf-symbol-id='c10l_argsort_dim_type'/>
+<var-decl name='c10l_argwhere_type' type-id='18e22c42' elf-symbol-id='c10l_argwhere_type'/>
 <var-decl name='c10l_as_strided_type' type-id='24629379' elf-symbol-id='c10l_as_strided_type'/>
+<var-decl name='c10l_as_strided__type' type-id='5fda79d3' elf-symbol-id='c10l_as_strided__type'/>
+<var-decl name='c10l_as_strided_scatter_type' type-id='62d680e8' elf-symbol-id='c10l_as_strided_scatter_type'/>
+<var-decl name='c10l_as_strided_scatter_with_type' type-id='aeb564db' elf-symbol-id='c10l_as_strided_scatter_with_type'/>
+<var-decl name='c10l_as_strided_with__type' type-id='2a8fd8b0' elf-symbol-id='c10l_as_strided_with__type'/>
 <var-decl name='c10l_asin_type' type-id='18e22c42' elf-symbol-id='c10l_asin_type'/>
 <var-decl name='c10l_asin__type' type-id='988c646b' elf-symbol-id='c10l_asin__type'/>
 <var-decl name='c10l_asin_out_type' type-id='065ca1f9' elf-symbol-id='c10l_asin_out_type'/>
+<var-decl name='c10l_asinh_type' type-id='18e22c42' elf-symbol-id='c10l_asinh_type'/>
+<var-decl name='c10l_asinh__type' type-id='988c646b' elf-symbol-id='c10l_asinh__type'/>
+<var-decl name='c10l_asinh_out_type' type-id='065ca1f9' elf-symbol-id='c10l_asinh_out_type'/>
 <var-decl name='c10l_atan_type' type-id='18e22c42' elf-symbol-id='c10l_atan_type'/>
 <var-decl name='c10l_atan2_type' type-id='b8ad8bc4' elf-symbol-id='c10l_atan2_type'/>
 <var-decl name='c10l_atan2__type' type-id='065ca1f9' elf-symbol-id='c10l_atan2__type'/>
 <var-decl name='c10l_atan2_out_type' type-id='41ea529b' elf-symbol-id='c10l_atan2_out_type'/>
 <var-decl name='c10l_atan__type' type-id='988c646b' elf-symbol-id='c10l_atan__type'/>
 <var-decl name='c10l_atan_out_type' type-id='065ca1f9' elf-symbol-id='c10l_atan_out_type'/>
+<var-decl name='c10l_atanh_type' type-id='18e22c42' elf-symbol-id='c10l_atanh_type'/>
+<var-decl name='c10l_atanh__type' type-id='988c646b' elf-symbol-id='c10l_atanh__type'/>
+<var-decl name='c10l_atanh_out_type' type-id='065ca1f9' elf-symbol-id='c10l_atanh_out_type'/>
+<var-decl name='c10l_atleast_1d_type' type-id='18e22c42' elf-symbol-id='c10l_atleast_1d_type'/>
+<var-decl name='c10l_atleast_1d_sequence_type' type-id='dcb99adb' elf-symbol-id='c10l_atleast_1d_sequence_type'/>
+<var-decl name='c10l_atleast_2d_type' type-id='18e22c42' elf-symbol-id='c10l_atleast_2d_type'/>
+<var-decl name='c10l_atleast_2d_sequence_type' type-id='dcb99adb' elf-symbol-id='c10l_atleast_2d_sequence_type'/>
+<var-decl name='c10l_atleast_3d_type' type-id='18e22c42' elf-symbol-id='c10l_atleast_3d_type'/>
+<var-decl name='c10l_atleast_3d_sequence_type' type-id='dcb99adb' elf-symbol-id='c10l_atleast_3d_sequence_type'/>
+<var-decl name='c10l_avg_pool1d_type' type-id='02af22dc' elf-symbol-id='c10l_avg_pool1d_type'/>
+<var-decl name='c10l_avg_pool1d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_avg_pool1d_out_type'/>
+<var-decl name='c10l_avg_pool1d_with_type' type-id='3b0dd3a0' elf-symbol-id='c10l_avg_pool1d_with_type'/>
+<var-decl name='c10l_avg_pool1d_with_out_type' type-id='d4d20865' elf-symbol-id='c10l_avg_pool1d_with_out_type'/>
 <var-decl name='c10l_avg_pool2d_type' type-id='02af22dc' elf-symbol-id='c10l_avg_pool2d_type'/>
 <var-decl name='c10l_avg_pool2d_backward_type' type-id='a0cd7e35' elf-symbol-id='c10l_avg_pool2d_backward_type'/>
 <var-decl name='c10l_avg_pool2d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_avg_pool2d_out_type'/>
 <var-decl name='c10l_avg_pool2d_with_type' type-id='b8615fa3' elf-symbol-id='c10l_avg_pool2d_with_type'/>
 <var-decl name='c10l_avg_pool2d_with_out_type' type-id='549ef0e2' elf-symbol-id='c10l_avg_pool2d_with_out_type'/>
+<var-decl name='c10l_avg_pool3d_type' type-id='02af22dc' elf-symbol-id='c10l_avg_pool3d_type'/>
+<var-decl name='c10l_avg_pool3d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_avg_pool3d_out_type'/>
+<var-decl name='c10l_avg_pool3d_with_type' type-id='b8615fa3' elf-symbol-id='c10l_avg_pool3d_with_type'/>
+<var-decl name='c10l_avg_pool3d_with_out_type' type-id='549ef0e2' elf-symbol-id='c10l_avg_pool3d_with_out_type'/>
 <var-decl name='c10l_backward_type' type-id='988c646b' elf-symbol-id='c10l_backward_type'/>
 <var-decl name='c10l_backward_with_type' type-id='1a6ef543' elf-symbol-id='c10l_backward_with_type'/>
+<var-decl name='c10l_baddbmm_type' type-id='ad39852a' elf-symbol-id='c10l_baddbmm_type'/>
+<var-decl name='c10l_baddbmm__type' type-id='41ea529b' elf-symbol-id='c10l_baddbmm__type'/>
+<var-decl name='c10l_baddbmm_out_type' type-id='9b1ed229' elf-symbol-id='c10l_baddbmm_out_type'/>
+<var-decl name='c10l_baddbmm_with_type' type-id='6b307c0a' elf-symbol-id='c10l_baddbmm_with_type'/>
+<var-decl name='c10l_baddbmm_with__type' type-id='a38daa3b' elf-symbol-id='c10l_baddbmm_with__type'/>
+<var-decl name='c10l_baddbmm_with_out_type' type-id='d5071719' elf-symbol-id='c10l_baddbmm_with_out_type'/>
 <var-decl name='c10l_barrier_type' type-id='2388b74b' elf-symbol-id='c10l_barrier_type'/>
+<var-decl name='c10l_bartlett_window_type' type-id='4175e8db' elf-symbol-id='c10l_bartlett_window_type'/>
+<var-decl name='c10l_bartlett_window_periodic_type' type-id='fa74701f' elf-symbol-id='c10l_bartlett_window_periodic_type'/>
+<var-decl name='c10l_bartlett_window_periodic_with_type' type-id='24ac74dd' elf-symbol-id='c10l_bartlett_window_periodic_with_type'/>
+<var-decl name='c10l_bartlett_window_with_type' type-id='dc871529' elf-symbol-id='c10l_bartlett_window_with_type'/>
 <var-decl name='c10l_batch_norm_type' type-id='65a77196' elf-symbol-id='c10l_batch_norm_type'/>
+<var-decl name='c10l_batchmean_kl_div_type' type-id='b8ad8bc4' elf-symbol-id='c10l_batchmean_kl_div_type'/>
+<var-decl name='c10l_batchmean_kl_div_with_type' type-id='cf800114' elf-symbol-id='c10l_batchmean_kl_div_with_type'/>
 <var-decl name='c10l_below_autograd_begin_type' type-id='0838a534' elf-symbol-id='c10l_below_autograd_begin_type'/>
 <var-decl name='c10l_below_inplace_or_view_begin_type' type-id='0838a534' elf-symbol-id='c10l_below_inplace_or_view_begin_type'/>
 <var-decl name='c10l_bernoulli_type' type-id='18e22c42' elf-symbol-id='c10l_bernoulli_type'/>
@@ -7271,11 +15344,19 @@
 <var-decl name='c10l_bernoulli_p_out_type' type-id='84bc893e' elf-symbol-id='c10l_bernoulli_p_out_type'/>
 <var-decl name='c10l_bernoulli_with_type' type-id='7242b3c0' elf-symbol-id='c10l_bernoulli_with_type'/>
 <var-decl name='c10l_bernoulli_with_out_type' type-id='e4e1783d' elf-symbol-id='c10l_bernoulli_with_out_type'/>
+<var-decl name='c10l_bilinear_type' type-id='ad39852a' elf-symbol-id='c10l_bilinear_type'/>
+<var-decl name='c10l_bilinear_with_type' type-id='d4f2814c' elf-symbol-id='c10l_bilinear_with_type'/>
+<var-decl name='c10l_binary_cross_entropy_type' type-id='b8ad8bc4' elf-symbol-id='c10l_binary_cross_entropy_type'/>
+<var-decl name='c10l_binary_cross_entropy_out_type' type-id='41ea529b' elf-symbol-id='c10l_binary_cross_entropy_out_type'/>
+<var-decl name='c10l_binary_cross_entropy_with_type' type-id='a09cb211' elf-symbol-id='c10l_binary_cross_entropy_with_type'/>
 <var-decl name='c10l_binary_cross_entropy_with_logits_type' type-id='b8ad8bc4' elf-symbol-id='c10l_binary_cross_entropy_with_logits_type'/>
 <var-decl name='c10l_binary_cross_entropy_with_logits_with_type' type-id='4f4cd523' elf-symbol-id='c10l_binary_cross_entropy_with_logits_with_type'/>
+<var-decl name='c10l_binary_cross_entropy_with_out_type' type-id='abba79f0' elf-symbol-id='c10l_binary_cross_entropy_with_out_type'/>
 <var-decl name='c10l_bincount_type' type-id='18e22c42' elf-symbol-id='c10l_bincount_type'/>
 <var-decl name='c10l_bincount_sized_type' type-id='ba6523c3' elf-symbol-id='c10l_bincount_sized_type'/>
 <var-decl name='c10l_bincount_with_type' type-id='ba6523c3' elf-symbol-id='c10l_bincount_with_type'/>
+<var-decl name='c10l_binomial_type' type-id='b8ad8bc4' elf-symbol-id='c10l_binomial_type'/>
+<var-decl name='c10l_binomial_with_type' type-id='236db29e' elf-symbol-id='c10l_binomial_with_type'/>
 <var-decl name='c10l_bitwise_and_type' type-id='b8ad8bc4' elf-symbol-id='c10l_bitwise_and_type'/>
 <var-decl name='c10l_bitwise_and__type' type-id='065ca1f9' elf-symbol-id='c10l_bitwise_and__type'/>
 <var-decl name='c10l_bitwise_and_out_type' type-id='41ea529b' elf-symbol-id='c10l_bitwise_and_out_type'/>
@@ -7304,36 +15385,93 @@
 <var-decl name='c10l_bitwise_xor_out_type' type-id='41ea529b' elf-symbol-id='c10l_bitwise_xor_out_type'/>
 <var-decl name='c10l_bitwise_xor_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_bitwise_xor_scalar_type'/>
 <var-decl name='c10l_bitwise_xor_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_bitwise_xor_scalar__type'/>
+<var-decl name='c10l_blackman_window_type' type-id='4175e8db' elf-symbol-id='c10l_blackman_window_type'/>
+<var-decl name='c10l_blackman_window_periodic_type' type-id='fa74701f' elf-symbol-id='c10l_blackman_window_periodic_type'/>
+<var-decl name='c10l_blackman_window_periodic_with_type' type-id='24ac74dd' elf-symbol-id='c10l_blackman_window_periodic_with_type'/>
+<var-decl name='c10l_blackman_window_with_type' type-id='dc871529' elf-symbol-id='c10l_blackman_window_with_type'/>
+<var-decl name='c10l_block_diag_type' type-id='615661a2' elf-symbol-id='c10l_block_diag_type'/>
 <var-decl name='c10l_bmm_type' type-id='b8ad8bc4' elf-symbol-id='c10l_bmm_type'/>
 <var-decl name='c10l_bmm_out_type' type-id='41ea529b' elf-symbol-id='c10l_bmm_out_type'/>
 <var-decl name='c10l_broadcast_type' type-id='6ac09660' elf-symbol-id='c10l_broadcast_type'/>
+<var-decl name='c10l_broadcast_tensors_type' type-id='dcb99adb' elf-symbol-id='c10l_broadcast_tensors_type'/>
 <var-decl name='c10l_broadcast_to_type' type-id='02af22dc' elf-symbol-id='c10l_broadcast_to_type'/>
+<var-decl name='c10l_bucketize_scalar_type' type-id='9c3ce57e' elf-symbol-id='c10l_bucketize_scalar_type'/>
+<var-decl name='c10l_bucketize_scalar_out_type' type-id='71aeb1fd' elf-symbol-id='c10l_bucketize_scalar_out_type'/>
+<var-decl name='c10l_bucketize_scalar_with_type' type-id='78c27316' elf-symbol-id='c10l_bucketize_scalar_with_type'/>
+<var-decl name='c10l_bucketize_scalar_with_out_type' type-id='e5b6071d' elf-symbol-id='c10l_bucketize_scalar_with_out_type'/>
+<var-decl name='c10l_bucketize_tensor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_bucketize_tensor_type'/>
+<var-decl name='c10l_bucketize_tensor_out_type' type-id='41ea529b' elf-symbol-id='c10l_bucketize_tensor_out_type'/>
+<var-decl name='c10l_bucketize_tensor_with_type' type-id='1c6e6264' elf-symbol-id='c10l_bucketize_tensor_with_type'/>
+<var-decl name='c10l_bucketize_tensor_with_out_type' type-id='201ff183' elf-symbol-id='c10l_bucketize_tensor_with_out_type'/>
 <var-decl name='c10l_can_cast_type' type-id='69920cfc' elf-symbol-id='c10l_can_cast_type'/>
 <var-decl name='c10l_capsule_new_type' type-id='2ae030af' elf-symbol-id='c10l_capsule_new_type'/>
 <var-decl name='c10l_capsule_pointer_type' type-id='127261c7' elf-symbol-id='c10l_capsule_pointer_type'/>
+<var-decl name='c10l_cartesian_prod_type' type-id='615661a2' elf-symbol-id='c10l_cartesian_prod_type'/>
 <var-decl name='c10l_cat_type' type-id='8c1eea69' elf-symbol-id='c10l_cat_type'/>
 <var-decl name='c10l_cat_out_type' type-id='24fcfcb0' elf-symbol-id='c10l_cat_out_type'/>
+<var-decl name='c10l_cauchy__type' type-id='988c646b' elf-symbol-id='c10l_cauchy__type'/>
+<var-decl name='c10l_cauchy_with__type' type-id='ee59ff63' elf-symbol-id='c10l_cauchy_with__type'/>
 <var-decl name='c10l_cdist_type' type-id='b8ad8bc4' elf-symbol-id='c10l_cdist_type'/>
 <var-decl name='c10l_cdist_backward_type' type-id='6569fdf5' elf-symbol-id='c10l_cdist_backward_type'/>
 <var-decl name='c10l_cdist_with_type' type-id='a2538410' elf-symbol-id='c10l_cdist_with_type'/>
 <var-decl name='c10l_ceil_type' type-id='18e22c42' elf-symbol-id='c10l_ceil_type'/>
 <var-decl name='c10l_ceil__type' type-id='988c646b' elf-symbol-id='c10l_ceil__type'/>
 <var-decl name='c10l_ceil_out_type' type-id='065ca1f9' elf-symbol-id='c10l_ceil_out_type'/>
+<var-decl name='c10l_celu_type' type-id='18e22c42' elf-symbol-id='c10l_celu_type'/>
+<var-decl name='c10l_celu__type' type-id='988c646b' elf-symbol-id='c10l_celu__type'/>
+<var-decl name='c10l_celu_with_type' type-id='2f0d8516' elf-symbol-id='c10l_celu_with_type'/>
+<var-decl name='c10l_celu_with__type' type-id='b0ce1c17' elf-symbol-id='c10l_celu_with__type'/>
+<var-decl name='c10l_channel_shuffle_type' type-id='36411d0a' elf-symbol-id='c10l_channel_shuffle_type'/>
+<var-decl name='c10l_cholesky_type' type-id='18e22c42' elf-symbol-id='c10l_cholesky_type'/>
+<var-decl name='c10l_cholesky_inverse_type' type-id='18e22c42' elf-symbol-id='c10l_cholesky_inverse_type'/>
+<var-decl name='c10l_cholesky_inverse_out_type' type-id='065ca1f9' elf-symbol-id='c10l_cholesky_inverse_out_type'/>
+<var-decl name='c10l_cholesky_inverse_with_type' type-id='4b3d51be' elf-symbol-id='c10l_cholesky_inverse_with_type'/>
+<var-decl name='c10l_cholesky_inverse_with_out_type' type-id='fe04aa69' elf-symbol-id='c10l_cholesky_inverse_with_out_type'/>
+<var-decl name='c10l_cholesky_out_type' type-id='065ca1f9' elf-symbol-id='c10l_cholesky_out_type'/>
+<var-decl name='c10l_cholesky_solve_type' type-id='b8ad8bc4' elf-symbol-id='c10l_cholesky_solve_type'/>
+<var-decl name='c10l_cholesky_solve_out_type' type-id='41ea529b' elf-symbol-id='c10l_cholesky_solve_out_type'/>
+<var-decl name='c10l_cholesky_solve_with_type' type-id='cf800114' elf-symbol-id='c10l_cholesky_solve_with_type'/>
+<var-decl name='c10l_cholesky_solve_with_out_type' type-id='fe9d90df' elf-symbol-id='c10l_cholesky_solve_with_out_type'/>
+<var-decl name='c10l_cholesky_with_type' type-id='4b3d51be' elf-symbol-id='c10l_cholesky_with_type'/>
+<var-decl name='c10l_cholesky_with_out_type' type-id='fe04aa69' elf-symbol-id='c10l_cholesky_with_out_type'/>
 <var-decl name='c10l_chunk_type' type-id='51ba9a09' elf-symbol-id='c10l_chunk_type'/>
 <var-decl name='c10l_clamp_type' type-id='b72f30c2' elf-symbol-id='c10l_clamp_type'/>
 <var-decl name='c10l_clamp__type' type-id='6b1bc5cb' elf-symbol-id='c10l_clamp__type'/>
+<var-decl name='c10l_clamp_max_type' type-id='2f0d8516' elf-symbol-id='c10l_clamp_max_type'/>
+<var-decl name='c10l_clamp_max__type' type-id='b0ce1c17' elf-symbol-id='c10l_clamp_max__type'/>
+<var-decl name='c10l_clamp_max_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_clamp_max_out_type'/>
+<var-decl name='c10l_clamp_max_tensor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_clamp_max_tensor_type'/>
+<var-decl name='c10l_clamp_max_tensor__type' type-id='065ca1f9' elf-symbol-id='c10l_clamp_max_tensor__type'/>
+<var-decl name='c10l_clamp_max_tensor_out_type' type-id='41ea529b' elf-symbol-id='c10l_clamp_max_tensor_out_type'/>
+<var-decl name='c10l_clamp_min_type' type-id='2f0d8516' elf-symbol-id='c10l_clamp_min_type'/>
+<var-decl name='c10l_clamp_min__type' type-id='b0ce1c17' elf-symbol-id='c10l_clamp_min__type'/>
+<var-decl name='c10l_clamp_min_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_clamp_min_out_type'/>
+<var-decl name='c10l_clamp_min_tensor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_clamp_min_tensor_type'/>
+<var-decl name='c10l_clamp_min_tensor__type' type-id='065ca1f9' elf-symbol-id='c10l_clamp_min_tensor__type'/>
+<var-decl name='c10l_clamp_min_tensor_out_type' type-id='41ea529b' elf-symbol-id='c10l_clamp_min_tensor_out_type'/>
 <var-decl name='c10l_clamp_out_type' type-id='8ab2bc69' elf-symbol-id='c10l_clamp_out_type'/>
 <var-decl name='c10l_clamp_tensors_type' type-id='ad39852a' elf-symbol-id='c10l_clamp_tensors_type'/>
 <var-decl name='c10l_clamp_tensors__type' type-id='41ea529b' elf-symbol-id='c10l_clamp_tensors__type'/>
 <var-decl name='c10l_clamp_tensors_out_type' type-id='9b1ed229' elf-symbol-id='c10l_clamp_tensors_out_type'/>
 <var-decl name='c10l_clear_error_type' type-id='953b12f8' elf-symbol-id='c10l_clear_error_type'/>
+<var-decl name='c10l_clip_grad_norm__type' type-id='0c976226' elf-symbol-id='c10l_clip_grad_norm__type'/>
+<var-decl name='c10l_clip_grad_value__type' type-id='6ff5e33e' elf-symbol-id='c10l_clip_grad_value__type'/>
+<var-decl name='c10l_clip_grads_with_norm__type' type-id='19cf8c08' elf-symbol-id='c10l_clip_grads_with_norm__type'/>
 <var-decl name='c10l_clone_type' type-id='18e22c42' elf-symbol-id='c10l_clone_type'/>
+<var-decl name='c10l_col2im_type' type-id='79cf40d4' elf-symbol-id='c10l_col2im_type'/>
+<var-decl name='c10l_col2im_out_type' type-id='814efdcd' elf-symbol-id='c10l_col2im_out_type'/>
+<var-decl name='c10l_column_stack_type' type-id='615661a2' elf-symbol-id='c10l_column_stack_type'/>
+<var-decl name='c10l_column_stack_out_type' type-id='96fc38e9' elf-symbol-id='c10l_column_stack_out_type'/>
+<var-decl name='c10l_combinations_type' type-id='18e22c42' elf-symbol-id='c10l_combinations_type'/>
+<var-decl name='c10l_combinations_with_type' type-id='49ddcdb9' elf-symbol-id='c10l_combinations_with_type'/>
 <var-decl name='c10l_complex_type' type-id='b8ad8bc4' elf-symbol-id='c10l_complex_type'/>
 <var-decl name='c10l_complex_out_type' type-id='41ea529b' elf-symbol-id='c10l_complex_out_type'/>
 <var-decl name='c10l_conj_type' type-id='18e22c42' elf-symbol-id='c10l_conj_type'/>
 <var-decl name='c10l_conj_physical_type' type-id='18e22c42' elf-symbol-id='c10l_conj_physical_type'/>
 <var-decl name='c10l_conj_physical__type' type-id='988c646b' elf-symbol-id='c10l_conj_physical__type'/>
 <var-decl name='c10l_conj_physical_out_type' type-id='065ca1f9' elf-symbol-id='c10l_conj_physical_out_type'/>
+<var-decl name='c10l_constant_pad_nd_type' type-id='02af22dc' elf-symbol-id='c10l_constant_pad_nd_type'/>
+<var-decl name='c10l_constant_pad_nd_with_type' type-id='1e5e99d0' elf-symbol-id='c10l_constant_pad_nd_with_type'/>
 <var-decl name='c10l_contiguous_type' type-id='18e22c42' elf-symbol-id='c10l_contiguous_type'/>
 <var-decl name='c10l_conv1d_type' type-id='b8ad8bc4' elf-symbol-id='c10l_conv1d_type'/>
 <var-decl name='c10l_conv1d_padding_type' type-id='faa33d2e' elf-symbol-id='c10l_conv1d_padding_type'/>
@@ -7343,31 +15481,78 @@
 <var-decl name='c10l_conv2d_backward_weight_type' type-id='c8c92c3b' elf-symbol-id='c10l_conv2d_backward_weight_type'/>
 <var-decl name='c10l_conv2d_padding_type' type-id='faa33d2e' elf-symbol-id='c10l_conv2d_padding_type'/>
 <var-decl name='c10l_conv2d_with_type' type-id='abd02167' elf-symbol-id='c10l_conv2d_with_type'/>
+<var-decl name='c10l_conv3d_type' type-id='b8ad8bc4' elf-symbol-id='c10l_conv3d_type'/>
+<var-decl name='c10l_conv3d_padding_type' type-id='b8ad8bc4' elf-symbol-id='c10l_conv3d_padding_type'/>
+<var-decl name='c10l_conv3d_padding_with_type' type-id='faa33d2e' elf-symbol-id='c10l_conv3d_padding_with_type'/>
+<var-decl name='c10l_conv3d_with_type' type-id='abd02167' elf-symbol-id='c10l_conv3d_with_type'/>
+<var-decl name='c10l_conv_transpose1d_type' type-id='b8ad8bc4' elf-symbol-id='c10l_conv_transpose1d_type'/>
+<var-decl name='c10l_conv_transpose1d_with_type' type-id='4a6c0653' elf-symbol-id='c10l_conv_transpose1d_with_type'/>
+<var-decl name='c10l_conv_transpose2d_input_type' type-id='b8ad8bc4' elf-symbol-id='c10l_conv_transpose2d_input_type'/>
+<var-decl name='c10l_conv_transpose2d_input_with_type' type-id='4a6c0653' elf-symbol-id='c10l_conv_transpose2d_input_with_type'/>
+<var-decl name='c10l_conv_transpose3d_input_type' type-id='b8ad8bc4' elf-symbol-id='c10l_conv_transpose3d_input_type'/>
+<var-decl name='c10l_conv_transpose3d_input_with_type' type-id='4a6c0653' elf-symbol-id='c10l_conv_transpose3d_input_with_type'/>
+<var-decl name='c10l_convolution_type' type-id='fd06c0e9' elf-symbol-id='c10l_convolution_type'/>
+<var-decl name='c10l_convolution_out_type' type-id='8bcdc650' elf-symbol-id='c10l_convolution_out_type'/>
 <var-decl name='c10l_copy__type' type-id='065ca1f9' elf-symbol-id='c10l_copy__type'/>
 <var-decl name='c10l_copy_async__type' type-id='065ca1f9' elf-symbol-id='c10l_copy_async__type'/>
 <var-decl name='c10l_copy_layout_type' type-id='4e8e6126' elf-symbol-id='c10l_copy_layout_type'/>
 <var-decl name='c10l_copy_on_device__type' type-id='065ca1f9' elf-symbol-id='c10l_copy_on_device__type'/>
+<var-decl name='c10l_copysign_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_copysign_scalar_type'/>
+<var-decl name='c10l_copysign_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_copysign_scalar__type'/>
+<var-decl name='c10l_copysign_scalar_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_copysign_scalar_out_type'/>
+<var-decl name='c10l_copysign_tensor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_copysign_tensor_type'/>
+<var-decl name='c10l_copysign_tensor__type' type-id='065ca1f9' elf-symbol-id='c10l_copysign_tensor__type'/>
+<var-decl name='c10l_copysign_tensor_out_type' type-id='41ea529b' elf-symbol-id='c10l_copysign_tensor_out_type'/>
+<var-decl name='c10l_copysign_tensor_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_copysign_tensor_scalar_type'/>
+<var-decl name='c10l_copysign_tensor_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_copysign_tensor_scalar__type'/>
+<var-decl name='c10l_corrcoef_type' type-id='18e22c42' elf-symbol-id='c10l_corrcoef_type'/>
 <var-decl name='c10l_cos_type' type-id='18e22c42' elf-symbol-id='c10l_cos_type'/>
 <var-decl name='c10l_cos__type' type-id='988c646b' elf-symbol-id='c10l_cos__type'/>
 <var-decl name='c10l_cos_out_type' type-id='065ca1f9' elf-symbol-id='c10l_cos_out_type'/>
 <var-decl name='c10l_cosh_type' type-id='18e22c42' elf-symbol-id='c10l_cosh_type'/>
 <var-decl name='c10l_cosh__type' type-id='988c646b' elf-symbol-id='c10l_cosh__type'/>
 <var-decl name='c10l_cosh_out_type' type-id='065ca1f9' elf-symbol-id='c10l_cosh_out_type'/>
+<var-decl name='c10l_cosine_embedding_loss_type' type-id='ad39852a' elf-symbol-id='c10l_cosine_embedding_loss_type'/>
+<var-decl name='c10l_cosine_embedding_loss_with_type' type-id='899b1966' elf-symbol-id='c10l_cosine_embedding_loss_with_type'/>
 <var-decl name='c10l_cosine_similarity_type' type-id='6259bfc6' elf-symbol-id='c10l_cosine_similarity_type'/>
 <var-decl name='c10l_count_nonzero_type' type-id='18e22c42' elf-symbol-id='c10l_count_nonzero_type'/>
 <var-decl name='c10l_count_nonzero_dims_type' type-id='02af22dc' elf-symbol-id='c10l_count_nonzero_dims_type'/>
+<var-decl name='c10l_cov_type' type-id='18e22c42' elf-symbol-id='c10l_cov_type'/>
+<var-decl name='c10l_cov_with_type' type-id='b476e739' elf-symbol-id='c10l_cov_with_type'/>
 <var-decl name='c10l_cpu_cached_bytes_type' type-id='1db260e6' elf-symbol-id='c10l_cpu_cached_bytes_type'/>
 <var-decl name='c10l_cpu_capability_type' type-id='e5f872ed' elf-symbol-id='c10l_cpu_capability_type'/>
 <var-decl name='c10l_cpu_empty_cache_type' type-id='953b12f8' elf-symbol-id='c10l_cpu_empty_cache_type'/>
 <var-decl name='c10l_cpu_fallback_type' type-id='ad9a4b97' elf-symbol-id='c10l_cpu_fallback_type'/>
+<var-decl name='c10l_cross_type' type-id='b8ad8bc4' elf-symbol-id='c10l_cross_type'/>
 <var-decl name='c10l_cross_entropy_type' type-id='b8ad8bc4' elf-symbol-id='c10l_cross_entropy_type'/>
 <var-decl name='c10l_cross_entropy_with_type' type-id='b7ecdacd' elf-symbol-id='c10l_cross_entropy_with_type'/>
+<var-decl name='c10l_cross_out_type' type-id='41ea529b' elf-symbol-id='c10l_cross_out_type'/>
+<var-decl name='c10l_cross_with_type' type-id='2a19b9c7' elf-symbol-id='c10l_cross_with_type'/>
+<var-decl name='c10l_cross_with_out_type' type-id='f7c43c48' elf-symbol-id='c10l_cross_with_out_type'/>
+<var-decl name='c10l_ctc_loss_intlist_type' type-id='62d680e8' elf-symbol-id='c10l_ctc_loss_intlist_type'/>
+<var-decl name='c10l_ctc_loss_intlist_with_type' type-id='31df770a' elf-symbol-id='c10l_ctc_loss_intlist_with_type'/>
+<var-decl name='c10l_ctc_loss_tensor_type' type-id='d4f2814c' elf-symbol-id='c10l_ctc_loss_tensor_type'/>
+<var-decl name='c10l_ctc_loss_tensor_with_type' type-id='545f068e' elf-symbol-id='c10l_ctc_loss_tensor_with_type'/>
+<var-decl name='c10l_cummax_type' type-id='5004733a' elf-symbol-id='c10l_cummax_type'/>
+<var-decl name='c10l_cummax_out_type' type-id='ab59fd22' elf-symbol-id='c10l_cummax_out_type'/>
+<var-decl name='c10l_cummin_type' type-id='5004733a' elf-symbol-id='c10l_cummin_type'/>
+<var-decl name='c10l_cummin_out_type' type-id='ab59fd22' elf-symbol-id='c10l_cummin_out_type'/>
+<var-decl name='c10l_cumprod_type' type-id='36411d0a' elf-symbol-id='c10l_cumprod_type'/>
+<var-decl name='c10l_cumprod__type' type-id='e9d3f632' elf-symbol-id='c10l_cumprod__type'/>
+<var-decl name='c10l_cumprod_out_type' type-id='a7067840' elf-symbol-id='c10l_cumprod_out_type'/>
+<var-decl name='c10l_cumprod_with_type' type-id='a0eb2951' elf-symbol-id='c10l_cumprod_with_type'/>
+<var-decl name='c10l_cumprod_with__type' type-id='c84052b9' elf-symbol-id='c10l_cumprod_with__type'/>
+<var-decl name='c10l_cumprod_with_out_type' type-id='7931ceaf' elf-symbol-id='c10l_cumprod_with_out_type'/>
 <var-decl name='c10l_cumsum_type' type-id='36411d0a' elf-symbol-id='c10l_cumsum_type'/>
 <var-decl name='c10l_cumsum__type' type-id='e9d3f632' elf-symbol-id='c10l_cumsum__type'/>
 <var-decl name='c10l_cumsum_dtype_type' type-id='a0eb2951' elf-symbol-id='c10l_cumsum_dtype_type'/>
 <var-decl name='c10l_cumsum_dtype__type' type-id='c84052b9' elf-symbol-id='c10l_cumsum_dtype__type'/>
 <var-decl name='c10l_cumsum_dtype_out_type' type-id='7931ceaf' elf-symbol-id='c10l_cumsum_dtype_out_type'/>
 <var-decl name='c10l_cumsum_out_type' type-id='a7067840' elf-symbol-id='c10l_cumsum_out_type'/>
+<var-decl name='c10l_cumulative_trapezoid_dx_type' type-id='18e22c42' elf-symbol-id='c10l_cumulative_trapezoid_dx_type'/>
+<var-decl name='c10l_cumulative_trapezoid_dx_with_type' type-id='17c4b23d' elf-symbol-id='c10l_cumulative_trapezoid_dx_with_type'/>
+<var-decl name='c10l_cumulative_trapezoid_x_type' type-id='b8ad8bc4' elf-symbol-id='c10l_cumulative_trapezoid_x_type'/>
+<var-decl name='c10l_cumulative_trapezoid_x_with_type' type-id='ba6523c3' elf-symbol-id='c10l_cumulative_trapezoid_x_with_type'/>
 <var-decl name='c10l_current_device_type' type-id='7f416e10' elf-symbol-id='c10l_current_device_type'/>
 <var-decl name='c10l_current_stream_type' type-id='7f416e12' elf-symbol-id='c10l_current_stream_type'/>
 <var-decl name='c10l_data_type' type-id='b8ebb383' elf-symbol-id='c10l_data_type'/>
@@ -7375,6 +15560,10 @@
 <var-decl name='c10l_default_print_options_type' type-id='f9e25b4a' elf-symbol-id='c10l_default_print_options_type'/>
 <var-decl name='c10l_default_stream_type' type-id='7f416e12' elf-symbol-id='c10l_default_stream_type'/>
 <var-decl name='c10l_defer_type' type-id='5ad9edb6' elf-symbol-id='c10l_defer_type'/>
+<var-decl name='c10l_deg2rad_type' type-id='18e22c42' elf-symbol-id='c10l_deg2rad_type'/>
+<var-decl name='c10l_deg2rad__type' type-id='988c646b' elf-symbol-id='c10l_deg2rad__type'/>
+<var-decl name='c10l_deg2rad_out_type' type-id='065ca1f9' elf-symbol-id='c10l_deg2rad_out_type'/>
+<var-decl name='c10l_det_type' type-id='18e22c42' elf-symbol-id='c10l_det_type'/>
 <var-decl name='c10l_detach_type' type-id='18e22c42' elf-symbol-id='c10l_detach_type'/>
 <var-decl name='c10l_detach__type' type-id='988c646b' elf-symbol-id='c10l_detach__type'/>
 <var-decl name='c10l_device_begin_type' type-id='0ced1757' elf-symbol-id='c10l_device_begin_type'/>
@@ -7389,10 +15578,29 @@
 <var-decl name='c10l_device_query_type' type-id='40d4a310' elf-symbol-id='c10l_device_query_type'/>
 <var-decl name='c10l_device_synchronize_type' type-id='7f416e10' elf-symbol-id='c10l_device_synchronize_type'/>
 <var-decl name='c10l_device_type_name_type' type-id='36b5e028' elf-symbol-id='c10l_device_type_name_type'/>
+<var-decl name='c10l_diag_type' type-id='18e22c42' elf-symbol-id='c10l_diag_type'/>
+<var-decl name='c10l_diag_embed_type' type-id='18e22c42' elf-symbol-id='c10l_diag_embed_type'/>
+<var-decl name='c10l_diag_embed_with_type' type-id='f5993d3f' elf-symbol-id='c10l_diag_embed_with_type'/>
+<var-decl name='c10l_diag_out_type' type-id='065ca1f9' elf-symbol-id='c10l_diag_out_type'/>
+<var-decl name='c10l_diag_with_type' type-id='36411d0a' elf-symbol-id='c10l_diag_with_type'/>
+<var-decl name='c10l_diag_with_out_type' type-id='a7067840' elf-symbol-id='c10l_diag_with_out_type'/>
+<var-decl name='c10l_diagflat_type' type-id='18e22c42' elf-symbol-id='c10l_diagflat_type'/>
+<var-decl name='c10l_diagflat_with_type' type-id='36411d0a' elf-symbol-id='c10l_diagflat_with_type'/>
 <var-decl name='c10l_diagonal_type' type-id='18e22c42' elf-symbol-id='c10l_diagonal_type'/>
 <var-decl name='c10l_diagonal_dims_type' type-id='f5993d3f' elf-symbol-id='c10l_diagonal_dims_type'/>
+<var-decl name='c10l_diagonal_scatter_type' type-id='b8ad8bc4' elf-symbol-id='c10l_diagonal_scatter_type'/>
+<var-decl name='c10l_diagonal_scatter_with_type' type-id='35bce291' elf-symbol-id='c10l_diagonal_scatter_with_type'/>
+<var-decl name='c10l_diff_type' type-id='18e22c42' elf-symbol-id='c10l_diff_type'/>
+<var-decl name='c10l_diff_out_type' type-id='065ca1f9' elf-symbol-id='c10l_diff_out_type'/>
+<var-decl name='c10l_diff_with_type' type-id='9a2d2d48' elf-symbol-id='c10l_diff_with_type'/>
+<var-decl name='c10l_diff_with_out_type' type-id='5def7b5f' elf-symbol-id='c10l_diff_with_out_type'/>
+<var-decl name='c10l_digamma_type' type-id='18e22c42' elf-symbol-id='c10l_digamma_type'/>
+<var-decl name='c10l_digamma__type' type-id='988c646b' elf-symbol-id='c10l_digamma__type'/>
+<var-decl name='c10l_digamma_out_type' type-id='065ca1f9' elf-symbol-id='c10l_digamma_out_type'/>
 <var-decl name='c10l_dim_type' type-id='b34132e3' elf-symbol-id='c10l_dim_type'/>
 <var-decl name='c10l_dispatch_mode_begin_type' type-id='3839ee9f' elf-symbol-id='c10l_dispatch_mode_begin_type'/>
+<var-decl name='c10l_dist_type' type-id='b8ad8bc4' elf-symbol-id='c10l_dist_type'/>
+<var-decl name='c10l_dist_with_type' type-id='424c0308' elf-symbol-id='c10l_dist_with_type'/>
 <var-decl name='c10l_div_type' type-id='b8ad8bc4' elf-symbol-id='c10l_div_type'/>
 <var-decl name='c10l_div__type' type-id='065ca1f9' elf-symbol-id='c10l_div__type'/>
 <var-decl name='c10l_div_mode_type' type-id='0e8c8bab' elf-symbol-id='c10l_div_mode_type'/>
@@ -7408,6 +15616,10 @@
 <var-decl name='c10l_dropout__type' type-id='2dc4e7da' elf-symbol-id='c10l_dropout__type'/>
 <var-decl name='c10l_dropout_with_type' type-id='843bca0b' elf-symbol-id='c10l_dropout_with_type'/>
 <var-decl name='c10l_dropout_with__type' type-id='edd7aaa8' elf-symbol-id='c10l_dropout_with__type'/>
+<var-decl name='c10l_dsplit_array_type' type-id='cb336f97' elf-symbol-id='c10l_dsplit_array_type'/>
+<var-decl name='c10l_dsplit_int_type' type-id='5847eb42' elf-symbol-id='c10l_dsplit_int_type'/>
+<var-decl name='c10l_dstack_type' type-id='615661a2' elf-symbol-id='c10l_dstack_type'/>
+<var-decl name='c10l_dstack_out_type' type-id='96fc38e9' elf-symbol-id='c10l_dstack_out_type'/>
 <var-decl name='c10l_dtype_is_complex_type' type-id='eecade95' elf-symbol-id='c10l_dtype_is_complex_type'/>
 <var-decl name='c10l_dtype_is_floating_point_type' type-id='eecade95' elf-symbol-id='c10l_dtype_is_floating_point_type'/>
 <var-decl name='c10l_dtype_is_signed_type' type-id='eecade95' elf-symbol-id='c10l_dtype_is_signed_type'/>
@@ -7422,15 +15634,24 @@
 <var-decl name='c10l_elu_alpha__type' type-id='b0ce1c17' elf-symbol-id='c10l_elu_alpha__type'/>
 <var-decl name='c10l_elu_alpha_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_elu_alpha_out_type'/>
 <var-decl name='c10l_elu_out_type' type-id='065ca1f9' elf-symbol-id='c10l_elu_out_type'/>
+<var-decl name='c10l_elu_scaled_type' type-id='43d27196' elf-symbol-id='c10l_elu_scaled_type'/>
+<var-decl name='c10l_elu_scaled__type' type-id='eb229bb7' elf-symbol-id='c10l_elu_scaled__type'/>
+<var-decl name='c10l_elu_scaled_out_type' type-id='20d70a4d' elf-symbol-id='c10l_elu_scaled_out_type'/>
 <var-decl name='c10l_embedding_type' type-id='b8ad8bc4' elf-symbol-id='c10l_embedding_type'/>
+<var-decl name='c10l_embedding_bag_type' type-id='b72d6e7b' elf-symbol-id='c10l_embedding_bag_type'/>
+<var-decl name='c10l_embedding_bag_padding_idx_type' type-id='563c83c7' elf-symbol-id='c10l_embedding_bag_padding_idx_type'/>
+<var-decl name='c10l_embedding_bag_with_type' type-id='782eca74' elf-symbol-id='c10l_embedding_bag_with_type'/>
 <var-decl name='c10l_embedding_dense_backward_type' type-id='51922db0' elf-symbol-id='c10l_embedding_dense_backward_type'/>
 <var-decl name='c10l_embedding_lookup_type' type-id='22db02ef' elf-symbol-id='c10l_embedding_lookup_type'/>
+<var-decl name='c10l_embedding_renorm__type' type-id='b17dae11' elf-symbol-id='c10l_embedding_renorm__type'/>
 <var-decl name='c10l_embedding_with_type' type-id='5223302c' elf-symbol-id='c10l_embedding_with_type'/>
 <var-decl name='c10l_empty_type' type-id='a6ce3666' elf-symbol-id='c10l_empty_type'/>
 <var-decl name='c10l_empty_cache_type' type-id='7f416e10' elf-symbol-id='c10l_empty_cache_type'/>
 <var-decl name='c10l_empty_like_type' type-id='18e22c42' elf-symbol-id='c10l_empty_like_type'/>
 <var-decl name='c10l_empty_like_with_type' type-id='a0eb2950' elf-symbol-id='c10l_empty_like_with_type'/>
 <var-decl name='c10l_empty_out_type' type-id='469d87e7' elf-symbol-id='c10l_empty_out_type'/>
+<var-decl name='c10l_empty_strided_type' type-id='7abb1bc0' elf-symbol-id='c10l_empty_strided_type'/>
+<var-decl name='c10l_empty_strided_with_type' type-id='6c85ca06' elf-symbol-id='c10l_empty_strided_with_type'/>
 <var-decl name='c10l_empty_with_type' type-id='97edd174' elf-symbol-id='c10l_empty_with_type'/>
 <var-decl name='c10l_empty_with_out_type' type-id='26b688c5' elf-symbol-id='c10l_empty_with_out_type'/>
 <var-decl name='c10l_enable_grad_begin_type' type-id='0838a534' elf-symbol-id='c10l_enable_grad_begin_type'/>
@@ -7445,6 +15666,12 @@
 <var-decl name='c10l_erf_type' type-id='18e22c42' elf-symbol-id='c10l_erf_type'/>
 <var-decl name='c10l_erf__type' type-id='988c646b' elf-symbol-id='c10l_erf__type'/>
 <var-decl name='c10l_erf_out_type' type-id='065ca1f9' elf-symbol-id='c10l_erf_out_type'/>
+<var-decl name='c10l_erfc_type' type-id='18e22c42' elf-symbol-id='c10l_erfc_type'/>
+<var-decl name='c10l_erfc__type' type-id='988c646b' elf-symbol-id='c10l_erfc__type'/>
+<var-decl name='c10l_erfc_out_type' type-id='065ca1f9' elf-symbol-id='c10l_erfc_out_type'/>
+<var-decl name='c10l_erfinv_type' type-id='18e22c42' elf-symbol-id='c10l_erfinv_type'/>
+<var-decl name='c10l_erfinv__type' type-id='988c646b' elf-symbol-id='c10l_erfinv__type'/>
+<var-decl name='c10l_erfinv_out_type' type-id='065ca1f9' elf-symbol-id='c10l_erfinv_out_type'/>
 <var-decl name='c10l_error_message_type' type-id='cf07b25b' elf-symbol-id='c10l_error_message_type'/>
 <var-decl name='c10l_error_restore_type' type-id='069394c3' elf-symbol-id='c10l_error_restore_type'/>
 <var-decl name='c10l_error_status_type' type-id='069394c3' elf-symbol-id='c10l_error_status_type'/>
@@ -7470,22 +15697,123 @@
 <var-decl name='c10l_expm1_type' type-id='18e22c42' elf-symbol-id='c10l_expm1_type'/>
 <var-decl name='c10l_expm1__type' type-id='988c646b' elf-symbol-id='c10l_expm1__type'/>
 <var-decl name='c10l_expm1_out_type' type-id='065ca1f9' elf-symbol-id='c10l_expm1_out_type'/>
+<var-decl name='c10l_exponential__type' type-id='988c646b' elf-symbol-id='c10l_exponential__type'/>
+<var-decl name='c10l_exponential_with__type' type-id='6c4a663c' elf-symbol-id='c10l_exponential_with__type'/>
 <var-decl name='c10l_eye_type' type-id='4175e8db' elf-symbol-id='c10l_eye_type'/>
 <var-decl name='c10l_eye_out_type' type-id='e9d3f632' elf-symbol-id='c10l_eye_out_type'/>
 <var-decl name='c10l_eye_with_type' type-id='d0bff40e' elf-symbol-id='c10l_eye_with_type'/>
 <var-decl name='c10l_eye_with_out_type' type-id='ec7ef46b' elf-symbol-id='c10l_eye_with_out_type'/>
 <var-decl name='c10l_fail_type' type-id='d7821321' elf-symbol-id='c10l_fail_type'/>
 <var-decl name='c10l_fallback_count_type' type-id='1ba0c1cc' elf-symbol-id='c10l_fallback_count_type'/>
+<var-decl name='c10l_feature_alpha_dropout_type' type-id='fe4f323b' elf-symbol-id='c10l_feature_alpha_dropout_type'/>
+<var-decl name='c10l_feature_alpha_dropout__type' type-id='2dc4e7da' elf-symbol-id='c10l_feature_alpha_dropout__type'/>
+<var-decl name='c10l_feature_dropout_type' type-id='fe4f323b' elf-symbol-id='c10l_feature_dropout_type'/>
+<var-decl name='c10l_feature_dropout__type' type-id='2dc4e7da' elf-symbol-id='c10l_feature_dropout__type'/>
+<var-decl name='c10l_fft_fft_type' type-id='18e22c42' elf-symbol-id='c10l_fft_fft_type'/>
+<var-decl name='c10l_fft_fft2_type' type-id='18e22c42' elf-symbol-id='c10l_fft_fft2_type'/>
+<var-decl name='c10l_fft_fft2_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_fft2_out_type'/>
+<var-decl name='c10l_fft_fft2_with_type' type-id='ce0ae9a5' elf-symbol-id='c10l_fft_fft2_with_type'/>
+<var-decl name='c10l_fft_fft2_with_out_type' type-id='e3f9f450' elf-symbol-id='c10l_fft_fft2_with_out_type'/>
+<var-decl name='c10l_fft_fft_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_fft_out_type'/>
+<var-decl name='c10l_fft_fft_with_type' type-id='04e2c703' elf-symbol-id='c10l_fft_fft_with_type'/>
+<var-decl name='c10l_fft_fft_with_out_type' type-id='e0351b34' elf-symbol-id='c10l_fft_fft_with_out_type'/>
+<var-decl name='c10l_fft_fftfreq_type' type-id='4175e8db' elf-symbol-id='c10l_fft_fftfreq_type'/>
+<var-decl name='c10l_fft_fftfreq_out_type' type-id='e9d3f632' elf-symbol-id='c10l_fft_fftfreq_out_type'/>
+<var-decl name='c10l_fft_fftfreq_with_type' type-id='ec2be53c' elf-symbol-id='c10l_fft_fftfreq_with_type'/>
+<var-decl name='c10l_fft_fftfreq_with_out_type' type-id='f120f185' elf-symbol-id='c10l_fft_fftfreq_with_out_type'/>
+<var-decl name='c10l_fft_fftn_type' type-id='18e22c42' elf-symbol-id='c10l_fft_fftn_type'/>
+<var-decl name='c10l_fft_fftn_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_fftn_out_type'/>
+<var-decl name='c10l_fft_fftn_with_type' type-id='ce0ae9a5' elf-symbol-id='c10l_fft_fftn_with_type'/>
+<var-decl name='c10l_fft_fftn_with_out_type' type-id='e3f9f450' elf-symbol-id='c10l_fft_fftn_with_out_type'/>
 <var-decl name='c10l_fft_fftshift_type' type-id='18e22c42' elf-symbol-id='c10l_fft_fftshift_type'/>
 <var-decl name='c10l_fft_fftshift_with_type' type-id='02af22dc' elf-symbol-id='c10l_fft_fftshift_with_type'/>
+<var-decl name='c10l_fft_hfft_type' type-id='18e22c42' elf-symbol-id='c10l_fft_hfft_type'/>
+<var-decl name='c10l_fft_hfft2_type' type-id='18e22c42' elf-symbol-id='c10l_fft_hfft2_type'/>
+<var-decl name='c10l_fft_hfft2_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_hfft2_out_type'/>
+<var-decl name='c10l_fft_hfft2_with_type' type-id='ce0ae9a5' elf-symbol-id='c10l_fft_hfft2_with_type'/>
+<var-decl name='c10l_fft_hfft2_with_out_type' type-id='e3f9f450' elf-symbol-id='c10l_fft_hfft2_with_out_type'/>
+<var-decl name='c10l_fft_hfft_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_hfft_out_type'/>
+<var-decl name='c10l_fft_hfft_with_type' type-id='04e2c703' elf-symbol-id='c10l_fft_hfft_with_type'/>
+<var-decl name='c10l_fft_hfft_with_out_type' type-id='e0351b34' elf-symbol-id='c10l_fft_hfft_with_out_type'/>
+<var-decl name='c10l_fft_hfftn_type' type-id='18e22c42' elf-symbol-id='c10l_fft_hfftn_type'/>
+<var-decl name='c10l_fft_hfftn_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_hfftn_out_type'/>
+<var-decl name='c10l_fft_hfftn_with_type' type-id='ce0ae9a5' elf-symbol-id='c10l_fft_hfftn_with_type'/>
+<var-decl name='c10l_fft_hfftn_with_out_type' type-id='e3f9f450' elf-symbol-id='c10l_fft_hfftn_with_out_type'/>
+<var-decl name='c10l_fft_ifft_type' type-id='18e22c42' elf-symbol-id='c10l_fft_ifft_type'/>
+<var-decl name='c10l_fft_ifft2_type' type-id='18e22c42' elf-symbol-id='c10l_fft_ifft2_type'/>
+<var-decl name='c10l_fft_ifft2_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_ifft2_out_type'/>
+<var-decl name='c10l_fft_ifft2_with_type' type-id='ce0ae9a5' elf-symbol-id='c10l_fft_ifft2_with_type'/>
+<var-decl name='c10l_fft_ifft2_with_out_type' type-id='e3f9f450' elf-symbol-id='c10l_fft_ifft2_with_out_type'/>
+<var-decl name='c10l_fft_ifft_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_ifft_out_type'/>
+<var-decl name='c10l_fft_ifft_with_type' type-id='04e2c703' elf-symbol-id='c10l_fft_ifft_with_type'/>
+<var-decl name='c10l_fft_ifft_with_out_type' type-id='e0351b34' elf-symbol-id='c10l_fft_ifft_with_out_type'/>
+<var-decl name='c10l_fft_ifftn_type' type-id='18e22c42' elf-symbol-id='c10l_fft_ifftn_type'/>
+<var-decl name='c10l_fft_ifftn_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_ifftn_out_type'/>
+<var-decl name='c10l_fft_ifftn_with_type' type-id='ce0ae9a5' elf-symbol-id='c10l_fft_ifftn_with_type'/>
+<var-decl name='c10l_fft_ifftn_with_out_type' type-id='e3f9f450' elf-symbol-id='c10l_fft_ifftn_with_out_type'/>
 <var-decl name='c10l_fft_ifftshift_type' type-id='18e22c42' elf-symbol-id='c10l_fft_ifftshift_type'/>
 <var-decl name='c10l_fft_ifftshift_with_type' type-id='02af22dc' elf-symbol-id='c10l_fft_ifftshift_with_type'/>
+<var-decl name='c10l_fft_ihfft_type' type-id='18e22c42' elf-symbol-id='c10l_fft_ihfft_type'/>
+<var-decl name='c10l_fft_ihfft2_type' type-id='18e22c42' elf-symbol-id='c10l_fft_ihfft2_type'/>
+<var-decl name='c10l_fft_ihfft2_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_ihfft2_out_type'/>
+<var-decl name='c10l_fft_ihfft2_with_type' type-id='ce0ae9a5' elf-symbol-id='c10l_fft_ihfft2_with_type'/>
+<var-decl name='c10l_fft_ihfft2_with_out_type' type-id='e3f9f450' elf-symbol-id='c10l_fft_ihfft2_with_out_type'/>
+<var-decl name='c10l_fft_ihfft_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_ihfft_out_type'/>
+<var-decl name='c10l_fft_ihfft_with_type' type-id='04e2c703' elf-symbol-id='c10l_fft_ihfft_with_type'/>
+<var-decl name='c10l_fft_ihfft_with_out_type' type-id='e0351b34' elf-symbol-id='c10l_fft_ihfft_with_out_type'/>
+<var-decl name='c10l_fft_ihfftn_type' type-id='18e22c42' elf-symbol-id='c10l_fft_ihfftn_type'/>
+<var-decl name='c10l_fft_ihfftn_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_ihfftn_out_type'/>
+<var-decl name='c10l_fft_ihfftn_with_type' type-id='ce0ae9a5' elf-symbol-id='c10l_fft_ihfftn_with_type'/>
+<var-decl name='c10l_fft_ihfftn_with_out_type' type-id='e3f9f450' elf-symbol-id='c10l_fft_ihfftn_with_out_type'/>
+<var-decl name='c10l_fft_irfft_type' type-id='18e22c42' elf-symbol-id='c10l_fft_irfft_type'/>
+<var-decl name='c10l_fft_irfft2_type' type-id='18e22c42' elf-symbol-id='c10l_fft_irfft2_type'/>
+<var-decl name='c10l_fft_irfft2_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_irfft2_out_type'/>
+<var-decl name='c10l_fft_irfft2_with_type' type-id='ce0ae9a5' elf-symbol-id='c10l_fft_irfft2_with_type'/>
+<var-decl name='c10l_fft_irfft2_with_out_type' type-id='e3f9f450' elf-symbol-id='c10l_fft_irfft2_with_out_type'/>
+<var-decl name='c10l_fft_irfft_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_irfft_out_type'/>
+<var-decl name='c10l_fft_irfft_with_type' type-id='04e2c703' elf-symbol-id='c10l_fft_irfft_with_type'/>
+<var-decl name='c10l_fft_irfft_with_out_type' type-id='e0351b34' elf-symbol-id='c10l_fft_irfft_with_out_type'/>
+<var-decl name='c10l_fft_irfftn_type' type-id='18e22c42' elf-symbol-id='c10l_fft_irfftn_type'/>
+<var-decl name='c10l_fft_irfftn_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_irfftn_out_type'/>
+<var-decl name='c10l_fft_irfftn_with_type' type-id='ce0ae9a5' elf-symbol-id='c10l_fft_irfftn_with_type'/>
+<var-decl name='c10l_fft_irfftn_with_out_type' type-id='e3f9f450' elf-symbol-id='c10l_fft_irfftn_with_out_type'/>
+<var-decl name='c10l_fft_rfft_type' type-id='18e22c42' elf-symbol-id='c10l_fft_rfft_type'/>
+<var-decl name='c10l_fft_rfft2_type' type-id='18e22c42' elf-symbol-id='c10l_fft_rfft2_type'/>
+<var-decl name='c10l_fft_rfft2_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_rfft2_out_type'/>
+<var-decl name='c10l_fft_rfft2_with_type' type-id='ce0ae9a5' elf-symbol-id='c10l_fft_rfft2_with_type'/>
+<var-decl name='c10l_fft_rfft2_with_out_type' type-id='e3f9f450' elf-symbol-id='c10l_fft_rfft2_with_out_type'/>
+<var-decl name='c10l_fft_rfft_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_rfft_out_type'/>
+<var-decl name='c10l_fft_rfft_with_type' type-id='04e2c703' elf-symbol-id='c10l_fft_rfft_with_type'/>
+<var-decl name='c10l_fft_rfft_with_out_type' type-id='e0351b34' elf-symbol-id='c10l_fft_rfft_with_out_type'/>
+<var-decl name='c10l_fft_rfftfreq_type' type-id='4175e8db' elf-symbol-id='c10l_fft_rfftfreq_type'/>
+<var-decl name='c10l_fft_rfftfreq_out_type' type-id='e9d3f632' elf-symbol-id='c10l_fft_rfftfreq_out_type'/>
+<var-decl name='c10l_fft_rfftfreq_with_type' type-id='ec2be53c' elf-symbol-id='c10l_fft_rfftfreq_with_type'/>
+<var-decl name='c10l_fft_rfftfreq_with_out_type' type-id='f120f185' elf-symbol-id='c10l_fft_rfftfreq_with_out_type'/>
+<var-decl name='c10l_fft_rfftn_type' type-id='18e22c42' elf-symbol-id='c10l_fft_rfftn_type'/>
+<var-decl name='c10l_fft_rfftn_out_type' type-id='065ca1f9' elf-symbol-id='c10l_fft_rfftn_out_type'/>
+<var-decl name='c10l_fft_rfftn_with_type' type-id='ce0ae9a5' elf-symbol-id='c10l_fft_rfftn_with_type'/>
+<var-decl name='c10l_fft_rfftn_with_out_type' type-id='e3f9f450' elf-symbol-id='c10l_fft_rfftn_with_out_type'/>
 <var-decl name='c10l_fill__type' type-id='b0ce1c17' elf-symbol-id='c10l_fill__type'/>
+<var-decl name='c10l_fill_diagonal__type' type-id='b0ce1c17' elf-symbol-id='c10l_fill_diagonal__type'/>
+<var-decl name='c10l_fill_diagonal_with__type' type-id='5c31befb' elf-symbol-id='c10l_fill_diagonal_with__type'/>
+<var-decl name='c10l_fill_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_fill_scalar_type'/>
 <var-decl name='c10l_fill_tensor__type' type-id='065ca1f9' elf-symbol-id='c10l_fill_tensor__type'/>
 <var-decl name='c10l_finfo_type' type-id='1828d46c' elf-symbol-id='c10l_finfo_type'/>
 <var-decl name='c10l_flatten_type' type-id='18e22c42' elf-symbol-id='c10l_flatten_type'/>
 <var-decl name='c10l_flatten_dims_type' type-id='a0eb2952' elf-symbol-id='c10l_flatten_dims_type'/>
 <var-decl name='c10l_flip_type' type-id='02af22dc' elf-symbol-id='c10l_flip_type'/>
+<var-decl name='c10l_fliplr_type' type-id='18e22c42' elf-symbol-id='c10l_fliplr_type'/>
+<var-decl name='c10l_flipud_type' type-id='18e22c42' elf-symbol-id='c10l_flipud_type'/>
+<var-decl name='c10l_float_power_scalar_type' type-id='9c3ce57e' elf-symbol-id='c10l_float_power_scalar_type'/>
+<var-decl name='c10l_float_power_scalar_out_type' type-id='71aeb1fd' elf-symbol-id='c10l_float_power_scalar_out_type'/>
+<var-decl name='c10l_float_power_tensor_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_float_power_tensor_scalar_type'/>
+<var-decl name='c10l_float_power_tensor_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_float_power_tensor_scalar__type'/>
+<var-decl name='c10l_float_power_tensor_scalar_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_float_power_tensor_scalar_out_type'/>
+<var-decl name='c10l_float_power_tensor_tensor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_float_power_tensor_tensor_type'/>
+<var-decl name='c10l_float_power_tensor_tensor__type' type-id='065ca1f9' elf-symbol-id='c10l_float_power_tensor_tensor__type'/>
+<var-decl name='c10l_float_power_tensor_tensor_out_type' type-id='41ea529b' elf-symbol-id='c10l_float_power_tensor_tensor_out_type'/>
+<var-decl name='c10l_float_power_tensor_tensor_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_float_power_tensor_tensor_scalar_type'/>
+<var-decl name='c10l_float_power_tensor_tensor_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_float_power_tensor_tensor_scalar__type'/>
 <var-decl name='c10l_floor_type' type-id='18e22c42' elf-symbol-id='c10l_floor_type'/>
 <var-decl name='c10l_floor__type' type-id='988c646b' elf-symbol-id='c10l_floor__type'/>
 <var-decl name='c10l_floor_divide_type' type-id='b8ad8bc4' elf-symbol-id='c10l_floor_divide_type'/>
@@ -7494,13 +15822,22 @@
 <var-decl name='c10l_floor_divide_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_floor_divide_scalar_type'/>
 <var-decl name='c10l_floor_divide_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_floor_divide_scalar__type'/>
 <var-decl name='c10l_floor_out_type' type-id='065ca1f9' elf-symbol-id='c10l_floor_out_type'/>
+<var-decl name='c10l_fmax_type' type-id='b8ad8bc4' elf-symbol-id='c10l_fmax_type'/>
+<var-decl name='c10l_fmax_out_type' type-id='41ea529b' elf-symbol-id='c10l_fmax_out_type'/>
+<var-decl name='c10l_fmin_type' type-id='b8ad8bc4' elf-symbol-id='c10l_fmin_type'/>
+<var-decl name='c10l_fmin_out_type' type-id='41ea529b' elf-symbol-id='c10l_fmin_out_type'/>
 <var-decl name='c10l_fmod_type' type-id='b8ad8bc4' elf-symbol-id='c10l_fmod_type'/>
 <var-decl name='c10l_fmod__type' type-id='065ca1f9' elf-symbol-id='c10l_fmod__type'/>
 <var-decl name='c10l_fmod_out_type' type-id='41ea529b' elf-symbol-id='c10l_fmod_out_type'/>
 <var-decl name='c10l_fmod_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_fmod_scalar_type'/>
 <var-decl name='c10l_fmod_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_fmod_scalar__type'/>
 <var-decl name='c10l_forward_grad_begin_type' type-id='da11f058' elf-symbol-id='c10l_forward_grad_begin_type'/>
+<var-decl name='c10l_frac_type' type-id='18e22c42' elf-symbol-id='c10l_frac_type'/>
+<var-decl name='c10l_frac__type' type-id='988c646b' elf-symbol-id='c10l_frac__type'/>
+<var-decl name='c10l_frac_out_type' type-id='065ca1f9' elf-symbol-id='c10l_frac_out_type'/>
 <var-decl name='c10l_fresh_seed_type' type-id='0838a534' elf-symbol-id='c10l_fresh_seed_type'/>
+<var-decl name='c10l_frexp_tensor_type' type-id='1ef7e83b' elf-symbol-id='c10l_frexp_tensor_type'/>
+<var-decl name='c10l_frexp_tensor_out_type' type-id='41ea529b' elf-symbol-id='c10l_frexp_tensor_out_type'/>
 <var-decl name='c10l_from_dlpack_type' type-id='0e20102a' elf-symbol-id='c10l_from_dlpack_type'/>
 <var-decl name='c10l_from_dlpack_legacy_type' type-id='740efd7a' elf-symbol-id='c10l_from_dlpack_legacy_type'/>
 <var-decl name='c10l_full_type' type-id='25829a72' elf-symbol-id='c10l_full_type'/>
@@ -7519,6 +15856,11 @@
 <var-decl name='c10l_gather_out_type' type-id='8c0a3aae' elf-symbol-id='c10l_gather_out_type'/>
 <var-decl name='c10l_gather_with_type' type-id='ff9ef32f' elf-symbol-id='c10l_gather_with_type'/>
 <var-decl name='c10l_gather_with_out_type' type-id='67dc63ca' elf-symbol-id='c10l_gather_with_out_type'/>
+<var-decl name='c10l_gaussian_nll_loss_type' type-id='ad39852a' elf-symbol-id='c10l_gaussian_nll_loss_type'/>
+<var-decl name='c10l_gaussian_nll_loss_with_type' type-id='adc1f5ea' elf-symbol-id='c10l_gaussian_nll_loss_with_type'/>
+<var-decl name='c10l_gcd_type' type-id='b8ad8bc4' elf-symbol-id='c10l_gcd_type'/>
+<var-decl name='c10l_gcd__type' type-id='065ca1f9' elf-symbol-id='c10l_gcd__type'/>
+<var-decl name='c10l_gcd_out_type' type-id='41ea529b' elf-symbol-id='c10l_gcd_out_type'/>
 <var-decl name='c10l_ge_type' type-id='b8ad8bc4' elf-symbol-id='c10l_ge_type'/>
 <var-decl name='c10l_ge__type' type-id='065ca1f9' elf-symbol-id='c10l_ge__type'/>
 <var-decl name='c10l_ge_out_type' type-id='41ea529b' elf-symbol-id='c10l_ge_out_type'/>
@@ -7536,19 +15878,50 @@
 <var-decl name='c10l_generator_save_type' type-id='eb418b46' elf-symbol-id='c10l_generator_save_type'/>
 <var-decl name='c10l_generator_set_state_type' type-id='01e24e94' elf-symbol-id='c10l_generator_set_state_type'/>
 <var-decl name='c10l_generator_undo_draw_type' type-id='01e24e94' elf-symbol-id='c10l_generator_undo_draw_type'/>
+<var-decl name='c10l_geometric__type' type-id='5c9cba7e' elf-symbol-id='c10l_geometric__type'/>
+<var-decl name='c10l_geometric_with__type' type-id='6c4a663c' elf-symbol-id='c10l_geometric_with__type'/>
 <var-decl name='c10l_get_default_dtype_type' type-id='1db260e5' elf-symbol-id='c10l_get_default_dtype_type'/>
 <var-decl name='c10l_get_fallback_policy_type' type-id='1db260e5' elf-symbol-id='c10l_get_fallback_policy_type'/>
 <var-decl name='c10l_get_num_interop_threads_type' type-id='1db260e5' elf-symbol-id='c10l_get_num_interop_threads_type'/>
 <var-decl name='c10l_get_num_threads_type' type-id='1db260e5' elf-symbol-id='c10l_get_num_threads_type'/>
 <var-decl name='c10l_get_thread_num_type' type-id='1db260e5' elf-symbol-id='c10l_get_thread_num_type'/>
+<var-decl name='c10l_glu_type' type-id='18e22c42' elf-symbol-id='c10l_glu_type'/>
+<var-decl name='c10l_glu_out_type' type-id='065ca1f9' elf-symbol-id='c10l_glu_out_type'/>
+<var-decl name='c10l_glu_with_type' type-id='36411d0a' elf-symbol-id='c10l_glu_with_type'/>
+<var-decl name='c10l_glu_with_out_type' type-id='a7067840' elf-symbol-id='c10l_glu_with_out_type'/>
 <var-decl name='c10l_grad_type' type-id='cd41c8eb' elf-symbol-id='c10l_grad_type'/>
 <var-decl name='c10l_grad_mode_begin_type' type-id='da11f058' elf-symbol-id='c10l_grad_mode_begin_type'/>
 <var-decl name='c10l_grad_node_type' type-id='640a42db' elf-symbol-id='c10l_grad_node_type'/>
+<var-decl name='c10l_gradient_array_type' type-id='cb336f97' elf-symbol-id='c10l_gradient_array_type'/>
+<var-decl name='c10l_gradient_array_with_type' type-id='46a6562e' elf-symbol-id='c10l_gradient_array_with_type'/>
+<var-decl name='c10l_gradient_scalararray_type' type-id='7947e8f3' elf-symbol-id='c10l_gradient_scalararray_type'/>
+<var-decl name='c10l_gradient_scalararray_with_type' type-id='99a0215a' elf-symbol-id='c10l_gradient_scalararray_with_type'/>
+<var-decl name='c10l_gradient_scalarint_type' type-id='8885d63b' elf-symbol-id='c10l_gradient_scalarint_type'/>
+<var-decl name='c10l_gradient_scalarint_with_type' type-id='7947e8f3' elf-symbol-id='c10l_gradient_scalarint_with_type'/>
+<var-decl name='c10l_gradient_scalarrayarray_type' type-id='a0b889e8' elf-symbol-id='c10l_gradient_scalarrayarray_type'/>
+<var-decl name='c10l_gradient_scalarrayarray_with_type' type-id='1404b057' elf-symbol-id='c10l_gradient_scalarrayarray_with_type'/>
+<var-decl name='c10l_gradient_scalarrayint_type' type-id='3b8cb5de' elf-symbol-id='c10l_gradient_scalarrayint_type'/>
+<var-decl name='c10l_gradient_scalarrayint_with_type' type-id='a0b889e8' elf-symbol-id='c10l_gradient_scalarrayint_with_type'/>
+<var-decl name='c10l_gradient_tensorarray_type' type-id='d1ed2cbd' elf-symbol-id='c10l_gradient_tensorarray_type'/>
+<var-decl name='c10l_gradient_tensorarray_with_type' type-id='92970d64' elf-symbol-id='c10l_gradient_tensorarray_with_type'/>
+<var-decl name='c10l_gradient_tensorarrayint_type' type-id='15814f99' elf-symbol-id='c10l_gradient_tensorarrayint_type'/>
+<var-decl name='c10l_gradient_tensorarrayint_with_type' type-id='d1ed2cbd' elf-symbol-id='c10l_gradient_tensorarrayint_with_type'/>
 <var-decl name='c10l_gradients_type' type-id='0c28ef33' elf-symbol-id='c10l_gradients_type'/>
+<var-decl name='c10l_grid_sample_type' type-id='b8ad8bc4' elf-symbol-id='c10l_grid_sample_type'/>
+<var-decl name='c10l_grid_sample_with_type' type-id='0891601d' elf-symbol-id='c10l_grid_sample_with_type'/>
+<var-decl name='c10l_grid_sampler_type' type-id='aed74966' elf-symbol-id='c10l_grid_sampler_type'/>
+<var-decl name='c10l_grid_sampler_2d_type' type-id='aed74966' elf-symbol-id='c10l_grid_sampler_2d_type'/>
+<var-decl name='c10l_grid_sampler_2d_out_type' type-id='831a1399' elf-symbol-id='c10l_grid_sampler_2d_out_type'/>
+<var-decl name='c10l_grid_sampler_3d_type' type-id='aed74966' elf-symbol-id='c10l_grid_sampler_3d_type'/>
+<var-decl name='c10l_grid_sampler_3d_out_type' type-id='831a1399' elf-symbol-id='c10l_grid_sampler_3d_out_type'/>
 <var-decl name='c10l_group_join_type' type-id='4986416a' elf-symbol-id='c10l_group_join_type'/>
 <var-decl name='c10l_group_norm_type' type-id='e1b1a764' elf-symbol-id='c10l_group_norm_type'/>
 <var-decl name='c10l_group_rank_type' type-id='be629148' elf-symbol-id='c10l_group_rank_type'/>
 <var-decl name='c10l_group_size_type' type-id='be629148' elf-symbol-id='c10l_group_size_type'/>
+<var-decl name='c10l_gru_cell_type' type-id='d4f2814c' elf-symbol-id='c10l_gru_cell_type'/>
+<var-decl name='c10l_gru_cell_with_type' type-id='7bacda74' elf-symbol-id='c10l_gru_cell_with_type'/>
+<var-decl name='c10l_gru_data_type' type-id='b9b20835' elf-symbol-id='c10l_gru_data_type'/>
+<var-decl name='c10l_gru_input_type' type-id='0bc7d147' elf-symbol-id='c10l_gru_input_type'/>
 <var-decl name='c10l_gt_type' type-id='b8ad8bc4' elf-symbol-id='c10l_gt_type'/>
 <var-decl name='c10l_gt__type' type-id='065ca1f9' elf-symbol-id='c10l_gt__type'/>
 <var-decl name='c10l_gt_out_type' type-id='41ea529b' elf-symbol-id='c10l_gt_out_type'/>
@@ -7556,10 +15929,73 @@
 <var-decl name='c10l_gt_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_gt_scalar__type'/>
 <var-decl name='c10l_guard_end_type' type-id='f02a5e83' elf-symbol-id='c10l_guard_end_type'/>
 <var-decl name='c10l_guard_is_live_type' type-id='2dbbfc2c' elf-symbol-id='c10l_guard_is_live_type'/>
+<var-decl name='c10l_gumbel_softmax_type' type-id='18e22c42' elf-symbol-id='c10l_gumbel_softmax_type'/>
+<var-decl name='c10l_gumbel_softmax_with_type' type-id='50e412b5' elf-symbol-id='c10l_gumbel_softmax_with_type'/>
+<var-decl name='c10l_hamming_window_type' type-id='4175e8db' elf-symbol-id='c10l_hamming_window_type'/>
+<var-decl name='c10l_hamming_window_periodic_type' type-id='fa74701f' elf-symbol-id='c10l_hamming_window_periodic_type'/>
+<var-decl name='c10l_hamming_window_periodic_alpha_type' type-id='67b9e5e2' elf-symbol-id='c10l_hamming_window_periodic_alpha_type'/>
+<var-decl name='c10l_hamming_window_periodic_alpha_beta_type' type-id='3ff1f177' elf-symbol-id='c10l_hamming_window_periodic_alpha_beta_type'/>
+<var-decl name='c10l_hamming_window_periodic_alpha_beta_with_type' type-id='9f9f8315' elf-symbol-id='c10l_hamming_window_periodic_alpha_beta_with_type'/>
+<var-decl name='c10l_hamming_window_periodic_alpha_with_type' type-id='4c419d70' elf-symbol-id='c10l_hamming_window_periodic_alpha_with_type'/>
+<var-decl name='c10l_hamming_window_periodic_with_type' type-id='24ac74dd' elf-symbol-id='c10l_hamming_window_periodic_with_type'/>
+<var-decl name='c10l_hamming_window_with_type' type-id='dc871529' elf-symbol-id='c10l_hamming_window_with_type'/>
+<var-decl name='c10l_hann_window_type' type-id='4175e8db' elf-symbol-id='c10l_hann_window_type'/>
+<var-decl name='c10l_hann_window_periodic_type' type-id='fa74701f' elf-symbol-id='c10l_hann_window_periodic_type'/>
+<var-decl name='c10l_hann_window_periodic_with_type' type-id='24ac74dd' elf-symbol-id='c10l_hann_window_periodic_with_type'/>
+<var-decl name='c10l_hann_window_with_type' type-id='dc871529' elf-symbol-id='c10l_hann_window_with_type'/>
+<var-decl name='c10l_hardshrink_type' type-id='18e22c42' elf-symbol-id='c10l_hardshrink_type'/>
+<var-decl name='c10l_hardshrink_out_type' type-id='065ca1f9' elf-symbol-id='c10l_hardshrink_out_type'/>
+<var-decl name='c10l_hardshrink_with_type' type-id='2f0d8516' elf-symbol-id='c10l_hardshrink_with_type'/>
+<var-decl name='c10l_hardshrink_with_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_hardshrink_with_out_type'/>
+<var-decl name='c10l_hardsigmoid_type' type-id='18e22c42' elf-symbol-id='c10l_hardsigmoid_type'/>
+<var-decl name='c10l_hardsigmoid__type' type-id='988c646b' elf-symbol-id='c10l_hardsigmoid__type'/>
+<var-decl name='c10l_hardsigmoid_out_type' type-id='065ca1f9' elf-symbol-id='c10l_hardsigmoid_out_type'/>
+<var-decl name='c10l_hardswish_type' type-id='18e22c42' elf-symbol-id='c10l_hardswish_type'/>
+<var-decl name='c10l_hardswish__type' type-id='988c646b' elf-symbol-id='c10l_hardswish__type'/>
+<var-decl name='c10l_hardswish_out_type' type-id='065ca1f9' elf-symbol-id='c10l_hardswish_out_type'/>
+<var-decl name='c10l_hardtanh_type' type-id='18e22c42' elf-symbol-id='c10l_hardtanh_type'/>
+<var-decl name='c10l_hardtanh__type' type-id='988c646b' elf-symbol-id='c10l_hardtanh__type'/>
+<var-decl name='c10l_hardtanh_out_type' type-id='065ca1f9' elf-symbol-id='c10l_hardtanh_out_type'/>
+<var-decl name='c10l_hardtanh_with_type' type-id='b72f30c2' elf-symbol-id='c10l_hardtanh_with_type'/>
+<var-decl name='c10l_hardtanh_with__type' type-id='6b1bc5cb' elf-symbol-id='c10l_hardtanh_with__type'/>
+<var-decl name='c10l_hardtanh_with_out_type' type-id='8ab2bc69' elf-symbol-id='c10l_hardtanh_with_out_type'/>
 <var-decl name='c10l_has_format_type' type-id='4ac8b820' elf-symbol-id='c10l_has_format_type'/>
 <var-decl name='c10l_has_tangent_type' type-id='c62dc3d9' elf-symbol-id='c10l_has_tangent_type'/>
+<var-decl name='c10l_heaviside_type' type-id='b8ad8bc4' elf-symbol-id='c10l_heaviside_type'/>
+<var-decl name='c10l_heaviside__type' type-id='065ca1f9' elf-symbol-id='c10l_heaviside__type'/>
+<var-decl name='c10l_heaviside_out_type' type-id='41ea529b' elf-symbol-id='c10l_heaviside_out_type'/>
+<var-decl name='c10l_hinge_embedding_loss_type' type-id='b8ad8bc4' elf-symbol-id='c10l_hinge_embedding_loss_type'/>
+<var-decl name='c10l_hinge_embedding_loss_with_type' type-id='8069c6b8' elf-symbol-id='c10l_hinge_embedding_loss_with_type'/>
+<var-decl name='c10l_histc_type' type-id='18e22c42' elf-symbol-id='c10l_histc_type'/>
+<var-decl name='c10l_histc_out_type' type-id='065ca1f9' elf-symbol-id='c10l_histc_out_type'/>
+<var-decl name='c10l_histc_with_type' type-id='75c95879' elf-symbol-id='c10l_histc_with_type'/>
+<var-decl name='c10l_histc_with_out_type' type-id='e10f1500' elf-symbol-id='c10l_histc_with_out_type'/>
+<var-decl name='c10l_histogram_bin_ct_type' type-id='1ef7e83b' elf-symbol-id='c10l_histogram_bin_ct_type'/>
+<var-decl name='c10l_histogram_bin_ct_out_type' type-id='41ea529b' elf-symbol-id='c10l_histogram_bin_ct_out_type'/>
+<var-decl name='c10l_histogram_bin_ct_with_type' type-id='4129221f' elf-symbol-id='c10l_histogram_bin_ct_with_type'/>
+<var-decl name='c10l_histogram_bin_ct_with_out_type' type-id='b4ddeb7f' elf-symbol-id='c10l_histogram_bin_ct_with_out_type'/>
+<var-decl name='c10l_histogram_bins_tensor_type' type-id='0de8daa1' elf-symbol-id='c10l_histogram_bins_tensor_type'/>
+<var-decl name='c10l_histogram_bins_tensor_out_type' type-id='9b1ed229' elf-symbol-id='c10l_histogram_bins_tensor_out_type'/>
+<var-decl name='c10l_histogram_bins_tensor_with_type' type-id='747680ef' elf-symbol-id='c10l_histogram_bins_tensor_with_type'/>
+<var-decl name='c10l_histogram_bins_tensor_with_out_type' type-id='033fab0f' elf-symbol-id='c10l_histogram_bins_tensor_with_out_type'/>
 <var-decl name='c10l_hook_remove_type' type-id='db4d3df4' elf-symbol-id='c10l_hook_remove_type'/>
+<var-decl name='c10l_hsplit_array_type' type-id='cb336f97' elf-symbol-id='c10l_hsplit_array_type'/>
+<var-decl name='c10l_hsplit_int_type' type-id='5847eb42' elf-symbol-id='c10l_hsplit_int_type'/>
+<var-decl name='c10l_hstack_type' type-id='615661a2' elf-symbol-id='c10l_hstack_type'/>
+<var-decl name='c10l_hstack_out_type' type-id='96fc38e9' elf-symbol-id='c10l_hstack_out_type'/>
+<var-decl name='c10l_huber_loss_type' type-id='b8ad8bc4' elf-symbol-id='c10l_huber_loss_type'/>
+<var-decl name='c10l_huber_loss_out_type' type-id='41ea529b' elf-symbol-id='c10l_huber_loss_out_type'/>
+<var-decl name='c10l_huber_loss_with_type' type-id='6259bfc6' elf-symbol-id='c10l_huber_loss_with_type'/>
+<var-decl name='c10l_huber_loss_with_out_type' type-id='199cc8b7' elf-symbol-id='c10l_huber_loss_with_out_type'/>
+<var-decl name='c10l_hypot_type' type-id='b8ad8bc4' elf-symbol-id='c10l_hypot_type'/>
+<var-decl name='c10l_hypot__type' type-id='065ca1f9' elf-symbol-id='c10l_hypot__type'/>
+<var-decl name='c10l_hypot_out_type' type-id='41ea529b' elf-symbol-id='c10l_hypot_out_type'/>
+<var-decl name='c10l_i0_type' type-id='18e22c42' elf-symbol-id='c10l_i0_type'/>
+<var-decl name='c10l_i0__type' type-id='988c646b' elf-symbol-id='c10l_i0__type'/>
+<var-decl name='c10l_i0_out_type' type-id='065ca1f9' elf-symbol-id='c10l_i0_out_type'/>
 <var-decl name='c10l_iinfo_type' type-id='f82cfb8f' elf-symbol-id='c10l_iinfo_type'/>
+<var-decl name='c10l_im2col_type' type-id='0ae60b6a' elf-symbol-id='c10l_im2col_type'/>
+<var-decl name='c10l_im2col_out_type' type-id='a5725009' elf-symbol-id='c10l_im2col_out_type'/>
 <var-decl name='c10l_imag_type' type-id='18e22c42' elf-symbol-id='c10l_imag_type'/>
 <var-decl name='c10l_in_dual_level_type' type-id='32246342' elf-symbol-id='c10l_in_dual_level_type'/>
 <var-decl name='c10l_in_launch_type' type-id='32246342' elf-symbol-id='c10l_in_launch_type'/>
@@ -7573,15 +16009,36 @@
 <var-decl name='c10l_index_add_alpha__type' type-id='ba548ebe' elf-symbol-id='c10l_index_add_alpha__type'/>
 <var-decl name='c10l_index_add_alpha_out_type' type-id='03176674' elf-symbol-id='c10l_index_add_alpha_out_type'/>
 <var-decl name='c10l_index_add_out_type' type-id='ffcd22f8' elf-symbol-id='c10l_index_add_out_type'/>
+<var-decl name='c10l_index_copy_type' type-id='b476e739' elf-symbol-id='c10l_index_copy_type'/>
+<var-decl name='c10l_index_copy__type' type-id='13f7ff5a' elf-symbol-id='c10l_index_copy__type'/>
+<var-decl name='c10l_index_copy_out_type' type-id='ffcd22f8' elf-symbol-id='c10l_index_copy_out_type'/>
+<var-decl name='c10l_index_fill_int_scalar_type' type-id='3aafc7d7' elf-symbol-id='c10l_index_fill_int_scalar_type'/>
+<var-decl name='c10l_index_fill_int_scalar__type' type-id='e29fb758' elf-symbol-id='c10l_index_fill_int_scalar__type'/>
+<var-decl name='c10l_index_fill_int_tensor_type' type-id='b476e739' elf-symbol-id='c10l_index_fill_int_tensor_type'/>
+<var-decl name='c10l_index_fill_int_tensor__type' type-id='13f7ff5a' elf-symbol-id='c10l_index_fill_int_tensor__type'/>
 <var-decl name='c10l_index_out_type' type-id='fe7803bb' elf-symbol-id='c10l_index_out_type'/>
 <var-decl name='c10l_index_put_type' type-id='2cd1d07a' elf-symbol-id='c10l_index_put_type'/>
 <var-decl name='c10l_index_put__type' type-id='1c8b534b' elf-symbol-id='c10l_index_put__type'/>
 <var-decl name='c10l_index_put_with_type' type-id='9daa7536' elf-symbol-id='c10l_index_put_with_type'/>
 <var-decl name='c10l_index_put_with__type' type-id='c6508f4f' elf-symbol-id='c10l_index_put_with__type'/>
+<var-decl name='c10l_index_reduce_type' type-id='99db6998' elf-symbol-id='c10l_index_reduce_type'/>
+<var-decl name='c10l_index_reduce__type' type-id='838562b1' elf-symbol-id='c10l_index_reduce__type'/>
+<var-decl name='c10l_index_reduce_out_type' type-id='452d0567' elf-symbol-id='c10l_index_reduce_out_type'/>
+<var-decl name='c10l_index_reduce_with_type' type-id='3a3e9ac8' elf-symbol-id='c10l_index_reduce_with_type'/>
+<var-decl name='c10l_index_reduce_with__type' type-id='16265ac1' elf-symbol-id='c10l_index_reduce_with__type'/>
+<var-decl name='c10l_index_reduce_with_out_type' type-id='a53f878b' elf-symbol-id='c10l_index_reduce_with_out_type'/>
 <var-decl name='c10l_index_select_type' type-id='8d42442b' elf-symbol-id='c10l_index_select_type'/>
 <var-decl name='c10l_index_select_out_type' type-id='8c0a3aae' elf-symbol-id='c10l_index_select_out_type'/>
 <var-decl name='c10l_inference_mode_begin_type' type-id='da11f058' elf-symbol-id='c10l_inference_mode_begin_type'/>
+<var-decl name='c10l_inner_type' type-id='b8ad8bc4' elf-symbol-id='c10l_inner_type'/>
+<var-decl name='c10l_inner_out_type' type-id='41ea529b' elf-symbol-id='c10l_inner_out_type'/>
+<var-decl name='c10l_instance_norm_type' type-id='4fa5c4f2' elf-symbol-id='c10l_instance_norm_type'/>
+<var-decl name='c10l_interpolate_type' type-id='18e22c42' elf-symbol-id='c10l_interpolate_type'/>
+<var-decl name='c10l_interpolate_with_type' type-id='f3257308' elf-symbol-id='c10l_interpolate_with_type'/>
+<var-decl name='c10l_inverse_type' type-id='18e22c42' elf-symbol-id='c10l_inverse_type'/>
+<var-decl name='c10l_inverse_out_type' type-id='065ca1f9' elf-symbol-id='c10l_inverse_out_type'/>
 <var-decl name='c10l_is_capsule_of_type' type-id='38d88b33' elf-symbol-id='c10l_is_capsule_of_type'/>
+<var-decl name='c10l_is_conj_type' type-id='2545cbb1' elf-symbol-id='c10l_is_conj_type'/>
 <var-decl name='c10l_is_contiguous_type' type-id='c62dc3d9' elf-symbol-id='c10l_is_contiguous_type'/>
 <var-decl name='c10l_is_differentiated_type' type-id='c62dc3d9' elf-symbol-id='c10l_is_differentiated_type'/>
 <var-decl name='c10l_is_flush_denormal_enabled_type' type-id='32246342' elf-symbol-id='c10l_is_flush_denormal_enabled_type'/>
@@ -7593,19 +16050,55 @@
 <var-decl name='c10l_is_key_included_type' type-id='eecade95' elf-symbol-id='c10l_is_key_included_type'/>
 <var-decl name='c10l_is_leaf_type' type-id='c62dc3d9' elf-symbol-id='c10l_is_leaf_type'/>
 <var-decl name='c10l_is_multithreading_enabled_type' type-id='32246342' elf-symbol-id='c10l_is_multithreading_enabled_type'/>
+<var-decl name='c10l_is_neg_type' type-id='2545cbb1' elf-symbol-id='c10l_is_neg_type'/>
+<var-decl name='c10l_is_nonzero_type' type-id='2545cbb1' elf-symbol-id='c10l_is_nonzero_type'/>
 <var-decl name='c10l_is_number_type' type-id='c62dc3d9' elf-symbol-id='c10l_is_number_type'/>
 <var-decl name='c10l_is_pinned_type' type-id='c62dc3d9' elf-symbol-id='c10l_is_pinned_type'/>
 <var-decl name='c10l_is_read_only_type' type-id='c62dc3d9' elf-symbol-id='c10l_is_read_only_type'/>
+<var-decl name='c10l_is_same_size_type' type-id='5e681273' elf-symbol-id='c10l_is_same_size_type'/>
 <var-decl name='c10l_is_wrapped_type' type-id='0bec2760' elf-symbol-id='c10l_is_wrapped_type'/>
 <var-decl name='c10l_isclose_type' type-id='b8ad8bc4' elf-symbol-id='c10l_isclose_type'/>
 <var-decl name='c10l_isclose_within_type' type-id='a949577c' elf-symbol-id='c10l_isclose_within_type'/>
 <var-decl name='c10l_isfinite_type' type-id='18e22c42' elf-symbol-id='c10l_isfinite_type'/>
+<var-decl name='c10l_isin_scalar_tensor_type' type-id='9c3ce57e' elf-symbol-id='c10l_isin_scalar_tensor_type'/>
+<var-decl name='c10l_isin_scalar_tensor_out_type' type-id='71aeb1fd' elf-symbol-id='c10l_isin_scalar_tensor_out_type'/>
+<var-decl name='c10l_isin_scalar_tensor_with_type' type-id='78c27316' elf-symbol-id='c10l_isin_scalar_tensor_with_type'/>
+<var-decl name='c10l_isin_scalar_tensor_with_out_type' type-id='e5b6071d' elf-symbol-id='c10l_isin_scalar_tensor_with_out_type'/>
+<var-decl name='c10l_isin_tensor_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_isin_tensor_scalar_type'/>
+<var-decl name='c10l_isin_tensor_scalar_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_isin_tensor_scalar_out_type'/>
+<var-decl name='c10l_isin_tensor_scalar_with_type' type-id='d30fd7ee' elf-symbol-id='c10l_isin_tensor_scalar_with_type'/>
+<var-decl name='c10l_isin_tensor_scalar_with_out_type' type-id='6646521d' elf-symbol-id='c10l_isin_tensor_scalar_with_out_type'/>
+<var-decl name='c10l_isin_tensor_tensor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_isin_tensor_tensor_type'/>
+<var-decl name='c10l_isin_tensor_tensor_out_type' type-id='41ea529b' elf-symbol-id='c10l_isin_tensor_tensor_out_type'/>
+<var-decl name='c10l_isin_tensor_tensor_with_type' type-id='1c6e6264' elf-symbol-id='c10l_isin_tensor_tensor_with_type'/>
+<var-decl name='c10l_isin_tensor_tensor_with_out_type' type-id='201ff183' elf-symbol-id='c10l_isin_tensor_tensor_with_out_type'/>
 <var-decl name='c10l_isinf_type' type-id='18e22c42' elf-symbol-id='c10l_isinf_type'/>
 <var-decl name='c10l_isnan_type' type-id='18e22c42' elf-symbol-id='c10l_isnan_type'/>
+<var-decl name='c10l_isneginf_type' type-id='18e22c42' elf-symbol-id='c10l_isneginf_type'/>
+<var-decl name='c10l_isneginf_out_type' type-id='065ca1f9' elf-symbol-id='c10l_isneginf_out_type'/>
+<var-decl name='c10l_isposinf_type' type-id='18e22c42' elf-symbol-id='c10l_isposinf_type'/>
+<var-decl name='c10l_isposinf_out_type' type-id='065ca1f9' elf-symbol-id='c10l_isposinf_out_type'/>
+<var-decl name='c10l_isreal_type' type-id='18e22c42' elf-symbol-id='c10l_isreal_type'/>
+<var-decl name='c10l_istft_type' type-id='36411d0a' elf-symbol-id='c10l_istft_type'/>
+<var-decl name='c10l_istft_with_type' type-id='11bf0f75' elf-symbol-id='c10l_istft_with_type'/>
 <var-decl name='c10l_item_type' type-id='592dc283' elf-symbol-id='c10l_item_type'/>
 <var-decl name='c10l_item_double_type' type-id='1ed37579' elf-symbol-id='c10l_item_double_type'/>
 <var-decl name='c10l_item_int64_type' type-id='ebdc71bc' elf-symbol-id='c10l_item_int64_type'/>
+<var-decl name='c10l_kaiser_window_type' type-id='4175e8db' elf-symbol-id='c10l_kaiser_window_type'/>
+<var-decl name='c10l_kaiser_window_beta_type' type-id='67b9e5e2' elf-symbol-id='c10l_kaiser_window_beta_type'/>
+<var-decl name='c10l_kaiser_window_beta_with_type' type-id='4c419d70' elf-symbol-id='c10l_kaiser_window_beta_with_type'/>
+<var-decl name='c10l_kaiser_window_periodic_type' type-id='fa74701f' elf-symbol-id='c10l_kaiser_window_periodic_type'/>
+<var-decl name='c10l_kaiser_window_periodic_with_type' type-id='24ac74dd' elf-symbol-id='c10l_kaiser_window_periodic_with_type'/>
+<var-decl name='c10l_kaiser_window_with_type' type-id='dc871529' elf-symbol-id='c10l_kaiser_window_with_type'/>
 <var-decl name='c10l_key_name_type' type-id='36b5e028' elf-symbol-id='c10l_key_name_type'/>
+<var-decl name='c10l_kl_div_type' type-id='b8ad8bc4' elf-symbol-id='c10l_kl_div_type'/>
+<var-decl name='c10l_kl_div_with_type' type-id='25f2e8e7' elf-symbol-id='c10l_kl_div_with_type'/>
+<var-decl name='c10l_kron_type' type-id='b8ad8bc4' elf-symbol-id='c10l_kron_type'/>
+<var-decl name='c10l_kron_out_type' type-id='41ea529b' elf-symbol-id='c10l_kron_out_type'/>
+<var-decl name='c10l_kthvalue_type' type-id='5004733a' elf-symbol-id='c10l_kthvalue_type'/>
+<var-decl name='c10l_kthvalue_out_type' type-id='ab59fd22' elf-symbol-id='c10l_kthvalue_out_type'/>
+<var-decl name='c10l_kthvalue_with_type' type-id='c8f1b891' elf-symbol-id='c10l_kthvalue_with_type'/>
+<var-decl name='c10l_kthvalue_with_out_type' type-id='831a1399' elf-symbol-id='c10l_kthvalue_with_out_type'/>
 <var-decl name='c10l_l1_loss_type' type-id='b8ad8bc4' elf-symbol-id='c10l_l1_loss_type'/>
 <var-decl name='c10l_l1_loss_with_type' type-id='b978e2b9' elf-symbol-id='c10l_l1_loss_with_type'/>
 <var-decl name='c10l_last_error_type' type-id='1db260e5' elf-symbol-id='c10l_last_error_type'/>
@@ -7614,6 +16107,12 @@
 <var-decl name='c10l_launch_type' type-id='9c6eb065' elf-symbol-id='c10l_launch_type'/>
 <var-decl name='c10l_launch_without_state_type' type-id='9c6eb065' elf-symbol-id='c10l_launch_without_state_type'/>
 <var-decl name='c10l_layer_norm_type' type-id='98a0a6b1' elf-symbol-id='c10l_layer_norm_type'/>
+<var-decl name='c10l_lcm_type' type-id='b8ad8bc4' elf-symbol-id='c10l_lcm_type'/>
+<var-decl name='c10l_lcm__type' type-id='065ca1f9' elf-symbol-id='c10l_lcm__type'/>
+<var-decl name='c10l_lcm_out_type' type-id='41ea529b' elf-symbol-id='c10l_lcm_out_type'/>
+<var-decl name='c10l_ldexp_tensor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_ldexp_tensor_type'/>
+<var-decl name='c10l_ldexp_tensor__type' type-id='065ca1f9' elf-symbol-id='c10l_ldexp_tensor__type'/>
+<var-decl name='c10l_ldexp_tensor_out_type' type-id='41ea529b' elf-symbol-id='c10l_ldexp_tensor_out_type'/>
 <var-decl name='c10l_le_type' type-id='b8ad8bc4' elf-symbol-id='c10l_le_type'/>
 <var-decl name='c10l_le__type' type-id='065ca1f9' elf-symbol-id='c10l_le__type'/>
 <var-decl name='c10l_le_out_type' type-id='41ea529b' elf-symbol-id='c10l_le_out_type'/>
@@ -7629,6 +16128,160 @@
 <var-decl name='c10l_lerp_type' type-id='ad39852a' elf-symbol-id='c10l_lerp_type'/>
 <var-decl name='c10l_lerp__type' type-id='41ea529b' elf-symbol-id='c10l_lerp__type'/>
 <var-decl name='c10l_lerp_out_type' type-id='9b1ed229' elf-symbol-id='c10l_lerp_out_type'/>
+<var-decl name='c10l_lgamma_type' type-id='18e22c42' elf-symbol-id='c10l_lgamma_type'/>
+<var-decl name='c10l_lgamma__type' type-id='988c646b' elf-symbol-id='c10l_lgamma__type'/>
+<var-decl name='c10l_lgamma_out_type' type-id='065ca1f9' elf-symbol-id='c10l_lgamma_out_type'/>
+<var-decl name='c10l_linalg_cholesky_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_cholesky_type'/>
+<var-decl name='c10l_linalg_cholesky_ex_type' type-id='1ef7e83b' elf-symbol-id='c10l_linalg_cholesky_ex_type'/>
+<var-decl name='c10l_linalg_cholesky_ex_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_cholesky_ex_out_type'/>
+<var-decl name='c10l_linalg_cholesky_ex_with_type' type-id='1914e503' elf-symbol-id='c10l_linalg_cholesky_ex_with_type'/>
+<var-decl name='c10l_linalg_cholesky_ex_with_out_type' type-id='201ff183' elf-symbol-id='c10l_linalg_cholesky_ex_with_out_type'/>
+<var-decl name='c10l_linalg_cholesky_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_cholesky_out_type'/>
+<var-decl name='c10l_linalg_cholesky_with_type' type-id='4b3d51be' elf-symbol-id='c10l_linalg_cholesky_with_type'/>
+<var-decl name='c10l_linalg_cholesky_with_out_type' type-id='fe04aa69' elf-symbol-id='c10l_linalg_cholesky_with_out_type'/>
+<var-decl name='c10l_linalg_cond_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_cond_type'/>
+<var-decl name='c10l_linalg_cond_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_cond_out_type'/>
+<var-decl name='c10l_linalg_cond_p_str_type' type-id='e4fcccf9' elf-symbol-id='c10l_linalg_cond_p_str_type'/>
+<var-decl name='c10l_linalg_cond_p_str_out_type' type-id='8b297e58' elf-symbol-id='c10l_linalg_cond_p_str_out_type'/>
+<var-decl name='c10l_linalg_cond_with_type' type-id='2f0d8516' elf-symbol-id='c10l_linalg_cond_with_type'/>
+<var-decl name='c10l_linalg_cond_with_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_linalg_cond_with_out_type'/>
+<var-decl name='c10l_linalg_cross_type' type-id='b8ad8bc4' elf-symbol-id='c10l_linalg_cross_type'/>
+<var-decl name='c10l_linalg_cross_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_cross_out_type'/>
+<var-decl name='c10l_linalg_cross_with_type' type-id='ba6523c3' elf-symbol-id='c10l_linalg_cross_with_type'/>
+<var-decl name='c10l_linalg_cross_with_out_type' type-id='ab59fd22' elf-symbol-id='c10l_linalg_cross_with_out_type'/>
+<var-decl name='c10l_linalg_det_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_det_type'/>
+<var-decl name='c10l_linalg_det_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_det_out_type'/>
+<var-decl name='c10l_linalg_eig_type' type-id='1ef7e83b' elf-symbol-id='c10l_linalg_eig_type'/>
+<var-decl name='c10l_linalg_eig_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_eig_out_type'/>
+<var-decl name='c10l_linalg_eigh_type' type-id='1ef7e83b' elf-symbol-id='c10l_linalg_eigh_type'/>
+<var-decl name='c10l_linalg_eigh_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_eigh_out_type'/>
+<var-decl name='c10l_linalg_eigh_with_type' type-id='3f136502' elf-symbol-id='c10l_linalg_eigh_with_type'/>
+<var-decl name='c10l_linalg_eigh_with_out_type' type-id='6fe8058a' elf-symbol-id='c10l_linalg_eigh_with_out_type'/>
+<var-decl name='c10l_linalg_eigvals_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_eigvals_type'/>
+<var-decl name='c10l_linalg_eigvals_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_eigvals_out_type'/>
+<var-decl name='c10l_linalg_eigvalsh_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_eigvalsh_type'/>
+<var-decl name='c10l_linalg_eigvalsh_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_eigvalsh_out_type'/>
+<var-decl name='c10l_linalg_eigvalsh_with_type' type-id='e4fcccf9' elf-symbol-id='c10l_linalg_eigvalsh_with_type'/>
+<var-decl name='c10l_linalg_eigvalsh_with_out_type' type-id='8b297e58' elf-symbol-id='c10l_linalg_eigvalsh_with_out_type'/>
+<var-decl name='c10l_linalg_inv_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_inv_type'/>
+<var-decl name='c10l_linalg_inv_ex_type' type-id='1ef7e83b' elf-symbol-id='c10l_linalg_inv_ex_type'/>
+<var-decl name='c10l_linalg_inv_ex_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_inv_ex_out_type'/>
+<var-decl name='c10l_linalg_inv_ex_with_type' type-id='1cef6dbf' elf-symbol-id='c10l_linalg_inv_ex_with_type'/>
+<var-decl name='c10l_linalg_inv_ex_with_out_type' type-id='fe9d90df' elf-symbol-id='c10l_linalg_inv_ex_with_out_type'/>
+<var-decl name='c10l_linalg_inv_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_inv_out_type'/>
+<var-decl name='c10l_linalg_lstsq_type' type-id='8e6f2ec9' elf-symbol-id='c10l_linalg_lstsq_type'/>
+<var-decl name='c10l_linalg_lstsq_out_type' type-id='7a3f5c59' elf-symbol-id='c10l_linalg_lstsq_out_type'/>
+<var-decl name='c10l_linalg_lstsq_with_type' type-id='511edb12' elf-symbol-id='c10l_linalg_lstsq_with_type'/>
+<var-decl name='c10l_linalg_lstsq_with_out_type' type-id='32a623c2' elf-symbol-id='c10l_linalg_lstsq_with_out_type'/>
+<var-decl name='c10l_linalg_lu_type' type-id='5bccd693' elf-symbol-id='c10l_linalg_lu_type'/>
+<var-decl name='c10l_linalg_lu_factor_type' type-id='1ef7e83b' elf-symbol-id='c10l_linalg_lu_factor_type'/>
+<var-decl name='c10l_linalg_lu_factor_ex_type' type-id='5bccd693' elf-symbol-id='c10l_linalg_lu_factor_ex_type'/>
+<var-decl name='c10l_linalg_lu_factor_ex_out_type' type-id='9b1ed229' elf-symbol-id='c10l_linalg_lu_factor_ex_out_type'/>
+<var-decl name='c10l_linalg_lu_factor_ex_with_type' type-id='1175bf9b' elf-symbol-id='c10l_linalg_lu_factor_ex_with_type'/>
+<var-decl name='c10l_linalg_lu_factor_ex_with_out_type' type-id='aab34b49' elf-symbol-id='c10l_linalg_lu_factor_ex_with_out_type'/>
+<var-decl name='c10l_linalg_lu_factor_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_lu_factor_out_type'/>
+<var-decl name='c10l_linalg_lu_factor_with_type' type-id='1cef6dbf' elf-symbol-id='c10l_linalg_lu_factor_with_type'/>
+<var-decl name='c10l_linalg_lu_factor_with_out_type' type-id='fe9d90df' elf-symbol-id='c10l_linalg_lu_factor_with_out_type'/>
+<var-decl name='c10l_linalg_lu_out_type' type-id='9b1ed229' elf-symbol-id='c10l_linalg_lu_out_type'/>
+<var-decl name='c10l_linalg_lu_solve_type' type-id='ad39852a' elf-symbol-id='c10l_linalg_lu_solve_type'/>
+<var-decl name='c10l_linalg_lu_solve_out_type' type-id='9b1ed229' elf-symbol-id='c10l_linalg_lu_solve_out_type'/>
+<var-decl name='c10l_linalg_lu_solve_with_type' type-id='bc7bacc2' elf-symbol-id='c10l_linalg_lu_solve_with_type'/>
+<var-decl name='c10l_linalg_lu_solve_with_out_type' type-id='aab34b49' elf-symbol-id='c10l_linalg_lu_solve_with_out_type'/>
+<var-decl name='c10l_linalg_lu_with_type' type-id='f0479e97' elf-symbol-id='c10l_linalg_lu_with_type'/>
+<var-decl name='c10l_linalg_lu_with_out_type' type-id='2f7752d9' elf-symbol-id='c10l_linalg_lu_with_out_type'/>
+<var-decl name='c10l_linalg_matrix_exp_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_matrix_exp_type'/>
+<var-decl name='c10l_linalg_matrix_norm_type' type-id='2f0d8516' elf-symbol-id='c10l_linalg_matrix_norm_type'/>
+<var-decl name='c10l_linalg_matrix_norm_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_linalg_matrix_norm_out_type'/>
+<var-decl name='c10l_linalg_matrix_norm_str_ord_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_matrix_norm_str_ord_type'/>
+<var-decl name='c10l_linalg_matrix_norm_str_ord_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_matrix_norm_str_ord_out_type'/>
+<var-decl name='c10l_linalg_matrix_norm_str_ord_with_type' type-id='82536e34' elf-symbol-id='c10l_linalg_matrix_norm_str_ord_with_type'/>
+<var-decl name='c10l_linalg_matrix_norm_str_ord_with_out_type' type-id='5b2fc2b5' elf-symbol-id='c10l_linalg_matrix_norm_str_ord_with_out_type'/>
+<var-decl name='c10l_linalg_matrix_norm_with_type' type-id='bed2422f' elf-symbol-id='c10l_linalg_matrix_norm_with_type'/>
+<var-decl name='c10l_linalg_matrix_norm_with_out_type' type-id='3251d328' elf-symbol-id='c10l_linalg_matrix_norm_with_out_type'/>
+<var-decl name='c10l_linalg_matrix_power_type' type-id='36411d0a' elf-symbol-id='c10l_linalg_matrix_power_type'/>
+<var-decl name='c10l_linalg_matrix_power_out_type' type-id='a7067840' elf-symbol-id='c10l_linalg_matrix_power_out_type'/>
+<var-decl name='c10l_linalg_matrix_rank_type' type-id='648a7057' elf-symbol-id='c10l_linalg_matrix_rank_type'/>
+<var-decl name='c10l_linalg_matrix_rank_atol_rtol_float_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_matrix_rank_atol_rtol_float_type'/>
+<var-decl name='c10l_linalg_matrix_rank_atol_rtol_float_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_matrix_rank_atol_rtol_float_out_type'/>
+<var-decl name='c10l_linalg_matrix_rank_atol_rtol_float_with_type' type-id='ba7d38de' elf-symbol-id='c10l_linalg_matrix_rank_atol_rtol_float_with_type'/>
+<var-decl name='c10l_linalg_matrix_rank_atol_rtol_float_with_out_type' type-id='c058c9fd' elf-symbol-id='c10l_linalg_matrix_rank_atol_rtol_float_with_out_type'/>
+<var-decl name='c10l_linalg_matrix_rank_atol_rtol_tensor_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_matrix_rank_atol_rtol_tensor_type'/>
+<var-decl name='c10l_linalg_matrix_rank_atol_rtol_tensor_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_matrix_rank_atol_rtol_tensor_out_type'/>
+<var-decl name='c10l_linalg_matrix_rank_atol_rtol_tensor_with_type' type-id='6d2aefe6' elf-symbol-id='c10l_linalg_matrix_rank_atol_rtol_tensor_with_type'/>
+<var-decl name='c10l_linalg_matrix_rank_atol_rtol_tensor_with_out_type' type-id='2f7752d9' elf-symbol-id='c10l_linalg_matrix_rank_atol_rtol_tensor_with_out_type'/>
+<var-decl name='c10l_linalg_matrix_rank_out_type' type-id='edef4524' elf-symbol-id='c10l_linalg_matrix_rank_out_type'/>
+<var-decl name='c10l_linalg_matrix_rank_tol_tensor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_linalg_matrix_rank_tol_tensor_type'/>
+<var-decl name='c10l_linalg_matrix_rank_tol_tensor_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_matrix_rank_tol_tensor_out_type'/>
+<var-decl name='c10l_linalg_matrix_rank_tol_tensor_with_type' type-id='cf800114' elf-symbol-id='c10l_linalg_matrix_rank_tol_tensor_with_type'/>
+<var-decl name='c10l_linalg_matrix_rank_tol_tensor_with_out_type' type-id='fe9d90df' elf-symbol-id='c10l_linalg_matrix_rank_tol_tensor_with_out_type'/>
+<var-decl name='c10l_linalg_matrix_rank_with_type' type-id='fe4f323b' elf-symbol-id='c10l_linalg_matrix_rank_with_type'/>
+<var-decl name='c10l_linalg_matrix_rank_with_out_type' type-id='2b4dc474' elf-symbol-id='c10l_linalg_matrix_rank_with_out_type'/>
+<var-decl name='c10l_linalg_multi_dot_type' type-id='615661a2' elf-symbol-id='c10l_linalg_multi_dot_type'/>
+<var-decl name='c10l_linalg_multi_dot_out_type' type-id='96fc38e9' elf-symbol-id='c10l_linalg_multi_dot_out_type'/>
+<var-decl name='c10l_linalg_norm_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_norm_type'/>
+<var-decl name='c10l_linalg_norm_ord_str_type' type-id='e4fcccf9' elf-symbol-id='c10l_linalg_norm_ord_str_type'/>
+<var-decl name='c10l_linalg_norm_ord_str_out_type' type-id='8b297e58' elf-symbol-id='c10l_linalg_norm_ord_str_out_type'/>
+<var-decl name='c10l_linalg_norm_ord_str_with_type' type-id='82536e34' elf-symbol-id='c10l_linalg_norm_ord_str_with_type'/>
+<var-decl name='c10l_linalg_norm_ord_str_with_out_type' type-id='5b2fc2b5' elf-symbol-id='c10l_linalg_norm_ord_str_with_out_type'/>
+<var-decl name='c10l_linalg_norm_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_norm_out_type'/>
+<var-decl name='c10l_linalg_norm_with_type' type-id='bed2422f' elf-symbol-id='c10l_linalg_norm_with_type'/>
+<var-decl name='c10l_linalg_norm_with_out_type' type-id='3251d328' elf-symbol-id='c10l_linalg_norm_with_out_type'/>
+<var-decl name='c10l_linalg_pinv_type' type-id='648a7057' elf-symbol-id='c10l_linalg_pinv_type'/>
+<var-decl name='c10l_linalg_pinv_atol_rtol_float_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_pinv_atol_rtol_float_type'/>
+<var-decl name='c10l_linalg_pinv_atol_rtol_float_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_pinv_atol_rtol_float_out_type'/>
+<var-decl name='c10l_linalg_pinv_atol_rtol_float_with_type' type-id='ba7d38de' elf-symbol-id='c10l_linalg_pinv_atol_rtol_float_with_type'/>
+<var-decl name='c10l_linalg_pinv_atol_rtol_float_with_out_type' type-id='c058c9fd' elf-symbol-id='c10l_linalg_pinv_atol_rtol_float_with_out_type'/>
+<var-decl name='c10l_linalg_pinv_atol_rtol_tensor_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_pinv_atol_rtol_tensor_type'/>
+<var-decl name='c10l_linalg_pinv_atol_rtol_tensor_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_pinv_atol_rtol_tensor_out_type'/>
+<var-decl name='c10l_linalg_pinv_atol_rtol_tensor_with_type' type-id='6d2aefe6' elf-symbol-id='c10l_linalg_pinv_atol_rtol_tensor_with_type'/>
+<var-decl name='c10l_linalg_pinv_atol_rtol_tensor_with_out_type' type-id='2f7752d9' elf-symbol-id='c10l_linalg_pinv_atol_rtol_tensor_with_out_type'/>
+<var-decl name='c10l_linalg_pinv_out_type' type-id='edef4524' elf-symbol-id='c10l_linalg_pinv_out_type'/>
+<var-decl name='c10l_linalg_pinv_rcond_tensor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_linalg_pinv_rcond_tensor_type'/>
+<var-decl name='c10l_linalg_pinv_rcond_tensor_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_pinv_rcond_tensor_out_type'/>
+<var-decl name='c10l_linalg_pinv_rcond_tensor_with_type' type-id='cf800114' elf-symbol-id='c10l_linalg_pinv_rcond_tensor_with_type'/>
+<var-decl name='c10l_linalg_pinv_rcond_tensor_with_out_type' type-id='fe9d90df' elf-symbol-id='c10l_linalg_pinv_rcond_tensor_with_out_type'/>
+<var-decl name='c10l_linalg_pinv_with_type' type-id='fe4f323b' elf-symbol-id='c10l_linalg_pinv_with_type'/>
+<var-decl name='c10l_linalg_pinv_with_out_type' type-id='2b4dc474' elf-symbol-id='c10l_linalg_pinv_with_out_type'/>
+<var-decl name='c10l_linalg_qr_type' type-id='1ef7e83b' elf-symbol-id='c10l_linalg_qr_type'/>
+<var-decl name='c10l_linalg_qr_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_qr_out_type'/>
+<var-decl name='c10l_linalg_qr_with_type' type-id='3f136502' elf-symbol-id='c10l_linalg_qr_with_type'/>
+<var-decl name='c10l_linalg_qr_with_out_type' type-id='6fe8058a' elf-symbol-id='c10l_linalg_qr_with_out_type'/>
+<var-decl name='c10l_linalg_slogdet_type' type-id='1ef7e83b' elf-symbol-id='c10l_linalg_slogdet_type'/>
+<var-decl name='c10l_linalg_slogdet_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_slogdet_out_type'/>
+<var-decl name='c10l_linalg_solve_type' type-id='b8ad8bc4' elf-symbol-id='c10l_linalg_solve_type'/>
+<var-decl name='c10l_linalg_solve_ex_type' type-id='0de8daa1' elf-symbol-id='c10l_linalg_solve_ex_type'/>
+<var-decl name='c10l_linalg_solve_ex_out_type' type-id='9b1ed229' elf-symbol-id='c10l_linalg_solve_ex_out_type'/>
+<var-decl name='c10l_linalg_solve_ex_with_type' type-id='960c6f41' elf-symbol-id='c10l_linalg_solve_ex_with_type'/>
+<var-decl name='c10l_linalg_solve_ex_with_out_type' type-id='aab34b49' elf-symbol-id='c10l_linalg_solve_ex_with_out_type'/>
+<var-decl name='c10l_linalg_solve_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_solve_out_type'/>
+<var-decl name='c10l_linalg_solve_triangular_type' type-id='cf800114' elf-symbol-id='c10l_linalg_solve_triangular_type'/>
+<var-decl name='c10l_linalg_solve_triangular_out_type' type-id='fe9d90df' elf-symbol-id='c10l_linalg_solve_triangular_out_type'/>
+<var-decl name='c10l_linalg_solve_triangular_with_type' type-id='3a87f5b4' elf-symbol-id='c10l_linalg_solve_triangular_with_type'/>
+<var-decl name='c10l_linalg_solve_triangular_with_out_type' type-id='4517ffa7' elf-symbol-id='c10l_linalg_solve_triangular_with_out_type'/>
+<var-decl name='c10l_linalg_solve_with_type' type-id='cf800114' elf-symbol-id='c10l_linalg_solve_with_type'/>
+<var-decl name='c10l_linalg_solve_with_out_type' type-id='fe9d90df' elf-symbol-id='c10l_linalg_solve_with_out_type'/>
+<var-decl name='c10l_linalg_svd_type' type-id='5bccd693' elf-symbol-id='c10l_linalg_svd_type'/>
+<var-decl name='c10l_linalg_svd_out_type' type-id='9b1ed229' elf-symbol-id='c10l_linalg_svd_out_type'/>
+<var-decl name='c10l_linalg_svd_with_type' type-id='54c4d328' elf-symbol-id='c10l_linalg_svd_with_type'/>
+<var-decl name='c10l_linalg_svd_with_out_type' type-id='6d3ad838' elf-symbol-id='c10l_linalg_svd_with_out_type'/>
+<var-decl name='c10l_linalg_svdvals_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_svdvals_type'/>
+<var-decl name='c10l_linalg_svdvals_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_svdvals_out_type'/>
+<var-decl name='c10l_linalg_svdvals_with_type' type-id='e4fcccf9' elf-symbol-id='c10l_linalg_svdvals_with_type'/>
+<var-decl name='c10l_linalg_svdvals_with_out_type' type-id='8b297e58' elf-symbol-id='c10l_linalg_svdvals_with_out_type'/>
+<var-decl name='c10l_linalg_tensorinv_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_tensorinv_type'/>
+<var-decl name='c10l_linalg_tensorinv_out_type' type-id='065ca1f9' elf-symbol-id='c10l_linalg_tensorinv_out_type'/>
+<var-decl name='c10l_linalg_tensorinv_with_type' type-id='36411d0a' elf-symbol-id='c10l_linalg_tensorinv_with_type'/>
+<var-decl name='c10l_linalg_tensorinv_with_out_type' type-id='a7067840' elf-symbol-id='c10l_linalg_tensorinv_with_out_type'/>
+<var-decl name='c10l_linalg_tensorsolve_type' type-id='b8ad8bc4' elf-symbol-id='c10l_linalg_tensorsolve_type'/>
+<var-decl name='c10l_linalg_tensorsolve_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_tensorsolve_out_type'/>
+<var-decl name='c10l_linalg_tensorsolve_with_type' type-id='f11532de' elf-symbol-id='c10l_linalg_tensorsolve_with_type'/>
+<var-decl name='c10l_linalg_tensorsolve_with_out_type' type-id='beb6a737' elf-symbol-id='c10l_linalg_tensorsolve_with_out_type'/>
+<var-decl name='c10l_linalg_vander_type' type-id='18e22c42' elf-symbol-id='c10l_linalg_vander_type'/>
+<var-decl name='c10l_linalg_vander_with_type' type-id='265e7775' elf-symbol-id='c10l_linalg_vander_with_type'/>
+<var-decl name='c10l_linalg_vecdot_type' type-id='b8ad8bc4' elf-symbol-id='c10l_linalg_vecdot_type'/>
+<var-decl name='c10l_linalg_vecdot_out_type' type-id='41ea529b' elf-symbol-id='c10l_linalg_vecdot_out_type'/>
+<var-decl name='c10l_linalg_vecdot_with_type' type-id='ba6523c3' elf-symbol-id='c10l_linalg_vecdot_with_type'/>
+<var-decl name='c10l_linalg_vecdot_with_out_type' type-id='ab59fd22' elf-symbol-id='c10l_linalg_vecdot_with_out_type'/>
 <var-decl name='c10l_linear_type' type-id='ad39852a' elf-symbol-id='c10l_linear_type'/>
 <var-decl name='c10l_linear_out_type' type-id='9b1ed229' elf-symbol-id='c10l_linear_out_type'/>
 <var-decl name='c10l_linspace_type' type-id='3e7ee39b' elf-symbol-id='c10l_linspace_type'/>
@@ -7636,6 +16289,8 @@
 <var-decl name='c10l_linspace_with_type' type-id='439e75e9' elf-symbol-id='c10l_linspace_with_type'/>
 <var-decl name='c10l_linspace_with_out_type' type-id='bb25ef60' elf-symbol-id='c10l_linspace_with_out_type'/>
 <var-decl name='c10l_load_library_type' type-id='70487b28' elf-symbol-id='c10l_load_library_type'/>
+<var-decl name='c10l_local_response_norm_type' type-id='36411d0a' elf-symbol-id='c10l_local_response_norm_type'/>
+<var-decl name='c10l_local_response_norm_with_type' type-id='efde0b7c' elf-symbol-id='c10l_local_response_norm_with_type'/>
 <var-decl name='c10l_log_type' type-id='18e22c42' elf-symbol-id='c10l_log_type'/>
 <var-decl name='c10l_log10_type' type-id='18e22c42' elf-symbol-id='c10l_log10_type'/>
 <var-decl name='c10l_log10__type' type-id='988c646b' elf-symbol-id='c10l_log10__type'/>
@@ -7647,12 +16302,23 @@
 <var-decl name='c10l_log2__type' type-id='988c646b' elf-symbol-id='c10l_log2__type'/>
 <var-decl name='c10l_log2_out_type' type-id='065ca1f9' elf-symbol-id='c10l_log2_out_type'/>
 <var-decl name='c10l_log__type' type-id='988c646b' elf-symbol-id='c10l_log__type'/>
+<var-decl name='c10l_log_normal__type' type-id='988c646b' elf-symbol-id='c10l_log_normal__type'/>
+<var-decl name='c10l_log_normal_with__type' type-id='ee59ff63' elf-symbol-id='c10l_log_normal_with__type'/>
 <var-decl name='c10l_log_out_type' type-id='065ca1f9' elf-symbol-id='c10l_log_out_type'/>
+<var-decl name='c10l_log_sigmoid_type' type-id='18e22c42' elf-symbol-id='c10l_log_sigmoid_type'/>
+<var-decl name='c10l_log_sigmoid_out_type' type-id='065ca1f9' elf-symbol-id='c10l_log_sigmoid_out_type'/>
 <var-decl name='c10l_log_softmax_type' type-id='36411d0a' elf-symbol-id='c10l_log_softmax_type'/>
 <var-decl name='c10l_log_softmax_backward_data_type' type-id='ba6523c3' elf-symbol-id='c10l_log_softmax_backward_data_type'/>
 <var-decl name='c10l_log_softmax_dtype_type' type-id='a0eb2951' elf-symbol-id='c10l_log_softmax_dtype_type'/>
 <var-decl name='c10l_log_softmax_dtype_out_type' type-id='7931ceaf' elf-symbol-id='c10l_log_softmax_dtype_out_type'/>
 <var-decl name='c10l_log_softmax_out_type' type-id='a7067840' elf-symbol-id='c10l_log_softmax_out_type'/>
+<var-decl name='c10l_logaddexp_type' type-id='b8ad8bc4' elf-symbol-id='c10l_logaddexp_type'/>
+<var-decl name='c10l_logaddexp2_type' type-id='b8ad8bc4' elf-symbol-id='c10l_logaddexp2_type'/>
+<var-decl name='c10l_logaddexp2_out_type' type-id='41ea529b' elf-symbol-id='c10l_logaddexp2_out_type'/>
+<var-decl name='c10l_logaddexp_out_type' type-id='41ea529b' elf-symbol-id='c10l_logaddexp_out_type'/>
+<var-decl name='c10l_logcumsumexp_type' type-id='36411d0a' elf-symbol-id='c10l_logcumsumexp_type'/>
+<var-decl name='c10l_logcumsumexp_out_type' type-id='a7067840' elf-symbol-id='c10l_logcumsumexp_out_type'/>
+<var-decl name='c10l_logdet_type' type-id='18e22c42' elf-symbol-id='c10l_logdet_type'/>
 <var-decl name='c10l_logical_and_type' type-id='b8ad8bc4' elf-symbol-id='c10l_logical_and_type'/>
 <var-decl name='c10l_logical_and__type' type-id='065ca1f9' elf-symbol-id='c10l_logical_and__type'/>
 <var-decl name='c10l_logical_and_out_type' type-id='41ea529b' elf-symbol-id='c10l_logical_and_out_type'/>
@@ -7665,54 +16331,130 @@
 <var-decl name='c10l_logical_xor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_logical_xor_type'/>
 <var-decl name='c10l_logical_xor__type' type-id='065ca1f9' elf-symbol-id='c10l_logical_xor__type'/>
 <var-decl name='c10l_logical_xor_out_type' type-id='41ea529b' elf-symbol-id='c10l_logical_xor_out_type'/>
+<var-decl name='c10l_logit_type' type-id='18e22c42' elf-symbol-id='c10l_logit_type'/>
+<var-decl name='c10l_logit__type' type-id='988c646b' elf-symbol-id='c10l_logit__type'/>
+<var-decl name='c10l_logit_out_type' type-id='065ca1f9' elf-symbol-id='c10l_logit_out_type'/>
+<var-decl name='c10l_logit_with_type' type-id='cff3d0f2' elf-symbol-id='c10l_logit_with_type'/>
+<var-decl name='c10l_logit_with__type' type-id='4b46ab15' elf-symbol-id='c10l_logit_with__type'/>
+<var-decl name='c10l_logit_with_out_type' type-id='31305953' elf-symbol-id='c10l_logit_with_out_type'/>
+<var-decl name='c10l_logspace_type' type-id='3e7ee39b' elf-symbol-id='c10l_logspace_type'/>
+<var-decl name='c10l_logspace_out_type' type-id='d9a11812' elf-symbol-id='c10l_logspace_out_type'/>
+<var-decl name='c10l_logspace_with_type' type-id='c8deacfc' elf-symbol-id='c10l_logspace_with_type'/>
+<var-decl name='c10l_logspace_with_out_type' type-id='60b44ce5' elf-symbol-id='c10l_logspace_with_out_type'/>
 <var-decl name='c10l_logsumexp_type' type-id='0b89cdec' elf-symbol-id='c10l_logsumexp_type'/>
 <var-decl name='c10l_logsumexp_out_type' type-id='3037c20d' elf-symbol-id='c10l_logsumexp_out_type'/>
+<var-decl name='c10l_lp_pool1d_type' type-id='2a9e4d63' elf-symbol-id='c10l_lp_pool1d_type'/>
+<var-decl name='c10l_lp_pool1d_with_type' type-id='52e3d333' elf-symbol-id='c10l_lp_pool1d_with_type'/>
+<var-decl name='c10l_lp_pool2d_type' type-id='2a9e4d63' elf-symbol-id='c10l_lp_pool2d_type'/>
+<var-decl name='c10l_lp_pool2d_with_type' type-id='52e3d333' elf-symbol-id='c10l_lp_pool2d_with_type'/>
+<var-decl name='c10l_lp_pool3d_type' type-id='2a9e4d63' elf-symbol-id='c10l_lp_pool3d_type'/>
+<var-decl name='c10l_lp_pool3d_with_type' type-id='52e3d333' elf-symbol-id='c10l_lp_pool3d_with_type'/>
+<var-decl name='c10l_lstm_cell_type' type-id='43e5a941' elf-symbol-id='c10l_lstm_cell_type'/>
+<var-decl name='c10l_lstm_cell_with_type' type-id='99eb92b1' elf-symbol-id='c10l_lstm_cell_with_type'/>
+<var-decl name='c10l_lstm_data_type' type-id='d101aa01' elf-symbol-id='c10l_lstm_data_type'/>
+<var-decl name='c10l_lstm_input_type' type-id='72b268ef' elf-symbol-id='c10l_lstm_input_type'/>
 <var-decl name='c10l_lt_type' type-id='b8ad8bc4' elf-symbol-id='c10l_lt_type'/>
 <var-decl name='c10l_lt__type' type-id='065ca1f9' elf-symbol-id='c10l_lt__type'/>
 <var-decl name='c10l_lt_out_type' type-id='41ea529b' elf-symbol-id='c10l_lt_out_type'/>
 <var-decl name='c10l_lt_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_lt_scalar_type'/>
 <var-decl name='c10l_lt_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_lt_scalar__type'/>
+<var-decl name='c10l_lu_solve_type' type-id='ad39852a' elf-symbol-id='c10l_lu_solve_type'/>
+<var-decl name='c10l_lu_solve_out_type' type-id='9b1ed229' elf-symbol-id='c10l_lu_solve_out_type'/>
+<var-decl name='c10l_lu_unpack_type' type-id='cb7931dd' elf-symbol-id='c10l_lu_unpack_type'/>
+<var-decl name='c10l_lu_unpack_out_type' type-id='24e9c50b' elf-symbol-id='c10l_lu_unpack_out_type'/>
+<var-decl name='c10l_lu_unpack_with_type' type-id='1969c0bd' elf-symbol-id='c10l_lu_unpack_with_type'/>
+<var-decl name='c10l_lu_unpack_with_out_type' type-id='ffae75b3' elf-symbol-id='c10l_lu_unpack_with_out_type'/>
+<var-decl name='c10l_mH_type' type-id='18e22c42' elf-symbol-id='c10l_mH_type'/>
 <var-decl name='c10l_make_dual_type' type-id='b8ad8bc4' elf-symbol-id='c10l_make_dual_type'/>
 <var-decl name='c10l_manual_seed_type' type-id='4a84e7de' elf-symbol-id='c10l_manual_seed_type'/>
+<var-decl name='c10l_margin_ranking_loss_type' type-id='ad39852a' elf-symbol-id='c10l_margin_ranking_loss_type'/>
+<var-decl name='c10l_margin_ranking_loss_with_type' type-id='899b1966' elf-symbol-id='c10l_margin_ranking_loss_with_type'/>
 <var-decl name='c10l_mark_wrapped_type' type-id='b7f9d8e6' elf-symbol-id='c10l_mark_wrapped_type'/>
 <var-decl name='c10l_mask_coordinates_type' type-id='36411d0a' elf-symbol-id='c10l_mask_coordinates_type'/>
 <var-decl name='c10l_masked_fill_type' type-id='424c0308' elf-symbol-id='c10l_masked_fill_type'/>
 <var-decl name='c10l_masked_fill__type' type-id='cf73ecfd' elf-symbol-id='c10l_masked_fill__type'/>
 <var-decl name='c10l_masked_fill_tensor_type' type-id='ad39852a' elf-symbol-id='c10l_masked_fill_tensor_type'/>
 <var-decl name='c10l_masked_fill_tensor__type' type-id='41ea529b' elf-symbol-id='c10l_masked_fill_tensor__type'/>
+<var-decl name='c10l_masked_scatter_type' type-id='ad39852a' elf-symbol-id='c10l_masked_scatter_type'/>
+<var-decl name='c10l_masked_scatter__type' type-id='41ea529b' elf-symbol-id='c10l_masked_scatter__type'/>
 <var-decl name='c10l_masked_select_type' type-id='b8ad8bc4' elf-symbol-id='c10l_masked_select_type'/>
 <var-decl name='c10l_masked_select_out_type' type-id='41ea529b' elf-symbol-id='c10l_masked_select_out_type'/>
 <var-decl name='c10l_matmul_type' type-id='b8ad8bc4' elf-symbol-id='c10l_matmul_type'/>
 <var-decl name='c10l_matmul_out_type' type-id='41ea529b' elf-symbol-id='c10l_matmul_out_type'/>
+<var-decl name='c10l_matrix_H_type' type-id='18e22c42' elf-symbol-id='c10l_matrix_H_type'/>
+<var-decl name='c10l_matrix_power_type' type-id='36411d0a' elf-symbol-id='c10l_matrix_power_type'/>
+<var-decl name='c10l_matrix_power_out_type' type-id='a7067840' elf-symbol-id='c10l_matrix_power_out_type'/>
 <var-decl name='c10l_max_dim_type' type-id='e0b43246' elf-symbol-id='c10l_max_dim_type'/>
 <var-decl name='c10l_max_dim_out_type' type-id='a4cc699e' elf-symbol-id='c10l_max_dim_out_type'/>
+<var-decl name='c10l_max_pool1d_type' type-id='02af22dc' elf-symbol-id='c10l_max_pool1d_type'/>
+<var-decl name='c10l_max_pool1d_with_type' type-id='715b8326' elf-symbol-id='c10l_max_pool1d_with_type'/>
+<var-decl name='c10l_max_pool1d_with_indices_type' type-id='b7592dd7' elf-symbol-id='c10l_max_pool1d_with_indices_type'/>
+<var-decl name='c10l_max_pool1d_with_indices_with_type' type-id='3e6f352f' elf-symbol-id='c10l_max_pool1d_with_indices_with_type'/>
 <var-decl name='c10l_max_pool2d_type' type-id='02af22dc' elf-symbol-id='c10l_max_pool2d_type'/>
 <var-decl name='c10l_max_pool2d_backward_type' type-id='f11532de' elf-symbol-id='c10l_max_pool2d_backward_type'/>
 <var-decl name='c10l_max_pool2d_indices_type' type-id='3e6f352f' elf-symbol-id='c10l_max_pool2d_indices_type'/>
 <var-decl name='c10l_max_pool2d_values_type' type-id='715b8326' elf-symbol-id='c10l_max_pool2d_values_type'/>
 <var-decl name='c10l_max_pool2d_with_type' type-id='715b8326' elf-symbol-id='c10l_max_pool2d_with_type'/>
+<var-decl name='c10l_max_pool2d_with_indices_type' type-id='b7592dd7' elf-symbol-id='c10l_max_pool2d_with_indices_type'/>
+<var-decl name='c10l_max_pool2d_with_indices_out_type' type-id='beb6a737' elf-symbol-id='c10l_max_pool2d_with_indices_out_type'/>
+<var-decl name='c10l_max_pool2d_with_indices_with_type' type-id='3e6f352f' elf-symbol-id='c10l_max_pool2d_with_indices_with_type'/>
+<var-decl name='c10l_max_pool2d_with_indices_with_out_type' type-id='538081cf' elf-symbol-id='c10l_max_pool2d_with_indices_with_out_type'/>
+<var-decl name='c10l_max_pool3d_type' type-id='02af22dc' elf-symbol-id='c10l_max_pool3d_type'/>
+<var-decl name='c10l_max_pool3d_with_type' type-id='715b8326' elf-symbol-id='c10l_max_pool3d_with_type'/>
+<var-decl name='c10l_max_pool3d_with_indices_type' type-id='b7592dd7' elf-symbol-id='c10l_max_pool3d_with_indices_type'/>
+<var-decl name='c10l_max_pool3d_with_indices_out_type' type-id='beb6a737' elf-symbol-id='c10l_max_pool3d_with_indices_out_type'/>
+<var-decl name='c10l_max_pool3d_with_indices_with_type' type-id='3e6f352f' elf-symbol-id='c10l_max_pool3d_with_indices_with_type'/>
+<var-decl name='c10l_max_pool3d_with_indices_with_out_type' type-id='538081cf' elf-symbol-id='c10l_max_pool3d_with_indices_with_out_type'/>
+<var-decl name='c10l_max_unpool2d_type' type-id='f11532de' elf-symbol-id='c10l_max_unpool2d_type'/>
+<var-decl name='c10l_max_unpool2d_out_type' type-id='beb6a737' elf-symbol-id='c10l_max_unpool2d_out_type'/>
+<var-decl name='c10l_max_unpool3d_type' type-id='20f5b362' elf-symbol-id='c10l_max_unpool3d_type'/>
+<var-decl name='c10l_max_unpool3d_out_type' type-id='4ed8da6f' elf-symbol-id='c10l_max_unpool3d_out_type'/>
 <var-decl name='c10l_maximum_type' type-id='b8ad8bc4' elf-symbol-id='c10l_maximum_type'/>
 <var-decl name='c10l_maximum_out_type' type-id='41ea529b' elf-symbol-id='c10l_maximum_out_type'/>
 <var-decl name='c10l_mean_type' type-id='18e22c42' elf-symbol-id='c10l_mean_type'/>
 <var-decl name='c10l_mean_dims_type' type-id='cdf578eb' elf-symbol-id='c10l_mean_dims_type'/>
 <var-decl name='c10l_mean_dims_out_type' type-id='fc41c334' elf-symbol-id='c10l_mean_dims_out_type'/>
 <var-decl name='c10l_mean_out_type' type-id='065ca1f9' elf-symbol-id='c10l_mean_out_type'/>
+<var-decl name='c10l_median_type' type-id='18e22c42' elf-symbol-id='c10l_median_type'/>
+<var-decl name='c10l_median_dim_type' type-id='5004733a' elf-symbol-id='c10l_median_dim_type'/>
+<var-decl name='c10l_median_dim_out_type' type-id='ab59fd22' elf-symbol-id='c10l_median_dim_out_type'/>
+<var-decl name='c10l_median_dim_with_type' type-id='e0b43246' elf-symbol-id='c10l_median_dim_with_type'/>
+<var-decl name='c10l_median_dim_with_out_type' type-id='a4cc699e' elf-symbol-id='c10l_median_dim_with_out_type'/>
 <var-decl name='c10l_meshgrid_type' type-id='dcb99adb' elf-symbol-id='c10l_meshgrid_type'/>
 <var-decl name='c10l_meshgrid_with_type' type-id='d8d583ca' elf-symbol-id='c10l_meshgrid_with_type'/>
 <var-decl name='c10l_min_dim_type' type-id='e0b43246' elf-symbol-id='c10l_min_dim_type'/>
 <var-decl name='c10l_min_dim_out_type' type-id='a4cc699e' elf-symbol-id='c10l_min_dim_out_type'/>
 <var-decl name='c10l_minimum_type' type-id='b8ad8bc4' elf-symbol-id='c10l_minimum_type'/>
 <var-decl name='c10l_minimum_out_type' type-id='41ea529b' elf-symbol-id='c10l_minimum_out_type'/>
+<var-decl name='c10l_mish_type' type-id='18e22c42' elf-symbol-id='c10l_mish_type'/>
+<var-decl name='c10l_mish__type' type-id='988c646b' elf-symbol-id='c10l_mish__type'/>
+<var-decl name='c10l_mish_out_type' type-id='065ca1f9' elf-symbol-id='c10l_mish_out_type'/>
 <var-decl name='c10l_mm_type' type-id='b8ad8bc4' elf-symbol-id='c10l_mm_type'/>
 <var-decl name='c10l_mm_out_type' type-id='41ea529b' elf-symbol-id='c10l_mm_out_type'/>
+<var-decl name='c10l_mode_type' type-id='1ef7e83b' elf-symbol-id='c10l_mode_type'/>
+<var-decl name='c10l_mode_out_type' type-id='41ea529b' elf-symbol-id='c10l_mode_out_type'/>
+<var-decl name='c10l_mode_with_type' type-id='e0b43246' elf-symbol-id='c10l_mode_with_type'/>
+<var-decl name='c10l_mode_with_out_type' type-id='a4cc699e' elf-symbol-id='c10l_mode_with_out_type'/>
 <var-decl name='c10l_movedim_type' type-id='6e355166' elf-symbol-id='c10l_movedim_type'/>
 <var-decl name='c10l_mse_loss_type' type-id='b8ad8bc4' elf-symbol-id='c10l_mse_loss_type'/>
 <var-decl name='c10l_mse_loss_with_type' type-id='b978e2b9' elf-symbol-id='c10l_mse_loss_with_type'/>
+<var-decl name='c10l_msort_type' type-id='18e22c42' elf-symbol-id='c10l_msort_type'/>
+<var-decl name='c10l_msort_out_type' type-id='065ca1f9' elf-symbol-id='c10l_msort_out_type'/>
 <var-decl name='c10l_mul_type' type-id='b8ad8bc4' elf-symbol-id='c10l_mul_type'/>
 <var-decl name='c10l_mul__type' type-id='065ca1f9' elf-symbol-id='c10l_mul__type'/>
 <var-decl name='c10l_mul_out_type' type-id='41ea529b' elf-symbol-id='c10l_mul_out_type'/>
 <var-decl name='c10l_mul_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_mul_scalar_type'/>
 <var-decl name='c10l_mul_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_mul_scalar__type'/>
+<var-decl name='c10l_multi_margin_loss_type' type-id='b8ad8bc4' elf-symbol-id='c10l_multi_margin_loss_type'/>
+<var-decl name='c10l_multi_margin_loss_out_type' type-id='41ea529b' elf-symbol-id='c10l_multi_margin_loss_out_type'/>
+<var-decl name='c10l_multi_margin_loss_with_type' type-id='9e6bb671' elf-symbol-id='c10l_multi_margin_loss_with_type'/>
+<var-decl name='c10l_multi_margin_loss_with_out_type' type-id='2f9fa2d0' elf-symbol-id='c10l_multi_margin_loss_with_out_type'/>
+<var-decl name='c10l_multilabel_margin_loss_type' type-id='b8ad8bc4' elf-symbol-id='c10l_multilabel_margin_loss_type'/>
+<var-decl name='c10l_multilabel_margin_loss_out_type' type-id='41ea529b' elf-symbol-id='c10l_multilabel_margin_loss_out_type'/>
+<var-decl name='c10l_multilabel_margin_loss_with_type' type-id='ba6523c3' elf-symbol-id='c10l_multilabel_margin_loss_with_type'/>
+<var-decl name='c10l_multilabel_margin_loss_with_out_type' type-id='ab59fd22' elf-symbol-id='c10l_multilabel_margin_loss_with_out_type'/>
+<var-decl name='c10l_multilabel_soft_margin_loss_type' type-id='b8ad8bc4' elf-symbol-id='c10l_multilabel_soft_margin_loss_type'/>
+<var-decl name='c10l_multilabel_soft_margin_loss_with_type' type-id='a09cb211' elf-symbol-id='c10l_multilabel_soft_margin_loss_with_type'/>
 <var-decl name='c10l_multinomial_type' type-id='36411d0a' elf-symbol-id='c10l_multinomial_type'/>
 <var-decl name='c10l_multinomial_out_type' type-id='a7067840' elf-symbol-id='c10l_multinomial_out_type'/>
 <var-decl name='c10l_multinomial_with_type' type-id='d560927d' elf-symbol-id='c10l_multinomial_with_type'/>
@@ -7720,12 +16462,36 @@
 <var-decl name='c10l_multithreading_begin_type' type-id='da11f058' elf-symbol-id='c10l_multithreading_begin_type'/>
 <var-decl name='c10l_mv_type' type-id='b8ad8bc4' elf-symbol-id='c10l_mv_type'/>
 <var-decl name='c10l_mv_out_type' type-id='41ea529b' elf-symbol-id='c10l_mv_out_type'/>
+<var-decl name='c10l_mvlgamma_type' type-id='36411d0a' elf-symbol-id='c10l_mvlgamma_type'/>
+<var-decl name='c10l_mvlgamma__type' type-id='e9d3f632' elf-symbol-id='c10l_mvlgamma__type'/>
+<var-decl name='c10l_mvlgamma_out_type' type-id='a7067840' elf-symbol-id='c10l_mvlgamma_out_type'/>
 <var-decl name='c10l_nan_to_num_type' type-id='18e22c42' elf-symbol-id='c10l_nan_to_num_type'/>
 <var-decl name='c10l_nan_to_num__type' type-id='988c646b' elf-symbol-id='c10l_nan_to_num__type'/>
 <var-decl name='c10l_nan_to_num_out_type' type-id='065ca1f9' elf-symbol-id='c10l_nan_to_num_out_type'/>
 <var-decl name='c10l_nan_to_num_with_type' type-id='5226b792' elf-symbol-id='c10l_nan_to_num_with_type'/>
 <var-decl name='c10l_nan_to_num_with__type' type-id='a1fabd89' elf-symbol-id='c10l_nan_to_num_with__type'/>
 <var-decl name='c10l_nan_to_num_with_out_type' type-id='111e0cf7' elf-symbol-id='c10l_nan_to_num_with_out_type'/>
+<var-decl name='c10l_nanmean_type' type-id='18e22c42' elf-symbol-id='c10l_nanmean_type'/>
+<var-decl name='c10l_nanmean_out_type' type-id='065ca1f9' elf-symbol-id='c10l_nanmean_out_type'/>
+<var-decl name='c10l_nanmean_with_type' type-id='cdf578eb' elf-symbol-id='c10l_nanmean_with_type'/>
+<var-decl name='c10l_nanmean_with_out_type' type-id='fc41c334' elf-symbol-id='c10l_nanmean_with_out_type'/>
+<var-decl name='c10l_nanmedian_type' type-id='18e22c42' elf-symbol-id='c10l_nanmedian_type'/>
+<var-decl name='c10l_nanmedian_dim_type' type-id='5004733a' elf-symbol-id='c10l_nanmedian_dim_type'/>
+<var-decl name='c10l_nanmedian_dim_out_type' type-id='ab59fd22' elf-symbol-id='c10l_nanmedian_dim_out_type'/>
+<var-decl name='c10l_nanmedian_dim_with_type' type-id='e0b43246' elf-symbol-id='c10l_nanmedian_dim_with_type'/>
+<var-decl name='c10l_nanmedian_dim_with_out_type' type-id='a4cc699e' elf-symbol-id='c10l_nanmedian_dim_with_out_type'/>
+<var-decl name='c10l_nanquantile_type' type-id='b8ad8bc4' elf-symbol-id='c10l_nanquantile_type'/>
+<var-decl name='c10l_nanquantile_out_type' type-id='41ea529b' elf-symbol-id='c10l_nanquantile_out_type'/>
+<var-decl name='c10l_nanquantile_scalar_type' type-id='648a7057' elf-symbol-id='c10l_nanquantile_scalar_type'/>
+<var-decl name='c10l_nanquantile_scalar_out_type' type-id='edef4524' elf-symbol-id='c10l_nanquantile_scalar_out_type'/>
+<var-decl name='c10l_nanquantile_scalar_with_type' type-id='bc290f5b' elf-symbol-id='c10l_nanquantile_scalar_with_type'/>
+<var-decl name='c10l_nanquantile_scalar_with_out_type' type-id='dc718b3a' elf-symbol-id='c10l_nanquantile_scalar_with_out_type'/>
+<var-decl name='c10l_nanquantile_with_type' type-id='67bf061a' elf-symbol-id='c10l_nanquantile_with_type'/>
+<var-decl name='c10l_nanquantile_with_out_type' type-id='aa2d8527' elf-symbol-id='c10l_nanquantile_with_out_type'/>
+<var-decl name='c10l_nansum_type' type-id='18e22c42' elf-symbol-id='c10l_nansum_type'/>
+<var-decl name='c10l_nansum_out_type' type-id='065ca1f9' elf-symbol-id='c10l_nansum_out_type'/>
+<var-decl name='c10l_nansum_with_type' type-id='cdf578eb' elf-symbol-id='c10l_nansum_with_type'/>
+<var-decl name='c10l_nansum_with_out_type' type-id='fc41c334' elf-symbol-id='c10l_nansum_with_out_type'/>
 <var-decl name='c10l_narrow_type' type-id='f5993d3f' elf-symbol-id='c10l_narrow_type'/>
 <var-decl name='c10l_native_attention_type' type-id='5f02f010' elf-symbol-id='c10l_native_attention_type'/>
 <var-decl name='c10l_native_attention_backward_type' type-id='96a32464' elf-symbol-id='c10l_native_attention_backward_type'/>
@@ -7756,6 +16522,8 @@
 <var-decl name='c10l_neg__type' type-id='988c646b' elf-symbol-id='c10l_neg__type'/>
 <var-decl name='c10l_neg_out_type' type-id='065ca1f9' elf-symbol-id='c10l_neg_out_type'/>
 <var-decl name='c10l_new_empty_type' type-id='02af22dc' elf-symbol-id='c10l_new_empty_type'/>
+<var-decl name='c10l_new_empty_strided_type' type-id='6e355166' elf-symbol-id='c10l_new_empty_strided_type'/>
+<var-decl name='c10l_new_empty_strided_with_type' type-id='11254474' elf-symbol-id='c10l_new_empty_strided_with_type'/>
 <var-decl name='c10l_new_empty_with_type' type-id='bb069062' elf-symbol-id='c10l_new_empty_with_type'/>
 <var-decl name='c10l_new_full_type' type-id='1e5e99d0' elf-symbol-id='c10l_new_full_type'/>
 <var-decl name='c10l_new_full_with_type' type-id='9a281a56' elf-symbol-id='c10l_new_full_with_type'/>
@@ -7763,6 +16531,9 @@
 <var-decl name='c10l_new_ones_with_type' type-id='bb069062' elf-symbol-id='c10l_new_ones_with_type'/>
 <var-decl name='c10l_new_zeros_type' type-id='02af22dc' elf-symbol-id='c10l_new_zeros_type'/>
 <var-decl name='c10l_new_zeros_with_type' type-id='bb069062' elf-symbol-id='c10l_new_zeros_with_type'/>
+<var-decl name='c10l_nextafter_type' type-id='b8ad8bc4' elf-symbol-id='c10l_nextafter_type'/>
+<var-decl name='c10l_nextafter__type' type-id='065ca1f9' elf-symbol-id='c10l_nextafter__type'/>
+<var-decl name='c10l_nextafter_out_type' type-id='41ea529b' elf-symbol-id='c10l_nextafter_out_type'/>
 <var-decl name='c10l_nll_loss_type' type-id='b8ad8bc4' elf-symbol-id='c10l_nll_loss_type'/>
 <var-decl name='c10l_nll_loss_with_type' type-id='d7d2cf70' elf-symbol-id='c10l_nll_loss_with_type'/>
 <var-decl name='c10l_no_grad_begin_type' type-id='0838a534' elf-symbol-id='c10l_no_grad_begin_type'/>
@@ -7785,7 +16556,19 @@
 <var-decl name='c10l_normal_sized_with_type' type-id='cc6e29a2' elf-symbol-id='c10l_normal_sized_with_type'/>
 <var-decl name='c10l_normal_sized_with_out_type' type-id='7cac6a5d' elf-symbol-id='c10l_normal_sized_with_out_type'/>
 <var-decl name='c10l_normalize_type' type-id='4e3bd9f3' elf-symbol-id='c10l_normalize_type'/>
+<var-decl name='c10l_normalize_dims_type' type-id='18e22c42' elf-symbol-id='c10l_normalize_dims_type'/>
+<var-decl name='c10l_normalize_dims_out_type' type-id='065ca1f9' elf-symbol-id='c10l_normalize_dims_out_type'/>
+<var-decl name='c10l_normalize_dims_with_type' type-id='ebf4e8e6' elf-symbol-id='c10l_normalize_dims_with_type'/>
+<var-decl name='c10l_normalize_dims_with_out_type' type-id='44dfbbe3' elf-symbol-id='c10l_normalize_dims_with_out_type'/>
 <var-decl name='c10l_normalize_out_type' type-id='9b550326' elf-symbol-id='c10l_normalize_out_type'/>
+<var-decl name='c10l_nuclear_norm_type' type-id='18e22c42' elf-symbol-id='c10l_nuclear_norm_type'/>
+<var-decl name='c10l_nuclear_norm_dim_type' type-id='02af22dc' elf-symbol-id='c10l_nuclear_norm_dim_type'/>
+<var-decl name='c10l_nuclear_norm_dim_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_nuclear_norm_dim_out_type'/>
+<var-decl name='c10l_nuclear_norm_dim_with_type' type-id='0b89cdec' elf-symbol-id='c10l_nuclear_norm_dim_with_type'/>
+<var-decl name='c10l_nuclear_norm_dim_with_out_type' type-id='3037c20d' elf-symbol-id='c10l_nuclear_norm_dim_with_out_type'/>
+<var-decl name='c10l_nuclear_norm_out_type' type-id='065ca1f9' elf-symbol-id='c10l_nuclear_norm_out_type'/>
+<var-decl name='c10l_nuclear_norm_with_type' type-id='4b3d51be' elf-symbol-id='c10l_nuclear_norm_with_type'/>
+<var-decl name='c10l_nuclear_norm_with_out_type' type-id='fe04aa69' elf-symbol-id='c10l_nuclear_norm_with_out_type'/>
 <var-decl name='c10l_numel_type' type-id='b34132e3' elf-symbol-id='c10l_numel_type'/>
 <var-decl name='c10l_one_hot_type' type-id='18e22c42' elf-symbol-id='c10l_one_hot_type'/>
 <var-decl name='c10l_one_hot_classes_type' type-id='36411d0a' elf-symbol-id='c10l_one_hot_classes_type'/>
@@ -7811,14 +16594,32 @@
 <var-decl name='c10l_outer_out_type' type-id='41ea529b' elf-symbol-id='c10l_outer_out_type'/>
 <var-decl name='c10l_pad_type' type-id='02af22dc' elf-symbol-id='c10l_pad_type'/>
 <var-decl name='c10l_pad_with_type' type-id='911a5ddf' elf-symbol-id='c10l_pad_with_type'/>
+<var-decl name='c10l_pairwise_distance_type' type-id='b8ad8bc4' elf-symbol-id='c10l_pairwise_distance_type'/>
+<var-decl name='c10l_pairwise_distance_with_type' type-id='a949577c' elf-symbol-id='c10l_pairwise_distance_with_type'/>
 <var-decl name='c10l_parallel_for_type' type-id='125c0886' elf-symbol-id='c10l_parallel_for_type'/>
 <var-decl name='c10l_parallel_reduce_type' type-id='6eaecf9e' elf-symbol-id='c10l_parallel_reduce_type'/>
+<var-decl name='c10l_pca_lowrank_type' type-id='5bccd693' elf-symbol-id='c10l_pca_lowrank_type'/>
+<var-decl name='c10l_pca_lowrank_with_type' type-id='f91cbf1f' elf-symbol-id='c10l_pca_lowrank_with_type'/>
+<var-decl name='c10l_pdist_type' type-id='18e22c42' elf-symbol-id='c10l_pdist_type'/>
+<var-decl name='c10l_pdist_with_type' type-id='648a7057' elf-symbol-id='c10l_pdist_with_type'/>
 <var-decl name='c10l_permute_type' type-id='02af22dc' elf-symbol-id='c10l_permute_type'/>
 <var-decl name='c10l_pin_memory_type' type-id='36411d09' elf-symbol-id='c10l_pin_memory_type'/>
 <var-decl name='c10l_pinned_memory_stats_type' type-id='087d1398' elf-symbol-id='c10l_pinned_memory_stats_type'/>
+<var-decl name='c10l_pinverse_type' type-id='18e22c42' elf-symbol-id='c10l_pinverse_type'/>
+<var-decl name='c10l_pinverse_with_type' type-id='648a7057' elf-symbol-id='c10l_pinverse_with_type'/>
+<var-decl name='c10l_pixel_shuffle_type' type-id='36411d0a' elf-symbol-id='c10l_pixel_shuffle_type'/>
+<var-decl name='c10l_pixel_unshuffle_type' type-id='36411d0a' elf-symbol-id='c10l_pixel_unshuffle_type'/>
 <var-decl name='c10l_plan_contiguous_type' type-id='36411d09' elf-symbol-id='c10l_plan_contiguous_type'/>
 <var-decl name='c10l_plan_copy_type' type-id='065ca1f9' elf-symbol-id='c10l_plan_copy_type'/>
 <var-decl name='c10l_plan_scratch_type' type-id='0e23c274' elf-symbol-id='c10l_plan_scratch_type'/>
+<var-decl name='c10l_poisson_type' type-id='18e22c42' elf-symbol-id='c10l_poisson_type'/>
+<var-decl name='c10l_poisson_nll_loss_type' type-id='2e41a858' elf-symbol-id='c10l_poisson_nll_loss_type'/>
+<var-decl name='c10l_poisson_with_type' type-id='7242b3c0' elf-symbol-id='c10l_poisson_with_type'/>
+<var-decl name='c10l_polar_type' type-id='b8ad8bc4' elf-symbol-id='c10l_polar_type'/>
+<var-decl name='c10l_polar_out_type' type-id='41ea529b' elf-symbol-id='c10l_polar_out_type'/>
+<var-decl name='c10l_polygamma_type' type-id='7fccc5e9' elf-symbol-id='c10l_polygamma_type'/>
+<var-decl name='c10l_polygamma__type' type-id='e9d3f632' elf-symbol-id='c10l_polygamma__type'/>
+<var-decl name='c10l_polygamma_out_type' type-id='a3153d34' elf-symbol-id='c10l_polygamma_out_type'/>
 <var-decl name='c10l_pool_destroy_type' type-id='0f33e9b7' elf-symbol-id='c10l_pool_destroy_type'/>
 <var-decl name='c10l_pool_has_this_thread_type' type-id='af30e714' elf-symbol-id='c10l_pool_has_this_thread_type'/>
 <var-decl name='c10l_pool_idle_count_type' type-id='083848ee' elf-symbol-id='c10l_pool_idle_count_type'/>
@@ -7828,11 +16629,13 @@
 <var-decl name='c10l_pool_shutdown_type' type-id='7fce050a' elf-symbol-id='c10l_pool_shutdown_type'/>
 <var-decl name='c10l_pool_size_type' type-id='083848ee' elf-symbol-id='c10l_pool_size_type'/>
 <var-decl name='c10l_pool_wait_type' type-id='c2c31675' elf-symbol-id='c10l_pool_wait_type'/>
+<var-decl name='c10l_positive_type' type-id='18e22c42' elf-symbol-id='c10l_positive_type'/>
 <var-decl name='c10l_pow_type' type-id='b8ad8bc4' elf-symbol-id='c10l_pow_type'/>
 <var-decl name='c10l_pow__type' type-id='065ca1f9' elf-symbol-id='c10l_pow__type'/>
 <var-decl name='c10l_pow_out_type' type-id='41ea529b' elf-symbol-id='c10l_pow_out_type'/>
 <var-decl name='c10l_pow_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_pow_scalar_type'/>
 <var-decl name='c10l_pow_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_pow_scalar__type'/>
+<var-decl name='c10l_prelu_type' type-id='b8ad8bc4' elf-symbol-id='c10l_prelu_type'/>
 <var-decl name='c10l_primal_type' type-id='18e22c42' elf-symbol-id='c10l_primal_type'/>
 <var-decl name='c10l_prod_type' type-id='18e22c42' elf-symbol-id='c10l_prod_type'/>
 <var-decl name='c10l_prod_dim_type' type-id='93134a4c' elf-symbol-id='c10l_prod_dim_type'/>
@@ -7845,6 +16648,25 @@
 <var-decl name='c10l_profile_stop_type' type-id='5568dc79' elf-symbol-id='c10l_profile_stop_type'/>
 <var-decl name='c10l_profile_table_type' type-id='740b212c' elf-symbol-id='c10l_profile_table_type'/>
 <var-decl name='c10l_promote_types_type' type-id='ba83cbff' elf-symbol-id='c10l_promote_types_type'/>
+<var-decl name='c10l_put_type' type-id='ad39852a' elf-symbol-id='c10l_put_type'/>
+<var-decl name='c10l_put__type' type-id='41ea529b' elf-symbol-id='c10l_put__type'/>
+<var-decl name='c10l_put_with_type' type-id='6d2aefe6' elf-symbol-id='c10l_put_with_type'/>
+<var-decl name='c10l_put_with__type' type-id='fe9d90df' elf-symbol-id='c10l_put_with__type'/>
+<var-decl name='c10l_qr_type' type-id='1ef7e83b' elf-symbol-id='c10l_qr_type'/>
+<var-decl name='c10l_qr_out_type' type-id='41ea529b' elf-symbol-id='c10l_qr_out_type'/>
+<var-decl name='c10l_qr_with_type' type-id='1cef6dbf' elf-symbol-id='c10l_qr_with_type'/>
+<var-decl name='c10l_qr_with_out_type' type-id='fe9d90df' elf-symbol-id='c10l_qr_with_out_type'/>
+<var-decl name='c10l_quantile_type' type-id='b8ad8bc4' elf-symbol-id='c10l_quantile_type'/>
+<var-decl name='c10l_quantile_out_type' type-id='41ea529b' elf-symbol-id='c10l_quantile_out_type'/>
+<var-decl name='c10l_quantile_scalar_type' type-id='648a7057' elf-symbol-id='c10l_quantile_scalar_type'/>
+<var-decl name='c10l_quantile_scalar_out_type' type-id='edef4524' elf-symbol-id='c10l_quantile_scalar_out_type'/>
+<var-decl name='c10l_quantile_scalar_with_type' type-id='bc290f5b' elf-symbol-id='c10l_quantile_scalar_with_type'/>
+<var-decl name='c10l_quantile_scalar_with_out_type' type-id='dc718b3a' elf-symbol-id='c10l_quantile_scalar_with_out_type'/>
+<var-decl name='c10l_quantile_with_type' type-id='67bf061a' elf-symbol-id='c10l_quantile_with_type'/>
+<var-decl name='c10l_quantile_with_out_type' type-id='aa2d8527' elf-symbol-id='c10l_quantile_with_out_type'/>
+<var-decl name='c10l_rad2deg_type' type-id='18e22c42' elf-symbol-id='c10l_rad2deg_type'/>
+<var-decl name='c10l_rad2deg__type' type-id='988c646b' elf-symbol-id='c10l_rad2deg__type'/>
+<var-decl name='c10l_rad2deg_out_type' type-id='065ca1f9' elf-symbol-id='c10l_rad2deg_out_type'/>
 <var-decl name='c10l_rand_type' type-id='a6ce3666' elf-symbol-id='c10l_rand_type'/>
 <var-decl name='c10l_rand_like_type' type-id='18e22c42' elf-symbol-id='c10l_rand_like_type'/>
 <var-decl name='c10l_rand_like_with_type' type-id='aee62206' elf-symbol-id='c10l_rand_like_with_type'/>
@@ -7868,6 +16690,7 @@
 <var-decl name='c10l_randperm_out_type' type-id='e9d3f632' elf-symbol-id='c10l_randperm_out_type'/>
 <var-decl name='c10l_randperm_with_type' type-id='f04e0e39' elf-symbol-id='c10l_randperm_with_type'/>
 <var-decl name='c10l_randperm_with_out_type' type-id='29ada016' elf-symbol-id='c10l_randperm_with_out_type'/>
+<var-decl name='c10l_ravel_type' type-id='18e22c42' elf-symbol-id='c10l_ravel_type'/>
 <var-decl name='c10l_real_type' type-id='18e22c42' elf-symbol-id='c10l_real_type'/>
 <var-decl name='c10l_reciprocal_type' type-id='18e22c42' elf-symbol-id='c10l_reciprocal_type'/>
 <var-decl name='c10l_reciprocal__type' type-id='988c646b' elf-symbol-id='c10l_reciprocal__type'/>
@@ -7876,6 +16699,12 @@
 <var-decl name='c10l_record_stream_type' type-id='61e70fa9' elf-symbol-id='c10l_record_stream_type'/>
 <var-decl name='c10l_recv_type' type-id='8e5d2f4d' elf-symbol-id='c10l_recv_type'/>
 <var-decl name='c10l_reduce_scatter_type' type-id='43686202' elf-symbol-id='c10l_reduce_scatter_type'/>
+<var-decl name='c10l_reflection_pad1d_type' type-id='02af22dc' elf-symbol-id='c10l_reflection_pad1d_type'/>
+<var-decl name='c10l_reflection_pad1d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_reflection_pad1d_out_type'/>
+<var-decl name='c10l_reflection_pad2d_type' type-id='02af22dc' elf-symbol-id='c10l_reflection_pad2d_type'/>
+<var-decl name='c10l_reflection_pad2d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_reflection_pad2d_out_type'/>
+<var-decl name='c10l_reflection_pad3d_type' type-id='02af22dc' elf-symbol-id='c10l_reflection_pad3d_type'/>
+<var-decl name='c10l_reflection_pad3d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_reflection_pad3d_out_type'/>
 <var-decl name='c10l_register_backend_type' type-id='95686413' elf-symbol-id='c10l_register_backend_type'/>
 <var-decl name='c10l_register_composite_type' type-id='bf52da3a' elf-symbol-id='c10l_register_composite_type'/>
 <var-decl name='c10l_register_derivative_type' type-id='9902253c' elf-symbol-id='c10l_register_derivative_type'/>
@@ -7891,12 +16720,17 @@
 <var-decl name='c10l_registration_op_type' type-id='c5fb8284' elf-symbol-id='c10l_registration_op_type'/>
 <var-decl name='c10l_release_type' type-id='b7f9d8e6' elf-symbol-id='c10l_release_type'/>
 <var-decl name='c10l_relu_type' type-id='18e22c42' elf-symbol-id='c10l_relu_type'/>
+<var-decl name='c10l_relu6_type' type-id='18e22c42' elf-symbol-id='c10l_relu6_type'/>
+<var-decl name='c10l_relu6__type' type-id='988c646b' elf-symbol-id='c10l_relu6__type'/>
 <var-decl name='c10l_relu__type' type-id='988c646b' elf-symbol-id='c10l_relu__type'/>
 <var-decl name='c10l_remainder_type' type-id='b8ad8bc4' elf-symbol-id='c10l_remainder_type'/>
 <var-decl name='c10l_remainder__type' type-id='065ca1f9' elf-symbol-id='c10l_remainder__type'/>
 <var-decl name='c10l_remainder_out_type' type-id='41ea529b' elf-symbol-id='c10l_remainder_out_type'/>
 <var-decl name='c10l_remainder_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_remainder_scalar_type'/>
 <var-decl name='c10l_remainder_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_remainder_scalar__type'/>
+<var-decl name='c10l_renorm_type' type-id='b19ec9a9' elf-symbol-id='c10l_renorm_type'/>
+<var-decl name='c10l_renorm__type' type-id='ff9ae34a' elf-symbol-id='c10l_renorm__type'/>
+<var-decl name='c10l_renorm_out_type' type-id='bea06fa8' elf-symbol-id='c10l_renorm_out_type'/>
 <var-decl name='c10l_repeat_type' type-id='02af22dc' elf-symbol-id='c10l_repeat_type'/>
 <var-decl name='c10l_repeat_interleave_type' type-id='36411d0a' elf-symbol-id='c10l_repeat_interleave_type'/>
 <var-decl name='c10l_repeat_interleave_dim_type' type-id='00e9faf9' elf-symbol-id='c10l_repeat_interleave_dim_type'/>
@@ -7906,36 +16740,73 @@
 <var-decl name='c10l_repeat_interleave_tensor_dim_type' type-id='b102c374' elf-symbol-id='c10l_repeat_interleave_tensor_dim_type'/>
 <var-decl name='c10l_repeated_indices_type' type-id='36411d0a' elf-symbol-id='c10l_repeated_indices_type'/>
 <var-decl name='c10l_replace_data_type' type-id='065ca1f9' elf-symbol-id='c10l_replace_data_type'/>
+<var-decl name='c10l_replication_pad1d_type' type-id='02af22dc' elf-symbol-id='c10l_replication_pad1d_type'/>
+<var-decl name='c10l_replication_pad1d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_replication_pad1d_out_type'/>
+<var-decl name='c10l_replication_pad2d_type' type-id='02af22dc' elf-symbol-id='c10l_replication_pad2d_type'/>
+<var-decl name='c10l_replication_pad2d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_replication_pad2d_out_type'/>
+<var-decl name='c10l_replication_pad3d_type' type-id='02af22dc' elf-symbol-id='c10l_replication_pad3d_type'/>
+<var-decl name='c10l_replication_pad3d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_replication_pad3d_out_type'/>
 <var-decl name='c10l_requires_grad_type' type-id='c62dc3d9' elf-symbol-id='c10l_requires_grad_type'/>
 <var-decl name='c10l_reset_fallback_counts_type' type-id='953b12f8' elf-symbol-id='c10l_reset_fallback_counts_type'/>
 <var-decl name='c10l_reset_peak_memory_stats_type' type-id='7f416e10' elf-symbol-id='c10l_reset_peak_memory_stats_type'/>
 <var-decl name='c10l_reshape_type' type-id='02af22dc' elf-symbol-id='c10l_reshape_type'/>
+<var-decl name='c10l_resize__type' type-id='469d87e7' elf-symbol-id='c10l_resize__type'/>
+<var-decl name='c10l_resize_as__type' type-id='065ca1f9' elf-symbol-id='c10l_resize_as__type'/>
+<var-decl name='c10l_resize_as_with__type' type-id='a7067840' elf-symbol-id='c10l_resize_as_with__type'/>
+<var-decl name='c10l_resize_with__type' type-id='52450a7e' elf-symbol-id='c10l_resize_with__type'/>
 <var-decl name='c10l_resolve_conj_type' type-id='18e22c42' elf-symbol-id='c10l_resolve_conj_type'/>
+<var-decl name='c10l_resolve_neg_type' type-id='18e22c42' elf-symbol-id='c10l_resolve_neg_type'/>
 <var-decl name='c10l_result_type_type' type-id='f4cbab2b' elf-symbol-id='c10l_result_type_type'/>
 <var-decl name='c10l_retain_type' type-id='5ad9edb6' elf-symbol-id='c10l_retain_type'/>
 <var-decl name='c10l_retain_grad_type' type-id='988c646b' elf-symbol-id='c10l_retain_grad_type'/>
 <var-decl name='c10l_retains_grad_type' type-id='c62dc3d9' elf-symbol-id='c10l_retains_grad_type'/>
 <var-decl name='c10l_rms_norm_type' type-id='02434bf2' elf-symbol-id='c10l_rms_norm_type'/>
+<var-decl name='c10l_rnn_relu_cell_type' type-id='d4f2814c' elf-symbol-id='c10l_rnn_relu_cell_type'/>
+<var-decl name='c10l_rnn_relu_cell_with_type' type-id='7bacda74' elf-symbol-id='c10l_rnn_relu_cell_with_type'/>
+<var-decl name='c10l_rnn_relu_data_type' type-id='b9b20835' elf-symbol-id='c10l_rnn_relu_data_type'/>
+<var-decl name='c10l_rnn_relu_input_type' type-id='0bc7d147' elf-symbol-id='c10l_rnn_relu_input_type'/>
+<var-decl name='c10l_rnn_tanh_cell_type' type-id='d4f2814c' elf-symbol-id='c10l_rnn_tanh_cell_type'/>
+<var-decl name='c10l_rnn_tanh_cell_with_type' type-id='7bacda74' elf-symbol-id='c10l_rnn_tanh_cell_with_type'/>
+<var-decl name='c10l_rnn_tanh_data_type' type-id='b9b20835' elf-symbol-id='c10l_rnn_tanh_data_type'/>
+<var-decl name='c10l_rnn_tanh_input_type' type-id='0bc7d147' elf-symbol-id='c10l_rnn_tanh_input_type'/>
 <var-decl name='c10l_roll_type' type-id='02af22dc' elf-symbol-id='c10l_roll_type'/>
 <var-decl name='c10l_roll_dims_type' type-id='6e355166' elf-symbol-id='c10l_roll_dims_type'/>
+<var-decl name='c10l_rot90_type' type-id='18e22c42' elf-symbol-id='c10l_rot90_type'/>
+<var-decl name='c10l_rot90_with_type' type-id='efc7e4cd' elf-symbol-id='c10l_rot90_with_type'/>
 <var-decl name='c10l_round_type' type-id='18e22c42' elf-symbol-id='c10l_round_type'/>
 <var-decl name='c10l_round__type' type-id='988c646b' elf-symbol-id='c10l_round__type'/>
 <var-decl name='c10l_round_decimals_type' type-id='36411d0a' elf-symbol-id='c10l_round_decimals_type'/>
 <var-decl name='c10l_round_decimals__type' type-id='e9d3f632' elf-symbol-id='c10l_round_decimals__type'/>
 <var-decl name='c10l_round_decimals_out_type' type-id='a7067840' elf-symbol-id='c10l_round_decimals_out_type'/>
 <var-decl name='c10l_round_out_type' type-id='065ca1f9' elf-symbol-id='c10l_round_out_type'/>
+<var-decl name='c10l_rrelu_type' type-id='18e22c42' elf-symbol-id='c10l_rrelu_type'/>
+<var-decl name='c10l_rrelu__type' type-id='988c646b' elf-symbol-id='c10l_rrelu__type'/>
+<var-decl name='c10l_rrelu_with_type' type-id='18df957c' elf-symbol-id='c10l_rrelu_with_type'/>
+<var-decl name='c10l_rrelu_with__type' type-id='8a1763df' elf-symbol-id='c10l_rrelu_with__type'/>
+<var-decl name='c10l_rrelu_with_noise_type' type-id='b8ad8bc4' elf-symbol-id='c10l_rrelu_with_noise_type'/>
+<var-decl name='c10l_rrelu_with_noise_with_type' type-id='f616266e' elf-symbol-id='c10l_rrelu_with_noise_with_type'/>
 <var-decl name='c10l_rsqrt_type' type-id='18e22c42' elf-symbol-id='c10l_rsqrt_type'/>
 <var-decl name='c10l_rsqrt__type' type-id='988c646b' elf-symbol-id='c10l_rsqrt__type'/>
 <var-decl name='c10l_rsqrt_out_type' type-id='065ca1f9' elf-symbol-id='c10l_rsqrt_out_type'/>
+<var-decl name='c10l_rsub_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_rsub_scalar_type'/>
+<var-decl name='c10l_rsub_scalar_with_type' type-id='b72f30c2' elf-symbol-id='c10l_rsub_scalar_with_type'/>
+<var-decl name='c10l_rsub_tensor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_rsub_tensor_type'/>
+<var-decl name='c10l_rsub_tensor_with_type' type-id='424c0308' elf-symbol-id='c10l_rsub_tensor_with_type'/>
 <var-decl name='c10l_safetensors_contains_type' type-id='ba0777ee' elf-symbol-id='c10l_safetensors_contains_type'/>
 <var-decl name='c10l_safetensors_count_type' type-id='8eb819a6' elf-symbol-id='c10l_safetensors_count_type'/>
+<var-decl name='c10l_safetensors_describe_type' type-id='efa0f022' elf-symbol-id='c10l_safetensors_describe_type'/>
+<var-decl name='c10l_safetensors_from_data_type' type-id='f44a6589' elf-symbol-id='c10l_safetensors_from_data_type'/>
 <var-decl name='c10l_safetensors_metadata_type' type-id='f66ae8ed' elf-symbol-id='c10l_safetensors_metadata_type'/>
 <var-decl name='c10l_safetensors_metadata_count_type' type-id='8eb819a6' elf-symbol-id='c10l_safetensors_metadata_count_type'/>
 <var-decl name='c10l_safetensors_metadata_key_type' type-id='23391eb5' elf-symbol-id='c10l_safetensors_metadata_key_type'/>
 <var-decl name='c10l_safetensors_name_type' type-id='23391eb5' elf-symbol-id='c10l_safetensors_name_type'/>
 <var-decl name='c10l_safetensors_open_type' type-id='b6843f67' elf-symbol-id='c10l_safetensors_open_type'/>
+<var-decl name='c10l_safetensors_open_copying_type' type-id='b6843f67' elf-symbol-id='c10l_safetensors_open_copying_type'/>
 <var-decl name='c10l_safetensors_save_type' type-id='0daa01ad' elf-symbol-id='c10l_safetensors_save_type'/>
 <var-decl name='c10l_safetensors_tensor_type' type-id='8f793578' elf-symbol-id='c10l_safetensors_tensor_type'/>
+<var-decl name='c10l_safetensors_to_data_type' type-id='aa968051' elf-symbol-id='c10l_safetensors_to_data_type'/>
+<var-decl name='c10l_scalar_tensor_type' type-id='8bc540d0' elf-symbol-id='c10l_scalar_tensor_type'/>
+<var-decl name='c10l_scalar_tensor_with_type' type-id='67097956' elf-symbol-id='c10l_scalar_tensor_with_type'/>
 <var-decl name='c10l_scaled_dot_product_attention_type' type-id='ad39852a' elf-symbol-id='c10l_scaled_dot_product_attention_type'/>
 <var-decl name='c10l_scaled_dot_product_attention_with_type' type-id='a4ac4c57' elf-symbol-id='c10l_scaled_dot_product_attention_with_type'/>
 <var-decl name='c10l_scatter_type' type-id='b476e739' elf-symbol-id='c10l_scatter_type'/>
@@ -7944,6 +16815,12 @@
 <var-decl name='c10l_scatter_add__type' type-id='13f7ff5a' elf-symbol-id='c10l_scatter_add__type'/>
 <var-decl name='c10l_scatter_add_out_type' type-id='ffcd22f8' elf-symbol-id='c10l_scatter_add_out_type'/>
 <var-decl name='c10l_scatter_out_type' type-id='ffcd22f8' elf-symbol-id='c10l_scatter_out_type'/>
+<var-decl name='c10l_scatter_reduce_two_type' type-id='99db6998' elf-symbol-id='c10l_scatter_reduce_two_type'/>
+<var-decl name='c10l_scatter_reduce_two__type' type-id='838562b1' elf-symbol-id='c10l_scatter_reduce_two__type'/>
+<var-decl name='c10l_scatter_reduce_two_out_type' type-id='452d0567' elf-symbol-id='c10l_scatter_reduce_two_out_type'/>
+<var-decl name='c10l_scatter_reduce_two_with_type' type-id='3a3e9ac8' elf-symbol-id='c10l_scatter_reduce_two_with_type'/>
+<var-decl name='c10l_scatter_reduce_two_with__type' type-id='16265ac1' elf-symbol-id='c10l_scatter_reduce_two_with__type'/>
+<var-decl name='c10l_scatter_reduce_two_with_out_type' type-id='a53f878b' elf-symbol-id='c10l_scatter_reduce_two_with_out_type'/>
 <var-decl name='c10l_scatter_value_type' type-id='3aafc7d7' elf-symbol-id='c10l_scatter_value_type'/>
 <var-decl name='c10l_scatter_value__type' type-id='e29fb758' elf-symbol-id='c10l_scatter_value__type'/>
 <var-decl name='c10l_scatter_value_out_type' type-id='aea0924a' elf-symbol-id='c10l_scatter_value_out_type'/>
@@ -7954,7 +16831,18 @@
 <var-decl name='c10l_scatter_with__type' type-id='838562b1' elf-symbol-id='c10l_scatter_with__type'/>
 <var-decl name='c10l_scatter_with_out_type' type-id='452d0567' elf-symbol-id='c10l_scatter_with_out_type'/>
 <var-decl name='c10l_scope_begin_type' type-id='0838a534' elf-symbol-id='c10l_scope_begin_type'/>
+<var-decl name='c10l_searchsorted_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_searchsorted_scalar_type'/>
+<var-decl name='c10l_searchsorted_scalar_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_searchsorted_scalar_out_type'/>
+<var-decl name='c10l_searchsorted_scalar_with_type' type-id='deb96877' elf-symbol-id='c10l_searchsorted_scalar_with_type'/>
+<var-decl name='c10l_searchsorted_scalar_with_out_type' type-id='1d0c689a' elf-symbol-id='c10l_searchsorted_scalar_with_out_type'/>
+<var-decl name='c10l_searchsorted_tensor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_searchsorted_tensor_type'/>
+<var-decl name='c10l_searchsorted_tensor_out_type' type-id='41ea529b' elf-symbol-id='c10l_searchsorted_tensor_out_type'/>
+<var-decl name='c10l_searchsorted_tensor_with_type' type-id='0b3d6d19' elf-symbol-id='c10l_searchsorted_tensor_with_type'/>
+<var-decl name='c10l_searchsorted_tensor_with_out_type' type-id='321adb14' elf-symbol-id='c10l_searchsorted_tensor_with_out_type'/>
 <var-decl name='c10l_select_type' type-id='a0eb2952' elf-symbol-id='c10l_select_type'/>
+<var-decl name='c10l_select_scatter_type' type-id='0ff60aaa' elf-symbol-id='c10l_select_scatter_type'/>
+<var-decl name='c10l_selu_type' type-id='18e22c42' elf-symbol-id='c10l_selu_type'/>
+<var-decl name='c10l_selu__type' type-id='988c646b' elf-symbol-id='c10l_selu__type'/>
 <var-decl name='c10l_send_type' type-id='67414ecf' elf-symbol-id='c10l_send_type'/>
 <var-decl name='c10l_set_current_device_type' type-id='ba83cbff' elf-symbol-id='c10l_set_current_device_type'/>
 <var-decl name='c10l_set_current_stream_type' type-id='7f416e11' elf-symbol-id='c10l_set_current_stream_type'/>
@@ -7975,6 +16863,9 @@
 <var-decl name='c10l_set_warning_handler_type' type-id='9ed982c6' elf-symbol-id='c10l_set_warning_handler_type'/>
 <var-decl name='c10l_sgd_step__type' type-id='edef4524' elf-symbol-id='c10l_sgd_step__type'/>
 <var-decl name='c10l_sgd_step_with__type' type-id='a80e4f37' elf-symbol-id='c10l_sgd_step_with__type'/>
+<var-decl name='c10l_sgn_type' type-id='18e22c42' elf-symbol-id='c10l_sgn_type'/>
+<var-decl name='c10l_sgn__type' type-id='988c646b' elf-symbol-id='c10l_sgn__type'/>
+<var-decl name='c10l_sgn_out_type' type-id='065ca1f9' elf-symbol-id='c10l_sgn_out_type'/>
 <var-decl name='c10l_shares_storage_type' type-id='ebd8aff2' elf-symbol-id='c10l_shares_storage_type'/>
 <var-decl name='c10l_sigmoid_type' type-id='18e22c42' elf-symbol-id='c10l_sigmoid_type'/>
 <var-decl name='c10l_sigmoid__type' type-id='988c646b' elf-symbol-id='c10l_sigmoid__type'/>
@@ -7983,6 +16874,8 @@
 <var-decl name='c10l_sign_type' type-id='18e22c42' elf-symbol-id='c10l_sign_type'/>
 <var-decl name='c10l_sign__type' type-id='988c646b' elf-symbol-id='c10l_sign__type'/>
 <var-decl name='c10l_sign_out_type' type-id='065ca1f9' elf-symbol-id='c10l_sign_out_type'/>
+<var-decl name='c10l_signbit_type' type-id='18e22c42' elf-symbol-id='c10l_signbit_type'/>
+<var-decl name='c10l_signbit_out_type' type-id='065ca1f9' elf-symbol-id='c10l_signbit_out_type'/>
 <var-decl name='c10l_silu_type' type-id='18e22c42' elf-symbol-id='c10l_silu_type'/>
 <var-decl name='c10l_silu__type' type-id='988c646b' elf-symbol-id='c10l_silu__type'/>
 <var-decl name='c10l_silu_backward_type' type-id='b8ad8bc4' elf-symbol-id='c10l_silu_backward_type'/>
@@ -7990,14 +16883,33 @@
 <var-decl name='c10l_sin_type' type-id='18e22c42' elf-symbol-id='c10l_sin_type'/>
 <var-decl name='c10l_sin__type' type-id='988c646b' elf-symbol-id='c10l_sin__type'/>
 <var-decl name='c10l_sin_out_type' type-id='065ca1f9' elf-symbol-id='c10l_sin_out_type'/>
+<var-decl name='c10l_sinc_type' type-id='18e22c42' elf-symbol-id='c10l_sinc_type'/>
+<var-decl name='c10l_sinc__type' type-id='988c646b' elf-symbol-id='c10l_sinc__type'/>
+<var-decl name='c10l_sinc_out_type' type-id='065ca1f9' elf-symbol-id='c10l_sinc_out_type'/>
 <var-decl name='c10l_sinh_type' type-id='18e22c42' elf-symbol-id='c10l_sinh_type'/>
 <var-decl name='c10l_sinh__type' type-id='988c646b' elf-symbol-id='c10l_sinh__type'/>
 <var-decl name='c10l_sinh_out_type' type-id='065ca1f9' elf-symbol-id='c10l_sinh_out_type'/>
 <var-decl name='c10l_size_type' type-id='61e70faa' elf-symbol-id='c10l_size_type'/>
 <var-decl name='c10l_sizes_type' type-id='3c1ac496' elf-symbol-id='c10l_sizes_type'/>
 <var-decl name='c10l_slice_type' type-id='7661e5d6' elf-symbol-id='c10l_slice_type'/>
+<var-decl name='c10l_slice_scatter_type' type-id='b8ad8bc4' elf-symbol-id='c10l_slice_scatter_type'/>
+<var-decl name='c10l_slice_scatter_out_type' type-id='41ea529b' elf-symbol-id='c10l_slice_scatter_out_type'/>
+<var-decl name='c10l_slice_scatter_with_type' type-id='052016ea' elf-symbol-id='c10l_slice_scatter_with_type'/>
+<var-decl name='c10l_slice_scatter_with_out_type' type-id='b8409eb9' elf-symbol-id='c10l_slice_scatter_with_out_type'/>
+<var-decl name='c10l_slice_tensor_type' type-id='18e22c42' elf-symbol-id='c10l_slice_tensor_type'/>
+<var-decl name='c10l_slice_tensor_with_type' type-id='c3604340' elf-symbol-id='c10l_slice_tensor_with_type'/>
+<var-decl name='c10l_slogdet_type' type-id='1ef7e83b' elf-symbol-id='c10l_slogdet_type'/>
+<var-decl name='c10l_slogdet_out_type' type-id='41ea529b' elf-symbol-id='c10l_slogdet_out_type'/>
+<var-decl name='c10l_smooth_l1_loss_type' type-id='b8ad8bc4' elf-symbol-id='c10l_smooth_l1_loss_type'/>
+<var-decl name='c10l_smooth_l1_loss_out_type' type-id='41ea529b' elf-symbol-id='c10l_smooth_l1_loss_out_type'/>
+<var-decl name='c10l_smooth_l1_loss_with_type' type-id='6259bfc6' elf-symbol-id='c10l_smooth_l1_loss_with_type'/>
+<var-decl name='c10l_smooth_l1_loss_with_out_type' type-id='199cc8b7' elf-symbol-id='c10l_smooth_l1_loss_with_out_type'/>
 <var-decl name='c10l_snapshot_begin_type' type-id='efc677e0' elf-symbol-id='c10l_snapshot_begin_type'/>
 <var-decl name='c10l_snapshot_take_type' type-id='c80fc5c3' elf-symbol-id='c10l_snapshot_take_type'/>
+<var-decl name='c10l_soft_margin_loss_type' type-id='b8ad8bc4' elf-symbol-id='c10l_soft_margin_loss_type'/>
+<var-decl name='c10l_soft_margin_loss_out_type' type-id='41ea529b' elf-symbol-id='c10l_soft_margin_loss_out_type'/>
+<var-decl name='c10l_soft_margin_loss_with_type' type-id='ba6523c3' elf-symbol-id='c10l_soft_margin_loss_with_type'/>
+<var-decl name='c10l_soft_margin_loss_with_out_type' type-id='ab59fd22' elf-symbol-id='c10l_soft_margin_loss_with_out_type'/>
 <var-decl name='c10l_softmax_type' type-id='36411d0a' elf-symbol-id='c10l_softmax_type'/>
 <var-decl name='c10l_softmax_backward_data_type' type-id='ba6523c3' elf-symbol-id='c10l_softmax_backward_data_type'/>
 <var-decl name='c10l_softmax_dtype_type' type-id='a0eb2951' elf-symbol-id='c10l_softmax_dtype_type'/>
@@ -8007,10 +16919,45 @@
 <var-decl name='c10l_softplus_out_type' type-id='065ca1f9' elf-symbol-id='c10l_softplus_out_type'/>
 <var-decl name='c10l_softplus_with_type' type-id='b72f30c2' elf-symbol-id='c10l_softplus_with_type'/>
 <var-decl name='c10l_softplus_with_out_type' type-id='8ab2bc69' elf-symbol-id='c10l_softplus_with_out_type'/>
+<var-decl name='c10l_softshrink_type' type-id='18e22c42' elf-symbol-id='c10l_softshrink_type'/>
+<var-decl name='c10l_softshrink_out_type' type-id='065ca1f9' elf-symbol-id='c10l_softshrink_out_type'/>
+<var-decl name='c10l_softshrink_with_type' type-id='2f0d8516' elf-symbol-id='c10l_softshrink_with_type'/>
+<var-decl name='c10l_softshrink_with_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_softshrink_with_out_type'/>
+<var-decl name='c10l_softsign_type' type-id='18e22c42' elf-symbol-id='c10l_softsign_type'/>
 <var-decl name='c10l_sort_type' type-id='1ef7e83b' elf-symbol-id='c10l_sort_type'/>
 <var-decl name='c10l_sort_dim_type' type-id='9c12ed32' elf-symbol-id='c10l_sort_dim_type'/>
 <var-decl name='c10l_sort_dim_out_type' type-id='6f97907a' elf-symbol-id='c10l_sort_dim_out_type'/>
 <var-decl name='c10l_sort_out_type' type-id='41ea529b' elf-symbol-id='c10l_sort_out_type'/>
+<var-decl name='c10l_special_entr_type' type-id='18e22c42' elf-symbol-id='c10l_special_entr_type'/>
+<var-decl name='c10l_special_entr_out_type' type-id='065ca1f9' elf-symbol-id='c10l_special_entr_out_type'/>
+<var-decl name='c10l_special_erfcx_type' type-id='18e22c42' elf-symbol-id='c10l_special_erfcx_type'/>
+<var-decl name='c10l_special_erfcx_out_type' type-id='065ca1f9' elf-symbol-id='c10l_special_erfcx_out_type'/>
+<var-decl name='c10l_special_i0e_type' type-id='18e22c42' elf-symbol-id='c10l_special_i0e_type'/>
+<var-decl name='c10l_special_i0e_out_type' type-id='065ca1f9' elf-symbol-id='c10l_special_i0e_out_type'/>
+<var-decl name='c10l_special_i1_type' type-id='18e22c42' elf-symbol-id='c10l_special_i1_type'/>
+<var-decl name='c10l_special_i1_out_type' type-id='065ca1f9' elf-symbol-id='c10l_special_i1_out_type'/>
+<var-decl name='c10l_special_i1e_type' type-id='18e22c42' elf-symbol-id='c10l_special_i1e_type'/>
+<var-decl name='c10l_special_i1e_out_type' type-id='065ca1f9' elf-symbol-id='c10l_special_i1e_out_type'/>
+<var-decl name='c10l_special_log_ndtr_type' type-id='18e22c42' elf-symbol-id='c10l_special_log_ndtr_type'/>
+<var-decl name='c10l_special_log_ndtr_out_type' type-id='065ca1f9' elf-symbol-id='c10l_special_log_ndtr_out_type'/>
+<var-decl name='c10l_special_ndtr_type' type-id='18e22c42' elf-symbol-id='c10l_special_ndtr_type'/>
+<var-decl name='c10l_special_ndtr_out_type' type-id='065ca1f9' elf-symbol-id='c10l_special_ndtr_out_type'/>
+<var-decl name='c10l_special_ndtri_type' type-id='18e22c42' elf-symbol-id='c10l_special_ndtri_type'/>
+<var-decl name='c10l_special_ndtri_out_type' type-id='065ca1f9' elf-symbol-id='c10l_special_ndtri_out_type'/>
+<var-decl name='c10l_special_xlog1py_type' type-id='b8ad8bc4' elf-symbol-id='c10l_special_xlog1py_type'/>
+<var-decl name='c10l_special_xlog1py_other_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_special_xlog1py_other_scalar_type'/>
+<var-decl name='c10l_special_xlog1py_other_scalar_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_special_xlog1py_other_scalar_out_type'/>
+<var-decl name='c10l_special_xlog1py_out_type' type-id='41ea529b' elf-symbol-id='c10l_special_xlog1py_out_type'/>
+<var-decl name='c10l_special_xlog1py_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_special_xlog1py_scalar_type'/>
+<var-decl name='c10l_special_xlog1py_self_scalar_type' type-id='9c3ce57e' elf-symbol-id='c10l_special_xlog1py_self_scalar_type'/>
+<var-decl name='c10l_special_xlog1py_self_scalar_out_type' type-id='71aeb1fd' elf-symbol-id='c10l_special_xlog1py_self_scalar_out_type'/>
+<var-decl name='c10l_special_zeta_type' type-id='b8ad8bc4' elf-symbol-id='c10l_special_zeta_type'/>
+<var-decl name='c10l_special_zeta_other_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_special_zeta_other_scalar_type'/>
+<var-decl name='c10l_special_zeta_other_scalar_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_special_zeta_other_scalar_out_type'/>
+<var-decl name='c10l_special_zeta_out_type' type-id='41ea529b' elf-symbol-id='c10l_special_zeta_out_type'/>
+<var-decl name='c10l_special_zeta_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_special_zeta_scalar_type'/>
+<var-decl name='c10l_special_zeta_self_scalar_type' type-id='9c3ce57e' elf-symbol-id='c10l_special_zeta_self_scalar_type'/>
+<var-decl name='c10l_special_zeta_self_scalar_out_type' type-id='71aeb1fd' elf-symbol-id='c10l_special_zeta_self_scalar_out_type'/>
 <var-decl name='c10l_split_type' type-id='51ba9a09' elf-symbol-id='c10l_split_type'/>
 <var-decl name='c10l_split_with_sizes_type' type-id='46a6562e' elf-symbol-id='c10l_split_with_sizes_type'/>
 <var-decl name='c10l_sqrt_type' type-id='18e22c42' elf-symbol-id='c10l_sqrt_type'/>
@@ -8020,13 +16967,26 @@
 <var-decl name='c10l_square__type' type-id='988c646b' elf-symbol-id='c10l_square__type'/>
 <var-decl name='c10l_square_out_type' type-id='065ca1f9' elf-symbol-id='c10l_square_out_type'/>
 <var-decl name='c10l_squeeze_type' type-id='18e22c42' elf-symbol-id='c10l_squeeze_type'/>
+<var-decl name='c10l_squeeze__type' type-id='988c646b' elf-symbol-id='c10l_squeeze__type'/>
+<var-decl name='c10l_squeeze_dim__type' type-id='e9d3f632' elf-symbol-id='c10l_squeeze_dim__type'/>
 <var-decl name='c10l_squeeze_dims_type' type-id='02af22dc' elf-symbol-id='c10l_squeeze_dims_type'/>
+<var-decl name='c10l_squeeze_dims__type' type-id='469d87e7' elf-symbol-id='c10l_squeeze_dims__type'/>
 <var-decl name='c10l_stack_type' type-id='8c1eea69' elf-symbol-id='c10l_stack_type'/>
 <var-decl name='c10l_stack_out_type' type-id='24fcfcb0' elf-symbol-id='c10l_stack_out_type'/>
 <var-decl name='c10l_std_type' type-id='18e22c42' elf-symbol-id='c10l_std_type'/>
 <var-decl name='c10l_std_dims_type' type-id='6616a0b0' elf-symbol-id='c10l_std_dims_type'/>
 <var-decl name='c10l_std_dims_out_type' type-id='94273f69' elf-symbol-id='c10l_std_dims_out_type'/>
+<var-decl name='c10l_std_mean_type' type-id='1ef7e83b' elf-symbol-id='c10l_std_mean_type'/>
+<var-decl name='c10l_std_mean_correction_type' type-id='1ef7e83b' elf-symbol-id='c10l_std_mean_correction_type'/>
+<var-decl name='c10l_std_mean_correction_with_type' type-id='ce87ef0f' elf-symbol-id='c10l_std_mean_correction_with_type'/>
+<var-decl name='c10l_std_mean_dim_type' type-id='b7592dd7' elf-symbol-id='c10l_std_mean_dim_type'/>
+<var-decl name='c10l_std_mean_dim_with_type' type-id='6e13255f' elf-symbol-id='c10l_std_mean_dim_with_type'/>
+<var-decl name='c10l_std_mean_with_type' type-id='1cef6dbf' elf-symbol-id='c10l_std_mean_with_type'/>
 <var-decl name='c10l_std_out_type' type-id='065ca1f9' elf-symbol-id='c10l_std_out_type'/>
+<var-decl name='c10l_stft_type' type-id='36411d0a' elf-symbol-id='c10l_stft_type'/>
+<var-decl name='c10l_stft_center_type' type-id='36411d0a' elf-symbol-id='c10l_stft_center_type'/>
+<var-decl name='c10l_stft_center_with_type' type-id='f8d28857' elf-symbol-id='c10l_stft_center_with_type'/>
+<var-decl name='c10l_stft_with_type' type-id='71a70cfc' elf-symbol-id='c10l_stft_with_type'/>
 <var-decl name='c10l_storage_bytes_type' type-id='b34132e3' elf-symbol-id='c10l_storage_bytes_type'/>
 <var-decl name='c10l_storage_id_type' type-id='072865f7' elf-symbol-id='c10l_storage_id_type'/>
 <var-decl name='c10l_storage_offset_type' type-id='b34132e3' elf-symbol-id='c10l_storage_offset_type'/>
@@ -8057,7 +17017,21 @@
 <var-decl name='c10l_sum_dims_type' type-id='cdf578eb' elf-symbol-id='c10l_sum_dims_type'/>
 <var-decl name='c10l_sum_dims_out_type' type-id='fc41c334' elf-symbol-id='c10l_sum_dims_out_type'/>
 <var-decl name='c10l_sum_out_type' type-id='065ca1f9' elf-symbol-id='c10l_sum_out_type'/>
+<var-decl name='c10l_sum_to_size_type' type-id='02af22dc' elf-symbol-id='c10l_sum_to_size_type'/>
+<var-decl name='c10l_svd_type' type-id='5bccd693' elf-symbol-id='c10l_svd_type'/>
+<var-decl name='c10l_svd_lowrank_type' type-id='5bccd693' elf-symbol-id='c10l_svd_lowrank_type'/>
+<var-decl name='c10l_svd_lowrank_with_type' type-id='5ad3f63d' elf-symbol-id='c10l_svd_lowrank_with_type'/>
+<var-decl name='c10l_svd_out_type' type-id='9b1ed229' elf-symbol-id='c10l_svd_out_type'/>
+<var-decl name='c10l_svd_with_type' type-id='1175bf9b' elf-symbol-id='c10l_svd_with_type'/>
+<var-decl name='c10l_svd_with_out_type' type-id='aab34b49' elf-symbol-id='c10l_svd_with_out_type'/>
 <var-decl name='c10l_t_type' type-id='18e22c42' elf-symbol-id='c10l_t_type'/>
+<var-decl name='c10l_t__type' type-id='988c646b' elf-symbol-id='c10l_t__type'/>
+<var-decl name='c10l_take_type' type-id='b8ad8bc4' elf-symbol-id='c10l_take_type'/>
+<var-decl name='c10l_take_along_dim_type' type-id='b8ad8bc4' elf-symbol-id='c10l_take_along_dim_type'/>
+<var-decl name='c10l_take_along_dim_out_type' type-id='41ea529b' elf-symbol-id='c10l_take_along_dim_out_type'/>
+<var-decl name='c10l_take_along_dim_with_type' type-id='2a19b9c7' elf-symbol-id='c10l_take_along_dim_with_type'/>
+<var-decl name='c10l_take_along_dim_with_out_type' type-id='f7c43c48' elf-symbol-id='c10l_take_along_dim_with_out_type'/>
+<var-decl name='c10l_take_out_type' type-id='41ea529b' elf-symbol-id='c10l_take_out_type'/>
 <var-decl name='c10l_tan_type' type-id='18e22c42' elf-symbol-id='c10l_tan_type'/>
 <var-decl name='c10l_tan__type' type-id='988c646b' elf-symbol-id='c10l_tan__type'/>
 <var-decl name='c10l_tan_out_type' type-id='065ca1f9' elf-symbol-id='c10l_tan_out_type'/>
@@ -8066,6 +17040,7 @@
 <var-decl name='c10l_tanh__type' type-id='988c646b' elf-symbol-id='c10l_tanh__type'/>
 <var-decl name='c10l_tanh_backward_type' type-id='b8ad8bc4' elf-symbol-id='c10l_tanh_backward_type'/>
 <var-decl name='c10l_tanh_out_type' type-id='065ca1f9' elf-symbol-id='c10l_tanh_out_type'/>
+<var-decl name='c10l_tanhshrink_type' type-id='18e22c42' elf-symbol-id='c10l_tanhshrink_type'/>
 <var-decl name='c10l_tensor_device_type' type-id='b34132e2' elf-symbol-id='c10l_tensor_device_type'/>
 <var-decl name='c10l_tensor_device_begin_type' type-id='072865f7' elf-symbol-id='c10l_tensor_device_begin_type'/>
 <var-decl name='c10l_tensor_dtype_type' type-id='b34132e2' elf-symbol-id='c10l_tensor_dtype_type'/>
@@ -8077,11 +17052,23 @@
 <var-decl name='c10l_tensor_list_items_type' type-id='8beb9897' elf-symbol-id='c10l_tensor_list_items_type'/>
 <var-decl name='c10l_tensor_list_size_type' type-id='5c24dd63' elf-symbol-id='c10l_tensor_list_size_type'/>
 <var-decl name='c10l_tensor_print_type' type-id='2adc6b48' elf-symbol-id='c10l_tensor_print_type'/>
+<var-decl name='c10l_tensor_split_indices_type' type-id='cb336f97' elf-symbol-id='c10l_tensor_split_indices_type'/>
+<var-decl name='c10l_tensor_split_indices_with_type' type-id='46a6562e' elf-symbol-id='c10l_tensor_split_indices_with_type'/>
+<var-decl name='c10l_tensor_split_sections_type' type-id='5847eb42' elf-symbol-id='c10l_tensor_split_sections_type'/>
+<var-decl name='c10l_tensor_split_sections_with_type' type-id='51ba9a09' elf-symbol-id='c10l_tensor_split_sections_with_type'/>
+<var-decl name='c10l_tensor_split_tensor_indices_or_sections_type' type-id='27e0f189' elf-symbol-id='c10l_tensor_split_tensor_indices_or_sections_type'/>
+<var-decl name='c10l_tensor_split_tensor_indices_or_sections_with_type' type-id='a11986d0' elf-symbol-id='c10l_tensor_split_tensor_indices_or_sections_with_type'/>
 <var-decl name='c10l_tensor_to_data_type' type-id='9de106fe' elf-symbol-id='c10l_tensor_to_data_type'/>
 <var-decl name='c10l_tensor_to_string_type' type-id='28542b63' elf-symbol-id='c10l_tensor_to_string_type'/>
 <var-decl name='c10l_tensor_to_string_with_type' type-id='93712e98' elf-symbol-id='c10l_tensor_to_string_with_type'/>
 <var-decl name='c10l_tensor_version_type' type-id='b34132e3' elf-symbol-id='c10l_tensor_version_type'/>
+<var-decl name='c10l_tensordot_type' type-id='62d680e8' elf-symbol-id='c10l_tensordot_type'/>
+<var-decl name='c10l_tensordot_out_type' type-id='b8725d83' elf-symbol-id='c10l_tensordot_out_type'/>
+<var-decl name='c10l_threshold_type' type-id='b72f30c2' elf-symbol-id='c10l_threshold_type'/>
+<var-decl name='c10l_threshold__type' type-id='6b1bc5cb' elf-symbol-id='c10l_threshold__type'/>
 <var-decl name='c10l_threshold_backward_type' type-id='424c0308' elf-symbol-id='c10l_threshold_backward_type'/>
+<var-decl name='c10l_threshold_out_type' type-id='8ab2bc69' elf-symbol-id='c10l_threshold_out_type'/>
+<var-decl name='c10l_tile_type' type-id='02af22dc' elf-symbol-id='c10l_tile_type'/>
 <var-decl name='c10l_to_type' type-id='36411d09' elf-symbol-id='c10l_to_type'/>
 <var-decl name='c10l_to_async_type' type-id='3ab1c3c0' elf-symbol-id='c10l_to_async_type'/>
 <var-decl name='c10l_to_device_type' type-id='3ab1c3c0' elf-symbol-id='c10l_to_device_type'/>
@@ -8092,12 +17079,33 @@
 <var-decl name='c10l_topk_dim_type' type-id='739b5701' elf-symbol-id='c10l_topk_dim_type'/>
 <var-decl name='c10l_topk_dim_out_type' type-id='919c0809' elf-symbol-id='c10l_topk_dim_out_type'/>
 <var-decl name='c10l_topk_out_type' type-id='ab59fd22' elf-symbol-id='c10l_topk_out_type'/>
+<var-decl name='c10l_total_norm_type' type-id='3272151b' elf-symbol-id='c10l_total_norm_type'/>
+<var-decl name='c10l_trace_type' type-id='18e22c42' elf-symbol-id='c10l_trace_type'/>
 <var-decl name='c10l_transpose_type' type-id='a0eb2952' elf-symbol-id='c10l_transpose_type'/>
+<var-decl name='c10l_transpose__type' type-id='c84052ba' elf-symbol-id='c10l_transpose__type'/>
+<var-decl name='c10l_trapezoid_dx_type' type-id='18e22c42' elf-symbol-id='c10l_trapezoid_dx_type'/>
+<var-decl name='c10l_trapezoid_dx_with_type' type-id='17c4b23d' elf-symbol-id='c10l_trapezoid_dx_with_type'/>
+<var-decl name='c10l_trapezoid_x_type' type-id='b8ad8bc4' elf-symbol-id='c10l_trapezoid_x_type'/>
+<var-decl name='c10l_trapezoid_x_with_type' type-id='ba6523c3' elf-symbol-id='c10l_trapezoid_x_with_type'/>
+<var-decl name='c10l_trapz_dx_type' type-id='18e22c42' elf-symbol-id='c10l_trapz_dx_type'/>
+<var-decl name='c10l_trapz_dx_with_type' type-id='fc8bdbee' elf-symbol-id='c10l_trapz_dx_with_type'/>
+<var-decl name='c10l_trapz_x_type' type-id='b8ad8bc4' elf-symbol-id='c10l_trapz_x_type'/>
+<var-decl name='c10l_trapz_x_with_type' type-id='ba6523c3' elf-symbol-id='c10l_trapz_x_with_type'/>
+<var-decl name='c10l_triangular_solve_type' type-id='0de8daa1' elf-symbol-id='c10l_triangular_solve_type'/>
+<var-decl name='c10l_triangular_solve_out_type' type-id='9b1ed229' elf-symbol-id='c10l_triangular_solve_out_type'/>
+<var-decl name='c10l_triangular_solve_with_type' type-id='7a598971' elf-symbol-id='c10l_triangular_solve_with_type'/>
+<var-decl name='c10l_triangular_solve_with_out_type' type-id='0ab37df9' elf-symbol-id='c10l_triangular_solve_with_out_type'/>
 <var-decl name='c10l_tril_type' type-id='36411d0a' elf-symbol-id='c10l_tril_type'/>
 <var-decl name='c10l_tril__type' type-id='e9d3f632' elf-symbol-id='c10l_tril__type'/>
+<var-decl name='c10l_tril_indices_type' type-id='6a363f62' elf-symbol-id='c10l_tril_indices_type'/>
+<var-decl name='c10l_tril_indices_with_type' type-id='bdd18c5f' elf-symbol-id='c10l_tril_indices_with_type'/>
 <var-decl name='c10l_tril_out_type' type-id='a7067840' elf-symbol-id='c10l_tril_out_type'/>
+<var-decl name='c10l_triplet_margin_loss_type' type-id='ad39852a' elf-symbol-id='c10l_triplet_margin_loss_type'/>
+<var-decl name='c10l_triplet_margin_loss_with_type' type-id='f895f552' elf-symbol-id='c10l_triplet_margin_loss_with_type'/>
 <var-decl name='c10l_triu_type' type-id='36411d0a' elf-symbol-id='c10l_triu_type'/>
 <var-decl name='c10l_triu__type' type-id='e9d3f632' elf-symbol-id='c10l_triu__type'/>
+<var-decl name='c10l_triu_indices_type' type-id='6a363f62' elf-symbol-id='c10l_triu_indices_type'/>
+<var-decl name='c10l_triu_indices_with_type' type-id='bdd18c5f' elf-symbol-id='c10l_triu_indices_with_type'/>
 <var-decl name='c10l_triu_out_type' type-id='a7067840' elf-symbol-id='c10l_triu_out_type'/>
 <var-decl name='c10l_trunc_type' type-id='18e22c42' elf-symbol-id='c10l_trunc_type'/>
 <var-decl name='c10l_trunc__type' type-id='988c646b' elf-symbol-id='c10l_trunc__type'/>
@@ -8107,28 +17115,97 @@
 <var-decl name='c10l_unflatten_type' type-id='efc7e4cd' elf-symbol-id='c10l_unflatten_type'/>
 <var-decl name='c10l_unfold_type' type-id='f5993d3f' elf-symbol-id='c10l_unfold_type'/>
 <var-decl name='c10l_uniform__type' type-id='ee59ff63' elf-symbol-id='c10l_uniform__type'/>
+<var-decl name='c10l_unique_consecutive_type' type-id='5bccd693' elf-symbol-id='c10l_unique_consecutive_type'/>
+<var-decl name='c10l_unique_consecutive_with_type' type-id='e36d45c6' elf-symbol-id='c10l_unique_consecutive_with_type'/>
+<var-decl name='c10l_unique_dim_type' type-id='d0f46d44' elf-symbol-id='c10l_unique_dim_type'/>
+<var-decl name='c10l_unique_dim_consecutive_type' type-id='d0f46d44' elf-symbol-id='c10l_unique_dim_consecutive_type'/>
+<var-decl name='c10l_unique_dim_consecutive_with_type' type-id='e0c40f9c' elf-symbol-id='c10l_unique_dim_consecutive_with_type'/>
+<var-decl name='c10l_unique_dim_with_type' type-id='9f692d38' elf-symbol-id='c10l_unique_dim_with_type'/>
+<var-decl name='c10l_unravel_index_type' type-id='cb336f97' elf-symbol-id='c10l_unravel_index_type'/>
 <var-decl name='c10l_unsqueeze_type' type-id='36411d0a' elf-symbol-id='c10l_unsqueeze_type'/>
+<var-decl name='c10l_unsqueeze__type' type-id='e9d3f632' elf-symbol-id='c10l_unsqueeze__type'/>
 <var-decl name='c10l_untracked_type' type-id='18e22c42' elf-symbol-id='c10l_untracked_type'/>
+<var-decl name='c10l_upsample_bicubic2d_type' type-id='0b89cdec' elf-symbol-id='c10l_upsample_bicubic2d_type'/>
+<var-decl name='c10l_upsample_bicubic2d_out_type' type-id='3037c20d' elf-symbol-id='c10l_upsample_bicubic2d_out_type'/>
+<var-decl name='c10l_upsample_bicubic2d_vec_type' type-id='818d390b' elf-symbol-id='c10l_upsample_bicubic2d_vec_type'/>
+<var-decl name='c10l_upsample_bicubic2d_with_type' type-id='e5dfa52c' elf-symbol-id='c10l_upsample_bicubic2d_with_type'/>
+<var-decl name='c10l_upsample_bicubic2d_with_out_type' type-id='f03b9a01' elf-symbol-id='c10l_upsample_bicubic2d_with_out_type'/>
+<var-decl name='c10l_upsample_bilinear2d_type' type-id='0b89cdec' elf-symbol-id='c10l_upsample_bilinear2d_type'/>
+<var-decl name='c10l_upsample_bilinear2d_out_type' type-id='3037c20d' elf-symbol-id='c10l_upsample_bilinear2d_out_type'/>
+<var-decl name='c10l_upsample_bilinear2d_vec_type' type-id='818d390b' elf-symbol-id='c10l_upsample_bilinear2d_vec_type'/>
+<var-decl name='c10l_upsample_bilinear2d_with_type' type-id='e5dfa52c' elf-symbol-id='c10l_upsample_bilinear2d_with_type'/>
+<var-decl name='c10l_upsample_bilinear2d_with_out_type' type-id='f03b9a01' elf-symbol-id='c10l_upsample_bilinear2d_with_out_type'/>
+<var-decl name='c10l_upsample_linear1d_type' type-id='0b89cdec' elf-symbol-id='c10l_upsample_linear1d_type'/>
+<var-decl name='c10l_upsample_linear1d_out_type' type-id='3037c20d' elf-symbol-id='c10l_upsample_linear1d_out_type'/>
+<var-decl name='c10l_upsample_linear1d_vec_type' type-id='818d390b' elf-symbol-id='c10l_upsample_linear1d_vec_type'/>
+<var-decl name='c10l_upsample_linear1d_with_type' type-id='4dec1a8c' elf-symbol-id='c10l_upsample_linear1d_with_type'/>
+<var-decl name='c10l_upsample_linear1d_with_out_type' type-id='c280cef7' elf-symbol-id='c10l_upsample_linear1d_with_out_type'/>
+<var-decl name='c10l_upsample_nearest1d_type' type-id='02af22dc' elf-symbol-id='c10l_upsample_nearest1d_type'/>
+<var-decl name='c10l_upsample_nearest1d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_upsample_nearest1d_out_type'/>
+<var-decl name='c10l_upsample_nearest1d_vec_type' type-id='fcc9f23b' elf-symbol-id='c10l_upsample_nearest1d_vec_type'/>
+<var-decl name='c10l_upsample_nearest1d_with_type' type-id='025685bc' elf-symbol-id='c10l_upsample_nearest1d_with_type'/>
+<var-decl name='c10l_upsample_nearest1d_with_out_type' type-id='aab0af47' elf-symbol-id='c10l_upsample_nearest1d_with_out_type'/>
+<var-decl name='c10l_upsample_nearest2d_type' type-id='02af22dc' elf-symbol-id='c10l_upsample_nearest2d_type'/>
+<var-decl name='c10l_upsample_nearest2d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_upsample_nearest2d_out_type'/>
+<var-decl name='c10l_upsample_nearest2d_vec_type' type-id='fcc9f23b' elf-symbol-id='c10l_upsample_nearest2d_vec_type'/>
+<var-decl name='c10l_upsample_nearest2d_with_type' type-id='fafaa69c' elf-symbol-id='c10l_upsample_nearest2d_with_type'/>
+<var-decl name='c10l_upsample_nearest2d_with_out_type' type-id='baaed1d1' elf-symbol-id='c10l_upsample_nearest2d_with_out_type'/>
+<var-decl name='c10l_upsample_nearest3d_type' type-id='02af22dc' elf-symbol-id='c10l_upsample_nearest3d_type'/>
+<var-decl name='c10l_upsample_nearest3d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_upsample_nearest3d_out_type'/>
+<var-decl name='c10l_upsample_nearest3d_vec_type' type-id='fcc9f23b' elf-symbol-id='c10l_upsample_nearest3d_vec_type'/>
+<var-decl name='c10l_upsample_nearest3d_with_type' type-id='29ad247c' elf-symbol-id='c10l_upsample_nearest3d_with_type'/>
+<var-decl name='c10l_upsample_nearest3d_with_out_type' type-id='c356ab1b' elf-symbol-id='c10l_upsample_nearest3d_with_out_type'/>
+<var-decl name='c10l_upsample_trilinear3d_type' type-id='0b89cdec' elf-symbol-id='c10l_upsample_trilinear3d_type'/>
+<var-decl name='c10l_upsample_trilinear3d_out_type' type-id='3037c20d' elf-symbol-id='c10l_upsample_trilinear3d_out_type'/>
+<var-decl name='c10l_upsample_trilinear3d_vec_type' type-id='818d390b' elf-symbol-id='c10l_upsample_trilinear3d_vec_type'/>
+<var-decl name='c10l_upsample_trilinear3d_with_type' type-id='c51712cc' elf-symbol-id='c10l_upsample_trilinear3d_with_type'/>
+<var-decl name='c10l_upsample_trilinear3d_with_out_type' type-id='53a95c8b' elf-symbol-id='c10l_upsample_trilinear3d_with_out_type'/>
 <var-decl name='c10l_use_count_type' type-id='b9b212f6' elf-symbol-id='c10l_use_count_type'/>
 <var-decl name='c10l_value_clear_type' type-id='e077190a' elf-symbol-id='c10l_value_clear_type'/>
 <var-decl name='c10l_value_copy_type' type-id='0a8c33b6' elf-symbol-id='c10l_value_copy_type'/>
+<var-decl name='c10l_vander_type' type-id='18e22c42' elf-symbol-id='c10l_vander_type'/>
+<var-decl name='c10l_vander_with_type' type-id='2d31bba5' elf-symbol-id='c10l_vander_with_type'/>
 <var-decl name='c10l_var_type' type-id='18e22c42' elf-symbol-id='c10l_var_type'/>
 <var-decl name='c10l_var_dims_type' type-id='6616a0b0' elf-symbol-id='c10l_var_dims_type'/>
 <var-decl name='c10l_var_dims_out_type' type-id='94273f69' elf-symbol-id='c10l_var_dims_out_type'/>
+<var-decl name='c10l_var_mean_type' type-id='1ef7e83b' elf-symbol-id='c10l_var_mean_type'/>
+<var-decl name='c10l_var_mean_correction_type' type-id='1ef7e83b' elf-symbol-id='c10l_var_mean_correction_type'/>
+<var-decl name='c10l_var_mean_correction_with_type' type-id='ce87ef0f' elf-symbol-id='c10l_var_mean_correction_with_type'/>
+<var-decl name='c10l_var_mean_dim_type' type-id='b7592dd7' elf-symbol-id='c10l_var_mean_dim_type'/>
+<var-decl name='c10l_var_mean_dim_with_type' type-id='6e13255f' elf-symbol-id='c10l_var_mean_dim_with_type'/>
+<var-decl name='c10l_var_mean_with_type' type-id='1cef6dbf' elf-symbol-id='c10l_var_mean_with_type'/>
 <var-decl name='c10l_var_out_type' type-id='065ca1f9' elf-symbol-id='c10l_var_out_type'/>
+<var-decl name='c10l_vdot_type' type-id='b8ad8bc4' elf-symbol-id='c10l_vdot_type'/>
+<var-decl name='c10l_vdot_out_type' type-id='41ea529b' elf-symbol-id='c10l_vdot_out_type'/>
 <var-decl name='c10l_version_type' type-id='e5f872ed' elf-symbol-id='c10l_version_type'/>
 <var-decl name='c10l_view_type' type-id='02af22dc' elf-symbol-id='c10l_view_type'/>
 <var-decl name='c10l_view_as_type' type-id='b8ad8bc4' elf-symbol-id='c10l_view_as_type'/>
 <var-decl name='c10l_view_as_complex_type' type-id='18e22c42' elf-symbol-id='c10l_view_as_complex_type'/>
 <var-decl name='c10l_view_as_real_type' type-id='18e22c42' elf-symbol-id='c10l_view_as_real_type'/>
 <var-decl name='c10l_view_dtype_type' type-id='36411d09' elf-symbol-id='c10l_view_dtype_type'/>
+<var-decl name='c10l_vsplit_array_type' type-id='cb336f97' elf-symbol-id='c10l_vsplit_array_type'/>
+<var-decl name='c10l_vsplit_int_type' type-id='5847eb42' elf-symbol-id='c10l_vsplit_int_type'/>
+<var-decl name='c10l_vstack_type' type-id='615661a2' elf-symbol-id='c10l_vstack_type'/>
+<var-decl name='c10l_vstack_out_type' type-id='96fc38e9' elf-symbol-id='c10l_vstack_out_type'/>
 <var-decl name='c10l_weak_lock_type' type-id='96c98a01' elf-symbol-id='c10l_weak_lock_type'/>
 <var-decl name='c10l_weak_new_type' type-id='bc52c8c7' elf-symbol-id='c10l_weak_new_type'/>
 <var-decl name='c10l_weak_release_type' type-id='6cb71b71' elf-symbol-id='c10l_weak_release_type'/>
 <var-decl name='c10l_weak_use_count_type' type-id='97310279' elf-symbol-id='c10l_weak_use_count_type'/>
+<var-decl name='c10l_weighted_huber_loss_type' type-id='ad39852a' elf-symbol-id='c10l_weighted_huber_loss_type'/>
+<var-decl name='c10l_weighted_huber_loss_with_type' type-id='092522cc' elf-symbol-id='c10l_weighted_huber_loss_with_type'/>
 <var-decl name='c10l_where_type' type-id='ad39852a' elf-symbol-id='c10l_where_type'/>
 <var-decl name='c10l_where_out_type' type-id='9b1ed229' elf-symbol-id='c10l_where_out_type'/>
 <var-decl name='c10l_where_scalar_type' type-id='424c0308' elf-symbol-id='c10l_where_scalar_type'/>
+<var-decl name='c10l_xlogy_scalar_other_type' type-id='2f0d8516' elf-symbol-id='c10l_xlogy_scalar_other_type'/>
+<var-decl name='c10l_xlogy_scalar_other__type' type-id='b0ce1c17' elf-symbol-id='c10l_xlogy_scalar_other__type'/>
+<var-decl name='c10l_xlogy_scalar_other_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_xlogy_scalar_other_out_type'/>
+<var-decl name='c10l_xlogy_scalar_self_type' type-id='9c3ce57e' elf-symbol-id='c10l_xlogy_scalar_self_type'/>
+<var-decl name='c10l_xlogy_scalar_self_out_type' type-id='71aeb1fd' elf-symbol-id='c10l_xlogy_scalar_self_out_type'/>
+<var-decl name='c10l_xlogy_tensor_type' type-id='b8ad8bc4' elf-symbol-id='c10l_xlogy_tensor_type'/>
+<var-decl name='c10l_xlogy_tensor__type' type-id='065ca1f9' elf-symbol-id='c10l_xlogy_tensor__type'/>
+<var-decl name='c10l_xlogy_tensor_out_type' type-id='41ea529b' elf-symbol-id='c10l_xlogy_tensor_out_type'/>
+<var-decl name='c10l_xlogy_tensor_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_xlogy_tensor_scalar_type'/>
+<var-decl name='c10l_xlogy_tensor_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_xlogy_tensor_scalar__type'/>
 <var-decl name='c10l_zero__type' type-id='988c646b' elf-symbol-id='c10l_zero__type'/>
 <var-decl name='c10l_zeros_type' type-id='a6ce3666' elf-symbol-id='c10l_zeros_type'/>
 <var-decl name='c10l_zeros_like_type' type-id='18e22c42' elf-symbol-id='c10l_zeros_like_type'/>
@@ -8167,8 +17244,16 @@
 <var-decl name='c10l_silu_args_layout' type-id='ffcaf97f' elf-symbol-id='c10l_silu_args_layout'/>
 <var-decl name='c10l_leaky_relu_args_layout' type-id='84cd7f39' elf-symbol-id='c10l_leaky_relu_args_layout'/>
 <var-decl name='c10l_elu_args_layout' type-id='5318e556' elf-symbol-id='c10l_elu_args_layout'/>
+<var-decl name='c10l_elu_scaled_args_layout' type-id='4d6066af' elf-symbol-id='c10l_elu_scaled_args_layout'/>
+<var-decl name='c10l_celu_args_layout' type-id='85631b63' elf-symbol-id='c10l_celu_args_layout'/>
+<var-decl name='c10l_selu_args_layout' type-id='fd482ed3' elf-symbol-id='c10l_selu_args_layout'/>
 <var-decl name='c10l_softplus_args_layout' type-id='fe6fb1ae' elf-symbol-id='c10l_softplus_args_layout'/>
 <var-decl name='c10l_gelu_args_layout' type-id='0d3d5dcf' elf-symbol-id='c10l_gelu_args_layout'/>
+<var-decl name='c10l_log_sigmoid_args_layout' type-id='03b1bab5' elf-symbol-id='c10l_log_sigmoid_args_layout'/>
+<var-decl name='c10l_mish_args_layout' type-id='81004451' elf-symbol-id='c10l_mish_args_layout'/>
+<var-decl name='c10l_softsign_args_layout' type-id='6e8cce9d' elf-symbol-id='c10l_softsign_args_layout'/>
+<var-decl name='c10l_tanhshrink_args_layout' type-id='435f3fbe' elf-symbol-id='c10l_tanhshrink_args_layout'/>
+<var-decl name='c10l_glu_args_layout' type-id='a68cec6c' elf-symbol-id='c10l_glu_args_layout'/>
 <var-decl name='c10l_threshold_backward_args_layout' type-id='633f9c55' elf-symbol-id='c10l_threshold_backward_args_layout'/>
 <var-decl name='c10l_leaky_relu_backward_args_layout' type-id='c733abcf' elf-symbol-id='c10l_leaky_relu_backward_args_layout'/>
 <var-decl name='c10l_sigmoid_backward_args_layout' type-id='7079d7a6' elf-symbol-id='c10l_sigmoid_backward_args_layout'/>
@@ -8184,8 +17269,17 @@
 <var-decl name='c10l_lerp_args_layout' type-id='24e02001' elf-symbol-id='c10l_lerp_args_layout'/>
 <var-decl name='c10l_addcmul_args_layout' type-id='16a1e9c8' elf-symbol-id='c10l_addcmul_args_layout'/>
 <var-decl name='c10l_addcdiv_args_layout' type-id='01c96337' elf-symbol-id='c10l_addcdiv_args_layout'/>
+<var-decl name='c10l_rsub_tensor_args_layout' type-id='2c48d7da' elf-symbol-id='c10l_rsub_tensor_args_layout'/>
+<var-decl name='c10l_rsub_scalar_args_layout' type-id='42ae288d' elf-symbol-id='c10l_rsub_scalar_args_layout'/>
+<var-decl name='c10l_fmax_args_layout' type-id='cb755b56' elf-symbol-id='c10l_fmax_args_layout'/>
+<var-decl name='c10l_fmin_args_layout' type-id='20241968' elf-symbol-id='c10l_fmin_args_layout'/>
 <var-decl name='c10l_clamp_args_layout' type-id='3a3a6f2f' elf-symbol-id='c10l_clamp_args_layout'/>
 <var-decl name='c10l_clamp_tensors_args_layout' type-id='d5994d20' elf-symbol-id='c10l_clamp_tensors_args_layout'/>
+<var-decl name='c10l_clamp_min_args_layout' type-id='c0645f02' elf-symbol-id='c10l_clamp_min_args_layout'/>
+<var-decl name='c10l_clamp_min_tensor_args_layout' type-id='5488a0b6' elf-symbol-id='c10l_clamp_min_tensor_args_layout'/>
+<var-decl name='c10l_clamp_max_args_layout' type-id='b43b746c' elf-symbol-id='c10l_clamp_max_args_layout'/>
+<var-decl name='c10l_clamp_max_tensor_args_layout' type-id='de197a20' elf-symbol-id='c10l_clamp_max_tensor_args_layout'/>
+<var-decl name='c10l_heaviside_args_layout' type-id='d444bdee' elf-symbol-id='c10l_heaviside_args_layout'/>
 <var-decl name='c10l_where_args_layout' type-id='4ff7647f' elf-symbol-id='c10l_where_args_layout'/>
 <var-decl name='c10l_masked_fill_args_layout' type-id='92c6fca3' elf-symbol-id='c10l_masked_fill_args_layout'/>
 <var-decl name='c10l_masked_fill_tensor_args_layout' type-id='d758bce1' elf-symbol-id='c10l_masked_fill_tensor_args_layout'/>
@@ -8198,11 +17292,19 @@
 <var-decl name='c10l_ge_args_layout' type-id='3699d8e2' elf-symbol-id='c10l_ge_args_layout'/>
 <var-decl name='c10l_isclose_args_layout' type-id='fbc4215e' elf-symbol-id='c10l_isclose_args_layout'/>
 <var-decl name='c10l_equal_args_layout' type-id='ff5c952a' elf-symbol-id='c10l_equal_args_layout'/>
+<var-decl name='c10l_is_same_size_args_layout' type-id='e7c1cb61' elf-symbol-id='c10l_is_same_size_args_layout'/>
+<var-decl name='c10l_is_nonzero_args_layout' type-id='4c7aa678' elf-symbol-id='c10l_is_nonzero_args_layout'/>
 <var-decl name='c10l_allclose_args_layout' type-id='59cabf49' elf-symbol-id='c10l_allclose_args_layout'/>
 <var-decl name='c10l_complex_args_layout' type-id='ead7c08e' elf-symbol-id='c10l_complex_args_layout'/>
+<var-decl name='c10l_polar_args_layout' type-id='d32dfa3e' elf-symbol-id='c10l_polar_args_layout'/>
+<var-decl name='c10l_angle_args_layout' type-id='afd5b7ff' elf-symbol-id='c10l_angle_args_layout'/>
+<var-decl name='c10l_isreal_args_layout' type-id='6037666a' elf-symbol-id='c10l_isreal_args_layout'/>
 <var-decl name='c10l_conj_physical_args_layout' type-id='2d91a6bc' elf-symbol-id='c10l_conj_physical_args_layout'/>
 <var-decl name='c10l_conj_args_layout' type-id='3858e4f4' elf-symbol-id='c10l_conj_args_layout'/>
 <var-decl name='c10l_resolve_conj_args_layout' type-id='2b9ebacb' elf-symbol-id='c10l_resolve_conj_args_layout'/>
+<var-decl name='c10l_resolve_neg_args_layout' type-id='4e4feeb1' elf-symbol-id='c10l_resolve_neg_args_layout'/>
+<var-decl name='c10l_is_conj_args_layout' type-id='8f2e88e7' elf-symbol-id='c10l_is_conj_args_layout'/>
+<var-decl name='c10l_is_neg_args_layout' type-id='d9a9819d' elf-symbol-id='c10l_is_neg_args_layout'/>
 <var-decl name='c10l_real_args_layout' type-id='16105aee' elf-symbol-id='c10l_real_args_layout'/>
 <var-decl name='c10l_imag_args_layout' type-id='e5d996d8' elf-symbol-id='c10l_imag_args_layout'/>
 <var-decl name='c10l_view_as_real_args_layout' type-id='e86dcc9f' elf-symbol-id='c10l_view_as_real_args_layout'/>
@@ -8211,9 +17313,14 @@
 <var-decl name='c10l_floor_divide_args_layout' type-id='e580be54' elf-symbol-id='c10l_floor_divide_args_layout'/>
 <var-decl name='c10l_remainder_args_layout' type-id='827eb4cf' elf-symbol-id='c10l_remainder_args_layout'/>
 <var-decl name='c10l_fmod_args_layout' type-id='821d3450' elf-symbol-id='c10l_fmod_args_layout'/>
+<var-decl name='c10l_gcd_args_layout' type-id='3fbfe068' elf-symbol-id='c10l_gcd_args_layout'/>
+<var-decl name='c10l_lcm_args_layout' type-id='7fa1de46' elf-symbol-id='c10l_lcm_args_layout'/>
 <var-decl name='c10l_native_dropout_args_layout' type-id='0301bc2b' elf-symbol-id='c10l_native_dropout_args_layout'/>
 <var-decl name='c10l_dropout_args_layout' type-id='b72ef96f' elf-symbol-id='c10l_dropout_args_layout'/>
 <var-decl name='c10l_native_dropout_backward_args_layout' type-id='8f543c45' elf-symbol-id='c10l_native_dropout_backward_args_layout'/>
+<var-decl name='c10l_feature_dropout_args_layout' type-id='c3cd4c14' elf-symbol-id='c10l_feature_dropout_args_layout'/>
+<var-decl name='c10l_alpha_dropout_args_layout' type-id='d29f3c66' elf-symbol-id='c10l_alpha_dropout_args_layout'/>
+<var-decl name='c10l_feature_alpha_dropout_args_layout' type-id='844a7ad9' elf-symbol-id='c10l_feature_alpha_dropout_args_layout'/>
 <var-decl name='c10l_sqrt_args_layout' type-id='7ad0ddd0' elf-symbol-id='c10l_sqrt_args_layout'/>
 <var-decl name='c10l_exp_args_layout' type-id='7dbca5b3' elf-symbol-id='c10l_exp_args_layout'/>
 <var-decl name='c10l_rsqrt_args_layout' type-id='b8ed7aa2' elf-symbol-id='c10l_rsqrt_args_layout'/>
@@ -8232,6 +17339,26 @@
 <var-decl name='c10l_sinh_args_layout' type-id='4e016940' elf-symbol-id='c10l_sinh_args_layout'/>
 <var-decl name='c10l_cosh_args_layout' type-id='bc5b32e9' elf-symbol-id='c10l_cosh_args_layout'/>
 <var-decl name='c10l_erf_args_layout' type-id='df50f0f7' elf-symbol-id='c10l_erf_args_layout'/>
+<var-decl name='c10l_asinh_args_layout' type-id='059e3b9d' elf-symbol-id='c10l_asinh_args_layout'/>
+<var-decl name='c10l_acosh_args_layout' type-id='7247a768' elf-symbol-id='c10l_acosh_args_layout'/>
+<var-decl name='c10l_atanh_args_layout' type-id='d340bc74' elf-symbol-id='c10l_atanh_args_layout'/>
+<var-decl name='c10l_sinc_args_layout' type-id='01c5c6d7' elf-symbol-id='c10l_sinc_args_layout'/>
+<var-decl name='c10l_deg2rad_args_layout' type-id='90bc3f71' elf-symbol-id='c10l_deg2rad_args_layout'/>
+<var-decl name='c10l_rad2deg_args_layout' type-id='2f6942e1' elf-symbol-id='c10l_rad2deg_args_layout'/>
+<var-decl name='c10l_signbit_args_layout' type-id='cd7f4346' elf-symbol-id='c10l_signbit_args_layout'/>
+<var-decl name='c10l_copysign_tensor_args_layout' type-id='309cb912' elf-symbol-id='c10l_copysign_tensor_args_layout'/>
+<var-decl name='c10l_copysign_scalar_args_layout' type-id='67b606d5' elf-symbol-id='c10l_copysign_scalar_args_layout'/>
+<var-decl name='c10l_nextafter_args_layout' type-id='b4a8d0f9' elf-symbol-id='c10l_nextafter_args_layout'/>
+<var-decl name='c10l_ldexp_tensor_args_layout' type-id='17642cd9' elf-symbol-id='c10l_ldexp_tensor_args_layout'/>
+<var-decl name='c10l_frexp_tensor_args_layout' type-id='abfdb6e1' elf-symbol-id='c10l_frexp_tensor_args_layout'/>
+<var-decl name='c10l_logit_args_layout' type-id='136fa18b' elf-symbol-id='c10l_logit_args_layout'/>
+<var-decl name='c10l_xlogy_tensor_args_layout' type-id='aeeb1897' elf-symbol-id='c10l_xlogy_tensor_args_layout'/>
+<var-decl name='c10l_xlogy_scalar_other_args_layout' type-id='9e6d5ddf' elf-symbol-id='c10l_xlogy_scalar_other_args_layout'/>
+<var-decl name='c10l_xlogy_scalar_self_args_layout' type-id='29f6b8fd' elf-symbol-id='c10l_xlogy_scalar_self_args_layout'/>
+<var-decl name='c10l_special_xlog1py_args_layout' type-id='5eeaad2c' elf-symbol-id='c10l_special_xlog1py_args_layout'/>
+<var-decl name='c10l_special_xlog1py_other_scalar_args_layout' type-id='b581ca5e' elf-symbol-id='c10l_special_xlog1py_other_scalar_args_layout'/>
+<var-decl name='c10l_special_xlog1py_self_scalar_args_layout' type-id='8ed87170' elf-symbol-id='c10l_special_xlog1py_self_scalar_args_layout'/>
+<var-decl name='c10l_special_entr_args_layout' type-id='41d8c4c1' elf-symbol-id='c10l_special_entr_args_layout'/>
 <var-decl name='c10l_logical_and_args_layout' type-id='fd6fbd39' elf-symbol-id='c10l_logical_and_args_layout'/>
 <var-decl name='c10l_logical_or_args_layout' type-id='9c1fff6d' elf-symbol-id='c10l_logical_or_args_layout'/>
 <var-decl name='c10l_logical_xor_args_layout' type-id='801b2329' elf-symbol-id='c10l_logical_xor_args_layout'/>
@@ -8242,11 +17369,46 @@
 <var-decl name='c10l_bitwise_and_args_layout' type-id='f654fcc9' elf-symbol-id='c10l_bitwise_and_args_layout'/>
 <var-decl name='c10l_bitwise_or_args_layout' type-id='067f38bd' elf-symbol-id='c10l_bitwise_or_args_layout'/>
 <var-decl name='c10l_bitwise_xor_args_layout' type-id='70dc44b9' elf-symbol-id='c10l_bitwise_xor_args_layout'/>
+<var-decl name='c10l_erfc_args_layout' type-id='0e346222' elf-symbol-id='c10l_erfc_args_layout'/>
+<var-decl name='c10l_erfinv_args_layout' type-id='bd8e296c' elf-symbol-id='c10l_erfinv_args_layout'/>
+<var-decl name='c10l_special_erfcx_args_layout' type-id='b08759ae' elf-symbol-id='c10l_special_erfcx_args_layout'/>
+<var-decl name='c10l_special_ndtr_args_layout' type-id='537b6746' elf-symbol-id='c10l_special_ndtr_args_layout'/>
+<var-decl name='c10l_special_log_ndtr_args_layout' type-id='f0b0c60f' elf-symbol-id='c10l_special_log_ndtr_args_layout'/>
+<var-decl name='c10l_special_ndtri_args_layout' type-id='71715c57' elf-symbol-id='c10l_special_ndtri_args_layout'/>
+<var-decl name='c10l_hardtanh_args_layout' type-id='2e71a8e6' elf-symbol-id='c10l_hardtanh_args_layout'/>
+<var-decl name='c10l_relu6_args_layout' type-id='ce70c882' elf-symbol-id='c10l_relu6_args_layout'/>
+<var-decl name='c10l_hardsigmoid_args_layout' type-id='0e6fef9f' elf-symbol-id='c10l_hardsigmoid_args_layout'/>
+<var-decl name='c10l_hardswish_args_layout' type-id='a6bc12d1' elf-symbol-id='c10l_hardswish_args_layout'/>
+<var-decl name='c10l_threshold_args_layout' type-id='f96f047b' elf-symbol-id='c10l_threshold_args_layout'/>
+<var-decl name='c10l_hardshrink_args_layout' type-id='5a79431a' elf-symbol-id='c10l_hardshrink_args_layout'/>
+<var-decl name='c10l_softshrink_args_layout' type-id='c898a719' elf-symbol-id='c10l_softshrink_args_layout'/>
+<var-decl name='c10l_prelu_args_layout' type-id='44da85f0' elf-symbol-id='c10l_prelu_args_layout'/>
+<var-decl name='c10l_rrelu_args_layout' type-id='8ac17f62' elf-symbol-id='c10l_rrelu_args_layout'/>
+<var-decl name='c10l_rrelu_with_noise_args_layout' type-id='fb87c882' elf-symbol-id='c10l_rrelu_with_noise_args_layout'/>
 <var-decl name='c10l_pow_args_layout' type-id='abb94424' elf-symbol-id='c10l_pow_args_layout'/>
 <var-decl name='c10l_atan2_args_layout' type-id='e7f0c0a6' elf-symbol-id='c10l_atan2_args_layout'/>
+<var-decl name='c10l_float_power_tensor_tensor_args_layout' type-id='0e96ab02' elf-symbol-id='c10l_float_power_tensor_tensor_args_layout'/>
+<var-decl name='c10l_float_power_tensor_scalar_args_layout' type-id='88d24065' elf-symbol-id='c10l_float_power_tensor_scalar_args_layout'/>
+<var-decl name='c10l_float_power_scalar_args_layout' type-id='c33053e9' elf-symbol-id='c10l_float_power_scalar_args_layout'/>
+<var-decl name='c10l_hypot_args_layout' type-id='df6cb5fc' elf-symbol-id='c10l_hypot_args_layout'/>
+<var-decl name='c10l_logaddexp_args_layout' type-id='1a7ba0b6' elf-symbol-id='c10l_logaddexp_args_layout'/>
+<var-decl name='c10l_logaddexp2_args_layout' type-id='c8802d40' elf-symbol-id='c10l_logaddexp2_args_layout'/>
+<var-decl name='c10l_lgamma_args_layout' type-id='363dc1a5' elf-symbol-id='c10l_lgamma_args_layout'/>
+<var-decl name='c10l_digamma_args_layout' type-id='7bb10152' elf-symbol-id='c10l_digamma_args_layout'/>
+<var-decl name='c10l_polygamma_args_layout' type-id='fbf09c73' elf-symbol-id='c10l_polygamma_args_layout'/>
+<var-decl name='c10l_polygamma_inplace_args_layout' type-id='801a9c40' elf-symbol-id='c10l_polygamma_inplace_args_layout'/>
+<var-decl name='c10l_mvlgamma_args_layout' type-id='b8d9bbc4' elf-symbol-id='c10l_mvlgamma_args_layout'/>
+<var-decl name='c10l_special_zeta_args_layout' type-id='d81cf630' elf-symbol-id='c10l_special_zeta_args_layout'/>
+<var-decl name='c10l_special_zeta_other_scalar_args_layout' type-id='57e0fc6a' elf-symbol-id='c10l_special_zeta_other_scalar_args_layout'/>
+<var-decl name='c10l_special_zeta_self_scalar_args_layout' type-id='cb7cd404' elf-symbol-id='c10l_special_zeta_self_scalar_args_layout'/>
+<var-decl name='c10l_i0_args_layout' type-id='11c633b5' elf-symbol-id='c10l_i0_args_layout'/>
+<var-decl name='c10l_special_i0e_args_layout' type-id='15fb19b6' elf-symbol-id='c10l_special_i0e_args_layout'/>
+<var-decl name='c10l_special_i1_args_layout' type-id='643bebf8' elf-symbol-id='c10l_special_i1_args_layout'/>
+<var-decl name='c10l_special_i1e_args_layout' type-id='919f8131' elf-symbol-id='c10l_special_i1e_args_layout'/>
 <var-decl name='c10l_neg_args_layout' type-id='e3ffd584' elf-symbol-id='c10l_neg_args_layout'/>
 <var-decl name='c10l_abs_args_layout' type-id='ddaed342' elf-symbol-id='c10l_abs_args_layout'/>
 <var-decl name='c10l_sign_args_layout' type-id='44996099' elf-symbol-id='c10l_sign_args_layout'/>
+<var-decl name='c10l_sgn_args_layout' type-id='67a05ac2' elf-symbol-id='c10l_sgn_args_layout'/>
 <var-decl name='c10l_square_args_layout' type-id='0279bb77' elf-symbol-id='c10l_square_args_layout'/>
 <var-decl name='c10l_floor_args_layout' type-id='376affbc' elf-symbol-id='c10l_floor_args_layout'/>
 <var-decl name='c10l_ceil_args_layout' type-id='c69b4bb1' elf-symbol-id='c10l_ceil_args_layout'/>
@@ -8257,19 +17419,65 @@
 <var-decl name='c10l_isfinite_args_layout' type-id='3336e0d3' elf-symbol-id='c10l_isfinite_args_layout'/>
 <var-decl name='c10l_nan_to_num_args_layout' type-id='bbdd7fba' elf-symbol-id='c10l_nan_to_num_args_layout'/>
 <var-decl name='c10l_reciprocal_args_layout' type-id='9af9a0ae' elf-symbol-id='c10l_reciprocal_args_layout'/>
+<var-decl name='c10l_frac_args_layout' type-id='4c5a1d42' elf-symbol-id='c10l_frac_args_layout'/>
+<var-decl name='c10l_positive_args_layout' type-id='00f0294f' elf-symbol-id='c10l_positive_args_layout'/>
+<var-decl name='c10l_isposinf_args_layout' type-id='c67b88c1' elf-symbol-id='c10l_isposinf_args_layout'/>
+<var-decl name='c10l_isneginf_args_layout' type-id='98113345' elf-symbol-id='c10l_isneginf_args_layout'/>
 <var-decl name='c10l_bincount_args_layout' type-id='7f9268c2' elf-symbol-id='c10l_bincount_args_layout'/>
 <var-decl name='c10l_bincount_sized_args_layout' type-id='2d201696' elf-symbol-id='c10l_bincount_sized_args_layout'/>
+<var-decl name='c10l_diff_args_layout' type-id='cafa1be7' elf-symbol-id='c10l_diff_args_layout'/>
+<var-decl name='c10l_gradient_scalarrayarray_args_layout' type-id='d6eebc1e' elf-symbol-id='c10l_gradient_scalarrayarray_args_layout'/>
+<var-decl name='c10l_gradient_tensorarray_args_layout' type-id='0b6eb955' elf-symbol-id='c10l_gradient_tensorarray_args_layout'/>
+<var-decl name='c10l_gradient_scalarrayint_args_layout' type-id='227eb336' elf-symbol-id='c10l_gradient_scalarrayint_args_layout'/>
+<var-decl name='c10l_gradient_tensorarrayint_args_layout' type-id='6208ca7c' elf-symbol-id='c10l_gradient_tensorarrayint_args_layout'/>
+<var-decl name='c10l_gradient_scalararray_args_layout' type-id='91aaa664' elf-symbol-id='c10l_gradient_scalararray_args_layout'/>
+<var-decl name='c10l_gradient_array_args_layout' type-id='6c68ab70' elf-symbol-id='c10l_gradient_array_args_layout'/>
+<var-decl name='c10l_gradient_scalarint_args_layout' type-id='26f39db0' elf-symbol-id='c10l_gradient_scalarint_args_layout'/>
+<var-decl name='c10l_trapezoid_x_args_layout' type-id='791265cb' elf-symbol-id='c10l_trapezoid_x_args_layout'/>
+<var-decl name='c10l_trapezoid_dx_args_layout' type-id='6b3771b5' elf-symbol-id='c10l_trapezoid_dx_args_layout'/>
+<var-decl name='c10l_trapz_x_args_layout' type-id='d8c05cca' elf-symbol-id='c10l_trapz_x_args_layout'/>
+<var-decl name='c10l_trapz_dx_args_layout' type-id='f003496a' elf-symbol-id='c10l_trapz_dx_args_layout'/>
+<var-decl name='c10l_cumulative_trapezoid_x_args_layout' type-id='cb04f237' elf-symbol-id='c10l_cumulative_trapezoid_x_args_layout'/>
+<var-decl name='c10l_cumulative_trapezoid_dx_args_layout' type-id='3219b0f1' elf-symbol-id='c10l_cumulative_trapezoid_dx_args_layout'/>
+<var-decl name='c10l_cov_args_layout' type-id='4f4243b2' elf-symbol-id='c10l_cov_args_layout'/>
+<var-decl name='c10l_corrcoef_args_layout' type-id='5ab4170f' elf-symbol-id='c10l_corrcoef_args_layout'/>
 <var-decl name='c10l_amax_args_layout' type-id='211d2773' elf-symbol-id='c10l_amax_args_layout'/>
 <var-decl name='c10l_amin_args_layout' type-id='d4b0a275' elf-symbol-id='c10l_amin_args_layout'/>
 <var-decl name='c10l_argmax_args_layout' type-id='b3f640ec' elf-symbol-id='c10l_argmax_args_layout'/>
 <var-decl name='c10l_argmin_args_layout' type-id='c01f2b82' elf-symbol-id='c10l_argmin_args_layout'/>
 <var-decl name='c10l_max_dim_args_layout' type-id='647e7033' elf-symbol-id='c10l_max_dim_args_layout'/>
 <var-decl name='c10l_min_dim_args_layout' type-id='f265a7d5' elf-symbol-id='c10l_min_dim_args_layout'/>
+<var-decl name='c10l_aminmax_args_layout' type-id='0267d67d' elf-symbol-id='c10l_aminmax_args_layout'/>
+<var-decl name='c10l_histc_args_layout' type-id='b5932525' elf-symbol-id='c10l_histc_args_layout'/>
+<var-decl name='c10l_histogram_bins_tensor_args_layout' type-id='792d7217' elf-symbol-id='c10l_histogram_bins_tensor_args_layout'/>
+<var-decl name='c10l_histogram_bin_ct_args_layout' type-id='c57c5b44' elf-symbol-id='c10l_histogram_bin_ct_args_layout'/>
 <var-decl name='c10l_logsumexp_args_layout' type-id='9b35e2de' elf-symbol-id='c10l_logsumexp_args_layout'/>
 <var-decl name='c10l_cumsum_args_layout' type-id='482d6110' elf-symbol-id='c10l_cumsum_args_layout'/>
+<var-decl name='c10l_cumprod_args_layout' type-id='ffe95adc' elf-symbol-id='c10l_cumprod_args_layout'/>
+<var-decl name='c10l_cummax_args_layout' type-id='3a1338df' elf-symbol-id='c10l_cummax_args_layout'/>
+<var-decl name='c10l_cummin_args_layout' type-id='09357d69' elf-symbol-id='c10l_cummin_args_layout'/>
+<var-decl name='c10l_logcumsumexp_args_layout' type-id='901487ef' elf-symbol-id='c10l_logcumsumexp_args_layout'/>
+<var-decl name='c10l_searchsorted_tensor_args_layout' type-id='ec7d9b6b' elf-symbol-id='c10l_searchsorted_tensor_args_layout'/>
+<var-decl name='c10l_searchsorted_scalar_args_layout' type-id='9e5b86f0' elf-symbol-id='c10l_searchsorted_scalar_args_layout'/>
+<var-decl name='c10l_bucketize_tensor_args_layout' type-id='27037166' elf-symbol-id='c10l_bucketize_tensor_args_layout'/>
+<var-decl name='c10l_bucketize_scalar_args_layout' type-id='1b32c481' elf-symbol-id='c10l_bucketize_scalar_args_layout'/>
+<var-decl name='c10l_isin_tensor_tensor_args_layout' type-id='ef3654db' elf-symbol-id='c10l_isin_tensor_tensor_args_layout'/>
+<var-decl name='c10l_isin_tensor_scalar_args_layout' type-id='38522a00' elf-symbol-id='c10l_isin_tensor_scalar_args_layout'/>
+<var-decl name='c10l_isin_scalar_tensor_args_layout' type-id='b67020d2' elf-symbol-id='c10l_isin_scalar_tensor_args_layout'/>
+<var-decl name='c10l_median_args_layout' type-id='bb03ee2c' elf-symbol-id='c10l_median_args_layout'/>
+<var-decl name='c10l_median_dim_args_layout' type-id='4940b3e3' elf-symbol-id='c10l_median_dim_args_layout'/>
+<var-decl name='c10l_nanmedian_args_layout' type-id='9009a96f' elf-symbol-id='c10l_nanmedian_args_layout'/>
+<var-decl name='c10l_nanmedian_dim_args_layout' type-id='306dfca4' elf-symbol-id='c10l_nanmedian_dim_args_layout'/>
+<var-decl name='c10l_kthvalue_args_layout' type-id='026a6ee4' elf-symbol-id='c10l_kthvalue_args_layout'/>
+<var-decl name='c10l_mode_args_layout' type-id='5cd239ef' elf-symbol-id='c10l_mode_args_layout'/>
+<var-decl name='c10l_quantile_args_layout' type-id='27e1cb79' elf-symbol-id='c10l_quantile_args_layout'/>
+<var-decl name='c10l_quantile_scalar_args_layout' type-id='7849498c' elf-symbol-id='c10l_quantile_scalar_args_layout'/>
+<var-decl name='c10l_nanquantile_args_layout' type-id='a21d584a' elf-symbol-id='c10l_nanquantile_args_layout'/>
+<var-decl name='c10l_nanquantile_scalar_args_layout' type-id='a5521d69' elf-symbol-id='c10l_nanquantile_scalar_args_layout'/>
 <var-decl name='c10l_sort_args_layout' type-id='717059ae' elf-symbol-id='c10l_sort_args_layout'/>
 <var-decl name='c10l_argsort_args_layout' type-id='9615779e' elf-symbol-id='c10l_argsort_args_layout'/>
 <var-decl name='c10l_topk_args_layout' type-id='9debc996' elf-symbol-id='c10l_topk_args_layout'/>
+<var-decl name='c10l_msort_args_layout' type-id='f01b8a1f' elf-symbol-id='c10l_msort_args_layout'/>
 <var-decl name='c10l_sum_args_layout' type-id='6a2937f3' elf-symbol-id='c10l_sum_args_layout'/>
 <var-decl name='c10l_mean_args_layout' type-id='0027f091' elf-symbol-id='c10l_mean_args_layout'/>
 <var-decl name='c10l_norm_args_layout' type-id='f216997c' elf-symbol-id='c10l_norm_args_layout'/>
@@ -8277,8 +17485,22 @@
 <var-decl name='c10l_count_nonzero_args_layout' type-id='033b0845' elf-symbol-id='c10l_count_nonzero_args_layout'/>
 <var-decl name='c10l_any_args_layout' type-id='9af6dffc' elf-symbol-id='c10l_any_args_layout'/>
 <var-decl name='c10l_all_args_layout' type-id='1a1f2e07' elf-symbol-id='c10l_all_args_layout'/>
+<var-decl name='c10l_nansum_args_layout' type-id='d2d2ec5a' elf-symbol-id='c10l_nansum_args_layout'/>
+<var-decl name='c10l_nanmean_args_layout' type-id='804a4bd2' elf-symbol-id='c10l_nanmean_args_layout'/>
+<var-decl name='c10l_dist_args_layout' type-id='23c28dba' elf-symbol-id='c10l_dist_args_layout'/>
+<var-decl name='c10l_renorm_args_layout' type-id='cb837ddb' elf-symbol-id='c10l_renorm_args_layout'/>
+<var-decl name='c10l__unique2_args_layout' type-id='2e0a4d46' elf-symbol-id='c10l__unique2_args_layout'/>
+<var-decl name='c10l_unique_dim_args_layout' type-id='9ea56888' elf-symbol-id='c10l_unique_dim_args_layout'/>
+<var-decl name='c10l_unique_consecutive_args_layout' type-id='c3de9248' elf-symbol-id='c10l_unique_consecutive_args_layout'/>
+<var-decl name='c10l_unique_dim_consecutive_args_layout' type-id='a4d45047' elf-symbol-id='c10l_unique_dim_consecutive_args_layout'/>
 <var-decl name='c10l_var_args_layout' type-id='27937da9' elf-symbol-id='c10l_var_args_layout'/>
 <var-decl name='c10l_std_args_layout' type-id='4d2389fd' elf-symbol-id='c10l_std_args_layout'/>
+<var-decl name='c10l_var_mean_correction_args_layout' type-id='5d13d822' elf-symbol-id='c10l_var_mean_correction_args_layout'/>
+<var-decl name='c10l_var_mean_dim_args_layout' type-id='ba4b35b4' elf-symbol-id='c10l_var_mean_dim_args_layout'/>
+<var-decl name='c10l_var_mean_args_layout' type-id='238ed51f' elf-symbol-id='c10l_var_mean_args_layout'/>
+<var-decl name='c10l_std_mean_correction_args_layout' type-id='ac44dae6' elf-symbol-id='c10l_std_mean_correction_args_layout'/>
+<var-decl name='c10l_std_mean_dim_args_layout' type-id='1b5fe5d8' elf-symbol-id='c10l_std_mean_dim_args_layout'/>
+<var-decl name='c10l_std_mean_args_layout' type-id='189130db' elf-symbol-id='c10l_std_mean_args_layout'/>
 <var-decl name='c10l_copy_args_layout' type-id='221821a1' elf-symbol-id='c10l_copy_args_layout'/>
 <var-decl name='c10l_copy_async_args_layout' type-id='78089294' elf-symbol-id='c10l_copy_async_args_layout'/>
 <var-decl name='c10l_copy_on_device_args_layout' type-id='b9b8a344' elf-symbol-id='c10l_copy_on_device_args_layout'/>
@@ -8290,10 +17512,34 @@
 <var-decl name='c10l_to_async_args_layout' type-id='0fa040b4' elf-symbol-id='c10l_to_async_args_layout'/>
 <var-decl name='c10l_type_as_args_layout' type-id='437db215' elf-symbol-id='c10l_type_as_args_layout'/>
 <var-decl name='c10l_fill_tensor_args_layout' type-id='a1dea1d7' elf-symbol-id='c10l_fill_tensor_args_layout'/>
+<var-decl name='c10l_fill_scalar_args_layout' type-id='40ac06f4' elf-symbol-id='c10l_fill_scalar_args_layout'/>
+<var-decl name='c10l_diag_embed_args_layout' type-id='bb3d7ced' elf-symbol-id='c10l_diag_embed_args_layout'/>
+<var-decl name='c10l_diag_args_layout' type-id='7145b783' elf-symbol-id='c10l_diag_args_layout'/>
+<var-decl name='c10l_diagflat_args_layout' type-id='f54836fe' elf-symbol-id='c10l_diagflat_args_layout'/>
+<var-decl name='c10l_trace_args_layout' type-id='dd053921' elf-symbol-id='c10l_trace_args_layout'/>
+<var-decl name='c10l_block_diag_args_layout' type-id='6b366351' elf-symbol-id='c10l_block_diag_args_layout'/>
+<var-decl name='c10l_fill_diagonal_args_layout' type-id='5906d6d9' elf-symbol-id='c10l_fill_diagonal_args_layout'/>
 <var-decl name='c10l_cat_args_layout' type-id='97631d2a' elf-symbol-id='c10l_cat_args_layout'/>
 <var-decl name='c10l_stack_args_layout' type-id='b806321e' elf-symbol-id='c10l_stack_args_layout'/>
+<var-decl name='c10l_hstack_args_layout' type-id='3f300fba' elf-symbol-id='c10l_hstack_args_layout'/>
+<var-decl name='c10l_vstack_args_layout' type-id='4d811a8c' elf-symbol-id='c10l_vstack_args_layout'/>
+<var-decl name='c10l_dstack_args_layout' type-id='e46bbbde' elf-symbol-id='c10l_dstack_args_layout'/>
+<var-decl name='c10l_column_stack_args_layout' type-id='4d420059' elf-symbol-id='c10l_column_stack_args_layout'/>
+<var-decl name='c10l_cartesian_prod_args_layout' type-id='a4b4fbe8' elf-symbol-id='c10l_cartesian_prod_args_layout'/>
 <var-decl name='c10l_to_format_args_layout' type-id='4eb2a2bd' elf-symbol-id='c10l_to_format_args_layout'/>
 <var-decl name='c10l_view_dtype_args_layout' type-id='4029d1a8' elf-symbol-id='c10l_view_dtype_args_layout'/>
+<var-decl name='c10l_slice_scatter_args_layout' type-id='a2308f5f' elf-symbol-id='c10l_slice_scatter_args_layout'/>
+<var-decl name='c10l_select_scatter_args_layout' type-id='163cc475' elf-symbol-id='c10l_select_scatter_args_layout'/>
+<var-decl name='c10l_diagonal_scatter_args_layout' type-id='acfa8b94' elf-symbol-id='c10l_diagonal_scatter_args_layout'/>
+<var-decl name='c10l_as_strided_scatter_args_layout' type-id='7401b701' elf-symbol-id='c10l_as_strided_scatter_args_layout'/>
+<var-decl name='c10l_pad_args_layout' type-id='de48b785' elf-symbol-id='c10l_pad_args_layout'/>
+<var-decl name='c10l_constant_pad_nd_args_layout' type-id='536d96e1' elf-symbol-id='c10l_constant_pad_nd_args_layout'/>
+<var-decl name='c10l_reflection_pad1d_args_layout' type-id='b6217c5c' elf-symbol-id='c10l_reflection_pad1d_args_layout'/>
+<var-decl name='c10l_reflection_pad2d_args_layout' type-id='ebbfa579' elf-symbol-id='c10l_reflection_pad2d_args_layout'/>
+<var-decl name='c10l_reflection_pad3d_args_layout' type-id='312fa742' elf-symbol-id='c10l_reflection_pad3d_args_layout'/>
+<var-decl name='c10l_replication_pad1d_args_layout' type-id='9b6299d5' elf-symbol-id='c10l_replication_pad1d_args_layout'/>
+<var-decl name='c10l_replication_pad2d_args_layout' type-id='8ca03248' elf-symbol-id='c10l_replication_pad2d_args_layout'/>
+<var-decl name='c10l_replication_pad3d_args_layout' type-id='e8afc447' elf-symbol-id='c10l_replication_pad3d_args_layout'/>
 <var-decl name='c10l_repeat_args_layout' type-id='2a317d03' elf-symbol-id='c10l_repeat_args_layout'/>
 <var-decl name='c10l_repeat_interleave_args_layout' type-id='b86c9635' elf-symbol-id='c10l_repeat_interleave_args_layout'/>
 <var-decl name='c10l_repeat_interleave_tensor_args_layout' type-id='6473965b' elf-symbol-id='c10l_repeat_interleave_tensor_args_layout'/>
@@ -8301,12 +17547,34 @@
 <var-decl name='c10l_repeated_indices_args_layout' type-id='9d3d7d7a' elf-symbol-id='c10l_repeated_indices_args_layout'/>
 <var-decl name='c10l_flip_args_layout' type-id='e7a7fe47' elf-symbol-id='c10l_flip_args_layout'/>
 <var-decl name='c10l_roll_args_layout' type-id='f0cdfca3' elf-symbol-id='c10l_roll_args_layout'/>
-<var-decl name='c10l_pad_args_layout' type-id='de48b785' elf-symbol-id='c10l_pad_args_layout'/>
+<var-decl name='c10l_tile_args_layout' type-id='a392bca2' elf-symbol-id='c10l_tile_args_layout'/>
+<var-decl name='c10l_fliplr_args_layout' type-id='f4c7c9e1' elf-symbol-id='c10l_fliplr_args_layout'/>
+<var-decl name='c10l_flipud_args_layout' type-id='6a012dc8' elf-symbol-id='c10l_flipud_args_layout'/>
+<var-decl name='c10l_rot90_args_layout' type-id='203ab0c6' elf-symbol-id='c10l_rot90_args_layout'/>
+<var-decl name='c10l_pixel_shuffle_args_layout' type-id='010044bc' elf-symbol-id='c10l_pixel_shuffle_args_layout'/>
+<var-decl name='c10l_pixel_unshuffle_args_layout' type-id='7a849a3b' elf-symbol-id='c10l_pixel_unshuffle_args_layout'/>
+<var-decl name='c10l_channel_shuffle_args_layout' type-id='b9d67b59' elf-symbol-id='c10l_channel_shuffle_args_layout'/>
 <var-decl name='c10l_view_args_layout' type-id='a7bf73b5' elf-symbol-id='c10l_view_args_layout'/>
 <var-decl name='c10l_reshape_args_layout' type-id='0629f530' elf-symbol-id='c10l_reshape_args_layout'/>
 <var-decl name='c10l_flatten_args_layout' type-id='5391d9a4' elf-symbol-id='c10l_flatten_args_layout'/>
 <var-decl name='c10l_view_as_args_layout' type-id='413261fc' elf-symbol-id='c10l_view_as_args_layout'/>
 <var-decl name='c10l_unflatten_args_layout' type-id='747ce7e3' elf-symbol-id='c10l_unflatten_args_layout'/>
+<var-decl name='c10l_ravel_args_layout' type-id='1234421a' elf-symbol-id='c10l_ravel_args_layout'/>
+<var-decl name='c10l_atleast_1d_args_layout' type-id='df1ee538' elf-symbol-id='c10l_atleast_1d_args_layout'/>
+<var-decl name='c10l_atleast_1d_sequence_args_layout' type-id='40ba6a10' elf-symbol-id='c10l_atleast_1d_sequence_args_layout'/>
+<var-decl name='c10l_atleast_2d_args_layout' type-id='5f3cc985' elf-symbol-id='c10l_atleast_2d_args_layout'/>
+<var-decl name='c10l_atleast_2d_sequence_args_layout' type-id='9fe86fd7' elf-symbol-id='c10l_atleast_2d_sequence_args_layout'/>
+<var-decl name='c10l_atleast_3d_args_layout' type-id='ba8302ce' elf-symbol-id='c10l_atleast_3d_args_layout'/>
+<var-decl name='c10l_atleast_3d_sequence_args_layout' type-id='04b9aa7a' elf-symbol-id='c10l_atleast_3d_sequence_args_layout'/>
+<var-decl name='c10l_as_strided_inplace_args_layout' type-id='959a7b05' elf-symbol-id='c10l_as_strided_inplace_args_layout'/>
+<var-decl name='c10l_transpose_inplace_args_layout' type-id='2bf4d2d4' elf-symbol-id='c10l_transpose_inplace_args_layout'/>
+<var-decl name='c10l_t_inplace_args_layout' type-id='11194ad1' elf-symbol-id='c10l_t_inplace_args_layout'/>
+<var-decl name='c10l_unsqueeze_inplace_args_layout' type-id='a572e73e' elf-symbol-id='c10l_unsqueeze_inplace_args_layout'/>
+<var-decl name='c10l_squeeze_inplace_args_layout' type-id='e6374631' elf-symbol-id='c10l_squeeze_inplace_args_layout'/>
+<var-decl name='c10l_squeeze_dim_args_layout' type-id='358a06c9' elf-symbol-id='c10l_squeeze_dim_args_layout'/>
+<var-decl name='c10l_squeeze_dims_args_layout' type-id='29880f74' elf-symbol-id='c10l_squeeze_dims_args_layout'/>
+<var-decl name='c10l_resize_args_layout' type-id='5df9e3fa' elf-symbol-id='c10l_resize_args_layout'/>
+<var-decl name='c10l_resize_as_args_layout' type-id='d88029b1' elf-symbol-id='c10l_resize_as_args_layout'/>
 <var-decl name='c10l_select_args_layout' type-id='41bb4846' elf-symbol-id='c10l_select_args_layout'/>
 <var-decl name='c10l_slice_args_layout' type-id='7c99ad30' elf-symbol-id='c10l_slice_args_layout'/>
 <var-decl name='c10l_narrow_args_layout' type-id='112e2ecb' elf-symbol-id='c10l_narrow_args_layout'/>
@@ -8315,8 +17583,20 @@
 <var-decl name='c10l_unbind_args_layout' type-id='9d61dd36' elf-symbol-id='c10l_unbind_args_layout'/>
 <var-decl name='c10l_chunk_args_layout' type-id='86605079' elf-symbol-id='c10l_chunk_args_layout'/>
 <var-decl name='c10l_unfold_args_layout' type-id='9ee8a98a' elf-symbol-id='c10l_unfold_args_layout'/>
+<var-decl name='c10l_slice_tensor_args_layout' type-id='7fe5b254' elf-symbol-id='c10l_slice_tensor_args_layout'/>
+<var-decl name='c10l_tensor_split_sections_args_layout' type-id='d6178e47' elf-symbol-id='c10l_tensor_split_sections_args_layout'/>
+<var-decl name='c10l_tensor_split_indices_args_layout' type-id='d6814f1a' elf-symbol-id='c10l_tensor_split_indices_args_layout'/>
+<var-decl name='c10l_tensor_split_tensor_indices_or_sections_args_layout' type-id='f1e4eb21' elf-symbol-id='c10l_tensor_split_tensor_indices_or_sections_args_layout'/>
+<var-decl name='c10l_hsplit_int_args_layout' type-id='9a1cc9d4' elf-symbol-id='c10l_hsplit_int_args_layout'/>
+<var-decl name='c10l_hsplit_array_args_layout' type-id='c927b988' elf-symbol-id='c10l_hsplit_array_args_layout'/>
+<var-decl name='c10l_vsplit_int_args_layout' type-id='15f7ef8e' elf-symbol-id='c10l_vsplit_int_args_layout'/>
+<var-decl name='c10l_vsplit_array_args_layout' type-id='5589a106' elf-symbol-id='c10l_vsplit_array_args_layout'/>
+<var-decl name='c10l_dsplit_int_args_layout' type-id='81c53838' elf-symbol-id='c10l_dsplit_int_args_layout'/>
+<var-decl name='c10l_dsplit_array_args_layout' type-id='33801b5c' elf-symbol-id='c10l_dsplit_array_args_layout'/>
 <var-decl name='c10l_tril_args_layout' type-id='9962f063' elf-symbol-id='c10l_tril_args_layout'/>
 <var-decl name='c10l_triu_args_layout' type-id='8212e2a6' elf-symbol-id='c10l_triu_args_layout'/>
+<var-decl name='c10l_tril_indices_args_layout' type-id='0b0dcde5' elf-symbol-id='c10l_tril_indices_args_layout'/>
+<var-decl name='c10l_triu_indices_args_layout' type-id='adc059d4' elf-symbol-id='c10l_triu_indices_args_layout'/>
 <var-decl name='c10l_detach_args_layout' type-id='31be4bfb' elf-symbol-id='c10l_detach_args_layout'/>
 <var-decl name='c10l_as_strided_args_layout' type-id='ed05d642' elf-symbol-id='c10l_as_strided_args_layout'/>
 <var-decl name='c10l_transpose_args_layout' type-id='d412a477' elf-symbol-id='c10l_transpose_args_layout'/>
@@ -8330,23 +17610,47 @@
 <var-decl name='c10l_broadcast_to_args_layout' type-id='38e08b65' elf-symbol-id='c10l_broadcast_to_args_layout'/>
 <var-decl name='c10l_diagonal_args_layout' type-id='1397d353' elf-symbol-id='c10l_diagonal_args_layout'/>
 <var-decl name='c10l_meshgrid_args_layout' type-id='3e0c2e09' elf-symbol-id='c10l_meshgrid_args_layout'/>
+<var-decl name='c10l_broadcast_tensors_args_layout' type-id='8054436c' elf-symbol-id='c10l_broadcast_tensors_args_layout'/>
+<var-decl name='c10l_sum_to_size_args_layout' type-id='d3c89813' elf-symbol-id='c10l_sum_to_size_args_layout'/>
+<var-decl name='c10l_adjoint_args_layout' type-id='722cce07' elf-symbol-id='c10l_adjoint_args_layout'/>
+<var-decl name='c10l_mH_args_layout' type-id='1dbdace1' elf-symbol-id='c10l_mH_args_layout'/>
+<var-decl name='c10l_matrix_H_args_layout' type-id='4ad8fd00' elf-symbol-id='c10l_matrix_H_args_layout'/>
 <var-decl name='c10l_embedding_args_layout' type-id='993730a9' elf-symbol-id='c10l_embedding_args_layout'/>
+<var-decl name='c10l_embedding_renorm_args_layout' type-id='2b6223dd' elf-symbol-id='c10l_embedding_renorm_args_layout'/>
 <var-decl name='c10l_embedding_lookup_args_layout' type-id='884e955a' elf-symbol-id='c10l_embedding_lookup_args_layout'/>
 <var-decl name='c10l_embedding_dense_backward_args_layout' type-id='ece5bce3' elf-symbol-id='c10l_embedding_dense_backward_args_layout'/>
+<var-decl name='c10l_embedding_bag_args_layout' type-id='72ae4b3a' elf-symbol-id='c10l_embedding_bag_args_layout'/>
+<var-decl name='c10l_embedding_bag_padding_idx_args_layout' type-id='4261a1f8' elf-symbol-id='c10l_embedding_bag_padding_idx_args_layout'/>
 <var-decl name='c10l_index_args_layout' type-id='350c9aca' elf-symbol-id='c10l_index_args_layout'/>
 <var-decl name='c10l_index_select_args_layout' type-id='9bb0b8fd' elf-symbol-id='c10l_index_select_args_layout'/>
 <var-decl name='c10l_gather_args_layout' type-id='ceef73df' elf-symbol-id='c10l_gather_args_layout'/>
+<var-decl name='c10l_take_args_layout' type-id='eae9dbef' elf-symbol-id='c10l_take_args_layout'/>
+<var-decl name='c10l_take_along_dim_args_layout' type-id='18074842' elf-symbol-id='c10l_take_along_dim_args_layout'/>
+<var-decl name='c10l_combinations_args_layout' type-id='7a865d2e' elf-symbol-id='c10l_combinations_args_layout'/>
+<var-decl name='c10l_unravel_index_args_layout' type-id='cda71c60' elf-symbol-id='c10l_unravel_index_args_layout'/>
+<var-decl name='c10l_masked_scatter_args_layout' type-id='61717f9e' elf-symbol-id='c10l_masked_scatter_args_layout'/>
 <var-decl name='c10l_nonzero_args_layout' type-id='1b2aec6d' elf-symbol-id='c10l_nonzero_args_layout'/>
 <var-decl name='c10l_mask_coordinates_args_layout' type-id='af79b15a' elf-symbol-id='c10l_mask_coordinates_args_layout'/>
 <var-decl name='c10l_masked_select_args_layout' type-id='b9ea5654' elf-symbol-id='c10l_masked_select_args_layout'/>
 <var-decl name='c10l_masked_select_out_args_layout' type-id='e9013e35' elf-symbol-id='c10l_masked_select_out_args_layout'/>
 <var-decl name='c10l_nonzero_numpy_args_layout' type-id='4baf66e1' elf-symbol-id='c10l_nonzero_numpy_args_layout'/>
+<var-decl name='c10l_argwhere_args_layout' type-id='c3ad40af' elf-symbol-id='c10l_argwhere_args_layout'/>
 <var-decl name='c10l_index_put_args_layout' type-id='127e4c60' elf-symbol-id='c10l_index_put_args_layout'/>
 <var-decl name='c10l_index_add_args_layout' type-id='9e15edaa' elf-symbol-id='c10l_index_add_args_layout'/>
 <var-decl name='c10l_scatter_args_layout' type-id='39f61fc0' elf-symbol-id='c10l_scatter_args_layout'/>
 <var-decl name='c10l_scatter_value_args_layout' type-id='e0d6c926' elf-symbol-id='c10l_scatter_value_args_layout'/>
 <var-decl name='c10l_scatter_add_args_layout' type-id='b193db4c' elf-symbol-id='c10l_scatter_add_args_layout'/>
 <var-decl name='c10l_one_hot_args_layout' type-id='1264788a' elf-symbol-id='c10l_one_hot_args_layout'/>
+<var-decl name='c10l_index_fill_int_scalar_args_layout' type-id='5bec55bb' elf-symbol-id='c10l_index_fill_int_scalar_args_layout'/>
+<var-decl name='c10l_index_fill_int_scalar_inplace_args_layout' type-id='f384ac28' elf-symbol-id='c10l_index_fill_int_scalar_inplace_args_layout'/>
+<var-decl name='c10l_index_fill_int_tensor_args_layout' type-id='61342e34' elf-symbol-id='c10l_index_fill_int_tensor_args_layout'/>
+<var-decl name='c10l_index_fill_int_tensor_inplace_args_layout' type-id='b7dfa6f3' elf-symbol-id='c10l_index_fill_int_tensor_inplace_args_layout'/>
+<var-decl name='c10l_index_copy_args_layout' type-id='eed422e6' elf-symbol-id='c10l_index_copy_args_layout'/>
+<var-decl name='c10l_index_copy_inplace_args_layout' type-id='329bc059' elf-symbol-id='c10l_index_copy_inplace_args_layout'/>
+<var-decl name='c10l_put_args_layout' type-id='03da3d59' elf-symbol-id='c10l_put_args_layout'/>
+<var-decl name='c10l_put_inplace_args_layout' type-id='c680f8b2' elf-symbol-id='c10l_put_inplace_args_layout'/>
+<var-decl name='c10l_scatter_reduce_two_args_layout' type-id='af0212b6' elf-symbol-id='c10l_scatter_reduce_two_args_layout'/>
+<var-decl name='c10l_index_reduce_args_layout' type-id='44badffb' elf-symbol-id='c10l_index_reduce_args_layout'/>
 <var-decl name='c10l_empty_args_layout' type-id='03776eb1' elf-symbol-id='c10l_empty_args_layout'/>
 <var-decl name='c10l_zeros_args_layout' type-id='8d385bb7' elf-symbol-id='c10l_zeros_args_layout'/>
 <var-decl name='c10l_ones_args_layout' type-id='413d5365' elf-symbol-id='c10l_ones_args_layout'/>
@@ -8359,6 +17663,9 @@
 <var-decl name='c10l_new_zeros_args_layout' type-id='831dff1c' elf-symbol-id='c10l_new_zeros_args_layout'/>
 <var-decl name='c10l_new_ones_args_layout' type-id='a6744bf8' elf-symbol-id='c10l_new_ones_args_layout'/>
 <var-decl name='c10l_new_full_args_layout' type-id='687bf5c0' elf-symbol-id='c10l_new_full_args_layout'/>
+<var-decl name='c10l_scalar_tensor_args_layout' type-id='ff0f10ea' elf-symbol-id='c10l_scalar_tensor_args_layout'/>
+<var-decl name='c10l_empty_strided_args_layout' type-id='a3eb98f5' elf-symbol-id='c10l_empty_strided_args_layout'/>
+<var-decl name='c10l_new_empty_strided_args_layout' type-id='9a9ea386' elf-symbol-id='c10l_new_empty_strided_args_layout'/>
 <var-decl name='c10l_rand_args_layout' type-id='a13c825f' elf-symbol-id='c10l_rand_args_layout'/>
 <var-decl name='c10l_randn_args_layout' type-id='59d75be3' elf-symbol-id='c10l_randn_args_layout'/>
 <var-decl name='c10l_randint_args_layout' type-id='92d347ce' elf-symbol-id='c10l_randint_args_layout'/>
@@ -8368,6 +17675,10 @@
 <var-decl name='c10l_randint_like_args_layout' type-id='1d00d13c' elf-symbol-id='c10l_randint_like_args_layout'/>
 <var-decl name='c10l_uniform_args_layout' type-id='5e02b982' elf-symbol-id='c10l_uniform_args_layout'/>
 <var-decl name='c10l_normal_args_layout' type-id='6f66ac97' elf-symbol-id='c10l_normal_args_layout'/>
+<var-decl name='c10l_log_normal_args_layout' type-id='1d08797e' elf-symbol-id='c10l_log_normal_args_layout'/>
+<var-decl name='c10l_cauchy_args_layout' type-id='05bc1dff' elf-symbol-id='c10l_cauchy_args_layout'/>
+<var-decl name='c10l_exponential_args_layout' type-id='73f8cd4f' elf-symbol-id='c10l_exponential_args_layout'/>
+<var-decl name='c10l_geometric_args_layout' type-id='d51cb881' elf-symbol-id='c10l_geometric_args_layout'/>
 <var-decl name='c10l_random_args_layout' type-id='41e6505b' elf-symbol-id='c10l_random_args_layout'/>
 <var-decl name='c10l_normal_sized_args_layout' type-id='7a351d3b' elf-symbol-id='c10l_normal_sized_args_layout'/>
 <var-decl name='c10l_normal_each_args_layout' type-id='f7c54fe9' elf-symbol-id='c10l_normal_each_args_layout'/>
@@ -8378,8 +17689,16 @@
 <var-decl name='c10l_arange_args_layout' type-id='03018432' elf-symbol-id='c10l_arange_args_layout'/>
 <var-decl name='c10l_linspace_args_layout' type-id='07b7741b' elf-symbol-id='c10l_linspace_args_layout'/>
 <var-decl name='c10l_eye_args_layout' type-id='ac89a25d' elf-symbol-id='c10l_eye_args_layout'/>
+<var-decl name='c10l_logspace_args_layout' type-id='5495ac52' elf-symbol-id='c10l_logspace_args_layout'/>
+<var-decl name='c10l_poisson_args_layout' type-id='25f138ab' elf-symbol-id='c10l_poisson_args_layout'/>
+<var-decl name='c10l_binomial_args_layout' type-id='378a5bf1' elf-symbol-id='c10l_binomial_args_layout'/>
+<var-decl name='c10l__standard_gamma_args_layout' type-id='576ef430' elf-symbol-id='c10l__standard_gamma_args_layout'/>
+<var-decl name='c10l__standard_gamma_grad_args_layout' type-id='70e94577' elf-symbol-id='c10l__standard_gamma_grad_args_layout'/>
+<var-decl name='c10l__sample_dirichlet_args_layout' type-id='20aa2078' elf-symbol-id='c10l__sample_dirichlet_args_layout'/>
 <var-decl name='c10l_cdist_args_layout' type-id='5c79d23d' elf-symbol-id='c10l_cdist_args_layout'/>
 <var-decl name='c10l_cdist_backward_args_layout' type-id='0b65a243' elf-symbol-id='c10l_cdist_backward_args_layout'/>
+<var-decl name='c10l_pdist_args_layout' type-id='6a5f048e' elf-symbol-id='c10l_pdist_args_layout'/>
+<var-decl name='c10l_pairwise_distance_args_layout' type-id='ed8937b0' elf-symbol-id='c10l_pairwise_distance_args_layout'/>
 <var-decl name='c10l_einsum_args_layout' type-id='240a69d7' elf-symbol-id='c10l_einsum_args_layout'/>
 <var-decl name='c10l_matmul_args_layout' type-id='2ce4d21a' elf-symbol-id='c10l_matmul_args_layout'/>
 <var-decl name='c10l_mm_args_layout' type-id='a11032a0' elf-symbol-id='c10l_mm_args_layout'/>
@@ -8389,17 +17708,133 @@
 <var-decl name='c10l_mv_args_layout' type-id='65c80a07' elf-symbol-id='c10l_mv_args_layout'/>
 <var-decl name='c10l_dot_args_layout' type-id='2b5d734f' elf-symbol-id='c10l_dot_args_layout'/>
 <var-decl name='c10l_outer_args_layout' type-id='996d7a1f' elf-symbol-id='c10l_outer_args_layout'/>
+<var-decl name='c10l_addmv_args_layout' type-id='10ee7d5a' elf-symbol-id='c10l_addmv_args_layout'/>
+<var-decl name='c10l_addbmm_args_layout' type-id='bc9db59d' elf-symbol-id='c10l_addbmm_args_layout'/>
+<var-decl name='c10l_baddbmm_args_layout' type-id='22529d2b' elf-symbol-id='c10l_baddbmm_args_layout'/>
+<var-decl name='c10l_addr_args_layout' type-id='4f0ee667' elf-symbol-id='c10l_addr_args_layout'/>
+<var-decl name='c10l_vdot_args_layout' type-id='1aa7fd45' elf-symbol-id='c10l_vdot_args_layout'/>
+<var-decl name='c10l_linalg_vecdot_args_layout' type-id='06677bcd' elf-symbol-id='c10l_linalg_vecdot_args_layout'/>
+<var-decl name='c10l_inner_args_layout' type-id='7e23b55e' elf-symbol-id='c10l_inner_args_layout'/>
+<var-decl name='c10l_tensordot_args_layout' type-id='31f2d0da' elf-symbol-id='c10l_tensordot_args_layout'/>
+<var-decl name='c10l_kron_args_layout' type-id='4050a09a' elf-symbol-id='c10l_kron_args_layout'/>
+<var-decl name='c10l_linalg_cross_args_layout' type-id='db57fef2' elf-symbol-id='c10l_linalg_cross_args_layout'/>
+<var-decl name='c10l_cross_args_layout' type-id='576f235e' elf-symbol-id='c10l_cross_args_layout'/>
+<var-decl name='c10l_linalg_multi_dot_args_layout' type-id='2abeac91' elf-symbol-id='c10l_linalg_multi_dot_args_layout'/>
+<var-decl name='c10l_linalg_matrix_exp_args_layout' type-id='33f5c1ed' elf-symbol-id='c10l_linalg_matrix_exp_args_layout'/>
+<var-decl name='c10l_linalg_vander_args_layout' type-id='400a7ca6' elf-symbol-id='c10l_linalg_vander_args_layout'/>
+<var-decl name='c10l_vander_args_layout' type-id='60e3af62' elf-symbol-id='c10l_vander_args_layout'/>
+<var-decl name='c10l_bilinear_args_layout' type-id='347ed512' elf-symbol-id='c10l_bilinear_args_layout'/>
+<var-decl name='c10l_linalg_cholesky_ex_args_layout' type-id='0474491e' elf-symbol-id='c10l_linalg_cholesky_ex_args_layout'/>
+<var-decl name='c10l_linalg_cholesky_args_layout' type-id='dfd1fcfe' elf-symbol-id='c10l_linalg_cholesky_args_layout'/>
+<var-decl name='c10l_cholesky_args_layout' type-id='6970dd02' elf-symbol-id='c10l_cholesky_args_layout'/>
+<var-decl name='c10l_cholesky_solve_args_layout' type-id='6077674a' elf-symbol-id='c10l_cholesky_solve_args_layout'/>
+<var-decl name='c10l_cholesky_inverse_args_layout' type-id='29c1631b' elf-symbol-id='c10l_cholesky_inverse_args_layout'/>
+<var-decl name='c10l_linalg_qr_args_layout' type-id='0d64234b' elf-symbol-id='c10l_linalg_qr_args_layout'/>
+<var-decl name='c10l_qr_args_layout' type-id='229af527' elf-symbol-id='c10l_qr_args_layout'/>
+<var-decl name='c10l_linalg_eigh_args_layout' type-id='3a735b99' elf-symbol-id='c10l_linalg_eigh_args_layout'/>
+<var-decl name='c10l_linalg_eigvalsh_args_layout' type-id='04fdb6c1' elf-symbol-id='c10l_linalg_eigvalsh_args_layout'/>
+<var-decl name='c10l_linalg_eig_args_layout' type-id='845cd543' elf-symbol-id='c10l_linalg_eig_args_layout'/>
+<var-decl name='c10l_linalg_eigvals_args_layout' type-id='da4ae6ab' elf-symbol-id='c10l_linalg_eigvals_args_layout'/>
+<var-decl name='c10l_linalg_svd_args_layout' type-id='1db3befb' elf-symbol-id='c10l_linalg_svd_args_layout'/>
+<var-decl name='c10l_linalg_svdvals_args_layout' type-id='f9332793' elf-symbol-id='c10l_linalg_svdvals_args_layout'/>
+<var-decl name='c10l_svd_args_layout' type-id='d7e4cccf' elf-symbol-id='c10l_svd_args_layout'/>
+<var-decl name='c10l_svd_lowrank_args_layout' type-id='a998aea2' elf-symbol-id='c10l_svd_lowrank_args_layout'/>
+<var-decl name='c10l_pca_lowrank_args_layout' type-id='8ba46b6b' elf-symbol-id='c10l_pca_lowrank_args_layout'/>
+<var-decl name='c10l_linalg_lstsq_args_layout' type-id='aa702aeb' elf-symbol-id='c10l_linalg_lstsq_args_layout'/>
+<var-decl name='c10l_linalg_pinv_atol_rtol_tensor_args_layout' type-id='c3e38cb0' elf-symbol-id='c10l_linalg_pinv_atol_rtol_tensor_args_layout'/>
+<var-decl name='c10l_linalg_pinv_atol_rtol_float_args_layout' type-id='49786807' elf-symbol-id='c10l_linalg_pinv_atol_rtol_float_args_layout'/>
+<var-decl name='c10l_linalg_pinv_rcond_tensor_args_layout' type-id='79741814' elf-symbol-id='c10l_linalg_pinv_rcond_tensor_args_layout'/>
+<var-decl name='c10l_linalg_pinv_args_layout' type-id='d57aab8f' elf-symbol-id='c10l_linalg_pinv_args_layout'/>
+<var-decl name='c10l_pinverse_args_layout' type-id='bb4490ca' elf-symbol-id='c10l_pinverse_args_layout'/>
+<var-decl name='c10l_linalg_matrix_rank_atol_rtol_tensor_args_layout' type-id='0af6b2af' elf-symbol-id='c10l_linalg_matrix_rank_atol_rtol_tensor_args_layout'/>
+<var-decl name='c10l_linalg_matrix_rank_atol_rtol_float_args_layout' type-id='25cd21ce' elf-symbol-id='c10l_linalg_matrix_rank_atol_rtol_float_args_layout'/>
+<var-decl name='c10l_linalg_matrix_rank_tol_tensor_args_layout' type-id='939f0b42' elf-symbol-id='c10l_linalg_matrix_rank_tol_tensor_args_layout'/>
+<var-decl name='c10l_linalg_matrix_rank_args_layout' type-id='57c086c6' elf-symbol-id='c10l_linalg_matrix_rank_args_layout'/>
+<var-decl name='c10l_linalg_lu_factor_ex_args_layout' type-id='29beac7d' elf-symbol-id='c10l_linalg_lu_factor_ex_args_layout'/>
+<var-decl name='c10l_linalg_lu_factor_args_layout' type-id='83b5d2eb' elf-symbol-id='c10l_linalg_lu_factor_args_layout'/>
+<var-decl name='c10l_lu_unpack_args_layout' type-id='36277190' elf-symbol-id='c10l_lu_unpack_args_layout'/>
+<var-decl name='c10l_linalg_lu_args_layout' type-id='919a61bf' elf-symbol-id='c10l_linalg_lu_args_layout'/>
+<var-decl name='c10l_linalg_lu_solve_args_layout' type-id='b307c403' elf-symbol-id='c10l_linalg_lu_solve_args_layout'/>
+<var-decl name='c10l_lu_solve_args_layout' type-id='7cfd6897' elf-symbol-id='c10l_lu_solve_args_layout'/>
+<var-decl name='c10l_linalg_det_args_layout' type-id='74146309' elf-symbol-id='c10l_linalg_det_args_layout'/>
+<var-decl name='c10l_det_args_layout' type-id='2ae3e495' elf-symbol-id='c10l_det_args_layout'/>
+<var-decl name='c10l_linalg_slogdet_args_layout' type-id='fe7ca258' elf-symbol-id='c10l_linalg_slogdet_args_layout'/>
+<var-decl name='c10l_slogdet_args_layout' type-id='5cc33aec' elf-symbol-id='c10l_slogdet_args_layout'/>
+<var-decl name='c10l_logdet_args_layout' type-id='9bdf27a3' elf-symbol-id='c10l_logdet_args_layout'/>
+<var-decl name='c10l_linalg_matrix_norm_args_layout' type-id='42f3adf6' elf-symbol-id='c10l_linalg_matrix_norm_args_layout'/>
+<var-decl name='c10l_linalg_matrix_norm_str_ord_args_layout' type-id='05199bee' elf-symbol-id='c10l_linalg_matrix_norm_str_ord_args_layout'/>
+<var-decl name='c10l_linalg_norm_args_layout' type-id='89583df8' elf-symbol-id='c10l_linalg_norm_args_layout'/>
+<var-decl name='c10l_linalg_norm_ord_str_args_layout' type-id='9ceae300' elf-symbol-id='c10l_linalg_norm_ord_str_args_layout'/>
+<var-decl name='c10l_nuclear_norm_args_layout' type-id='4947a1fd' elf-symbol-id='c10l_nuclear_norm_args_layout'/>
+<var-decl name='c10l_nuclear_norm_dim_args_layout' type-id='05c49f9e' elf-symbol-id='c10l_nuclear_norm_dim_args_layout'/>
+<var-decl name='c10l_linalg_cond_args_layout' type-id='107e0436' elf-symbol-id='c10l_linalg_cond_args_layout'/>
+<var-decl name='c10l_linalg_cond_p_str_args_layout' type-id='ebcde067' elf-symbol-id='c10l_linalg_cond_p_str_args_layout'/>
+<var-decl name='c10l_linalg_solve_ex_args_layout' type-id='79a19c29' elf-symbol-id='c10l_linalg_solve_ex_args_layout'/>
+<var-decl name='c10l_linalg_solve_args_layout' type-id='985e930f' elf-symbol-id='c10l_linalg_solve_args_layout'/>
+<var-decl name='c10l_linalg_solve_triangular_args_layout' type-id='5368c659' elf-symbol-id='c10l_linalg_solve_triangular_args_layout'/>
+<var-decl name='c10l_triangular_solve_args_layout' type-id='f88079dd' elf-symbol-id='c10l_triangular_solve_args_layout'/>
+<var-decl name='c10l_linalg_inv_ex_args_layout' type-id='4c9f5c1d' elf-symbol-id='c10l_linalg_inv_ex_args_layout'/>
+<var-decl name='c10l_linalg_inv_args_layout' type-id='42334a4b' elf-symbol-id='c10l_linalg_inv_args_layout'/>
+<var-decl name='c10l_inverse_args_layout' type-id='83d7c9de' elf-symbol-id='c10l_inverse_args_layout'/>
+<var-decl name='c10l_linalg_tensorinv_args_layout' type-id='eabad72a' elf-symbol-id='c10l_linalg_tensorinv_args_layout'/>
+<var-decl name='c10l_linalg_tensorsolve_args_layout' type-id='8b1d850e' elf-symbol-id='c10l_linalg_tensorsolve_args_layout'/>
+<var-decl name='c10l_linalg_matrix_power_args_layout' type-id='f00bafd3' elf-symbol-id='c10l_linalg_matrix_power_args_layout'/>
+<var-decl name='c10l_matrix_power_args_layout' type-id='fdcbce1f' elf-symbol-id='c10l_matrix_power_args_layout'/>
+<var-decl name='c10l_fft_fft_args_layout' type-id='2f4cdd6b' elf-symbol-id='c10l_fft_fft_args_layout'/>
+<var-decl name='c10l_fft_fft2_args_layout' type-id='62794673' elf-symbol-id='c10l_fft_fft2_args_layout'/>
+<var-decl name='c10l_fft_fftn_args_layout' type-id='fe62c16f' elf-symbol-id='c10l_fft_fftn_args_layout'/>
+<var-decl name='c10l_fft_ifft_args_layout' type-id='e557274e' elf-symbol-id='c10l_fft_ifft_args_layout'/>
+<var-decl name='c10l_fft_ifft2_args_layout' type-id='b90a82c8' elf-symbol-id='c10l_fft_ifft2_args_layout'/>
+<var-decl name='c10l_fft_ifftn_args_layout' type-id='b3968b3c' elf-symbol-id='c10l_fft_ifftn_args_layout'/>
+<var-decl name='c10l_fft_rfft_args_layout' type-id='338a7943' elf-symbol-id='c10l_fft_rfft_args_layout'/>
+<var-decl name='c10l_fft_rfft2_args_layout' type-id='595fcbdb' elf-symbol-id='c10l_fft_rfft2_args_layout'/>
+<var-decl name='c10l_fft_rfftn_args_layout' type-id='1e0b3aa7' elf-symbol-id='c10l_fft_rfftn_args_layout'/>
+<var-decl name='c10l_fft_irfft_args_layout' type-id='291fede4' elf-symbol-id='c10l_fft_irfft_args_layout'/>
+<var-decl name='c10l_fft_irfft2_args_layout' type-id='50bec2de' elf-symbol-id='c10l_fft_irfft2_args_layout'/>
+<var-decl name='c10l_fft_irfftn_args_layout' type-id='c80d9a2a' elf-symbol-id='c10l_fft_irfftn_args_layout'/>
+<var-decl name='c10l_fft_hfft_args_layout' type-id='68cc7399' elf-symbol-id='c10l_fft_hfft_args_layout'/>
+<var-decl name='c10l_fft_hfft2_args_layout' type-id='e3b397b9' elf-symbol-id='c10l_fft_hfft2_args_layout'/>
+<var-decl name='c10l_fft_hfftn_args_layout' type-id='b7a278a5' elf-symbol-id='c10l_fft_hfftn_args_layout'/>
+<var-decl name='c10l_fft_ihfft_args_layout' type-id='7c257522' elf-symbol-id='c10l_fft_ihfft_args_layout'/>
+<var-decl name='c10l_fft_ihfft2_args_layout' type-id='aaf657f4' elf-symbol-id='c10l_fft_ihfft2_args_layout'/>
+<var-decl name='c10l_fft_ihfftn_args_layout' type-id='312fffb0' elf-symbol-id='c10l_fft_ihfftn_args_layout'/>
+<var-decl name='c10l_fft_fftfreq_args_layout' type-id='71cd1f69' elf-symbol-id='c10l_fft_fftfreq_args_layout'/>
+<var-decl name='c10l_fft_rfftfreq_args_layout' type-id='9ae30a01' elf-symbol-id='c10l_fft_rfftfreq_args_layout'/>
 <var-decl name='c10l_fft_fftshift_args_layout' type-id='73e81981' elf-symbol-id='c10l_fft_fftshift_args_layout'/>
 <var-decl name='c10l_fft_ifftshift_args_layout' type-id='37d31dfe' elf-symbol-id='c10l_fft_ifftshift_args_layout'/>
+<var-decl name='c10l_stft_args_layout' type-id='7d32c169' elf-symbol-id='c10l_stft_args_layout'/>
+<var-decl name='c10l_stft_center_args_layout' type-id='d163ec9f' elf-symbol-id='c10l_stft_center_args_layout'/>
+<var-decl name='c10l_istft_args_layout' type-id='be3cac44' elf-symbol-id='c10l_istft_args_layout'/>
+<var-decl name='c10l_hann_window_args_layout' type-id='383ff5a6' elf-symbol-id='c10l_hann_window_args_layout'/>
+<var-decl name='c10l_hann_window_periodic_args_layout' type-id='cdcb7c96' elf-symbol-id='c10l_hann_window_periodic_args_layout'/>
+<var-decl name='c10l_hamming_window_args_layout' type-id='bdac219a' elf-symbol-id='c10l_hamming_window_args_layout'/>
+<var-decl name='c10l_hamming_window_periodic_args_layout' type-id='d47df5f2' elf-symbol-id='c10l_hamming_window_periodic_args_layout'/>
+<var-decl name='c10l_hamming_window_periodic_alpha_args_layout' type-id='9b638ba3' elf-symbol-id='c10l_hamming_window_periodic_alpha_args_layout'/>
+<var-decl name='c10l_hamming_window_periodic_alpha_beta_args_layout' type-id='074e87b4' elf-symbol-id='c10l_hamming_window_periodic_alpha_beta_args_layout'/>
+<var-decl name='c10l_blackman_window_args_layout' type-id='ec44bd0c' elf-symbol-id='c10l_blackman_window_args_layout'/>
+<var-decl name='c10l_blackman_window_periodic_args_layout' type-id='6c3c0cf8' elf-symbol-id='c10l_blackman_window_periodic_args_layout'/>
+<var-decl name='c10l_bartlett_window_args_layout' type-id='c2534e49' elf-symbol-id='c10l_bartlett_window_args_layout'/>
+<var-decl name='c10l_bartlett_window_periodic_args_layout' type-id='f6ac7fbf' elf-symbol-id='c10l_bartlett_window_periodic_args_layout'/>
+<var-decl name='c10l_kaiser_window_args_layout' type-id='7327ae2e' elf-symbol-id='c10l_kaiser_window_args_layout'/>
+<var-decl name='c10l_kaiser_window_periodic_args_layout' type-id='54b093ce' elf-symbol-id='c10l_kaiser_window_periodic_args_layout'/>
+<var-decl name='c10l_kaiser_window_beta_args_layout' type-id='42b5fe4b' elf-symbol-id='c10l_kaiser_window_beta_args_layout'/>
 <var-decl name='c10l_scaled_dot_product_attention_args_layout' type-id='202ece1f' elf-symbol-id='c10l_scaled_dot_product_attention_args_layout'/>
 <var-decl name='c10l_native_attention_args_layout' type-id='d4369c5c' elf-symbol-id='c10l_native_attention_args_layout'/>
 <var-decl name='c10l_native_attention_backward_args_layout' type-id='41f93210' elf-symbol-id='c10l_native_attention_backward_args_layout'/>
+<var-decl name='c10l_convolution_args_layout' type-id='6bc4154c' elf-symbol-id='c10l_convolution_args_layout'/>
 <var-decl name='c10l_conv2d_args_layout' type-id='66aea9f2' elf-symbol-id='c10l_conv2d_args_layout'/>
 <var-decl name='c10l_conv2d_padding_args_layout' type-id='ee36ce10' elf-symbol-id='c10l_conv2d_padding_args_layout'/>
 <var-decl name='c10l_conv1d_args_layout' type-id='c501eeab' elf-symbol-id='c10l_conv1d_args_layout'/>
 <var-decl name='c10l_conv1d_padding_args_layout' type-id='de92d279' elf-symbol-id='c10l_conv1d_padding_args_layout'/>
+<var-decl name='c10l_conv3d_args_layout' type-id='f0c925e9' elf-symbol-id='c10l_conv3d_args_layout'/>
+<var-decl name='c10l_conv3d_padding_args_layout' type-id='a0a95a7b' elf-symbol-id='c10l_conv3d_padding_args_layout'/>
+<var-decl name='c10l_conv_transpose1d_args_layout' type-id='c6f9890b' elf-symbol-id='c10l_conv_transpose1d_args_layout'/>
+<var-decl name='c10l_conv_transpose2d_input_args_layout' type-id='49393717' elf-symbol-id='c10l_conv_transpose2d_input_args_layout'/>
+<var-decl name='c10l_conv_transpose3d_input_args_layout' type-id='eaf156bc' elf-symbol-id='c10l_conv_transpose3d_input_args_layout'/>
 <var-decl name='c10l_conv2d_backward_input_args_layout' type-id='8e0dd11f' elf-symbol-id='c10l_conv2d_backward_input_args_layout'/>
 <var-decl name='c10l_conv2d_backward_weight_args_layout' type-id='c4fef051' elf-symbol-id='c10l_conv2d_backward_weight_args_layout'/>
+<var-decl name='c10l_im2col_args_layout' type-id='ac354b80' elf-symbol-id='c10l_im2col_args_layout'/>
+<var-decl name='c10l_col2im_args_layout' type-id='0cf85630' elf-symbol-id='c10l_col2im_args_layout'/>
 <var-decl name='c10l_cross_entropy_args_layout' type-id='3b660144' elf-symbol-id='c10l_cross_entropy_args_layout'/>
 <var-decl name='c10l_native_cross_entropy_args_layout' type-id='3d8a2b58' elf-symbol-id='c10l_native_cross_entropy_args_layout'/>
 <var-decl name='c10l_native_cross_entropy_backward_args_layout' type-id='600ae8ac' elf-symbol-id='c10l_native_cross_entropy_backward_args_layout'/>
@@ -8407,24 +17842,46 @@
 <var-decl name='c10l_native_soft_cross_entropy_backward_args_layout' type-id='b89de167' elf-symbol-id='c10l_native_soft_cross_entropy_backward_args_layout'/>
 <var-decl name='c10l_nll_loss_args_layout' type-id='29fdeb12' elf-symbol-id='c10l_nll_loss_args_layout'/>
 <var-decl name='c10l_native_nll_loss_args_layout' type-id='9ad3ef4e' elf-symbol-id='c10l_native_nll_loss_args_layout'/>
+<var-decl name='c10l_ctc_loss_tensor_args_layout' type-id='48343b1c' elf-symbol-id='c10l_ctc_loss_tensor_args_layout'/>
+<var-decl name='c10l_ctc_loss_intlist_args_layout' type-id='85a1003e' elf-symbol-id='c10l_ctc_loss_intlist_args_layout'/>
+<var-decl name='c10l_soft_margin_loss_args_layout' type-id='bb18b47f' elf-symbol-id='c10l_soft_margin_loss_args_layout'/>
+<var-decl name='c10l_multilabel_soft_margin_loss_args_layout' type-id='dcb1cd19' elf-symbol-id='c10l_multilabel_soft_margin_loss_args_layout'/>
+<var-decl name='c10l_hinge_embedding_loss_args_layout' type-id='cbc1d63d' elf-symbol-id='c10l_hinge_embedding_loss_args_layout'/>
+<var-decl name='c10l_margin_ranking_loss_args_layout' type-id='958bd6f7' elf-symbol-id='c10l_margin_ranking_loss_args_layout'/>
+<var-decl name='c10l_cosine_embedding_loss_args_layout' type-id='04027139' elf-symbol-id='c10l_cosine_embedding_loss_args_layout'/>
+<var-decl name='c10l_triplet_margin_loss_args_layout' type-id='05ae2e1f' elf-symbol-id='c10l_triplet_margin_loss_args_layout'/>
+<var-decl name='c10l_multi_margin_loss_args_layout' type-id='3291afa0' elf-symbol-id='c10l_multi_margin_loss_args_layout'/>
+<var-decl name='c10l_multilabel_margin_loss_args_layout' type-id='3b4240b8' elf-symbol-id='c10l_multilabel_margin_loss_args_layout'/>
 <var-decl name='c10l_mse_loss_args_layout' type-id='c8a6b2e7' elf-symbol-id='c10l_mse_loss_args_layout'/>
 <var-decl name='c10l_native_mse_loss_args_layout' type-id='3f96d58b' elf-symbol-id='c10l_native_mse_loss_args_layout'/>
 <var-decl name='c10l_native_mse_loss_backward_args_layout' type-id='32326465' elf-symbol-id='c10l_native_mse_loss_backward_args_layout'/>
 <var-decl name='c10l_l1_loss_args_layout' type-id='fc3a9533' elf-symbol-id='c10l_l1_loss_args_layout'/>
 <var-decl name='c10l_binary_cross_entropy_with_logits_args_layout' type-id='273c8380' elf-symbol-id='c10l_binary_cross_entropy_with_logits_args_layout'/>
 <var-decl name='c10l_native_binary_cross_entropy_with_logits_args_layout' type-id='1f9cc95c' elf-symbol-id='c10l_native_binary_cross_entropy_with_logits_args_layout'/>
+<var-decl name='c10l_binary_cross_entropy_args_layout' type-id='170434e2' elf-symbol-id='c10l_binary_cross_entropy_args_layout'/>
+<var-decl name='c10l_huber_loss_args_layout' type-id='6eec4c30' elf-symbol-id='c10l_huber_loss_args_layout'/>
+<var-decl name='c10l_weighted_huber_loss_args_layout' type-id='334d580e' elf-symbol-id='c10l_weighted_huber_loss_args_layout'/>
+<var-decl name='c10l_smooth_l1_loss_args_layout' type-id='528be568' elf-symbol-id='c10l_smooth_l1_loss_args_layout'/>
+<var-decl name='c10l_kl_div_args_layout' type-id='37729d0f' elf-symbol-id='c10l_kl_div_args_layout'/>
+<var-decl name='c10l_batchmean_kl_div_args_layout' type-id='8d29b689' elf-symbol-id='c10l_batchmean_kl_div_args_layout'/>
+<var-decl name='c10l_poisson_nll_loss_args_layout' type-id='c38cd51e' elf-symbol-id='c10l_poisson_nll_loss_args_layout'/>
+<var-decl name='c10l_gaussian_nll_loss_args_layout' type-id='561f3832' elf-symbol-id='c10l_gaussian_nll_loss_args_layout'/>
 <var-decl name='c10l_group_norm_args_layout' type-id='7d8f9738' elf-symbol-id='c10l_group_norm_args_layout'/>
 <var-decl name='c10l_native_group_norm_args_layout' type-id='be82e98c' elf-symbol-id='c10l_native_group_norm_args_layout'/>
 <var-decl name='c10l_batch_norm_args_layout' type-id='a54a1da7' elf-symbol-id='c10l_batch_norm_args_layout'/>
 <var-decl name='c10l_native_batch_norm_args_layout' type-id='6a29b1fb' elf-symbol-id='c10l_native_batch_norm_args_layout'/>
 <var-decl name='c10l_native_group_norm_backward_args_layout' type-id='40d53040' elf-symbol-id='c10l_native_group_norm_backward_args_layout'/>
 <var-decl name='c10l_native_batch_norm_backward_args_layout' type-id='b2924cd5' elf-symbol-id='c10l_native_batch_norm_backward_args_layout'/>
+<var-decl name='c10l_instance_norm_args_layout' type-id='7df80cb0' elf-symbol-id='c10l_instance_norm_args_layout'/>
+<var-decl name='c10l_local_response_norm_args_layout' type-id='ce9abfd8' elf-symbol-id='c10l_local_response_norm_args_layout'/>
+<var-decl name='c10l_gumbel_softmax_args_layout' type-id='4eecba27' elf-symbol-id='c10l_gumbel_softmax_args_layout'/>
 <var-decl name='c10l_layer_norm_args_layout' type-id='46de6132' elf-symbol-id='c10l_layer_norm_args_layout'/>
 <var-decl name='c10l_native_layer_norm_args_layout' type-id='98122d3e' elf-symbol-id='c10l_native_layer_norm_args_layout'/>
 <var-decl name='c10l_rms_norm_args_layout' type-id='bad62115' elf-symbol-id='c10l_rms_norm_args_layout'/>
 <var-decl name='c10l_native_rms_norm_args_layout' type-id='83520de9' elf-symbol-id='c10l_native_rms_norm_args_layout'/>
 <var-decl name='c10l_native_layer_norm_backward_args_layout' type-id='ad3c43d6' elf-symbol-id='c10l_native_layer_norm_backward_args_layout'/>
 <var-decl name='c10l_normalize_args_layout' type-id='f11ebbdf' elf-symbol-id='c10l_normalize_args_layout'/>
+<var-decl name='c10l_normalize_dims_args_layout' type-id='4434d7f3' elf-symbol-id='c10l_normalize_dims_args_layout'/>
 <var-decl name='c10l_cosine_similarity_args_layout' type-id='f46b30a7' elf-symbol-id='c10l_cosine_similarity_args_layout'/>
 <var-decl name='c10l_softmax_args_layout' type-id='7c494ae0' elf-symbol-id='c10l_softmax_args_layout'/>
 <var-decl name='c10l_log_softmax_args_layout' type-id='e67e40c7' elf-symbol-id='c10l_log_softmax_args_layout'/>
@@ -8439,11 +17896,74 @@
 <var-decl name='c10l_max_pool2d_backward_args_layout' type-id='a54db8a1' elf-symbol-id='c10l_max_pool2d_backward_args_layout'/>
 <var-decl name='c10l_avg_pool2d_backward_args_layout' type-id='25c7f05f' elf-symbol-id='c10l_avg_pool2d_backward_args_layout'/>
 <var-decl name='c10l_adaptive_avg_pool2d_backward_args_layout' type-id='938be004' elf-symbol-id='c10l_adaptive_avg_pool2d_backward_args_layout'/>
+<var-decl name='c10l_max_pool1d_args_layout' type-id='42cd0f1e' elf-symbol-id='c10l_max_pool1d_args_layout'/>
+<var-decl name='c10l_max_pool3d_args_layout' type-id='64945d48' elf-symbol-id='c10l_max_pool3d_args_layout'/>
+<var-decl name='c10l_max_pool1d_with_indices_args_layout' type-id='5924d7fb' elf-symbol-id='c10l_max_pool1d_with_indices_args_layout'/>
+<var-decl name='c10l_max_pool2d_with_indices_args_layout' type-id='e2354238' elf-symbol-id='c10l_max_pool2d_with_indices_args_layout'/>
+<var-decl name='c10l_max_pool3d_with_indices_args_layout' type-id='95f0d321' elf-symbol-id='c10l_max_pool3d_with_indices_args_layout'/>
+<var-decl name='c10l_avg_pool1d_args_layout' type-id='c03f35ec' elf-symbol-id='c10l_avg_pool1d_args_layout'/>
+<var-decl name='c10l_avg_pool3d_args_layout' type-id='bc06ca92' elf-symbol-id='c10l_avg_pool3d_args_layout'/>
+<var-decl name='c10l_adaptive_avg_pool1d_args_layout' type-id='b777732d' elf-symbol-id='c10l_adaptive_avg_pool1d_args_layout'/>
+<var-decl name='c10l_adaptive_avg_pool3d_args_layout' type-id='865b2bff' elf-symbol-id='c10l_adaptive_avg_pool3d_args_layout'/>
+<var-decl name='c10l_adaptive_max_pool1d_args_layout' type-id='26752b7f' elf-symbol-id='c10l_adaptive_max_pool1d_args_layout'/>
+<var-decl name='c10l_adaptive_max_pool2d_args_layout' type-id='20f3a356' elf-symbol-id='c10l_adaptive_max_pool2d_args_layout'/>
+<var-decl name='c10l_adaptive_max_pool3d_args_layout' type-id='579172ad' elf-symbol-id='c10l_adaptive_max_pool3d_args_layout'/>
+<var-decl name='c10l_lp_pool1d_args_layout' type-id='b880ba0c' elf-symbol-id='c10l_lp_pool1d_args_layout'/>
+<var-decl name='c10l_lp_pool2d_args_layout' type-id='6e624229' elf-symbol-id='c10l_lp_pool2d_args_layout'/>
+<var-decl name='c10l_lp_pool3d_args_layout' type-id='f4f9d432' elf-symbol-id='c10l_lp_pool3d_args_layout'/>
+<var-decl name='c10l_max_unpool2d_args_layout' type-id='32b9b536' elf-symbol-id='c10l_max_unpool2d_args_layout'/>
+<var-decl name='c10l_max_unpool3d_args_layout' type-id='aee34a8d' elf-symbol-id='c10l_max_unpool3d_args_layout'/>
+<var-decl name='c10l_lstm_input_args_layout' type-id='77dc207d' elf-symbol-id='c10l_lstm_input_args_layout'/>
+<var-decl name='c10l_lstm_data_args_layout' type-id='4156a1a3' elf-symbol-id='c10l_lstm_data_args_layout'/>
+<var-decl name='c10l_lstm_cell_args_layout' type-id='08598e2b' elf-symbol-id='c10l_lstm_cell_args_layout'/>
+<var-decl name='c10l_gru_input_args_layout' type-id='c51d1957' elf-symbol-id='c10l_gru_input_args_layout'/>
+<var-decl name='c10l_gru_data_args_layout' type-id='bf3704fd' elf-symbol-id='c10l_gru_data_args_layout'/>
+<var-decl name='c10l_gru_cell_args_layout' type-id='3e11faa1' elf-symbol-id='c10l_gru_cell_args_layout'/>
+<var-decl name='c10l_rnn_tanh_input_args_layout' type-id='047b44d9' elf-symbol-id='c10l_rnn_tanh_input_args_layout'/>
+<var-decl name='c10l_rnn_tanh_data_args_layout' type-id='80894faf' elf-symbol-id='c10l_rnn_tanh_data_args_layout'/>
+<var-decl name='c10l_rnn_tanh_cell_args_layout' type-id='46b940df' elf-symbol-id='c10l_rnn_tanh_cell_args_layout'/>
+<var-decl name='c10l_rnn_relu_input_args_layout' type-id='e77058dc' elf-symbol-id='c10l_rnn_relu_input_args_layout'/>
+<var-decl name='c10l_rnn_relu_data_args_layout' type-id='ec25a6e8' elf-symbol-id='c10l_rnn_relu_data_args_layout'/>
+<var-decl name='c10l_rnn_relu_cell_args_layout' type-id='e2094ecc' elf-symbol-id='c10l_rnn_relu_cell_args_layout'/>
+<var-decl name='c10l_grid_sample_args_layout' type-id='2046bde3' elf-symbol-id='c10l_grid_sample_args_layout'/>
+<var-decl name='c10l_grid_sampler_args_layout' type-id='17ce22bb' elf-symbol-id='c10l_grid_sampler_args_layout'/>
+<var-decl name='c10l_grid_sampler_2d_args_layout' type-id='f7de3fc0' elf-symbol-id='c10l_grid_sampler_2d_args_layout'/>
+<var-decl name='c10l_grid_sampler_3d_args_layout' type-id='2fb3da7f' elf-symbol-id='c10l_grid_sampler_3d_args_layout'/>
+<var-decl name='c10l_affine_grid_args_layout' type-id='1b952f8a' elf-symbol-id='c10l_affine_grid_args_layout'/>
+<var-decl name='c10l_affine_grid_generator_args_layout' type-id='d77eefa8' elf-symbol-id='c10l_affine_grid_generator_args_layout'/>
+<var-decl name='c10l_interpolate_args_layout' type-id='b954efd7' elf-symbol-id='c10l_interpolate_args_layout'/>
+<var-decl name='c10l_upsample_nearest1d_args_layout' type-id='75f7eb83' elf-symbol-id='c10l_upsample_nearest1d_args_layout'/>
+<var-decl name='c10l_upsample_nearest1d_vec_args_layout' type-id='40a9c86c' elf-symbol-id='c10l_upsample_nearest1d_vec_args_layout'/>
+<var-decl name='c10l_upsample_nearest2d_args_layout' type-id='3a651d2a' elf-symbol-id='c10l_upsample_nearest2d_args_layout'/>
+<var-decl name='c10l_upsample_nearest2d_vec_args_layout' type-id='2f230781' elf-symbol-id='c10l_upsample_nearest2d_vec_args_layout'/>
+<var-decl name='c10l_upsample_nearest3d_args_layout' type-id='626e69c1' elf-symbol-id='c10l_upsample_nearest3d_args_layout'/>
+<var-decl name='c10l_upsample_nearest3d_vec_args_layout' type-id='a4ab2e9e' elf-symbol-id='c10l_upsample_nearest3d_vec_args_layout'/>
+<var-decl name='c10l__upsample_nearest_exact1d_args_layout' type-id='3f1cad30' elf-symbol-id='c10l__upsample_nearest_exact1d_args_layout'/>
+<var-decl name='c10l__upsample_nearest_exact1d_vec_args_layout' type-id='43874123' elf-symbol-id='c10l__upsample_nearest_exact1d_vec_args_layout'/>
+<var-decl name='c10l__upsample_nearest_exact2d_args_layout' type-id='49a54fdd' elf-symbol-id='c10l__upsample_nearest_exact2d_args_layout'/>
+<var-decl name='c10l__upsample_nearest_exact2d_vec_args_layout' type-id='0bc3cf32' elf-symbol-id='c10l__upsample_nearest_exact2d_vec_args_layout'/>
+<var-decl name='c10l__upsample_nearest_exact3d_args_layout' type-id='b99d2286' elf-symbol-id='c10l__upsample_nearest_exact3d_args_layout'/>
+<var-decl name='c10l__upsample_nearest_exact3d_vec_args_layout' type-id='cae551b5' elf-symbol-id='c10l__upsample_nearest_exact3d_vec_args_layout'/>
+<var-decl name='c10l_upsample_linear1d_args_layout' type-id='f6332256' elf-symbol-id='c10l_upsample_linear1d_args_layout'/>
+<var-decl name='c10l_upsample_linear1d_vec_args_layout' type-id='f0e404c5' elf-symbol-id='c10l_upsample_linear1d_vec_args_layout'/>
+<var-decl name='c10l_upsample_bilinear2d_args_layout' type-id='41bc6224' elf-symbol-id='c10l_upsample_bilinear2d_args_layout'/>
+<var-decl name='c10l_upsample_bilinear2d_vec_args_layout' type-id='b2830eff' elf-symbol-id='c10l_upsample_bilinear2d_vec_args_layout'/>
+<var-decl name='c10l_upsample_trilinear3d_args_layout' type-id='c1c19d03' elf-symbol-id='c10l_upsample_trilinear3d_args_layout'/>
+<var-decl name='c10l_upsample_trilinear3d_vec_args_layout' type-id='6dbd11ec' elf-symbol-id='c10l_upsample_trilinear3d_vec_args_layout'/>
+<var-decl name='c10l_upsample_bicubic2d_args_layout' type-id='b7760b5f' elf-symbol-id='c10l_upsample_bicubic2d_args_layout'/>
+<var-decl name='c10l_upsample_bicubic2d_vec_args_layout' type-id='cc0c66f0' elf-symbol-id='c10l_upsample_bicubic2d_vec_args_layout'/>
+<var-decl name='c10l__upsample_bilinear2d_aa_args_layout' type-id='262b14e6' elf-symbol-id='c10l__upsample_bilinear2d_aa_args_layout'/>
+<var-decl name='c10l__upsample_bilinear2d_aa_vec_args_layout' type-id='c12aa4d5' elf-symbol-id='c10l__upsample_bilinear2d_aa_vec_args_layout'/>
+<var-decl name='c10l__upsample_bicubic2d_aa_args_layout' type-id='e79bf1bd' elf-symbol-id='c10l__upsample_bicubic2d_aa_args_layout'/>
+<var-decl name='c10l__upsample_bicubic2d_aa_vec_args_layout' type-id='b6077ed2' elf-symbol-id='c10l__upsample_bicubic2d_aa_vec_args_layout'/>
+<var-decl name='c10l__upsample_lanczos2d_aa_args_layout' type-id='f675c984' elf-symbol-id='c10l__upsample_lanczos2d_aa_args_layout'/>
+<var-decl name='c10l__upsample_lanczos2d_aa_vec_args_layout' type-id='ceae529f' elf-symbol-id='c10l__upsample_lanczos2d_aa_vec_args_layout'/>
 <var-decl name='c10l_sgd_step_args_layout' type-id='f31b75e1' elf-symbol-id='c10l_sgd_step_args_layout'/>
 <var-decl name='c10l_adam_step_args_layout' type-id='a39ca1dc' elf-symbol-id='c10l_adam_step_args_layout'/>
 <var-decl name='c10l_pool_options_layout' type-id='5b0ee9d1' elf-symbol-id='c10l_pool_options_layout'/>
 <var-decl name='c10l_print_options_layout' type-id='de76eb14' elf-symbol-id='c10l_print_options_layout'/>
 <var-decl name='c10l_profile_record_layout' type-id='a66c6379' elf-symbol-id='c10l_profile_record_layout'/>
+<var-decl name='c10l_safetensors_info_layout' type-id='822b0930' elf-symbol-id='c10l_safetensors_info_layout'/>
 <var-decl name='c10l_subscript_item_layout' type-id='9070d20f' elf-symbol-id='c10l_subscript_item_layout'/>
 <var-decl name='c10l_endpoint_layout' type-id='b6e74e8b' elf-symbol-id='c10l_endpoint_layout'/>
 <var-decl name='c10l_transport_layout' type-id='53c0fb43' elf-symbol-id='c10l_transport_layout'/>
@@ -8478,6 +17998,11 @@
 <var-decl name='C10L_DL_CUDA_HOST_constant' type-id='0aad740c' elf-symbol-id='C10L_DL_CUDA_HOST_constant'/>
 <var-decl name='C10L_DL_EXTENSION_constant' type-id='e7d17829' elf-symbol-id='C10L_DL_EXTENSION_constant'/>
 <var-decl name='C10L_DL_FLOAT_constant' type-id='9a0fdec0' elf-symbol-id='C10L_DL_FLOAT_constant'/>
+<var-decl name='C10L_DL_FLOAT8_E4M3FN_constant' type-id='a13e5dd4' elf-symbol-id='C10L_DL_FLOAT8_E4M3FN_constant'/>
+<var-decl name='C10L_DL_FLOAT8_E4M3FNUZ_constant' type-id='565ee721' elf-symbol-id='C10L_DL_FLOAT8_E4M3FNUZ_constant'/>
+<var-decl name='C10L_DL_FLOAT8_E5M2_constant' type-id='be427c5c' elf-symbol-id='C10L_DL_FLOAT8_E5M2_constant'/>
+<var-decl name='C10L_DL_FLOAT8_E5M2FNUZ_constant' type-id='8a43cb45' elf-symbol-id='C10L_DL_FLOAT8_E5M2FNUZ_constant'/>
+<var-decl name='C10L_DL_FLOAT8_E8M0FNU_constant' type-id='86bf8588' elf-symbol-id='C10L_DL_FLOAT8_E8M0FNU_constant'/>
 <var-decl name='C10L_DL_INT_constant' type-id='3b07f861' elf-symbol-id='C10L_DL_INT_constant'/>
 <var-decl name='C10L_DL_IS_COPIED_constant' type-id='c3bdf689' elf-symbol-id='C10L_DL_IS_COPIED_constant'/>
 <var-decl name='C10L_DL_MAJOR_VERSION_constant' type-id='3cffe884' elf-symbol-id='C10L_DL_MAJOR_VERSION_constant'/>
@@ -8494,6 +18019,7 @@
 <var-decl name='C10L_ERROR_FORMAT_constant' type-id='64eb73ef' elf-symbol-id='C10L_ERROR_FORMAT_constant'/>
 <var-decl name='C10L_ERROR_INDEX_constant' type-id='a0802b16' elf-symbol-id='C10L_ERROR_INDEX_constant'/>
 <var-decl name='C10L_ERROR_IO_constant' type-id='af0f2842' elf-symbol-id='C10L_ERROR_IO_constant'/>
+<var-decl name='C10L_ERROR_LINALG_constant' type-id='2d6996a3' elf-symbol-id='C10L_ERROR_LINALG_constant'/>
 <var-decl name='C10L_ERROR_NOT_IMPLEMENTED_constant' type-id='3c0db7bc' elf-symbol-id='C10L_ERROR_NOT_IMPLEMENTED_constant'/>
 <var-decl name='C10L_ERROR_OUT_OF_MEMORY_constant' type-id='546bd618' elf-symbol-id='C10L_ERROR_OUT_OF_MEMORY_constant'/>
 <var-decl name='C10L_ERROR_RUNTIME_constant' type-id='149544ba' elf-symbol-id='C10L_ERROR_RUNTIME_constant'/>
@@ -8507,6 +18033,11 @@
 <var-decl name='C10L_FLOAT16_constant' type-id='912840be' elf-symbol-id='C10L_FLOAT16_constant'/>
 <var-decl name='C10L_FLOAT32_constant' type-id='ec6aa734' elf-symbol-id='C10L_FLOAT32_constant'/>
 <var-decl name='C10L_FLOAT64_constant' type-id='c5acffa1' elf-symbol-id='C10L_FLOAT64_constant'/>
+<var-decl name='C10L_FLOAT8_E4M3FN_constant' type-id='d9ecae33' elf-symbol-id='C10L_FLOAT8_E4M3FN_constant'/>
+<var-decl name='C10L_FLOAT8_E4M3FNUZ_constant' type-id='231cab56' elf-symbol-id='C10L_FLOAT8_E4M3FNUZ_constant'/>
+<var-decl name='C10L_FLOAT8_E5M2_constant' type-id='92cbfe7f' elf-symbol-id='C10L_FLOAT8_E5M2_constant'/>
+<var-decl name='C10L_FLOAT8_E5M2FNUZ_constant' type-id='ea547d7a' elf-symbol-id='C10L_FLOAT8_E5M2FNUZ_constant'/>
+<var-decl name='C10L_FLOAT8_E8M0FNU_constant' type-id='af745ce5' elf-symbol-id='C10L_FLOAT8_E8M0FNU_constant'/>
 <var-decl name='C10L_FORMAT_AUTO_constant' type-id='5e6dacf8' elf-symbol-id='C10L_FORMAT_AUTO_constant'/>
 <var-decl name='C10L_INT16_constant' type-id='662bc84f' elf-symbol-id='C10L_INT16_constant'/>
 <var-decl name='C10L_INT32_constant' type-id='c1e55419' elf-symbol-id='C10L_INT32_constant'/>
@@ -8799,6 +18330,11 @@
 <parameter type-id='80f4b756'/>
 <return type-id='d9b8767b'/>
 </function-type>
+<function-type size-in-bits='64' id='6a25594d'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='9da381c4'/>
+<return type-id='d9b8767b'/>
+</function-type>
 <function-type size-in-bits='64' id='4c003fcf'>
 <return type-id='36904da8'/>
 </function-type>
@@ -8841,6 +18377,26 @@
 <parameter type-id='a8a5fd1b'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='e6c6d6e8'>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='6af7058f'>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='1a882124'>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='7fdb5eb5'>
 <parameter type-id='ff3bbc0a'/>
 <parameter type-id='9da381c4'/>
@@ -8849,6 +18405,11 @@
 </function-type>
 <function-type size-in-bits='64' id='2f317f28'>
 <parameter type-id='e1e7ed77'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='126e481c'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='d313e716'>
@@ -8889,6 +18450,45 @@
 <parameter type-id='e1e7ed77'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='7dc49f6a'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='457f4d3a'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='213838ca'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='7a2c6d6d'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='8a261fd6'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='2c853bc4'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -8896,6 +18496,37 @@
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='d9af0ee0'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='b2f59154'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='9dced1f8'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='d50eee88'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='80f4b756'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='34db54b2'>
+<parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -8910,6 +18541,18 @@
 <parameter type-id='c894953d'/>
 <parameter type-id='a0eb0f08'/>
 <parameter type-id='a0eb0f08'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='382d37d8'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='c894953d'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='fed65faa'>
@@ -8941,6 +18584,16 @@
 <parameter type-id='a0eb0f08'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='8da1b104'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='00838d74'>
@@ -8978,6 +18631,22 @@
 <parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='58642d85'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='ed3e47f3'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -8991,12 +18660,53 @@
 <parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='a8cd2267'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='fe00c661'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='a0eb0f08'/>
 <parameter type-id='e1e7ed77'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='3c59d4b8'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='e56f2064'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='ab4ab8ed'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='660de45e'>
@@ -9016,6 +18726,14 @@
 <parameter type-id='a0eb0f08'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='828c29ba'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='859c8dde'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -9027,6 +18745,24 @@
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='8a066bed'/>
 <parameter type-id='8a066bed'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='14a710f4'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a8a5fd1b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='68b94ead'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='4908761e'>
@@ -9050,12 +18786,34 @@
 <parameter type-id='e1e7ed77'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='fe143459'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='cfe2266a'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='e549becb'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='ee7a7013'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='505bed1a'/>
 <parameter type-id='c894953d'/>
 <parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='161e48e0'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='80f4b756'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='92c22152'>
@@ -9082,6 +18840,36 @@
 <parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='660838a6'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='57461eb7'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='d011b820'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='de8170a7'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -9094,6 +18882,18 @@
 <parameter type-id='505bed1a'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='99a28208'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='ae465915'>
@@ -9117,10 +18917,24 @@
 <parameter type-id='c894953d'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='d6cdfb76'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='ab348f0f'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='e42dce5b'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='49f1f3ae'>
@@ -9131,6 +18945,15 @@
 <parameter type-id='c894953d'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='1aa40988'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='bc82149c'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -9138,13 +18961,67 @@
 <parameter type-id='a0eb0f08'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='4a86bab8'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='51b63c6c'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='fc80dc05'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='7a65b46c'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='8a066bed'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='fd7efa64'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='c2024dfb'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='f6b98b28'>
 <parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='8a066bed'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='19e38a2a'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a8a5fd1b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='e82d806c'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
 <parameter type-id='8a066bed'/>
 <parameter type-id='8a066bed'/>
 <return type-id='e1e7ed77'/>
@@ -9156,6 +19033,19 @@
 <parameter type-id='9da381c4'/>
 <parameter type-id='c894953d'/>
 <parameter type-id='5c569483'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='97874e29'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='c6a29445'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='8a066bed'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='882c592a'>
@@ -9174,6 +19064,27 @@
 <function-type size-in-bits='64' id='0366f50d'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='80f4b756'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='840cf9ca'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='5c569483'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='65ddfe78'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a6370261'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='f69f9a7c'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='c894953d'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='11209b58'>
@@ -9223,6 +19134,42 @@
 <parameter type-id='8a066bed'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='d902611a'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a6370261'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='60803b3a'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='e79bb6da'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='0e4657cf'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='6f46f3af'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='505bed1a'/>
@@ -9248,6 +19195,13 @@
 <parameter type-id='a6370261'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='aa8e7757'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='cfe2266a'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='ee3feece'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='505bed1a'/>
@@ -9264,12 +19218,63 @@
 <parameter type-id='9aa8923b'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='d14727df'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='80f4b756'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='84d4d7eb'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='505bed1a'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='80f4b756'/>
 <parameter type-id='8a066bed'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='264b3aca'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a6370261'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='07fd12ea'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='fa74d80a'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='bf17273f'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='d9077496'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='cfe2266a'/>
+<parameter type-id='cfe2266a'/>
+<parameter type-id='c894953d'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='391b6f44'>
@@ -9280,6 +19285,15 @@
 <parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='17a809b1'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='80f4b756'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='15653e55'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='505bed1a'/>
@@ -9287,6 +19301,18 @@
 <parameter type-id='505bed1a'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='505bed1a'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='a856f656'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='5bb17b87'>
@@ -9300,6 +19326,18 @@
 <parameter type-id='c894953d'/>
 <parameter type-id='c894953d'/>
 <parameter type-id='505bed1a'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='f60fa850'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='ff39c3c4'>
@@ -9330,12 +19368,41 @@
 <parameter type-id='505bed1a'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='f1c89282'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='0c467da2'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='61978cc8'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='505bed1a'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='5c569483'/>
 <parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='a5246f13'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='754984cf'>
@@ -9351,10 +19418,57 @@
 <parameter type-id='a8a5fd1b'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='6ef29cd9'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='91204503'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='a0eb0f08'/>
 <parameter type-id='a8a5fd1b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='3f785d17'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='80f4b756'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='395894c7'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='040bbdd7'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='a3d54b64'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='5b49c15c'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='a51cbe07'>
@@ -9372,6 +19486,12 @@
 <function-type size-in-bits='64' id='f7474df6'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='2e242e05'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='ec412d15'>
@@ -9424,6 +19544,15 @@
 <parameter type-id='80f4b756'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='b24fd566'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='3229e9c2'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='9da381c4'/>
@@ -9447,6 +19576,13 @@
 <parameter type-id='80f4b756'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='50620ce5'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='8a066bed'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='1f25a2c5'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='9da381c4'/>
@@ -9454,11 +19590,66 @@
 <parameter type-id='505bed1a'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='50553061'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='cfe2266a'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='4f289f12'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='cfe2266a'/>
+<parameter type-id='cfe2266a'/>
+<parameter type-id='cfe2266a'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='e116b1e3'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='cfe2266a'/>
+<parameter type-id='cfe2266a'/>
+<parameter type-id='cfe2266a'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='7c799526'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='5dc1b9f1'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='505bed1a'/>
 <parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='4639e3ca'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='a0eb0f08'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='7d0c1456'>
@@ -9495,6 +19686,14 @@
 <parameter type-id='9aa8923b'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='ca1f017e'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='b663e04b'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='9da381c4'/>
@@ -9526,6 +19725,18 @@
 <parameter type-id='8a066bed'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='c1b37a34'>
+<parameter type-id='8a066bed'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='ba4ed78c'>
+<parameter type-id='8a066bed'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='c355f556'>
 <parameter type-id='8a066bed'/>
 <parameter type-id='8a066bed'/>
@@ -9546,10 +19757,25 @@
 <parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='1a09cf52'>
+<parameter type-id='8a066bed'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='7db00ead'>
 <parameter type-id='8a066bed'/>
 <parameter type-id='8a066bed'/>
 <parameter type-id='9da381c4'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='5ae2e934'>
+<parameter type-id='8a066bed'/>
 <parameter type-id='5c569483'/>
 <parameter type-id='9aa8923b'/>
 <return type-id='e1e7ed77'/>
@@ -9565,6 +19791,15 @@
 </function-type>
 <function-type size-in-bits='64' id='070c3a3b'>
 <parameter type-id='9bf7d48d'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='00454825'>
+<parameter type-id='13956559'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='13956559'/>
+<parameter type-id='13956559'/>
 <parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
@@ -9601,6 +19836,22 @@
 <parameter type-id='9aa8923b'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='7409d78e'>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='766b5fac'>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='fd2de86a'>
 <parameter type-id='505bed1a'/>
 <parameter type-id='9da381c4'/>
@@ -9629,6 +19880,48 @@
 <parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='58975b23'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='fd3ddaa0'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a0eb0f08'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='1c5a939b'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='a0eb0f08'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='0d6654c1'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='cd6d288e'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='81332369'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='b92ca78d'>
 <parameter type-id='9da381c4'/>
 <parameter type-id='a8a5fd1b'/>
@@ -9636,11 +19929,28 @@
 <parameter type-id='9aa8923b'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='7487b415'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='58738b14'>
 <parameter type-id='9da381c4'/>
 <parameter type-id='505bed1a'/>
 <parameter type-id='5c569483'/>
 <parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='a1fa6232'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='ee97da00'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='c6924b12'>
@@ -9656,6 +19966,20 @@
 <parameter type-id='505bed1a'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='a8a5fd1b'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='91c4160d'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='efaf3703'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
 <parameter type-id='5c569483'/>
 <parameter type-id='9aa8923b'/>
 <return type-id='e1e7ed77'/>
@@ -9703,6 +20027,84 @@
 </function-type>
 <function-type size-in-bits='64' id='f705b2cf'>
 <parameter type-id='e1e7ed77'/>
+<return type-id='2523e62e'/>
+</function-type>
+<function-type size-in-bits='64' id='f18a4afd'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='2523e62e'/>
+</function-type>
+<function-type size-in-bits='64' id='1d7c6cc9'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='2523e62e'/>
+</function-type>
+<function-type size-in-bits='64' id='987678ca'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<return type-id='2523e62e'/>
+</function-type>
+<function-type size-in-bits='64' id='5381ae4d'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='2523e62e'/>
+</function-type>
+<function-type size-in-bits='64' id='a33a84ae'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<return type-id='2523e62e'/>
+</function-type>
+<function-type size-in-bits='64' id='21b8845f'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='2523e62e'/>
+</function-type>
+<function-type size-in-bits='64' id='6b984488'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<return type-id='2523e62e'/>
+</function-type>
+<function-type size-in-bits='64' id='c5578e44'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='9da381c4'/>
+<return type-id='2523e62e'/>
+</function-type>
+<function-type size-in-bits='64' id='f0b53eb6'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='2523e62e'/>
+</function-type>
+<function-type size-in-bits='64' id='3bda28ab'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<return type-id='2523e62e'/>
+</function-type>
+<function-type size-in-bits='64' id='8da7f4d3'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
 <return type-id='2523e62e'/>
 </function-type>
 <function-type size-in-bits='64' id='2994e91c'>
@@ -9901,6 +20303,19 @@
 <parameter type-id='9da381c4'/>
 <return type-id='5c569483'/>
 </function-type>
+<function-type size-in-bits='64' id='7e653bf4'>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='28e77a5e'>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='54330537'>
 <parameter type-id='e1e7ed77'/>
 <return type-id='7cdf5c87'/>
@@ -9908,6 +20323,95 @@
 <function-type size-in-bits='64' id='0472c3c3'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='12ace6ed'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='d8e6b335'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='99c8ad93'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='95b760ef'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='98274ee7'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='9788f60c'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='9fda0ff3'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='26e37f4b'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='6ae16b8e'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='4119d185'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='a582db13'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='3c70a0d7'>
@@ -9923,6 +20427,28 @@
 <parameter type-id='9da381c4'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='1de398bd'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='9352188d'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='7027c2e6'>
@@ -9943,10 +20469,52 @@
 <parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='85b69d7f'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='5b4ce285'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='e6014f7f'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='d8e6b335'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='83ec13cd'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='bf00c4fd'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='e1fd4ad1'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='4ab52eb1'>
@@ -9962,15 +20530,136 @@
 <parameter type-id='9da381c4'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='2484e0cb'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='e97004bd'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='c886afc7'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='16bfb05d'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='1c703e71'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='e7e11045'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='a1724fd3'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='ab75cf8f'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='83610adb'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='c9c6c3da'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='b233ff83'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='218a0712'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='d3dcc963'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='505bed1a'/>
 <parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
@@ -9984,11 +20673,99 @@
 <parameter type-id='a8a5fd1b'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='511cccc9'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='663c3a05'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='e3008d67'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='ab38d915'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='2e45a4a5'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='c6fa2935'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='e1fc4cc6'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='80f4b756'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='70abd557'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='c4011a63'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='37c9609f'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='c5b39b73'>
@@ -10019,6 +20796,15 @@
 <parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='677975d5'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='18669d12'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -10037,6 +20823,17 @@
 <parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='aace8160'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='80f4b756'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='c1a6d733'>
@@ -10072,6 +20869,23 @@
 <parameter type-id='8a066bed'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='94ff0ca6'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='7b1baea6'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -10085,6 +20899,14 @@
 <parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='6fd8dc66'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='decbc7e1'>
@@ -10111,6 +20933,16 @@
 <parameter type-id='8a066bed'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='fff20346'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='8a8e0da3'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -10125,6 +20957,75 @@
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='80f4b756'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='3e3ab766'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='e93cb896'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='f9ffb973'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='80f4b756'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='dad83f1b'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='bec68aff'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='e9eb4fe3'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='7f468183'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='8f1d446b'>
@@ -10173,6 +21074,35 @@
 <parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='1fba39bb'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='12fc384d'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='fab4064b'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='8739ebeb'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -10183,6 +21113,15 @@
 <parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='49898d0d'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='7983651d'>
@@ -10199,6 +21138,24 @@
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='8a066bed'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='a85e3929'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='285c0da8'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='e1e7ed77'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='6b475565'>
@@ -10226,10 +21183,53 @@
 <parameter type-id='5c569483'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='c9fd2bee'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='8a066bed'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='0ae7bca6'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='80f4b756'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='8ab735f1'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='5c569483'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='d619f527'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a6370261'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='fa9c0370'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='e98f4ea1'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='c894953d'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='08af4183'>
@@ -10280,6 +21280,36 @@
 <parameter type-id='8a066bed'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='d1d194b3'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a6370261'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='1da7cf2d'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='ae74f5cf'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='f813a022'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -10304,6 +21334,64 @@
 <parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='ce67100a'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='80f4b756'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='abed89c3'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a6370261'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='8200aefd'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='e87b039f'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a6370261'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='7401346e'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='80f4b756'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='37db0ba9'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='f27d29d8'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -10318,10 +21406,45 @@
 <parameter type-id='505bed1a'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='27855cc5'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='53bfc161'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='3c4d3a52'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='a0eb0f08'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='34a2c162'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='c894953d'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='3d1be84c'>
@@ -10329,6 +21452,31 @@
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='a0eb0f08'/>
 <parameter type-id='a8a5fd1b'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='d5982d88'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='80f4b756'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='020635a7'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='d49ba69d'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='a0eb0f08'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='24863597'>
@@ -10417,6 +21565,16 @@
 <parameter type-id='80f4b756'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='47889897'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='b044f0a0'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -10434,6 +21592,14 @@
 <parameter type-id='80f4b756'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='0271fcb6'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='8a066bed'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='c0835ccb'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -10441,15 +21607,52 @@
 <parameter type-id='5c569483'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='3736777b'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='3b159bd3'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='8a066bed'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='e59ebb8f'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='ab8c9a99'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='dce98f39'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='faa53d97'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='8a066bed'/>
 <parameter type-id='8a066bed'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='1d1bf633'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a8a5fd1b'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='5fd83af3'>
@@ -10475,6 +21678,16 @@
 <parameter type-id='9da381c4'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='68e3ad21'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='6ef052ee'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='8a066bed'/>
@@ -10484,11 +21697,30 @@
 <parameter type-id='9aa8923b'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='ee4294b8'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='8a066bed'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='1feaa7d9'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='5b45157e'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='e1e7ed77'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='b41f32a8'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='c3e1e601'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a6370261'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='ef7a5b4d'>
@@ -10498,10 +21730,48 @@
 <parameter type-id='a6370261'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='ddfb27ee'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='29ff8443'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='c67f7fc1'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='a74bd22b'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='505bed1a'/>
 <parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='ed362523'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='54659571'>
@@ -10511,6 +21781,14 @@
 <parameter type-id='a8a5fd1b'/>
 <parameter type-id='5c569483'/>
 <parameter type-id='9aa8923b'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='68e7937b'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='df21bbe2'>
@@ -10542,6 +21820,16 @@
 <parameter type-id='8a066bed'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='25922adb'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='8a066bed'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='be6a66f5'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='505bed1a'/>
@@ -10549,6 +21837,23 @@
 <parameter type-id='8a066bed'/>
 <parameter type-id='5c569483'/>
 <parameter type-id='9aa8923b'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='ed5dca2f'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='ac38115e'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='28bddd23'>
@@ -10566,12 +21871,24 @@
 <parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='a9545674'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='8c2f8524'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='f4130d51'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='505bed1a'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='5c569483'/>
 <parameter type-id='9aa8923b'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='c24e7574'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='a0eb0f08'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='d9c98718'>
@@ -10641,11 +21958,32 @@
 <parameter type-id='9da381c4'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='36421e06'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='c1841590'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='c894953d'/>
 <parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='afee4092'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
@@ -10666,9 +22004,23 @@
 <parameter type-id='9aa8923b'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='0f595df2'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='230fdf38'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='9da381c4'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='c9a56b5a'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
@@ -10694,6 +22046,15 @@
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='80f4b756'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='5e3511ed'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='c894953d'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='7c96188b'>
@@ -10722,6 +22083,17 @@
 <parameter type-id='80f4b756'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='5683c93b'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='4614a45d'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='9da381c4'/>
@@ -10737,10 +22109,24 @@
 <parameter type-id='9aa8923b'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='55df6dc1'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='fd7fd6ad'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='5c569483'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='fd7fd6ae'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='0c5fbcb5'>
@@ -10748,6 +22134,15 @@
 <parameter type-id='9da381c4'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='9a9ea425'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
 <parameter type-id='c894953d'/>
 <parameter type-id='fd1aa967'/>
 <parameter type-id='fd1aa967'/>
@@ -10853,6 +22248,12 @@
 <function-type size-in-bits='64' id='7995833c'>
 <parameter type-id='678b530c'/>
 <return type-id='9da381c4'/>
+</function-type>
+<function-type size-in-bits='64' id='222d7000'>
+<parameter type-id='678b530c'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='eacf5f56'/>
+<return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='cc8eea78'>
 <parameter type-id='8ca957d2'/>
