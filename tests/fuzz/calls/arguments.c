@@ -81,13 +81,16 @@ static void disturb(choices *from, shape *list) {
 static shape choose_list(theme *shared, const char *pattern) {
     shape list = {0};
     const int32_t ndim = shared->common.ndim;
-    for (const char *symbol = pattern; *symbol; symbol++) {
-        if (*symbol != '*' && *symbol != '^') {
+    for (const char *symbol = pattern; *symbol && *symbol != ','; symbol++) {
+        if (*symbol == '(') {
+            append(&list, (symbol[1] - '0') * size_named(shared, symbol[2]));
+            symbol = strchr(symbol, ')');
+        } else if (*symbol == '*' || *symbol == '^') {
+            for (int32_t d = 0; d < ndim; d++)
+                append(&list, *symbol == '*' ? shared->common.sizes[d] : (d + 1) % ndim);
+        } else {
             append(&list, choose_item(shared, *symbol));
-            continue;
         }
-        for (int32_t d = 0; d < ndim; d++)
-            append(&list, *symbol == '*' ? shared->common.sizes[d] : (d + 1) % ndim);
     }
     while (one_time_in(shared->from, 8))
         disturb(shared->from, &list);
@@ -99,7 +102,10 @@ static c10l_dtype choose_dtype_for(theme *shared, const role *part) {
         return choose_dtype(shared->from);
     switch (part->holds) {
     case HOLDS_INDICES:
+    case HOLDS_COUNTS:
         return C10L_INT64;
+    case HOLDS_PIVOTS:
+        return C10L_INT32;
     case HOLDS_TRUTHS:
         return C10L_BOOL;
     case HOLDS_INTEGERS:
@@ -139,11 +145,24 @@ static c10l_tensor *choose_tensor(theme *shared, const role *part, bool is_out) 
     shape wanted = choose_list(shared, part->pattern);
     for (int32_t d = 0; d < wanted.ndim; d++)
         wanted.sizes[d] = c10i_max(wanted.sizes[d], 0);
-    return choose_operand(shared->from, &shared->made, wanted, dtype);
+    const int least = part->holds == HOLDS_COUNTS || part->holds == HOLDS_PIVOTS;
+    return choose_operand(shared->from, &shared->made, wanted, dtype, least);
+}
+
+/* The length that a role gives a list of tensors or floats, or 0. */
+static int32_t length_in(const role *part, const c10l_param *param) {
+    if (part->op && param->type == C10L_TYPE_FLOAT)
+        return (int32_t)strlen(part->pattern);
+    int32_t commas = 0;
+    for (const char *symbol = part->pattern; *symbol; symbol++)
+        commas += *symbol == ',';
+    return commas > 0 ? commas + 1 : 0;
 }
 
 /* Lists mostly go together item by item, as those of a foreach op do. */
-static int32_t choose_length(theme *shared, const c10l_param *param) {
+static int32_t choose_length(theme *shared, const c10l_param *param, const role *part) {
+    if (length_in(part, param) > 0 && !one_time_in(shared->from, 8))
+        return length_in(part, param);
     if (param->length > 0 && param->type != C10L_TYPE_TENSOR && !one_time_in(shared->from, 8))
         return (int32_t)c10i_min(param->length, MAX_RANK);
     if (shared->list_length < 0 || one_time_in(shared->from, 8))
@@ -153,11 +172,14 @@ static int32_t choose_length(theme *shared, const c10l_param *param) {
 
 static c10l_value choose_tensors(theme *shared, const c10l_param *param, const role *part,
                                  c10l_tensor **items) {
-    const int32_t count = choose_length(shared, param);
+    const int32_t count = choose_length(shared, param, part);
     const bool may_be_none = param->flags & C10L_PARAM_OPTIONAL_ITEMS;
+    role item = *part;
     for (int32_t i = 0; i < count; i++) {
         const bool is_none = may_be_none && one_time_in(shared->from, 4);
-        items[i] = is_none ? C10L_NONE : choose_tensor(shared, part, is_out_param(param));
+        items[i] = is_none ? C10L_NONE : choose_tensor(shared, &item, is_out_param(param));
+        const char *comma = strchr(item.pattern, ',');
+        item.pattern = comma ? comma + 1 : part->pattern;
     }
     return (c10l_value){.tag = C10L_TAG_TENSOR_LIST, .count = count, .tensors = items};
 }
@@ -191,6 +213,12 @@ static int64_t choose_int(theme *shared, const role *part) {
     return choose_item(shared, has_own_role ? *part->pattern : '+');
 }
 
+static bool choose_bool(choices *from, const role *part) {
+    if (*part->pattern == '0' || *part->pattern == '1')
+        return (*part->pattern == '1') != one_time_in(from, 8);
+    return choose_below(from, 2);
+}
+
 bool is_out_param(const c10l_param *param) {
     return (param->flags & C10L_PARAM_WRITTEN) && (param->flags & C10L_PARAM_KEYWORD_ONLY);
 }
@@ -216,7 +244,7 @@ static c10l_value choose_single(theme *shared, const c10l_param *param, const ro
     case C10L_TYPE_FLOAT:
         return (c10l_value){.tag = C10L_TAG_FLOAT, .real = choose_real(from)};
     case C10L_TYPE_BOOL:
-        return (c10l_value){.tag = C10L_TAG_BOOL, .integer = choose_below(from, 2)};
+        return (c10l_value){.tag = C10L_TAG_BOOL, .integer = choose_bool(from, part)};
     case C10L_TYPE_STRING:
         return (c10l_value){.tag = C10L_TAG_STRING,
                             .string = choose_string(from, part->pattern, memory)};
@@ -246,7 +274,7 @@ static c10l_value choose_several(theme *shared, const c10l_param *param, const r
     if (param->type == C10L_TYPE_INT)
         return choose_ints(shared, param, part, &memory->integers);
 
-    const int32_t count = choose_length(shared, param);
+    const int32_t count = choose_length(shared, param, part);
     switch (param->type) {
     case C10L_TYPE_SCALAR:
         for (int32_t i = 0; i < count; i++)

@@ -6,19 +6,29 @@
 
 #include <stdlib.h>
 
-enum { MAX_OPS = 8192 }; /* the slots of a hash set, which must never fill up */
+enum { MAX_OPS = 8192 }; /* the slots of a hash table, which must never fill up */
 
-static const c10l_op *succeeded[MAX_OPS];
+typedef struct record {
+    const c10l_op *op;
+    reach reached;
+} record;
 
-static const c10l_op **slot_of(const c10l_op *op) {
+static record records[MAX_OPS];
+
+static record *slot_of(const c10l_op *op) {
     size_t slot = (uintptr_t)op / sizeof(void *) % MAX_OPS;
-    while (succeeded[slot] && succeeded[slot] != op)
+    while (records[slot].op && records[slot].op != op)
         slot = (slot + 1) % MAX_OPS;
-    return &succeeded[slot];
+    return &records[slot];
 }
 
-bool has_succeeded(const c10l_op *op) {
-    return *slot_of(op) != NULL;
+reach reach_of(const c10l_op *op) {
+    return slot_of(op)->reached;
+}
+
+static void note_reach(const c10l_op *op, reach reached) {
+    if (reached > reach_of(op))
+        *slot_of(op) = (record){op, reached};
 }
 
 static void free_value(void *value) {
@@ -45,9 +55,11 @@ bool checked_call(const c10l_op *op, const c10l_value *args, operands *made, c10
     remember_contents(made);
     if (c10l_op_call(op, args, schema->param_count, results) != C10L_OK) {
         expect(have_same_contents(made), "a failed call to have written nothing");
+        if (strstr(c10l_last_error_message(), "pip install scipy-openblas32"))
+            note_reach(op, LACKS_LAPACK);
         return check_outcome(false);
     }
-    *slot_of(op) = op;
+    note_reach(op, SUCCEEDED);
     for (int32_t i = 0; i < schema->result_count; i++)
         check_and_defer(&results[i]);
     return check_outcome(true);

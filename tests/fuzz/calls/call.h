@@ -6,5 +6,8 @@
 /* On success the results are deferred. With C10LITE_FUZZ_TRACE set, it first prints the call. */
 bool checked_call(const c10l_op *op, const c10l_value *args, operands *made, c10l_value *results);
 
-/* Whether any checked call of the op has succeeded. */
-bool has_succeeded(const c10l_op *op);
+/* How far the checked calls of an op have got. One that asked for a LAPACK, on a machine that has
+ * none, had valid arguments but ran no kernel. So that outranks a success on the meta device. */
+typedef enum reach { UNREACHED, SUCCEEDED, LACKS_LAPACK } reach;
+
+reach reach_of(const c10l_op *op);

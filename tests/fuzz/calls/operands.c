@@ -22,7 +22,7 @@ static double real_in(value_style style, uint64_t random) {
     return style == UNIT ? unit : 16 * unit - 8;
 }
 
-static c10l_tensor *choose_values(choices *from, int64_t count, c10l_dtype dtype) {
+static c10l_tensor *choose_values(choices *from, int64_t count, c10l_dtype dtype, int least) {
     static union {
         int64_t integer;
         double real;
@@ -35,15 +35,17 @@ static c10l_tensor *choose_values(choices *from, int64_t count, c10l_dtype dtype
         if (is_real)
             values[i].real = real_in(style, next_random(&state));
         else
-            values[i].integer = integer_in(style, next_random(&state));
+            values[i].integer =
+                (int64_t)((uint64_t)integer_in(style, next_random(&state)) + (uint64_t)least);
     }
     return c10l_defer(
         c10l_tensor_from_data(values, &count, 1, is_real ? C10L_FLOAT64 : C10L_INT64));
 }
 
 /* Of just this length, so that a sanitizer sees a step past it. */
-static c10l_tensor *new_buffer(choices *from, operands *made, int64_t length, c10l_dtype dtype) {
-    c10l_tensor *values = choose_values(from, length, dtype);
+static c10l_tensor *new_buffer(choices *from, operands *made, int64_t length, c10l_dtype dtype,
+                               int least) {
+    c10l_tensor *values = choose_values(from, length, dtype, least);
     if (made->requires_grad && c10l_dtype_is_floating_point(c10l_tensor_dtype(values)) &&
         !one_time_in(from, 4))
         c10l_set_requires_grad(values, true);
@@ -53,13 +55,14 @@ static c10l_tensor *new_buffer(choices *from, operands *made, int64_t length, c1
     return buffer;
 }
 
-static c10l_tensor *choose_buffer(choices *from, operands *made, int64_t length, c10l_dtype dtype) {
+static c10l_tensor *choose_buffer(choices *from, operands *made, int64_t length, c10l_dtype dtype,
+                                  int least) {
     if (made->count > 0 && one_time_in(from, 6)) {
         c10l_tensor *earlier = made->buffers[choose_below(from, made->count)];
         if (c10l_tensor_dtype(earlier) == dtype && c10l_numel(earlier) >= length)
             return earlier;
     }
-    return new_buffer(from, made, length, dtype);
+    return new_buffer(from, made, length, dtype, least);
 }
 
 static double element_count(const shape *of, bool counts_zeros) {
@@ -107,7 +110,8 @@ static c10l_tensor *strided(c10l_tensor *buffer, const shape *of, const int64_t 
     return c10l_defer(c10l_as_strided(buffer, of->sizes, of->ndim, strides, of->ndim, &offset));
 }
 
-c10l_tensor *choose_operand(choices *from, operands *made, shape wanted, c10l_dtype dtype) {
+c10l_tensor *choose_operand(choices *from, operands *made, shape wanted, c10l_dtype dtype,
+                            int least) {
     shrink_to_fit(&wanted, made->device == C10L_CPU);
     if (element_count(&wanted, false) > MAX_ELEMENTS)
         return c10l_defer(c10l_empty_with(wanted.sizes, wanted.ndim, dtype, made->device));
@@ -120,7 +124,8 @@ c10l_tensor *choose_operand(choices *from, operands *made, shape wanted, c10l_dt
         choose_strides(from, &wanted, false, strides);
         offset = 0;
     }
-    c10l_tensor *buffer = choose_buffer(from, made, offset + extent_of(&wanted, strides), dtype);
+    c10l_tensor *buffer =
+        choose_buffer(from, made, offset + extent_of(&wanted, strides), dtype, least);
     c10l_tensor *operand = strided(buffer, &wanted, strides, offset);
     expect(operand, "an operand");
     return operand;
@@ -130,7 +135,7 @@ c10l_tensor *choose_operand_like(choices *from, operands *made, const c10l_tenso
     shape wanted = {.ndim = (int32_t)c10i_min(c10l_dim(model), MAX_RANK)};
     for (int32_t d = 0; d < wanted.ndim; d++)
         wanted.sizes[d] = c10l_size(model, d);
-    return choose_operand(from, made, wanted, c10l_tensor_dtype(model));
+    return choose_operand(from, made, wanted, c10l_tensor_dtype(model), 0);
 }
 
 static uint64_t hash_of(const c10l_tensor *buffer) {

@@ -21,8 +21,10 @@ typedef struct operands {
     uint64_t hashes[MAX_BUFFERS];
 } operands;
 
-/* A deferred tensor. It gets smaller sizes than those asked for if it would be large. */
-c10l_tensor *choose_operand(choices *from, operands *made, shape wanted, c10l_dtype dtype);
+/* A deferred tensor. It gets smaller sizes than those asked for if it would be large. Most of its
+ * integers are `least` or a little more. */
+c10l_tensor *choose_operand(choices *from, operands *made, shape wanted, c10l_dtype dtype,
+                            int least);
 
 /* Another of the same shape, as far as that fits, and dtype. */
 c10l_tensor *choose_operand_like(choices *from, operands *made, const c10l_tensor *model);

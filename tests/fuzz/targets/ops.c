@@ -11,7 +11,41 @@ static const char *short_name(const c10l_op *op) {
     return strncmp(name, "aten::", strlen("aten::")) == 0 ? name + strlen("aten::") : name;
 }
 
-/* The first call gave each `out` its shape. Now they get strides and overlap too. */
+static int32_t count_outs(const c10l_schema *schema) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < schema->param_count; i++)
+        count += is_out_param(&schema->params[i]);
+    return count;
+}
+
+/* Whether it is the overload that returns what `with_outs` writes. */
+static bool is_plain_form(const c10l_schema *plain, const c10l_schema *with_outs, int32_t outs) {
+    if (plain->param_count != with_outs->param_count - outs || plain->result_count != outs)
+        return false;
+    for (int32_t i = 0; i < plain->param_count; i++) {
+        if (plain->params[i].type != with_outs->params[i].type ||
+            plain->params[i].flags != with_outs->params[i].flags)
+            return false;
+    }
+    return true;
+}
+
+/* The dtype of an `out` is hard to guess, so this replaces each by a result of the plain form. */
+static bool take_outs_from_plain_form(theme *shared, const c10l_schema *schema, c10l_value *args) {
+    const int32_t outs = count_outs(schema);
+    char name[MAX_NAME];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(schema->name, "."), schema->name);
+    const c10l_op *plain = c10l_op_next_overload(name, NULL);
+    while (plain && !is_plain_form(c10l_op_schema(plain), schema, outs))
+        plain = c10l_op_next_overload(name, plain);
+    c10l_value results[C10L_MAX_RESULTS] = {0};
+    if (!plain || !checked_call(plain, args, &shared->made, results))
+        return false;
+    memcpy(&args[schema->param_count - outs], results, (size_t)outs * sizeof *results);
+    return true;
+}
+
+/* An earlier call gave each `out` its shape. Now they get strides and overlap too. */
 static bool call_with_fitting_outs(theme *shared, const c10l_op *op, c10l_value *args,
                                    c10l_value *results) {
     const c10l_schema *schema = c10l_op_schema(op);
@@ -28,10 +62,12 @@ static bool call_and_differentiate(theme *shared, const c10l_op *op) {
     argument_memory memory[C10L_MAX_PARAMS];
     for (int32_t i = 0; i < schema->param_count; i++)
         args[i] = choose_argument(shared, schema, i, &memory[i]);
-    if (!checked_call(op, args, &shared->made, results))
+    const bool succeeded = checked_call(op, args, &shared->made, results);
+    if (count_outs(schema) > 0)
+        return (succeeded || take_outs_from_plain_form(shared, schema, args)) &&
+               call_with_fitting_outs(shared, op, args, results);
+    if (!succeeded)
         return false;
-    if (schema->param_count > 0 && is_out_param(&schema->params[schema->param_count - 1]))
-        return call_with_fitting_outs(shared, op, args, results);
     int32_t count;
     c10l_tensor *const *tensors = c10i_value_tensors(&results[0], &count);
     if (count > 0)
@@ -80,10 +116,10 @@ static void run_seed(const char *input, size_t size) {
 
 /* An op that is particular about its arguments, and has no role to say so, gets more seeds. */
 static bool is_reached(const c10l_op *op) {
-    for (uint64_t count = SEEDS_PER_OP; count <= MOST_SEEDS_PER_OP && !has_succeeded(op);
+    for (uint64_t count = SEEDS_PER_OP; count <= MOST_SEEDS_PER_OP && reach_of(op) == UNREACHED;
          count *= 4)
         build_seeds_of(op, count, run_seed);
-    return has_succeeded(op);
+    return reach_of(op) != UNREACHED;
 }
 
 static c10l_status do_nothing(void *context, const c10l_op *op, c10l_keyset keys,
@@ -108,13 +144,19 @@ static void check_every_type(void) {
 }
 
 static void check_reach(void) {
-    int missed_count = 0;
+    int op_count = 0, missed_count = 0, skipped_count = 0;
     for (const c10l_op *op = c10l_op_next(NULL); op; op = c10l_op_next(op)) {
+        op_count++;
         if (!is_reached(op)) {
             fprintf(stderr, "no valid call of %s\n", short_name(op));
             missed_count++;
+        } else if (reach_of(op) == LACKS_LAPACK) {
+            fprintf(stderr, "skipped, since it needs a LAPACK: %s\n", short_name(op));
+            skipped_count++;
         }
     }
+    fprintf(stderr, "%d ops: %d with no valid call, %d skipped\n", op_count, missed_count,
+            skipped_count);
     expect(missed_count == 0, "a valid call of every op; add a row to calls/roles.c");
     check_every_type();
 }
