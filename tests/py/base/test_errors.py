@@ -134,3 +134,17 @@ def test_a_mistake_is_named(action, kind, text):
 def test_running_out_of_memory_is_both_kinds_of_error():
     assert issubclass(torch.OutOfMemoryError, RuntimeError)
     assert issubclass(torch.OutOfMemoryError, MemoryError)
+
+
+@pytest.mark.parametrize(
+    "take",
+    [
+        torch.Size,
+        torch.nn.ParameterList,
+        lambda items: torch.profiler.profile(activities=items),
+        lambda items: torch.signal.windows.general_cosine(1, a=items),
+    ],
+)
+def test_a_range_that_no_memory_holds_is_not_gone_through(take):
+    with pytest.raises(MemoryError):
+        take(range(2**62))
