@@ -129,7 +129,10 @@ class Trial:
         narrow = self.run(torch, "value", self.values)
         if isinstance(narrow, Exception) or not narrow:
             return False
-        exact = self.run(torch, mode, self.wide_values)
+        wide = self.run(torch, "value", self.wide_values)
+        if isinstance(wide, Exception) or len(wide) != len(narrow):  # some results stay uint8
+            return False
+        exact = wide if mode == "value" else self.run(torch, mode, self.wide_values)
         if isinstance(exact, Exception) or not exact:
             return False
         ours = self.run(c10lite, mode, self.values)
