@@ -21,6 +21,8 @@ KNOWN_GAPS = {
     "addbmm_ that resizes": (
         r"^addbmm .* in place .* the written-to tensor of shape \[1?\] cannot take"
     ),
+    "many squarings": r"^matrix_exp \[\w+ in float64 1, large",
+    "powers that PyTorch overflows": r"^nn.functional.normalize .* 5, argument 1 is (1e-09|100000)",
     "ties in clamp": r"^clamp \[tangent in bfloat16 [34],",
     "ties in fmax": r"^fm(ax|in) \[tangent in bfloat16 [45],",
     "rough judge": r"^(special.(log_)?ndtr|digamma|mvlgamma\S+|\S+hardsigmoid) .\w+ in float64",

@@ -40,7 +40,7 @@ static c10l_tensor *multiplied(c10l_tensor *left, c10l_tensor *right) {
 
 static c10l_tensor *product_between(const chain *plan, int first, int last) {
     if (first == last)
-        return c10l_retain(plan->factors[first]);
+        return c10l_to(plan->factors[first], c10i_widened_dtype(plan->factors[first]->dtype));
     c10l_tensor *left = product_between(plan, first, plan->splits[first][last]);
     return left ? multiplied(left, product_between(plan, plan->splits[first][last] + 1, last))
                 : NULL;
@@ -82,7 +82,10 @@ c10l_tensor *c10i_linalg_multi_dot_composite(c10l_linalg_multi_dot_args *args) {
         if (i > 0 && c10i_check_factors(factors[i - 1], factors[i], -2) != C10L_OK)
             return NULL;
     }
-    return product_of(factors, count);
+    c10l_tensor *wide = product_of(factors, count);
+    c10l_tensor *product = c10l_to(wide, factors[0]->dtype);
+    c10l_release(wide);
+    return product;
 }
 
 c10l_status c10i_check_weight(const char *name, c10l_scalar weight, c10l_dtype dtype) {
