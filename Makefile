@@ -91,7 +91,7 @@ parity: build $(VENV)/parity.stamp
 	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS)
 	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS) --derivatives
 	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS) --precision
-	PYTHONPATH="$(STAGE)/python:tests/parity" python -m pytest -q tests/parity
+	PYTHONPATH="$(STAGE)/python:tests/parity" python -m pytest -q -n $(JOBS) tests/parity
 
 # The library as it is released: without the checks of invariants that come with the tests.
 $(BENCH_BUILD)/build.ninja: | $(VENV)/build.stamp

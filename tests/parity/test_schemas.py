@@ -10,7 +10,7 @@ from schema_readings import as_the_build_reads, as_the_library_reads
 from support import ROOT
 
 # Types of which c10lite has no values, and more results than it has room for.
-FOREIGN = re.compile(r"\b(Storage|Stream|QScheme|Dimname|Dict)\b")
+FOREIGN = re.compile(r"\b(Storage|Stream|QScheme|Dimname|Dict|__torch__)\b")
 MOST_RESULTS = 8
 
 

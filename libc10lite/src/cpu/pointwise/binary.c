@@ -109,7 +109,7 @@ VEC_INLINE vec_f32 fmax_f32(const vec_f32 *x) {
 }
 
 static inline double fmax_f64(const double *x) {
-    return x[0] != x[0] || x[1] > x[0] ? x[1] : x[0];
+    return __builtin_isnan(x[0]) || x[1] > x[0] ? x[1] : x[0];
 }
 
 C10I_DEFINE_FLOAT_LOOPS(fmax, 2, 0)
@@ -120,7 +120,7 @@ VEC_INLINE vec_f32 fmin_f32(const vec_f32 *x) {
 }
 
 static inline double fmin_f64(const double *x) {
-    return x[0] != x[0] || x[1] < x[0] ? x[1] : x[0];
+    return __builtin_isnan(x[0]) || x[1] < x[0] ? x[1] : x[0];
 }
 
 C10I_DEFINE_FLOAT_LOOPS(fmin, 2, 0)

@@ -99,8 +99,8 @@ static __attribute__((noinline)) void squash(float *to, const float *from, int64
 }
 
 #define FOR_LANES(here, features)                                                                  \
-    for (lanes here = {0, features, features}; here.count > 0;                                     \
-         here.at += VEC_LANES, here.count -= VEC_LANES)
+    for (lanes here = {0, features, features}; (here).count > 0;                                   \
+         (here).at += VEC_LANES, (here).count -= VEC_LANES)
 
 /* The places in a row of activations. A GRU keeps its third hidden product beside its gates. */
 enum { INPUT, FORGET, CANDIDATE, OUTPUT };
