@@ -60,7 +60,8 @@ parts = [
     bodies,
     derivatives,
     c_args: cc.get_supported_arguments('-fno-semantic-interposition'),
-    override_options: for_size,
+    # Under a sanitizer, optimizing it would take minutes.
+    override_options: get_option('b_sanitize') == 'none' ? for_size : ['optimization=0'],
     kwargs: part_settings,
   ),
 ]

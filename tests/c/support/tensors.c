@@ -148,10 +148,17 @@ static c10l_tensor *compute_with(c10i_isa isa, int32_t threads, test_computation
 
 c10l_tensor *test_check_everywhere(const char *file, int line, test_computation compute,
                                    void *context) {
-    c10l_tensor *expected = test_made(file, line, "the computation",
-                                      compute_with(C10I_ISA_DEFAULT, 1, compute, context));
-    for (c10i_isa isa = C10I_ISA_DEFAULT + 1; isa < C10I_ISA_COUNT; isa++) {
-        for (int32_t threads = 1; threads <= 3 && c10i_isa_supported(isa); threads += 2) {
+#ifdef __SANITIZE_THREAD__
+    /* Threads share the work alike on every set, and this sanitizer is slow. */
+    const c10i_isa reference = c10i_isa_choose();
+#else
+    const c10i_isa reference = C10I_ISA_DEFAULT;
+#endif
+    c10l_tensor *expected =
+        test_made(file, line, "the computation", compute_with(reference, 1, compute, context));
+    for (c10i_isa isa = c10i_max(reference, C10I_ISA_DEFAULT + 1); isa < C10I_ISA_COUNT; isa++) {
+        for (int32_t threads = isa == reference ? 3 : 1; threads <= 3 && c10i_isa_supported(isa);
+             threads += 2) {
             c10l_tensor *actual = compute_with(isa, threads, compute, context);
             test_check_shape(file, line, actual, expected->sizes, expected->ndim);
             test_check_eq(file, line, "the dtype", actual->dtype, expected->dtype);

@@ -77,7 +77,8 @@ c10l_status c10i_recur_by_steps(const c10l_recurrence_args *args, c10l_tensor *p
                                 c10l_tensor *results[2]) {
     const c10l_tensor_list *gates = c10l_defer(c10l_unbind(args->gates, 0));
     c10l_tensor_list *outputs = gates ? c10l_defer(c10i_tensor_list_new(gates->count)) : NULL;
-    C10I_TRY(c10i_status_of(outputs));
+    if (!outputs)
+        return c10i_pending_failure();
     c10l_recurrent_step_args step = {args->kind, .hidden = args->hidden, .cell = args->cell};
     for (int64_t done = 0; done < gates->count; done++) {
         const int64_t at = args->reverse ? gates->count - 1 - done : done;
