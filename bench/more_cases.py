@@ -1,6 +1,7 @@
 """The timed work for special functions, scans, searches, factorizations and the rarer layers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cases import POSITIVE, SQUARE, layer_cases
 from turns import Case
@@ -35,7 +36,7 @@ KERNELS = {
     "searchsorted": (f"{SQUARE}; row = abs(row).cumsum(0) / n", "torch.searchsorted(row, x)"),
     "isin": ("x, y = ints(9999, n, n), ints(9999, n)", "torch.isin(x, y)"),
     "histc": (SQUARE, "x.histc(100)"),
-    "histogram": (SQUARE, "x.histogram(100)"),
+    "histogram": (SQUARE, "x.histogram(128, range=(-4, 4))"),
     "binary cross entropy": (f"{SQUARE}; p = x.sigmoid()", "F.binary_cross_entropy(p, p)"),
     "Huber loss": (SQUARE, "F.huber_loss(x, y)"),
     "Cauchy values": (SQUARE, "x.cauchy_()"),
@@ -56,7 +57,11 @@ SAMPLERS = {
     ),
 }
 
-RECUR = "(lambda x, h, *w: torch.{}(x, {}, w, False, 1, 0.0, True, False, False)[0])(*x)"
+# With larger weights the steps would be chaotic, and no two libraries would agree.
+RECUR = (
+    "(lambda x, h, *w: torch.{}(x, {}, [v / 32 for v in w], False, 1, 0.0, True, False, False)[0])"
+    "(*x)"
+)
 LAYERS = {
     **{
         f"{name}, 8 x 96 x 56 x 56": ([(8, 96, 56, 56)], f"F.{name}(*x)")
@@ -147,10 +152,13 @@ TRANSFORMS = {
 
 def op_cases() -> Iterator[Case]:
     for name, (setup, statement) in KERNELS.items():
-        yield Case("more", f"{name}, 1M", f"n = 1024; {setup}", statement)
+        case = Case("more", f"{name}, 1M", f"n = 1024; {setup}", statement)
+        yield replace(case, tolerance=None) if name.endswith(" values") else case
     for name, (setup, statement) in SAMPLERS.items():
-        yield Case("more", f"{name}, 64K", setup, statement)
-    yield from layer_cases("more", LAYERS)
+        yield Case("more", f"{name}, 64K", setup, statement, tolerance=None)
+    for case in layer_cases("more", LAYERS):
+        # The gradient of CTC is a difference of logarithms in the hundreds, so rough in float32.
+        yield replace(case, tolerance=1e-3) if "CTC" in case.name else case
     yield Case(
         "more",
         "interpolate, antialiased, 720 x 1280 x 3 bytes to 224",
@@ -160,6 +168,9 @@ def op_cases() -> Iterator[Case]:
     for name, call in FACTORIZATIONS.items():
         for label, shape in FACTORED_SHAPES.items():
             setup = f"x = rand(*{shape}); a = x @ x.mT + torch.eye({shape[-1]})"
-            yield Case("linalg", f"{name}, {label}", setup, f"torch.linalg.{call}")
+            # The signs and the order of vectors are open, and `a` is not well conditioned.
+            tolerance = {"eig": None, "SVD": None, "least squares": 1e-3}.get(name, Case.tolerance)
+            statement = f"torch.linalg.{call}"
+            yield Case("linalg", f"{name}, {label}", setup, statement, tolerance=tolerance)
     for name, (setup, fft) in TRANSFORMS.items():
         yield Case("spectral", name, setup, f"torch.fft.{fft}(x)", {"numpy": f"np.fft.{fft}(x)"})

@@ -30,7 +30,7 @@ class Case:
     setup: str
     statement: str  # an expression whose value is compared, or a block
     others: Mapping[str, str] = field(default_factory=dict)  # the statements of further peers
-    tolerance: float = 2e-5  # as a share of the largest value
+    tolerance: float | None = 2e-5  # as a share of the largest value; None for random or open ones
     has_torch: bool = True
 
     def statements(self) -> dict[str, str]:
@@ -142,8 +142,9 @@ class Workers:
         (shape, values), *others = samples
         for other_shape, expected in others:
             assert shape == other_shape, f"{case.name}: {shape} against {other_shape}"
-            limit = case.tolerance * np.abs(expected).max()
-            np.testing.assert_allclose(values, expected, 0, limit, err_msg=case.name)
+            if case.tolerance is not None:
+                limit = case.tolerance * np.abs(expected).max()
+                np.testing.assert_allclose(values, expected, 0, limit, err_msg=case.name)
         turns: list[Callable[[], float]] = [
             *(partial(worker.ask, None) for worker in workers),
             *more,
