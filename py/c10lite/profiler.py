@@ -113,7 +113,7 @@ class profile(Guard):
         record_shapes: bool = True,
         profile_memory: bool = True,
     ) -> None:
-        if activities is not None and {*tuple(activities)} != {ProfilerActivity.CPU}:
+        if activities is not None and {*list(activities)} != {ProfilerActivity.CPU}:
             raise ValueError("profile: the only activity is ProfilerActivity.CPU")
         self._handle: Handle = NULL
         super().__init__()

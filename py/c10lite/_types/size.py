@@ -16,8 +16,8 @@ class Size(tuple[int, ...]):
     __slots__ = ()
 
     def __new__(cls, sizes: Iterable[SupportsIndex] = (), /) -> Self:
-        # tuple() refuses at once a range that no memory holds, which map() would go through.
-        return tuple.__new__(cls, map(operator.index, tuple(sizes)))
+        # list() refuses at once a range that no memory holds, which map() would go through.
+        return tuple.__new__(cls, map(operator.index, list(sizes)))
 
     def numel(self) -> int:
         return math.prod(self)

@@ -107,7 +107,7 @@ def general_cosine(
     """a[0] - a[1] cos(t) + a[2] cos(2t) and so on, for t over one turn."""
     if not isinstance(a, Iterable):
         raise TypeError(f"general_cosine: expected coefficients, but got {type(a).__name__}")
-    weights = [(-1) ** k * weight for k, weight in enumerate(tuple(a))]
+    weights = [(-1) ** k * weight for k, weight in enumerate(list(a))]
     if not weights:
         raise ValueError("general_cosine: expected at least one coefficient")
 

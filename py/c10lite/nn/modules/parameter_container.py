@@ -55,7 +55,7 @@ class ParameterList(Module):
     def extend(self, values: Iterable[Any]) -> Self:
         if isinstance(values, Tensor):
             raise TypeError("ParameterList: expected an iterable of tensors, not one tensor")
-        for member in [_as_member(value) for value in tuple(values)]:
+        for member in [_as_member(value) for value in list(values)]:
             setattr(self, str(self._size), member)
             self._size += 1
         return self
