@@ -8,4 +8,5 @@ core_sources += files(
   'safetensors_header.c',
   'safetensors_index.c',
   'safetensors_save.c',
+  'zip.c',
 )

@@ -236,8 +236,7 @@ static c10l_status check_tiling(c10i_safetensors_header *header, int64_t file_si
     return expected == (uint64_t)file_size ? C10L_OK : fail_size("", expected, file_size);
 }
 
-/* What is often found under the name of a safetensors file, or NULL. */
-static const char *identify_foreign(const char *file, int64_t size) {
+const char *c10i_identify_foreign(const char *file, int64_t size) {
     char start[64] = "";
     memcpy(start, file, (size_t)c10i_min(size, sizeof start - 1));
     const char *text = start + strspn(start, "\xEF\xBB\xBF \t\r\n");
@@ -264,7 +263,7 @@ static c10l_status read_length(const char *file, int64_t file_size, uint64_t *le
 
     if (*length > C10I_MAX_HEADER_BYTES) {
         /* Only now, since a valid length can begin like any of them: 640 does like a pickle. */
-        const char *kind = identify_foreign(file, file_size);
+        const char *kind = c10i_identify_foreign(file, file_size);
         if (kind)
             return c10l_fail(C10L_ERROR_FORMAT, "this is not a safetensors file but %s", kind);
         return c10l_fail(C10L_ERROR_FORMAT,

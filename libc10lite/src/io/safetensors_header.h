@@ -61,6 +61,9 @@ const void *c10i_entry_find(const c10i_entry_list *list, const char *name);
 /* A name or a path in quotes. A long one loses its middle, to leave room for the message. */
 c10i_text c10i_quote(const char *name);
 
+/* What is often found under the name of a model's file, or NULL. The file is not empty. */
+const char *c10i_identify_foreign(const char *file, int64_t size);
+
 static inline bool c10i_names_an_index(const char *path) {
     const char *extension = strrchr(path, '.');
     return extension && strcmp(extension, ".json") == 0;

@@ -5,4 +5,5 @@ c_tests += files(
   'print.c',
   'safetensors.c',
   'safetensors_save.c',
+  'zip.c',
 )
