@@ -23,6 +23,8 @@ CONSTANTS = {
 # used, which is right since a formula cannot call the ops that give a tensor another layout.
 TENSOR_ATTRIBUTES = {
     "shape": ("(c10l_ints){{{0}->sizes, {0}->ndim}}", "int[]"),
+    "strides": ("(c10l_ints){{{0}->strides, {0}->ndim}}", "int[]"),
+    "offset": ("{0}->offset", "int"),
     "ndim": ("(int64_t){0}->ndim", "int"),
     "numel": ("{0}->numel", "int"),
     "dtype": ("{0}->dtype", "ScalarType"),
@@ -105,6 +107,7 @@ BUILTINS = [
     Builtin("wrap_dim", ("int", "int"), "int", "c10i_builtin_wrap_dim", can_fail=True),
     Builtin("broadcast_shapes", ("int[]", "int[]"), "int[]", "c10i_builtin_broadcast", True),
     Builtin("expands_to", ("Tensor", "int[]"), "bool", "c10i_builtin_expands_to"),
+    Builtin("has_format", ("Tensor", "MemoryFormat"), "bool", "c10l_has_format"),
     Builtin("result_type", ("Tensor[]",), "ScalarType", "c10i_builtin_result_type", can_fail=True),
     Builtin("widened", ("ScalarType",), "ScalarType", "c10i_widened_dtype"),
     Builtin("floating", ("ScalarType",), "ScalarType", "c10i_floating_dtype"),

@@ -3,6 +3,7 @@ op_tables += files(
   'diagonal.toml',
   'join.toml',
   'layout.toml',
+  'metadata.toml',
   'overlay.toml',
   'pad.toml',
   'rearrange.toml',
