@@ -5,6 +5,7 @@ from collections import ChainMap
 
 from c_functions import BANNER
 from c_tables import body_prototype
+from formula_expressions import Unit
 from formula_statements import Compiler
 from formula_values import Names, Value, boxed, checked, parameter, value_for
 from op_table import Row, Table, is_one_tensor, located, parse_body
@@ -12,8 +13,8 @@ from schema import TableError
 
 
 class BodyCompiler(Compiler):
-    def __init__(self, row: Row, table: Table, prototypes: dict[str, str]) -> None:
-        super().__init__(table, prototypes)
+    def __init__(self, row: Row, table: Table, unit: Unit) -> None:
+        super().__init__(table, unit)
         self.row = row
 
     def compile(self) -> list[str]:
@@ -69,21 +70,30 @@ class BodyCompiler(Compiler):
                 self.round_if_wide(value, i)
 
 
-def bodies(table: Table, prototypes: dict[str, str]) -> list[str]:
+def bodies(table: Table, unit: Unit) -> list[str]:
     lines = []
     for row in table.rows.values():
         if row.body:
             with located(f"{row.path}: {row.schema}"):
-                lines += BodyCompiler(row, table, prototypes).compile()
+                lines += BodyCompiler(row, table, unit).compile()
     return lines
 
 
 def header(table: Table) -> list[str]:
     """Declares the C functions that the bodies call."""
-    prototypes: dict[str, str] = {}
-    bodies(table, prototypes)
-    return [BANNER, "#pragma once", "", '#include "ops/core/formula.h"', "", *prototypes.values()]
+    unit = Unit()
+    bodies(table, unit)
+    return [
+        BANNER,
+        "#pragma once",
+        "",
+        '#include "ops/core/formula.h"',
+        "",
+        *unit.prototypes.values(),
+    ]
 
 
 def source(table: Table) -> list[str]:
-    return [BANNER, '#include "bodies.h"', "", *bodies(table, {})]
+    unit = Unit()
+    functions = bodies(table, unit)
+    return [BANNER, '#include "bodies.h"', "", *unit.callers.definitions(), *functions]

@@ -8,6 +8,7 @@ from functools import partial
 import formula_operators as operators
 from c_functions import BANNER, op_constant
 from derivative_table import Derivative, Derivatives
+from formula_expressions import Unit
 from formula_precision import ROUNDING_TOPICS
 from formula_statements import Compiler
 from formula_values import Names, Value, parameter
@@ -18,8 +19,8 @@ from schema import MAX_PARAMS, Param, TableError
 class DerivativeCompiler(Compiler):
     """Compiles all the gradients of an op into one function, and finds what each of them reads."""
 
-    def __init__(self, entry: Derivative, table: Table, prototypes: dict[str, str]) -> None:
-        super().__init__(table, prototypes)
+    def __init__(self, entry: Derivative, table: Table, unit: Unit) -> None:
+        super().__init__(table, unit)
         self.entry, self.params = entry, entry.row.op.params
         self.globals = self.globals | {"fused": Value("c10i_may_fuse()", "bool")}
 
@@ -134,12 +135,13 @@ def bits(params: tuple[Param, ...], names: list[str]) -> str:
 
 
 def description(entry: Derivative) -> str:
+    """Without what is never read, so that most composites share one."""
     row = entry.row
-    fields = {
-        "kind": f"C10I_DERIVATIVE_{entry.kind.upper()}",
-        "plain_op": op_constant(row, row.op),
-        "name": f'"{entry.name}"',
-    }
+    fields = {"kind": f"C10I_DERIVATIVE_{entry.kind.upper()}"}
+    if "inplace" in row.forms:
+        fields["plain_op"] = op_constant(row, row.op)
+    if entry.kind != "composite":
+        fields["name"] = f'"{entry.name}"'
     if entry.kind == "formula":
         fields |= {
             "formula": f"{entry.stem}_formula",
@@ -151,25 +153,36 @@ def description(entry: Derivative) -> str:
     return f"{{{', '.join(f'.{key} = {value}' for key, value in fields.items())}}}"
 
 
-def formulas(tables: Derivatives, prototypes: dict[str, str]) -> list[str]:
+def formulas(tables: Derivatives, unit: Unit) -> list[str]:
     entries = [entry for entry in tables.entries.values() if entry.kind == "formula"]
-    compilers = [DerivativeCompiler(entry, tables.table, prototypes) for entry in entries]
+    compilers = [DerivativeCompiler(entry, tables.table, unit) for entry in entries]
     return [line for compiler in compilers for line in compiler.compile()]
 
 
 def header(tables: Derivatives) -> list[str]:
     """Declares the C functions that the formulas call."""
-    prototypes: dict[str, str] = {}
-    formulas(tables, prototypes)
-    return [BANNER, "#pragma once", "", '#include "autograd/formula.h"', "", *prototypes.values()]
+    unit = Unit()
+    formulas(tables, unit)
+    return [
+        BANNER,
+        "#pragma once",
+        "",
+        '#include "autograd/formula.h"',
+        "",
+        *unit.prototypes.values(),
+    ]
 
 
 def source(tables: Derivatives) -> list[str]:
-    lines = [BANNER, '#include "derivatives.h"', "", *formulas(tables, {})]
+    unit = Unit()
+    functions = formulas(tables, unit)
+    descriptions = {name: description(entry) for name, entry in tables.entries.items()}
+    distinct = {text: i for i, text in enumerate(dict.fromkeys(descriptions.values()))}
+    lines = [BANNER, '#include "derivatives.h"', "", *unit.callers.definitions(), *functions]
     lines.append("const c10i_derivative c10i_derivatives[] = {")
-    lines += [f"    {description(entry)}," for entry in tables.entries.values()]
+    lines += [f"    {text}," for text in distinct]
     lines += ["};", "", "const uint16_t c10i_derivative_positions[] = {"]
-    positions = {name: position for position, name in enumerate(tables.entries)}
+    positions = {name: distinct[text] for name, text in descriptions.items()}
     for name, row in tables.table.rows.items():
         for op in row.ops():
             own = name + op.suffix if op.form == "inplace" else name

@@ -5,12 +5,11 @@ from abc import ABC, abstractmethod
 from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-import c_types
 import formula_operators as operators
-from c_functions import op_constant
 from formula_builtins import BUILTINS, CONSTANTS, DTYPE_ATTRIBUTES, TENSOR_ATTRIBUTES
+from formula_callers import Callers
 from formula_precision import SELECTORS, Origin, Role, role_of
 from formula_values import Names, Value, Writer, checked, held, literal, origins_of, value_for
 from op_table import Body, Row, Table
@@ -31,11 +30,17 @@ def unpacked(target: ast.expr, values: list[Value]) -> dict[str, Value]:
     return {name: named(value, name) for name, value in zip(names, values, strict=True)}
 
 
-class Expressions(ABC):
-    """`prototypes` collects those of the C functions that are called."""
+@dataclass
+class Unit:
+    """What the formulas of one C file have in common, collected as they are compiled."""
 
-    def __init__(self, table: Table, prototypes: dict[str, str]) -> None:
-        self.table, self.prototypes = table, prototypes
+    prototypes: dict[str, str] = field(default_factory=dict)  # of the C functions that they call
+    callers: Callers = field(default_factory=Callers)
+
+
+class Expressions(ABC):
+    def __init__(self, table: Table, unit: Unit) -> None:
+        self.table, self.prototypes, self.callers = table, unit.prototypes, unit.callers
         self.writer = Writer()
         self.globals: dict[str, Value] = CONSTANTS
         self.needs_scope = False
@@ -276,38 +281,38 @@ class Expressions(ABC):
         return results
 
     def emit_call(self, row: Row, op: Op, passed: dict[str, Value]) -> list[Value]:
-        members = {
-            p.name: c_types.member_from_default(p) for p in op.params if p.name not in passed
-        }
-        members |= {name: value.code for name, value in passed.items()}
-        fields = [f".{p.name} = {members[p.name]}" for p in op.params]
         slots = self.writer.new_slots(len(op.results))
-        struct = f"&(c10l_{row.stem}_args){{{', '.join(fields) or 0}}}"
-        place = f"&{slots[0]}" if slots else "held"
-        step = self.emit_step(row, op, passed, f"{place}, {op_constant(row, op)}, {struct}")
+        step = self.emit_step(row, op, passed, f"&{slots[0]}" if slots else "held")
         results = []
         for result, slot in zip(op.results, slots, strict=True):
             if result.written:
                 results.append(passed[op.argument_for(result).name])
             else:
-                value = held(slot, value_for(result, "").type)
+                # One of several results may have been left out, as a gradient that nobody wants is.
+                may_be_none = result.optional or len(slots) > 1
+                value = held(slot, value_for(result, "").type, may_be_none)
                 unnamed = slot * (value.type == "Tensor")
                 results.append(replace(value, optional=result.optional, slot=unnamed, origin=step))
         return results
 
-    def emit_step(self, row: Row, op: Op, passed: dict[str, Value], arguments: str) -> Origin:
+    def emit_step(self, row: Row, op: Op, passed: dict[str, Value], place: str) -> Origin:
         """Whether it runs wide depends on what later steps do with its result."""
         inputs = origins_of(list(passed.values()))
         are_numbers = bool(inputs) and all(origin.may_be_number for origin in inputs)
         step = Origin(role_of(row.topic, op.name), inputs, are_numbers)
+        arguments = ", ".join([place, *(value.code for value in passed.values())])
+
+        def narrow_call() -> str:
+            return f"{self.callers.name(row, op, list(passed))}({arguments})"
+
         if op.written:
-            self.writer.check(f"c10i_call_into({arguments})")
+            self.writer.check(narrow_call())
             self.writer.emit(lambda: "c10i_drop_wide_copies(&precision);" * self.has_wide_steps)
             return step
 
         def line() -> str:
             if not (step.is_wide or step.wide_if):
-                return checked(f"c10i_call_into({arguments})")
+                return checked(narrow_call())
             promoted = sum(
                 1 << i
                 for i, param in enumerate(op.params)
@@ -316,7 +321,8 @@ class Expressions(ABC):
                 and any(origin.is_parameter for origin in origins_of([passed[param.name]]))
             )
             precision = "&precision" if step.is_wide else f"{step.wide_if} ? &precision : NULL"
-            return checked(f"c10i_call_wide({precision}, {arguments}, {promoted:#x})")
+            caller = self.callers.name(row, op, list(passed), promoted)
+            return checked(f"{caller}({precision}, {arguments})")
 
         self.steps.append(step)
         self.writer.emit(line)

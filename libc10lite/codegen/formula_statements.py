@@ -102,7 +102,9 @@ class Compiler(Expressions):
         slot = slot or self.writer.new_slots()[0]
         self.writer.check(f"c10i_hold_copy(&{slot}, {boxed(value)})")
         return replace(
-            held(slot, value.type), optional=value.optional, origin=choice_among([value])
+            held(slot, value.type, may_be_none=True),
+            optional=value.optional,
+            origin=choice_among([value]),
         )
 
     def block(self, body: Body, names: Names, leave: Exit, is_last: bool = False) -> Names | None:

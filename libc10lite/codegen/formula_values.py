@@ -101,10 +101,10 @@ def literal(constant: object) -> Value:
     return Value(c_types.constant(constant), type(constant).__name__)
 
 
-def held(slot: str, kind: str) -> Value:
+def held(slot: str, kind: str, may_be_none: bool = False) -> Value:
     """What a slot holds."""
     if kind == "Tensor":
-        return Value(f"c10i_held_tensor(&{slot})", kind)
+        return Value(f"c10i_held_tensor(&{slot})" if may_be_none else f"{slot}.tensor", kind)
     if kind == "Scalar":
         return Value(f"c10i_scalar_of(&{slot})", kind)
     value = Value("", kind)
@@ -267,7 +267,8 @@ class Writer:
             return Value(f"(*C10L_{macro}(({value.code})))", kind)
         if kind == "Tensor" and value.type in (*NUMBERS, "Scalar"):
             (slot,) = self.new_slots()
-            self.check(f"c10i_hold_number(&{slot}, {self.converted_value(value, 'Scalar').code})")
+            name = "number" if value.type == "Scalar" else value.type
+            self.check(f"c10i_hold_{name}(&{slot}, {value.code})")
             return replace(held(slot, kind), slot=slot, origin=Origin(Role.EXACT, [], True))
         if kind == "float" and value.type in (*NUMBERS, "Scalar"):
             return Value(f"(double){self.number(value).code}", kind)

@@ -6,6 +6,7 @@ generator_modules = files(
   'derivative_output.py',
   'derivative_table.py',
   'formula_builtins.py',
+  'formula_callers.py',
   'formula_expressions.py',
   'formula_operators.py',
   'formula_precision.py',

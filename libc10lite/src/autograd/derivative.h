@@ -31,8 +31,8 @@ typedef enum c10i_derivative_kind {
 
 typedef struct c10i_derivative {
     c10i_derivative_kind kind;
-    int plain_op; /* the row's op, whichever form this is */
-    const char *name;
+    int plain_op;     /* the row's op, if the row has a form that works in place */
+    const char *name; /* of the node; a composite makes none */
     c10l_status (*formula)(const c10i_formula_call *call);
     const c10i_reads *reads;   /* by the gradient of each parameter; NULL if all is read */
     uint32_t with_formula;     /* a bit for each parameter */
@@ -41,6 +41,6 @@ typedef struct c10i_derivative {
     void *owner;               /* for one that was registered, the object that holds all this */
 } c10i_derivative;
 
-/* The forms of a row share one. The positions are indexed by C10I_OP_*. */
+/* The forms of a row share one, as do most composites. The positions are indexed by C10I_OP_*. */
 extern const c10i_derivative c10i_derivatives[];
 extern const uint16_t c10i_derivative_positions[];

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import body_output
+from formula_expressions import Unit
 from op_table import add_row, load_table
 from schema import TableError
 from support import ROOT
@@ -15,7 +16,7 @@ SCHEMA = "f(Tensor x, Tensor y, int n, float r, str s, int[] dims, int[]? maybe)
 def compile_body(text, schema=SCHEMA):
     table = load_table(sorted((ROOT / "libc10lite/src/ops/pointwise").glob("*.toml")))
     add_row(table, {"schema": schema, "doc": "", "body": text}, ROOT / "f.toml")
-    return body_output.BodyCompiler(table.rows["f"], table, {}).compile()
+    return body_output.BodyCompiler(table.rows["f"], table, Unit()).compile()
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def test_no_formula_changes_a_layout_in_place():
     table = load_table([ROOT / "libc10lite/src/ops/shape/restride.toml"])
     add_row(table, {"schema": SCHEMA, "doc": "", "body": "t_(x)"}, ROOT / "f.toml")
     with pytest.raises(TableError, match="t_ would change a shape"):
-        body_output.BodyCompiler(table.rows["f"], table, {}).compile()
+        body_output.BodyCompiler(table.rows["f"], table, Unit()).compile()
 
 
 @pytest.mark.parametrize(

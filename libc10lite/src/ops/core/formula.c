@@ -19,6 +19,18 @@ c10l_status c10i_hold_number(c10l_value *slot, c10l_scalar number) {
     return c10i_status_of(slot->tensor);
 }
 
+c10l_status c10i_hold_bool(c10l_value *slot, bool number) {
+    return c10i_hold_number(slot, *C10L_TRUTH(number));
+}
+
+c10l_status c10i_hold_int(c10l_value *slot, int64_t number) {
+    return c10i_hold_number(slot, *C10L_INT(number));
+}
+
+c10l_status c10i_hold_float(c10l_value *slot, double number) {
+    return c10i_hold_number(slot, *C10L_FLOAT(number));
+}
+
 c10l_status c10i_hold_copy(c10l_value *slot, c10l_value borrowed) {
     c10l_value copy = {0};
     const bool is_absent = borrowed.tag == C10L_TAG_TENSOR && borrowed.tensor == C10L_NONE;

@@ -26,8 +26,11 @@
 /* Calls a built-in op, whose results go to as many slots. */
 c10l_status c10i_call_into(c10l_value *slots, int op, void *args);
 
-/* Makes a number an operand. */
+/* These make a number an operand. */
 c10l_status c10i_hold_number(c10l_value *slot, c10l_scalar number);
+c10l_status c10i_hold_bool(c10l_value *slot, bool number);
+c10l_status c10i_hold_int(c10l_value *slot, int64_t number);
+c10l_status c10i_hold_float(c10l_value *slot, double number);
 
 /* Stores an owning copy, which may be of what the slot holds. C10L_NONE is stored as None. */
 c10l_status c10i_hold_copy(c10l_value *slot, c10l_value borrowed);
