@@ -56,7 +56,7 @@ parts = [
   # What is generated spends its time in the functions that it calls.
   static_library(
     'generated',
-    custom_target(output: 'op_table.c', kwargs: from_op_table),
+    custom_target(output: ['op_table.c', 'aten_lines.c'], kwargs: from_op_table),
     bodies,
     derivatives,
     c_args: cc.get_supported_arguments('-fno-semantic-interposition'),

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import aten_output
 import body_output
 import c_functions
 import c_tables
@@ -24,6 +25,7 @@ WRITERS: dict[str, Callable[[Table], list[str]]] = {
     "op_table.c": c_tables.table_source,
     "cpu_kernels.h": c_tables.cpu_header,
     "cpu_kernels.c": c_tables.cpu_source,
+    "aten_lines.c": aten_output.source,
     "bodies.h": body_output.header,
     "bodies.c": body_output.source,
     "_ops.py": python_modules.ops_module,

@@ -1,4 +1,6 @@
 generator_modules = files(
+  'aten_lines.py',
+  'aten_output.py',
   'body_output.py',
   'c_functions.py',
   'c_tables.py',

@@ -186,6 +186,25 @@ class Spelling:
 
 
 @dataclass
+class AtenTable:
+    """The key `aten` of all files, which aten_lines.py resolves."""
+
+    calls: dict[str, str] = field(default_factory=dict)  # by ATen's schema
+    variants: list[tuple[str, str]] = field(default_factory=list)  # an overload, and one like it
+    foreign: list[str] = field(default_factory=list)  # ops whose schemas are not ATen's
+    shares: dict[str, list[str]] = field(default_factory=dict)
+
+    def take(self, contents: dict[str, Any]) -> None:
+        self.calls |= contents.pop("calls", {})
+        for name, variants in contents.pop("variants", {}).items():
+            self.variants += [(name, variant) for variant in variants]
+        self.foreign += contents.pop("foreign", "").split()
+        self.shares |= contents.pop("shares", {})
+        if contents:
+            raise TableError(f"the keys {sorted(contents)} of aten are unknown")
+
+
+@dataclass
 class Table:
     """All the rows, and what else their files hold."""
 
@@ -193,6 +212,7 @@ class Table:
     spellings: list[Spelling] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
     c_functions: set[str] = field(default_factory=set)
+    aten: AtenTable = field(default_factory=AtenTable)
 
     def find(self, name: str) -> tuple[Row, Op] | None:
         """The op that a formula or a spelling calls by this name: a row, or its in-place form."""
@@ -235,6 +255,7 @@ def load_table(paths: list[Path]) -> Table:
                 for call in [calls] if isinstance(calls, str) else calls:
                     table.spellings.append(Spelling(signature, call, path))
             table.take_functions(contents)
+            table.aten.take(contents.pop("aten", {}))
             if contents:
                 raise TableError(f"the keys {sorted(contents)} are unknown")
     for name, row in table.rows.items():

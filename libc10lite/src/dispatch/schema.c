@@ -57,10 +57,11 @@ static bool take(parser *p, const char *token) {
 }
 
 static void expect(parser *p, const char *token) {
+    if (take(p, token))
+        return;
     char problem[32];
     snprintf(problem, sizeof problem, "expected '%s'", token);
-    if (!take(p, token))
-        fail_at(p, p->at, problem);
+    fail_at(p, p->at, problem);
 }
 
 static size_t name_length(parser *p) {
@@ -390,10 +391,10 @@ static void read_result(parser *p, parsed_op *op) {
         fail_at(p, start, "a result marked (a!) must be a Tensor parameter that is marked so");
 }
 
-static void read_schema(parser *p, parsed_op *op) {
+static void read_schema(parser *p, parsed_op *op, bool may_be_aten) {
     const char *start = skip_space(p);
     op->schema.name = read_name(p, "");
-    if (strcmp(op->schema.name, "aten") == 0)
+    if (!may_be_aten && strcmp(op->schema.name, "aten") == 0)
         fail_at(p, start, "the namespace 'aten' is kept for built-in ops");
     if (!take(p, "::"))
         fail_at(p, p->at, "expected '::', as in 'namespace::name'");
@@ -417,7 +418,7 @@ static void read_schema(parser *p, parsed_op *op) {
         fail_at(p, p->at, "expected the end");
 }
 
-c10l_op *c10i_parse_schema(const char *text) {
+static c10l_op *parse(const char *text, bool may_be_aten) {
     if (!text) {
         c10i_null_argument("op_define", "schema");
         return NULL;
@@ -434,12 +435,20 @@ c10l_op *c10i_parse_schema(const char *text) {
     op->op.schema = &op->schema;
 
     parser p = {.text = text, .at = text, .free_strings = op->strings + size};
-    read_schema(&p, op);
+    read_schema(&p, op, may_be_aten);
     op->op.short_name = op->schema.name;
     if (p.status == C10L_OK)
         return &op->op;
     c10i_free_parsed_op(&op->op);
     return NULL;
+}
+
+c10l_op *c10i_parse_schema(const char *text) {
+    return parse(text, false);
+}
+
+c10l_op *c10i_parse_aten_schema(const char *text) {
+    return parse(text, true);
 }
 
 void c10i_free_parsed_op(c10l_op *op) {

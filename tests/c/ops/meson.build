@@ -1,3 +1,4 @@
+subdir('aten')
 subdir('core')
 subdir('create')
 subdir('index')

@@ -1,0 +1,1 @@
+derivative_tables += files('memory_format.toml')

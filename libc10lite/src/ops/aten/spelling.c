@@ -1,0 +1,105 @@
+/* Finds the op for a name of ATen: by a line of the tables, or by a schema that is ATen's as it is.
+ */
+#include "ops/aten/spelling.h"
+
+#include "base/error.h"
+#include "dispatch/schema.h"
+#include "ops/aten/lines.h"
+#include "ops/core/builtin.h"
+
+#include <stdlib.h>
+
+static const char prefix[] = "aten::";
+
+static void finalize(void *object) {
+    c10i_free_parsed_op(((c10i_spelling *)object)->parsed);
+}
+
+static const c10i_class spelling_class = {finalize};
+
+static int compare_with_line(const void *name, const void *line) {
+    return strcmp(name, c10i_aten_text + ((const c10i_aten_line *)line)->name);
+}
+
+static c10l_op *parse_schema_of(const c10i_aten_line *line) {
+    char text[C10I_MAX_ATEN_SCHEMA_BYTES];
+    char *end = stpcpy(stpcpy(text, prefix), c10i_aten_text + line->name);
+    for (const uint16_t *word = c10i_aten_words + line->words; *word; word++)
+        end = stpcpy(end, c10i_aten_text + *word);
+    return c10i_parse_aten_schema(text);
+}
+
+static bool is_aliased_by_a_result(const c10l_schema *schema, int32_t index) {
+    const char alias = schema->params[index].alias;
+    for (int32_t i = 0; alias && i < schema->result_count; i++) {
+        if (schema->results[i].alias == alias)
+            return true;
+    }
+    return false;
+}
+
+static uint32_t find_aliased(const c10i_spelling *spelling, uint32_t unmarked) {
+    uint32_t aliased = 0;
+    for (int32_t i = 0; i < spelling->schema->param_count; i++)
+        aliased |= (uint32_t)is_aliased_by_a_result(spelling->schema, i) << i;
+    const c10l_schema *ours = spelling->op->schema;
+    for (int32_t i = 0; i < ours->param_count; i++) {
+        if (spelling->sources[i] >= 0 && ((unmarked >> i & 1) || is_aliased_by_a_result(ours, i)))
+            aliased |= 1U << spelling->sources[i];
+    }
+    return aliased;
+}
+
+static c10i_spelling *spell_by_line(const c10i_aten_line *line) {
+    c10i_spelling *spelling = c10i_object_new_zeroed(&spelling_class, sizeof *spelling);
+    if (!spelling || !(spelling->parsed = parse_schema_of(line))) {
+        c10l_release(spelling);
+        return NULL;
+    }
+    spelling->schema = spelling->parsed->schema;
+    spelling->op = &c10i_ops[line->op];
+    for (int32_t i = 0; i < spelling->op->schema->param_count; i++) {
+        const int8_t source = c10i_aten_sources[line->sources + i];
+        spelling->sources[i] = (int8_t)c10i_max(source, -1);
+        if (source < 0)
+            spelling->constants[i] = c10i_aten_constants[-1 - source];
+    }
+    spelling->aliased = find_aliased(spelling, c10i_aten_op_traits[line->op].shares);
+    return spelling;
+}
+
+static c10i_spelling *spell_as_it_is(const c10l_op *op, uint32_t unmarked) {
+    c10i_spelling *spelling = c10i_object_new_zeroed(&spelling_class, sizeof *spelling);
+    if (!spelling)
+        return NULL;
+    spelling->schema = op->schema;
+    spelling->op = op;
+    for (int32_t i = 0; i < op->schema->param_count; i++)
+        spelling->sources[i] = (int8_t)i;
+    spelling->aliased = find_aliased(spelling, unmarked);
+    return spelling;
+}
+
+static const c10l_op *find_defined(const char *name) {
+    const c10l_op *op = NULL;
+    do
+        op = c10i_op_named_after(name, op);
+    while (op && !(c10l_op_is_defined(op) && strcmp(op->schema->name, name) == 0));
+    return op;
+}
+
+c10i_spelling *c10i_spelling_find(const char *name) {
+    const c10l_op *op = find_defined(name);
+    if (strncmp(name, prefix, strlen(prefix)) == 0) {
+        if (op && c10i_aten_op_traits[op - c10i_ops].is_aten)
+            return spell_as_it_is(op, c10i_aten_op_traits[op - c10i_ops].shares);
+        const c10i_aten_line *line =
+            bsearch(name + strlen(prefix), c10i_aten_lines, (size_t)c10i_aten_line_count,
+                    sizeof *line, compare_with_line);
+        if (line)
+            return spell_by_line(line);
+    } else if (op) {
+        return spell_as_it_is(op, 0);
+    }
+    return c10i_fail_null(C10L_ERROR_NOT_IMPLEMENTED, "there is no op named '%s'", name);
+}
