@@ -17,7 +17,7 @@ typedef struct target {
 } target;
 
 extern const target device_target, einsum_target, ops_target, safetensors_target, schema_target,
-    shard_index_target;
+    shard_index_target, state_dict_target, zip_target;
 
 const target *find_target(const char *name);
 

@@ -1,5 +1,6 @@
 fuzz_settings = {
   'sources': files(
+    '../c/support/zip_writer.c',
     'calls/arguments.c',
     'calls/call.c',
     'calls/choices.c',
@@ -15,7 +16,10 @@ fuzz_settings = {
     'targets/ops.c',
     'targets/safetensors.c',
     'targets/schema.c',
+    'targets/state_dict.c',
+    'targets/zip.c',
   ),
+  'include_directories': include_directories('../c'),
   'objects': library_objects,
   'dependencies': internal_dep,
   'export_dynamic': true,  # so that it can load modules
@@ -36,7 +40,7 @@ executable(
 )
 
 replay = executable('replay', 'replay.c', link_args: capped, kwargs: fuzz_settings)
-foreach name : ['device', 'einsum', 'ops', 'safetensors', 'schema', 'shard_index']
+foreach name : ['device', 'einsum', 'ops', 'safetensors', 'schema', 'shard_index', 'state_dict', 'zip']
   test(
     'fuzz/' + name,
     replay,

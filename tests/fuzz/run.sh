@@ -13,6 +13,7 @@ fi
 
 build=$PWD/build/fuzz
 inputs=$PWD/tests/fuzz/inputs
+dictionaries=$PWD/tests/fuzz/dictionaries
 fuzzer=$build/tests/fuzz/fuzzer
 [[ -f $build/build.ninja ]] || CC=clang meson setup "$build" -Dtests=true -Dcuda=disabled \
     -Dmpi=disabled -Doptimization=1 -Db_sanitize=address,undefined -Db_lundef=false \
@@ -31,11 +32,12 @@ fuzz() {
     mkdir -p "$folder"/{corpus,findings,seeds,tmp}
     cd "$folder"
     (cd seeds && "$fuzzer" --target="$name" --write-seeds)
-    local sources=(corpus seeds "$inputs/$name")
+    local sources=(corpus seeds "$inputs/$name") options=()
+    [[ -f $dictionaries/$name ]] && options+=(-dict="$dictionaries/$name")
     while ((SECONDS < end)); do
         TMPDIR=tmp nice -n $priority "$fuzzer" --target="$name" -max_len=1024 -timeout=10 \
             -max_total_time=$((end - SECONDS > 0 ? end - SECONDS : 1)) -print_final_stats=1 \
-            -artifact_prefix=findings/ "${sources[@]}" >>log 2>&1 || true
+            -artifact_prefix=findings/ "${options[@]}" "${sources[@]}" >>log 2>&1 || true
     done
     times >times
     awk -v name="$name" -v wall=$((SECONDS - end + seconds)) -v cpu="$(tail -1 times)" \

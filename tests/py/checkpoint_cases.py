@@ -4,6 +4,8 @@ import io
 import zipfile
 
 import c10lite as torch
+from c10lite._binding.handles import wrap
+from c10lite._binding.native import checked, encode_path, ffi, lib, own
 
 LEGACY = {"_use_new_zipfile_serialization": False}
 
@@ -64,3 +66,28 @@ def with_pickle_edit(data, old, new):
         return pickled.replace(old, new)
 
     return with_record(data, "data.pkl", change)
+
+
+class StateDict:
+    """A file as C's reader sees it."""
+
+    def __init__(self, path):
+        self.handle = checked(own(lib.c10l_state_dict_open, encode_path(path)))
+
+    def keys(self):
+        indices = range(lib.c10l_state_dict_count(self.handle))
+        return [ffi.string(lib.c10l_state_dict_name(self.handle, i)).decode() for i in indices]
+
+    def __getitem__(self, name):
+        return wrap(own(lib.c10l_state_dict_tensor, self.handle, name.encode()))
+
+
+def dotted_leaves(value, kind, path=()):
+    """What is of that kind in nested containers, under the names that C's reader gives."""
+    if isinstance(value, kind):
+        return {".".join(map(str, path)): value}
+    found = {}
+    if isinstance(value, dict | list | tuple):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            found |= dotted_leaves(item, kind, (*path, key))
+    return found

@@ -39,6 +39,7 @@
 #include <c10lite/safetensors.h>
 #include <c10lite/scalar.h>
 #include <c10lite/snapshot.h>
+#include <c10lite/state_dict.h>
 #include <c10lite/stream.h>
 #include <c10lite/subscript.h>
 #include <c10lite/tensor.h>

@@ -27,6 +27,7 @@ interface_headers = files(
   'parallel.h',
   'safetensors.h',
   'scalar.h',
+  'state_dict.h',
   'stream.h',
   'subscript.h',
   'future.h',

@@ -1,12 +1,17 @@
 core_sources += files(
   'deep_copy.c',
   'dlpack.c',
+  'entry_list.c',
+  'file_errors.c',
   'json.c',
+  'pickle.c',
+  'pickled_tensor.c',
   'print.c',
   'print_number.c',
   'safetensors.c',
   'safetensors_header.c',
   'safetensors_index.c',
   'safetensors_save.c',
+  'state_dict.c',
   'zip.c',
 )

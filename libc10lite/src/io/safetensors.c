@@ -30,18 +30,6 @@ static void finalize_file(void *object) {
 
 static const c10i_class file_class = {.finalize = finalize_file};
 
-static bool is_null(const void *argument, const char *function, const char *name) {
-    if (!argument)
-        c10i_null_argument(function, name);
-    return !argument;
-}
-
-/* Puts the function and the path before the pending message. */
-static void *fail_in(const char *function, const c10i_text *quoted_path) {
-    return c10i_fail_null(c10l_last_error(), "%s: %s: %s", function, quoted_path->chars,
-                          c10l_last_error_message());
-}
-
 typedef c10l_status (*file_reader)(c10l_safetensors *file, const char *path);
 
 static c10l_safetensors *new_file(const c10i_text *quoted_path) {
@@ -60,7 +48,7 @@ static c10l_safetensors *open_with(file_reader read, const char *context, const 
     if (file && read(file, path) == C10L_OK)
         return file;
     c10l_release(file);
-    return fail_in(context, &quoted_path);
+    return c10i_fail_in(context, &quoted_path);
 }
 
 /* Takes over the mapping, which may be NULL. */
@@ -106,7 +94,7 @@ static c10l_status read_sharded(c10l_safetensors *file, const char *path) {
 }
 
 c10l_safetensors *c10l_safetensors_open(const char *path) {
-    if (is_null(path, "safetensors_open", "path"))
+    if (c10i_is_null(path, "safetensors_open", "path"))
         return NULL;
     return open_with(c10i_names_an_index(path) ? read_sharded : read_single, "safetensors_open",
                      path);
@@ -124,39 +112,31 @@ c10l_safetensors *c10l_safetensors_from_data(const void *data, int64_t bytes) {
     if (bytes < 0)
         return c10i_fail_null(C10L_ERROR_VALUE, "%s: the count of bytes is %" PRId64, function,
                               bytes);
-    if (bytes > 0 && is_null(data, function, "data"))
+    if (bytes > 0 && c10i_is_null(data, function, "data"))
         return NULL;
     static const c10i_text place = {"in memory"};
     c10l_safetensors *file = new_file(&place);
     if (file && read_mapping(file, c10i_map_copy(data, bytes)) == C10L_OK)
         return file;
     c10l_release(file);
-    return fail_in(function, &place);
-}
-
-static const char *name_at(const char *function, const c10i_entry_list *list, int64_t index) {
-    if (index < 0 || (size_t)index >= list->count)
-        return c10i_fail_null(C10L_ERROR_INDEX,
-                              "%s: index %" PRId64 " is out of range for %zu entries", function,
-                              index, list->count);
-    return *(const char **)c10i_entry_at(list, (size_t)index);
+    return c10i_fail_in(function, &place);
 }
 
 int64_t c10l_safetensors_count(const c10l_safetensors *file) {
-    if (is_null(file, "safetensors_count", "file"))
+    if (c10i_is_null(file, "safetensors_count", "file"))
         return -1;
     return (int64_t)file->tensors->count;
 }
 
 const char *c10l_safetensors_name(const c10l_safetensors *file, int64_t index) {
-    if (is_null(file, "safetensors_name", "file"))
+    if (c10i_is_null(file, "safetensors_name", "file"))
         return NULL;
-    return name_at("safetensors_name", file->tensors, index);
+    return c10i_entry_name("safetensors_name", file->tensors, index);
 }
 
 bool c10l_safetensors_contains(const c10l_safetensors *file, const char *name) {
     const char *function = "safetensors_contains";
-    if (is_null(file, function, "file") || is_null(name, function, "name"))
+    if (c10i_is_null(file, function, "file") || c10i_is_null(name, function, "name"))
         return false;
     return c10i_entry_find(file->tensors, name) != NULL;
 }
@@ -187,12 +167,12 @@ static c10i_mapping *find_tensor(const c10l_safetensors *file, const char *name,
 c10l_status c10l_safetensors_describe(const c10l_safetensors *file, const char *name,
                                       c10l_safetensors_info *info) {
     const char *function = "safetensors_describe";
-    if (is_null(file, function, "file") || is_null(name, function, "name") ||
-        is_null(info, function, "info"))
+    if (c10i_is_null(file, function, "file") || c10i_is_null(name, function, "name") ||
+        c10i_is_null(info, function, "info"))
         return c10l_last_error();
     if (find_tensor(file, name, info))
         return C10L_OK;
-    fail_in(function, &file->quoted_path);
+    c10i_fail_in(function, &file->quoted_path);
     return c10l_last_error();
 }
 
@@ -215,27 +195,27 @@ static c10l_tensor *make_tensor(const c10l_safetensors *file, const char *name) 
 
 c10l_tensor *c10l_safetensors_tensor(const c10l_safetensors *file, const char *name) {
     const char *function = "safetensors_tensor";
-    if (is_null(file, function, "file") || is_null(name, function, "name"))
+    if (c10i_is_null(file, function, "file") || c10i_is_null(name, function, "name"))
         return NULL;
     c10l_tensor *tensor = make_tensor(file, name);
-    return tensor ? tensor : fail_in(function, &file->quoted_path);
+    return tensor ? tensor : c10i_fail_in(function, &file->quoted_path);
 }
 
 int64_t c10l_safetensors_metadata_count(const c10l_safetensors *file) {
-    if (is_null(file, "safetensors_metadata_count", "file"))
+    if (c10i_is_null(file, "safetensors_metadata_count", "file"))
         return -1;
     return (int64_t)file->metadata->count;
 }
 
 const char *c10l_safetensors_metadata_key(const c10l_safetensors *file, int64_t index) {
-    if (is_null(file, "safetensors_metadata_key", "file"))
+    if (c10i_is_null(file, "safetensors_metadata_key", "file"))
         return NULL;
-    return name_at("safetensors_metadata_key", file->metadata, index);
+    return c10i_entry_name("safetensors_metadata_key", file->metadata, index);
 }
 
 const char *c10l_safetensors_metadata(const c10l_safetensors *file, const char *key) {
     const char *function = "safetensors_metadata";
-    if (is_null(file, function, "file") || is_null(key, function, "key"))
+    if (c10i_is_null(file, function, "file") || c10i_is_null(key, function, "key"))
         return NULL;
     const c10i_metadata_entry *entry = c10i_entry_find(file->metadata, key);
     return entry ? entry->value : NULL;

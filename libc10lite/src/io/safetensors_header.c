@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
 const char *const c10i_safetensors_dtypes[C10L_KNOWN_DTYPE_COUNT] = {
     [C10L_BOOL] = "BOOL",
@@ -31,67 +30,11 @@ const char *const c10i_safetensors_dtypes[C10L_KNOWN_DTYPE_COUNT] = {
     [C10L_FLOAT8_E8M0FNU] = "F8_E8M0",
 };
 
-c10i_text c10i_quote(const char *name) {
-    enum { KEPT = 120 };
-    c10i_text text = {""};
-    const size_t length = strlen(name);
-    if (length <= 2 * (size_t)KEPT) {
-        c10i_text_append(&text, "'%s'", name);
-        return text;
-    }
-    int head = KEPT;
-    const char *tail = name + length - KEPT;
-    while (head > 0 && (name[head] & 0xC0) == 0x80)
-        head--;
-    while ((*tail & 0xC0) == 0x80)
-        tail++;
-    c10i_text_append(&text, "'%.*s...%s'", head, name, tail);
-    return text;
-}
-
-c10l_status c10i_entry_append(c10i_entry_list *list, const void *item) {
-    void *items = c10i_grow(list->items, &list->capacity, list->count + 1, list->item_size);
-    if (!items)
-        return C10L_ERROR_OUT_OF_MEMORY;
-    list->items = items;
-    memcpy(c10i_entry_at(list, list->count++), item, list->item_size);
-    return C10L_OK;
-}
-
-void c10i_entry_sort(c10i_entry_list *list, int (*compare)(const void *, const void *)) {
-    if (list->count > 0)
-        qsort(list->items, list->count, list->item_size, compare);
-}
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static int compare_offsets(const void *a, const void *b) {
     const c10i_tensor_entry *x = a, *y = b;
     if (x->begin != y->begin)
         return x->begin < y->begin ? -1 : 1;
     return (x->end > y->end) - (x->end < y->end);
-}
-
-const void *c10i_entry_find(const c10i_entry_list *list, const char *name) {
-    if (list->count == 0)
-        return NULL;
-    return bsearch(&name, list->items, list->count, list->item_size, compare_names);
-}
-
-static c10l_status fail_duplicate(const char *key) {
-    return c10l_fail(C10L_ERROR_FORMAT, "duplicate key %s", c10i_quote(key).chars);
-}
-
-c10l_status c10i_entry_sort_unique(c10i_entry_list *list) {
-    c10i_entry_sort(list, compare_names);
-    for (size_t i = 1; i < list->count; i++) {
-        const char *const *name = c10i_entry_at(list, i);
-        if (compare_names(c10i_entry_at(list, i - 1), name) == 0)
-            return fail_duplicate(*name);
-    }
-    return C10L_OK;
 }
 
 static c10l_status read_dtype(c10i_json *json, c10i_tensor_entry *entry) {
@@ -167,7 +110,7 @@ static c10l_status read_tensor(c10i_safetensors_header *header, c10i_json *json,
             continue;
         }
         if (seen[field])
-            return fail_duplicate(key);
+            return c10i_fail_duplicate(key);
         seen[field] = true;
         C10I_TRY(field == DTYPE   ? read_dtype(json, &entry)
                  : field == SHAPE ? read_shape(json, &entry, &header->sizes)
@@ -199,7 +142,7 @@ static c10l_status read_entries(c10i_safetensors_header *header, c10i_json *json
     for (const char *key; c10i_json_next_key(json, &key);) {
         const bool is_metadata = strcmp(key, "__metadata__") == 0;
         if (is_metadata && seen_metadata)
-            return fail_duplicate(key);
+            return c10i_fail_duplicate(key);
         seen_metadata |= is_metadata;
         const c10l_status status =
             is_metadata ? read_metadata(&header->metadata, json) : read_tensor(header, json, key);
@@ -234,24 +177,6 @@ static c10l_status check_tiling(c10i_safetensors_header *header, int64_t file_si
     }
     const uint64_t expected = (uint64_t)header->data_offset + (uint64_t)covered;
     return expected == (uint64_t)file_size ? C10L_OK : fail_size("", expected, file_size);
-}
-
-const char *c10i_identify_foreign(const char *file, int64_t size) {
-    char start[64] = "";
-    memcpy(start, file, (size_t)c10i_min(size, sizeof start - 1));
-    const char *text = start + strspn(start, "\xEF\xBB\xBF \t\r\n");
-    if (strncmp(start, "version https://git-lfs", 23) == 0)
-        return "a Git LFS pointer; 'git lfs pull' fetches the real file";
-    if (strncmp(text, "<!", 2) == 0 || strncasecmp(text, "<html", 5) == 0 ||
-        strncasecmp(text, "<head", 5) == 0 || strncasecmp(text, "<?xml", 5) == 0)
-        return "an HTML page, such as a failed download leaves behind";
-    if (strncmp(start, "PK\3\4", 4) == 0)
-        return "a zip archive, such as a checkpoint from torch.save";
-    if (start[0] == '\x80' && start[1] >= 2 && start[1] <= 5)
-        return "a pickle, such as a checkpoint from torch.save";
-    if (strncmp(start, "GGUF", 4) == 0)
-        return "a GGUF file";
-    return text[0] == '{' ? "JSON text" : NULL;
 }
 
 static c10l_status read_length(const char *file, int64_t file_size, uint64_t *length) {
@@ -294,8 +219,7 @@ c10l_status c10i_safetensors_header_read(c10i_safetensors_header *header, const 
     /* Duplicates first, or a repeated entry would be reported as overlapping itself. */
     C10I_TRY(c10i_entry_sort_unique(&header->tensors));
     C10I_TRY(check_tiling(header, file_size));
-    c10i_entry_sort(&header->tensors, compare_names);
-    return C10L_OK;
+    return c10i_entry_sort_unique(&header->tensors);
 }
 
 void c10i_safetensors_header_free(c10i_safetensors_header *header) {

@@ -1,8 +1,8 @@
 /* The header of a safetensors file: an 8-byte length, then JSON that describes the data. */
 #pragma once
 
-#include "base/error.h"
-#include "base/text.h"
+#include "io/entry_list.h"
+#include "io/file_errors.h"
 
 #include <c10lite/dtype.h>
 #include <string.h>
@@ -12,7 +12,6 @@ enum { C10I_LENGTH_BYTES = 8, C10I_MAX_HEADER_BYTES = 100000000 };
 /* The format's name for each dtype, or NULL. */
 extern const char *const c10i_safetensors_dtypes[C10L_KNOWN_DTYPE_COUNT];
 
-/* Every kind of entry starts with its name, by which they are sorted and found. */
 typedef struct c10i_tensor_entry {
     const char *name;
     int64_t begin, end; /* in bytes, from the start of the data */
@@ -27,11 +26,6 @@ typedef struct c10i_metadata_entry {
     const char *value;
 } c10i_metadata_entry;
 
-typedef struct c10i_entry_list {
-    void *items;
-    size_t count, capacity, item_size;
-} c10i_entry_list;
-
 typedef struct c10i_safetensors_header {
     char *text; /* a copy of the JSON, which holds all the strings */
     int64_t data_offset;
@@ -44,25 +38,6 @@ typedef struct c10i_safetensors_header {
 c10l_status c10i_safetensors_header_read(c10i_safetensors_header *header, const char *file,
                                          int64_t file_size);
 void c10i_safetensors_header_free(c10i_safetensors_header *header);
-
-static inline void *c10i_entry_at(const c10i_entry_list *list, size_t index) {
-    return (char *)list->items + index * list->item_size;
-}
-
-c10l_status c10i_entry_append(c10i_entry_list *list, const void *item);
-void c10i_entry_sort(c10i_entry_list *list, int (*compare)(const void *, const void *));
-
-/* Sorts by name, and refuses one that comes twice. */
-c10l_status c10i_entry_sort_unique(c10i_entry_list *list);
-
-/* A binary search of a list that is sorted by name. NULL is no error. */
-const void *c10i_entry_find(const c10i_entry_list *list, const char *name);
-
-/* A name or a path in quotes. A long one loses its middle, to leave room for the message. */
-c10i_text c10i_quote(const char *name);
-
-/* What is often found under the name of a model's file, or NULL. The file is not empty. */
-const char *c10i_identify_foreign(const char *file, int64_t size);
 
 static inline bool c10i_names_an_index(const char *path) {
     const char *extension = strrchr(path, '.');

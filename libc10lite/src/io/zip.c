@@ -2,7 +2,9 @@
 #include "io/zip.h"
 
 #include "base/memory.h"
-#include "io/safetensors_header.h"
+#include "io/file_errors.h"
+
+#include <string.h>
 
 /* The sizes of the records, without their parts of variable length. */
 enum { LOCAL_BYTES = 30, ENTRY_BYTES = 46, END_BYTES = 22, END64_BYTES = 56, LOCATOR_BYTES = 20 };

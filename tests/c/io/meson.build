@@ -5,5 +5,6 @@ c_tests += files(
   'print.c',
   'safetensors.c',
   'safetensors_save.c',
+  'state_dict.c',
   'zip.c',
 )
