@@ -36,6 +36,7 @@
 #include <c10lite/pool.h>
 #include <c10lite/print.h>
 #include <c10lite/profiler.h>
+#include <c10lite/program.h>
 #include <c10lite/safetensors.h>
 #include <c10lite/scalar.h>
 #include <c10lite/snapshot.h>

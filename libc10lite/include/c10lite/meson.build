@@ -34,6 +34,7 @@ interface_headers = files(
   'pool.h',
   'print.h',
   'profiler.h',
+  'program.h',
   'snapshot.h',
   'tensor.h',
   'value.h',

@@ -14,7 +14,7 @@ static c10l_value box_integer(c10l_tag tag, int64_t integer) {
     return (c10l_value){.tag = tag, .integer = integer};
 }
 
-static c10l_value box_scalar(const c10l_scalar *scalar) {
+c10l_value c10i_box_scalar(const c10l_scalar *scalar) {
     switch (scalar->kind) {
     case C10L_SCALAR_NONE:
         return (c10l_value){0};
@@ -62,7 +62,7 @@ static c10l_value box_field(const c10l_param *param, const void *field) {
                    : (c10l_value){.tag = C10L_TAG_GENERATOR, .generator = generator};
     }
     case C10L_TYPE_SCALAR:
-        return box_scalar(field);
+        return c10i_box_scalar(field);
     case C10L_TYPE_INT: {
         const c10l_optional_int *maybe = field;
         if (optional && !maybe->present)

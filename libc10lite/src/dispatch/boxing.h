@@ -15,6 +15,9 @@ typedef struct c10i_args_buffer {
 /* One argument, borrowed, however the call holds it. */
 c10l_value c10i_call_arg(const c10i_call *call, int32_t index);
 
+/* A bool, an int or a float where one holds it. Otherwise the value borrows `scalar`. */
+c10l_value c10i_box_scalar(const c10l_scalar *scalar);
+
 /* Stores a checked value as the C type that a struct has for the parameter. It borrows lists. */
 void c10i_unbox_field(const c10l_param *param, const c10l_value *value, void *field);
 

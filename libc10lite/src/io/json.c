@@ -60,9 +60,9 @@ static void expect(c10i_json *json, int byte, const char *expected) {
 
 void c10i_json_open(c10i_json *json, char bracket) {
     expect(json, bracket, bracket == '{' ? "an object" : "an array");
-    if (++json->depth > C10I_JSON_MAX_DEPTH) {
+    if (++json->depth > json->max_depth) {
         c10i_text problem = {""};
-        c10i_text_append(&problem, "more than %d levels deep", C10I_JSON_MAX_DEPTH);
+        c10i_text_append(&problem, "more than %d levels deep", json->max_depth);
         fail_at(json, json->position - 1, C10L_ERROR_FORMAT, problem.chars);
     }
     json->just_opened = true;
@@ -155,11 +155,21 @@ static uint32_t read_escape(c10i_json *json) {
     return code;
 }
 
+/* Moves the characters that stand for themselves, of which most strings consist. */
+static char *take_plain_run(c10i_json *json, char *out) {
+    const char *next = json->text + json->position;
+    const char *end = json->status == C10L_OK ? json->text + json->length : next;
+    while (next < end && (signed char)*next >= ' ' && *next != '"' && *next != '\\')
+        *out++ = *next++;
+    json->position = next - json->text;
+    return out;
+}
+
 const char *c10i_json_string(c10i_json *json) {
     expect(json, '"', "a string");
     /* No character is longer than its spelling, so `out` never overtakes the reader. */
     char *const string = json->text + json->position;
-    char *out = string;
+    char *out = take_plain_run(json, string);
     while (!take(json, '"')) {
         if (peek(json) < ' ') {
             fail_expecting(json, "the rest of a string");
@@ -167,7 +177,7 @@ const char *c10i_json_string(c10i_json *json) {
         }
         const uint32_t code = take(json, '\\') ? read_escape(json) : read_utf8(json);
         if (json->status == C10L_OK)
-            out = write_utf8(out, code);
+            out = take_plain_run(json, write_utf8(out, code));
     }
     *out = '\0';
     return string;
@@ -193,10 +203,20 @@ static void skip_number(c10i_json *json) {
     }
 }
 
-int64_t c10i_json_size(c10i_json *json) {
+const char *c10i_json_number(c10i_json *json) {
     skip_space(json);
-    const int64_t start = json->position;
+    const char *first = json->text + json->position;
     skip_number(json);
+    return first;
+}
+
+int c10i_json_peek(c10i_json *json) {
+    skip_space(json);
+    return peek(json);
+}
+
+int64_t c10i_json_size(c10i_json *json) {
+    const int64_t start = c10i_json_number(json) - json->text;
     int64_t value = 0;
     for (int64_t i = start; i < json->position && json->status == C10L_OK; i++) {
         if (!is_digit(json->text[i]) || __builtin_mul_overflow(value, 10, &value) ||
@@ -216,8 +236,7 @@ bool c10i_json_take_null(c10i_json *json) {
 }
 
 void c10i_json_skip(c10i_json *json) {
-    skip_space(json);
-    const int first = peek(json);
+    const int first = c10i_json_peek(json);
     if (first == '{') {
         c10i_json_open(json, '{');
         for (const char *key; c10i_json_next_key(json, &key);)

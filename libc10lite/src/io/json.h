@@ -17,14 +17,17 @@ typedef struct c10i_json {
     int64_t length;
     int64_t position;
     int64_t file_offset; /* of text[0], for messages */
-    int depth;
+    int depth, max_depth;
     bool just_opened; /* so no comma comes next */
     c10l_status status;
 } c10i_json;
 
 /* Strings are decoded in place, so `text` is overwritten and must outlive them. */
 static inline c10i_json c10i_json_start(char *text, int64_t length, int64_t file_offset) {
-    return (c10i_json){.text = text, .length = length, .file_offset = file_offset};
+    return (c10i_json){.text = text,
+                       .length = length,
+                       .file_offset = file_offset,
+                       .max_depth = C10I_JSON_MAX_DEPTH};
 }
 
 /* Enters an object or an array: `bracket` is '{' or '['. */
@@ -39,6 +42,12 @@ const char *c10i_json_string(c10i_json *json);
 
 /* A whole number from 0 to INT64_MAX, or 0 on failure. */
 int64_t c10i_json_size(c10i_json *json);
+
+/* Passes over a number, and gives its first character. No NUL follows the last. */
+const char *c10i_json_number(c10i_json *json);
+
+/* The first byte of the next value, which tells its kind; or -1 at the end. */
+int c10i_json_peek(c10i_json *json);
 
 /* Reads a null if that is what comes next. */
 bool c10i_json_take_null(c10i_json *json);

@@ -1,0 +1,138 @@
+/* What a program computes: blocks of steps over numbered slots, and its ports and weights. */
+#pragma once
+
+#include "dispatch/op.h"
+#include "program/expression.h"
+
+#include <c10lite/program.h>
+
+/* A run has one value for each slot. A slot belongs to one block, and is set by one step or is an
+ * input of the block. Inputs are borrowed; every other slot owns its value. */
+typedef struct c10i_slot {
+    c10l_tag tag;    /* a tensor's or a number's, as the file says; a run may put anything there */
+    int32_t alias;   /* toward the root of the slots that may share memory: see c10i_alias_root */
+    bool is_written; /* valid in such a root */
+    bool is_defined;
+    bool is_borrowed;
+    const c10i_expression *expression; /* of an int over the symbols, or NULL */
+} c10i_slot;
+
+typedef enum c10i_source {
+    C10I_FROM_CONSTANT,
+    C10I_FROM_SLOT,
+    C10I_FROM_ITEMS,  /* a list that is put together in each run */
+    C10I_FROM_DEVICE, /* the program's */
+} c10i_source;
+
+/* Where one argument comes from. */
+typedef struct c10i_operand {
+    c10i_source source;
+    int32_t slot;
+    c10l_value value;           /* the constant; or the tag and the count of the list */
+    struct c10i_operand *items; /* constants and slots */
+} c10i_operand;
+
+typedef enum c10i_step_kind {
+    C10I_STEP_CALL,       /* of `op`, with an operand for each parameter */
+    C10I_STEP_ARITHMETIC, /* by `operation` */
+    C10I_STEP_WRAP,       /* a number as a tensor */
+    C10I_STEP_RESTRIDE,   /* the first operand, with the strides in `strides` */
+    C10I_STEP_FORWARD,    /* each operand as it is */
+    C10I_STEP_WRITE_BACK, /* the second operand into the first, a weight, unseen by autograd */
+    /* The operands of a region are the inputs of its blocks, after a first one that is its own. */
+    C10I_STEP_COND,      /* the predicate. Blocks: if true, if false */
+    C10I_STEP_GRAD_MODE, /* the flag, or None to leave it */
+    C10I_STEP_WHILE,     /* None. Blocks: the condition, the body */
+    C10I_STEP_SCAN,      /* how many operands after the carried ones are taken row by row */
+} c10i_step_kind;
+
+typedef struct c10i_step {
+    c10i_step_kind kind;
+    int32_t operand_count, result_count, release_count;
+    c10i_operand *operands;
+    int32_t *results;  /* slots; a list of tensors takes one for each item */
+    int32_t *releases; /* the slots that no later step reads */
+    const char *name;  /* of its node */
+    union {
+        const c10l_op *op;
+        c10i_operator operation;
+        struct {
+            const c10i_expression **strides; /* and then the offset */
+            int32_t ndim;
+        };
+        struct {
+            struct c10i_block *blocks[2];
+            int32_t carried_count; /* the first inputs, which the first outputs replace */
+        };
+    };
+} c10i_step;
+
+/* Its last step forwards the outputs to slots of their own, from which the caller moves them. */
+typedef struct c10i_block {
+    c10i_step *steps;
+    int32_t *inputs;
+    int32_t step_count, input_count;
+    struct c10i_block *next; /* in the graph's list of all */
+} c10i_block;
+
+static inline const c10i_step *c10i_last_step(const c10i_block *block) {
+    return &block->steps[block->step_count - 1];
+}
+
+/* One dimension of an input, or its value if it is a number. */
+typedef struct c10i_size_rule {
+    const c10i_expression *expression; /* NULL if any will do */
+    c10i_linear form;
+    const c10l_port_size *size;
+} c10i_size_rule;
+
+typedef struct c10i_input {
+    c10l_port port;
+    const c10i_size_rule *rules;
+    int32_t rule_count;
+    int32_t slot;
+    bool is_on_cpu; /* wherever the program is */
+} c10i_input;
+
+typedef struct c10i_weight {
+    c10l_weight_info info;
+    int32_t slot;
+    int32_t tied_to;     /* the first weight that is the same tensor, which may be itself */
+    int32_t shares_with; /* the first in the same storage */
+} c10i_weight;
+
+/* An entry of a table that is sorted by name. */
+typedef struct c10i_name {
+    const char *name;
+    int32_t index;
+} c10i_name;
+
+void c10i_sort_names(c10i_name *names, int32_t count);
+
+/* -1 if it is not there. */
+int32_t c10i_index_named(const c10i_name *names, int32_t count, const char *name);
+
+/* A counted object, immutable once it is read. All but `slots` lives in its arena. */
+typedef struct c10i_graph {
+    c10i_object object;
+    c10i_arena arena;
+    c10i_block *main; /* also the head of the list */
+    c10i_slot *slots;
+    int32_t slot_count, symbol_count;
+    int32_t most_items; /* in all the lists of one step */
+
+    c10i_input *inputs;
+    c10l_port *outputs;
+    const c10i_expression **guards; /* each must be true of the inputs */
+    int32_t input_count, output_count, guard_count;
+    c10l_nesting input_nesting, output_nesting;
+
+    c10i_weight *weights;
+    c10i_name *weight_names;
+    int32_t weight_count;
+    bool has_state;
+} c10i_graph;
+
+/* Gives each step of a block, and of those after it in the list, its releases. */
+c10l_status c10i_plan_releases(c10i_arena *arena, c10i_block *blocks, const c10i_slot *slots,
+                               int32_t slot_count);

@@ -1,0 +1,42 @@
+/* Programs and sessions inside the library. */
+#pragma once
+
+#include "program/graph.h"
+
+/* Only the elements of its weights change after it is made. */
+struct c10l_program {
+    c10i_object object;
+    c10i_graph *graph;
+    c10l_device device;
+    c10l_tensor *weights[]; /* a reference for each of the graph's */
+};
+
+/* `users` counts the calls that read `weights`, or is -1 for one that changes them or the state. */
+struct c10l_session {
+    c10i_object object;
+    c10l_program *program;
+    _Atomic int32_t users;
+    c10l_tensor *weights[];
+};
+
+/* With no weights yet. Retains the graph. */
+c10l_program *c10i_program_new(c10i_graph *graph, c10l_device device);
+
+/* Reads an archive in place. */
+c10l_program *c10i_read_archive(char *data, int64_t bytes, bool read_only, void *owner,
+                                const c10l_program_options *options);
+
+/* Fills `copies`, which starts as NULLs and is the caller's to release, with a tensor for each
+ * weight. All, or else only the state, are copied to `device`, and share among them what they did.
+ */
+c10l_status c10i_copy_weights(const c10l_program *program, bool copies_all, c10l_device device,
+                              c10l_tensor **copies);
+
+void c10i_release_all(c10l_tensor **tensors, int64_t count);
+
+/* -1, with an error that names `function`, if there is none. */
+int32_t c10i_weight_named(const c10i_graph *graph, const char *name, const char *function);
+
+/* Brackets a call that uses the session's weights. */
+c10l_status c10i_session_enter(c10l_session *session, bool is_exclusive, const char *function);
+void c10i_session_leave(c10l_session *session, bool is_exclusive);

@@ -1,0 +1,268 @@
+/* Reads a node that calls an op. Its arguments are bound by name, against ATen's schema. */
+#include "base/text.h"
+#include "program/reader.h"
+
+#include <c10lite/tensor.h>
+
+/* A graph has some dozens of distinct targets, and the ops that exist bound them. */
+typedef struct c10i_resolved {
+    struct c10i_resolved *next;
+    const char *target;
+    const c10i_spelling *spelling;
+} resolved;
+
+/* A call in ATen's spelling. */
+typedef struct call {
+    const c10i_spelling *spelling;
+    c10i_operand arguments[C10L_MAX_PARAMS];
+    uint32_t given; /* a bit for each */
+} call;
+
+/* "torch.ops.aten.add.Tensor" is "aten::add.Tensor", and the overload "default" has no name. */
+static c10i_text op_name_of(const char *target) {
+    const char *space = target + strlen("torch.ops.");
+    const size_t space_length = strcspn(space, ".");
+    const char *name = space + space_length + (space[space_length] != '\0');
+    const char *overload = strchr(name, '.');
+    const bool is_default = overload && strcmp(overload, ".default") == 0;
+    c10i_text text = {""};
+    c10i_text_append(&text, "%.*s::%.*s", (int)space_length, space,
+                     is_default ? (int)(overload - name) : (int)strlen(name), name);
+    return text;
+}
+
+/* NULL for an op that we lack, which it notes. */
+static const c10i_spelling *resolve(c10i_reader *reader, const char *target) {
+    for (const resolved *known = reader->resolved; known; known = known->next) {
+        if (strcmp(known->target, target) == 0)
+            return known->spelling;
+    }
+    if (reader->status != C10L_OK)
+        return NULL;
+    c10i_spelling *spelling = c10i_spelling_find(op_name_of(target).chars);
+    if (!spelling && c10l_last_error() == C10L_ERROR_NOT_IMPLEMENTED) {
+        c10i_note_lack(reader, target);
+        return NULL;
+    }
+    const resolved added = {reader->resolved, target,
+                            c10i_arena_hold(&reader->graph->arena, spelling)};
+    resolved *kept =
+        added.spelling ? c10i_arena_copy(&reader->scratch, &added, 1, sizeof added) : NULL;
+    if (!c10i_checked(reader, kept))
+        return NULL;
+    reader->resolved = kept;
+    return spelling;
+}
+
+static int32_t position_of(const c10l_schema *schema, const char *name) {
+    for (int32_t i = 0; i < schema->param_count; i++) {
+        if (strcmp(schema->params[i].name, name) == 0)
+            return i;
+    }
+    return -1;
+}
+
+static void give(c10i_reader *reader, call *self, const char *name, c10i_operand operand) {
+    const c10l_schema *schema = self->spelling->schema;
+    const int32_t position = position_of(schema, name);
+    if (position < 0 || self->given >> position & 1) {
+        c10i_refuse(reader, C10L_ERROR_FORMAT, "argument '%.80s' is %s %s", name,
+                    position < 0 ? "not in" : "given twice to", schema->text);
+        return;
+    }
+    self->arguments[position] = operand;
+    self->given |= 1U << position;
+}
+
+static void take_defaults(c10i_reader *reader, call *self) {
+    const c10l_schema *schema = self->spelling->schema;
+    for (int32_t i = 0; i < schema->param_count; i++) {
+        if (self->given >> i & 1)
+            continue;
+        self->arguments[i] = (c10i_operand){.value = schema->params[i].default_value};
+        if (!(schema->params[i].flags & C10L_PARAM_HAS_DEFAULT))
+            c10i_refuse(reader, C10L_ERROR_FORMAT, "argument '%s' of %s is missing",
+                        schema->params[i].name, schema->name);
+    }
+}
+
+static bool is_switched_off(const call *self, const char *flag) {
+    const int32_t position = position_of(self->spelling->schema, flag);
+    const c10i_operand *argument = position < 0 ? NULL : &self->arguments[position];
+    return argument && argument->source == C10I_FROM_CONSTANT &&
+           argument->value.tag == C10L_TAG_BOOL && !argument->value.integer;
+}
+
+/* The norms write to their running statistics only in training, and their schemas may not say so.
+ */
+static bool writes_to(const call *self, const c10l_param *param) {
+    const c10l_schema *schema = self->spelling->schema;
+    const bool has_flag =
+        position_of(schema, "training") >= 0 || position_of(schema, "use_input_stats") >= 0;
+    if (has_flag && c10i_starts_with(param->name, "running_") &&
+        !strstr(schema->name, "functional"))
+        return !is_switched_off(self, "training") && !is_switched_off(self, "use_input_stats");
+    return param->flags & C10L_PARAM_WRITTEN;
+}
+
+static void note_effects(c10i_reader *reader, const call *self, const c10i_step *step) {
+    const c10l_schema *schema = self->spelling->schema;
+    for (int32_t i = 0; i < schema->param_count; i++) {
+        if (schema->params[i].type != C10L_TYPE_TENSOR)
+            continue;
+        if (writes_to(self, &schema->params[i]))
+            c10i_note_write(reader, &self->arguments[i]);
+        if (!(self->spelling->aliased >> i & 1) || step->result_count == 0)
+            continue;
+        c10i_note_alias(reader, &self->arguments[i], step->results[0]);
+        const c10i_operand first = c10i_slot_operand(step->results[0]);
+        for (int32_t r = 1; r < step->result_count; r++)
+            c10i_note_alias(reader, &first, step->results[r]);
+    }
+}
+
+/* as_strided counts on the strides that its input had in PyTorch. */
+static c10i_operand with_recorded_strides(c10i_reader *reader, const c10i_scope *scope,
+                                          c10i_operand tensor) {
+    const c10i_element *metadata =
+        tensor.source == C10I_FROM_SLOT ? c10i_metadata_of(scope, tensor.slot) : NULL;
+    const c10i_element *strides = c10i_find(metadata, "strides");
+    if (!strides || strides->kind != C10I_JSON_ARRAY || strides->count > C10L_MAX_DIMS)
+        return tensor;
+    c10i_step step = {C10I_STEP_RESTRIDE, .ndim = strides->count};
+    step.strides = c10i_new_items(reader, strides->count + 1, sizeof(c10i_expression *));
+    for (int32_t d = 0; d <= strides->count; d++) {
+        const c10i_element *recorded =
+            d < strides->count ? &strides->items[d] : c10i_find(metadata, "storage_offset");
+        if (!step.strides || !(step.strides[d] = c10i_read_size(reader, recorded)))
+            return tensor;
+    }
+    const c10i_operand result = c10i_add_helper_step(reader, step, &tensor, 1);
+    c10i_note_alias(reader, &tensor, result.slot);
+    return result;
+}
+
+/* Adds the step, which has its results already. */
+static void add_call(c10i_reader *reader, const c10i_scope *scope, call *self, c10i_step step) {
+    const c10i_spelling *spelling = self->spelling;
+    const c10l_schema *ours = spelling->op->schema;
+    take_defaults(reader, self);
+    note_effects(reader, self, &step);
+    if (c10i_starts_with(spelling->schema->name, "aten::as_strided") &&
+        !(spelling->schema->params[0].flags & C10L_PARAM_WRITTEN))
+        self->arguments[0] = with_recorded_strides(reader, scope, self->arguments[0]);
+
+    step.op = spelling->op;
+    step.operand_count = ours->param_count;
+    step.operands = c10i_new_items(reader, ours->param_count, sizeof *step.operands);
+    for (int32_t i = 0; step.operands && i < ours->param_count; i++) {
+        const int8_t source = spelling->sources[i];
+        const c10i_operand given =
+            source < 0 ? (c10i_operand){.value = spelling->constants[i]} : self->arguments[source];
+        const int32_t length = source < 0 ? 0 : spelling->schema->params[source].length;
+        step.operands[i] = c10i_fit_operand(reader, given, &ours->params[i], length ? length : 1);
+    }
+    c10i_add_step(reader, step);
+}
+
+static const char *name_of(c10i_reader *reader, const c10i_element *input) {
+    return c10i_member(reader, input, "name", C10I_JSON_STRING)->string;
+}
+
+void c10i_read_call(c10i_reader *reader, const c10i_scope *scope, const c10i_element *node,
+                    const char *target) {
+    const c10i_element *inputs = c10i_member(reader, node, "inputs", C10I_JSON_ARRAY);
+    call self = {.spelling = resolve(reader, target)};
+    for (int32_t i = 0; self.spelling && i < inputs->count; i++) {
+        const c10i_element *input = &inputs->items[i];
+        const c10i_operand operand = c10i_read_operand(reader, scope, c10i_find(input, "arg"));
+        give(reader, &self, name_of(reader, input), operand);
+    }
+    c10i_step step = {.kind = C10I_STEP_CALL};
+    c10i_read_results(reader, scope, node, &step);
+    if (self.spelling)
+        add_call(reader, scope, &self, step);
+}
+
+c10i_operand c10i_add_call(c10i_reader *reader, const char *name, const c10i_operand *operands,
+                           int32_t count) {
+    const c10l_op *op = c10l_op_find(name);
+    c10i_operand all[C10L_MAX_PARAMS];
+    for (int32_t i = 0; i < op->schema->param_count; i++)
+        all[i] =
+            i < count ? operands[i] : (c10i_operand){.value = op->schema->params[i].default_value};
+    return c10i_add_helper_step(reader, (c10i_step){C10I_STEP_CALL, .op = op}, all,
+                                op->schema->param_count);
+}
+
+/* The base that "_NAME_base_index" gives to the argument NAME. Views of a base have other keys. */
+static void give_base(c10i_reader *reader, call *self, const char *key, c10i_operand index,
+                      const c10i_operand *bases) {
+    const char *suffix = strstr(key, "_base_index");
+    c10i_text name = {""};
+    if (suffix && suffix > key)
+        c10i_text_append(&name, "%.*s", (int)(suffix - key - 1), key + 1);
+    if (position_of(self->spelling->schema, name.chars) < 0 || index.source != C10I_FROM_CONSTANT)
+        c10i_note_lack(reader,
+                       "a custom op that writes to a view or a list, in a decomposed graph");
+    else if (index.value.tag == C10L_TAG_NONE)
+        give(reader, self, name.chars, index);
+    else if (index.value.tag == C10L_TAG_INT && index.value.integer >= 0 &&
+             index.value.integer < bases->value.count)
+        give(reader, self, name.chars, bases->items[index.value.integer]);
+    else
+        c10i_refuse(reader, C10L_ERROR_FORMAT, "'%.80s' is out of range", key);
+}
+
+/* Decomposition wraps a custom op that writes: it is to run on copies of the tensors in
+ * "_all_bases", which follow its own results. */
+void c10i_read_functionalized_call(c10i_reader *reader, const c10i_scope *scope,
+                                   const c10i_element *node) {
+    const c10i_element *inputs = c10i_member(reader, node, "inputs", C10I_JSON_ARRAY);
+    const c10i_element *first = inputs->count ? c10i_find(inputs->items, "arg") : NULL;
+    const char *target = c10i_member(reader, first, "as_operator", C10I_JSON_STRING)->string;
+    c10i_operand bases = {0};
+    for (int32_t i = 1; i < inputs->count; i++) {
+        if (strcmp(name_of(reader, &inputs->items[i]), "_all_bases") == 0)
+            bases = c10i_read_operand(reader, scope, c10i_find(&inputs->items[i], "arg"));
+    }
+    if (!c10i_starts_with(target, "torch.ops.") || bases.source != C10I_FROM_ITEMS)
+        c10i_refuse(reader, C10L_ERROR_FORMAT, "its op or its bases are missing");
+    for (int32_t i = 0; i < bases.value.count; i++)
+        bases.items[i] = c10i_add_call(reader, "clone", &bases.items[i], 1);
+
+    const int32_t lack_count = reader->lack_count;
+    call self = {.spelling = resolve(reader, target)};
+    for (int32_t i = 1; self.spelling && i < inputs->count; i++) {
+        const char *name = name_of(reader, &inputs->items[i]);
+        const c10i_operand operand =
+            c10i_read_operand(reader, scope, c10i_find(&inputs->items[i], "arg"));
+        if (*name != '_')
+            give(reader, &self, name, operand);
+        else if (strcmp(name, "_all_bases") != 0)
+            give_base(reader, &self, name, operand, &bases);
+    }
+    c10i_step step = {.kind = C10I_STEP_CALL};
+    c10i_read_results(reader, scope, node, &step);
+    step.result_count -= bases.value.count;
+    if (step.result_count < 0)
+        c10i_refuse(reader, C10L_ERROR_FORMAT, "it has fewer outputs than bases");
+    if (!self.spelling || reader->status != C10L_OK || reader->lack_count > lack_count)
+        return;
+    add_call(reader, scope, &self, step);
+    c10i_add_step(reader, (c10i_step){C10I_STEP_FORWARD, bases.value.count, bases.value.count,
+                                      .operands = bases.items,
+                                      .results = step.results + step.result_count});
+}
+
+void c10i_relax_views(c10i_graph *graph) {
+    const c10l_op *view = c10l_op_find("view");
+    const c10l_op *reshape = c10l_op_find("reshape");
+    for (c10i_block *block = graph->main; block; block = block->next) {
+        for (c10i_step *step = block->steps; step < block->steps + block->step_count; step++) {
+            if (step->kind == C10I_STEP_CALL && step->op == view && step->result_count == 1 &&
+                !graph->slots[c10i_alias_root(graph, step->results[0])].is_written)
+                step->op = reshape;
+        }
+    }
+}
