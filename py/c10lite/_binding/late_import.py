@@ -17,23 +17,28 @@ def import_late(name: str) -> ModuleType:
     return sys.modules[name]
 
 
-def adopt_names(names: dict[str, Any], modules: tuple[str, ...]) -> None:
+def adopt_names(
+    names: dict[str, Any], modules: tuple[str, ...], listed_in: str = "__all__"
+) -> None:
     """Given a public module's globals, adds what others export. What a user has set there stays."""
     for module in map(import_late, modules):
-        exported = {name: getattr(module, name) for name in module.__all__}
+        exported = {name: getattr(module, name) for name in getattr(module, listed_in)}
         publish({"__name__": names["__name__"], **exported})
         for name, value in exported.items():
             names.setdefault(name, value)
 
 
-def find_late(names: dict[str, Any], modules: tuple[str, ...], name: str) -> Any:
+def find_late(
+    names: dict[str, Any], modules: tuple[str, ...], name: str, listed_in: str = "__all__"
+) -> Any:
     """For a module's __getattr__. It imports the modules in turn, until one has the name.
 
-    `import *` asks for __all__, and then takes every public name.
+    Each lists its names in the attribute `listed_in`. `import *` asks for __all__, and then takes
+    every public name.
     """
     for module in modules if name == "__all__" or not name.startswith("__") else ():
         if name not in names:
-            adopt_names(names, (module,))
+            adopt_names(names, (module,), listed_in)
     if name not in names:
         raise AttributeError(f"module {names['__name__']!r} has no attribute {name!r}")
     return names[name]

@@ -1,7 +1,17 @@
 """Pickles and tracebacks name a function or a class by its module, which must be public."""
 
+from collections.abc import Callable
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeVar
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def named(name: str, doc: str, function: _Function) -> _Function:
+    """Makes a closure pass for the module-level function that it is about to be assigned to."""
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = doc
+    return function
 
 
 def publish(names: dict[str, Any]) -> None:

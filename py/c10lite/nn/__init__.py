@@ -5,6 +5,8 @@ All but `functional` is imported on first use, which keeps `import c10lite` fast
 
 from typing import TYPE_CHECKING
 
+from .._binding.late_import import adopt_names as _adopt_names
+from .._binding.late_import import find_late as _find_late
 from .._binding.late_import import import_late as _import_late
 from . import functional as functional
 
@@ -18,18 +20,16 @@ if TYPE_CHECKING:
     from .parameter import Parameter as Parameter
 else:
     _SUBMODULES = ("functional", "init", "modules", "parallel", "parameter", "utils")
+    _LAYERS = (f"{__name__}.modules", f"{__name__}.parameter")
 
     def __getattr__(name: str) -> object:
         if name in _SUBMODULES:
             return _import_late(f"{__name__}.{name}")
-        layers = _import_late(f"{__name__}.modules")
-        classes = {each: getattr(layers, each) for each in layers.__all__}
-        classes["Parameter"] = _import_late(f"{__name__}.parameter").Parameter
-        for each, value in {**classes, "__all__": [*classes, *_SUBMODULES]}.items():
-            globals().setdefault(each, value)  # a class that the user has replaced stays so
-        if name not in globals():
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return globals()[name]
+        return __dir__() if name == "__all__" else _find_late(globals(), _LAYERS, name)
 
     def __dir__() -> list[str]:
-        return [*__getattr__("__all__")]
+        _adopt_names(globals(), _LAYERS)
+        return [name for name in sorted({*globals(), *_SUBMODULES}) if name[0] != "_"]
+
+
+del TYPE_CHECKING

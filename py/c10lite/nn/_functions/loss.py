@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ... import _ops
+from ..._binding.publish import named
 from ..._tensor.lists import as_tensor
 
 if TYPE_CHECKING:
@@ -85,30 +86,6 @@ def nll_loss(
     return _ops.nll_loss(input, target, weight, ignore_index, reduction)
 
 
-def mse_loss(
-    input: Tensor,
-    target: Tensor,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-    weight: Tensor | None = None,
-) -> Tensor:
-    """The squared differences. With a weight, their mean is a weighted one."""
-    return _ops.mse_loss(input, target, _reduction(size_average, reduce, reduction), weight)
-
-
-def l1_loss(
-    input: Tensor,
-    target: Tensor,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-    weight: Tensor | None = None,
-) -> Tensor:
-    """The absolute differences. With a weight, their mean is a weighted one."""
-    return _ops.l1_loss(input, target, _reduction(size_average, reduce, reduction), weight)
-
-
 def binary_cross_entropy_with_logits(
     input: Tensor,
     target: Tensor,
@@ -121,19 +98,6 @@ def binary_cross_entropy_with_logits(
     """The cross entropy of sigmoid(input) against target. pos_weight scales its positive part."""
     reduction = _reduction(size_average, reduce, reduction)
     return _ops.binary_cross_entropy_with_logits(input, target, weight, reduction, pos_weight)
-
-
-def binary_cross_entropy(
-    input: Tensor,
-    target: Tensor,
-    weight: Tensor | None = None,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-) -> Tensor:
-    """The cross entropy of probabilities against target. Its logarithms are at least -100."""
-    code = _code("binary_cross_entropy", _reduction(size_average, reduce, reduction))
-    return _ops.binary_cross_entropy(input, target, weight, code)
 
 
 def smooth_l1_loss(
@@ -196,31 +160,6 @@ def poisson_nll_loss(
     return _ops.poisson_nll_loss(input, target, log_input, full, eps, code)
 
 
-def soft_margin_loss(
-    input: Tensor,
-    target: Tensor,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-) -> Tensor:
-    """The logistic loss log(1 + exp(-target * input)), for targets of 1 and -1."""
-    code = _code("soft_margin_loss", _reduction(size_average, reduce, reduction))
-    return _ops.soft_margin_loss(input, target, code)
-
-
-def multilabel_soft_margin_loss(
-    input: Tensor,
-    target: Tensor,
-    weight: Tensor | None = None,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-) -> Tensor:
-    """binary_cross_entropy_with_logits, averaged over the classes of each sample."""
-    code = _code("multilabel_soft_margin_loss", _reduction(size_average, reduce, reduction))
-    return _ops.multilabel_soft_margin_loss(input, target, weight, code)
-
-
 def hinge_embedding_loss(
     input: Tensor,
     target: Tensor,
@@ -232,34 +171,6 @@ def hinge_embedding_loss(
     """The distance in input where target is 1, and what it lacks of margin where that is -1."""
     code = _code("hinge_embedding_loss", _reduction(size_average, reduce, reduction))
     return _ops.hinge_embedding_loss(input, target, margin, code)
-
-
-def margin_ranking_loss(
-    input1: Tensor,
-    input2: Tensor,
-    target: Tensor,
-    margin: float = 0,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-) -> Tensor:
-    """Wants input1 ahead of input2 by margin where target is 1, and behind where it is -1."""
-    code = _code("margin_ranking_loss", _reduction(size_average, reduce, reduction))
-    return _ops.margin_ranking_loss(input1, input2, target, margin, code)
-
-
-def cosine_embedding_loss(
-    input1: Tensor,
-    input2: Tensor,
-    target: Tensor,
-    margin: float = 0,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-) -> Tensor:
-    """Wants two rows' cosine to be 1 where target is 1, and at most margin where it is -1."""
-    code = _code("cosine_embedding_loss", _reduction(size_average, reduce, reduction))
-    return _ops.cosine_embedding_loss(input1, input2, target, margin, code)
 
 
 def multi_margin_loss(
@@ -275,18 +186,6 @@ def multi_margin_loss(
     """The hinge loss of each other class against the target's, to the power p."""
     code = _code("multi_margin_loss", _reduction(size_average, reduce, reduction))
     return _ops.multi_margin_loss(input, target, p, margin, weight, code)
-
-
-def multilabel_margin_loss(
-    input: Tensor,
-    target: Tensor,
-    size_average: bool | None = None,
-    reduce: bool | None = None,
-    reduction: str = "mean",
-) -> Tensor:
-    """The hinge loss of each other class against each that target lists before its first -1."""
-    code = _code("multilabel_margin_loss", _reduction(size_average, reduce, reduction))
-    return _ops.multilabel_margin_loss(input, target, code)
 
 
 def _check_margin(name: str, margin: float) -> None:
@@ -362,3 +261,105 @@ def ctc_loss(
     steps, counts = _lengths(input_lengths), _lengths(target_lengths)
     code = _code("ctc_loss", reduction)
     return _ops.ctc_loss_tensor(log_probs, targets, steps, counts, blank, code, zero_infinity)
+
+
+# Losses that share a signature are written once. Each finds its op at the call, so that the common
+# ones do not import the rarer ops.
+
+
+def _distance_loss(name: str, doc: str) -> Callable[..., Tensor]:
+    def loss(
+        input: Tensor,
+        target: Tensor,
+        size_average: bool | None = None,
+        reduce: bool | None = None,
+        reduction: str = "mean",
+        weight: Tensor | None = None,
+    ) -> Any:
+        return getattr(_ops, name)(
+            input, target, _reduction(size_average, reduce, reduction), weight
+        )
+
+    return named(name, doc, loss)
+
+
+mse_loss = _distance_loss(
+    "mse_loss", "The squared differences. With a weight, their mean is a weighted one."
+)
+l1_loss = _distance_loss(
+    "l1_loss", "The absolute differences. With a weight, their mean is a weighted one."
+)
+
+
+def _plain_loss(name: str, doc: str) -> Callable[..., Tensor]:
+    def loss(
+        input: Tensor,
+        target: Tensor,
+        size_average: bool | None = None,
+        reduce: bool | None = None,
+        reduction: str = "mean",
+    ) -> Any:
+        code = _code(name, _reduction(size_average, reduce, reduction))
+        return getattr(_ops, name)(input, target, code)
+
+    return named(name, doc, loss)
+
+
+soft_margin_loss = _plain_loss(
+    "soft_margin_loss", "The logistic loss log(1 + exp(-target * input)), for targets of 1 and -1."
+)
+multilabel_margin_loss = _plain_loss(
+    "multilabel_margin_loss",
+    "The hinge loss of each other class against each that target lists before its first -1.",
+)
+
+
+def _weighted_loss(name: str, doc: str) -> Callable[..., Tensor]:
+    def loss(
+        input: Tensor,
+        target: Tensor,
+        weight: Tensor | None = None,
+        size_average: bool | None = None,
+        reduce: bool | None = None,
+        reduction: str = "mean",
+    ) -> Any:
+        code = _code(name, _reduction(size_average, reduce, reduction))
+        return getattr(_ops, name)(input, target, weight, code)
+
+    return named(name, doc, loss)
+
+
+binary_cross_entropy = _weighted_loss(
+    "binary_cross_entropy",
+    "The cross entropy of probabilities against target. Its logarithms are at least -100.",
+)
+multilabel_soft_margin_loss = _weighted_loss(
+    "multilabel_soft_margin_loss",
+    "binary_cross_entropy_with_logits, averaged over the classes of each sample.",
+)
+
+
+def _pair_loss(name: str, doc: str) -> Callable[..., Tensor]:
+    def loss(
+        input1: Tensor,
+        input2: Tensor,
+        target: Tensor,
+        margin: float = 0,
+        size_average: bool | None = None,
+        reduce: bool | None = None,
+        reduction: str = "mean",
+    ) -> Any:
+        code = _code(name, _reduction(size_average, reduce, reduction))
+        return getattr(_ops, name)(input1, input2, target, margin, code)
+
+    return named(name, doc, loss)
+
+
+margin_ranking_loss = _pair_loss(
+    "margin_ranking_loss",
+    "Wants input1 ahead of input2 by margin where target is 1, and behind where it is -1.",
+)
+cosine_embedding_loss = _pair_loss(
+    "cosine_embedding_loss",
+    "Wants two rows' cosine to be 1 where target is 1, and at most margin where it is -1.",
+)

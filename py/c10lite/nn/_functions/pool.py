@@ -1,12 +1,17 @@
-"""Pooling with optional indices, and with sizes that come from the input."""
+"""Pooling with optional indices, and with sizes that come from the input.
+
+Each kind is written once for any number of axes. It finds its op at the call, so that the common
+ones do not import the rarer ops.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, overload
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from ... import _ops
 from ..._binding.handles import TensorBase
+from ..._binding.publish import named
 
 if TYPE_CHECKING:
     from ..._tensor.tensor import Tensor
@@ -33,131 +38,40 @@ __all__ = [
 
 _Sizes = Sequence[int] | int
 _OutputSizes = Sequence[int | None] | int
+_AXES = {1: "the last dimension", 2: "the last two dimensions", 3: "the last three dimensions"}
 
 
-@overload
-def max_pool2d(
-    input: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    dilation: _Sizes = 1,
-    ceil_mode: bool = False,
-    return_indices: Literal[False] = False,
-) -> Tensor: ...
+def _max_pool_doc(windows: str, axes: int, always_indices: bool) -> str:
+    condition = "whatever return_indices says" if always_indices else "if asked for"
+    return f"The maxima of {windows} {_AXES[axes]}, and {condition}, their row-major indices there."
 
 
-@overload
-def max_pool2d(
-    input: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    dilation: _Sizes = 1,
-    ceil_mode: bool = False,
-    *,
-    return_indices: Literal[True],
-) -> tuple[Tensor, Tensor]: ...
+def _max_pool(axes: int, always_indices: bool = False) -> Callable[..., Any]:
+    plain, with_indices = f"max_pool{axes}d", f"max_pool{axes}d_with_indices"
+
+    def pool(
+        input: Tensor,
+        kernel_size: _Sizes,
+        stride: _Sizes | None = None,
+        padding: _Sizes = 0,
+        dilation: _Sizes = 1,
+        ceil_mode: bool = False,
+        return_indices: bool = False,
+    ) -> Any:
+        op = getattr(_ops, with_indices if always_indices or return_indices else plain)
+        return op(input, kernel_size, stride, padding, dilation, ceil_mode)
+
+    doc = _max_pool_doc("windows over", axes, always_indices)
+    return named(with_indices if always_indices else plain, doc, pool)
 
 
-@overload
-def max_pool2d(
-    input: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    dilation: _Sizes = 1,
-    ceil_mode: bool = False,
-    return_indices: bool = False,
-) -> Tensor | tuple[Tensor, Tensor]: ...
-
-
-def max_pool2d(
-    input: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    dilation: _Sizes = 1,
-    ceil_mode: bool = False,
-    return_indices: bool = False,
-) -> Tensor | tuple[Tensor, Tensor]:
-    """The largest element of each window, and if asked for, its row-major index in its plane."""
-    if not return_indices:
-        return _ops.max_pool2d(input, kernel_size, stride, padding, dilation, ceil_mode)
-    result = _ops.max_pool2d_indices(input, kernel_size, stride, padding, dilation, ceil_mode)
-    return result.values, result.indices
-
-
-def max_pool1d(
-    input: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    dilation: _Sizes = 1,
-    ceil_mode: bool = False,
-    return_indices: bool = False,
-) -> Any:
-    """max_pool2d over the last dimension."""
-    pool = _ops.max_pool1d_with_indices if return_indices else _ops.max_pool1d
-    return pool(input, kernel_size, stride, padding, dilation, ceil_mode)
-
-
-def max_pool3d(
-    input: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    dilation: _Sizes = 1,
-    ceil_mode: bool = False,
-    return_indices: bool = False,
-) -> Any:
-    """max_pool2d over the last three dimensions."""
-    pool = _ops.max_pool3d_with_indices if return_indices else _ops.max_pool3d
-    return pool(input, kernel_size, stride, padding, dilation, ceil_mode)
-
-
-def max_pool1d_with_indices(
-    input: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    dilation: _Sizes = 1,
-    ceil_mode: bool = False,
-    return_indices: bool = False,
-) -> tuple[Tensor, Tensor]:
-    """max_pool1d with the indices, whatever return_indices says."""
-    return _ops.max_pool1d_with_indices(input, kernel_size, stride, padding, dilation, ceil_mode)
-
-
-def max_pool2d_with_indices(
-    input: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    dilation: _Sizes = 1,
-    ceil_mode: bool = False,
-    return_indices: bool = False,
-) -> tuple[Tensor, Tensor]:
-    """max_pool2d with the indices, whatever return_indices says."""
-    return _ops.max_pool2d_with_indices(input, kernel_size, stride, padding, dilation, ceil_mode)
-
-
-def max_pool3d_with_indices(
-    input: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    dilation: _Sizes = 1,
-    ceil_mode: bool = False,
-    return_indices: bool = False,
-) -> tuple[Tensor, Tensor]:
-    """max_pool3d with the indices, whatever return_indices says."""
-    return _ops.max_pool3d_with_indices(input, kernel_size, stride, padding, dilation, ceil_mode)
+def _require_tensor(name: str, input: object) -> None:
+    if not isinstance(input, TensorBase):
+        raise TypeError(f"{name}: argument 'input' must be a Tensor, not {type(input).__name__}")
 
 
 def _adaptive_sizes(name: str, input: Tensor, output_size: _OutputSizes, axes: int) -> list[int]:
-    if not isinstance(input, TensorBase):
-        raise TypeError(f"{name}: argument 'input' must be a Tensor, not {type(input).__name__}")
+    _require_tensor(name, input)
     if not isinstance(output_size, Sequence):
         return [output_size] * axes
     shape = input.shape
@@ -169,61 +83,26 @@ def _adaptive_sizes(name: str, input: Tensor, output_size: _OutputSizes, axes: i
     return [shape[i] if n is None else n for i, n in enumerate(output_size, -len(output_size))]
 
 
-def adaptive_avg_pool2d(input: Tensor, output_size: _OutputSizes) -> Tensor:
-    """The means of windows that cover the last two dimensions. A size of None keeps the input's."""
-    sizes = _adaptive_sizes("adaptive_avg_pool2d", input, output_size, 2)
-    return _ops.adaptive_avg_pool2d(input, sizes)
+def _adaptive_avg_pool(axes: int) -> Callable[..., Tensor]:
+    name = f"adaptive_avg_pool{axes}d"
+
+    def pool(input: Tensor, output_size: _OutputSizes) -> Any:
+        return getattr(_ops, name)(input, _adaptive_sizes(name, input, output_size, axes))
+
+    doc = f"The means of windows that cover {_AXES[axes]}. A size of None keeps the input's."
+    return named(name, doc, pool)
 
 
-def adaptive_avg_pool3d(input: Tensor, output_size: _OutputSizes) -> Tensor:
-    """The means of windows that cover the last 3 dimensions. A size of None keeps the input's."""
-    sizes = _adaptive_sizes("adaptive_avg_pool3d", input, output_size, 3)
-    return _ops.adaptive_avg_pool3d(input, sizes)
+def _adaptive_max_pool(axes: int, always_indices: bool = False) -> Callable[..., Any]:
+    name = f"adaptive_max_pool{axes}d"
 
+    def pool(input: Tensor, output_size: _OutputSizes, return_indices: bool = False) -> Any:
+        sizes = output_size if axes == 1 else _adaptive_sizes(name, input, output_size, axes)
+        result = getattr(_ops, name)(input, sizes)
+        return result if always_indices or return_indices else result[0]
 
-def adaptive_max_pool1d_with_indices(
-    input: Tensor, output_size: _Sizes, return_indices: bool = False
-) -> tuple[Tensor, Tensor]:
-    """adaptive_max_pool1d with the indices, whatever return_indices says."""
-    return _ops.adaptive_max_pool1d(input, output_size)
-
-
-def adaptive_max_pool1d(input: Tensor, output_size: _Sizes, return_indices: bool = False) -> Any:
-    """The maxima of windows that cover the last dimension, and perhaps their indices."""
-    result = adaptive_max_pool1d_with_indices(input, output_size)
-    return result if return_indices else result[0]
-
-
-def adaptive_max_pool2d_with_indices(
-    input: Tensor, output_size: _OutputSizes, return_indices: bool = False
-) -> tuple[Tensor, Tensor]:
-    """adaptive_max_pool2d with the indices, whatever return_indices says."""
-    sizes = _adaptive_sizes("adaptive_max_pool2d", input, output_size, 2)
-    return _ops.adaptive_max_pool2d(input, sizes)
-
-
-def adaptive_max_pool2d(
-    input: Tensor, output_size: _OutputSizes, return_indices: bool = False
-) -> Any:
-    """The maxima of windows that cover the last two dimensions, and perhaps their indices."""
-    result = adaptive_max_pool2d_with_indices(input, output_size)
-    return result if return_indices else result[0]
-
-
-def adaptive_max_pool3d_with_indices(
-    input: Tensor, output_size: _OutputSizes, return_indices: bool = False
-) -> tuple[Tensor, Tensor]:
-    """adaptive_max_pool3d with the indices, whatever return_indices says."""
-    sizes = _adaptive_sizes("adaptive_max_pool3d", input, output_size, 3)
-    return _ops.adaptive_max_pool3d(input, sizes)
-
-
-def adaptive_max_pool3d(
-    input: Tensor, output_size: _OutputSizes, return_indices: bool = False
-) -> Any:
-    """The maxima of windows that cover the last three dimensions, and perhaps their indices."""
-    result = adaptive_max_pool3d_with_indices(input, output_size)
-    return result if return_indices else result[0]
+    doc = _max_pool_doc("windows that cover", axes, always_indices)
+    return named(f"{name}_with_indices" if always_indices else name, doc, pool)
 
 
 def _for_each_axis(name: str, option: str, values: _Sizes, axes: int) -> list[int]:
@@ -243,8 +122,7 @@ def _unpooled_sizes(
 ) -> list[int]:
     """The plane that pools to the input's. output_size may differ from it by under a stride."""
     name = f"max_unpool{axes}d"
-    if not isinstance(input, TensorBase):
-        raise TypeError(f"{name}: argument 'input' must be a Tensor, not {type(input).__name__}")
+    _require_tensor(name, input)
     if input.ndim <= axes:
         raise RuntimeError(f"{name}: an input of shape {list(input.shape)} has too few dimensions")
     kernels = _for_each_axis(name, "kernel_size", kernel_size, axes)
@@ -267,43 +145,42 @@ def _unpooled_sizes(
     return sizes
 
 
-def max_unpool1d(
-    input: Tensor,
-    indices: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    output_size: Sequence[int] | None = None,
-) -> Tensor:
-    """Puts the results of max_pool1d back at their indices, among zeros."""
-    sizes = _unpooled_sizes(input, 1, kernel_size, stride, padding, output_size)
-    rows = _ops.unsqueeze(input, -2), _ops.unsqueeze(indices, -2)
-    return _ops.max_unpool2d(*rows, [1, *sizes]).squeeze(-2)
+def _max_unpool(axes: int) -> Callable[..., Tensor]:
+    def unpool(
+        input: Tensor,
+        indices: Tensor,
+        kernel_size: _Sizes,
+        stride: _Sizes | None = None,
+        padding: _Sizes = 0,
+        output_size: Sequence[int] | None = None,
+    ) -> Tensor:
+        sizes = _unpooled_sizes(input, axes, kernel_size, stride, padding, output_size)
+        if axes == 1:
+            rows = _ops.unsqueeze(input, -2), _ops.unsqueeze(indices, -2)
+            return _ops.max_unpool2d(*rows, [1, *sizes]).squeeze(-2)
+        if axes == 2:
+            return _ops.max_unpool2d(input, indices, sizes)
+        steps = kernel_size if stride is None else stride
+        return _ops.max_unpool3d(input, indices, sizes, steps, padding)
+
+    doc = f"Puts the results of max_pool{axes}d back at their indices, among zeros."
+    return named(f"max_unpool{axes}d", doc, unpool)
 
 
-def max_unpool2d(
-    input: Tensor,
-    indices: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    output_size: Sequence[int] | None = None,
-) -> Tensor:
-    """Puts the results of max_pool2d back at their indices, among zeros."""
-    sizes = _unpooled_sizes(input, 2, kernel_size, stride, padding, output_size)
-    return _ops.max_unpool2d(input, indices, sizes)
-
-
-def max_unpool3d(
-    input: Tensor,
-    indices: Tensor,
-    kernel_size: _Sizes,
-    stride: _Sizes | None = None,
-    padding: _Sizes = 0,
-    output_size: Sequence[int] | None = None,
-) -> Tensor:
-    """Puts the results of max_pool3d back at their indices, among zeros."""
-    sizes = _unpooled_sizes(input, 3, kernel_size, stride, padding, output_size)
-    return _ops.max_unpool3d(
-        input, indices, sizes, kernel_size if stride is None else stride, padding
-    )
+max_pool1d = _max_pool(1)
+max_pool2d = _max_pool(2)
+max_pool3d = _max_pool(3)
+max_unpool1d = _max_unpool(1)
+max_unpool2d = _max_unpool(2)
+max_unpool3d = _max_unpool(3)
+adaptive_avg_pool2d = _adaptive_avg_pool(2)
+adaptive_avg_pool3d = _adaptive_avg_pool(3)
+adaptive_max_pool1d = _adaptive_max_pool(1)
+adaptive_max_pool2d = _adaptive_max_pool(2)
+adaptive_max_pool3d = _adaptive_max_pool(3)
+max_pool1d_with_indices = _max_pool(1, always_indices=True)
+max_pool2d_with_indices = _max_pool(2, always_indices=True)
+max_pool3d_with_indices = _max_pool(3, always_indices=True)
+adaptive_max_pool1d_with_indices = _adaptive_max_pool(1, always_indices=True)
+adaptive_max_pool2d_with_indices = _adaptive_max_pool(2, always_indices=True)
+adaptive_max_pool3d_with_indices = _adaptive_max_pool(3, always_indices=True)

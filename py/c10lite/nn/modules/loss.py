@@ -30,9 +30,7 @@ class L1Loss(_Loss):
         return F.l1_loss(input, target, reduction=self.reduction)
 
 
-class NLLLoss(_Loss):
-    """The negated log-probabilities that class indices pick along dimension 1."""
-
+class _ClassLoss(_Loss):
     weight: Tensor | None
 
     def __init__(
@@ -47,16 +45,18 @@ class NLLLoss(_Loss):
         self.register_buffer("weight", weight)
         self.ignore_index = ignore_index
 
+
+class NLLLoss(_ClassLoss):
+    """The negated log-probabilities that class indices pick along dimension 1."""
+
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
         return F.nll_loss(
             input, target, self.weight, ignore_index=self.ignore_index, reduction=self.reduction
         )
 
 
-class CrossEntropyLoss(_Loss):
+class CrossEntropyLoss(_ClassLoss):
     """The cross entropy of logits along dimension 1 against class indices or probabilities."""
-
-    weight: Tensor | None
 
     def __init__(
         self,
@@ -67,9 +67,8 @@ class CrossEntropyLoss(_Loss):
         reduction: str = "mean",
         label_smoothing: float = 0.0,
     ) -> None:
-        super().__init__(size_average, reduce, reduction)
-        self.register_buffer("weight", weight)
-        self.ignore_index, self.label_smoothing = ignore_index, label_smoothing
+        super().__init__(weight, size_average, ignore_index, reduce, reduction)
+        self.label_smoothing = label_smoothing
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
         return F.cross_entropy(
