@@ -57,6 +57,7 @@ class Row:
     may_return_self: bool = False
     vectorized: bool = True
     memory_format: bool = False
+    sparse: bool = False
     aliases: list[str] = field(default_factory=list)
     usage: str = ""
 

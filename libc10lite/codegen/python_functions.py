@@ -82,8 +82,12 @@ def result_annotation(row: Row) -> str:
     return f"tuple[{', '.join(results)}]"
 
 
+def has_result_class(row: Row) -> bool:
+    return len(row.op.results) > 1 and result_class(row) != "tuple"
+
+
 def result_class_definition(row: Row) -> Iterator[str]:
-    if len(row.op.results) > 1 and result_class(row) != "tuple":
+    if has_result_class(row):
         yield f"class {result_class(row)}(NamedTuple):"
         yield from (f"    {each.name}: {annotation_of_result(each)}" for each in row.op.results)
         yield f"publish_result({result_class(row)}, {row.op.name!r})"
@@ -186,12 +190,14 @@ def function(row: Row, op: Op, name: str, in_place_name: str = "") -> list[str]:
     header = signature(row, op, "inplace: _b.bool = False" * bool(in_place_name))
     numbers = [p.name for p in op.params if p.name in row.numbers and not p.written]
     out = ", out" if out_op else ""
+    for_sparse = ["except SparseError:", f"    return _as.call_sparse({op.name!r}, [{given}]{out})"]
     return [
         f"def {name}({header}) -> {result_annotation(row)}:",
         f"    {row.doc!r}",
         *indented(opening),
         "    try:",
         *indented(body, 2),
+        *indented(for_sparse * row.sparse),
         "    except _as.CONVERSION_ERRORS as error:",
         f"        raise _as.explain(error, {op.full_name!r}, {numbers}, [{given}]{out}) from None",
         "",
@@ -230,9 +236,13 @@ def operator_method(row: Row, name: str, call_text: str, in_place: bool = False)
     returns = "Self" if in_place else "Tensor"
     ignore = "  # type: ignore[override]" * (name in ("eq", "ne"))
     run = [f"if {call_text}:", "    raise take_error()", "return self"]
+    read = [f"theirs = other._handle if isinstance(other, TensorBase) else {otherwise}"]
+    if in_place:  # for the others, Python asks a sparse operand first
+        refusal = f"    raise sparse_error({row.op.name + '_'!r}) from None"
+        read = ["try:", *indented(read), "except SparseError:", refusal]
     return [
         f"def __{name}__(self, other: Tensor | Number) -> {returns}:{ignore}",
-        f"    theirs = other._handle if isinstance(other, TensorBase) else {otherwise}",
+        *indented(read),
         "    if theirs is None:",
         f"        return {with_array}  # type: ignore[no-any-return]",
         *indented(run if in_place else [f"return new_tensor({call_text})"]),

@@ -1,13 +1,14 @@
 """The generated Python modules: two with the functions and methods, and those of the namespaces."""
 
-import re
 from collections.abc import Iterator
 
 from op_table import NAMESPACES, Row, Table, inplace_form
 from python_functions import (
     function,
+    has_result_class,
     indented,
     operator_methods,
+    result_class,
     result_class_definition,
     spread_function,
     takes_sizes_one_by_one,
@@ -33,7 +34,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, overload
 from ._binding import arguments as _as
 from ._binding import late_import as _late
 from ._binding.boxing import call_for_results
-from ._binding.handles import TensorBase, wrap_list, wrap_optional, wrap_or_self, wrap_results
+from ._binding.handles import SparseError, TensorBase, sparse_error
+from ._binding.handles import wrap_list, wrap_optional, wrap_or_self, wrap_results
 from ._binding.native import NONE, NULL, lib, new_tensor, own, take_error
 from ._exchange.numpy import operate as _operate
 from ._binding.publish import publish_result
@@ -56,12 +58,9 @@ if TYPE_CHECKING:
     from ._more_ops import NAMES
 else:
     MoreTensorOps = TensorBase
-
-    def __getattr__(name):
-        if name.startswith("__"):
-            raise AttributeError(name)
-        more = _late.import_late(f"{__package__}._more_ops")
-        return globals().setdefault(name, getattr(more, name))
+    __getattr__ = partial(
+        _late.find_late, globals(), (f"{__package__}._more_ops",), listed_in="_DEFINED"
+    )
 """
 
 
@@ -120,12 +119,21 @@ class Module:
         is_taken = signatures and not (is_plain(signatures) and signatures[0].op == op)
         return self.prefix(row) + "_" * bool(is_taken or is_sized_factory(row)) + name
 
+    def row_forms(self, row: Row) -> list[Op]:
+        """Those that have a function. The plain one's also takes `out`."""
+        return [op for op in row.ops() if op.form != "out"]
+
     def row_functions(self) -> Iterator[str]:
         for row in self.rows:
             yield from result_class_definition(row)
-            for op in row.ops():
-                if op.form != "out":
-                    yield from function(row, op, self.function_name(row, op))
+            for op in self.row_forms(row):
+                yield from function(row, op, self.function_name(row, op))
+
+    def defined_names(self) -> list[str]:
+        """All functions and classes of a module of functions, whether it exports them or not."""
+        classes = [result_class(row) for row in self.rows if has_result_class(row)]
+        of_rows = [self.function_name(row, op) for row in self.rows for op in self.row_forms(row)]
+        return sorted({*classes, *of_rows, *self.own_names("function")})
 
     def definitions(self, place: str) -> Iterator[str]:
         """A name with the same signatures as one that is defined already is the same object."""
@@ -173,20 +181,15 @@ def class_of_methods(name: str, base: str, methods: list[str]) -> list[str]:
 def ops_module(table: Table) -> list[str]:
     module = Module(table, "function", is_common=True)
     operators = [row for row in module.rows if row.operator]
-    more = "\n".join(Module(table, "function", is_common=False).lines())
-    defined = sorted(
-        set(re.findall(r"^(?:(?:    )?def |class )?(?!__)(\w+)(?:\(| = )", more, re.MULTILINE))
-    )
-    exports = ", ".join(f"{name} as {name}" for name in defined if name != "publish_result")
+    more = Module(table, "function", is_common=False)
+    exports = ", ".join(f"{name} as {name}" for name in more.defined_names())
     lines = [OPENING, LATE_OPS.replace("NAMES", exports), *module.lines()]
     # Looking a function up in `lib` takes a twentieth of the time of a small op.
     lines += [f"_c_{row.identifier} = lib.c10l_{row.identifier}" for row in operators]
     methods = list(module.definitions("method"))
     for row in operators:
         methods += operator_methods(row, module.function_name(row, row.op))
-    late = " ".join(
-        name for name in module.names["method"] if name not in module.own_names("method")
-    )
+    late = " ".join(more.own_names("method"))
     return [
         *lines,
         *class_of_methods("TensorOps", "MoreTensorOps", methods),
@@ -197,7 +200,8 @@ def ops_module(table: Table) -> list[str]:
 def more_ops_module(table: Table) -> list[str]:
     module = Module(table, "function", is_common=False)
     methods = list(module.definitions("method"))
-    return [OPENING, *module.lines(), *class_of_methods("MoreTensorOps", "TensorBase", methods)]
+    lines = [OPENING, f"_DEFINED = {module.defined_names()}", *module.lines()]
+    return [*lines, *class_of_methods("MoreTensorOps", "TensorBase", methods)]
 
 
 def namespace_module(place: str, is_common: bool, table: Table) -> list[str]:

@@ -104,6 +104,7 @@ if TYPE_CHECKING:
     from . import optim as optim
     from . import safetensors as safetensors
     from . import signal as signal
+    from . import sparse as sparse
     from . import special as special
     from . import testing as testing
     from . import torch_version as torch_version
@@ -111,6 +112,7 @@ if TYPE_CHECKING:
     from ._functions.reduce import *  # noqa: F403
     from ._functions.shapes import *  # noqa: F403
     from ._more_ops import *  # noqa: F403
+    from ._tensor.sparse import *  # noqa: F403
     from ._threads.tasks import ThreadPool as ThreadPool
     from ._threads.tasks import launch as launch
 else:
@@ -122,13 +124,15 @@ else:
         "optim",
         "safetensors",
         "signal",
+        "sparse",
         "special",
         "testing",
         "torch_version",
         "utils",
     )
     _LATE_OPS = tuple(
-        f"{__name__}.{name}" for name in ("_functions.reduce", "_functions.shapes", "_more_ops")
+        f"{__name__}.{name}"
+        for name in ("_functions.reduce", "_functions.shapes", "_more_ops", "_tensor.sparse")
     )
     _TASK_NAMES = ("ThreadPool", "launch")
 
@@ -157,6 +161,7 @@ sim = _importable_module("sim")
 newaxis = None
 
 strided = layout.strided
+sparse_coo = layout.sparse_coo
 preserve_format = memory_format.preserve_format
 contiguous_format = memory_format.contiguous_format
 channels_last = memory_format.channels_last

@@ -78,10 +78,6 @@ _OPERATORS = {
 }
 
 
-def _without_first(name):
-    return lambda library, _, *args, **kwargs: getattr(library, name)(*args, **kwargs)
-
-
 def _method(name):
     return lambda _, tensor, *args, **kwargs: getattr(tensor, name)(*args, **kwargs)
 
@@ -186,6 +182,13 @@ def _operator(name):
     return lambda _, *args: getattr(operator, f"__{name}__")(*args)
 
 
+def _sparse_parts(_, tensor, *args):
+    """A sparse result is compared through the strided tensors and the numbers that it gives."""
+    sparse = tensor.to_sparse(*args)
+    facts = sparse.is_coalesced(), sparse.sparse_dim(), sparse.dense_dim(), sparse._nnz()
+    return sparse.indices(), sparse.values(), sparse.to_dense(), *facts
+
+
 # Entries whose samples are not the arguments of the function or method of their name.
 _ADAPTERS = {
     **factorizations.ADAPTERS,
@@ -204,6 +207,7 @@ _ADAPTERS = {
     "normal.in_place": _method("normal_"),
     "normal.number_mean": lambda library, std, mean, **kw: library.normal(mean, std, **kw),
     "fill": lambda _, tensor, value: tensor.clone().fill_(value),
+    "to_sparse": _sparse_parts,
     "zero_": _method("zero_"),
     "where": lambda library, tensor, mask, *args, **kw: library.where(mask, tensor, *args, **kw),
     **{name: _copied_to_out(name) for name in ("fft.ihfft2", "fft.ihfftn")},
@@ -231,6 +235,8 @@ def _has_function(name):
 
 def _is_offered(entry):
     name = entry.name
+    if entry.variant_test_name == "reduce" and name == "sparse.mm":  # its samples are CSR
+        return False
     return full_name(entry) in _ADAPTERS or _has_function(name) or hasattr(c10lite.Tensor, name)
 
 

@@ -15,7 +15,8 @@ from .._exchange.numpy import is_numpy_array
 from .._types.dtype import as_dtype
 from .._types.generator import Generator
 from .._types.options import format_code, layout_code
-from .handles import TensorBase
+from .handles import SparseError, TensorBase
+from .late_import import import_late
 from .native import NONE, Handle, check, checked, decode, ffi, lib, own
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ Number = bool | int | float | complex
 Dims = Sequence[int] | int | None
 SEQUENCES = (tuple, list, range)
 DeviceLike = device | str | int
-CONVERSION_ERRORS = (AttributeError, TypeError, OverflowError)
+CONVERSION_ERRORS = (AttributeError, TypeError, OverflowError, SparseError)
 
 MISSING: Any = object()  # the default of a required parameter that has two names
 
@@ -282,6 +283,8 @@ def value_error(subject: str, param: Handle, value: Any, takes_number: bool) -> 
             accept(item)
         except OverflowError:
             return OverflowError(f"{place} does not fit in 64 bits")
+        except SparseError:
+            return SparseError(f"{place} is sparse, which is not implemented")
         except (AttributeError, TypeError):
             return TypeError(f"{place} must be {wanted}, not {type(item).__name__}")
     return None
@@ -301,4 +304,14 @@ def explain(
             return better
     if out is not None and not isinstance(out, TensorBase) and isinstance(error, AttributeError):
         return TypeError(f"{name}: argument 'out' must be a Tensor, not {type(out).__name__}")
+    if isinstance(error, SparseError):
+        return SparseError(f"{name}: argument 'out' is sparse, which is not implemented")
     return error
+
+
+def call_sparse(op: str, values: list[Any], out: Any = None) -> Tensor:
+    """For an op that takes sparse tensors, once converting one has raised."""
+    if out is not None:
+        raise SparseError(f"{op}: 'out' is not implemented for sparse tensors") from None
+    result: Tensor = import_late("c10lite._tensor.sparse").OPS[op](*values)
+    return result

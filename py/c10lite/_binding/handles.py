@@ -33,6 +33,14 @@ class TensorBase:
     _handle: Handle
 
 
+class SparseError(NotImplementedError):
+    """A sparse tensor has no handle. Asking for one raises this, so no op can mistake its data."""
+
+
+def sparse_error(op: str) -> SparseError:
+    return SparseError(f"{op}: not implemented for a sparse tensor; call to_dense() first")
+
+
 _new = object.__new__
 _tensor_class: type[Tensor]
 # No WeakValueDictionary, whose callbacks are Python code and would swallow Ctrl-C.

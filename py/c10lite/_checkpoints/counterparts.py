@@ -45,7 +45,7 @@ def make_layout(name: object) -> layout | str:
     """A layout that we lack is loaded as its name."""
     if not isinstance(name, str):
         raise FormatError("load: a layout in the file is damaged")
-    return layout.strided if name == "torch.strided" else name
+    return next((each for each in layout if name == f"torch.{each.name}"), name)
 
 
 STORAGE_DTYPES = {

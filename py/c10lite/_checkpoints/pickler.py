@@ -100,14 +100,16 @@ class _Translating(pickle._Pickler):
             return _Global("torch.torch_version.TorchVersion"), (str(obj),)
         if cls.__module__ == "c10lite.return_types":
             return _Global(f"torch.return_types.{cls.__name__}"), (tuple(obj), {})
-        if obj is layout.strided:
-            return _Global("torch.serialization._get_layout"), ("torch.strided",)
+        if cls is layout:
+            return _Global("torch.serialization._get_layout"), (f"torch.{obj.name}",)
         if cls is bytes and not obj:  # PyTorch refuses the usual form, bytes()
             return codecs.encode, ("", "latin1")
         reducer = self.other_reducer or getattr(super(), "reducer_override", None)
         return reducer(obj) if reducer else NotImplemented
 
     def _reduce_tensor(self, tensor: Tensor) -> tuple[_Global, tuple[Any, ...]]:
+        if tensor.is_sparse:
+            raise NotImplementedError("save: a tensor is sparse; save its indices and its values")
         state = vars(tensor)
         if isinstance(tensor, nn.Parameter):
             fields: tuple[Any, ...] = (tensor.detach(), tensor.requires_grad, OrderedDict())

@@ -92,7 +92,7 @@ def to_dlpack(tensor: Tensor) -> Any:
     """A capsule that shares the tensor's memory, in the form from before DLPack 1.0."""
     if not isinstance(tensor, TensorBase):
         raise TypeError(f"to_dlpack: expected a Tensor, not {type(tensor).__name__}")
-    return dlpack(tensor.detach() if tensor.requires_grad else tensor)
+    return (tensor.detach() if tensor.requires_grad else tensor).__dlpack__()
 
 
 def _ask_for_capsule(producer: Any, to_cpu: bool, copy: bool | None) -> object:

@@ -1,4 +1,4 @@
-"""The methods that give a tensor another dtype, device or memory format."""
+"""The methods that give a tensor another dtype, device, layout or memory format."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, overload
 from .. import _ops
 from .._binding.arguments import DeviceLike, Number, by_name, device_code
 from .._binding.handles import TensorBase, wrap_or_self
+from .._binding.late_import import import_late
 from .._binding.native import check, lib, own
 from .._devices.device import code_of_type, device_from_code
 from .._devices.streams import Stream, stream_code
@@ -18,6 +19,7 @@ from .._types.options import format_code, to_format
 from . import legacy, lists
 
 if TYPE_CHECKING:
+    from .sparse import SparseTensor
     from .tensor import Tensor
 
 Format = options.memory_format | None
@@ -99,6 +101,20 @@ class Conversions(_ops.TensorOps):
     def is_contiguous(self, *, memory_format: Format = None) -> builtins.bool:
         code = lib.C10L_CONTIGUOUS_FORMAT if memory_format is None else format_code(memory_format)
         return builtins.bool(lib.c10l_has_format(self._handle, code))
+
+    def to_sparse(
+        self, sparse_dim: builtins.int | None = None, *, layout: options.layout | None = None
+    ) -> SparseTensor:
+        """Stores what is not zero, by its first sparse_dim coordinates: by default all of them."""
+        made: SparseTensor = import_late(f"{__package__}.sparse").to_sparse(
+            self, sparse_dim, layout
+        )
+        return made
+
+    def to_dense(self: Any) -> Tensor:
+        """A strided tensor with the same elements, which is self if that is one."""
+        strided: Tensor = self
+        return strided
 
     def new_tensor(
         self: Any,

@@ -8,7 +8,14 @@ from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self
 
-from .._binding.handles import TensorBase, register, wrap, wrap_borrowed, wrap_optional
+from .._binding.handles import (
+    TensorBase,
+    register,
+    sparse_error,
+    wrap,
+    wrap_borrowed,
+    wrap_optional,
+)
 from .._binding.native import NONE, NULL, Handle, check, checked, context_for, ffi, lib, own
 from .._threads.blocks import Block
 from . import graph
@@ -72,6 +79,8 @@ class Gradients(TensorBase):
     def grad(self, value: Tensor | None) -> None:
         if value is not None and not isinstance(value, TensorBase):
             raise TypeError(f"grad must be a Tensor or None, not {type(value).__name__}")
+        if value is not None and value.is_sparse:
+            raise sparse_error("assigning grad")
         check(lib.c10l_set_grad(self._handle, NONE if value is None else register(value)))
 
     @grad.deleter

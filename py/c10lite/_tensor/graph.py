@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .. import _ops
-from .._binding.handles import TensorBase, wrap_optional
+from .._binding.handles import SparseError, TensorBase, sparse_error, wrap_optional
 from .._binding.native import NONE, NULL, Handle, address, check, checked, decode, ffi, lib, own
 
 if TYPE_CHECKING:
@@ -67,8 +67,11 @@ def _listed(function: str, name: str, given: Any, may_lack: bool = False) -> lis
     return items
 
 
-def _handles(tensors: list[Any]) -> Any:
-    return [NONE if tensor is None else tensor._handle for tensor in tensors] or NULL
+def _handles(function: str, tensors: list[Any]) -> Any:
+    try:
+        return [NONE if tensor is None else tensor._handle for tensor in tensors] or NULL
+    except SparseError:
+        raise sparse_error(function) from None
 
 
 def _roots(function: str, outputs: Any, gradients: Any) -> tuple[Any, Any, int]:
@@ -76,7 +79,7 @@ def _roots(function: str, outputs: Any, gradients: Any) -> tuple[Any, Any, int]:
     gradients = [] if gradients is None else _listed(function, "gradients", gradients, True)
     if gradients and len(gradients) != len(outputs):
         raise RuntimeError(f"{function}: got {len(outputs)} outputs but {len(gradients)} gradients")
-    return _handles(outputs), _handles(gradients), len(outputs)
+    return _handles(function, outputs), _handles(function, gradients), len(outputs)
 
 
 def _flags(retain_graph: bool | None, create_graph: bool) -> int:
@@ -97,7 +100,7 @@ def backward(
     if inputs is not None and not targets:
         raise RuntimeError("backward: 'inputs' cannot be empty")
     roots, flags = _roots("backward", tensors, grad_tensors), _flags(retain_graph, create_graph)
-    check(lib.c10l_backward_with(*roots, _handles(targets), len(targets), flags))
+    check(lib.c10l_backward_with(*roots, _handles("backward", targets), len(targets), flags))
 
 
 def grad(
@@ -122,7 +125,8 @@ def grad(
     flags = _flags(retain_graph, create_graph)
     flags |= lib.C10L_ALLOW_UNUSED * bool(allow_unused or materialize_grads)
     roots = _roots("grad", outputs, grad_outputs)
-    found = checked(own(lib.c10l_gradients, *roots, _handles(targets), len(targets), flags))
+    handles = _handles("grad", targets)
+    found = checked(own(lib.c10l_gradients, *roots, handles, len(targets), flags))
     results = [wrap_optional(own(lib.c10l_tensor_list_get, found, i)) for i in range(len(targets))]
     return tuple(
         _ops.zeros_like(target, requires_grad=create_graph)

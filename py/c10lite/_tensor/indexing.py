@@ -7,7 +7,7 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 from .._binding.arguments import Number, number_or_none
-from .._binding.handles import TensorBase
+from .._binding.handles import SparseError, TensorBase, sparse_error
 from .._binding.native import NULL, check, lib, new_tensor
 from .._exchange.numpy import is_numpy_value
 from .._types.dtype import BY_NAME
@@ -72,8 +72,11 @@ def _other_item(part: Any) -> Item:
     if _is_array_or_bool(part):
         part = _index_tensor(part)
     if isinstance(part, TensorBase):
-        # The item holds the handle, and so keeps the tensor alive for the call.
-        return lib.C10L_SUBSCRIPT_TENSOR, 0, 0, 0, part._handle
+        try:
+            # The item holds the handle, and so keeps the tensor alive for the call.
+            return lib.C10L_SUBSCRIPT_TENSOR, 0, 0, 0, part._handle
+        except SparseError:
+            raise sparse_error("index") from None
     try:
         return _integer_item(operator.index(part))
     except TypeError:
@@ -127,7 +130,10 @@ def get_item(self: TensorBase, key: Any) -> Tensor:
 
 def set_item(self: TensorBase, key: Any, value: Tensor | Number) -> None:
     """self[key] = value, which is broadcast."""
-    handle = value._handle if isinstance(value, TensorBase) else number_or_none(value)
+    try:
+        handle = value._handle if isinstance(value, TensorBase) else number_or_none(value)
+    except SparseError:
+        raise sparse_error("__setitem__") from None
     if handle is None:
         raise TypeError(f"can assign a Tensor or a number to a Tensor, not {type(value).__name__}")
     if key is False:  # PyTorch looks no further at the value, and for True it converts any

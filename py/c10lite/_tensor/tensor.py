@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from .. import _ops, functional, serialization
 from .._binding.arguments import DeviceLike, Number, operand, spread
-from .._binding.handles import set_tensor_class
+from .._binding.handles import SparseError, set_tensor_class, sparse_error
 from .._binding.native import NULL, address, ffi, lib, new_tensor, non_negative
 from .._devices.device import device, device_from_code
 from .._exchange import dlpack
@@ -46,6 +46,7 @@ class Tensor(Gradients, Conversions):
     __hash__ = object.__hash__
     __getitem__ = indexing.get_item
     __setitem__ = indexing.set_item
+    is_sparse = False
     layout = options.layout.strided
     lu = functional.lu
     nonzero = functional.nonzero
@@ -96,6 +97,12 @@ class Tensor(Gradients, Conversions):
 
     ndimension = dim
     nelement = numel
+
+    def sparse_dim(self) -> builtins.int:
+        return 0
+
+    def dense_dim(self) -> builtins.int:
+        return self.dim() - self.sparse_dim()
 
     def storage_offset(self) -> builtins.int:
         return int(lib.c10l_storage_offset(self._handle))
@@ -315,4 +322,8 @@ def is_complex(input: Tensor) -> bool:
 
 def result_type(tensor1: Tensor | Number, tensor2: Tensor | Number) -> _dtype.dtype:
     """The dtype that an elementwise op on the two works in."""
-    return BY_CODE[non_negative(lib.c10l_result_type([operand(tensor1), operand(tensor2)], 2))]
+    try:
+        operands = [operand(tensor1), operand(tensor2)]
+    except SparseError:
+        raise sparse_error("result_type") from None
+    return BY_CODE[non_negative(lib.c10l_result_type(operands, 2))]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from .._binding.handles import wrap_or_self
+from .._binding.handles import SparseError, wrap_or_self
 from .._binding.native import lib, own
 
 if TYPE_CHECKING:
@@ -21,10 +21,11 @@ class _Constant(Enum):
 
 
 class layout(_Constant):
-    """How elements are found in memory. There are no sparse tensors."""
+    """How elements are found in memory. The C library knows only strided tensors."""
 
     __module__ = "c10lite"
     strided = lib.C10L_STRIDED
+    sparse_coo = lib.C10L_STRIDED + 1
 
 
 class memory_format(_Constant):
@@ -48,6 +49,8 @@ def format_code(value: object) -> int:
 
 
 def layout_code(value: object) -> int:
+    if value is layout.sparse_coo:
+        raise SparseError("the layout sparse_coo comes only from to_sparse and sparse_coo_tensor")
     if value is not layout.strided:
         raise TypeError(f"layout must be c10lite.strided, not {value!r}")
     return int(lib.C10L_STRIDED)

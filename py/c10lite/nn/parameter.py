@@ -6,7 +6,7 @@ import copy
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 from .. import _ops
-from .._binding.handles import register
+from .._binding.handles import register, sparse_error
 from .._tensor.tensor import Tensor
 
 __all__ = ["Parameter"]
@@ -26,6 +26,8 @@ class Parameter(Tensor):
             data = _ops.empty(0)
         elif not isinstance(data, Tensor):
             raise TypeError(f"Parameter: data must be a Tensor, not {type(data).__name__}")
+        elif data.is_sparse:
+            raise sparse_error("Parameter")
         self = object.__new__(cls)
         self._handle = _ops.detach(data)._handle
         self.requires_grad = requires_grad

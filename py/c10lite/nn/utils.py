@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable
 from types import GeneratorType
 
-from .._binding.handles import wrap
+from .._binding.handles import sparse_error, wrap
 from .._binding.native import Handle, check, lib, own
 from .._tensor.tensor import Tensor
 
@@ -20,6 +20,8 @@ def _handles(name: str, tensors: Tensor | Iterable[Tensor]) -> list[Handle]:
     for tensor in listed:
         if not isinstance(tensor, Tensor):
             raise TypeError(f"{name}: expected tensors, but found a {type(tensor).__name__}")
+        if tensor.is_sparse:
+            raise sparse_error(name)
     return [tensor._handle for tensor in listed]
 
 

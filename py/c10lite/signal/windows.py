@@ -4,8 +4,7 @@ Each also takes a factory's `dtype`, which is float32 or float64, `layout`, `dev
 `requires_grad`.
 """
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TypedDict, Unpack
 
 from .. import _ops
@@ -44,20 +43,9 @@ def _checked(name: str, length: int, options: _Options) -> _Options:
         raise ValueError(f"{name}: the length must not be negative, but got M={length}")
     if dtype not in (BY_NAME["float32"], BY_NAME["float64"]):
         raise ValueError(f"{name}: expected float32 or float64, but got {dtype}")
+    if options.get("layout") is Layout.sparse_coo:
+        raise ValueError(f"{name}: a window is strided, but got the layout {Layout.sparse_coo}")
     return {**options, "dtype": dtype}
-
-
-def _sampled(
-    name: str, length: int, shape: Callable[[Tensor], Tensor], options: _Options
-) -> Tensor:
-    """`shape` of the points' numbers."""
-    positions = _ops.arange(length, **_checked(name, length, options))
-    return shape(positions.detach()).requires_grad_(positions.requires_grad)
-
-
-def _period(length: int, sym: bool) -> int:
-    """The number of the point at which the window ends. A lone point is its middle."""
-    return length - 1 if sym or length == 1 else length
 
 
 def bartlett(M: int, *, sym: bool = True, **options: Unpack[_Options]) -> Tensor:
@@ -72,8 +60,7 @@ def blackman(M: int, *, sym: bool = True, **options: Unpack[_Options]) -> Tensor
 
 def cosine(M: int, *, sym: bool = True, **options: Unpack[_Options]) -> Tensor:
     """One arch of a sine, which is 0 half a point beyond each end."""
-    width = _period(M, sym) + 1
-    return _sampled("cosine", M, lambda at: ((at + 0.5) * math.pi / width).sin(), options)
+    return _ops.cosine_window(M, not sym, **_checked("cosine", M, options))
 
 
 def exponential(
@@ -85,20 +72,12 @@ def exponential(
     **options: Unpack[_Options],
 ) -> Tensor:
     """exp(-|n - center| / tau). Only a periodic one can have a center other than its middle."""
-    if tau <= 0:
-        raise ValueError(f"exponential: tau must be positive, but got {tau}")
-    if sym and center is not None:
-        raise ValueError(f"exponential: a symmetric window takes no center, but got {center}")
-    peak = _period(M, sym) / 2 if center is None else center
-    return _sampled("exponential", M, lambda at: ((at - peak).abs() / -tau).exp(), options)
+    return _ops.exponential_window(M, not sym, center, tau, **_checked("exponential", M, options))
 
 
 def gaussian(M: int, *, std: float = 1.0, sym: bool = True, **options: Unpack[_Options]) -> Tensor:
     """A bell with its peak of 1 in the middle, and `std` counted in points."""
-    if std <= 0:
-        raise ValueError(f"gaussian: std must be positive, but got {std}")
-    peak = _period(M, sym) / 2
-    return _sampled("gaussian", M, lambda at: (((at - peak) / std).square() / -2).exp(), options)
+    return _ops.gaussian_window(M, not sym, std, **_checked("gaussian", M, options))
 
 
 def general_cosine(
@@ -107,17 +86,7 @@ def general_cosine(
     """a[0] - a[1] cos(t) + a[2] cos(2t) and so on, for t over one turn."""
     if not isinstance(a, Iterable):
         raise TypeError(f"general_cosine: expected coefficients, but got {type(a).__name__}")
-    weights = [(-1) ** k * weight for k, weight in enumerate(list(a))]
-    if not weights:
-        raise ValueError("general_cosine: expected at least one coefficient")
-
-    def series(at: Tensor) -> Tensor:
-        if M <= 1:
-            return _ops.ones_like(at)
-        t = at * (2 * math.pi / _period(M, sym))
-        return _ops.stack([weight * (k * t).cos() for k, weight in enumerate(weights)]).sum(0)
-
-    return _sampled("general_cosine", M, series, options)
+    return _ops.general_cosine_window(M, not sym, list(a), **_checked("general_cosine", M, options))
 
 
 def general_hamming(
@@ -147,5 +116,4 @@ def kaiser(M: int, *, beta: float = 12.0, sym: bool = True, **options: Unpack[_O
 
 def nuttall(M: int, *, sym: bool = True, **options: Unpack[_Options]) -> Tensor:
     """Nuttall's four-term Blackman-Harris window with the lowest side lobes."""
-    weights = [0.3635819, 0.4891775, 0.1365995, 0.0106411]
-    return general_cosine(M, a=weights, sym=sym, **_checked("nuttall", M, options))
+    return _ops.nuttall_window(M, not sym, **_checked("nuttall", M, options))

@@ -122,6 +122,24 @@ static const role roles[] = {
     {"_reduce", " reduce ", "prod|amax|amin|mean|sum"},
     {"scatter_combine", " reduce ", "prod|amax|amin"},
 
+    /* Sparse matrices. */
+    {"coo_", " indices ", "2k", HOLDS_INDICES},
+    {"coo_", " values ", "k"},
+    {"coo_", " size ", "nm"},
+    {"coo_", " mat2 ", "mj"},
+    {"coo_", " sparse_dim ", "1"},
+
+    /* Multi-head attention, with one head. */
+    {"multi_head", " query key value ", "lnd"},
+    {"multi_head", " num_heads ", "1"},
+    {"multi_head", " in_proj_weights ", "(3d)d"},
+    {"multi_head", " in_proj_bias ", "(3d)"},
+    {"multi_head", " out_proj_weight ", "dd"},
+    {"multi_head", " out_proj_bias bias_k bias_v ", "d"},
+    {"multi_head", " key_padding_mask ", "nl"},
+    {"multi_head", " attn_mask ", "ll"},
+    {"multi_head", " static_k static_v ", "nld"},
+
     /* Other layers, and ops on shapes and indices. */
     {"attention", " query ", "nHld"},
     {"attention", " key ", "nhsd"},

@@ -5,6 +5,7 @@ op_tables += files(
   'masked_scatter.toml',
   'nonzero.toml',
   'scatter.toml',
+  'sparse.toml',
 )
 core_sources += files(
   'embedding.c',

@@ -49,6 +49,8 @@ def test_the_windows_of_signal(name):
         window(-1, **keywords)
     with pytest.raises(ValueError, match=f"{name}: .*float16"):
         window(4, **keywords, dtype=torch.float16)
+    with pytest.raises(ValueError, match=f"{name}: .*sparse_coo"):
+        window(4, **keywords, layout=torch.sparse_coo)
 
 
 @pytest.mark.parametrize("name", ["bartlett", "blackman", "hamming", "hann", "kaiser"])

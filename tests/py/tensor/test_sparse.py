@@ -1,0 +1,233 @@
+import copy
+import io
+import pickle
+
+import numpy as np
+import pytest
+
+import c10lite as torch
+import c10lite.nn.functional as F
+from gradients import check_derivatives, variable
+from public_interface import members
+from support import assert_matches, random_array, run_python
+
+INDICES = [[1, 0, 1, 1], [2, 1, 0, 2]]  # out of order, and (1, 2) comes twice
+DENSE = [[0, 2, 0], [3, 0, 5]]
+
+
+def sample(**options):
+    return torch.sparse_coo_tensor(INDICES, [1.0, 2, 3, 4], **options)
+
+
+def test_what_it_tells_about_itself():
+    s = sample(dtype=torch.float64)
+    assert isinstance(s, torch.Tensor)
+    assert (s.is_sparse, s.layout, s.dtype) == (True, torch.sparse_coo, torch.float64)
+    assert (s.shape, s.size(-1), s.ndim, s.numel(), len(s)) == ((2, 3), 3, 2, 6, 2)
+    assert (s.sparse_dim(), s.dense_dim(), s._nnz(), s.is_cpu) == (2, 0, 4, True)
+    assert (s._indices().tolist(), s._values().tolist()) == (INDICES, [1, 2, 3, 4])
+    x = s.to_dense()
+    assert x.tolist() == DENSE
+    assert (x.is_sparse, x.sparse_dim(), x.dense_dim(), x.to_dense() is x) == (False, 0, 2, True)
+
+
+def test_coalesce_sorts_and_sums():
+    s = sample()
+    for name in ("indices", "values"):
+        with pytest.raises(RuntimeError, match=f"{name}: .*uncoalesced"):
+            getattr(s, name)()
+    c = s.coalesce()
+    assert (s.is_coalesced(), c.is_coalesced(), c.coalesce() is c) == (False, True, True)
+    assert (c.indices().tolist(), c.values().tolist()) == ([[0, 1, 1], [1, 0, 2]], [2, 3, 5])
+    c.values().mul_(2)
+    assert c.to_dense().tolist() == [[0, 4, 0], [6, 0, 10]]
+
+
+def test_a_size_far_beyond_memory():
+    s = torch.sparse_coo_tensor([[2**40, 5, 2**40], [2**40, 2**41, 2**40]], [1, 2, 3])
+    assert s.shape == (2**40 + 1, 2**41 + 1)
+    assert s.t().coalesce().values().tolist() == [4, 2]
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int16", "float16", "float32"])
+@pytest.mark.parametrize("sparse_dim", [1, 2, 3])
+def test_to_sparse_keeps_the_slices_that_are_not_zero(dtype, sparse_dim):
+    x = (np.arange(24).reshape(4, 3, 2) % 7 // 5).astype(dtype)
+    is_stored = x.any(tuple(range(sparse_dim, 3)))
+    s = torch.from_numpy(x).to_sparse(sparse_dim)
+    assert_matches(s.indices(), np.argwhere(is_stored).T)
+    assert_matches(s.values(), x[is_stored])
+    assert_matches(s.to_dense(), x)
+    assert s.to_sparse() is s
+
+
+@pytest.mark.parametrize(
+    "x", [torch.tensor(0.0), torch.tensor(3), torch.zeros(2, 3), torch.ones(2, 0)]
+)
+def test_no_dimensions_or_no_elements(x):
+    s = x.to_sparse()
+    again = torch.sparse_coo_tensor(s.indices(), s.values(), x.shape, is_coalesced=False)
+    assert s._nnz() == x.count_nonzero()
+    assert torch.equal(again.coalesce().to_dense(), x)
+
+
+@pytest.mark.parametrize(
+    "product", [torch.sparse.mm, torch.mm, torch.spmm, torch.matmul, lambda a, b: a @ b]
+)
+def test_products_with_a_strided_matrix(product):
+    x = random_array((3, 3), "float64")
+    s, dense = sample(dtype=torch.float64), np.array(DENSE)
+    assert_matches(product(s, torch.from_numpy(x)), dense @ x, atol=1e-14)
+    assert_matches(product(torch.from_numpy(x), s.t()), x @ dense.T, atol=1e-14)
+
+
+def test_products_with_a_vector():
+    assert (sample() @ torch.tensor([1.0, 2, 3])).tolist() == [4, 18]
+    assert (torch.tensor([1.0, 2]) @ sample()).tolist() == [6, 2, 10]
+
+
+def test_a_half_product_is_rounded_once():
+    row = torch.ones(1, 1000, dtype=torch.bfloat16)
+    assert (row.to_sparse() @ row.T).item() == 1000
+
+
+@pytest.mark.parametrize("dtype", [torch.float64])
+def test_derivatives(dtype):
+    def through_each(values, x):
+        s = torch.sparse_coo_tensor(INDICES, values)
+        return (
+            s @ x
+            + s.t().to_dense().T @ x
+            + s.coalesce().values().sum()
+            + x.to_sparse(1).values()[0]
+        )
+
+    check_derivatives(through_each, variable(4, dtype=dtype), variable(3, 2, seed=1, dtype=dtype))
+
+
+def test_a_gradient_reaches_only_what_is_stored():
+    x = torch.tensor(DENSE, dtype=torch.float32, requires_grad=True)
+    torch.sparse.mm(x.to_sparse(), torch.tensor([[1.0], [2], [3]])).sum().backward()
+    assert x.grad.tolist() == [[0, 2, 0], [1, 0, 3]]
+    for leaf in (sample(requires_grad=True), sample().coalesce().requires_grad_()):
+        assert (leaf.is_leaf, leaf.grad, leaf.detach().requires_grad) == (True, None, False)
+        torch.sparse.mm(leaf, torch.tensor([[1.0], [2], [3]])).sum().backward()
+        assert torch.equal(leaf.grad.to_dense(), x.grad)
+        leaf.grad = None
+        assert leaf.grad is None
+
+
+def test_it_leaves_the_flag_of_its_values_alone():
+    values = torch.ones(4)
+    assert torch.sparse_coo_tensor(INDICES, values, requires_grad=True).requires_grad
+    assert not values.requires_grad
+
+
+def test_conversions_and_copies():
+    s = sample(requires_grad=True)
+    assert s.to(torch.float32) is s.cpu() is s.float() is s
+    assert s.long().to_dense().tolist() == DENSE
+    assert (s.to("meta").to_dense().shape, s.to("meta")._indices().is_meta) == ((2, 3), True)
+    assert s.to("sim").to_dense().tolist() == DENSE
+    for each in (pickle.loads(pickle.dumps(s)), copy.copy(s), copy.deepcopy(s), torch.clone(s)):
+        assert (each.requires_grad, each.is_coalesced()) == (True, False)
+        assert each.to_dense().tolist() == DENSE
+
+
+def test_a_buffer_follows_its_module():
+    module = torch.nn.Module()
+    module.register_buffer("edges", sample())
+    assert module.double().state_dict()["edges"].dtype is torch.float64
+
+
+def test_repr():
+    assert repr(sample(requires_grad=True)) == (
+        "tensor(indices=tensor([[1, 0, 1, 1],\n"
+        "                       [2, 1, 0, 2]]),\n"
+        "       values=tensor([1., 2., 3., 4.]),\n"
+        "       size=(2, 3), nnz=4, layout=c10lite.sparse_coo, requires_grad=True)"
+    )
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("sparse_coo_tensor([[0, 3]], [1, 2], [3])", "index 3 is out of range"),
+        ("sparse_coo_tensor([[0, -1]], [1, 2])", "index -1 is out of range"),
+        ("sparse_coo_tensor([[0, 1]], [1, 2, 3])", "a column of int64 indices for each value"),
+        ("sparse_coo_tensor([0, 1], [1, 2])", "a column of int64 indices for each value"),
+        ("sparse_coo_tensor([[0, 1]], [1, 2], [2, 2])", r"do not fit a size of \[2, 2\]"),
+        ("sparse_coo_tensor([[]], [], [-1])", "is negative"),
+        ("sparse_coo_tensor([[1, 0]], [1, 2], is_coalesced=True)", "distinct indices in order"),
+        ("ones(2, 2).to_sparse(0)", "from 1 to 2, but is 0"),
+        ("ones(2, 2).to_sparse(1) @ ones(2, 2)", "2 sparse dimensions"),
+        ("ones(2, 2).to_sparse(1).t()", "2 sparse dimensions"),
+        ("mm(ones(2, 2).to_sparse(), ones(3, 2))", r"mm: .*\[2, 2\] and \[3, 2\]"),
+        ("mm(ones(2, 2).to_sparse(), ones(2, 2).double())", "float32 and float64"),
+    ],
+)
+def test_bad_arguments(call, message):
+    with pytest.raises(RuntimeError, match=message):
+        eval(call, {name: getattr(torch, name) for name in ("sparse_coo_tensor", "ones", "mm")})
+
+
+@pytest.mark.parametrize(
+    ("statement", "name"),
+    [
+        ("torch.relu(s)", "relu"),
+        ("torch.cat([x, s])", "cat"),
+        ("torch.add(x, s)", "add"),
+        ("torch.add(x, x, out=s)", "add"),
+        ("torch.ops.aten.neg(s)", "neg"),
+        ("torch.mm(s, x.T, out=x)", "mm"),
+        ("F.linear(s, x)", "linear"),
+        ("s @ s.t()", "matmul"),
+        ("s * 2", "mul"),
+        ("x + s", "add"),
+        ("x == s", "eq"),
+        ("x += s", "add"),
+        ("x.copy_(s)", "copy_"),
+        ("s[0]", "getitem"),
+        ("x[s]", "index"),
+        ("x[:] = s", "setitem"),
+        ("torch.result_type(s, x)", "result_type"),
+        ("torch.to_dlpack(s)", "dlpack"),
+        ("torch.nn.utils.get_total_norm(s)", "get_total_norm"),
+        ("s.sum()", "sum"),
+        ("s.data", "data"),
+        ("x.grad = s", "grad"),
+        ("x.backward(s)", "backward"),
+        ("torch.nn.Parameter(s)", "Parameter"),
+        ("torch.save(s, io.BytesIO())", "save"),
+    ],
+)
+def test_other_ops_are_refused_by_name(statement, name):
+    x = torch.ones(2, 3)
+    with pytest.raises(NotImplementedError, match=f"{name}.*sparse"):
+        exec(statement, {"torch": torch, "F": F, "io": io, "s": sample(), "x": x})
+    assert x.sum() == 6
+
+
+def error_of(name):
+    try:
+        found = getattr(sample(), name)
+        if callable(found):
+            found()
+    except (TypeError, RuntimeError) as error:
+        return error
+    return None
+
+
+def test_each_member_that_is_refused_gives_its_name():
+    errors = {name: error_of(name) for name in members(torch.Tensor)}
+    refused = {name: x for name, x in errors.items() if isinstance(x, NotImplementedError)}
+    assert len(refused) > 400
+    assert [name for name, error in refused.items() if not str(error).startswith(f"{name}:")] == []
+
+
+def test_it_is_imported_at_its_first_use():
+    run_python("""
+        import sys, c10lite
+        assert not [name for name in sys.modules if "sparse" in name]
+        assert c10lite.eye(2).to_sparse()._nnz() == 2
+    """)
