@@ -15,7 +15,9 @@ executable(
   dependencies: dependency('threads'),
   build_by_default: false,
 )
-executable('small_add', 'small_add.c', dependencies: c10lite_dep, build_by_default: false)
+foreach name : ['small_add', 'first_result', 'node_overhead']
+  executable(name, name + '.c', dependencies: c10lite_dep, build_by_default: false)
+endforeach
 
 # On Debian, these two need libpthreadpool-dev and libopenmpi-dev.
 pools = [dependency('openmp', language: 'c', required: false), cc.find_library('pthreadpool', required: false)]

@@ -10,16 +10,20 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 
+from exports import CHAIN_LENGTH, exported
 from results import Row
 from turns import settings_for
 
 HERE = Path(__file__).parent
 ALL_REDUCE_BYTES = {"4 KiB": 4 << 10, "256 KiB": 256 << 10, "16 MiB": 16 << 20}
+FIRST_TOKENS = 16
+MOST_NODE_SECONDS = 200e-9
 AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
 
 def numbers(command: Sequence[object], threads: int = 1) -> list[float]:
     settings = settings_for(threads) | AS_ROOT | {"GLOO_SOCKET_IFNAME": "lo"}
+    settings["PYTHONPATH"] = os.pathsep.join([str(HERE), settings.get("PYTHONPATH", "")])
     return [*map(float, subprocess.check_output([*map(str, command)], env=settings).split())]
 
 
@@ -70,6 +74,21 @@ class Native:
         for threads in (1, 2):
             ours, theirs = self.in_turn(commands, threads)
             yield Row("from C", "add of 16 floats", threads, ours, "libtorch", theirs)
+
+    def first_result_rows(self) -> Iterator[Row]:
+        model = exported(self.build / "models", "minilm")
+        peer = f"import programs; print(programs.onnx_first_result({FIRST_TOKENS}))"
+        commands = [
+            [self.program("first_result"), model, FIRST_TOKENS],
+            [sys.executable, "-c", peer],
+        ]
+        ours, theirs = self.in_turn(commands, 2)
+        yield Row("first result", f"MiniLM, {FIRST_TOKENS} tokens", 2, ours, "onnxruntime", theirs)
+
+    def node_rows(self) -> Iterator[Row]:
+        model = exported(self.build / "models", "chain")
+        (ours,) = self.in_turn([[self.program("node_overhead"), model, CHAIN_LENGTH]], 1)
+        yield Row("node", "add of 16 floats", 1, ours, "the limit", [MOST_NODE_SECONDS] * len(ours))
 
     def fork_join_rows(self) -> Iterator[Row]:
         if program := self.program("fork_join"):

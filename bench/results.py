@@ -32,6 +32,8 @@ GROUPS = {
     "layers": Group("Attention and conv2d", "PyTorch", least=1),
     "programs": Group("Whole programs", "PyTorch", least=1.3),
     "onnx": Group("MiniLM", "ONNX Runtime"),
+    "first result": Group("From process start to a first result", "ONNX Runtime", least=3),
+    "node": Group("Overhead of a program's node", "200 ns", least=1),
     "scaling": Group("A second thread, idle machine", "one thread", least=1.5),
     "scaling, busy": Group("A second thread, one core busy", "one thread", least=0.8),
     "import": Group("Import, time", "PyTorch", least=40),

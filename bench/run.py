@@ -80,6 +80,8 @@ def measure(args: argparse.Namespace, native: Native) -> Iterator[Row]:
             "bandwidth": lambda: bandwidth_rows(workers, native),
             "scaling": lambda: scaling_rows(workers),
             "from C": native.small_add_rows,
+            "first result": native.first_result_rows,
+            "node": native.node_rows,
             "fork-join": native.fork_join_rows,
             "all-reduce": native.all_reduce_rows,
             "all-reduce, Python": native.gloo_rows,

@@ -39,12 +39,6 @@ static const char *why_foreign(const c10i_zip *zip) {
     return "it has no models/model.json. Take the model, and " EXPORT_AGAIN;
 }
 
-static void finalize_graph(void *object) {
-    c10i_graph *graph = object;
-    c10i_arena_free(&graph->arena);
-    free(graph->slots);
-}
-
 static c10l_program *read_program(c10i_reader *reader, bool read_only, void *owner,
                                   const c10l_program_options *options) {
     const char *reason = why_foreign(reader->zip);
@@ -72,13 +66,12 @@ static c10l_program *read_program(c10i_reader *reader, bool read_only, void *own
 
 c10l_program *c10i_read_archive(char *data, int64_t bytes, bool read_only, void *owner,
                                 const c10l_program_options *options) {
-    static const c10i_class graph_class = {.finalize = finalize_graph};
     /* The weights are ordinary tensors, whatever mode the loading thread is in. */
     const c10l_guard guard = c10l_inference_mode_begin(false);
     c10i_zip zip = {0};
     c10i_reader reader = {.zip = &zip};
     if (guard && c10i_zip_read(&zip, data, bytes) == C10L_OK)
-        reader.graph = c10i_object_new_zeroed(&graph_class, sizeof *reader.graph);
+        reader.graph = c10i_graph_new();
     c10l_program *program = reader.graph ? read_program(&reader, read_only, owner, options) : NULL;
     c10l_release(reader.graph);
     c10i_arena_free(&reader.scratch);

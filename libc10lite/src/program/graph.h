@@ -9,9 +9,20 @@
 /* A run has one value for each slot. A slot belongs to one block, and is set by one step or is an
  * input of the block. Inputs are borrowed; every other slot owns its value. */
 typedef struct c10i_slot {
-    c10l_tag tag;    /* a tensor's or a number's, as the file says; a run may put anything there */
-    int32_t alias;   /* toward the root of the slots that may share memory: see c10i_alias_root */
-    bool is_written; /* valid in such a root */
+    c10l_tag tag; /* a tensor's or a number's, as the file says; a run may put anything there */
+
+    /* What the file says of a tensor. `sizes` is NULL if it says nothing. A size that varies is a
+     * negative hash of its expression, so that equal ones can be told. */
+    c10l_dtype dtype;
+    int32_t ndim;
+    const int64_t *sizes;
+
+    /* These three are from c10i_find_aliases. The flags hold for all slots that may share memory.
+     */
+    int32_t alias;
+    bool is_written;
+    bool is_returned;
+
     bool is_defined;
     bool is_borrowed;
     const c10i_expression *expression; /* of an int over the symbols, or NULL */
@@ -54,7 +65,10 @@ typedef struct c10i_step {
     int32_t *releases; /* the slots that no later step reads */
     const char *name;  /* of its node */
     union {
-        const c10l_op *op;
+        struct {
+            const c10l_op *op;
+            uint32_t aliased, written; /* the operands that results may share, and that change */
+        };
         c10i_operator operation;
         struct {
             const c10i_expression **strides; /* and then the offset */
@@ -66,6 +80,17 @@ typedef struct c10i_step {
         };
     };
 } c10i_step;
+
+/* A call of one of our ops, with no operands yet, whose effects are those that its schema marks. */
+c10i_step c10i_call_step(const c10l_op *op);
+
+static inline c10i_operand c10i_slot_operand(int32_t slot) {
+    return (c10i_operand){.source = C10I_FROM_SLOT, .slot = slot};
+}
+
+static inline c10i_operand c10i_constant_operand(c10l_value value) {
+    return (c10i_operand){.source = C10I_FROM_CONSTANT, .value = value};
+}
 
 /* Its last step forwards the outputs to slots of their own, from which the caller moves them. */
 typedef struct c10i_block {
@@ -133,6 +158,14 @@ typedef struct c10i_graph {
     bool has_state;
 } c10i_graph;
 
-/* Gives each step of a block, and of those after it in the list, its releases. */
-c10l_status c10i_plan_releases(c10i_arena *arena, c10i_block *blocks, const c10i_slot *slots,
-                               int32_t slot_count);
+c10i_graph *c10i_graph_new(void);
+
+/* Follows what the main block writes and returns through all aliases, and marks the slots. */
+void c10i_find_aliases(c10i_graph *graph);
+
+/* Lets each view that nothing writes to be a copy, since our strides may not be PyTorch's. Returns
+ * whether any is left. */
+bool c10i_relax_views(const c10i_graph *graph, c10i_block *block);
+
+/* Gives the steps their releases, in the blocks from the main one up to `end`. */
+c10l_status c10i_plan_releases(c10i_graph *graph, const c10i_block *end);

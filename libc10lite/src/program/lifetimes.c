@@ -33,14 +33,14 @@ static void plan_block(planner *self, c10i_block *block) {
     }
 }
 
-c10l_status c10i_plan_releases(c10i_arena *arena, c10i_block *blocks, const c10i_slot *slots,
-                               int32_t slot_count) {
-    planner self = {.released = c10i_arena_new(arena, (size_t)slot_count, sizeof(int32_t))};
-    self.is_needed = self.released ? c10i_malloc((size_t)slot_count) : NULL;
+c10l_status c10i_plan_releases(c10i_graph *graph, const c10i_block *end) {
+    const size_t count = (size_t)graph->slot_count;
+    planner self = {.released = c10i_arena_new(&graph->arena, count, sizeof(int32_t))};
+    self.is_needed = self.released ? c10i_malloc(count) : NULL;
     C10I_TRY(c10i_status_of(self.is_needed));
-    for (int32_t slot = 0; slot < slot_count; slot++)
-        self.is_needed[slot] = slots[slot].is_borrowed;
-    for (c10i_block *block = blocks; block; block = block->next)
+    for (size_t slot = 0; slot < count; slot++)
+        self.is_needed[slot] = graph->slots[slot].is_borrowed;
+    for (c10i_block *block = graph->main; block != end; block = block->next)
         plan_block(&self, block);
     free(self.is_needed);
     return C10L_OK;

@@ -1,4 +1,5 @@
 core_sources += files(
+  'aliases.c',
   'archive.c',
   'arena.c',
   'arithmetic.c',
@@ -6,6 +7,7 @@ core_sources += files(
   'document.c',
   'expression.c',
   'expression_parser.c',
+  'graph.c',
   'inputs.c',
   'lifetimes.c',
   'program.c',

@@ -20,7 +20,7 @@ static int32_t add_slots(c10i_reader *reader, int32_t count, c10l_tag tag) {
         return 0;
     graph->slots = slots;
     for (; graph->slot_count < first + count; graph->slot_count++)
-        slots[graph->slot_count] = (c10i_slot){.tag = tag, .alias = graph->slot_count};
+        slots[graph->slot_count] = (c10i_slot){.tag = tag};
     return first;
 }
 
@@ -54,6 +54,31 @@ const c10i_element *c10i_metadata_of(const c10i_scope *scope, int32_t slot) {
     return NULL;
 }
 
+/* FNV-1a, for a size that varies. */
+static int64_t key_of_size(const c10i_element *size) {
+    const c10i_element *fixed = c10i_find(size, "as_int");
+    if (fixed && fixed->kind == C10I_JSON_INT)
+        return fixed->integer;
+    const c10i_element *text = c10i_find(c10i_find(size, "as_expr"), "expr_str");
+    uint64_t hash = 14695981039346656037U;
+    for (const char *next = text && text->kind == C10I_JSON_STRING ? text->string : ""; *next;
+         next++)
+        hash = (hash ^ (uint8_t)*next) * 1099511628211U;
+    return -1 - (int64_t)(hash >> 1);
+}
+
+static void read_shape(c10i_reader *reader, const c10i_element *metadata, c10i_slot *slot) {
+    const c10i_element *listed = c10i_find(metadata, "sizes");
+    if (!listed || listed->kind != C10I_JSON_ARRAY || listed->count > C10L_MAX_DIMS)
+        return;
+    slot->dtype = c10i_read_dtype(reader, c10i_find(metadata, "dtype"));
+    slot->ndim = listed->count;
+    int64_t *sizes = c10i_new_items(reader, listed->count, sizeof *sizes);
+    for (int32_t d = 0; sizes && d < listed->count; d++)
+        sizes[d] = key_of_size(&listed->items[d]);
+    slot->sizes = sizes;
+}
+
 /* The slot of an input or a result. One that the file gives as a constant is never read. */
 static int32_t define(c10i_reader *reader, const c10i_scope *scope, const c10i_element *reference) {
     const c10i_element *name = c10i_find(reference, "name");
@@ -73,6 +98,8 @@ static int32_t define(c10i_reader *reader, const c10i_scope *scope, const c10i_e
     slot->is_defined = true;
     if (slot->tag == C10L_TAG_INT)
         slot->expression = c10i_read_size(reader, c10i_metadata_of(scope, index));
+    if (slot->tag == C10L_TAG_TENSOR)
+        read_shape(reader, c10i_metadata_of(scope, index), slot);
     return index;
 }
 
@@ -132,32 +159,6 @@ c10i_operand c10i_add_helper_step(c10i_reader *reader, c10i_step step, const c10
     step.result_count = 1;
     c10i_add_step(reader, step);
     return c10i_slot_operand(slot);
-}
-
-int32_t c10i_alias_root(c10i_graph *graph, int32_t slot) {
-    c10i_slot *slots = graph->slots;
-    while (slots[slot].alias != slot)
-        slot = slots[slot].alias = slots[slots[slot].alias].alias;
-    return slot;
-}
-
-void c10i_note_alias(c10i_reader *reader, const c10i_operand *operand, int32_t slot) {
-    for (int32_t i = 0; operand->source == C10I_FROM_ITEMS && i < operand->value.count; i++)
-        c10i_note_alias(reader, &operand->items[i], slot);
-    if (reader->status != C10L_OK || operand->source != C10I_FROM_SLOT)
-        return;
-    c10i_slot *slots = reader->graph->slots;
-    const int32_t root = c10i_alias_root(reader->graph, operand->slot);
-    const int32_t other = c10i_alias_root(reader->graph, slot);
-    slots[root].is_written |= slots[other].is_written;
-    slots[other].alias = root;
-}
-
-void c10i_note_write(c10i_reader *reader, const c10i_operand *operand) {
-    for (int32_t i = 0; operand->source == C10I_FROM_ITEMS && i < operand->value.count; i++)
-        c10i_note_write(reader, &operand->items[i]);
-    if (reader->status == C10L_OK && operand->source == C10I_FROM_SLOT)
-        reader->graph->slots[c10i_alias_root(reader->graph, operand->slot)].is_written = true;
 }
 
 void c10i_note_lack(c10i_reader *reader, const char *name) {
@@ -274,7 +275,6 @@ void c10i_close_block(c10i_reader *reader, const c10i_scope *scope, c10i_operand
         if (outputs[i].source == C10I_FROM_ITEMS)
             c10i_refuse(reader, C10L_ERROR_NOT_IMPLEMENTED, "output %d is a list", i);
         results[i] = c10i_new_slot(reader, C10L_TAG_NONE);
-        c10i_note_alias(reader, &outputs[i], results[i]);
     }
     c10i_add_step(reader, (c10i_step){C10I_STEP_FORWARD, count, count, .operands = outputs,
                                       .results = results});

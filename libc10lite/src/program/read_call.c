@@ -105,22 +105,6 @@ static bool writes_to(const call *self, const c10l_param *param) {
     return param->flags & C10L_PARAM_WRITTEN;
 }
 
-static void note_effects(c10i_reader *reader, const call *self, const c10i_step *step) {
-    const c10l_schema *schema = self->spelling->schema;
-    for (int32_t i = 0; i < schema->param_count; i++) {
-        if (schema->params[i].type != C10L_TYPE_TENSOR)
-            continue;
-        if (writes_to(self, &schema->params[i]))
-            c10i_note_write(reader, &self->arguments[i]);
-        if (!(self->spelling->aliased >> i & 1) || step->result_count == 0)
-            continue;
-        c10i_note_alias(reader, &self->arguments[i], step->results[0]);
-        const c10i_operand first = c10i_slot_operand(step->results[0]);
-        for (int32_t r = 1; r < step->result_count; r++)
-            c10i_note_alias(reader, &first, step->results[r]);
-    }
-}
-
 /* as_strided counts on the strides that its input had in PyTorch. */
 static c10i_operand with_recorded_strides(c10i_reader *reader, const c10i_scope *scope,
                                           c10i_operand tensor) {
@@ -137,9 +121,7 @@ static c10i_operand with_recorded_strides(c10i_reader *reader, const c10i_scope 
         if (!step.strides || !(step.strides[d] = c10i_read_size(reader, recorded)))
             return tensor;
     }
-    const c10i_operand result = c10i_add_helper_step(reader, step, &tensor, 1);
-    c10i_note_alias(reader, &tensor, result.slot);
-    return result;
+    return c10i_add_helper_step(reader, step, &tensor, 1);
 }
 
 /* Adds the step, which has its results already. */
@@ -147,7 +129,6 @@ static void add_call(c10i_reader *reader, const c10i_scope *scope, call *self, c
     const c10i_spelling *spelling = self->spelling;
     const c10l_schema *ours = spelling->op->schema;
     take_defaults(reader, self);
-    note_effects(reader, self, &step);
     if (c10i_starts_with(spelling->schema->name, "aten::as_strided") &&
         !(spelling->schema->params[0].flags & C10L_PARAM_WRITTEN))
         self->arguments[0] = with_recorded_strides(reader, scope, self->arguments[0]);
@@ -161,6 +142,10 @@ static void add_call(c10i_reader *reader, const c10i_scope *scope, call *self, c
             source < 0 ? (c10i_operand){.value = spelling->constants[i]} : self->arguments[source];
         const int32_t length = source < 0 ? 0 : spelling->schema->params[source].length;
         step.operands[i] = c10i_fit_operand(reader, given, &ours->params[i], length ? length : 1);
+        if (source >= 0 && ours->params[i].type == C10L_TYPE_TENSOR) {
+            step.aliased |= (spelling->aliased >> source & 1) << i;
+            step.written |= (uint32_t)writes_to(self, &spelling->schema->params[source]) << i;
+        }
     }
     c10i_add_step(reader, step);
 }
@@ -191,8 +176,7 @@ c10i_operand c10i_add_call(c10i_reader *reader, const char *name, const c10i_ope
     for (int32_t i = 0; i < op->schema->param_count; i++)
         all[i] =
             i < count ? operands[i] : (c10i_operand){.value = op->schema->params[i].default_value};
-    return c10i_add_helper_step(reader, (c10i_step){C10I_STEP_CALL, .op = op}, all,
-                                op->schema->param_count);
+    return c10i_add_helper_step(reader, c10i_call_step(op), all, op->schema->param_count);
 }
 
 /* The base that "_NAME_base_index" gives to the argument NAME. Views of a base have other keys. */
@@ -253,16 +237,4 @@ void c10i_read_functionalized_call(c10i_reader *reader, const c10i_scope *scope,
     c10i_add_step(reader, (c10i_step){C10I_STEP_FORWARD, bases.value.count, bases.value.count,
                                       .operands = bases.items,
                                       .results = step.results + step.result_count});
-}
-
-void c10i_relax_views(c10i_graph *graph) {
-    const c10l_op *view = c10l_op_find("view");
-    const c10l_op *reshape = c10l_op_find("reshape");
-    for (c10i_block *block = graph->main; block; block = block->next) {
-        for (c10i_step *step = block->steps; step < block->steps + block->step_count; step++) {
-            if (step->kind == C10I_STEP_CALL && step->op == view && step->result_count == 1 &&
-                !graph->slots[c10i_alias_root(graph, step->results[0])].is_written)
-                step->op = reshape;
-        }
-    }
 }

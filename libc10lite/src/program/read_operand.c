@@ -6,12 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-static c10i_operand constant(c10l_value value) {
-    return (c10i_operand){.source = C10I_FROM_CONSTANT, .value = value};
-}
-
 static c10i_operand code(c10l_tag tag, int64_t integer) {
-    return constant((c10l_value){.tag = tag, .integer = integer});
+    return c10i_constant_operand((c10l_value){.tag = tag, .integer = integer});
 }
 
 static const char *string_of(c10i_reader *reader, const c10i_element *value) {
@@ -50,7 +46,7 @@ static c10i_operand read_memory_format(c10i_reader *reader, int64_t number) {
     if (number >= 1 && number <= C10I_COUNT_OF(formats))
         return code(C10L_TAG_MEMORY_FORMAT, formats[number - 1]);
     c10i_refuse(reader, C10L_ERROR_FORMAT, "there is no memory format %" PRId64, number);
-    return constant((c10l_value){0});
+    return c10i_constant_operand((c10l_value){0});
 }
 
 static c10i_operand read_complex(c10i_reader *reader, const c10i_element *parts) {
@@ -58,7 +54,7 @@ static c10i_operand read_complex(c10i_reader *reader, const c10i_element *parts)
     if (scalar)
         *scalar = (c10l_scalar){C10L_SCALAR_COMPLEX, 0, real_of(reader, c10i_find(parts, "real")),
                                 real_of(reader, c10i_find(parts, "imag"))};
-    return constant((c10l_value){.tag = C10L_TAG_SCALAR, .scalar = scalar});
+    return c10i_constant_operand((c10l_value){.tag = C10L_TAG_SCALAR, .scalar = scalar});
 }
 
 /* `kind` is the first `length` characters of the key of an argument, or of the list that it is in.
@@ -84,14 +80,14 @@ static c10i_operand read_single(c10i_reader *reader, const c10i_scope *scope, co
     case INT:
         return code(C10L_TAG_INT, integer_of(reader, value));
     case NONE:
-        return constant((c10l_value){0});
+        return c10i_constant_operand((c10l_value){0});
     case BOOL:
         return code(C10L_TAG_BOOL, c10i_expect(reader, value, C10I_JSON_BOOL, kind)->integer);
     case FLOAT:
-        return constant(c10i_float_value(real_of(reader, value)));
+        return c10i_constant_operand(c10i_float_value(real_of(reader, value)));
     case STRING:
-        return constant((c10l_value){.tag = C10L_TAG_STRING,
-                                     .string = c10i_keep_string(reader, string_of(reader, value))});
+        return c10i_constant_operand((c10l_value){
+            .tag = C10L_TAG_STRING, .string = c10i_keep_string(reader, string_of(reader, value))});
     case DTYPE:
         return code(C10L_TAG_DTYPE, c10i_read_dtype(reader, value));
     case DEVICE:
@@ -107,7 +103,7 @@ static c10i_operand read_single(c10i_reader *reader, const c10i_scope *scope, co
     case C10I_COUNT_OF(kinds):
         c10i_refuse(reader, C10L_ERROR_NOT_IMPLEMENTED, "an argument '%.80s' is not supported",
                     kind);
-        return constant((c10l_value){0});
+        return c10i_constant_operand((c10l_value){0});
     default: /* one of the above, inside a union of its own */
         value = c10i_variant(reader, value);
         return read_single(reader, scope, value->key, strlen(value->key), value);
@@ -126,7 +122,7 @@ c10i_operand c10i_read_operand(c10i_reader *reader, const c10i_scope *scope,
         for (int32_t i = 0; i < value->count && reader->status == C10L_OK; i++)
             operand.items[i] = read_single(reader, scope, value->key, length - 1, &value->items[i]);
     }
-    return reader->status == C10L_OK ? operand : constant((c10l_value){0});
+    return reader->status == C10L_OK ? operand : c10i_constant_operand((c10l_value){0});
 }
 
 static c10l_tag tag_of(const c10i_reader *reader, const c10i_operand *operand) {
@@ -140,7 +136,7 @@ static c10i_operand as_tensor(c10i_reader *reader, c10i_operand number) {
         return c10i_add_helper_step(reader, (c10i_step){.kind = C10I_STEP_WRAP}, &number, 1);
     const c10l_scalar scalar = c10i_scalar_of(&number.value);
     c10l_tensor *tensor = c10i_arena_hold(&reader->graph->arena, c10l_tensor_from_number(&scalar));
-    return constant(c10i_tensor_value(c10i_checked(reader, tensor)));
+    return c10i_constant_operand(c10i_tensor_value(c10i_checked(reader, tensor)));
 }
 
 /* A list of constants is put together once. */
@@ -154,7 +150,7 @@ static c10i_operand as_list(c10i_reader *reader, c10i_operand list, c10l_tag tag
     c10l_value value = {0};
     if (room && c10i_assemble_list(NULL, &list, room, &value) != C10L_OK)
         c10i_refuse(reader, C10L_ERROR_FORMAT, "%s", c10l_last_error_message());
-    return constant(value);
+    return c10i_constant_operand(value);
 }
 
 static c10i_operand repeated(c10i_reader *reader, c10i_operand item, int32_t count) {
@@ -167,7 +163,7 @@ static c10i_operand repeated(c10i_reader *reader, c10i_operand item, int32_t cou
 c10i_operand c10i_fit_operand(c10i_reader *reader, c10i_operand operand, const c10l_param *param,
                               int32_t repeats) {
     if (reader->status != C10L_OK)
-        return constant((c10l_value){0});
+        return c10i_constant_operand((c10l_value){0});
     const c10l_tag wanted = c10i_tag_of(param);
     const c10l_tag given = tag_of(reader, &operand);
     const bool is_number = c10i_is_number_tag(given) || given == C10L_TAG_SCALAR;
@@ -183,7 +179,7 @@ c10i_operand c10i_fit_operand(c10i_reader *reader, c10i_operand operand, const c
     if (operand.source != C10I_FROM_CONSTANT)
         return operand;
     if (given == C10L_TAG_NONE && !(param->flags & C10L_PARAM_OPTIONAL))
-        return constant(param->default_value);
+        return c10i_constant_operand(param->default_value);
     if (given == C10L_TAG_BOOL && (wanted == C10L_TAG_INT || wanted == C10L_TAG_FLOAT))
         return code(C10L_TAG_INT, operand.value.integer);
     if (given == C10L_TAG_INT && wanted == C10L_TAG_BOOL)

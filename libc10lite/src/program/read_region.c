@@ -105,9 +105,9 @@ static bool recognize(const char *name, region *self) {
     return true;
 }
 
-/* Checks that values fit the places that they are passed to, whose memory they then share. */
-static void connect_block(c10i_reader *reader, const c10i_step *step, const c10i_block *block,
-                          bool is_condition) {
+/* Checks that values fit the places that they are passed to. */
+static void check_block(c10i_reader *reader, const c10i_step *step, const c10i_block *block,
+                        bool is_condition) {
     const c10i_step *last = c10i_last_step(block);
     const int32_t wanted = is_condition ? 1 : step->result_count;
     const bool carries_all =
@@ -118,15 +118,6 @@ static void connect_block(c10i_reader *reader, const c10i_step *step, const c10i
                     "it has %d operands and %d results, but its graph has %d inputs and %d outputs",
                     step->operand_count - 1, step->result_count, block->input_count,
                     last->result_count);
-        return;
-    }
-    for (int32_t i = 0; i < block->input_count; i++)
-        c10i_note_alias(reader, &step->operands[1 + i], block->inputs[i]);
-    for (int32_t i = 0; !is_condition && i < step->result_count; i++) {
-        const c10i_operand result = c10i_slot_operand(step->results[i]);
-        c10i_note_alias(reader, &result, last->results[i]);
-        if (i < step->carried_count)
-            c10i_note_alias(reader, &result, block->inputs[i]);
     }
 }
 
@@ -153,6 +144,6 @@ void c10i_read_region(c10i_reader *reader, const c10i_scope *scope, const c10i_e
         c10i_last_step(step->blocks[self.block_count - 1])->result_count == 0)
         step->result_count = 0;
     for (int32_t i = 0; i < self.block_count; i++)
-        connect_block(reader, step, step->blocks[i], step->kind == C10I_STEP_WHILE && i == 0);
+        check_block(reader, step, step->blocks[i], step->kind == C10I_STEP_WHILE && i == 0);
     c10i_add_step(reader, *step);
 }

@@ -161,7 +161,6 @@ static void add_write_back(signature *self, const c10i_element *spec, c10i_opera
         c10i_refuse(reader, C10L_ERROR_NOT_IMPLEMENTED,
                     "an output of the kind '%.80s' is not supported", spec->key);
     }
-    c10i_note_write(reader, &operands[0]);
 }
 
 static void describe_outputs(signature *self, const c10i_operand *operands) {
@@ -210,10 +209,6 @@ static void read_outputs(signature *self, const c10i_element *specs) {
     c10i_close_block(reader, &self->scope, operands, graph->output_count);
 }
 
-static bool is_written(c10i_graph *graph, int32_t slot) {
-    return graph->slots[c10i_alias_root(graph, slot)].is_written;
-}
-
 void c10i_read_model(c10i_reader *reader, const c10i_element *model) {
     c10i_graph *graph = reader->graph;
     const c10i_element *module = c10i_member(reader, model, "graph_module", C10I_JSON_OBJECT);
@@ -235,11 +230,12 @@ void c10i_read_model(c10i_reader *reader, const c10i_element *model) {
     if (reader->status != C10L_OK)
         return;
 
+    c10i_find_aliases(graph);
     for (int32_t i = 0; i < graph->input_count; i++)
-        graph->inputs[i].port.is_written = is_written(graph, graph->inputs[i].slot);
+        graph->inputs[i].port.is_written = graph->slots[graph->inputs[i].slot].is_written;
     for (int32_t i = 0; i < graph->weight_count; i++)
-        graph->weights[i].info.is_state = is_written(graph, graph->weights[i].slot);
-    c10i_relax_views(graph);
-    reader->status =
-        c10i_plan_releases(&graph->arena, graph->main, graph->slots, graph->slot_count);
+        graph->weights[i].info.is_state = graph->slots[graph->weights[i].slot].is_written;
+    for (c10i_block *block = graph->main; block; block = block->next)
+        c10i_relax_views(graph, block);
+    reader->status = c10i_plan_releases(graph, NULL);
 }

@@ -116,18 +116,3 @@ bool c10i_is_on_cpu(const c10i_element *metadata) {
     const c10i_element *type = c10i_find(c10i_find(metadata, "device"), "type");
     return !type || type->kind != C10I_JSON_STRING || strcmp(type->string, "cpu") == 0;
 }
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(((const c10i_name *)a)->name, ((const c10i_name *)b)->name);
-}
-
-void c10i_sort_names(c10i_name *names, int32_t count) {
-    qsort(names, (size_t)count, sizeof *names, compare_names);
-}
-
-int32_t c10i_index_named(const c10i_name *names, int32_t count, const char *name) {
-    const c10i_name *found = count ? bsearch(&(c10i_name){.name = name}, names, (size_t)count,
-                                             sizeof *names, compare_names)
-                                   : NULL;
-    return found ? found->index : -1;
-}

@@ -115,11 +115,6 @@ c10i_operand c10i_add_helper_step(c10i_reader *reader, c10i_step step, const c10
 void c10i_read_results(c10i_reader *reader, const c10i_scope *scope, const c10i_element *node,
                        c10i_step *step);
 
-/* Slots that may share memory form a set, as in union-find. Operands with no slot are ignored. */
-int32_t c10i_alias_root(c10i_graph *graph, int32_t slot);
-void c10i_note_alias(c10i_reader *reader, const c10i_operand *operand, int32_t slot);
-void c10i_note_write(c10i_reader *reader, const c10i_operand *operand);
-
 /* Records something that we cannot run. The load goes on, to list them all. */
 void c10i_note_lack(c10i_reader *reader, const char *name);
 void c10i_refuse_if_lacking(c10i_reader *reader);
@@ -134,10 +129,6 @@ c10i_operand c10i_read_operand(c10i_reader *reader, const c10i_scope *scope,
 c10i_operand c10i_fit_operand(c10i_reader *reader, c10i_operand operand, const c10l_param *param,
                               int32_t repeats);
 
-static inline c10i_operand c10i_slot_operand(int32_t slot) {
-    return (c10i_operand){.source = C10I_FROM_SLOT, .slot = slot};
-}
-
 /* --- read_call.c, read_region.c --- */
 
 void c10i_read_call(c10i_reader *reader, const c10i_scope *scope, const c10i_element *node,
@@ -150,9 +141,6 @@ void c10i_read_region(c10i_reader *reader, const c10i_scope *scope, const c10i_e
 /* Adds a call of a built-in op of ours, whose other arguments take their defaults. */
 c10i_operand c10i_add_call(c10i_reader *reader, const char *name, const c10i_operand *operands,
                            int32_t count);
-
-/* Lets each view that nothing writes to be a copy, since our strides may not be PyTorch's. */
-void c10i_relax_views(c10i_graph *graph);
 
 /* --- read_ports.c --- */
 
