@@ -41,6 +41,7 @@ C10L_API c10l_program *c10l_program_to(const c10l_program *program, c10l_device 
 typedef struct c10l_port_size {
     const char *text; /* a number, or an expression over named sizes: "3", "batch", "4*h" */
     int64_t min, max; /* equal for a number; INT64_MAX where there is no limit */
+    int64_t example;  /* the size that the model was exported with; `min` if that is unknown */
 } c10l_port_size;
 
 /* An input or an output. A number passes as a tensor with no dimensions. */
@@ -49,8 +50,8 @@ typedef struct c10l_port {
     c10l_tag tag; /* what Python sees: C10L_TAG_TENSOR, or the tag of a number */
     c10l_dtype dtype;
     int64_t ndim;
-    const c10l_port_size *sizes;
-    bool is_written; /* a run may write to this input */
+    const c10l_port_size *sizes; /* `ndim` of them; a number has one, for its value */
+    bool is_written;             /* a run may write to this input */
 } c10l_port;
 
 C10L_API int64_t c10l_program_input_count(const c10l_program *program);
@@ -61,6 +62,13 @@ C10L_API const c10l_port *c10l_program_output(const c10l_program *program, int64
 /* The ports, the weights and the count of each op, as text for people. */
 C10L_API c10l_string *c10l_program_describe(const c10l_program *program);
 
+/* A class of named tuples. `name` is the "context" that a tree has for it. */
+typedef struct c10l_tuple_class {
+    const char *name;
+    const char *const *fields;
+    int64_t field_count;
+} c10l_tuple_class;
+
 /* For language bindings: how Python's arguments or results were flattened. */
 typedef struct c10l_nesting {
     const char *tree; /* PyTorch's JSON for a TreeSpec */
@@ -69,6 +77,8 @@ typedef struct c10l_nesting {
     int64_t leaf_count;
     const char *const *names; /* of forward's arguments, positional ones first; none for results */
     int64_t name_count;
+    const c10l_tuple_class *tuple_classes; /* for results only */
+    int64_t tuple_class_count;
 } c10l_nesting;
 
 C10L_API const c10l_nesting *c10l_program_input_nesting(const c10l_program *program);

@@ -20,7 +20,7 @@ static int64_t limit_of(const c10i_reader *reader, c10i_linear form, const char 
 static c10i_size_rule read_rule(c10i_reader *reader, const c10i_expression *expression,
                                 int64_t least, c10l_port_size *size) {
     c10i_size_rule rule = {.expression = expression, .size = size};
-    *size = (c10l_port_size){"?", least, INT64_MAX};
+    *size = (c10l_port_size){.text = "?", .min = least, .max = INT64_MAX};
     if (!expression)
         return rule;
     c10i_builder text = {0};
@@ -35,6 +35,12 @@ static c10i_size_rule read_rule(c10i_reader *reader, const c10i_expression *expr
         size->max = limit_of(reader, rule.form, "max_val", INT64_MAX);
     }
     return rule;
+}
+
+static int64_t example_of(const c10i_element *recorded, const c10l_port_size *size) {
+    const c10i_element *hint =
+        c10i_find(c10i_find(c10i_find(recorded, "as_expr"), "hint"), "as_int");
+    return hint && hint->kind == C10I_JSON_INT ? hint->integer : size->min;
 }
 
 /* A number has one rule, for its value. */
@@ -61,10 +67,14 @@ static const c10i_size_rule *read_port(c10i_reader *reader, const c10i_scope *sc
     if (!rules)
         return NULL;
     port->sizes = sizes;
-    if (!listed)
+    if (!listed) {
         rules[0] = read_rule(reader, facts->expression, INT64_MIN, sizes);
-    for (int32_t d = 0; listed && d < listed->count; d++)
+        sizes->example = example_of(metadata, sizes);
+    }
+    for (int32_t d = 0; listed && d < listed->count; d++) {
         rules[d] = read_rule(reader, c10i_read_size(reader, &listed->items[d]), 0, &sizes[d]);
+        sizes[d].example = example_of(&listed->items[d], &sizes[d]);
+    }
     return rules;
 }
 

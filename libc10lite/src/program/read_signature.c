@@ -50,18 +50,32 @@ static c10l_value add_input(signature *self, const c10i_element *argument, int32
     return (c10l_value){.tag = C10L_TAG_TENSOR};
 }
 
-static void read_argument_names(signature *self) {
-    const c10i_element *listed = c10i_find(self->call, "forward_arg_names");
+/* `listed` may be absent or null. */
+static const char *const *read_names(c10i_reader *reader, const c10i_element *listed,
+                                     int64_t *count) {
     if (!listed || listed->kind != C10I_JSON_ARRAY)
-        return;
-    const char **names = c10i_new_items(self->reader, listed->count, sizeof(char *));
+        return NULL;
+    const char **names = c10i_new_items(reader, listed->count, sizeof(char *));
     for (int32_t i = 0; names && i < listed->count; i++) {
         const c10i_element *name =
-            c10i_expect(self->reader, &listed->items[i], C10I_JSON_STRING, listed->key);
-        names[i] = c10i_keep_string(self->reader, name->string);
+            c10i_expect(reader, &listed->items[i], C10I_JSON_STRING, listed->key);
+        names[i] = c10i_keep_string(reader, name->string);
     }
-    self->graph->input_nesting.names = names;
-    self->graph->input_nesting.name_count = names ? listed->count : 0;
+    *count = names ? listed->count : 0;
+    return names;
+}
+
+static void read_tuple_classes(c10i_reader *reader, const c10i_element *listed) {
+    c10l_nesting *nesting = &reader->graph->output_nesting;
+    const int32_t count = listed ? listed->count : 0;
+    c10l_tuple_class *classes = c10i_new_items(reader, count, sizeof *classes);
+    for (int32_t i = 0; classes && i < count; i++) {
+        const c10i_element *fields = c10i_find(&listed->items[i], "field_names");
+        classes[i].name = c10i_keep_string(reader, listed->items[i].key);
+        classes[i].fields = read_names(reader, fields, &classes[i].field_count);
+    }
+    nesting->tuple_classes = classes;
+    nesting->tuple_class_count = count;
 }
 
 /* A guard or a mutation names an input by its way through the arguments, or as the graph does. */
@@ -114,7 +128,8 @@ static void read_inputs(signature *self, const c10i_element *specs) {
     }
     c10i_sort_names(graph->weight_names, graph->weight_count);
     nesting->tree = c10i_keep_string(reader, string_at(reader, self->call, "in_spec"));
-    read_argument_names(self);
+    nesting->names =
+        read_names(reader, c10i_find(self->call, "forward_arg_names"), &nesting->name_count);
     list_input_paths(self);
 }
 
@@ -226,6 +241,7 @@ void c10i_read_model(c10i_reader *reader, const c10i_element *model) {
     reader->input_path_count = 0; /* no other expression may refer to an input */
     c10i_read_nodes(reader, &self.scope);
     read_outputs(&self, c10i_member(reader, specs, "output_specs", C10I_JSON_ARRAY));
+    read_tuple_classes(reader, c10i_find(module, "treespec_namedtuple_fields"));
     c10i_refuse_if_lacking(reader);
     if (reader->status != C10L_OK)
         return;
