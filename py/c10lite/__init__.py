@@ -98,6 +98,7 @@ from .random import set_rng_state as set_rng_state
 # These are imported on first use, which keeps `import c10lite` fast.
 if TYPE_CHECKING:
     from . import distributed as distributed
+    from . import export as export
     from . import fft as fft
     from . import library as library
     from . import linalg as linalg
@@ -118,6 +119,7 @@ if TYPE_CHECKING:
 else:
     _LATE_MODULES = (
         "distributed",
+        "export",
         "fft",
         "library",
         "linalg",

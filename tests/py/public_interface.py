@@ -9,7 +9,7 @@ import re
 import c10lite as torch
 
 # Programs, which the tests run as such.
-PROGRAMS = {"c10lite.run", "c10lite.__main__"}
+PROGRAMS = {"c10lite.run", "c10lite.__main__", "c10lite.export.__main__"}
 PRIVATE = r"\._|\.nn\.modules\."
 # Of the special methods, these are for the interpreter or for subclasses to call.
 NOT_CALLED = {"__new__", "__init_subclass__", "__class_getitem__", "__del__", "__annotate_func__"}

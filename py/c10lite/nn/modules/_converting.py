@@ -15,7 +15,7 @@ from ..._types import dtype as _dtype
 from ..._types import options as _options
 from ..._types.dtype import BY_NAME
 from ..parameter import Parameter
-from ._members import BUFFERS, PARAMETERS, Members, members
+from ._members import BUFFERS, CONSTANTS, PARAMETERS, Members, members, replace
 
 _Module = TypeVar("_Module", bound="Converting")
 
@@ -40,7 +40,8 @@ def _convert(module: _Module, convert: Callable[[Tensor], Tensor], recurse: bool
     places = [
         (owner, name, tensor)
         for owner in (module.modules() if recurse else [module])
-        for name, tensor in members(owner, PARAMETERS) + members(owner, BUFFERS)
+        for kind in (PARAMETERS, BUFFERS, CONSTANTS)
+        for name, tensor in members(owner, kind)
     ]
     tensors = {id(tensor): tensor for _, _, tensor in places}
     buffers = {key: convert(t) for key, t in tensors.items() if not isinstance(t, Parameter)}
@@ -52,7 +53,7 @@ def _convert(module: _Module, convert: Callable[[Tensor], Tensor], recurse: bool
         ]
     _assign_all_or_none([change for change in parameters if change[1] is not change[0]])
     for owner, name, tensor in places:
-        vars(owner)[name] = buffers.get(id(tensor), tensor)
+        replace(owner, name, buffers.get(id(tensor), tensor))
     return module
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..._tensor.tensor import Tensor
 from ..._threads.grad_mode import is_inference_mode_enabled, no_grad
 from ..parameter import Parameter
-from ._members import BUFFERS, PARAMETERS, members
+from ._members import BUFFERS, PARAMETERS, members, replace
 
 if TYPE_CHECKING:
     from .module import Module
@@ -99,7 +99,7 @@ def _assign(root: Module, loads: list[tuple[str, Tensor, Tensor]]) -> None:
             successors[id(target)].requires_grad = target.requires_grad
     for module in root.modules():
         for name, tensor in members(module, PARAMETERS) + members(module, BUFFERS):
-            vars(module)[name] = successors.get(id(tensor), tensor)
+            replace(module, name, successors.get(id(tensor), tensor))
 
 
 def load(root: Module, state: Mapping[str, Any], strict: bool, assign: bool) -> IncompatibleKeys:

@@ -7,14 +7,36 @@ The helpers here and beside it are functions, since a method could clash with a 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Collection, Iterator, MutableMapping
 from typing import TYPE_CHECKING, Any
 
 from ..._tensor.tensor import Tensor
 from ..parameter import Parameter
 
 PARAMETERS, BUFFERS, MODULES = KINDS = ("_nn_parameters", "_nn_buffers", "_nn_modules")
+CONSTANTS = "_nn_constants"
 _NOUNS = {PARAMETERS: "parameter", BUFFERS: "buffer", MODULES: "child module"}
+
+
+class Revision:
+    """`current` is replaced after any module's members have changed, or moved to a device.
+
+    Whoever keeps a copy of a tree's tensors compares it, instead of walking the tree at each call.
+    """
+
+    def __init__(self) -> None:
+        self.advance()
+
+    def advance(self) -> None:
+        self.current = object()
+
+
+revision = Revision()
+
+
+def replace(module: Members, name: str, value: object) -> None:
+    vars(module)[name] = value
+    revision.advance()
 
 
 def members(module: Members, kind: str) -> list[tuple[str, Any]]:
@@ -55,7 +77,7 @@ def _store(module: Members, kind: str, name: str, value: object) -> None:
         if old_kind is not None:
             del attributes[old_kind][name]
         attributes[kind][name] = True
-    attributes[name] = value
+    replace(module, name, value)
 
 
 def check_free(module: Members, kind: str, name: str, value: object) -> None:
@@ -86,6 +108,7 @@ class _Table(MutableMapping[str, Any]):
 
     def __delitem__(self, name: str) -> None:
         del self._names[name], vars(self._owner)[name]
+        revision.advance()
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
@@ -104,6 +127,8 @@ class Members:
     _nn_parameters: dict[str, bool]
     _nn_buffers: dict[str, bool]
     _nn_modules: dict[str, bool]
+    # The names of plain tensor attributes that `to` converts too, as an exported program needs.
+    _nn_constants: Collection[str] = ()
 
     def __init__(self) -> None:
         vars(self).update({kind: {} for kind in KINDS})
@@ -136,6 +161,7 @@ class Members:
         if (kind := _kind_of(self, name)) is not None:
             del vars(self)[kind][name]
         super().__delattr__(name)
+        revision.advance()
 
     def __dir__(self) -> list[str]:
         return [name for name in super().__dir__() if not name[:1].isdigit()]
