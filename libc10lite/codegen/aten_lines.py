@@ -9,6 +9,7 @@ from schema import Op, Param, TableError, bind, check_param, parse_schema, split
 # What a line may leave out, since it changes no value. A program's layouts are checked at its load.
 HINTS = {"layout", "pin_memory", "non_blocking", "cudnn_enable", "cudnn_enabled"}
 HINTS |= {"implicit", "path"}  # of expand and of einsum
+HINTS |= {"benchmark", "deterministic", "allow_tf32"}  # of _convolution
 
 # A factory's out form lacks these, and takes them from `out`.
 FACTORY_OPTIONS = ("dtype", "layout", "device", "pin_memory")

@@ -1,7 +1,10 @@
 op_tables += files(
   'adapters.toml',
   'create.toml',
+  'decomposed.toml',
   'foreign.toml',
+  'functional.toml',
+  'gradients.toml',
   'index.toml',
   'linalg.toml',
   'memory_format.toml',

@@ -88,6 +88,24 @@ static const c10l_op *find_defined(const char *name) {
     return op;
 }
 
+/* Every mixture of experts that transformers exports in float32 calls this in place of ATen's
+ * _grouped_mm. The parameters of that which it lacks are None. */
+#define GROUPED_MM_FALLBACK "transformers::grouped_mm_fallback"
+
+static c10i_spelling *spell_grouped_mm_fallback(void) {
+    static const char schema[] =
+        GROUPED_MM_FALLBACK "(Tensor input, Tensor weight, Tensor offs) -> Tensor";
+    c10i_spelling *spelling = spell_as_it_is(find_defined("aten::_grouped_mm"), 0);
+    if (!spelling || !(spelling->parsed = c10i_parse_aten_schema(schema))) {
+        c10l_release(spelling);
+        return NULL;
+    }
+    spelling->schema = spelling->parsed->schema;
+    for (int32_t i = spelling->schema->param_count; i < spelling->op->schema->param_count; i++)
+        spelling->sources[i] = -1;
+    return spelling;
+}
+
 c10i_spelling *c10i_spelling_find(const char *name) {
     const c10l_op *op = find_defined(name);
     if (strncmp(name, prefix, strlen(prefix)) == 0) {
@@ -100,6 +118,8 @@ c10i_spelling *c10i_spelling_find(const char *name) {
             return spell_by_line(line);
     } else if (op) {
         return spell_as_it_is(op, 0);
+    } else if (strcmp(name, GROUPED_MM_FALLBACK) == 0) {
+        return spell_grouped_mm_fallback();
     }
     return c10i_fail_null(C10L_ERROR_NOT_IMPLEMENTED, "there is no op named '%s'", name);
 }

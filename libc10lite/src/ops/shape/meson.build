@@ -1,5 +1,6 @@
 op_tables += files(
   'copy.toml',
+  'copied_view.toml',
   'diagonal.toml',
   'join.toml',
   'layout.toml',

@@ -1,2 +1,2 @@
-op_tables += files('attention.toml', 'multi_head.toml')
+op_tables += files('attention.toml', 'multi_head.toml', 'transformer.toml')
 core_sources += files('attention.c')

@@ -4,5 +4,6 @@ op_tables += files(
   'layer_norm.toml',
   'normalize.toml',
   'softmax.toml',
+  'weight_norm.toml',
 )
 core_sources += files('channel_norm.c', 'layer_norm.c', 'norm.c', 'softmax.c')
