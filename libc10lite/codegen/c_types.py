@@ -139,6 +139,7 @@ def descriptor(param: Param) -> str:
         "KEYWORD_ONLY": param.keyword_only,
         "HAS_DEFAULT": param.default is not None,
         "WRITTEN": param.written,
+        "SYMBOLIC": param.symbolic,
     }
     flag_text = " | ".join(f"C10L_PARAM_{name}" for name, is_set in flags.items() if is_set)
     alias = f"'{param.alias}'" if param.alias else "0"

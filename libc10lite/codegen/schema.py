@@ -70,6 +70,11 @@ class Param:
     is_aliased_by_list: bool = False  # Tensor(a -> *)
 
     @property
+    def symbolic(self) -> bool:
+        """Whether it is a SymInt, which is an int to all but a boxed call."""
+        return self.type_text == "SymInt"
+
+    @property
     def formula_name(self) -> str:
         """`from` is `from_`, since Python has that word."""
         return self.name + "_" * keyword.iskeyword(self.name)

@@ -20,7 +20,8 @@ FLAGS = {
 
 
 def text_of(param):
-    plain = replace(param, default=None, type_text="", is_aliased_by_list=False)
+    type_text = "SymInt" * param.symbolic
+    plain = replace(param, default=None, type_text=type_text, is_aliased_by_list=False)
     return "* " * param.keyword_only + str(plain)
 
 
@@ -38,6 +39,7 @@ def as_the_build_reads(schema):
 def as_the_library_reads(schema):
     def reading(param):
         flags = {name: bool(param.flags & flag) for name, flag in FLAGS.items()}
+        flags["type_text"] = "SymInt" * bool(param.flags & lib.C10L_PARAM_SYMBOLIC)
         alias = param.alias.decode().strip("\0")
         text = text_of(
             Param(TYPES[param.type], decode(param.name), alias, length=param.length, **flags)

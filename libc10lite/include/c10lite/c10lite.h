@@ -43,6 +43,7 @@
 #include <c10lite/state_dict.h>
 #include <c10lite/stream.h>
 #include <c10lite/subscript.h>
+#include <c10lite/sym_int.h>
 #include <c10lite/tensor.h>
 #include <c10lite/transport.h>
 #include <c10lite/value.h>

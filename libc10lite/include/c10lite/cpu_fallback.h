@@ -28,6 +28,11 @@ typedef struct c10l_fallback_options {
 C10L_API c10l_status c10l_cpu_fallback(void *options, const c10l_op *op, c10l_keyset keys,
                                        const c10l_value *args, c10l_value *results);
 
+/* c10l_cpu_fallback makes its call on the CPU with numbers, whatever it is given. This form passes
+ * symbols on, and gives back symbolic results. Register it with a function that keeps them. */
+C10L_API c10l_status c10l_cpu_fallback_symint(void *options, const c10l_op *op, c10l_keyset keys,
+                                              const c10l_value *args, c10l_value *results);
+
 /* For the process. It starts as the variable C10LITE_FALLBACK says: allow, warn or error. */
 C10L_API c10l_status c10l_set_fallback_policy(c10l_fallback_policy policy);
 C10L_API c10l_fallback_policy c10l_get_fallback_policy(void);

@@ -28,7 +28,8 @@ enum {
     C10L_PARAM_OPTIONAL_ITEMS = 4, /* Tensor?[] */
     C10L_PARAM_KEYWORD_ONLY = 8,
     C10L_PARAM_HAS_DEFAULT = 16,
-    C10L_PARAM_WRITTEN = 32, /* Tensor(a!) */
+    C10L_PARAM_WRITTEN = 32,  /* Tensor(a!) */
+    C10L_PARAM_SYMBOLIC = 64, /* SymInt, whose type is C10L_TYPE_INT */
 };
 
 /* One parameter or result of a schema. */
@@ -71,7 +72,10 @@ C10L_API bool c10l_op_is_defined(const c10l_op *op);
 C10L_API bool c10l_op_is_composite(const c10l_op *op);
 
 /* Calls an op with `count` arguments in schema order; the rest take their defaults. On success the
- * caller owns the schema's number of `results`; on failure they are all None. */
+ * caller owns the schema's number of `results`; on failure they are all None.
+ *
+ * A SymInt argument may be symbolic, and only then may a SymInt result be. Where an int, a float or
+ * a Scalar is wanted, a symbolic value stands for its number. */
 C10L_API c10l_status c10l_op_call(const c10l_op *op, const c10l_value *args, int32_t count,
                                   c10l_value *results);
 

@@ -47,6 +47,19 @@ C10L_API c10l_registration *c10l_register_fallback_fallthrough(c10l_key key);
 C10L_API c10l_guard c10l_dispatch_mode_begin(c10l_boxed_kernel kernel, void *context,
                                              c10l_deleter deleter);
 
+/* The functions above give a kernel numbers for each SymInt. These keep the symbols: it gets each
+ * SymInt in the form that the caller gave, a number or an expression, and may give either. */
+C10L_API c10l_registration *c10l_register_kernel_symint(const c10l_op *op, c10l_key key,
+                                                        c10l_boxed_kernel kernel, void *context,
+                                                        c10l_deleter deleter);
+C10L_API c10l_registration *c10l_register_composite_symint(const c10l_op *op,
+                                                           c10l_boxed_kernel kernel, void *context,
+                                                           c10l_deleter deleter);
+C10L_API c10l_registration *c10l_register_fallback_symint(c10l_key key, c10l_boxed_kernel kernel,
+                                                          void *context, c10l_deleter deleter);
+C10L_API c10l_guard c10l_dispatch_mode_begin_symint(c10l_boxed_kernel kernel, void *context,
+                                                    c10l_deleter deleter);
+
 /* Loads a shared library for good and calls its c10l_library_init, until that has once succeeded.
  * The library is bound to this copy of c10lite, which must not be linked statically. */
 C10L_API c10l_status c10l_load_library(const char *path);

@@ -30,6 +30,7 @@ interface_headers = files(
   'state_dict.h',
   'stream.h',
   'subscript.h',
+  'sym_int.h',
   'future.h',
   'pool.h',
   'print.h',

@@ -12,6 +12,9 @@ enum { C10L_STRIDED = 0 };
 /* An optional layout or memory format that is absent: the op chooses. */
 enum { C10L_LAYOUT_AUTO = -1, C10L_FORMAT_AUTO = -1 };
 
+/* An expression over named sizes; see sym_int.h. */
+typedef struct c10l_sym_int c10l_sym_int;
+
 typedef int32_t c10l_tag;
 enum {
     C10L_TAG_NONE = 0,
@@ -26,15 +29,17 @@ enum {
     C10L_TAG_GENERATOR = 9,      /* generator */
     C10L_TAG_MEMORY_FORMAT = 10, /* integer */
     C10L_TAG_LAYOUT = 11,        /* integer */
+    C10L_TAG_SYM_INT = 12,       /* sym_int */
     C10L_TAG_TENSOR_LIST = 16,   /* tensors, count; C10L_NONE stands for an absent one */
     C10L_TAG_INT_LIST = 17,      /* integers, count */
     C10L_TAG_FLOAT_LIST = 18,    /* reals, count */
     C10L_TAG_BOOL_LIST = 19,     /* integers, count */
     C10L_TAG_SCALAR_LIST = 20,   /* scalar, which points to the first of them; count */
+    C10L_TAG_SYM_INT_LIST = 21,  /* sym_ints, count */
 };
 
 /* An argument borrows what it points to. A result owns it, and is made with c10l_value_copy or by
- * storing a tensor reference or a number. All zeros is None. */
+ * storing a number, or a reference to a tensor or a SymInt. All zeros is None. */
 typedef struct c10l_value {
     c10l_tag tag;
     int32_t count;
@@ -48,6 +53,8 @@ typedef struct c10l_value {
         c10l_tensor *const *tensors;
         const int64_t *integers;
         const double *reals;
+        c10l_sym_int *sym_int;
+        c10l_sym_int *const *sym_ints;
     };
 } c10l_value;
 

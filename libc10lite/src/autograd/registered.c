@@ -46,7 +46,7 @@ static c10l_status run_callback(const c10i_formula_call *call) {
 static c10l_status record_call(void *context, const c10l_op *op, c10l_keyset keys,
                                const c10l_value *args, c10l_value *results) {
     c10l_value values[C10L_MAX_PARAMS];
-    c10i_call call = {.op = op, .results = results};
+    C10I_ENDS_CALL c10i_call call = {.op = op, .results = results};
     C10I_USE_SCOPE(uses, c10i_state());
     C10I_TRY(c10i_bind_call(&call, args, op->schema->param_count, &uses, values));
     call.keys = keys;
@@ -85,5 +85,5 @@ c10l_registration *c10l_register_derivative(const c10l_op *op, c10l_op_derivativ
                                           .formula = run_callback,
                                           .with_formula = UINT32_MAX,
                                           .owner = entry};
-    return c10l_register_kernel(op, C10L_KEY_AUTOGRAD, record_call, entry, c10l_release);
+    return c10i_register_passing_kernel(op, C10L_KEY_AUTOGRAD, record_call, entry, c10l_release);
 }

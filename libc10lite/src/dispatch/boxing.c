@@ -259,7 +259,7 @@ c10l_status c10i_accept_arg(const c10l_op *op, const c10l_param *param, c10l_val
                             const c10i_use_scope *uses, c10l_keyset *keys) {
     if (!coerce(param, value))
         return c10l_fail(C10L_ERROR_TYPE, "%s: argument '%s' must be %s, not %s", op->short_name,
-                         param->name, c10i_tag_name(c10i_tag_of(param)), c10i_tag_name(value->tag));
+                         param->name, c10i_type_name(param), c10i_tag_name(value->tag));
     return accept_contents(op, param, value, uses, keys);
 }
 
@@ -302,7 +302,7 @@ c10l_status c10i_accept_results(const c10l_op *op, c10l_value *results,
             continue;
         if (!coerce(result, &results[i]))
             return c10l_fail(C10L_ERROR_TYPE, "the kernel gave %s for result %d, which is %s",
-                             c10i_tag_name(results[i].tag), i, c10i_tag_name(c10i_tag_of(result)));
+                             c10i_tag_name(results[i].tag), i, c10i_type_name(result));
         c10l_keyset unused = 0;
         C10I_TRY(accept_contents(op, result, &results[i], uses, &unused));
     }

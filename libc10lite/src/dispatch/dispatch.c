@@ -49,19 +49,23 @@ static c10l_status accept_and_prolong(c10i_call *call, const c10l_value *values)
 
 /* The one place where typed arguments are boxed. */
 __attribute__((noinline)) c10l_status c10i_run_boxed(c10l_boxed_kernel kernel, void *context,
-                                                     c10i_call *call) {
+                                                     c10i_symbol_use symbol_use, c10i_call *call) {
     c10l_value values[C10L_MAX_PARAMS];
     for (int32_t i = 0; i < call->op->schema->param_count; i++)
         values[i] = c10i_call_arg(call, i);
+    if (symbol_use != C10I_TAKES_NUMBERS)
+        c10i_restore_symbols(call, values);
     const c10l_status status = kernel(context, call->op, call->keys, values, call->results);
     if (status != C10L_OK)
         return c10i_callback_failed(status, "the kernel");
+    C10I_TRY(c10i_set_aside_results(call));
     return accept_and_prolong(call, values);
 }
 
 static c10l_status run_kernel(const c10i_kernel *kernel, c10i_call *call) {
-    return kernel->builtin ? kernel->builtin(call)
-                           : c10i_run_boxed(kernel->boxed, kernel->context, call);
+    return kernel->builtin
+               ? kernel->builtin(call)
+               : c10i_run_boxed(kernel->boxed, kernel->context, kernel->symbol_use, call);
 }
 
 static __attribute__((noinline)) c10l_status run_on_device(const c10i_kernel *kernel,
@@ -244,8 +248,9 @@ static c10l_status check_not_read_only(const c10l_op *op, const c10l_value *valu
 }
 
 /* Fills `values` with the checked arguments and the defaults. */
-static c10l_status bind_args(const c10l_op *op, const c10l_value *args, int32_t count,
-                             const c10i_use_scope *uses, c10l_value *values, c10l_keyset *keys) {
+static c10l_status bind_args(c10i_call *call, const c10l_value *args, int32_t count,
+                             const c10i_use_scope *uses, c10l_value *values) {
+    const c10l_op *op = call->op;
     const c10l_schema *schema = op->schema;
     if (count < 0 || count > schema->param_count)
         return c10l_fail(C10L_ERROR_TYPE, "%s: takes at most %d arguments, but %d were given",
@@ -258,7 +263,9 @@ static c10l_status bind_args(const c10l_op *op, const c10l_value *args, int32_t 
             return c10l_fail(C10L_ERROR_TYPE, "%s: argument '%s' is missing", op->short_name,
                              param->name);
         values[i] = i < count ? args[i] : param->default_value;
-        C10I_TRY(c10i_accept_arg(op, param, &values[i], uses, keys));
+        if (c10i_is_symbolic(&values[i]))
+            C10I_TRY(c10i_set_aside_arg(call, i, &values[i]));
+        C10I_TRY(c10i_accept_arg(op, param, &values[i], uses, &call->tensor_keys));
         if (param->flags & C10L_PARAM_WRITTEN)
             C10I_TRY(check_not_read_only(op, &values[i]));
     }
@@ -269,7 +276,7 @@ c10l_status c10i_bind_call(c10i_call *call, const c10l_value *args, int32_t coun
                            const c10i_use_scope *uses, c10l_value *values) {
     if (!c10l_op_is_defined(call->op))
         return c10l_fail(C10L_ERROR_RUNTIME, "%s is no longer defined", call->op->schema->name);
-    C10I_TRY(bind_args(call->op, args, count, uses, values, &call->tensor_keys));
+    C10I_TRY(bind_args(call, args, count, uses, values));
     call->values = values;
     call->tensor_keys = with_backend(call->tensor_keys);
     call->keys = c10i_effective_keys(c10i_state(), call->tensor_keys);
@@ -298,8 +305,8 @@ static c10l_status call_boxed(const c10l_op *op, const c10l_keyset *keys, const 
         return c10i_null_argument("op_call", "op");
     if (!results && op->schema->result_count > 0)
         return c10i_null_argument(op->short_name, "results");
-    c10l_value values[C10L_MAX_PARAMS] = {0};
-    c10i_call call = {.op = op, .results = results};
+    c10l_value values[C10L_MAX_PARAMS];
+    C10I_ENDS_CALL c10i_call call = {.op = op, .results = results};
     set_none(results, op);
     C10I_USE_SCOPE(uses, c10i_state());
     C10I_TRY(c10i_bind_call(&call, args, count, &uses, values));

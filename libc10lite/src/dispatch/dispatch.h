@@ -1,7 +1,7 @@
 /* Running a call. */
 #pragma once
 
-#include "dispatch/op.h"
+#include "dispatch/symbols.h"
 #include "tensor/reassign.h"
 
 /* Runs the kernel of the highest key left in the call. A built-in kernel passes a call on by
@@ -9,13 +9,14 @@
 c10l_status c10i_dispatch(c10i_call *call);
 
 /* Boxes the call's arguments, runs a boxed kernel on them, and checks its results. */
-c10l_status c10i_run_boxed(c10l_boxed_kernel kernel, void *context, c10i_call *call);
+c10l_status c10i_run_boxed(c10l_boxed_kernel kernel, void *context, c10i_symbol_use symbol_use,
+                           c10i_call *call);
 
 /* For a call that the kernel of its accelerator has declined. */
 c10l_status c10i_run_fallback(c10i_call *call);
 
 /* Checks boxed arguments and completes the call from them. `values` gets one per parameter. The
- * tensors are in use to the end of the scope. */
+ * tensors are in use to the end of the scope. The call is declared with C10I_ENDS_CALL. */
 c10l_status c10i_bind_call(c10i_call *call, const c10l_value *args, int32_t count,
                            const c10i_use_scope *uses, c10l_value *values);
 

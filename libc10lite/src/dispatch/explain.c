@@ -42,12 +42,12 @@ static c10l_status bind(c10i_call *call, const c10l_value *args, int32_t count) 
 }
 
 c10l_keyset c10l_op_keys(const c10l_op *op, const c10l_value *args, int32_t count) {
-    c10i_call call = {.op = op};
+    C10I_ENDS_CALL c10i_call call = {.op = op};
     return bind(&call, args, count) == C10L_OK ? call.keys : 0;
 }
 
 c10l_string *c10l_op_explain(const c10l_op *op, const c10l_value *args, int32_t count) {
-    c10i_call call = {.op = op};
+    C10I_ENDS_CALL c10i_call call = {.op = op};
     if (bind(&call, args, count) != C10L_OK)
         return NULL;
     c10i_builder text = {0};

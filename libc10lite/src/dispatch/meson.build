@@ -8,6 +8,8 @@ core_sources += files(
   'profiler.c',
   'registration.c',
   'schema.c',
+  'sym_int.c',
+  'symbols.c',
   'table.c',
   'value.c',
   'version_kernel.c',

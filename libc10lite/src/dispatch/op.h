@@ -5,6 +5,8 @@
 
 #include <c10lite/library.h>
 
+typedef struct c10i_symbols c10i_symbols;
+
 /* A call has its arguments typed, boxed, or both; c10i_call_arg reads either. */
 typedef struct c10i_call {
     const c10l_op *op;
@@ -12,9 +14,17 @@ typedef struct c10i_call {
     c10l_keyset tensor_keys; /* those of the arguments themselves */
     void *args;              /* the op's struct from op_args.h, or NULL */
     const c10l_value *values;
-    c10l_device device;  /* set once an accelerator's kernel is next */
-    c10l_value *results; /* owning; one that is a written argument may be left as None */
+    c10l_device device;    /* set once an accelerator's kernel is next */
+    c10l_value *results;   /* owning; one that is a written argument may be left as None */
+    c10i_symbols *symbols; /* NULL unless an argument was symbolic; see symbols.h */
 } c10i_call;
+
+/* What a boxed kernel gets for a symbolic argument. */
+typedef enum c10i_symbol_use {
+    C10I_TAKES_NUMBERS,
+    C10I_KEEPS_SYMBOLS,
+    C10I_PASSES_SYMBOLS, /* it gets them only to hand them on, so nobody need make them for it */
+} c10i_symbol_use;
 
 typedef struct c10i_kernel {
     const char *name; /* what it does, for people */
@@ -28,6 +38,7 @@ typedef struct c10i_kernel {
      * thread may always try to raise `users`, and may read the rest once it has. The registration
      * and each running call count as a user. */
     c10l_boxed_kernel boxed;
+    c10i_symbol_use symbol_use;
     void *context;
     c10l_deleter deleter;
     _Atomic uint32_t users;
@@ -79,6 +90,11 @@ void c10i_op_refresh(c10l_op *op);
 void c10i_ops_refresh(void);
 
 void c10i_op_set_builtin(c10l_op *op, int slot, c10i_kernel *kernel);
+
+/* Registers a kernel of the library's own as C10I_PASSES_SYMBOLS. With no op it is a fallback. */
+c10l_registration *c10i_register_passing_kernel(const c10l_op *op, c10l_key key,
+                                                c10l_boxed_kernel kernel, void *context,
+                                                c10l_deleter deleter);
 
 /* Begins a use of the key's newest fallback, or gives NULL. */
 c10i_kernel *c10i_use_fallback(c10l_key key);

@@ -2,6 +2,7 @@
 #include "dispatch/profiler.h"
 
 #include "base/lock.h"
+#include "dispatch/op.h"
 #include "dispatch/value.h"
 #include "tensor/shape.h"
 #include "thread/guard.h"
@@ -131,7 +132,8 @@ static void finalize_profile(void *object) {
 c10l_profile *c10l_profile_new(void) {
     static const c10i_class profile_class = {.finalize = finalize_profile};
     static uint64_t last_number;
-    c10l_registration *fallback = c10l_register_fallback(C10L_KEY_PROFILER, time_op, NULL, NULL);
+    c10l_registration *fallback =
+        c10i_register_passing_kernel(NULL, C10L_KEY_PROFILER, time_op, NULL, NULL);
     c10l_profile *profile =
         fallback ? c10i_object_new_zeroed(&profile_class, sizeof *profile) : NULL;
     if (!profile) {

@@ -2,8 +2,8 @@
 #include "base/capsule.h"
 #include "base/error.h"
 #include "base/lock.h"
-#include "dispatch/op.h"
 #include "dispatch/schema.h"
+#include "dispatch/symbols.h"
 
 #include <string.h>
 
@@ -78,6 +78,8 @@ void c10i_kernel_release(c10i_kernel *kernel) {
     /* Acquire-release: every call's use of the context comes before its deleter. */
     if (atomic_fetch_sub_explicit(&kernel->users, 1, memory_order_acq_rel) != 1)
         return;
+    if (kernel->symbol_use == C10I_KEEPS_SYMBOLS)
+        c10i_count_symbol_keeper(-1);
     c10i_run_deleter(kernel->deleter, kernel->context);
     c10i_lock(C10I_LOCK_OPERATORS);
     kernel->next_free = free_kernels;
@@ -85,8 +87,17 @@ void c10i_kernel_release(c10i_kernel *kernel) {
     c10i_unlock(C10I_LOCK_OPERATORS);
 }
 
-static c10i_kernel *new_kernel(const char *name, bool is_composite, c10l_boxed_kernel boxed,
-                               void *context, c10l_deleter deleter) {
+typedef struct request {
+    const char *function;
+    const char *kernel_name;
+    bool needs_op;
+    const c10l_op *op;
+    int slot;
+    c10i_symbol_use symbol_use;
+} request;
+
+static c10i_kernel *new_kernel(const request *wanted, c10l_boxed_kernel boxed, void *context,
+                               c10l_deleter deleter) {
     c10i_lock(C10I_LOCK_OPERATORS);
     c10i_kernel *kernel = free_kernels;
     if (kernel)
@@ -96,8 +107,11 @@ static c10i_kernel *new_kernel(const char *name, bool is_composite, c10l_boxed_k
         kernel = c10i_calloc(1, sizeof *kernel);
     if (!kernel)
         return NULL;
-    kernel->name = name;
-    kernel->is_composite = is_composite;
+    kernel->name = wanted->kernel_name;
+    kernel->is_composite = wanted->slot == C10I_SLOT_COMPOSITE;
+    kernel->symbol_use = wanted->symbol_use;
+    if (wanted->symbol_use == C10I_KEEPS_SYMBOLS)
+        c10i_count_symbol_keeper(1);
     kernel->boxed = boxed;
     kernel->context = context;
     kernel->deleter = deleter;
@@ -220,14 +234,6 @@ const char *c10i_kernel_name(const c10l_op *op, c10l_key key) {
     return name;
 }
 
-typedef struct request {
-    const char *function;
-    const char *kernel_name;
-    bool needs_op;
-    const c10l_op *op;
-    int slot;
-} request;
-
 static c10l_status check_request(request wanted) {
     if (wanted.needs_op && !wanted.op)
         return c10i_null_argument(wanted.function, "op");
@@ -241,10 +247,7 @@ static c10l_registration *register_boxed(request wanted, c10l_boxed_kernel boxed
                                          c10l_deleter deleter) {
     const c10l_status status =
         boxed ? check_request(wanted) : c10i_null_argument(wanted.function, "kernel");
-    c10i_kernel *kernel = status == C10L_OK
-                              ? new_kernel(wanted.kernel_name, wanted.slot == C10I_SLOT_COMPOSITE,
-                                           boxed, context, deleter)
-                              : NULL;
+    c10i_kernel *kernel = status == C10L_OK ? new_kernel(&wanted, boxed, context, deleter) : NULL;
     if (!kernel) {
         c10i_run_deleter(deleter, context);
         return NULL;
@@ -257,23 +260,56 @@ static int slot_of_key(c10l_key key) {
     return key == C10I_SLOT_COMPOSITE ? -1 : key;
 }
 
+static request for_kernel(const c10l_op *op, c10l_key key, c10i_symbol_use use) {
+    return (request){"register_kernel", "registered kernel", true, op, slot_of_key(key), use};
+}
+
+static request for_composite(const c10l_op *op, c10i_symbol_use use) {
+    return (request){
+        "register_composite", "registered composite", true, op, C10I_SLOT_COMPOSITE, use};
+}
+
+static request for_fallback(c10l_key key, c10i_symbol_use use) {
+    return (request){"register_fallback", "fallback", false, NULL, slot_of_key(key), use};
+}
+
 c10l_registration *c10l_register_kernel(const c10l_op *op, c10l_key key, c10l_boxed_kernel kernel,
                                         void *context, c10l_deleter deleter) {
-    const request wanted = {"register_kernel", "registered kernel", true, op, slot_of_key(key)};
+    return register_boxed(for_kernel(op, key, C10I_TAKES_NUMBERS), kernel, context, deleter);
+}
+
+c10l_registration *c10l_register_kernel_symint(const c10l_op *op, c10l_key key,
+                                               c10l_boxed_kernel kernel, void *context,
+                                               c10l_deleter deleter) {
+    return register_boxed(for_kernel(op, key, C10I_KEEPS_SYMBOLS), kernel, context, deleter);
+}
+
+c10l_registration *c10i_register_passing_kernel(const c10l_op *op, c10l_key key,
+                                                c10l_boxed_kernel kernel, void *context,
+                                                c10l_deleter deleter) {
+    const request wanted =
+        op ? for_kernel(op, key, C10I_PASSES_SYMBOLS) : for_fallback(key, C10I_PASSES_SYMBOLS);
     return register_boxed(wanted, kernel, context, deleter);
 }
 
 c10l_registration *c10l_register_composite(const c10l_op *op, c10l_boxed_kernel kernel,
                                            void *context, c10l_deleter deleter) {
-    const request wanted = {"register_composite", "registered composite", true, op,
-                            C10I_SLOT_COMPOSITE};
-    return register_boxed(wanted, kernel, context, deleter);
+    return register_boxed(for_composite(op, C10I_TAKES_NUMBERS), kernel, context, deleter);
+}
+
+c10l_registration *c10l_register_composite_symint(const c10l_op *op, c10l_boxed_kernel kernel,
+                                                  void *context, c10l_deleter deleter) {
+    return register_boxed(for_composite(op, C10I_KEEPS_SYMBOLS), kernel, context, deleter);
 }
 
 c10l_registration *c10l_register_fallback(c10l_key key, c10l_boxed_kernel kernel, void *context,
                                           c10l_deleter deleter) {
-    const request wanted = {"register_fallback", "fallback", false, NULL, slot_of_key(key)};
-    return register_boxed(wanted, kernel, context, deleter);
+    return register_boxed(for_fallback(key, C10I_TAKES_NUMBERS), kernel, context, deleter);
+}
+
+c10l_registration *c10l_register_fallback_symint(c10l_key key, c10l_boxed_kernel kernel,
+                                                 void *context, c10l_deleter deleter) {
+    return register_boxed(for_fallback(key, C10I_KEEPS_SYMBOLS), kernel, context, deleter);
 }
 
 static c10l_registration *register_skip(request wanted) {

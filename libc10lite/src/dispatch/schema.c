@@ -91,11 +91,12 @@ static void read_base_type(parser *p, c10l_param *param) {
     static const struct {
         const char *word;
         c10l_type type;
+        uint16_t flags;
     } types[] = {
         {"Tensor", C10L_TYPE_TENSOR},
         {"Scalar", C10L_TYPE_SCALAR},
         {"int", C10L_TYPE_INT},
-        {"SymInt", C10L_TYPE_INT},
+        {"SymInt", C10L_TYPE_INT, C10L_PARAM_SYMBOLIC},
         {"float", C10L_TYPE_FLOAT},
         {"bool", C10L_TYPE_BOOL},
         {"str", C10L_TYPE_STRING},
@@ -110,12 +111,13 @@ static void read_base_type(parser *p, c10l_param *param) {
     for (int i = 0; i < C10I_COUNT_OF(types); i++) {
         if (take_word(p, types[i].word)) {
             param->type = types[i].type;
+            param->flags |= types[i].flags;
             return;
         }
     }
     fail_at(p, p->at,
-            "expected a type (Tensor, Scalar, int, float, bool, str, ScalarType, Device, "
-            "MemoryFormat, Layout or Generator)");
+            "expected a type (Tensor, Scalar, int, SymInt, float, bool, str, ScalarType, "
+            "Device, MemoryFormat, Layout or Generator)");
 }
 
 static void read_alias(parser *p, c10l_param *param) {
@@ -147,7 +149,7 @@ static int64_t read_int(parser *p) {
 static void read_list_suffix(parser *p, c10l_param *param, const char *start) {
     const bool optional_items = param->flags & C10L_PARAM_OPTIONAL;
     if (param->type > C10L_TYPE_BOOL)
-        fail_at(p, start, "but for Scalar[], a list must be of Tensor, int, float or bool");
+        fail_at(p, start, "but for Scalar[], a list must be of Tensor, int, SymInt, float or bool");
     if (optional_items && param->type != C10L_TYPE_TENSOR)
         fail_at(p, start, "only a list of Tensor can hold None");
     param->flags ^=

@@ -24,9 +24,17 @@ const char *c10i_tag_name(c10l_tag tag) {
         [C10L_TAG_SCALAR_LIST] = "Scalar[]",
         [C10L_TAG_MEMORY_FORMAT] = "MemoryFormat",
         [C10L_TAG_LAYOUT] = "Layout",
+        [C10L_TAG_SYM_INT] = "SymInt",
+        [C10L_TAG_SYM_INT_LIST] = "SymInt[]",
     };
     const bool is_known = tag >= 0 && tag < C10I_COUNT_OF(names) && names[tag];
     return is_known ? names[tag] : "a value with an unknown tag";
+}
+
+const char *c10i_type_name(const c10l_param *param) {
+    if (!(param->flags & C10L_PARAM_SYMBOLIC))
+        return c10i_tag_name(c10i_tag_of(param));
+    return c10i_tag_name(param->flags & C10L_PARAM_LIST ? C10L_TAG_SYM_INT_LIST : C10L_TAG_SYM_INT);
 }
 
 c10l_tag c10i_tag_of(const c10l_param *param) {
@@ -98,6 +106,30 @@ static c10l_tensor *const *copy_tensors(const c10l_value *from) {
     return list ? list->items : NULL;
 }
 
+c10l_status c10i_check_symbols(const c10l_value *value, const char *function, const char *name) {
+    const bool is_list = value->tag == C10L_TAG_SYM_INT_LIST;
+    c10l_sym_int *const *items = is_list ? value->sym_ints : &value->sym_int;
+    const int32_t count = is_list ? value->count : 1;
+    if (count < 0)
+        return c10l_fail(C10L_ERROR_TYPE, "%s: argument '%s' has %d items", function, name, count);
+    for (int32_t i = 0; i < count; i++) {
+        if (!items || !c10i_is_object(items[i]))
+            return c10i_null_argument(function, name);
+    }
+    return C10L_OK;
+}
+
+static c10l_status copy_symbols(c10l_value *value) {
+    C10I_TRY(c10i_check_symbols(value, "value_copy", "from"));
+    if (value->tag == C10L_TAG_SYM_INT)
+        return c10i_status_of(c10l_retain(value->sym_int));
+    value->sym_ints = (c10l_sym_int *const *)copy_bytes(
+        (const void *)value->sym_ints, (size_t)value->count * sizeof(c10l_sym_int *));
+    for (int32_t i = 0; value->sym_ints && i < value->count; i++)
+        c10l_retain(value->sym_ints[i]);
+    return c10i_status_of((const void *)value->sym_ints);
+}
+
 static c10l_status take_ownership(c10l_value *value) {
     if (value->tag >= C10L_TAG_TENSOR_LIST && value->count < 0)
         return c10l_fail(C10L_ERROR_VALUE, "value_copy: a list has %d items", value->count);
@@ -123,6 +155,9 @@ static c10l_status take_ownership(c10l_value *value) {
     case C10L_TAG_SCALAR_LIST:
         value->scalar = copy_bytes(value->scalar, (size_t)value->count * sizeof *value->scalar);
         return c10i_status_of(value->scalar);
+    case C10L_TAG_SYM_INT:
+    case C10L_TAG_SYM_INT_LIST:
+        return copy_symbols(value);
     default:
         return C10L_OK;
     }
@@ -137,6 +172,13 @@ c10l_status c10l_value_copy(c10l_value *to, const c10l_value *from) {
     return status;
 }
 
+/* Not inlined, so that clearing any other value saves no registers for the loop. */
+static __attribute__((noinline)) void free_symbols(const c10l_value *list) {
+    for (int32_t i = 0; list->sym_ints && i < list->count; i++)
+        c10l_release(list->sym_ints[i]);
+    free((void *)list->sym_ints);
+}
+
 void c10l_value_clear(c10l_value *value) {
     if (!value)
         return;
@@ -149,6 +191,12 @@ void c10l_value_clear(c10l_value *value) {
         break;
     case C10L_TAG_TENSOR_LIST:
         c10l_release(c10i_tensor_list_of(value->tensors));
+        break;
+    case C10L_TAG_SYM_INT:
+        c10l_release(value->sym_int);
+        break;
+    case C10L_TAG_SYM_INT_LIST:
+        free_symbols(value);
         break;
     case C10L_TAG_SCALAR:
     case C10L_TAG_STRING:

@@ -8,6 +8,9 @@
 /* What a value is, in the words of a schema: "Tensor", "int[]", "None". */
 const char *c10i_tag_name(c10l_tag tag);
 
+/* The same for what a parameter takes, which tells "SymInt" from "int". */
+const char *c10i_type_name(const c10l_param *param);
+
 /* The tag of a parameter's values. That of a Scalar stands for all the numbers' tags. */
 c10l_tag c10i_tag_of(const c10l_param *param);
 
@@ -29,5 +32,8 @@ static inline c10l_value c10i_list_value(c10l_tensor_list *list) {
 
 /* The tensors in a value, which may be none. Some may be C10L_NONE. */
 c10l_tensor *const *c10i_value_tensors(const c10l_value *value, int32_t *count);
+
+/* Refuses a symbolic value that holds NULL, or has a negative length. */
+c10l_status c10i_check_symbols(const c10l_value *value, const char *function, const char *name);
 
 void c10i_values_clear(c10l_value *values, int32_t count);

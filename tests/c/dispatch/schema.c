@@ -32,7 +32,8 @@ TEST(every_kind_of_parameter_is_read) {
     CHECK(strcmp(p[10].default_value.string, "it's") == 0);
     CHECK(p[11].default_value.integer == C10L_INT64 &&
           p[12].default_value.integer == c10l_device_parse("meta"));
-    CHECK(p[13].type == C10L_TYPE_INT && p[13].flags == C10L_PARAM_KEYWORD_ONLY);
+    CHECK(p[13].type == C10L_TYPE_INT &&
+          p[13].flags == (C10L_PARAM_KEYWORD_ONLY | C10L_PARAM_SYMBOLIC));
     CHECK(schema->result_count == 3 && strcmp(schema->results[1].name, "sizes") == 0);
     CHECK(schema->results[2].flags == C10L_PARAM_OPTIONAL && schema->results[2].name[0] == '\0');
     CHECK_EQ(defined("a::b()->()")->result_count, 0);
@@ -79,7 +80,8 @@ TEST(a_malformed_schema_gives_its_column) {
         {"a::f(Device d='gpu') -> ()", "expected a device such as 'cpu' at column 15 "},
         {"a::f(ScalarType d=real) -> ()", "expected a dtype such as float32 at column 19 "},
         {"a::f(int[] x=[1 2]) -> ()", "expected ',' at column 17 "},
-        {"a::f(str[] x) -> ()", "a list must be of Tensor, int, float or bool at column 6 "},
+        {"a::f(str[] x) -> ()",
+         "a list must be of Tensor, int, SymInt, float or bool at column 6 "},
         {"a::f(Tensor(ab) x) -> ()", "expected one letter for the alias at column 13 "},
         {"a::f(*) -> ()", "expected ',' at column 7 "},
         {"a::f(Tensor x)", "expected '->' at column 15 "},

@@ -15,11 +15,11 @@ PARAMETERS = {
     "Tensor(a!)[] x": ("Tensor(a!)[]",),
     "Tensor?[] x=[]": ("Tensor?[]", []),
     "Tensor[]? x=None": ("Tensor[]?", None),
-    "SymInt x=-9223372036854775808": ("int", -(2**63)),
+    "SymInt x=-9223372036854775808": ("SymInt", -(2**63)),
     "DeviceIndex x=+1": ("int", 1),
     "int x=Mean": ("int", 1),
     "int[2] x=3": ("int[2]", [3, 3]),
-    "SymInt[2] x=[]": ("int[2]", []),
+    "SymInt[2] x=[]": ("SymInt[2]", []),
     "int[1]? x=[-2, -1]": ("int[1]?", [-2, -1]),
     "float x=1": ("float", 1.0),
     "float? x=1.": ("float?", 1.0),
@@ -52,7 +52,7 @@ RESULTS = {
     "Tensor": ["Tensor"],
     "Tensor(a)[]": ["Tensor(a)[]"],
     "(Tensor(a!) same, Tensor? maybe)": ["Tensor(a!) same", "Tensor? maybe"],
-    "(SymInt, float ratio, bool, Scalar)": ["int", "float ratio", "bool", "Scalar"],
+    "(SymInt, float ratio, bool, Scalar)": ["SymInt", "float ratio", "bool", "Scalar"],
     f"({', '.join(['int'] * 8)})": ["int"] * 8,
 }
 BAD_PARAMETERS = [

@@ -192,11 +192,10 @@ static c10l_status run_on_host(job *call, c10l_key cpu_key, c10l_value *results)
     return C10L_OK;
 }
 
-c10l_status c10l_cpu_fallback(void *options, const c10l_op *op, c10l_keyset keys,
-                              const c10l_value *args, c10l_value *results) {
+static c10l_status fall_back(const void *options, const c10l_op *op, c10i_symbol_use symbol_use,
+                             const c10l_value *args, c10l_value *results) {
     static const c10l_fallback_options defaults = {sizeof defaults};
     const c10l_fallback_options *chosen = options ? options : &defaults;
-    (void)keys;
     if (!op || (!results && op->schema->result_count > 0))
         return c10i_null_argument("cpu_fallback", op ? "results" : "op");
     C10I_TRY(c10i_check_struct_size("cpu_fallback", chosen->struct_size, sizeof *chosen));
@@ -205,7 +204,7 @@ c10l_status c10l_cpu_fallback(void *options, const c10l_op *op, c10l_keyset keys
         return c10l_fail(C10L_ERROR_VALUE, "cpu_fallback: %d is no key for the CPU",
                          chosen->cpu_key);
     c10l_value values[C10L_MAX_PARAMS];
-    c10i_call checked = {.op = op};
+    C10I_ENDS_CALL c10i_call checked = {.op = op};
     C10I_USE_SCOPE(uses, c10i_state());
     C10I_TRY(c10i_bind_call(&checked, args, op->schema->param_count, &uses, values));
     job call = {
@@ -220,5 +219,19 @@ c10l_status c10l_cpu_fallback(void *options, const c10l_op *op, c10l_keyset keys
                          "cpu_fallback: the call is on %s, which is no accelerator",
                          c10i_format_device(call.device).chars);
     C10I_TRY(apply_policy((c10l_op *)op, chosen, call.device));
+    if (symbol_use != C10I_TAKES_NUMBERS)
+        c10i_restore_symbols(&checked, values);
     return run_on_host(&call, chosen->cpu_key, results);
+}
+
+c10l_status c10l_cpu_fallback(void *options, const c10l_op *op, c10l_keyset keys,
+                              const c10l_value *args, c10l_value *results) {
+    (void)keys;
+    return fall_back(options, op, C10I_TAKES_NUMBERS, args, results);
+}
+
+c10l_status c10l_cpu_fallback_symint(void *options, const c10l_op *op, c10l_keyset keys,
+                                     const c10l_value *args, c10l_value *results) {
+    (void)keys;
+    return fall_back(options, op, C10I_PASSES_SYMBOLS, args, results);
 }
