@@ -110,6 +110,9 @@ if TYPE_CHECKING:
     from . import testing as testing
     from . import torch_version as torch_version
     from . import utils as utils
+    from ._dispatch.sym_int import SymInt as SymInt
+    from ._dispatch.sym_int import sym_max as sym_max
+    from ._dispatch.sym_int import sym_min as sym_min
     from ._functions.reduce import *  # noqa: F403
     from ._functions.shapes import *  # noqa: F403
     from ._more_ops import *  # noqa: F403
@@ -136,20 +139,22 @@ else:
         f"{__name__}.{name}"
         for name in ("_functions.reduce", "_functions.shapes", "_more_ops", "_tensor.sparse")
     )
-    _TASK_NAMES = ("ThreadPool", "launch")
+    _LATE_NAMES = {
+        **dict.fromkeys(("ThreadPool", "launch"), "_threads.tasks"),
+        **dict.fromkeys(("SymInt", "sym_max", "sym_min"), "_dispatch.sym_int"),
+    }
 
     def __getattr__(name: str) -> object:
         if name in _LATE_MODULES:
             return _import_late(f"{__name__}.{name}")
-        if name in _TASK_NAMES:
-            return globals().setdefault(
-                name, getattr(_import_late(f"{__name__}._threads.tasks"), name)
-            )
+        if name in _LATE_NAMES:
+            module = _import_late(f"{__name__}.{_LATE_NAMES[name]}")
+            return globals().setdefault(name, getattr(module, name))
         return _find_late(globals(), _LATE_OPS, name)
 
     def __dir__() -> list[str]:
         _adopt_names(globals(), _LATE_OPS)
-        return [*{*globals(), *_LATE_MODULES, *_TASK_NAMES}]
+        return [*{*globals(), *_LATE_MODULES, *_LATE_NAMES}]
 
 
 _threadpoolctl.register_when_imported()

@@ -19,6 +19,7 @@ from ._dispatch.fallback import (
 )
 from ._dispatch.keys import key_names, key_number
 from ._dispatch.operators import OpOverload, OpOverloadPacket, find_overload, overload_at
+from ._dispatch.sym_int import without_symbols
 from ._threads.blocks import Block
 from .autograd.function import Function
 
@@ -102,6 +103,10 @@ class Library(Block):
         self._handles[registration._key] = handle  # last: Ctrl-C before this drops the handle
         return registration
 
+    def _register(self, kind: str, keep_symbols: bool, *args: Any) -> Registration:
+        suffix = "_symint" if keep_symbols else ""
+        return self._keep(own(getattr(lib, f"c10l_register_{kind}{suffix}"), *args))
+
     def define(self, schema: str) -> Registration:
         """Defines an op from a schema such as "scale(Tensor x, float by=2) -> Tensor"."""
         if self.kind == "IMPL":
@@ -113,31 +118,41 @@ class Library(Block):
         return self._keep(own(lib.c10l_op_define, text(qualified)))
 
     def impl(
-        self, op_name: OpName, fn: Kernel, dispatch_key: str = "", *, with_keyset: bool = False
+        self,
+        op_name: OpName,
+        fn: Kernel,
+        dispatch_key: str = "",
+        *,
+        with_keyset: bool = False,
+        keep_symbols: bool = False,
     ) -> Registration:
         """Sets an op's kernel for a key, or with no key a composite one for every back end.
 
         `fn` gets every argument, those that are keyword-only by name. With `with_keyset` it first
-        gets the keys below its own, for `op.redispatch`.
+        gets the keys below its own, for `op.redispatch`. With `keep_symbols` it gets each SymInt
+        that the caller gave, in place of its number.
         """
         op, key = _find(op_name, self.ns)._handle, dispatch_key or self.dispatch_key
         if fn is fallthrough_kernel:
             return self._keep(own(lib.c10l_register_fallthrough, op, key_number(key)))
         if key in _COMPOSITE_KEYS:
-            return self._keep(own(lib.c10l_register_composite, op, *_boxed(fn, with_keyset, False)))
+            return self._register("composite", keep_symbols, op, *_boxed(fn, with_keyset, False))
         number = key_number(key)
-        return self._keep(
-            own(lib.c10l_register_kernel, op, number, *_boxed(fn, with_keyset, False))
-        )
+        return self._register("kernel", keep_symbols, op, number, *_boxed(fn, with_keyset, False))
 
     def fallback(
-        self, fn: Kernel, dispatch_key: str = "", *, with_keyset: bool = False
+        self,
+        fn: Kernel,
+        dispatch_key: str = "",
+        *,
+        with_keyset: bool = False,
+        keep_symbols: bool = False,
     ) -> Registration:
         """Sets a key's kernel for each op that has none for it. `fn` gets the op first."""
         key = key_number(dispatch_key or self.dispatch_key)
         if fn is fallthrough_kernel:
             return self._keep(own(lib.c10l_register_fallback_fallthrough, key))
-        return self._keep(own(lib.c10l_register_fallback, key, *_boxed(fn, with_keyset, True)))
+        return self._register("fallback", keep_symbols, key, *_boxed(fn, with_keyset, True))
 
     def _destroy(self) -> None:
         with suppress(KeyError):  # asking first would race with other threads
@@ -161,10 +176,16 @@ def impl(
     *,
     lib: Library | None = None,
     with_keyset: bool = False,
+    keep_symbols: bool = False,
 ) -> Registration: ...
 @overload
 def impl(
-    qualname: OpName, types: str, *, lib: Library | None = None, with_keyset: bool = False
+    qualname: OpName,
+    types: str,
+    *,
+    lib: Library | None = None,
+    with_keyset: bool = False,
+    keep_symbols: bool = False,
 ) -> Callable[[K], K]: ...
 def impl(
     qualname: OpName,
@@ -173,21 +194,26 @@ def impl(
     *,
     lib: Library | None = None,
     with_keyset: bool = False,
+    keep_symbols: bool = False,
 ) -> Any:
     """Sets an op's kernel for a key or a device type, or for "default". It also decorates."""
     if func is not None:
-        return (lib or _lasting).impl(qualname, func, types, with_keyset=with_keyset)
+        return (lib or _lasting).impl(
+            qualname, func, types, with_keyset=with_keyset, keep_symbols=keep_symbols
+        )
 
     def decorate(kernel: K) -> K:
-        impl(qualname, types, kernel, lib=lib, with_keyset=with_keyset)
+        impl(qualname, types, kernel, lib=lib, with_keyset=with_keyset, keep_symbols=keep_symbols)
         return kernel
 
     return decorate
 
 
-def fallback(dispatch_key: str, func: Kernel, *, with_keyset: bool = False) -> Registration:
+def fallback(
+    dispatch_key: str, func: Kernel, *, with_keyset: bool = False, keep_symbols: bool = False
+) -> Registration:
     """Sets a key's kernel for each op that has none for it. `func` gets the op first."""
-    return _lasting.fallback(func, dispatch_key, with_keyset=with_keyset)
+    return _lasting.fallback(func, dispatch_key, with_keyset=with_keyset, keep_symbols=keep_symbols)
 
 
 def register_autograd(
@@ -213,8 +239,11 @@ def register_autograd(
         ctx.needs_input_grad = _regrouped(layout, ctx.needs_input_grad[3:])
         output = overload.redispatch(keys, *inputs, **keywords)
         if setup_context is not None:
-            extra = {"keyword_only_inputs": keywords} if keywords else {}
-            setup_context(ctx=ctx, inputs=inputs, output=output, **extra)
+            numbers = {name: without_symbols(value) for name, value in keywords.items()}
+            extra = {"keyword_only_inputs": numbers} if numbers else {}
+            setup_context(
+                ctx=ctx, inputs=without_symbols(inputs), output=without_symbols(output), **extra
+            )
         ctx._gives_list = isinstance(output, list)
         return tuple(output) if ctx._gives_list else output
 
@@ -238,7 +267,7 @@ def register_autograd(
         layout = [len(arg) if _holds_tensors(arg) else None for arg in args]
         return function.apply(keys, layout, keywords, *_flattened(layout, args))
 
-    return library.impl(overload, kernel, "Autograd", with_keyset=True)
+    return library.impl(overload, kernel, "Autograd", with_keyset=True, keep_symbols=True)
 
 
 def _holds_tensors(value: object) -> bool:

@@ -111,7 +111,10 @@ c10l_status c10l_python_kernel(void *context, const c10l_op *op, c10l_keyset key
                        (intptr_t)results);
 }
 
-c10l_guard c10l_python_mode_begin(c10l_capsule *callable) {
+c10l_guard c10l_python_mode_begin(c10l_capsule *callable, bool keeps_symbols) {
+    if (keeps_symbols)
+        return c10l_dispatch_mode_begin_symint(c10l_python_kernel, c10l_retain(callable),
+                                               c10l_release);
     return c10l_dispatch_mode_begin(c10l_python_kernel, c10l_retain(callable), c10l_release);
 }
 

@@ -26,7 +26,7 @@ C10L_API c10l_status c10l_python_backward(void *context, const c10l_derivative_a
 C10L_API c10l_status c10l_python_forward(void *context, const c10l_derivative_args *args);
 
 /* Pushes a dispatch mode, which takes a reference of its own to the capsule. */
-C10L_API c10l_guard c10l_python_mode_begin(c10l_capsule *callable);
+C10L_API c10l_guard c10l_python_mode_begin(c10l_capsule *callable, bool keeps_symbols);
 
 /* Called once, at import, with the address of a Python list that no other thread can see. It holds
  * ffi.gc, the destructor of handles or None for a builtin one, a cast from an address to a capsule,

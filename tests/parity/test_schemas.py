@@ -56,3 +56,20 @@ def test_rows_since_the_first_release_have_the_schemas_of_aten():
         if theirs is None or essentials(parse_schema(text)) != essentials(op):
             different.append(f"{op} is not {text}")
     assert not different, "\n".join(different)
+
+
+def test_rows_have_sym_int_just_where_aten_has():
+    """An overload that ATen lacks is held to those of ATen's that have the parameter."""
+    rows = load_table(sorted((ROOT / "libc10lite/src/ops").rglob("*.toml"))).rows.values()
+    compared, different = 0, []
+    for op in (row.op for row in rows if hasattr(torch.ops.aten, row.op.name)):
+        overloads = getattr(torch.ops.aten, op.name)._schemas
+        for param in (x for x in op.params if x.type == "int"):
+            pattern = re.compile(rf"\b(SymInt|int)(?:\[\d*\])?\?? {param.name}[,)=]")
+            theirs = pattern.findall(str(overloads.get(op.overload)))
+            theirs = theirs or pattern.findall(" ".join(map(str, overloads.values())))
+            compared += bool(theirs)
+            if theirs and ("SymInt" if param.symbolic else "int") not in theirs:
+                different.append(f"{param} in {op}")
+    assert compared > 500
+    assert not different, "\n".join(different)

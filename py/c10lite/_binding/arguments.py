@@ -36,14 +36,21 @@ _scalars: dict[tuple[type, Any], Handle] = {}
 _operands: dict[tuple[type, Any], Handle] = {}
 
 
+class SymIntBase:
+    """What conversions know of c10lite.SymInt, which is imported at its first use."""
+
+    __slots__ = ("_sym_int_handle",)
+    _sym_int_handle: Handle
+
+
 def plain_number(value: object) -> Number | None:
-    """A Python or NumPy number as the former, and None for anything else."""
+    """A Python or NumPy number, or a SymInt, as a Python number, and None for anything else."""
     if isinstance(value, (int, float, complex)):
         return value
     if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
         item = value.item()  # type: ignore[attr-defined]
         return item if isinstance(item, (int, float, complex)) else None
-    return None
+    return lib.c10l_sym_int_value(value._sym_int_handle) if isinstance(value, SymIntBase) else None
 
 
 def _new_scalar(number: Number) -> Handle:
@@ -143,6 +150,13 @@ def integer(value: Any) -> int:
     if isinstance(value, bool):
         raise TypeError("expected an int, not bool")
     return operator.index(value)
+
+
+def sym_int(value: Any) -> Handle:
+    """A `c10l_sym_int *` from a SymInt or an int."""
+    if isinstance(value, SymIntBase):
+        return value._sym_int_handle
+    return checked(own(lib.c10l_sym_int_number, operator.index(value)))
 
 
 def boolean(value: object) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from operator import index
 from typing import Any
 
@@ -12,6 +12,7 @@ from .._types.dtype import BY_CODE
 from .._types.generator import wrap_generator
 from . import arguments as _as
 from .handles import TensorBase, register, wrap_borrowed, wrap_list, wrap_optional
+from .late_import import import_late
 from .native import NONE, Handle, check, decode, ffi, lib, own
 
 
@@ -46,10 +47,24 @@ _SINGLES: dict[int, tuple[int, str, Any]] = {
 }
 
 
+def _box_symbols(boxed: Handle, param: Handle, items: Sequence[Any]) -> object:
+    handles = list(map(_as.sym_int, items))
+    if not param.flags & lib.C10L_PARAM_LIST:
+        boxed.tag, boxed.sym_int = lib.C10L_TAG_SYM_INT, handles[0]
+        return handles
+    array = ffi.new("c10l_sym_int *[]", handles)
+    boxed.tag, boxed.count, boxed.sym_ints = lib.C10L_TAG_SYM_INT_LIST, len(handles), array
+    return handles, array
+
+
 def box(boxed: Handle, param: Handle, value: Any) -> object:
     """Fills a zeroed c10l_value from a checked value, and returns what must outlive its use."""
     if value is None:
         return None
+    if param.flags & lib.C10L_PARAM_SYMBOLIC and type(value) is not int:
+        given = value if isinstance(value, _as.SEQUENCES) else [value] * max(param.length, 1)
+        if any(isinstance(item, _as.SymIntBase) for item in given):
+            return _box_symbols(boxed, param, given)
     if not param.flags & lib.C10L_PARAM_LIST:
         boxed.tag, member, convert = _SINGLES[param.type]
         contents = convert(value)
@@ -74,6 +89,11 @@ def _unbox_tensor(handle: Handle, numbers_as_such: bool) -> Any:
     number = ffi.new("c10l_scalar *")
     check(lib.c10l_item(handle, number))
     return _as.read_scalar(number)
+
+
+def _unbox_symbol(boxed: Handle, position: int) -> Any:
+    handle = own(lib.c10l_sym_int_from_value, ffi.addressof(boxed), position)
+    return import_late("c10lite._dispatch.sym_int").wrap_sym_int(handle)
 
 
 def unbox(boxed: Handle, numbers_as_such: bool = False) -> Any:
@@ -111,6 +131,10 @@ def unbox(boxed: Handle, numbers_as_such: bool = False) -> Any:
             return [boxed.reals[i] for i in range(boxed.count)]
         case lib.C10L_TAG_BOOL_LIST:
             return [bool(boxed.integers[i]) for i in range(boxed.count)]
+        case lib.C10L_TAG_SYM_INT:
+            return _unbox_symbol(boxed, 0)
+        case lib.C10L_TAG_SYM_INT_LIST:
+            return [_unbox_symbol(boxed, i) for i in range(boxed.count)]
     return None
 
 

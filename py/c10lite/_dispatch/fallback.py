@@ -24,14 +24,19 @@ def cpu_fallback(
     *,
     error_on_views: bool = False,
     cpu_key: str = "CPU",
+    keep_symbols: bool = False,
 ) -> Any:
-    """For a device's kernel or fallback: runs the op on CPU copies, and copies its writes back."""
+    """For a device's kernel or fallback: runs the op on CPU copies, and copies its writes back.
+
+    The call on the CPU gets numbers for SymInts, unless `keep_symbols` is true.
+    """
     if not isinstance(op, OpOverload):
         raise TypeError(f"cpu_fallback: expected one overload of an op, not {op!r}")
     fields = [ffi.sizeof("c10l_fallback_options"), bool(error_on_views), key_number(cpu_key)]
     options = ffi.new("c10l_fallback_options *", fields)
     values = op._bind(args, kwargs or {})
-    return op._results_of(partial(lib.c10l_cpu_fallback, options, op._handle, 0, values[0]))
+    fall_back = lib.c10l_cpu_fallback_symint if keep_symbols else lib.c10l_cpu_fallback
+    return op._results_of(partial(fall_back, options, op._handle, 0, values[0]))
 
 
 def set_fallback_policy(policy: str | None) -> None:

@@ -16,10 +16,12 @@ class DispatchMode(Guard):
     """Sees every op that this thread calls while it is entered. Modes nest, innermost first.
 
     A subclass defines __torch_dispatch__. While that runs the mode is off the stack, so
-    `func(*args, **kwargs)` goes to the next mode, and then to the op itself.
+    `func(*args, **kwargs)` goes to the next mode, and then to the op itself. It gets numbers for
+    SymInts, unless `keep_symbols` is true as it is entered.
     """
 
     __module__ = "c10lite"
+    keep_symbols: bool = False
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         mode = object.__new__(cls)
@@ -45,4 +47,4 @@ class DispatchMode(Guard):
     def _begin(self) -> Callable[[], int]:
         handler = self._handle_op
         add_live_mode(handler)
-        return partial(lib.c10l_python_mode_begin, hold(handler))
+        return partial(lib.c10l_python_mode_begin, hold(handler), bool(self.keep_symbols))

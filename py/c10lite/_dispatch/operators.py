@@ -115,7 +115,8 @@ class OpOverload:
         kwargs: dict[str, Any] = {}
         for i, (name, param) in reversed(list(enumerate(self._params.items()))):
             value = unbox(boxed[i], numbers_as_such=self._is_builtin)
-            if drop_defaults and not args and _is_default(param, value):
+            may_drop = drop_defaults and not args and boxed[i].tag != lib.C10L_TAG_SYM_INT_LIST
+            if may_drop and _is_default(param, value):
                 continue
             if i < self._positional_count:
                 args.insert(0, value)

@@ -1,1 +1,1 @@
-c_tests += files('dispatch.c', 'extend.c', 'schema.c')
+c_tests += files('dispatch.c', 'extend.c', 'schema.c', 'sym_int.c')
