@@ -7,8 +7,9 @@
 
 const target *find_target(const char *name) {
     static const target *const targets[] = {
-        &device_target, &einsum_target,      &ops_target,        &safetensors_target,
-        &schema_target, &shard_index_target, &state_dict_target, &zip_target,
+        &device_target,      &einsum_target,      &ops_target,
+        &program_target,     &safetensors_target, &schema_target,
+        &shard_index_target, &state_dict_target,  &zip_target,
     };
     for (int i = 0; i < C10I_COUNT_OF(targets); i++) {
         if (strcmp(targets[i]->name, name) == 0)

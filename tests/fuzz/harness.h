@@ -16,8 +16,8 @@ typedef struct target {
     void (*check_reach)(void);
 } target;
 
-extern const target device_target, einsum_target, ops_target, safetensors_target, schema_target,
-    shard_index_target, state_dict_target, zip_target;
+extern const target device_target, einsum_target, ops_target, program_target, safetensors_target,
+    schema_target, shard_index_target, state_dict_target, zip_target;
 
 const target *find_target(const char *name);
 

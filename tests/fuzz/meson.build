@@ -14,6 +14,7 @@ fuzz_settings = {
     'targets/device.c',
     'targets/einsum.c',
     'targets/ops.c',
+    'targets/program.c',
     'targets/safetensors.c',
     'targets/schema.c',
     'targets/state_dict.c',
@@ -26,7 +27,10 @@ fuzz_settings = {
   'override_options': ['optimization=1'],
 }
 capped = []
-foreach name : ['malloc', 'calloc', 'realloc', 'posix_memalign', 'c10i_pages_map']
+foreach name : [
+  'malloc', 'calloc', 'realloc', 'posix_memalign', 'c10i_pages_map',  # for memory_cap.c
+  'c10i_run_block', 'c10l_op_call',  # for targets/program.c
+]
   capped += '-Wl,--wrap=' + name
 endforeach
 
@@ -40,7 +44,7 @@ executable(
 )
 
 replay = executable('replay', 'replay.c', link_args: capped, kwargs: fuzz_settings)
-foreach name : ['device', 'einsum', 'ops', 'safetensors', 'schema', 'shard_index', 'state_dict', 'zip']
+foreach name : ['device', 'einsum', 'ops', 'program', 'safetensors', 'schema', 'shard_index', 'state_dict', 'zip']
   test(
     'fuzz/' + name,
     replay,

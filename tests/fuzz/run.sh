@@ -26,7 +26,8 @@ export UBSAN_OPTIONS=print_stacktrace=1
 
 # A finding ends libFuzzer, so it is started again on the same corpus until the time is up.
 fuzz() {
-    local name=$1 folder=$build/runs/$1 end=$((SECONDS + seconds)) priority=10
+    local name=$1 folder=$build/runs/$1 end=$((SECONDS + seconds)) priority=10 longest=1024
+    [[ $name == program ]] && longest=8192
     [[ $name == ops ]] && priority=0 # it has by far the most to explore
     rm -rf "$folder"/{findings,seeds,tmp,log}
     mkdir -p "$folder"/{corpus,findings,seeds,tmp}
@@ -35,7 +36,7 @@ fuzz() {
     local sources=(corpus seeds "$inputs/$name") options=()
     [[ -f $dictionaries/$name ]] && options+=(-dict="$dictionaries/$name")
     while ((SECONDS < end)); do
-        TMPDIR=tmp nice -n $priority "$fuzzer" --target="$name" -max_len=1024 -timeout=10 \
+        TMPDIR=tmp nice -n $priority "$fuzzer" --target="$name" -max_len=$longest -timeout=10 \
             -max_total_time=$((end - SECONDS > 0 ? end - SECONDS : 1)) -print_final_stats=1 \
             -artifact_prefix=findings/ "${options[@]}" "${sources[@]}" >>log 2>&1 || true
     done

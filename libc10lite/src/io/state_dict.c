@@ -6,6 +6,7 @@
 #include "io/pickled_tensor.h"
 #include "tensor/tensor.h"
 
+#include <c10lite/grad_mode.h>
 #include <c10lite/ops.h>
 #include <c10lite/state_dict.h>
 #include <inttypes.h>
@@ -216,8 +217,13 @@ static c10l_status find_tensors(search *s, const char *path) {
 }
 
 static c10l_status read_file(c10l_state_dict *file, const char *path) {
+    /* The tensors are ordinary ones, whatever mode the opening thread is in. */
+    const c10l_guard guard = c10l_inference_mode_begin(false);
+    if (!guard)
+        return c10i_pending_failure();
     search s = {.file = file};
     const c10l_status status = find_tensors(&s, path);
+    c10l_guard_end(guard);
     for (int64_t i = 0; s.checkpoint.storages && i < s.checkpoint.zip.count; i++)
         c10l_release(s.checkpoint.storages[i]);
     free(s.checkpoint.storages);

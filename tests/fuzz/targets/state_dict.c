@@ -1,6 +1,7 @@
 /* The reader of checkpoints. */
 #include "base/common.h"
 #include "harness.h"
+#include "io/pickle.h"
 #include "scratch.h"
 #include "support/zip_writer.h"
 
@@ -24,7 +25,20 @@ static const char *write_checkpoint(const char *input, size_t size) {
     return path;
 }
 
+/* In the mapped file, a read past the pickle's end would go unseen. */
+static bool is_pickle(const char *input, size_t size) {
+    char *exact = malloc(size ? size : 1);
+    expect(exact, "memory for a pickle");
+    c10i_pickle pickle;
+    const c10l_status status = c10i_pickle_read(&pickle, memcpy(exact, input, size), (int64_t)size);
+    c10i_pickle_clear(&pickle);
+    free(exact);
+    return check_outcome(status == C10L_OK);
+}
+
 static bool run(const char *input, size_t size) {
+    if (!is_pickle(input, size))
+        return false;
     const c10l_state_dict *file = c10l_defer(c10l_state_dict_open(write_checkpoint(input, size)));
     if (!check_outcome(file != NULL))
         return false;

@@ -87,6 +87,13 @@ def test_keys_that_make_no_name_are_passed_over(opened):
         assert opened(saved(value, pickle_protocol=protocol)).keys() == ["a"]
 
 
+def test_tensors_can_be_trained_though_the_file_was_opened_in_inference_mode(opened):
+    with torch.inference_mode():
+        file = opened(saved(SAMPLE))
+    (weight := file["w"].requires_grad_()).square().sum().backward()
+    assert weight.grad.tolist() == (2 * SAMPLE["w"]).tolist()
+
+
 def test_a_releases_files():
     assert_holds(StateDict(STORED / "checkpoint.pt"), torch.load(STORED / "checkpoint.pt"))
     with pytest.raises(FormatError, match=r"whole module, a 'c10lite\.nn\.Sequential'"):
