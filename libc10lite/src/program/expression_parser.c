@@ -255,6 +255,11 @@ const c10i_expression *c10i_read_size(c10i_reader *reader, const c10i_element *s
     if (fixed && fixed->kind == C10I_JSON_INT)
         return number(reader, c10i_int_value(fixed->integer));
     const c10i_element *text = c10i_find(c10i_find(size, "as_expr"), "expr_str");
-    return text && text->kind == C10I_JSON_STRING ? c10i_parse_expression(reader, text->string)
-                                                  : NULL;
+    if (reader->status != C10L_OK || !text || text->kind != C10I_JSON_STRING)
+        return NULL;
+    reader->size_text_bytes += (int64_t)strlen(text->string);
+    const int64_t json_bytes = c10i_zip_find(reader->zip, "models/model.json")->bytes;
+    if (reader->size_text_bytes > C10I_MAX_SIZE_TEXT_PER_JSON_BYTE * json_bytes)
+        c10i_refuse(reader, C10L_ERROR_FORMAT, "it uses long expressions for sizes too often");
+    return c10i_parse_expression(reader, text->string);
 }

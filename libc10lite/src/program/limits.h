@@ -8,4 +8,6 @@ enum {
     C10I_MAX_NODES = 1 << 20,
     C10I_MAX_REGION_DEPTH = 24,
     C10I_MAX_EXPRESSION_DEPTH = 128,
+    /* A value's sizes are read again for each output and each as_strided that names it. */
+    C10I_MAX_SIZE_TEXT_PER_JSON_BYTE = 8,
 };

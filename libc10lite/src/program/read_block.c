@@ -131,7 +131,10 @@ void c10i_read_results(c10i_reader *reader, const c10i_scope *scope, const c10i_
 }
 
 void c10i_add_step(c10i_reader *reader, c10i_step step) {
-    step.name = c10i_keep_string(reader, reader->node ? reader->node : "output");
+    /* A node may have any number of steps, so they keep only what a message shows of its name. */
+    const char *node = reader->node ? reader->node : "output";
+    char name[81] = "";
+    step.name = c10i_keep_string(reader, memcpy(name, node, strnlen(node, sizeof name - 1)));
     if (reader->status != C10L_OK)
         return;
     c10i_step *steps = c10i_checked(reader, c10i_grow(reader->steps, &reader->step_capacity,

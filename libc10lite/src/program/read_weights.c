@@ -79,7 +79,7 @@ static c10l_tensor *read_weight(loader *self, const c10l_weight_info *info, bool
     const c10l_dtype dtype = c10i_read_dtype(reader, c10i_find(metadata, "dtype"));
     *requires_grad = c10i_member(reader, metadata, "requires_grad", C10I_JSON_BOOL)->integer;
     c10i_text path = {""};
-    c10i_text_append(&path, "%s/%s", folders[folder],
+    c10i_text_append(&path, "%s/%.200s", folders[folder],
                      c10i_member(reader, entry, "path_name", C10I_JSON_STRING)->string);
     c10i_layout layout;
     const bool has_elements = read_layout(reader, metadata, &layout);

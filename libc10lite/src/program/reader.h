@@ -26,6 +26,7 @@ typedef struct c10i_reader {
     c10i_step *steps; /* those so far of the blocks that are open */
     size_t step_count, step_capacity, slot_capacity;
     int32_t node_count, region_depth;
+    int64_t size_text_bytes; /* of the expressions for sizes that were read so far */
 
     struct c10i_resolved *resolved; /* the targets that were found */
     struct c10i_lack *lacks;        /* and those that were not */
