@@ -61,7 +61,8 @@ class Size:
 
     def _with(self, head, other):
         text = other.srepr if isinstance(other, Size) else f"Integer({other})"
-        return Size(f"{head}({text}, {self.srepr})")
+        terms = (text, self.srepr) if head == "Mul" else (self.srepr, text)  # SymPy's order
+        return Size(f"{head}({', '.join(terms)})")
 
     def __add__(self, other):
         return self._with("Add", other)

@@ -31,6 +31,8 @@ INSTANCES = [
     "torch.library.Library('sweep', 'FRAGMENT')",
     "torch.library.Library('sweep', 'FRAGMENT').define('op(Tensor x) -> Tensor')",
     "torch.safetensors.safe_open('saved.safetensors')",
+    "torch.export.load('saved.pt2')",
+    "torch.export.load('saved.pt2').module()",
     "torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(2, 2))",
 ]
 

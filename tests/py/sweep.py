@@ -27,6 +27,7 @@ import c10lite as torch
 import public_interface
 from fitting_values import Fit
 from hostile_values import ANYTHING, EXTREME, NAMESPACE
+from program_cases import accumulator
 
 MEMORY_CAP = 1 << 30
 SECONDS_FOR_A_NAME = 60
@@ -266,6 +267,7 @@ def main(seed, rounds, wanted=""):
     warnings.simplefilter("ignore")
     NAMESPACE.update(assigned=assigned, uninitialised=uninitialised)
     torch.safetensors.save_file({"weight": torch.ones(2)}, "saved.safetensors")
+    accumulator().save("saved.pt2")
     sweep = Sweep(seed, int(rounds), wanted)
     with settings_restored():
         sweep.everything()
