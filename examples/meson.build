@@ -1,5 +1,7 @@
 example_programs = [
   shared_module('swiglu', 'custom_op/swiglu.c', dependencies: c10lite_dep),
+  executable('classify', 'classify/classify.c', dependencies: [c10lite_dep, dependency('threads')]),
+  executable('fine_tune', 'fine_tune/fine_tune.c', dependencies: c10lite_dep),
   executable(
     'generate',
     'char_model/generate.c',

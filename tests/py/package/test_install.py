@@ -6,9 +6,11 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import c10lite
+from program_cases import linear
 from support import ROOT, run_python
 from toolchain import PREFIX, compile_c, installed_flags, output, package_flags, required
 
@@ -67,13 +69,18 @@ def test_cmake_refuses_a_version_that_is_too_old(tmp_path, capfd):
     assert f"version: {c10lite.__version__}" in capfd.readouterr().err
 
 
-def test_rust_calls_the_library(tmp_path):
-    source, program = ROOT / "examples" / "rust" / "gram.rs", tmp_path / "gram"
+@pytest.mark.parametrize("library", ["installed", "package"])
+def test_rust_calls_the_library_and_runs_a_program(tmp_path, library):
+    source, program = ROOT / "examples" / "rust" / "main.rs", tmp_path / "main"
     linking = ["-L", PREFIX / "lib", "-C", f"link-arg=-Wl,-rpath,{PREFIX / 'lib'}"]
+    if library == "package":
+        linking = ["-C", f"link-args={output(sys.executable, '-m', 'c10lite', '--libs').strip()}"]
     output(required("rustc"), "--edition=2021", "-Dwarnings", source, "-o", program, *linking)
-    total, error = output(program).splitlines()
+    model = linear(np.full((1, 3), 2, np.float32)).save(tmp_path / "model.pt2")
+    total, error, result = output(program, model).splitlines()
     assert total == "155"
     assert error.startswith("matmul: ")
+    assert result == "an output sums to 42"
 
 
 def complaints_about(header, language, *flags):
