@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from program_cases import floats, linear
 from support import ROOT, run_python
 from toolchain import PREFIX, compile_c, output, package_flags
 
@@ -53,12 +54,20 @@ def reference():
     return output(sys.executable, "-m", "c10lite", "--reference")
 
 
-@pytest.mark.parametrize("code", snippets("python"))
-def test_a_python_snippet_runs(code, tmp_path, monkeypatch):
+@pytest.fixture
+def in_readers_folder(tmp_path, monkeypatch):
+    """It has a file like the one that programs.md has PyTorch write."""
     monkeypatch.chdir(tmp_path)
+    linear(floats([1, 2, 3], [4, 5, 6]), floats(1, 2)).save("model.pt2")
+
+
+@pytest.mark.usefixtures("in_readers_folder")
+@pytest.mark.parametrize("code", snippets("python"))
+def test_a_python_snippet_runs(code):
     assert run_python(code).stderr == ""
 
 
+@pytest.mark.usefixtures("in_readers_folder")
 @pytest.mark.parametrize("code", snippets("c"))
 def test_a_c_snippet_prints_what_its_comment_says(code, tmp_path):
     (tmp_path / "snippet.c").write_text(code)
