@@ -22,6 +22,7 @@ core_sources += files(
   'regions.c',
   'run.c',
   'session.c',
+  'symbolic_call.c',
   'weights.c',
   'weights_file.c',
 )

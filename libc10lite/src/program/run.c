@@ -2,6 +2,7 @@
 #include "program/run.h"
 
 #include "dispatch/boxing.h"
+#include "dispatch/symbols.h"
 #include "tensor/reassign.h"
 #include "tensor/scalar.h"
 
@@ -82,7 +83,9 @@ static c10l_status run_call(c10i_frame *frame, const c10i_step *step) {
         }
     }
     c10l_value results[C10L_MAX_RESULTS];
-    C10I_TRY(c10l_op_call(step->op, arguments, step->operand_count, results));
+    C10I_TRY(frame->passes_symbols
+                 ? c10i_call_with_symbols(frame, step, arguments, results)
+                 : c10l_op_call(step->op, arguments, step->operand_count, results));
     return store_results(frame, step, results);
 }
 
@@ -143,7 +146,7 @@ static c10l_status write_back(const c10i_frame *frame, const c10i_step *step) {
     return status;
 }
 
-static c10l_status run_step(c10i_frame *frame, const c10i_step *step) {
+c10l_status c10i_run_step(c10i_frame *frame, const c10i_step *step) {
     c10l_value values[C10I_MAX_ARITY];
     switch (step->kind) {
     case C10I_STEP_CALL:
@@ -174,7 +177,7 @@ static c10l_status run_step(c10i_frame *frame, const c10i_step *step) {
 
 c10l_status c10i_run_block(c10i_frame *frame, const c10i_block *block) {
     for (const c10i_step *step = block->steps; step < block->steps + block->step_count; step++) {
-        if (run_step(frame, step) != C10L_OK) {
+        if (c10i_run_step(frame, step) != C10L_OK) {
             c10i_text place = {""};
             c10i_text_append(&place, "node '%.80s'", step->name);
             c10i_error_add_context(place.chars);
@@ -229,8 +232,12 @@ c10l_tensor_list *c10i_run_graph(const c10i_graph *graph, c10l_device device,
     }
     c10l_value *symbols = values + graph->slot_count;
     c10l_value *accepted = symbols + graph->symbol_count;
-    c10i_frame frame = {
-        graph, device, values, {symbols, accepted}, (c10l_scalar *)(values + value_count)};
+    c10i_frame frame = {graph,
+                        device,
+                        values,
+                        {symbols, accepted},
+                        (c10l_scalar *)(values + value_count),
+                        c10i_any_kernel_keeps_symbols()};
 
     /* No other thread may resize an input between its check and its use. */
     C10I_USE_SCOPE(uses, c10i_state());

@@ -9,6 +9,7 @@ typedef struct c10i_frame {
     c10l_value *slots;
     c10i_bindings bindings;
     c10l_scalar *list_room; /* for the lists of the step that is running */
+    bool passes_symbols;    /* some kernel keeps them */
 } c10i_frame;
 
 /* Runs the graph on checked weights. The list has a tensor for each output. */
@@ -23,7 +24,13 @@ c10l_status c10i_accept_inputs(const c10i_frame *frame, c10l_tensor *const *tens
 /* The block's inputs are set. On failure, slots may still own values. */
 c10l_status c10i_run_block(c10i_frame *frame, const c10i_block *block);
 
+/* Both leave the releases to the caller. */
+c10l_status c10i_run_step(c10i_frame *frame, const c10i_step *step);
 c10l_status c10i_run_region(c10i_frame *frame, const c10i_step *step);
+
+/* c10l_op_call on the step's arguments, which it spoils. */
+c10l_status c10i_call_with_symbols(const c10i_frame *frame, const c10i_step *step,
+                                   c10l_value *arguments, c10l_value *results);
 
 /* Borrowed. A list is not put together. */
 static inline c10l_value c10i_value_of(const c10i_frame *frame, const c10i_operand *operand) {
