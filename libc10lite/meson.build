@@ -39,6 +39,9 @@ part_settings = {
   'pic': true,
 }
 
+# No exception may pass through an op, and a thread that exits inside one needs no tables to end.
+# So -g alone describes the frames of kernels and of generated code.
+no_unwinding = ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables']
 for_size = get_option('optimization') in ['2', '3'] ? ['optimization=s'] : []
 parts = [
   static_library(
@@ -59,7 +62,10 @@ parts = [
     custom_target(output: ['op_table.c', 'aten_lines.c'], kwargs: from_op_table),
     bodies,
     derivatives,
-    c_args: cc.get_supported_arguments('-fno-semantic-interposition'),
+    c_args: [
+      cc.get_supported_arguments('-fno-semantic-interposition'),
+      for_size == [] ? [] : no_unwinding,
+    ],
     # Under a sanitizer, optimizing it would take minutes.
     override_options: get_option('b_sanitize') == 'none' ? for_size : ['optimization=0'],
     kwargs: part_settings,
@@ -101,8 +107,6 @@ if get_option('instruction-sets') == 'native'
 endif
 summary('instruction sets', isas, list_sep: ', ')
 
-# No exception and no thread's exit passes through a kernel, so -g alone describes their frames.
-no_unwinding = ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables']
 kernel_table = custom_target(output: 'cpu_kernels.c', kwargs: from_op_table)
 foreach isa : isas
   level = get_option('optimization')

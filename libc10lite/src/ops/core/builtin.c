@@ -105,7 +105,7 @@ static c10l_status plan_and_launch(c10i_call *call, void *args) {
     planner.may_resize = op->form == C10I_FORM_OUT;
     find_targets(call, planner.targets, C10L_MAX_OUTPUTS);
 
-    c10l_status status = op->shape(&planner, args);
+    c10l_status status = c10i_shape_functions[op->kernel_index](&planner, args);
     for (int32_t i = 0; planner.may_resize && status == C10L_OK && i < plan->output_count; i++)
         status = c10i_check_can_grow(planner.targets[i], plan->outputs[i]);
     if (status == C10L_OK)
@@ -113,7 +113,7 @@ static c10l_status plan_and_launch(c10i_call *call, void *args) {
     if (status == C10L_OK && call->op->writes)
         status = c10i_deliver(planner.targets, plan->outputs, plan->output_count);
     for (int32_t i = 0; i < plan->output_count; i++) {
-        C10I_ASSERT(planner.targets[i] || i < op->schema.result_count);
+        C10I_ASSERT(planner.targets[i] || i < op->result_count);
         if (!planner.targets[i])
             call->results[i] = c10i_tensor_value(plan->outputs[i]);
         else if (plan->outputs[i] != planner.targets[i])
@@ -153,7 +153,7 @@ static c10l_status compose(c10i_call *call, void *args) {
     /* Early, since the work may have an effect of its own, such as a random draw. */
     if (op->form == C10I_FORM_INPLACE)
         C10I_TRY(c10i_check_writable(c10i_call_arg(call, 0).tensor, false));
-    C10I_TRY(op->composite(args, call->results));
+    C10I_TRY(c10i_composites[op->composite_index](args, call->results));
     if (op->form == C10I_FORM_PLAIN)
         return C10L_OK;
 
@@ -161,18 +161,18 @@ static c10l_status compose(c10i_call *call, void *args) {
     c10l_tensor *targets[C10L_MAX_RESULTS];
     C10I_TRY(device_of_call(call, &device));
     find_targets(call, targets, C10L_MAX_RESULTS);
-    for (int32_t i = 0; i < op->schema.result_count; i++) {
+    for (int32_t i = 0; i < op->result_count; i++) {
         const c10l_tensor *result = call->results[i].tensor;
         C10I_TRY(c10i_check_target(targets[i], result->sizes, result->ndim, result->dtype,
                                    op->form == C10I_FORM_OUT));
     }
     c10l_tensor *results[C10L_MAX_RESULTS];
-    for (int32_t i = 0; i < op->schema.result_count; i++) {
+    for (int32_t i = 0; i < op->result_count; i++) {
         results[i] = call->results[i].tensor;
         call->results[i] = (c10l_value){0};
     }
-    const c10l_status status = c10i_deliver(targets, results, op->schema.result_count);
-    for (int32_t i = 0; i < op->schema.result_count; i++)
+    const c10l_status status = c10i_deliver(targets, results, op->result_count);
+    for (int32_t i = 0; i < op->result_count; i++)
         c10l_release(results[i]);
     return status;
 }
@@ -199,17 +199,27 @@ static c10i_kernel composite_kernel = {
     .name = "built-in composite", .is_composite = true, .builtin = run_composite};
 
 void c10i_publish_builtin_ops(void) {
+    for (int i = 0; i < c10i_param_count; i++)
+        c10i_params[i] = c10i_distinct_params[c10i_param_lists[i]];
     for (int i = 0; i < c10i_op_count; i++) {
         const c10i_builtin_op *description = &c10i_builtin_ops[i];
+        c10i_schemas[i] = (c10l_schema){
+            .name = &c10i_op_texts[description->name],
+            .text = &c10i_op_texts[description->text],
+            .params = &c10i_params[description->params],
+            .results = &c10i_params[description->results],
+            .param_count = description->param_count,
+            .result_count = description->result_count,
+        };
         c10l_op *op = &c10i_ops[i];
-        op->schema = &description->schema;
-        op->short_name = description->short_name;
-        op->offsets = description->offsets;
+        op->schema = &c10i_schemas[i];
+        op->short_name = &c10i_op_texts[description->short_name];
+        op->offsets = &c10i_op_offsets[description->offsets];
         op->writes_by_steps = description->writes_by_steps;
-        if (description->composite)
-            op->builtin[C10I_SLOT_COMPOSITE] = &composite_kernel;
-        else
+        if (description->has_kernel)
             op->builtin[C10L_KEY_META] = &shape_only_kernel;
+        else
+            op->builtin[C10I_SLOT_COMPOSITE] = &composite_kernel;
         c10i_op_publish(op);
     }
 }
@@ -223,7 +233,7 @@ static void set_kernel(c10l_device_type type, int op, c10l_device_kernel kernel)
 
 void c10i_set_cpu_kernels(const c10l_device_kernel *kernels) {
     for (int i = 0; i < c10i_op_count; i++) {
-        if (c10i_builtin_ops[i].shape)
+        if (c10i_builtin_ops[i].has_kernel)
             set_kernel(C10L_DEVICE_TYPE_CPU, i, kernels[c10i_builtin_ops[i].kernel_index]);
     }
 }
@@ -244,7 +254,7 @@ static c10l_status check_back_end(const char *function, c10l_device_type type,
 static void set_kernel_of_all_forms(c10l_device_type type, const c10i_builtin_op *row,
                                     c10l_device_kernel kernel) {
     for (int i = 0; i < c10i_op_count; i++) {
-        if (c10i_builtin_ops[i].shape && c10i_builtin_ops[i].kernel_index == row->kernel_index)
+        if (c10i_builtin_ops[i].has_kernel && c10i_builtin_ops[i].kernel_index == row->kernel_index)
             set_kernel(type, i, kernel);
     }
 }
@@ -255,7 +265,7 @@ c10l_status c10l_register_device_kernel(c10l_device_type type, const char *op,
     const c10l_op *found = c10l_op_find(op);
     C10I_TRY(c10i_status_of(found));
     const c10i_builtin_op *row = found->offsets ? &c10i_builtin_ops[found - c10i_ops] : NULL;
-    if (!row || !row->shape)
+    if (!row || !row->has_kernel)
         return c10l_fail(C10L_ERROR_VALUE,
                          "register_device_kernel: %s has no shape function; use register_kernel",
                          op);
@@ -274,7 +284,7 @@ c10l_status c10l_register_internal_kernel(c10l_device_type type, const char *sch
         return c10i_null_argument("register_internal_kernel", "schema");
     for (const c10i_builtin_op *row = c10i_builtin_ops; row < c10i_builtin_ops + c10i_op_count;
          row++) {
-        if (row->shape && strcmp(row->schema.text, schema) == 0) {
+        if (row->has_kernel && strcmp(&c10i_op_texts[row->text], schema) == 0) {
             set_kernel_of_all_forms(type, row, kernel);
             return C10L_OK;
         }

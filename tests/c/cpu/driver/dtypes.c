@@ -18,10 +18,10 @@ typedef union any_args {
 } any_args;
 
 /* Each tensor argument is `*tensor`, and each list of tensors holds just that. The rest is 0. */
-static void fill_args(any_args *args, const c10i_builtin_op *op, c10l_tensor *const *tensor) {
+static void fill_args(any_args *args, const c10l_op *op, c10l_tensor *const *tensor) {
     memset(args, 0, sizeof *args);
-    for (int32_t i = 0; i < op->schema.param_count; i++) {
-        const c10l_param *param = &op->schema.params[i];
+    for (int32_t i = 0; i < op->schema->param_count; i++) {
+        const c10l_param *param = &op->schema->params[i];
         void *field = args->bytes + op->offsets[i];
         if (param->type == C10L_TYPE_TENSOR && param->flags & C10L_PARAM_LIST)
             *(c10l_tensors *)field = (c10l_tensors){tensor, 1};
@@ -33,7 +33,7 @@ static void fill_args(any_args *args, const c10i_builtin_op *op, c10l_tensor *co
 }
 
 /* Runs the op's kernel with one matrix, which claims to have `dtype`, as every input and output. */
-static void check_refuses(const c10i_builtin_op *op, c10l_dtype dtype) {
+static void check_refuses(const c10l_op *op, c10l_dtype dtype) {
     c10l_tensor *tensor = counting(C10L_COMPLEX128, INTS(2, ELEMENTS / 2));
     char before[ELEMENTS * C10I_MAX_ITEM_SIZE];
     memset(before, UNWRITTEN, sizeof before);
@@ -51,18 +51,19 @@ static void check_refuses(const c10i_builtin_op *op, c10l_dtype dtype) {
     fill_args(&args, op, &tensor);
 
     tensor->dtype = dtype;
-    const c10l_status status = c10i_cpu_kernels_default[op->kernel_index](&plan, &args);
+    const int kernel_index = c10i_builtin_ops[op - c10i_ops].kernel_index;
+    const c10l_status status = c10i_cpu_kernels_default[kernel_index](&plan, &args);
     tensor->dtype = C10L_COMPLEX128;
     if (status != C10L_ERROR_NOT_IMPLEMENTED || memcmp(tensor->data, before, sizeof before) != 0)
-        FAIL("the kernel of %s took dtype %d, with status %d", op->schema.name, dtype, status);
+        FAIL("the kernel of %s took dtype %d, with status %d", op->schema->name, dtype, status);
     CHECK_ERROR(true, C10L_ERROR_NOT_IMPLEMENTED, c10l_dtype_name(dtype));
 }
 
 TEST(every_kernel_refuses_a_dtype_that_is_yet_to_come) {
     int checked = 0;
     for (int i = 0; i < c10i_op_count; i++) {
-        if (c10i_builtin_ops[i].shape) {
-            check_refuses(&c10i_builtin_ops[i], FUTURE_DTYPE);
+        if (c10i_builtin_ops[i].has_kernel) {
+            check_refuses(&c10i_ops[i], FUTURE_DTYPE);
             checked++;
         }
     }
@@ -97,7 +98,7 @@ TEST(kernels_refuse_the_present_dtypes_that_they_have_no_loops_for) {
         {C10I_OP_sgd_step_, C10L_INT32},
     };
     for (int i = 0; i < COUNT_OF(cases); i++)
-        check_refuses(&c10i_builtin_ops[cases[i].op], cases[i].dtype);
+        check_refuses(&c10i_ops[cases[i].op], cases[i].dtype);
 }
 
 TEST(an_operand_of_an_unknown_dtype_is_refused_among_known_ones) {
