@@ -19,6 +19,7 @@ enum { BUFFER_ELEMENTS = 256 };
 
 #define CAST_LOOP(to_dtype, to_type, expression)                                                   \
     case to_dtype:                                                                                 \
+        C10I_INDEPENDENT                                                                           \
         for (int64_t i = 0; i < count; i++)                                                        \
             ((to_type *)to)[i] = (to_type)(expression);                                            \
         return true

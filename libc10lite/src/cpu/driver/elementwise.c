@@ -5,6 +5,8 @@
 #include "cpu/driver/dtypes.h"
 #include "tensor/scalar.h"
 
+#include <string.h>
+
 /* NULL if the op has no loop for the dtype. One for double precision stands in for a missing one
  * for single precision. */
 C10I_INLINE c10i_loop choose_loop(const c10i_loops *loops, c10l_dtype dtype,
@@ -102,4 +104,15 @@ c10l_status c10i_elementwise_arrays(const c10i_array *arrays, int array_count, i
     }
     const c10l_dtype dtype = c10i_is_half(arrays[0].dtype) ? C10L_FLOAT32 : arrays[0].dtype;
     return run_loops(&iter, dtype, dtype, 0, loops, constants, constant_count);
+}
+
+void c10i_run_padded(c10i_loop loop, float *out, const void *const *in, int input_count,
+                     const void *constants, int64_t first, int64_t count) {
+    float padded[C10L_MAX_OPERANDS][VEC_LANES] = {0};
+    const void *inputs[C10L_MAX_OPERANDS];
+    const size_t bytes = (size_t)(count - first) * sizeof(float);
+    for (int k = 0; k < input_count; k++)
+        inputs[k] = memcpy(padded[k], (const float *)in[k] + first, bytes);
+    loop(padded[0], inputs, constants, VEC_LANES);
+    memcpy(out + first, padded[0], bytes);
 }

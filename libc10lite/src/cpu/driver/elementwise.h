@@ -43,6 +43,11 @@ c10l_status c10i_elementwise_arrays(const c10i_array *arrays, int array_count, i
                                     const c10i_loops *loops, const c10l_scalar *constants,
                                     int constant_count);
 
+/* Runs a float32 loop on the elements from `first` to `count`, which are fewer than a vector. */
+#define c10i_run_padded C10I_FOR_THIS_ISA(c10i_run_padded)
+void c10i_run_padded(c10i_loop loop, float *out, const void *const *in, int input_count,
+                     const void *constants, int64_t first, int64_t count);
+
 C10I_INLINE void c10i_vector_loop(float *out, const void *const *in, const float *constants,
                                   int64_t count, vec_f32 (*formula)(const vec_f32 *),
                                   int input_count, int constant_count) {

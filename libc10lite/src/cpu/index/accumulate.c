@@ -2,6 +2,7 @@
  * operation. */
 #include "cpu/index/accumulate.h"
 
+#include "cpu/driver/cast.h"
 #include "tensor/scalar.h"
 
 #include <c10lite/convert.h>
@@ -22,6 +23,7 @@ typedef void (*element_fn)(char *to, const char *from, number factor);
 C10I_INLINE void apply_to_adjacent(char *restrict to, const char *restrict from, int64_t count,
                                    element_fn apply, int64_t to_size, int64_t from_size,
                                    number factor) {
+    C10I_INDEPENDENT
     for (int64_t i = 0; i < count; i++)
         apply(to + i * to_size, from + i * from_size, factor);
 }

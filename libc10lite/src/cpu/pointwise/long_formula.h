@@ -2,22 +2,7 @@
  * formula for the last elements; these pad them to a whole vector, and are half the size. */
 #pragma once
 
-#include "cpu/driver/elementwise.h"
-
-#include <string.h>
-
-/* Runs a loop on the elements from `first` to `count`, which are fewer than a vector. */
-static __attribute__((noinline, unused)) void
-c10i_run_padded(c10i_loop loop, float *out, const void *const *in, int input_count,
-                const void *constants, int64_t first, int64_t count) {
-    float padded[C10L_MAX_OPERANDS][VEC_LANES] = {0};
-    const void *inputs[C10L_MAX_OPERANDS];
-    const size_t bytes = (size_t)(count - first) * sizeof(float);
-    for (int k = 0; k < input_count; k++)
-        inputs[k] = memcpy(padded[k], (const float *)in[k] + first, bytes);
-    loop(padded[0], inputs, constants, VEC_LANES);
-    memcpy(out + first, padded[0], bytes);
-}
+#include "cpu/driver/unary_kernel.h"
 
 C10I_INLINE void c10i_whole_vectors(float *out, const void *const *in, const float *constants,
                                     int64_t count, vec_f32 (*formula)(const vec_f32 *),
@@ -47,13 +32,6 @@ C10I_INLINE void c10i_whole_vectors(float *out, const void *const *in, const flo
 /* The kernel of an op with one input and no constants. After the two formulas, which are
  * expressions in `x`, come more members of its c10i_loops. */
 #define C10I_DEFINE_LONG_FUNCTION(name, of_vector, of_double, ...)                                 \
-    VEC_INLINE vec_f32 name##_f32(const vec_f32 *terms) {                                          \
-        const vec_f32 x = terms[0];                                                                \
-        return (of_vector);                                                                        \
-    }                                                                                              \
-    static inline double name##_f64(const double *terms) {                                         \
-        const double x = terms[0];                                                                 \
-        return (of_double);                                                                        \
-    }                                                                                              \
+    C10I_DEFINE_UNARY_FORMULAS(name, of_vector, of_double)                                         \
     C10I_DEFINE_LONG_LOOPS(name, 1, 0)                                                             \
     C10I_DEFINE_KERNEL(name, C10I_FLOAT_LOOPS(name), __VA_ARGS__)

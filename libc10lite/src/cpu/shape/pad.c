@@ -2,6 +2,7 @@
  * row. The middle of a row is one run of the input, and its two ends go place by place. */
 #include "ops/shape/pad.h"
 
+#include "cpu/driver/cast.h"
 #include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/walk.h"
@@ -37,12 +38,16 @@ C10I_INLINE void copy_to_padded(char *restrict plain, char *restrict padded, int
 }
 
 C10I_INLINE void add_floats(char *restrict plain, char *restrict padded, int64_t bytes) {
-    for (int64_t i = 0; i < bytes / (int64_t)sizeof(float); i++)
+    const int64_t count = bytes / (int64_t)sizeof(float);
+    C10I_INDEPENDENT
+    for (int64_t i = 0; i < count; i++)
         ((float *)plain)[i] += ((const float *)padded)[i];
 }
 
 C10I_INLINE void add_doubles(char *restrict plain, char *restrict padded, int64_t bytes) {
-    for (int64_t i = 0; i < bytes / (int64_t)sizeof(double); i++)
+    const int64_t count = bytes / (int64_t)sizeof(double);
+    C10I_INDEPENDENT
+    for (int64_t i = 0; i < count; i++)
         ((double *)plain)[i] += ((const double *)padded)[i];
 }
 
