@@ -5,6 +5,7 @@
 
 #include <c10lite/generator.h>
 #include <c10lite/tensor.h>
+#include <c10lite/value.h>
 
 /* The field types of the argument structs in op_args.h. An absent optional list has NULL items.
  * A list of bools is a c10l_ints of zeros and ones, and an optional bool a c10l_optional_int. */
