@@ -144,8 +144,7 @@ static c10l_status run(c10l_group *group, const request *asked) {
     C10I_TRY(exchange(group, asked, &call));
     if (output == C10L_NONE)
         return C10L_OK;
-    /* Relaxed: the counter orders no data. */
-    atomic_fetch_add_explicit(&asked->output->storage->version, 1, memory_order_relaxed);
+    c10i_count_write(asked->output->storage);
     return output == asked->output ? C10L_OK : c10i_copy(asked->output, output);
 }
 

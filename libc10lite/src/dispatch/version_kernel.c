@@ -29,8 +29,7 @@ static c10l_status check_inference(c10l_tensor *tensor) {
 }
 
 static c10l_status count_write(c10l_tensor *tensor) {
-    /* Relaxed: the counter orders no data. */
-    atomic_fetch_add_explicit(&tensor->storage->version, 1, memory_order_relaxed);
+    c10i_count_write(tensor->storage);
     return C10L_OK;
 }
 

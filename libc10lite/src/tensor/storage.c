@@ -30,6 +30,7 @@ static c10i_storage *new_header(const c10i_class *type, size_t extra_bytes) {
         storage->device = C10L_CPU;
         storage->read_only = false;
         atomic_init(&storage->version, 0);
+        atomic_init(&storage->untracked_writes, 0);
         storage->allocator = NULL;
         storage->block = NULL;
         storage->owner = NULL;

@@ -5,7 +5,7 @@
 
 #include <c10lite/backend.h>
 
-/* Only `version` changes after creation. */
+/* Only the two counts of writes change after creation. */
 typedef struct c10i_storage {
     c10i_object object;
     char *data; /* NULL on the meta device */
@@ -13,11 +13,19 @@ typedef struct c10i_storage {
     c10l_device device;
     bool read_only;
     _Atomic int64_t version;
+    _Atomic int64_t untracked_writes; /* through the aliases whose origin this is */
     const c10l_backend *allocator; /* frees `data`, if not NULL */
     struct c10i_block *block;      /* or else this holds it, for an accelerator or pinned */
     void *owner;                   /* an object that keeps borrowed `data` alive, or NULL */
     struct c10i_storage *origin;   /* itself; or for an untracked alias, its `owner` */
 } c10i_storage;
+
+/* Relaxed: the counts order no data. */
+static inline void c10i_count_write(c10i_storage *storage) {
+    atomic_fetch_add_explicit(&storage->version, 1, memory_order_relaxed);
+    if (storage->origin != storage)
+        atomic_fetch_add_explicit(&storage->origin->untracked_writes, 1, memory_order_relaxed);
+}
 
 /* Uninitialised memory on a resolved device. */
 c10i_storage *c10i_storage_new(int64_t bytes, c10l_device device);
