@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NoReturn
 
-from .. import return_types
 from .._binding.boxing import unbox
 from .._binding.native import FormatError, Handle, decode, lib
 from .._tensor.lists import tensor
@@ -209,8 +208,6 @@ class _Reader:
 
     def _tuple_type(self, spec: dict[str, Any]) -> Any:
         """The named tuple for it, or None."""
-        if spec["type"].startswith("torch.return_types."):
-            return getattr(return_types, spec["type"].rpartition(".")[2], None)
         if spec["type"] != "collections.namedtuple" or spec["context"] not in self.tuple_fields:
             return None
         if (name := spec["context"]) not in self.tuple_types:

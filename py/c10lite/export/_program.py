@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import IO, NoReturn
+from typing import IO, Any, NoReturn
 
 from .. import _ops
 from .._binding.native import (
@@ -17,7 +17,7 @@ from .._binding.native import (
     take_error,
     take_string,
 )
-from .._checkpoints.source import Source, fill
+from .._checkpoints.source import Source, damaged, fill
 from .._tensor.tensor import Tensor
 from .._types.dtype import BY_NAME
 from ._module import ProgramModule
@@ -25,6 +25,7 @@ from ._nesting import Signature
 from ._ports import read_port
 from ._weights import fetch, list_weights
 
+_File = str | os.PathLike[str] | IO[bytes]
 _PARAMETERS = (lib.C10L_WEIGHT_PARAMETER,)
 _BUFFERS = (lib.C10L_WEIGHT_BUFFER, lib.C10L_WEIGHT_TRANSIENT_BUFFER)
 
@@ -53,7 +54,7 @@ class ExportedProgram:
     `inputs` and `outputs` are its ports, in the order in which C has them.
     """
 
-    def __init__(self, f: str | os.PathLike[str] | IO[bytes], *, trainable: bool = True) -> None:
+    def __init__(self, f: _File, *, trainable: bool = True) -> None:
         options = ffi.new("c10l_program_options *")
         options.struct_size, options.trainable = ffi.sizeof(options[0]), bool(trainable)
         if isinstance(f, str | os.PathLike):
@@ -117,10 +118,33 @@ class ExportedProgram:
         raise TypeError("a program cannot be pickled or copied: load its file again")
 
 
-def load(f: str | os.PathLike[str] | IO[bytes], *, trainable: bool = True) -> ExportedProgram:
+def _read_extra_files(f: _File) -> dict[str, str]:
+    import zipfile  # slow to import
+
+    texts = {}
+    try:
+        with zipfile.ZipFile(f) as archive:
+            for entry in archive.infolist():
+                folder, _, name = entry.filename.partition("/")[2].partition("/")
+                if folder == "extra" and name:
+                    if entry.compress_type != zipfile.ZIP_STORED:
+                        raise ValueError(f"{name!r} is compressed")
+                    texts[name] = archive.read(entry).decode()
+    except (zipfile.BadZipFile, EOFError, ValueError, RuntimeError) as error:
+        raise damaged("an extra file", error) from None
+    return texts
+
+
+def load(
+    f: _File, *, extra_files: dict[str, Any] | None = None, trainable: bool = True
+) -> ExportedProgram:
     """Opens what torch.export.save wrote. A path is mapped, and a file object is read.
 
-    Parameters require grad as they did in PyTorch, or not at all if `trainable` is false. A damaged
-    or older file raises FormatError, and one with ops that we lack NotImplementedError.
+    `extra_files` gains the texts that were saved under that name. Parameters require grad as they
+    did in PyTorch, or not at all if `trainable` is false. A damaged or older file raises
+    FormatError, and one with ops that we lack NotImplementedError.
     """
-    return ExportedProgram(f, trainable=trainable)
+    program = ExportedProgram(f, trainable=trainable)
+    if extra_files is not None:
+        extra_files.update(_read_extra_files(f))
+    return program

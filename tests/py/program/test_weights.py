@@ -113,6 +113,14 @@ def test_the_folder_may_have_any_name_and_other_members_are_skipped():
     assert torch.export.load(file).module()(torch.ones(1, 2)).item() == 3
 
 
+def test_extra_files():
+    members, extras = Program().members() | {"extra/a/b.txt": "é".encode()}, {"kept": ""}
+    load(members, extra_files=extras)
+    assert extras == {"kept": "", "a/b.txt": "é"}
+    with pytest.raises(torch.FormatError, match="an extra file"):
+        load(members | {"extra/c": b"\xff"}, extra_files={})
+
+
 @pytest.mark.parametrize(
     "layout",
     [
