@@ -249,7 +249,7 @@ def sparse_coo_tensor(
     if size is None:
         size = [*_extents(indices), *values.shape[1:]]
     _ops.coo_check(indices, values, size)
-    if is_coalesced and not _ops.unique_dim(indices, 1)[0].equal(indices):
+    if is_coalesced and not indices.is_meta and not _ops.unique_dim(indices, 1)[0].equal(indices):
         raise RuntimeError("sparse_coo_tensor: is_coalesced needs distinct indices in order")
     is_coalesced = len(values) < 2 if is_coalesced is None else bool(is_coalesced)
     made = SparseTensor(indices, values, ints(size)[0], is_coalesced)

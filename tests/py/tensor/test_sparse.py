@@ -128,6 +128,7 @@ def test_conversions_and_copies():
     assert s.to(torch.float32) is s.cpu() is s.float() is s
     assert s.long().to_dense().tolist() == DENSE
     assert (s.to("meta").to_dense().shape, s.to("meta")._indices().is_meta) == ((2, 3), True)
+    assert copy.copy(s.coalesce().to("meta")).is_coalesced()
     assert s.to("sim").to_dense().tolist() == DENSE
     for each in (pickle.loads(pickle.dumps(s)), copy.copy(s), copy.deepcopy(s), torch.clone(s)):
         assert (each.requires_grad, each.is_coalesced()) == (True, False)
