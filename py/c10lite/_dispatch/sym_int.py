@@ -24,17 +24,24 @@ _ON_NUMBERS: dict[int, Callable[[Any, Any], Any]] = {
 
 def _apply(operation: int, a: Any, b: Any) -> Any:
     """An expression, unless there is no symbol, or the other operand is no int."""
-    numbers = [int(x) if isinstance(x, SymInt) else x for x in (a, b)]
+    numbers = [plain_number(a), plain_number(b)]
+    if None in numbers:
+        raise TypeError(f"expected numbers, not {type(a).__name__} and {type(b).__name__}")
     number = _ON_NUMBERS[operation](*numbers)  # which also raises Python's own errors
     has_symbol = isinstance(a, SymInt) or isinstance(b, SymInt)
-    if not has_symbol or not all(isinstance(plain_number(x), int) for x in numbers):
+    if not has_symbol or not all(isinstance(x, int) for x in numbers):
         return number
     return wrap_sym_int(own(lib.c10l_sym_int_apply, operation, sym_int(a), sym_int(b)))
 
 
 def _arithmetic(operation: int) -> tuple[Callable[[SymInt, Any], Any], ...]:
-    """A method, and its reflected form."""
-    return lambda a, b: _apply(operation, a, b), lambda b, a: _apply(operation, a, b)
+    """A method, and its reflected form. What is no number is left to do the operation itself."""
+
+    def method(a: Any, b: Any) -> Any:
+        is_ours = plain_number(a) is not None and plain_number(b) is not None
+        return _apply(operation, a, b) if is_ours else NotImplemented
+
+    return method, lambda b, a: method(a, b)
 
 
 def _on_number(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -95,12 +102,17 @@ class SymInt(SymIntBase):
         return sym_max(self, -self)
 
     def __pow__(self, exponent: Any) -> Any:
-        if type(exponent) is int and exponent > 0:
-            return reduce(operator.mul, repeat(self, exponent))
-        return int(self) ** exponent
+        power = plain_number(exponent)
+        if isinstance(power, int) and power > 0:
+            product = reduce(operator.mul, repeat(self, power))
+            return int(product) if isinstance(exponent, SymInt) else product
+        return NotImplemented if power is None else int(self) ** power
 
     def __rpow__(self, base: Any) -> Any:
-        return base ** int(self)
+        number = plain_number(base)
+        if isinstance(number, int) and abs(number) > 1 and int(self) >= 64:
+            raise ValueError(f"SymInt: {number}**{int(self)} does not fit in 64 bits")
+        return NotImplemented if number is None else number ** int(self)
 
     def __rtruediv__(self, dividend: Any) -> Any:
         return dividend / int(self)

@@ -64,6 +64,12 @@ def test_bad_expressions_are_refused():
         h * 2**62
     with pytest.raises(ValueError, match="at most 256 levels"):
         (h - 2) ** 10**12
+    with pytest.raises(ValueError, match="does not fit in 64 bits"):
+        2 ** (h * 2**40)
+    with pytest.raises(TypeError, match="unsupported operand"):
+        h + None
+    with pytest.raises(TypeError, match="expected numbers"):
+        torch.sym_max(h, "3")
     with pytest.raises(TypeError, match="must be a str"):
         SymInt(3, 3)
 
