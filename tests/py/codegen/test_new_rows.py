@@ -20,7 +20,7 @@ pytestmark = pytest.mark.uninstrumented("the copy is linked without the instrume
 HERE = Path(__file__).parent / "new_rows"
 LIBRARY = ROOT / "libc10lite"
 HEADERS = ["ops.h", "op_args.h", "internal_ops.h"]
-SOURCES = ["op_table.c", "bodies.c", "derivatives.c"]
+SOURCES = ["op_table.c", "aten_lines.c", "bodies.c", "derivatives.c"]
 MODULES = ["_ops.py", "_functional.py", "_linalg.py", "_fft.py", "_special.py"]
 MODULES += ["_more_ops.py", "_more_functional.py"]
 FLAGS = "-std=c11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -Wall -Wextra -Wshadow -Werror"
