@@ -28,6 +28,7 @@ GROUPS = {
     "bandwidth": Group("One row times bfloat16", "read bandwidth", least=0.85),
     "more": Group("Special functions, scans, searches and other layers", "PyTorch", 1, 0.5),
     "linalg": Group("Factorizations and solvers", "PyTorch", 1, 0.5),
+    "cliffs": Group("Unusual dtypes, layouts and calls", "PyTorch", least=0.7),
     "spectral": Group("Fourier transforms", "PyTorch or NumPy", least=0.7),
     "layers": Group("Attention and conv2d", "PyTorch", least=1),
     "programs": Group("Whole programs", "PyTorch", least=1.3),

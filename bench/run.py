@@ -14,6 +14,7 @@ from statistics import median
 
 import c10lite
 import cases
+import cliffs
 import memory
 import more_cases
 import results
@@ -70,6 +71,7 @@ def measure(args: argparse.Namespace, native: Native) -> Iterator[Row]:
         for case in [
             *cases.op_cases(),
             *more_cases.op_cases(),
+            *cliffs.op_cases(),
             *cases.program_cases(args.programs),
         ]:
             for threads in args.threads:
