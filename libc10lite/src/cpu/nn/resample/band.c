@@ -7,15 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* An axis in the forward direction. */
-typedef struct axis {
-    const c10i_resampling *how;
-    int64_t inputs;
-    int64_t outputs;
-    double step;    /* in the input, from one output to the next */
-    double stretch; /* of the filter, which antialiasing widens to the step */
-    int64_t room;   /* the most taps of an output */
-} axis;
+typedef c10i_resized_axis axis;
 
 static const int radius[] = {
     [C10I_FILTER_LINEAR] = 1, [C10I_FILTER_CUBIC] = 2, [C10I_FILTER_LANCZOS] = 3};
@@ -46,11 +38,15 @@ static double filter_at(const c10i_resampling *how, double distance) {
 
 /* Positions have the precision that PyTorch gives them, which shows far along an axis. Half types
  * are interpolated at exact ones, since PyTorch's weights for them are too coarse to follow. */
-static double rounded(const c10i_resampling *how, double position) {
+static bool rounds_positions(const c10i_resampling *how) {
     const bool is_exact = c10i_only_copies(how) ? how->filter == C10I_FILTER_NEAREST_EXACT &&
                                                       how->dtype == C10L_FLOAT64
                                                 : how->dtype != C10L_FLOAT32;
-    return is_exact ? position : (float)position;
+    return !is_exact;
+}
+
+static double rounded(const axis *self, double position) {
+    return self->rounds ? (float)position : position;
 }
 
 /* Rounds down to a value from `low` to `high`. NaN gives `low`. */
@@ -60,14 +56,19 @@ static int64_t floor_within(double x, int64_t low, int64_t high) {
     return x > (double)low ? (int64_t)x - (x < (double)(int64_t)x) : low;
 }
 
-static axis describe_axis(const c10i_resampling *how, int64_t inputs, int64_t outputs,
-                          double scale) {
+axis c10i_describe_resized_axis(const c10i_resampling *how, int64_t from, int64_t to,
+                                double scale) {
+    const int64_t inputs = how->transposed ? to : from;
+    const int64_t outputs = how->transposed ? from : to;
     double step = scale > 0 ? 1 / scale : (double)inputs / (double)outputs;
     if (how->align_corners)
         step = outputs > 1 ? (double)(inputs - 1) / (double)(outputs - 1) : 0;
     else if (how->filter == C10I_FILTER_NEAREST && outputs == 2 * inputs)
         step = 0.5;
-    axis self = {how, inputs, outputs, rounded(how, step), 1, 1};
+    axis self = {how, inputs, outputs, .rounds = rounds_positions(how), .stretch = 1, .room = 1};
+    self.step = rounded(&self, step);
+    self.center = how->align_corners || how->filter == C10I_FILTER_NEAREST ? 0 : 0.5;
+    self.origin = c10i_only_copies(how) ? 0 : self.center;
     if (how->antialias && self.step > 1)
         self.stretch = self.step;
     if (!c10i_only_copies(how))
@@ -88,17 +89,15 @@ static bool is_identity(const axis *self) {
 /* Each of these gives the taps of an output, and adds their weights to zeros. */
 
 static void nearest_taps(const axis *self, double output, c10i_taps *taps, double *weights) {
-    const double center = self->how->filter == C10I_FILTER_NEAREST ? output : output + 0.5;
     weights[0] = 1;
-    const double position = rounded(self->how, self->step * center);
+    const double position = c10i_position_of(self, output);
     *taps = (c10i_taps){floor_within(position, 0, self->inputs - 1), 1};
 }
 
 /* Taps beyond an edge read the element at the edge. */
 static void interpolating_taps(const axis *self, double output, c10i_taps *taps, double *weights) {
     const c10i_resampling *how = self->how;
-    const double position =
-        rounded(how, how->align_corners ? self->step * output : self->step * (output + 0.5) - 0.5);
+    const double position = c10i_position_of(self, output);
     const int64_t last_input = self->inputs - 1;
     const int64_t below = floor_within(position, -1, last_input);
     const double fraction = position - (double)below < 1 ? position - (double)below : 1;
@@ -120,10 +119,10 @@ static void interpolating_taps(const axis *self, double output, c10i_taps *taps,
 /* Taps beyond an edge are dropped, and the others scaled to a sum of 1. */
 static void antialiasing_taps(const axis *self, double output, c10i_taps *taps, double *weights) {
     const c10i_resampling *how = self->how;
-    const double center = rounded(how, self->step * (output + 0.5));
-    const double support = rounded(how, radius[how->filter] * self->stretch);
-    const int64_t first = floor_within(rounded(how, center - support) + 0.5, 0, self->inputs);
-    const int64_t end = floor_within(rounded(how, center + support) + 0.5, first, self->inputs);
+    const double center = rounded(self, self->step * (output + 0.5));
+    const double support = rounded(self, radius[how->filter] * self->stretch);
+    const int64_t first = floor_within(rounded(self, center - support) + 0.5, 0, self->inputs);
+    const int64_t end = floor_within(rounded(self, center + support) + 0.5, first, self->inputs);
     const int64_t count = c10i_min(end - first, self->room);
     const double shrink = 1 / self->stretch;
     double total = 0;
@@ -218,8 +217,7 @@ static void narrow_weights(c10i_band *band, c10l_dtype dtype) {
 
 c10l_status c10i_make_band(c10i_band *band, const c10i_resampling *resampling, int64_t inputs,
                            int64_t outputs, double scale) {
-    const axis forward = resampling->transposed ? describe_axis(resampling, outputs, inputs, scale)
-                                                : describe_axis(resampling, inputs, outputs, scale);
+    const axis forward = c10i_describe_resized_axis(resampling, inputs, outputs, scale);
     *band = c10i_identity_band(inputs);
     if (is_identity(&forward))
         return C10L_OK;

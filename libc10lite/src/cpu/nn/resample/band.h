@@ -29,6 +29,29 @@ static inline c10i_band c10i_identity_band(int64_t size) {
     return (c10i_band){size, size};
 }
 
+/* An axis in the forward direction. */
+typedef struct c10i_resized_axis {
+    const c10i_resampling *how;
+    int64_t inputs;
+    int64_t outputs;
+    double step;    /* in the input, from one output to the next */
+    double center;  /* of an output, from its start */
+    double origin;  /* of the positions, from the start of the first input */
+    bool rounds;    /* positions to float32 */
+    double stretch; /* of the filter, which antialiasing widens to the step */
+    int64_t room;   /* the most taps of an output */
+} c10i_resized_axis;
+
+/* For an op that resizes `from` elements `to` another count. A transposed one goes backward. */
+c10i_resized_axis c10i_describe_resized_axis(const c10i_resampling *how, int64_t from, int64_t to,
+                                             double scale);
+
+/* Where in the input an output is taken from, without antialiasing. */
+static inline double c10i_position_of(const c10i_resized_axis *axis, double output) {
+    const double position = axis->step * (output + axis->center) - axis->origin;
+    return axis->rounds ? (float)position : position;
+}
+
 /* `scale` is the caller's factor, if it is positive. Free the band even after a failure. */
 c10l_status c10i_make_band(c10i_band *band, const c10i_resampling *resampling, int64_t inputs,
                            int64_t outputs, double scale);

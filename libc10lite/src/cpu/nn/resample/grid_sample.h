@@ -1,6 +1,7 @@
 /* What the loops of sampling at a grid are given, in float32 and in float64 alike. */
 #pragma once
 
+#include "cpu/driver/isa.h"
 #include "ops/nn/resample/grid_sample.h"
 
 #include <stdbool.h>
@@ -39,4 +40,5 @@ typedef struct c10i_grid_job {
     void *result;
 } c10i_grid_job;
 
+#define c10i_run_float64_grid_task C10I_FOR_THIS_ISA(c10i_run_float64_grid_task)
 void c10i_run_float64_grid_task(const void *job, int64_t task, void *scratch);

@@ -7,6 +7,7 @@
 
 #include "base/common.h"
 #include "cpu/driver/cast.h"
+#include "cpu/driver/lanes.h"
 #include "cpu/driver/long_sums.h"
 #include "cpu/nn/resample/grid_sample.h"
 
@@ -14,6 +15,9 @@
 #include <tgmath.h>
 
 enum { BLOCK = C10I_GRID_BLOCK, GATHERED = 16, MOST_TAPS = 4, MOST_CORNERS = 16 };
+
+/* Unrolled, these loops would be twice the size and no faster. */
+#define FOR_POINTS(i) C10I_KEEP_LOOP for (int64_t i = 0; (i) < BLOCK; (i)++)
 
 /* The weight of each tap as a polynomial in the fraction of the position, from the constant on. */
 static const struct filter {
@@ -46,7 +50,7 @@ static void bring_inside(const c10i_grid_job *job, int32_t size, real *restrict 
     if (job->padding_mode == C10I_OUTSIDE_REFLECTION) {
         const real mirror = job->align_corners ? 0 : (real)-0.5;
         const real period = 2 * (job->align_corners ? last : (real)size);
-        for (int i = 0; i < BLOCK; i++) {
+        FOR_POINTS (i) {
             const real distance = fabs(positions[i] - mirror);
             const real phase = distance - floor(distance / period) * period;
             const bool is_returning = phase > period - phase;
@@ -54,7 +58,7 @@ static void bring_inside(const c10i_grid_job *job, int32_t size, real *restrict 
             positions[i] = (is_returning ? period - phase : phase) + mirror;
         }
     }
-    for (int i = 0; i < BLOCK; i++) {
+    FOR_POINTS (i) {
         const real position = positions[i] > 0 ? positions[i] : 0;
         slopes[i] = ((position > 0) & (position < last)) ? slopes[i] : 0;
         positions[i] = position < last ? position : last;
@@ -68,14 +72,14 @@ static void locate_along(const c10i_grid_job *job, int axis, const real *grid, b
     const real scale = (real)(size - job->align_corners) / 2;
     const real shift = job->align_corners ? 0 : (real)-0.5;
     if (job->axes == 2 && self->count == BLOCK) { /* with constants, the loop is vectorized */
-        for (int64_t i = 0; i < BLOCK; i++)
+        FOR_POINTS (i)
             positions[i] = axis ? grid[2 * i + 1] : grid[2 * i];
     } else {
         memset(positions, 0, BLOCK * sizeof(real));
         for (int64_t i = 0; i < self->count; i++)
             positions[i] = grid[i * job->axes + axis];
     }
-    for (int i = 0; i < BLOCK; i++) {
+    FOR_POINTS (i) {
         positions[i] = multiply_add(positions[i] + 1, scale, shift);
         self->slopes[axis][i] = scale;
     }
@@ -85,7 +89,7 @@ static void locate_along(const c10i_grid_job *job, int axis, const real *grid, b
     const bool is_nearest = job->interpolation_mode == C10I_SAMPLE_NEAREST;
     /* As in PyTorch, a point that is not finite gives NaN in an image, but 0 in a volume. */
     const bool keeps_nan = job->axes == 2;
-    for (int i = 0; i < BLOCK; i++) {
+    FOR_POINTS (i) {
         const real whole = is_nearest ? nearbyint(positions[i]) : floor(positions[i]);
         const real fraction = positions[i] - whole;
         self->fractions[axis][i] = (keeps_nan | (fraction <= 1)) ? fraction : 0;
@@ -97,11 +101,11 @@ static void locate_along(const c10i_grid_job *job, int axis, const real *grid, b
 static void index_tap(const c10i_grid_job *job, int32_t size, const real *first, int tap,
                       int32_t *restrict indices) {
     real positions[BLOCK];
-    for (int i = 0; i < BLOCK; i++)
+    FOR_POINTS (i)
         positions[i] = first[i] + (real)tap;
     if (job->interpolation_mode == C10I_SAMPLE_CUBIC)
         bring_inside(job, size, positions, (real[BLOCK]){0});
-    for (int i = 0; i < BLOCK; i++) {
+    FOR_POINTS (i) {
         const bool is_inside = (positions[i] >= 0) & (positions[i] < (real)size);
         indices[i] = (int32_t)(is_inside ? positions[i] : -1);
     }
@@ -127,7 +131,7 @@ static void locate(const c10i_grid_job *job, int64_t image, int64_t first, block
                 const int32_t *outer = self->offsets[corner];
                 int32_t *offsets = self->offsets[tap * self->corners + corner];
                 C10I_INDEPENDENT
-                for (int i = 0; i < BLOCK; i++)
+                FOR_POINTS (i)
                     offsets[i] = (outer[i] | indices[i]) < 0 ? -1 : outer[i] * size + indices[i];
             }
         }
@@ -143,12 +147,12 @@ static void weigh_tap(const struct filter *filter, int tap, int64_t order, const
         for (int step = 0; step < order; step++)
             coefficient *= (real)(power - step);
         const bool is_leading = power == filter->taps - 1;
-        for (int i = 0; i < BLOCK; i++)
+        FOR_POINTS (i)
             weights[i] =
                 is_leading ? coefficient : multiply_add(weights[i], fractions[i], coefficient);
     }
     for (int step = 0; step < order && order < filter->taps; step++) {
-        for (int i = 0; i < BLOCK; i++)
+        FOR_POINTS (i)
             weights[i] *= slopes[i];
     }
 }
@@ -156,7 +160,7 @@ static void weigh_tap(const struct filter *filter, int tap, int64_t order, const
 /* Fills in the weights, in the order of `locate`, with one more derivative along `derived_axis`. */
 static void weigh(const c10i_grid_job *job, int derived_axis, block *self) {
     const struct filter *filter = &filters[job->interpolation_mode];
-    for (int i = 0; i < BLOCK; i++)
+    FOR_POINTS (i)
         self->weights[0][i] = 1;
     for (int axis = job->axes - 1, corners = 1; axis >= 0; axis--, corners *= filter->taps) {
         const int64_t order = job->orders[axis] + (axis == derived_axis);
@@ -167,7 +171,7 @@ static void weigh(const c10i_grid_job *job, int derived_axis, block *self) {
                 const real *outer = self->weights[corner];
                 real *weights = self->weights[tap * corners + corner];
                 C10I_INDEPENDENT
-                for (int i = 0; i < BLOCK; i++)
+                FOR_POINTS (i)
                     weights[i] = outer[i] * factors[i];
             }
         }
@@ -253,7 +257,7 @@ static void differentiate(const c10i_grid_job *job, int64_t image, int64_t first
         for (int axis = 0; axis < job->axes; axis++) {
             weigh(job, axis, &points);
             for (int corner = 0; corner < points.corners; corner++) {
-                for (int i = 0; i < BLOCK; i++)
+                FOR_POINTS (i)
                     totals[axis][i] += (double)points.weights[corner][i] * dots[corner][i];
             }
         }

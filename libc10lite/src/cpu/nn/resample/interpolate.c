@@ -6,7 +6,7 @@
 #include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
-#include "cpu/nn/resample/band.h"
+#include "cpu/nn/resample/signals.h"
 #include "cpu_kernels.h"
 
 /* Each of these sums `lanes` columns, at most 16, of `count` rows that are `width` apart. */
@@ -374,6 +374,8 @@ c10l_status c10i_cpu_resample(const c10l_plan *plan, const c10l_resample_args *a
     C10I_STAGING(staging);
     const c10l_tensor *input = c10i_stage_in_order(&staging, args->self, resampling.order);
     C10I_TRY(staging.status);
+    if (c10i_has_few_signals(&resampling, input, plan->outputs[0]))
+        return c10i_resize_signals(&resampling, input, plan->outputs[0], args->scales.items[0]);
 
     c10i_band bands[AXES] = {c10i_identity_band(1), c10i_identity_band(1), c10i_identity_band(1)};
     const int64_t axes = args->scales.count;

@@ -39,9 +39,12 @@ TEST(sampling_gives_the_same_bits_everywhere) {
                       random_grid(C10L_FLOAT32, INTS(2, 37, 41, 2))};
     sampling volume = {random_tensor(C10L_FLOAT16, INTS(1, 2, 5, 7, 9)),
                        random_grid(C10L_FLOAT16, INTS(1, 3, 5, 11, 3))};
+    sampling doubles = {random_tensor(C10L_FLOAT64, INTS(1, 2, 7, 9)),
+                        random_grid(C10L_FLOAT64, INTS(1, 7, 11, 2))};
     for (int i = 0; i < 9; i++) {
-        image.mode = volume.mode = i / 3;
-        image.padding = volume.padding = i % 3;
+        image.mode = volume.mode = doubles.mode = i / 3;
+        image.padding = volume.padding = doubles.padding = i % 3;
+        CHECK_SAME_BITS_EVERYWHERE(all_results, &doubles);
         CHECK_SAME_BITS_EVERYWHERE(all_results, &image);
         if (volume.mode < 2)
             CHECK_SAME_BITS_EVERYWHERE(all_results, &volume);

@@ -17,6 +17,7 @@ static const resizing cases[] = {
     {"bicubic", true, 2, {1, 3, 131, 167}, {29, 37}},
     {"lanczos", true, 2, {1, 2, 17, 19}, {23, 7}},
     {"trilinear", false, 3, {1, 2, 5, 9, 11}, {7, 13, 6}},
+    {"linear", false, 1, {1, 2, 1301}, {9001}},
 };
 
 static c10l_tensor *resize(const resizing *x, c10l_tensor *input) {

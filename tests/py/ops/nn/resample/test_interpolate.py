@@ -149,3 +149,22 @@ def test_the_older_names_warn():
 def test_errors(arguments, error, text):
     with pytest.raises(error, match=f"interpolate.*({text})"):
         eval(f"F.interpolate({arguments})", {"F": F, "x": torch.ones(1, 2, 3, 4)})
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(
+    "how", [("nearest", None), ("nearest-exact", None), ("linear", False), ("linear", True)]
+)
+@pytest.mark.parametrize(("inputs", "outputs"), [(1, 5), (5, 1), (37, 9001), (9001, 37), (70, 99)])
+def test_a_few_signals_are_resized_as_many_are(inputs, outputs, how, dtype):
+    signals, grad = random_array((1, 9, inputs), dtype), random_array((1, 9, outputs), dtype, 1)
+
+    def result_and_gradient(count):
+        x = torch.from_numpy(signals[:, :count]).requires_grad_()
+        result = F.interpolate(x, outputs, None, *how)
+        result.backward(torch.from_numpy(grad[:, :count]))
+        return result.detach(), x.grad
+
+    error = 100 * np.finfo(dtype).eps
+    for few, many in zip(result_and_gradient(2), result_and_gradient(9), strict=True):
+        assert_matches(few, many[:, :2].numpy(), error, error)
