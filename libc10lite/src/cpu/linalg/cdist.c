@@ -1,5 +1,6 @@
-/* cdist. Large float32 Euclidean distances come from |a|^2 + |b|^2 - 2ab. The pairs for which that
- * cancels are then done again from their differences, as all other distances are from the start. */
+/* cdist and pdist. Large float32 Euclidean distances may come from |a|^2 + |b|^2 - 2ab. The pairs
+ * for which that cancels are then done again from their differences, as all other distances are
+ * from the start. */
 #include "ops/linalg/cdist.h"
 
 #include "cpu/driver/lanes.h"
@@ -103,22 +104,33 @@ static c10l_status measure(distances *job, bool may_multiply) {
     return c10i_run_tasks(&tasks, c10i_threads_for(work * (job->kind == NORM_P ? POWER_COST : 2)));
 }
 
-c10l_status c10i_cpu_cdist(const c10l_plan *plan, const c10l_cdist_args *args) {
+static c10l_status find_distances(const c10l_plan *plan, const c10l_cdist_args *args,
+                                  bool is_triangle) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->x1, args->x2));
-    const c10l_tensor *output = plan->outputs[0];
     const c10l_dtype dtype = c10i_gemm_sum_dtype(plan->dtype);
     C10I_STAGING(staging);
     distances job = {
         .a = c10i_stage_input(&staging, args->x1, dtype),
         .b = c10i_stage_input(&staging, args->x2, dtype),
-        .output = output,
+        .output = plan->outputs[0],
+        .is_triangle = is_triangle,
         .kind = norm_of_order(args->p),
         .p = args->p,
-        .rows = output->sizes[output->ndim - 2],
-        .columns = output->sizes[output->ndim - 1],
+        .rows = args->x1->sizes[args->x1->ndim - 2],
+        .columns = args->x2->sizes[args->x2->ndim - 2],
         .depth = args->x1->sizes[args->x1->ndim - 1],
     };
     C10I_TRY(staging.status);
     return job.depth > 0 ? measure(&job, c10i_cdist_may_multiply(args))
                          : c10i_fill(plan->outputs[0], C10L_INT(0));
+}
+
+c10l_status c10i_cpu_cdist(const c10l_plan *plan, const c10l_cdist_args *args) {
+    return find_distances(plan, args, false);
+}
+
+c10l_status c10i_cpu_pdist(const c10l_plan *plan, const c10l_pdist_args *args) {
+    const c10l_cdist_args square = {args->self, args->self, args->p,
+                                    "donot_use_mm_for_euclid_dist"};
+    return find_distances(plan, &square, true);
 }

@@ -16,6 +16,9 @@ typedef struct slopes {
     int64_t depth;
 } slopes;
 
+/* So few that the processor overlaps one chain of additions with the next. */
+enum { PAIRS_AT_ONCE = 16 };
+
 /* Two points, their distance, and its gradient. */
 typedef struct pair {
     const void *a;
@@ -31,7 +34,7 @@ VEC_INLINE vec_f32 steepness_f32(norm kind, vec_f32 gap, vec_f32 distance, vec_f
     if (kind == NORM_INFINITY)
         return vec_select(vec_eq(gap, distance), vec_splat(1), vec_zero());
     const vec_f32 share = vec_div(gap, distance);
-    return kind == NORM_2 ? share : vec_exp2(vec_mul(vec_log2(share), exponent));
+    return vec_exp2(vec_mul(vec_log2(share), exponent));
 }
 
 static void add_slopes_f32(const slopes *job, float *sums, pair with) {
@@ -47,6 +50,21 @@ static void add_slopes_f32(const slopes *job, float *sums, pair with) {
         const vec_mask has_sign = vec_lt(vec_zero(), vec_abs(gap));
         const vec_f32 slope = vec_select(has_sign, vec_times_sign(size, gap), gap);
         vec_store(sums + k, vec_fma(slope, grad, vec_load(sums + k)));
+    }
+}
+
+/* Euclidean slopes in float32 are the differences times one weight for each pair, so the sums of
+ * many pairs can stay in registers. */
+static void add_weighted_gaps(float *sums, const float *point, const float *others,
+                              const float *weights, int64_t count, int64_t depth) {
+    for (int64_t k = 0; k < depth; k += VEC_LANES) {
+        const vec_f32 own = c10i_load_up_to(point + k, depth - k);
+        vec_f32 sum = vec_zero();
+        for (int64_t i = 0; i < count; i++) {
+            const vec_f32 gap = vec_sub(own, c10i_load_up_to(others + i * depth + k, depth - k));
+            sum = vec_fma(gap, vec_splat(weights[i]), sum);
+        }
+        vec_store(sums + k, vec_add(vec_load(sums + k), sum));
     }
 }
 
@@ -107,7 +125,21 @@ static void sum_slopes(const void *context, int64_t task, void *sums) {
         .totals = (char *)sums + bytes,
         .span = C10I_LONGEST_CHAIN,
     };
-    for (int64_t i = 0; i < grad->sizes[last]; i++) {
+    const int64_t count = grad->sizes[last];
+    const bool has_weights = job->kind == NORM_2 && job->a->dtype == C10L_FLOAT32;
+    for (int64_t first = 0; has_weights && first < count; first += PAIRS_AT_ONCE) {
+        float weights[PAIRS_AT_ONCE];
+        const int64_t pairs = c10i_min(PAIRS_AT_ONCE, count - first);
+        for (int64_t i = first; i < first + pairs; i++) {
+            const float distance = (float)c10i_read_real(cdist, lengths + i * cdist->strides[last]);
+            const float scale = (float)c10i_read_real(grad, grads + i * grad->strides[last]);
+            weights[i - first] = distance == 0 ? 0 : scale / distance;
+        }
+        c10i_admit_terms(&long_sums, pairs);
+        add_weighted_gaps(sums, (const float *)point, (const float *)others + first * job->depth,
+                          weights, pairs, job->depth);
+    }
+    for (int64_t i = 0; !has_weights && i < count; i++) {
         pair with = {point, others + i * job->depth * item_size,
                      c10i_read_real(cdist, lengths + i * cdist->strides[last]),
                      c10i_read_real(grad, grads + i * grad->strides[last])};

@@ -128,6 +128,8 @@ static void take_roots(const distances *job, void *totals, int64_t width) {
 static void measure_differences(const void *context, int64_t task, void *scratch) {
     const distances *job = context;
     const block here = block_of_task(job, task);
+    if (here.rows <= 0)
+        return;
     const c10l_dtype dtype = job->a->dtype;
     const int64_t step = PANEL_WIDTH * c10i_item_size(dtype);
     char *totals = scratch;

@@ -1,7 +1,7 @@
 /* What the two ways to compute cdist share. A task is one block of the result. */
 #pragma once
 
-#include "cpu/driver/cast.h"
+#include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/gemm.h"
 
@@ -17,6 +17,7 @@ typedef struct distances {
     c10l_tensor *a; /* both are contiguous, and of the dtype that is computed in */
     c10l_tensor *b;
     const c10l_tensor *output;
+    bool is_triangle; /* the output has only what is above the diagonal, row after row */
     norm kind;
     double p;
     int64_t rows;
@@ -32,9 +33,11 @@ typedef struct block {
     c10i_matrix b;
     int64_t rows;
     int64_t columns;
-    char *result;
+    int64_t first_row; /* counted through the whole batch */
+    int64_t first_column;
 } block;
 
+/* A block of a triangle ends with the last row that has a pair in it, and may have none. */
 static inline block block_of_task(const distances *job, int64_t task) {
     const int64_t across = c10i_ceil_div(job->columns, job->block_columns);
     const int64_t down = c10i_ceil_div(job->rows, job->block_rows);
@@ -47,9 +50,13 @@ static inline block block_of_task(const distances *job, int64_t task) {
         c10i_matrix_at(c10i_matrix_of(job->b), column, 0),
         c10i_min(job->block_rows, job->rows - row),
         c10i_min(job->block_columns, job->columns - column),
-        output->data +
-            ((entry * job->rows + row) * job->columns + column) * c10i_item_size(output->dtype),
+        entry * job->rows + row,
+        column,
     };
+    if (job->is_triangle) {
+        made.rows = c10i_min(made.rows, column + made.columns - 1 - row);
+        return made;
+    }
     made.a.data += c10i_batch_offset(job->a, output->sizes, output->ndim - 2, entry);
     made.b.data += c10i_batch_offset(job->b, output->sizes, output->ndim - 2, entry);
     return made;
@@ -57,13 +64,19 @@ static inline block block_of_task(const distances *job, int64_t task) {
 
 static inline void store_row(const distances *job, const block *to, int64_t row,
                              const void *values) {
-    const c10l_dtype dtype = job->output->dtype;
-    c10i_cast(to->result + row * job->columns * c10i_item_size(dtype), dtype, values, job->a->dtype,
-              to->columns);
+    const int64_t point = to->first_row + row;
+    int64_t at = point * job->columns + to->first_column;
+    int64_t skipped = 0;
+    if (job->is_triangle) {
+        skipped = c10i_max(point + 1 - to->first_column, 0);
+        at += skipped - (point + 1) * (point + 2) / 2;
+    }
+    c10i_store_run(job->output, at, to->columns - skipped,
+                   (const char *)values + skipped * c10i_item_size(job->a->dtype), job->a->dtype);
 }
 
 static inline int64_t count_blocks(const distances *job) {
-    return job->output->numel / (job->rows * job->columns) *
+    return c10i_ceil_div(job->output->numel, job->rows * job->columns) *
            c10i_ceil_div(job->rows, job->block_rows) *
            c10i_ceil_div(job->columns, job->block_columns);
 }

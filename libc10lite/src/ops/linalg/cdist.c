@@ -1,4 +1,4 @@
-/* The shape functions of cdist and of its gradient. */
+/* The shape functions of cdist, its gradient, and pdist. */
 #include "ops/linalg/cdist.h"
 
 #include "ops/pointwise/elementwise.h"
@@ -47,6 +47,19 @@ c10l_status c10i_cdist_shape(c10i_planner *planner, c10l_cdist_args *args) {
     C10I_TRY(shape_of_distances(&shape, args->x1, args->x2, args->p));
     planner->plan.dtype = args->x1->dtype;
     return c10i_declare_output(planner, shape.sizes, shape.ndim, args->x1->dtype);
+}
+
+c10l_status c10i_pdist_shape(c10i_planner *planner, c10l_pdist_args *args) {
+    const c10l_tensor *points = args->self;
+    if (points->ndim != 2)
+        return c10l_fail(C10L_ERROR_RUNTIME, "expected a matrix, but got shape %s",
+                         c10i_format_shape(points).chars);
+    c10i_shape square;
+    C10I_TRY(shape_of_distances(&square, points, points, args->p));
+    C10I_TRY(c10i_check_sizes(square.sizes, square.ndim, points->dtype));
+    const int64_t pairs = points->sizes[0] * (points->sizes[0] - 1) / 2;
+    planner->plan.dtype = points->dtype;
+    return c10i_declare_output(planner, &pairs, 1, points->dtype);
 }
 
 static c10l_status check_like_distances(const char *name, const c10l_tensor *tensor,

@@ -54,6 +54,14 @@ TEST(distances_above_the_grain) {
                     random_tensor(C10L_FLOAT32, INTS(391, 35)), 2, 1e-6);
 }
 
+static c10l_tensor *run_pdist(void *points) {
+    return c10l_pdist(points);
+}
+
+TEST(the_distances_of_pairs_have_the_same_bits_everywhere) {
+    CHECK_SAME_BITS_EVERYWHERE(run_pdist, random_tensor(C10L_FLOAT32, INTS(259, 5)));
+}
+
 TEST(distances_by_product_do_not_cancel) {
     c10l_tensor *points = random_tensor(C10L_FLOAT32, INTS(37, 33));
     check_distances(points, points, 2, 1e-6);

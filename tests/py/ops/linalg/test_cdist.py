@@ -69,3 +69,12 @@ def test_empty_and_meta_tensors():
 def test_errors(call, error, text):
     with pytest.raises(error, match=text):
         call(torch.ones(2, 3))
+
+
+@pytest.mark.parametrize(("dtype", "rtol"), [("float16", 1e-3), ("float32", 1e-6), ("f8", 1e-14)])
+@pytest.mark.parametrize("count", [0, 1, 2, 64, 65, 129, 200])
+def test_pdist_is_the_upper_triangle(count, dtype, rtol):
+    points = random_array((5, count), dtype).T
+    for p in (1, 2, np.inf):
+        expected = distances(points, points, p)[np.triu_indices(count, 1)]
+        assert_matches(torch.pdist(torch.from_numpy(points), p), expected, rtol)
