@@ -25,6 +25,7 @@ KERNELS = {
         "x, i = rand(n * n // 64, 64), ints(n * n // 64, n * n // 1024, 16)",
         "F.embedding_bag(i, x)",
     ),
+    "nansum": (f"{SQUARE}; x = x.sqrt()", "x.nansum()"),
     "cumprod along 1": ("x = 1 + rand(n, n) / n", "x.cumprod(1)"),
     "cummax along 1": (SQUARE, "x.cummax(1)"),
     "logcumsumexp along 1": (SQUARE, "x.logcumsumexp(1)"),
@@ -108,6 +109,11 @@ LAYERS = {
         [(1, 3, 720, 1280)],
         "F.interpolate(*x, 224, mode='bicubic', antialias=True)",
     ),
+    "interpolate, linear by 2, one signal of 256K": (
+        [(1, 1, 2**18)],
+        "F.interpolate(*x, scale_factor=2, mode='linear')",
+    ),
+    "pdist, 512 x 64": ([(512, 64)], "F.pdist(*x)"),
     "grid_sample, 2 x 32 x 64 x 64": (
         [(2, 32, 64, 64), (2, 64, 64, 2)],
         "F.grid_sample(*x, align_corners=False)",
@@ -164,6 +170,12 @@ def op_cases() -> Iterator[Case]:
         "interpolate, antialiased, 720 x 1280 x 3 bytes to 224",
         "x = ints(256, 1, 720, 1280, 3).byte().permute(0, 3, 1, 2)",
         "F.interpolate(x, 224, mode='bilinear', antialias=True)",
+    )
+    yield Case(
+        "more",
+        "grid_sample, float64, 2 x 32 x 64 x 64",
+        "x, grid = rand(2, 32, 64, 64).double(), rand(2, 64, 64, 2).double()",
+        "F.grid_sample(x, grid, align_corners=False)",
     )
     for name, call in FACTORIZATIONS.items():
         for label, shape in FACTORED_SHAPES.items():

@@ -38,7 +38,10 @@ _WITH_COMPLEX = """
     linalg.matrix_rank linalg.norm linalg.pinv linalg.qr linalg.slogdet linalg.solve
     linalg.solve_ex linalg.solve_triangular linalg.svd linalg.svdvals linalg.tensorinv
     linalg.tensorsolve cholesky cholesky_inverse cholesky_solve logdet lu lu_solve lu_unpack
-    pca_lowrank pinverse qr svd svd_lowrank triangular_solve"""
+    pca_lowrank pinverse qr svd svd_lowrank triangular_solve any all count_nonzero logaddexp
+    logcumsumexp nn.functional.silu nn.functional.conv1d nn.functional.conv2d nn.functional.conv3d
+    nn.functional.conv_transpose1d nn.functional.conv_transpose2d nn.functional.conv_transpose3d
+    index_add index_put put scatter scatter_add scatter_reduce index_reduce"""
 _FFTS = [
     f"fft.{i}{kind}fft{n}" for i in ("", "i") for kind in ("", "r", "h") for n in ("", "2", "n")
 ]
@@ -152,7 +155,7 @@ def _by_prefixes(call):
     """PyTorch's own slopes of logcumsumexp lose digits, and its tangents of large inputs all."""
 
     def log_of_sum(prefix, dim):
-        peak = prefix.detach().amax(dim, True)
+        peak = prefix.detach().real.amax(dim, True)
         return peak + (prefix - peak).exp().sum(dim, True).log()
 
     def exact_call(library, tensor, dim, **kwargs):

@@ -11,6 +11,10 @@
 void c10i_accumulate_indexed(const c10i_indexed_move *move, c10i_update update,
                              const c10l_scalar *factor);
 
+/* The same sums and products for complex64 and complex128, where only the elements are indexed. */
+void c10i_accumulate_complex(const c10i_indexed_move *move, c10i_update update,
+                             const c10l_scalar *factor);
+
 /* Converts each indexed element, from a half type to float32 or float64, from float32 to float64,
  * or back. */
 #define c10i_convert_indexed C10I_FOR_THIS_ISA(c10i_convert_indexed)

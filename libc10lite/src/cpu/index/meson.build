@@ -8,4 +8,4 @@ kernel_sources += files(
   'repeats.c',
   'scatter.c',
 )
-scalar_kernel_sources += files('masked_scatter.c')
+scalar_kernel_sources += files('accumulate_complex.c', 'masked_scatter.c')

@@ -18,11 +18,13 @@ typedef struct write_request {
     c10l_scalar factor;
 } write_request;
 
-/* A plain write only moves bytes. The others need the loops of c10i_accumulate_indexed. */
+/* A plain write only moves bytes. The others need the loops of accumulate.h. */
 static c10l_status check_dtype(const c10l_tensor *target, c10i_update update) {
-    return c10i_check_among(target->dtype, update == C10I_REPLACE
-                                               ? C10I_CPU_STORABLE
-                                               : C10I_CPU_BOOL | C10I_CPU_NUMBERS);
+    enum { ORDERED = C10I_CPU_BOOL | C10I_CPU_NUMBERS };
+    if (update == C10I_ADD || update == C10I_MULTIPLY)
+        return c10i_check_among(target->dtype,
+                                ORDERED | 1 << C10L_COMPLEX64 | 1 << C10L_COMPLEX128);
+    return c10i_check_among(target->dtype, update == C10I_REPLACE ? C10I_CPU_STORABLE : ORDERED);
 }
 
 typedef struct write_job {
@@ -81,7 +83,10 @@ static c10l_status write_parts(void *context, int64_t begin, int64_t end) {
         convert_indexed(&part, C10I_TO, job);
     if (job->accumulator)
         use_accumulator(&sums, C10I_TO, job);
-    c10i_accumulate_indexed(&sums, job->request->update, &job->request->factor);
+    if (c10l_dtype_is_complex(iter->dtypes[C10I_TO]))
+        c10i_accumulate_complex(&sums, job->request->update, &job->request->factor);
+    else
+        c10i_accumulate_indexed(&sums, job->request->update, &job->request->factor);
     if (job->converts_indexed)
         convert_indexed(&part, C10I_FROM, job);
     return C10L_OK;
@@ -263,6 +268,7 @@ c10l_status c10i_cpu_scatter_combine(const c10l_plan *plan, const c10l_scatter_c
     write_request request = {.self = args->self, .values = args->src, .factor = *C10L_INT(1)};
     C10I_TRY(check_dtype(target, C10I_MULTIPLY));
     C10I_TRY(c10i_parse_combination(args->reduce, &request.update));
+    C10I_TRY(check_dtype(target, request.update)); /* an extreme takes fewer dtypes */
     c10i_gather gather;
     C10I_TRY(c10i_describe_gather(&gather, target, args->dim, args->index));
     if (!args->include_self) {

@@ -26,7 +26,7 @@ VEC_INLINE vec_f32 times_sigmoid(vec_f32 x) {
     return vec_div(numerator, vec_fma(e, scale, vec_splat(1)));
 }
 
-C10I_DEFINE_FLOAT_FUNCTION(silu, times_sigmoid(x), x == -INFINITY ? -0.0 : x / (1 + exp(-x)), 6)
+C10I_DEFINE_INEXACT_FUNCTION(silu, times_sigmoid(x), x == -INFINITY ? -0.0 : x / (1 + exp(-x)), 6)
 
 VEC_INLINE vec_f32 leaky_relu_f32(const vec_f32 *x) {
     return vec_select(vec_lt(vec_zero(), x[0]), x[0], vec_mul(x[0], x[1]));

@@ -39,6 +39,16 @@ static number logistic(number z) {
     return e / (1 + e);
 }
 
+/* The exponential is that of the number with the smaller real part, relative to the other. Two
+ * equal infinities have no difference, but their exponentials can be added as they are. */
+number c10i_complex_log_of_sum(number a, number b) {
+    const number larger = creal(a) < creal(b) ? b : a;
+    const number smaller = creal(a) < creal(b) ? a : b;
+    if (isinf(creal(a)) && creal(a) == creal(b))
+        return creal(a) < 0 ? smaller : clog(cexp(a) + cexp(b));
+    return larger + log_one_plus(cexp(smaller - larger));
+}
+
 DEFINE_FUNCTION(sqrt, csqrt(x[0]))
 DEFINE_FUNCTION(rsqrt, 1 / csqrt(x[0]))
 DEFINE_FUNCTION(exp, cexp(x[0]))
@@ -61,6 +71,7 @@ DEFINE_FUNCTION(asinh, casinh(x[0]))
 DEFINE_FUNCTION(acosh, cacosh(x[0]))
 DEFINE_FUNCTION(atanh, catanh(x[0]))
 DEFINE_FUNCTION(sigmoid, logistic(x[0]))
+DEFINE_FUNCTION(silu, x[0] * logistic(x[0]))
 DEFINE_FUNCTION(reciprocal, 1 / x[0])
 DEFINE_FUNCTION(square, x[0] * x[0])
 
@@ -85,6 +96,7 @@ static number between(number start, number end, number weight) {
 }
 
 DEFINE_LOOP(pow, number, 2, 0, power(x[0], x[1]))
+DEFINE_LOOP(logaddexp, number, 2, 0, c10i_complex_log_of_sum(x[0], x[1]))
 DEFINE_LOOP(lerp, number, 3, 0, between(x[0], x[1], x[2]))
 DEFINE_LOOP(addcmul, number, 3, 1, x[0] + x[3] * x[1] * x[2])
 DEFINE_LOOP(addcdiv, number, 3, 1, x[0] + x[3] * x[1] / x[2])

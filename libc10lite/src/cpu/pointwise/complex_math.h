@@ -25,9 +25,11 @@ extern const c10i_complex_loops c10i_complex_asinh;
 extern const c10i_complex_loops c10i_complex_acosh;
 extern const c10i_complex_loops c10i_complex_atanh;
 extern const c10i_complex_loops c10i_complex_sigmoid;
+extern const c10i_complex_loops c10i_complex_silu;
 extern const c10i_complex_loops c10i_complex_reciprocal;
 extern const c10i_complex_loops c10i_complex_square;
 extern const c10i_complex_loops c10i_complex_pow;
+extern const c10i_complex_loops c10i_complex_logaddexp;
 extern const c10i_complex_loops c10i_complex_lerp;
 extern const c10i_complex_loops c10i_complex_addcmul;
 extern const c10i_complex_loops c10i_complex_addcdiv;
@@ -35,6 +37,9 @@ extern const c10i_complex_loops c10i_complex_isnan;
 extern const c10i_complex_loops c10i_complex_isinf;
 extern const c10i_complex_loops c10i_complex_isfinite;
 extern const c10i_complex_loops c10i_complex_isclose;
+
+/* log(exp(a) + exp(b)), with no overflow. */
+double _Complex c10i_complex_log_of_sum(double _Complex a, double _Complex b);
 
 /* As C10I_DEFINE_FLOAT_FUNCTION, for a function that also has one of the loops above. */
 #define C10I_DEFINE_INEXACT_FUNCTION(name, of_vector, of_double, element_cost)                     \

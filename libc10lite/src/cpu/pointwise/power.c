@@ -235,7 +235,8 @@ static inline double log_of_sum_f64(const double *x) {
 C10I_DEFINE_LONG_LOOPS(log_of_sum, 2, 2)
 
 static c10l_status log_of_sum(const c10l_plan *plan, double log_of_base) {
-    static const c10i_loops loops = {C10I_FLOAT_LOOPS(log_of_sum), .cost = 12};
+    static const c10i_loops loops = {C10I_FLOAT_LOOPS(log_of_sum),
+                                     .for_complex = &c10i_complex_logaddexp, .cost = 12};
     const c10l_scalar constants[] = {*C10L_FLOAT(log_of_base), *C10L_FLOAT(1 / log_of_base)};
     return c10i_elementwise(plan, &loops, constants, 2);
 }
@@ -247,5 +248,6 @@ c10l_status c10i_cpu_logaddexp(const c10l_plan *plan, const c10l_logaddexp_args 
 
 c10l_status c10i_cpu_logaddexp2(const c10l_plan *plan, const c10l_logaddexp2_args *args) {
     (void)args;
+    C10I_TRY(c10i_check_among(plan->dtype, C10I_CPU_FLOATS)); /* the complex loop has no base */
     return log_of_sum(plan, M_LN2);
 }

@@ -3,6 +3,7 @@
 #include "cpu/driver/cast.h"
 #include "cpu/driver/dtypes.h"
 #include "cpu/driver/lanes.h"
+#include "cpu/pointwise/complex_math.h"
 #include "cpu/reduce/scan_driver.h"
 #include "cpu_kernels.h"
 
@@ -140,6 +141,12 @@ static complex_number times(complex_number a, complex_number b) {
     return (complex_number){a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
 }
 
+static complex_number log_of_sum(complex_number last, complex_number next) {
+    const double _Complex sum = c10i_complex_log_of_sum(__builtin_complex(next.real, next.imag),
+                                                        __builtin_complex(last.real, last.imag));
+    return (complex_number){__real__ sum, __imag__ sum};
+}
+
 /* A column carries its real part in `running`, and its imaginary part in `other`. */
 static void scan_complex(const c10i_scan_tile *tile, c10i_scan_carry *carry,
                          complex_number (*join)(complex_number, complex_number)) {
@@ -168,8 +175,14 @@ static void complex_products_tile(const c10i_scan_tile *tile, c10i_scan_carry *c
     scan_complex(tile, carry, times);
 }
 
+static void complex_exponentials_tile(const c10i_scan_tile *tile, c10i_scan_carry *carry) {
+    scan_complex(tile, carry, log_of_sum);
+}
+
 static const c10i_scan complex_sums = {C10L_COMPLEX128, {0}, complex_sums_tile};
 static const c10i_scan complex_products = {C10L_COMPLEX128, {1}, complex_products_tile};
+static const c10i_scan complex_exponentials = {
+    C10L_COMPLEX128, {-INFINITY}, complex_exponentials_tile};
 
 static inline double recur(double last, double factor, double term) {
     return term + (factor == 0 ? 0 : factor * last);
@@ -322,7 +335,7 @@ c10l_status c10i_cpu_cummin(const c10l_plan *plan, const c10l_cummin_args *args)
 }
 
 c10l_status c10i_cpu_logcumsumexp(const c10l_plan *plan, const c10l_logcumsumexp_args *args) {
-    const scans op = {&exponentials_f32, &exponentials_f64};
+    const scans op = {&exponentials_f32, &exponentials_f64, .complex = &complex_exponentials};
     return scan_along(op, plan, args->self, C10L_NONE, args->dim);
 }
 

@@ -38,6 +38,26 @@ c10l_status c10i_cpu_sum(const c10l_plan *plan, const c10l_sum_args *args) {
     return c10i_reduce(plan, args->self, &reduction);
 }
 
+VEC_INLINE vec_f32 add_number_f32(vec_f32 sum, vec_f32 x) {
+    return vec_add(sum, vec_select(vec_eq(x, x), x, vec_zero()));
+}
+
+static inline double add_number_f64(double sum, double x) {
+    return sum + (x == x ? x : 0);
+}
+
+C10I_DEFINE_VECTOR_FOLD(numbers_f32, 0, add_number_f32, vec_add, vec_sum)
+C10I_DEFINE_SCALAR_FOLD(numbers_f64, double, 0, add_number_f64, add_f64)
+
+c10l_status c10i_cpu_sum_of_numbers(const c10l_plan *plan, const c10l_sum_of_numbers_args *args) {
+    static const c10i_reducer sums_of_numbers[C10I_WIDE_COUNT] = {
+        C10I_FOLD(numbers_f32, C10L_FLOAT32, float),
+        C10I_FOLD(numbers_f64, C10L_FLOAT64, double),
+    };
+    const c10i_reduction reduction = c10i_plain_reduction(plan, sums_of_numbers);
+    return c10i_reduce(plan, args->self, &reduction);
+}
+
 /* Divides in double, since a float32 cannot hold every count. */
 static void divide_f32(void *results, const void *states, int64_t count, const void *constants) {
     const double divisor = *(const double *)constants;

@@ -16,7 +16,8 @@ static c10l_status check_same_dtype(const char *name, const c10l_tensor *values,
 
 static c10l_status declare(c10i_planner *planner, const c10l_tensor *self, c10i_update update) {
     if (update != C10I_REPLACE)
-        C10I_TRY(c10i_require_dtype(self->dtype, C10I_REALS));
+        C10I_TRY(c10i_require_dtype(self->dtype,
+                                    C10I_REALS | 1 << C10L_COMPLEX64 | 1 << C10L_COMPLEX128));
     return c10i_declare_update(planner, self);
 }
 
@@ -142,6 +143,8 @@ c10l_status c10i_scatter_add_shape(c10i_planner *planner, c10l_scatter_add_args 
 c10l_status c10i_scatter_combine_shape(c10i_planner *planner, c10l_scatter_combine_args *args) {
     c10i_update update = C10I_MULTIPLY;
     C10I_TRY(c10i_parse_combination(args->reduce, &update));
+    if (update != C10I_MULTIPLY)
+        C10I_TRY(c10i_require_dtype(args->self->dtype, C10I_REALS));
     C10I_TRY(check_src(args->src, args->self, args->index));
     return declare_scatter(planner, args->self, args->dim, args->index, "multiply");
 }

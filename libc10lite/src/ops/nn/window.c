@@ -176,7 +176,7 @@ c10l_status c10i_declare_planes(c10i_planner *planner, const c10l_tensor *input,
 
 c10l_status c10i_declare_gradient(c10i_planner *planner, c10l_ints sizes, c10l_dtype dtype,
                                   bool channels_last) {
-    C10I_TRY(c10i_require_dtype(dtype, C10I_FLOATS));
+    C10I_TRY(c10i_require_dtype(dtype, C10I_FLOATS | C10I_COMPLEXES));
     planner->plan.dtype = dtype;
     return declare(planner, sizes, dtype, channels_last);
 }

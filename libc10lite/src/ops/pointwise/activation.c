@@ -19,7 +19,7 @@ c10l_status c10i_tanh_shape(c10i_planner *planner, c10l_tanh_args *args) {
 }
 
 c10l_status c10i_silu_shape(c10i_planner *planner, c10l_silu_args *args) {
-    return c10i_declare_promoted(planner, &args->self, 1, C10I_FLOATS);
+    return c10i_declare_promoted(planner, &args->self, 1, C10I_FLOATS | C10I_COMPLEXES);
 }
 
 c10l_status c10i_check_activation_parameter(const c10l_scalar *parameter, const c10l_tensor *self) {

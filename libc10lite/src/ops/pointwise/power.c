@@ -32,7 +32,7 @@ c10l_status c10i_hypot_shape(c10i_planner *planner, c10l_hypot_args *args) {
 
 c10l_status c10i_logaddexp_shape(c10i_planner *planner, c10l_logaddexp_args *args) {
     return c10i_declare_promoted(planner, (c10l_tensor *[]){args->self, args->other}, 2,
-                                 C10I_FLOATS);
+                                 C10I_FLOATS | C10I_COMPLEXES);
 }
 
 c10l_status c10i_logaddexp2_shape(c10i_planner *planner, c10l_logaddexp2_args *args) {

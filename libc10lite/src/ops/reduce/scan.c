@@ -35,7 +35,8 @@ c10l_status c10i_cummin_shape(c10i_planner *planner, c10l_cummin_args *args) {
 }
 
 c10l_status c10i_logcumsumexp_shape(c10i_planner *planner, c10l_logcumsumexp_args *args) {
-    return declare_scan(planner, args->self, &args->dim, args->self->dtype, C10I_FLOATS);
+    return declare_scan(planner, args->self, &args->dim, args->self->dtype,
+                        C10I_FLOATS | C10I_COMPLEXES);
 }
 
 c10l_status c10i_linear_recurrence_shape(c10i_planner *planner, c10l_linear_recurrence_args *args) {

@@ -11,6 +11,11 @@ c10l_status c10i_sum_shape(c10i_planner *planner, c10l_sum_args *args) {
     return c10i_declare_any_total(planner, args->self, args->dim, args->keepdim, dtype);
 }
 
+c10l_status c10i_sum_of_numbers_shape(c10i_planner *planner, c10l_sum_of_numbers_args *args) {
+    C10I_TRY(c10i_require_floating("the input", args->self->dtype));
+    return c10i_declare_total(planner, args->self, args->dim, args->keepdim, args->self->dtype);
+}
+
 c10l_status c10i_mean_shape(c10i_planner *planner, c10l_mean_args *args) {
     if (args->dtype == C10L_DTYPE_AUTO && !c10l_dtype_is_complex(args->self->dtype))
         C10I_TRY(c10i_require_floating("with no dtype, the input", args->self->dtype));
@@ -61,13 +66,15 @@ c10l_status c10i_prod_shape(c10i_planner *planner, c10l_prod_args *args) {
 }
 
 c10l_status c10i_count_nonzero_shape(c10i_planner *planner, c10l_count_nonzero_args *args) {
+    if (c10l_dtype_is_complex(args->self->dtype))
+        return c10i_declare_any_total(planner, args->self, args->dim, false, C10L_INT64);
     return c10i_declare_total(planner, args->self, args->dim, false, C10L_INT64);
 }
 
 /* As in PyTorch, an empty list means no dimension here, though it means all of them to a sum. */
 static c10l_status declare_truth(c10i_planner *planner, const c10l_tensor *self, c10l_ints dims,
                                  bool keepdim) {
-    C10I_TRY(c10i_require_dtype(self->dtype, C10I_REALS));
+    C10I_TRY(c10i_require_dtype(self->dtype, C10I_REALS | C10I_COMPLEXES));
     C10I_TRY(c10i_choose_reduced_dims(planner, self, dims));
     if (dims.items && dims.count == 0)
         planner->plan.reduced_dims = 0;

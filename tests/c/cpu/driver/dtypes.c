@@ -87,7 +87,7 @@ TEST(kernels_refuse_the_present_dtypes_that_they_have_no_loops_for) {
         {C10I_OP_cumsum, C10L_FLOAT8_E5M2},
         {C10I_OP_sort, C10L_COMPLEX128},
         {C10I_OP_scatter_add, C10L_UINT16},
-        {C10I_OP_index_add, C10L_COMPLEX64},
+        {C10I_OP_index_add, C10L_COMPLEX32},
         {C10I_OP_rand, C10L_INT32},
         {C10I_OP_matmul, C10L_BOOL},
         {C10I_OP_matmul, C10L_COMPLEX32},

@@ -74,3 +74,19 @@ def test_an_error_writes_nothing(expression, text):
     with pytest.raises(RuntimeError, match=text):
         eval(expression, {"t": torch, "x": x})
     assert x.tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize("dtype", [torch.complex64, torch.complex128])
+def test_complex_numbers(dtype):
+    own, values = torch.tensor([[1j, 2, 3], [1 + 1j, 2j, 2]], dtype=dtype)
+    index = torch.tensor([0, 2, 0])
+    sums = [3 + 2j, 2, 3 + 2j]
+    assert own.scatter_add(0, index, values).tolist() == sums
+    assert own.index_put((index,), values, accumulate=True).tolist() == sums
+    assert own.index_add(0, index, values, alpha=1j).tolist() == [-1 + 4j, 2, 1]
+    assert own.scatter_reduce(0, index, values, "prod").tolist() == [-2 + 2j, 2, 6j]
+    means = own.index_reduce(0, index, values, "mean", include_self=False)
+    assert means.tolist() == [1.5 + 0.5j, 2, 2j]
+    with pytest.raises(NotImplementedError, match="complex"):
+        own.scatter_reduce_(0, index, values, "amax", include_self=False)
+    assert own.tolist() == [1j, 2, 3]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import c10lite as torch
+from gradients import check_expression, expressions, variable
 from support import assert_matches
 
 NAMED_AS_IN_NUMPY = """sqrt exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan
@@ -77,3 +78,41 @@ def test_half_precision_stays_so():
     z = torch.tensor([3 + 4j]).chalf()
     for result in (z.exp(), z.sgn(), torch.polar(z.abs(), z.angle())):
         assert result.dtype == torch.complex32
+
+
+@pytest.mark.parametrize("dtype", TOLERANCES)
+def test_functions_made_of_exponentials(dtype):
+    z, w = numbers(dtype), numbers(dtype, seed=1)
+    x, y = torch.from_numpy(z), torch.from_numpy(w)
+    error = 20 * TOLERANCES[dtype]
+    assert_matches(torch.nn.functional.silu(x), z / (1 + np.exp(-z)), error)
+    assert_matches(x.logaddexp(y).exp(), np.exp(z) + np.exp(w), error, error)
+    for dim in (0, 1):
+        assert_matches(x.logcumsumexp(dim).exp(), np.exp(z).cumsum(dim), error, error)
+
+
+def test_sums_of_exponentials_do_not_overflow():
+    z = torch.tensor([-np.inf, -np.inf, 1000 + 1j, 1000 + 1j, -1000], dtype=torch.complex128)
+    twice = pytest.approx(1000 + np.log(2) + 1j)
+    assert z.logcumsumexp(0).tolist() == [-np.inf, -np.inf, 1000 + 1j, twice, twice]
+    assert z.logaddexp(z)[1:3].tolist() == [-np.inf, twice]
+    with pytest.raises(NotImplementedError, match="complex128"):
+        z.logaddexp2(z)
+
+
+@pytest.mark.parametrize("dtype", TOLERANCES)
+def test_either_part_makes_a_number_true(dtype):
+    z = torch.from_numpy(np.array([[0, 0], [1j, 0], [1, 1j]], dtype))
+    assert z.any(1).tolist() == [False, True, True]
+    assert z.all(1).tolist() == [False, False, True]
+    assert z.count_nonzero(0).tolist() == [2, 1]
+
+
+@expressions(
+    """F.silu(x); x.logaddexp(y); x.logcumsumexp(0); x[i]; x.index_add(0, i, y, alpha=2j);
+    x.scatter(0, i, 1 + 2j, reduce='multiply'); x.scatter_reduce(0, i, y, 'prod');
+    x.scatter_reduce(0, i, y, 'mean', include_self=False)"""
+)
+def test_derivatives(expression):
+    x, y = (variable(4, seed=seed, dtype=torch.complex128) for seed in (0, 1))
+    check_expression(expression, x=x, y=y, i=torch.tensor([2, 0, 2, 2]))

@@ -120,3 +120,14 @@ def test_a_norm_of_any_order(dtype, rtol, p, dim):
     with np.errstate(divide="ignore"):
         expected = np.linalg.norm(array.astype(np.float64), p, dim)
     assert_matches(torch.from_numpy(array).norm(p, dim), expected.astype(dtype), rtol)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_nansum(dtype):
+    array = random_array((131, 277), dtype)
+    array[array < -0.5] = np.nan
+    numbers = np.nan_to_num(array)
+    for dim in (0, 1, None):
+        total, scale = exact_sum(numbers, dim), exact_sum(np.abs(numbers), dim)
+        assert_near(torch.from_numpy(array).nansum(dim), total, dtype, scale)
+    assert torch.tensor([math.inf, math.nan]).nansum() == math.inf

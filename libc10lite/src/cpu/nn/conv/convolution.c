@@ -9,6 +9,7 @@
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
+#include "cpu/nn/conv/complex_parts.h"
 #include "cpu/nn/im2col.h"
 #include "cpu_kernels.h"
 
@@ -36,6 +37,7 @@ typedef struct convolution {
     const c10l_tensor *weight;
     const c10l_tensor *bias; /* in the dtype of the sums, or C10L_NONE */
     c10i_im2col im2col;
+    bool is_transposed;
     method method;
     c10i_gemm_path path;
     int64_t *tap_offsets; /* for `channels_at_once` packed planes */
@@ -155,6 +157,16 @@ static void convolve_block(const void *context, int64_t task, void *scratch) {
                        (char *)gemm.sums + i * block.count * c10i_item_size(dtype), dtype);
 }
 
+/* PyTorch sums a transposed convolution tap by tap, with half the error of one chain of additions.
+ * A chain for each channel does as well, and is cheap where a volume's window makes it long. */
+static bool sums_each_channel_apart(const convolution *job) {
+    enum { LEAST_TAPS = 27 };
+    const c10i_window *window = &job->im2col.window;
+    const bool is_one_chain = job->channels_at_once == job->channels;
+    return job->is_transposed && is_one_chain && window->deep.kernel > 1 &&
+           c10i_tap_count(window) >= LEAST_TAPS;
+}
+
 /* Chooses the method and the blocks by shapes and dtypes alone, since they fix the order of
  * summation. */
 static void choose_method(convolution *job) {
@@ -165,6 +177,8 @@ static void choose_method(convolution *job) {
     im2col->as_patches = job->method == IM2COL;
     job->channels_at_once =
         c10i_min(c10i_max(INDIRECT_DEPTH / c10i_tap_count(window), 1), job->channels);
+    if (sums_each_channel_apart(job))
+        job->channels_at_once = 1;
     int64_t budget = L2_PACKED_ELEMENTS / job->channels_at_once;
     if (has_few_filters)
         budget = c10i_min(budget, L1_PACKED_ELEMENTS);
@@ -256,6 +270,7 @@ c10l_status c10i_correlate(c10l_tensor *output, const c10i_correlation *of) {
         .weight = c10i_stage_contiguous(&staging, of->weight),
         .bias = c10i_stage_input(&staging, of->bias, c10i_gemm_sum_dtype(output->dtype)),
         .im2col = {.window = of->window, .input_dtype = output->dtype},
+        .is_transposed = of->is_phase,
         .groups = of->groups,
         .channels = of->weight->sizes[1],
         .filters = of->weight->sizes[0] / of->groups,
@@ -266,7 +281,19 @@ c10l_status c10i_correlate(c10l_tensor *output, const c10i_correlation *of) {
     return status == C10L_OK ? c10i_write_back(&staging) : status;
 }
 
+static c10l_status convolve_parts(const c10l_plan *plan, const c10i_factors *parts,
+                                  const void *context) {
+    c10l_convolution_args args = *(const c10l_convolution_args *)context;
+    args.input = parts->first;
+    args.weight = parts->second;
+    args.bias = parts->bias;
+    return c10i_cpu_convolution(plan, &args);
+}
+
 c10l_status c10i_cpu_convolution(const c10l_plan *plan, const c10l_convolution_args *args) {
+    if (c10l_dtype_is_complex(plan->dtype))
+        return c10i_multiply_by_parts(plan, &(c10i_factors){args->input, args->weight, args->bias},
+                                      convolve_parts, args);
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->input, args->weight));
     c10i_correlation correlation = {args->input, args->weight, args->bias, args->groups};
     C10I_TRY(c10i_convolution_window(&correlation.window, args, args->weight->ndim - 2));

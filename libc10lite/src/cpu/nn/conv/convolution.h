@@ -12,6 +12,7 @@ typedef struct c10i_correlation {
     c10l_tensor *bias;
     int64_t groups;
     c10i_window window;
+    bool is_phase; /* of a transposed convolution */
 } c10i_correlation;
 
 /* Fills `output`. The tensors have one dtype and any layouts, and none is empty. */

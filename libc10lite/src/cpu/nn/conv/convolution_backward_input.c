@@ -5,6 +5,7 @@
 #include "cpu/driver/block.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
+#include "cpu/nn/conv/complex_parts.h"
 #include "cpu/nn/conv/convolution.h"
 #include "cpu_kernels.h"
 
@@ -107,6 +108,7 @@ static c10l_tensor *reversed_weight(const c10l_tensor *weight, int64_t groups,
 static c10l_status write_phase(c10l_tensor *output, const c10i_correlation *of,
                                const phase along[C10I_MAX_AXES]) {
     c10i_correlation forward = *of;
+    forward.is_phase = true;
     c10i_layout layout;
     c10i_layout_of(output, &layout);
     for (int i = C10I_MAX_AXES - of->window.axes; i < C10I_MAX_AXES; i++) {
@@ -164,8 +166,20 @@ c10l_status c10i_correlate_transposed(c10l_tensor *output, const c10i_correlatio
     return C10L_OK;
 }
 
+static c10l_status gradient_of_parts(const c10l_plan *plan, const c10i_factors *parts,
+                                     const void *context) {
+    c10l_conv2d_backward_input_args args = *(const c10l_conv2d_backward_input_args *)context;
+    args.grad_output = parts->first;
+    args.weight = parts->second;
+    return c10i_cpu_conv2d_backward_input(plan, &args);
+}
+
 c10l_status c10i_cpu_conv2d_backward_input(const c10l_plan *plan,
                                            const c10l_conv2d_backward_input_args *args) {
+    if (c10l_dtype_is_complex(args->weight->dtype))
+        return c10i_multiply_by_parts(plan,
+                                      &(c10i_factors){args->grad_output, args->weight, C10L_NONE},
+                                      gradient_of_parts, args);
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output, args->weight));
     const c10l_convolution_args forward = c10i_forward_of_input_gradient(plan, args);
     c10i_correlation correlation = {args->grad_output, args->weight, C10L_NONE, args->groups};

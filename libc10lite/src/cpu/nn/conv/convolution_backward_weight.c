@@ -7,6 +7,7 @@
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
+#include "cpu/nn/conv/complex_parts.h"
 #include "cpu/nn/im2col.h"
 #include "cpu_kernels.h"
 #include "ops/nn/conv/convolution.h"
@@ -262,9 +263,22 @@ static c10l_status find_gradient(c10l_tensor *gradient, weight_job *job, c10i_st
     return store_sums(gradient, job);
 }
 
+static c10l_status gradient_of_parts(const c10l_plan *plan, const c10i_factors *parts,
+                                     const void *context) {
+    c10l_convolution_backward_weight_args args =
+        *(const c10l_convolution_backward_weight_args *)context;
+    args.grad_output = parts->first;
+    args.input = parts->second;
+    return c10i_cpu_convolution_backward_weight(plan, &args);
+}
+
 c10l_status
 c10i_cpu_convolution_backward_weight(const c10l_plan *plan,
                                      const c10l_convolution_backward_weight_args *args) {
+    if (c10l_dtype_is_complex(plan->dtype))
+        return c10i_multiply_by_parts(plan,
+                                      &(c10i_factors){args->grad_output, args->input, C10L_NONE},
+                                      gradient_of_parts, args);
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, args->grad_output, args->input));
     if (args->grad_output->numel == 0)
         return c10i_fill(plan->outputs[0], C10L_INT(0));

@@ -4,3 +4,4 @@ kernel_sources += files(
   'convolution_backward_weight.c',
   'patches.c',
 )
+scalar_kernel_sources += files('complex_parts.c')

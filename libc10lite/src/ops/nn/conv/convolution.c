@@ -67,7 +67,8 @@ static c10l_status read_arguments(c10i_window *window, const c10l_convolution_ar
         return c10l_fail(C10L_ERROR_RUNTIME,
                          "only the batch and the channels may be empty, but the input has shape %s",
                          c10i_format_shape(input).chars);
-    return c10i_require_dtype(input->dtype, C10I_NUMBERS);
+    return c10i_require_dtype(input->dtype,
+                              C10I_NUMBERS | 1 << C10L_COMPLEX64 | 1 << C10L_COMPLEX128);
 }
 
 c10l_status c10i_convolution_window(c10i_window *window, const c10l_convolution_args *args,

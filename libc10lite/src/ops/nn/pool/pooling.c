@@ -180,6 +180,7 @@ c10l_status c10i_describe_adaptive_pool_backward(c10i_pooling *pooling, c10l_ten
 static c10l_status declare_gradient(c10i_planner *planner, c10l_ints sizes, c10l_dtype dtype,
                                     const c10l_tensor *output, int64_t axes) {
     C10I_TRY(check_axes(output, axes));
+    C10I_TRY(c10i_require_dtype(dtype, C10I_FLOATS));
     return c10i_declare_gradient(planner, sizes, dtype, c10i_has_channels_last(output, axes));
 }
 

@@ -186,3 +186,13 @@ TEST(convolution_survives_allocation_failures) {
     CHECK_SURVIVES_ALLOCATION_FAILURES(convolve_same_in_one_dimension, &x);
     CHECK_VALUES(MADE(convolve_same_in_one_dimension(&x)), 1, 2, 3, 0);
 }
+
+TEST(a_complex_convolution_has_the_same_bits_everywhere_and_survives_allocation_failures) {
+    static const layer l = {{2, 3, 5, 7}, {3, 3, 3, 2}, {1, 2}, {1, 0}, {1, 1}};
+    inputs x = random_inputs(&l, C10L_FLOAT32);
+    x.input = MADE(c10l_complex(x.input, random_tensor(C10L_FLOAT32, l.input, 4)));
+    x.weight = MADE(c10l_complex(x.weight, random_tensor(C10L_FLOAT32, l.weight, 4)));
+    x.bias = MADE(c10l_complex(x.bias, x.bias));
+    CHECK_SAME_BITS_EVERYWHERE(convolve, &x);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(convolve, &x);
+}

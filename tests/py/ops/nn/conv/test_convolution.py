@@ -13,7 +13,7 @@ F = torch.nn.functional
 def reference(x, weight, bias=None, stride=(1, 1), padding=(0, 0), dilation=(1, 1), groups=1):
     """Each padding is one width, or the widths before and after."""
     dtype = x.dtype
-    wide = np.float64 if dtype.kind == "f" else np.int64
+    wide = {"f": np.float64, "c": np.complex128}.get(dtype.kind, np.int64)
     x = np.pad(x.astype(wide), [(0, 0), (0, 0), *(np.broadcast_to(p, 2) for p in padding)])
     extent = [(k - 1) * d + 1 for k, d in zip(weight.shape[2:], dilation, strict=True)]
     axes = len(extent)
@@ -245,3 +245,26 @@ def test_bad_arguments(changes, message):
     arguments = {"input": torch.ones(1, 2, 5, 5), "weight": torch.ones(4, 2, 3, 3)}
     with pytest.raises(RuntimeError, match=message):
         F.conv2d(**arguments | changes)
+
+
+def test_a_transposed_volume_is_summed_by_channels():
+    """In one chain, every 1 would be lost beside the first channel's sum."""
+    x = torch.ones(1, 4, 3, 3, 3)
+    x[:, :, 0, 0, 0] = x[:, 0] = 0
+    x[0, 0, 1, 1, 1] = 2**24
+    result = F.conv_transpose3d(x, torch.ones(4, 3, 3, 3, 3), padding=2)
+    assert result.flatten().tolist() == [2**24 + 3 * 26] * 3
+
+
+@pytest.mark.parametrize("dtype", [np.complex64, np.complex128])
+@pytest.mark.parametrize("axes", [1, 2, 3])
+def test_complex_numbers(dtype, axes):
+    shapes = (2, 2, 4, *[4] * axes), (2, 4, 2, *[2] * axes), (2, 4)
+    x, weight, bias = ((a + 1j * b).astype(dtype) for a, b in whole_numbers(*shapes))
+    ones, zeros = [1] * axes, [0] * axes
+    transposed = getattr(F, f"conv_transpose{axes}d")(*tensors([x, weight, bias]), 2, 1, 1, 2)
+    assert_matches(
+        transposed, transposed_reference(x, weight, bias, [2] * axes, ones, ones, 2, ones)
+    )
+    plain = getattr(F, f"conv{axes}d")(*tensors([x, weight, bias]), groups=2)
+    assert_matches(plain, reference(x, weight, bias, ones, zeros, ones, 2))

@@ -76,3 +76,16 @@ def test_only_the_other_operand_is_saved():
     w.zero_()
     with pytest.raises(RuntimeError, match="ConvolutionBackward0"):
         y.backward()
+
+
+@expressions(
+    """F.conv2d(x, w, b, 2, 1); F.conv3d(x[..., None], w[..., None], b);
+    F.conv_transpose2d(x, w, b, 2, 1, 1)"""
+)
+def test_complex_numbers_against_finite_differences(expression):
+    shapes = {"x": (1, 2, 2, 3), "w": (2, 2, 2, 2), "b": (2,)}
+    values = {
+        name: variable(*shape, seed=sum(shape), dtype=torch.complex128)
+        for name, shape in shapes.items()
+    }
+    check_expression(expression, **values)
