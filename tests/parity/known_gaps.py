@@ -9,7 +9,6 @@ KNOWN_GAPS = {
         r"^((linalg\.)?lu_solve \[\w+ in \w+ \d, large|linalg\.pinv\.hermitian \[\w+ in"
         r" float64)"
     ),
-    "a tolerance that rounds to 1": r"^linalg\.pinv \[\w+ in float32 \d, argument 1 is 0\.9{9}\]",
     "dtypes that LAPACK lacks": (
         r"^linalg\.(lu_solve .*, 0\].* but is b?float16|solve_triangular .*is uint8.*same"
         r" dtype)"
@@ -50,9 +49,5 @@ KNOWN_GAPS = {
     "refused operands": (
         r"^(nn.functional.conv\w+ .*is uint8.*expected bias|(full_like|new_full) .*without"
         r" overflow)"
-    ),
-    "one long chain of sums": (
-        r"^nn.functional.conv_transpose3d \[float32 [89]\].*absolute difference: (0\.000[012]"
-        r"|\S+e-05)"
     ),
 }

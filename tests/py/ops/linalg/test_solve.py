@@ -106,3 +106,10 @@ SQUARE, PIVOTS = torch.eye(2), torch.tensor([1, 3], dtype=torch.int32)
 def test_bad_arguments(call, message):
     with pytest.raises(RuntimeError, match=message):
         call()
+
+
+def test_a_tolerance_is_not_rounded_to_the_matrix():
+    a = torch.tensor([[4.0, 0], [0, 1]])
+    for rtol in (1 - 1e-9, torch.tensor([1 - 1e-9], dtype=torch.float64)):
+        assert_matches(torch.linalg.pinv(a[None], rtol=rtol), np.float32([[[0.25, 0], [0, 0]]]))
+        assert torch.linalg.matrix_rank(a[None], rtol=rtol) == 1
