@@ -113,6 +113,7 @@ if TYPE_CHECKING:
     from ._dispatch.sym_int import SymInt as SymInt
     from ._dispatch.sym_int import sym_max as sym_max
     from ._dispatch.sym_int import sym_min as sym_min
+    from ._functions.layers import *  # noqa: F403
     from ._functions.reduce import *  # noqa: F403
     from ._functions.shapes import *  # noqa: F403
     from ._more_ops import *  # noqa: F403
@@ -137,7 +138,13 @@ else:
     )
     _LATE_OPS = tuple(
         f"{__name__}.{name}"
-        for name in ("_functions.reduce", "_functions.shapes", "_more_ops", "_tensor.sparse")
+        for name in (
+            "_functions.reduce",
+            "_functions.shapes",
+            "_functions.layers",
+            "_more_ops",
+            "_tensor.sparse",
+        )
     )
     _LATE_NAMES = {
         **dict.fromkeys(("ThreadPool", "launch"), "_threads.tasks"),

@@ -1,4 +1,4 @@
-"""The functions on shapes that take any number of arguments."""
+"""The functions that take any number of arguments."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .. import _ops
+from .._binding.error_names import NamingErrors
 from .._types.size import Size
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ __all__ = [
     "broadcast_shapes",
     "broadcast_tensors",
     "cartesian_prod",
+    "chain_matmul",
 ]
 
 
@@ -55,7 +57,8 @@ def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
 
 def broadcast_shapes(*shapes: Sequence[int] | int) -> Size:
     """The shape that tensors of these shapes broadcast to."""
-    views = _ops.broadcast_tensors([_ops.empty(shape, device="meta") for shape in shapes])
+    with NamingErrors("broadcast_shapes"):
+        views = _ops.broadcast_tensors([_ops.empty(shape, device="meta") for shape in shapes])
     return views[0].shape if views else Size()
 
 
@@ -63,3 +66,8 @@ def cartesian_prod(*tensors: Tensor) -> Tensor:
     """A row for each way to take one element from each vector."""
     rows = _ops.cartesian_prod(tensors)
     return tensors[0] if len(tensors) == 1 else rows
+
+
+def chain_matmul(*matrices: Tensor, out: Tensor | None = None) -> Tensor:
+    """The older form of linalg.multi_dot, which also takes a single matrix, but no vector."""
+    return _ops.chain_matmul(matrices, out=out)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ... import _ops
+from ..._binding.error_names import NamingErrors
 
 if TYPE_CHECKING:
     from ..._tensor.tensor import Tensor
@@ -23,7 +24,8 @@ def unfold(
     stride: _Sizes = 1,
 ) -> Tensor:
     """The patches that a window covers in each image, as the columns of a matrix."""
-    return _ops.im2col(input, kernel_size, dilation, padding, stride)
+    with NamingErrors("unfold"):
+        return _ops.im2col(input, kernel_size, dilation, padding, stride)
 
 
 def fold(
@@ -35,4 +37,5 @@ def fold(
     stride: _Sizes = 1,
 ) -> Tensor:
     """Adds up columns such as those of unfold, each at its patch in an image of output_size."""
-    return _ops.col2im(input, output_size, kernel_size, dilation, padding, stride)
+    with NamingErrors("fold"):
+        return _ops.col2im(input, output_size, kernel_size, dilation, padding, stride)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ... import _ops
+from ..._binding.error_names import NamingErrors
 from ..._binding.publish import named
 from ..._tensor.lists import as_tensor
 
@@ -124,7 +125,8 @@ def huber_loss(
     code = _code("huber_loss", reduction)
     if weight is None:
         return _ops.huber_loss(input, target, code, delta)
-    return _ops.weighted_huber_loss(input, target, weight, code, delta)
+    with NamingErrors("huber_loss"):
+        return _ops.weighted_huber_loss(input, target, weight, code, delta)
 
 
 def kl_div(
@@ -141,7 +143,8 @@ def kl_div(
         warnings.warn(message, stacklevel=2)
     reduction = _reduction(size_average, reduce, reduction)
     if reduction == "batchmean":
-        return _ops.batchmean_kl_div(input, target, log_target=log_target)
+        with NamingErrors("kl_div"):
+            return _ops.batchmean_kl_div(input, target, log_target=log_target)
     return _ops.kl_div(input, target, _code("kl_div", reduction), log_target=log_target)
 
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ... import _ops
+from ..._binding.error_names import NamingErrors
 from ..._binding.handles import TensorBase
 from ..._binding.publish import named
 
@@ -156,8 +157,9 @@ def _max_unpool(axes: int) -> Callable[..., Tensor]:
     ) -> Tensor:
         sizes = _unpooled_sizes(input, axes, kernel_size, stride, padding, output_size)
         if axes == 1:
-            rows = _ops.unsqueeze(input, -2), _ops.unsqueeze(indices, -2)
-            return _ops.max_unpool2d(*rows, [1, *sizes]).squeeze(-2)
+            with NamingErrors("max_unpool1d"):
+                rows = _ops.unsqueeze(input, -2), _ops.unsqueeze(indices, -2)
+                return _ops.max_unpool2d(*rows, [1, *sizes]).squeeze(-2)
         if axes == 2:
             return _ops.max_unpool2d(input, indices, sizes)
         steps = kernel_size if stride is None else stride

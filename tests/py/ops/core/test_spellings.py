@@ -126,3 +126,57 @@ def test_questions_about_a_tensor():
     assert (torch.is_nonzero(z), torch.zeros(1, 1).is_nonzero()) == (True, False)
     with pytest.raises(RuntimeError, match=r"is_nonzero: .* with 2 elements is ambiguous"):
         torch.ones(2).is_nonzero()
+
+
+def test_layers_at_the_top_level():
+    x, (weight, bias, mean) = torch.from_numpy(random_array((2, 4, 3))), torch.rand(3, 4)
+    found = torch.batch_norm(x, weight, bias, mean, weight + 1, False, 0.1, 1e-3, True)
+    assert torch.equal(found, F.batch_norm(x, mean, weight + 1, weight, bias, eps=1e-3))
+    found = torch.instance_norm(x, weight, bias, None, None, True, 0.1, 1e-3, True)
+    assert torch.equal(found, F.instance_norm(x, None, None, weight, bias, eps=1e-3))
+    found = torch.group_norm(x, 2, weight, bias, 1e-3, True)
+    assert torch.equal(found, F.group_norm(x, 2, weight, bias, 1e-3))
+    found = torch.layer_norm(x.mT, [4], weight, bias, 1e-3, cudnn_enable=False)
+    assert torch.equal(found, F.layer_norm(x.mT, [4], weight, bias, 1e-3))
+
+
+@pytest.mark.parametrize(("padding", "slopes"), [(-1, [1, 0, 2]), (2, [1, 0, 0])])
+def test_embedding_at_the_top_level(padding, slopes):
+    table = torch.tensor([[5.0], [6], [7]], requires_grad=True)
+    rows = torch.embedding(table, torch.tensor([2, 0, 2]), padding)
+    rows.sum().backward()
+    assert (rows.flatten().tolist(), table.grad.flatten().tolist()) == ([7, 5, 7], slopes)
+
+
+def test_swapaxes_has_numpys_keywords():
+    x = torch.zeros(2, 3, 4)
+    assert torch.swapaxes(x, axis0=0, axis1=2).shape == x.swapaxes(2, axis1=0).shape == (4, 3, 2)
+    assert x.swapaxes_(axis0=0, axis1=1) is x
+    assert x.shape == (3, 2, 4)
+
+
+def test_chain_matmul():
+    a, b = torch.tensor([[1.0, 2.0]]), torch.tensor([[3.0], [4.0]])
+    assert torch.chain_matmul(a, b, a, out=torch.empty(1, 2)).tolist() == [[11, 22]]
+    assert torch.equal(torch.chain_matmul(a), a)
+    assert torch.chain_matmul(a).data_ptr() != a.data_ptr()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "F.unfold(x, 9)",
+        "F.unfold(x, 'wide')",
+        "F.fold(x, 9, 2)",
+        "F.max_unpool1d(x, x.long() + 99, 2)",
+        "F.huber_loss(x, x, delta=-1.0, weight=x)",
+        "F.kl_div(x, x.mT, reduction='batchmean')",
+        "torch.broadcast_shapes(2, 3)",
+        "torch.chain_matmul()",
+        "torch.chain_matmul(x[0], x[0, 0])",
+    ],
+)
+def test_an_error_names_the_function_that_was_called(call):
+    name = call.partition("(")[0].partition(".")[2]
+    with pytest.raises((RuntimeError, TypeError, IndexError), match=f"^{name}: "):
+        eval(call, globals(), {"x": torch.ones(1, 2, 3)})
