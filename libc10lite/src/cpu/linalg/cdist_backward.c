@@ -60,6 +60,7 @@ static void add_weighted_gaps(float *sums, const float *point, const float *othe
     for (int64_t k = 0; k < depth; k += VEC_LANES) {
         const vec_f32 own = c10i_load_up_to(point + k, depth - k);
         vec_f32 sum = vec_zero();
+        C10I_KEEP_LOOP
         for (int64_t i = 0; i < count; i++) {
             const vec_f32 gap = vec_sub(own, c10i_load_up_to(others + i * depth + k, depth - k));
             sum = vec_fma(gap, vec_splat(weights[i]), sum);

@@ -131,7 +131,7 @@ static void locate(const c10i_grid_job *job, int64_t image, int64_t first, block
                 const int32_t *outer = self->offsets[corner];
                 int32_t *offsets = self->offsets[tap * self->corners + corner];
                 C10I_INDEPENDENT
-                FOR_POINTS (i)
+                for (int i = 0; i < BLOCK; i++)
                     offsets[i] = (outer[i] | indices[i]) < 0 ? -1 : outer[i] * size + indices[i];
             }
         }
@@ -171,7 +171,7 @@ static void weigh(const c10i_grid_job *job, int derived_axis, block *self) {
                 const real *outer = self->weights[corner];
                 real *weights = self->weights[tap * corners + corner];
                 C10I_INDEPENDENT
-                FOR_POINTS (i)
+                for (int i = 0; i < BLOCK; i++)
                     weights[i] = outer[i] * factors[i];
             }
         }
