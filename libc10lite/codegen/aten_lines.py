@@ -41,11 +41,6 @@ def constant(param: Param, node: ast.expr) -> Param:
     return result
 
 
-def stands_for_inplace(op: Op) -> bool:
-    """detach_ writes no element, and a graph goes on with its result."""
-    return op.name == "detach"
-
-
 def check_argument(theirs: Param, ours: Param) -> None:
     if theirs.is_list or ours.is_list:
         fits = theirs.type == ours.type and ours.is_list and (theirs.is_list or ours.type == "int")
@@ -58,29 +53,36 @@ def check_argument(theirs: Param, ours: Param) -> None:
 
 def check_line(line: Line) -> None:
     params = {param.name: param for param in line.schema.params}
+    written = set()
     for ours, argument in zip(line.op.params, line.arguments, strict=True):
         if isinstance(argument, str):
             check_argument(params[argument], ours)
-            if params[argument].written != ours.written and not stands_for_inplace(line.op):
-                raise TableError(f"only one of '{params[argument]}' and '{ours}' is written to")
-    if dropped := set(params) - HINTS - set(line.arguments):
+            written |= {argument} if ours.written else set()
+    # What the op does not write, a program writes from the op's results.
+    targets = {line.schema.argument_for(x).name for x in line.schema.results if x.written}
+    if unwritten := {param.name for param in line.schema.written} - written - targets:
+        raise TableError(f"the call does not write to {sorted(unwritten)}")
+    if targets - written and (targets & written or len(targets) < len(line.schema.results)):
+        raise TableError("a program writes either all of the results or none")
+    outs = {name for name in targets if params[name].keyword_only}
+    if dropped := set(params) - HINTS - outs - set(line.arguments):
         raise TableError(f"the call drops {sorted(dropped)}")
-    theirs, ours_ = ([(x.type, x.is_list) for x in op.results] for op in (line.schema, line.op))
-    if theirs != ours_:
+    if kinds(line.schema.results) != kinds(line.op.results):
         raise TableError(f"the results are not those of {line.op}")
 
 
+def kinds(results: tuple[Param, ...]) -> list[tuple[str, bool]]:
+    return [(result.type, result.is_list) for result in results]
+
+
 def in_form_of(schema: Op, row: Row, arguments: list[str | Param]) -> Line:
-    """A call of a row that writes to nothing stands for the form that writes as `schema` does."""
+    """A call of a row stands for its form that writes as `schema` does, if it has that."""
     op = row.op
-    if schema.written and not op.written and not stands_for_inplace(op):
-        is_out = schema.written[0].keyword_only
-        if ("out" if is_out else "inplace") not in row.forms:
-            raise TableError(f"{op.full_name} lacks that form")
-        op = out_form(op) if is_out else inplace_form(op)
-        arguments = arguments + [param.name for param in schema.written if is_out]
-    if len(arguments) != len(op.params):
-        raise TableError(f"the results are not those of {op}")
+    outs = [param.name for param in schema.written if param.keyword_only]
+    if len(outs) == len(op.results) and "out" in row.forms:
+        op, arguments = out_form(op), [*arguments, *outs]
+    elif schema.written and not outs and "inplace" in row.forms:
+        op = inplace_form(op)
     line = Line(schema, row, op, tuple(arguments))
     check_line(line)
     return line

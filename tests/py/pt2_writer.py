@@ -31,6 +31,7 @@ DTYPES = {
     "float16": 6,
     "float32": 7,
     "float64": 8,
+    "complex32": 9,
     "complex64": 10,
     "complex128": 11,
     "bool": 12,

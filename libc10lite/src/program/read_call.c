@@ -124,6 +124,53 @@ static c10i_operand with_recorded_strides(c10i_reader *reader, const c10i_scope 
     return c10i_add_helper_step(reader, step, &tensor, 1);
 }
 
+static c10i_operand argument_for(c10i_reader *reader, const call *self, int32_t index) {
+    const c10i_spelling *spelling = self->spelling;
+    const int8_t source = spelling->sources[index], target = spelling->targets[0];
+    if (spelling->copied >> index & 1)
+        return c10i_add_call(reader, "clone", &self->arguments[source], 1);
+    if (source >= 0)
+        return self->arguments[source];
+
+    /* An out form that we lack takes its dtype and device from `out`, as those that we have do. */
+    const c10l_type type = spelling->op->schema->params[index].type;
+    const bool has_out = target >= 0 && self->arguments[target].source == C10I_FROM_SLOT;
+    const c10i_slot *out = has_out ? &reader->graph->slots[self->arguments[target].slot] : NULL;
+    if (out && type == C10L_TYPE_DEVICE)
+        return (c10i_operand){.source = C10I_FROM_DEVICE};
+    if (out && out->sizes && type == C10L_TYPE_DTYPE)
+        return c10i_constant_operand((c10l_value){.tag = C10L_TAG_DTYPE, .integer = out->dtype});
+    return c10i_constant_operand(spelling->constants[index]);
+}
+
+/* For a form that we lack: the op's results pass through new slots, on their way to the targets. */
+static void add_step_and_write(c10i_reader *reader, const call *self, c10i_step step) {
+    const c10l_schema *schema = self->spelling->schema;
+    int32_t *const wanted = step.results;
+    const int32_t wanted_count = step.result_count;
+    step.result_count = schema->result_count;
+    step.results = c10i_new_items(reader, step.result_count, sizeof *step.results);
+    c10i_operand *written = c10i_new_items(reader, step.result_count, sizeof *written);
+    if (wanted_count != step.result_count)
+        c10i_refuse(reader, C10L_ERROR_FORMAT, "%s has %d results, not %d", schema->name,
+                    step.result_count, wanted_count);
+    for (int32_t i = 0; reader->status == C10L_OK && i < step.result_count; i++)
+        step.results[i] = c10i_new_slot(reader, C10L_TAG_TENSOR);
+    c10i_add_step(reader, step);
+    for (int32_t i = 0; reader->status == C10L_OK && i < step.result_count; i++) {
+        const int8_t position = self->spelling->targets[i];
+        const c10i_operand target = self->arguments[position];
+        const c10i_operand result = c10i_slot_operand(step.results[i]);
+        if (schema->params[position].flags & C10L_PARAM_KEYWORD_ONLY)
+            written[i] =
+                c10i_add_call(reader, "delivered.out", (c10i_operand[]){result, target}, 2);
+        else
+            written[i] = c10i_add_call(reader, "copy_", (c10i_operand[]){target, result}, 2);
+    }
+    c10i_add_step(reader, (c10i_step){C10I_STEP_FORWARD, wanted_count, wanted_count,
+                                      .operands = written, .results = wanted});
+}
+
 /* Adds the step, which has its results already. */
 static void add_call(c10i_reader *reader, const c10i_scope *scope, call *self, c10i_step step) {
     const c10i_spelling *spelling = self->spelling;
@@ -138,16 +185,21 @@ static void add_call(c10i_reader *reader, const c10i_scope *scope, call *self, c
     step.operands = c10i_new_items(reader, ours->param_count, sizeof *step.operands);
     for (int32_t i = 0; step.operands && i < ours->param_count; i++) {
         const int8_t source = spelling->sources[i];
-        const c10i_operand given =
-            source < 0 ? (c10i_operand){.value = spelling->constants[i]} : self->arguments[source];
+        const c10i_operand given = argument_for(reader, self, i);
         const int32_t length = source < 0 ? 0 : spelling->schema->params[source].length;
         step.operands[i] = c10i_fit_operand(reader, given, &ours->params[i], length ? length : 1);
-        if (source >= 0 && ours->params[i].type == C10L_TYPE_TENSOR) {
+        if (spelling->copied >> i & 1) {
+            step.aliased |= (uint32_t)(ours->params[i].alias != 0) << i;
+            step.written |= (uint32_t)((ours->params[i].flags & C10L_PARAM_WRITTEN) != 0) << i;
+        } else if (source >= 0 && ours->params[i].type == C10L_TYPE_TENSOR) {
             step.aliased |= (spelling->aliased >> source & 1) << i;
             step.written |= (uint32_t)writes_to(self, &spelling->schema->params[source]) << i;
         }
     }
-    c10i_add_step(reader, step);
+    if (spelling->targets[0] >= 0)
+        add_step_and_write(reader, self, step);
+    else
+        c10i_add_step(reader, step);
 }
 
 static const char *name_of(c10i_reader *reader, const c10i_element *input) {

@@ -32,6 +32,40 @@ def call(target, gives="tensor", **arguments):
     return run(p.returns(p.call(target, gives=gives, **named)), *inputs)
 
 
+def test_forms_that_only_aten_has_are_made_of_ours():
+    p = Program()
+    x, out = p.input("x", [2, 3]), p.input("out", [0])
+    ones = p.call("aten.uniform", self=x, **{"from": 1.0, "to": 1.0})
+    p.call("aten.flip.out", self=x, dims=[0], out=out)
+    p.call("aten.gelu_", self=x)
+    program = load(p.returns(ones))
+    assert [port.is_written for port in program.inputs] == [True, True]
+    grid, flipped = torch.tensor(GRID), torch.empty(0)
+    assert program.module()(grid, flipped).tolist() == [[1] * 3] * 2
+    assert flipped.tolist() == GRID[::-1].tolist()
+    assert torch.equal(grid, torch.nn.functional.gelu(torch.tensor(GRID)))
+    assert call("aten.new_ones.out", self=GRID, size=[2], out=np.zeros(2, int)).tolist() == [1, 1]
+
+
+def test_a_mask_is_an_index():
+    assert call("aten.index.Tensor", self=GRID, indices=[GRID > 3]).tolist() == [4, 5]
+    columns = [None, np.array([True, False, True])]
+    assert call("aten.index.Tensor", self=GRID, indices=columns).tolist() == [[0, 2], [3, 5]]
+    with pytest.raises(IndexError, match="does not match"):
+        call("aten.index.Tensor", self=GRID, indices=columns[1:])
+
+
+@pytest.mark.parametrize("name", ["mm", "bmm", "addmm", "baddbmm"])
+def test_a_product_of_halves_can_be_float32(name):
+    half = np.full([1] * (3 if name[0] == "b" else 2), 300, np.float16)
+    names = {"addmm": ["mat1", "mat2"], "baddbmm": ["batch1", "batch2"]}.get(name, ["mat2"])
+    operands = dict.fromkeys(["self", *names], half)
+    product = call(f"aten.{name}.dtype", **operands, out_dtype=dtype("float32"))
+    assert product.item() == 90000 + 300 * ("add" in name)
+    with pytest.raises(RuntimeError, match="out_dtype must be"):
+        call(f"aten.{name}.dtype", **operands, out_dtype=dtype("float64"))
+
+
 def test_arguments_are_bound_by_atens_names():
     table, mean, variance = floats([1, 2], [3, 4]), floats(1, 2, 3), floats(4, 16, 64)
     assert call("aten.embedding", indices=np.array([1]), weight=table).tolist() == [[3, 4]]

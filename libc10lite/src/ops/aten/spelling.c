@@ -44,36 +44,72 @@ static uint32_t find_aliased(const c10i_spelling *spelling, uint32_t unmarked) {
         aliased |= (uint32_t)is_aliased_by_a_result(spelling->schema, i) << i;
     const c10l_schema *ours = spelling->op->schema;
     for (int32_t i = 0; i < ours->param_count; i++) {
-        if (spelling->sources[i] >= 0 && ((unmarked >> i & 1) || is_aliased_by_a_result(ours, i)))
+        const bool is_argument = spelling->sources[i] >= 0 && !(spelling->copied >> i & 1);
+        if (is_argument && ((unmarked >> i & 1) || is_aliased_by_a_result(ours, i)))
             aliased |= 1U << spelling->sources[i];
     }
     return aliased;
 }
 
-static c10i_spelling *spell_by_line(const c10i_aten_line *line) {
+static bool is_written(const c10l_param *param) {
+    return param->flags & C10L_PARAM_WRITTEN;
+}
+
+/* A view stands for ATen's write of that view, as for detach_: a graph goes on with the result. */
+static void find_missing_form(c10i_spelling *spelling) {
+    const c10l_schema *theirs = spelling->schema, *ours = spelling->op->schema;
+    uint32_t served = 0;
+    for (int32_t i = 0; i < ours->param_count; i++) {
+        const int8_t source = spelling->sources[i];
+        if (source < 0)
+            continue;
+        const bool must_write = is_written(&theirs->params[source]);
+        if (must_write ? !ours->params[i].alias : is_written(&ours->params[i]))
+            spelling->copied |= 1U << i;
+        else
+            served |= 1U << source;
+    }
+    for (int8_t i = 0; i < theirs->param_count; i++) {
+        for (int32_t r = 0; r < theirs->result_count && !(served >> i & 1); r++) {
+            if (is_written(&theirs->params[i]) &&
+                theirs->params[i].alias == theirs->results[r].alias)
+                spelling->targets[r] = i;
+        }
+    }
+}
+
+static c10i_spelling *new_spelling(const c10l_op *op) {
     c10i_spelling *spelling = c10i_object_new_zeroed(&spelling_class, sizeof *spelling);
+    if (spelling) {
+        spelling->op = op;
+        memset(spelling->targets, -1, sizeof spelling->targets);
+    }
+    return spelling;
+}
+
+static c10i_spelling *spell_by_line(const c10i_aten_line *line) {
+    c10i_spelling *spelling = new_spelling(&c10i_ops[line->op]);
     if (!spelling || !(spelling->parsed = parse_schema_of(line))) {
         c10l_release(spelling);
         return NULL;
     }
     spelling->schema = spelling->parsed->schema;
-    spelling->op = &c10i_ops[line->op];
     for (int32_t i = 0; i < spelling->op->schema->param_count; i++) {
         const int8_t source = c10i_aten_sources[line->sources + i];
         spelling->sources[i] = (int8_t)c10i_max(source, -1);
         if (source < 0)
             spelling->constants[i] = c10i_aten_constants[-1 - source];
     }
+    find_missing_form(spelling);
     spelling->aliased = find_aliased(spelling, c10i_aten_op_traits[line->op].shares);
     return spelling;
 }
 
 static c10i_spelling *spell_as_it_is(const c10l_op *op, uint32_t unmarked) {
-    c10i_spelling *spelling = c10i_object_new_zeroed(&spelling_class, sizeof *spelling);
+    c10i_spelling *spelling = new_spelling(op);
     if (!spelling)
         return NULL;
     spelling->schema = op->schema;
-    spelling->op = op;
     for (int32_t i = 0; i < op->schema->param_count; i++)
         spelling->sources[i] = (int8_t)i;
     spelling->aliased = find_aliased(spelling, unmarked);

@@ -20,6 +20,12 @@ typedef struct c10i_spelling {
      * as in dropout and einsum. */
     uint32_t aliased;
 
+    /* Where we lack the form that ATen has, the caller makes up for it. Bit i: the op's parameter i
+     * gets a copy of its argument. And each result is then written to the schema's parameter in
+     * `targets`, unless that is -1. */
+    uint32_t copied;
+    int8_t targets[C10L_MAX_RESULTS];
+
     c10l_op *parsed; /* private: what holds `schema`, or NULL if the op does */
 } c10i_spelling;
 

@@ -15,6 +15,27 @@ c10l_status c10i_index_shape(c10i_planner *planner, c10l_index_args *args) {
     return declare_result(planner, &gather);
 }
 
+c10l_tensor *c10i_index_tensor_composite(c10l_index_tensor_args *args) {
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *indices[C10L_MAX_DIMS];
+    int32_t count = 0;
+    for (int64_t i = 0; i < args->indices.count; i++) {
+        c10l_tensor *index = args->indices.items[i];
+        const bool is_mask = index != C10L_NONE && c10i_is_mask_dtype(index->dtype);
+        if (c10i_check_index_count(count + (is_mask ? index->ndim : 1), args->self) ||
+            (is_mask && c10i_check_mask_shape(index, args->self, count)))
+            return NULL;
+        if (!is_mask) {
+            indices[count++] = index;
+            continue;
+        }
+        c10l_tensor *coordinates = c10l_defer(c10l_nonzero(index));
+        for (int32_t d = 0; d < index->ndim; d++)
+            indices[count++] = c10l_defer(c10l_select(coordinates, 1, d));
+    }
+    return c10l_index(args->self, indices, count);
+}
+
 c10l_status c10i_index_select_shape(c10i_planner *planner, c10l_index_select_args *args) {
     c10i_gather gather;
     C10I_TRY(c10i_describe_index_select(&gather, args->self, args->dim, args->index));
