@@ -4,6 +4,8 @@
 #include "calls/roles.h"
 #include "harness.h"
 
+#include <stdlib.h>
+
 static c10l_dtype choose_dtype(choices *from) {
     static const c10l_dtype usual[] = {C10L_FLOAT32, C10L_FLOAT32,  C10L_FLOAT32, C10L_FLOAT64,
                                        C10L_FLOAT16, C10L_BFLOAT16, C10L_INT64};
@@ -83,7 +85,9 @@ static shape choose_list(theme *shared, const char *pattern) {
     const int32_t ndim = shared->common.ndim;
     for (const char *symbol = pattern; *symbol && *symbol != ','; symbol++) {
         if (*symbol == '(') {
-            append(&list, (symbol[1] - '0') * size_named(shared, symbol[2]));
+            char *letter;
+            const int64_t factor = strtol(symbol + 1, &letter, 10);
+            append(&list, *letter == ')' ? factor : factor * size_named(shared, *letter));
             symbol = strchr(symbol, ')');
         } else if (*symbol == '*' || *symbol == '^') {
             for (int32_t d = 0; d < ndim; d++)

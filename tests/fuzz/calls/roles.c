@@ -72,6 +72,10 @@ static const role roles[] = {
     {"_pad", " padding ", "?"},
 
     /* Products and factorizations. */
+    {"packed_linear", " weight up_weight ", "1k(16)"},
+    {"packed_linear", " width bias up_bias ", "m"},
+    {"packed_linear", " residual ", "*m"},
+    {"packed_linear", " activation ", "?"},
     {"::bilinear", " input1 ", "*i"},
     {"::bilinear", " input2 ", "*j"},
     {"::bilinear", " weight ", "mij"},
@@ -168,6 +172,7 @@ static const role roles[] = {
     {"attention", " key ", "nhsd"},
     {"attention", " value ", "nhse"},
     {"attention", " attn_mask ", "ls"},
+    {"rotary_embedding", " self cos sin ", "*(2d)"},
     {"cdist", " x1 ", "*ld"},
     {"cdist", " x2 ", "*sd"},
     {"cdist", " grad cdist ", "*ls"},

@@ -13,7 +13,8 @@ typedef struct role {
      * A digit is itself. A letter is a size that all of a call's arguments share, and in upper case
      * that size times `g`. '*' is their common shape, '#' a dimension of it and '^' all of those.
      * '+' is any small int from 1, and '?' any from 0. For an int[N], a single item stands for N of
-     * them. "(4h)" is one size, four times `h`. Commas part the shapes of a list of tensors. */
+     * them. "(4h)" is one size, four times `h`, and "(16)" is 16. Commas part the shapes of a list
+     * of tensors. */
     const char *pattern;
 
     enum {

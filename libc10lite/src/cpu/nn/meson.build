@@ -1,4 +1,5 @@
 kernel_sources += files('im2col.c')
+kernel_sources += files('packed_linear.c')
 
 subdir('attention')
 subdir('conv')

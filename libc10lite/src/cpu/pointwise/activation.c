@@ -1,4 +1,6 @@
 /* The activation functions: relu and its relatives, sigmoid, tanh, silu, mish and gelu. */
+#include "cpu/pointwise/activation.h"
+
 #include "cpu/pointwise/complex_math.h"
 #include "cpu/pointwise/long_formula.h"
 
@@ -15,18 +17,7 @@ C10I_DEFINE_KERNEL(relu, C10I_FLOAT_LOOPS(relu), C10I_INT_LOOPS(relu))
 C10I_DEFINE_INEXACT_FUNCTION(sigmoid, vec_sigmoid(x), 1 / (1 + exp(-x)), 6)
 C10I_DEFINE_INEXACT_FUNCTION(tanh, vec_tanh(x), tanh(x), 6)
 
-/* SiLU. Far below zero exp(x) is denormal before x exp(x) is, so exp(-30), which is 9.36e-14, is
- * factored out there. The bound on x makes -inf give -0. */
-VEC_INLINE vec_f32 times_sigmoid(vec_f32 x) {
-    const vec_mask far = vec_lt(x, vec_splat(-64));
-    const vec_f32 e = vec_exp(vec_select(far, vec_add(x, vec_splat(30)), vec_neg(vec_abs(x))));
-    const vec_f32 scale = vec_select(far, vec_splat(9.35762291e-14F), vec_splat(1));
-    const vec_f32 scaled = vec_mul(vec_greater_or_second(vec_splat(-200), x), scale);
-    const vec_f32 numerator = vec_select(vec_lt(x, vec_zero()), vec_mul(scaled, e), x);
-    return vec_div(numerator, vec_fma(e, scale, vec_splat(1)));
-}
-
-C10I_DEFINE_INEXACT_FUNCTION(silu, times_sigmoid(x), x == -INFINITY ? -0.0 : x / (1 + exp(-x)), 6)
+C10I_DEFINE_INEXACT_FUNCTION(silu, c10i_vec_silu(x), x == -INFINITY ? -0.0 : x / (1 + exp(-x)), 6)
 
 VEC_INLINE vec_f32 leaky_relu_f32(const vec_f32 *x) {
     return vec_select(vec_lt(vec_zero(), x[0]), x[0], vec_mul(x[0], x[1]));
@@ -104,20 +95,8 @@ c10l_status c10i_cpu_softplus(const c10l_plan *plan, const c10l_softplus_args *a
     return c10i_elementwise(plan, &loops, (c10l_scalar[]){args->beta, args->threshold}, 2);
 }
 
-/* Both kinds of GELU are max(x, -0) - a tail(a) with a = |x|, for a tail that is zero in float32
- * from 15 on. That form cancels nothing, and is right at both infinities. */
-VEC_INLINE vec_f32 gelu_distance(vec_f32 x) {
-    return vec_less_or_second(vec_abs(x), vec_splat(15));
-}
-
-/* The tail's exponential factor comes last, since it is denormal before the result is. */
-VEC_INLINE vec_f32 gelu_from_factors(vec_f32 x, vec_f32 factor, vec_f32 exponential) {
-    return vec_fma(vec_neg(factor), exponential, vec_greater_or_second(vec_splat(-0.0F), x));
-}
-
 VEC_INLINE vec_f32 gelu_f32(const vec_f32 *x) {
-    const vec_f32 a = gelu_distance(x[0]);
-    return gelu_from_factors(x[0], vec_mul(a, vec_normal_tail_ratio(a)), vec_gaussian(a));
+    return c10i_vec_gelu(x[0]);
 }
 
 static inline double gelu_f64(const double *x) {
@@ -127,14 +106,8 @@ static inline double gelu_f64(const double *x) {
 C10I_DEFINE_FLOAT_LOOPS(gelu, 1, 0)
 static const c10i_loops gelu_loops = {C10I_FLOAT_LOOPS(gelu), .cost = 8};
 
-/* The tanh form of GELU. Its tail is (1 - tanh(u)) / 2 with u = sqrt(2 / pi) (a + 0.044715 a^3),
- * which is e / (1 + e) for e = exp(-2u). */
 VEC_INLINE vec_f32 gelu_tanh_f32(const vec_f32 *x) {
-    const vec_f32 a = gelu_distance(x[0]);
-    const vec_f32 slope =
-        vec_fma(vec_mul(a, a), vec_splat(-0.0713548163F), vec_splat(-1.59576912F));
-    const vec_f32 e = vec_exp(vec_mul(slope, a));
-    return gelu_from_factors(x[0], vec_div(a, vec_add(e, vec_splat(1))), e);
+    return c10i_vec_gelu_tanh(x[0]);
 }
 
 static inline double gelu_tanh_f64(const double *x) {

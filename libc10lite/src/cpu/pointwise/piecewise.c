@@ -1,5 +1,6 @@
 /* The piecewise activations, and their fused gradients. */
 #include "cpu/driver/unary_kernel.h"
+#include "cpu/pointwise/activation.h"
 #include "tensor/iter.h"
 #include "tensor/scalar.h"
 
@@ -27,18 +28,12 @@ c10l_status c10i_cpu_relu6(const c10l_plan *plan, const c10l_relu6_args *args) {
     return c10i_cpu_hardtanh(plan, &(c10l_hardtanh_args){args->self, *C10L_INT(0), *C10L_INT(6)});
 }
 
-/* 6 times the float nearest 1/6 rounds to 1, so no division is needed. */
-VEC_INLINE vec_f32 ramp(vec_f32 x) {
-    const vec_f32 raised = vec_greater_or_second(vec_zero(), vec_add(x, vec_splat(3)));
-    return vec_mul(vec_less_or_second(vec_splat(6), raised), vec_splat(1.0F / 6));
-}
-
 static inline double ramp_f64(double x) {
     return (x < -3 ? 0 : x > 3 ? 6 : x + 3) / 6;
 }
 
-C10I_DEFINE_FLOAT_FUNCTION(hardsigmoid, ramp(x), ramp_f64(x), 1)
-C10I_DEFINE_FLOAT_FUNCTION(hardswish, vec_mul(x, ramp(x)), (x * ramp_f64(x)), 1)
+C10I_DEFINE_FLOAT_FUNCTION(hardsigmoid, c10i_vec_hardsigmoid(x), ramp_f64(x), 1)
+C10I_DEFINE_FLOAT_FUNCTION(hardswish, vec_mul(x, c10i_vec_hardsigmoid(x)), (x * ramp_f64(x)), 1)
 
 VEC_INLINE vec_f32 sloped_f32(const vec_f32 *x) {
     return vec_select(vec_lt(vec_zero(), x[0]), x[0], vec_mul(x[0], x[1]));

@@ -1,4 +1,6 @@
 core_sources += files('window.c')
+op_tables += files('packed_linear.toml')
+core_sources += files('packed_linear.c')
 
 subdir('attention')
 subdir('conv')

@@ -1,3 +1,5 @@
+derivative_tables += files('packed_linear.toml')
+
 subdir('attention')
 subdir('conv')
 subdir('loss')

@@ -1,4 +1,4 @@
-/* The shape functions of scaled dot-product attention and of its gradients. */
+/* The shape functions of scaled dot-product attention, its gradients and rotary embeddings. */
 #include "ops/nn/attention/attention.h"
 
 #include "ops/create/random.h"
@@ -184,4 +184,47 @@ c10l_status c10i_native_attention_backward_shape(c10i_planner *planner,
     C10I_TRY(declare_gradient(planner, args->key, &groups, order));
     C10I_TRY(declare_gradient(planner, args->value, &groups, order));
     return declare_mask_gradient(planner, args, &shape);
+}
+
+static c10l_status check_float32(const char *name, const c10l_tensor *tensor) {
+    if (tensor->dtype != C10L_FLOAT32)
+        return c10l_fail(C10L_ERROR_RUNTIME, "%s must be float32, but is %s", name,
+                         c10l_dtype_name(tensor->dtype));
+    return C10L_OK;
+}
+
+c10l_status c10i_fused_attention_shape(c10i_planner *planner, c10l_fused_attention_args *args) {
+    attention_args general = c10i_general_attention_args(args);
+    if (args->query->ndim != 4 || args->key->ndim != 4 || args->value->ndim != 4)
+        return fail_shapes(&general, "each input needs 4 dimensions");
+    C10I_TRY(check_float32("query", args->query));
+    c10i_shape shape;
+    C10I_TRY(check_attention(&general, &shape));
+    args->scale = general.scale;
+    planner->plan.dtype = C10L_FLOAT32;
+    return c10i_declare_ordered_output(planner, shape.sizes, 4, (int8_t[]){3, 1, 2, 0},
+                                       C10L_FLOAT32);
+}
+
+static c10l_status check_rotation(const char *name, const c10l_tensor *factors,
+                                  const c10l_tensor *self) {
+    if (!c10i_expands_to(factors, self->sizes, self->ndim))
+        return c10l_fail(C10L_ERROR_RUNTIME, "%s of shape %s does not broadcast to shape %s", name,
+                         c10i_format_shape(factors).chars, c10i_format_shape(self).chars);
+    return check_float32(name, factors);
+}
+
+c10l_status c10i_rotary_embedding_shape(c10i_planner *planner, c10l_rotary_embedding_args *args) {
+    const c10l_tensor *self = args->self;
+    if (self->ndim == 0 || size_from_end(self, 1) % 2 != 0)
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "the last dimension of self must have an even size, but its shape is %s",
+                         c10i_format_shape(self).chars);
+    C10I_TRY(check_float32("self", self));
+    C10I_TRY(check_rotation("cos", args->cos, self));
+    C10I_TRY(check_rotation("sin", args->sin, self));
+    int8_t order[C10L_MAX_DIMS];
+    find_order(self, self->ndim, order);
+    planner->plan.dtype = C10L_FLOAT32;
+    return c10i_declare_ordered_output(planner, self->sizes, self->ndim, order, C10L_FLOAT32);
 }

@@ -1,4 +1,4 @@
-/* What the shape function of attention's backward shares with its kernel. */
+/* What the shape functions of attention share with its kernels. */
 #pragma once
 
 #include "op_table.h"
@@ -15,6 +15,19 @@ c10i_attention_forward_args(const c10l_native_attention_backward_args *args) {
         .is_causal = args->is_causal,
         .scale = args->scale,
         .enable_gqa = args->enable_gqa,
+    };
+}
+
+static inline c10l_native_attention_args
+c10i_general_attention_args(const c10l_fused_attention_args *args) {
+    return (c10l_native_attention_args){
+        .query = args->query,
+        .key = args->key,
+        .value = args->value,
+        .attn_mask = args->attn_mask,
+        .is_causal = args->is_causal,
+        .scale = args->scale,
+        .enable_gqa = true,
     };
 }
 

@@ -1,0 +1,134 @@
+/* The micro-kernel for panels, in every size up to that of the registers. */
+#include "cpu/gemm/panel_product.h"
+
+/* With a row of b and a value of a, a tile takes 28 of the 32 registers of AVX-512, 15 of the 16 of
+ * AVX2, and 29 of the 32 of NEON. */
+enum { MOST_ROWS = VEC_PARTS == 1 ? 8 : 6, TILE_PANELS = VEC_PARTS == 1 ? C10I_MOST_PANELS : 1 };
+
+/* Where a tile lies in its product, and its share of the prefetching. */
+typedef struct tile {
+    int64_t row;
+    int64_t panel;
+    uintptr_t ahead;
+    uintptr_t ahead_step;
+} tile;
+
+VEC_INLINE float *vector_at(c10i_vector_grid grid, int64_t row, int64_t panel) {
+    return grid.data + row * grid.row_stride + panel * grid.panel_stride;
+}
+
+VEC_INLINE void store_tile(const c10i_panel_product *product, const tile *at,
+                           vec_f32 terms[MOST_ROWS][TILE_PANELS], int rows, int panels) {
+    const c10i_vector_grid start = product->start;
+    const c10i_vector_grid sums = product->sums;
+    if (start.data) {
+        const float *from = vector_at(start, at->row, at->panel);
+        VEC_UNROLL
+        for (int i = 0; i < rows; i++, from += start.row_stride) {
+            VEC_UNROLL
+            for (int j = 0; j < panels; j++)
+                terms[i][j] = vec_add(terms[i][j], vec_load(from + j * start.panel_stride));
+        }
+    }
+    float *to = vector_at(sums, at->row, at->panel);
+    VEC_UNROLL
+    for (int i = 0; i < rows; i++, to += sums.row_stride) {
+        VEC_UNROLL
+        for (int j = 0; j < panels; j++)
+            vec_store(to + j * sums.panel_stride, terms[i][j]);
+    }
+}
+
+/* With `rows` and `panels` constant, the loops over them unroll and `terms` lives in registers. */
+VEC_INLINE void multiply_tile(const c10i_panel_product *product, const tile *at, int rows,
+                              int panels) {
+    const int64_t row_stride = product->a_row_stride;
+    const int64_t panel_stride = product->b_panel_stride;
+    const float *a = product->a + at->row * row_stride;
+    const float *b = product->b + at->panel * panel_stride;
+    uintptr_t ahead = at->ahead;
+    vec_f32 terms[MOST_ROWS][TILE_PANELS];
+    VEC_UNROLL
+    for (int i = 0; i < rows * panels; i++)
+        terms[i / panels][i % panels] = vec_zero();
+    for (int64_t k = 0; k < product->depth; k++, ahead += at->ahead_step) {
+        vec_f32 b_row[TILE_PANELS];
+        VEC_UNROLL
+        for (int j = 0; j < panels; j++) {
+            c10i_prefetch_l2(ahead + (uintptr_t)(j * panel_stride) * sizeof(float));
+            b_row[j] = vec_load(b + k * VEC_LANES + j * panel_stride);
+        }
+        VEC_UNROLL
+        for (int i = 0; i < rows; i++) {
+            const vec_f32 factor = vec_splat(a[i * row_stride + k * product->a_depth_stride]);
+            VEC_UNROLL
+            for (int j = 0; j < panels; j++)
+                terms[i][j] = vec_fma(factor, b_row[j], terms[i][j]);
+        }
+    }
+    store_tile(product, at, terms, rows, panels);
+}
+
+VEC_INLINE void multiply_rows(const c10i_panel_product *product, const tile *at, int rows) {
+    if (TILE_PANELS == 1 || product->panels == 1)
+        multiply_tile(product, at, rows, 1);
+    else if (product->panels == 2)
+        multiply_tile(product, at, rows, 2);
+    else
+        multiply_tile(product, at, rows, TILE_PANELS);
+}
+
+static __attribute__((noinline)) void multiply_any_tile(const c10i_panel_product *product,
+                                                        const tile *at, int64_t rows) {
+    if (rows == MOST_ROWS)
+        multiply_rows(product, at, MOST_ROWS);
+    else if (rows == 1)
+        multiply_rows(product, at, 1);
+    else if (rows == 2)
+        multiply_rows(product, at, 2);
+    else if (rows == 3)
+        multiply_rows(product, at, 3);
+    else if (rows == 4)
+        multiply_rows(product, at, 4);
+    else if (rows == 5)
+        multiply_rows(product, at, 5);
+    else if (MOST_ROWS > 6 && rows == 6)
+        multiply_rows(product, at, 6);
+    else if (MOST_ROWS > 7)
+        multiply_rows(product, at, 7);
+}
+
+/* The tiles share the rows evenly, since a thin one cannot keep the arithmetic units busy. They
+ * share the prefetching too, so that memory is read at an even pace. */
+void c10i_multiply_panels(const c10i_panel_product *product) {
+    C10I_ASSERT(product->rows > 0 && product->panels <= C10I_MOST_PANELS);
+    const int64_t tiles = c10i_ceil_div(product->rows, MOST_ROWS);
+    const int64_t thin_tiles = tiles * c10i_ceil_div(product->rows, tiles) - product->rows;
+    const int64_t height = (product->rows + thin_tiles) / tiles;
+    tile at = {.ahead_step = product->next_b ? c10i_ceil_div(sizeof(vec_f32), tiles) : 0};
+    for (; at.panel < product->panels; at.panel += TILE_PANELS) {
+        at.row = 0;
+        at.ahead = (uintptr_t)(product->next_b ? product->next_b : product->b) +
+                   (uintptr_t)(at.panel * product->b_panel_stride) * sizeof(float);
+        for (int64_t i = 0; i < tiles; i++) {
+            const int64_t rows = i < thin_tiles ? height - 1 : height;
+            multiply_any_tile(product, &at, rows);
+            at.row += rows;
+            at.ahead += at.ahead_step * (uintptr_t)product->depth;
+        }
+    }
+}
+
+void c10i_rows_to_panel(float *panel, c10i_matrix from, int64_t rows, int64_t depth) {
+    C10I_ASSERT(from.dtype == C10L_FLOAT32 && rows <= VEC_LANES);
+    int64_t k = 0;
+    for (; rows == VEC_LANES && from.column_stride == 1 && k + VEC_LANES <= depth; k += VEC_LANES)
+        vec_transpose_block(panel + k * VEC_LANES, VEC_LANES, (const float *)from.data + k,
+                            from.row_stride);
+    if (k == depth)
+        return;
+    if (rows < VEC_LANES)
+        memset(panel, 0, (size_t)depth * sizeof(vec_f32));
+    c10i_load_matrix(panel + k * VEC_LANES, C10L_FLOAT32, VEC_LANES,
+                     c10i_transposed(c10i_matrix_at(from, 0, k)), depth - k, rows);
+}
