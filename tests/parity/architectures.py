@@ -208,8 +208,9 @@ def qwen3():
 
 @architecture
 def mixtral():
+    """Each window reaches a real token, or the decomposed softmax would have NaN gradients."""
     return on_text(
-        pretrained_kind("MixtralModel", **DECODER, num_local_experts=4, sliding_window=4)
+        pretrained_kind("MixtralModel", **DECODER, num_local_experts=4, sliding_window=7)
     )
 
 

@@ -91,6 +91,7 @@ CALLS = [
     call("_embedding_bag", *BAGS, False, 1, False, None, False, 2, results=FIRST),
     call("_embedding_bag", *BAGS, False, 0, False, x(5), results=FIRST),
     call("_embedding_bag_forward_only", fixed(5, 3), *BAGS[1:], False, 2, results=FIRST),
+    call("_int_mm", ints([100, -128], [3, 4]).char(), ints([100], [127]).char()),
     call("_is_all_true", PADDING),
     call("_is_any_true", PADDING),
     call("_linalg_det", x(2, 3, 3), results=FIRST),
@@ -143,7 +144,11 @@ CALLS = [
     call("nonzero_static", ints([0, 1], [2, 3]), size=5, fill_value=7),
     call("norm_except_dim", x(3, 4), 1, 1),
     call("norm_except_dim", x(3)),
+    call("pad_sequence", [x(2, 3), x(4, 3)]),
+    call("pad_sequence", [x(3), x(1)], True, 2.5, "left"),
     call("permute_copy", x(2, 3, 4), [2, 0, 1]),
+    # PyTorch takes this gradient from the noise that was given, not from what it drew.
+    call("rrelu_with_noise_functional", fixed(3, 4) - 1, fixed(3, 4), 0.25, 0.25, True),
     call("select_copy.int", x(3, 4), 1, -1),
     call("slice_copy.Tensor", x(3, 5), 1, 1, None, 2),
     call("split_copy.Tensor", x(5, 2), 2),
@@ -272,10 +277,9 @@ def test_empty_permuted_has_pytorchs_strides():
     assert (ours.shape, ours.stride()) == (theirs.shape, theirs.stride())
 
 
-def test_a_failed_factorization_is_reported():
-    def check(*info):
-        c10lite.ops.aten._linalg_check_errors(c10lite.tensor(info), "inv", is_matrix=False)
-
-    check(0, 0)
+def test_a_decomposed_factorization_is_checked():
+    model = OneCall("linalg_inv", (SYMMETRIC,), {})
+    module = our_module(torch.export.export(model, (SYMMETRIC,)).run_decompositions())
+    assert_same_outputs(module(*our_copies([SYMMETRIC])), model(SYMMETRIC))
     with pytest.raises(c10lite.linalg.LinAlgError, match="inv could not factorize"):
-        check(0, 2)
+        module(c10lite.ones(2, 2))

@@ -128,6 +128,10 @@ void c10i_read_region(c10i_reader *reader, const c10i_scope *scope, const c10i_e
         c10i_read_functionalized_call(reader, scope, node);
         return;
     }
+    if (strcmp(name, "with_effects") == 0) {
+        c10i_read_effect(reader, scope, node);
+        return;
+    }
     region self = {0};
     if (is_known(name))
         read_arguments(reader, scope, c10i_member(reader, node, "inputs", C10I_JSON_ARRAY), &self);

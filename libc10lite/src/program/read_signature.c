@@ -123,6 +123,8 @@ static void read_inputs(signature *self, const c10i_element *specs) {
         const c10i_element *spec = c10i_variant(reader, &specs->items[i]);
         if (c10i_is_case(spec, "user_input") || c10i_is_case(spec, "constant_input"))
             leaves[nesting->leaf_count++] = add_input(self, &arguments->items[i], block->inputs[i]);
+        else if (c10i_is_case(spec, "token"))
+            graph->slots[block->inputs[i]].is_defined = false;
         else
             add_weight(self, spec, block->inputs[i]);
     }
@@ -208,6 +210,8 @@ static void read_outputs(signature *self, const c10i_element *specs) {
     nesting->leaves = leaves;
     for (int32_t i = 0; i < specs->count && reader->status == C10L_OK; i++) {
         const c10i_element *spec = c10i_variant(reader, &specs->items[i]);
+        if (c10i_is_case(spec, "token"))
+            continue;
         const c10i_operand operand = c10i_read_operand(reader, &self->scope, &arguments->items[i]);
         if (operand.source != C10I_FROM_CONSTANT && operand.source != C10I_FROM_SLOT) {
             c10i_refuse(reader, C10L_ERROR_FORMAT, "output %d is neither a tensor nor a number", i);

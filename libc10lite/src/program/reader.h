@@ -136,6 +136,7 @@ void c10i_read_call(c10i_reader *reader, const c10i_scope *scope, const c10i_ele
                     const char *target);
 void c10i_read_functionalized_call(c10i_reader *reader, const c10i_scope *scope,
                                    const c10i_element *node);
+void c10i_read_effect(c10i_reader *reader, const c10i_scope *scope, const c10i_element *node);
 void c10i_read_region(c10i_reader *reader, const c10i_scope *scope, const c10i_element *node,
                       const char *target);
 

@@ -465,3 +465,27 @@ def test_modes_and_the_profiler_see_the_ops():
     with torch.profiler.profile() as profile:
         module(x)
     assert "aten::linear" in [event.name for event in profile.events()]
+
+
+def test_an_effect_runs_without_its_tokens():
+    p = Program()
+    token = p.value()
+    p.inputs.append(token)
+    p.input_specs.append({"token": {"arg": {"name": token.name}}})
+    x = p.input("x", [1])
+    op = Raw("as_operator", "torch.ops.aten._assert_async.msg")
+    after, _ = p.call(
+        "higher_order.with_effects", token, op, x, assert_msg="a zero", gives=("tensor", "tensor")
+    )
+    p.outputs.append(after)
+    p.output_specs.append({"token": {"arg": {"name": after.name}}})
+    assert run(p.returns(x), floats(1)).tolist() == [1]
+    with pytest.raises(RuntimeError, match="a zero"):
+        run(p, floats(0))
+
+
+def test_the_grouped_product_of_transformers_needs_no_registration():
+    rows, experts = GRID.T, np.stack([GRID, -GRID])
+    ends = np.array([1, 3], np.int32)
+    result = call("transformers.grouped_mm_fallback", input=rows, weight=experts, offs=ends)
+    assert_matches(result, np.concatenate([rows[:1] @ GRID, rows[1:] @ -GRID]))
