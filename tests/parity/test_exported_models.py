@@ -15,7 +15,9 @@ from exporting import (
     our_module,
 )
 
-pytestmark = pytest.mark.filterwarnings("ignore:::(torch|timm|transformers|copyreg).*")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:::(torch|timm|transformers|copyreg).*", "ignore:The tensor attributes"
+)
 
 
 def both_forms(case):
