@@ -106,7 +106,8 @@ def test_numbers_keep_every_bit():
         assert_matches(call("aten.add.Tensor", self=np.array(0.0), other=number), np.array(number))
 
 
-def test_indices_may_be_absent():
+def test_indices_may_be_masks_or_absent():
+    assert_matches(call("aten.index.Tensor", self=GRID, indices=[GRID > 3]), floats(4, 5))
     picked = call("aten.index.Tensor", self=GRID, indices=[None, np.array([2, 0])])
     assert_matches(picked, GRID[:, [2, 0]])
 

@@ -231,6 +231,13 @@ def test_nesting_has_a_limit():
         load(Program().members() | {MODEL: b'{"unknown": ' + b"[" * 1_000_000})
 
 
+def test_the_count_of_nodes_has_a_limit():
+    p = Program()
+    p.nodes = [0] * (2**20 + 1)
+    with pytest.raises(torch.FormatError, match="more than 1048576 nodes"):
+        load(p)
+
+
 def test_a_long_chain_of_aliases_and_many_weights_load_in_linear_time():
     p, count = Program(), 10_000
     y = p.buffer("total", floats(0))
