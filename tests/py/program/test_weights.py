@@ -49,18 +49,22 @@ def test_weights_keep_their_layout(tmp_path, kind, misalign):
     assert tensors["transposed"][0, 1] == tensors["stepped"][1] == -1
 
 
-@pytest.mark.parametrize("name", [name for name in DTYPES if name != "bfloat16"])
+@pytest.mark.parametrize("name", [name for name in DTYPES if name not in ("bfloat16", "complex32")])
 def test_each_dtype_has_its_own_number(name):
     p, array = Program(), np.array([0, 1, 1]).astype(name)
     assert_matches(run(p.returns(p.buffer("values", array))), array)
 
 
-def test_bfloat16():
+@pytest.mark.parametrize(
+    ("name", "bits", "value"),
+    [("bfloat16", np.int16(0x3FC0), 1.5), ("complex32", np.int32(0x4000_3C00), 1 + 2j)],
+)
+def test_the_dtypes_that_numpy_lacks(name, bits, value):
     p = Program()
-    bits = p.buffer("values", np.array([0x3FC0], np.int16))
-    bits.meta["dtype"] = DTYPES["bfloat16"]
-    result = run(p.returns(bits))
-    assert (result.dtype, result.item()) == (torch.bfloat16, 1.5)
+    values = p.buffer("values", np.array([bits]))
+    values.meta["dtype"] = DTYPES[name]
+    result = run(p.returns(values))
+    assert (result.dtype, result.item()) == (getattr(torch, name), value)
 
 
 def test_an_empty_weight_is_a_member_of_no_bytes():
