@@ -69,11 +69,11 @@ static void find_missing_form(c10i_spelling *spelling) {
         else
             served |= 1U << source;
     }
-    for (int8_t i = 0; i < theirs->param_count; i++) {
+    for (int32_t i = 0; i < theirs->param_count; i++) {
         for (int32_t r = 0; r < theirs->result_count && !(served >> i & 1); r++) {
             if (is_written(&theirs->params[i]) &&
                 theirs->params[i].alias == theirs->results[r].alias)
-                spelling->targets[r] = i;
+                spelling->targets[r] = (int8_t)i;
         }
     }
 }
