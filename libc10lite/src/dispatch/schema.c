@@ -71,7 +71,7 @@ static size_t name_length(parser *p) {
 }
 
 static bool take_word(parser *p, const char *word) {
-    return name_length(p) == strlen(word) && take(p, word);
+    return *skip_space(p) == *word && name_length(p) == strlen(word) && take(p, word);
 }
 
 /* Copies a name after `prefix`, onto the end of the last one if the prefix is not empty. */
