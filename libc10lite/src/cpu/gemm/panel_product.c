@@ -1,6 +1,8 @@
 /* The micro-kernel for panels, in every size up to that of the registers. */
 #include "cpu/gemm/panel_product.h"
 
+#include "cpu/driver/lanes.h"
+
 /* With a row of b and a value of a, a tile takes 28 of the 32 registers of AVX-512, 15 of the 16 of
  * AVX2, and 29 of the 32 of NEON. */
 enum { MOST_ROWS = VEC_PARTS == 1 ? 8 : 6, TILE_PANELS = VEC_PARTS == 1 ? C10I_MOST_PANELS : 1 };
@@ -43,9 +45,9 @@ VEC_INLINE void store_tile(const c10i_panel_product *product, const tile *at,
 VEC_INLINE void multiply_tile(const c10i_panel_product *product, const tile *at, int rows,
                               int panels) {
     const int64_t row_stride = product->a_row_stride;
-    const int64_t panel_stride = product->b_panel_stride;
+    const int64_t panel_stride = product->b.panel_stride;
     const float *a = product->a + at->row * row_stride;
-    const float *b = product->b + at->panel * panel_stride;
+    const float *b = vector_at(product->b, 0, at->panel);
     uintptr_t ahead = at->ahead;
     vec_f32 terms[MOST_ROWS][TILE_PANELS];
     VEC_UNROLL
@@ -56,7 +58,7 @@ VEC_INLINE void multiply_tile(const c10i_panel_product *product, const tile *at,
         VEC_UNROLL
         for (int j = 0; j < panels; j++) {
             c10i_prefetch_l2(ahead + (uintptr_t)(j * panel_stride) * sizeof(float));
-            b_row[j] = vec_load(b + k * VEC_LANES + j * panel_stride);
+            b_row[j] = vec_load(b + k * product->b.row_stride + j * panel_stride);
         }
         VEC_UNROLL
         for (int i = 0; i < rows; i++) {
@@ -108,8 +110,8 @@ void c10i_multiply_panels(const c10i_panel_product *product) {
     tile at = {.ahead_step = product->next_b ? c10i_ceil_div(sizeof(vec_f32), tiles) : 0};
     for (; at.panel < product->panels; at.panel += TILE_PANELS) {
         at.row = 0;
-        at.ahead = (uintptr_t)(product->next_b ? product->next_b : product->b) +
-                   (uintptr_t)(at.panel * product->b_panel_stride) * sizeof(float);
+        at.ahead = (uintptr_t)(product->next_b ? product->next_b : product->b.data) +
+                   (uintptr_t)(at.panel * product->b.panel_stride) * sizeof(float);
         for (int64_t i = 0; i < tiles; i++) {
             const int64_t rows = i < thin_tiles ? height - 1 : height;
             multiply_any_tile(product, &at, rows);
@@ -121,14 +123,26 @@ void c10i_multiply_panels(const c10i_panel_product *product) {
 
 void c10i_rows_to_panel(float *panel, c10i_matrix from, int64_t rows, int64_t depth) {
     C10I_ASSERT(from.dtype == C10L_FLOAT32 && rows <= VEC_LANES);
-    int64_t k = 0;
-    for (; rows == VEC_LANES && from.column_stride == 1 && k + VEC_LANES <= depth; k += VEC_LANES)
-        vec_transpose_block(panel + k * VEC_LANES, VEC_LANES, (const float *)from.data + k,
-                            from.row_stride);
-    if (k == depth)
-        return;
-    if (rows < VEC_LANES)
-        memset(panel, 0, (size_t)depth * sizeof(vec_f32));
-    c10i_load_matrix(panel + k * VEC_LANES, C10L_FLOAT32, VEC_LANES,
-                     c10i_transposed(c10i_matrix_at(from, 0, k)), depth - k, rows);
+    for (int64_t k = 0; k < depth; k += VEC_LANES) {
+        const int64_t count = c10i_min(VEC_LANES, depth - k);
+        const c10i_matrix part = c10i_matrix_at(from, 0, k);
+        float *to = panel + k * VEC_LANES;
+        if (from.column_stride != 1) {
+            memset(to, 0, (size_t)count * sizeof(vec_f32));
+            c10i_load_matrix(to, C10L_FLOAT32, VEC_LANES, c10i_transposed(part), count, rows);
+            continue;
+        }
+        _Alignas(vec_f32) float padded[VEC_LANES * VEC_LANES];
+        _Alignas(vec_f32) float turned[VEC_LANES * VEC_LANES];
+        const float *square = (const float *)part.data;
+        const bool is_whole = rows == VEC_LANES && count == VEC_LANES;
+        C10I_KEEP_LOOP
+        for (int64_t i = 0; i < VEC_LANES && !is_whole; i++)
+            vec_store(padded + i * VEC_LANES,
+                      i < rows ? c10i_load_up_to(square + i * from.row_stride, count) : vec_zero());
+        vec_transpose_block(count == VEC_LANES ? to : turned, VEC_LANES, is_whole ? square : padded,
+                            is_whole ? from.row_stride : VEC_LANES);
+        if (count < VEC_LANES)
+            memcpy(to, turned, (size_t)count * sizeof(vec_f32));
+    }
 }

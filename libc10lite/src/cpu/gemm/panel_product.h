@@ -1,5 +1,5 @@
-/* Products whose right operand lies in panels already, so that nothing is packed on the way. A
- * panel is one vector of columns for each step of depth, on every instruction set. */
+/* Products whose right operand is whole vectors already, so that nothing is packed on the way. A
+ * panel is one vector of its columns, on every instruction set. */
 #pragma once
 
 #include "cpu/gemm/paths.h"
@@ -23,8 +23,7 @@ typedef struct c10i_panel_product {
     const float *a;
     int64_t a_row_stride;
     int64_t a_depth_stride;
-    const float *b;
-    int64_t b_panel_stride;
+    c10i_vector_grid b;     /* with a row for each step of depth */
     c10i_vector_grid start; /* it may be the sums; if it has no data, nothing is added */
     c10i_vector_grid sums;
     const float *next_b; /* if set, as much of it as of b is prefetched meanwhile */

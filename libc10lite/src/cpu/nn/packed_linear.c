@@ -80,7 +80,7 @@ static void project(const layer *job, projection weights, group at, const float 
         .panels = c10i_ceil_div(at.columns, VEC_LANES),
         .a_row_stride = job->depth,
         .a_depth_stride = 1,
-        .b_panel_stride = job->depth * VEC_LANES,
+        .b = {NULL, VEC_LANES, job->depth * VEC_LANES},
         .start = {weights.bias ? bias : NULL, 0, VEC_LANES},
         .sums = {sums, C10I_PANEL_GROUP, VEC_LANES},
     };
@@ -97,9 +97,9 @@ static void project(const layer *job, projection weights, group at, const float 
     do {
         product.depth = c10i_min(job->step, job->depth - k);
         product.a = job->input + at.row * job->depth + k;
-        product.b = weights.panels + at.column * job->depth + k * VEC_LANES;
+        product.b.data = (float *)weights.panels + at.column * job->depth + k * VEC_LANES;
         k += product.depth;
-        product.next_b = k < job->depth ? product.b + product.depth * VEC_LANES : following;
+        product.next_b = k < job->depth ? product.b.data + product.depth * VEC_LANES : following;
         c10i_admit_terms(&long_sums, product.depth);
         c10i_multiply_panels(&product);
         product.start = product.sums;

@@ -1,12 +1,13 @@
 /* The kernel of native_attention, by the tiling of FlashAttention. A task takes a block of queries
  * through the keys, block by block, with an online softmax: for each query it keeps the largest
  * score so far, and the sums of the weights and of the weighted values relative to that. So the
- * whole matrix of scores never exists. */
+ * whole matrix of scores never exists. The commonest case goes to fused_attention.h. */
 #include "cpu/create/philox.h"
 #include "cpu/driver/dtypes.h"
 #include "cpu/driver/long_sums.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/nn/attention/attention_scores.h"
+#include "cpu/nn/attention/fused_attention.h"
 #include "cpu/pointwise/dropout.h"
 #include "cpu_kernels.h"
 #include "tensor/shape.h"
@@ -129,24 +130,6 @@ static void sum_values(const attention *job, int64_t index, int64_t first_query,
     c10i_finish_sums(&long_sums);
 }
 
-static void store_logsumexp(void *to, c10l_dtype dtype, const c10i_softmax_state *states,
-                            int64_t rows) {
-    if (dtype == C10L_FLOAT64) {
-        for (int64_t i = 0; i < rows; i++)
-            ((double *)to)[i] = states[i].largest + log(states[i].total);
-        return;
-    }
-    float *results = to;
-    for (int64_t i = 0; i < rows; i++)
-        results[i] = (float)states[i].total;
-    for (int64_t i = 0; i < rows; i += VEC_LANES) {
-        const int64_t count = c10i_min(VEC_LANES, rows - i);
-        vec_store_first(results + i, vec_log(vec_load_first(results + i, count)), count);
-    }
-    for (int64_t i = 0; i < rows; i++)
-        results[i] += (float)states[i].largest;
-}
-
 static void attend_block(const void *context, int64_t task, void *scratch) {
     const attention *job = context;
     const c10l_tensor *output = job->output;
@@ -168,14 +151,17 @@ static void attend_block(const void *context, int64_t task, void *scratch) {
     c10i_store_matrix(c10i_matrix_at(c10i_matrix_in_batch(output, output, index), first_query, 0),
                       (c10i_matrix){sums, job->sum_dtype, job->value_width, 1}, rows,
                       job->value_width);
-    store_logsumexp(job->logsumexp + first_row * c10i_item_size(job->sum_dtype), job->sum_dtype,
-                    states, rows);
+    c10i_store_logsumexp(job->logsumexp + first_row * c10i_item_size(job->sum_dtype),
+                         job->sum_dtype, states, rows);
 }
 
 static c10l_status attend(const c10l_plan *plan, const c10l_native_attention_args *args,
                           c10l_generator_state random_state) {
     enum { ROWS_PER_LOAD = 8, WIDTH_PER_EXP = 64 }; /* what memory and exp cost, in multiply-adds */
     const c10l_tensor *output = plan->outputs[0];
+    if (plan->dtype == C10L_FLOAT32 && args->dropout_p == 0 && output->numel > 0 &&
+        args->key->sizes[args->key->ndim - 1] <= C10I_LONGEST_CHAIN)
+        return c10i_attend_fused(args, output, (float *)plan->outputs[1]->data);
     attention job = {
         .args = args,
         .output = output,

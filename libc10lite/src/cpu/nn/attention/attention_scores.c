@@ -92,3 +92,21 @@ double c10i_weigh_scores(void *scores, c10l_dtype dtype, int64_t visible, int64_
     c10i_clear_items(scores, dtype, visible, count);
     return factor;
 }
+
+void c10i_store_logsumexp(void *to, c10l_dtype dtype, const c10i_softmax_state *states,
+                          int64_t rows) {
+    if (dtype == C10L_FLOAT64) {
+        for (int64_t i = 0; i < rows; i++)
+            ((double *)to)[i] = states[i].largest + log(states[i].total);
+        return;
+    }
+    float *results = to;
+    for (int64_t i = 0; i < rows; i++)
+        results[i] = (float)states[i].total;
+    for (int64_t i = 0; i < rows; i += VEC_LANES) {
+        const int64_t count = c10i_min(VEC_LANES, rows - i);
+        vec_store_first(results + i, vec_log(vec_load_first(results + i, count)), count);
+    }
+    for (int64_t i = 0; i < rows; i++)
+        results[i] += (float)states[i].largest;
+}

@@ -42,3 +42,7 @@ void c10i_start_scores(c10i_gemm *scores, c10l_dtype dtype, c10i_matrix mask);
 #define c10i_weigh_scores C10I_FOR_THIS_ISA(c10i_weigh_scores)
 double c10i_weigh_scores(void *scores, c10l_dtype dtype, int64_t visible, int64_t count,
                          c10i_softmax_state *state);
+
+#define c10i_store_logsumexp C10I_FOR_THIS_ISA(c10i_store_logsumexp)
+void c10i_store_logsumexp(void *to, c10l_dtype dtype, const c10i_softmax_state *states,
+                          int64_t rows);

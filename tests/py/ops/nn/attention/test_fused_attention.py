@@ -72,6 +72,15 @@ def test_layouts_and_broadcasting(queries):
 
 
 @pytest.mark.parametrize("queries", [1, 30])
+def test_keys_after_the_last_visible_one_are_not_read(queries):
+    query, key, value = inputs(queries, 600)
+    expected = aten.fused_attention(query, key[:, :, :21], value[:, :, :21], None, False, None)
+    key[:, :, 21:] = value[:, :, 21:] = np.nan
+    mask = torch.arange(600) < 21
+    assert torch.equal(aten.fused_attention(query, key, value, mask, False, None), expected)
+
+
+@pytest.mark.parametrize("queries", [1, 30])
 def test_nan_spreads_to_its_own_query(queries):
     query, key, value = inputs(queries, 20)
     query[0, 1, 0, 3] = np.nan
