@@ -52,15 +52,6 @@ typedef struct convolution {
     int64_t sums_offset;
 } convolution;
 
-static bool is_pointwise(const c10i_window *window) {
-    for (int i = 0; i < C10I_MAX_AXES; i++) {
-        const c10i_axis *axis = &window->along[i];
-        if (axis->kernel != 1 || axis->padding != 0 || axis->outputs != axis->size)
-            return false;
-    }
-    return true;
-}
-
 static c10i_matrix biases_from(const convolution *job, int64_t filter) {
     static const c10i_gemm_factor zero = {.i64 = 0};
     if (job->bias == C10L_NONE)
@@ -182,7 +173,7 @@ static void choose_method(convolution *job) {
     int64_t budget = L2_PACKED_ELEMENTS / job->channels_at_once;
     if (has_few_filters)
         budget = c10i_min(budget, L1_PACKED_ELEMENTS);
-    if (is_pointwise(window) && !has_few_filters) {
+    if (c10i_is_pointwise(window) && !has_few_filters) {
         window->across.size = window->across.outputs = c10i_inputs_per_plane(window);
         window->down.size = window->down.outputs = 1;
         window->deep.size = window->deep.outputs = 1;
@@ -263,6 +254,8 @@ static c10l_status convolve(convolution *job) {
 c10l_status c10i_correlate(c10l_tensor *output, const c10i_correlation *of) {
     C10I_ASSERT(of->input->dtype == output->dtype && of->weight->dtype == output->dtype);
     C10I_ASSERT(of->input->numel > 0 && of->weight->numel > 0 && output->numel > 0);
+    if (c10i_repays_packing(of))
+        return c10i_pack_and_correlate(output, of);
     C10I_STAGING(staging);
     convolution job = {
         .input = c10i_stage_contiguous(&staging, of->input),

@@ -22,3 +22,20 @@ c10l_status c10i_correlate(c10l_tensor *output, const c10i_correlation *of);
 /* The same for the transpose, whose window slides over `output`. */
 #define c10i_correlate_transposed C10I_FOR_THIS_ISA(c10i_correlate_transposed)
 c10l_status c10i_correlate_transposed(c10l_tensor *output, const c10i_correlation *of);
+
+/* c10i_correlate by the methods of channels_last.h, and whether that is the faster way. */
+#define c10i_pack_and_correlate C10I_FOR_THIS_ISA(c10i_pack_and_correlate)
+#define c10i_repays_packing C10I_FOR_THIS_ISA(c10i_repays_packing)
+c10l_status c10i_pack_and_correlate(c10l_tensor *output, const c10i_correlation *plain);
+bool c10i_repays_packing(const c10i_correlation *plain);
+
+/* Whether each output reads just the input at its own position. */
+static inline bool c10i_is_pointwise(const c10i_window *window) {
+    for (int i = 0; i < C10I_MAX_AXES; i++) {
+        const c10i_axis *axis = &window->along[i];
+        if (axis->kernel != 1 || axis->padding != 0 || axis->outputs != axis->size ||
+            axis->stride != 1)
+            return false;
+    }
+    return true;
+}

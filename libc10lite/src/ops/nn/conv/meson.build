@@ -1,2 +1,2 @@
-op_tables += files('convolution.toml', 'patches.toml')
-core_sources += files('convolution.c', 'patches.c')
+op_tables += files('convolution.toml', 'packed_convolution.toml', 'patches.toml')
+core_sources += files('convolution.c', 'packed_convolution.c', 'patches.c')

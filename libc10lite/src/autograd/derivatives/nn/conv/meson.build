@@ -1,1 +1,1 @@
-derivative_tables += files('convolution.toml', 'patches.toml')
+derivative_tables += files('convolution.toml', 'packed_convolution.toml', 'patches.toml')
