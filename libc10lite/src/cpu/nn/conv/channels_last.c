@@ -16,8 +16,11 @@ c10i_pixel_split c10i_split_pixels(const c10i_pixel_convolution *of, int64_t ite
         blocks = c10i_round_up(blocks, threads / c10i_common_divisor(threads, others));
     const int64_t block_items = c10i_ceil_div(items, blocks);
     const int64_t part_panels = c10i_ceil_div(panels, parts);
-    return (c10i_pixel_split){items, block_items, c10i_ceil_div(items, block_items),
-                              part_panels * PANEL_FILTERS, c10i_ceil_div(panels, part_panels),
+    return (c10i_pixel_split){items,
+                              block_items,
+                              c10i_ceil_div(items, block_items),
+                              part_panels * PANEL_FILTERS,
+                              c10i_ceil_div(panels, part_panels),
                               of->filters};
 }
 

@@ -42,7 +42,8 @@ c10l_status c10i_convolve_by_winograd(const c10i_pixel_convolution *of);
 #define c10i_suits_depthwise C10I_FOR_THIS_ISA(c10i_suits_depthwise)
 bool c10i_suits_depthwise(const c10i_window *window);
 
-/* The time of Winograd's method as a share of the direct one's, or infinity if it does not apply. */
+/* The time of Winograd's method as a share of the direct one's, or infinity if it does not apply.
+ */
 #define c10i_winograd_cost C10I_FOR_THIS_ISA(c10i_winograd_cost)
 double c10i_winograd_cost(const c10i_pixel_convolution *of);
 

@@ -145,14 +145,15 @@ static c10l_status fill_with_bias(c10l_tensor *output, c10l_tensor *bias, int ax
 }
 
 c10l_status c10i_correlate_transposed(c10l_tensor *output, const c10i_correlation *of) {
-    C10I_STAGING(staging);
-    c10i_correlation staged = *of;
-    staged.input = c10i_stage_contiguous(&staging, of->input);
-    C10I_TRY(staging.status);
     const c10i_window *window = &of->window;
     const int64_t slices = phase_count(&window->deep);
     const int64_t rows = phase_count(&window->down);
     const int64_t columns = phase_count(&window->across);
+    C10I_STAGING(staging);
+    c10i_correlation staged = *of;
+    if (!c10i_has_channels_last(of->input, window->axes) || of->input->dtype != C10L_FLOAT32)
+        staged.input = c10i_stage_contiguous(&staging, of->input);
+    C10I_TRY(staging.status);
     if (slices < window->deep.stride || rows < window->down.stride ||
         columns < window->across.stride)
         C10I_TRY(

@@ -141,8 +141,8 @@ static void convolve_rectangle(const void *context, int64_t task, void *scratch)
             sum_taps(job, &outputs, channel + lane, lane);
     }
     for (int64_t i = 0; i < rows; i++)
-        c10i_finish_pixels(&job->of, (first_pixel + i * across->outputs) * channels + begin, columns,
-                           end - begin);
+        c10i_finish_pixels(&job->of, (first_pixel + i * across->outputs) * channels + begin,
+                           columns, end - begin);
 }
 
 /* Cuts an axis into even blocks, which are shorter where a long stride spreads out their inputs. */
@@ -172,7 +172,8 @@ c10l_status c10i_convolve_depthwise(const c10i_pixel_convolution *of) {
     }
 
     const int64_t outputs = of->images * c10i_outputs_per_plane(&of->window) * of->groups;
-    const int64_t threads = c10i_threads_for((double)outputs * (double)(job.taps + TAPS_PER_OUTPUT));
+    const int64_t threads =
+        c10i_threads_for((double)outputs * (double)(job.taps + TAPS_PER_OUTPUT));
     const int64_t blocks = of->images * job.blocks_down * job.blocks_across;
     const int64_t parts = threads > 1 ? c10i_ceil_div(threads * TASKS_PER_THREAD, blocks) : 1;
     job.part_channels = c10i_round_up(c10i_ceil_div(of->groups, parts), PANEL_FILTERS);

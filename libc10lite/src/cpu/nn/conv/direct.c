@@ -15,9 +15,9 @@ typedef struct direct_job {
     c10i_pixel_convolution of;
     c10i_pixel_split split;
     int64_t depth;
-    int64_t chunk;       /* of the depth; it fixes the order of summation */
-    int64_t run_taps;    /* how many taps of a row read adjacent memory */
-    bool is_pointwise;   /* the input is the matrix already */
+    int64_t chunk;     /* of the depth; it fixes the order of summation */
+    int64_t run_taps;  /* how many taps of a row read adjacent memory */
+    bool is_pointwise; /* the input is the matrix already */
 } direct_job;
 
 /* Where the first tap of an output pixel is. It may be in the padding. */
@@ -117,7 +117,8 @@ static void convolve_pixels(const void *context, int64_t index, void *patches) {
         if (job->is_pointwise)
             block.a.data = input + task.items.begin * block.a.stride + k;
         else
-            gather_patches(patches, job, input, corners, block.rows, (c10i_span){k, k + block.depth});
+            gather_patches(patches, job, input, corners, block.rows,
+                           (c10i_span){k, k + block.depth});
         for (int64_t filter = task.filters.begin; filter < task.filters.end;
              filter += PANEL_FILTERS) {
             block.b = c10i_panel_at(of, task.group, filter);
@@ -127,10 +128,10 @@ static void convolve_pixels(const void *context, int64_t index, void *patches) {
             block.start = k == 0 ? (c10i_float_rows){c10i_biases_at(of, first_filter + filter), 0}
                                  : (c10i_float_rows){block.sums, block.sums_stride};
             /* Next comes this chunk of the next panel, or the next chunk of the first. */
-            const int64_t to_next = filter + PANEL_FILTERS < task.filters.end
-                                        ? PANEL_FILTERS * job->depth
-                                        : PANEL_FILTERS * block.depth -
-                                              (filter - task.filters.begin) * job->depth;
+            const int64_t to_next =
+                filter + PANEL_FILTERS < task.filters.end
+                    ? PANEL_FILTERS * job->depth
+                    : PANEL_FILTERS * block.depth - (filter - task.filters.begin) * job->depth;
             block.ahead = (uintptr_t)block.b.data + (uintptr_t)to_next * sizeof(float);
             c10i_multiply_by_panel(&block);
         }
@@ -155,7 +156,8 @@ c10l_status c10i_convolve_directly(const c10i_pixel_convolution *of) {
         .run_taps = of->groups == 1 && window->across.dilation == 1 ? window->across.kernel : 1,
         .is_pointwise = c10i_is_pointwise(window),
     };
-    const c10i_tasks tasks = {convolve_pixels, &job, of->groups * job.split.parts * job.split.blocks,
+    const c10i_tasks tasks = {convolve_pixels, &job,
+                              of->groups * job.split.parts * job.split.blocks,
                               job.split.block_items * PATCH_STRIDE * (int64_t)sizeof(float)};
     return c10i_run_tasks(&tasks, threads);
 }

@@ -7,6 +7,7 @@
 #include "cpu/nn/conv/channels_last.h"
 #include "cpu/nn/conv/convolution.h"
 #include "cpu_kernels.h"
+#include "ops/nn/pixels.h"
 
 #include <string.h>
 
@@ -31,15 +32,6 @@ static c10i_pixel_convolution describe(const int64_t *weight_sizes, int64_t grou
                                     .groups = groups,
                                     .channels = weight_sizes[1],
                                     .filters = weight_sizes[0] / groups};
-}
-
-static bool has_pixels(const c10l_tensor *planes, int axes) {
-    const c10i_planes_order order = c10i_channels_last_order(planes->ndim, axes);
-    for (int64_t i = 0, stride = 1; i < planes->ndim; stride *= planes->sizes[order.dims[i++]]) {
-        if (planes->sizes[order.dims[i]] != 1 && planes->strides[order.dims[i]] != stride)
-            return false;
-    }
-    return true;
 }
 
 static const float *floats_of(const c10l_tensor *tensor) {
@@ -91,7 +83,7 @@ static c10l_status pack(float *packed, c10l_tensor *weight, const c10i_pixel_con
     if (weight->numel == 0)
         return C10L_OK;
     const packing layout = packing_for(of);
-    const bool is_in_order = layout != PLAIN && has_pixels(weight, weight->ndim - 2);
+    const bool is_in_order = layout != PLAIN && c10i_has_pixels(weight, weight->ndim - 2);
     C10I_STAGING(staging);
     const c10l_tensor *dense = is_in_order ? weight : c10i_stage_contiguous(&staging, weight);
     C10I_TRY(staging.status);
@@ -100,8 +92,12 @@ static c10l_status pack(float *packed, c10l_tensor *weight, const c10i_pixel_con
         return C10L_OK;
     }
     const int64_t groups = layout == DEPTHWISE ? 1 : of->groups;
-    const packing_job job = {floats_of(dense), packed, weight->sizes[0] / groups, of->channels,
-                             c10i_tap_count(&of->window), !is_in_order};
+    const packing_job job = {floats_of(dense),
+                             packed,
+                             weight->sizes[0] / groups,
+                             of->channels,
+                             c10i_tap_count(&of->window),
+                             !is_in_order};
     const c10i_tasks tasks = {pack_panel, &job, groups * c10i_ceil_div(job.filters, PANEL_FILTERS),
                               sizeof(float[TERMS_AT_ONCE][PANEL_FILTERS])};
     return c10i_run_tasks(&tasks, c10i_threads_for((double)weight->numel * MULTIPLY_ADDS_PER_MOVE));
@@ -110,7 +106,7 @@ static c10l_status pack(float *packed, c10l_tensor *weight, const c10i_pixel_con
 static c10l_tensor *stage_pixels(c10i_staging *staging, c10l_tensor *planes, int axes) {
     if (planes == C10L_NONE)
         return planes;
-    return c10i_stage_in_order(staging, planes, c10i_channels_last_order(planes->ndim, axes).dims);
+    return c10i_stage_in_order(staging, planes, c10i_pixel_order(planes->ndim, axes).dims);
 }
 
 static int64_t image_count(const c10l_tensor *planes, int axes) {
@@ -162,7 +158,7 @@ c10l_status c10i_cpu_packed_convolution(const c10l_plan *plan,
     const c10l_tensor *residual = stage_pixels(&staging, args->residual, window.axes);
     C10I_TRY(staging.status);
     c10l_tensor *output = plan->outputs[0];
-    C10I_ASSERT(has_pixels(output, window.axes));
+    C10I_ASSERT(c10i_has_pixels(output, window.axes));
     c10i_pixel_convolution of = describe(args->weight_size.items, args->groups, &window);
     of.images = image_count(output, window.axes);
     of.weights = floats_of(args->weight);
@@ -185,7 +181,7 @@ bool c10i_repays_packing(const c10i_correlation *plain) {
         SMALL_DEPTHWISE_PLANE = 256,
         SMALL_PLANE = VEC_LANES,
         LEAST_PIXELS = 32,
-        PIXELS_PER_PACKING = 16, /* multiplying so many takes as long as packing the weights */
+        PIXELS_PER_PACKING = 16,  /* multiplying so many takes as long as packing the weights */
         TERMS_PER_TRANSPOSE = 48, /* adding so many takes as long as transposing an element */
     };
     const c10i_window *window = &plain->window;
@@ -206,7 +202,8 @@ bool c10i_repays_packing(const c10i_correlation *plain) {
     const double taps = (double)c10i_tap_count(window);
     const double transposes = 1 / (taps * (double)of.channels) + 1 / (taps * (double)of.filters);
     return c10i_winograd_cost(&of) + PIXELS_PER_PACKING / (double)(of.images * plane) +
-               TERMS_PER_TRANSPOSE * transposes < 1;
+               TERMS_PER_TRANSPOSE * transposes <
+           1;
 }
 
 c10l_status c10i_pack_and_correlate(c10l_tensor *output, const c10i_correlation *plain) {
@@ -218,8 +215,8 @@ c10l_status c10i_pack_and_correlate(c10l_tensor *output, const c10i_correlation 
     C10I_TRY(staging.status);
     C10I_TRY(pack((float *)packed->data, plain->weight, &of));
 
-    const c10i_planes_order order = c10i_channels_last_order(output->ndim, axes);
-    c10l_tensor *pixels = has_pixels(output, axes)
+    const c10i_planes_order order = c10i_pixel_order(output->ndim, axes);
+    c10l_tensor *pixels = c10i_has_pixels(output, axes)
                               ? c10l_retain(output)
                               : c10i_tensor_new_ordered(output->sizes, output->ndim, order.dims,
                                                         C10L_FLOAT32, C10L_CPU);

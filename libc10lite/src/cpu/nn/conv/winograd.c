@@ -159,8 +159,9 @@ static void transform_weights(float *to, c10i_float_rows panel, int64_t tap_step
             for (int j = 0; j < TAPS; j++, from += tap_step) {
                 taps[j] = reg_load(from);
                 if (!is_one_tap)
-                    taps[j] = weights_at(point, (reg_f32[]){taps[j], reg_load(from + TAPS * tap_step),
-                                                       reg_load(from + 2 * TAPS * tap_step)});
+                    taps[j] =
+                        weights_at(point, (reg_f32[]){taps[j], reg_load(from + TAPS * tap_step),
+                                                      reg_load(from + 2 * TAPS * tap_step)});
             }
             float *target = to + channel * PANEL_FILTERS + filter;
             reg_store(target, taps[0]);
@@ -192,8 +193,8 @@ static void multiply_points(const winograd_job *job, transforms at, c10i_float_r
         const c10i_float_rows chunk = {panel.data + channel * panel.stride, panel.stride};
         block.depth = c10i_min(CHUNK, channels - channel);
         /* Each point prefetches its share of the next chunk, which may be in the next panel. */
-        const int64_t next = channel + CHUNK < channels ? (channel + CHUNK) * panel.stride
-                                                        : TAPS * TAPS * tap_step;
+        const int64_t next =
+            channel + CHUNK < channels ? (channel + CHUNK) * panel.stride : TAPS * TAPS * tap_step;
         for (int point = 0; point < POINTS * POINTS; point++, block.a.data += job->input_step) {
             if (point % POINTS == 0)
                 transform_weights(at.weights, chunk, tap_step, block.depth, point / POINTS);
@@ -280,8 +281,9 @@ static void convolve_tiles(const void *context, int64_t index, void *scratch) {
         multiply_points(job, at, panel, tiles);
         for (int64_t tile = 0; tile < tiles; tile++) {
             for (int64_t i = 0; i < panel.stride; i += REG_LANES)
-                is_finite &= write_tile(job, at.sums + tile * PANEL_FILTERS + i, places[tile],
-                                        task.group * job->of.filters + filter + i, panel.stride - i);
+                is_finite &=
+                    write_tile(job, at.sums + tile * PANEL_FILTERS + i, places[tile],
+                               task.group * job->of.filters + filter + i, panel.stride - i);
         }
     }
     finish_tiles(job, &task);

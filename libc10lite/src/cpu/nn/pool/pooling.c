@@ -12,9 +12,9 @@
 #include "cpu_kernels.h"
 #include "ops/nn/pool/pooling_2d.h"
 
-/* Vectors suit a window whose table of taps fits the stack, and a plane with enough outputs to
- * repay packing. The choice fixes the order of summation. */
-enum { MOST_TAPS = 256, LEAST_OUTPUTS = 4 };
+/* Vectors suit a plane with enough outputs to repay packing. The choice fixes the order of
+ * summation. */
+enum { MOST_TAPS = C10I_MOST_VECTOR_TAPS, LEAST_OUTPUTS = 4 };
 
 enum {
     /* A block's packed plane and its three arrays of results stay in the first-level cache. */
@@ -198,6 +198,10 @@ static bool suits_vectors(const c10i_pooling *pooling) {
 }
 
 static c10l_status pool(const c10l_plan *plan, const c10i_pooling *pooling) {
+    const c10i_pooling_tensors given = {pooling->input, plan->outputs[0],
+                                        plan->output_count > 1 ? plan->outputs[1] : NULL};
+    if (c10i_can_pool_pixels(pooling, &given))
+        return c10i_pool_pixels(pooling, &given);
     C10I_STAGING(staging);
     const c10i_pooling_tensors tensors = {
         .input = c10i_stage_contiguous(&staging, pooling->input),

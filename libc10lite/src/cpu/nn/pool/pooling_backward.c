@@ -1,5 +1,5 @@
-/* The gradients of pooling, and unpooling. A task is one plane, so overlapping windows need no
- * atomics. */
+/* The gradients of pooling, and unpooling. A task is one plane, or with channels last some
+ * planes of one image, so overlapping windows need no atomics. */
 #include "cpu/driver/cast.h"
 #include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
@@ -17,13 +17,15 @@ enum { NO_INDEX = -1, ALL_IN_RANGE = 0 /* never a bad index, since no plane is e
 
 typedef struct backward_job {
     c10i_pooling pooling;
-    const c10l_tensor *grad_output; /* both are contiguous */
+    const c10l_tensor *grad_output; /* both are contiguous, or else have pixels */
     const c10l_tensor *grad_input;
     const int64_t *indices; /* for max pooling, of whose window only the sizes are set */
     bool unpools; /* an element replaces those before it at its index, and each must have one */
     _Atomic int64_t *bad_index;
-    c10i_pooled *columns; /* for an average: what each column of outputs reads */
-    bool has_long_sums;   /* so many windows overlap that they are summed in float64 */
+    c10i_pooled *columns;  /* for an average: what each column of outputs reads */
+    bool has_long_sums;    /* so many windows overlap that they are summed in float64 */
+    int64_t channels;      /* both are set only for pixels */
+    int64_t part_channels; /* in a task */
 } backward_job;
 
 /* One plane of each, in float32 or float64. */
@@ -135,6 +137,99 @@ static void spread_plane(const void *context, int64_t plane, void *scratch) {
         c10i_cast(result, dtype, scratch, at.dtype, inputs);
 }
 
+/* Some channels of one image. */
+typedef struct pixels {
+    float *sums;
+    const float *grads;
+    int64_t count;
+} pixels;
+
+static void add_at_indices(pixels at, const backward_job *job, const int64_t *indices) {
+    const int64_t inputs = c10i_inputs_per_plane(&job->pooling.window);
+    const int64_t channels = job->channels;
+    const int64_t end = c10i_outputs_per_plane(&job->pooling.window) * channels;
+    for (int64_t first = 0; first < end; first += channels) {
+        for (int64_t i = 0; i < at.count; i++) {
+            const int64_t index = indices[first + i];
+            if ((uint64_t)index < (uint64_t)inputs)
+                at.sums[index * channels + i] += at.grads[first + i];
+            else if (index != NO_INDEX) /* Relaxed: the end of the loop publishes it. */
+                atomic_store_explicit(job->bad_index, index, memory_order_relaxed);
+        }
+    }
+}
+
+static void add_over_patch(pixels at, const backward_job *job, const c10i_patch *patch,
+                           float *restrict shares) {
+    const float divisor = (float)c10i_pooling_divisor(&job->pooling, patch);
+    for (int64_t c = 0; c < at.count; c++)
+        shares[c] = at.grads[c] / divisor;
+    for (int64_t k = 0; k < patch->deep.count; k++) {
+        for (int64_t i = 0; i < patch->down.count; i++) {
+            float *sums =
+                at.sums + c10i_patch_row(&job->pooling.window, patch, k, i) * job->channels;
+            for (int64_t j = 0; j < patch->across.count; j++) {
+                for (int64_t c = 0; c < at.count; c++)
+                    sums[j * job->channels + c] += shares[c];
+            }
+        }
+    }
+}
+
+static void spread_pixels(const void *context, int64_t task, void *scratch) {
+    const backward_job *job = context;
+    const c10i_pooling *pooling = &job->pooling;
+    const c10i_window *window = &pooling->window;
+    const int64_t parts = c10i_ceil_div(job->channels, job->part_channels);
+    const int64_t channel = task % parts * job->part_channels;
+    const int64_t inputs = c10i_inputs_per_plane(window);
+    const int64_t first_output =
+        task / parts * c10i_outputs_per_plane(window) * job->channels + channel;
+    pixels at = {(float *)job->grad_input->data + task / parts * inputs * job->channels + channel,
+                 (const float *)job->grad_output->data + first_output,
+                 c10i_min(job->part_channels, job->channels - channel)};
+    const int64_t run = parts == 1 ? inputs : 1;
+    for (int64_t pixel = 0; pixel < inputs; pixel += run)
+        memset(at.sums + pixel * job->channels, 0, (size_t)(run * at.count) * sizeof(float));
+    if (job->indices) {
+        add_at_indices(at, job, job->indices + first_output);
+        return;
+    }
+    for (int64_t row = 0; row < window->deep.outputs * window->down.outputs; row++) {
+        c10i_patch patch = {c10i_pooled_along(pooling, &window->deep, row / window->down.outputs),
+                            c10i_pooled_along(pooling, &window->down, row % window->down.outputs)};
+        for (int64_t i = 0; i < window->across.outputs; i++, at.grads += job->channels) {
+            patch.across = job->columns[i];
+            add_over_patch(at, job, &patch, scratch);
+        }
+    }
+}
+
+static bool spreads_pixels(const c10l_plan *plan, const backward_job *job) {
+    return !job->unpools && !job->has_long_sums &&
+           c10i_suits_pixels(plan->outputs[0], job->pooling.window.axes);
+}
+
+/* Gives the gradient of the result, or its indices, the layout that the tasks take. */
+static c10l_tensor *stage(c10i_staging *staging, const c10l_plan *plan, const backward_job *job,
+                          c10l_tensor *tensor) {
+    const c10i_planes_order order = c10i_pixel_order(tensor->ndim, job->pooling.window.axes);
+    return c10i_stage_in_order(staging, tensor, spreads_pixels(plan, job) ? order.dims : NULL);
+}
+
+/* Threads share the channels only where the images are too few, and in whole cache lines. */
+static c10l_status spread_images(backward_job *job, int64_t threads) {
+    const c10i_window *window = &job->pooling.window;
+    job->channels = c10i_channels_of(job->grad_input, window->axes);
+    const int64_t images = job->grad_input->numel / job->channels / c10i_inputs_per_plane(window);
+    job->part_channels = c10i_round_up(c10i_ceil_div(job->channels, c10i_ceil_div(threads, images)),
+                                       C10I_CACHE_LINE / sizeof(float));
+    const c10i_tasks tasks = {spread_pixels, job,
+                              images * c10i_ceil_div(job->channels, job->part_channels),
+                              job->part_channels * (int64_t)sizeof(float)};
+    return c10i_run_tasks(&tasks, threads);
+}
+
 static c10l_status spread(const c10l_plan *plan, backward_job *job, c10l_tensor *grad_output) {
     enum { MULTIPLY_ADDS_PER_WRITE = 16 }; /* the cost of one addition to a gradient */
     if (grad_output->numel == 0)
@@ -149,10 +244,14 @@ static c10l_status spread(const c10l_plan *plan, backward_job *job, c10l_tensor 
     const c10i_tasks tasks = {spread_plane, job, plan->outputs[0]->numel / inputs,
                               scratch_items * c10i_item_size(sum_dtype)};
     C10I_STAGING(staging);
-    job->grad_output = c10i_stage_contiguous(&staging, grad_output);
-    job->grad_input = c10i_stage_output(&staging, plan->outputs[0], grad_output->dtype);
+    const bool has_pixels = spreads_pixels(plan, job);
+    job->grad_output = stage(&staging, plan, job, grad_output);
+    job->grad_input = has_pixels
+                          ? plan->outputs[0]
+                          : c10i_stage_output(&staging, plan->outputs[0], grad_output->dtype);
     C10I_TRY(staging.status);
-    C10I_TRY(c10i_run_tasks(&tasks, c10i_threads_for(writes * MULTIPLY_ADDS_PER_WRITE)));
+    const int64_t threads = c10i_threads_for(writes * MULTIPLY_ADDS_PER_WRITE);
+    C10I_TRY(has_pixels ? spread_images(job, threads) : c10i_run_tasks(&tasks, threads));
     return c10i_write_back(&staging);
 }
 
@@ -164,7 +263,7 @@ static c10l_status spread_to_indices(const c10l_plan *plan, const c10l_max_pool_
     C10I_TRY(c10i_describe_adaptive_pool_backward(&job.pooling, plan->outputs[0], args->grad_output,
                                                   args->axes));
     C10I_STAGING(staging);
-    const c10l_tensor *indices = c10i_stage_input(&staging, args->indices, C10L_INT64);
+    const c10l_tensor *indices = stage(&staging, plan, &job, args->indices);
     C10I_TRY(staging.status);
     job.indices = (const int64_t *)indices->data;
     C10I_TRY(spread(plan, &job, args->grad_output));

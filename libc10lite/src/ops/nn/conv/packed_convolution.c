@@ -3,6 +3,7 @@
 
 #include "ops/nn/activation_kind.h"
 #include "ops/nn/conv/convolution.h"
+#include "ops/nn/pixels.h"
 #include "ops/pointwise/elementwise.h"
 
 #include <inttypes.h>
@@ -84,7 +85,7 @@ c10l_status c10i_packed_convolution_shape(c10i_planner *planner,
     for (int i = 1; i <= window.axes; i++)
         sizes[ndim - i] = window.along[C10I_MAX_AXES - i].outputs;
     planner->plan.dtype = C10L_FLOAT32;
-    const c10i_planes_order order = c10i_channels_last_order(ndim, window.axes);
+    const c10i_planes_order order = c10i_pixel_order(ndim, window.axes);
     C10I_TRY(c10i_declare_ordered_output(planner, sizes, ndim, order.dims, C10L_FLOAT32));
     return check_residual(args->residual, planner->plan.outputs[0]);
 }
