@@ -44,29 +44,36 @@ VEC_INLINE void store_tile(const c10i_panel_product *product, const tile *at,
 /* With `rows` and `panels` constant, the loops over them unroll and `terms` lives in registers. */
 VEC_INLINE void multiply_tile(const c10i_panel_product *product, const tile *at, int rows,
                               int panels) {
-    const int64_t row_stride = product->a_row_stride;
-    const int64_t panel_stride = product->b.panel_stride;
-    const float *a = product->a + at->row * row_stride;
-    const float *b = vector_at(product->b, 0, at->panel);
+    /* Offsets in bytes, since an instruction can double and quadruple those as it loads. */
+    const uintptr_t row_bytes = (uintptr_t)product->a_row_stride * sizeof(float);
+    const uintptr_t panel_bytes = (uintptr_t)product->b.panel_stride * sizeof(float);
+    const uintptr_t a_step = (uintptr_t)product->a_depth_stride * sizeof(float);
+    const uintptr_t b_step = (uintptr_t)product->b.row_stride * sizeof(float);
+    const uintptr_t ahead_step = at->ahead_step;
+    const char *a = (const char *)(product->a + at->row * product->a_row_stride);
+    const char *b = (const char *)vector_at(product->b, 0, at->panel);
     uintptr_t ahead = at->ahead;
     vec_f32 terms[MOST_ROWS][TILE_PANELS];
     VEC_UNROLL
     for (int i = 0; i < rows * panels; i++)
         terms[i / panels][i % panels] = vec_zero();
-    for (int64_t k = 0; k < product->depth; k++, ahead += at->ahead_step) {
+    for (int64_t left = product->depth; left > 0; left--) {
         vec_f32 b_row[TILE_PANELS];
         VEC_UNROLL
         for (int j = 0; j < panels; j++) {
-            c10i_prefetch_l2(ahead + (uintptr_t)(j * panel_stride) * sizeof(float));
-            b_row[j] = vec_load(b + k * product->b.row_stride + j * panel_stride);
+            c10i_prefetch_l2(ahead + j * panel_bytes);
+            b_row[j] = vec_load((const float *)(b + j * panel_bytes));
         }
         VEC_UNROLL
         for (int i = 0; i < rows; i++) {
-            const vec_f32 factor = vec_splat(a[i * row_stride + k * product->a_depth_stride]);
+            const vec_f32 factor = vec_splat(*(const float *)(a + i * row_bytes));
             VEC_UNROLL
             for (int j = 0; j < panels; j++)
                 terms[i][j] = vec_fma(factor, b_row[j], terms[i][j]);
         }
+        a += a_step;
+        b += b_step;
+        ahead += ahead_step;
     }
     store_tile(product, at, terms, rows, panels);
 }
