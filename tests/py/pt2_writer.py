@@ -101,10 +101,11 @@ class Value:
     name: str
     kind: str
     meta: dict
+    is_shaped: bool = False
 
     def shaped(self, sizes, dtype="float32", **layout):
         """Records a tensor's metadata, which outputs need. By default it has no dimensions."""
-        self.meta = tensor_meta(sizes, dtype, **layout)
+        self.meta, self.is_shaped = tensor_meta(sizes, dtype, **layout), True
         return self
 
 
@@ -187,7 +188,13 @@ class Graph:
 
     def document(self):
         def metadata(kind):
-            return {value.name: value.meta for value in self.values if value.kind == kind}
+            """The optimizer believes it, so none is made up for a tensor that is no output."""
+            returned = set(map(id, self.outputs))
+            return {
+                x.name: x.meta if x.is_shaped or kind != "tensor" or id(x) in returned else {}
+                for x in self.values
+                if x.kind == kind
+            }
 
         return {
             "inputs": list(map(argument, self.inputs)),

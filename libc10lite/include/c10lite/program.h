@@ -14,10 +14,28 @@
 /* A graph and its weights. */
 typedef struct c10l_program c10l_program;
 
+/* A run on the CPU that records no gradient takes other steps than the file's, which these passes
+ * make at the first such run. They are made again after an op has written to a weight. A write
+ * through a pointer goes unnoticed. */
+typedef uint32_t c10l_passes;
+enum {
+    C10L_PASS_NO_OPS = 1 << 0,       /* drops what gives its input back */
+    C10L_PASS_IN_PLACE = 1 << 1,     /* lets later passes see through in-place ops on temporaries */
+    C10L_PASS_CONSTANTS = 1 << 2,    /* computes once what depends on no input */
+    C10L_PASS_BATCH_NORM = 1 << 3,   /* folds it into the convolution before it */
+    C10L_PASS_IDIOMS = 1 << 4,       /* RMS norm, rotary embedding and activations written out */
+    C10L_PASS_HOIST = 1 << 5,        /* selects rows before a linear layer, not after */
+    C10L_PASS_ATTENTION = 1 << 6,    /* reads a cache in place, and only its filled part */
+    C10L_PASS_PRODUCTS = 1 << 7,     /* packs linear layers, and fuses what follows them */
+    C10L_PASS_CONVOLUTIONS = 1 << 8, /* the same for convolutions */
+    C10L_ALL_PASSES = 0x7FFFFFFF,
+};
+
 /* What is left zero has its default. */
 typedef struct c10l_program_options {
     size_t struct_size; /* sizeof(c10l_program_options) */
     bool trainable;     /* parameters require grad as they did in PyTorch; by default none does */
+    c10l_passes skipped_passes; /* with C10L_ALL_PASSES, every run takes the file's own steps */
 } c10l_program_options;
 
 /* Maps a .pt2 file of PyTorch 2.9 or later, as c10l_safetensors_open maps its own: the weights are

@@ -87,8 +87,10 @@ void c10i_find_aliases(c10i_graph *graph) {
         slots[last->results[i]].is_returned = true;
     for (int32_t slot = 0; slot < graph->slot_count; slot++)
         merge_flags(&slots[root_of(slots, slot)], &slots[slot]);
-    for (int32_t slot = 0; slot < graph->slot_count; slot++)
-        merge_flags(&slots[slot], &slots[root_of(slots, slot)]);
+    for (int32_t slot = 0; slot < graph->slot_count; slot++) {
+        slots[slot].alias = root_of(slots, slot);
+        merge_flags(&slots[slot], &slots[slots[slot].alias]);
+    }
 }
 
 bool c10i_relax_views(const c10i_graph *graph, c10i_block *block) {

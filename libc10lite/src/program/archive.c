@@ -55,7 +55,8 @@ static c10l_program *read_program(c10i_reader *reader, bool read_only, void *own
     c10i_read_model(reader, model);
     if (reader->status != C10L_OK)
         return NULL;
-    c10l_program *program = c10i_checked(reader, c10i_program_new(reader->graph, C10L_CPU));
+    c10l_program *program =
+        c10i_checked(reader, c10i_program_new(reader->graph, C10L_CPU, options->skipped_passes));
     if (program)
         c10i_read_weights(reader, program->weights, options->trainable, read_only, owner);
     if (reader->status == C10L_OK)

@@ -17,8 +17,8 @@ typedef struct c10i_slot {
     int32_t ndim;
     const int64_t *sizes;
 
-    /* These three are from c10i_find_aliases. The flags hold for all slots that may share memory.
-     */
+    /* These three are from c10i_find_aliases, and are the same for all slots that may share memory.
+     * `alias` is one of those. */
     int32_t alias;
     bool is_written;
     bool is_returned;
@@ -156,6 +156,8 @@ typedef struct c10i_graph {
     c10i_name *weight_names;
     int32_t weight_count;
     bool has_state;
+    bool has_views_in_regions; /* that had to stay views */
+    bool enables_grad;         /* in some region, whatever its caller's mode is */
 } c10i_graph;
 
 c10i_graph *c10i_graph_new(void);

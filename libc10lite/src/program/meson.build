@@ -26,3 +26,4 @@ core_sources += files(
   'weights.c',
   'weights_file.c',
 )
+subdir('optimize')

@@ -15,16 +15,18 @@ void c10i_release_all(c10l_tensor **tensors, int64_t count) {
 static void finalize_program(void *object) {
     c10l_program *program = object;
     c10i_release_all(program->weights, program->graph->weight_count);
+    c10l_release(program->plan);
     c10l_release(program->graph);
 }
 
-c10l_program *c10i_program_new(c10i_graph *graph, c10l_device device) {
+c10l_program *c10i_program_new(c10i_graph *graph, c10l_device device, c10l_passes skipped_passes) {
     static const c10i_class program_class = {.finalize = finalize_program};
     const size_t bytes = sizeof(c10l_program) + (size_t)graph->weight_count * sizeof(c10l_tensor *);
     c10l_program *program = c10i_object_new_zeroed(&program_class, bytes);
     if (program) {
         program->graph = c10l_retain(graph);
         program->device = device;
+        program->skipped_passes = skipped_passes;
     }
     return program;
 }
@@ -85,8 +87,9 @@ c10l_program *c10l_program_from_blob(void *data, int64_t bytes, bool read_only, 
 c10l_program *c10l_program_to(const c10l_program *program, c10l_device device) {
     if (is_null(program, "program_to", "program"))
         return NULL;
-    c10l_program *moved =
-        c10i_resolve_device(&device) == C10L_OK ? c10i_program_new(program->graph, device) : NULL;
+    c10l_program *moved = c10i_resolve_device(&device) == C10L_OK
+                              ? c10i_program_new(program->graph, device, program->skipped_passes)
+                              : NULL;
     if (moved && c10i_copy_weights(program, true, device, moved->weights) == C10L_OK)
         return moved;
     c10l_release(moved);

@@ -3,24 +3,29 @@
 
 #include "program/graph.h"
 
-/* Only the elements of its weights change after it is made. */
+/* Only the elements of its weights and its plan change after it is made. Here and in a session,
+ * `plan` is the latest of optimize/plan.c or NULL, and is guarded by C10I_LOCK_PROGRAMS. */
 struct c10l_program {
     c10i_object object;
     c10i_graph *graph;
     c10l_device device;
-    c10l_tensor *weights[]; /* a reference for each of the graph's */
+    c10l_passes skipped_passes;
+    struct c10i_plan *plan;
+    _Atomic uint32_t planning_turn; /* 0 while no thread is making a plan */
+    c10l_tensor *weights[];         /* a reference for each of the graph's */
 };
 
 /* `users` counts the calls that read `weights`, or is -1 for one that changes them or the state. */
 struct c10l_session {
     c10i_object object;
     c10l_program *program;
+    struct c10i_plan *plan;
     _Atomic int32_t users;
     c10l_tensor *weights[];
 };
 
 /* With no weights yet. Retains the graph. */
-c10l_program *c10i_program_new(c10i_graph *graph, c10l_device device);
+c10l_program *c10i_program_new(c10i_graph *graph, c10l_device device, c10l_passes skipped_passes);
 
 /* Reads an archive in place. */
 c10l_program *c10i_read_archive(char *data, int64_t bytes, bool read_only, void *owner,

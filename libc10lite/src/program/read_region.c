@@ -149,5 +149,7 @@ void c10i_read_region(c10i_reader *reader, const c10i_scope *scope, const c10i_e
         step->result_count = 0;
     for (int32_t i = 0; i < self.block_count; i++)
         check_block(reader, step, step->blocks[i], step->kind == C10I_STEP_WHILE && i == 0);
+    if (step->kind == C10I_STEP_GRAD_MODE && self.setting_count == 1)
+        reader->graph->enables_grad |= !is_false(self.settings);
     c10i_add_step(reader, *step);
 }

@@ -256,6 +256,6 @@ void c10i_read_model(c10i_reader *reader, const c10i_element *model) {
     for (int32_t i = 0; i < graph->weight_count; i++)
         graph->weights[i].info.is_state = graph->slots[graph->weights[i].slot].is_written;
     for (c10i_block *block = graph->main; block; block = block->next)
-        c10i_relax_views(graph, block);
+        graph->has_views_in_regions |= c10i_relax_views(graph, block) && block != graph->main;
     reader->status = c10i_plan_releases(graph, NULL);
 }

@@ -1,5 +1,5 @@
 /* Sessions: the weights that runs use, of which the state is their own. */
-#include "program/program.h"
+#include "program/optimize/plan.h"
 #include "program/run.h"
 #include "tensor/list.h"
 #include "tensor/reassign.h"
@@ -10,6 +10,7 @@
 static void finalize_session(void *object) {
     c10l_session *session = object;
     c10i_release_all(session->weights, session->program->graph->weight_count);
+    c10l_release(session->plan);
     c10l_release(session->program);
 }
 
@@ -67,9 +68,12 @@ c10l_tensor_list *c10l_session_run(c10l_session *session, c10l_tensor *const *in
     if (c10i_session_enter(session, is_exclusive, "session_run") != C10L_OK)
         return NULL;
     const c10l_program *program = session->program;
-    c10l_tensor_list *outputs = NULL;
-    if (check_count(program->graph, inputs, count) == C10L_OK)
-        outputs = c10i_run_graph(program->graph, program->device, session->weights, inputs);
+    c10i_graph *graph = check_count(program->graph, inputs, count) == C10L_OK
+                            ? c10i_graph_for_run(session, inputs)
+                            : NULL;
+    c10l_tensor_list *outputs =
+        graph ? c10i_run_graph(graph, program->device, session->weights, inputs) : NULL;
+    c10l_release(graph);
     c10i_session_leave(session, is_exclusive);
     if (!outputs)
         c10i_error_add_context("session_run");

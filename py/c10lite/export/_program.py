@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO, Any, NoReturn
 
 from .. import _ops
@@ -26,8 +26,28 @@ from ._ports import read_port
 from ._weights import fetch, list_weights
 
 _File = str | os.PathLike[str] | IO[bytes]
+_PASSES = (
+    "no_ops",
+    "in_place",
+    "constants",
+    "batch_norm",
+    "idioms",
+    "hoist",
+    "attention",
+    "products",
+    "convolutions",
+)
 _PARAMETERS = (lib.C10L_WEIGHT_PARAMETER,)
 _BUFFERS = (lib.C10L_WEIGHT_BUFFER, lib.C10L_WEIGHT_TRANSIENT_BUFFER)
+
+
+def _flags_of(passes: Iterable[str]) -> int:
+    flags: dict[str, int] = {name: getattr(lib, f"C10L_PASS_{name.upper()}") for name in _PASSES}
+    flags["all"] = lib.C10L_ALL_PASSES
+    names = {passes} if isinstance(passes, str) else set(passes)
+    if unknown := names - flags.keys():
+        raise ValueError(f"load: there is no pass {unknown.pop()!r}; there are {', '.join(flags)}")
+    return min(sum(flags[name] for name in names), flags["all"])
 
 
 def _load_from(file: IO[bytes], options: Handle) -> Handle:
@@ -54,9 +74,12 @@ class ExportedProgram:
     `inputs` and `outputs` are its ports, in the order in which C has them.
     """
 
-    def __init__(self, f: _File, *, trainable: bool = True) -> None:
+    def __init__(
+        self, f: _File, *, trainable: bool = True, skipped_passes: Iterable[str] = ()
+    ) -> None:
         options = ffi.new("c10l_program_options *")
         options.struct_size, options.trainable = ffi.sizeof(options[0]), bool(trainable)
+        options.skipped_passes = _flags_of(skipped_passes)
         if isinstance(f, str | os.PathLike):
             handle = own(lib.c10l_program_load_with, encode_path(f), options)
         elif hasattr(f, "read"):
@@ -136,15 +159,20 @@ def _read_extra_files(f: _File) -> dict[str, str]:
 
 
 def load(
-    f: _File, *, extra_files: dict[str, Any] | None = None, trainable: bool = True
+    f: _File,
+    *,
+    extra_files: dict[str, Any] | None = None,
+    trainable: bool = True,
+    skipped_passes: Iterable[str] = (),
 ) -> ExportedProgram:
     """Opens what torch.export.save wrote. A path is mapped, and a file object is read.
 
     `extra_files` gains the texts that were saved under that name. Parameters require grad as they
-    did in PyTorch, or not at all if `trainable` is false. A damaged or older file raises
-    FormatError, and one with ops that we lack NotImplementedError.
+    did in PyTorch, or not at all if `trainable` is false. `skipped_passes` names the
+    optimizations to leave out, or "all". A damaged or older file raises FormatError, and one with
+    ops that we lack NotImplementedError.
     """
-    program = ExportedProgram(f, trainable=trainable)
+    program = ExportedProgram(f, trainable=trainable, skipped_passes=skipped_passes)
     if extra_files is not None:
         extra_files.update(_read_extra_files(f))
     return program

@@ -14,7 +14,19 @@ C_SUFFIXES = {".c", ".h", ".cu", ".cuh"}
 SOURCE, MODULES = Path("libc10lite/src"), Path("libc10lite/modules")
 PUBLIC_HEADERS = Path("libc10lite/include/c10lite")
 
-LAYERS = ["base", "thread", "device", "tensor", "dispatch", "ops", "cpu", "autograd", "io", "program", "comm"]
+LAYERS = [
+    "base",
+    "thread",
+    "device",
+    "tensor",
+    "dispatch",
+    "ops",
+    "cpu",
+    "autograd",
+    "io",
+    "program",
+    "comm",
+]
 # The build makes these headers, which belong to a layer all the same.
 GENERATED = {
     "op_table.h": "ops",

@@ -195,7 +195,7 @@ def test_an_unsound_graph_is_refused_at_the_load(build):
 )
 def test_a_value_of_the_wrong_type_fails_at_its_node(build):
     p = Program()
-    build(p, p.input("x", [2]))
+    p.returns(build(p, p.input("x", [2])))
     with pytest.raises((TypeError, ValueError, RuntimeError), match="node 'node_"):
         run(p, floats(1, 2))
 

@@ -1,4 +1,4 @@
-"""A program's sizes reach the kernels that keep symbols as expressions, and all others as numbers."""
+"""Kernels that keep symbols get a program's sizes as expressions, and all others as numbers."""
 
 import io
 

@@ -35,8 +35,8 @@ revision = Revision()
 
 
 def replace(module: Members, name: str, value: object) -> None:
-    vars(module)[name] = value
-    revision.advance()
+    """No call comes between the two stores, so Ctrl-C cannot."""
+    vars(module)[name], revision.current = value, object()
 
 
 def members(module: Members, kind: str) -> list[tuple[str, Any]]:

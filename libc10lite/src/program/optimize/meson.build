@@ -1,0 +1,15 @@
+core_sources += files(
+  'attention.c',
+  'batch_norm.c',
+  'constants.c',
+  'convolutions.c',
+  'dead_steps.c',
+  'hoist.c',
+  'idioms.c',
+  'in_place.c',
+  'match.c',
+  'no_ops.c',
+  'optimizer.c',
+  'plan.c',
+  'products.c',
+)
