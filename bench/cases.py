@@ -146,9 +146,6 @@ def program_cases(files: list[Path]) -> Iterator[Case]:
     yield Case("programs", "the demo's training", setup.format("training(library)"), "run()")
     encoder = setup.format("encoder(library)")
     yield Case("programs", "MiniLM, 8 x 32 tokens", encoder, "run()")
-    yield Case(
-        "onnx", "MiniLM, 8 x 32 tokens", encoder, "run()", {"onnxruntime": "run()"}, has_torch=False
-    )
     for file in files:
         yield Case(
             "programs", file.stem, setup.format(f"from_file(library, {str(file)!r})"), "run()"

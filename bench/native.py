@@ -76,8 +76,8 @@ class Native:
             yield Row("from C", "add of 16 floats", threads, ours, "libtorch", theirs)
 
     def first_result_rows(self) -> Iterator[Row]:
-        model = exported(self.build / "models", "minilm")
-        peer = f"import programs; print(programs.onnx_first_result({FIRST_TOKENS}))"
+        model = exported(self.build / "models/minilm.pt2")
+        peer = f"import encoders; print(encoders.onnx_first_result({FIRST_TOKENS}))"
         commands = [
             [self.program("first_result"), model, FIRST_TOKENS],
             [sys.executable, "-c", peer],
@@ -86,7 +86,7 @@ class Native:
         yield Row("first result", f"MiniLM, {FIRST_TOKENS} tokens", 2, ours, "onnxruntime", theirs)
 
     def node_rows(self) -> Iterator[Row]:
-        model = exported(self.build / "models", "chain")
+        model = exported(self.build / "models/chain.pt2")
         (ours,) = self.in_turn([[self.program("node_overhead"), model, CHAIN_LENGTH]], 1)
         yield Row("node", "add of 16 floats", 1, ours, "the limit", [MOST_NODE_SECONDS] * len(ours))
 

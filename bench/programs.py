@@ -1,10 +1,8 @@
 """Whole programs that run on either library. Each function returns one that does the work once."""
 
 import importlib
-import os
 import runpy
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -49,39 +47,8 @@ def training(library: str, scale: int = 1) -> Callable[[], float]:
     return trainer.step  # type: ignore[no-any-return]
 
 
-def onnx_minilm() -> str:
-    from huggingface_hub import hf_hub_download
-
-    return hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
-
-
-def onnx_first_result(tokens: int) -> float:
-    """The seconds to open MiniLM and run it once. Python's start and the imports do not count."""
-    importlib.import_module("onnxruntime")
-    model, start = onnx_minilm(), time.perf_counter()
-    run = onnx_encoder(model, np.ones((1, tokens), np.int64))
-    run()
-    return time.perf_counter() - start
-
-
-def onnx_encoder(model: str, ids: np.ndarray) -> Callable[[], Any]:
-    runtime = importlib.import_module("onnxruntime")
-    options = runtime.SessionOptions()
-    options.intra_op_num_threads = int(os.environ["OMP_NUM_THREADS"])
-    loaded = runtime.InferenceSession(model, options)
-    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-
-    def run() -> Any:
-        sums = loaded.run(None, inputs)[0].sum(1)
-        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
-
-    return run
-
-
 def encoder(library: str, scale: int = 1) -> Callable[[], Any]:
     ids = np.random.default_rng(0).integers(1000, 30000, (8 * scale, 32))
-    if library == "onnxruntime":
-        return onnx_encoder(onnx_minilm(), ids)
     search, torch = example(library, "semantic_search", "search"), load(library)
     folder = search.find_model(search.DEFAULT_MODEL)
     model = search.Bert(folder / "model.safetensors", search.read_config(folder / "config.json"))

@@ -7,7 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-PEERS = {"torch": "PyTorch", "numpy": "NumPy", "onnxruntime": "ONNX Runtime"}
+PEERS = {
+    "torch": "PyTorch",
+    "numpy": "NumPy",
+    "onnxruntime": "ONNX Runtime",
+    "llama_cpp_python": "llama.cpp",
+}
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,10 @@ GROUPS = {
     "spectral": Group("Fourier transforms", "PyTorch or NumPy", least=0.7),
     "layers": Group("Attention and conv2d", "PyTorch", least=1),
     "programs": Group("Whole programs", "PyTorch", least=1.3),
-    "onnx": Group("MiniLM", "ONNX Runtime"),
+    "exported": Group("Exported encoders and image models", "ONNX Runtime", 1.2, 1),
+    "exported, int8": Group("MiniLM with int8 weights", "ONNX Runtime", 1.2, 1),
+    "decoder": Group("SmolLM2-135M in float32, int8 and int4", "llama.cpp", 1.3, 1),
+    "decoding": Group("Its decoding", "read bandwidth", least=0.7),
     "first result": Group("From process start to a first result", "ONNX Runtime", least=3),
     "node": Group("Overhead of a program's node", "200 ns", least=1),
     "scaling": Group("A second thread, idle machine", "one thread", least=1.5),

@@ -12,9 +12,12 @@ from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 
+import accuracy
 import c10lite
 import cases
 import cliffs
+import decoders
+import encoders
 import memory
 import more_cases
 import results
@@ -66,6 +69,21 @@ def bandwidth_rows(workers: Workers, native: Native) -> Iterator[Row]:
         yield Row("bandwidth", cases.ONE_ROW.name, threads, ours, "reading", best)
 
 
+def model_rows(workers: Workers, native: Native, pattern: str) -> Iterator[Row]:
+    """Their files are made first, with nothing else running, and are kept in the build folder."""
+    folder = native.build.resolve() / "models"
+    for case, prepare in [*encoders.cases(folder), *decoders.cases(folder)]:
+        if re.search(pattern, f"{case.group}: {case.name}"):
+            prepare()
+            yield beside_fastest_peer(workers, case, 2)
+    for case, size in decoders.bandwidth_cases(folder):
+        if re.search(pattern, f"{case.group}: {case.name}"):
+            ours, best = workers.times(
+                case, [("c10lite", 2)], partial(native.limit, "read", 2, size())
+            )
+            yield Row(case.group, case.name, 2, ours, "reading", best)
+
+
 def measure(args: argparse.Namespace, native: Native) -> Iterator[Row]:
     with open_workers(args.rounds) as workers:
         for case in [
@@ -77,6 +95,7 @@ def measure(args: argparse.Namespace, native: Native) -> Iterator[Row]:
             for threads in args.threads:
                 if re.search(args.filter, f"{case.group}: {case.name}"):
                     yield beside_fastest_peer(workers, case, threads)
+        yield from model_rows(workers, native, args.filter)
         others: dict[str, Callable[[], Iterator[Row]]] = {
             "peak": lambda: peak_rows(workers, native),
             "bandwidth": lambda: bandwidth_rows(workers, native),
@@ -141,6 +160,7 @@ def main() -> None:
     if args.filter or args.avx2:
         return
     parts = {"machine": describe_machine(native), "memory": memory.program_table(args.programs)}
+    parts["accuracy"] = accuracy.table(args.build.resolve() / "models")
     print("", *parts.values(), sep="\n\n")
     parts.update(summary=results.summary(rows), misses=results.misses(rows))
     results.fill_page(DOCS / "performance.md", parts)
