@@ -28,6 +28,7 @@ enum {
     C10L_PASS_ATTENTION = 1 << 6,    /* reads a cache in place, and only its filled part */
     C10L_PASS_PRODUCTS = 1 << 7,     /* packs linear layers, and fuses what follows them */
     C10L_PASS_CONVOLUTIONS = 1 << 8, /* the same for convolutions */
+    C10L_PASS_REPEATS = 1 << 9,      /* computes once what the graph computes again */
     C10L_ALL_PASSES = 0x7FFFFFFF,
 };
 

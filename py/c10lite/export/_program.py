@@ -30,6 +30,7 @@ _PASSES = (
     "no_ops",
     "in_place",
     "constants",
+    "repeats",
     "batch_norm",
     "idioms",
     "hoist",

@@ -255,6 +255,20 @@ def test_rows_are_selected_before_the_product(dim, skipped, first):
     assert next(name for name in order if name in ("select", "packed_linear")) == first
 
 
+def test_a_repeated_step_runs_once_unless_its_input_has_changed():
+    def build(m, writes):
+        x = m.given(2, 3)
+        first = m.op("sum.dim_IntList", x, dim=[0])
+        if writes:
+            m.op("mul_.Tensor", x, other=2)
+        second, other = (m.op("sum.dim_IntList", x, dim=[dim]) for dim in (0, 1))
+        return m.mul(first, second), m.op("sin", other)
+
+    assert check(lambda m: build(m, False))["sum"] == 2
+    assert check(lambda m: build(m, False), skipped_passes=["repeats"])["sum"] == 3
+    assert check(lambda m: build(m, True))["sum"] == 3
+
+
 def test_a_result_with_two_readers_is_computed_once():
     def build(m):
         y = m.linear(m.given(3, 24))

@@ -98,15 +98,25 @@ const c10i_step *c10i_sole_producer_of(const c10i_optimizer *self, const c10i_op
     return step && self->uses[operand->slot].count == 1 ? step : NULL;
 }
 
-static bool is_same(const c10i_operand *a, const c10i_operand *b) {
-    if (a->source != b->source || a->source == C10I_FROM_ITEMS)
+bool c10i_is_same(const c10i_operand *a, const c10i_operand *b) {
+    const c10l_value *x = &a->value;
+    const c10l_value *y = &b->value;
+    if (a->source != b->source)
         return false;
     if (a->source == C10I_FROM_SLOT)
         return a->slot == b->slot;
-    if (a->value.tag == C10L_TAG_STRING && b->value.tag == C10L_TAG_STRING)
-        return strcmp(a->value.string, b->value.string) == 0;
-    return a->value.tag == b->value.tag && a->value.count == b->value.count &&
-           a->value.integer == b->value.integer;
+    if (x->tag != y->tag || x->count != y->count)
+        return false;
+    for (int32_t i = 0; a->source == C10I_FROM_ITEMS && i < x->count; i++) {
+        if (!c10i_is_same(&a->items[i], &b->items[i]))
+            return false;
+    }
+    if (a->source != C10I_FROM_CONSTANT || x->integer == y->integer)
+        return true;
+    if (x->tag == C10L_TAG_INT_LIST)
+        return x->count == 0 ||
+               memcmp(x->integers, y->integers, (size_t)x->count * sizeof(int64_t)) == 0;
+    return x->tag == C10L_TAG_STRING && strcmp(x->string, y->string) == 0;
 }
 
 /* The functions below return the end of the part of the pattern that matched, or NULL. */
@@ -124,7 +134,7 @@ static const char *match_arguments(const c10i_optimizer *self, const c10i_step *
         const c10i_operand usual = c10i_constant_operand(step->op->schema->params[i].default_value);
         if (*pattern != ')')
             pattern = after_separator(match_operand(self, operand, pattern, match));
-        else if (!is_same(operand, &usual))
+        else if (!c10i_is_same(operand, &usual))
             return NULL;
     }
     return pattern && *pattern == ')' ? pattern + 1 : NULL;
@@ -176,7 +186,7 @@ static const char *match_operand(const c10i_optimizer *self, const c10i_operand 
     }
     const int letter = *pattern - 'a';
     if (match->bound >> letter & 1)
-        return is_same(operand, &match->letters[letter]) ? end : NULL;
+        return c10i_is_same(operand, &match->letters[letter]) ? end : NULL;
     match->bound |= 1U << letter;
     match->letters[letter] = *operand;
     return end;
@@ -199,7 +209,7 @@ c10i_activation c10i_activation_of(const c10i_optimizer *self, const c10i_step *
     c10i_match match;
     for (c10i_activation kind = C10I_ACTIVATION_RELU; kind < C10I_ACTIVATION_COUNT; kind++) {
         if (c10i_matches(self, step, patterns[kind], &match) &&
-            (!match.bound || is_same(c10i_letter(&match, 'a'), &tanh)))
+            (!match.bound || c10i_is_same(c10i_letter(&match, 'a'), &tanh)))
             return kind;
     }
     return c10i_matches(self, step, "hardtanh(_, 0, 6)", &match) ? C10I_ACTIVATION_RELU6

@@ -12,4 +12,5 @@ core_sources += files(
   'optimizer.c',
   'plan.c',
   'products.c',
+  'repeats.c',
 )

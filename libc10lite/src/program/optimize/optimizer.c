@@ -9,16 +9,12 @@ static const struct {
     c10l_passes flag;
     pass_function run;
 } passes[] = {
-    {C10L_PASS_NO_OPS, c10i_drop_no_op},
-    {C10L_PASS_IN_PLACE, c10i_undo_in_place},
+    {C10L_PASS_NO_OPS, c10i_drop_no_op},          {C10L_PASS_IN_PLACE, c10i_undo_in_place},
     {C10L_PASS_NO_OPS, c10i_drop_no_op}, /* again, for what is no longer written to */
-    {C10L_PASS_CONSTANTS, c10i_fold_constant},
-    {C10L_PASS_BATCH_NORM, c10i_fold_batch_norm},
-    {C10L_PASS_IDIOMS, c10i_recognize_idiom},
-    {C10L_PASS_HOIST, c10i_hoist_selection},
-    {C10L_PASS_ATTENTION, c10i_fuse_attention},
-    {C10L_PASS_PRODUCTS, c10i_fuse_product},
-    {C10L_PASS_CONVOLUTIONS, c10i_fuse_convolution},
+    {C10L_PASS_CONSTANTS, c10i_fold_constant},    {C10L_PASS_REPEATS, c10i_drop_repeat},
+    {C10L_PASS_BATCH_NORM, c10i_fold_batch_norm}, {C10L_PASS_IDIOMS, c10i_recognize_idiom},
+    {C10L_PASS_HOIST, c10i_hoist_selection},      {C10L_PASS_ATTENTION, c10i_fuse_attention},
+    {C10L_PASS_PRODUCTS, c10i_fuse_product},      {C10L_PASS_CONVOLUTIONS, c10i_fuse_convolution},
 };
 
 static void *checked(c10i_optimizer *self, void *result) {

@@ -15,6 +15,7 @@ typedef struct c10i_slot_use {
     int32_t producer; /* one more than its step's place in `steps`, or 0 */
     int32_t writer; /* likewise for the latest step that wrote to the slots whose `alias` this is */
     int32_t packed; /* one more than the slot of its packed form, or 0 */
+    int32_t bucket; /* of repeats.c's hash table, which has as many: one more than a slot, or 0 */
     const c10i_operand *replacement;
 } c10i_slot_use;
 
@@ -39,6 +40,7 @@ c10i_graph *c10i_optimize(c10i_graph *plain, c10l_tensor *const *weights, c10l_p
 bool c10i_undo_in_place(c10i_optimizer *self, const c10i_step *step);
 bool c10i_drop_no_op(c10i_optimizer *self, const c10i_step *step);
 bool c10i_fold_constant(c10i_optimizer *self, const c10i_step *step);
+bool c10i_drop_repeat(c10i_optimizer *self, const c10i_step *step);
 bool c10i_fold_batch_norm(c10i_optimizer *self, const c10i_step *step);
 bool c10i_recognize_idiom(c10i_optimizer *self, const c10i_step *step);
 bool c10i_hoist_selection(c10i_optimizer *self, const c10i_step *step);
@@ -89,6 +91,8 @@ c10l_tensor *c10i_float_constant(const c10i_optimizer *self, const c10i_operand 
 static inline bool c10i_is_none(const c10i_operand *operand) {
     return operand->source == C10I_FROM_CONSTANT && operand->value.tag == C10L_TAG_NONE;
 }
+
+bool c10i_is_same(const c10i_operand *a, const c10i_operand *b);
 
 /* Whether it is a constant number, also one that stands for a tensor. */
 bool c10i_number_of(const c10i_operand *operand, double *number);
