@@ -269,6 +269,16 @@ def test_a_repeated_step_runs_once_unless_its_input_has_changed():
     assert check(lambda m: build(m, True))["sum"] == 3
 
 
+def test_large_weights_share_blocks_of_memory():
+    def build(m):
+        x = m.given(3, 1100)
+        return tuple(
+            m.linear(x, width, 1100) for width in (5, 1801, 1900, 1801, 1803, 1805, 1807, 7)
+        )
+
+    assert check(build)["packed_linear"] == 8
+
+
 def test_a_result_with_two_readers_is_computed_once():
     def build(m):
         y = m.linear(m.given(3, 24))

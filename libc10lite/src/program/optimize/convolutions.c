@@ -43,7 +43,7 @@ static bool pack(c10i_optimizer *self, const c10i_step *step) {
     if (!packed && c10l_last_error() != C10L_ERROR_OUT_OF_MEMORY)
         return false; /* it fails in its turn */
     const c10i_operand operands[] = {given.input,
-                                     c10i_add_constant(self, packed),
+                                     c10i_add_packed(self, packed),
                                      c10i_ints_operand(self, weight->sizes, weight->ndim),
                                      given.bias,
                                      given.stride,

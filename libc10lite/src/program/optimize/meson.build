@@ -13,4 +13,5 @@ core_sources += files(
   'plan.c',
   'products.c',
   'repeats.c',
+  'slabs.c',
 )

@@ -249,6 +249,7 @@ static void finish(c10i_optimizer *self) {
     if (main && self->status == C10L_OK)
         self->status = c10i_plan_releases(self->graph, main->next);
     c10i_values_clear(self->constants, self->graph->slot_count);
+    c10l_release(self->slab);
     free(self->constants);
     free(self->uses);
     free(self->steps);

@@ -31,6 +31,9 @@ typedef struct c10i_optimizer {
     size_t step_count, step_capacity;
     int32_t last_region;   /* counted as a producer is; it may write to anything */
     bool strides_are_free; /* no step needs a view that other strides might not allow */
+
+    c10l_tensor *slab; /* the block that packed weights go to next, or NULL */
+    int64_t slab_bytes_used, packed_bytes;
 } c10i_optimizer;
 
 /* A graph for these weights, which must not change while it is used. It retains `plain`. */
@@ -68,6 +71,9 @@ void c10i_replace(c10i_optimizer *self, int32_t slot, c10i_operand operand);
 
 /* A new slot for a tensor, whose reference it takes. NULL is a failure. */
 c10i_operand c10i_add_constant(c10i_optimizer *self, c10l_tensor *tensor);
+
+/* The same for a packed weight, which it may move. */
+c10i_operand c10i_add_packed(c10i_optimizer *self, c10l_tensor *packed);
 
 /* A constant list with a copy of the numbers. */
 c10i_operand c10i_ints_operand(c10i_optimizer *self, const int64_t *items, int32_t count);

@@ -20,7 +20,7 @@ static c10i_operand packed_form(c10i_optimizer *self, int32_t slot, bool is_tran
         return c10i_slot_operand(self->uses[slot].packed - 1);
     c10l_tensor *weight = self->constants[slot].tensor;
     c10l_tensor *rows = is_transposed ? c10l_t(weight) : c10l_retain(weight);
-    const c10i_operand packed = c10i_add_constant(self, c10i_pack_linear(rows));
+    const c10i_operand packed = c10i_add_packed(self, c10i_pack_linear(rows));
     c10l_release(rows);
     if (!is_transposed)
         self->uses[slot].packed = packed.slot + 1;
