@@ -101,8 +101,10 @@ static bool run(const char *input, size_t size) {
         check_readable(c10l_defer(c10l_program_weight(program, name)));
     }
     c10l_session *session = c10l_defer(c10l_session_new(program));
-    return check_outcome(session != NULL) && run_once(program, session) &&
-           run_once(program, session) && check_outcome(c10l_session_reset(session) == C10L_OK);
+    if (!check_outcome(session != NULL) || !run_once(program, session))
+        return false;
+    C10L_SCOPED(c10l_no_grad_begin()); /* which takes the optimized steps */
+    return run_once(program, session) && check_outcome(c10l_session_reset(session) == C10L_OK);
 }
 
 const target program_target = {.name = "program", .run = run};
