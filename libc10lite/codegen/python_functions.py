@@ -210,6 +210,14 @@ def takes_sizes_one_by_one(row: Row) -> bool:
     return [(p.type, p.is_list, p.default) for p in positional] == [("int", True, None)]
 
 
+def quick_call(row: Row, op: Op) -> list[str]:
+    """For a method with a list of ints and no other parameter. Plain ints need no cffi."""
+    if not returns_its_result(op) or row.may_return_self or row.sparse or op.results[0].is_list:
+        return []
+    made = f"call_with_ints(lib.{full_function_name(row, op)}, self, items)"
+    return [f"if {op.params[1].name} is None and (made := {made}) is not None:", "    return made"]
+
+
 def spread_function(row: Row, op: Op, name: str, callee: str, is_method: bool) -> list[str]:
     """A wrapper that takes the list's items as separate arguments, or the list itself."""
     sizes = next(param for param in op.params if param.is_list)
@@ -225,6 +233,7 @@ def spread_function(row: Row, op: Op, name: str, callee: str, is_method: bool) -
     return [
         f"def {name}({', '.join(header)}) -> {result_annotation(row)}:",
         f"    {row.doc!r}",
+        *indented(quick_call(row, op) if is_method and not keywords else []),
         f"    return {callee}({arguments}, {forwarded(keywords)})",
         "",
     ]

@@ -36,7 +36,7 @@ from ._binding import late_import as _late
 from ._binding.boxing import call_for_results
 from ._binding.handles import SparseError, TensorBase, sparse_error
 from ._binding.handles import wrap_list, wrap_optional, wrap_or_self, wrap_results
-from ._binding.native import NONE, NULL, lib, new_tensor, own, take_error
+from ._binding.native import NONE, NULL, call_with_ints, lib, new_tensor, own, take_error
 from ._exchange.numpy import operate as _operate
 from ._binding.publish import publish_result
 from ._types import options as _options

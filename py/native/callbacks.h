@@ -30,5 +30,6 @@ C10L_API c10l_guard c10l_python_mode_begin(c10l_capsule *callable, bool keeps_sy
 
 /* Called once, at import, with the address of a Python list that no other thread can see. It holds
  * ffi.gc, the destructor of handles or None for a builtin one, a cast from an address to a capsule,
- * and the function that warns. It then holds the builtins. Gives false if this is not CPython. */
+ * the function that warns, and a cast from a pointer to an integer. It then holds the builtins.
+ * Gives false if this is not CPython. */
 C10L_API bool c10l_python_start(void *list);

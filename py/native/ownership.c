@@ -1,6 +1,6 @@
 /* Python's references to C objects, and C's references to Python objects. */
 #include "python_api.h"
-#include "tensor/tensor.h"
+#include "tensor/reassign.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -9,37 +9,42 @@
 static py_object *attach_destructor; /* ffi.gc */
 static py_object *release_function;  /* the destructor that it attaches */
 static py_object *cast_to_capsule;   /* from an address to a cffi pointer */
+static py_object *cast_to_integer;   /* the other way, or NULL if the hash tells the address */
 
 /* The hash of a cffi pointer is its address, rotated right by this many bits. That is cffi's only
  * quick public way to the address. It is not promised, so native.py checks it at import. */
 enum { HASH_ROTATION = 4 };
 
-static void *address_in(py_object *handle) {
-    const uintptr_t hash = (uintptr_t)c10i_py.PyObject_Hash(handle);
+void *c10i_py_address_in(py_object *pointer) {
+    if (cast_to_integer) {
+        C10I_PY_LOCAL integer = c10i_py.PyObject_Vectorcall(cast_to_integer, &pointer, 1, NULL);
+        C10I_PY_LOCAL address = integer ? c10i_py.PyNumber_Long(integer) : NULL;
+        return address ? c10i_py.PyLong_AsVoidPtr(address) : NULL;
+    }
+    const uintptr_t hash = (uintptr_t)c10i_py.PyObject_Hash(pointer);
     const uintptr_t address = hash << HASH_ROTATION | hash >> (8 * sizeof hash - HASH_ROTATION);
     return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* Does c10l_release without the cost of a call through cffi. It lets go of the GIL only for a
- * finalizer that may wait for another thread. `self` is None. */
-static py_object *release_quickly(py_object *self, py_object *const *args, ptrdiff_t count) {
-    (void)count;
-    void *left = c10i_release_without_blocking(address_in(args[0]));
+/* It lets go of the GIL only for a finalizer that may wait for another thread. */
+void c10i_py_release(void *object) {
+    void *left = c10i_release_without_blocking(object);
     if (left) {
         py_thread *thread = c10i_py.PyEval_SaveThread();
         c10l_release(left);
         c10i_py.PyEval_RestoreThread(thread);
     }
-    c10i_py.Py_IncRef(self);
-    return self;
 }
 
-/* own(function, *args) is ffi.gc(function(*args), c10l_release), with two differences. Ctrl-C
- * cannot strike between the two calls and leak the handle. And the result is hidden from the cycle
- * collector, so it is released when its last holder is freed, not among a cycle's finalizers. */
-py_object *c10i_py_own(py_object *self, py_object *const *args, ptrdiff_t count) {
-    (void)self;
-    py_object *handle = c10i_py.PyObject_Vectorcall(args[0], args + 1, (size_t)count - 1, NULL);
+/* Does c10l_release without the cost of a call through cffi. */
+static py_object *release_quickly(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)self, (void)count;
+    c10i_py_release(c10i_py_address_in(args[0]));
+    return c10i_py_none();
+}
+
+/* Takes over a cffi pointer, or passes on the failure to make one. */
+static py_object *tie_release(py_object *handle) {
     if (!handle)
         return NULL;
     py_object *const gc_args[] = {handle, release_function};
@@ -50,24 +55,36 @@ py_object *c10i_py_own(py_object *self, py_object *const *args, ptrdiff_t count)
     return owned;
 }
 
+/* own(function, *args) is ffi.gc(function(*args), c10l_release), with two differences. Ctrl-C
+ * cannot strike between the two calls and leak the handle. And the result is hidden from the cycle
+ * collector, so it is released when its last holder is freed, not among a cycle's finalizers. */
+py_object *c10i_py_own(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)self;
+    return tie_release(c10i_py.PyObject_Vectorcall(args[0], args + 1, (size_t)count - 1, NULL));
+}
+
 static py_object *tensor_class;
 static py_object *wrap_function;
 static py_object *live_modes; /* a dict */
+static py_object *handle_type;
+static py_object *memory; /* a `c10l_tensor **` of cffi, whose item 0 is at the address 8 */
 static py_object *handle_slot;
 
-/* prepare_new_tensor(cls, wrap, live_modes) gives new_tensor what it needs. */
+/* prepare_new_tensor(cls, wrap, live_modes, handle_type, memory) gives the functions below what
+ * they need. */
 py_object *c10i_py_prepare_new_tensor(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)self, (void)count;
     c10i_py.Py_IncRef(tensor_class = args[0]);
     c10i_py.Py_IncRef(wrap_function = args[1]);
     c10i_py.Py_IncRef(live_modes = args[2]);
+    c10i_py.Py_IncRef(handle_type = args[3]);
+    c10i_py.Py_IncRef(memory = args[4]);
     handle_slot = c10i_py.PyUnicode_InternFromString("_handle");
     return handle_slot ? c10i_py.Py_BuildValue("") : NULL;
 }
 
-/* new_tensor(function, *args) is wrap(own(function, *args)), with no bytecode in the usual case. */
-py_object *c10i_py_new_tensor(py_object *self, py_object *const *args, ptrdiff_t count) {
-    py_object *handle = c10i_py_own(self, args, count);
+/* Takes over a result of own(), or passes on its failure. */
+static py_object *wrap_handle(py_object *handle) {
     if (!handle)
         return NULL;
     const bool is_plain = c10i_py.PyObject_IsTrue(handle) && c10i_py.PyDict_Size(live_modes) == 0;
@@ -79,6 +96,49 @@ py_object *c10i_py_new_tensor(py_object *self, py_object *const *args, ptrdiff_t
     }
     c10i_py.Py_DecRef(handle);
     return tensor;
+}
+
+/* new_tensor(function, *args) is wrap(own(function, *args)), with no bytecode in the usual case. */
+py_object *c10i_py_new_tensor(py_object *self, py_object *const *args, ptrdiff_t count) {
+    return wrap_handle(c10i_py_own(self, args, count));
+}
+
+/* To read the pointer from where it lies takes cffi a tenth of the time of a cast. */
+py_object *c10i_py_wrap(c10l_tensor *tensor) {
+    C10I_PY_LOCAL index = c10i_py.PyLong_FromLongLong((intptr_t)&tensor / 8 - 1);
+    py_object *handle = index ? tie_release(c10i_py.PyObject_GetItem(memory, index)) : NULL;
+    if (!handle)
+        c10l_release(tensor);
+    return wrap_handle(handle);
+}
+
+bool c10i_py_is_tensor(py_object *type) {
+    return c10i_py.PyType_IsSubtype(type, tensor_class);
+}
+
+py_object *c10i_py_handle_of(py_object *wrapper, c10l_tensor **tensor) {
+    py_object *handle = c10i_py.PyObject_GetAttr(wrapper, handle_slot);
+    if (!handle)
+        return NULL;
+    /* Anything can be assigned to the slot, and most things have a hash. */
+    *tensor = c10i_py_type_of(handle) == handle_type ? c10i_py_address_in(handle) : NULL;
+    if (*tensor)
+        return handle;
+    c10i_py.Py_DecRef(handle);
+    return c10i_py.PyErr_Occurred()
+               ? NULL
+               : c10i_py.PyErr_Format(*c10i_py.PyExc_TypeError, "the Tensor has no valid handle");
+}
+
+c10l_tensor *c10i_py_alias(const c10l_tensor *tensor) {
+    c10l_tensor *alias;
+    {
+        C10I_USE(tensor);
+        alias = c10i_tensor_alias(tensor);
+    }
+    if (!alias)
+        c10i_py_wrap(NULL);
+    return alias;
 }
 
 py_object *c10i_py_own_object(py_object *cast, void *object) {
@@ -158,14 +218,15 @@ static void reset_in_child(void) {
     atomic_store(&drain_requested, false);
 }
 
-void c10i_py_ownership_start(py_object *gc, py_object *release, py_object *cast) {
+void c10i_py_ownership_start(py_object *gc, py_object *release, py_object *cast,
+                             py_object *to_integer) {
     static py_method quick_method = {"release", release_quickly, METH_FASTCALL, NULL};
-    py_object *none = c10i_py.Py_BuildValue("");
-    if (release == none)
-        release_function = c10i_py.PyCFunction_NewEx(&quick_method, none, NULL);
-    else
+    if (release == c10i_py.None) {
+        release_function = c10i_py.PyCFunction_NewEx(&quick_method, NULL, NULL);
+    } else {
         c10i_py.Py_IncRef(release_function = release);
-    c10i_py.Py_DecRef(none);
+        c10i_py.Py_IncRef(cast_to_integer = to_integer);
+    }
     c10i_py.Py_IncRef(attach_destructor = gc);
     c10i_py.Py_IncRef(cast_to_capsule = cast);
     pthread_atfork(NULL, NULL, reset_in_child);

@@ -31,7 +31,8 @@ static void reset_in_child(void) {
     atomic_store(&threads_in_gate, 0);
 }
 
-#define FIND(name) ((*(void **)&c10i_py.name = dlsym(RTLD_DEFAULT, #name)) != NULL)
+#define FIND_AS(member, symbol) ((*(void **)&c10i_py.member = dlsym(RTLD_DEFAULT, symbol)) != NULL)
+#define FIND(name) FIND_AS(name, #name)
 
 static bool find_api(void) {
     if (FIND(PyCriticalSection_Begin) != FIND(PyCriticalSection_End))
@@ -54,7 +55,17 @@ static bool find_api(void) {
            FIND(PyThreadState_Delete) && FIND(PyThreadState_New) && FIND(PyType_GenericAlloc) &&
            FIND(PyUnicode_InternFromString) && FIND(PyUnicode_AsUTF8AndSize) &&
            FIND(PyErr_ExceptionMatches) && FIND(PyExc_KeyboardInterrupt) && FIND(PyList_Insert) &&
-           FIND(PyNumber_Long);
+           FIND(PyNumber_Long) && FIND(PyBool_FromLong) && FIND(PyErr_Format) &&
+           FIND(PyErr_Occurred) && FIND(PyFloat_AsDouble) && FIND(PyFloat_FromDouble) &&
+           FIND(PyList_AsTuple) && FIND(PyList_New) && FIND(PyList_SetItem) &&
+           FIND(PyLong_AsLongLongAndOverflow) && FIND(PyLong_FromLongLong) &&
+           FIND(PyObject_GetItem) && FIND(PyObject_Type) && FIND(PySequence_GetItem) &&
+           FIND(PySequence_Size) && FIND(PySlice_Unpack) && FIND(PyTuple_GetItem) &&
+           FIND(PyTuple_New) && FIND(PyTuple_SetItem) && FIND(PyTuple_Size) &&
+           FIND(PyType_IsSubtype) && FIND(PyExc_TypeError) && FIND(PyExc_ValueError) &&
+           FIND(PyBool_Type) && FIND(PyFloat_Type) && FIND(PyList_Type) && FIND(PyLong_Type) &&
+           FIND(PySlice_Type) && FIND(PyTuple_Type) && FIND_AS(None, "_Py_NoneStruct") &&
+           FIND_AS(Ellipsis, "_Py_EllipsisObject");
 }
 
 /* From here on callbacks fail, and what C still holds is left to the end of the process. */
@@ -82,6 +93,17 @@ static void store_builtins(py_object *list) {
         {"export_dlpack", c10i_py_export_dlpack, METH_FASTCALL, NULL},
         {"import_dlpack", c10i_py_import_dlpack, METH_FASTCALL, NULL},
         {"array_priority", c10i_py_array_priority, METH_FASTCALL, NULL},
+        {"prepare_getters", c10i_py_prepare_getters, METH_FASTCALL, NULL},
+        {"shape_of", c10i_py_shape_of, METH_FASTCALL, NULL},
+        {"dtype_of", c10i_py_dtype_of, METH_FASTCALL, NULL},
+        {"device_of", c10i_py_device_of, METH_FASTCALL, NULL},
+        {"call_with_ints", c10i_py_call_with_ints, METH_FASTCALL, NULL},
+        {"basic_subscript", c10i_py_basic_subscript, METH_FASTCALL, NULL},
+        {"number_of", c10i_py_number_of, METH_FASTCALL, NULL},
+        {"lists_of", c10i_py_lists_of, METH_FASTCALL, NULL},
+        {"tensor_of", c10i_py_tensor_of, METH_FASTCALL, NULL},
+        {"import_array", c10i_py_import_array, METH_FASTCALL, NULL},
+        {"export_array", c10i_py_export_array, METH_FASTCALL, NULL},
         {"stop", stop, METH_FASTCALL, NULL},
     };
     c10i_py.PyList_SetSlice(list, 0, c10i_py.PyList_Size(list), NULL);
@@ -98,7 +120,7 @@ bool c10l_python_start(void *list) {
     const int previous = c10i_py.PyGILState_Ensure(); /* cffi has let go of it */
     pthread_atfork(NULL, NULL, reset_in_child);
     c10i_py_ownership_start(c10i_py.PyList_GetItem(list, 0), c10i_py.PyList_GetItem(list, 1),
-                            c10i_py.PyList_GetItem(list, 2));
+                            c10i_py.PyList_GetItem(list, 2), c10i_py.PyList_GetItem(list, 4));
     c10i_py_callbacks_start(c10i_py.PyList_GetItem(list, 3));
     store_builtins(list);
     c10i_py.PyGILState_Release(previous);

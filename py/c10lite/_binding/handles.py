@@ -56,7 +56,8 @@ _slot_lock = fork_safe_lock()  # for replacing that attribute of the class
 def set_tensor_class(cls: type[Tensor]) -> None:
     global _tensor_class
     _tensor_class = cls
-    prepare_new_tensor(cls, wrap, _live_modes)
+    memory = ffi.cast("c10l_tensor **", 8)  # cffi would refuse to index NULL
+    prepare_new_tensor(cls, wrap, _live_modes, type(own(lib.c10l_none)), memory)
 
 
 def wrap(handle: Handle) -> Tensor:

@@ -65,6 +65,7 @@ _builtins: list[Any] = [
     _release,
     partial(ffi.cast, ffi.typeof("c10l_capsule *")),
     warn_from_c,
+    partial(ffi.cast, ffi.typeof("uintptr_t")),
 ]
 if not lib.c10l_python_start(ffi.cast("void *", id(_builtins))):
     raise ImportError("c10lite needs CPython, and cannot find its C functions in this process")
@@ -78,7 +79,7 @@ if not lib.c10l_python_set_package_folders(os.fsencode(":".join(map(str, sys.pat
 # hold(value) makes a capsule that keeps a Python object alive for as long as C refers to it.
 own: Callable[..., Handle]
 new_tensor: "Callable[..., Tensor]"
-prepare_new_tensor: Callable[[type, object, object], None]
+prepare_new_tensor: Callable[[type, object, object, type, object], None]
 hold: Callable[[object], Handle]
 _held: Callable[[int], object]
 guard_methods: Callable[[type], tuple[Any, ...]]
@@ -86,7 +87,22 @@ export_dlpack: Callable[[int, bool, bool], object]
 import_dlpack: Callable[[object, int, Callable[[int], Handle]], Handle]
 array_priority: Callable[..., int]
 own, new_tensor, prepare_new_tensor, hold, _held, guard_methods = _builtins[:6]
-export_dlpack, import_dlpack, array_priority = _builtins[6:]
+export_dlpack, import_dlpack, array_priority = _builtins[6:9]
+
+# These do the calls for which cffi is too slow. Where one gives None, Python takes the general way.
+prepare_getters: Callable[[object, object, object], None]
+shape_of: Callable[[Any], Any]
+dtype_of: Callable[[Any], Any]
+device_of: Callable[[Any], Any]
+call_with_ints: "Callable[[Handle, Any, tuple[Any, ...]], Tensor | None]"
+basic_subscript: "Callable[[Any, object], Tensor | None]"
+number_of: Callable[[Any], Any]
+lists_of: Callable[[Any], Any]
+tensor_of: "Callable[[object, int | None], Tensor | None]"
+import_array: "Callable[[object, object, int], Tensor | None]"
+export_array: Callable[[Any, tuple[Any, ...]], object]
+prepare_getters, shape_of, dtype_of, device_of, call_with_ints, basic_subscript = _builtins[9:15]
+number_of, lists_of, tensor_of, import_array, export_array = _builtins[15:]
 
 _EXCEPTIONS: dict[int, type[Exception]] = {
     lib.C10L_ERROR_VALUE: ValueError,

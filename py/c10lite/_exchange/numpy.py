@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
-from .._binding.handles import TensorBase, wrap
-from .._binding.native import array_priority, ffi, hold, lib, non_negative, own
-from .._dispatch.keys import exclude_keys
+from .._binding.handles import TensorBase
+from .._binding.native import array_priority, export_array, ffi, import_array, lib, non_negative
 from .._types.dtype import BY_CODE, BY_NAME, dtype
 
 if TYPE_CHECKING:
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
 
     from .._tensor.tensor import Tensor
 
-_WITHOUT_MODES = exclude_keys("Mode")
 _NUMPY_CODES = {
     kind._dtype_code
     for kind in BY_NAME.values()
@@ -35,35 +33,33 @@ def is_numpy_array(value: object) -> bool:
     return numpy is not None and isinstance(value, numpy.ndarray)
 
 
-def _has_tensor_dtype(array: NDArray[Any]) -> bool:
-    return array.dtype.name in BY_NAME and array.dtype.kind in "biufc"
+def _is_tensor_dtype(kind: Any) -> bool:
+    return kind.name in BY_NAME and kind.kind in "biufc"
+
+
+@cache
+def _code_of(kind: Any) -> int:
+    if not _is_tensor_dtype(kind):
+        raise TypeError(f"from_numpy: there is no tensor dtype for {kind}")
+    if not kind.isnative:
+        raise ValueError(f"from_numpy: {kind} is not in this machine's byte order")
+    return BY_NAME[kind.name]._dtype_code
 
 
 def from_numpy(ndarray: NDArray[Any]) -> Tensor:
     """A tensor that shares the array's memory. If the array is read-only, so is the tensor."""
-    import numpy
-
-    if not isinstance(ndarray, numpy.ndarray):
+    numpy = sys.modules.get("numpy")
+    if numpy is None or not isinstance(ndarray, numpy.ndarray):
         raise TypeError(f"from_numpy: expected a NumPy array, not {type(ndarray).__name__}")
-    array = numpy.asarray(ndarray)
-    if not _has_tensor_dtype(array):
-        raise TypeError(f"from_numpy: there is no tensor dtype for {array.dtype}")
-    if not array.dtype.isnative:
-        raise ValueError(f"from_numpy: {array.dtype} is not in this machine's byte order")
-    strides = [stride // array.itemsize for stride in array.strides]
-    for dim, size in enumerate(array.shape):
-        if strides[dim] >= 0 and array.strides[dim] % array.itemsize == 0:
-            continue
-        if size > 1 and array.size > 0:
-            raise ValueError(
-                f"from_numpy: the strides {array.strides} are not all non-negative multiples of "
-                f"{array.itemsize} bytes; pass array.copy()"
-            )
-        strides[dim] = 1
-    address, read_only = array.__array_interface__["data"]
-    layout = (array.shape, strides, array.ndim, BY_NAME[array.dtype.name]._dtype_code)
-    data = ffi.cast("void *", address)
-    return wrap(own(lib.c10l_tensor_from_blob, data, *layout, read_only, hold(array)))
+    array = ndarray if type(ndarray) is numpy.ndarray else numpy.asarray(ndarray)
+    code = _code_of(array.dtype)
+    tensor = import_array(array, array.__array_struct__, code)
+    if tensor is None:
+        raise ValueError(
+            f"from_numpy: the strides {array.strides} are not all non-negative multiples of "
+            f"{array.itemsize} bytes; pass array.copy()"
+        )
+    return tensor
 
 
 def copy_of_array(value: Any) -> Tensor:
@@ -111,36 +107,36 @@ def array_wrap(
     self: Tensor, array: NDArray[Any], context: object = None, return_scalar: bool = False
 ) -> Tensor | NDArray[Any]:
     """Makes a tensor of what NumPy computed from one, as in numpy.exp(tensor)."""
-    return from_numpy(array) if _has_tensor_dtype(array) else array
+    return from_numpy(array) if _is_tensor_dtype(array.dtype) else array
 
 
 class _Exported:
     """The base of an exported array, which keeps the tensor's memory alive."""
 
-    def __init__(self, tensor: Tensor, typestr: str) -> None:
-        self.tensor = tensor
-        self.__array_interface__ = {
-            "version": 3,
-            "typestr": typestr,
-            "shape": tuple(self.tensor.shape),
-            "strides": tuple(stride * tensor.dtype.itemsize for stride in self.tensor.stride()),
-            "data": (self.tensor.data_ptr(), lib.c10l_is_read_only(self.tensor._handle)),
-        }
+    __slots__ = ("__array_struct__",)
+    __array_struct__: object
 
 
-def to_numpy(tensor: Tensor) -> NDArray[Any]:
+@cache
+def _numpy_and_its_dtypes() -> tuple[Any, tuple[Any, ...]]:
     import numpy
 
+    names = [kind._name if kind._dtype_code in _NUMPY_CODES else None for kind in BY_CODE]
+    return numpy, tuple(name and numpy.dtype(name) for name in names)
+
+
+def to_numpy(tensor: Tensor) -> Any:
+    numpy, dtypes = _numpy_and_its_dtypes()
+    if (capsule := export_array(tensor, dtypes)) is not None:
+        base = _Exported()
+        base.__array_struct__ = capsule
+        return numpy.asarray(base)
     if tensor.requires_grad and lib.c10l_is_grad_enabled():
         raise RuntimeError("numpy: the tensor requires grad; use tensor.detach().numpy()")
-    # A view of its own, since an `out=` call may give the original other memory.
-    with _WITHOUT_MODES:
-        tensor = tensor.detach()
     if tensor.device.type != "cpu":
         raise TypeError(f"numpy: the tensor is on {tensor.device}; call .cpu() first")
     if tensor.dtype._dtype_code not in _NUMPY_CODES:
         raise TypeError(f"numpy: NumPy has no {tensor.dtype._name}; convert the tensor first")
-    kind = numpy.dtype(tensor.dtype._name)
-    if tensor.numel() == 0:
-        return numpy.empty(tensor.shape, kind)
-    return numpy.asarray(_Exported(tensor, kind.str))
+    # Only an empty tensor is left, unless another thread has just changed it.
+    shape = tensor.shape
+    return numpy.empty(shape, tensor.dtype._name) if 0 in shape else to_numpy(tensor)

@@ -11,6 +11,7 @@ from .._binding.handles import TensorBase, wrap_or_self
 from .._binding.late_import import import_late
 from .._binding.native import check, lib, own
 from .._devices.device import code_of_type, device_from_code
+from .._devices.device import device as _Device
 from .._devices.streams import Stream, stream_code
 from .._types import dtype as _dtype
 from .._types import options
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from .tensor import Tensor
 
 Format = options.memory_format | None
+_CPU = lib.C10L_CPU
 
 
 def arguments_of_to(targets: tuple[Any, ...], dtype: Any, device: Any) -> dict[str, Any]:
@@ -42,6 +44,22 @@ def _check_non_blocking(name: str, value: object) -> None:
     if not isinstance(value, bool):
         kind = type(value).__name__
         raise TypeError(f"{name}: argument 'non_blocking' must be a bool, not {kind}")
+
+
+def _is_already(tensor: Tensor, target: object) -> bool:
+    """Tells quickly of the usual conversions that do nothing. False may also mean "not known"."""
+    if type(target) is str:
+        return target == "cpu" and tensor.device._device_code == _CPU
+    if type(target) is _Device:
+        return target._device_code == tensor.device._device_code == _CPU
+    return target is tensor.dtype
+
+
+def _cast(tensor: Tensor, name: str, wanted: Format) -> Tensor:
+    dtype = BY_NAME[name]
+    if wanted is None and tensor.dtype is dtype:
+        return tensor
+    return _formatted(tensor, _ops.to(tensor, dtype), wanted)
 
 
 def _formatted(source: Tensor, converted: Tensor, wanted: Format) -> Tensor:
@@ -66,6 +84,9 @@ class Conversions(_ops.TensorOps):
         memory_format: Format = None,
     ) -> Tensor:
         """to(dtype), to(device), to(device, dtype) or to(other). It is self if nothing changes."""
+        is_plain = non_blocking is copy is False and dtype is device is memory_format is None
+        if is_plain and len(targets) == 1 and _is_already(self, targets[0]):
+            return self  # type: ignore[no-any-return]
         if targets:
             given = arguments_of_to(targets, dtype, device)
             dtype, device = given.get("dtype", dtype), given.get("device", device)
@@ -161,40 +182,40 @@ class Conversions(_ops.TensorOps):
         return _formatted(self, _ops.to(self, None, "cpu"), memory_format)
 
     def bool(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["bool"]), memory_format)
+        return _cast(self, "bool", memory_format)
 
     def byte(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["uint8"]), memory_format)
+        return _cast(self, "uint8", memory_format)
 
     def char(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["int8"]), memory_format)
+        return _cast(self, "int8", memory_format)
 
     def short(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["int16"]), memory_format)
+        return _cast(self, "int16", memory_format)
 
     def int(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["int32"]), memory_format)
+        return _cast(self, "int32", memory_format)
 
     def long(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["int64"]), memory_format)
+        return _cast(self, "int64", memory_format)
 
     def half(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["float16"]), memory_format)
+        return _cast(self, "float16", memory_format)
 
     def bfloat16(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["bfloat16"]), memory_format)
+        return _cast(self, "bfloat16", memory_format)
 
     def float(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["float32"]), memory_format)
+        return _cast(self, "float32", memory_format)
 
     def double(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["float64"]), memory_format)
+        return _cast(self, "float64", memory_format)
 
     def chalf(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["complex32"]), memory_format)
+        return _cast(self, "complex32", memory_format)
 
     def cfloat(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["complex64"]), memory_format)
+        return _cast(self, "complex64", memory_format)
 
     def cdouble(self: Any, memory_format: Format = None) -> Tensor:
-        return _formatted(self, _ops.to(self, BY_NAME["complex128"]), memory_format)
+        return _cast(self, "complex128", memory_format)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._binding.arguments import Number, number_or_none
 from .._binding.handles import SparseError, TensorBase, sparse_error
-from .._binding.native import NULL, check, lib, new_tensor
+from .._binding.native import NULL, basic_subscript, check, lib, new_tensor
 from .._exchange.numpy import is_numpy_value
 from .._types.dtype import BY_NAME
 from . import lists
@@ -24,7 +24,6 @@ _NEW_AXIS, _ELLIPSIS = (lib.C10L_SUBSCRIPT_NEW_AXIS,), (lib.C10L_SUBSCRIPT_ELLIP
 _SEQUENCES = (list, tuple, range)
 _MASK_DTYPES = (BY_NAME["bool"], BY_NAME["uint8"])
 _LONGEST_LIST_AS_TUPLE = 31
-_select = lib.c10l_select
 
 
 def _clamped(bound: Any) -> int:
@@ -118,12 +117,8 @@ def _items(key: Any) -> list[Item]:
 
 def get_item(self: TensorBase, key: Any) -> Tensor:
     """self[key]: a view, or a copy if the key has lists, arrays or tensors of indices or masks."""
-    kind = type(key)
-    if kind is int and _MIN <= key <= _MAX:
-        return new_tensor(_select, self._handle, 0, key)
-    if kind is slice:
-        _, start, end, step = _slice_item(key)
-        return new_tensor(lib.c10l_slice, self._handle, 0, start, end, step)
+    if (view := basic_subscript(self, key)) is not None:
+        return view
     items = _items(key)
     return new_tensor(lib.c10l_subscript, self._handle, items or NULL, len(items))
 

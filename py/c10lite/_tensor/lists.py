@@ -12,7 +12,16 @@ from typing import TYPE_CHECKING, Any
 from .. import _ops
 from .._binding.arguments import DeviceLike, Number, read_scalar, scalar
 from .._binding.handles import TensorBase, wrap
-from .._binding.native import OutOfMemoryError, check, ffi, lib, new_tensor, own, with_room
+from .._binding.native import (
+    OutOfMemoryError,
+    check,
+    ffi,
+    lib,
+    new_tensor,
+    own,
+    tensor_of,
+    with_room,
+)
 from .._exchange.numpy import copy_of_array, from_numpy, is_numpy_value
 from .._types.dtype import BY_NAME, as_dtype, dtype, get_default_dtype, promote_types
 from .._types.options import make_with
@@ -204,7 +213,11 @@ def tensor(
         dtype = as_dtype(dtype)
     if isinstance(data, TensorBase):
         return _ops.to(_ops.detach(data), dtype, device, True)  # type: ignore[arg-type]
-    made = copy_of_array(data) if is_numpy_value(data) else _from_nested(data, dtype)
+    made = tensor_of(data, None if dtype is None else dtype._dtype_code)
+    if made is None:
+        made = copy_of_array(data) if is_numpy_value(data) else _from_nested(data, dtype)
+    elif device is None:
+        return made
     return _ops.to(made, dtype, device)
 
 

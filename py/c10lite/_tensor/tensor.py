@@ -9,7 +9,20 @@ from typing import TYPE_CHECKING, Any, overload
 from .. import _ops, functional, serialization
 from .._binding.arguments import DeviceLike, Number, operand, spread
 from .._binding.handles import SparseError, set_tensor_class, sparse_error
-from .._binding.native import NULL, address, ffi, lib, new_tensor, non_negative
+from .._binding.native import (
+    NULL,
+    address,
+    call_with_ints,
+    device_of,
+    dtype_of,
+    ffi,
+    lib,
+    lists_of,
+    non_negative,
+    number_of,
+    prepare_getters,
+    shape_of,
+)
 from .._devices.device import device, device_from_code
 from .._exchange import dlpack
 from .._exchange import numpy as _numpy
@@ -27,8 +40,10 @@ if TYPE_CHECKING:
 
 _Device = device
 
-_view, _copy_layout, _new, _unpack = lib.c10l_view, lib.c10l_copy_layout, ffi.new, ffi.unpack
+_view, _permute = lib.c10l_view, lib.c10l_permute
+_copy_layout, _new, _unpack = lib.c10l_copy_layout, ffi.new, ffi.unpack
 _DIMS = ffi.typeof(f"int64_t[{lib.C10L_MAX_DIMS}]")
+_DESCENDING = tuple(reversed(range(lib.C10L_MAX_DIMS)))
 
 
 class Tensor(Gradients, Conversions):
@@ -63,10 +78,17 @@ class Tensor(Gradients, Conversions):
         is_saved = lib.c10l_requires_grad(self._handle) and lib.c10l_is_grad_enabled()
         return super(Tensor, self.clone() if is_saved else self).__rtruediv__(other)
 
-    @property
-    def shape(self) -> Size:
-        sizes = _new(_DIMS)
-        return size_of_ints(_unpack(sizes, _copy_layout(self._handle, sizes, NULL)))
+    if TYPE_CHECKING:
+
+        @property
+        def shape(self) -> Size: ...
+        @property
+        def dtype(self) -> _dtype.dtype: ...
+        @property
+        def device(self) -> _Device: ...
+
+    else:
+        shape, dtype, device = property(shape_of), property(dtype_of), property(device_of)
 
     @overload
     def size(self, dim: None = None) -> Size: ...
@@ -86,11 +108,11 @@ class Tensor(Gradients, Conversions):
         return non_negative(lib.c10l_stride(self._handle, dim))
 
     def dim(self) -> builtins.int:
-        return non_negative(lib.c10l_dim(self._handle))
+        return len(shape_of(self))
 
     @property
     def ndim(self) -> builtins.int:
-        return self.dim()
+        return len(self.shape)
 
     def numel(self) -> builtins.int:
         return non_negative(lib.c10l_numel(self._handle))
@@ -120,14 +142,6 @@ class Tensor(Gradients, Conversions):
 
     def data_ptr(self) -> builtins.int:
         return address(lib.c10l_data(self._handle))
-
-    @property
-    def dtype(self) -> _dtype.dtype:
-        return BY_CODE[non_negative(lib.c10l_tensor_dtype(self._handle))]
-
-    @property
-    def device(self) -> _Device:
-        return device_from_code(lib.c10l_tensor_device(self._handle))
 
     @property
     def is_cpu(self) -> builtins.bool:
@@ -163,7 +177,9 @@ class Tensor(Gradients, Conversions):
     @property
     def T(self) -> Tensor:
         """A view with the dimensions reversed."""
-        return _ops.permute(self, range(self.ndim - 1, -1, -1))
+        dims = _DESCENDING[len(_DESCENDING) - len(self.shape) :]
+        view = call_with_ints(_permute, self, dims)
+        return _ops.permute(self, dims) if view is None else view
 
     @property
     def mT(self) -> Tensor:
@@ -187,15 +203,8 @@ class Tensor(Gradients, Conversions):
         dtype: _dtype.dtype | None = None,
     ) -> Tensor:
         """view(*size): a view with another shape. view(dtype): one of the same bytes."""
-        if items and size is None is dtype:
-            for item in items:
-                if type(item) is not int:
-                    break
-            else:
-                try:
-                    return new_tensor(_view, self._handle, items, len(items))
-                except OverflowError:
-                    pass  # the general way names the argument
+        if size is None is dtype and (view := call_with_ints(_view, self, items)) is not None:
+            return view
         if len(items) == 1 and dtype is None and isinstance(items[0], _dtype.dtype):
             dtype = items[0]
             items = ()
@@ -232,11 +241,13 @@ class Tensor(Gradients, Conversions):
 
     def item(self) -> Any:
         """The value of a tensor with one element: a bool, int, float or complex, by the dtype."""
-        return lists.item(self)
+        number = number_of(self)
+        return lists.item(self) if number is None else number
 
     def tolist(self) -> Any:
         """The values as nested lists, or as a number for a 0-d tensor."""
-        return lists.tolist(self)
+        values = lists_of(self)
+        return lists.tolist(self) if values is None else values
 
     def numpy(self, *, force: builtins.bool = False) -> NDArray[Any]:
         """An array that shares this tensor's memory. With force, it may be a copy on the CPU."""
@@ -250,6 +261,8 @@ class Tensor(Gradients, Conversions):
         return converted.copy() if copy else converted
 
     def __bool__(self) -> builtins.bool:
+        if (number := number_of(self)) is not None:
+            return bool(number)
         if self.numel() != 1:
             raise RuntimeError(f"the truth of a tensor with {self.numel()} elements is ambiguous")
         return bool(self.item())
@@ -269,9 +282,9 @@ class Tensor(Gradients, Conversions):
         return int(self)
 
     def __len__(self) -> builtins.int:
-        if self.ndim == 0:
+        if not (shape := self.shape):
             raise TypeError("len() of a 0-d tensor")
-        return self.size(0)
+        return tuple.__getitem__(shape, 0)
 
     def __iter__(self) -> Iterator[Tensor]:
         if self.ndim == 0:
@@ -302,6 +315,7 @@ class Tensor(Gradients, Conversions):
 
 
 set_tensor_class(Tensor)
+prepare_getters(BY_CODE, size_of_ints, device_from_code)
 
 
 def is_tensor(obj: object) -> bool:

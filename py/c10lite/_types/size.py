@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Self, SupportsIndex, overload
 
+_item_of_tuple = tuple.__getitem__
+
 
 class Size(tuple[int, ...]):
     """A tuple of sizes that stays a Size when it is sliced or added to."""
@@ -27,8 +29,8 @@ class Size(tuple[int, ...]):
     @overload
     def __getitem__(self, index: slice) -> Size: ...
     def __getitem__(self, index: Any) -> Any:
-        item = tuple.__getitem__(self, index)
-        return size_of_ints(item) if isinstance(index, slice) else item
+        item = _item_of_tuple(self, index)
+        return size_of_ints(item) if type(index) is slice else item
 
     def __add__(self, other: tuple[Any, ...]) -> Size:
         return Size(tuple.__add__(self, other))
