@@ -15,7 +15,35 @@ C10I_DEFINE_INT_LOOPS(relu, 1, 0)
 C10I_DEFINE_KERNEL(relu, C10I_FLOAT_LOOPS(relu), C10I_INT_LOOPS(relu))
 
 C10I_DEFINE_INEXACT_FUNCTION(sigmoid, vec_sigmoid(x), 1 / (1 + exp(-x)), 6)
-C10I_DEFINE_INEXACT_FUNCTION(tanh, vec_tanh(x), tanh(x), 6)
+
+/* exp(x) - 1 for x from 0 to 40, with no branch and no call. It splits off k ln 2, with ln 2 in two
+ * parts of which k times the first is exact, and takes Taylor's series of the rest. */
+C10I_INLINE double small_expm1(double x) {
+    static const double inverse_factorials[] = {
+        1.0 / 6227020800, 1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880, 1.0 / 40320,
+        1.0 / 5040,       1.0 / 720,       1.0 / 120,      1.0 / 24,      1.0 / 6,      1.0 / 2,
+    };
+    const double k = floor(x * M_LOG2E + 0.5);
+    const double r = x - k * 0x1.62e42feep-1 - k * 0x1.a39ef35793c76p-33;
+    double series = inverse_factorials[0];
+    _Pragma("GCC unroll 12") for (int i = 1; i < C10I_COUNT_OF(inverse_factorials); i++) series =
+        series * r + inverse_factorials[i];
+    /* The sum has the biased exponent of 2^k in its low bits. */
+    union {
+        double value;
+        uint64_t bits;
+    } power = {k + (0x1p52 + 1023)};
+    power.bits <<= 52;
+    return (power.value - 1) + power.value * (r + r * r * series);
+}
+
+/* By 20 it has rounded to 1. */
+C10I_INLINE double double_tanh(double x) {
+    const double grown = small_expm1(2 * (fabs(x) > 20 ? 20 : fabs(x)));
+    return copysign(grown / (grown + 2), x);
+}
+
+C10I_DEFINE_INEXACT_FUNCTION(tanh, vec_tanh(x), double_tanh(x), 6)
 
 C10I_DEFINE_INEXACT_FUNCTION(silu, c10i_vec_silu(x), x == -INFINITY ? -0.0 : x / (1 + exp(-x)), 6)
 

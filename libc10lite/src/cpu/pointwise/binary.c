@@ -1,5 +1,6 @@
 /* Arithmetic on two or three operands: add, sub, mul, maximum, minimum, lerp, addcmul and addcdiv.
  * c10i_combine_arrays runs the same loops on plain arrays. */
+#include "cpu/pointwise/bytes.h"
 #include "cpu/pointwise/complex_math.h"
 #include "cpu/pointwise/division.h"
 
@@ -19,11 +20,13 @@ static inline int64_t add_int(const int64_t *x) {
 C10I_DEFINE_FLOAT_LOOPS(add, 2, 1)
 C10I_DEFINE_INT_LOOPS(add, 2, 1)
 C10I_DEFINE_BOOL_LOOP(add, 2, 1)
+C10I_DEFINE_BYTE_LOOP(add, 2, 1)
 static const c10i_loops add_loops = {C10I_FLOAT_LOOPS(add), C10I_INT_LOOPS(add),
                                      C10I_BOOL_LOOP(add), .for_complex = &c10i_complex_add};
 
 c10l_status c10i_cpu_add(const c10l_plan *plan, const c10l_add_args *args) {
-    return c10i_elementwise(plan, &add_loops, &args->alpha, 1);
+    return c10i_elementwise_or_bytes(plan, &add_loops, &args->alpha, 1, add_byte_loop,
+                                     C10I_ALL_BYTES);
 }
 
 c10l_status c10i_cpu_sub(const c10l_plan *plan, const c10l_sub_args *args) {
@@ -32,7 +35,7 @@ c10l_status c10i_cpu_sub(const c10l_plan *plan, const c10l_sub_args *args) {
     negated.integer = -negated.integer;
     negated.real = -negated.real;
     negated.imag = -negated.imag;
-    return c10i_elementwise(plan, &add_loops, &negated, 1);
+    return c10i_elementwise_or_bytes(plan, &add_loops, &negated, 1, add_byte_loop, C10I_ALL_BYTES);
 }
 
 VEC_INLINE vec_f32 mul_f32(const vec_f32 *x) {
@@ -50,12 +53,13 @@ static inline int64_t mul_int(const int64_t *x) {
 C10I_DEFINE_FLOAT_LOOPS(mul, 2, 0)
 C10I_DEFINE_INT_LOOPS(mul, 2, 0)
 C10I_DEFINE_BOOL_LOOP(mul, 2, 0)
+C10I_DEFINE_BYTE_LOOP(mul, 2, 0)
 static const c10i_loops mul_loops = {C10I_FLOAT_LOOPS(mul), C10I_INT_LOOPS(mul),
                                      C10I_BOOL_LOOP(mul), .for_complex = &c10i_complex_mul};
 
 c10l_status c10i_cpu_mul(const c10l_plan *plan, const c10l_mul_args *args) {
     (void)args;
-    return c10i_elementwise(plan, &mul_loops, NULL, 0);
+    return c10i_elementwise_or_bytes(plan, &mul_loops, NULL, 0, mul_byte_loop, C10I_ALL_BYTES);
 }
 
 VEC_INLINE vec_f32 maximum_f32(const vec_f32 *x) {
@@ -73,12 +77,14 @@ static inline int64_t maximum_int(const int64_t *x) {
 C10I_DEFINE_FLOAT_LOOPS(maximum, 2, 0)
 C10I_DEFINE_INT_LOOPS(maximum, 2, 0)
 C10I_DEFINE_BOOL_LOOP(maximum, 2, 0)
+C10I_DEFINE_BYTE_LOOP(maximum, 2, 0)
 static const c10i_loops maximum_loops = {C10I_FLOAT_LOOPS(maximum), C10I_INT_LOOPS(maximum),
                                          C10I_BOOL_LOOP(maximum)};
 
 c10l_status c10i_cpu_maximum(const c10l_plan *plan, const c10l_maximum_args *args) {
     (void)args;
-    return c10i_elementwise(plan, &maximum_loops, NULL, 0);
+    return c10i_elementwise_or_bytes(plan, &maximum_loops, NULL, 0, maximum_byte_loop,
+                                     C10I_UNSIGNED_BYTES);
 }
 
 VEC_INLINE vec_f32 minimum_f32(const vec_f32 *x) {
@@ -96,12 +102,14 @@ static inline int64_t minimum_int(const int64_t *x) {
 C10I_DEFINE_FLOAT_LOOPS(minimum, 2, 0)
 C10I_DEFINE_INT_LOOPS(minimum, 2, 0)
 C10I_DEFINE_BOOL_LOOP(minimum, 2, 0)
+C10I_DEFINE_BYTE_LOOP(minimum, 2, 0)
 static const c10i_loops minimum_loops = {C10I_FLOAT_LOOPS(minimum), C10I_INT_LOOPS(minimum),
                                          C10I_BOOL_LOOP(minimum)};
 
 c10l_status c10i_cpu_minimum(const c10l_plan *plan, const c10l_minimum_args *args) {
     (void)args;
-    return c10i_elementwise(plan, &minimum_loops, NULL, 0);
+    return c10i_elementwise_or_bytes(plan, &minimum_loops, NULL, 0, minimum_byte_loop,
+                                     C10I_UNSIGNED_BYTES);
 }
 
 VEC_INLINE vec_f32 fmax_f32(const vec_f32 *x) {

@@ -1,5 +1,5 @@
 /* Ops that choose each element from among their inputs: clamp, where and masked_fill. */
-#include "cpu/driver/elementwise.h"
+#include "cpu/pointwise/bytes.h"
 #include "tensor/scalar.h"
 
 #include <math.h>
@@ -17,8 +17,14 @@ static inline int64_t clamp_int(const int64_t *x) {
     return c10i_min(c10i_max(x[0], x[1]), x[2]);
 }
 
+static inline uint8_t clamp_byte(const uint8_t *x) {
+    const uint8_t raised = x[0] > x[1] ? x[0] : x[1];
+    return raised < x[2] ? raised : x[2];
+}
+
 C10I_DEFINE_FLOAT_LOOPS(clamp, 1, 2)
 C10I_DEFINE_INT_LOOPS(clamp, 1, 2)
+C10I_SCALAR_LOOP(clamp_byte_loop, uint8_t, uint8_t, uint8_t, +, clamp_byte(x), 1, 2)
 static const c10i_loops clamp_loops = {C10I_FLOAT_LOOPS(clamp), C10I_INT_LOOPS(clamp)};
 
 /* An infinity is no bound for integers either, since converting it saturates. */
@@ -26,9 +32,16 @@ static c10l_scalar bound_or(c10l_scalar bound, double unbounded) {
     return bound.kind == C10L_SCALAR_NONE ? *C10L_FLOAT(unbounded) : bound;
 }
 
+/* A missing bound counts too: the ends of int32, which it saturates to, wrap to 0 and 255. */
+static bool is_byte(c10l_scalar bound) {
+    return bound.kind == C10L_SCALAR_NONE ||
+           (bound.kind == C10L_SCALAR_INT && (uint64_t)bound.integer <= UINT8_MAX);
+}
+
 c10l_status c10i_cpu_clamp(const c10l_plan *plan, const c10l_clamp_args *args) {
     const c10l_scalar bounds[] = {bound_or(args->min, -INFINITY), bound_or(args->max, INFINITY)};
-    return c10i_elementwise(plan, &clamp_loops, bounds, 2);
+    const uint32_t bytes = is_byte(args->min) && is_byte(args->max) ? C10I_UNSIGNED_BYTES : 0;
+    return c10i_elementwise_or_bytes(plan, &clamp_loops, bounds, 2, clamp_byte_loop, bytes);
 }
 
 #define between_f32 clamp_f32

@@ -1,4 +1,5 @@
 /* The six comparisons, and isclose. */
+#include "cpu/pointwise/bytes.h"
 #include "cpu/pointwise/complex_math.h"
 
 #include <math.h>
@@ -9,8 +10,10 @@
     C10I_SCALAR_LOOP(name##_i64, uint8_t, int64_t, int64_t, +, x[0] relation x[1], 2, 0)           \
     C10I_SCALAR_LOOP(name##_i32, uint8_t, int32_t, int32_t, +, x[0] relation x[1], 2, 0)           \
     C10I_SCALAR_LOOP(name##_bool, uint8_t, uint8_t, uint8_t, !!, x[0] relation x[1], 2, 0)         \
-    C10I_DEFINE_KERNEL(name, name##_f32, name##_f64, name##_i64, name##_i32, name##_bool,          \
-                       complex_loops, .gives_bool = true)
+    C10I_SCALAR_LOOP(name##_byte, uint8_t, uint8_t, uint8_t, +, x[0] relation x[1], 2, 0)          \
+    C10I_DEFINE_KERNEL_WITH_BYTES(name, name##_byte, C10I_UNSIGNED_BYTES, name##_f32, name##_f64,  \
+                                  name##_i64, name##_i32, name##_bool, complex_loops,              \
+                                  .gives_bool = true)
 
 DEFINE_COMPARISON(eq, ==, &c10i_complex_eq)
 DEFINE_COMPARISON(ne, !=, &c10i_complex_ne)

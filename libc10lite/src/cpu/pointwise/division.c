@@ -1,5 +1,5 @@
-/* Quotients and remainders. The C library's fmod, floor and trunc are exact, so their bits are the
- * same everywhere. */
+/* Quotients and remainders. The C library's fma, fmod, floor and trunc are exact, so their bits are
+ * the same everywhere. */
 #include "cpu/pointwise/division.h"
 
 #include "cpu/driver/staging.h"
@@ -7,7 +7,7 @@
 #include <c10lite/formulas.h>
 #include <math.h>
 
-/* The cost of a division that rounds, as in c10i_map_job. Most of those loops are not
+/* The cost of a division that rounds, as in c10i_map_job. Those of integers are not
  * vectorized. */
 enum { ROUNDED_COST = 16 };
 
@@ -39,39 +39,65 @@ static inline int64_t remainder_int(const int64_t *x) {
     return c10l_int_remainder(x[0], x[1]);
 }
 
-/* fmod for values that fit float32, many times quicker. While the quotient is small, double
- * has the bits to get its whole part right, and to multiply that back exactly. */
-static inline double narrow_fmod(double a, double b) {
-    const double quotient = a / b;
-    if (fabs(quotient) < 0x1p26 && isfinite(b))
-        return copysign(a - (int32_t)quotient * b, a);
-    return fmod(a, b);
+/* fmod with no branch, or NaN where it cannot tell. The whole part of a quotient below 2^52 is
+ * right or one too high, and either way the fused step is exact. */
+static inline double quick_fmod(double a, double b) {
+    const double quotient = trunc(fabs(a) / fabs(b));
+    const double rest = fma(-quotient, fabs(b), fabs(a));
+    return quotient < 0x1p52 ? copysign(rest < 0 ? rest + fabs(b) : rest, a) : NAN;
 }
 
-/* Each _real formula is given `rest`, the result of fmod. */
-static inline double fmod_real(const double *x, double rest) {
-    (void)x;
-    return rest;
+typedef enum rounded_op { FMOD, REMAINDER, FLOOR_DIVIDE } rounded_op;
+
+/* `out` overlaps neither input. */
+static void divide_doubles(rounded_op op, double *restrict out, const double *a, const double *b,
+                           int64_t count) {
+    int64_t unknown = 0;
+    for (int64_t i = 0; i < count; i++) {
+        out[i] = quick_fmod(a[i], b[i]);
+        unknown |= out[i] != out[i];
+    }
+    for (int64_t i = 0; unknown && i < count; i++)
+        out[i] = isnan(out[i]) ? fmod(a[i], b[i]) : out[i];
+    if (op == REMAINDER) {
+        for (int64_t i = 0; i < count; i++)
+            out[i] = c10l_real_remainder(b[i], out[i]);
+    } else if (op == FLOOR_DIVIDE) {
+        for (int64_t i = 0; i < count; i++)
+            out[i] = c10l_real_floor_divide(a[i], b[i], out[i]);
+    }
 }
 
-static inline double remainder_real(const double *x, double rest) {
-    return c10l_real_remainder(x[1], rest);
+/* Float32 is computed in double too. Not inlined, since six loops share it. */
+static __attribute__((noinline)) void divide_reals(rounded_op op, c10l_dtype dtype, char *out,
+                                                   const void *const *in, int64_t count) {
+    enum { CHUNK = 256 /* elements: the three buffers stay in the first-level cache */ };
+    _Alignas(C10I_CACHE_LINE) double terms[2][CHUNK];
+    _Alignas(C10I_CACHE_LINE) double results[CHUNK];
+    for (int64_t done = 0; done < count; done += CHUNK) {
+        const int64_t length = c10i_min(CHUNK, count - done);
+        const int64_t offset = done * c10i_item_size(dtype);
+        for (int k = 0; k < 2; k++)
+            c10i_cast(terms[k], C10L_FLOAT64, (const char *)in[k] + offset, dtype, length);
+        divide_doubles(op, results, terms[0], terms[1], length);
+        c10i_cast(out + offset, dtype, results, C10L_FLOAT64, length);
+    }
 }
 
-static inline double floor_divide_real(const double *x, double rest) {
-    return c10l_real_floor_divide(x[0], x[1], rest);
-}
+#define DEFINE_REAL_LOOP(name, op, dtype)                                                          \
+    static void name(void *out, const void *const *in, const void *constants, int64_t count) {     \
+        (void)constants;                                                                           \
+        divide_reals(op, dtype, out, in, count);                                                   \
+    }
 
-#define DEFINE_ROUNDED_LOOPS(name)                                                                 \
-    C10I_SCALAR_LOOP(name##_f32_loop, float, float, double, +,                                     \
-                     name##_real(x, narrow_fmod(x[0], x[1])), 2, 0)                                \
-    C10I_SCALAR_LOOP(name##_f64_loop, double, double, double, +, name##_real(x, fmod(x[0], x[1])), \
-                     2, 0)                                                                         \
+#define DEFINE_ROUNDED_LOOPS(name, op)                                                             \
+    DEFINE_REAL_LOOP(name##_f32_loop, op, C10L_FLOAT32)                                            \
+    DEFINE_REAL_LOOP(name##_f64_loop, op, C10L_FLOAT64)                                            \
     C10I_DEFINE_INT_LOOPS(name, 2, 0)
 
-DEFINE_ROUNDED_LOOPS(fmod)
-DEFINE_ROUNDED_LOOPS(remainder)
-DEFINE_ROUNDED_LOOPS(floor_divide)
+DEFINE_ROUNDED_LOOPS(fmod, FMOD)
+DEFINE_ROUNDED_LOOPS(remainder, REMAINDER)
+DEFINE_ROUNDED_LOOPS(floor_divide, FLOOR_DIVIDE)
 
 C10I_SCALAR_LOOP(trunc_divide_f32_loop, float, float, float, +, truncf(x[0] / x[1]), 2, 0)
 C10I_SCALAR_LOOP(trunc_divide_f64_loop, double, double, double, +, trunc(x[0] / x[1]), 2, 0)

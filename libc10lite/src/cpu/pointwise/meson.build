@@ -4,6 +4,7 @@ kernel_sources += files(
   'activation_glu.c',
   'add_clamp.c',
   'binary.c',
+  'bytes.c',
   'choose.c',
   'compare.c',
   'complex.c',

@@ -1,5 +1,5 @@
-/* The largest and smallest elements, and where they are. float32 takes a fast path, by the
- * processor's own comparisons, and is done again exactly where a NaN or a zero may matter. */
+/* The largest and smallest elements, and where they are. Floats take a fast path, by the
+ * processor's own comparisons, and are done again exactly where a NaN or a zero may matter. */
 #include "cpu/reduce/extremum.h"
 
 #include "cpu/driver/block.h"
@@ -106,26 +106,109 @@ C10I_DEFINE_SCALAR_FOLD(min_f64, double, INFINITY, minimum_f64, minimum_f64)
 C10I_DEFINE_SCALAR_FOLD(max_i64, int64_t, INT64_MIN, c10i_max, c10i_max)
 C10I_DEFINE_SCALAR_FOLD(min_i64, int64_t, INT64_MAX, c10i_min, c10i_min)
 
+/* Narrow integers need no widening, and the compiler may take them in any order. No block is empty,
+ * since nothing has no extreme. */
+#define DEFINE_NARROW_FOLD(name, type, identity, beats)                                            \
+    static void name##_merge(void *states, const void *others, int64_t count) {                    \
+        type *best = states;                                                                       \
+        const type *x = others;                                                                    \
+        C10I_INDEPENDENT                                                                           \
+        for (int64_t i = 0; i < count; i++)                                                        \
+            best[i] = x[i] beats best[i] ? x[i] : best[i];                                         \
+    }                                                                                              \
+    static void name##_across(void *states, const c10i_reduce_block *block) {                      \
+        memcpy(states, block->data, (size_t)block->width * sizeof(type));                          \
+        for (int64_t k = 1; k < block->depth; k++)                                                 \
+            name##_merge(states, block->data + k * block->depth_step, block->width);               \
+    }                                                                                              \
+    static void name##_along(void *states, const c10i_reduce_block *block) {                       \
+        for (int64_t i = 0; i < block->width; i++) {                                               \
+            const type *x = (const type *)(block->data + i * block->width_step);                   \
+            type best = (identity);                                                                \
+            for (int64_t k = 0; k < block->depth; k++)                                             \
+                best = x[k] beats best ? x[k] : best;                                              \
+            ((type *)states)[i] = best;                                                            \
+        }                                                                                          \
+    }
+
+DEFINE_NARROW_FOLD(max_u8, uint8_t, 0, >)
+DEFINE_NARROW_FOLD(min_u8, uint8_t, UINT8_MAX, <)
+DEFINE_NARROW_FOLD(max_i32, int32_t, INT32_MIN, >)
+DEFINE_NARROW_FOLD(min_i32, int32_t, INT32_MAX, <)
+
+/* As extreme_along, for float64. The last group overlaps the one before it. */
+C10I_INLINE void extreme_along_f64(double *states, c10i_reduce_block block, bool smallest) {
+    enum { CHAINS = C10I_FOLD_CHAINS };
+    void (*exact)(void *, const c10i_reduce_block *) = smallest ? min_f64_along : max_f64_along;
+    if (block.depth < 4 * CHAINS) {
+        exact(states, &block);
+        return;
+    }
+    const int64_t width = block.width;
+    block.width = 1;
+    for (int64_t i = 0; i < width; i++, block.data += i < width ? block.width_step : 0) {
+        double best[CHAINS];
+        double nan_check[CHAINS] = {0};
+        memcpy(best, block.data, sizeof best);
+        for (int64_t k = 0; k < block.depth; k += CHAINS) {
+            const double *x = (const double *)block.data + c10i_min(k, block.depth - CHAINS);
+            C10I_KEEP_LOOP
+            for (int c = 0; c < CHAINS; c++) {
+                best[c] = (smallest ? x[c] < best[c] : x[c] > best[c]) ? x[c] : best[c];
+                nan_check[c] += x[c];
+            }
+        }
+        for (int c = 1; c < CHAINS; c++) {
+            best[0] = (smallest ? best[c] < best[0] : best[c] > best[0]) ? best[c] : best[0];
+            nan_check[0] += nan_check[c];
+        }
+        states[i] = best[0];
+        if (best[0] == 0 || isnan(nan_check[0]))
+            exact(states + i, &block);
+    }
+}
+
+static void quick_max_f64_along(void *states, const c10i_reduce_block *block) {
+    extreme_along_f64(states, *block, false);
+}
+
+static void quick_min_f64_along(void *states, const c10i_reduce_block *block) {
+    extreme_along_f64(states, *block, true);
+}
+
 const c10i_reducer c10i_largest[C10I_WIDE_COUNT] = {
     {C10L_FLOAT32, sizeof(float), false, max_f32_along, max_f32_across, exact_max_merge},
-    C10I_FOLD(max_f64, C10L_FLOAT64, double),
+    {C10L_FLOAT64, sizeof(double), false, quick_max_f64_along, max_f64_across, max_f64_merge},
     C10I_FOLD(max_i64, C10L_INT64, int64_t),
 };
 
 const c10i_reducer c10i_smallest[C10I_WIDE_COUNT] = {
     {C10L_FLOAT32, sizeof(float), false, min_f32_along, min_f32_across, exact_min_merge},
-    C10I_FOLD(min_f64, C10L_FLOAT64, double),
+    {C10L_FLOAT64, sizeof(double), false, quick_min_f64_along, min_f64_across, min_f64_merge},
     C10I_FOLD(min_i64, C10L_INT64, int64_t),
 };
 
+static c10l_status find_extremes(const c10l_plan *plan, const c10l_tensor *input, bool smallest) {
+    enum { WITHIN_INT32 = 1 << C10L_INT8 | 1 << C10L_INT16 | 1 << C10L_UINT16 | 1 << C10L_INT32 };
+    static const c10i_reducer of_bytes[] = {C10I_FOLD(max_u8, C10L_UINT8, uint8_t),
+                                            C10I_FOLD(min_u8, C10L_UINT8, uint8_t)};
+    static const c10i_reducer of_int32[] = {C10I_FOLD(max_i32, C10L_INT32, int32_t),
+                                            C10I_FOLD(min_i32, C10L_INT32, int32_t)};
+    c10i_reduction reduction = c10i_plain_reduction(plan, smallest ? c10i_smallest : c10i_largest);
+    if (plan->dtype == C10L_UINT8)
+        reduction.reducer = &of_bytes[smallest];
+    else if (c10i_is_among(plan->dtype, WITHIN_INT32))
+        reduction.reducer = &of_int32[smallest];
+    reduction.results[0].dtype = reduction.reducer->dtype;
+    return c10i_reduce(plan, input, &reduction);
+}
+
 c10l_status c10i_cpu_amax(const c10l_plan *plan, const c10l_amax_args *args) {
-    const c10i_reduction reduction = c10i_plain_reduction(plan, c10i_largest);
-    return c10i_reduce(plan, args->self, &reduction);
+    return find_extremes(plan, args->self, false);
 }
 
 c10l_status c10i_cpu_amin(const c10l_plan *plan, const c10l_amin_args *args) {
-    const c10i_reduction reduction = c10i_plain_reduction(plan, c10i_smallest);
-    return c10i_reduce(plan, args->self, &reduction);
+    return find_extremes(plan, args->self, true);
 }
 
 /* The state of a search. The higher rank wins, and of two equal ones the earlier position, so one

@@ -17,6 +17,7 @@ enum {
     FEWEST_CANDIDATES = 32,
     CANDIDATES_PER_RESULT = 4,
 
+    SHORT_LINE = 8, /* up to here, setting up a sorter takes longer than comparing all pairs */
     TASK_ELEMENTS = 1024,  /* short lines are batched to this, to spread the cost of a task */
     SMALLEST_PART = 16384, /* elements of one line that are worth a thread */
     SORTING_COST = 256,    /* of an element, in multiply-adds */
@@ -94,6 +95,28 @@ static void sort_line(line *in) {
     c10i_run_parts(load_keys, in, job->length, job->parts);
     in->order = c10i_order_keys(&in->sorter, job->length);
     c10i_run_parts(write_results, in, job->k, job->parts);
+}
+
+/* The rank of an element is the number of those that come before it. */
+static void sort_short_line(const line *in) {
+    const sort_job *job = in->job;
+    int64_t keys[SHORT_LINE];
+    int64_t gathered[SHORT_LINE];
+    const int64_t length = c10i_min(job->length, SHORT_LINE);
+    c10i_make_keys(keys, adjacent_elements(in, 0, length, gathered), job->dtype, length,
+                   job->descending);
+    int64_t ranks[SHORT_LINE] = {0};
+    for (int64_t i = 1; i < length; i++) {
+        for (int64_t j = 0; j < i; j++) {
+            const bool is_before = keys[i] < keys[j];
+            ranks[j] += is_before;
+            ranks[i] += !is_before;
+        }
+    }
+    for (int64_t i = 0; i < length; i++) {
+        if (ranks[i] < job->k)
+            write_result(in, ranks[i], i);
+    }
 }
 
 /* Positions in a line. Those of equal elements are in ascending order. */
@@ -229,6 +252,8 @@ static void order_lines(const void *context, int64_t task, void *scratch) {
     for (int64_t i = 0; i < count; i++, c10i_cursor_next(&cursor)) {
         if (job->most_candidates > 0)
             filter_line(&in);
+        else if (job->length <= SHORT_LINE)
+            sort_short_line(&in);
         else
             sort_line(&in);
     }

@@ -28,7 +28,8 @@ static void fill_block(const triangle_job *job, const c10i_walk *walk) {
     c10i_block from = walk->blocks[1];
     to.data += first * to.column_step;
     from.data += first * from.column_step;
-    c10i_copy_block(to, from, last - first, walk->height, item_size);
+    if (to.data != from.data) /* in place, they are the same */
+        c10i_copy_block(to, from, last - first, walk->height, item_size);
 
     for (int64_t row = 0; row < walk->height; row++) {
         const int64_t cut = cut_in_row(job, walk, row);

@@ -10,6 +10,8 @@ static c10l_status declare_triangle(c10i_planner *planner, const c10l_tensor *se
     const int64_t rows = self->sizes[self->ndim - 2];
     const int64_t columns = self->sizes[self->ndim - 1];
     *diagonal = c10i_min(c10i_max(*diagonal, -rows), columns);
+    if (planner->targets[0] == self && self->contiguous && self->device == C10L_CPU)
+        return c10i_declare_update(planner, self);
     return c10i_declare_uncast_output(planner, self->sizes, self->ndim, self->dtype);
 }
 

@@ -97,3 +97,13 @@ def test_common_divisors_and_multiples(name, dtype):
     x = np.arange(0 if dtype == "uint8" else -15, 16).astype(dtype)
     result = getattr(torch, name)(torch.from_numpy(x)[:, None], torch.from_numpy(x))
     assert_matches(result, getattr(np, name)(x[:, None], x))
+
+
+@pytest.mark.parametrize(("dtype", "reach"), [(np.float32, 40), (np.float64, 70)])
+def test_fmod_is_exact_beside_whole_quotients(dtype, reach):
+    rng = np.random.default_rng(0)
+    b = (rng.standard_normal(5001) * 2.0 ** rng.integers(-140, 60, 5001)).astype(dtype)
+    whole = (b * np.round(2.0 ** rng.uniform(0, reach, b.size))).astype(dtype)
+    for a in (whole, np.nextafter(whole, dtype(0)), -np.nextafter(whole, dtype(np.inf))):
+        found = torch.fmod(torch.tensor(a), torch.tensor(b)).numpy()
+        assert found.tobytes() == np.fmod(a, b).tobytes()

@@ -105,3 +105,22 @@ def test_more_elements_than_32_bits_can_count():
     x = torch.zeros(size, dtype=torch.uint8)
     x.narrow(0, size - 1, 1).fill_(9)
     assert x.clone().narrow(0, size - 2, 2).tolist() == [0, 9]
+
+
+@pytest.mark.parametrize("dtype", [torch.uint8, torch.int8])
+@pytest.mark.parametrize(
+    "op",
+    "add sub mul maximum minimum eq ne lt le gt ge bitwise_and bitwise_or bitwise_xor "  # noqa: SIM905
+    "bitwise_left_shift bitwise_right_shift".split(),
+)
+def test_all_pairs_of_bytes_agree_with_int32(op, dtype):
+    values, function = torch.arange(256).to(dtype), getattr(torch, op)
+    result = function(values[:, None], values)
+    assert result.equal(function(values[:, None].int(), values.int()).to(result.dtype))
+
+
+@pytest.mark.parametrize("bounds", [(16, 235), (None, 9), (200, None), (9, 3), (0, 255)])
+def test_bytes_are_clamped_and_scaled_as_int32(bounds):
+    values = torch.arange(256).byte()
+    assert values.clamp(*bounds).equal(values.int().clamp(*bounds).byte())
+    assert values.sub(values, alpha=3).equal((values.int() * -2).byte())

@@ -66,3 +66,12 @@ def test_a_tensor_is_the_other_operand_by_position_and_the_dim_by_name():
     assert x.max(one).tolist() == [[1, 5, 3], [9, 2, 4]]
     assert x.max(dim=one).values.tolist() == [5, 9]
     assert torch.min(x, dim=one).indices.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("place", [0, 17, 99])
+def test_a_long_row_of_float64_keeps_its_nan_and_the_sign_of_its_zero(place):
+    for rest, odd in ((1.0, np.nan), (-0.0, 0.0), (-np.inf, np.inf), (1.0, 2.0)):
+        x = torch.full((2, 100), rest, dtype=torch.float64)
+        x[:, place] = odd
+        assert repr(x.amax(1).tolist()) == repr([odd] * 2)
+        assert repr((-x).amin(1).tolist()) == repr([-odd] * 2)
