@@ -125,12 +125,13 @@ def _numpy_and_its_dtypes() -> tuple[Any, tuple[Any, ...]]:
     return numpy, tuple(name and numpy.dtype(name) for name in names)
 
 
-def to_numpy(tensor: Tensor) -> Any:
+def to_numpy(tensor: Tensor) -> NDArray[Any]:
     numpy, dtypes = _numpy_and_its_dtypes()
     if (capsule := export_array(tensor, dtypes)) is not None:
         base = _Exported()
         base.__array_struct__ = capsule
-        return numpy.asarray(base)
+        shared: NDArray[Any] = numpy.asarray(base)
+        return shared
     if tensor.requires_grad and lib.c10l_is_grad_enabled():
         raise RuntimeError("numpy: the tensor requires grad; use tensor.detach().numpy()")
     if tensor.device.type != "cpu":

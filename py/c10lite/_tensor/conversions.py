@@ -84,8 +84,9 @@ class Conversions(_ops.TensorOps):
         memory_format: Format = None,
     ) -> Tensor:
         """to(dtype), to(device), to(device, dtype) or to(other). It is self if nothing changes."""
-        is_plain = non_blocking is copy is False and dtype is device is memory_format is None
-        if is_plain and len(targets) == 1 and _is_already(self, targets[0]):
+        is_plain = dtype is None and device is None and memory_format is None
+        has_no_flags = non_blocking is copy is False
+        if is_plain and has_no_flags and len(targets) == 1 and _is_already(self, targets[0]):
             return self  # type: ignore[no-any-return]
         if targets:
             given = arguments_of_to(targets, dtype, device)
