@@ -5,6 +5,7 @@ core_sources = []
 kernel_sources = []  # compiled once for each instruction set
 driver_sources = []  # likewise, and also what scalar kernels run on
 scalar_kernel_sources = []  # those of rows with `vectorized = false`, compiled once
+dot_product_sources = []  # kernels that are compiled again for each set's dot products
 subdir('src')
 
 subdir('codegen')
@@ -83,6 +84,12 @@ if host_machine.cpu_family() == 'x86_64'
 else
   isa_flags += {'neon': []}
 endif
+# What adds dot products of bytes to a set. Few files gain from it, so it is no set of its own.
+dot_product_flags = {
+  'avx2': '-mavxvnni',
+  'avx512': '-mavx512vnni',
+  'neon': '-march=armv8.2-a+dotprod',
+}
 isas = []
 foreach isa, flags : isa_flags
   isas += isa
@@ -135,6 +142,15 @@ foreach isa : isas
     override_options: for_speed,
     kwargs: part_settings,
   )
+  if isa in dot_product_flags and cc.has_argument(dot_product_flags[isa])
+    parts += static_library(
+      'dot_products_' + isa,
+      dot_product_sources,
+      c_args: [flags, dot_product_flags[isa], '-DC10I_DOT_PRODUCTS'],
+      override_options: for_speed,
+      kwargs: part_settings,
+    )
+  endif
 endforeach
 
 library_objects = []

@@ -103,6 +103,7 @@ if TYPE_CHECKING:
     from . import library as library
     from . import linalg as linalg
     from . import optim as optim
+    from . import quantization as quantization
     from . import safetensors as safetensors
     from . import signal as signal
     from . import sparse as sparse
@@ -128,6 +129,7 @@ else:
         "library",
         "linalg",
         "optim",
+        "quantization",
         "safetensors",
         "signal",
         "sparse",

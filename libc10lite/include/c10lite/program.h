@@ -37,6 +37,10 @@ typedef struct c10l_program_options {
     size_t struct_size; /* sizeof(c10l_program_options) */
     bool trainable;     /* parameters require grad as they did in PyTorch; by default none does */
     c10l_passes skipped_passes; /* with C10L_ALL_PASSES, every run takes the file's own steps */
+
+    /* "int8" or "int4" quantizes the matrices of products and embeddings, as docs/quantization.md
+     * says. It is read during the load only. */
+    const char *weights;
 } c10l_program_options;
 
 /* Maps a .pt2 file of PyTorch 2.9 or later, as c10l_safetensors_open maps its own: the weights are
@@ -49,7 +53,8 @@ C10L_API c10l_program *c10l_program_load_with(const char *path,
                                               const c10l_program_options *options);
 
 /* Loads a file's content in place. The weights lie in `data`; `read_only` and `owner` are as for
- * c10l_tensor_from_blob. Only a weight that is misaligned for its dtype is copied. */
+ * c10l_tensor_from_blob. Only a weight that is misaligned for its dtype is copied, but a program
+ * with quantized weights keeps nothing of `data`. */
 C10L_API c10l_program *c10l_program_from_blob(void *data, int64_t bytes, bool read_only,
                                               void *owner, const c10l_program_options *options);
 

@@ -7,6 +7,8 @@
 #if defined(__x86_64__)
 #include <cpuid.h>
 #include <xmmintrin.h>
+#else
+#include <sys/auxv.h>
 #endif
 
 const char *c10i_isa_name(c10i_isa isa) {
@@ -36,6 +38,15 @@ bool c10i_isa_supported(c10i_isa isa) {
     }
 }
 
+bool c10i_isa_has_dot_products(c10i_isa isa) {
+    enum { AVX512_VNNI = 1 << 11, AVX_VNNI = 1 << 4 };
+    unsigned eax, ebx, ecx, edx;
+    if (isa == C10I_ISA_AVX512)
+        return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && (ecx & AVX512_VNNI) != 0;
+    return isa == C10I_ISA_AVX2 && __get_cpuid_count(7, 1, &eax, &ebx, &ecx, &edx) &&
+           (eax & AVX_VNNI) != 0;
+}
+
 uint64_t c10i_float_control(void) {
     return (_mm_getcsr() ^ MXCSR_DEFAULT) & ~(unsigned)MXCSR_EXCEPTION_FLAGS;
 }
@@ -49,6 +60,10 @@ void c10i_set_float_control(uint64_t control) {
 
 bool c10i_isa_supported(c10i_isa isa) {
     return isa == C10I_ISA_DEFAULT || isa == C10I_ISA_NEON;
+}
+
+bool c10i_isa_has_dot_products(c10i_isa isa) {
+    return isa == C10I_ISA_NEON && (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
 }
 
 uint64_t c10i_float_control(void) {

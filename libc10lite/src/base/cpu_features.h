@@ -15,6 +15,9 @@ typedef enum c10i_isa {
 const char *c10i_isa_name(c10i_isa isa);
 bool c10i_isa_supported(c10i_isa isa);
 
+/* Whether a supported set also has dot products of bytes: AVX-VNNI, AVX-512 VNNI or NEON's sdot. */
+bool c10i_isa_has_dot_products(c10i_isa isa);
+
 /* The size of one core's L2 cache, or a cautious 256 KiB where the system does not tell. */
 int64_t c10i_second_level_cache_bytes(void);
 

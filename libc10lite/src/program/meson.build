@@ -11,6 +11,7 @@ core_sources += files(
   'inputs.c',
   'lifetimes.c',
   'program.c',
+  'quantize.c',
   'read_block.c',
   'read_call.c',
   'read_operand.c',

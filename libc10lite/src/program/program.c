@@ -37,6 +37,11 @@ static bool is_null(const void *argument, const char *function, const char *name
     return !argument;
 }
 
+/* 0 to keep the weights as they are, and -1 for an unknown format. */
+static int bits_named(const char *format) {
+    return !format ? 0 : strcmp(format, "int8") == 0 ? 8 : strcmp(format, "int4") == 0 ? 4 : -1;
+}
+
 /* A caller's struct may be shorter than ours. */
 static c10l_status take_options(const char *function, const c10l_program_options *given,
                                 c10l_program_options *options) {
@@ -45,7 +50,23 @@ static c10l_status take_options(const char *function, const c10l_program_options
         C10I_TRY(c10i_check_struct_size(function, given->struct_size, sizeof *given));
         *options = *given;
     }
+    if (bits_named(options->weights) < 0)
+        return c10l_fail(C10L_ERROR_VALUE, "%s: weights must be 'int8' or 'int4', not %s", function,
+                         c10i_quote(options->weights).chars);
     return C10L_OK;
+}
+
+/* Takes over `program`, and lets NULL pass. Memory that is no mapping cannot be evicted, so the
+ * weights that are left in it are copied out. */
+static c10l_program *quantized(c10l_program *program, const char *format,
+                               const c10i_mapping *mapping) {
+    if (!program || !format)
+        return program;
+    c10l_program *result = NULL;
+    if (c10i_quantize_program(program, bits_named(format), mapping) == C10L_OK)
+        result = mapping ? c10l_retain(program) : c10l_program_to(program, C10L_CPU);
+    c10l_release(program);
+    return result;
 }
 
 c10l_program *c10l_program_load(const char *path) {
@@ -60,6 +81,7 @@ c10l_program *c10l_program_load_with(const char *path, const c10l_program_option
     c10i_mapping *mapping = c10i_map_file(path);
     c10l_program *program =
         mapping ? c10i_read_archive(mapping->data, mapping->size, false, mapping, &taken) : NULL;
+    program = quantized(program, taken.weights, mapping);
     c10l_release(mapping);
     if (!program) {
         c10i_error_add_context(c10i_quote(path).chars);
@@ -79,6 +101,7 @@ c10l_program *c10l_program_from_blob(void *data, int64_t bytes, bool read_only, 
         take_options(function, options, &taken) != C10L_OK)
         return NULL;
     c10l_program *program = c10i_read_archive(data, bytes, read_only, owner, &taken);
+    program = quantized(program, taken.weights, NULL);
     if (!program)
         c10i_error_add_context(function);
     return program;

@@ -1,6 +1,7 @@
 /* Programs and sessions inside the library. */
 #pragma once
 
+#include "base/os_file.h"
 #include "program/graph.h"
 
 /* Only the elements of its weights and its plan change after it is made. Here and in a session,
@@ -30,6 +31,10 @@ c10l_program *c10i_program_new(c10i_graph *graph, c10l_device device, c10l_passe
 /* Reads an archive in place. */
 c10l_program *c10i_read_archive(char *data, int64_t bytes, bool read_only, void *owner,
                                 const c10l_program_options *options);
+
+/* For a program that nothing has seen yet, which is of no use after a failure. The pages of the
+ * matrices that it replaces are evicted from `mapping`, which may be NULL. */
+c10l_status c10i_quantize_program(c10l_program *program, int bits, const c10i_mapping *mapping);
 
 /* Fills `copies`, which starts as NULLs and is the caller's to release, with a tensor for each
  * weight. All, or else only the state, are copied to `device`, and share among them what they did.

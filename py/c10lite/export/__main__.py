@@ -106,9 +106,10 @@ def main() -> None:
     )
     parser.add_argument("--runs", type=int, help="how many to time; by default, a second's worth")
     parser.add_argument("--device", default="cpu", help="where to run")
+    parser.add_argument("--weights", choices=["int8", "int4"], help="quantize them at the load")
     options = parser.parse_args()
     try:
-        program = load(options.file, trainable=False)
+        program = load(options.file, trainable=False, weights=options.weights)
     except (OSError, ValueError, RuntimeError) as error:
         sys.exit(f"it cannot run: {error}")
     print(program, end="")

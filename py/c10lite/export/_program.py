@@ -38,6 +38,7 @@ _PASSES = (
     "products",
     "convolutions",
 )
+_WEIGHT_FORMATS = {name: ffi.new("char[]", name.encode()) for name in ("int8", "int4")}
 _PARAMETERS = (lib.C10L_WEIGHT_PARAMETER,)
 _BUFFERS = (lib.C10L_WEIGHT_BUFFER, lib.C10L_WEIGHT_TRANSIENT_BUFFER)
 
@@ -76,11 +77,19 @@ class ExportedProgram:
     """
 
     def __init__(
-        self, f: _File, *, trainable: bool = True, skipped_passes: Iterable[str] = ()
+        self,
+        f: _File,
+        *,
+        trainable: bool = True,
+        weights: str | None = None,
+        skipped_passes: Iterable[str] = (),
     ) -> None:
         options = ffi.new("c10l_program_options *")
         options.struct_size, options.trainable = ffi.sizeof(options[0]), bool(trainable)
         options.skipped_passes = _flags_of(skipped_passes)
+        if weights not in (None, *_WEIGHT_FORMATS):
+            raise ValueError(f"load: weights must be None, 'int8' or 'int4', not {weights!r}")
+        options.weights = _WEIGHT_FORMATS[weights] if weights else NULL
         if isinstance(f, str | os.PathLike):
             handle = own(lib.c10l_program_load_with, encode_path(f), options)
         elif hasattr(f, "read"):
@@ -164,16 +173,20 @@ def load(
     *,
     extra_files: dict[str, Any] | None = None,
     trainable: bool = True,
+    weights: str | None = None,
     skipped_passes: Iterable[str] = (),
 ) -> ExportedProgram:
     """Opens what torch.export.save wrote. A path is mapped, and a file object is read.
 
     `extra_files` gains the texts that were saved under that name. Parameters require grad as they
-    did in PyTorch, or not at all if `trainable` is false. `skipped_passes` names the
+    did in PyTorch, or not at all if `trainable` is false. `weights` may be "int8" or "int4", which
+    quantizes the matrices of products and embeddings. `skipped_passes` names the
     optimizations to leave out, or "all". A damaged or older file raises FormatError, and one with
     ops that we lack NotImplementedError.
     """
-    program = ExportedProgram(f, trainable=trainable, skipped_passes=skipped_passes)
+    program = ExportedProgram(
+        f, trainable=trainable, weights=weights, skipped_passes=skipped_passes
+    )
     if extra_files is not None:
         extra_files.update(_read_extra_files(f))
     return program

@@ -3,6 +3,8 @@
 #include "program/files.h"
 #include "support/folder.h"
 
+#include <math.h>
+
 static c10l_tensor *run_twice(c10l_program *program) {
     C10L_SCOPED(c10l_scope_begin());
     c10l_session *session = c10l_defer(c10l_session_new(program));
@@ -59,4 +61,26 @@ TEST(training_and_saving_survive) {
     CHECK_VALUES(MADE(train_and_save(files->first)), 3, 3);
     CHECK_SURVIVES(FAULT_ALLOCATION, C10L_ERROR_OUT_OF_MEMORY, train_and_save, files->first);
     CHECK_SURVIVES(FAULT_FILE, C10L_ERROR_IO, train_and_save, files->first);
+}
+
+/* Runs on blocks that have been through a file. */
+static c10l_tensor *quantize_and_run(void *context) {
+    const folder *files = context;
+    C10L_SCOPED(c10l_scope_begin());
+    const c10l_program_options options = {.struct_size = sizeof options, .weights = "int8"};
+    c10l_program *program = c10l_defer(c10l_program_load_with(files->first, &options));
+    c10l_session *session = program ? c10l_defer(c10l_session_new(program)) : NULL;
+    if (!session || c10l_session_save_weights(session, files->second) != C10L_OK ||
+        c10l_program_load_weights(program, files->second) != C10L_OK)
+        return NULL;
+    return run_twice(program);
+}
+
+TEST(quantizing_survives) {
+    folder *files = new_empty_folder();
+    write_program_file(files->first, linear_file);
+    CHECK(fabs(values_of(MADE(quantize_and_run(files)))[1] - 27) < 0.05);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(quantize_and_run, files);
+    const c10l_program_options options = {.struct_size = sizeof options, .weights = "int2"};
+    CHECK_ERROR(!c10l_program_load_with(files->first, &options), C10L_ERROR_VALUE, "not 'int2'");
 }

@@ -110,6 +110,8 @@ static c10l_dtype choose_dtype_for(theme *shared, const role *part) {
         return C10L_INT64;
     case HOLDS_PIVOTS:
         return C10L_INT32;
+    case HOLDS_BYTES:
+        return C10L_UINT8;
     case HOLDS_TRUTHS:
         return C10L_BOOL;
     case HOLDS_INTEGERS:

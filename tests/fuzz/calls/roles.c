@@ -99,6 +99,16 @@ static const role roles[] = {
     {"", " pivots LU_pivots ", "*n", HOLDS_PIVOTS},
     {"", " UPLO ", "L|U"},
 
+    /* Quantized weights, in one block. */
+    {"::quantize_weight", " weight ", "mk"},
+    {"::quantize_weight", " bits ", "4"},
+    {"quantized_linear", " up_weight ", "11(1088)", HOLDS_BYTES},
+    {"quantize", " weight ", "11(576)", HOLDS_BYTES},
+    {"quantize", " width bias up_bias ", "m"},
+    {"quantize", " depth ", "k"},
+    {"quantize", " residual ", "*m"},
+    {"quantize", " activation ", "?"},
+
     /* Spectra. */
     {"istft", " self ", "nkl", HOLDS_COMPLEX},
     {"stft", " n_fft win_length window ", "k"},

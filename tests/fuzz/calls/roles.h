@@ -25,6 +25,7 @@ typedef struct role {
         HOLDS_TRUTHS,
         HOLDS_INTEGERS,
         HOLDS_COMPLEX,
+        HOLDS_BYTES,
     } holds;
 } role;
 

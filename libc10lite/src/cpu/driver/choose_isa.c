@@ -8,6 +8,7 @@
 
 #include <c10lite/cpu.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 /* What belongs to a set that the build left out is then NULL. */
@@ -35,6 +36,19 @@ static c10i_array_kernel *const array_kernels[C10I_ISA_COUNT] = {
 };
 
 static _Atomic c10i_isa selected;
+static _Atomic bool uses_dot_products;
+
+static const char *wanted_capability(void) {
+    const char *wanted = getenv("C10LITE_CPU_CAPABILITY");
+    return wanted && *wanted ? wanted : NULL;
+}
+
+/* Whether `text` is the set's name and then the suffix. */
+static bool is_named(const char *text, c10i_isa isa, const char *suffix) {
+    const size_t length = strlen(c10i_isa_name(isa));
+    return strncasecmp(text, c10i_isa_name(isa), length) == 0 &&
+           strcasecmp(text + length, suffix) == 0;
+}
 
 static bool is_usable(c10i_isa isa) {
     return kernel_tables[isa] && c10i_isa_supported(isa);
@@ -49,11 +63,11 @@ static c10i_isa best_usable(void) {
 
 c10i_isa c10i_isa_choose(void) {
     const c10i_isa best = best_usable();
-    const char *wanted = getenv("C10LITE_CPU_CAPABILITY");
-    if (!wanted || !*wanted)
+    const char *wanted = wanted_capability();
+    if (!wanted)
         return best;
     for (c10i_isa isa = 0; isa < C10I_ISA_COUNT; isa++) {
-        if (strcasecmp(wanted, c10i_isa_name(isa)) != 0)
+        if (!is_named(wanted, isa, "") && !is_named(wanted, isa, "+dot"))
             continue;
         if (is_usable(isa))
             return isa;
@@ -85,6 +99,17 @@ static const c10l_device_kernel *refusing_table(void) {
 void c10i_cpu_select(c10i_isa isa) {
     c10i_set_cpu_kernels(kernel_tables[isa] ? kernel_tables[isa] : refusing_table());
     atomic_store(&selected, isa);
+    const char *wanted = wanted_capability();
+    c10i_cpu_use_dot_products(!(wanted && is_named(wanted, isa, "")) &&
+                              c10i_isa_has_dot_products(isa));
+}
+
+void c10i_cpu_use_dot_products(bool uses) {
+    atomic_store(&uses_dot_products, uses);
+}
+
+bool c10i_cpu_uses_dot_products(void) {
+    return atomic_load(&uses_dot_products);
 }
 
 const char *c10l_cpu_capability(void) {

@@ -7,5 +7,10 @@
  * the processor have. */
 c10i_isa c10i_isa_choose(void);
 
-/* Switches the CPU back end to the kernels of a supported instruction set. */
+/* Switches the CPU back end to the kernels of a supported instruction set. They use its dot
+ * products if it has any, unless C10LITE_CPU_CAPABILITY names a set without "+dot". */
 void c10i_cpu_select(c10i_isa isa);
+
+/* Overrides that until the next switch. The selected set must have what is asked for. */
+void c10i_cpu_use_dot_products(bool uses);
+bool c10i_cpu_uses_dot_products(void);

@@ -105,12 +105,14 @@ def _assign(root: Module, loads: list[tuple[str, Tensor, Tensor]]) -> None:
 def load(root: Module, state: Mapping[str, Any], strict: bool, assign: bool) -> IncompatibleKeys:
     if not isinstance(state, Mapping):
         raise TypeError(f"load_state_dict: expected a mapping, not {type(state).__name__}")
-    loads, extras, missing = [], {}, []
+    loads, extras, missing, unfit = [], {}, [], {}
     for path, module in root.named_modules(remove_duplicate=False):
         prefix = f"{path}." if path else ""
         for name, target in own_state(module):
             if (key := prefix + name) in state:
                 loads.append((key, target, _fitted(state[key], target)))
+                if isinstance(state[key], Tensor) and (why := module._why_unfit(name, state[key])):
+                    unfit[key] = f"cannot load {key}: {why}"
             elif name not in module._optional_state:
                 missing.append(key)
         if hasattr(module, "set_extra_state"):
@@ -122,7 +124,9 @@ def load(root: Module, state: Mapping[str, Any], strict: bool, assign: bool) -> 
     unexpected = [key for key in state if key not in used]
 
     problems = _listed("Missing", missing) + _listed("Unexpected", unexpected) if strict else []
-    problems += [problem for each in loads if (problem := _problem(*each, assign))]
+    problems += [
+        problem for each in loads if (problem := unfit.get(each[0]) or _problem(*each, assign))
+    ]
     if problems:
         heading = f"Error(s) in loading state_dict for {type(root).__name__}, which is unchanged:"
         raise RuntimeError("\n\t".join([heading, *problems]))

@@ -198,6 +198,10 @@ class Module(Converting):
         """
         return _loading.load(self, state_dict, strict, assign)
 
+    def _why_unfit(self, name: str, source: Tensor) -> str | None:
+        """A subclass's own reason for load_state_dict to refuse a tensor."""
+        return None
+
     def train(self, mode: bool = True) -> Self:
         """Sets `training` here and below, which dropout and batch norm heed."""
         if not isinstance(mode, bool):

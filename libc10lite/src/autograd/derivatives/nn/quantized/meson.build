@@ -1,0 +1,1 @@
+derivative_tables += files('embedding.toml', 'linear.toml', 'quantize.toml')

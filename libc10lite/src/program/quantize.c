@@ -1,0 +1,259 @@
+/* Replaces the matrices that a program only multiplies by, or looks rows up in, with their blocks.
+ * One walk finds how each weight is used, and a second rewrites the steps of those that qualify. */
+#include "dispatch/value.h"
+#include "program/program.h"
+#include "tensor/tensor.h"
+
+#include <c10lite/grad_mode.h>
+#include <c10lite/ops.h>
+
+/* Bits. A use of rows takes the weight as [width, depth], and one of columns as its transpose. */
+enum { BY_ROWS = 1, BY_COLUMNS = 2, IN_PRODUCT = 4, IN_LOOKUP = 8, OTHERWISE = 16 };
+
+/* The weight that a slot holds. */
+typedef struct origin {
+    bool is_weight;
+    bool is_transposed;
+    int32_t weight; /* the first of its tied names */
+} origin;
+
+typedef struct quantizer {
+    c10l_program *program;
+    origin *origins; /* for each slot */
+    uint8_t *uses;   /* for each weight */
+} quantizer;
+
+/* A step that blocks can serve: the positions of its operands, or -1. */
+typedef struct pattern {
+    const char *op;
+    int8_t input, weight, bias;
+    uint8_t use;
+} pattern;
+
+static const pattern patterns[] = {
+    {"linear", 0, 1, 2, BY_ROWS | IN_PRODUCT},
+    {"addmm", 1, 2, 0, BY_COLUMNS | IN_PRODUCT},
+    {"mm", 0, 1, -1, BY_COLUMNS | IN_PRODUCT},
+    {"matmul", 0, 1, -1, BY_COLUMNS | IN_PRODUCT},
+    {"embedding.unwrapped", 1, 0, -1, BY_ROWS | IN_LOOKUP},
+};
+
+static origin origin_of(const quantizer *self, const c10i_operand *operand) {
+    return operand->source == C10I_FROM_SLOT ? self->origins[operand->slot] : (origin){0};
+}
+
+static bool is_call_of(const c10i_step *step, const char *op) {
+    return step->kind == C10I_STEP_CALL && step->result_count == 1 && step->op == c10l_op_find(op);
+}
+
+static bool is_constant(const c10i_operand *operand, int64_t number) {
+    const c10l_value *value = &operand->value;
+    return operand->source == C10I_FROM_CONSTANT && value->tag == C10L_TAG_INT &&
+           value->integer == number;
+}
+
+/* Of a matrix. A decomposed graph has this before each product. */
+static bool is_transposition(const c10i_step *step) {
+    const c10i_operand *operands = step->operands;
+    if (is_call_of(step, "permute"))
+        return operands[1].source == C10I_FROM_CONSTANT &&
+               operands[1].value.tag == C10L_TAG_INT_LIST && operands[1].value.count == 2 &&
+               operands[1].value.integers[0] == 1 && operands[1].value.integers[1] == 0;
+    return is_call_of(step, "t") || is_call_of(step, "numpy_T");
+}
+
+static uint8_t use_of(const pattern *found, origin source) {
+    return found->use ^ (source.is_transposed ? BY_ROWS | BY_COLUMNS : 0);
+}
+
+static bool is_plain_bias(const c10i_graph *graph, const c10i_operand *bias, int64_t width) {
+    if (bias->source != C10I_FROM_SLOT)
+        return bias->value.tag == C10L_TAG_NONE;
+    const c10i_slot *slot = &graph->slots[bias->slot];
+    return slot->sizes && slot->ndim == 1 && slot->sizes[0] == width;
+}
+
+/* NULL unless the step has a pattern, with a matrix among the weights in its place. */
+static const pattern *match(const quantizer *self, const c10i_step *step) {
+    const pattern *found = patterns;
+    while (found < patterns + C10I_COUNT_OF(patterns) && !is_call_of(step, found->op))
+        found++;
+    if (found == patterns + C10I_COUNT_OF(patterns))
+        return NULL;
+    const c10i_operand *operands = step->operands;
+    const origin source = origin_of(self, &operands[found->weight]);
+    const bool is_scaled = is_call_of(step, "addmm") &&
+                           !(is_constant(&operands[3], 1) && is_constant(&operands[4], 1));
+    if (!source.is_weight || is_scaled)
+        return NULL;
+    const c10l_tensor *matrix = self->program->weights[source.weight];
+    const int64_t width = matrix->sizes[use_of(found, source) & BY_ROWS ? 0 : 1];
+    return found->bias < 0 || is_plain_bias(self->program->graph, &operands[found->bias], width)
+               ? found
+               : NULL;
+}
+
+static void note_use(quantizer *self, const c10i_operand *operand, uint8_t use) {
+    for (int32_t i = 0; operand->source == C10I_FROM_ITEMS && i < operand->value.count; i++)
+        note_use(self, &operand->items[i], use);
+    if (origin_of(self, operand).is_weight)
+        self->uses[origin_of(self, operand).weight] |= use;
+}
+
+static void find_uses(quantizer *self, const c10i_block *block);
+
+/* The inputs that a loop carries or scans are not the operands as they are. */
+static void find_uses_in_region(quantizer *self, const c10i_step *step) {
+    const int64_t scanned = step->kind == C10I_STEP_SCAN ? step->operands[0].value.integer : 0;
+    const int64_t first_passed = 1 + step->carried_count + scanned;
+    for (int64_t i = 0; i < step->operand_count; i++)
+        note_use(self, &step->operands[i], i < first_passed ? OTHERWISE : 0);
+    for (int b = 0; b < C10I_COUNT_OF(step->blocks) && step->blocks[b]; b++) {
+        for (int64_t i = first_passed; i < step->operand_count; i++)
+            self->origins[step->blocks[b]->inputs[i - 1]] = origin_of(self, &step->operands[i]);
+        find_uses(self, step->blocks[b]);
+    }
+}
+
+static void find_uses(quantizer *self, const c10i_block *block) {
+    for (const c10i_step *step = block->steps; step < block->steps + block->step_count; step++) {
+        if (step->kind >= C10I_STEP_COND) {
+            find_uses_in_region(self, step);
+        } else if (is_transposition(step)) {
+            origin *result = &self->origins[step->results[0]];
+            *result = origin_of(self, step->operands);
+            result->is_transposed = !result->is_transposed;
+        } else {
+            const pattern *found = match(self, step);
+            for (int32_t i = 0; i < step->operand_count; i++) {
+                const c10i_operand *operand = &step->operands[i];
+                const bool is_served = found && i == found->weight;
+                note_use(self, operand,
+                         is_served ? use_of(found, origin_of(self, operand)) : OTHERWISE);
+            }
+        }
+    }
+}
+
+static bool is_chosen(const quantizer *self, origin source) {
+    const int ways = self->uses[source.weight] & (BY_ROWS | BY_COLUMNS | OTHERWISE);
+    return source.is_weight && (ways == BY_ROWS || ways == BY_COLUMNS);
+}
+
+/* The step reads the same slots afterwards, so its releases hold. */
+static c10l_status rewrite(quantizer *self, c10i_step *step) {
+    if (is_transposition(step) && is_chosen(self, origin_of(self, step->operands))) {
+        step->kind = C10I_STEP_FORWARD;
+        step->operand_count = 1;
+    }
+    const pattern *found = match(self, step);
+    const origin source = found ? origin_of(self, &step->operands[found->weight]) : (origin){0};
+    if (!found || !is_chosen(self, source))
+        return C10L_OK;
+    const bool is_lookup = found->use & IN_LOOKUP;
+    const c10l_op *op = c10l_op_find(is_lookup ? "quantized_embedding" : "fused_quantized_linear");
+    const int32_t count = op->schema->param_count;
+    c10i_operand *operands =
+        c10i_arena_new(&self->program->graph->arena, (size_t)count, sizeof *operands);
+    C10I_TRY(c10i_status_of(operands));
+    for (int32_t i = 0; i < count; i++)
+        operands[i].value = op->schema->params[i].default_value;
+    const c10l_tensor *matrix = self->program->weights[source.weight];
+    const int width_dim = self->uses[source.weight] & BY_ROWS ? 0 : 1;
+    operands[0] = step->operands[found->input];
+    operands[1] = step->operands[found->weight];
+    operands[2].value = c10i_int_value(matrix->sizes[width_dim]);
+    if (is_lookup) {
+        operands[3].value = c10i_int_value(matrix->sizes[1 - width_dim]);
+        operands[4].value = (c10l_value){.tag = C10L_TAG_DTYPE, .integer = matrix->dtype};
+    } else if (found->bias >= 0) {
+        operands[3] = step->operands[found->bias];
+    }
+    step->op = op;
+    step->operands = operands;
+    step->operand_count = count;
+    step->aliased = step->written = 0;
+    return C10L_OK;
+}
+
+/* Leaves out an expanded matrix, whose blocks could be of any size however small the file. */
+static bool is_candidate(const c10i_weight *weight, const c10l_tensor *tensor) {
+    return !weight->info.is_state && tensor->ndim == 2 &&
+           c10i_kind_of(tensor->dtype) == C10I_KIND_FLOAT && !c10i_is_float8(tensor->dtype) &&
+           tensor->numel <= tensor->storage->bytes / c10i_item_size(tensor->dtype);
+}
+
+static void evict(const c10i_mapping *mapping, const c10i_storage *storage) {
+    if (mapping && (uintptr_t)storage->data - (uintptr_t)mapping->data < (uintptr_t)mapping->size)
+        c10i_mapping_evict(mapping, storage->data, storage->bytes);
+}
+
+/* A table that is also the model's head keeps 8 bits, since its errors land right in the logits. */
+static c10l_tensor *blocks_of(c10l_tensor *matrix, uint8_t uses, int bits) {
+    c10l_tensor *by_rows = uses & BY_ROWS ? c10l_retain(matrix) : c10l_t(matrix);
+    const bool is_tied_head = uses & IN_LOOKUP && uses & IN_PRODUCT;
+    c10l_tensor *blocks = c10l_quantize_weight(by_rows, is_tied_head ? 8 : bits);
+    c10l_release(by_rows);
+    return blocks;
+}
+
+static c10l_status replace_weights(quantizer *self, int bits, const c10i_mapping *mapping) {
+    c10i_graph *graph = self->program->graph;
+    c10l_tensor **tensors = self->program->weights;
+    for (int32_t i = 0; i < graph->weight_count; i++) {
+        const c10i_weight *weight = &graph->weights[i];
+        if (!is_chosen(self, self->origins[weight->slot]))
+            continue;
+        c10l_tensor *matrix = tensors[i];
+        c10l_tensor *blocks = weight->tied_to == i ? blocks_of(matrix, self->uses[i], bits)
+                                                   : c10l_retain(tensors[weight->tied_to]);
+        C10I_TRY(c10i_status_of(blocks));
+        tensors[i] = blocks;
+        evict(mapping, matrix->storage);
+        c10l_release(matrix);
+    }
+    for (int32_t i = 0; i < graph->slot_count; i++) {
+        if (!is_chosen(self, self->origins[i]))
+            continue;
+        const c10l_tensor *blocks = tensors[self->origins[i].weight];
+        c10i_slot *slot = &graph->slots[i];
+        slot->dtype = blocks->dtype;
+        slot->ndim = blocks->ndim;
+        slot->sizes =
+            c10i_arena_copy(&graph->arena, blocks->sizes, (size_t)blocks->ndim, sizeof(int64_t));
+        C10I_TRY(c10i_status_of(slot->sizes));
+    }
+    return C10L_OK;
+}
+
+static c10l_status quantize(quantizer *self, int bits, const c10i_mapping *mapping) {
+    c10i_graph *graph = self->program->graph;
+    for (int32_t i = 0; i < graph->weight_count; i++) {
+        const c10i_weight *weight = &graph->weights[i];
+        self->origins[weight->slot] =
+            (origin){.is_weight = is_candidate(weight, self->program->weights[i]),
+                     .weight = weight->tied_to};
+    }
+    find_uses(self, graph->main);
+    for (c10i_block *block = graph->main; block; block = block->next) {
+        for (int32_t i = 0; i < block->step_count; i++)
+            C10I_TRY(rewrite(self, &block->steps[i]));
+    }
+    return replace_weights(self, bits, mapping);
+}
+
+c10l_status c10i_quantize_program(c10l_program *program, int bits, const c10i_mapping *mapping) {
+    if (program->graph->weight_count == 0)
+        return C10L_OK;
+    /* The blocks are ordinary tensors, whatever mode the loading thread is in. */
+    const c10l_guard guard = c10l_inference_mode_begin(false);
+    if (!guard)
+        return c10i_pending_failure();
+    quantizer self = {program, c10i_calloc((size_t)program->graph->slot_count, sizeof(origin))};
+    self.uses = self.origins ? c10i_calloc((size_t)program->graph->weight_count, 1) : NULL;
+    const c10l_status status = self.uses ? quantize(&self, bits, mapping) : c10i_pending_failure();
+    free(self.uses);
+    free(self.origins);
+    c10l_guard_end(guard);
+    return status;
+}

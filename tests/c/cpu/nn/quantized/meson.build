@@ -1,0 +1,1 @@
+c_tests += files('linear.c')
