@@ -39,8 +39,17 @@ KERNELS = {
     "tril_": ("x = rand(1024, 1024)", "x.tril_()"),
     "sort rows of 4": ("x = rand(65536, 4)", "x.sort()"),
 }
+VECTORS = "u, v = rand(2**20).double(), rand(2**20).double()"
+PRODUCTS = {
+    "float64 dot": (VECTORS, "u.dot(v)"),
+    "float64 vector times matrix": (DOUBLES, "x[0] @ y"),
+    "float64 dots of rows": (DOUBLES, "torch.einsum('ij,ij->i', x, y)"),
+    "int32 mv": ("x = ints(100, 1024, 1024).int()", "x.mv(x[0])"),
+    "strided dot": ("u, v = rand(2**21)[::2], rand(2**21)[::2]", "u.dot(v)"),
+    "bmm of tiny matrices": ("x, y = rand(100000, 3, 3), rand(100000, 3, 3)", "x.bmm(y)"),
+}
 
 
 def op_cases() -> Iterator[Case]:
-    for name, (setup, statement) in (BINDING | KERNELS).items():
+    for name, (setup, statement) in (BINDING | KERNELS | PRODUCTS).items():
         yield Case("cliffs", name, setup, statement)

@@ -66,15 +66,25 @@ void c10i_load_matrix(void *to, c10l_dtype dtype, int64_t stride, c10i_matrix fr
     }
 }
 
+/* For float64 and the integers. A run of b must be long enough to repay its call. */
+static c10i_gemm_path choose_generic(const c10i_gemm *gemm) {
+    const bool has_runs_down = gemm->b.row_stride == 1 || gemm->columns == 1;
+    if (has_runs_down && gemm->rows <= STAGED_ROWS && gemm->depth >= gemm->rows * VEC_LANES)
+        return c10i_gemm_staged_dots;
+    if (gemm->b.column_stride == 1 && gemm->rows == 1 && gemm->columns >= VEC_LANES)
+        return c10i_gemv_staged_rows;
+    return c10i_gemm_generic;
+}
+
 c10i_gemm_path c10i_gemm_choose(const c10i_gemm *gemm) {
     if (c10i_gemm_sum_dtype(gemm->b.dtype) != C10L_FLOAT32)
-        return c10i_gemm_generic;
+        return choose_generic(gemm);
     if (gemm->rows > C10I_GEMM_FEW_ROWS)
         return c10i_gemm_packed;
     if (gemm->b.column_stride == 1)
         return gemm->rows == 1 ? c10i_gemv_rows : c10i_gemm_unpacked_rows;
     if (gemm->b.row_stride != 1)
-        return c10i_gemm_packed;
+        return gemm->rows == 1 && gemm->columns == 1 ? c10i_gemm_staged_dots : c10i_gemm_packed;
     if (gemm->rows == 1)
         return c10i_gemv_dots;
     /* Each dot product ends in a sum across lanes, which only a long one repays. */
@@ -90,7 +100,9 @@ static int64_t path_bytes(c10l_dtype sum_dtype, int64_t rows, int64_t depth, int
                           c10i_min(depth, PACKED_DEPTH);
     const int64_t dots =
         c10i_max((a_rows + DOT_COLUMNS) * c10i_min(depth, DOT_DEPTH), c10i_min(depth, DEEP_SPAN));
-    const int64_t generic = (GENERIC_ROWS + GENERIC_COLUMNS) * c10i_min(depth, GENERIC_DEPTH);
+    const int64_t generic =
+        c10i_max((GENERIC_ROWS + GENERIC_COLUMNS) * c10i_min(depth, GENERIC_DEPTH),
+                 2 * c10i_min(columns, STAGED_RUN));
     const int64_t items = sum_dtype == C10L_FLOAT32 ? c10i_max(tiles, dots) : generic;
     return c10i_round_up(items * c10i_item_size(sum_dtype), C10I_CACHE_LINE);
 }

@@ -15,6 +15,7 @@ enum {
     DOT_DEPTH = 2048,     /* a row of a or a column of b takes 8 KiB */
     ONE_DOT_DEPTH = 4096, /* each lane adds 256 terms */
     GENERIC_DEPTH = 128,  /* the bytes of PACKED_DEPTH, in elements of twice the size */
+    STAGED_RUN = 1024,    /* of 8-byte elements, a few of which fit the first-level cache */
     INDIRECT_DEPTH = 288, /* 32 channels of 3 by 3 */
 
     /* The depth between two carries, for a path that adds UNPACKED_DEPTH terms to its sums at a
@@ -42,25 +43,30 @@ enum {
 
     GENERIC_ROWS = 4,      /* of its tile, which has two registers in each */
     GENERIC_COLUMNS = 128, /* of its block of b, which takes 128 KiB */
+    STAGED_ROWS = 4,       /* more would repay packing b */
 };
 _Static_assert(C10I_GEMM_COLUMN_MULTIPLE % TILE_COLUMNS == 0 && A_STRIP_ROWS % TILE_ROWS == 0 &&
                    TILE_ROWS <= A_PANEL_WIDTH,
                "blocks must hold whole tiles");
 
 /* The paths. Those named _dots need the columns of b to be contiguous, and those named _rows its
- * rows. */
+ * rows, unless they are staged. */
 #define c10i_gemv_dots C10I_FOR_THIS_ISA(c10i_gemv_dots)
 #define c10i_gemv_rows C10I_FOR_THIS_ISA(c10i_gemv_rows)
 #define c10i_gemm_unpacked_dots C10I_FOR_THIS_ISA(c10i_gemm_unpacked_dots)
 #define c10i_gemm_unpacked_rows C10I_FOR_THIS_ISA(c10i_gemm_unpacked_rows)
 #define c10i_gemm_packed C10I_FOR_THIS_ISA(c10i_gemm_packed)
 #define c10i_gemm_generic C10I_FOR_THIS_ISA(c10i_gemm_generic)
+#define c10i_gemm_staged_dots C10I_FOR_THIS_ISA(c10i_gemm_staged_dots)
+#define c10i_gemv_staged_rows C10I_FOR_THIS_ISA(c10i_gemv_staged_rows)
 void c10i_gemv_dots(const c10i_gemm *gemm, void *scratch);
 void c10i_gemv_rows(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_unpacked_dots(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_unpacked_rows(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_packed(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_generic(const c10i_gemm *gemm, void *scratch);
+void c10i_gemm_staged_dots(const c10i_gemm *gemm, void *scratch);
+void c10i_gemv_staged_rows(const c10i_gemm *gemm, void *scratch);
 
 /* sums += a * b, where row k of b is floats from element `offsets[k]` on, read in whole registers.
  * If `row_starts` has data, it is a column of floats, and each row of sums starts as its own. The

@@ -8,6 +8,7 @@
 #include "tensor/scalar.h"
 #include "tensor/shape.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct product {
@@ -216,13 +217,81 @@ static c10l_status multiply(product *job) {
     return c10i_run_tasks(&tasks, threads);
 }
 
+/* One product, by plain loops. Returns the end of its result. */
+C10I_INLINE char *multiply_tiny(const c10i_gemm *sizes, const char *a, const char *b, char *result,
+                                bool is_double) {
+    for (int64_t i = 0; i < sizes->rows; i++) {
+        for (int64_t j = 0; j < sizes->columns; j++) {
+            int64_t in_a = i * sizes->a.row_stride;
+            int64_t in_b = j * sizes->b.column_stride;
+            float narrow = 0;
+            double wide = 0;
+            for (int64_t k = 0; k < sizes->depth; k++) {
+                if (is_double)
+                    wide += ((const double *)a)[in_a] * ((const double *)b)[in_b];
+                else
+                    narrow = fmaf(((const float *)a)[in_a], ((const float *)b)[in_b], narrow);
+                in_a += sizes->a.column_stride;
+                in_b += sizes->b.row_stride;
+            }
+            const size_t size = is_double ? sizeof wide : sizeof narrow;
+            memcpy(result, is_double ? (void *)&wide : (void *)&narrow, size);
+            result += size;
+        }
+    }
+    return result;
+}
+
+/* The bytes from one of the tensor's matrices to the next, along the batch's last dimension. */
+static int64_t batch_step(const c10l_tensor *tensor) {
+    const int32_t dim = tensor->ndim - 3;
+    return dim >= 0 && tensor->sizes[dim] > 1 ? tensor->strides[dim] * c10i_item_size(tensor->dtype)
+                                              : 0;
+}
+
+static void multiply_tiny_part(const void *context, int64_t part, int64_t begin, int64_t end) {
+    (void)part;
+    const product *job = context;
+    const c10i_gemm first = job->first;
+    const int64_t *batch = job->output->sizes;
+    const int64_t a_step = batch_step(job->a);
+    const int64_t b_step = batch_step(job->b);
+    char *result =
+        job->output->data + begin * first.rows * first.columns * c10i_item_size(job->sum_dtype);
+    for (int64_t index = begin, count; index < end; index += count) {
+        count = c10i_min(c10i_round_up(index + 1, batch[job->batch_ndim - 1]), end) - index;
+        const char *a = first.a.data + c10i_batch_offset(job->a, batch, job->batch_ndim, index);
+        const char *b = first.b.data + c10i_batch_offset(job->b, batch, job->batch_ndim, index);
+        for (int64_t i = 0; i < count; i++)
+            result = job->sum_dtype == C10L_FLOAT64
+                         ? multiply_tiny(&first, a + i * a_step, b + i * b_step, result, true)
+                         : multiply_tiny(&first, a + i * a_step, b + i * b_step, result, false);
+    }
+}
+
+/* Whether the product is a batch of floats whose entries take less time than it takes to set up a
+ * path for each. */
+static bool is_batch_of_tiny(const product *job) {
+    enum { MOST_TERMS = 64 };
+    const c10i_gemm *first = &job->first;
+    return job->batch_ndim > 0 && first->a.dtype == job->sum_dtype &&
+           job->sum_dtype != C10L_INT64 && first->depth > 0 &&
+           first->depth <= MOST_TERMS / (first->rows * first->columns);
+}
+
 c10l_status c10i_cpu_matmul(const c10l_plan *plan, const c10l_matmul_args *args) {
     if (c10i_is_among(plan->dtype, C10I_CPU_COMPLEX))
         return c10i_complex_matmul(plan, args->self, args->other);
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->self, args->other));
     product job = product_of(plan, args->self, args->other);
     job.first.alpha = c10i_factor_of(1, job.sum_dtype);
-    return multiply(&job);
+    if (!is_batch_of_tiny(&job))
+        return multiply(&job);
+    enum { TERM_COST = 32 /* in the multiply-adds of a vector path */ };
+    const double terms = (double)job.output->numel * (double)job.first.depth;
+    c10i_run_parts(multiply_tiny_part, &job, c10i_product(job.output->sizes, job.batch_ndim),
+                   c10i_threads_for(terms * TERM_COST));
+    return C10L_OK;
 }
 
 c10l_status c10i_cpu_addmm(const c10l_plan *plan, const c10l_addmm_args *args) {

@@ -109,6 +109,32 @@ TEST(products_of_other_dtypes) {
     }
 }
 
+TEST(thin_products_around_the_length_of_a_run) {
+    const c10l_dtype dtypes[] = {C10L_FLOAT32, C10L_FLOAT64, C10L_INT32, C10L_INT64};
+    for (int d = 0; d < COUNT_OF(dtypes); d++) {
+        check_layouts(dtypes[d], 1, 2050, 1);
+        check_layouts(dtypes[d], 4, 1025, 2);
+        check_layouts(dtypes[d], 1, 2, 1025);
+    }
+}
+
+TEST(a_batch_of_tiny_products) {
+    const c10l_dtype dtypes[] = {C10L_FLOAT32, C10L_FLOAT64};
+    for (int d = 0; d < COUNT_OF(dtypes); d++) {
+        operands x = {.a = random_tensor(dtypes[d], INTS(301, 1, 2, 3)),
+                      .b = MADE(c10l_transpose(random_tensor(dtypes[d], INTS(7, 4, 3)), 1, 2))};
+        const double *actual = values_of(CHECK_SAME_BITS_EVERYWHERE(compute_matmul, &x));
+        const double *a = values_of(x.a);
+        const double *b = values_of(x.b);
+        for (int64_t i = 0; i < (int64_t)301 * 56; i++) {
+            double expected = 0;
+            for (int64_t k = 0; k < 3; k++)
+                expected += a[i / 56 * 6 + i / 4 % 2 * 3 + k] * b[i / 8 % 7 * 12 + k * 4 + i % 4];
+            CHECK(fabs(actual[i] - expected) <= allowed_error(dtypes[d], expected, 48));
+        }
+    }
+}
+
 TEST(products_shared_among_threads) {
     for (layout order = BY_ROWS; order <= BY_COLUMNS; order++) {
         check_addmm(C10L_FLOAT32, 1, 50, 4100, order);

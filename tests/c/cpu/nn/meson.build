@@ -1,3 +1,4 @@
+c_tests += files('packed_linear.c')
 subdir('attention')
 subdir('conv')
 subdir('loss')

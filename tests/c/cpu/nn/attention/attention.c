@@ -1,4 +1,5 @@
 /* Attention, around its block sizes and in each dtype. */
+#include "op_table.h"
 #include "support/test.h"
 
 #include <math.h>
@@ -133,6 +134,25 @@ TEST(attention_with_dropout_is_reproducible_and_a_failure_takes_no_draw) {
     CHECK_SAME_BITS_EVERYWHERE(attend_with_dropout, &x);
     x = random_inputs(C10L_FLOAT16, 30, 200);
     CHECK_SURVIVES_ALLOCATION_FAILURES(attend_with_dropout, &x);
+}
+
+static c10l_tensor *compute_fused(void *context) {
+    const inputs *x = context;
+    return c10i_fused_attention(x->query, x->key, x->value, x->mask, x->is_causal, NULL);
+}
+
+TEST(fused_attention_with_few_queries_and_many) {
+    for (int64_t queries = 1; queries < 200; queries *= 11) {
+        inputs x = {
+            .query = random_tensor(C10L_FLOAT32, INTS(2, 6, queries, 20)),
+            .key = MADE(c10l_transpose(random_tensor(C10L_FLOAT32, INTS(2, 2, 20, 150)), 2, 3)),
+            .value = random_tensor(C10L_FLOAT32, INTS(2, 2, 150, 64)),
+            .mask = random_tensor(C10L_FLOAT32, INTS(queries, 150)),
+        };
+        CHECK_SAME_BITS_EVERYWHERE(compute_fused, &x);
+        if (queries == 1)
+            CHECK_SURVIVES_ALLOCATION_FAILURES(compute_fused, &x);
+    }
 }
 
 TEST(attention_refuses_bad_arguments) {
