@@ -21,17 +21,17 @@ static void join(c10i_slot *slots, const c10i_operand *operand, int32_t slot) {
         join_slots(slots, operand->slot, slot);
 }
 
-static void mark_written(c10i_slot *slots, const c10i_operand *operand) {
+static void mark_written(c10i_slot *slots, const c10i_operand *operand, int32_t time) {
     for (int32_t i = 0; operand->source == C10I_FROM_ITEMS && i < operand->value.count; i++)
-        mark_written(slots, &operand->items[i]);
+        mark_written(slots, &operand->items[i], time);
     if (operand->source == C10I_FROM_SLOT)
-        slots[operand->slot].is_written = true;
+        slots[operand->slot].last_write = time;
 }
 
-static void visit_call(c10i_slot *slots, const c10i_step *step) {
+static void visit_call(c10i_slot *slots, const c10i_step *step, int32_t time) {
     for (int32_t i = 0; i < step->operand_count; i++) {
         if (step->written >> i & 1)
-            mark_written(slots, &step->operands[i]);
+            mark_written(slots, &step->operands[i], time);
         if (step->aliased >> i & 1 && step->result_count > 0)
             join(slots, &step->operands[i], step->results[0]);
     }
@@ -39,13 +39,14 @@ static void visit_call(c10i_slot *slots, const c10i_step *step) {
         join_slots(slots, step->results[0], step->results[i]);
 }
 
-static void visit_block(c10i_slot *slots, const c10i_block *block);
+static void visit_step(c10i_slot *slots, const c10i_step *step, int32_t time);
 
-static void visit_region(c10i_slot *slots, const c10i_step *step) {
+static void visit_region(c10i_slot *slots, const c10i_step *step, int32_t time) {
     for (int b = 0; b < C10I_COUNT_OF(step->blocks) && step->blocks[b]; b++) {
         const c10i_block *block = step->blocks[b];
         const bool is_condition = step->kind == C10I_STEP_WHILE && b == 0;
-        visit_block(slots, block);
+        for (int32_t i = 0; i < block->step_count; i++)
+            visit_step(slots, &block->steps[i], time);
         for (int32_t i = 0; i < block->input_count; i++)
             join(slots, &step->operands[1 + i], block->inputs[i]);
         for (int32_t i = 0; i < step->carried_count; i++)
@@ -55,33 +56,40 @@ static void visit_region(c10i_slot *slots, const c10i_step *step) {
     }
 }
 
-static void visit_block(c10i_slot *slots, const c10i_block *block) {
-    for (const c10i_step *step = block->steps; step < block->steps + block->step_count; step++) {
-        if (step->kind == C10I_STEP_CALL) {
-            visit_call(slots, step);
-        } else if (step->kind == C10I_STEP_WRITE_BACK) {
-            mark_written(slots, step->operands);
-        } else if (step->kind == C10I_STEP_FORWARD || step->kind == C10I_STEP_RESTRIDE) {
-            for (int32_t i = 0; i < step->operand_count; i++)
-                join(slots, &step->operands[i], step->results[i]);
-        } else if (step->kind >= C10I_STEP_COND) {
-            visit_region(slots, step);
-        }
+/* `time` counts the steps of the main block from 1. */
+static void visit_step(c10i_slot *slots, const c10i_step *step, int32_t time) {
+    if (step->kind == C10I_STEP_CALL) {
+        visit_call(slots, step, time);
+    } else if (step->kind == C10I_STEP_WRITE_BACK) {
+        mark_written(slots, step->operands, time);
+    } else if (step->kind == C10I_STEP_FORWARD || step->kind == C10I_STEP_RESTRIDE) {
+        for (int32_t i = 0; i < step->operand_count; i++)
+            join(slots, &step->operands[i], step->results[i]);
+    } else if (step->kind >= C10I_STEP_COND) {
+        visit_region(slots, step, time);
     }
 }
 
 static void merge_flags(c10i_slot *to, const c10i_slot *from) {
-    to->is_written |= from->is_written;
+    to->last_write = (int32_t)c10i_max(to->last_write, from->last_write);
+    to->is_written = to->last_write > 0;
     to->is_returned |= from->is_returned;
+    to->is_outer |= from->is_outer;
 }
 
 void c10i_find_aliases(c10i_graph *graph) {
     c10i_slot *slots = graph->slots;
     for (int32_t slot = 0; slot < graph->slot_count; slot++) {
         slots[slot].alias = slot;
-        slots[slot].is_written = slots[slot].is_returned = false;
+        slots[slot].last_write = 0;
+        slots[slot].is_returned = slots[slot].is_outer = false;
     }
-    visit_block(slots, graph->main);
+    for (int32_t i = 0; i < graph->input_count; i++)
+        slots[graph->inputs[i].slot].is_outer = true;
+    for (int32_t i = 0; i < graph->weight_count; i++)
+        slots[graph->weights[i].slot].is_outer = true;
+    for (int32_t i = 0; i < graph->main->step_count; i++)
+        visit_step(slots, &graph->main->steps[i], i + 1);
     const c10i_step *last = c10i_last_step(graph->main);
     for (int32_t i = 0; i < last->result_count; i++)
         slots[last->results[i]].is_returned = true;
@@ -93,17 +101,41 @@ void c10i_find_aliases(c10i_graph *graph) {
     }
 }
 
+/* Whether the strides of an operand decide if the result shares its memory, or which part. */
+static bool depends_on_strides(const c10i_step *step) {
+    static const char names[][12] = {"as_strided_", "contiguous", "einsum",     "flatten",
+                                     "ravel",       "reshape",    "reshape_as", "resize_",
+                                     "to_format",   "view",       "view_as"};
+    if (step->kind != C10I_STEP_CALL)
+        return step->kind == C10I_STEP_RESTRIDE;
+    for (int32_t i = 0; step->aliased && i < step->operand_count; i++) {
+        const c10l_value *value = &step->operands[i].value;
+        if (value->tag == C10L_TAG_MEMORY_FORMAT && value->integer != C10L_PRESERVE_FORMAT)
+            return true;
+    }
+    for (int i = 0; step->aliased && i < C10I_COUNT_OF(names); i++) {
+        if (strcmp(step->op->short_name, names[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool c10i_relax_views(const c10i_graph *graph, c10i_block *block) {
     const c10l_op *view = c10l_op_find("view");
-    const c10l_op *reshape = c10l_op_find("reshape");
-    bool is_any_left = false;
-    for (c10i_step *step = block->steps; step < block->steps + block->step_count; step++) {
-        if (step->kind != C10I_STEP_CALL || step->op != view || step->result_count != 1)
+    const c10l_op *view_as = c10l_op_find("view_as");
+    bool needs_strides = false;
+    for (int32_t i = 0; i < block->step_count; i++) {
+        c10i_step *step = &block->steps[i];
+        if (step->result_count != 1 || !depends_on_strides(step))
             continue;
-        if (graph->slots[step->results[0]].is_written)
-            is_any_left = true;
-        else
-            step->op = reshape;
+        /* A region may be a loop, so any write may come later than its steps. */
+        const c10i_slot *result = &graph->slots[step->results[0]];
+        const bool is_written_later = result->last_write > (block == graph->main ? i : 0);
+        needs_strides |= is_written_later && !result->is_outer;
+        if (step->kind == C10I_STEP_RESTRIDE)
+            step->must_share = is_written_later;
+        else if (!is_written_later && (step->op == view || step->op == view_as))
+            step->op = c10l_op_find(step->op == view ? "reshape" : "reshape_as");
     }
-    return is_any_left;
+    return needs_strides;
 }

@@ -17,11 +17,13 @@ typedef struct c10i_slot {
     int32_t ndim;
     const int64_t *sizes;
 
-    /* These three are from c10i_find_aliases, and are the same for all slots that may share memory.
+    /* These five are from c10i_find_aliases, and are the same for all slots that may share memory.
      * `alias` is one of those. */
     int32_t alias;
+    int32_t last_write; /* one more than the place of that step in the main block, or 0 */
     bool is_written;
     bool is_returned;
+    bool is_outer; /* an input's or a weight's memory, which outlives the run */
 
     bool is_defined;
     bool is_borrowed;
@@ -73,6 +75,7 @@ typedef struct c10i_step {
         struct {
             const c10i_expression **strides; /* and then the offset */
             int32_t ndim;
+            bool must_share; /* a copy would miss a later write */
         };
         struct {
             struct c10i_block *blocks[2];
@@ -165,8 +168,8 @@ c10i_graph *c10i_graph_new(void);
 /* Follows what the main block writes and returns through all aliases, and marks the slots. */
 void c10i_find_aliases(c10i_graph *graph);
 
-/* Lets each view that nothing writes to be a copy, since our strides may not be PyTorch's. Returns
- * whether any is left. */
+/* Lets each view that no later step writes to be a copy, since our strides may not be PyTorch's.
+ * Returns whether the strides of some temporary still decide what a write reaches. */
 bool c10i_relax_views(const c10i_graph *graph, c10i_block *block);
 
 /* Gives the steps their releases, in the blocks from the main one up to `end`. */

@@ -105,7 +105,14 @@ static bool writes_to(const call *self, const c10l_param *param) {
     return param->flags & C10L_PARAM_WRITTEN;
 }
 
-/* as_strided counts on the strides that its input had in PyTorch. */
+/* Whether the op counts on the strides that its first argument had in PyTorch. */
+static bool reads_strides(const c10l_schema *schema) {
+    if (c10i_starts_with(schema->name, "aten::as_strided"))
+        return !(schema->params[0].flags & C10L_PARAM_WRITTEN);
+    return strcmp(schema->name, "aten::view.dtype") == 0 ||
+           strcmp(schema->name, "aten::view_as_complex") == 0;
+}
+
 static c10i_operand with_recorded_strides(c10i_reader *reader, const c10i_scope *scope,
                                           c10i_operand tensor) {
     const c10i_element *metadata =
@@ -176,8 +183,7 @@ static void add_call(c10i_reader *reader, const c10i_scope *scope, call *self, c
     const c10i_spelling *spelling = self->spelling;
     const c10l_schema *ours = spelling->op->schema;
     take_defaults(reader, self);
-    if (c10i_starts_with(spelling->schema->name, "aten::as_strided") &&
-        !(spelling->schema->params[0].flags & C10L_PARAM_WRITTEN))
+    if (reads_strides(spelling->schema))
         self->arguments[0] = with_recorded_strides(reader, scope, self->arguments[0]);
 
     step.op = spelling->op;

@@ -117,8 +117,8 @@ static c10l_tensor *restrided(const c10i_frame *frame, const c10i_step *step, c1
             return c10l_retain(tensor);
         strides[d] = value.integer;
         const int64_t steps = d < step->ndim ? tensor->sizes[d] - 1 : 1;
-        differs |=
-            steps > 0 && strides[d] != (d < step->ndim ? tensor->strides[d] : tensor->offset);
+        differs |= d < step->ndim ? steps > 0 && strides[d] != tensor->strides[d]
+                                  : !step->must_share && strides[d] != tensor->offset;
         int64_t reach;
         if (__builtin_mul_overflow(steps, strides[d], &reach) ||
             __builtin_add_overflow(span, reach, &span))
@@ -126,6 +126,10 @@ static c10l_tensor *restrided(const c10i_frame *frame, const c10i_step *step, c1
     }
     if (!differs)
         return c10l_retain(tensor);
+    if (step->must_share)
+        return c10i_fail_null(C10L_ERROR_RUNTIME,
+                              "it shares memory that is written to, so its operand must have the "
+                              "strides that it was exported with");
     c10l_tensor *memory = c10l_zeros_with(&span, 1, tensor->dtype, tensor->device);
     c10l_tensor *copy = c10l_as_strided(memory, tensor->sizes, step->ndim, strides, step->ndim,
                                         &strides[step->ndim]);

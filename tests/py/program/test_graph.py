@@ -146,6 +146,14 @@ def test_a_view_that_is_written_to_is_never_a_copy():
         run(p.returns(p.call("aten.zero_", self=flat)), GRID)
 
 
+def test_a_view_after_the_last_write_may_be_a_copy():
+    p = Program()
+    y = p.call("aten.neg_", self=p.call("aten.t", self=p.input("x", [2, 3])))
+    flat = p.call("aten.view", self=y, size=[6])
+    results = run(p.returns((flat, p.call("aten.view_as", self=y, other=flat))), GRID)
+    assert [result.tolist() for result in results] == [(-GRID.T.ravel()).tolist()] * 2
+
+
 def test_several_results_and_lists_of_them():
     values, places = call("aten.max.dim", ("tensor", "tensor"), self=GRID, dim=1)
     assert (values.tolist(), places.tolist()) == ([2, 5], [2, 2])
@@ -338,6 +346,26 @@ def test_as_strided_sees_the_strides_that_pytorch_had():
     x = p.call("aten.neg", self=p.input("x", [2, 3])).shaped([2, 3], strides=[1, 2])
     p.returns(p.call("aten.as_strided", self=x, size=[6], stride=[1]))
     assert_matches(run(p, GRID), -GRID.T.ravel())
+
+
+def test_a_write_through_as_strided_is_never_lost():
+    p = Program()
+    corner = p.call("aten.as_strided", self=p.input("x", [2, 3]), size=[2], stride=[1])
+    module, x = load(p.returns(p.call("aten.zero_", self=corner))).module(), torch.ones(3, 3)
+    module(x[1:])
+    assert x.tolist() == [[1, 1, 1], [0, 0, 1], [1, 1, 1]]
+    with pytest.raises(RuntimeError, match="strides that it was exported with"):
+        module(x.t()[1:])
+
+
+def test_views_of_the_bytes_take_any_strides():
+    p = Program()
+    x = p.input("x", [3, 2])
+    halves = p.call("aten.view.dtype", self=x, dtype=dtype("int16"))
+    module = load(p.returns((halves, p.call("aten.view_as_complex", self=x)))).module()
+    halves, numbers = module(torch.tensor(GRID).t())
+    assert halves.tolist() == GRID.T.copy().view("int16").tolist()
+    assert numbers.tolist() == (GRID[0] + 1j * GRID[1]).tolist()
 
 
 def region(is_enabled, target, **arguments):
