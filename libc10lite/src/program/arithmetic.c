@@ -49,7 +49,7 @@ c10i_operator c10i_operator_named(const char *name, size_t length) {
     length = (size_t)(end - name);
     for (c10i_operator operation = 0; operation < C10I_NO_OPERATOR; operation++) {
         for (const char *word = names[operation]; *word; word += strcspn(word, " ") + 1) {
-            if (strcspn(word, " ") == length && memcmp(word, name, length) == 0)
+            if (strcspn(word, " ") == length && strncmp(word, name, length) == 0)
                 return operation;
         }
     }

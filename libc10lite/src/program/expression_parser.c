@@ -206,20 +206,20 @@ static const c10i_infix *take_infix(parser *self, int level) {
     return infix->text[0] && infix->level >= level && take(self, infix->text) ? infix : NULL;
 }
 
-static bool is_comparison(const c10i_infix *infix) {
-    return infix && infix->operation >= C10I_EQ;
-}
-
 static const c10i_expression *parse_at_level(parser *self, int level) {
     if (self->depth >= C10I_MAX_EXPRESSION_DEPTH)
         return NULL;
     self->depth++;
     const c10i_expression *operands[C10I_MAX_ARITY] = {parse_operand(self)};
-    for (const c10i_infix *infix, *last = NULL; operands[0] && (infix = take_infix(self, level));) {
-        const c10i_expression *middle = operands[1];
+    const c10i_expression *middle = NULL; /* the right side of the comparison just before */
+    while (operands[0]) {
+        const c10i_infix *infix = take_infix(self, level);
+        if (!infix)
+            break;
+        const bool is_comparison = infix->operation >= C10I_EQ;
         operands[1] = parse_at_level(self, infix->level + (infix->operation != C10I_POW));
         /* As in Python, a < b < c is a < b and b < c. A leaf for b keeps the tree's size linear. */
-        if (is_comparison(last) && is_comparison(infix)) {
+        if (middle && is_comparison) {
             const c10i_expression *pair[C10I_MAX_ARITY] = {middle->depth ? NULL : middle,
                                                            operands[1]};
             pair[1] = combine(self, infix->operation, pair);
@@ -228,7 +228,7 @@ static const c10i_expression *parse_at_level(parser *self, int level) {
         } else {
             operands[0] = combine(self, infix->operation, operands);
         }
-        last = infix;
+        middle = is_comparison ? operands[1] : NULL;
     }
     self->depth--;
     return operands[0];

@@ -37,7 +37,8 @@ c10l_status c10i_plan_releases(c10i_graph *graph, const c10i_block *end) {
     const size_t count = (size_t)graph->slot_count;
     planner self = {.released = c10i_arena_new(&graph->arena, count, sizeof(int32_t))};
     self.is_needed = self.released ? c10i_malloc(count) : NULL;
-    C10I_TRY(c10i_status_of(self.is_needed));
+    if (!self.is_needed)
+        return c10i_pending_failure();
     for (size_t slot = 0; slot < count; slot++)
         self.is_needed[slot] = graph->slots[slot].is_borrowed;
     for (c10i_block *block = graph->main; block != end; block = block->next)

@@ -97,7 +97,9 @@ static c10l_status run_scan(c10i_frame *frame, const c10i_step *step) {
         return c10l_fail(C10L_ERROR_VALUE, "a scan or a map needs a tensor with 1 to %d rows",
                          INT32_MAX);
     c10l_tensor_list *rows = c10i_tensor_list_new(length * stacked_count);
-    c10l_status status = c10i_status_of(rows);
+    if (!rows)
+        return c10i_pending_failure();
+    c10l_status status = C10L_OK;
     for (int64_t row = 0; row < length && status == C10L_OK; row++)
         status = scan_row(frame, step, row, length, rows->items);
     for (int32_t i = 0; i < stacked_count && status == C10L_OK; i++) {

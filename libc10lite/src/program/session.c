@@ -64,7 +64,11 @@ static c10l_status check_count(const c10i_graph *graph, c10l_tensor *const *inpu
 
 c10l_tensor_list *c10l_session_run(c10l_session *session, c10l_tensor *const *inputs,
                                    int64_t count) {
-    const bool is_exclusive = session && session->program->graph->has_state;
+    if (!session) {
+        c10i_null_argument("session_run", "session");
+        return NULL;
+    }
+    const bool is_exclusive = session->program->graph->has_state;
     if (c10i_session_enter(session, is_exclusive, "session_run") != C10L_OK)
         return NULL;
     const c10l_program *program = session->program;
