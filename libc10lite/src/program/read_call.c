@@ -304,20 +304,22 @@ void c10i_read_effect(c10i_reader *reader, const c10i_scope *scope, const c10i_e
     const c10i_element *inputs = c10i_member(reader, node, "inputs", C10I_JSON_ARRAY);
     const c10i_element *second = inputs->count > 1 ? c10i_find(&inputs->items[1], "arg") : NULL;
     const char *target = c10i_member(reader, second, "as_operator", C10I_JSON_STRING)->string;
-    c10i_step step = {.kind = C10I_STEP_CALL};
-    c10i_read_results(reader, scope, node, &step);
-    if (!c10i_starts_with(target, "torch.ops.") || step.result_count == 0)
-        c10i_refuse(reader, C10L_ERROR_FORMAT, "its op or its token is missing");
+    if (!c10i_starts_with(target, "torch.ops."))
+        c10i_refuse(reader, C10L_ERROR_FORMAT, "its op is missing");
     call self = {.spelling = resolve(reader, target)};
-    if (reader->status != C10L_OK || !self.spelling)
-        return;
-    const c10l_schema *schema = self.spelling->schema;
-    for (int32_t i = 0; i < inputs->count - 2; i++) {
+    for (int32_t i = 0; self.spelling && i < inputs->count - 2; i++) {
+        const c10l_schema *schema = self.spelling->schema;
         const c10i_element *input = &inputs->items[2 + i];
         const char *name = name_of(reader, input);
         give(reader, &self, *name || i >= schema->param_count ? name : schema->params[i].name,
              c10i_read_operand(reader, scope, c10i_find(input, "arg")));
     }
+    c10i_step step = {.kind = C10I_STEP_CALL};
+    c10i_read_results(reader, scope, node, &step);
+    if (step.result_count == 0)
+        c10i_refuse(reader, C10L_ERROR_FORMAT, "its token is missing");
+    if (reader->status != C10L_OK || !self.spelling)
+        return;
     reader->graph->slots[*step.results++].is_defined = false;
     step.result_count--;
     add_call(reader, scope, &self, step);

@@ -124,7 +124,7 @@ static void read_inputs(signature *self, const c10i_element *specs) {
         if (c10i_is_case(spec, "user_input") || c10i_is_case(spec, "constant_input"))
             leaves[nesting->leaf_count++] = add_input(self, &arguments->items[i], block->inputs[i]);
         else if (c10i_is_case(spec, "token"))
-            graph->slots[block->inputs[i]].is_defined = false;
+            graph->slots[block->inputs[i]] = (c10i_slot){.tag = C10L_TAG_TENSOR};
         else
             add_weight(self, spec, block->inputs[i]);
     }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, NoReturn
@@ -92,7 +93,7 @@ class ExportedProgram:
         options.weights = _WEIGHT_FORMATS[weights] if weights else NULL
         if isinstance(f, str | os.PathLike):
             handle = own(lib.c10l_program_load_with, encode_path(f), options)
-        elif hasattr(f, "read"):
+        elif hasattr(f, "read") and not isinstance(f, io.TextIOBase):
             handle = _load_from(f, options)
         else:
             raise TypeError(f"load: expected a path or a binary file, not {type(f).__name__}")

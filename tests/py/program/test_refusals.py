@@ -68,6 +68,11 @@ def test_big_endian_and_compressed_files():
         torch.export.load(zipped({f"a/{k}": v for k, v in members.items()}, zipfile.ZIP_DEFLATED))
 
 
+def test_a_file_that_is_open_as_text():
+    with pytest.raises(TypeError, match="binary file, not StringIO"):
+        torch.export.load(io.StringIO("PK"))
+
+
 def test_what_is_no_file(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"absent\.pt2"):
         torch.export.load(tmp_path / "absent.pt2")
@@ -131,6 +136,12 @@ def used_before_it_is_made(p, x):
     p.nodes.reverse()
 
 
+def an_effect_on_its_own_result(p, x):
+    op = Raw("as_operator", "torch.ops.aten.neg.default")
+    p.call("higher_order.with_effects", x, op, x, gives=("tensor", "tensor"))
+    p.nodes[0]["inputs"][2]["arg"] = p.nodes[0]["outputs"][1]
+
+
 def made_twice(p, x):
     p.returns(p.call("aten.neg", self=x))
     p.nodes *= 2
@@ -172,6 +183,7 @@ def branches_that_differ(p, x):
         lambda p, x: p.input_specs.clear(),
         used_before_it_is_made,
         made_twice,
+        an_effect_on_its_own_result,
         from_an_outer_graph,
         branches_that_differ,
     ],
