@@ -86,8 +86,12 @@ void c10i_find_aliases(c10i_graph *graph) {
     }
     for (int32_t i = 0; i < graph->input_count; i++)
         slots[graph->inputs[i].slot].is_outer = true;
-    for (int32_t i = 0; i < graph->weight_count; i++)
-        slots[graph->weights[i].slot].is_outer = true;
+    for (int32_t i = 0; i < graph->weight_count; i++) {
+        const c10i_weight *weight = &graph->weights[i];
+        slots[weight->slot].is_outer = true;
+        if (weight->info.is_state) /* none is until the weights have been read */
+            join_slots(slots, weight->slot, graph->weights[weight->shares_with].slot);
+    }
     for (int32_t i = 0; i < graph->main->step_count; i++)
         visit_step(slots, &graph->main->steps[i], i + 1);
     const c10i_step *last = c10i_last_step(graph->main);

@@ -328,6 +328,78 @@ def test_a_view_that_is_written_through_keeps_the_strides_that_it_needs():
     check(build, ["conv2d"])
 
 
+def test_a_write_through_a_reshape_reaches_the_convolution_that_it_views():
+    def build(m):
+        y = m.conv(m.given(2, 6, 5, 5))
+        m.op(
+            "zero_", m.op("select.int", m.op("flatten.using_ints", y, start_dim=1), dim=1, index=3)
+        )
+        return y
+
+    check(build)
+
+
+def test_a_write_to_a_contiguous_copy_does_not_reach_the_convolution():
+    def build(m):
+        y = m.conv(m.given(2, 6, 5, 5))
+        return m.op("zero_", m.op("contiguous", m.op("permute", y, dims=[0, 2, 3, 1]))), y
+
+    check(build)
+
+
+def test_a_write_before_a_view_leaves_the_strides_free():
+    def build(m):
+        return m.op("view", m.op("neg_", m.conv(m.given(2, 6, 5, 5))), size=[2, 150])
+
+    check(build, ["packed_convolution"])
+
+
+def test_the_bytes_of_a_convolution_can_be_viewed():
+    def build(m):
+        return m.op("view_as_real", m.op("view_as_complex", m.conv(m.given(2, 6, 5, 2))))
+
+    check(build, ["packed_convolution"])
+
+
+def copy_before_a_write(m, read, written):
+    copy = m.op("clone", read)
+    m.op("add_.Tensor", written, other=1)
+    return m.op("sin", copy)
+
+
+def test_a_write_to_a_weight_counts_for_those_in_its_memory():
+    def build(m):
+        memory = m.random(6)
+        return copy_before_a_write(m, m.buffer("a", memory[:4]), m.buffer("b", memory[2:]))
+
+    check(build)
+
+
+@pytest.mark.parametrize("is_state", [False, True])
+def test_an_input_may_be_what_a_run_writes_to(is_state):
+    m = Model()
+    written = m.buffer("state", m.random(4)) if is_state else m.given(4)
+    module = m.finish(copy_before_a_write(m, m.given(4), written)).module()
+    x = module.state if is_state else torch.ones(4)
+    expected = x.sin().tolist()
+    assert module(*[x] * len(m.arrays))[0].tolist() == expected
+
+
+def test_a_detached_output_requires_no_grad():
+    module = load(model_of(lambda m: m.op("detach", m.weight(3)))).module()
+    with torch.no_grad():
+        assert not module()[0].requires_grad
+
+
+def test_one_head_of_queries_is_broadcast_over_repeated_keys():
+    def build(m):
+        keys = m.op("repeat_interleave.self_int", m.given(1, 1, 5, 8), repeats=4, dim=1)
+        operands = {"query": m.given(1, 1, 3, 8), "key": keys, "value": keys}
+        return m.call("aten.scaled_dot_product_attention", **operands)
+
+    check(build)
+
+
 def test_a_region_without_grad_is_optimized_with_the_rest():
     m = Model()
     operands = m.given(3, 24), m.weight(5, 24)

@@ -56,8 +56,10 @@ static bool fuse(c10i_optimizer *self, const c10i_step *step, const c10i_match *
     const c10i_slot *query = c10i_shape_of(self, &operands[0]);
     const c10i_slot *key = c10i_shape_of(self, &operands[1]);
     const c10i_slot *value = c10i_shape_of(self, &operands[2]);
-    if (!fits_kernel(query, query) || !fits_kernel(key, query) || !fits_kernel(value, query) ||
-        key->sizes[HEADS] != value->sizes[HEADS])
+    /* One head of queries may be broadcast over the repeats of the keys. */
+    const c10i_slot *result = c10i_result_shape(self, step);
+    if (!fits_kernel(query, query) || !fits_kernel(result, query) || !fits_kernel(key, query) ||
+        !fits_kernel(value, query) || key->sizes[HEADS] != value->sizes[HEADS])
         return false;
     c10i_emit_call(self, step, "fused_attention", operands, C10I_COUNT_OF(operands));
     return true;

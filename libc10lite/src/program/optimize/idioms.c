@@ -69,8 +69,7 @@ static bool recognize_rotary(c10i_optimizer *self, const c10i_step *step) {
         !c10i_number_of(c10i_letter(&match, 'h'), &half) ||
         !c10i_number_of(c10i_letter(&match, 'e'), &end) || half <= 0 ||
         2 * half != (double)x->sizes[x->ndim - 1] || end < 2 * half ||
-        !is_float(self, c10i_letter(&match, 'c')) || !is_float(self, c10i_letter(&match, 's')) ||
-        !self->strides_are_free)
+        !is_float(self, c10i_letter(&match, 'c')) || !is_float(self, c10i_letter(&match, 's')))
         return false;
     const c10i_operand operands[] = {*c10i_letter(&match, 'x'), *c10i_letter(&match, 'c'),
                                      *c10i_letter(&match, 's')};
@@ -104,6 +103,7 @@ static bool recognize_activation(c10i_optimizer *self, const c10i_step *step) {
 }
 
 bool c10i_recognize_idiom(c10i_optimizer *self, const c10i_step *step) {
-    return recognize_rms_norm(self, step) || recognize_norm_weight(self, step) ||
-           recognize_rotary(self, step) || recognize_activation(self, step);
+    return self->strides_are_free &&
+           (recognize_rms_norm(self, step) || recognize_norm_weight(self, step) ||
+            recognize_rotary(self, step) || recognize_activation(self, step));
 }

@@ -30,7 +30,7 @@ typedef struct c10i_optimizer {
     c10i_step *steps; /* what this sweep has put out so far; they move when one is added */
     size_t step_count, step_capacity;
     int32_t last_region;   /* counted as a producer is; it may write to anything */
-    bool strides_are_free; /* no step needs a view that other strides might not allow */
+    bool strides_are_free; /* those of temporaries do not decide what any write reaches */
 
     c10l_tensor *slab; /* the block that packed weights go to next, or NULL */
     int64_t slab_bytes_used, packed_bytes;

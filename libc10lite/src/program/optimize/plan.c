@@ -152,6 +152,31 @@ static bool is_any_differentiated(c10l_tensor *const *tensors, int32_t count) {
     return false;
 }
 
+static bool is_any_sharing(const c10l_tensor *written, c10l_tensor *const *tensors, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        if (c10l_shares_storage(written, tensors[i]))
+            return true;
+    }
+    return false;
+}
+
+/* The passes take it that a write to an input or to the state changes no other input. */
+static bool inputs_overlap_writes(const c10l_session *session, c10l_tensor *const *inputs) {
+    const c10i_graph *graph = session->program->graph;
+    const int32_t count = graph->input_count;
+    for (int32_t i = 0; i < count; i++) {
+        if (graph->inputs[i].port.is_written &&
+            (is_any_sharing(inputs[i], inputs, i) ||
+             is_any_sharing(inputs[i], inputs + i + 1, count - i - 1)))
+            return true;
+    }
+    for (int32_t i = 0; graph->has_state && i < graph->weight_count; i++) {
+        if (graph->weights[i].info.is_state && is_any_sharing(session->weights[i], inputs, count))
+            return true;
+    }
+    return false;
+}
+
 /* A mode, and a kernel on a key of the user's or one that keeps symbols, is to see the model's ops.
  */
 static bool needs_plain_steps(const c10l_session *session, c10l_tensor *const *inputs) {
@@ -162,7 +187,8 @@ static bool needs_plain_steps(const c10l_session *session, c10l_tensor *const *i
            program->graph->enables_grad || (c10l_included_keys() & ~usual) ||
            c10i_any_kernel_keeps_symbols() ||
            is_any_differentiated(inputs, program->graph->input_count) ||
-           is_any_differentiated(session->weights, program->graph->weight_count);
+           is_any_differentiated(session->weights, program->graph->weight_count) ||
+           inputs_overlap_writes(session, inputs);
 }
 
 c10i_graph *c10i_graph_for_run(c10l_session *session, c10l_tensor *const *inputs) {
