@@ -52,23 +52,31 @@ static c10i_block block_at(c10i_block block, int64_t row, int64_t column) {
     return block;
 }
 
+static c10i_block transposed(c10i_block block) {
+    return (c10i_block){block.data, block.row_step, block.column_step};
+}
+
 /* Transposes 4-byte elements: `to` is contiguous along its rows, and `from` along its columns. */
 static void transpose_words(c10i_block to, c10i_block from, int64_t width, int64_t height) {
     const int64_t size = sizeof(float);
-    const int64_t whole_width = width - width % VEC_LANES;
-    const int64_t whole_height = height - height % VEC_LANES;
-    for (int64_t column = 0; column < whole_width; column += VEC_LANES) {
-        for (int64_t row = 0; row < whole_height; row += VEC_LANES)
+    if (width < VEC_LANES && width < height) {
+        copy_rows(transposed(to), transposed(from), height, width, size);
+        return;
+    }
+    if (width < VEC_LANES || height < VEC_LANES) {
+        copy_rows(to, from, width, height, size);
+        return;
+    }
+    /* The last square along each side overlaps the one before it. */
+    for (int64_t j = 0; j < width; j += VEC_LANES) {
+        const int64_t column = c10i_min(j, width - VEC_LANES);
+        for (int64_t i = 0; i < height; i += VEC_LANES) {
+            const int64_t row = c10i_min(i, height - VEC_LANES);
             vec_transpose_block((float *)block_at(to, row, column).data, to.row_step / size,
                                 (const float *)block_at(from, row, column).data,
                                 from.column_step / size);
+        }
     }
-    if (whole_width < width)
-        copy_rows(block_at(to, 0, whole_width), block_at(from, 0, whole_width), width - whole_width,
-                  whole_height, size);
-    if (whole_height < height)
-        copy_rows(block_at(to, whole_height, 0), block_at(from, whole_height, 0), width,
-                  height - whole_height, size);
 }
 
 static void copy_words(c10i_block to, c10i_block from, int64_t width, int64_t height) {

@@ -33,38 +33,16 @@ c10i_pixel_task c10i_pixel_task_at(const c10i_pixel_split *split, int64_t index)
                              {filter, c10i_min(filter + split->part_filters, split->filters)}};
 }
 
-void c10i_multiply_by_panel(const c10i_tile *block) {
-    /* Tiles of even height, since a thin one cannot keep the arithmetic units busy. */
-    const int64_t tiles = c10i_ceil_div(block->rows, TILE_ROWS);
-    const int64_t height = block->rows / tiles;
-    const int64_t taller = block->rows % tiles;
-    c10i_tile tile = *block;
-    tile.ahead_step = (uintptr_t)c10i_ceil_div((int64_t)block->ahead_step,
-                                               tiles * c10i_ceil_div(block->columns, TILE_COLUMNS));
-    for (int64_t i = 0, row = 0; i < tiles; i++, row += tile.rows) {
-        tile.rows = height + (i < taller);
-        tile.a.data = block->a.data + row * block->a.stride;
-        for (int64_t column = 0; column < block->columns; column += TILE_COLUMNS) {
-            tile.columns = c10i_min(TILE_COLUMNS, block->columns - column);
-            tile.b.data = block->b.data + column;
-            tile.start.data = block->start.data + row * block->start.stride + column;
-            tile.sums = block->sums + row * block->sums_stride + column;
-            c10i_multiply_tile(&tile);
-            tile.ahead += tile.ahead_step * (uintptr_t)tile.depth;
-        }
-    }
-}
-
 void c10i_finish_pixels(const c10i_pixel_convolution *of, int64_t first, int64_t pixels,
                         int64_t filters) {
     const int64_t stride = of->groups * of->filters;
-    if (!of->residual && of->activation == C10I_ACTIVATION_NONE)
+    if (of->activation == C10I_ACTIVATION_NONE || c10i_bounds_of(of->activation).low == 0)
         return;
     c10i_apply_epilogue(&(c10i_epilogue){
         .rows = pixels,
         .columns = filters,
         .sums = {of->output + first, stride},
-        .addend = {of->residual ? of->residual + first : NULL, stride},
+
         .activation = of->activation,
         .results = of->output + first,
         .results_stride = stride,

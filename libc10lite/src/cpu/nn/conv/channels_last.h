@@ -2,18 +2,20 @@
  * with their channels last, where a pixel is all the channels at one position, and weights packed
  * as panels of filters:
  *
- *     [group][panel][tap][channel][filter in the panel]
+ *     [group][panel][band of channels][tap][channel in the band][filter in the panel]
  *
  * A group's last panel may be narrower than the others. Depthwise weights are packed as one group.
  * Each method sums in an order that the shapes fix, however its work is cut. */
 #pragma once
 
-#include "cpu/gemm/paths.h"
+#include "cpu/nn/conv/panel_product.h"
 #include "ops/nn/activation_kind.h"
 #include "ops/nn/window.h"
 
-/* Two registers of AVX-512. Wider panels would not divide the usual counts of filters. */
-enum { PANEL_FILTERS = 32 };
+#include <math.h>
+
+/* Winograd's method reads all taps of so many channels at once, so those are best side by side. */
+enum { C10I_WINOGRAD_BAND = 16 };
 
 /* output = activation(convolution + bias + residual). The planes are dense, and none is empty. */
 typedef struct c10i_pixel_convolution {
@@ -28,6 +30,7 @@ typedef struct c10i_pixel_convolution {
     int64_t groups;
     int64_t channels; /* of one group */
     int64_t filters;  /* of one group */
+    int64_t band;     /* it divides `channels`, and is all of them or C10I_WINOGRAD_BAND */
 } c10i_pixel_convolution;
 
 /* The methods. The first takes any window, with up to DEEP_SPAN terms in a sum. */
@@ -41,6 +44,9 @@ c10l_status c10i_convolve_by_winograd(const c10i_pixel_convolution *of);
 /* Whether the depthwise method takes such a window, at any stride and padding. */
 #define c10i_suits_depthwise C10I_FOR_THIS_ISA(c10i_suits_depthwise)
 bool c10i_suits_depthwise(const c10i_window *window);
+
+#define c10i_suits_winograd C10I_FOR_THIS_ISA(c10i_suits_winograd)
+bool c10i_suits_winograd(const c10i_window *window);
 
 /* The time of Winograd's method as a share of the direct one's, or infinity if it does not apply.
  */
@@ -87,25 +93,15 @@ static inline const float *c10i_biases_at(const c10i_pixel_convolution *of, int6
     return of->bias ? of->bias + filter : zeros;
 }
 
-/* As c10i_multiply_tile, for any number of rows and a panel of columns. In all it prefetches
- * `ahead_step` bytes for each step of depth. */
-#define c10i_multiply_by_panel C10I_FOR_THIS_ISA(c10i_multiply_by_panel)
-void c10i_multiply_by_panel(const c10i_tile *block);
+/* The methods add the residual and apply these bounds as they store their sums. */
+static inline c10i_bounds c10i_bounds_of(c10i_activation activation) {
+    if (activation == C10I_ACTIVATION_RELU6)
+        return (c10i_bounds){0, 6};
+    return (c10i_bounds){activation == C10I_ACTIVATION_RELU ? 0 : -INFINITY, INFINITY};
+}
 
-/* Adds the residual to some filters of adjacent output pixels, and applies the activation. `first`
- * is an offset in the output. */
+/* Applies an activation that is more than its bounds to some filters of adjacent output pixels.
+ * `first` is an offset in the output. */
 #define c10i_finish_pixels C10I_FOR_THIS_ISA(c10i_finish_pixels)
 void c10i_finish_pixels(const c10i_pixel_convolution *of, int64_t first, int64_t pixels,
                         int64_t filters);
-
-/* Both take any positive count, and move at most a register. */
-C10I_INLINE reg_f32 c10i_load_lanes(const float *from, int64_t count) {
-    return count >= REG_LANES ? reg_load(from) : reg_load_first(from, (int)count);
-}
-
-C10I_INLINE void c10i_store_lanes(float *to, reg_f32 a, int64_t count) {
-    if (count >= REG_LANES)
-        reg_store(to, a);
-    else
-        reg_store_first(to, a, (int)count);
-}

@@ -33,7 +33,7 @@ typedef struct depthwise_job {
 typedef struct rectangle {
     int64_t count;
     const float *sources[MOST_OUTPUTS]; /* each output's first tap, in the patch */
-    float *targets[MOST_OUTPUTS];       /* its first channel */
+    int64_t targets[MOST_OUTPUTS];      /* the offset of its first channel */
 } rectangle;
 
 bool c10i_suits_depthwise(const c10i_window *window) {
@@ -50,6 +50,9 @@ static void sum_taps(const depthwise_job *job, const rectangle *outputs, int64_t
     const float *weights = job->of.weights + panel * job->taps + (channel - panel);
     const reg_f32 bias = c10i_load_lanes(c10i_biases_at(&job->of, channel), count);
     const int64_t taps = job->taps;
+    const c10i_bounds bounds = c10i_bounds_of(job->of.activation);
+    const float *residual = job->of.residual;
+    float *output = job->of.output + channel;
     for (int64_t pixel = 0; pixel < outputs->count; pixel += PIXELS_AT_ONCE) {
         reg_f32 sums[PIXELS_AT_ONCE];
         VEC_UNROLL
@@ -63,8 +66,14 @@ static void sum_taps(const depthwise_job *job, const rectangle *outputs, int64_t
                 sums[i] = reg_fma(weight, reg_load(outputs->sources[pixel + i] + offset), sums[i]);
         }
         VEC_UNROLL
-        for (int i = 0; i < PIXELS_AT_ONCE; i++)
-            c10i_store_lanes(outputs->targets[pixel + i] + channel, sums[i] + bias, count);
+        for (int i = 0; i < PIXELS_AT_ONCE; i++) {
+            const int64_t target = outputs->targets[pixel + i];
+            sums[i] += bias;
+            if (residual)
+                sums[i] += c10i_load_lanes(residual + channel + target, count);
+            c10i_store_lanes(output + target, c10i_clamp_lanes(sums[i], bounds), count);
+            c10i_prefetch_l2((uintptr_t)(output + target) + C10I_CACHE_LINE);
+        }
     }
 }
 
@@ -75,8 +84,10 @@ static void fill_patch(float *to, const depthwise_job *job, const float *from, i
     for (int64_t i = 0; i < rows; i++) {
         const float *row = from + i * job->of.window.across.size * channels;
         float *patch_row = to + i * job->patch_width * VEC_LANES;
-        for (int64_t j = 0; j < columns; j++)
+        for (int64_t j = 0; j < columns; j++) {
+            c10i_prefetch_l2((uintptr_t)(row + j * channels) + C10I_CACHE_LINE);
             vec_store(patch_row + j * VEC_LANES, c10i_load_up_to(row + j * channels, count));
+        }
     }
 }
 
@@ -90,7 +101,7 @@ static void list_outputs(rectangle *outputs, const depthwise_job *job, const flo
                 i * window->down.stride * job->patch_width + j * window->across.stride;
             const int64_t target = first_pixel + i * window->across.outputs + j;
             outputs->sources[at] = patch + source * VEC_LANES;
-            outputs->targets[at] = job->of.output + target * job->of.groups;
+            outputs->targets[at] = target * job->of.groups;
         }
     }
     for (outputs->count = at; at % PIXELS_AT_ONCE != 0; at++) {

@@ -25,15 +25,30 @@ typedef struct corner {
     int64_t image;
     int64_t top;
     int64_t left;
+    int64_t offset; /* in the input, or -1 if the window meets the padding */
 } corner;
 
-static void find_corners(corner *corners, const c10i_window *window, c10i_span pixels) {
+static int64_t pixel_offset(const c10i_pixel_convolution *of, int64_t image, int64_t row,
+                            int64_t column) {
+    const int64_t pixel = (image * of->window.down.size + row) * of->window.across.size + column;
+    return pixel * of->groups * of->channels;
+}
+
+static bool is_inside(const c10i_axis *axis, int64_t start) {
+    return start >= 0 && start + c10i_reach(axis) < axis->size;
+}
+
+static void find_corners(corner *corners, const c10i_pixel_convolution *of, c10i_span pixels) {
+    const c10i_window *window = &of->window;
     int64_t column = pixels.begin % window->across.outputs;
     int64_t row = pixels.begin / window->across.outputs % window->down.outputs;
     int64_t image = pixels.begin / c10i_outputs_per_plane(window);
     for (int64_t i = 0; i < pixels.end - pixels.begin; i++) {
-        corners[i] = (corner){image, c10i_tap_position(&window->down, row, 0),
-                              c10i_tap_position(&window->across, column, 0)};
+        const int64_t top = c10i_tap_position(&window->down, row, 0);
+        const int64_t left = c10i_tap_position(&window->across, column, 0);
+        corners[i] = (corner){image, top, left, -1};
+        if (is_inside(&window->down, top) && is_inside(&window->across, left))
+            corners[i].offset = pixel_offset(of, image, top, left);
         if (++column == window->across.outputs) {
             column = 0;
             row = row + 1 < window->down.outputs ? row + 1 : 0;
@@ -42,56 +57,62 @@ static void find_corners(corner *corners, const c10i_window *window, c10i_span p
     }
 }
 
-/* Copies `terms` of a run that starts at column `left` of a row, and that meets the padding. A row
- * of padding is NULL. */
-static void gather_padded(float *to, const direct_job *job, const float *row, int64_t left,
-                          c10i_span terms) {
-    const int64_t channels = job->of.channels;
-    const c10i_span taps = c10i_steps_inside(&job->of.window.across, left, 1, job->run_taps);
-    const int64_t begin = c10i_max(taps.begin * channels, terms.begin);
-    const int64_t end = c10i_min(taps.end * channels, terms.end);
-    memset(to, 0, (size_t)(terms.end - terms.begin) * sizeof(float));
-    if (row && begin < end)
-        memcpy(to + (begin - terms.begin), row + (left * channels * job->of.groups + begin),
-               (size_t)(end - begin) * sizeof(float));
+/* Some terms of taps that read adjacent memory. */
+typedef struct run {
+    const float *input; /* at the first channel of its band */
+    int64_t below;      /* from a corner to its first tap */
+    int64_t beside;
+    c10i_span terms;
+} run;
+
+/* The last register spills zeros over what comes next. */
+C10I_INLINE void copy_terms(float *to, const float *from, int64_t count) {
+    const int64_t whole = (count - 1) & -REG_LANES;
+    for (int64_t i = 0; i < whole; i += REG_LANES)
+        reg_store(to + i, reg_load(from + i));
+    reg_store(to + whole, reg_load_first(from + whole, (int)(count - whole)));
 }
 
-/* Copies `terms` of one run for each pixel, in whole registers. */
-static void gather_run(float *to, const direct_job *job, const float *input, const corner *corners,
-                       int64_t pixels, int64_t run, c10i_span terms) {
-    const c10i_axis down = job->of.window.down;
-    const c10i_axis across = job->of.window.across;
-    const int64_t pixel_size = job->of.groups * job->of.channels;
-    const int64_t below = run * job->run_taps / across.kernel * down.dilation;
-    const int64_t beside = run * job->run_taps % across.kernel * across.dilation;
-    const int64_t last_left = across.size - job->run_taps;
-    const int64_t count = terms.end - terms.begin;
-    const int64_t whole = (count - 1) / REG_LANES * REG_LANES;
-    for (int64_t pixel = 0; pixel < pixels; pixel++, to += PATCH_STRIDE) {
-        const int64_t top = corners[pixel].top + below;
-        const int64_t left = corners[pixel].left + beside;
-        const float *row =
-            top >= 0 && top < down.size
-                ? input + (corners[pixel].image * down.size + top) * across.size * pixel_size
-                : NULL;
-        if (!row || left < 0 || left > last_left) {
-            gather_padded(to, job, row, left, terms);
-            continue;
-        }
-        const float *from = row + left * pixel_size + terms.begin;
-        for (int64_t i = 0; i < whole; i += REG_LANES)
-            reg_store(to + i, reg_load(from + i));
-        reg_store(to + whole, reg_load_first(from + whole, (int)(count - whole)));
-    }
+static void gather_padded(float *to, const direct_job *job, const run *part, const corner *at) {
+    const c10i_pixel_convolution *of = &job->of;
+    const int64_t top = at->top + part->below;
+    const int64_t left = at->left + part->beside;
+    const c10i_span taps = c10i_steps_inside(&of->window.across, left, 1, job->run_taps);
+    const int64_t begin = c10i_max(taps.begin * of->band, part->terms.begin);
+    const int64_t end = c10i_min(taps.end * of->band, part->terms.end);
+    const int64_t count = part->terms.end - part->terms.begin;
+    const bool has_inputs = top >= 0 && top < of->window.down.size && begin < end;
+    if (!has_inputs || end - begin < count)
+        memset(to, 0, (size_t)count * sizeof(float));
+    if (has_inputs)
+        copy_terms(to + (begin - part->terms.begin),
+                   part->input + (pixel_offset(of, at->image, top, left) + begin), end - begin);
 }
 
 static void gather_patches(float *patches, const direct_job *job, const float *input,
                            const corner *corners, int64_t pixels, c10i_span chunk) {
-    const int64_t length = job->run_taps * job->of.channels;
-    for (int64_t run = chunk.begin / length; run * length < chunk.end; run++) {
-        const int64_t begin = c10i_max(chunk.begin, run * length);
-        const c10i_span terms = {begin - run * length, c10i_min(chunk.end - run * length, length)};
-        gather_run(patches + (begin - chunk.begin), job, input, corners, pixels, run, terms);
+    const c10i_pixel_convolution *of = &job->of;
+    const c10i_window *window = &of->window;
+    const int64_t length = job->run_taps * of->band;
+    for (int64_t first = chunk.begin / length * length; first < chunk.end; first += length) {
+        const int64_t tap = first / of->band % c10i_tap_count(window);
+        const run part = {
+            .input = input + first / of->band / c10i_tap_count(window) * of->band,
+            .below = tap / window->across.kernel * window->down.dilation,
+            .beside = tap % window->across.kernel * window->across.dilation,
+            .terms = {c10i_max(chunk.begin - first, 0), c10i_min(chunk.end - first, length)},
+        };
+        /* Only a window that fits the input uses this, and then the limits change nothing. */
+        const int64_t from_corner = pixel_offset(of, 0, c10i_min(part.below, window->down.size),
+                                                 c10i_min(part.beside, window->across.size));
+        float *to = patches + (first + part.terms.begin - chunk.begin);
+        for (int64_t pixel = 0; pixel < pixels; pixel++, to += PATCH_STRIDE) {
+            if (corners[pixel].offset < 0)
+                gather_padded(to, job, &part, &corners[pixel]);
+            else
+                copy_terms(to, part.input + corners[pixel].offset + from_corner + part.terms.begin,
+                           part.terms.end - part.terms.begin);
+        }
     }
 }
 
@@ -101,19 +122,22 @@ static void convolve_pixels(const void *context, int64_t index, void *patches) {
     const c10i_pixel_task task = c10i_pixel_task_at(&job->split, index);
     const float *input = of->input + task.group * of->channels;
     const int64_t first_filter = task.group * of->filters;
-    c10i_tile block = {
+    c10i_panel_product block = {
         .rows = task.items.end - task.items.begin,
         .a = {patches, job->is_pointwise ? of->groups * of->channels : PATCH_STRIDE},
-        .alpha = 1,
+        .bounds = c10i_bounds_of(C10I_ACTIVATION_NONE),
         .sums_stride = of->groups * of->filters,
-        .ahead_step = PANEL_FILTERS * sizeof(float),
     };
+    block.ahead_step = c10i_ahead_step(block.rows, sizeof(float[PANEL_FILTERS]));
     const int64_t first_output = task.items.begin * block.sums_stride + first_filter;
     corner corners[MOST_PIXELS];
-    find_corners(corners, &of->window, task.items);
+    find_corners(corners, of, task.items);
 
     for (int64_t k = 0; k < job->depth; k += job->chunk) {
         block.depth = c10i_min(job->chunk, job->depth - k);
+        const bool is_last = k + block.depth == job->depth;
+        if (is_last)
+            block.bounds = c10i_bounds_of(of->activation);
         if (job->is_pointwise)
             block.a.data = input + task.items.begin * block.a.stride + k;
         else
@@ -125,6 +149,7 @@ static void convolve_pixels(const void *context, int64_t index, void *patches) {
             block.b.data += k * block.b.stride;
             block.columns = block.b.stride;
             block.sums = of->output + first_output + filter;
+            block.addend = is_last && of->residual ? of->residual + first_output + filter : NULL;
             block.start = k == 0 ? (c10i_float_rows){c10i_biases_at(of, first_filter + filter), 0}
                                  : (c10i_float_rows){block.sums, block.sums_stride};
             /* Next comes this chunk of the next panel, or the next chunk of the first. */
@@ -153,7 +178,9 @@ c10l_status c10i_convolve_directly(const c10i_pixel_convolution *of) {
         .split = c10i_split_pixels(of, pixels, MOST_PIXELS, threads),
         .depth = depth,
         .chunk = c10i_round_up(chunk, VEC_LANES),
-        .run_taps = of->groups == 1 && window->across.dilation == 1 ? window->across.kernel : 1,
+        .run_taps = of->band == of->groups * of->channels && window->across.dilation == 1
+                        ? window->across.kernel
+                        : 1,
         .is_pointwise = c10i_is_pointwise(window),
     };
     const c10i_tasks tasks = {convolve_pixels, &job,

@@ -6,6 +6,7 @@ kernel_sources += files(
   'depthwise.c',
   'direct.c',
   'packed_convolution.c',
+  'panel_product.c',
   'patches.c',
   'winograd.c',
 )

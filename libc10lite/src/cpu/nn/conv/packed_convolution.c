@@ -4,6 +4,7 @@
 
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
+#include "cpu/gemm/epilogue.h"
 #include "cpu/nn/conv/channels_last.h"
 #include "cpu/nn/conv/convolution.h"
 #include "cpu_kernels.h"
@@ -26,12 +27,18 @@ static packing packing_for(const c10i_pixel_convolution *of) {
     return of->filters >= LEAST_LANES && depth <= DEEP_SPAN ? PANELS : PLAIN;
 }
 
+/* `as_packed` has the strides that were asked for, which a window with one output forgets. */
 static c10i_pixel_convolution describe(const int64_t *weight_sizes, int64_t groups,
-                                       const c10i_window *window) {
-    return (c10i_pixel_convolution){.window = *window,
-                                    .groups = groups,
-                                    .channels = weight_sizes[1],
-                                    .filters = weight_sizes[0] / groups};
+                                       const c10i_window *as_packed) {
+    const int64_t channels = weight_sizes[1];
+    const bool has_bands = c10i_suits_winograd(as_packed) && channels % C10I_WINOGRAD_BAND == 0;
+    return (c10i_pixel_convolution){
+        .window = *as_packed,
+        .groups = groups,
+        .channels = channels,
+        .filters = weight_sizes[0] / groups,
+        .band = has_bands ? C10I_WINOGRAD_BAND : channels,
+    };
 }
 
 static const float *floats_of(const c10l_tensor *tensor) {
@@ -44,10 +51,31 @@ typedef struct packing_job {
     int64_t filters; /* of one group */
     int64_t channels;
     int64_t taps;
-    bool has_taps_last; /* and more than one of each, so the terms change their order */
+    int64_t band;
+    bool has_taps_last; /* or else its channels */
 } packing_job;
 
 enum { TERMS_AT_ONCE = 128 }; /* their transposes take 16 KiB */
+
+typedef struct term {
+    int64_t band;    /* its first channel */
+    int64_t channel; /* in the band */
+    int64_t tap;
+} term;
+
+/* Adds `step`, and returns whether that reached the limit and so went back to 0. */
+static bool wraps(int64_t *counter, int64_t step, int64_t limit) {
+    *counter = *counter + step < limit ? *counter + step : 0;
+    return *counter == 0;
+}
+
+/* Moves on to the next term in the weight's memory. */
+static void advance(term *at, const packing_job *job) {
+    if (job->has_taps_last && !wraps(&at->tap, 1, job->taps))
+        return;
+    if (wraps(&at->channel, 1, job->band) && wraps(&at->band, job->band, job->channels))
+        at->tap++;
+}
 
 static void pack_panel(const void *context, int64_t task, void *scratch) {
     const packing_job *job = context;
@@ -58,21 +86,20 @@ static void pack_panel(const void *context, int64_t task, void *scratch) {
     const int64_t first = (task / panels * job->filters + filter) * depth;
     const c10i_matrix terms = {(const char *)(job->weight + first), C10L_FLOAT32, 1, depth};
     float *panel = job->packed + first;
-    if (!job->has_taps_last) {
+    if (!job->has_taps_last && job->band == job->channels) {
         c10i_load_matrix(panel, C10L_FLOAT32, width, terms, depth, width);
         return;
     }
-    for (int64_t k = 0, channel = 0, tap = 0; k < depth; k += TERMS_AT_ONCE) {
+    term at = {0};
+    for (int64_t k = 0; k < depth; k += TERMS_AT_ONCE) {
         const int64_t count = c10i_min(TERMS_AT_ONCE, depth - k);
         c10i_load_matrix(scratch, C10L_FLOAT32, PANEL_FILTERS, c10i_matrix_at(terms, k, 0), count,
                          width);
-        for (int64_t i = 0; i < count; i++) {
+        for (int64_t i = 0; i < count; i++, advance(&at, job)) {
             const float *from = (const float *)scratch + i * PANEL_FILTERS;
-            float *to = panel + (tap * job->channels + channel) * width;
+            float *to = panel + (at.band * job->taps + at.tap * job->band + at.channel) * width;
             for (int64_t j = 0; j < width; j += REG_LANES)
                 c10i_store_lanes(to + j, reg_load(from + j), width - j);
-            tap = tap + 1 < job->taps ? tap + 1 : 0;
-            channel += tap == 0;
         }
     }
 }
@@ -97,6 +124,7 @@ static c10l_status pack(float *packed, c10l_tensor *weight, const c10i_pixel_con
                              weight->sizes[0] / groups,
                              of->channels,
                              c10i_tap_count(&of->window),
+                             of->band,
                              !is_in_order};
     const c10i_tasks tasks = {pack_panel, &job, groups * c10i_ceil_div(job.filters, PANEL_FILTERS),
                               sizeof(float[TERMS_AT_ONCE][PANEL_FILTERS])};
@@ -145,8 +173,15 @@ static c10l_status convolve_plainly(c10l_tensor *output, const c10l_packed_convo
     const c10l_status status = c10i_correlate(output, &plain);
     c10l_release(weight);
     C10I_TRY(status);
-    const int64_t filters = of->groups * of->filters;
-    c10i_finish_pixels(of, 0, output->numel / filters, filters);
+
+    c10i_apply_epilogue(&(c10i_epilogue){
+        .rows = 1,
+        .columns = output->numel,
+        .sums = {of->output},
+        .addend = {of->residual},
+        .activation = of->activation,
+        .results = of->output,
+    });
     return C10L_OK;
 }
 
@@ -159,7 +194,11 @@ c10l_status c10i_cpu_packed_convolution(const c10l_plan *plan,
     C10I_TRY(staging.status);
     c10l_tensor *output = plan->outputs[0];
     C10I_ASSERT(c10i_has_pixels(output, window.axes));
-    c10i_pixel_convolution of = describe(args->weight_size.items, args->groups, &window);
+    c10i_window as_packed = window;
+    as_packed.down.stride = args->stride.items[0];
+    as_packed.across.stride = args->stride.items[args->stride.count - 1];
+    c10i_pixel_convolution of = describe(args->weight_size.items, args->groups, &as_packed);
+    of.window = window;
     of.images = image_count(output, window.axes);
     of.weights = floats_of(args->weight);
     of.residual = floats_of(residual);

@@ -8,15 +8,15 @@
 #include "cpu/driver/tasks.h"
 #include "cpu/nn/conv/channels_last.h"
 
-#include <math.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 enum {
     TAPS = 3,
     OUTPUTS = 4,
     POINTS = OUTPUTS + TAPS - 1,
-    CHUNK = 64,      /* channels in one chain of additions, which fixes the order of summation */
-    MOST_TILES = 56, /* in a block; their sums for a panel take 252 KiB */
+    LONGEST_CHUNK = 64,
+    MOST_TILES = 56,               /* in a block; their sums for a panel take 252 KiB */
     MOST_TILE_CHANNELS = 16 << 10, /* in a block, whose transformed inputs then take 2.25 MiB */
 };
 
@@ -30,6 +30,7 @@ typedef struct winograd_job {
     c10i_pixel_split split;
     int64_t tiles_down;
     int64_t tiles_across;
+    int64_t chunk; /* channels in one chain of additions, which fixes the order of summation */
     /* From point to point in the scratch space. A line is added so that they use all cache sets. */
     int64_t input_step;
     int64_t sum_step;
@@ -43,7 +44,8 @@ typedef struct transforms {
     float *inputs;  /* [chunk][point][tile][channel in the chunk] */
 } transforms;
 
-enum { WEIGHT_STEP = CHUNK * PANEL_FILTERS + VEC_LANES };
+/* From point to point, with an offset that spreads short chunks over the sets of the cache. */
+enum { WEIGHT_STEP = (LONGEST_CHUNK + 5) * PANEL_FILTERS };
 
 /* Where a tile's first output is. */
 typedef struct place {
@@ -139,73 +141,95 @@ static void read_tile(float *to, const winograd_job *job, int64_t group, place a
         for (int64_t j = columns.begin; j < columns.end; j++)
             pixels[i][j] = of->input + ((first + j) * of->groups + group) * of->channels;
     }
-    for (int64_t channel = 0; channel < of->channels; channel += REG_LANES)
-        transform_tile(to + channel / CHUNK * POINTS * POINTS * job->input_step + channel % CHUNK,
-                       job->input_step, pixels, channel, of->channels - channel);
+    for (int64_t first = 0; first < of->channels; first += job->chunk) {
+        const int64_t count = c10i_min(job->chunk, of->channels - first);
+        for (int64_t i = 0; i < count; i += REG_LANES)
+            transform_tile(to + i, job->input_step, pixels, first + i, count - i);
+        to += job->input_step * POINTS * POINTS;
+    }
 }
 
-/* Transforms `channels` rows of a panel, whose taps are `tap_step` apart, to one row of points. */
-static void transform_weights(float *to, c10i_float_rows panel, int64_t tap_step, int64_t channels,
-                              int row) {
+/* Transforms the weights of `channels` in one band, whose taps are `tap_step` apart, to one row of
+ * points. The first and the last row need only one row of taps. */
+C10I_INLINE void transform_band(float *to, c10i_float_rows band, int64_t tap_step, int64_t channels,
+                                int row, bool is_outer) {
     const float points[POINTS] = {0, near, -near, far, -far};
-    const bool is_one_tap = row == 0 || row == POINTS - 1;
-    const float *first = panel.data + (row == POINTS - 1 ? (TAPS - 1) * TAPS * tap_step : 0);
     const float point = points[row];
+    const int64_t row_step = TAPS * tap_step;
+    const float *first = band.data + (row == POINTS - 1 ? (TAPS - 1) * row_step : 0);
     for (int64_t channel = 0; channel < channels; channel++) {
-        for (int64_t filter = 0; filter < panel.stride; filter += REG_LANES) {
-            const float *from = first + channel * panel.stride + filter;
+        for (int64_t filter = 0; filter < band.stride; filter += REG_LANES) {
+            const float *from = first + channel * band.stride + filter;
             reg_f32 taps[TAPS];
             VEC_UNROLL
             for (int j = 0; j < TAPS; j++, from += tap_step) {
                 taps[j] = reg_load(from);
-                if (!is_one_tap)
-                    taps[j] =
-                        weights_at(point, (reg_f32[]){taps[j], reg_load(from + TAPS * tap_step),
-                                                      reg_load(from + 2 * TAPS * tap_step)});
+                if (!is_outer)
+                    taps[j] = weights_at(point, (reg_f32[]){taps[j], reg_load(from + row_step),
+                                                            reg_load(from + 2 * row_step)});
             }
             float *target = to + channel * PANEL_FILTERS + filter;
             reg_store(target, taps[0]);
             VEC_UNROLL
             for (int64_t j = 1; j < POINTS - 1; j++)
                 reg_store(target + j * WEIGHT_STEP, weights_at(points[j], taps));
-            reg_store(target + (POINTS - 1) * WEIGHT_STEP, taps[TAPS - 1]);
+            reg_store(target + (int64_t)(POINTS - 1) * WEIGHT_STEP, taps[TAPS - 1]);
         }
+    }
+}
+
+/* The first tap of a channel. */
+static c10i_float_rows taps_of(c10i_float_rows panel, int64_t band, int64_t channel) {
+    const int64_t row = band == C10I_WINOGRAD_BAND ? channel * TAPS * TAPS : channel;
+    return (c10i_float_rows){panel.data + row * panel.stride, panel.stride};
+}
+
+static void transform_weights(float *to, c10i_float_rows panel, int64_t band, c10i_span channels,
+                              int row) {
+    for (int64_t channel = channels.begin; channel < channels.end; channel += band) {
+        const c10i_float_rows from = taps_of(panel, band, channel);
+        const int64_t count = c10i_min(band, channels.end - channel);
+        if (row == 0 || row == POINTS - 1)
+            transform_band(to, from, band * panel.stride, count, row, true);
+        else
+            transform_band(to, from, band * panel.stride, count, row, false);
+        to += count * PANEL_FILTERS;
     }
 }
 
 /* Sums the products of a block's tiles with one panel, at every point. */
 static void multiply_points(const winograd_job *job, transforms at, c10i_float_rows panel,
                             int64_t tiles) {
-    enum { POINTS_PER_TAP = POINTS * POINTS / (TAPS * TAPS) };
+    enum { BYTES_PER_POINT = sizeof(float[TAPS][TAPS][PANEL_FILTERS]) / POINTS / POINTS };
     static const float zeros[PANEL_FILTERS];
     const int64_t channels = job->of.channels;
-    const int64_t tap_step = channels * panel.stride;
-    c10i_tile block = {
+    c10i_panel_product block = {
         .rows = tiles,
         .columns = panel.stride,
-        .a = {at.inputs, CHUNK},
+        .a.stride = job->chunk,
         .b.stride = PANEL_FILTERS,
-        .alpha = 1,
+        .bounds = c10i_bounds_of(C10I_ACTIVATION_NONE),
         .sums_stride = PANEL_FILTERS,
-        .ahead_step = PANEL_FILTERS * sizeof(float) / POINTS_PER_TAP,
+        .ahead_step = c10i_ahead_step(tiles, BYTES_PER_POINT),
     };
-    for (int64_t channel = 0; channel < channels; channel += CHUNK) {
-        const c10i_float_rows chunk = {panel.data + channel * panel.stride, panel.stride};
-        block.depth = c10i_min(CHUNK, channels - channel);
-        /* Each point prefetches its share of the next chunk, which may be in the next panel. */
-        const int64_t next =
-            channel + CHUNK < channels ? (channel + CHUNK) * panel.stride : TAPS * TAPS * tap_step;
-        for (int point = 0; point < POINTS * POINTS; point++, block.a.data += job->input_step) {
-            if (point % POINTS == 0)
-                transform_weights(at.weights, chunk, tap_step, block.depth, point / POINTS);
-            const int64_t share = point / POINTS_PER_TAP * tap_step +
-                                  point % POINTS_PER_TAP * CHUNK * PANEL_FILTERS / POINTS_PER_TAP;
-            block.ahead = (uintptr_t)panel.data + (uintptr_t)(next + share) * sizeof(float);
-            block.b.data = at.weights + point % POINTS * WEIGHT_STEP;
-            block.sums = at.sums + point * job->sum_step;
-            block.start = channel == 0 ? (c10i_float_rows){zeros, 0}
-                                       : (c10i_float_rows){block.sums, PANEL_FILTERS};
-            c10i_multiply_by_panel(&block);
+    block.a.data = at.inputs;
+    for (int64_t channel = 0; channel < channels; channel += job->chunk) {
+        const c10i_span chunk = {channel, c10i_min(channel + job->chunk, channels)};
+        block.depth = chunk.end - chunk.begin;
+        /* Each point prefetches its share of the weights that lie after the chunk's bands. */
+        block.ahead = (uintptr_t)(panel.data + chunk.end * TAPS * TAPS * panel.stride);
+        block.sums = at.sums;
+        for (int i = 0; i < POINTS; i++) {
+            transform_weights(at.weights, panel, job->of.band, chunk, i);
+            for (int64_t j = 0; j < POINTS; j++) {
+                block.b.data = at.weights + j * WEIGHT_STEP;
+                block.start = channel == 0 ? (c10i_float_rows){zeros, 0}
+                                           : (c10i_float_rows){block.sums, PANEL_FILTERS};
+                c10i_multiply_by_panel(&block);
+                block.a.data += job->input_step;
+                block.sums += job->sum_step;
+                block.ahead += (uintptr_t)block.depth * BYTES_PER_POINT;
+            }
         }
     }
 }
@@ -227,7 +251,11 @@ static bool write_tile(const winograd_job *job, const float *sums, place at, int
             line[i] = c10i_load_lanes(sums + (i * POINTS + j) * job->sum_step, count);
         transform_sums(halfway[j], line);
     }
-    float *to = of->output + output_offset(of, at, filter);
+    const int64_t first = output_offset(of, at, filter);
+    const int64_t row_size = of->window.across.outputs * pixel_size;
+    const c10i_bounds bounds = c10i_bounds_of(of->activation);
+    const float *residual = of->residual;
+    float *output = of->output;
     reg_f32 zeros_or_nan = reg_splat(0);
     for (int i = 0; i < rows; i++) {
         reg_f32 outputs[OUTPUTS];
@@ -238,9 +266,13 @@ static bool write_tile(const winograd_job *job, const float *sums, place at, int
         VEC_UNROLL
         for (int j = 0; j < OUTPUTS; j++) {
             zeros_or_nan = plus_times(zeros_or_nan, 0, outputs[j]);
-            if (j < columns)
-                c10i_store_lanes(to + (i * of->window.across.outputs + j) * pixel_size,
-                                 outputs[j] + bias, count);
+            if (j >= columns)
+                continue;
+            const int64_t target = first + i * row_size + j * pixel_size;
+            outputs[j] += bias;
+            if (residual)
+                outputs[j] += c10i_load_lanes(residual + target, count);
+            c10i_store_lanes(output + target, c10i_clamp_lanes(outputs[j], bounds), count);
         }
     }
     return reg_mask_to_bits(reg_eq(zeros_or_nan, zeros_or_nan)) == (1U << REG_LANES) - 1;
@@ -273,7 +305,7 @@ static void convolve_tiles(const void *context, int64_t index, void *scratch) {
     place places[MOST_TILES];
     for (int64_t tile = 0; tile < tiles; tile++) {
         places[tile] = place_of(job, task.items.begin + tile);
-        read_tile(at.inputs + tile * CHUNK, job, task.group, places[tile]);
+        read_tile(at.inputs + tile * job->chunk, job, task.group, places[tile]);
     }
     bool is_finite = true;
     for (int64_t filter = task.filters.begin; filter < task.filters.end; filter += PANEL_FILTERS) {
@@ -308,16 +340,28 @@ static double work_of(const c10i_pixel_convolution *of) {
             tiles * (PER_INPUT * channels + PER_SUM * filters));
 }
 
-double c10i_winograd_cost(const c10i_pixel_convolution *of) {
+bool c10i_suits_winograd(const c10i_window *window) {
     for (int i = 1; i < C10I_MAX_AXES; i++) {
-        const c10i_axis *axis = &of->window.along[i];
+        const c10i_axis *axis = &window->along[i];
         if (axis->kernel != TAPS || axis->stride != 1 || axis->dilation != 1)
-            return INFINITY;
+            return false;
     }
-    if (of->channels < VEC_LANES)
+    return true;
+}
+
+double c10i_winograd_cost(const c10i_pixel_convolution *of) {
+    if (!c10i_suits_winograd(&of->window) || of->channels < VEC_LANES)
         return INFINITY;
     const double pixels = (double)(of->images * c10i_outputs_per_plane(&of->window));
     return work_of(of) / (pixels * (double)(TAPS * TAPS * of->channels * of->filters));
+}
+
+/* With few tiles the time goes to the weights, and a short chunk keeps their transforms in the
+ * first-level cache. With many it goes to the sums, which a long one updates less often. */
+static int64_t chunk_for(int64_t tiles) {
+    if (getenv("CH"))
+        return atoi(getenv("CH"));
+    return tiles <= 8 ? LONGEST_CHUNK / 4 : tiles <= 24 ? LONGEST_CHUNK / 2 : LONGEST_CHUNK;
 }
 
 c10l_status c10i_convolve_by_winograd(const c10i_pixel_convolution *of) {
@@ -329,12 +373,13 @@ c10l_status c10i_convolve_by_winograd(const c10i_pixel_convolution *of) {
         .split = c10i_split_pixels(of, tile_count(of), most_tiles, threads),
         .tiles_down = c10i_ceil_div(of->window.down.outputs, OUTPUTS),
         .tiles_across = c10i_ceil_div(of->window.across.outputs, OUTPUTS),
+        .chunk = chunk_for(tile_count(of)),
         .met_non_finite = &met_non_finite,
     };
-    job.input_step = job.split.block_items * CHUNK + VEC_LANES;
+    job.input_step = job.split.block_items * job.chunk + VEC_LANES;
     job.sum_step = job.split.block_items * PANEL_FILTERS + VEC_LANES;
-    const int64_t floats =
-        inputs_offset(&job) + c10i_ceil_div(of->channels, CHUNK) * POINTS * POINTS * job.input_step;
+    const int64_t floats = inputs_offset(&job) + c10i_ceil_div(of->channels, job.chunk) * POINTS *
+                                                     POINTS * job.input_step;
     const c10i_tasks tasks = {convolve_tiles, &job, of->groups * job.split.parts * job.split.blocks,
                               floats * (int64_t)sizeof(float)};
     C10I_TRY(c10i_run_tasks(&tasks, threads));

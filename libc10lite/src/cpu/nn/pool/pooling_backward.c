@@ -137,6 +137,8 @@ static void spread_plane(const void *context, int64_t plane, void *scratch) {
         c10i_cast(result, dtype, scratch, at.dtype, inputs);
 }
 
+enum { LINE_FLOATS = C10I_CACHE_LINE / sizeof(float) };
+
 /* Some channels of one image. */
 typedef struct pixels {
     float *sums;
@@ -159,24 +161,36 @@ static void add_at_indices(pixels at, const backward_job *job, const int64_t *in
     }
 }
 
-static void add_over_patch(pixels at, const backward_job *job, const c10i_patch *patch,
-                           float *restrict shares) {
+/* With a constant count, the compiler vectorizes these loops. */
+C10I_INLINE void add_shares(pixels at, const backward_job *job, const c10i_patch *patch,
+                            int64_t channel, int64_t count) {
     const float divisor = (float)c10i_pooling_divisor(&job->pooling, patch);
-    for (int64_t c = 0; c < at.count; c++)
-        shares[c] = at.grads[c] / divisor;
+    float shares[LINE_FLOATS];
+    for (int64_t c = 0; c < count; c++)
+        shares[c] = at.grads[channel + c] / divisor;
     for (int64_t k = 0; k < patch->deep.count; k++) {
         for (int64_t i = 0; i < patch->down.count; i++) {
-            float *sums =
-                at.sums + c10i_patch_row(&job->pooling.window, patch, k, i) * job->channels;
-            for (int64_t j = 0; j < patch->across.count; j++) {
-                for (int64_t c = 0; c < at.count; c++)
-                    sums[j * job->channels + c] += shares[c];
+            const int64_t first = c10i_patch_row(&job->pooling.window, patch, k, i);
+            float *sums = at.sums + first * job->channels + channel;
+            for (int64_t j = 0; j < patch->across.count; j++, sums += job->channels) {
+#pragma GCC unroll 16
+                for (int64_t c = 0; c < count; c++)
+                    sums[c] += shares[c];
             }
         }
     }
 }
 
+static void add_over_patch(pixels at, const backward_job *job, const c10i_patch *patch) {
+    const int64_t whole = at.count - at.count % LINE_FLOATS;
+    for (int64_t channel = 0; channel < whole; channel += LINE_FLOATS)
+        add_shares(at, job, patch, channel, LINE_FLOATS);
+    for (int64_t channel = whole; channel < at.count; channel++)
+        add_shares(at, job, patch, channel, 1);
+}
+
 static void spread_pixels(const void *context, int64_t task, void *scratch) {
+    (void)scratch;
     const backward_job *job = context;
     const c10i_pooling *pooling = &job->pooling;
     const c10i_window *window = &pooling->window;
@@ -200,7 +214,7 @@ static void spread_pixels(const void *context, int64_t task, void *scratch) {
                             c10i_pooled_along(pooling, &window->down, row % window->down.outputs)};
         for (int64_t i = 0; i < window->across.outputs; i++, at.grads += job->channels) {
             patch.across = job->columns[i];
-            add_over_patch(at, job, &patch, scratch);
+            add_over_patch(at, job, &patch);
         }
     }
 }
@@ -222,11 +236,10 @@ static c10l_status spread_images(backward_job *job, int64_t threads) {
     const c10i_window *window = &job->pooling.window;
     job->channels = c10i_channels_of(job->grad_input, window->axes);
     const int64_t images = job->grad_input->numel / job->channels / c10i_inputs_per_plane(window);
-    job->part_channels = c10i_round_up(c10i_ceil_div(job->channels, c10i_ceil_div(threads, images)),
-                                       C10I_CACHE_LINE / sizeof(float));
+    job->part_channels =
+        c10i_round_up(c10i_ceil_div(job->channels, c10i_ceil_div(threads, images)), LINE_FLOATS);
     const c10i_tasks tasks = {spread_pixels, job,
-                              images * c10i_ceil_div(job->channels, job->part_channels),
-                              job->part_channels * (int64_t)sizeof(float)};
+                              images * c10i_ceil_div(job->channels, job->part_channels)};
     return c10i_run_tasks(&tasks, threads);
 }
 
