@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cases import layer_cases
 from turns import Case
 
 SMALL = "x, one, array = rand(4, 4), rand(1), np.ones((4, 4), np.float32)"
@@ -50,6 +51,38 @@ PRODUCTS = {
 }
 
 
+# For each: the shapes of the operands, and the call.
+WINDOWS = {
+    "depthwise 7 x 7 on 7 x 7": (
+        [(8, 768, 7, 7), (768, 1, 7, 7)],
+        "F.conv2d(*x, padding=3, groups=768)",
+    ),
+    "conv2d on 1 x 1": ([(8, 960, 1, 1), (240, 960, 1, 1)], "F.conv2d(*x)"),
+    "conv1d, 16 by 8": ([(2, 64, 4000), (128, 64, 16)], "F.conv1d(*x, stride=8)"),
+}
+LAST = "x = rand(8, 56, 56, 96).permute(0, 3, 1, 2)"
+POOLED = LAST + ".requires_grad_(); g = rand(8, 28, 28, 96).permute(0, 3, 1, 2)"
+SLIDING = {
+    "depthwise, channels last": (
+        f"{LAST}; w = rand(96, 1, 3, 3)",
+        "F.conv2d(x, w, None, 1, 1, 1, 96)",
+    ),
+    "conv1d, 400 by 160": (
+        "x, w = rand(2, 1, 48000), rand(256, 1, 400)",
+        "F.conv1d(x, w, None, 160)",
+    ),
+    "max_pool2d, channels last, with backward": (
+        POOLED,
+        "torch.autograd.grad(F.max_pool2d(x, 3, 2, 1), x, g)",
+    ),
+    "avg_pool2d, channels last, with backward": (
+        POOLED,
+        "torch.autograd.grad(F.avg_pool2d(x, 2), x, g)",
+    ),
+}
+
+
 def op_cases() -> Iterator[Case]:
-    for name, (setup, statement) in (BINDING | KERNELS | PRODUCTS).items():
+    yield from layer_cases("cliffs", WINDOWS)
+    for name, (setup, statement) in (BINDING | KERNELS | PRODUCTS | SLIDING).items():
         yield Case("cliffs", name, setup, statement)

@@ -53,6 +53,10 @@ bool c10i_suits_winograd(const c10i_window *window);
 #define c10i_winograd_cost C10I_FOR_THIS_ISA(c10i_winograd_cost)
 double c10i_winograd_cost(const c10i_pixel_convolution *of);
 
+/* As c10i_copy for float32 of one shape, but faster between contiguous planes and pixels. */
+#define c10i_copy_planes C10I_FOR_THIS_ISA(c10i_copy_planes)
+c10l_status c10i_copy_planes(c10l_tensor *to, c10l_tensor *from, int axes);
+
 /* What follows is shared by the methods. */
 
 /* A task has a block of items, which are pixels or tiles, and a part of one group's filters. */

@@ -10,6 +10,7 @@
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
 #include "cpu/nn/conv/complex_parts.h"
+#include "cpu/nn/conv/linear.h"
 #include "cpu/nn/im2col.h"
 #include "cpu_kernels.h"
 
@@ -251,50 +252,14 @@ static c10l_status convolve(convolution *job) {
     return c10i_run_tasks(&tasks, threads);
 }
 
-/* Whether each row or slice has one output, whose window is just the whole input. */
-static bool is_linear(const c10i_correlation *of) {
-    for (int i = 0; i < C10I_MAX_AXES; i++) {
-        const c10i_axis *axis = &of->window.along[i];
-        if (axis->outputs != 1 || axis->padding != 0 || axis->kernel != axis->size ||
-            axis->dilation != 1)
-            return false;
-    }
-    return of->groups == 1 && of->window.axes <= 2;
-}
-
-static c10l_tensor *as_matrix(const c10l_tensor *dense, int64_t columns, bool transposed) {
-    const int64_t rows = dense->numel / columns;
-    const c10i_layout layout = transposed
-                                   ? (c10i_layout){2, dense->offset, {columns, rows}, {1, columns}}
-                                   : (c10i_layout){2, dense->offset, {rows, columns}, {columns, 1}};
-    return c10i_tensor_view(dense, &layout);
-}
-
-/* A linear layer has no outputs side by side in a plane, so only a product fills vectors. */
-static c10l_status multiply(const convolution *job) {
-    const int64_t depth = job->weight->numel / job->filters;
-    c10l_tensor *inputs = as_matrix(job->input, depth, false);
-    c10l_tensor *weights = inputs ? as_matrix(job->weight, depth, true) : NULL;
-    c10l_tensor *outputs = weights ? as_matrix(job->output, job->filters, false) : NULL;
-    c10l_status status = c10i_status_of(outputs);
-    if (outputs) {
-        const bool has_bias = job->bias != C10L_NONE;
-        const c10l_plan plan = {.dtype = C10L_FLOAT32, .output_count = 1, .outputs = {outputs}};
-        const c10l_addmm_args product = {has_bias ? (c10l_tensor *)job->bias : outputs, inputs,
-                                         weights, *C10L_INT(has_bias), *C10L_INT(1)};
-        status = c10i_cpu_addmm(&plan, &product);
-    }
-    c10l_release(outputs);
-    c10l_release(weights);
-    c10l_release(inputs);
-    return status;
-}
-
 c10l_status c10i_correlate(c10l_tensor *output, const c10i_correlation *of) {
     C10I_ASSERT(of->input->dtype == output->dtype && of->weight->dtype == output->dtype);
     C10I_ASSERT(of->input->numel > 0 && of->weight->numel > 0 && output->numel > 0);
-    const bool is_product = output->dtype == C10L_FLOAT32 && is_linear(of);
-    if (!is_product && c10i_repays_packing(of))
+    const int64_t depth = of->weight->numel / of->weight->sizes[0];
+    if (c10i_is_linear_layer(&of->window, of->groups, output->dtype))
+        return c10i_multiply_flattened(output, (c10i_flattened){of->input, depth},
+                                       (c10i_flattened){of->weight, depth, true}, of->bias);
+    if (c10i_repays_packing(of))
         return c10i_pack_and_correlate(output, of);
     C10I_STAGING(staging);
     convolution job = {
@@ -309,7 +274,7 @@ c10l_status c10i_correlate(c10l_tensor *output, const c10i_correlation *of) {
         .filters = of->weight->sizes[0] / of->groups,
     };
     C10I_TRY(staging.status);
-    const c10l_status status = is_product ? multiply(&job) : convolve(&job);
+    const c10l_status status = convolve(&job);
     free(job.tap_offsets);
     return status == C10L_OK ? c10i_write_back(&staging) : status;
 }

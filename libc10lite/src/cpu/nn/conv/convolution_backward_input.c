@@ -7,6 +7,7 @@
 #include "cpu/driver/tasks.h"
 #include "cpu/nn/conv/complex_parts.h"
 #include "cpu/nn/conv/convolution.h"
+#include "cpu/nn/conv/linear.h"
 #include "cpu_kernels.h"
 
 typedef struct phase {
@@ -146,6 +147,11 @@ static c10l_status fill_with_bias(c10l_tensor *output, c10l_tensor *bias, int ax
 
 c10l_status c10i_correlate_transposed(c10l_tensor *output, const c10i_correlation *of) {
     const c10i_window *window = &of->window;
+    const int64_t filters = of->weight->sizes[0];
+    if (of->bias == C10L_NONE && c10i_is_linear_layer(window, of->groups, output->dtype))
+        return c10i_multiply_flattened(output, (c10i_flattened){of->input, filters},
+                                       (c10i_flattened){of->weight, of->weight->numel / filters},
+                                       C10L_NONE);
     const int64_t slices = phase_count(&window->deep);
     const int64_t rows = phase_count(&window->down);
     const int64_t columns = phase_count(&window->across);

@@ -8,6 +8,7 @@
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
 #include "cpu/nn/conv/complex_parts.h"
+#include "cpu/nn/conv/linear.h"
 #include "cpu/nn/im2col.h"
 #include "cpu_kernels.h"
 #include "ops/nn/conv/convolution.h"
@@ -290,6 +291,10 @@ c10i_cpu_convolution_backward_weight(const c10l_plan *plan,
         .filters = forward.weight->sizes[0] / args->groups,
     };
     C10I_TRY(c10i_convolution_window(&job.im2col.window, &forward, forward.weight->ndim - 2));
+    if (c10i_is_linear_layer(&job.im2col.window, job.groups, plan->dtype))
+        return c10i_multiply_flattened(
+            plan->outputs[0], (c10i_flattened){args->grad_output, job.filters, true},
+            (c10i_flattened){args->input, taps_per_filter(&job)}, C10L_NONE);
     C10I_STAGING(staging);
     job.input = c10i_stage_contiguous(&staging, args->input);
     job.grad_output = c10i_stage_input(&staging, args->grad_output, plan->dtype);

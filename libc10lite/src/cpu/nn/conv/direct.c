@@ -6,18 +6,18 @@
 
 #include <string.h>
 
-enum {
-    MOST_PIXELS = 96, /* in a block: whole tiles, and enough to hide the reading of the weights */
-    PATCH_STRIDE = INDIRECT_DEPTH + VEC_LANES, /* with room for a last register to spill */
-};
+/* The pixels in a block, in whole tiles. Many hide the reading of the weights. A shallow product
+ * has few weights, and gains more from patches that stay in the first-level cache. */
+enum { MOST_PIXELS = 96, SHALLOW_PIXELS = 48 };
 
 typedef struct direct_job {
     c10i_pixel_convolution of;
     c10i_pixel_split split;
     int64_t depth;
-    int64_t chunk;     /* of the depth; it fixes the order of summation */
-    int64_t run_taps;  /* how many taps of a row read adjacent memory */
-    bool is_pointwise; /* the input is the matrix already */
+    int64_t chunk;        /* of the depth; it fixes the order of summation */
+    int64_t patch_stride; /* with room for a last register to spill */
+    int64_t run_taps;     /* how many taps of a row read adjacent memory */
+    bool is_pointwise;    /* the input is the matrix already */
 } direct_job;
 
 /* Where the first tap of an output pixel is. It may be in the padding. */
@@ -73,7 +73,8 @@ C10I_INLINE void copy_terms(float *to, const float *from, int64_t count) {
     reg_store(to + whole, reg_load_first(from + whole, (int)(count - whole)));
 }
 
-static void gather_padded(float *to, const direct_job *job, const run *part, const corner *at) {
+__attribute__((noinline)) static void gather_padded(float *to, const direct_job *job,
+                                                    const run *part, const corner *at) {
     const c10i_pixel_convolution *of = &job->of;
     const int64_t top = at->top + part->below;
     const int64_t left = at->left + part->beside;
@@ -94,6 +95,7 @@ static void gather_patches(float *patches, const direct_job *job, const float *i
     const c10i_pixel_convolution *of = &job->of;
     const c10i_window *window = &of->window;
     const int64_t length = job->run_taps * of->band;
+    const int64_t stride = job->patch_stride;
     for (int64_t first = chunk.begin / length * length; first < chunk.end; first += length) {
         const int64_t tap = first / of->band % c10i_tap_count(window);
         const run part = {
@@ -106,12 +108,13 @@ static void gather_patches(float *patches, const direct_job *job, const float *i
         const int64_t from_corner = pixel_offset(of, 0, c10i_min(part.below, window->down.size),
                                                  c10i_min(part.beside, window->across.size));
         float *to = patches + (first + part.terms.begin - chunk.begin);
-        for (int64_t pixel = 0; pixel < pixels; pixel++, to += PATCH_STRIDE) {
+        const int64_t count = part.terms.end - part.terms.begin;
+        const int64_t skipped = part.input - input + from_corner + part.terms.begin;
+        for (int64_t pixel = 0; pixel < pixels; pixel++, to += stride) {
             if (corners[pixel].offset < 0)
                 gather_padded(to, job, &part, &corners[pixel]);
             else
-                copy_terms(to, part.input + corners[pixel].offset + from_corner + part.terms.begin,
-                           part.terms.end - part.terms.begin);
+                copy_terms(to, input + (corners[pixel].offset + skipped), count);
         }
     }
 }
@@ -124,7 +127,7 @@ static void convolve_pixels(const void *context, int64_t index, void *patches) {
     const int64_t first_filter = task.group * of->filters;
     c10i_panel_product block = {
         .rows = task.items.end - task.items.begin,
-        .a = {patches, job->is_pointwise ? of->groups * of->channels : PATCH_STRIDE},
+        .a = {patches, job->is_pointwise ? of->groups * of->channels : job->patch_stride},
         .bounds = c10i_bounds_of(C10I_ACTIVATION_NONE),
         .sums_stride = of->groups * of->filters,
     };
@@ -172,12 +175,15 @@ c10l_status c10i_convolve_directly(const c10i_pixel_convolution *of) {
     const int64_t pixels = of->images * c10i_outputs_per_plane(window);
     const int64_t threads = c10i_threads_for((double)(pixels + PIXELS_PER_LOAD) * (double)depth *
                                              (double)(of->groups * of->filters));
-    const int64_t chunk = c10i_ceil_div(depth, c10i_ceil_div(depth, INDIRECT_DEPTH));
+    const int64_t chunk =
+        c10i_round_up(c10i_ceil_div(depth, c10i_ceil_div(depth, INDIRECT_DEPTH)), VEC_LANES);
     const direct_job job = {
         .of = *of,
-        .split = c10i_split_pixels(of, pixels, MOST_PIXELS, threads),
+        .split =
+            c10i_split_pixels(of, pixels, chunk >= depth ? SHALLOW_PIXELS : MOST_PIXELS, threads),
         .depth = depth,
-        .chunk = c10i_round_up(chunk, VEC_LANES),
+        .chunk = chunk,
+        .patch_stride = chunk + VEC_LANES,
         .run_taps = of->band == of->groups * of->channels && window->across.dilation == 1
                         ? window->across.kernel
                         : 1,
@@ -185,6 +191,6 @@ c10l_status c10i_convolve_directly(const c10i_pixel_convolution *of) {
     };
     const c10i_tasks tasks = {convolve_pixels, &job,
                               of->groups * job.split.parts * job.split.blocks,
-                              job.split.block_items * PATCH_STRIDE * (int64_t)sizeof(float)};
+                              job.split.block_items * job.patch_stride * (int64_t)sizeof(float)};
     return c10i_run_tasks(&tasks, threads);
 }

@@ -5,9 +5,11 @@ kernel_sources += files(
   'convolution_backward_weight.c',
   'depthwise.c',
   'direct.c',
+  'linear.c',
   'packed_convolution.c',
   'panel_product.c',
   'patches.c',
+  'transposition.c',
   'winograd.c',
 )
 scalar_kernel_sources += files('complex_parts.c')

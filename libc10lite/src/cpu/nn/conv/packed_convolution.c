@@ -131,27 +131,40 @@ static c10l_status pack(float *packed, c10l_tensor *weight, const c10i_pixel_con
     return c10i_run_tasks(&tasks, c10i_threads_for((double)weight->numel * MULTIPLY_ADDS_PER_MOVE));
 }
 
-static c10l_tensor *stage_pixels(c10i_staging *staging, c10l_tensor *planes, int axes) {
-    if (planes == C10L_NONE)
-        return planes;
-    return c10i_stage_in_order(staging, planes, c10i_pixel_order(planes->ndim, axes).dims);
-}
-
 static int64_t image_count(const c10l_tensor *planes, int axes) {
     return planes->ndim == axes + 2 ? planes->sizes[0] : 1;
+}
+
+/* A reference to the planes if they have pixels, and else new memory that has. */
+static c10l_tensor *room_for_pixels(c10l_tensor *planes, int axes) {
+    if (c10i_has_pixels(planes, axes))
+        return c10l_retain(planes);
+    return c10i_tensor_new_ordered(planes->sizes, planes->ndim,
+                                   c10i_pixel_order(planes->ndim, axes).dims, C10L_FLOAT32,
+                                   C10L_CPU);
+}
+
+static c10l_status run_method(const c10i_pixel_convolution *of) {
+    if (packing_for(of) == DEPTHWISE)
+        return c10i_convolve_depthwise(of);
+    return c10i_winograd_cost(of) < 1 ? c10i_convolve_by_winograd(of) : c10i_convolve_directly(of);
 }
 
 /* Completes `of` with an input and a bias of any strides, and runs it. */
 static c10l_status convolve(c10i_pixel_convolution *of, c10l_tensor *input, c10l_tensor *bias) {
     C10I_STAGING(staging);
-    input = stage_pixels(&staging, input, of->window.axes);
     bias = c10i_stage_contiguous(&staging, bias);
     C10I_TRY(staging.status);
-    of->input = floats_of(input);
+    c10l_tensor *pixels = room_for_pixels(input, of->window.axes);
+    C10I_TRY(c10i_status_of(pixels));
+    of->input = floats_of(pixels);
     of->bias = floats_of(bias);
-    if (packing_for(of) == DEPTHWISE)
-        return c10i_convolve_depthwise(of);
-    return c10i_winograd_cost(of) < 1 ? c10i_convolve_by_winograd(of) : c10i_convolve_directly(of);
+    c10l_status status =
+        pixels == input ? C10L_OK : c10i_copy_planes(pixels, input, of->window.axes);
+    if (status == C10L_OK)
+        status = run_method(of);
+    c10l_release(pixels);
+    return status;
 }
 
 c10l_status c10i_cpu_pack_convolution(const c10l_plan *plan,
@@ -190,7 +203,8 @@ c10l_status c10i_cpu_packed_convolution(const c10l_plan *plan,
     c10i_window window;
     C10I_TRY(c10i_packed_convolution_window(&window, args));
     C10I_STAGING(staging);
-    const c10l_tensor *residual = stage_pixels(&staging, args->residual, window.axes);
+    const c10i_planes_order order = c10i_pixel_order(args->input->ndim, window.axes);
+    const c10l_tensor *residual = c10i_stage_in_order(&staging, args->residual, order.dims);
     C10I_TRY(staging.status);
     c10l_tensor *output = plan->outputs[0];
     C10I_ASSERT(c10i_has_pixels(output, window.axes));
@@ -254,17 +268,13 @@ c10l_status c10i_pack_and_correlate(c10l_tensor *output, const c10i_correlation 
     C10I_TRY(staging.status);
     C10I_TRY(pack((float *)packed->data, plain->weight, &of));
 
-    const c10i_planes_order order = c10i_pixel_order(output->ndim, axes);
-    c10l_tensor *pixels = c10i_has_pixels(output, axes)
-                              ? c10l_retain(output)
-                              : c10i_tensor_new_ordered(output->sizes, output->ndim, order.dims,
-                                                        C10L_FLOAT32, C10L_CPU);
+    c10l_tensor *pixels = room_for_pixels(output, axes);
     C10I_TRY(c10i_status_of(pixels));
     of.weights = floats_of(packed);
     of.output = (float *)pixels->data;
     c10l_status status = convolve(&of, plain->input, plain->bias);
     if (status == C10L_OK && pixels != output)
-        status = c10i_copy(output, pixels);
+        status = c10i_copy_planes(output, pixels, axes);
     c10l_release(pixels);
     return status;
 }

@@ -8,8 +8,8 @@
 #include "cpu/driver/tasks.h"
 #include "cpu/nn/conv/channels_last.h"
 
+#include <math.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 enum {
     TAPS = 3,
@@ -359,9 +359,8 @@ double c10i_winograd_cost(const c10i_pixel_convolution *of) {
 /* With few tiles the time goes to the weights, and a short chunk keeps their transforms in the
  * first-level cache. With many it goes to the sums, which a long one updates less often. */
 static int64_t chunk_for(int64_t tiles) {
-    if (getenv("CH"))
-        return atoi(getenv("CH"));
-    return tiles <= 8 ? LONGEST_CHUNK / 4 : tiles <= 24 ? LONGEST_CHUNK / 2 : LONGEST_CHUNK;
+
+    return tiles <= 8 ? LONGEST_CHUNK / 4 : tiles <= 32 ? LONGEST_CHUNK / 2 : LONGEST_CHUNK;
 }
 
 c10l_status c10i_convolve_by_winograd(const c10i_pixel_convolution *of) {

@@ -1,4 +1,5 @@
 /* Convolution, by each of its methods and in each dtype. */
+#include "op_table.h"
 #include "support/test.h"
 
 #include <math.h>
@@ -195,4 +196,40 @@ TEST(a_complex_convolution_has_the_same_bits_everywhere_and_survives_allocation_
     x.bias = MADE(c10l_complex(x.bias, x.bias));
     CHECK_SAME_BITS_EVERYWHERE(convolve, &x);
     CHECK_SURVIVES_ALLOCATION_FAILURES(convolve, &x);
+}
+
+/* These pack their weights for the methods with channels last, or are linear layers. */
+static const layer packed_layers[] = {
+    {{1, 48, 23, 26}, {41, 48, 3, 3}, {1, 1}, {1, 1}, {1, 1}}, /* Winograd, in bands */
+    {{9, 70, 3, 4}, {40, 35, 3, 3}, {1, 1}, {1, 1}, {1, 1}},   /* Winograd, with groups */
+    {{3, 3, 40, 61}, {37, 3, 5, 21}, {2, 4}, {2, 3}, {1, 1}},  /* direct, in two chunks */
+    {{4, 70, 9, 15}, {70, 1, 5, 5}, {1, 1}, {2, 2}, {1, 1}},   /* depthwise */
+    {{3, 20, 2, 2}, {9, 20, 2, 2}, {1, 1}, {0, 0}, {1, 1}},    /* linear */
+};
+
+static c10l_tensor *convolve_packed(void *context) {
+    const inputs *x = context;
+    const layer *l = x->layer;
+    c10l_tensor *packed =
+        c10i_pack_convolution(x->weight, l->stride, 2, l->dilation, 2, groups_of(l));
+    c10l_tensor *output =
+        packed ? c10i_packed_convolution(x->input, packed, l->weight, 4, x->bias, l->stride, 2,
+                                         l->padding, 2, l->dilation, 2, groups_of(l))
+               : NULL;
+    c10l_release(packed);
+    return output;
+}
+
+TEST(convolution_by_packed_weights) {
+    for (int i = 0; i < COUNT_OF(packed_layers); i++) {
+        check_layer(&packed_layers[i], C10L_FLOAT32, 0x1p-24, 2e-6);
+        inputs x = random_inputs(&packed_layers[i], C10L_FLOAT32);
+        c10l_tensor *plain = MADE(convolve(&x));
+        c10l_tensor *error = MADE(c10l_sub(CHECK_SAME_BITS_EVERYWHERE(convolve_packed, &x), plain));
+        CHECK(largest_magnitude(error) <= 1e-5 * largest_magnitude(plain));
+        CHECK_SURVIVES_ALLOCATION_FAILURES(convolve, &x);
+        CHECK_SURVIVES_ALLOCATION_FAILURES(convolve_packed, &x);
+    }
+    inputs narrow = random_inputs(&layers[6], C10L_FLOAT32);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(convolve_packed, &narrow);
 }

@@ -117,6 +117,16 @@ TEST(pooling_over_three_axes) {
     }
 }
 
+TEST(pooling_with_channels_last) {
+    pooling p = {.kernel = 3, .stride = 2, .padding = 1};
+    p.input =
+        MADE(c10l_permute(random_tensor(C10L_FLOAT32, INTS(2, 31, 30, 43)), INTS(0, 3, 1, 2)));
+    CHECK_SAME_BITS_EVERYWHERE(largest, &p);
+    CHECK_SAME_BITS_EVERYWHERE(indices_of_largest, &p);
+    CHECK_SAME_BITS_EVERYWHERE(average, &p);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(indices_of_largest, &p);
+}
+
 TEST(pooling_survives_allocation_failures) {
     pooling p = poolings[0];
     p.input = MADE(c10l_permute(random_tensor(C10L_FLOAT32, INTS(1, 6, 4, 3)), INTS(0, 3, 1, 2)));

@@ -35,6 +35,8 @@ LAYERS = {
     "winograd": ((2, 70, 21, 26), (41, 70, 3, 3), [1], [1], [1]),
     "winograd, groups": ((1, 64, 14, 9), (96, 32, 3, 3), [1], [7, 0], [1]),
     "winograd, deep": ((1, 512, 7, 7), (64, 512, 3, 3), [1], [1], [1]),
+    "bands, too few pixels for winograd": ((1, 48, 2, 3), (40, 48, 3, 3), [1], [1], [1]),
+    "a stride that is never taken": ((40, 32, 2, 2), (16, 32, 3, 3), [2], [1], [1]),
     "depthwise": ((2, 43, 19, 21), (43, 1, 3, 3), [1], [1], [1]),
     "depthwise, large window": ((3, 72, 7, 7), (72, 1, 7, 7), [1], [3], [1]),
     "depthwise, strided": ((1, 9, 30, 41), (9, 1, 2, 5), [2, 7], [9, 2], [3, 1]),
@@ -103,16 +105,17 @@ def test_residual_and_activation_have_the_bits_of_separate_ops(name):
         assert torch.equal(packed(*arguments, residual, code), activation(sums + residual))
 
 
-@pytest.mark.parametrize("name", ["winograd", "depthwise", "pointwise", "one pixel"])
+@pytest.mark.parametrize("name", ["winograd", "depthwise", "pointwise", "one pixel", "one window"])
 @pytest.mark.parametrize("is_last", [False, True])
-def test_gradient_of_the_input(name, is_last):
+def test_gradients(name, is_last):
     x, weight, bias, *options = layer(name)
-    wide = x.double().requires_grad_()
-    y = plain(x.requires_grad_(), weight, bias, *options)
+    wide = [each.double().requires_grad_() for each in (x, weight)]
+    y = plain(x.requires_grad_(), weight.requires_grad_(), bias, *options)
     grad = channels_last(random(*y.shape), 2) if is_last else random(*y.shape)
     y.backward(grad)
-    exact(wide, weight, bias, *options).backward(grad.double())
-    assert_near(x.grad, wide.grad)
+    exact(*wide, bias, *options).backward(grad.double())
+    assert_near(x.grad, wide[0].grad)
+    assert_near(weight.grad, wide[1].grad)
 
 
 @pytest.mark.parametrize("value", [np.nan, np.inf, 3e37])

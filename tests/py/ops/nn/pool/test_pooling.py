@@ -226,3 +226,33 @@ def test_layouts_and_shapes_without_data(pool):
 def test_bad_arguments(call, error, message):
     with pytest.raises(error, match=message):
         call(torch.ones(2, 4, 4))
+
+
+@pytest.mark.parametrize(
+    ("shape", "pool"),
+    [
+        ((2, 43, 9, 12), lambda x: F.max_pool2d(x, 3, 2, 1, ceil_mode=True)),
+        ((1, 70, 40, 41), lambda x: F.max_pool2d(x, 2, 1, dilation=2)),
+        ((2, 8, 2, 2), lambda x: F.max_pool2d(x, 2, 1, 1, 3)),  # its window reads only padding
+        ((2, 16, 9, 12), lambda x: F.adaptive_max_pool2d(x, (4, 5))),
+        ((2, 19, 4, 5, 6), lambda x: F.max_pool3d(x, 2, 1)),
+        ((1, 70, 40, 41), lambda x: F.avg_pool2d(x, 3, 2, 1, True, False)),
+        ((2, 9, 9, 12), lambda x: F.avg_pool2d(x, 2, divisor_override=3)),
+        ((2, 33, 9, 12), lambda x: F.adaptive_avg_pool2d(x, (4, 5))),
+        ((2, 19, 4, 5, 6), lambda x: F.avg_pool3d(x, 3, 1, 1)),
+    ],
+)
+def test_pixels_are_pooled_as_planes_are(shape, pool):
+    """With ties, infinities and NaN, whose winners show in the gradient."""
+    values = np.round(random_array(shape, np.float32))
+    values.flat[::97], values.flat[::31] = np.nan, -np.inf
+    planes = torch.from_numpy(values).requires_grad_()
+    pixels = planes.detach().movedim(1, -1).contiguous().movedim(-1, 1).requires_grad_()
+    expected, result = pool(planes), pool(pixels)
+    assert result.movedim(1, -1).is_contiguous()
+    np.testing.assert_allclose(result.detach().numpy(), expected.detach().numpy(), 1e-6)
+    np.testing.assert_array_equal(pool(pixels.detach()).numpy(), result.detach().numpy())
+    grad = torch.empty_like(result).copy_(torch.from_numpy(random_array(result.shape, np.float32)))
+    expected.backward(grad.contiguous())
+    result.backward(grad)
+    assert torch.equal(pixels.grad, planes.grad)
