@@ -234,7 +234,7 @@ bool c10i_repays_packing(const c10i_correlation *plain) {
         SMALL_DEPTHWISE_PLANE = 256,
         SMALL_PLANE = VEC_LANES,
         LEAST_PIXELS = 32,
-        PIXELS_PER_PACKING = 16,  /* multiplying so many takes as long as packing the weights */
+        PIXELS_PER_PACKING = 32,  /* multiplying so many takes as long as packing the weights */
         TERMS_PER_TRANSPOSE = 48, /* adding so many takes as long as transposing an element */
     };
     const c10i_window *window = &plain->window;

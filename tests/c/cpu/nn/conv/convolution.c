@@ -222,11 +222,16 @@ static c10l_tensor *convolve_packed(void *context) {
 
 TEST(convolution_by_packed_weights) {
     for (int i = 0; i < COUNT_OF(packed_layers); i++) {
-        check_layer(&packed_layers[i], C10L_FLOAT32, 0x1p-24, 2e-6);
+        C10L_SCOPED(c10l_scope_begin());
         inputs x = random_inputs(&packed_layers[i], C10L_FLOAT32);
-        c10l_tensor *plain = MADE(convolve(&x));
-        c10l_tensor *error = MADE(c10l_sub(CHECK_SAME_BITS_EVERYWHERE(convolve_packed, &x), plain));
-        CHECK(largest_magnitude(error) <= 1e-5 * largest_magnitude(plain));
+        inputs wide = {x.layer, MADE(c10l_to(x.input, C10L_FLOAT64)),
+                       MADE(c10l_to(x.weight, C10L_FLOAT64)), MADE(c10l_to(x.bias, C10L_FLOAT64))};
+        c10l_tensor *exact = MADE(convolve(&wide));
+        c10l_tensor *results[] = {CHECK_SAME_BITS_EVERYWHERE(convolve, &x),
+                                  CHECK_SAME_BITS_EVERYWHERE(convolve_packed, &x)};
+        for (int j = 0; j < COUNT_OF(results); j++)
+            CHECK(largest_magnitude(MADE(c10l_sub(results[j], exact))) <=
+                  1e-5 * largest_magnitude(exact));
         CHECK_SURVIVES_ALLOCATION_FAILURES(convolve, &x);
         CHECK_SURVIVES_ALLOCATION_FAILURES(convolve_packed, &x);
     }
