@@ -8,7 +8,7 @@
 
 /* Objects that died while this thread was finalizing another. Queuing them in place of recursing
  * frees a chain of any length on a small stack. */
-static _Thread_local struct {
+static _Thread_local struct dead_queue {
     c10i_object *head;
     bool draining;
 } dead_objects;
@@ -36,18 +36,22 @@ static void destroy(c10i_object *object) {
         release_weak(object);
         return;
     }
-    object->next_dead = dead_objects.head;
-    dead_objects.head = object;
-    if (dead_objects.draining)
+    struct dead_queue *dead = &dead_objects;
+    __asm__("" : "+r"(dead)); /* so that the address is found once, as in c10i_state */
+    if (dead->draining) {
+        object->next_dead = dead->head;
+        dead->head = object;
         return;
-
-    dead_objects.draining = true;
-    while ((object = dead_objects.head) != NULL) {
-        dead_objects.head = object->next_dead;
+    }
+    dead->draining = true;
+    for (;;) {
         object->type->finalize(object);
         release_weak(object);
+        if (!(object = dead->head))
+            break;
+        dead->head = object->next_dead;
     }
-    dead_objects.draining = false;
+    dead->draining = false;
 }
 
 c10l_tensor *c10l_none(void) {

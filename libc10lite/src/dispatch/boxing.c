@@ -283,8 +283,9 @@ static bool accept_quickly(const c10l_param *param, const void *field, const c10
 
 c10l_status c10i_accept_typed_args(const c10l_op *op, const void *args, const c10i_use_scope *uses,
                                    c10l_keyset *keys) {
-    for (int32_t i = 0; i < op->schema->param_count; i++) {
-        const c10l_param *param = &op->schema->params[i];
+    const c10l_schema schema = *op->schema; /* a copy, which no atomic step makes it read again */
+    for (int32_t i = 0; i < schema.param_count; i++) {
+        const c10l_param *param = &schema.params[i];
         const void *field = (const char *)args + op->offsets[i];
         if (!accept_quickly(param, field, uses, keys)) {
             c10l_value value = box_field(param, field);

@@ -23,7 +23,7 @@ static void finalize_storage(void *object) {
 static const c10i_class storage_class = {.finalize = finalize_storage};
 static const c10i_class inline_storage_class = {.finalize = NULL};
 
-static c10i_storage *new_header(const c10i_class *type, size_t extra_bytes) {
+C10I_INLINE c10i_storage *new_header(const c10i_class *type, size_t extra_bytes) {
     c10i_storage *storage = c10i_object_new(type, sizeof *storage + extra_bytes);
     if (storage) {
         storage->data = NULL;

@@ -83,10 +83,44 @@ C10I_INLINE c10l_status run_loops(const c10l_iter *iter, c10l_dtype dtype, c10l_
     return c10i_map(&job);
 }
 
-c10l_status c10i_elementwise(const c10l_plan *plan, const c10i_loops *loops,
-                             const c10l_scalar *constants, int constant_count) {
+/* Apart, so that the short way below needs none of its stack and registers. */
+static __attribute__((noinline)) c10l_status run_plan(const c10l_plan *plan,
+                                                      const c10i_loops *loops,
+                                                      const c10l_scalar *constants,
+                                                      int constant_count) {
     return run_loops(&plan->iter, plan->dtype, plan->result_dtype, plan->zero_dim_operands, loops,
                      constants, constant_count);
+}
+
+/* Whether all operands are short runs of float32, for which setting up c10i_map would take longer
+ * than the loop. */
+static bool is_few_floats(const c10l_plan *plan) {
+    enum { FEW = 256 };
+    const c10l_iter *iter = &plan->iter;
+    if (iter->ndim != 1 || iter->numel > FEW || plan->dtype != C10L_FLOAT32 ||
+        plan->result_dtype != C10L_FLOAT32)
+        return false;
+    for (int k = 0; k < iter->operand_count; k++) {
+        if (iter->dtypes[k] != C10L_FLOAT32 || iter->strides[0][k] != sizeof(float))
+            return false;
+    }
+    return true;
+}
+
+c10l_status c10i_elementwise(const c10l_plan *plan, const c10i_loops *loops,
+                             const c10l_scalar *constants, int constant_count) {
+    if (!loops->f32 || !is_few_floats(plan))
+        return run_plan(plan, loops, constants, constant_count);
+    float converted[C10I_MAX_CONSTANTS];
+    for (int k = 0; k < constant_count; k++) {
+        if (constants[k].kind == C10L_SCALAR_INT) /* such as the usual `alpha` */
+            converted[k] = (float)constants[k].integer;
+        else
+            c10i_scalar_store(&converted[k], C10L_FLOAT32, &constants[k]);
+    }
+    loops->f32(plan->iter.data[0], (const void *const *)plan->iter.data + 1, converted,
+               plan->iter.numel);
+    return C10L_OK;
 }
 
 c10l_status c10i_elementwise_arrays(const c10i_array *arrays, int array_count, int64_t length,

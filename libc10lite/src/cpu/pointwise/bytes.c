@@ -3,15 +3,12 @@
 
 #include "tensor/scalar.h"
 
-c10l_status c10i_elementwise_or_bytes(const c10l_plan *plan, const c10i_loops *loops,
-                                      const c10l_scalar *constants, int constant_count,
-                                      c10i_loop byte_loop, uint32_t dtypes) {
-    if (!c10i_is_among(plan->dtype, dtypes))
-        return c10i_elementwise(plan, loops, constants, constant_count);
+c10l_status c10i_run_byte_loop(const c10l_plan *plan, c10i_loop loop, const c10l_scalar *constants,
+                               int constant_count) {
     uint8_t converted[C10I_MAX_CONSTANTS];
     for (int k = 0; k < constant_count; k++)
         c10i_scalar_store(&converted[k], plan->dtype, &constants[k]);
-    c10i_map_job job = {.iter = &plan->iter, .loop = byte_loop, .constants = converted};
+    c10i_map_job job = {.iter = &plan->iter, .loop = loop, .constants = converted};
     for (int k = 0; k < plan->iter.operand_count; k++)
         job.loop_dtypes[k] = job.via_dtypes[k] = k == 0 ? plan->result_dtype : plan->dtype;
     return c10i_map(&job);

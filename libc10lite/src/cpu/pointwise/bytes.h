@@ -14,11 +14,19 @@ enum {
     C10I_ALL_BYTES = C10I_UNSIGNED_BYTES | 1 << C10L_INT8,
 };
 
-/* As c10i_elementwise, but a plan with one of the `dtypes` gets `byte_loop`. Its constants wrap. */
-#define c10i_elementwise_or_bytes C10I_FOR_THIS_ISA(c10i_elementwise_or_bytes)
-c10l_status c10i_elementwise_or_bytes(const c10l_plan *plan, const c10i_loops *loops,
-                                      const c10l_scalar *constants, int constant_count,
-                                      c10i_loop byte_loop, uint32_t dtypes);
+/* Runs the loop for a plan of bytes. The constants wrap. */
+#define c10i_run_byte_loop C10I_FOR_THIS_ISA(c10i_run_byte_loop)
+c10l_status c10i_run_byte_loop(const c10l_plan *plan, c10i_loop loop, const c10l_scalar *constants,
+                               int constant_count);
+
+/* As c10i_elementwise, but a plan with one of the `dtypes` gets `byte_loop`. */
+C10I_INLINE c10l_status c10i_elementwise_or_bytes(const c10l_plan *plan, const c10i_loops *loops,
+                                                  const c10l_scalar *constants, int constant_count,
+                                                  c10i_loop byte_loop, uint32_t dtypes) {
+    return c10i_is_among(plan->dtype, dtypes)
+               ? c10i_run_byte_loop(plan, byte_loop, constants, constant_count)
+               : c10i_elementwise(plan, loops, constants, constant_count);
+}
 
 /* As C10I_DEFINE_KERNEL. */
 #define C10I_DEFINE_KERNEL_WITH_BYTES(name, byte_loop, dtypes, ...)                                \

@@ -148,7 +148,7 @@ static c10l_status declare_mapped(c10i_planner *planner, const c10i_shape *shape
 }
 
 /* Whether each input is contiguous with the first one's shape, or is 0-d. */
-static bool are_alike_and_flat(c10l_tensor *const *inputs, int count) {
+C10I_INLINE bool are_alike_and_flat(c10l_tensor *const *inputs, int count) {
     const c10l_tensor *first = inputs[0];
     for (int i = 1; i < count; i++) {
         if (inputs[i]->ndim > 0 && !(inputs[i]->contiguous && c10i_same_shape(inputs[i], first)))
@@ -158,7 +158,7 @@ static bool are_alike_and_flat(c10l_tensor *const *inputs, int count) {
 }
 
 /* What declare_mapped comes to for those, in a fraction of its time. */
-static c10l_status declare_flat(c10i_planner *planner, c10l_tensor *const *inputs, int count) {
+C10I_INLINE c10l_status declare_flat(c10i_planner *planner, c10l_tensor *const *inputs, int count) {
     c10l_plan *plan = &planner->plan;
     const c10l_tensor *first = inputs[0];
     C10I_TRY(add_output(
@@ -168,29 +168,40 @@ static c10l_status declare_flat(c10i_planner *planner, c10l_tensor *const *input
     iter->operand_count = count + 1;
     iter->numel = iter->sizes[0] = first->numel;
     planner->is_elementwise = true;
-    plan->zero_dim_operands = 0;
-    for (int k = 0; k <= count; k++) {
+    uint32_t zero_dim_operands = 0;
+    uint32_t host_operands = 0;
+    _Pragma("GCC unroll 3") for (int k = 0; k <= count; k++) {
         const c10l_tensor *operand = k == 0 ? plan->outputs[0] : inputs[k - 1];
         iter->data[k] = operand->data;
         iter->dtypes[k] = operand->dtype;
         iter->strides[0][k] = operand->ndim > 0 ? c10i_item_size(operand->dtype) : 0;
-        plan->zero_dim_operands |= (uint32_t)(operand->ndim == 0) << k;
-        plan->host_operands |= (uint32_t)(operand->device != plan->device) << k;
+        zero_dim_operands |= (uint32_t)(operand->ndim == 0) << k;
+        host_operands |= (uint32_t)(operand->device != plan->device) << k;
     }
+    plan->zero_dim_operands = zero_dim_operands;
+    plan->host_operands = host_operands;
     return C10L_OK;
+}
+
+/* Apart, so that the flat case needs none of its stack and registers. */
+static __attribute__((noinline)) c10l_status declare_broadcast(c10i_planner *planner,
+                                                               c10l_tensor *const *inputs,
+                                                               int count) {
+    c10i_shape shape;
+    shape.ndim = 0;
+    for (int i = 0; i < count; i++)
+        C10I_TRY(c10i_broadcast(&shape, inputs[i]->sizes, inputs[i]->ndim));
+    return declare_mapped(planner, &shape, inputs, count);
 }
 
 c10l_status c10i_declare_elementwise(c10i_planner *planner, c10l_tensor *const *inputs, int count,
                                      c10l_dtype dtype, c10l_dtype result_dtype) {
     planner->plan.dtype = dtype;
     planner->plan.result_dtype = result_dtype;
-    if (!planner->targets[0] && count > 0 && are_alike_and_flat(inputs, count))
-        return declare_flat(planner, inputs, count);
-    c10i_shape shape;
-    shape.ndim = 0;
-    for (int i = 0; i < count; i++)
-        C10I_TRY(c10i_broadcast(&shape, inputs[i]->sizes, inputs[i]->ndim));
-    return declare_mapped(planner, &shape, inputs, count);
+    if (planner->targets[0] || count == 0 || !are_alike_and_flat(inputs, count))
+        return declare_broadcast(planner, inputs, count);
+    /* The usual count gets a copy with no loop. */
+    return count == 2 ? declare_flat(planner, inputs, 2) : declare_flat(planner, inputs, count);
 }
 
 c10l_status c10i_declare_overwrite(c10i_planner *planner, c10l_tensor *const *inputs, int count) {
