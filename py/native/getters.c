@@ -19,18 +19,26 @@ py_object *c10i_py_prepare_getters(py_object *self, py_object *const *args, ptrd
     return cpu_device ? c10i_py_none() : NULL;
 }
 
+/* Anyone can call a getter, as the `fget` of its property. */
+static py_object *sole_handle(py_object *const *args, ptrdiff_t count, c10l_tensor **tensor) {
+    if (count == 1)
+        return c10i_py_handle_of(args[0], tensor);
+    c10i_py.PyErr_Format(*c10i_py.PyExc_TypeError, "expected one Tensor");
+    return NULL;
+}
+
 py_object *c10i_py_dtype_of(py_object *self, py_object *const *args, ptrdiff_t count) {
-    (void)self, (void)count;
+    (void)self;
     c10l_tensor *tensor;
-    C10I_PY_LOCAL handle = c10i_py_handle_of(args[0], &tensor);
+    C10I_PY_LOCAL handle = sole_handle(args, count, &tensor);
     return handle ? c10i_py_share(c10i_py.PyTuple_GetItem(dtypes, c10l_tensor_dtype(tensor)))
                   : NULL;
 }
 
 py_object *c10i_py_device_of(py_object *self, py_object *const *args, ptrdiff_t count) {
-    (void)self, (void)count;
+    (void)self;
     c10l_tensor *tensor;
-    C10I_PY_LOCAL handle = c10i_py_handle_of(args[0], &tensor);
+    C10I_PY_LOCAL handle = sole_handle(args, count, &tensor);
     if (!handle)
         return NULL;
     const c10l_device device = c10l_tensor_device(tensor);
@@ -87,9 +95,9 @@ static py_object *shared_size(const int64_t *sizes, int64_t ndim) {
 }
 
 py_object *c10i_py_shape_of(py_object *self, py_object *const *args, ptrdiff_t count) {
-    (void)self, (void)count;
+    (void)self;
     c10l_tensor *tensor;
-    C10I_PY_LOCAL handle = c10i_py_handle_of(args[0], &tensor);
+    C10I_PY_LOCAL handle = sole_handle(args, count, &tensor);
     if (!handle)
         return NULL;
     int64_t sizes[C10L_MAX_DIMS];

@@ -29,7 +29,7 @@ py_object *c10i_py_call_with_ints(py_object *self, py_object *const *args, ptrdi
 
     c10l_tensor *tensor;
     C10I_PY_LOCAL handle = c10i_py_handle_of(args[1], &tensor);
-    __typeof__(c10l_view) *function;
+    c10l_tensor *(*function)(c10l_tensor *, const int64_t *, int64_t);
     if (!handle || !(*(void **)&function = c10i_py_address_in(args[0])))
         return NULL;
     py_thread *thread = c10i_py.PyEval_SaveThread();

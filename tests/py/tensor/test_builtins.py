@@ -90,6 +90,11 @@ def test_a_slot_that_holds_no_handle_is_refused():
             use(x)
 
 
+def test_a_getter_takes_one_tensor():
+    with pytest.raises(TypeError, match="one Tensor"):
+        torch.Tensor.shape.fget()
+
+
 def test_an_interrupt_in_a_bound_is_raised_once():
     class Bound:
         calls = 0

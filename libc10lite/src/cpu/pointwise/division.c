@@ -55,7 +55,7 @@ static void divide_doubles(rounded_op op, double *restrict out, const double *a,
     int64_t unknown = 0;
     for (int64_t i = 0; i < count; i++) {
         out[i] = quick_fmod(a[i], b[i]);
-        unknown |= out[i] != out[i];
+        unknown |= isnan(out[i]) != 0;
     }
     for (int64_t i = 0; unknown && i < count; i++)
         out[i] = isnan(out[i]) ? fmod(a[i], b[i]) : out[i];

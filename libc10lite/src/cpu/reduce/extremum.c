@@ -110,11 +110,11 @@ C10I_DEFINE_SCALAR_FOLD(min_i64, int64_t, INT64_MAX, c10i_min, c10i_min)
  * since nothing has no extreme. */
 #define DEFINE_NARROW_FOLD(name, type, identity, beats)                                            \
     static void name##_merge(void *states, const void *others, int64_t count) {                    \
-        type *best = states;                                                                       \
+        const type *best = states;                                                                 \
         const type *x = others;                                                                    \
         C10I_INDEPENDENT                                                                           \
         for (int64_t i = 0; i < count; i++)                                                        \
-            best[i] = x[i] beats best[i] ? x[i] : best[i];                                         \
+            ((type *)states)[i] = x[i] beats best[i] ? x[i] : best[i];                             \
     }                                                                                              \
     static void name##_across(void *states, const c10i_reduce_block *block) {                      \
         memcpy(states, block->data, (size_t)block->width * sizeof(type));                          \
