@@ -107,6 +107,15 @@ static __attribute__((noinline)) void multiply_any_tile(const c10i_panel_product
         multiply_rows(product, at, 7);
 }
 
+VEC_INLINE void prefetch_rows(c10i_float_rows block, int64_t first, int64_t rows, int64_t columns) {
+    for (int64_t row = first; row < first + rows && block.data; row++) {
+        const uintptr_t start = (uintptr_t)block.data + row * block.stride * sizeof(float);
+        C10I_KEEP_LOOP
+        for (int64_t column = 0; column < columns; column += VEC_LANES)
+            c10i_prefetch_l2(start + column * sizeof(float));
+    }
+}
+
 /* The tiles share the rows evenly, since a thin one cannot keep the arithmetic units busy. They
  * share the prefetching too, so that memory is read at an even pace. */
 void c10i_multiply_panels(const c10i_panel_product *product) {
@@ -121,6 +130,8 @@ void c10i_multiply_panels(const c10i_panel_product *product) {
                    (uintptr_t)(at.panel * product->b.panel_stride) * sizeof(float);
         for (int64_t i = 0; i < tiles; i++) {
             const int64_t rows = i < thin_tiles ? height - 1 : height;
+            for (int k = 0; k < C10I_COUNT_OF(product->next_blocks) && at.panel == 0; k++)
+                prefetch_rows(product->next_blocks[k], at.row, rows, product->next_columns);
             multiply_any_tile(product, &at, rows);
             at.row += rows;
             at.ahead += at.ahead_step * (uintptr_t)product->depth;

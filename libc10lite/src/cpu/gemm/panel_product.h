@@ -27,6 +27,11 @@ typedef struct c10i_panel_product {
     c10i_vector_grid start; /* it may be the sums; if it has no data, nothing is added */
     c10i_vector_grid sums;
     const float *next_b; /* if set, as much of it as of b is prefetched meanwhile */
+
+    /* Two blocks with as many rows as the sums, for the caller's next steps. Those that have data
+     * are prefetched, tile by tile. */
+    c10i_float_rows next_blocks[2];
+    int64_t next_columns;
 } c10i_panel_product;
 
 #define c10i_multiply_panels C10I_FOR_THIS_ISA(c10i_multiply_panels)

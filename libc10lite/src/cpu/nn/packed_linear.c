@@ -2,13 +2,14 @@
  * cache, and streams some panels of weights past it. Each group of panels goes through the whole
  * depth and the epilogue before the next begins, and prefetches what follows it. */
 #include "base/cpu_features.h"
-#include "cpu/driver/lanes.h"
 #include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/epilogue.h"
 #include "cpu/gemm/panel_product.h"
 #include "cpu_kernels.h"
+
+#include <math.h>
 
 enum { ROWS_PER_LOAD = 8 /* what reading a weight from memory costs, in multiply-adds */ };
 
@@ -68,21 +69,21 @@ typedef struct group {
     int64_t columns;
 } group;
 
-/* Leaves rows of C10I_PANEL_GROUP floats in `sums`. `following` is the weights to be read next, or
- * NULL. `totals` has as much room as `sums`. */
-static void project(const layer *job, projection weights, group at, const float *following,
-                    float *sums, float *totals) {
-    _Alignas(vec_f32) float bias[C10I_PANEL_GROUP];
-    for (int64_t j = 0; j < at.columns && weights.bias; j += VEC_LANES)
-        vec_store(bias + j, c10i_load_up_to(weights.bias + at.column + j, at.columns - j));
+/* Leaves the products with one weight in the epilogue's sums. `following` is the weights to be read
+ * next, or NULL. `totals` has as much room as the sums. */
+static void project(const layer *job, const float *panels, group at, const c10i_epilogue *epilogue,
+                    const float *following, float *totals) {
+    float *sums = (float *)epilogue->sums.data;
+    for (int64_t j = 0; j < at.columns && epilogue->addend.data; j += VEC_LANES)
+        __builtin_prefetch(epilogue->addend.data + j);
     c10i_panel_product product = {
         .rows = at.rows,
         .panels = c10i_ceil_div(at.columns, VEC_LANES),
         .a_row_stride = job->depth,
         .a_depth_stride = 1,
         .b = {NULL, VEC_LANES, job->depth * VEC_LANES},
-        .start = {weights.bias ? bias : NULL, 0, VEC_LANES},
         .sums = {sums, C10I_PANEL_GROUP, VEC_LANES},
+        .next_columns = at.columns,
     };
     c10i_long_sums long_sums = {
         .running = sums,
@@ -97,9 +98,13 @@ static void project(const layer *job, projection weights, group at, const float 
     do {
         product.depth = c10i_min(job->step, job->depth - k);
         product.a = job->input + at.row * job->depth + k;
-        product.b.data = (float *)weights.panels + at.column * job->depth + k * VEC_LANES;
+        product.b.data = (float *)panels + at.column * job->depth + k * VEC_LANES;
         k += product.depth;
         product.next_b = k < job->depth ? product.b.data + product.depth * VEC_LANES : following;
+        if (k == job->depth) {
+            product.next_blocks[0] = (c10i_float_rows){epilogue->results, epilogue->results_stride};
+            product.next_blocks[1] = epilogue->residual;
+        }
         c10i_admit_terms(&long_sums, product.depth);
         c10i_multiply_panels(&product);
         product.start = product.sums;
@@ -107,36 +112,55 @@ static void project(const layer *job, projection weights, group at, const float 
     c10i_finish_sums(&long_sums);
 }
 
+/* An optional operand, from element `offset` on. */
+static c10i_float_rows rows_from(const float *data, int64_t offset, int64_t stride) {
+    return (c10i_float_rows){data ? data + offset : NULL, stride};
+}
+
 static void compute_group(const layer *job, group at, bool is_last, float *scratch) {
-    float *sums = scratch;
-    float *gate = sums + at.rows * C10I_PANEL_GROUP;
+    float *gate = scratch + at.rows * C10I_PANEL_GROUP;
     float *totals = gate + at.rows * C10I_PANEL_GROUP;
-    const float *next = is_last ? NULL : job->main.panels + (at.column + at.columns) * job->depth;
-    const float *up = job->up.panels ? job->up.panels + at.column * job->depth : NULL;
-    project(job, job->main, at, up ? up : next, sums, totals);
-    if (up)
-        project(job, job->up, at, next, gate, totals);
     const int64_t offset = at.row * job->width + at.column;
-    c10i_apply_epilogue(&(c10i_epilogue){
+    const c10i_epilogue of_up = {
         .rows = at.rows,
         .columns = at.columns,
-        .sums = {sums, C10I_PANEL_GROUP},
+        .sums = {gate, C10I_PANEL_GROUP},
+        .addend = rows_from(job->up.bias, at.column, 0),
+        .results = gate,
+        .results_stride = C10I_PANEL_GROUP,
+    };
+    const c10i_epilogue of_main = {
+        .rows = at.rows,
+        .columns = at.columns,
+        .sums = {scratch, C10I_PANEL_GROUP},
+        .addend = rows_from(job->main.bias, at.column, 0),
         .activation = job->activation,
-        .gate = {up ? gate : NULL, C10I_PANEL_GROUP},
-        .residual = {job->residual ? job->residual + offset : NULL, job->width},
+        .gate = {job->up.panels ? gate : NULL, C10I_PANEL_GROUP},
+        .residual = rows_from(job->residual, offset, job->width),
         .results = job->output + offset,
         .results_stride = job->width,
-    });
+    };
+    const float *next = is_last ? NULL : job->main.panels + (at.column + at.columns) * job->depth;
+    const float *up = job->up.panels ? job->up.panels + at.column * job->depth : NULL;
+    project(job, job->main.panels, at, &of_main, up ? up : next, totals);
+    if (up)
+        project(job, job->up.panels, at, &of_up, next, totals);
+    if (job->up.bias)
+        c10i_apply_epilogue(&of_up);
+    c10i_apply_epilogue(&of_main);
 }
 
 static void compute_block(const void *context, int64_t task, void *scratch) {
     const layer *job = context;
     const int64_t groups = c10i_ceil_div(job->width, C10I_PANEL_GROUP);
     const int64_t across = task % job->blocks_across;
-    const int64_t end = groups * (across + 1) / job->blocks_across;
+    /* The wider blocks come first, so that the threads finish together. */
+    const int64_t extra = groups % job->blocks_across;
+    const int64_t first = across * (groups / job->blocks_across) + c10i_min(across, extra);
+    const int64_t end = first + groups / job->blocks_across + (across < extra);
     group at = {.row = task / job->blocks_across * job->block_rows};
     at.rows = c10i_min(job->block_rows, job->rows - at.row);
-    for (int64_t i = groups * across / job->blocks_across; i < end; i++) {
+    for (int64_t i = first; i < end; i++) {
         at.column = i * C10I_PANEL_GROUP;
         at.columns = c10i_min(C10I_PANEL_GROUP, job->width - at.column);
         compute_group(job, at, i + 1 == end, scratch);

@@ -52,22 +52,27 @@ static void narrow_by_floats(c10i_query *query, int64_t stride) {
     query->end = end;
 }
 
-static uint64_t eight_bools(const char *bools) {
-    uint64_t word;
-    memcpy(&word, bools, sizeof word);
-    return word;
+static bool are_false(const char *bools, size_t count) {
+    static const char zeros[C10I_CACHE_LINE];
+    return memcmp(bools, zeros, count) == 0;
 }
 
 static void narrow_by_bools(c10i_query *query, int64_t stride) {
     const char *mask = query->mask;
     int64_t clear = 0;
     int64_t end = query->end;
-    while (stride == 1 && clear + 8 <= end && eight_bools(mask + clear) == 0x0101010101010101)
-        clear += 8;
+    if (stride == 1) {
+        const char *hidden = memchr(mask, 0, (size_t)end);
+        clear = hidden ? hidden - mask : end;
+    }
     while (clear < end && mask[clear * stride])
         clear++;
-    while (stride == 1 && clear + 8 <= end && eight_bools(mask + end - 8) == 0)
-        end -= 8;
+    while (stride == 1 && clear < end) {
+        const int64_t count = c10i_min(C10I_CACHE_LINE, end - clear);
+        if (!are_false(mask + end - count, (size_t)count))
+            break;
+        end -= count;
+    }
     while (clear < end && !mask[(end - 1) * stride])
         end--;
     query->clear = clear;

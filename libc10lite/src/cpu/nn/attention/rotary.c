@@ -2,13 +2,14 @@
 #include "cpu/driver/lanes.h"
 #include "cpu/driver/tasks.h"
 #include "cpu_kernels.h"
-#include "tensor/iter.h"
+#include "tensor/tensor.h"
 
 enum { RESULT, SELF, COS, SIN, OPERANDS };
 
-/* The strides are in elements, for the result's dimensions. */
+/* The dimensions are in the result's order in memory, and the strides are in elements. */
 typedef struct rotation {
-    const c10l_tensor *result;
+    int32_t ndim;
+    int64_t sizes[C10L_MAX_DIMS];
     float *data[OPERANDS];
     int64_t strides[C10L_MAX_DIMS][OPERANDS];
 } rotation;
@@ -43,8 +44,8 @@ static void rotate_row(float *const *rows, const int64_t *steps, int64_t half) {
 static void rotate_rows(const void *context, int64_t part, int64_t begin, int64_t end) {
     (void)part;
     const rotation *job = context;
-    const int64_t *sizes = job->result->sizes;
-    const int32_t last = job->result->ndim - 1;
+    const int64_t *sizes = job->sizes;
+    const int32_t last = job->ndim - 1;
     for (int64_t row = begin; row < end;) {
         float *rows[OPERANDS];
         memcpy((void *)rows, (const void *)job->data, sizeof rows);
@@ -64,19 +65,33 @@ static void rotate_rows(const void *context, int64_t part, int64_t begin, int64_
     }
 }
 
+/* How many dimensions lie outside this one. Those of size 1 count as outermost. */
+static int32_t place_in_memory(const c10l_tensor *result, int32_t dim) {
+    const int64_t own = result->sizes[dim] > 1 ? result->strides[dim] : INT64_MAX;
+    int32_t place = 0;
+    for (int32_t i = 0; i < result->ndim; i++) {
+        const int64_t other = result->sizes[i] > 1 ? result->strides[i] : INT64_MAX;
+        place += other > own || (other == own && i < dim);
+    }
+    return place;
+}
+
 c10l_status c10i_cpu_rotary_embedding(const c10l_plan *plan,
                                       const c10l_rotary_embedding_args *args) {
     enum { ELEMENT_COST = 16 /* in multiply-adds */ };
     const c10l_tensor *result = plan->outputs[0];
     const c10l_tensor *operands[OPERANDS] = {result, args->self, args->cos, args->sin};
     rotation job;
-    job.result = result;
-    for (int k = 0; k < OPERANDS; k++) {
-        const c10l_tensor *operand = operands[k];
-        job.data[k] = (float *)operand->data;
-        for (int32_t dim = 0; dim < result->ndim; dim++) {
+    job.ndim = result->ndim;
+    for (int k = 0; k < OPERANDS; k++)
+        job.data[k] = (float *)operands[k]->data;
+    for (int32_t dim = 0; dim < result->ndim; dim++) {
+        const int32_t place = place_in_memory(result, dim);
+        job.sizes[place] = result->sizes[dim];
+        for (int k = 0; k < OPERANDS; k++) {
+            const c10l_tensor *operand = operands[k];
             const int32_t own = dim + operand->ndim - result->ndim;
-            job.strides[dim][k] = own >= 0 && operand->sizes[own] > 1 ? operand->strides[own] : 0;
+            job.strides[place][k] = own >= 0 && operand->sizes[own] > 1 ? operand->strides[own] : 0;
         }
     }
     c10i_run_parts(rotate_rows, &job, result->numel / result->sizes[result->ndim - 1],
