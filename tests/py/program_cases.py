@@ -73,6 +73,27 @@ def medley():
     return p.returns(y.shaped([batch, 2]))
 
 
+def layers():
+    """Has work for each pass of the optimizer. From [1, 2, 2, 2] to [1, 2, 2]."""
+    p = Program()
+    shape, memory = [1, 2, 2, 2], floats(1, 2, 3, 4)
+    kernel = p.parameter("kernel", memory.reshape(2, 2, 1, 1))
+    matrix, vector = p.parameter("matrix", memory.reshape(2, 2)), p.parameter("vector", memory[:2])
+    x = p.input("x", shape)
+
+    def op(name, /, sizes=shape, **arguments):
+        return p.call(f"aten.{name}", **arguments).shaped(sizes)
+
+    statistics = dict.fromkeys(["weight", "bias", "running_mean", "running_var"], vector)
+    settings = {"training": False, "momentum": 0.1, "eps": 0.1, "cudnn_enabled": False}
+    y = op("batch_norm", input=op("conv2d", input=x, weight=kernel), **statistics, **settings)
+    y = op("relu_", self=op("add_.Tensor", self=y, other=op("clone", self=x)))
+    y = op("mul.Tensor", self=y, other=op("sigmoid", self=y))
+    y = op("scaled_dot_product_attention", query=y, key=op("cos", self=x), value=op("cos", self=x))
+    y = op("linear", input=y, weight=op("t", [2, 2], self=matrix), bias=vector)
+    return p.returns(op("select.int", [1, 2, 2], self=y, dim=1, index=0))
+
+
 def medley_of(x, runs):
     weight = floats([1, 2], [3, 4])
     return (x @ weight if len(x) > 1 else -x) / 4 @ weight + floats(1, -1) + runs

@@ -39,6 +39,17 @@ TEST(copying_weights_survives) {
     CHECK_SURVIVES_ALLOCATION_FAILURES(copy_and_run, NULL);
 }
 
+static c10l_tensor *optimize_and_run(void *unused) {
+    (void)unused;
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_session *session = c10l_defer(c10l_session_new(c10l_defer(load_copy(layers_file, false))));
+    return run_on(session, session ? c10l_defer(c10l_ones(INTS(1, 2, 2, 2))) : NULL);
+}
+
+TEST(each_pass_survives) {
+    CHECK_SURVIVES_ALLOCATION_FAILURES(optimize_and_run, NULL);
+}
+
 /* Gives the gradient, after it has been through a file as a weight. */
 static c10l_tensor *train_and_save(void *path) {
     C10L_SCOPED(c10l_scope_begin());

@@ -9,7 +9,7 @@ typedef struct program_file {
 } program_file;
 
 extern const program_file linear_file; /* x @ [[1, 3], [2, 4]] + [10, 20] */
-extern const program_file accumulator_file, medley_file, misaligned_medley_file;
+extern const program_file accumulator_file, layers_file, medley_file, misaligned_medley_file;
 
 void write_program_file(const char *path, program_file file);
 

@@ -2,11 +2,12 @@
 
 import sys
 
-from program_cases import accumulator, floats, linear, medley
+from program_cases import accumulator, floats, layers, linear, medley
 
 FILES = {
     "linear_file": linear(floats([1, 2], [3, 4]), floats(10, 20)).to_bytes(),
     "accumulator_file": accumulator().to_bytes(),
+    "layers_file": layers().to_bytes(),
     "medley_file": medley().to_bytes(),
     "misaligned_medley_file": medley().to_bytes(misalign=1),
 }

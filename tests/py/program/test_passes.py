@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import c10lite as torch
+from program_cases import layers
 from program_runs import load
 from pt2_writer import Program, dtype, subgraph
 
@@ -195,6 +196,15 @@ def test_a_pass_does_its_work_unless_it_is_skipped(name):
     build, added, removed = CASES[name]
     check(build, added, removed)
     assert not check(build, has=removed, skipped_passes=[name]).keys() & set(added)
+
+
+def test_the_case_for_failed_allocations_reaches_the_passes():
+    module, x = load(layers(), trainable=False).module(), torch.ones(1, 2, 2, 2)
+    module(x)
+    ops = ops_run(module, [x])
+    assert ops.keys() >= {"packed_convolution", "silu", "fused_attention", "packed_linear"}
+    assert ops["cos"] == 1
+    assert not ops.keys() & {"batch_norm", "relu_", "add_", "sigmoid", "t"}
 
 
 def test_a_residual_block_is_two_steps():
