@@ -88,10 +88,25 @@ def _layers_by_weight(model: Module) -> list[list[Module]]:
     ]
 
 
-def _blocks_for(layers: list[Module], bits: int) -> Parameter:
-    """A table that is also the head keeps 8 bits, since its errors land right in the logits."""
+def _least_length_for_4_bits(sizes: list[int]) -> int:
+    """A small matrix carries as much of a model's signal as a large one, for few bytes.
+
+    So those with sizes of fewer binary digits keep 8 bits: as many as hold a 16th of all values.
+    """
+    kept, total = 0, sum(sizes)
+    for size in sorted(sizes):
+        kept += size
+        if 16 * kept > total:
+            return size.bit_length()
+    return 0
+
+
+def _blocks_for(layers: list[Module], bits: int, least_length: int) -> Parameter:
+    """A table that is also the head keeps 8 bits too, since its errors land right in the logits."""
+    weight = layers[0].get_parameter("weight")
     is_tied_head = {type(layer) for layer in layers} == {Linear, Embedding}
-    blocks = c10lite.quantize_weight(layers[0].get_parameter("weight"), 8 if is_tied_head else bits)
+    is_small = weight.numel().bit_length() < least_length
+    blocks = c10lite.quantize_weight(weight, 8 if is_tied_head or is_small else bits)
     return Parameter(blocks, requires_grad=False)
 
 
@@ -111,8 +126,11 @@ def quantize_(model: _Model, weights: str) -> _Model:
             "quantize_: the model has no Linear or Embedding with a float weight of its own. "
             "An exported program is quantized by export.load(path, weights=...)"
         )
+    least_length = _least_length_for_4_bits(
+        [layers[0].get_parameter("weight").numel() for layers in groups]
+    )
     with c10lite.inference_mode(False):
-        all_blocks = [_blocks_for(layers, _BITS[weights]) for layers in groups]
+        all_blocks = [_blocks_for(layers, _BITS[weights], least_length) for layers in groups]
     for layers, blocks in zip(groups, all_blocks, strict=True):
         for layer in layers:
             if isinstance(layer, Embedding):

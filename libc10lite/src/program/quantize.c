@@ -1,9 +1,12 @@
 /* Replaces the matrices that a program only multiplies by, or looks rows up in, with their blocks.
  * One walk finds how each weight is used, and a second rewrites the steps of those that qualify. */
 #include "dispatch/value.h"
+#include "ops/nn/quantized/blocks.h"
 #include "program/program.h"
+#include "tensor/shape.h"
 #include "tensor/tensor.h"
 
+#include <c10lite/cpu.h>
 #include <c10lite/grad_mode.h>
 #include <c10lite/ops.h>
 
@@ -21,6 +24,10 @@ typedef struct quantizer {
     c10l_program *program;
     origin *origins; /* for each slot */
     uint8_t *uses;   /* for each weight */
+    int bits;
+    int least_length; /* of the size of a matrix that gets those bits, in binary digits */
+    c10l_tensor *slab;
+    int64_t slab_bytes_used;
 } quantizer;
 
 /* A step that blocks can serve: the positions of its operands, or -1. */
@@ -176,10 +183,12 @@ static c10l_status rewrite(quantizer *self, c10i_step *step) {
     return C10L_OK;
 }
 
-/* Leaves out an expanded matrix, whose blocks could be of any size however small the file. */
+/* Leaves out an empty matrix, and an expanded one, whose blocks could be of any size however small
+ * the file. */
 static bool is_candidate(const c10i_weight *weight, const c10l_tensor *tensor) {
     return !weight->info.is_state && tensor->ndim == 2 &&
            c10i_kind_of(tensor->dtype) == C10I_KIND_FLOAT && !c10i_is_float8(tensor->dtype) &&
+           tensor->numel > 0 &&
            tensor->numel <= tensor->storage->bytes / c10i_item_size(tensor->dtype);
 }
 
@@ -188,29 +197,91 @@ static void evict(const c10i_mapping *mapping, const c10i_storage *storage) {
         c10i_mapping_evict(mapping, storage->data, storage->bytes);
 }
 
-/* A table that is also the model's head keeps 8 bits, since its errors land right in the logits. */
-static c10l_tensor *blocks_of(c10l_tensor *matrix, uint8_t uses, int bits) {
-    c10l_tensor *by_rows = uses & BY_ROWS ? c10l_retain(matrix) : c10l_t(matrix);
-    const bool is_tied_head = uses & IN_LOOKUP && uses & IN_PRODUCT;
-    c10l_tensor *blocks = c10l_quantize_weight(by_rows, is_tied_head ? 8 : bits);
-    c10l_release(by_rows);
-    return blocks;
+static bool is_first_chosen(const quantizer *self, int32_t index) {
+    const c10i_weight *weight = &self->program->graph->weights[index];
+    return weight->tied_to == index && is_chosen(self, self->origins[weight->slot]);
 }
 
-static c10l_status replace_weights(quantizer *self, int bits, const c10i_mapping *mapping) {
+static int bit_length(int64_t count) {
+    return count == 0 ? 0 : 64 - __builtin_clzll((uint64_t)count);
+}
+
+/* A small matrix carries as much of a model's signal as a large one, for few bytes. So those with
+ * sizes of fewer binary digits than this keep 8 bits: as many as hold a 16th of all values. */
+static int least_length_for_4_bits(const quantizer *self) {
+    const c10i_graph *graph = self->program->graph;
+    double values[64] = {0}, total = 0;
+    for (int32_t i = 0; i < graph->weight_count; i++) {
+        const int64_t count = self->program->weights[i]->numel;
+        if (is_first_chosen(self, i)) {
+            values[bit_length(count)] += (double)count;
+            total += (double)count;
+        }
+    }
+    int length = 0;
+    for (double kept = values[0]; length < 63 && kept <= total / 16;)
+        kept += values[++length];
+    return length;
+}
+
+/* The shape of a chosen weight's blocks. A table that is also the model's head keeps 8 bits, since
+ * its errors land right in the logits. Returns the bits. */
+static int shape_blocks(const quantizer *self, int32_t weight, int64_t sizes[3]) {
+    const c10l_tensor *matrix = self->program->weights[weight];
+    const uint8_t uses = self->uses[weight];
+    const bool is_tied_head = uses & IN_LOOKUP && uses & IN_PRODUCT;
+    const int bits =
+        is_tied_head || bit_length(matrix->numel) < self->least_length ? 8 : self->bits;
+    const int width_dim = uses & BY_ROWS ? 0 : 1;
+    c10i_shape_blocks(matrix->sizes[width_dim], matrix->sizes[1 - width_dim], bits, sizes);
+    return bits;
+}
+
+/* All blocks lie side by side in one allocation, which the system can back with huge pages. A run
+ * that streams through them then misses the TLB less. */
+static c10l_tensor *new_slab(const quantizer *self) {
+    int64_t bytes = 0;
+    for (int32_t i = 0; i < self->program->graph->weight_count; i++) {
+        int64_t sizes[3] = {0};
+        if (is_first_chosen(self, i))
+            shape_blocks(self, i, sizes);
+        bytes += c10i_product(sizes, 3);
+    }
+    return c10i_tensor_new(&bytes, 1, C10L_UINT8, C10L_CPU);
+}
+
+/* Each has a storage of its own, so nothing takes them for views of one another. */
+static c10l_tensor *place_blocks(quantizer *self, int32_t weight) {
+    int64_t sizes[3];
+    const int bits = shape_blocks(self, weight, sizes);
+    c10l_tensor *matrix = self->program->weights[weight];
+    c10l_tensor *by_rows = self->uses[weight] & BY_ROWS ? c10l_retain(matrix) : c10l_t(matrix);
+    c10l_tensor *blocks = c10l_quantize_weight(by_rows, bits);
+    c10l_release(by_rows);
+    char *place = self->slab->data + self->slab_bytes_used;
+    self->slab_bytes_used += c10i_product(sizes, 3);
+    const bool is_copied = blocks && c10l_tensor_to_data(blocks, place, C10L_UINT8) == C10L_OK;
+    c10l_release(blocks);
+    return is_copied ? c10l_tensor_from_blob(place, sizes, NULL, 3, C10L_UINT8, false, self->slab)
+                     : NULL;
+}
+
+static c10l_status replace_weights(quantizer *self, const c10i_mapping *mapping) {
     c10i_graph *graph = self->program->graph;
     c10l_tensor **tensors = self->program->weights;
+    self->least_length = least_length_for_4_bits(self);
+    self->slab = new_slab(self);
+    C10I_TRY(c10i_status_of(self->slab));
     for (int32_t i = 0; i < graph->weight_count; i++) {
         const c10i_weight *weight = &graph->weights[i];
         if (!is_chosen(self, self->origins[weight->slot]))
             continue;
-        c10l_tensor *matrix = tensors[i];
-        c10l_tensor *blocks = weight->tied_to == i ? blocks_of(matrix, self->uses[i], bits)
-                                                   : c10l_retain(tensors[weight->tied_to]);
+        c10l_tensor *blocks =
+            weight->tied_to == i ? place_blocks(self, i) : c10l_retain(tensors[weight->tied_to]);
         C10I_TRY(c10i_status_of(blocks));
+        evict(mapping, tensors[i]->storage);
+        c10l_release(tensors[i]);
         tensors[i] = blocks;
-        evict(mapping, matrix->storage);
-        c10l_release(matrix);
     }
     for (int32_t i = 0; i < graph->slot_count; i++) {
         if (!is_chosen(self, self->origins[i]))
@@ -226,7 +297,7 @@ static c10l_status replace_weights(quantizer *self, int bits, const c10i_mapping
     return C10L_OK;
 }
 
-static c10l_status quantize(quantizer *self, int bits, const c10i_mapping *mapping) {
+static c10l_status quantize(quantizer *self, const c10i_mapping *mapping) {
     c10i_graph *graph = self->program->graph;
     for (int32_t i = 0; i < graph->weight_count; i++) {
         const c10i_weight *weight = &graph->weights[i];
@@ -239,7 +310,7 @@ static c10l_status quantize(quantizer *self, int bits, const c10i_mapping *mappi
         for (int32_t i = 0; i < block->step_count; i++)
             C10I_TRY(rewrite(self, &block->steps[i]));
     }
-    return replace_weights(self, bits, mapping);
+    return replace_weights(self, mapping);
 }
 
 c10l_status c10i_quantize_program(c10l_program *program, int bits, const c10i_mapping *mapping) {
@@ -249,9 +320,12 @@ c10l_status c10i_quantize_program(c10l_program *program, int bits, const c10i_ma
     const c10l_guard guard = c10l_inference_mode_begin(false);
     if (!guard)
         return c10i_pending_failure();
-    quantizer self = {program, c10i_calloc((size_t)program->graph->slot_count, sizeof(origin))};
+    quantizer self = {program, c10i_calloc((size_t)program->graph->slot_count, sizeof(origin)),
+                      .bits = bits};
     self.uses = self.origins ? c10i_calloc((size_t)program->graph->weight_count, 1) : NULL;
-    const c10l_status status = self.uses ? quantize(&self, bits, mapping) : c10i_pending_failure();
+    const c10l_status status = self.uses ? quantize(&self, mapping) : c10i_pending_failure();
+    c10l_release(self.slab);
+    c10l_cpu_empty_cache(); /* of the blocks' first places, whose sizes no run asks for */
     free(self.uses);
     free(self.origins);
     c10l_guard_end(guard);

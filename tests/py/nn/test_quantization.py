@@ -34,6 +34,13 @@ def test_layers_are_quantized_in_place_and_a_tied_head_keeps_8_bits(weights, siz
     assert model.bfloat16()(TOKENS).dtype == torch.bfloat16
 
 
+@pytest.mark.parametrize(("small_count", "size"), [(2, 1088), (3, 576)])
+def test_small_matrices_keep_8_bits_while_they_hold_a_16th_of_all(small_count, size):
+    model = nn.ModuleList(nn.Linear(8, width) for width in [30] + [1] * small_count)
+    quantize_(model, "int4")
+    assert [layer.weight.shape[2] for layer in model] == [576] + [size] * small_count
+
+
 def test_it_is_saved_and_loaded(tmp_path):
     model = quantize_(tied_model(), "int4")
     torch.save(model.state_dict(), tmp_path / "model.pt")

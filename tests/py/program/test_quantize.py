@@ -94,6 +94,17 @@ def test_a_tied_head_shares_its_8_bits_and_is_saved_and_loaded():
     assert torch.equal(other(tokens), expected)
 
 
+@pytest.mark.parametrize(("small_count", "size"), [(2, 1088), (3, 576)])
+def test_small_matrices_keep_8_bits_while_they_hold_a_16th_of_all(small_count, size):
+    p = Program()
+    widths = [30] + [1] * small_count
+    weights = [p.parameter(f"w{i}", np.ones((n, 8), np.float32)) for i, n in enumerate(widths)]
+    x = p.input("x", [8])
+    p.returns([p.call("aten.linear", input=x, weight=w) for w in weights])
+    blocks = load(p, weights="int4").state_dict.values()
+    assert [each.shape[2] for each in blocks] == [576] + [size] * small_count
+
+
 def test_gradients_reach_the_input():
     x = torch.tensor(INPUT, requires_grad=True)
     module = load(

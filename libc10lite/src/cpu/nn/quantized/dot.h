@@ -3,7 +3,8 @@
  *
  * dot_bytes adds each lane's four products to its sum. Where DOT_CENTERS is true, it first takes
  * 128 from each weight. dot_nibbles does the same for weights below 16, to sums in a form of its
- * own that holds one span. dot_nibble_sums turns those into 32 bits. */
+ * own that holds one span. dot_nibble_sums turns those into 32 bits. dot_store_bytes stores
+ * the lowest byte of each lane. */
 #pragma once
 
 #include "base/common.h"
@@ -19,6 +20,10 @@ static inline reg_u32 dot_bytes(reg_u32 sums, reg_u32 weights, reg_u32 inputs) {
     for (int shift = 0; shift < 32; shift += 8)
         sums += (uint32_t)((uint8_t)(weights >> shift) * (int8_t)(inputs >> shift));
     return sums;
+}
+
+static inline void dot_store_bytes(int8_t *to, reg_u32 a) {
+    *to = (int8_t)a;
 }
 
 static inline reg_f32 dot_to_float(reg_u32 sums) {
@@ -47,6 +52,12 @@ C10I_INLINE reg_u32 dot_bytes(reg_u32 sums, reg_u32 weights, reg_u32 inputs) {
     return dot_nibbles(sums, weights ^ 0x80808080U, inputs);
 }
 
+C10I_INLINE void dot_store_bytes(int8_t *to, reg_u32 a) {
+    const uint16x4_t words = vmovn_u32(a);
+    const uint8x8_t bytes = vmovn_u16(vcombine_u16(words, words));
+    memcpy(to, &bytes, REG_LANES);
+}
+
 C10I_INLINE reg_f32 dot_to_float(reg_u32 sums) {
     return vcvtq_f32_s32((int32x4_t)sums);
 }
@@ -60,6 +71,16 @@ typedef __m512i dot_ints;
 typedef __m256i dot_ints;
 #define DOT_X86(name) _mm256_##name
 #endif
+
+C10I_INLINE void dot_store_bytes(int8_t *to, reg_u32 a) {
+#ifdef __AVX512F__
+    _mm_storeu_si128((__m128i_u *)to, _mm512_cvtepi32_epi8((dot_ints)a));
+#else
+    const dot_ints bytes = _mm256_shuffle_epi8((dot_ints)a, _mm256_set1_epi32(0x0C080400));
+    _mm_storel_epi64((__m128i_u *)to, _mm_unpacklo_epi32(_mm256_castsi256_si128(bytes),
+                                                         _mm256_extracti128_si256(bytes, 1)));
+#endif
+}
 
 C10I_INLINE reg_f32 dot_to_float(reg_u32 sums) {
     return DOT_X86(cvtepi32_ps)((dot_ints)sums);

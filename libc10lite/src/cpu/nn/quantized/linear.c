@@ -7,10 +7,7 @@
 #include "cpu/gemm/epilogue.h"
 #include "cpu/nn/quantized/blocks.h"
 #include "cpu/nn/quantized/panel.h"
-#include "cpu/nn/quantized/rotation.h"
 #include "cpu_kernels.h"
-
-#include <math.h>
 
 enum {
     /* Enough to pay for reading the weights, while the slab stays in the second-level cache. */
@@ -31,9 +28,8 @@ typedef struct layer {
 } layer;
 
 typedef struct product {
-    const float *input;
-    c10i_input_span *spans;
-    int64_t rows, depth, width, span_count;
+    c10i_rounded_input input;
+    int64_t rows, width;
     layer main, up;
     c10i_activation activation;
     const float *residual;
@@ -42,56 +38,15 @@ typedef struct product {
     int64_t slab_rows, task_columns, tasks_per_slab;
 } product;
 
-C10I_INLINE void round_span(c10i_input_span *restrict span, const float *restrict values) {
-    /* As integers, magnitudes keep their order, with the infinities and then the NaNs on top. */
-    int32_t largest_bits = 0;
-    for (int i = 0; i < C10I_SPAN_DEPTH; i++) {
-        const int32_t bits = (int32_t)(c10l_float_to_bits(values[i]) & INT32_MAX);
-        largest_bits = bits > largest_bits ? bits : largest_bits;
-    }
-    const float largest = c10l_float_from_bits((uint32_t)largest_bits);
-    const float inverse = 127 / (largest > 0x1p-120F ? largest : 0x1p-120F);
-    int32_t sum = 0;
-    for (int i = 0; i < C10I_SPAN_DEPTH; i++) {
-        /* This addition leaves the nearest integer in the lowest bits. */
-        const int8_t code = (int8_t)c10l_float_to_bits(values[i] * inverse + 0x1.8p23F);
-        span->codes[i] = code;
-        sum += code;
-    }
-    span->scale = isfinite(largest) ? (largest > 0x1p-120F ? largest : 0) * (1.0F / 127) : NAN;
-    span->minus_sum = (float)-sum;
-    span->centering = -sum * C10I_ZERO_OF_BYTES;
-}
-
-static void round_rows(const void *context, int64_t part, int64_t begin, int64_t end) {
-    (void)part;
-    const product job = *(const product *)context;
-    for (int64_t row = begin; row < end; row++) {
-        c10i_input_span *spans = job.spans + c10i_input_span_index(row, 0, job.span_count);
-        for (int64_t span = 0; span < job.span_count; span++) {
-            const int64_t column = c10i_min(span * C10I_SPAN_DEPTH, job.depth);
-            const float *values = job.input + row * job.depth + column;
-            float padded[C10I_SPAN_DEPTH];
-            if (job.depth - column < C10I_SPAN_DEPTH) {
-                memset(padded, 0, sizeof padded);
-                values = memcpy(padded, values, (size_t)(job.depth - column) * sizeof *values);
-            }
-            float rotated[C10I_SPAN_DEPTH];
-            c10i_rotate_span(rotated, values);
-            round_span(spans + span * C10I_BAND_ROWS, rotated);
-        }
-    }
-}
-
 /* Multiplies by one layer, and gives the epilogue that adds its bias in place. */
 static c10i_epilogue multiply_layer(const product *job, const layer *factor, int64_t row,
                                     int64_t column, float *sums) {
     const int64_t rows = c10i_min(job->slab_rows, job->rows - row);
     const int64_t columns = c10i_min(C10I_PANEL_COLUMNS, job->width - column);
     job->multiply(&(c10i_panel){
-        .inputs = job->spans + c10i_input_span_index(row, 0, job->span_count),
+        .inputs = job->input.spans + c10i_input_span_index(row, 0, job->input.span_count),
         .rows = rows,
-        .span_count = job->span_count,
+        .span_count = job->input.span_count,
         .weights = c10i_group_at(factor->blocks, column / C10I_GROUP_ROWS),
         .groups = c10i_ceil_div(columns, C10I_GROUP_ROWS),
         .bits = c10i_bits_of(factor->blocks),
@@ -134,7 +89,7 @@ static void run_task(const void *context, int64_t task, void *scratch) {
 
 static c10l_status multiply(product *job) {
     const int64_t layers = job->up.blocks == C10L_NONE ? 1 : 2;
-    const double weights = (double)layers * (double)job->width * (double)job->depth;
+    const double weights = (double)layers * (double)job->width * (double)job->input.depth;
     const int64_t threads =
         c10i_threads_for(weights * (COST_OF_READING_A_WEIGHT + (double)job->rows / 2));
     const int64_t slabs = c10i_ceil_div(job->rows, MOST_SLAB_ROWS);
@@ -162,11 +117,11 @@ c10l_status c10i_cpu_fused_quantized_linear(const c10l_plan *plan,
     const bool has_dot = c10i_multiply_panel_by_dot && c10i_cpu_uses_dot_products();
     C10I_STAGING(staging);
     product job = {
-        .input = stage_floats(&staging, args->input),
+        .input.values = stage_floats(&staging, args->input),
         .rows = plan->outputs[0]->numel / args->width,
-        .depth = args->input->sizes[args->input->ndim - 1],
+        .input.depth = args->input->sizes[args->input->ndim - 1],
         .width = args->width,
-        .span_count = args->weight->sizes[1] * C10I_BLOCK_SPANS,
+        .input.span_count = args->weight->sizes[1] * C10I_BLOCK_SPANS,
         .activation = (c10i_activation)args->activation,
         .multiply = has_dot ? c10i_multiply_panel_by_dot : c10i_multiply_panel,
     };
@@ -175,15 +130,15 @@ c10l_status c10i_cpu_fused_quantized_linear(const c10l_plan *plan,
     job.up.blocks = c10i_stage_blocks(&staging, args->up_weight);
     job.up.bias = stage_floats(&staging, args->up_bias);
     job.residual = stage_floats(&staging, args->residual);
-    const int64_t sizes[] = {c10i_round_up(job.rows, C10I_BAND_ROWS), job.span_count,
+    const int64_t sizes[] = {c10i_round_up(job.rows, C10I_BAND_ROWS), job.input.span_count,
                              sizeof(c10i_input_span)};
     const c10l_tensor *spans = c10i_stage_scratch(&staging, sizes, 3, C10L_UINT8);
     const c10l_tensor *output = c10i_stage_output(&staging, plan->outputs[0], C10L_FLOAT32);
     C10I_TRY(staging.status);
-    job.spans = (c10i_input_span *)spans->data;
+    job.input.spans = (c10i_input_span *)spans->data;
     job.output = (float *)output->data;
     c10i_run_parts(
-        round_rows, &job, job.rows,
+        c10i_round_input, &job.input, job.rows,
         c10i_min(job.rows, c10i_threads_for(COST_OF_ROUNDING * (double)args->input->numel)));
     C10I_TRY(multiply(&job));
     return c10i_write_back(&staging);

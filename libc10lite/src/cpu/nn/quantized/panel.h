@@ -24,6 +24,16 @@ static inline int64_t c10i_input_span_index(int64_t row, int64_t span, int64_t s
     return (row / C10I_BAND_ROWS * span_count + span) * C10I_BAND_ROWS + row % C10I_BAND_ROWS;
 }
 
+typedef struct c10i_rounded_input {
+    const float *values; /* contiguous */
+    c10i_input_span *spans;
+    int64_t depth, span_count;
+} c10i_rounded_input;
+
+/* A c10i_part_fn that fills the spans of some rows of a c10i_rounded_input. */
+#define c10i_round_input C10I_FOR_THIS_ISA(c10i_round_input)
+void c10i_round_input(const void *context, int64_t part, int64_t begin, int64_t end);
+
 typedef struct c10i_panel {
     const c10i_input_span *inputs; /* from the start of a band */
     int64_t rows;

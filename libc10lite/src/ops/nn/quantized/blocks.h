@@ -46,6 +46,12 @@ static inline int64_t c10i_scales_offset(int bits, int64_t span) {
            (span & 1) * C10I_LINE_BYTES / 2;
 }
 
+static inline void c10i_shape_blocks(int64_t width, int64_t depth, int bits, int64_t sizes[3]) {
+    sizes[0] = c10i_ceil_div(width, C10I_GROUP_ROWS);
+    sizes[1] = c10i_ceil_div(depth, C10I_BLOCK_DEPTH);
+    sizes[2] = c10i_block_bytes(bits);
+}
+
 /* Of blocks that have passed c10i_check_blocks. */
 static inline int c10i_bits_of(const c10l_tensor *blocks) {
     return blocks->sizes[2] == c10i_block_bytes(8) ? 8 : 4;

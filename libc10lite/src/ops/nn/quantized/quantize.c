@@ -26,8 +26,7 @@ c10l_status c10i_quantize_weight_shape(c10i_planner *planner, c10l_quantize_weig
     C10I_TRY(c10i_require_dtype(args->weight->dtype, C10I_FLOATS));
     if (args->bits != 8 && args->bits != 4)
         return c10l_fail(C10L_ERROR_VALUE, "bits must be 8 or 4, not %" PRId64, args->bits);
-    const int64_t sizes[] = {c10i_ceil_div(args->weight->sizes[0], C10I_GROUP_ROWS),
-                             c10i_ceil_div(args->weight->sizes[1], C10I_BLOCK_DEPTH),
-                             c10i_block_bytes((int)args->bits)};
+    int64_t sizes[3];
+    c10i_shape_blocks(args->weight->sizes[0], args->weight->sizes[1], (int)args->bits, sizes);
     return c10i_declare_output(planner, sizes, 3, C10L_UINT8);
 }
