@@ -79,5 +79,22 @@ C10I_DEFINE_INT_LOOPS(left_shift, 2, 0)
 C10I_DEFINE_INT_LOOPS(right_shift, 2, 0)
 C10I_DEFINE_KERNEL_WITH_BYTES(bitwise_left_shift, left_shift_byte_loop, C10I_ALL_BYTES,
                               C10I_INT_LOOPS(left_shift))
-C10I_DEFINE_KERNEL_WITH_BYTES(bitwise_right_shift, right_shift_byte_loop, C10I_UNSIGNED_BYTES,
-                              C10I_INT_LOOPS(right_shift))
+
+/* For a count that is one number, whose factor is then chosen once. */
+static void right_shift_bytes_alike(void *out, const void *const *in, const void *constants,
+                                    int64_t count) {
+    (void)constants;
+    const uint8_t *values = in[0];
+    const uint8_t factor = shift_byte(128, *(const uint8_t *)in[1], false);
+    C10I_INDEPENDENT
+    for (int64_t i = 0; i < count; i++)
+        ((uint8_t *)out)[i] = (uint8_t)((uint16_t)(values[i] * factor) >> 7);
+}
+
+c10l_status c10i_cpu_bitwise_right_shift(const c10l_plan *plan,
+                                         const c10l_bitwise_right_shift_args *args) {
+    static const c10i_loops loops = {C10I_INT_LOOPS(right_shift)};
+    const c10i_loop byte_loop =
+        args->other->ndim == 0 ? right_shift_bytes_alike : right_shift_byte_loop;
+    return c10i_elementwise_or_bytes(plan, &loops, NULL, 0, byte_loop, C10I_UNSIGNED_BYTES);
+}

@@ -119,6 +119,11 @@ def test_all_pairs_of_bytes_agree_with_int32(op, dtype):
     assert result.equal(function(values[:, None].int(), values.int()).to(result.dtype))
 
 
+def test_bytes_are_shifted_by_one_count():
+    for count in (*range(10), 255):
+        assert (torch.arange(256).byte() >> count).tolist() == [x >> count for x in range(256)]
+
+
 @pytest.mark.parametrize("bounds", [(16, 235), (None, 9), (200, None), (9, 3), (0, 255)])
 def test_bytes_are_clamped_and_scaled_as_int32(bounds):
     values = torch.arange(256).byte()
