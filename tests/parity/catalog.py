@@ -22,6 +22,7 @@ EVERY_DTYPE = [*WITH_COMPLEX, torch.complex32, torch.uint16, torch.uint32, torch
 
 _WITH_COMPLEX = """
     add sub mul div abs conj real imag sum __radd__ __rsub__ __rmul__ __rdiv__ neg mean complex
+    to_sparse
     view_as_real view_as_complex conj_physical resolve_conj true_divide sqrt rsqrt exp exp2
     expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh sigmoid reciprocal
     square pow __rpow__ sgn angle isnan isinf isfinite isclose allclose isreal where lerp

@@ -49,7 +49,7 @@ def test_a_size_far_beyond_memory():
     assert s.t().coalesce().values().tolist() == [4, 2]
 
 
-@pytest.mark.parametrize("dtype", ["bool", "int16", "float16", "float32"])
+@pytest.mark.parametrize("dtype", ["bool", "int16", "float16", "float32", "complex64"])
 @pytest.mark.parametrize("sparse_dim", [1, 2, 3])
 def test_to_sparse_keeps_the_slices_that_are_not_zero(dtype, sparse_dim):
     x = (np.arange(24).reshape(4, 3, 2) % 7 // 5).astype(dtype)
@@ -91,7 +91,7 @@ def test_a_half_product_is_rounded_once():
     assert (row.to_sparse() @ row.T).item() == 1000
 
 
-@pytest.mark.parametrize("dtype", [torch.float64])
+@pytest.mark.parametrize("dtype", [torch.float64, torch.complex128])
 def test_derivatives(dtype):
     def through_each(values, x):
         s = torch.sparse_coo_tensor(INDICES, values)
