@@ -8,7 +8,7 @@
  * Each method sums in an order that the shapes fix, however its work is cut. */
 #pragma once
 
-#include "cpu/nn/conv/panel_product.h"
+#include "cpu/nn/conv/filter_product.h"
 #include "ops/nn/activation_kind.h"
 #include "ops/nn/window.h"
 
@@ -40,6 +40,10 @@ typedef struct c10i_pixel_convolution {
 c10l_status c10i_convolve_directly(const c10i_pixel_convolution *of);
 c10l_status c10i_convolve_depthwise(const c10i_pixel_convolution *of);
 c10l_status c10i_convolve_by_winograd(const c10i_pixel_convolution *of);
+
+/* Fills a contiguous gradient. `of` has that of the result as its output, and no weights. */
+#define c10i_depthwise_weight_gradient C10I_FOR_THIS_ISA(c10i_depthwise_weight_gradient)
+c10l_status c10i_depthwise_weight_gradient(float *gradient, const c10i_pixel_convolution *of);
 
 /* Whether the depthwise method takes such a window, at any stride and padding. */
 #define c10i_suits_depthwise C10I_FOR_THIS_ISA(c10i_suits_depthwise)

@@ -29,6 +29,10 @@ c10l_status c10i_correlate_transposed(c10l_tensor *output, const c10i_correlatio
 c10l_status c10i_pack_and_correlate(c10l_tensor *output, const c10i_correlation *plain);
 bool c10i_repays_packing(const c10i_correlation *plain);
 
+/* The gradient of a depthwise correlation that repays packing, written to its `weight`. */
+#define c10i_depthwise_backward_weight C10I_FOR_THIS_ISA(c10i_depthwise_backward_weight)
+c10l_status c10i_depthwise_backward_weight(const c10i_correlation *plain, c10l_tensor *grad_output);
+
 /* Whether each output reads just the input at its own position. */
 static inline bool c10i_is_pointwise(const c10i_window *window) {
     for (int i = 0; i < C10I_MAX_AXES; i++) {

@@ -8,6 +8,7 @@
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
 #include "cpu/nn/conv/complex_parts.h"
+#include "cpu/nn/conv/convolution.h"
 #include "cpu/nn/conv/linear.h"
 #include "cpu/nn/im2col.h"
 #include "cpu_kernels.h"
@@ -295,6 +296,10 @@ c10i_cpu_convolution_backward_weight(const c10l_plan *plan,
         return c10i_multiply_flattened(
             plan->outputs[0], (c10i_flattened){args->grad_output, job.filters, true},
             (c10i_flattened){args->input, taps_per_filter(&job)}, C10L_NONE);
+    const c10i_correlation plain = {args->input, plan->outputs[0], C10L_NONE, job.groups,
+                                    job.im2col.window};
+    if (job.channels == 1 && job.filters == 1 && c10i_repays_packing(&plain))
+        return c10i_depthwise_backward_weight(&plain, args->grad_output);
     C10I_STAGING(staging);
     job.input = c10i_stage_contiguous(&staging, args->input);
     job.grad_output = c10i_stage_input(&staging, args->grad_output, plan->dtype);

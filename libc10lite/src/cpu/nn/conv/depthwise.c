@@ -1,7 +1,9 @@
 /* Depthwise convolution with channels last. A task has a rectangle of outputs. For each vector of
  * channels in turn it copies what those read to a padded patch, which is compact enough for the
- * first-level cache and has no edges to test for. */
+ * first-level cache and has no edges to test for. The gradient of the weights reads the same
+ * patches. */
 #include "cpu/driver/lanes.h"
+#include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/nn/conv/channels_last.h"
 
@@ -13,6 +15,7 @@ enum {
     MOST_OUTPUTS = 128,         /* in a rectangle */
     MOST_COLUMNS = 16,          /* of a rectangle with several rows */
     PIXELS_AT_ONCE = 8,         /* enough chains for two units that take four cycles */
+    TAPS_AT_ONCE = 9,           /* likewise, and all of the commonest window */
 };
 
 typedef struct depthwise_job {
@@ -26,8 +29,10 @@ typedef struct depthwise_job {
     int64_t patch_height;
     int64_t patch_width;
     int64_t taps;
-    int64_t tap_offsets[MOST_TAPS]; /* in the patch */
+    int64_t tap_offsets[MOST_TAPS]; /* in the patch; the spare ones are 0 */
+    float *gradients; /* if set, [rectangle][tap][channel], and `of.output` is only read */
 } depthwise_job;
+_Static_assert(MOST_TAPS % TAPS_AT_ONCE == 0, "the table of taps must hold whole steps");
 
 /* The tables are filled up with their last entry, to whole steps of PIXELS_AT_ONCE. */
 typedef struct rectangle {
@@ -73,6 +78,33 @@ static void sum_taps(const depthwise_job *job, const rectangle *outputs, int64_t
                 sums[i] += c10i_load_lanes(residual + channel + target, count);
             c10i_store_lanes(output + target, c10i_clamp_lanes(sums[i], bounds), count);
             c10i_prefetch_l2((uintptr_t)(output + target) + C10I_CACHE_LINE);
+        }
+    }
+}
+
+/* The same for the weights' gradient, of which `sums` is the share of this rectangle. */
+static void sum_pixels(float *sums, const depthwise_job *job, const rectangle *outputs,
+                       int64_t channel, int64_t lane) {
+    const int64_t channels = job->of.groups;
+    for (int64_t first = 0; first < job->taps; first += TAPS_AT_ONCE) {
+        reg_f32 terms[TAPS_AT_ONCE];
+        VEC_UNROLL
+        for (int i = 0; i < TAPS_AT_ONCE; i++)
+            terms[i] = reg_splat(0);
+        for (int64_t pixel = 0; pixel < outputs->count; pixel++) {
+            const float *grads = job->of.output + outputs->targets[pixel] + channel;
+            const float *inputs = outputs->sources[pixel] + lane;
+            const reg_f32 grad = c10i_load_lanes(grads, channels - channel);
+            c10i_prefetch_l2((uintptr_t)grads + C10I_CACHE_LINE);
+            VEC_UNROLL
+            for (int i = 0; i < TAPS_AT_ONCE; i++)
+                terms[i] = reg_fma(grad, reg_load(inputs + job->tap_offsets[first + i]), terms[i]);
+        }
+        VEC_UNROLL
+        for (int i = 0; i < TAPS_AT_ONCE; i++) {
+            if (first + i < job->taps)
+                c10i_store_lanes(sums + (first + i) * channels + channel, terms[i],
+                                 channels - channel);
         }
     }
 }
@@ -148,8 +180,13 @@ static void convolve_rectangle(const void *context, int64_t task, void *scratch)
                        job->of.input + pixel * channels + channel, high.end - high.begin,
                        wide.end - wide.begin, channels - channel);
         }
-        for (int64_t lane = 0; lane < c10i_min(VEC_LANES, end - channel); lane += REG_LANES)
-            sum_taps(job, &outputs, channel + lane, lane);
+        for (int64_t lane = 0; lane < c10i_min(VEC_LANES, end - channel); lane += REG_LANES) {
+            if (job->gradients)
+                sum_pixels(job->gradients + task / job->parts * job->taps * channels, job, &outputs,
+                           channel + lane, lane);
+            else
+                sum_taps(job, &outputs, channel + lane, lane);
+        }
     }
     for (int64_t i = 0; i < rows; i++)
         c10i_finish_pixels(&job->of, (first_pixel + i * across->outputs) * channels + begin,
@@ -162,33 +199,80 @@ static int64_t block_length(const c10i_axis *axis, int64_t most) {
     return c10i_ceil_div(axis->outputs, c10i_ceil_div(axis->outputs, most));
 }
 
-c10l_status c10i_convolve_depthwise(const c10i_pixel_convolution *of) {
+static void plan_rectangles(depthwise_job *job) {
+    const c10i_axis *down = &job->of.window.down;
+    const c10i_axis *across = &job->of.window.across;
+    job->taps = c10i_tap_count(&job->of.window);
+    job->columns = block_length(across, down->outputs > 1 ? MOST_COLUMNS : MOST_OUTPUTS);
+    job->rows = block_length(down, MOST_OUTPUTS / job->columns);
+    job->blocks_down = c10i_ceil_div(down->outputs, job->rows);
+    job->blocks_across = c10i_ceil_div(across->outputs, job->columns);
+    job->patch_height = (job->rows - 1) * down->stride + c10i_reach(down) + 1;
+    job->patch_width = (job->columns - 1) * across->stride + c10i_reach(across) + 1;
+    for (int64_t i = 0, tap = 0; i < down->kernel; i++) {
+        for (int64_t j = 0; j < across->kernel; j++)
+            job->tap_offsets[tap++] =
+                (i * down->dilation * job->patch_width + j * across->dilation) * VEC_LANES;
+    }
+}
+
+static int64_t rectangle_count(const depthwise_job *job) {
+    return job->of.images * job->blocks_down * job->blocks_across;
+}
+
+static c10l_status run_rectangles(depthwise_job *job) {
     enum {
         TASKS_PER_THREAD = 4, /* so that a last task leaves the other threads idle only briefly */
         TAPS_PER_OUTPUT = 16, /* what moving it costs */
     };
-    const c10i_axis *down = &of->window.down;
-    const c10i_axis *across = &of->window.across;
-    depthwise_job job = {*of, .taps = c10i_tap_count(&of->window)};
-    job.columns = block_length(across, down->outputs > 1 ? MOST_COLUMNS : MOST_OUTPUTS);
-    job.rows = block_length(down, MOST_OUTPUTS / job.columns);
-    job.blocks_down = c10i_ceil_div(down->outputs, job.rows);
-    job.blocks_across = c10i_ceil_div(across->outputs, job.columns);
-    job.patch_height = (job.rows - 1) * down->stride + c10i_reach(down) + 1;
-    job.patch_width = (job.columns - 1) * across->stride + c10i_reach(across) + 1;
-    for (int64_t i = 0, tap = 0; i < down->kernel; i++) {
-        for (int64_t j = 0; j < across->kernel; j++)
-            job.tap_offsets[tap++] =
-                (i * down->dilation * job.patch_width + j * across->dilation) * VEC_LANES;
-    }
-
+    const c10i_pixel_convolution *of = &job->of;
     const int64_t outputs = of->images * c10i_outputs_per_plane(&of->window) * of->groups;
     const int64_t threads =
-        c10i_threads_for((double)outputs * (double)(job.taps + TAPS_PER_OUTPUT));
-    const int64_t blocks = of->images * job.blocks_down * job.blocks_across;
+        c10i_threads_for((double)outputs * (double)(job->taps + TAPS_PER_OUTPUT));
+    const int64_t blocks = rectangle_count(job);
     const int64_t parts = threads > 1 ? c10i_ceil_div(threads * TASKS_PER_THREAD, blocks) : 1;
-    job.part_channels = c10i_round_up(c10i_ceil_div(of->groups, parts), PANEL_FILTERS);
-    job.parts = c10i_ceil_div(of->groups, job.part_channels);
-    const c10i_tasks tasks = {convolve_rectangle, &job, blocks * job.parts, patch_bytes(&job)};
+    job->part_channels = c10i_round_up(c10i_ceil_div(of->groups, parts), PANEL_FILTERS);
+    job->parts = c10i_ceil_div(of->groups, job->part_channels);
+    const c10i_tasks tasks = {convolve_rectangle, job, blocks * job->parts, patch_bytes(job)};
     return c10i_run_tasks(&tasks, threads);
+}
+
+c10l_status c10i_convolve_depthwise(const c10i_pixel_convolution *of) {
+    depthwise_job job = {*of};
+    plan_rectangles(&job);
+    return run_rectangles(&job);
+}
+
+/* Adds up the rectangles' shares in double precision, since there may be any number of them. */
+static void add_shares(float *gradient, const depthwise_job *job, int64_t tap, int64_t channel) {
+    const int64_t channels = job->of.groups;
+    const int64_t count = c10i_min(VEC_LANES, channels - channel);
+    double totals[VEC_LANES] = {0};
+    for (int64_t i = 0; i < rectangle_count(job); i++) {
+        float shares[VEC_LANES];
+        vec_store(shares, c10i_load_up_to(
+                              job->gradients + (i * job->taps + tap) * channels + channel, count));
+        for (int j = 0; j < VEC_LANES; j++)
+            totals[j] += shares[j];
+    }
+    C10I_KEEP_LOOP
+    for (int64_t j = 0; j < count; j++)
+        gradient[(channel + j) * job->taps + tap] = (float)totals[j];
+}
+
+c10l_status c10i_depthwise_weight_gradient(float *gradient, const c10i_pixel_convolution *of) {
+    depthwise_job job = {*of};
+    plan_rectangles(&job);
+    const int64_t sizes[] = {rectangle_count(&job), job.taps, of->groups};
+    C10I_STAGING(staging);
+    const c10l_tensor *shares =
+        c10i_stage_scratch(&staging, sizes, C10I_COUNT_OF(sizes), C10L_FLOAT32);
+    C10I_TRY(staging.status);
+    job.gradients = (float *)shares->data;
+    C10I_TRY(run_rectangles(&job));
+    for (int64_t tap = 0; tap < job.taps; tap++) {
+        for (int64_t channel = 0; channel < of->groups; channel += VEC_LANES)
+            add_shares(gradient, &job, tap, channel);
+    }
+    return C10L_OK;
 }

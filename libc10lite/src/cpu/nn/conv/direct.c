@@ -125,7 +125,7 @@ static void convolve_pixels(const void *context, int64_t index, void *patches) {
     const c10i_pixel_task task = c10i_pixel_task_at(&job->split, index);
     const float *input = of->input + task.group * of->channels;
     const int64_t first_filter = task.group * of->filters;
-    c10i_panel_product block = {
+    c10i_filter_product block = {
         .rows = task.items.end - task.items.begin,
         .a = {patches, job->is_pointwise ? of->groups * of->channels : job->patch_stride},
         .bounds = c10i_bounds_of(C10I_ACTIVATION_NONE),

@@ -278,3 +278,18 @@ c10l_status c10i_pack_and_correlate(c10l_tensor *output, const c10i_correlation 
     c10l_release(pixels);
     return status;
 }
+
+c10l_status c10i_depthwise_backward_weight(const c10i_correlation *plain,
+                                           c10l_tensor *grad_output) {
+    const c10i_planes_order order = c10i_pixel_order(grad_output->ndim, plain->window.axes);
+    c10i_pixel_convolution of = describe_correlation(plain);
+    C10I_STAGING(staging);
+    const c10l_tensor *input = c10i_stage_in_order(&staging, plain->input, order.dims);
+    const c10l_tensor *grads = c10i_stage_in_order(&staging, grad_output, order.dims);
+    const c10l_tensor *gradient = c10i_stage_output(&staging, plain->weight, C10L_FLOAT32);
+    C10I_TRY(staging.status);
+    of.input = floats_of(input);
+    of.output = (float *)grads->data;
+    C10I_TRY(c10i_depthwise_weight_gradient((float *)gradient->data, &of));
+    return c10i_write_back(&staging);
+}

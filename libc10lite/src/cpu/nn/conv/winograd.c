@@ -203,7 +203,7 @@ static void multiply_points(const winograd_job *job, transforms at, c10i_float_r
     enum { BYTES_PER_POINT = sizeof(float[TAPS][TAPS][PANEL_FILTERS]) / POINTS / POINTS };
     static const float zeros[PANEL_FILTERS];
     const int64_t channels = job->of.channels;
-    c10i_panel_product block = {
+    c10i_filter_product block = {
         .rows = tiles,
         .columns = panel.stride,
         .a.stride = job->chunk,

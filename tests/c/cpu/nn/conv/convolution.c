@@ -220,6 +220,20 @@ static c10l_tensor *convolve_packed(void *context) {
     return output;
 }
 
+/* The layer keeps its input's shape, so that can stand for the gradient of its result. */
+static c10l_tensor *gradient_of_depthwise_weight(void *context) {
+    const inputs *x = context;
+    const layer *l = x->layer;
+    return c10l_conv2d_backward_weight(x->input, x->input, l->weight, 4, l->stride, 2, l->padding,
+                                       2, l->dilation, 2, groups_of(l));
+}
+
+TEST(gradient_of_a_depthwise_weight_on_a_small_plane) {
+    inputs x = random_inputs(&packed_layers[3], C10L_FLOAT32);
+    CHECK_SAME_BITS_EVERYWHERE(gradient_of_depthwise_weight, &x);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(gradient_of_depthwise_weight, &x);
+}
+
 TEST(convolution_by_packed_weights) {
     for (int i = 0; i < COUNT_OF(packed_layers); i++) {
         C10L_SCOPED(c10l_scope_begin());

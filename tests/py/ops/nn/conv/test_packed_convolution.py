@@ -105,13 +105,17 @@ def test_residual_and_activation_have_the_bits_of_separate_ops(name):
         assert torch.equal(packed(*arguments, residual, code), activation(sums + residual))
 
 
-@pytest.mark.parametrize("name", ["winograd", "depthwise", "pointwise", "one pixel", "one window"])
+@pytest.mark.parametrize(
+    "name",
+    ["winograd", "pointwise", "one pixel", "one window", *(x for x in LAYERS if "depthwise" in x)],
+)
 @pytest.mark.parametrize("is_last", [False, True])
 def test_gradients(name, is_last):
     x, weight, bias, *options = layer(name)
+    x = channels_last(x, weight.ndim - 2) if is_last else x
     wide = [each.double().requires_grad_() for each in (x, weight)]
     y = plain(x.requires_grad_(), weight.requires_grad_(), bias, *options)
-    grad = channels_last(random(*y.shape), 2) if is_last else random(*y.shape)
+    grad = channels_last(random(*y.shape), weight.ndim - 2) if is_last else random(*y.shape)
     y.backward(grad)
     exact(*wide, bias, *options).backward(grad.double())
     assert_near(x.grad, wide[0].grad)

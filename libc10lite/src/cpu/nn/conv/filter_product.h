@@ -32,7 +32,7 @@ C10I_INLINE void c10i_store_lanes(float *to, reg_f32 a, int64_t count) {
 }
 
 /* sums = clamp(a * b + start + addend) */
-typedef struct c10i_panel_product {
+typedef struct c10i_filter_product {
     int64_t rows;
     int64_t depth;
     int64_t columns; /* at most PANEL_FILTERS */
@@ -45,7 +45,7 @@ typedef struct c10i_panel_product {
     int64_t sums_stride;
     uintptr_t ahead; /* each step of depth in each tile prefetches this, and then moves it on */
     uintptr_t ahead_step;
-} c10i_panel_product;
+} c10i_filter_product;
 
 /* The `ahead_step` with which a product prefetches `bytes` for each row of b. */
 static inline uintptr_t c10i_ahead_step(int64_t rows, int64_t bytes) {
@@ -55,4 +55,4 @@ static inline uintptr_t c10i_ahead_step(int64_t rows, int64_t bytes) {
 }
 
 #define c10i_multiply_by_panel C10I_FOR_THIS_ISA(c10i_multiply_by_panel)
-void c10i_multiply_by_panel(const c10i_panel_product *product);
+void c10i_multiply_by_panel(const c10i_filter_product *product);

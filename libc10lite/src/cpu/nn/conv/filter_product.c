@@ -1,5 +1,5 @@
-/* Cuts a product of panel_product.h into tiles of sums that fit the registers. */
-#include "cpu/nn/conv/panel_product.h"
+/* Cuts a product of filter_product.h into tiles of sums that fit the registers. */
+#include "cpu/nn/conv/filter_product.h"
 
 enum { MOST_REGS = (int)TILE_COLUMNS < PANEL_FILTERS ? TILE_REGS : PANEL_FILTERS / REG_LANES };
 
@@ -28,7 +28,7 @@ VEC_INLINE void add_rows(reg_f32 sums[TILE_ROWS][MOST_REGS], tile_shape shape, c
 }
 
 /* With `rows` and `regs` constant, the loops over them unroll and `sums` lives in registers. */
-VEC_INLINE void multiply_tile(const c10i_panel_product *of, cursor *at, int rows, int regs) {
+VEC_INLINE void multiply_tile(const c10i_filter_product *of, cursor *at, int rows, int regs) {
     reg_f32 sums[TILE_ROWS][MOST_REGS];
     const float *a_rows[TILE_ROWS];
     VEC_UNROLL
@@ -71,7 +71,7 @@ VEC_INLINE void multiply_tile(const c10i_panel_product *of, cursor *at, int rows
     }
 }
 
-VEC_INLINE void multiply_rows(const c10i_panel_product *of, cursor *at, int rows) {
+VEC_INLINE void multiply_rows(const c10i_filter_product *of, cursor *at, int rows) {
     for (at->column = 0; at->column < of->columns; at->column += TILE_COLUMNS) {
         const int64_t left = of->columns - at->column;
         if (left <= REG_LANES)
@@ -85,7 +85,7 @@ VEC_INLINE void multiply_rows(const c10i_panel_product *of, cursor *at, int rows
 }
 
 /* A thin tile cannot keep the arithmetic units busy, so the last tiles share the shortfall. */
-void c10i_multiply_by_panel(const c10i_panel_product *product) {
+void c10i_multiply_by_panel(const c10i_filter_product *product) {
     enum { SHORT_ROWS = TILE_ROWS - 1, THIN_ROWS = 4 };
     for (cursor at = {.ahead = product->ahead}; at.row < product->rows;) {
         const int64_t left = product->rows - at.row;
