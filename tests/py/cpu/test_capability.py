@@ -25,6 +25,11 @@ def test_the_variable_lowers_the_choice_and_never_raises_it(wanted):
     assert (f"C10LITE_CPU_CAPABILITY={wanted}" in result.stderr) == bool(wanted and not honoured)
 
 
+def test_a_set_may_be_named_with_its_dot_products():
+    result = run_python(REPORT, {"C10LITE_CPU_CAPABILITY": "default+dot"})
+    assert (result.stdout.strip(), result.stderr) == ("DEFAULT", "")
+
+
 def test_empty_cache_lowers_resident_memory():
     run_python("""
         import os

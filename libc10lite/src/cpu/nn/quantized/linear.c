@@ -13,8 +13,10 @@ enum {
     /* Enough to pay for reading the weights, while the slab stays in the second-level cache. */
     MOST_SLAB_ROWS = 128,
 
-    /* More would even out the threads better, but each task starts with nothing prefetched. */
-    TASKS_PER_THREAD = 4,
+    /* More tasks even out the threads, but each starts with nothing prefetched, and ends by
+     * prefetching another's weights. So each should last some tens of microseconds. */
+    MOST_TASKS_PER_THREAD = 8,
+    LEAST_COST_OF_A_TASK = 1 << 21,
 
     /* In multiply-adds of floats. */
     COST_OF_ROUNDING = 8,
@@ -40,9 +42,9 @@ typedef struct product {
 
 /* Multiplies by one layer, and gives the epilogue that adds its bias in place. */
 static c10i_epilogue multiply_layer(const product *job, const layer *factor, int64_t row,
-                                    int64_t column, float *sums) {
+                                    int64_t column, int64_t end, float *sums) {
     const int64_t rows = c10i_min(job->slab_rows, job->rows - row);
-    const int64_t columns = c10i_min(C10I_PANEL_COLUMNS, job->width - column);
+    const int64_t columns = c10i_min(C10I_PANEL_COLUMNS, end - column);
     job->multiply(&(c10i_panel){
         .inputs = job->input.spans + c10i_input_span_index(row, 0, job->input.span_count),
         .rows = rows,
@@ -69,10 +71,10 @@ static void run_task(const void *context, int64_t task, void *scratch) {
     const int64_t end = c10i_min(first + job->task_columns, job->width);
     float *sums = scratch;
     for (int64_t column = first; column < end; column += C10I_PANEL_COLUMNS) {
-        c10i_epilogue last = multiply_layer(job, &job->main, row, column, sums);
+        c10i_epilogue last = multiply_layer(job, &job->main, row, column, end, sums);
         if (job->up.blocks != C10L_NONE) {
             float *up_sums = sums + job->slab_rows * C10I_PANEL_COLUMNS;
-            const c10i_epilogue up = multiply_layer(job, &job->up, row, column, up_sums);
+            const c10i_epilogue up = multiply_layer(job, &job->up, row, column, end, up_sums);
             if (job->up.bias)
                 c10i_apply_epilogue(&up);
             last.gate = up.sums;
@@ -90,14 +92,17 @@ static void run_task(const void *context, int64_t task, void *scratch) {
 static c10l_status multiply(product *job) {
     const int64_t layers = job->up.blocks == C10L_NONE ? 1 : 2;
     const double weights = (double)layers * (double)job->width * (double)job->input.depth;
-    const int64_t threads =
-        c10i_threads_for(weights * (COST_OF_READING_A_WEIGHT + (double)job->rows / 2));
+    const double cost = weights * (COST_OF_READING_A_WEIGHT + (double)job->rows / 2);
+    const int64_t threads = c10i_threads_for(cost);
+    const double worthwhile = cost / (double)threads / LEAST_COST_OF_A_TASK;
+    const int64_t tasks_per_thread = worthwhile < MOST_TASKS_PER_THREAD
+                                         ? c10i_max((int64_t)worthwhile, 1)
+                                         : MOST_TASKS_PER_THREAD;
     const int64_t slabs = c10i_ceil_div(job->rows, MOST_SLAB_ROWS);
     const int64_t band_rows = c10i_round_up(c10i_ceil_div(job->rows, slabs), C10I_BAND_ROWS);
-    const int64_t cuts = threads == 1 ? 1 : c10i_ceil_div(threads * TASKS_PER_THREAD, slabs);
-    const int64_t panels = c10i_ceil_div(job->width, C10I_PANEL_COLUMNS);
+    const int64_t cuts = threads == 1 ? 1 : c10i_ceil_div(threads * tasks_per_thread, slabs);
     job->slab_rows = c10i_min(band_rows, job->rows);
-    job->task_columns = c10i_max(panels / cuts, 1) * C10I_PANEL_COLUMNS;
+    job->task_columns = c10i_round_up(c10i_ceil_div(job->width, cuts), C10I_TILE_COLUMNS);
     job->tasks_per_slab = c10i_ceil_div(job->width, job->task_columns);
     const c10i_tasks tasks = {
         run_task, job, c10i_ceil_div(job->rows, job->slab_rows) * job->tasks_per_slab,

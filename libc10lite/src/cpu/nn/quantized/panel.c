@@ -115,6 +115,7 @@ C10I_INLINE void multiply_tile(const tile *self, int bits, int rows) {
         const uintptr_t end =
             self->upcoming + (uintptr_t)((span + 1) * self->upcoming_bytes_per_span);
         for (; upcoming < end; upcoming += C10I_CACHE_LINE)
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): no pointer may leave its array */
             __builtin_prefetch((const void *)upcoming, 0, 2);
         reg_u32 sums[TILE_ROWS][TILE_PARTS];
         sum_span(sums, self, span, bits, rows, parts);
@@ -159,10 +160,10 @@ C10I_INLINE void multiply_lone_row(const c10i_panel *panel, int bits, int64_t ro
 
 /* The tiles of some groups take turns at prefetching the next groups. */
 C10I_INLINE void multiply(const c10i_panel *panel, int bits) {
-    const int64_t bytes_per_span = c10i_block_bytes(bits) / C10I_BLOCK_SPANS;
-    const int64_t group_bytes = panel->span_count * bytes_per_span;
     const int64_t tiled_rows = TILE_ROWS == 1 ? 0 : panel->rows & ~1;
     for (int64_t group = 0; group < panel->groups && tiled_rows > 0; group += TILE_GROUPS) {
+        const int64_t bytes_per_span = c10i_block_bytes(bits) / C10I_BLOCK_SPANS;
+        const int64_t group_bytes = panel->span_count * bytes_per_span;
         tile self = {
             .span_count = panel->span_count,
             .upcoming =

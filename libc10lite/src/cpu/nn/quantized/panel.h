@@ -16,8 +16,9 @@ typedef struct c10i_input_span {
 } c10i_input_span;
 
 enum {
-    C10I_BAND_ROWS = 8,      /* the rows of the input whose spans are interleaved */
-    C10I_PANEL_COLUMNS = 64, /* of the results: whole tiles on every set */
+    C10I_BAND_ROWS = 8,     /* the rows of the input whose spans are interleaved */
+    C10I_TILE_COLUMNS = 32, /* of the results, in the widest tile of any set */
+    C10I_PANEL_COLUMNS = 2 * C10I_TILE_COLUMNS,
 };
 
 static inline int64_t c10i_input_span_index(int64_t row, int64_t span, int64_t span_count) {

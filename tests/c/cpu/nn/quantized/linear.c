@@ -47,7 +47,8 @@ static void check_all_kernels(operands *self) {
 }
 
 TEST(quantized_products_have_the_same_bits_everywhere) {
-    static const int64_t shapes[][3] = {{1, 530, 300}, {15, 47, 65}, {139, 130, 96}};
+    static const int64_t shapes[][3] = {
+        {1, 530, 300}, {15, 47, 65}, {139, 130, 96}, {262, 200, 70}};
     for (int i = 0; i < COUNT_OF(shapes); i++) {
         for (int64_t bits = 4; bits <= 8; bits += 4) {
             operands self = make_operands(shapes[i][0], shapes[i][1], shapes[i][2], bits);
