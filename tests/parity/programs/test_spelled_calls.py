@@ -98,7 +98,8 @@ def one_node(name, arguments, expected, zeroes_results=False):
         if theirs is not None:
             results.append(value)
     file = io.BytesIO(program.returns(tuple(results)).to_bytes())
-    return c10lite.export.load(file), inputs
+    # The optimizer would make each output contiguous, and hide what the op gave.
+    return c10lite.export.load(file, skipped_passes="all"), inputs
 
 
 def leaves(results):
