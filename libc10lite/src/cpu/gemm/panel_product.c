@@ -11,6 +11,7 @@ enum { MOST_ROWS = VEC_PARTS == 1 ? 8 : 6, TILE_PANELS = VEC_PARTS == 1 ? C10I_M
 typedef struct tile {
     int64_t row;
     int64_t panel;
+    int64_t panels;
     uintptr_t ahead;
     uintptr_t ahead_step;
 } tile;
@@ -79,9 +80,9 @@ VEC_INLINE void multiply_tile(const c10i_panel_product *product, const tile *at,
 }
 
 VEC_INLINE void multiply_rows(const c10i_panel_product *product, const tile *at, int rows) {
-    if (TILE_PANELS == 1 || product->panels == 1)
+    if (TILE_PANELS == 1 || at->panels == 1)
         multiply_tile(product, at, rows, 1);
-    else if (product->panels == 2)
+    else if (rows == MOST_ROWS && at->panels == 2)
         multiply_tile(product, at, rows, 2);
     else
         multiply_tile(product, at, rows, TILE_PANELS);
@@ -105,6 +106,17 @@ static __attribute__((noinline)) void multiply_any_tile(const c10i_panel_product
         multiply_rows(product, at, 6);
     else if (MOST_ROWS > 7)
         multiply_rows(product, at, 7);
+}
+
+/* Thin tiles of two panels are too rare to repay code of their own. */
+static void multiply_across(const c10i_panel_product *product, tile *at, int64_t rows) {
+    const bool is_split = TILE_PANELS > 1 && product->panels == 2 && rows < MOST_ROWS;
+    at->panels = is_split ? 1 : product->panels;
+    multiply_any_tile(product, at, rows);
+    if (is_split) {
+        const uintptr_t ahead = at->ahead + (uintptr_t)product->b.panel_stride * sizeof(float);
+        multiply_any_tile(product, &(tile){at->row, 1, 1, ahead, at->ahead_step}, rows);
+    }
 }
 
 VEC_INLINE void prefetch_rows(c10i_float_rows block, int64_t first, int64_t rows, int64_t columns) {
@@ -132,7 +144,7 @@ void c10i_multiply_panels(const c10i_panel_product *product) {
             const int64_t rows = i < thin_tiles ? height - 1 : height;
             for (int k = 0; k < C10I_COUNT_OF(product->next_blocks) && at.panel == 0; k++)
                 prefetch_rows(product->next_blocks[k], at.row, rows, product->next_columns);
-            multiply_any_tile(product, &at, rows);
+            multiply_across(product, &at, rows);
             at.row += rows;
             at.ahead += at.ahead_step * (uintptr_t)product->depth;
         }

@@ -35,6 +35,7 @@ static void mask_scores(const c10i_query_block *block, const c10i_query *query, 
     const bool is_masked = query->clear < query->end;
     if (is_masked)
         c10i_load_mask(addends, block, query, key, count);
+    C10I_KEEP_LOOP
     for (int64_t j = 0; j < count; j += VEC_LANES) {
         const vec_f32 addend = is_masked ? c10i_load_up_to(addends + j, count - j) : vec_zero();
         vec_store(scores + j, vec_fma(vec_load(scores + j), vec_splat(block->scale), addend));
@@ -78,6 +79,7 @@ void c10i_attend_few(const c10i_query_block *block, float *scratch) {
     c10i_long_sums long_sums = {sums, C10L_FLOAT32, rows, width, width, totals, C10I_GEMM_SPAN};
     c10i_softmax_state states[C10I_FEW_QUERIES];
     memset(sums, 0, (size_t)(rows * width) * sizeof(float));
+    C10I_KEEP_LOOP
     for (int64_t i = 0; i < rows; i++) {
         states[i] = (c10i_softmax_state){-INFINITY, 0};
         if (block->width > 0)
@@ -102,6 +104,7 @@ void c10i_attend_few(const c10i_query_block *block, float *scratch) {
         add_values(block, scores, key, count, sums);
     }
     c10i_finish_sums(&long_sums);
+    C10I_KEEP_LOOP
     for (int64_t i = 0; i < rows; i++) {
         const c10i_query *query = &block->queries[i];
         const double total = states[i].total;

@@ -3,6 +3,7 @@
  * and the softmax runs down the lanes, with no step across them. */
 #include "cpu/driver/lanes.h"
 #include "cpu/driver/long_sums.h"
+#include "cpu/nn/attention/attention_scores.h"
 #include "cpu/nn/attention/fused_attention.h"
 
 /* Scores and sums have a row of `stride` lanes for each key, and for each column of the values. The
@@ -16,7 +17,8 @@ typedef struct softmax {
     vec_f32 largest[C10I_MOST_PANELS]; /* score so far, or one near it */
 } softmax;
 
-/* exp(x) for x up to about 1, within 3 ULP near 0. From -88 down, the exponent's bits are zero. */
+/* exp(x) for x up to about 1, by a minimax fit that is off by 1e-7. From -88 down, the exponent's
+ * bits are zero. */
 VEC_INLINE vec_f32 quick_exp(vec_f32 x) {
     static const float exp2_of_r[] = {
         1.0F, 0.693147004F, 0.240222424F, 0.0555073358F, 0.00967151299F, 0.00132647273F,
@@ -103,7 +105,7 @@ static void weigh_panel(softmax *state, int64_t lane, int64_t key, int64_t count
     state->largest[lane / VEC_LANES] = largest;
     float *sums = (float *)state->sums.running + lane;
     if (key > 0 && vec_mask_to_bits(rises)) {
-        const vec_f32 factor = vec_exp(vec_select(rises, vec_sub(before, found), vec_zero()));
+        const vec_f32 factor = quick_exp(vec_select(rises, vec_sub(before, found), vec_zero()));
         scale_sums(state, sums, factor);
         if (state->sums.has_totals)
             scale_sums(state, (float *)state->sums.totals + lane, factor);
@@ -134,12 +136,19 @@ static void store_panel(const softmax *state, int64_t lane) {
     for (int64_t k = 0; k < width; k += VEC_LANES) {
         c10i_rows_to_panel(square, float_matrix(sums + k * state->stride, state->stride),
                            c10i_min(VEC_LANES, width - k), VEC_LANES);
+        C10I_KEEP_LOOP
         for (int64_t i = 0; i < lanes; i++)
             c10i_store_up_to(queries[i].output + k, vec_load(square + i * VEC_LANES), width - k);
     }
     if (!queries->logsumexp)
         return;
-    vec_store(square, vec_add(vec_log(total), state->largest[lane / VEC_LANES]));
+    c10i_softmax_state ends[VEC_LANES];
+    vec_store(square, state->largest[lane / VEC_LANES]);
+    vec_store(square + VEC_LANES, total);
+    for (int64_t i = 0; i < VEC_LANES; i++)
+        ends[i] = (c10i_softmax_state){square[i], square[VEC_LANES + i]};
+    c10i_store_logsumexp(square, C10L_FLOAT32, ends, lanes);
+    C10I_KEEP_LOOP
     for (int64_t i = 0; i < lanes; i++)
         *queries[i].logsumexp = square[i];
 }
