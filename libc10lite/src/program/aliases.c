@@ -43,7 +43,7 @@ static void visit_step(c10i_slot *slots, const c10i_step *step, int32_t time);
 
 static void visit_region(c10i_slot *slots, const c10i_step *step, int32_t time) {
     for (int b = 0; b < C10I_COUNT_OF(step->blocks) && step->blocks[b]; b++) {
-        const c10i_block *block = step->blocks[b];
+        const c10i_graph_block *block = step->blocks[b];
         const bool is_condition = step->kind == C10I_STEP_WHILE && b == 0;
         for (int32_t i = 0; i < block->step_count; i++)
             visit_step(slots, &block->steps[i], time);
@@ -124,7 +124,7 @@ static bool depends_on_strides(const c10i_step *step) {
     return false;
 }
 
-bool c10i_relax_views(const c10i_graph *graph, c10i_block *block) {
+bool c10i_relax_views(const c10i_graph *graph, c10i_graph_block *block) {
     const c10l_op *view = c10l_op_find("view");
     const c10l_op *view_as = c10l_op_find("view_as");
     bool needs_strides = false;

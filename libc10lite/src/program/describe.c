@@ -56,14 +56,14 @@ static const char *name_of_step(const c10i_step *step) {
 
 static void append_ops(c10i_builder *text, const c10i_graph *graph) {
     size_t capacity = 0;
-    for (const c10i_block *block = graph->main; block; block = block->next)
+    for (const c10i_graph_block *block = graph->main; block; block = block->next)
         capacity += (size_t)block->step_count;
     c10i_name *names = c10i_calloc(capacity, sizeof *names);
     text->failed |= !names;
     if (!names)
         return;
     int32_t count = 0;
-    for (const c10i_block *block = graph->main; block; block = block->next) {
+    for (const c10i_graph_block *block = graph->main; block; block = block->next) {
         for (int32_t i = 0; i < block->step_count; i++)
             count += (names[count].name = name_of_step(&block->steps[i])) != NULL;
     }

@@ -78,7 +78,7 @@ typedef struct c10i_step {
             bool must_share; /* a copy would miss a later write */
         };
         struct {
-            struct c10i_block *blocks[2];
+            struct c10i_graph_block *blocks[2];
             int32_t carried_count; /* the first inputs, which the first outputs replace */
         };
     };
@@ -96,14 +96,14 @@ static inline c10i_operand c10i_constant_operand(c10l_value value) {
 }
 
 /* Its last step forwards the outputs to slots of their own, from which the caller moves them. */
-typedef struct c10i_block {
+typedef struct c10i_graph_block {
     c10i_step *steps;
     int32_t *inputs;
     int32_t step_count, input_count;
-    struct c10i_block *next; /* in the graph's list of all */
-} c10i_block;
+    struct c10i_graph_block *next; /* in the graph's list of all */
+} c10i_graph_block;
 
-static inline const c10i_step *c10i_last_step(const c10i_block *block) {
+static inline const c10i_step *c10i_last_step(const c10i_graph_block *block) {
     return &block->steps[block->step_count - 1];
 }
 
@@ -144,7 +144,7 @@ int32_t c10i_index_named(const c10i_name *names, int32_t count, const char *name
 typedef struct c10i_graph {
     c10i_object object;
     c10i_arena arena;
-    c10i_block *main; /* also the head of the list */
+    c10i_graph_block *main; /* also the head of the list */
     c10i_slot *slots;
     int32_t slot_count, symbol_count;
     int32_t most_items; /* in all the lists of one step */
@@ -170,7 +170,7 @@ void c10i_find_aliases(c10i_graph *graph);
 
 /* Lets each view that no later step writes to be a copy, since our strides may not be PyTorch's.
  * Returns whether the strides of some temporary still decide what a write reaches. */
-bool c10i_relax_views(const c10i_graph *graph, c10i_block *block);
+bool c10i_relax_views(const c10i_graph *graph, c10i_graph_block *block);
 
 /* Gives the steps their releases, in the blocks from the main one up to `end`. */
-c10l_status c10i_plan_releases(c10i_graph *graph, const c10i_block *end);
+c10l_status c10i_plan_releases(c10i_graph *graph, const c10i_graph_block *end);

@@ -22,7 +22,7 @@ static void visit_operands(planner *self, const c10i_operand *operands, int32_t 
     }
 }
 
-static void plan_block(planner *self, c10i_block *block) {
+static void plan_block(planner *self, c10i_graph_block *block) {
     for (c10i_step *step = block->steps + block->step_count; step-- > block->steps;) {
         const int32_t first = self->count;
         visit_operands(self, step->operands, step->operand_count);
@@ -33,7 +33,7 @@ static void plan_block(planner *self, c10i_block *block) {
     }
 }
 
-c10l_status c10i_plan_releases(c10i_graph *graph, const c10i_block *end) {
+c10l_status c10i_plan_releases(c10i_graph *graph, const c10i_graph_block *end) {
     const size_t count = (size_t)graph->slot_count;
     planner self = {.released = c10i_arena_new(&graph->arena, count, sizeof(int32_t))};
     self.is_needed = self.released ? c10i_malloc(count) : NULL;
@@ -41,7 +41,7 @@ c10l_status c10i_plan_releases(c10i_graph *graph, const c10i_block *end) {
         return c10i_pending_failure();
     for (size_t slot = 0; slot < count; slot++)
         self.is_needed[slot] = graph->slots[slot].is_borrowed;
-    for (c10i_block *block = graph->main; block != end; block = block->next)
+    for (c10i_graph_block *block = graph->main; block != end; block = block->next)
         plan_block(&self, block);
     free(self.is_needed);
     return C10L_OK;

@@ -107,7 +107,7 @@ static void note_use(quantizer *self, const c10i_operand *operand, uint8_t use) 
         self->uses[origin_of(self, operand).weight] |= use;
 }
 
-static void find_uses(quantizer *self, const c10i_block *block);
+static void find_uses(quantizer *self, const c10i_graph_block *block);
 
 /* The inputs that a loop carries or scans are not the operands as they are. */
 static void find_uses_in_region(quantizer *self, const c10i_step *step) {
@@ -122,7 +122,7 @@ static void find_uses_in_region(quantizer *self, const c10i_step *step) {
     }
 }
 
-static void find_uses(quantizer *self, const c10i_block *block) {
+static void find_uses(quantizer *self, const c10i_graph_block *block) {
     for (const c10i_step *step = block->steps; step < block->steps + block->step_count; step++) {
         if (step->kind >= C10I_STEP_COND) {
             find_uses_in_region(self, step);
@@ -306,7 +306,7 @@ static c10l_status quantize(quantizer *self, const c10i_mapping *mapping) {
                      .weight = weight->tied_to};
     }
     find_uses(self, graph->main);
-    for (c10i_block *block = graph->main; block; block = block->next) {
+    for (c10i_graph_block *block = graph->main; block; block = block->next) {
         for (int32_t i = 0; i < block->step_count; i++)
             C10I_TRY(rewrite(self, &block->steps[i]));
     }

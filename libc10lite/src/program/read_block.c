@@ -263,7 +263,7 @@ void c10i_open_block(c10i_reader *reader, c10i_scope *scope, const c10i_element 
         scope->first_slots[i] = add_slots(reader, scope->tables[i]->count, tables[i].tag);
     }
     const c10i_element *inputs = c10i_member(reader, source, "inputs", C10I_JSON_ARRAY);
-    c10i_block *block = scope->block = c10i_new_items(reader, 1, sizeof *block);
+    c10i_graph_block *block = scope->block = c10i_new_items(reader, 1, sizeof *block);
     if (!block)
         return;
     block->inputs = define_all(reader, scope, inputs, &block->input_count);
@@ -286,7 +286,7 @@ void c10i_close_block(c10i_reader *reader, const c10i_scope *scope, c10i_operand
     if (!steps)
         return;
     reader->step_count = scope->first_step;
-    c10i_block *block = scope->block;
+    c10i_graph_block *block = scope->block;
     block->steps = memcpy(steps, reader->steps + scope->first_step, step_count * sizeof *steps);
     block->step_count = (int32_t)step_count;
     block->next = reader->graph->main; /* the main block is closed last */

@@ -13,7 +13,7 @@ typedef struct region {
     int32_t group_sizes[MAX_GROUPS]; /* of the first lists after the graphs */
 } region;
 
-static c10i_block *read_subgraph(c10i_reader *reader, const c10i_element *source) {
+static c10i_graph_block *read_subgraph(c10i_reader *reader, const c10i_element *source) {
     if (++reader->region_depth > C10I_MAX_REGION_DEPTH)
         c10i_refuse(reader, C10L_ERROR_FORMAT, "regions are nested more than %d deep",
                     C10I_MAX_REGION_DEPTH);
@@ -106,7 +106,7 @@ static bool recognize(const char *name, region *self) {
 }
 
 /* Checks that values fit the places that they are passed to. */
-static void check_block(c10i_reader *reader, const c10i_step *step, const c10i_block *block,
+static void check_block(c10i_reader *reader, const c10i_step *step, const c10i_graph_block *block,
                         bool is_condition) {
     const c10i_step *last = c10i_last_step(block);
     const int32_t wanted = is_condition ? 1 : step->result_count;

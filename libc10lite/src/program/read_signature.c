@@ -110,7 +110,7 @@ static void read_inputs(signature *self, const c10i_element *specs) {
     c10l_value *leaves = c10i_new_items(reader, specs->count, sizeof *leaves);
     if (!leaves)
         return;
-    const c10i_block *block = self->scope.block;
+    const c10i_graph_block *block = self->scope.block;
     if (block->input_count != specs->count || arguments->count != specs->count)
         c10i_refuse(reader, C10L_ERROR_FORMAT, "the graph has %d inputs, but its signature has %d",
                     block->input_count, specs->count);
@@ -255,7 +255,7 @@ void c10i_read_model(c10i_reader *reader, const c10i_element *model) {
         graph->inputs[i].port.is_written = graph->slots[graph->inputs[i].slot].is_written;
     for (int32_t i = 0; i < graph->weight_count; i++)
         graph->weights[i].info.is_state = graph->slots[graph->weights[i].slot].is_written;
-    for (c10i_block *block = graph->main; block; block = block->next)
+    for (c10i_graph_block *block = graph->main; block; block = block->next)
         graph->has_views_in_regions |= c10i_relax_views(graph, block) && block != graph->main;
     reader->status = c10i_plan_releases(graph, NULL);
 }

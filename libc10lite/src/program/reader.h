@@ -91,7 +91,7 @@ typedef struct c10i_scope {
     const c10i_element *tables[C10I_VALUE_TABLES]; /* of tensors, ints, bools and floats */
     int32_t first_slots[C10I_VALUE_TABLES];
     const c10i_element *source;
-    c10i_block *block;
+    c10i_graph_block *block;
     size_t first_step;
 } c10i_scope;
 

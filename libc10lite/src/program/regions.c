@@ -15,7 +15,7 @@ static c10l_status truth_of(const c10l_value *value, bool *truth) {
 }
 
 /* A loop keeps its carried values in its own result slots. */
-static void pass_inputs(c10i_frame *frame, const c10i_step *step, const c10i_block *block) {
+static void pass_inputs(c10i_frame *frame, const c10i_step *step, const c10i_graph_block *block) {
     for (int32_t i = 0; i < block->input_count; i++) {
         frame->slots[block->inputs[i]] = i < step->carried_count
                                              ? frame->slots[step->results[i]]
@@ -23,14 +23,14 @@ static void pass_inputs(c10i_frame *frame, const c10i_step *step, const c10i_blo
     }
 }
 
-static c10l_value take_output(c10i_frame *frame, const c10i_block *block, int32_t index) {
+static c10l_value take_output(c10i_frame *frame, const c10i_graph_block *block, int32_t index) {
     c10l_value *slot = &frame->slots[c10i_last_step(block)->results[index]];
     const c10l_value value = *slot;
     *slot = (c10l_value){0};
     return value;
 }
 
-static void take_results(c10i_frame *frame, const c10i_step *step, const c10i_block *block,
+static void take_results(c10i_frame *frame, const c10i_step *step, const c10i_graph_block *block,
                          int32_t count) {
     for (int32_t i = 0; i < count; i++) {
         c10l_value_clear(&frame->slots[step->results[i]]);
@@ -38,7 +38,8 @@ static void take_results(c10i_frame *frame, const c10i_step *step, const c10i_bl
     }
 }
 
-static c10l_status run_once(c10i_frame *frame, const c10i_step *step, const c10i_block *block) {
+static c10l_status run_once(c10i_frame *frame, const c10i_step *step,
+                            const c10i_graph_block *block) {
     pass_inputs(frame, step, block);
     C10I_TRY(c10i_run_block(frame, block));
     take_results(frame, step, block, step->result_count);
@@ -63,7 +64,7 @@ static c10l_status run_while(c10i_frame *frame, const c10i_step *step) {
  */
 static c10l_status scan_row(c10i_frame *frame, const c10i_step *step, int64_t row, int64_t length,
                             c10l_tensor **rows) {
-    const c10i_block *body = step->blocks[0];
+    const c10i_graph_block *body = step->blocks[0];
     const int32_t *scanned = body->inputs + step->carried_count;
     pass_inputs(frame, step, body);
     c10l_status status = C10L_OK;

@@ -179,7 +179,7 @@ c10l_status c10i_run_step(c10i_frame *frame, const c10i_step *step) {
     }
 }
 
-c10l_status c10i_run_block(c10i_frame *frame, const c10i_block *block) {
+c10l_status c10i_run_block(c10i_frame *frame, const c10i_graph_block *block) {
     for (const c10i_step *step = block->steps; step < block->steps + block->step_count; step++) {
         if (c10i_run_step(frame, step) != C10L_OK) {
             c10i_text place = {""};

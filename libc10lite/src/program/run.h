@@ -22,7 +22,7 @@ c10l_status c10i_accept_inputs(const c10i_frame *frame, c10l_tensor *const *tens
                                c10l_value *values);
 
 /* The block's inputs are set. On failure, slots may still own values. */
-c10l_status c10i_run_block(c10i_frame *frame, const c10i_block *block);
+c10l_status c10i_run_block(c10i_frame *frame, const c10i_graph_block *block);
 
 /* Both leave the releases to the caller. */
 c10l_status c10i_run_step(c10i_frame *frame, const c10i_step *step);

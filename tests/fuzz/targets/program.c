@@ -13,13 +13,13 @@ static int blocks_left;
 
 /* The linker sends these calls here (--wrap), since a sound program may run for ever. */
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*): the linker chooses these names */
-typedef c10l_status block_runner(c10i_frame *frame, const c10i_block *block);
+typedef c10l_status block_runner(c10i_frame *frame, const c10i_graph_block *block);
 typedef c10l_status op_caller(const c10l_op *op, const c10l_value *args, int32_t count,
                               c10l_value *results);
 block_runner __real_c10i_run_block, __wrap_c10i_run_block;
 op_caller __real_c10l_op_call, __wrap_c10l_op_call;
 
-c10l_status __wrap_c10i_run_block(c10i_frame *frame, const c10i_block *block) {
+c10l_status __wrap_c10i_run_block(c10i_frame *frame, const c10i_graph_block *block) {
     if (blocks_left-- <= 0)
         return c10l_fail(C10L_ERROR_RUNTIME, "too long a run");
     return __real_c10i_run_block(frame, block);

@@ -16,7 +16,7 @@ enum {
 _Static_assert(C10I_CHUNK_VALUES * sizeof(double) <= C10I_STAGE_BYTES, "a chunk must fit a buffer");
 
 /* Each operand has an iterator of its own, so that a strided one does not slow the others. */
-static void start_row_major(c10i_operand *operand, const c10l_tensor *tensor,
+static void start_row_major(c10i_staged_operand *operand, const c10l_tensor *tensor,
                             const c10l_tensor *shape, c10l_dtype loop_dtype) {
     c10i_iter_start(&operand->iter, shape->sizes, shape->ndim);
     c10i_iter_add(&operand->iter, tensor);
@@ -27,8 +27,8 @@ static void start_row_major(c10i_operand *operand, const c10l_tensor *tensor,
 typedef struct sampling {
     const c10i_sampler *sampler;
     c10l_generator_state state;
-    c10i_operand output;
-    c10i_operand inputs[C10I_MAX_SAMPLE_INPUTS];
+    c10i_staged_operand output;
+    c10i_staged_operand inputs[C10I_MAX_SAMPLE_INPUTS];
 } sampling;
 
 static void sample_chunk(const sampling *job, int64_t index) {
@@ -80,7 +80,7 @@ c10l_status c10i_sample(const c10i_sampler *sampler, const c10l_tensor *output,
 }
 
 typedef struct range_check {
-    c10i_operand elements;
+    c10i_staged_operand elements;
     double most;
     const char *rule;
 } range_check;

@@ -73,7 +73,7 @@ static void move_strided(const c10l_iter *iter, int64_t at, int64_t count, char 
     }
 }
 
-void c10i_gather_operand(const c10i_operand *operand, int64_t at, int64_t count,
+void c10i_gather_operand(const c10i_staged_operand *operand, int64_t at, int64_t count,
                          c10i_stage_buffer *buffer) {
     const int64_t values = count * operand->values_per_element;
     C10I_ASSERT(values * c10i_item_size(operand->loop_dtype) <= C10I_STAGE_BYTES);
@@ -88,7 +88,7 @@ void c10i_gather_operand(const c10i_operand *operand, int64_t at, int64_t count,
     c10i_cast(buffer->bytes, operand->loop_dtype, stored, operand->stored_dtype, values);
 }
 
-void c10i_scatter_operand(const c10i_operand *operand, int64_t at, int64_t count,
+void c10i_scatter_operand(const c10i_staged_operand *operand, int64_t at, int64_t count,
                           c10i_stage_buffer *buffer) {
     if (operand->stored_dtype == operand->loop_dtype) {
         move_strided(&operand->iter, at, count, buffer->bytes, SCATTER);

@@ -144,16 +144,16 @@ typedef struct c10i_stage_buffer {
 } c10i_stage_buffer;
 
 /* The loop sees real values: a complex element is two. */
-typedef struct c10i_operand {
+typedef struct c10i_staged_operand {
     c10l_dtype stored_dtype; /* of one value */
     c10l_dtype loop_dtype;
     int64_t values_per_element;
     bool is_dense;
     c10l_iter iter; /* with this one operand */
-} c10i_operand;
+} c10i_staged_operand;
 
 /* Fills in the rest of an operand whose `iter` has been built. */
-static inline void c10i_describe_operand(c10i_operand *operand, c10l_dtype loop_dtype) {
+static inline void c10i_describe_operand(c10i_staged_operand *operand, c10l_dtype loop_dtype) {
     const c10l_iter *iter = &operand->iter;
     C10I_ASSERT(iter->operand_count == 1);
     const bool is_complex = c10i_is_among(iter->dtypes[0], C10I_CPU_COMPLEX);
@@ -164,37 +164,37 @@ static inline void c10i_describe_operand(c10i_operand *operand, c10l_dtype loop_
 }
 
 /* Whether the loop can work on the operand where it lies, in runs of any length. */
-static inline bool c10i_is_direct(const c10i_operand *operand) {
+static inline bool c10i_is_direct(const c10i_staged_operand *operand) {
     return operand->is_dense && operand->stored_dtype == operand->loop_dtype;
 }
 
-static inline char *c10i_dense_run(const c10i_operand *operand, int64_t at) {
+static inline char *c10i_dense_run(const c10i_staged_operand *operand, int64_t at) {
     return operand->iter.data[0] + at * operand->iter.strides[0][0];
 }
 
 /* Both copy a run between an operand that is not direct and a buffer. */
 #define c10i_gather_operand C10I_FOR_THIS_ISA(c10i_gather_operand)
 #define c10i_scatter_operand C10I_FOR_THIS_ISA(c10i_scatter_operand)
-void c10i_gather_operand(const c10i_operand *operand, int64_t at, int64_t count,
+void c10i_gather_operand(const c10i_staged_operand *operand, int64_t at, int64_t count,
                          c10i_stage_buffer *buffer);
-void c10i_scatter_operand(const c10i_operand *operand, int64_t at, int64_t count,
+void c10i_scatter_operand(const c10i_staged_operand *operand, int64_t at, int64_t count,
                           c10i_stage_buffer *buffer);
 
 /* Where to put results before c10i_write_operand. */
-static inline void *c10i_room_for_operand(const c10i_operand *operand, int64_t at,
+static inline void *c10i_room_for_operand(const c10i_staged_operand *operand, int64_t at,
                                           c10i_stage_buffer *buffer) {
     return c10i_is_direct(operand) ? c10i_dense_run(operand, at) : buffer->bytes;
 }
 
 /* A run as adjacent values of the loop's dtype, in the place that c10i_room_for_operand gives. */
-static inline void *c10i_read_operand(const c10i_operand *operand, int64_t at, int64_t count,
+static inline void *c10i_read_operand(const c10i_staged_operand *operand, int64_t at, int64_t count,
                                       c10i_stage_buffer *buffer) {
     if (!c10i_is_direct(operand))
         c10i_gather_operand(operand, at, count, buffer);
     return c10i_room_for_operand(operand, at, buffer);
 }
 
-static inline void c10i_write_operand(const c10i_operand *operand, int64_t at, int64_t count,
+static inline void c10i_write_operand(const c10i_staged_operand *operand, int64_t at, int64_t count,
                                       c10i_stage_buffer *buffer) {
     if (!c10i_is_direct(operand))
         c10i_scatter_operand(operand, at, count, buffer);

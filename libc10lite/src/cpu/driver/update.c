@@ -18,7 +18,7 @@ typedef struct update {
     int32_t output_count;
 
     /* The outputs and then the input: more than one iterator holds, so each has its own. */
-    c10i_operand operands[MAX_OPERANDS];
+    c10i_staged_operand operands[MAX_OPERANDS];
 } update;
 
 static c10l_status run_range(void *context, int64_t begin, int64_t end) {

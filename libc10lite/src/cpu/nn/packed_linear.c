@@ -2,6 +2,7 @@
  * cache, and streams some panels of weights past it. Each group of panels goes through the whole
  * depth and the epilogue before the next begins, and prefetches what follows it. */
 #include "base/cpu_features.h"
+#include "cpu/driver/dtypes.h"
 #include "cpu/driver/long_sums.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
@@ -30,6 +31,7 @@ static void pack_part(const void *context, int64_t part, int64_t begin, int64_t 
 
 /* Each thread gets one long run of the result, so that they seldom fault on the same huge page. */
 c10l_status c10i_cpu_pack_linear(const c10l_plan *plan, const c10l_pack_linear_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(1 << C10L_FLOAT32, args->weight));
     const c10l_tensor *packed = plan->outputs[0];
     C10I_ASSERT(packed->sizes[2] == VEC_LANES);
     const packing job = {c10i_matrix_of(args->weight), args->weight->sizes[0], packed->sizes[1],
@@ -195,6 +197,7 @@ static const float *staged_floats(c10i_staging *staging, c10l_tensor *tensor) {
 }
 
 c10l_status c10i_cpu_packed_linear(const c10l_plan *plan, const c10l_packed_linear_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(1 << C10L_FLOAT32, args->input, args->weight));
     const c10l_tensor *output = plan->outputs[0];
     C10I_STAGING(staging);
     layer job = {

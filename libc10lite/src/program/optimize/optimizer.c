@@ -140,7 +140,8 @@ static c10i_operand *copy_operands(c10i_optimizer *self, const c10i_operand *ope
 }
 
 /* With no gradient to record, a region of grad mode is just its steps. */
-static void import_block(c10i_optimizer *self, const c10i_block *block, const c10i_step *region) {
+static void import_block(c10i_optimizer *self, const c10i_graph_block *block,
+                         const c10i_step *region) {
     for (int32_t i = 0; region && i < block->input_count; i++)
         c10i_replace(self, block->inputs[i], region->operands[1 + i]);
     for (int32_t i = 0; i < block->step_count; i++) {
@@ -165,7 +166,7 @@ static void settle(c10i_optimizer *self) {
     if (self->status != C10L_OK)
         return;
     c10i_remove_dead_steps(self);
-    c10i_block *main = self->graph->main;
+    c10i_graph_block *main = self->graph->main;
     free(main->steps);
     main->steps = self->steps;
     main->step_count = (int32_t)self->step_count;
@@ -178,7 +179,7 @@ static void settle(c10i_optimizer *self) {
 }
 
 static void sweep(c10i_optimizer *self, pass_function pass) {
-    const c10i_block *main = self->graph->main;
+    const c10i_graph_block *main = self->graph->main;
     for (int32_t i = 0; i < main->step_count && self->status == C10L_OK; i++) {
         c10i_step *step = &main->steps[i];
         resolve(self, step->operands, step->operand_count);
@@ -204,7 +205,7 @@ static void embed(c10i_optimizer *self, c10i_operand *operands, int32_t count) {
 
 /* Fused kernels choose their own strides, which a caller should not have to know. */
 static void make_outputs_contiguous(c10i_optimizer *self) {
-    const c10i_block *main = self->graph->main;
+    const c10i_graph_block *main = self->graph->main;
     const c10i_step *last = c10i_last_step(main);
     for (const c10i_step *step = main->steps; step < last; step++)
         c10i_emit(self, step);
@@ -225,7 +226,8 @@ static void begin(c10i_optimizer *self, c10i_graph *plain, c10l_tensor *const *w
     graph->slots = NULL;
     graph->slot_count = 0;
     checked(self, c10i_arena_hold(&graph->arena, c10l_retain(plain)));
-    graph->main = copy_items(self, &(c10i_block){.next = plain->main->next}, 1, sizeof(c10i_block));
+    graph->main = copy_items(self, &(c10i_graph_block){.next = plain->main->next}, 1,
+                             sizeof(c10i_graph_block));
     for (int32_t slot = 0; slot < plain->slot_count; slot++)
         add_slot(self, plain->slots[slot]);
     for (int32_t i = 0; i < plain->weight_count && self->status == C10L_OK; i++) {
@@ -238,7 +240,7 @@ static void begin(c10i_optimizer *self, c10i_graph *plain, c10l_tensor *const *w
 }
 
 static void finish(c10i_optimizer *self) {
-    c10i_block *main = self->graph->main;
+    c10i_graph_block *main = self->graph->main;
     for (int32_t i = 0; self->status == C10L_OK && i < main->step_count; i++)
         embed(self, main->steps[i].operands, main->steps[i].operand_count);
     if (main) {

@@ -1,5 +1,6 @@
 /* The kernel of fused_attention: it forms blocks of queries, and finds the keys that each sees. */
 #include "cpu/nn/attention/fused_attention.h"
+#include "cpu/driver/dtypes.h"
 
 #include "cpu/driver/lanes.h"
 #include "cpu/driver/staging.h"
@@ -223,6 +224,7 @@ c10l_status c10i_attend_fused(const c10l_native_attention_args *args, const c10l
 }
 
 c10l_status c10i_cpu_fused_attention(const c10l_plan *plan, const c10l_fused_attention_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(1 << C10L_FLOAT32, args->query, args->key, args->value));
     const c10l_native_attention_args general = c10i_general_attention_args(args);
     return c10i_attend_fused(&general, plan->outputs[0], NULL);
 }

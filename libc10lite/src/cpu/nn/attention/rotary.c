@@ -1,4 +1,5 @@
 /* The kernel of rotary_embedding. It walks the rows, and turns both halves of each together. */
+#include "cpu/driver/dtypes.h"
 #include "cpu/driver/lanes.h"
 #include "cpu/driver/tasks.h"
 #include "cpu_kernels.h"
@@ -78,6 +79,7 @@ static int32_t place_in_memory(const c10l_tensor *result, int32_t dim) {
 
 c10l_status c10i_cpu_rotary_embedding(const c10l_plan *plan,
                                       const c10l_rotary_embedding_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(1 << C10L_FLOAT32, args->self, args->cos, args->sin));
     enum { ELEMENT_COST = 16 /* in multiply-adds */ };
     const c10l_tensor *result = plan->outputs[0];
     const c10l_tensor *operands[OPERANDS] = {result, args->self, args->cos, args->sin};

@@ -1,6 +1,7 @@
 /* Packs weights for the methods of channels_last.h, and chooses among those: for the packed ops,
  * and for a plain convolution that repays packing at each call. */
 #include "ops/nn/conv/packed_convolution.h"
+#include "cpu/driver/dtypes.h"
 
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
@@ -169,6 +170,7 @@ static c10l_status convolve(c10i_pixel_convolution *of, c10l_tensor *input, c10l
 
 c10l_status c10i_cpu_pack_convolution(const c10l_plan *plan,
                                       const c10l_pack_convolution_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(1 << C10L_FLOAT32, args->weight));
     c10i_window window;
     C10I_TRY(c10i_window_to_pack_for(&window, args));
     const c10i_pixel_convolution of = describe(args->weight->sizes, args->groups, &window);
@@ -200,6 +202,8 @@ static c10l_status convolve_plainly(c10l_tensor *output, const c10l_packed_convo
 
 c10l_status c10i_cpu_packed_convolution(const c10l_plan *plan,
                                         const c10l_packed_convolution_args *args) {
+    C10I_TRY(C10I_CHECK_DTYPES(1 << C10L_FLOAT32, args->input, args->weight, args->bias,
+                               args->residual));
     c10i_window window;
     C10I_TRY(c10i_packed_convolution_window(&window, args));
     C10I_STAGING(staging);
