@@ -15,7 +15,7 @@ NUMBERS = ("bool", "int", "float")  # each converts to those after it
 OTHER_C_TYPES = {
     "Header": "const c10l_tensor *",
     "Header[]": "c10l_tensors ",
-    "Step": "const c10i_step *",
+    "Step": "const c10i_backward_step *",
     "None": "c10l_tensor *",
 }
 

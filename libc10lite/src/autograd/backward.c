@@ -104,7 +104,7 @@ static c10l_status check_all_used(const request *asked, const c10i_schedule *sch
 static c10l_status collect(const request *asked, const c10i_schedule *schedule,
                            const c10i_edge *targets) {
     for (int64_t i = 0; i < asked->input_count; i++) {
-        const c10i_slot *slot = c10i_schedule_slot(schedule, targets[i]);
+        const c10i_grad_slot *slot = c10i_schedule_slot(schedule, targets[i]);
         c10l_tensor **result = &asked->results->items[i];
         if (!slot || (!slot->grad && asked->flags & C10L_ALLOW_UNUSED))
             *result = C10L_NONE;

@@ -74,7 +74,7 @@ static c10l_tensor_list *restore_all(const function_state *state, c10l_node *nod
     return list;
 }
 
-static c10l_status apply_function(void *object, const c10i_step *step) {
+static c10l_status apply_function(void *object, const c10i_backward_step *step) {
     const function_state *state = object;
     const c10l_node *node = step->node;
     const c10l_tensor_list *saved = restore_all(state, step->node);

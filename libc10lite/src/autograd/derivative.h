@@ -8,7 +8,7 @@
 /* What a formula works with. A tensor that no wanted formula reads is C10L_NONE, or has only its
  * layout. */
 typedef struct c10i_formula_call {
-    const c10i_step *step;
+    const c10i_backward_step *step;
     const c10l_value *values;
     const void *args; /* the arguments as the op's struct, if it has one */
     c10l_tensor *const *results;

@@ -37,7 +37,7 @@ static c10l_tensor *conform(c10l_tensor *grad, const c10l_tensor *like) {
     return grad;
 }
 
-static c10l_status add_to_slot(c10i_slot *slot, c10l_tensor *grad) {
+static c10l_status add_to_slot(c10i_grad_slot *slot, c10l_tensor *grad) {
     if (!slot->grad) {
         slot->grad = grad;
         return C10L_OK;
@@ -57,7 +57,7 @@ static c10l_status add_to_slot(c10i_slot *slot, c10l_tensor *grad) {
 
 c10l_status c10i_send_gradient(const c10i_schedule *schedule, const c10l_node *sender,
                                c10i_edge edge, c10l_tensor *grad) {
-    c10i_slot *slot = c10i_schedule_slot(schedule, edge);
+    c10i_grad_slot *slot = c10i_schedule_slot(schedule, edge);
     C10I_ASSERT(slot && (!sender || edge.node->sequence < sender->sequence));
     if (!c10i_is_accelerator(c10i_device_type(grad->device)))
         return add_to_slot(slot, grad);
@@ -94,7 +94,7 @@ static c10l_status take_state(const c10i_engine *engine, c10l_node *node, void *
 }
 
 /* Leaves owned references in the step's `input_grads`, and C10L_NONE for the rest. */
-static c10l_status compute(void *state, const c10i_step *step) {
+static c10l_status compute(void *state, const c10i_backward_step *step) {
     const c10l_node *node = step->node;
     const c10l_guard stream = node->stream ? c10l_stream_begin(node->stream) : 0;
     const c10l_guard scope = stream || !node->stream ? c10l_scope_begin() : 0;
@@ -114,7 +114,7 @@ static c10l_status compute(void *state, const c10i_step *step) {
 }
 
 /* Frees the gradients of the outputs before it sums those of the inputs, which may be the same. */
-static c10l_status run_node(const c10i_engine *engine, c10l_node *node, c10i_slot *slots,
+static c10l_status run_node(const c10i_engine *engine, c10l_node *node, c10i_grad_slot *slots,
                             void *state) {
     const size_t inputs = (size_t)node->input_count;
     const size_t outputs = (size_t)node->output_count;
@@ -129,7 +129,7 @@ static c10l_status run_node(const c10i_engine *engine, c10l_node *node, c10i_slo
         wanted[i] = c10i_schedule_slot(&engine->schedule, node->inputs[i]) != NULL;
     }
 
-    c10l_status status = compute(state, &(c10i_step){node, grads, wanted, input_grads});
+    c10l_status status = compute(state, &(c10i_backward_step){node, grads, wanted, input_grads});
     for (size_t i = 0; i < outputs; i++) {
         if (engine->stores_gradients || !slots[i].is_target) {
             c10l_release(slots[i].grad);
@@ -146,7 +146,7 @@ static c10l_status run_node(const c10i_engine *engine, c10l_node *node, c10i_slo
     return status;
 }
 
-static c10l_status finish_gradient(c10i_engine *engine, c10i_edge edge, c10i_slot *slot,
+static c10l_status finish_gradient(c10i_engine *engine, c10i_edge edge, c10i_grad_slot *slot,
                                    bool is_used_further) {
     const c10l_guard stream = edge.node->stream ? c10l_stream_begin(edge.node->stream) : 0;
     c10l_status status =
@@ -171,7 +171,7 @@ static c10l_status finish_gradient(c10i_engine *engine, c10i_edge edge, c10i_slo
 
 static c10l_status run_task(c10i_engine *engine, const c10i_task *task) {
     c10l_node *node = task->node;
-    c10i_slot *slots = &engine->schedule.slots[task->first_slot];
+    c10i_grad_slot *slots = &engine->schedule.slots[task->first_slot];
     const bool runs = task->must_run && node->apply;
     bool has_gradient = false;
     for (int32_t i = 0; i < node->output_count; i++) {

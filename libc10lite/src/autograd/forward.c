@@ -36,7 +36,7 @@ static c10l_status run_formula(const c10i_recording *recording, c10l_node *node,
         wanted[i] = recording->inputs[i].is_dual;
         grads[i] = C10L_NONE;
     }
-    C10I_TRY(node->apply(node->state, &(c10i_step){node, probes, wanted, grads}));
+    C10I_TRY(node->apply(node->state, &(c10i_backward_step){node, probes, wanted, grads}));
     for (int32_t i = 0; i < count; i++) {
         c10l_tensor *grad = grads[i];
         C10I_TRY(c10i_status_of(grad));

@@ -15,7 +15,7 @@ typedef struct c10i_edge {
 
 /* One run of a node. It runs in a scope of its own, and in grad mode only if the graph of the
  * backward is wanted. */
-typedef struct c10i_step {
+typedef struct c10i_backward_step {
     c10l_node *node;
     c10l_tensor *const *grads; /* of each output, or C10L_NONE; at least one is there */
     const bool *wanted;        /* for each input */
@@ -24,9 +24,9 @@ typedef struct c10i_step {
      * deferred. The engine sums over what was broadcast and converts the dtype and the device. NULL
      * fails. */
     c10l_tensor **input_grads;
-} c10i_step;
+} c10i_backward_step;
 
-typedef c10l_status (*c10i_apply)(void *state, const c10i_step *step);
+typedef c10l_status (*c10i_apply)(void *state, const c10i_backward_step *step);
 
 typedef struct c10i_node_output {
     c10l_tensor *like; /* from c10i_layout_only; NULL if the output is not differentiable */
@@ -60,7 +60,7 @@ c10l_node *c10i_node_new(const char *name, c10i_apply apply, void *state, int32_
 c10l_status c10i_node_finish(c10l_node *node, c10l_tensor *const *outputs, int32_t count);
 
 /* The `apply` of a node that stands for a derivative which does not exist. */
-c10l_status c10i_apply_missing(void *state, const c10i_step *step);
+c10l_status c10i_apply_missing(void *state, const c10i_backward_step *step);
 
 static inline const c10i_node_output *c10i_edge_output(c10i_edge edge) {
     return &edge.node->outputs[edge.output];

@@ -57,7 +57,7 @@ c10l_status c10i_node_finish(c10l_node *node, c10l_tensor *const *outputs, int32
     return C10L_OK;
 }
 
-c10l_status c10i_apply_missing(void *state, const c10i_step *step) {
+c10l_status c10i_apply_missing(void *state, const c10i_backward_step *step) {
     (void)state;
     (void)step;
     return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED, "the derivative is not implemented");

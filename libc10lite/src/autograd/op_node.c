@@ -49,8 +49,9 @@ static c10l_tensor *restored(const op_state *state, int32_t slot, c10i_edge edge
     return saved->alias ? c10i_restore(saved, edge, name) : C10L_NONE;
 }
 
-static c10l_status restore_param(const op_state *state, const c10i_step *step, int32_t index,
-                                 int32_t first, c10l_tensor **tensors, c10l_value *value) {
+static c10l_status restore_param(const op_state *state, const c10i_backward_step *step,
+                                 int32_t index, int32_t first, c10l_tensor **tensors,
+                                 c10l_value *value) {
     const c10l_param *param = &state->op->schema->params[index];
     *value = state->values[index];
     const int32_t count = c10i_inputs_in(param, value);
@@ -68,7 +69,7 @@ static c10l_status restore_param(const op_state *state, const c10i_step *step, i
     return C10L_OK;
 }
 
-static c10l_status run_formula(const op_state *state, const c10i_step *step,
+static c10l_status run_formula(const op_state *state, const c10i_backward_step *step,
                                c10l_tensor **tensors) {
     const c10l_schema *schema = state->op->schema;
     c10l_value values[C10L_MAX_PARAMS];
@@ -94,7 +95,7 @@ static c10l_status run_formula(const op_state *state, const c10i_step *step,
         &(c10i_formula_call){step, values, &args, results, first_input, state->derivative->owner});
 }
 
-static c10l_status apply_op(void *object, const c10i_step *step) {
+static c10l_status apply_op(void *object, const c10i_backward_step *step) {
     const op_state *state = object;
     if (state->derivative->kind == C10I_DERIVATIVE_CONSTANT) {
         /* A constant op has a node only if it overwrites its first input. */

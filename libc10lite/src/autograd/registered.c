@@ -27,7 +27,7 @@ static const c10i_class registered_class = {.finalize = finalize_registered};
 
 static c10l_status run_callback(const c10i_formula_call *call) {
     const registered *entry = call->owner;
-    const c10i_step *step = call->step;
+    const c10i_backward_step *step = call->step;
     const c10l_node *node = step->node;
     c10l_tensor *given[C10L_MAX_RESULTS];
     for (int32_t i = 0; i < node->output_count; i++) {

@@ -80,16 +80,16 @@ static int compare_tasks(const void *first, const void *second) {
     return a->first_slot < b->first_slot ? -1 : 1;
 }
 
-c10i_slot *c10i_schedule_slot(const c10i_schedule *schedule, c10i_edge edge) {
+c10i_grad_slot *c10i_schedule_slot(const c10i_schedule *schedule, c10i_edge edge) {
     const c10i_task *task = find_task(schedule, edge.node);
-    c10i_slot *slot = task ? &schedule->slots[task->first_slot + (size_t)edge.output] : NULL;
+    c10i_grad_slot *slot = task ? &schedule->slots[task->first_slot + (size_t)edge.output] : NULL;
     return slot && (task->must_run || slot->is_target) ? slot : NULL;
 }
 
 static void mark_targets(c10i_schedule *schedule, const c10i_edge *targets, int64_t count) {
     schedule->has_targets = true;
     for (int64_t i = 0; i < count; i++) {
-        c10i_slot *slot = c10i_schedule_slot(schedule, targets[i]);
+        c10i_grad_slot *slot = c10i_schedule_slot(schedule, targets[i]);
         if (slot)
             slot->is_target = true;
     }

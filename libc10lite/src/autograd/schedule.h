@@ -4,10 +4,10 @@
 #include "autograd/graph.h"
 
 /* What one backward has for one output of a node. */
-typedef struct c10i_slot {
+typedef struct c10i_grad_slot {
     c10l_tensor *grad; /* the sum so far, owned; or NULL */
     bool is_target;    /* its gradient was asked for */
-} c10i_slot;
+} c10i_grad_slot;
 
 typedef struct c10i_task {
     c10l_node *node; /* borrowed from the roots */
@@ -20,7 +20,7 @@ typedef struct c10i_schedule {
     c10i_task *tasks;
     size_t count;
     size_t capacity;
-    c10i_slot *slots;
+    c10i_grad_slot *slots;
     size_t slot_count;
     uint32_t *table; /* open addressing, from a node to its task's index plus 1 */
     size_t table_size;
@@ -35,4 +35,4 @@ c10l_status c10i_schedule_build(c10i_schedule *schedule, const c10i_edge *roots,
 void c10i_schedule_free(c10i_schedule *schedule);
 
 /* The slot for the gradient that goes along an edge, or NULL if nothing needs that. */
-c10i_slot *c10i_schedule_slot(const c10i_schedule *schedule, c10i_edge edge);
+c10i_grad_slot *c10i_schedule_slot(const c10i_schedule *schedule, c10i_edge edge);

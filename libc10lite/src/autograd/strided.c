@@ -62,13 +62,13 @@ c10l_tensor *c10i_strided_backward(c10l_tensor *grad, const c10l_tensor *source,
 }
 
 /* The state of both nodes is the layout of the tensor that is not their output. */
-static c10l_status apply_view(void *base, const c10i_step *step) {
+static c10l_status apply_view(void *base, const c10i_backward_step *step) {
     step->input_grads[0] = c10i_strided_backward(step->grads[0], base, step->node->outputs[0].like);
     return C10L_OK;
 }
 
 /* The inputs are the base as it was and the new values. */
-static c10l_status apply_write(void *state, const c10i_step *step) {
+static c10l_status apply_write(void *state, const c10i_backward_step *step) {
     const c10l_tensor *view = state;
     const c10l_tensor *base = step->node->outputs[0].like;
     if (base->numel == 0 || view->numel == 0) {

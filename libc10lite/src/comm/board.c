@@ -67,7 +67,7 @@ c10l_status c10i_report_gone(c10i_team *team, uint64_t gone) {
 uint64_t c10i_gone_among(const c10i_team *team, uint64_t ranks) {
     uint64_t gone = 0;
     for (int32_t rank = 0; rank < team->size; rank++) {
-        const c10i_slot *slot = &team->board->slots[rank];
+        const c10i_board_slot *slot = &team->board->slots[rank];
         const int32_t presence = ranks >> rank & 1 ? atomic_load(&slot->presence) : C10I_ABSENT;
         const bool has_died = presence == C10I_PRESENT && slot->process != c10i_process_id() &&
                               !c10i_segment_is_marked(&team->segment, rank);

@@ -26,7 +26,7 @@ typedef struct c10i_stamp {
 typedef enum c10i_presence { C10I_ABSENT, C10I_JOINING, C10I_PRESENT, C10I_LEFT } c10i_presence;
 
 /* A rank writes all of its own slot but `taken`, which the receiver of its message writes. */
-typedef struct c10i_slot {
+typedef struct c10i_board_slot {
     c10i_stamp stamps[2];
     c10i_stamp sent; /* its number is a count of chunks, times C10L_MAX_RANKS, plus the receiver */
     c10i_stamp taken;
@@ -34,7 +34,7 @@ typedef struct c10i_slot {
     int64_t process;
     alignas(4096) char buffers[2][C10I_BUFFER_BYTES];
     char outbox[C10I_OUTBOX_BYTES];
-} c10i_slot;
+} c10i_board_slot;
 
 typedef struct c10i_board {
     /* Set once. Ranks that agree on the size and the format expect the same value. */
@@ -47,7 +47,7 @@ typedef struct c10i_board {
     _Atomic c10l_status verdict;
     char reason[256];
 
-    c10i_slot slots[];
+    c10i_board_slot slots[];
 } c10i_board;
 
 /* A team is the ranks of one host, as one of them sees it. Its ranks are numbered from 0, and

@@ -11,7 +11,7 @@ static uint64_t layout_of(int32_t size) {
 }
 
 static size_t board_bytes(int32_t size) {
-    return sizeof(c10i_board) + (size_t)size * sizeof(c10i_slot);
+    return sizeof(c10i_board) + (size_t)size * sizeof(c10i_board_slot);
 }
 
 static c10l_status claim_slot(c10i_team *team) {
@@ -23,7 +23,7 @@ static c10l_status claim_slot(c10i_team *team) {
             "rank 0 has a group of %u in format %u, but rank %d expects %d in format %d",
             (uint32_t)layout, (uint32_t)(layout >> 32), team->rank, team->size, FORMAT);
     C10I_ASSERT(team->rank < team->size && team->segment.bytes >= board_bytes(team->size));
-    c10i_slot *slot = &board->slots[team->rank];
+    c10i_board_slot *slot = &board->slots[team->rank];
     if (!atomic_compare_exchange_strong(&slot->presence, &(int32_t){C10I_ABSENT}, C10I_JOINING))
         return c10l_fail(C10L_ERROR_RUNTIME, "the group has a rank %d already", team->rank);
     team->has_slot = true;

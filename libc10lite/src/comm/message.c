@@ -5,7 +5,7 @@
 
 /* The loads and stores of stamps are sequentially consistent for c10i_wake_ranks, and so order the
  * outbox. */
-static bool has_chunk_for(const c10i_slot *sender, int32_t receiver) {
+static bool has_chunk_for(const c10i_board_slot *sender, int32_t receiver) {
     /* A later chunk, for another rank, may be taken between the two loads. */
     const uint64_t sent = atomic_load(&sender->sent.number);
     return sent % C10L_MAX_RANKS == (uint64_t)receiver && sent > atomic_load(&sender->taken.number);
@@ -34,7 +34,7 @@ static uint64_t senders_if_late(const c10i_team *team, const void *context) {
 }
 
 c10l_status c10i_send_message(c10i_team *team, const c10i_exchange *call, int32_t destination) {
-    c10i_slot *slot = &team->board->slots[team->rank];
+    c10i_board_slot *slot = &team->board->slots[team->rank];
     const int64_t total = c10i_bytes_of(&call->terms);
     for (int64_t done = 0; done == 0 || done < total; done += C10I_OUTBOX_BYTES) {
         C10I_ASSERT(slot->taken.number == slot->sent.number); /* the outbox is empty */
@@ -57,7 +57,7 @@ c10l_status c10i_receive_message(c10i_team *team, const c10i_exchange *call, int
         C10I_TRY(c10i_await(team, senders_if_late, source, true));
         *source = find_sender(team, *source);
         C10I_ASSERT(*source >= 0);
-        c10i_slot *slot = &team->board->slots[*source];
+        c10i_board_slot *slot = &team->board->slots[*source];
         const c10l_status status =
             c10i_check_terms(team->rank, &call->terms, *source, &slot->sent.terms);
         if (status == C10L_OK && total > 0)

@@ -6,8 +6,8 @@
 /* Small enough for malloc to serve from its heap. */
 enum { CHUNK_BYTES = 64 << 10, ALIGNMENT = 8 };
 
-typedef struct c10i_chunk {
-    struct c10i_chunk *next;
+typedef struct c10i_arena_chunk {
+    struct c10i_arena_chunk *next;
     _Alignas(ALIGNMENT) char bytes[];
 } chunk;
 

@@ -5,7 +5,7 @@
 
 /* Starts as all zeros. */
 typedef struct c10i_arena {
-    struct c10i_chunk *chunks;
+    struct c10i_arena_chunk *chunks;
     struct c10i_held *held;
     char *next;
     size_t bytes_left;

@@ -114,13 +114,13 @@ typedef struct c10i_size_rule {
     const c10l_port_size *size;
 } c10i_size_rule;
 
-typedef struct c10i_input {
+typedef struct c10i_graph_input {
     c10l_port port;
     const c10i_size_rule *rules;
     int32_t rule_count;
     int32_t slot;
     bool is_on_cpu; /* wherever the program is */
-} c10i_input;
+} c10i_graph_input;
 
 typedef struct c10i_weight {
     c10l_weight_info info;
@@ -149,7 +149,7 @@ typedef struct c10i_graph {
     int32_t slot_count, symbol_count;
     int32_t most_items; /* in all the lists of one step */
 
-    c10i_input *inputs;
+    c10i_graph_input *inputs;
     c10l_port *outputs;
     const c10i_expression **guards; /* each must be true of the inputs */
     int32_t input_count, output_count, guard_count;

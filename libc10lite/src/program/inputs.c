@@ -9,7 +9,7 @@ static int64_t size_at(const c10l_value *input, int32_t dim) {
     return input->tag == C10L_TAG_TENSOR ? input->tensor->sizes[dim] : input->integer;
 }
 
-static c10l_status fail_size(const c10i_input *input, const c10l_value *value, int32_t dim,
+static c10l_status fail_size(const c10i_graph_input *input, const c10l_value *value, int32_t dim,
                              const c10i_text *rule) {
     if (value->tag != C10L_TAG_TENSOR)
         return c10l_fail(C10L_ERROR_RUNTIME, "input '%s' is %" PRId64 ", but must be %s",
@@ -22,7 +22,7 @@ static c10l_status fail_size(const c10i_input *input, const c10l_value *value, i
 
 /* Says which dimension bound the symbol: the first that has it. */
 static void append_origin(c10i_text *text, const c10i_graph *graph, const c10i_expression *symbol) {
-    for (const c10i_input *input = graph->inputs;
+    for (const c10i_graph_input *input = graph->inputs;
          symbol && input < graph->inputs + graph->input_count; input++) {
         for (int32_t dim = 0; dim < input->rule_count; dim++) {
             const c10i_expression *other = input->rules[dim].form.symbol;
@@ -37,7 +37,7 @@ static void append_origin(c10i_text *text, const c10i_graph *graph, const c10i_e
 
 /* Checks the range, and binds the rule's symbol if this is its first dimension. */
 static c10l_status bind_size(const c10i_frame *frame, int32_t index, int32_t dim) {
-    const c10i_input *input = &frame->graph->inputs[index];
+    const c10i_graph_input *input = &frame->graph->inputs[index];
     const c10l_value *value = &frame->bindings.inputs[index];
     const c10i_size_rule *rule = &input->rules[dim];
     const c10l_port_size *range = rule->size;
@@ -66,7 +66,7 @@ static c10l_status bind_size(const c10i_frame *frame, int32_t index, int32_t dim
 }
 
 static c10l_status check_size(const c10i_frame *frame, int32_t index, int32_t dim) {
-    const c10i_input *input = &frame->graph->inputs[index];
+    const c10i_graph_input *input = &frame->graph->inputs[index];
     const c10l_value *value = &frame->bindings.inputs[index];
     const c10i_size_rule *rule = &input->rules[dim];
     c10l_value wanted = {0};
@@ -80,7 +80,7 @@ static c10l_status check_size(const c10i_frame *frame, int32_t index, int32_t di
     return fail_size(input, value, dim, &text);
 }
 
-static c10l_status accept_input(const c10i_frame *frame, const c10i_input *input,
+static c10l_status accept_input(const c10i_frame *frame, const c10i_graph_input *input,
                                 c10l_tensor *tensor, c10l_value *value) {
     const c10l_port *port = &input->port;
     if (!c10i_is_object(tensor))

@@ -78,7 +78,7 @@ static const c10i_size_rule *read_port(c10i_reader *reader, const c10i_scope *sc
     return rules;
 }
 
-void c10i_read_input(c10i_reader *reader, const c10i_scope *scope, c10i_input *input) {
+void c10i_read_input(c10i_reader *reader, const c10i_scope *scope, c10i_graph_input *input) {
     input->rules = read_port(reader, scope, input->slot, &input->port);
     input->rule_count = input->port.tag == C10L_TAG_INT ? 1 : (int32_t)input->port.ndim;
     input->is_on_cpu = !reader->was_on_cpu && c10i_is_on_cpu(c10i_metadata_of(scope, input->slot));

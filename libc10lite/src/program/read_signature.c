@@ -43,7 +43,7 @@ static c10l_value add_input(signature *self, const c10i_element *argument, int32
         c10i_refuse(reader, C10L_ERROR_FORMAT, "an input is neither a tensor nor a number");
         return (c10l_value){0};
     }
-    c10i_input *input = &self->graph->inputs[self->graph->input_count++];
+    c10i_graph_input *input = &self->graph->inputs[self->graph->input_count++];
     input->slot = slot;
     input->port.name = c10i_keep_string(reader, c10i_metadata_of(&self->scope, slot)->key);
     c10i_read_input(reader, &self->scope, input);

@@ -147,7 +147,7 @@ c10i_operand c10i_add_call(c10i_reader *reader, const char *name, const c10i_ope
 /* --- read_ports.c --- */
 
 /* Fills in all of an input but its name and slot. */
-void c10i_read_input(c10i_reader *reader, const c10i_scope *scope, c10i_input *input);
+void c10i_read_input(c10i_reader *reader, const c10i_scope *scope, c10i_graph_input *input);
 void c10i_read_output(c10i_reader *reader, const c10i_scope *scope, int32_t slot, c10l_port *port);
 
 /* The way to each of a tree's `count` leaves, such as "logits" or "states.0", in the scratch arena.

@@ -12,7 +12,7 @@ c10l_tensor *c10i_unfold_gradient(c10l_tensor *grad, const c10l_tensor *self, in
     return windows ? c10i_strided_backward(grad, dense, windows) : NULL;
 }
 
-c10l_tensor *c10i_joined(const c10i_step *step, int64_t dim, bool is_stacked) {
+c10l_tensor *c10i_joined(const c10i_backward_step *step, int64_t dim, bool is_stacked) {
     const c10l_node *node = step->node;
     c10l_tensor_list *parts = c10l_defer(c10i_tensor_list_new(node->output_count));
     for (int32_t i = 0; parts && i < node->output_count; i++) {
