@@ -440,9 +440,19 @@ def test_packed_weights_follow_a_change(change):
     module, inputs = load(model).module(), model.tensors()
     with torch.no_grad():
         (before,) = module(*inputs)
+        assert module(*inputs)[0].tolist() == before.tolist()
         assert "pack_linear" not in ops_run(module, inputs)
         CHANGES[change](module, *module.state_dict())
         assert module(*inputs)[0].tolist() == (2 * before).tolist()
+
+
+@pytest.mark.parametrize("build", [gated, residual_block])
+def test_packed_weights_are_kept_from_the_second_run_on(build):
+    model = model_of(build)
+    module = model.module()
+    packs = [any(x.startswith("pack_") for x in ops_run(module, model.tensors())) for _ in range(3)]
+    assert packs == [True, True, False]
+    assert module(*model.tensors())[0].tolist() == model.module()(*model.tensors())[0].tolist()
 
 
 def test_a_run_that_is_recorded_takes_the_plain_steps():

@@ -2,6 +2,7 @@
  * [panels, depth, PANEL_WIDTH], with zeros after the last column. */
 #include "ops/core/planner.h"
 #include "ops/nn/activation_kind.h"
+#include "ops/nn/require_floats.h"
 #include "tensor/tensor.h"
 
 #include <inttypes.h>
@@ -12,22 +13,12 @@ static int64_t panels_for(int64_t width) {
     return width / PANEL_WIDTH + (width % PANEL_WIDTH != 0);
 }
 
-static c10l_status check_floats(const char *name, const c10l_tensor *tensor, const int64_t *sizes,
-                                int32_t ndim) {
-    if (tensor == C10L_NONE ||
-        (tensor->dtype == C10L_FLOAT32 && c10i_has_shape(tensor, sizes, ndim)))
-        return C10L_OK;
-    return c10l_fail(C10L_ERROR_RUNTIME, "%s must be float32 of shape %s, but is %s of shape %s",
-                     name, c10i_format_ints(sizes, ndim).chars, c10l_dtype_name(tensor->dtype),
-                     c10i_format_shape(tensor).chars);
-}
-
 c10l_status c10i_pack_linear_shape(c10i_planner *planner, c10l_pack_linear_args *args) {
     const c10l_tensor *weight = args->weight;
     if (weight->ndim != 2)
         return c10l_fail(C10L_ERROR_RUNTIME, "weight must be a matrix, but has shape %s",
                          c10i_format_shape(weight).chars);
-    C10I_TRY(check_floats("weight", weight, weight->sizes, 2));
+    C10I_TRY(c10i_require_floats("weight", weight, weight->sizes, 2));
     const int64_t sizes[] = {panels_for(weight->sizes[0]), weight->sizes[1], PANEL_WIDTH};
     planner->plan.dtype = C10L_FLOAT32;
     return c10i_declare_output(planner, sizes, 3, C10L_FLOAT32);
@@ -48,12 +39,12 @@ c10l_status c10i_packed_linear_shape(c10i_planner *planner, c10l_packed_linear_a
     int64_t sizes[C10L_MAX_DIMS];
     for (int32_t dim = 0; dim < input->ndim; dim++)
         sizes[dim] = dim < input->ndim - 1 ? input->sizes[dim] : args->width;
-    C10I_TRY(check_floats("input", input, input->sizes, input->ndim));
-    C10I_TRY(check_floats("the packed weight", args->weight, packed, 3));
-    C10I_TRY(check_floats("the packed up_weight", args->up_weight, packed, 3));
-    C10I_TRY(check_floats("bias", args->bias, &args->width, 1));
-    C10I_TRY(check_floats("up_bias", args->up_bias, &args->width, 1));
-    C10I_TRY(check_floats("residual", args->residual, sizes, input->ndim));
+    C10I_TRY(c10i_require_floats("input", input, input->sizes, input->ndim));
+    C10I_TRY(c10i_require_floats("the packed weight", args->weight, packed, 3));
+    C10I_TRY(c10i_require_floats("the packed up_weight", args->up_weight, packed, 3));
+    C10I_TRY(c10i_require_floats("bias", args->bias, &args->width, 1));
+    C10I_TRY(c10i_require_floats("up_bias", args->up_bias, &args->width, 1));
+    C10I_TRY(c10i_require_floats("residual", args->residual, sizes, input->ndim));
     planner->plan.dtype = C10L_FLOAT32;
     return c10i_declare_output(planner, sizes, input->ndim, C10L_FLOAT32);
 }

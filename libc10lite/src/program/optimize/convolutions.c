@@ -3,7 +3,6 @@
  *     activation(convolution + bias + residual)
  *
  * Their results have the channels last in memory, which the ops between them keep. */
-#include "op_table.h"
 #include "program/optimize/optimizer.h"
 #include "tensor/tensor.h"
 
@@ -32,24 +31,16 @@ static bool pack(c10i_optimizer *self, const c10i_step *step) {
     if (!shape || shape->ndim < 3 || shape->ndim > 4 || !c10i_convolution_of(step, &given))
         return false;
     c10l_tensor *weight = c10i_float_constant(self, &given.weight, shape->ndim);
-    const c10l_value *stride = &given.stride.value;
-    const c10l_value *dilation = &given.dilation.value;
     if (!weight || !is_constant_list(&given.stride) || !is_constant_list(&given.dilation) ||
         given.groups.value.tag != C10L_TAG_INT)
         return false;
-    c10l_tensor *packed =
-        c10i_pack_convolution(weight, stride->integers, stride->count, dilation->integers,
-                              dilation->count, given.groups.value.integer);
-    if (!packed && c10l_last_error() != C10L_ERROR_OUT_OF_MEMORY)
-        return false; /* it fails in its turn */
-    const c10i_operand operands[] = {given.input,
-                                     c10i_add_packed(self, packed),
-                                     c10i_ints_operand(self, weight->sizes, weight->ndim),
-                                     given.bias,
-                                     given.stride,
-                                     given.padding,
-                                     given.dilation,
-                                     given.groups};
+    const c10i_operand to_pack[] = {given.weight, given.stride, given.dilation, given.groups};
+    const c10i_operand packed =
+        c10i_emit_call(self, NULL, "pack_convolution", to_pack, C10I_COUNT_OF(to_pack));
+    const c10i_operand operands[] = {
+        given.input,    packed,       c10i_ints_operand(self, weight->sizes, weight->ndim),
+        given.bias,     given.stride, given.padding,
+        given.dilation, given.groups};
     c10i_emit_call(self, step, "packed_convolution", operands, C10I_COUNT_OF(operands));
     return true;
 }

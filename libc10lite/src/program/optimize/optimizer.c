@@ -257,7 +257,8 @@ static void finish(c10i_optimizer *self) {
     free(self->steps);
 }
 
-c10i_graph *c10i_optimize(c10i_graph *plain, c10l_tensor *const *weights, c10l_passes skipped) {
+c10i_graph *c10i_optimize(c10i_graph *plain, c10l_tensor *const *weights, c10l_passes skipped,
+                          bool keeps_packed) {
     c10i_optimizer self = {.graph = c10i_graph_new()};
     if (!self.graph)
         return NULL;
@@ -266,6 +267,8 @@ c10i_graph *c10i_optimize(c10i_graph *plain, c10l_tensor *const *weights, c10l_p
         if (!(skipped & passes[i].flag))
             sweep(&self, passes[i].run);
     }
+    if (self.status == C10L_OK && keeps_packed)
+        sweep(&self, c10i_keep_packed);
     if (self.status == C10L_OK)
         make_outputs_contiguous(&self);
     finish(&self);

@@ -36,8 +36,10 @@ typedef struct c10i_optimizer {
     int64_t slab_bytes_used, packed_bytes;
 } c10i_optimizer;
 
-/* A graph for these weights, which must not change while it is used. It retains `plain`. */
-c10i_graph *c10i_optimize(c10i_graph *plain, c10l_tensor *const *weights, c10l_passes skipped);
+/* A graph for these weights, which must not change while it is used. It retains `plain`. Unless it
+ * `keeps_packed` weights, its steps pack each just before its use. */
+c10i_graph *c10i_optimize(c10i_graph *plain, c10l_tensor *const *weights, c10l_passes skipped,
+                          bool keeps_packed);
 
 /* Each pass says whether it has dealt with the step. If not, that is put out as it is. */
 bool c10i_undo_in_place(c10i_optimizer *self, const c10i_step *step);
@@ -50,6 +52,7 @@ bool c10i_hoist_selection(c10i_optimizer *self, const c10i_step *step);
 bool c10i_fuse_attention(c10i_optimizer *self, const c10i_step *step);
 bool c10i_fuse_product(c10i_optimizer *self, const c10i_step *step);
 bool c10i_fuse_convolution(c10i_optimizer *self, const c10i_step *step);
+bool c10i_keep_packed(c10i_optimizer *self, const c10i_step *step);
 
 /* Drops the steps whose results nothing reads, and counts the uses of the rest. */
 void c10i_remove_dead_steps(c10i_optimizer *self);
@@ -71,9 +74,6 @@ void c10i_replace(c10i_optimizer *self, int32_t slot, c10i_operand operand);
 
 /* A new slot for a tensor, whose reference it takes. NULL is a failure. */
 c10i_operand c10i_add_constant(c10i_optimizer *self, c10l_tensor *tensor);
-
-/* The same for a packed weight, which it may move. */
-c10i_operand c10i_add_packed(c10i_optimizer *self, c10l_tensor *packed);
 
 /* A constant list with a copy of the numbers. */
 c10i_operand c10i_ints_operand(c10i_optimizer *self, const int64_t *items, int32_t count);

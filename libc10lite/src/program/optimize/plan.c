@@ -1,4 +1,7 @@
-/* A plan is an optimized graph, with what the weights were when it was made. */
+/* A plan is an optimized graph, with what the weights were when it was made. The first for some
+ * weights serves one run, and packs each into memory that the next uses again. So a process that
+ * runs once, or evaluates between steps of training, faults in no second copy of the model. The
+ * plan after it keeps the packed weights, and gives the same bits. */
 #include "program/optimize/plan.h"
 
 #include "base/lock.h"
@@ -22,6 +25,7 @@ typedef struct stamp {
 typedef struct c10i_plan {
     c10i_object object;
     c10i_graph *graph;
+    bool is_lasting;
     int32_t count;
     stamp stamps[];
 } plan;
@@ -66,7 +70,7 @@ static bool can_optimize(const c10i_graph *graph, c10l_tensor *const *weights) {
     return true;
 }
 
-static plan *make_plan(const c10l_program *program, c10l_tensor *const *weights) {
+static plan *make_plan(const c10l_program *program, c10l_tensor *const *weights, bool is_lasting) {
     static const c10i_class plan_class = {.finalize = finalize_plan};
     c10i_graph *plain = program->graph;
     plan *made = c10i_object_new_zeroed(&plan_class,
@@ -75,6 +79,7 @@ static plan *make_plan(const c10l_program *program, c10l_tensor *const *weights)
         return NULL;
     C10I_USE_SCOPE(uses, c10i_state());
     c10i_note_uses(&uses, weights, plain->weight_count);
+    made->is_lasting = is_lasting;
     made->count = plain->weight_count;
     for (int32_t i = 0; i < made->count; i++) {
         if (!plain->weights[i].info.is_state)
@@ -89,7 +94,7 @@ static plan *make_plan(const c10l_program *program, c10l_tensor *const *weights)
     const c10l_guard unrecorded = ordinary ? c10l_no_grad_begin() : 0;
     if (unrecorded) {
         made->graph = can_optimize(plain, weights)
-                          ? c10i_optimize(plain, weights, program->skipped_passes)
+                          ? c10i_optimize(plain, weights, program->skipped_passes, is_lasting)
                           : c10l_retain(plain);
         c10l_guard_end(unrecorded);
     }
@@ -134,9 +139,11 @@ static void take_turn(_Atomic uint32_t *turn) {
 static plan *shared_plan(c10l_program *program, c10l_tensor *const *weights) {
     take_turn(&program->planning_turn);
     plan *found = current_plan(&program->plan, weights);
-    if (!found) {
+    if (!found || !found->is_lasting) {
+        const bool has_run = found != NULL;
+        c10l_release(found);
         publish(&program->plan, NULL); /* so that two sets of packed weights need not fit */
-        found = make_plan(program, weights);
+        found = make_plan(program, weights, has_run);
         publish(&program->plan, found);
     }
     atomic_store(&program->planning_turn, 0);
@@ -198,7 +205,7 @@ c10i_graph *c10i_graph_for_run(c10l_session *session, c10l_tensor *const *inputs
     if (!found) {
         publish(&session->plan, NULL);
         found = shared_plan(session->program, session->weights);
-        publish(&session->plan, found);
+        publish(&session->plan, found && found->is_lasting ? found : NULL);
     }
     c10i_graph *graph = found ? c10l_retain(found->graph) : NULL;
     c10l_release(found);

@@ -1,9 +1,10 @@
 /* Packs the weights of linear layers once, and moves what follows each into its epilogue:
  *
  *     activation(input @ weight.T + bias) * (input @ up_weight.T + up_bias) + residual */
-#include "op_table.h"
 #include "program/optimize/optimizer.h"
 #include "tensor/tensor.h"
+
+#include <c10lite/ops.h>
 
 typedef struct product {
     const char *op;
@@ -18,10 +19,10 @@ static void emit(c10i_optimizer *self, const c10i_step *step, const product *fus
 static c10i_operand packed_form(c10i_optimizer *self, int32_t slot, bool is_transposed) {
     if (!is_transposed && self->uses[slot].packed)
         return c10i_slot_operand(self->uses[slot].packed - 1);
-    c10l_tensor *weight = self->constants[slot].tensor;
-    c10l_tensor *rows = is_transposed ? c10l_t(weight) : c10l_retain(weight);
-    const c10i_operand packed = c10i_add_packed(self, c10i_pack_linear(rows));
-    c10l_release(rows);
+    const c10i_operand rows = is_transposed
+                                  ? c10i_add_constant(self, c10l_t(self->constants[slot].tensor))
+                                  : c10i_slot_operand(slot);
+    const c10i_operand packed = c10i_emit_call(self, NULL, "pack_linear", &rows, 1);
     if (!is_transposed)
         self->uses[slot].packed = packed.slot + 1;
     return packed;

@@ -26,15 +26,18 @@ static c10l_tensor *place_for(c10i_optimizer *self, const c10l_tensor *like, int
     return self->slab ? c10i_tensor_over(self->slab, &layout, like->dtype) : NULL;
 }
 
-c10i_operand c10i_add_packed(c10i_optimizer *self, c10l_tensor *packed) {
-    const int64_t bytes = packed ? packed->numel * c10i_item_size(packed->dtype) : 0;
+bool c10i_keep_packed(c10i_optimizer *self, const c10i_step *step) {
+    if ((!c10i_calls(step, "pack_linear") && !c10i_calls(step, "pack_convolution")) ||
+        !c10i_fold_constant(self, step))
+        return false;
+    c10l_tensor **packed = &self->constants[step->results[0]].tensor;
+    const int64_t bytes = (*packed)->numel * c10i_item_size((*packed)->dtype);
     self->packed_bytes += bytes;
-    if (!packed || bytes > MOST_BYTES || self->packed_bytes <= FIRST_BYTES)
-        return c10i_add_constant(self, packed);
-    c10l_tensor *moved = place_for(self, packed, bytes);
-    const c10l_status status = c10l_copy_(moved, packed);
-    c10l_release(packed);
-    if (status != C10L_OK)
-        c10l_release(moved);
-    return c10i_add_constant(self, status == C10L_OK ? moved : NULL);
+    if (bytes > MOST_BYTES || self->packed_bytes <= FIRST_BYTES)
+        return true;
+    c10l_tensor *moved = place_for(self, *packed, bytes);
+    self->status = c10l_copy_(moved, *packed);
+    c10l_release(*packed);
+    *packed = moved;
+    return true;
 }

@@ -4,19 +4,11 @@ import numpy as np
 import pytest
 
 import c10lite as torch
+from fused_activations import ACTIVATIONS
 from support import assert_matches, random_array
 
 F = torch.nn.functional
 aten = torch.ops.aten
-ACTIVATIONS = [
-    lambda x: x,
-    F.relu,
-    F.relu6,
-    F.gelu,
-    lambda x: F.gelu(x, approximate="tanh"),
-    F.silu,
-    F.hardswish,
-]
 
 
 def tensors(*shapes):

@@ -3,17 +3,8 @@
 
 #include "bodies.h"
 #include "ops/core/planner.h"
+#include "ops/nn/require_floats.h"
 #include "tensor/list.h"
-
-static c10l_status require_floats(const char *name, const c10l_tensor *tensor, const int64_t *sizes,
-                                  int32_t ndim) {
-    if (tensor == C10L_NONE ||
-        (tensor->dtype == C10L_FLOAT32 && c10i_has_shape(tensor, sizes, ndim)))
-        return C10L_OK;
-    return c10l_fail(C10L_ERROR_RUNTIME, "%s must be float32 of shape %s, but is %s of shape %s",
-                     name, c10i_format_ints(sizes, ndim).chars, c10l_dtype_name(tensor->dtype),
-                     c10i_format_shape(tensor).chars);
-}
 
 /* The sizes of a layer's tensors, each as steps, batch and features. */
 typedef struct layer_sizes {
@@ -33,17 +24,17 @@ static c10l_status check_layer(c10i_cell_kind kind, c10l_tensor *sequence, c10l_
                            {steps, batch, gates},
                            {steps, batch, kind <= C10I_GRU ? 4 * width : 0},
                            {steps, batch, kind == C10I_LSTM ? width : 0}};
-    C10I_TRY(require_floats("hidden", hidden, sizes->states + 1, 2));
-    C10I_TRY(require_floats("cell", cell, sizes->states + 1, 2));
-    return require_floats("weight", weight, (int64_t[]){gates, width}, 2);
+    C10I_TRY(c10i_require_floats("hidden", hidden, sizes->states + 1, 2));
+    C10I_TRY(c10i_require_floats("cell", cell, sizes->states + 1, 2));
+    return c10i_require_floats("weight", weight, (int64_t[]){gates, width}, 2);
 }
 
 c10l_status c10i_recurrence_shape(c10i_planner *planner, c10l_recurrence_args *args) {
     const c10i_cell_kind kind = c10i_cell_kind_of(args->kind);
     layer_sizes sizes = {0};
     C10I_TRY(check_layer(kind, args->gates, args->hidden, args->cell, args->weight, &sizes));
-    C10I_TRY(require_floats("gates", args->gates, sizes.gates, 3));
-    C10I_TRY(require_floats("bias", args->bias, sizes.gates + 2, 1));
+    C10I_TRY(c10i_require_floats("gates", args->gates, sizes.gates, 3));
+    C10I_TRY(c10i_require_floats("bias", args->bias, sizes.gates + 2, 1));
     if (kind != C10I_GRU && args->bias != C10L_NONE)
         return c10l_fail(C10L_ERROR_RUNTIME, "the bias of %s belongs in its gates", args->kind);
     if (!args->keeps_steps)
@@ -60,11 +51,11 @@ c10l_status c10i_recurrence_backward_shape(c10i_planner *planner,
     const c10i_cell_kind kind = c10i_cell_kind_of(args->kind);
     layer_sizes sizes = {0};
     C10I_TRY(check_layer(kind, args->output, args->hidden, args->cell, args->weight, &sizes));
-    C10I_TRY(require_floats("output", args->output, sizes.states, 3));
-    C10I_TRY(require_floats("grad_output", args->grad_output, sizes.states, 3));
-    C10I_TRY(require_floats("grad_last_cell", args->grad_last_cell, sizes.states + 1, 2));
-    C10I_TRY(require_floats("activations", args->activations, sizes.activations, 3));
-    C10I_TRY(require_floats("cells", args->cells, sizes.cells, 3));
+    C10I_TRY(c10i_require_floats("output", args->output, sizes.states, 3));
+    C10I_TRY(c10i_require_floats("grad_output", args->grad_output, sizes.states, 3));
+    C10I_TRY(c10i_require_floats("grad_last_cell", args->grad_last_cell, sizes.states + 1, 2));
+    C10I_TRY(c10i_require_floats("activations", args->activations, sizes.activations, 3));
+    C10I_TRY(c10i_require_floats("cells", args->cells, sizes.cells, 3));
     planner->plan.dtype = C10L_FLOAT32;
     C10I_TRY(c10i_declare_output(planner, sizes.gates, 3, C10L_FLOAT32));
     C10I_TRY(c10i_declare_output(planner, sizes.states + 1, 2, C10L_FLOAT32));

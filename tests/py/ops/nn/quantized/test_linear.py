@@ -4,19 +4,11 @@ import numpy as np
 import pytest
 
 import c10lite as torch
+from fused_activations import ACTIVATIONS
 from span_rotation import BASIS
 
 F = torch.nn.functional
 fused = torch.ops.aten.fused_quantized_linear
-ACTIVATIONS = [
-    lambda x: x,
-    F.relu,
-    F.relu6,
-    F.gelu,
-    lambda x: F.gelu(x, approximate="tanh"),
-    F.silu,
-    F.hardswish,
-]
 
 
 def rounded_input(x):
