@@ -55,9 +55,13 @@ static c10l_status run_batch(job *batch, double multiply_adds) {
     const bool splits_matrices = multiply_adds >= LEAST_SPLIT && task->count < threads;
     const int64_t grain = larger_of((int64_t)(LEAST_SHARE / (multiply_adds + CALL_COST)),
                                     (task->count - 1) / MOST_CALLERS + 1);
+    /* Each call takes OpenBLAS's lock twice, and threads with such brief ones only contend for it.
+     */
+    const bool is_brief = multiply_adds <= CALL_COST && (batch->kernel == lapack_solve_triangular ||
+                                                         batch->kernel == lapack_lu_solve);
     lapack_enter(task->library, splits_matrices ? threads : 1);
-    const c10l_status status =
-        c10l_parallel_for(0, task->count, splits_matrices ? task->count : grain, run_range, batch);
+    const c10l_status status = c10l_parallel_for(
+        0, task->count, splits_matrices || is_brief ? task->count : grain, run_range, batch);
     lapack_leave();
     return status;
 }

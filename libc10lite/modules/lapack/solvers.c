@@ -2,6 +2,8 @@
 #include "task.h"
 
 #include <math.h>
+
+#include <math.h>
 #include <string.h>
 
 void lapack_cholesky(lapack_task *task) {
@@ -41,11 +43,59 @@ void lapack_cholesky_inverse(lapack_task *task) {
     mirror(task, inverse, args->upper);
 }
 
+/* Up to this order, LAPACK's calls for each column cost several times their arithmetic. */
+enum { TINY_ORDER = 12 };
+
+/* getrf for a square of doubles in column-major order. Returns its `info`. */
+static int32_t eliminate(double *matrix, int64_t order, int32_t *pivots) {
+    int32_t info = 0;
+    for (int64_t k = 0; k < order; k++) {
+        double *column = matrix + k * order;
+        int64_t pivot = k;
+        for (int64_t row = k + 1; row < order; row++)
+            pivot = fabs(column[row]) > fabs(column[pivot]) ? row : pivot;
+        pivots[k] = (int32_t)pivot + 1;
+        if (column[pivot] == 0) {
+            info = info ? info : (int32_t)k + 1;
+            continue;
+        }
+        for (double *other = matrix; other < matrix + order * order; other += order) {
+            const double displaced = other[k];
+            other[k] = other[pivot];
+            other[pivot] = displaced;
+        }
+        for (int64_t row = k + 1; row < order; row++)
+            column[row] /= column[k];
+        for (double *other = column + order; other < matrix + order * order; other += order) {
+            const double factor = other[k];
+            for (int64_t row = k + 1; row < order; row++)
+                other[row] -= column[row] * factor;
+        }
+    }
+    return info;
+}
+
+static int32_t eliminate_floats(float *matrix, int64_t order, int32_t *pivots) {
+    double wide[TINY_ORDER * TINY_ORDER] = {0};
+    for (int64_t i = 0; i < order * order; i++)
+        wide[i] = matrix[i];
+    const int32_t info = eliminate(wide, order, pivots);
+    for (int64_t i = 0; i < order * order; i++)
+        matrix[i] = (float)wide[i];
+    return info;
+}
+
 void lapack_lu(lapack_task *task) {
     const c10l_lapack_lu_args *args = task->args;
     void *factors = lapack_load(task, lapack_output(task, 0), task->height, args->A);
-    CALL(task, GETRF, &task->rows, &task->columns, factors, &task->height, lapack_output(task, 1),
-         &task->info);
+    int32_t *pivots = lapack_output(task, 1);
+    if (task->status != C10L_OK || task->is_complex || task->rows != task->columns ||
+        task->rows > TINY_ORDER)
+        CALL(task, GETRF, &task->rows, &task->columns, factors, &task->height, pivots, &task->info);
+    else if (task->dtype == C10L_FLOAT64)
+        task->info = eliminate(factors, task->rows, pivots);
+    else
+        task->info = eliminate_floats(factors, task->rows, pivots);
     *(int32_t *)lapack_output(task, 2) = task->info;
 }
 

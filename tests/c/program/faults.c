@@ -43,7 +43,8 @@ static c10l_tensor *optimize_and_run(void *unused) {
     (void)unused;
     C10L_SCOPED(c10l_scope_begin());
     c10l_session *session = c10l_defer(c10l_session_new(c10l_defer(load_copy(layers_file, false))));
-    return run_on(session, session ? c10l_defer(c10l_ones(INTS(1, 2, 2, 2))) : NULL);
+    c10l_tensor *image = session ? c10l_defer(c10l_ones(INTS(1, 2, 2, 2))) : NULL;
+    return c10l_defer(run_on(session, image)) ? run_on(session, image) : NULL; /* both plans */
 }
 
 TEST(each_pass_survives) {
