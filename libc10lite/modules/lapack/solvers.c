@@ -2,8 +2,6 @@
 #include "task.h"
 
 #include <math.h>
-
-#include <math.h>
 #include <string.h>
 
 void lapack_cholesky(lapack_task *task) {
