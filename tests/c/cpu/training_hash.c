@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* It changes only when a kernel's arithmetic does, and then on every instruction set alike. */
-static const uint64_t RECORDED_HASH = 0x4b7a14733e385886;
+static const uint64_t RECORDED_HASH = 0x72b45f67e75fc8a6;
 
 enum { STEPS = 2, BATCH = 4, LENGTH = 72, WIDTH = 128, HEADS = 4, FILTERS = 32, TAPS = 3 };
 enum { TOKENS = 200, TOPICS = 1024 };

@@ -19,7 +19,8 @@ def listed_tables(folder):
 
 def identifiers_of_ops():
     """But for those with a body, whose steps are differentiated."""
-    rows = [row for table in listed_tables("ops") for row in table["op"] if "body" not in row]
+    tables = listed_tables("ops")  # those of ATen's spellings may have no rows
+    rows = [row for table in tables for row in table.get("op", []) if "body" not in row]
     return {row["schema"].split("(")[0].strip().replace(".", "_").lower() for row in rows}
 
 

@@ -200,7 +200,8 @@ def test_a_pass_does_its_work_unless_it_is_skipped(name):
 
 def test_the_case_for_failed_allocations_reaches_the_passes():
     module, x = load(layers(), trainable=False).module(), torch.ones(1, 2, 2, 2)
-    module(x)
+    for _ in range(2):
+        module(x)
     ops = ops_run(module, [x])
     assert ops.keys() >= {"packed_convolution", "silu", "fused_attention", "packed_linear"}
     assert ops["cos"] == 1
