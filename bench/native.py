@@ -78,7 +78,7 @@ class Native:
     def first_result_rows(self) -> Iterator[Row]:
         model = exported(self.build / "models/minilm.pt2")
         peer = f"import encoders; print(encoders.onnx_first_result({FIRST_TOKENS}))"
-        commands = [
+        commands: list[list[object]] = [
             [self.program("first_result"), model, FIRST_TOKENS],
             [sys.executable, "-c", peer],
         ]

@@ -1,13 +1,13 @@
 /* The kernel of native_attention, by the tiling of FlashAttention. A task takes a block of queries
  * through the keys, block by block, with an online softmax: for each query it keeps the largest
  * score so far, and the sums of the weights and of the weighted values relative to that. So the
- * whole matrix of scores never exists. The commonest case goes to fused_attention.h. */
+ * whole matrix of scores never exists. The commonest case goes to attention_fused.h. */
 #include "cpu/create/philox.h"
 #include "cpu/driver/dtypes.h"
 #include "cpu/driver/long_sums.h"
 #include "cpu/driver/tasks.h"
+#include "cpu/nn/attention/attention_fused.h"
 #include "cpu/nn/attention/attention_scores.h"
-#include "cpu/nn/attention/fused_attention.h"
 #include "cpu/pointwise/dropout.h"
 #include "cpu_kernels.h"
 #include "tensor/shape.h"

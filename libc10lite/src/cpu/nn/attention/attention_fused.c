@@ -1,5 +1,5 @@
 /* The kernel of fused_attention: it forms blocks of queries, and finds the keys that each sees. */
-#include "cpu/nn/attention/fused_attention.h"
+#include "cpu/nn/attention/attention_fused.h"
 #include "cpu/driver/dtypes.h"
 
 #include "cpu/driver/lanes.h"

@@ -2,8 +2,8 @@
  * each has a lane, and the values are read where they lie. */
 #include "cpu/driver/lanes.h"
 #include "cpu/driver/long_sums.h"
+#include "cpu/nn/attention/attention_fused.h"
 #include "cpu/nn/attention/attention_scores.h"
-#include "cpu/nn/attention/fused_attention.h"
 
 /* Leaves a row of C10I_BLOCK_KEYS for each query, of which `count` are its products with the keys
  * from `key` on. */

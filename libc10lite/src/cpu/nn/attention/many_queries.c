@@ -3,8 +3,8 @@
  * and the softmax runs down the lanes, with no step across them. */
 #include "cpu/driver/lanes.h"
 #include "cpu/driver/long_sums.h"
+#include "cpu/nn/attention/attention_fused.h"
 #include "cpu/nn/attention/attention_scores.h"
-#include "cpu/nn/attention/fused_attention.h"
 
 /* Scores and sums have a row of `stride` lanes for each key, and for each column of the values. The
  * sums have one more, for the weights themselves. */
