@@ -1,6 +1,7 @@
 <abi-corpus version='2.1'>
 <elf-variable-symbols>
 <elf-symbol name='C10L_ALLOW_UNUSED_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_ALL_PASSES_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_BFLOAT16_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_BOOL_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_CHANNELS_LAST_3D_constant' size='4' type='object-type' is-defined='yes'/>
@@ -110,7 +111,18 @@
 <elf-symbol name='C10L_PARAM_LIST_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_PARAM_OPTIONAL_ITEMS_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_PARAM_OPTIONAL_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_PARAM_SYMBOLIC_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_PARAM_WRITTEN_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_PASS_ATTENTION_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_PASS_BATCH_NORM_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_PASS_CONSTANTS_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_PASS_CONVOLUTIONS_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_PASS_HOIST_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_PASS_IDIOMS_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_PASS_IN_PLACE_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_PASS_NO_OPS_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_PASS_PRODUCTS_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_PASS_REPEATS_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_PRESERVE_FORMAT_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_PROFILE_BY_OP_AND_SHAPES_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_PROFILE_BY_OP_constant' size='4' type='object-type' is-defined='yes'/>
@@ -139,6 +151,19 @@
 <elf-symbol name='C10L_SUBSCRIPT_NEW_AXIS_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_SUBSCRIPT_SLICE_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_SUBSCRIPT_TENSOR_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_ADD_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_FLOOR_DIV_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_INVALID_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_MAX_DEPTH_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_MAX_NAME_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_MAX_TERMS_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_MAX_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_MIN_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_MOD_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_MUL_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_NAMED_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_NUMBER_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_SYM_SUB_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_BOOL_LIST_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_BOOL_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_DEVICE_constant' size='4' type='object-type' is-defined='yes'/>
@@ -154,6 +179,8 @@
 <elf-symbol name='C10L_TAG_SCALAR_LIST_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_SCALAR_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_STRING_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_TAG_SYM_INT_LIST_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_TAG_SYM_INT_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_TENSOR_LIST_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TAG_TENSOR_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_TRANSPORT_CHANNELS_constant' size='4' type='object-type' is-defined='yes'/>
@@ -172,6 +199,10 @@
 <elf-symbol name='C10L_UINT32_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_UINT64_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_UINT8_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_WEIGHT_BUFFER_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_WEIGHT_CONSTANT_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_WEIGHT_PARAMETER_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_WEIGHT_TRANSIENT_BUFFER_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l__sample_dirichlet_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l__sample_dirichlet_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l__sample_dirichlet_with_type' size='8' type='object-type' is-defined='yes'/>
@@ -580,6 +611,9 @@
 <elf-symbol name='c10l_celu_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_celu_with__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_celu_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_chain_matmul_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_chain_matmul_out_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_chain_matmul_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_channel_shuffle_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_channel_shuffle_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cholesky_args_layout' size='24' type='object-type' is-defined='yes'/>
@@ -684,6 +718,16 @@
 <elf-symbol name='c10l_convolution_args_layout' size='112' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_convolution_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_convolution_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_coo_check_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_coo_check_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_coo_coalesce_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_coo_coalesce_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_coo_from_dense_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_coo_from_dense_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_coo_mm_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_coo_mm_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_coo_to_dense_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_coo_to_dense_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_copy__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_copy_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_copy_async__type' size='8' type='object-type' is-defined='yes'/>
@@ -716,6 +760,9 @@
 <elf-symbol name='c10l_cosine_embedding_loss_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cosine_similarity_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cosine_similarity_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cosine_window_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cosine_window_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cosine_window_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_count_nonzero_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_count_nonzero_dims_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_count_nonzero_type' size='8' type='object-type' is-defined='yes'/>
@@ -725,6 +772,7 @@
 <elf-symbol name='c10l_cpu_cached_bytes_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cpu_capability_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cpu_empty_cache_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_cpu_fallback_symint_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cpu_fallback_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cross_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cross_entropy_args_layout' size='48' type='object-type' is-defined='yes'/>
@@ -778,6 +826,9 @@
 <elf-symbol name='c10l_deg2rad_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_deg2rad_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_deg2rad_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dequantize_weight_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dequantize_weight_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dequantize_weight_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_derivative_args_layout' size='56' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_det_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_det_type' size='8' type='object-type' is-defined='yes'/>
@@ -823,6 +874,7 @@
 <elf-symbol name='c10l_digamma_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_digamma_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_dim_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_dispatch_mode_begin_symint_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_dispatch_mode_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_dist_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_dist_type' size='8' type='object-type' is-defined='yes'/>
@@ -957,6 +1009,9 @@
 <elf-symbol name='c10l_expm1_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_exponential__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_exponential_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_exponential_window_args_layout' size='48' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_exponential_window_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_exponential_window_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_exponential_with__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_eye_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_eye_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -1167,6 +1222,9 @@
 <elf-symbol name='c10l_gaussian_nll_loss_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gaussian_nll_loss_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gaussian_nll_loss_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gaussian_window_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gaussian_window_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_gaussian_window_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gcd__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gcd_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gcd_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -1184,6 +1242,9 @@
 <elf-symbol name='c10l_gelu_backward_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gelu_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gelu_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_general_cosine_window_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_general_cosine_window_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_general_cosine_window_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_generator_draw_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_generator_get_state_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_generator_load_type' size='8' type='object-type' is-defined='yes'/>
@@ -1964,6 +2025,9 @@
 <elf-symbol name='c10l_mul_scalar__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mul_scalar_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_mul_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multi_head_attention_forward_args_layout' size='152' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multi_head_attention_forward_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_multi_head_attention_forward_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_multi_margin_loss_args_layout' size='104' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_multi_margin_loss_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_multi_margin_loss_type' size='8' type='object-type' is-defined='yes'/>
@@ -2075,6 +2139,7 @@
 <elf-symbol name='c10l_neg_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_neg_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_neg_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nesting_layout' size='56' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_new_empty_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_new_empty_strided_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_new_empty_strided_type' size='8' type='object-type' is-defined='yes'/>
@@ -2141,6 +2206,9 @@
 <elf-symbol name='c10l_nuclear_norm_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nuclear_norm_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_numel_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuttall_window_args_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuttall_window_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_nuttall_window_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_one_hot_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_one_hot_classes_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_one_hot_type' size='8' type='object-type' is-defined='yes'/>
@@ -2222,6 +2290,8 @@
 <elf-symbol name='c10l_pool_shutdown_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pool_size_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pool_wait_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_port_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_port_size_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_positive_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_positive_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_pow__type' size='8' type='object-type' is-defined='yes'/>
@@ -2246,6 +2316,22 @@
 <elf-symbol name='c10l_profile_records_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_profile_stop_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_profile_table_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_describe_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_from_blob_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_input_count_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_input_nesting_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_input_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_load_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_load_weights_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_load_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_options_layout' size='24' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_output_count_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_output_nesting_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_output_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_to_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_weight_count_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_weight_info_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_program_weight_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_promote_types_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_put__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_put_args_layout' size='32' type='object-type' is-defined='yes'/>
@@ -2268,6 +2354,14 @@
 <elf-symbol name='c10l_quantile_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_quantile_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_quantile_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantize_weight_args_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantize_weight_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantized_embedding_args_layout' size='40' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantized_embedding_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantized_embedding_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantized_linear_args_layout' size='32' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantized_linear_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_quantized_linear_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_rad2deg__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_rad2deg_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_rad2deg_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -2325,15 +2419,18 @@
 <elf-symbol name='c10l_reflection_pad3d_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_reflection_pad3d_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_backend_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_register_composite_symint_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_composite_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_derivative_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_device_kernel_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_fallback_fallthrough_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_register_fallback_symint_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_fallback_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_fallthrough_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_final_hook_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_hook_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_internal_kernel_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_register_kernel_symint_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_kernel_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_transport_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_registration_op_type' size='8' type='object-type' is-defined='yes'/>
@@ -2510,6 +2607,13 @@
 <elf-symbol name='c10l_selu_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_selu_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_send_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_session_new_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_session_parameters_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_session_reset_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_session_run_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_session_save_weights_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_session_set_weight_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_session_weight_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_current_device_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_current_stream_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_default_dtype_type' size='8' type='object-type' is-defined='yes'/>
@@ -2685,6 +2789,11 @@
 <elf-symbol name='c10l_stack_args_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_stack_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_stack_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_state_dict_contains_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_state_dict_count_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_state_dict_name_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_state_dict_open_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_state_dict_tensor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_std_args_layout' size='72' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_std_dims_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_std_dims_type' size='8' type='object-type' is-defined='yes'/>
@@ -2748,6 +2857,16 @@
 <elf-symbol name='c10l_svd_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_svd_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_svd_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sym_int_apply_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sym_int_evaluate_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sym_int_from_value_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sym_int_name_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sym_int_named_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sym_int_number_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sym_int_operand_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sym_int_operator_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sym_int_text_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sym_int_value_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_t__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_t_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_t_inplace_args_layout' size='8' type='object-type' is-defined='yes'/>
@@ -2869,6 +2988,7 @@
 <elf-symbol name='c10l_trunc_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_trunc_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_trunc_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_tuple_class_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_type_as_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_type_as_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_unbind_args_layout' size='16' type='object-type' is-defined='yes'/>
@@ -2990,6 +3110,7 @@
 <elf-symbol name='c10l_weak_new_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_weak_release_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_weak_use_count_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_weight_info_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_weighted_huber_loss_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_weighted_huber_loss_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_weighted_huber_loss_with_type' size='8' type='object-type' is-defined='yes'/>
@@ -3046,6 +3167,10 @@
 <enum-decl name='C10L_ALLOW_UNUSED_enum' id='4b82e30b'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_ALLOW_UNUSED_value' value='4'/>
+</enum-decl>
+<enum-decl name='C10L_ALL_PASSES_enum' id='627c472c'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_ALL_PASSES_value' value='2147483647'/>
 </enum-decl>
 <enum-decl name='C10L_BFLOAT16_enum' id='39aad0f6'>
 <underlying-type type-id='9cac1fee'/>
@@ -3483,9 +3608,53 @@
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_PARAM_OPTIONAL_value' value='1'/>
 </enum-decl>
+<enum-decl name='C10L_PARAM_SYMBOLIC_enum' id='78e7e7ed'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_PARAM_SYMBOLIC_value' value='64'/>
+</enum-decl>
 <enum-decl name='C10L_PARAM_WRITTEN_enum' id='0ed63692'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_PARAM_WRITTEN_value' value='32'/>
+</enum-decl>
+<enum-decl name='C10L_PASS_ATTENTION_enum' id='e3c1ee07'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_PASS_ATTENTION_value' value='64'/>
+</enum-decl>
+<enum-decl name='C10L_PASS_BATCH_NORM_enum' id='f0d6f4aa'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_PASS_BATCH_NORM_value' value='8'/>
+</enum-decl>
+<enum-decl name='C10L_PASS_CONSTANTS_enum' id='02a292d2'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_PASS_CONSTANTS_value' value='4'/>
+</enum-decl>
+<enum-decl name='C10L_PASS_CONVOLUTIONS_enum' id='82cf049a'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_PASS_CONVOLUTIONS_value' value='256'/>
+</enum-decl>
+<enum-decl name='C10L_PASS_HOIST_enum' id='b2d55040'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_PASS_HOIST_value' value='32'/>
+</enum-decl>
+<enum-decl name='C10L_PASS_IDIOMS_enum' id='d4e6b884'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_PASS_IDIOMS_value' value='16'/>
+</enum-decl>
+<enum-decl name='C10L_PASS_IN_PLACE_enum' id='69cbe12a'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_PASS_IN_PLACE_value' value='2'/>
+</enum-decl>
+<enum-decl name='C10L_PASS_NO_OPS_enum' id='d9282b47'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_PASS_NO_OPS_value' value='1'/>
+</enum-decl>
+<enum-decl name='C10L_PASS_PRODUCTS_enum' id='87901b5b'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_PASS_PRODUCTS_value' value='128'/>
+</enum-decl>
+<enum-decl name='C10L_PASS_REPEATS_enum' id='a3f9c35d'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_PASS_REPEATS_value' value='512'/>
 </enum-decl>
 <enum-decl name='C10L_PRESERVE_FORMAT_enum' id='b9b1addf'>
 <underlying-type type-id='9cac1fee'/>
@@ -3599,6 +3768,58 @@
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_SUBSCRIPT_TENSOR_value' value='5'/>
 </enum-decl>
+<enum-decl name='C10L_SYM_ADD_enum' id='7ca4ad9c'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_ADD_value' value='2'/>
+</enum-decl>
+<enum-decl name='C10L_SYM_FLOOR_DIV_enum' id='b88ea23b'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_FLOOR_DIV_value' value='5'/>
+</enum-decl>
+<enum-decl name='C10L_SYM_INVALID_enum' id='1b14d2d8'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_INVALID_value' value='-1'/>
+</enum-decl>
+<enum-decl name='C10L_SYM_MAX_DEPTH_enum' id='2d174f59'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_MAX_DEPTH_value' value='256'/>
+</enum-decl>
+<enum-decl name='C10L_SYM_MAX_NAME_enum' id='02e0d203'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_MAX_NAME_value' value='255'/>
+</enum-decl>
+<enum-decl name='C10L_SYM_MAX_TERMS_enum' id='4ea6581b'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_MAX_TERMS_value' value='4096'/>
+</enum-decl>
+<enum-decl name='C10L_SYM_MAX_enum' id='3e0d6023'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_MAX_value' value='8'/>
+</enum-decl>
+<enum-decl name='C10L_SYM_MIN_enum' id='de3107d5'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_MIN_value' value='7'/>
+</enum-decl>
+<enum-decl name='C10L_SYM_MOD_enum' id='ea0203d1'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_MOD_value' value='6'/>
+</enum-decl>
+<enum-decl name='C10L_SYM_MUL_enum' id='f4503fcb'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_MUL_value' value='4'/>
+</enum-decl>
+<enum-decl name='C10L_SYM_NAMED_enum' id='8d512cf2'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_NAMED_value' value='1'/>
+</enum-decl>
+<enum-decl name='C10L_SYM_NUMBER_enum' id='ba6d19c8'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_NUMBER_value' value='0'/>
+</enum-decl>
+<enum-decl name='C10L_SYM_SUB_enum' id='6113a26f'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_SYM_SUB_value' value='3'/>
+</enum-decl>
 <enum-decl name='C10L_TAG_BOOL_LIST_enum' id='6b1a4f13'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_TAG_BOOL_LIST_value' value='19'/>
@@ -3658,6 +3879,14 @@
 <enum-decl name='C10L_TAG_STRING_enum' id='47866c73'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_TAG_STRING_value' value='7'/>
+</enum-decl>
+<enum-decl name='C10L_TAG_SYM_INT_LIST_enum' id='7224d6aa'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_TAG_SYM_INT_LIST_value' value='21'/>
+</enum-decl>
+<enum-decl name='C10L_TAG_SYM_INT_enum' id='fd91c053'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_TAG_SYM_INT_value' value='12'/>
 </enum-decl>
 <enum-decl name='C10L_TAG_TENSOR_LIST_enum' id='e2006dca'>
 <underlying-type type-id='9cac1fee'/>
@@ -3730,6 +3959,22 @@
 <enum-decl name='C10L_UINT8_enum' id='ee32011d'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_UINT8_value' value='1'/>
+</enum-decl>
+<enum-decl name='C10L_WEIGHT_BUFFER_enum' id='f2ec1c88'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_WEIGHT_BUFFER_value' value='1'/>
+</enum-decl>
+<enum-decl name='C10L_WEIGHT_CONSTANT_enum' id='9685071a'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_WEIGHT_CONSTANT_value' value='3'/>
+</enum-decl>
+<enum-decl name='C10L_WEIGHT_PARAMETER_enum' id='4f52251b'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_WEIGHT_PARAMETER_value' value='0'/>
+</enum-decl>
+<enum-decl name='C10L_WEIGHT_TRANSIENT_BUFFER_enum' id='26784fc1'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_WEIGHT_TRANSIENT_BUFFER_value' value='2'/>
 </enum-decl>
 <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
 <array-type-def dimensions='1' type-id='3ff5601b' size-in-bits='2048' id='4d23584e'>
@@ -5272,6 +5517,14 @@
 <var-decl name='alpha' type-id='21cfff05'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_chain_matmul_args' size-in-bits='192' is-struct='yes' id='a7298d8c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='matrices' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_channel_shuffle_args' size-in-bits='128' is-struct='yes' id='b9d67b59'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5780,6 +6033,58 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_coo_check_args' size-in-bits='256' is-struct='yes' id='774d995e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='values' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='size' type-id='77a042ef'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_coo_coalesce_args' size-in-bits='128' is-struct='yes' id='fc0f62a3'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='values' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_coo_from_dense_args' size-in-bits='128' is-struct='yes' id='d91b2d1e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='sparse_dim' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_coo_mm_args' size-in-bits='320' is-struct='yes' id='db76a870'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='values' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='size' type-id='77a042ef'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='mat2' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_coo_to_dense_args' size-in-bits='256' is-struct='yes' id='4c714405'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='indices' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='values' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='size' type-id='77a042ef'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_copy_args' size-in-bits='128' is-struct='yes' id='221821a1'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -5876,6 +6181,20 @@
 </data-member>
 <data-member layout-offset-in-bits='192'>
 <var-decl name='eps' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_cosine_window_args' size-in-bits='192' is-struct='yes' id='78a9cf6a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='device' type-id='9aa8923b'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_count_nonzero_args' size-in-bits='192' is-struct='yes' id='033b0845'>
@@ -6108,6 +6427,20 @@
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_dequantize_weight_args' size-in-bits='256' is-struct='yes' id='ff8b7769'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='width' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='depth' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dtype' type-id='5c569483'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_derivative_args' size-in-bits='448' is-struct='yes' id='df0cb711'>
@@ -6670,6 +7003,26 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='generator' type-id='a8a5fd1b'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_exponential_window_args' size-in-bits='384' is-struct='yes' id='1072090a'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='center' type-id='c6d1de08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='tau' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='352'>
+<var-decl name='device' type-id='9aa8923b'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_eye_args' size-in-bits='320' is-struct='yes' id='ac89a25d'>
@@ -7345,6 +7698,23 @@
 <var-decl name='reduction' type-id='80f4b756'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_gaussian_window_args' size-in-bits='256' is-struct='yes' id='bb120fba'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='std' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='224'>
+<var-decl name='device' type-id='9aa8923b'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_gcd_args' size-in-bits='192' is-struct='yes' id='3fbfe068'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -7387,6 +7757,23 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='approximate' type-id='80f4b756'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_general_cosine_window_args' size-in-bits='320' is-struct='yes' id='67b7e207'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='a' type-id='2e3b959a'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='288'>
+<var-decl name='device' type-id='9aa8923b'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_generator_state' size-in-bits='128' is-struct='yes' id='42a88a31'>
@@ -10285,6 +10672,65 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_multi_head_attention_forward_args' size-in-bits='1216' is-struct='yes' id='270d832b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='query' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='key' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='value' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='num_heads' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='in_proj_weights' type-id='af49783d'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='in_proj_bias' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='out_proj_weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='out_proj_bias' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='bias_k' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='bias_v' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='704'>
+<var-decl name='add_zero_attn' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='768'>
+<var-decl name='dropout_p' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='832'>
+<var-decl name='key_padding_mask' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='896'>
+<var-decl name='need_weights' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='960'>
+<var-decl name='attn_mask' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='1024'>
+<var-decl name='static_k' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='1088'>
+<var-decl name='static_v' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='1152'>
+<var-decl name='average_attn_weights' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='1160'>
+<var-decl name='is_causal' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_multi_margin_loss_args' size-in-bits='832' is-struct='yes' id='3291afa0'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -10880,6 +11326,29 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_nesting' size-in-bits='448' is-struct='yes' id='849005d0'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='tree' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='leaves' type-id='0415c148'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='leaf_count' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='names' type-id='13956559'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='name_count' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='tuple_classes' type-id='68069118'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='tuple_class_count' type-id='9da381c4'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_new_empty_args' size-in-bits='256' is-struct='yes' id='c73a48be'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -11125,6 +11594,20 @@
 </data-member>
 <data-member layout-offset-in-bits='256'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_nuttall_window_args' size-in-bits='192' is-struct='yes' id='f7d2eee5'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='window_length' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='periodic' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='device' type-id='9aa8923b'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_one_hot_args' size-in-bits='128' is-struct='yes' id='1264788a'>
@@ -11408,6 +11891,40 @@
 <var-decl name='init_deleter' type-id='e6d36ea0'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_port' size-in-bits='320' is-struct='yes' id='d56267b1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='name' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='tag' type-id='b4631a9b'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='ndim' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='sizes' type-id='57d86d48'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='is_written' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_port_size' size-in-bits='256' is-struct='yes' id='ad896393'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='text' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='min' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='max' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='example' type-id='9da381c4'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_positive_args' size-in-bits='64' is-struct='yes' id='00f0294f'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -11498,6 +12015,20 @@
 <var-decl name='thread' type-id='9da381c4'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_program_options' size-in-bits='192' is-struct='yes' id='3064830f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='struct_size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='trainable' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='skipped_passes' type-id='89119654'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='weights' type-id='80f4b756'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_put_args' size-in-bits='256' is-struct='yes' id='03da3d59'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -11578,6 +12109,45 @@
 </data-member>
 <data-member layout-offset-in-bits='384'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_quantize_weight_args' size-in-bits='128' is-struct='yes' id='c71a1172'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='bits' type-id='9da381c4'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_quantized_embedding_args' size-in-bits='320' is-struct='yes' id='1c9e8cdf'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='width' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='depth' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='dtype' type-id='5c569483'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_quantized_linear_args' size-in-bits='256' is-struct='yes' id='fad55b33'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='weight' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='width' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='bias' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_rad2deg_args' size-in-bits='128' is-struct='yes' id='2f6942e1'>
@@ -13594,6 +14164,17 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_tuple_class' size-in-bits='192' is-struct='yes' id='382f0927'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='name' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='fields' type-id='13956559'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='field_count' type-id='9da381c4'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_type_as_args' size-in-bits='128' is-struct='yes' id='437db215'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -14085,6 +14666,17 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_weight_info' size-in-bits='128' is-struct='yes' id='6b947a37'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='name' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='kind' type-id='49682dac'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='is_state' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_weighted_huber_loss_args' size-in-bits='320' is-struct='yes' id='334d580e'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -14259,6 +14851,7 @@
 <typedef-decl name='c10l_memory_format' type-id='9da381c4' id='8c2f8524'/>
 <typedef-decl name='c10l_memory_stat' type-id='69c47510' id='3452a2d1'/>
 <typedef-decl name='c10l_memory_stats' type-id='e344cad9' id='00160506'/>
+<typedef-decl name='c10l_nesting' type-id='849005d0' id='76ae2445'/>
 <typedef-decl name='c10l_node' type-id='a6d19ff2' id='a55f5605'/>
 <typedef-decl name='c10l_notation' type-id='3ff5601b' id='bdac84c3'/>
 <typedef-decl name='c10l_op' type-id='3481ca81' id='df9dac12'/>
@@ -14267,13 +14860,18 @@
 <typedef-decl name='c10l_optional_int' type-id='cb301584' id='fcc83023'/>
 <typedef-decl name='c10l_output_flags' type-id='3ff5601b' id='27e6d720'/>
 <typedef-decl name='c10l_param' type-id='a88f6407' id='285e882a'/>
+<typedef-decl name='c10l_passes' type-id='8f92235e' id='89119654'/>
 <typedef-decl name='c10l_plan' type-id='4a53d04d' id='46f9d28a'/>
 <typedef-decl name='c10l_pool' type-id='b79196ac' id='0183a6eb'/>
 <typedef-decl name='c10l_pool_options' type-id='5b0ee9d1' id='b3b1f1a2'/>
+<typedef-decl name='c10l_port' type-id='d56267b1' id='1bb32e0e'/>
+<typedef-decl name='c10l_port_size' type-id='ad896393' id='6b572e02'/>
 <typedef-decl name='c10l_print_options' type-id='de76eb14' id='4de668ad'/>
 <typedef-decl name='c10l_profile' type-id='5d3fc6eb' id='ccfb2766'/>
 <typedef-decl name='c10l_profile_grouping' type-id='3ff5601b' id='c63b712e'/>
 <typedef-decl name='c10l_profile_record' type-id='a66c6379' id='33f4dd3a'/>
+<typedef-decl name='c10l_program' type-id='56452c96' id='c38aa333'/>
+<typedef-decl name='c10l_program_options' type-id='3064830f' id='7902a5ba'/>
 <typedef-decl name='c10l_quantization' type-id='3ff5601b' id='14479e1c'/>
 <typedef-decl name='c10l_range_fn' type-id='ccb77b5b' id='da7963bf'/>
 <typedef-decl name='c10l_reduce_op' type-id='3ff5601b' id='bfe79577'/>
@@ -14284,12 +14882,16 @@
 <typedef-decl name='c10l_scalar_kind' type-id='3ff5601b' id='cd2152e0'/>
 <typedef-decl name='c10l_scalars' type-id='fafc6a17' id='b06f26c2'/>
 <typedef-decl name='c10l_schema' type-id='2f8c90c1' id='83ebf54e'/>
+<typedef-decl name='c10l_session' type-id='444737da' id='120cf2cf'/>
 <typedef-decl name='c10l_snapshot' type-id='68b48ffa' id='38b8c875'/>
+<typedef-decl name='c10l_state_dict' type-id='e95049dc' id='36bab513'/>
 <typedef-decl name='c10l_status' type-id='3ff5601b' id='7cdf5c87'/>
 <typedef-decl name='c10l_stream' type-id='9da381c4' id='4f556dcd'/>
 <typedef-decl name='c10l_string' type-id='2cd2b237' id='2c7d2650'/>
 <typedef-decl name='c10l_subscript_item' type-id='9070d20f' id='681a4590'/>
 <typedef-decl name='c10l_subscript_kind' type-id='3ff5601b' id='22a04b1d'/>
+<typedef-decl name='c10l_sym_int' type-id='04841227' id='1295cf9a'/>
+<typedef-decl name='c10l_sym_operator' type-id='3ff5601b' id='9dba8f31'/>
 <typedef-decl name='c10l_tag' type-id='3ff5601b' id='b4631a9b'/>
 <typedef-decl name='c10l_task_fn' type-id='1938e4f3' id='4149bb21'/>
 <typedef-decl name='c10l_tensor' type-id='9345895f' id='8b98009c'/>
@@ -14297,10 +14899,13 @@
 <typedef-decl name='c10l_tensors' type-id='0276f044' id='af49783d'/>
 <typedef-decl name='c10l_then_fn' type-id='d931b25b' id='2be40303'/>
 <typedef-decl name='c10l_transport' type-id='53c0fb43' id='560b953a'/>
+<typedef-decl name='c10l_tuple_class' type-id='382f0927' id='223579f2'/>
 <typedef-decl name='c10l_type' type-id='3ff5601b' id='4c7e7515'/>
 <typedef-decl name='c10l_value' type-id='a8587647' id='e09057c2'/>
 <typedef-decl name='c10l_warning_handler' type-id='2363ae2b' id='22c91604'/>
 <typedef-decl name='c10l_weak' type-id='5b61ccc6' id='a90a8211'/>
+<typedef-decl name='c10l_weight_info' type-id='6b947a37' id='bbb4a112'/>
+<typedef-decl name='c10l_weight_kind' type-id='3ff5601b' id='49682dac'/>
 <typedef-decl name='c10l_worker_init_fn' type-id='dbff155c' id='14582157'/>
 <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
 <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
@@ -14338,6 +14943,12 @@
 <data-member>
 <var-decl name='reals' type-id='a6370261'/>
 </data-member>
+<data-member>
+<var-decl name='sym_int' type-id='ff0ecf9f'/>
+</data-member>
+<data-member>
+<var-decl name='sym_ints' type-id='3a6a6c72'/>
+</data-member>
 </union-decl>
 <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
 <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6'/>
@@ -14355,6 +14966,7 @@
 <pointer-type-def type-id='de42c99f' size-in-bits='64' id='e9256c43'/>
 <pointer-type-def type-id='defd257a' size-in-bits='64' id='af30e714'/>
 <pointer-type-def type-id='e0d53cbc' size-in-bits='64' id='ba0777ee'/>
+<pointer-type-def type-id='7891b8df' size-in-bits='64' id='790a3953'/>
 <pointer-type-def type-id='51877825' size-in-bits='64' id='c62dc3d9'/>
 <pointer-type-def type-id='96ab3cf8' size-in-bits='64' id='ebd8aff2'/>
 <pointer-type-def type-id='9ffa4406' size-in-bits='64' id='4ac8b820'/>
@@ -14401,6 +15013,11 @@
 <pointer-type-def type-id='4686927e' size-in-bits='64' id='137e5ae8'/>
 <pointer-type-def type-id='ccfb2766' size-in-bits='64' id='9603bb5b'/>
 <pointer-type-def type-id='861e32fa' size-in-bits='64' id='74802564'/>
+<pointer-type-def type-id='c38aa333' size-in-bits='64' id='6eb7a44c'/>
+<pointer-type-def type-id='6d6ab2ac' size-in-bits='64' id='22818936'/>
+<pointer-type-def type-id='60d33800' size-in-bits='64' id='6a7ccfea'/>
+<pointer-type-def type-id='8b78ada3' size-in-bits='64' id='1799f0ef'/>
+<pointer-type-def type-id='9abc8631' size-in-bits='64' id='6350a32d'/>
 <pointer-type-def type-id='0d0c17b0' size-in-bits='64' id='575c1e27'/>
 <pointer-type-def type-id='e1bd03f0' size-in-bits='64' id='bf52da3a'/>
 <pointer-type-def type-id='b3ca40e6' size-in-bits='64' id='647a1dd0'/>
@@ -14414,18 +15031,33 @@
 <pointer-type-def type-id='6a25594d' size-in-bits='64' id='f44a6589'/>
 <pointer-type-def type-id='1e8296a7' size-in-bits='64' id='eacf5f56'/>
 <pointer-type-def type-id='21cfff05' size-in-bits='64' id='d48eef74'/>
+<pointer-type-def type-id='120cf2cf' size-in-bits='64' id='f5d5d898'/>
+<pointer-type-def type-id='5060b11e' size-in-bits='64' id='84edd378'/>
 <pointer-type-def type-id='38b8c875' size-in-bits='64' id='36904da8'/>
 <pointer-type-def type-id='4c003fcf' size-in-bits='64' id='c80fc5c3'/>
+<pointer-type-def type-id='36bab513' size-in-bits='64' id='c1a726ca'/>
+<pointer-type-def type-id='074f7942' size-in-bits='64' id='d85f14a4'/>
 <pointer-type-def type-id='2c7d2650' size-in-bits='64' id='9706ea4f'/>
 <pointer-type-def type-id='debffebd' size-in-bits='64' id='9bf067e1'/>
 <pointer-type-def type-id='84e6b92a' size-in-bits='64' id='740b212c'/>
+<pointer-type-def type-id='34d89958' size-in-bits='64' id='f7d80f32'/>
+<pointer-type-def type-id='3684c911' size-in-bits='64' id='b77751a5'/>
 <pointer-type-def type-id='0abf8cb7' size-in-bits='64' id='28542b63'/>
 <pointer-type-def type-id='3c3097b6' size-in-bits='64' id='93712e98'/>
+<pointer-type-def type-id='1295cf9a' size-in-bits='64' id='ff0ecf9f'/>
+<pointer-type-def type-id='56f1a422' size-in-bits='64' id='6b91fe5c'/>
+<pointer-type-def type-id='84f7221a' size-in-bits='64' id='023f2aa4'/>
+<pointer-type-def type-id='816b0c50' size-in-bits='64' id='4b9e3832'/>
+<pointer-type-def type-id='402f1387' size-in-bits='64' id='628ea3a3'/>
+<pointer-type-def type-id='6d5d6267' size-in-bits='64' id='166b3083'/>
+<qualified-type-def type-id='ff0ecf9f' const='yes' id='52b5f12c'/>
+<pointer-type-def type-id='52b5f12c' size-in-bits='64' id='3a6a6c72'/>
 <pointer-type-def type-id='8b98009c' size-in-bits='64' id='e1e7ed77'/>
 <pointer-type-def type-id='2051cf66' size-in-bits='64' id='88e48b20'/>
 <pointer-type-def type-id='03f328c8' size-in-bits='64' id='740efd7a'/>
 <pointer-type-def type-id='af42fb80' size-in-bits='64' id='0e20102a'/>
 <pointer-type-def type-id='6138093c' size-in-bits='64' id='eb418b46'/>
+<pointer-type-def type-id='e78c62f2' size-in-bits='64' id='724c74ac'/>
 <pointer-type-def type-id='e6c6d6e8' size-in-bits='64' id='615661a2'/>
 <pointer-type-def type-id='6af7058f' size-in-bits='64' id='3272151b'/>
 <pointer-type-def type-id='1a882124' size-in-bits='64' id='0c976226'/>
@@ -14483,6 +15115,7 @@
 <pointer-type-def type-id='92c22152' size-in-bits='64' id='5223302c'/>
 <pointer-type-def type-id='0456405a' size-in-bits='64' id='b102c374'/>
 <pointer-type-def type-id='75e99a14' size-in-bits='64' id='f11532de'/>
+<pointer-type-def type-id='af0722be' size-in-bits='64' id='ed676568'/>
 <pointer-type-def type-id='660838a6' size-in-bits='64' id='62d680e8'/>
 <pointer-type-def type-id='57461eb7' size-in-bits='64' id='aeb564db'/>
 <pointer-type-def type-id='d011b820' size-in-bits='64' id='20f5b362'/>
@@ -14494,12 +15127,14 @@
 <pointer-type-def type-id='d6cdfb76' size-in-bits='64' id='8069c6b8'/>
 <pointer-type-def type-id='ab348f0f' size-in-bits='64' id='ba6523c3'/>
 <pointer-type-def type-id='e42dce5b' size-in-bits='64' id='25f2e8e7'/>
+<pointer-type-def type-id='b3a4730d' size-in-bits='64' id='de315a31'/>
 <pointer-type-def type-id='49f1f3ae' size-in-bits='64' id='51922db0'/>
 <pointer-type-def type-id='1aa40988' size-in-bits='64' id='052016ea'/>
 <pointer-type-def type-id='bc82149c' size-in-bits='64' id='6259bfc6'/>
 <pointer-type-def type-id='4a86bab8' size-in-bits='64' id='0ff60aaa'/>
 <pointer-type-def type-id='51b63c6c' size-in-bits='64' id='aed74966'/>
 <pointer-type-def type-id='fc80dc05' size-in-bits='64' id='35bce291'/>
+<pointer-type-def type-id='fc80dc06' size-in-bits='64' id='35bce292'/>
 <pointer-type-def type-id='7a65b46c' size-in-bits='64' id='2f0d8516'/>
 <pointer-type-def type-id='fd7efa64' size-in-bits='64' id='d30fd7ee'/>
 <pointer-type-def type-id='c2024dfb' size-in-bits='64' id='deb96877'/>
@@ -14590,8 +15225,10 @@
 <pointer-type-def type-id='005be21e' size-in-bits='64' id='488dec98'/>
 <pointer-type-def type-id='ca1f017e' size-in-bits='64' id='9a2d2d48'/>
 <pointer-type-def type-id='b663e04b' size-in-bits='64' id='f5993d3f'/>
+<pointer-type-def type-id='b663e04c' size-in-bits='64' id='f5993d40'/>
 <pointer-type-def type-id='d69b9e94' size-in-bits='64' id='7661e5d6'/>
 <pointer-type-def type-id='cd21dc9a' size-in-bits='64' id='0e23c274'/>
+<pointer-type-def type-id='a11c857d' size-in-bits='64' id='69fb5ec1'/>
 <pointer-type-def type-id='6cf2bba6' size-in-bits='64' id='8f793578'/>
 <pointer-type-def type-id='98e8b5f6' size-in-bits='64' id='8bc540d0'/>
 <pointer-type-def type-id='c1b37a34' size-in-bits='64' id='9c3ce57e'/>
@@ -14602,6 +15239,7 @@
 <pointer-type-def type-id='1a09cf52' size-in-bits='64' id='c8deacfc'/>
 <pointer-type-def type-id='7db00ead' size-in-bits='64' id='439e75e9'/>
 <pointer-type-def type-id='5ae2e934' size-in-bits='64' id='67097956'/>
+<pointer-type-def type-id='138fa40d' size-in-bits='64' id='3b443591'/>
 <pointer-type-def type-id='a05e15f7' size-in-bits='64' id='cd41c8eb'/>
 <pointer-type-def type-id='2950a48e' size-in-bits='64' id='9d108850'/>
 <pointer-type-def type-id='070c3a3b' size-in-bits='64' id='726ec907'/>
@@ -14618,6 +15256,9 @@
 <pointer-type-def type-id='1d6425f0' size-in-bits='64' id='cc6e29a2'/>
 <pointer-type-def type-id='a5c75717' size-in-bits='64' id='4175e8db'/>
 <pointer-type-def type-id='58975b23' size-in-bits='64' id='fa74701f'/>
+<pointer-type-def type-id='9f6ae628' size-in-bits='64' id='f7c7576a'/>
+<pointer-type-def type-id='8f67527e' size-in-bits='64' id='f0831ca0'/>
+<pointer-type-def type-id='a20e4a5c' size-in-bits='64' id='a75de8e6'/>
 <pointer-type-def type-id='fd3ddaa0' size-in-bits='64' id='67b9e5e2'/>
 <pointer-type-def type-id='1c5a939b' size-in-bits='64' id='3ff1f177'/>
 <pointer-type-def type-id='0d6654c1' size-in-bits='64' id='9f9f8315'/>
@@ -14639,6 +15280,8 @@
 <pointer-type-def type-id='c580002b' size-in-bits='64' id='8beb9897'/>
 <pointer-type-def type-id='e1e7ed77' size-in-bits='64' id='fd1aa967'/>
 <pointer-type-def type-id='2c15db45' size-in-bits='64' id='2523e62e'/>
+<pointer-type-def type-id='168cc788' size-in-bits='64' id='a458dc82'/>
+<pointer-type-def type-id='9cd58f1a' size-in-bits='64' id='8aa048d4'/>
 <pointer-type-def type-id='b777c6e7' size-in-bits='64' id='0c28ef33'/>
 <pointer-type-def type-id='063092ef' size-in-bits='64' id='dcb99adb'/>
 <pointer-type-def type-id='ef999388' size-in-bits='64' id='d8d583ca'/>
@@ -14682,6 +15325,9 @@
 <pointer-type-def type-id='982492b4' size-in-bits='64' id='1f92ceba'/>
 <qualified-type-def type-id='2a4f4e79' const='yes' id='996d8409'/>
 <pointer-type-def type-id='996d8409' size-in-bits='64' id='aa670319'/>
+<qualified-type-def type-id='76ae2445' const='yes' id='97916ab5'/>
+<pointer-type-def type-id='97916ab5' size-in-bits='64' id='38ead84d'/>
+<pointer-type-def type-id='d9e02b7a' size-in-bits='64' id='f1a6c9ec'/>
 <qualified-type-def type-id='a55f5605' const='yes' id='de51b0d5'/>
 <pointer-type-def type-id='de51b0d5' size-in-bits='64' id='f999a16d'/>
 <qualified-type-def type-id='df9dac12' const='yes' id='fa2e0f82'/>
@@ -14700,6 +15346,11 @@
 <pointer-type-def type-id='7d824c9b' size-in-bits='64' id='451ebaa3'/>
 <qualified-type-def type-id='b3b1f1a2' const='yes' id='200d53d2'/>
 <pointer-type-def type-id='200d53d2' size-in-bits='64' id='6cfb2f68'/>
+<qualified-type-def type-id='1bb32e0e' const='yes' id='7761ef7e'/>
+<pointer-type-def type-id='7761ef7e' size-in-bits='64' id='432bc13c'/>
+<pointer-type-def type-id='2ed135d4' size-in-bits='64' id='f0dd3b06'/>
+<qualified-type-def type-id='6b572e02' const='yes' id='2cf14ab2'/>
+<pointer-type-def type-id='2cf14ab2' size-in-bits='64' id='57d86d48'/>
 <qualified-type-def type-id='4de668ad' const='yes' id='8819367d'/>
 <pointer-type-def type-id='8819367d' size-in-bits='64' id='96b08af5'/>
 <pointer-type-def type-id='d5bf1fd8' size-in-bits='64' id='f9e25b4a'/>
@@ -14708,6 +15359,10 @@
 <qualified-type-def type-id='33f4dd3a' const='yes' id='3bd0c72a'/>
 <pointer-type-def type-id='3bd0c72a' size-in-bits='64' id='29a94500'/>
 <pointer-type-def type-id='29a94500' size-in-bits='64' id='bf77e11e'/>
+<qualified-type-def type-id='c38aa333' const='yes' id='a3e8f943'/>
+<pointer-type-def type-id='a3e8f943' size-in-bits='64' id='70c0a04b'/>
+<qualified-type-def type-id='7902a5ba' const='yes' id='3ae322ca'/>
+<pointer-type-def type-id='3ae322ca' size-in-bits='64' id='938fe6a0'/>
 <qualified-type-def type-id='0d0c17b0' const='yes' id='d5f96f20'/>
 <pointer-type-def type-id='d5f96f20' size-in-bits='64' id='e1a9ccbe'/>
 <qualified-type-def type-id='40cbaf1e' const='yes' id='caba786e'/>
@@ -14719,20 +15374,29 @@
 <pointer-type-def type-id='fbe69f84' size-in-bits='64' id='e19f5cfe'/>
 <qualified-type-def type-id='38b8c875' const='yes' id='3fd3ba05'/>
 <pointer-type-def type-id='3fd3ba05' size-in-bits='64' id='a94e17fd'/>
+<qualified-type-def type-id='36bab513' const='yes' id='4fc2b603'/>
+<pointer-type-def type-id='4fc2b603' size-in-bits='64' id='b884c28b'/>
 <qualified-type-def type-id='2c7d2650' const='yes' id='2d2ccfc0'/>
 <pointer-type-def type-id='2d2ccfc0' size-in-bits='64' id='078b4d5e'/>
 <qualified-type-def type-id='681a4590' const='yes' id='cb517b60'/>
 <pointer-type-def type-id='cb517b60' size-in-bits='64' id='5b45157e'/>
+<qualified-type-def type-id='1295cf9a' const='yes' id='39742b8a'/>
+<pointer-type-def type-id='39742b8a' size-in-bits='64' id='11e0ace0'/>
 <qualified-type-def type-id='8b98009c' const='yes' id='23d3f40c'/>
 <pointer-type-def type-id='23d3f40c' size-in-bits='64' id='8ca957d2'/>
 <qualified-type-def type-id='2c15db45' const='yes' id='fa6f2575'/>
 <pointer-type-def type-id='fa6f2575' size-in-bits='64' id='9bf7d48d'/>
 <qualified-type-def type-id='560b953a' const='yes' id='9f3f08ea'/>
 <pointer-type-def type-id='9f3f08ea' size-in-bits='64' id='703ac640'/>
+<qualified-type-def type-id='223579f2' const='yes' id='1d2439a2'/>
+<pointer-type-def type-id='1d2439a2' size-in-bits='64' id='68069118'/>
 <qualified-type-def type-id='e09057c2' const='yes' id='f06326b2'/>
 <pointer-type-def type-id='f06326b2' size-in-bits='64' id='0415c148'/>
 <qualified-type-def type-id='a90a8211' const='yes' id='0bbc72c1'/>
 <pointer-type-def type-id='0bbc72c1' size-in-bits='64' id='64a8e7f1'/>
+<qualified-type-def type-id='bbb4a112' const='yes' id='a08770e2'/>
+<pointer-type-def type-id='a08770e2' size-in-bits='64' id='7d368ad8'/>
+<pointer-type-def type-id='4a52a488' size-in-bits='64' id='fe10475a'/>
 <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
 <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
 <pointer-type-def type-id='403dbc71' size-in-bits='64' id='e5f872ed'/>
@@ -14740,7 +15404,9 @@
 <pointer-type-def type-id='823bdcb9' size-in-bits='64' id='5c63f02d'/>
 <pointer-type-def type-id='981102b9' size-in-bits='64' id='f66ae8ed'/>
 <pointer-type-def type-id='baa1ada9' size-in-bits='64' id='23391eb5'/>
+<pointer-type-def type-id='014fbd14' size-in-bits='64' id='c0c0529e'/>
 <pointer-type-def type-id='7abef668' size-in-bits='64' id='636a8d02'/>
+<pointer-type-def type-id='771ced28' size-in-bits='64' id='ce796f02'/>
 <pointer-type-def type-id='cacf0f16' size-in-bits='64' id='36b5e028'/>
 <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
 <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
@@ -14784,6 +15450,10 @@
 <pointer-type-def type-id='9657c370' size-in-bits='64' id='7fce050a'/>
 <pointer-type-def type-id='da45b529' size-in-bits='64' id='c2c31675'/>
 <pointer-type-def type-id='8bc44165' size-in-bits='64' id='5568dc79'/>
+<pointer-type-def type-id='5613b5bd' size-in-bits='64' id='83dd8e41'/>
+<pointer-type-def type-id='82a31210' size-in-bits='64' id='09e70e12'/>
+<pointer-type-def type-id='dae80bf5' size-in-bits='64' id='a5250c49'/>
+<pointer-type-def type-id='91427947' size-in-bits='64' id='c52f79eb'/>
 <pointer-type-def type-id='9640038f' size-in-bits='64' id='1a6ef543'/>
 <pointer-type-def type-id='7e653bf4' size-in-bits='64' id='6ff5e33e'/>
 <pointer-type-def type-id='28e77a5e' size-in-bits='64' id='19cf8c08'/>
@@ -14866,6 +15536,8 @@
 <pointer-type-def type-id='25cb9070' size-in-bits='64' id='ab59fd22'/>
 <pointer-type-def type-id='619f5c64' size-in-bits='64' id='a4cc699e'/>
 <pointer-type-def type-id='04fe2f88' size-in-bits='64' id='6f97907a'/>
+<pointer-type-def type-id='ccf23298' size-in-bits='64' id='85bebaaa'/>
+<pointer-type-def type-id='229b0b7f' size-in-bits='64' id='6f3fc143'/>
 <pointer-type-def type-id='79ce4648' size-in-bits='64' id='901b37ea'/>
 <pointer-type-def type-id='1fba39bb' size-in-bits='64' id='b4ddeb7f'/>
 <pointer-type-def type-id='12fc384d' size-in-bits='64' id='b8409eb9'/>
@@ -15006,6 +15678,7 @@
 <pointer-type-def type-id='06c517b0' size-in-bits='64' id='3f37f172'/>
 <pointer-type-def type-id='46b00071' size-in-bits='64' id='1e5f437d'/>
 <pointer-type-def type-id='222d7000' size-in-bits='64' id='efa0f022'/>
+<pointer-type-def type-id='e44a45c4' size-in-bits='64' id='635c802e'/>
 <pointer-type-def type-id='0bf048d6' size-in-bits='64' id='2adc6b48'/>
 <pointer-type-def type-id='c5dfdef7' size-in-bits='64' id='592dc283'/>
 <pointer-type-def type-id='ddc3826d' size-in-bits='64' id='1ed37579'/>
@@ -15055,6 +15728,7 @@
 <pointer-type-def type-id='9b634487' size-in-bits='64' id='7f416e12'/>
 <pointer-type-def type-id='5cd1f23d' size-in-bits='64' id='ba83cc01'/>
 <pointer-type-def type-id='c70fa2e9' size-in-bits='64' id='2e711a2b'/>
+<pointer-type-def type-id='61e9c798' size-in-bits='64' id='d4aef6ea'/>
 <pointer-type-def type-id='0dce416c' size-in-bits='64' id='083848ee'/>
 <pointer-type-def type-id='3cd5856e' size-in-bits='64' id='be629148'/>
 <pointer-type-def type-id='9b634488' size-in-bits='64' id='7f416e10'/>
@@ -15062,7 +15736,10 @@
 <pointer-type-def type-id='043b0a89' size-in-bits='64' id='b8906af5'/>
 <pointer-type-def type-id='ca66ad82' size-in-bits='64' id='1ba0c1cc'/>
 <pointer-type-def type-id='eaf79792' size-in-bits='64' id='4946bad4'/>
+<pointer-type-def type-id='95043009' size-in-bits='64' id='9c74b3f5'/>
 <pointer-type-def type-id='7995833c' size-in-bits='64' id='8eb819a6'/>
+<pointer-type-def type-id='851d85bb' size-in-bits='64' id='92acd42f'/>
+<pointer-type-def type-id='61e9c799' size-in-bits='64' id='d4aef6eb'/>
 <pointer-type-def type-id='cc8eea79' size-in-bits='64' id='b34132e3'/>
 <pointer-type-def type-id='7a673764' size-in-bits='64' id='4e8e6126'/>
 <pointer-type-def type-id='698518c6' size-in-bits='64' id='61e70faa'/>
@@ -15110,10 +15787,14 @@
 <class-decl name='c10l_op' is-struct='yes' is-declaration-only='yes' id='3481ca81'/>
 <class-decl name='c10l_pool' is-struct='yes' is-declaration-only='yes' id='b79196ac'/>
 <class-decl name='c10l_profile' is-struct='yes' is-declaration-only='yes' id='5d3fc6eb'/>
+<class-decl name='c10l_program' is-struct='yes' is-declaration-only='yes' id='56452c96'/>
 <class-decl name='c10l_registration' is-struct='yes' is-declaration-only='yes' id='3b60c2ef'/>
 <class-decl name='c10l_safetensors' is-struct='yes' is-declaration-only='yes' id='38ed7f5b'/>
+<class-decl name='c10l_session' is-struct='yes' is-declaration-only='yes' id='444737da'/>
 <class-decl name='c10l_snapshot' is-struct='yes' is-declaration-only='yes' id='68b48ffa'/>
+<class-decl name='c10l_state_dict' is-struct='yes' is-declaration-only='yes' id='e95049dc'/>
 <class-decl name='c10l_string' is-struct='yes' is-declaration-only='yes' id='2cd2b237'/>
+<class-decl name='c10l_sym_int' is-struct='yes' is-declaration-only='yes' id='04841227'/>
 <class-decl name='c10l_tensor' is-struct='yes' is-declaration-only='yes' id='9345895f'/>
 <class-decl name='c10l_tensor_list' is-struct='yes' is-declaration-only='yes' id='8ffecd48'/>
 <class-decl name='c10l_weak' is-struct='yes' is-declaration-only='yes' id='5b61ccc6'/>
@@ -15421,6 +16102,8 @@
 <var-decl name='c10l_celu__type' type-id='988c646b' elf-symbol-id='c10l_celu__type'/>
 <var-decl name='c10l_celu_with_type' type-id='2f0d8516' elf-symbol-id='c10l_celu_with_type'/>
 <var-decl name='c10l_celu_with__type' type-id='b0ce1c17' elf-symbol-id='c10l_celu_with__type'/>
+<var-decl name='c10l_chain_matmul_type' type-id='615661a2' elf-symbol-id='c10l_chain_matmul_type'/>
+<var-decl name='c10l_chain_matmul_out_type' type-id='96fc38e9' elf-symbol-id='c10l_chain_matmul_out_type'/>
 <var-decl name='c10l_channel_shuffle_type' type-id='36411d0a' elf-symbol-id='c10l_channel_shuffle_type'/>
 <var-decl name='c10l_cholesky_type' type-id='18e22c42' elf-symbol-id='c10l_cholesky_type'/>
 <var-decl name='c10l_cholesky_inverse_type' type-id='18e22c42' elf-symbol-id='c10l_cholesky_inverse_type'/>
@@ -15493,6 +16176,11 @@
 <var-decl name='c10l_conv_transpose3d_input_with_type' type-id='4a6c0653' elf-symbol-id='c10l_conv_transpose3d_input_with_type'/>
 <var-decl name='c10l_convolution_type' type-id='fd06c0e9' elf-symbol-id='c10l_convolution_type'/>
 <var-decl name='c10l_convolution_out_type' type-id='8bcdc650' elf-symbol-id='c10l_convolution_out_type'/>
+<var-decl name='c10l_coo_check_type' type-id='9bd0c35d' elf-symbol-id='c10l_coo_check_type'/>
+<var-decl name='c10l_coo_coalesce_type' type-id='0de8daa1' elf-symbol-id='c10l_coo_coalesce_type'/>
+<var-decl name='c10l_coo_from_dense_type' type-id='5004733a' elf-symbol-id='c10l_coo_from_dense_type'/>
+<var-decl name='c10l_coo_mm_type' type-id='ed676568' elf-symbol-id='c10l_coo_mm_type'/>
+<var-decl name='c10l_coo_to_dense_type' type-id='f11532de' elf-symbol-id='c10l_coo_to_dense_type'/>
 <var-decl name='c10l_copy__type' type-id='065ca1f9' elf-symbol-id='c10l_copy__type'/>
 <var-decl name='c10l_copy_async__type' type-id='065ca1f9' elf-symbol-id='c10l_copy_async__type'/>
 <var-decl name='c10l_copy_layout_type' type-id='4e8e6126' elf-symbol-id='c10l_copy_layout_type'/>
@@ -15515,6 +16203,8 @@
 <var-decl name='c10l_cosine_embedding_loss_type' type-id='ad39852a' elf-symbol-id='c10l_cosine_embedding_loss_type'/>
 <var-decl name='c10l_cosine_embedding_loss_with_type' type-id='899b1966' elf-symbol-id='c10l_cosine_embedding_loss_with_type'/>
 <var-decl name='c10l_cosine_similarity_type' type-id='6259bfc6' elf-symbol-id='c10l_cosine_similarity_type'/>
+<var-decl name='c10l_cosine_window_type' type-id='fa74701f' elf-symbol-id='c10l_cosine_window_type'/>
+<var-decl name='c10l_cosine_window_with_type' type-id='24ac74dd' elf-symbol-id='c10l_cosine_window_with_type'/>
 <var-decl name='c10l_count_nonzero_type' type-id='18e22c42' elf-symbol-id='c10l_count_nonzero_type'/>
 <var-decl name='c10l_count_nonzero_dims_type' type-id='02af22dc' elf-symbol-id='c10l_count_nonzero_dims_type'/>
 <var-decl name='c10l_cov_type' type-id='18e22c42' elf-symbol-id='c10l_cov_type'/>
@@ -15523,6 +16213,7 @@
 <var-decl name='c10l_cpu_capability_type' type-id='e5f872ed' elf-symbol-id='c10l_cpu_capability_type'/>
 <var-decl name='c10l_cpu_empty_cache_type' type-id='953b12f8' elf-symbol-id='c10l_cpu_empty_cache_type'/>
 <var-decl name='c10l_cpu_fallback_type' type-id='ad9a4b97' elf-symbol-id='c10l_cpu_fallback_type'/>
+<var-decl name='c10l_cpu_fallback_symint_type' type-id='ad9a4b97' elf-symbol-id='c10l_cpu_fallback_symint_type'/>
 <var-decl name='c10l_cross_type' type-id='b8ad8bc4' elf-symbol-id='c10l_cross_type'/>
 <var-decl name='c10l_cross_entropy_type' type-id='b8ad8bc4' elf-symbol-id='c10l_cross_entropy_type'/>
 <var-decl name='c10l_cross_entropy_with_type' type-id='b7ecdacd' elf-symbol-id='c10l_cross_entropy_with_type'/>
@@ -15563,6 +16254,8 @@
 <var-decl name='c10l_deg2rad_type' type-id='18e22c42' elf-symbol-id='c10l_deg2rad_type'/>
 <var-decl name='c10l_deg2rad__type' type-id='988c646b' elf-symbol-id='c10l_deg2rad__type'/>
 <var-decl name='c10l_deg2rad_out_type' type-id='065ca1f9' elf-symbol-id='c10l_deg2rad_out_type'/>
+<var-decl name='c10l_dequantize_weight_type' type-id='a0eb2952' elf-symbol-id='c10l_dequantize_weight_type'/>
+<var-decl name='c10l_dequantize_weight_with_type' type-id='f5993d3f' elf-symbol-id='c10l_dequantize_weight_with_type'/>
 <var-decl name='c10l_det_type' type-id='18e22c42' elf-symbol-id='c10l_det_type'/>
 <var-decl name='c10l_detach_type' type-id='18e22c42' elf-symbol-id='c10l_detach_type'/>
 <var-decl name='c10l_detach__type' type-id='988c646b' elf-symbol-id='c10l_detach__type'/>
@@ -15580,16 +16273,16 @@
 <var-decl name='c10l_device_type_name_type' type-id='36b5e028' elf-symbol-id='c10l_device_type_name_type'/>
 <var-decl name='c10l_diag_type' type-id='18e22c42' elf-symbol-id='c10l_diag_type'/>
 <var-decl name='c10l_diag_embed_type' type-id='18e22c42' elf-symbol-id='c10l_diag_embed_type'/>
-<var-decl name='c10l_diag_embed_with_type' type-id='f5993d3f' elf-symbol-id='c10l_diag_embed_with_type'/>
+<var-decl name='c10l_diag_embed_with_type' type-id='f5993d40' elf-symbol-id='c10l_diag_embed_with_type'/>
 <var-decl name='c10l_diag_out_type' type-id='065ca1f9' elf-symbol-id='c10l_diag_out_type'/>
 <var-decl name='c10l_diag_with_type' type-id='36411d0a' elf-symbol-id='c10l_diag_with_type'/>
 <var-decl name='c10l_diag_with_out_type' type-id='a7067840' elf-symbol-id='c10l_diag_with_out_type'/>
 <var-decl name='c10l_diagflat_type' type-id='18e22c42' elf-symbol-id='c10l_diagflat_type'/>
 <var-decl name='c10l_diagflat_with_type' type-id='36411d0a' elf-symbol-id='c10l_diagflat_with_type'/>
 <var-decl name='c10l_diagonal_type' type-id='18e22c42' elf-symbol-id='c10l_diagonal_type'/>
-<var-decl name='c10l_diagonal_dims_type' type-id='f5993d3f' elf-symbol-id='c10l_diagonal_dims_type'/>
+<var-decl name='c10l_diagonal_dims_type' type-id='f5993d40' elf-symbol-id='c10l_diagonal_dims_type'/>
 <var-decl name='c10l_diagonal_scatter_type' type-id='b8ad8bc4' elf-symbol-id='c10l_diagonal_scatter_type'/>
-<var-decl name='c10l_diagonal_scatter_with_type' type-id='35bce291' elf-symbol-id='c10l_diagonal_scatter_with_type'/>
+<var-decl name='c10l_diagonal_scatter_with_type' type-id='35bce292' elf-symbol-id='c10l_diagonal_scatter_with_type'/>
 <var-decl name='c10l_diff_type' type-id='18e22c42' elf-symbol-id='c10l_diff_type'/>
 <var-decl name='c10l_diff_out_type' type-id='065ca1f9' elf-symbol-id='c10l_diff_out_type'/>
 <var-decl name='c10l_diff_with_type' type-id='9a2d2d48' elf-symbol-id='c10l_diff_with_type'/>
@@ -15599,6 +16292,7 @@
 <var-decl name='c10l_digamma_out_type' type-id='065ca1f9' elf-symbol-id='c10l_digamma_out_type'/>
 <var-decl name='c10l_dim_type' type-id='b34132e3' elf-symbol-id='c10l_dim_type'/>
 <var-decl name='c10l_dispatch_mode_begin_type' type-id='3839ee9f' elf-symbol-id='c10l_dispatch_mode_begin_type'/>
+<var-decl name='c10l_dispatch_mode_begin_symint_type' type-id='3839ee9f' elf-symbol-id='c10l_dispatch_mode_begin_symint_type'/>
 <var-decl name='c10l_dist_type' type-id='b8ad8bc4' elf-symbol-id='c10l_dist_type'/>
 <var-decl name='c10l_dist_with_type' type-id='424c0308' elf-symbol-id='c10l_dist_with_type'/>
 <var-decl name='c10l_div_type' type-id='b8ad8bc4' elf-symbol-id='c10l_div_type'/>
@@ -15698,6 +16392,8 @@
 <var-decl name='c10l_expm1__type' type-id='988c646b' elf-symbol-id='c10l_expm1__type'/>
 <var-decl name='c10l_expm1_out_type' type-id='065ca1f9' elf-symbol-id='c10l_expm1_out_type'/>
 <var-decl name='c10l_exponential__type' type-id='988c646b' elf-symbol-id='c10l_exponential__type'/>
+<var-decl name='c10l_exponential_window_type' type-id='fa74701f' elf-symbol-id='c10l_exponential_window_type'/>
+<var-decl name='c10l_exponential_window_with_type' type-id='f7c7576a' elf-symbol-id='c10l_exponential_window_with_type'/>
 <var-decl name='c10l_exponential_with__type' type-id='6c4a663c' elf-symbol-id='c10l_exponential_with__type'/>
 <var-decl name='c10l_eye_type' type-id='4175e8db' elf-symbol-id='c10l_eye_type'/>
 <var-decl name='c10l_eye_out_type' type-id='e9d3f632' elf-symbol-id='c10l_eye_out_type'/>
@@ -15858,6 +16554,8 @@
 <var-decl name='c10l_gather_with_out_type' type-id='67dc63ca' elf-symbol-id='c10l_gather_with_out_type'/>
 <var-decl name='c10l_gaussian_nll_loss_type' type-id='ad39852a' elf-symbol-id='c10l_gaussian_nll_loss_type'/>
 <var-decl name='c10l_gaussian_nll_loss_with_type' type-id='adc1f5ea' elf-symbol-id='c10l_gaussian_nll_loss_with_type'/>
+<var-decl name='c10l_gaussian_window_type' type-id='fa74701f' elf-symbol-id='c10l_gaussian_window_type'/>
+<var-decl name='c10l_gaussian_window_with_type' type-id='4c419d70' elf-symbol-id='c10l_gaussian_window_with_type'/>
 <var-decl name='c10l_gcd_type' type-id='b8ad8bc4' elf-symbol-id='c10l_gcd_type'/>
 <var-decl name='c10l_gcd__type' type-id='065ca1f9' elf-symbol-id='c10l_gcd__type'/>
 <var-decl name='c10l_gcd_out_type' type-id='41ea529b' elf-symbol-id='c10l_gcd_out_type'/>
@@ -15871,6 +16569,8 @@
 <var-decl name='c10l_gelu_approximate_out_type' type-id='8b297e58' elf-symbol-id='c10l_gelu_approximate_out_type'/>
 <var-decl name='c10l_gelu_backward_type' type-id='0e8c8bab' elf-symbol-id='c10l_gelu_backward_type'/>
 <var-decl name='c10l_gelu_out_type' type-id='065ca1f9' elf-symbol-id='c10l_gelu_out_type'/>
+<var-decl name='c10l_general_cosine_window_type' type-id='f0831ca0' elf-symbol-id='c10l_general_cosine_window_type'/>
+<var-decl name='c10l_general_cosine_window_with_type' type-id='a75de8e6' elf-symbol-id='c10l_general_cosine_window_with_type'/>
 <var-decl name='c10l_generator_draw_type' type-id='7ff3cb43' elf-symbol-id='c10l_generator_draw_type'/>
 <var-decl name='c10l_generator_get_state_type' type-id='7ff3cb43' elf-symbol-id='c10l_generator_get_state_type'/>
 <var-decl name='c10l_generator_load_type' type-id='71ed6e66' elf-symbol-id='c10l_generator_load_type'/>
@@ -16445,6 +17145,8 @@
 <var-decl name='c10l_mul_out_type' type-id='41ea529b' elf-symbol-id='c10l_mul_out_type'/>
 <var-decl name='c10l_mul_scalar_type' type-id='2f0d8516' elf-symbol-id='c10l_mul_scalar_type'/>
 <var-decl name='c10l_mul_scalar__type' type-id='b0ce1c17' elf-symbol-id='c10l_mul_scalar__type'/>
+<var-decl name='c10l_multi_head_attention_forward_type' type-id='85bebaaa' elf-symbol-id='c10l_multi_head_attention_forward_type'/>
+<var-decl name='c10l_multi_head_attention_forward_with_type' type-id='6f3fc143' elf-symbol-id='c10l_multi_head_attention_forward_with_type'/>
 <var-decl name='c10l_multi_margin_loss_type' type-id='b8ad8bc4' elf-symbol-id='c10l_multi_margin_loss_type'/>
 <var-decl name='c10l_multi_margin_loss_out_type' type-id='41ea529b' elf-symbol-id='c10l_multi_margin_loss_out_type'/>
 <var-decl name='c10l_multi_margin_loss_with_type' type-id='9e6bb671' elf-symbol-id='c10l_multi_margin_loss_with_type'/>
@@ -16492,7 +17194,7 @@
 <var-decl name='c10l_nansum_out_type' type-id='065ca1f9' elf-symbol-id='c10l_nansum_out_type'/>
 <var-decl name='c10l_nansum_with_type' type-id='cdf578eb' elf-symbol-id='c10l_nansum_with_type'/>
 <var-decl name='c10l_nansum_with_out_type' type-id='fc41c334' elf-symbol-id='c10l_nansum_with_out_type'/>
-<var-decl name='c10l_narrow_type' type-id='f5993d3f' elf-symbol-id='c10l_narrow_type'/>
+<var-decl name='c10l_narrow_type' type-id='f5993d40' elf-symbol-id='c10l_narrow_type'/>
 <var-decl name='c10l_native_attention_type' type-id='5f02f010' elf-symbol-id='c10l_native_attention_type'/>
 <var-decl name='c10l_native_attention_backward_type' type-id='96a32464' elf-symbol-id='c10l_native_attention_backward_type'/>
 <var-decl name='c10l_native_batch_norm_type' type-id='1ba5b662' elf-symbol-id='c10l_native_batch_norm_type'/>
@@ -16570,6 +17272,8 @@
 <var-decl name='c10l_nuclear_norm_with_type' type-id='4b3d51be' elf-symbol-id='c10l_nuclear_norm_with_type'/>
 <var-decl name='c10l_nuclear_norm_with_out_type' type-id='fe04aa69' elf-symbol-id='c10l_nuclear_norm_with_out_type'/>
 <var-decl name='c10l_numel_type' type-id='b34132e3' elf-symbol-id='c10l_numel_type'/>
+<var-decl name='c10l_nuttall_window_type' type-id='fa74701f' elf-symbol-id='c10l_nuttall_window_type'/>
+<var-decl name='c10l_nuttall_window_with_type' type-id='24ac74dd' elf-symbol-id='c10l_nuttall_window_with_type'/>
 <var-decl name='c10l_one_hot_type' type-id='18e22c42' elf-symbol-id='c10l_one_hot_type'/>
 <var-decl name='c10l_one_hot_classes_type' type-id='36411d0a' elf-symbol-id='c10l_one_hot_classes_type'/>
 <var-decl name='c10l_ones_type' type-id='a6ce3666' elf-symbol-id='c10l_ones_type'/>
@@ -16647,6 +17351,21 @@
 <var-decl name='c10l_profile_records_type' type-id='4946bad4' elf-symbol-id='c10l_profile_records_type'/>
 <var-decl name='c10l_profile_stop_type' type-id='5568dc79' elf-symbol-id='c10l_profile_stop_type'/>
 <var-decl name='c10l_profile_table_type' type-id='740b212c' elf-symbol-id='c10l_profile_table_type'/>
+<var-decl name='c10l_program_describe_type' type-id='f7d80f32' elf-symbol-id='c10l_program_describe_type'/>
+<var-decl name='c10l_program_from_blob_type' type-id='6350a32d' elf-symbol-id='c10l_program_from_blob_type'/>
+<var-decl name='c10l_program_input_type' type-id='f0dd3b06' elf-symbol-id='c10l_program_input_type'/>
+<var-decl name='c10l_program_input_count_type' type-id='9c74b3f5' elf-symbol-id='c10l_program_input_count_type'/>
+<var-decl name='c10l_program_input_nesting_type' type-id='f1a6c9ec' elf-symbol-id='c10l_program_input_nesting_type'/>
+<var-decl name='c10l_program_load_type' type-id='6a7ccfea' elf-symbol-id='c10l_program_load_type'/>
+<var-decl name='c10l_program_load_weights_type' type-id='83dd8e41' elf-symbol-id='c10l_program_load_weights_type'/>
+<var-decl name='c10l_program_load_with_type' type-id='1799f0ef' elf-symbol-id='c10l_program_load_with_type'/>
+<var-decl name='c10l_program_output_type' type-id='f0dd3b06' elf-symbol-id='c10l_program_output_type'/>
+<var-decl name='c10l_program_output_count_type' type-id='9c74b3f5' elf-symbol-id='c10l_program_output_count_type'/>
+<var-decl name='c10l_program_output_nesting_type' type-id='f1a6c9ec' elf-symbol-id='c10l_program_output_nesting_type'/>
+<var-decl name='c10l_program_to_type' type-id='22818936' elf-symbol-id='c10l_program_to_type'/>
+<var-decl name='c10l_program_weight_type' type-id='69fb5ec1' elf-symbol-id='c10l_program_weight_type'/>
+<var-decl name='c10l_program_weight_count_type' type-id='9c74b3f5' elf-symbol-id='c10l_program_weight_count_type'/>
+<var-decl name='c10l_program_weight_info_type' type-id='fe10475a' elf-symbol-id='c10l_program_weight_info_type'/>
 <var-decl name='c10l_promote_types_type' type-id='ba83cbff' elf-symbol-id='c10l_promote_types_type'/>
 <var-decl name='c10l_put_type' type-id='ad39852a' elf-symbol-id='c10l_put_type'/>
 <var-decl name='c10l_put__type' type-id='41ea529b' elf-symbol-id='c10l_put__type'/>
@@ -16664,6 +17383,11 @@
 <var-decl name='c10l_quantile_scalar_with_out_type' type-id='dc718b3a' elf-symbol-id='c10l_quantile_scalar_with_out_type'/>
 <var-decl name='c10l_quantile_with_type' type-id='67bf061a' elf-symbol-id='c10l_quantile_with_type'/>
 <var-decl name='c10l_quantile_with_out_type' type-id='aa2d8527' elf-symbol-id='c10l_quantile_with_out_type'/>
+<var-decl name='c10l_quantize_weight_type' type-id='36411d0a' elf-symbol-id='c10l_quantize_weight_type'/>
+<var-decl name='c10l_quantized_embedding_type' type-id='0ff60aaa' elf-symbol-id='c10l_quantized_embedding_type'/>
+<var-decl name='c10l_quantized_embedding_with_type' type-id='35bce291' elf-symbol-id='c10l_quantized_embedding_with_type'/>
+<var-decl name='c10l_quantized_linear_type' type-id='ba6523c3' elf-symbol-id='c10l_quantized_linear_type'/>
+<var-decl name='c10l_quantized_linear_with_type' type-id='de315a31' elf-symbol-id='c10l_quantized_linear_with_type'/>
 <var-decl name='c10l_rad2deg_type' type-id='18e22c42' elf-symbol-id='c10l_rad2deg_type'/>
 <var-decl name='c10l_rad2deg__type' type-id='988c646b' elf-symbol-id='c10l_rad2deg__type'/>
 <var-decl name='c10l_rad2deg_out_type' type-id='065ca1f9' elf-symbol-id='c10l_rad2deg_out_type'/>
@@ -16707,15 +17431,18 @@
 <var-decl name='c10l_reflection_pad3d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_reflection_pad3d_out_type'/>
 <var-decl name='c10l_register_backend_type' type-id='95686413' elf-symbol-id='c10l_register_backend_type'/>
 <var-decl name='c10l_register_composite_type' type-id='bf52da3a' elf-symbol-id='c10l_register_composite_type'/>
+<var-decl name='c10l_register_composite_symint_type' type-id='bf52da3a' elf-symbol-id='c10l_register_composite_symint_type'/>
 <var-decl name='c10l_register_derivative_type' type-id='9902253c' elf-symbol-id='c10l_register_derivative_type'/>
 <var-decl name='c10l_register_device_kernel_type' type-id='8e98e0b4' elf-symbol-id='c10l_register_device_kernel_type'/>
 <var-decl name='c10l_register_fallback_type' type-id='e36aabd0' elf-symbol-id='c10l_register_fallback_type'/>
 <var-decl name='c10l_register_fallback_fallthrough_type' type-id='e532adcb' elf-symbol-id='c10l_register_fallback_fallthrough_type'/>
+<var-decl name='c10l_register_fallback_symint_type' type-id='e36aabd0' elf-symbol-id='c10l_register_fallback_symint_type'/>
 <var-decl name='c10l_register_fallthrough_type' type-id='647a1dd0' elf-symbol-id='c10l_register_fallthrough_type'/>
 <var-decl name='c10l_register_final_hook_type' type-id='11a19125' elf-symbol-id='c10l_register_final_hook_type'/>
 <var-decl name='c10l_register_hook_type' type-id='076e8db7' elf-symbol-id='c10l_register_hook_type'/>
 <var-decl name='c10l_register_internal_kernel_type' type-id='8e98e0b4' elf-symbol-id='c10l_register_internal_kernel_type'/>
 <var-decl name='c10l_register_kernel_type' type-id='c33d79d7' elf-symbol-id='c10l_register_kernel_type'/>
+<var-decl name='c10l_register_kernel_symint_type' type-id='c33d79d7' elf-symbol-id='c10l_register_kernel_symint_type'/>
 <var-decl name='c10l_register_transport_type' type-id='898bb96e' elf-symbol-id='c10l_register_transport_type'/>
 <var-decl name='c10l_registration_op_type' type-id='c5fb8284' elf-symbol-id='c10l_registration_op_type'/>
 <var-decl name='c10l_release_type' type-id='b7f9d8e6' elf-symbol-id='c10l_release_type'/>
@@ -16844,6 +17571,13 @@
 <var-decl name='c10l_selu_type' type-id='18e22c42' elf-symbol-id='c10l_selu_type'/>
 <var-decl name='c10l_selu__type' type-id='988c646b' elf-symbol-id='c10l_selu__type'/>
 <var-decl name='c10l_send_type' type-id='67414ecf' elf-symbol-id='c10l_send_type'/>
+<var-decl name='c10l_session_new_type' type-id='84edd378' elf-symbol-id='c10l_session_new_type'/>
+<var-decl name='c10l_session_parameters_type' type-id='a458dc82' elf-symbol-id='c10l_session_parameters_type'/>
+<var-decl name='c10l_session_reset_type' type-id='09e70e12' elf-symbol-id='c10l_session_reset_type'/>
+<var-decl name='c10l_session_run_type' type-id='8aa048d4' elf-symbol-id='c10l_session_run_type'/>
+<var-decl name='c10l_session_save_weights_type' type-id='a5250c49' elf-symbol-id='c10l_session_save_weights_type'/>
+<var-decl name='c10l_session_set_weight_type' type-id='c52f79eb' elf-symbol-id='c10l_session_set_weight_type'/>
+<var-decl name='c10l_session_weight_type' type-id='724c74ac' elf-symbol-id='c10l_session_weight_type'/>
 <var-decl name='c10l_set_current_device_type' type-id='ba83cbff' elf-symbol-id='c10l_set_current_device_type'/>
 <var-decl name='c10l_set_current_stream_type' type-id='7f416e11' elf-symbol-id='c10l_set_current_stream_type'/>
 <var-decl name='c10l_set_default_dtype_type' type-id='7f416e10' elf-symbol-id='c10l_set_default_dtype_type'/>
@@ -16973,6 +17707,11 @@
 <var-decl name='c10l_squeeze_dims__type' type-id='469d87e7' elf-symbol-id='c10l_squeeze_dims__type'/>
 <var-decl name='c10l_stack_type' type-id='8c1eea69' elf-symbol-id='c10l_stack_type'/>
 <var-decl name='c10l_stack_out_type' type-id='24fcfcb0' elf-symbol-id='c10l_stack_out_type'/>
+<var-decl name='c10l_state_dict_contains_type' type-id='790a3953' elf-symbol-id='c10l_state_dict_contains_type'/>
+<var-decl name='c10l_state_dict_count_type' type-id='92acd42f' elf-symbol-id='c10l_state_dict_count_type'/>
+<var-decl name='c10l_state_dict_name_type' type-id='c0c0529e' elf-symbol-id='c10l_state_dict_name_type'/>
+<var-decl name='c10l_state_dict_open_type' type-id='d85f14a4' elf-symbol-id='c10l_state_dict_open_type'/>
+<var-decl name='c10l_state_dict_tensor_type' type-id='3b443591' elf-symbol-id='c10l_state_dict_tensor_type'/>
 <var-decl name='c10l_std_type' type-id='18e22c42' elf-symbol-id='c10l_std_type'/>
 <var-decl name='c10l_std_dims_type' type-id='6616a0b0' elf-symbol-id='c10l_std_dims_type'/>
 <var-decl name='c10l_std_dims_out_type' type-id='94273f69' elf-symbol-id='c10l_std_dims_out_type'/>
@@ -17024,6 +17763,16 @@
 <var-decl name='c10l_svd_out_type' type-id='9b1ed229' elf-symbol-id='c10l_svd_out_type'/>
 <var-decl name='c10l_svd_with_type' type-id='1175bf9b' elf-symbol-id='c10l_svd_with_type'/>
 <var-decl name='c10l_svd_with_out_type' type-id='aab34b49' elf-symbol-id='c10l_svd_with_out_type'/>
+<var-decl name='c10l_sym_int_apply_type' type-id='628ea3a3' elf-symbol-id='c10l_sym_int_apply_type'/>
+<var-decl name='c10l_sym_int_evaluate_type' type-id='635c802e' elf-symbol-id='c10l_sym_int_evaluate_type'/>
+<var-decl name='c10l_sym_int_from_value_type' type-id='023f2aa4' elf-symbol-id='c10l_sym_int_from_value_type'/>
+<var-decl name='c10l_sym_int_name_type' type-id='ce796f02' elf-symbol-id='c10l_sym_int_name_type'/>
+<var-decl name='c10l_sym_int_named_type' type-id='4b9e3832' elf-symbol-id='c10l_sym_int_named_type'/>
+<var-decl name='c10l_sym_int_number_type' type-id='166b3083' elf-symbol-id='c10l_sym_int_number_type'/>
+<var-decl name='c10l_sym_int_operand_type' type-id='6b91fe5c' elf-symbol-id='c10l_sym_int_operand_type'/>
+<var-decl name='c10l_sym_int_operator_type' type-id='d4aef6ea' elf-symbol-id='c10l_sym_int_operator_type'/>
+<var-decl name='c10l_sym_int_text_type' type-id='b77751a5' elf-symbol-id='c10l_sym_int_text_type'/>
+<var-decl name='c10l_sym_int_value_type' type-id='d4aef6eb' elf-symbol-id='c10l_sym_int_value_type'/>
 <var-decl name='c10l_t_type' type-id='18e22c42' elf-symbol-id='c10l_t_type'/>
 <var-decl name='c10l_t__type' type-id='988c646b' elf-symbol-id='c10l_t__type'/>
 <var-decl name='c10l_take_type' type-id='b8ad8bc4' elf-symbol-id='c10l_take_type'/>
@@ -17113,7 +17862,7 @@
 <var-decl name='c10l_type_as_type' type-id='b8ad8bc4' elf-symbol-id='c10l_type_as_type'/>
 <var-decl name='c10l_unbind_type' type-id='5847eb42' elf-symbol-id='c10l_unbind_type'/>
 <var-decl name='c10l_unflatten_type' type-id='efc7e4cd' elf-symbol-id='c10l_unflatten_type'/>
-<var-decl name='c10l_unfold_type' type-id='f5993d3f' elf-symbol-id='c10l_unfold_type'/>
+<var-decl name='c10l_unfold_type' type-id='f5993d40' elf-symbol-id='c10l_unfold_type'/>
 <var-decl name='c10l_uniform__type' type-id='ee59ff63' elf-symbol-id='c10l_uniform__type'/>
 <var-decl name='c10l_unique_consecutive_type' type-id='5bccd693' elf-symbol-id='c10l_unique_consecutive_type'/>
 <var-decl name='c10l_unique_consecutive_with_type' type-id='e36d45c6' elf-symbol-id='c10l_unique_consecutive_with_type'/>
@@ -17651,6 +18400,11 @@
 <var-decl name='c10l_put_inplace_args_layout' type-id='c680f8b2' elf-symbol-id='c10l_put_inplace_args_layout'/>
 <var-decl name='c10l_scatter_reduce_two_args_layout' type-id='af0212b6' elf-symbol-id='c10l_scatter_reduce_two_args_layout'/>
 <var-decl name='c10l_index_reduce_args_layout' type-id='44badffb' elf-symbol-id='c10l_index_reduce_args_layout'/>
+<var-decl name='c10l_coo_check_args_layout' type-id='774d995e' elf-symbol-id='c10l_coo_check_args_layout'/>
+<var-decl name='c10l_coo_from_dense_args_layout' type-id='d91b2d1e' elf-symbol-id='c10l_coo_from_dense_args_layout'/>
+<var-decl name='c10l_coo_coalesce_args_layout' type-id='fc0f62a3' elf-symbol-id='c10l_coo_coalesce_args_layout'/>
+<var-decl name='c10l_coo_to_dense_args_layout' type-id='4c714405' elf-symbol-id='c10l_coo_to_dense_args_layout'/>
+<var-decl name='c10l_coo_mm_args_layout' type-id='db76a870' elf-symbol-id='c10l_coo_mm_args_layout'/>
 <var-decl name='c10l_empty_args_layout' type-id='03776eb1' elf-symbol-id='c10l_empty_args_layout'/>
 <var-decl name='c10l_zeros_args_layout' type-id='8d385bb7' elf-symbol-id='c10l_zeros_args_layout'/>
 <var-decl name='c10l_ones_args_layout' type-id='413d5365' elf-symbol-id='c10l_ones_args_layout'/>
@@ -17720,6 +18474,7 @@
 <var-decl name='c10l_linalg_cross_args_layout' type-id='db57fef2' elf-symbol-id='c10l_linalg_cross_args_layout'/>
 <var-decl name='c10l_cross_args_layout' type-id='576f235e' elf-symbol-id='c10l_cross_args_layout'/>
 <var-decl name='c10l_linalg_multi_dot_args_layout' type-id='2abeac91' elf-symbol-id='c10l_linalg_multi_dot_args_layout'/>
+<var-decl name='c10l_chain_matmul_args_layout' type-id='a7298d8c' elf-symbol-id='c10l_chain_matmul_args_layout'/>
 <var-decl name='c10l_linalg_matrix_exp_args_layout' type-id='33f5c1ed' elf-symbol-id='c10l_linalg_matrix_exp_args_layout'/>
 <var-decl name='c10l_linalg_vander_args_layout' type-id='400a7ca6' elf-symbol-id='c10l_linalg_vander_args_layout'/>
 <var-decl name='c10l_vander_args_layout' type-id='60e3af62' elf-symbol-id='c10l_vander_args_layout'/>
@@ -17818,9 +18573,15 @@
 <var-decl name='c10l_kaiser_window_args_layout' type-id='7327ae2e' elf-symbol-id='c10l_kaiser_window_args_layout'/>
 <var-decl name='c10l_kaiser_window_periodic_args_layout' type-id='54b093ce' elf-symbol-id='c10l_kaiser_window_periodic_args_layout'/>
 <var-decl name='c10l_kaiser_window_beta_args_layout' type-id='42b5fe4b' elf-symbol-id='c10l_kaiser_window_beta_args_layout'/>
+<var-decl name='c10l_cosine_window_args_layout' type-id='78a9cf6a' elf-symbol-id='c10l_cosine_window_args_layout'/>
+<var-decl name='c10l_exponential_window_args_layout' type-id='1072090a' elf-symbol-id='c10l_exponential_window_args_layout'/>
+<var-decl name='c10l_gaussian_window_args_layout' type-id='bb120fba' elf-symbol-id='c10l_gaussian_window_args_layout'/>
+<var-decl name='c10l_general_cosine_window_args_layout' type-id='67b7e207' elf-symbol-id='c10l_general_cosine_window_args_layout'/>
+<var-decl name='c10l_nuttall_window_args_layout' type-id='f7d2eee5' elf-symbol-id='c10l_nuttall_window_args_layout'/>
 <var-decl name='c10l_scaled_dot_product_attention_args_layout' type-id='202ece1f' elf-symbol-id='c10l_scaled_dot_product_attention_args_layout'/>
 <var-decl name='c10l_native_attention_args_layout' type-id='d4369c5c' elf-symbol-id='c10l_native_attention_args_layout'/>
 <var-decl name='c10l_native_attention_backward_args_layout' type-id='41f93210' elf-symbol-id='c10l_native_attention_backward_args_layout'/>
+<var-decl name='c10l_multi_head_attention_forward_args_layout' type-id='270d832b' elf-symbol-id='c10l_multi_head_attention_forward_args_layout'/>
 <var-decl name='c10l_convolution_args_layout' type-id='6bc4154c' elf-symbol-id='c10l_convolution_args_layout'/>
 <var-decl name='c10l_conv2d_args_layout' type-id='66aea9f2' elf-symbol-id='c10l_conv2d_args_layout'/>
 <var-decl name='c10l_conv2d_padding_args_layout' type-id='ee36ce10' elf-symbol-id='c10l_conv2d_padding_args_layout'/>
@@ -17913,6 +18674,10 @@
 <var-decl name='c10l_lp_pool3d_args_layout' type-id='f4f9d432' elf-symbol-id='c10l_lp_pool3d_args_layout'/>
 <var-decl name='c10l_max_unpool2d_args_layout' type-id='32b9b536' elf-symbol-id='c10l_max_unpool2d_args_layout'/>
 <var-decl name='c10l_max_unpool3d_args_layout' type-id='aee34a8d' elf-symbol-id='c10l_max_unpool3d_args_layout'/>
+<var-decl name='c10l_quantized_embedding_args_layout' type-id='1c9e8cdf' elf-symbol-id='c10l_quantized_embedding_args_layout'/>
+<var-decl name='c10l_quantized_linear_args_layout' type-id='fad55b33' elf-symbol-id='c10l_quantized_linear_args_layout'/>
+<var-decl name='c10l_quantize_weight_args_layout' type-id='c71a1172' elf-symbol-id='c10l_quantize_weight_args_layout'/>
+<var-decl name='c10l_dequantize_weight_args_layout' type-id='ff8b7769' elf-symbol-id='c10l_dequantize_weight_args_layout'/>
 <var-decl name='c10l_lstm_input_args_layout' type-id='77dc207d' elf-symbol-id='c10l_lstm_input_args_layout'/>
 <var-decl name='c10l_lstm_data_args_layout' type-id='4156a1a3' elf-symbol-id='c10l_lstm_data_args_layout'/>
 <var-decl name='c10l_lstm_cell_args_layout' type-id='08598e2b' elf-symbol-id='c10l_lstm_cell_args_layout'/>
@@ -17963,11 +18728,18 @@
 <var-decl name='c10l_pool_options_layout' type-id='5b0ee9d1' elf-symbol-id='c10l_pool_options_layout'/>
 <var-decl name='c10l_print_options_layout' type-id='de76eb14' elf-symbol-id='c10l_print_options_layout'/>
 <var-decl name='c10l_profile_record_layout' type-id='a66c6379' elf-symbol-id='c10l_profile_record_layout'/>
+<var-decl name='c10l_program_options_layout' type-id='3064830f' elf-symbol-id='c10l_program_options_layout'/>
+<var-decl name='c10l_port_size_layout' type-id='ad896393' elf-symbol-id='c10l_port_size_layout'/>
+<var-decl name='c10l_port_layout' type-id='d56267b1' elf-symbol-id='c10l_port_layout'/>
+<var-decl name='c10l_tuple_class_layout' type-id='382f0927' elf-symbol-id='c10l_tuple_class_layout'/>
+<var-decl name='c10l_nesting_layout' type-id='849005d0' elf-symbol-id='c10l_nesting_layout'/>
+<var-decl name='c10l_weight_info_layout' type-id='6b947a37' elf-symbol-id='c10l_weight_info_layout'/>
 <var-decl name='c10l_safetensors_info_layout' type-id='822b0930' elf-symbol-id='c10l_safetensors_info_layout'/>
 <var-decl name='c10l_subscript_item_layout' type-id='9070d20f' elf-symbol-id='c10l_subscript_item_layout'/>
 <var-decl name='c10l_endpoint_layout' type-id='b6e74e8b' elf-symbol-id='c10l_endpoint_layout'/>
 <var-decl name='c10l_transport_layout' type-id='53c0fb43' elf-symbol-id='c10l_transport_layout'/>
 <var-decl name='C10L_ALLOW_UNUSED_constant' type-id='4b82e30b' elf-symbol-id='C10L_ALLOW_UNUSED_constant'/>
+<var-decl name='C10L_ALL_PASSES_constant' type-id='627c472c' elf-symbol-id='C10L_ALL_PASSES_constant'/>
 <var-decl name='C10L_BFLOAT16_constant' type-id='39aad0f6' elf-symbol-id='C10L_BFLOAT16_constant'/>
 <var-decl name='C10L_BOOL_constant' type-id='16c226d3' elf-symbol-id='C10L_BOOL_constant'/>
 <var-decl name='C10L_CHANNELS_LAST_constant' type-id='a791ce72' elf-symbol-id='C10L_CHANNELS_LAST_constant'/>
@@ -18077,7 +18849,18 @@
 <var-decl name='C10L_PARAM_LIST_constant' type-id='434f6781' elf-symbol-id='C10L_PARAM_LIST_constant'/>
 <var-decl name='C10L_PARAM_OPTIONAL_constant' type-id='29ec1659' elf-symbol-id='C10L_PARAM_OPTIONAL_constant'/>
 <var-decl name='C10L_PARAM_OPTIONAL_ITEMS_constant' type-id='ca390708' elf-symbol-id='C10L_PARAM_OPTIONAL_ITEMS_constant'/>
+<var-decl name='C10L_PARAM_SYMBOLIC_constant' type-id='78e7e7ed' elf-symbol-id='C10L_PARAM_SYMBOLIC_constant'/>
 <var-decl name='C10L_PARAM_WRITTEN_constant' type-id='0ed63692' elf-symbol-id='C10L_PARAM_WRITTEN_constant'/>
+<var-decl name='C10L_PASS_ATTENTION_constant' type-id='e3c1ee07' elf-symbol-id='C10L_PASS_ATTENTION_constant'/>
+<var-decl name='C10L_PASS_BATCH_NORM_constant' type-id='f0d6f4aa' elf-symbol-id='C10L_PASS_BATCH_NORM_constant'/>
+<var-decl name='C10L_PASS_CONSTANTS_constant' type-id='02a292d2' elf-symbol-id='C10L_PASS_CONSTANTS_constant'/>
+<var-decl name='C10L_PASS_CONVOLUTIONS_constant' type-id='82cf049a' elf-symbol-id='C10L_PASS_CONVOLUTIONS_constant'/>
+<var-decl name='C10L_PASS_HOIST_constant' type-id='b2d55040' elf-symbol-id='C10L_PASS_HOIST_constant'/>
+<var-decl name='C10L_PASS_IDIOMS_constant' type-id='d4e6b884' elf-symbol-id='C10L_PASS_IDIOMS_constant'/>
+<var-decl name='C10L_PASS_IN_PLACE_constant' type-id='69cbe12a' elf-symbol-id='C10L_PASS_IN_PLACE_constant'/>
+<var-decl name='C10L_PASS_NO_OPS_constant' type-id='d9282b47' elf-symbol-id='C10L_PASS_NO_OPS_constant'/>
+<var-decl name='C10L_PASS_PRODUCTS_constant' type-id='87901b5b' elf-symbol-id='C10L_PASS_PRODUCTS_constant'/>
+<var-decl name='C10L_PASS_REPEATS_constant' type-id='a3f9c35d' elf-symbol-id='C10L_PASS_REPEATS_constant'/>
 <var-decl name='C10L_PRESERVE_FORMAT_constant' type-id='b9b1addf' elf-symbol-id='C10L_PRESERVE_FORMAT_constant'/>
 <var-decl name='C10L_PROFILE_BY_OP_constant' type-id='e929eef8' elf-symbol-id='C10L_PROFILE_BY_OP_constant'/>
 <var-decl name='C10L_PROFILE_BY_OP_AND_SHAPES_constant' type-id='714721f7' elf-symbol-id='C10L_PROFILE_BY_OP_AND_SHAPES_constant'/>
@@ -18106,6 +18889,19 @@
 <var-decl name='C10L_SUBSCRIPT_NEW_AXIS_constant' type-id='689fd067' elf-symbol-id='C10L_SUBSCRIPT_NEW_AXIS_constant'/>
 <var-decl name='C10L_SUBSCRIPT_SLICE_constant' type-id='0c3ebcc1' elf-symbol-id='C10L_SUBSCRIPT_SLICE_constant'/>
 <var-decl name='C10L_SUBSCRIPT_TENSOR_constant' type-id='de8bf77e' elf-symbol-id='C10L_SUBSCRIPT_TENSOR_constant'/>
+<var-decl name='C10L_SYM_ADD_constant' type-id='7ca4ad9c' elf-symbol-id='C10L_SYM_ADD_constant'/>
+<var-decl name='C10L_SYM_FLOOR_DIV_constant' type-id='b88ea23b' elf-symbol-id='C10L_SYM_FLOOR_DIV_constant'/>
+<var-decl name='C10L_SYM_INVALID_constant' type-id='1b14d2d8' elf-symbol-id='C10L_SYM_INVALID_constant'/>
+<var-decl name='C10L_SYM_MAX_constant' type-id='3e0d6023' elf-symbol-id='C10L_SYM_MAX_constant'/>
+<var-decl name='C10L_SYM_MAX_DEPTH_constant' type-id='2d174f59' elf-symbol-id='C10L_SYM_MAX_DEPTH_constant'/>
+<var-decl name='C10L_SYM_MAX_NAME_constant' type-id='02e0d203' elf-symbol-id='C10L_SYM_MAX_NAME_constant'/>
+<var-decl name='C10L_SYM_MAX_TERMS_constant' type-id='4ea6581b' elf-symbol-id='C10L_SYM_MAX_TERMS_constant'/>
+<var-decl name='C10L_SYM_MIN_constant' type-id='de3107d5' elf-symbol-id='C10L_SYM_MIN_constant'/>
+<var-decl name='C10L_SYM_MOD_constant' type-id='ea0203d1' elf-symbol-id='C10L_SYM_MOD_constant'/>
+<var-decl name='C10L_SYM_MUL_constant' type-id='f4503fcb' elf-symbol-id='C10L_SYM_MUL_constant'/>
+<var-decl name='C10L_SYM_NAMED_constant' type-id='8d512cf2' elf-symbol-id='C10L_SYM_NAMED_constant'/>
+<var-decl name='C10L_SYM_NUMBER_constant' type-id='ba6d19c8' elf-symbol-id='C10L_SYM_NUMBER_constant'/>
+<var-decl name='C10L_SYM_SUB_constant' type-id='6113a26f' elf-symbol-id='C10L_SYM_SUB_constant'/>
 <var-decl name='C10L_TAG_BOOL_constant' type-id='e3487cc8' elf-symbol-id='C10L_TAG_BOOL_constant'/>
 <var-decl name='C10L_TAG_BOOL_LIST_constant' type-id='6b1a4f13' elf-symbol-id='C10L_TAG_BOOL_LIST_constant'/>
 <var-decl name='C10L_TAG_DEVICE_constant' type-id='cc7a7676' elf-symbol-id='C10L_TAG_DEVICE_constant'/>
@@ -18121,6 +18917,8 @@
 <var-decl name='C10L_TAG_SCALAR_constant' type-id='80ad24f4' elf-symbol-id='C10L_TAG_SCALAR_constant'/>
 <var-decl name='C10L_TAG_SCALAR_LIST_constant' type-id='4025bc8f' elf-symbol-id='C10L_TAG_SCALAR_LIST_constant'/>
 <var-decl name='C10L_TAG_STRING_constant' type-id='47866c73' elf-symbol-id='C10L_TAG_STRING_constant'/>
+<var-decl name='C10L_TAG_SYM_INT_constant' type-id='fd91c053' elf-symbol-id='C10L_TAG_SYM_INT_constant'/>
+<var-decl name='C10L_TAG_SYM_INT_LIST_constant' type-id='7224d6aa' elf-symbol-id='C10L_TAG_SYM_INT_LIST_constant'/>
 <var-decl name='C10L_TAG_TENSOR_constant' type-id='8e1b9f33' elf-symbol-id='C10L_TAG_TENSOR_constant'/>
 <var-decl name='C10L_TAG_TENSOR_LIST_constant' type-id='e2006dca' elf-symbol-id='C10L_TAG_TENSOR_LIST_constant'/>
 <var-decl name='C10L_TRANSPORT_CHANNELS_constant' type-id='c66695c9' elf-symbol-id='C10L_TRANSPORT_CHANNELS_constant'/>
@@ -18139,6 +18937,10 @@
 <var-decl name='C10L_UINT32_constant' type-id='dcc9ab10' elf-symbol-id='C10L_UINT32_constant'/>
 <var-decl name='C10L_UINT64_constant' type-id='f855387d' elf-symbol-id='C10L_UINT64_constant'/>
 <var-decl name='C10L_UINT8_constant' type-id='ee32011d' elf-symbol-id='C10L_UINT8_constant'/>
+<var-decl name='C10L_WEIGHT_BUFFER_constant' type-id='f2ec1c88' elf-symbol-id='C10L_WEIGHT_BUFFER_constant'/>
+<var-decl name='C10L_WEIGHT_CONSTANT_constant' type-id='9685071a' elf-symbol-id='C10L_WEIGHT_CONSTANT_constant'/>
+<var-decl name='C10L_WEIGHT_PARAMETER_constant' type-id='4f52251b' elf-symbol-id='C10L_WEIGHT_PARAMETER_constant'/>
+<var-decl name='C10L_WEIGHT_TRANSIENT_BUFFER_constant' type-id='26784fc1' elf-symbol-id='C10L_WEIGHT_TRANSIENT_BUFFER_constant'/>
 <function-type size-in-bits='64' id='b9c9a5c0'>
 <return type-id='c894953d'/>
 </function-type>
@@ -18156,6 +18958,11 @@
 </function-type>
 <function-type size-in-bits='64' id='e0d53cbc'>
 <parameter type-id='678b530c'/>
+<parameter type-id='80f4b756'/>
+<return type-id='c894953d'/>
+</function-type>
+<function-type size-in-bits='64' id='7891b8df'>
+<parameter type-id='b884c28b'/>
 <parameter type-id='80f4b756'/>
 <return type-id='c894953d'/>
 </function-type>
@@ -18284,6 +19091,28 @@
 <function-type size-in-bits='64' id='861e32fa'>
 <return type-id='9603bb5b'/>
 </function-type>
+<function-type size-in-bits='64' id='6d6ab2ac'>
+<parameter type-id='70c0a04b'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='6eb7a44c'/>
+</function-type>
+<function-type size-in-bits='64' id='60d33800'>
+<parameter type-id='80f4b756'/>
+<return type-id='6eb7a44c'/>
+</function-type>
+<function-type size-in-bits='64' id='8b78ada3'>
+<parameter type-id='80f4b756'/>
+<parameter type-id='938fe6a0'/>
+<return type-id='6eb7a44c'/>
+</function-type>
+<function-type size-in-bits='64' id='9abc8631'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='938fe6a0'/>
+<return type-id='6eb7a44c'/>
+</function-type>
 <function-type size-in-bits='64' id='e1bd03f0'>
 <parameter type-id='7e82a578'/>
 <parameter type-id='1a930f11'/>
@@ -18335,8 +19164,16 @@
 <parameter type-id='9da381c4'/>
 <return type-id='d9b8767b'/>
 </function-type>
+<function-type size-in-bits='64' id='5060b11e'>
+<parameter type-id='6eb7a44c'/>
+<return type-id='f5d5d898'/>
+</function-type>
 <function-type size-in-bits='64' id='4c003fcf'>
 <return type-id='36904da8'/>
+</function-type>
+<function-type size-in-bits='64' id='074f7942'>
+<parameter type-id='80f4b756'/>
+<return type-id='c1a726ca'/>
 </function-type>
 <function-type size-in-bits='64' id='debffebd'>
 <parameter type-id='7e82a578'/>
@@ -18349,6 +19186,14 @@
 <parameter type-id='9da381c4'/>
 <return type-id='9706ea4f'/>
 </function-type>
+<function-type size-in-bits='64' id='34d89958'>
+<parameter type-id='70c0a04b'/>
+<return type-id='9706ea4f'/>
+</function-type>
+<function-type size-in-bits='64' id='3684c911'>
+<parameter type-id='11e0ace0'/>
+<return type-id='9706ea4f'/>
+</function-type>
 <function-type size-in-bits='64' id='0abf8cb7'>
 <parameter type-id='8ca957d2'/>
 <return type-id='9706ea4f'/>
@@ -18359,6 +19204,31 @@
 <parameter type-id='13956559'/>
 <parameter type-id='9da381c4'/>
 <return type-id='9706ea4f'/>
+</function-type>
+<function-type size-in-bits='64' id='56f1a422'>
+<parameter type-id='11e0ace0'/>
+<parameter type-id='3ff5601b'/>
+<return type-id='ff0ecf9f'/>
+</function-type>
+<function-type size-in-bits='64' id='84f7221a'>
+<parameter type-id='0415c148'/>
+<parameter type-id='3ff5601b'/>
+<return type-id='ff0ecf9f'/>
+</function-type>
+<function-type size-in-bits='64' id='816b0c50'>
+<parameter type-id='80f4b756'/>
+<parameter type-id='9da381c4'/>
+<return type-id='ff0ecf9f'/>
+</function-type>
+<function-type size-in-bits='64' id='6d5d6267'>
+<parameter type-id='9da381c4'/>
+<return type-id='ff0ecf9f'/>
+</function-type>
+<function-type size-in-bits='64' id='402f1387'>
+<parameter type-id='9dba8f31'/>
+<parameter type-id='ff0ecf9f'/>
+<parameter type-id='ff0ecf9f'/>
+<return type-id='ff0ecf9f'/>
 </function-type>
 <function-type size-in-bits='64' id='2051cf66'>
 <return type-id='e1e7ed77'/>
@@ -18375,6 +19245,11 @@
 </function-type>
 <function-type size-in-bits='64' id='6138093c'>
 <parameter type-id='a8a5fd1b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='e78c62f2'>
+<parameter type-id='f5d5d898'/>
+<parameter type-id='80f4b756'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='e6c6d6e8'>
@@ -18840,6 +19715,14 @@
 <parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='af0722be'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='660838a6'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -18937,6 +19820,13 @@
 <parameter type-id='c894953d'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='b3a4730d'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='49f1f3ae'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
@@ -18977,6 +19867,14 @@
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='fc80dc05'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='5c569483'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='fc80dc06'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='9da381c4'/>
@@ -19698,6 +20596,13 @@
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='9da381c4'/>
+<parameter type-id='5c569483'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='b663e04c'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='9da381c4'/>
 <parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
@@ -19714,6 +20619,11 @@
 <parameter type-id='505bed1a'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='5c569483'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='a11c857d'>
+<parameter type-id='70c0a04b'/>
+<parameter type-id='80f4b756'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='6cf2bba6'>
@@ -19778,6 +20688,11 @@
 <parameter type-id='8a066bed'/>
 <parameter type-id='5c569483'/>
 <parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='138fa40d'>
+<parameter type-id='b884c28b'/>
+<parameter type-id='80f4b756'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='a05e15f7'>
@@ -19883,6 +20798,31 @@
 <function-type size-in-bits='64' id='58975b23'>
 <parameter type-id='9da381c4'/>
 <parameter type-id='c894953d'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='9f6ae628'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='8f67527e'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='a20e4a5c'>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9aa8923b'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='fd3ddaa0'>
@@ -20004,6 +20944,16 @@
 <function-type size-in-bits='64' id='c580002b'>
 <parameter type-id='9bf7d48d'/>
 <return type-id='ff3bbc0a'/>
+</function-type>
+<function-type size-in-bits='64' id='168cc788'>
+<parameter type-id='f5d5d898'/>
+<return type-id='2523e62e'/>
+</function-type>
+<function-type size-in-bits='64' id='9cd58f1a'>
+<parameter type-id='f5d5d898'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='2523e62e'/>
 </function-type>
 <function-type size-in-bits='64' id='b777c6e7'>
 <parameter type-id='ff3bbc0a'/>
@@ -20138,6 +21088,10 @@
 <parameter type-id='5c569483'/>
 <return type-id='21cfff05'/>
 </function-type>
+<function-type size-in-bits='64' id='d9e02b7a'>
+<parameter type-id='70c0a04b'/>
+<return type-id='38ead84d'/>
+</function-type>
 <function-type size-in-bits='64' id='d6ba57d0'>
 <parameter type-id='7e82a578'/>
 <return type-id='7e82a578'/>
@@ -20155,12 +21109,22 @@
 <parameter type-id='7e82a578'/>
 <return type-id='7e82a578'/>
 </function-type>
+<function-type size-in-bits='64' id='2ed135d4'>
+<parameter type-id='70c0a04b'/>
+<parameter type-id='9da381c4'/>
+<return type-id='432bc13c'/>
+</function-type>
 <function-type size-in-bits='64' id='d5bf1fd8'>
 <return type-id='96b08af5'/>
 </function-type>
 <function-type size-in-bits='64' id='fbe69f84'>
 <parameter type-id='7e82a578'/>
 <return type-id='14f4317c'/>
+</function-type>
+<function-type size-in-bits='64' id='4a52a488'>
+<parameter type-id='70c0a04b'/>
+<parameter type-id='9da381c4'/>
+<return type-id='7d368ad8'/>
 </function-type>
 <function-type size-in-bits='64' id='403dbc71'>
 <return type-id='80f4b756'/>
@@ -20183,8 +21147,17 @@
 <parameter type-id='9da381c4'/>
 <return type-id='80f4b756'/>
 </function-type>
+<function-type size-in-bits='64' id='014fbd14'>
+<parameter type-id='b884c28b'/>
+<parameter type-id='9da381c4'/>
+<return type-id='80f4b756'/>
+</function-type>
 <function-type size-in-bits='64' id='7abef668'>
 <parameter type-id='078b4d5e'/>
+<return type-id='80f4b756'/>
+</function-type>
+<function-type size-in-bits='64' id='771ced28'>
+<parameter type-id='11e0ace0'/>
 <return type-id='80f4b756'/>
 </function-type>
 <function-type size-in-bits='64' id='cacf0f16'>
@@ -20287,6 +21260,26 @@
 </function-type>
 <function-type size-in-bits='64' id='8bc44165'>
 <parameter type-id='9603bb5b'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='5613b5bd'>
+<parameter type-id='6eb7a44c'/>
+<parameter type-id='80f4b756'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='82a31210'>
+<parameter type-id='f5d5d898'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='dae80bf5'>
+<parameter type-id='f5d5d898'/>
+<parameter type-id='80f4b756'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='91427947'>
+<parameter type-id='f5d5d898'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='e1e7ed77'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='9640038f'>
@@ -21063,6 +22056,45 @@
 <parameter type-id='9da381c4'/>
 <parameter type-id='c894953d'/>
 <parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='ccf23298'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='229b0b7f'>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='fd1aa967'/>
+<parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='79ce4648'>
@@ -22245,6 +23277,10 @@
 <parameter type-id='bf77e11e'/>
 <return type-id='9da381c4'/>
 </function-type>
+<function-type size-in-bits='64' id='95043009'>
+<parameter type-id='70c0a04b'/>
+<return type-id='9da381c4'/>
+</function-type>
 <function-type size-in-bits='64' id='7995833c'>
 <parameter type-id='678b530c'/>
 <return type-id='9da381c4'/>
@@ -22253,6 +23289,26 @@
 <parameter type-id='678b530c'/>
 <parameter type-id='80f4b756'/>
 <parameter type-id='eacf5f56'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='851d85bb'>
+<parameter type-id='b884c28b'/>
+<return type-id='9da381c4'/>
+</function-type>
+<function-type size-in-bits='64' id='61e9c798'>
+<parameter type-id='11e0ace0'/>
+<return type-id='9dba8f31'/>
+</function-type>
+<function-type size-in-bits='64' id='61e9c799'>
+<parameter type-id='11e0ace0'/>
+<return type-id='9da381c4'/>
+</function-type>
+<function-type size-in-bits='64' id='e44a45c4'>
+<parameter type-id='11e0ace0'/>
+<parameter type-id='13956559'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='3ff5601b'/>
+<parameter type-id='cb785ebf'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='cc8eea78'>
