@@ -13,7 +13,7 @@ import numpy as np
 from exports import exported
 from turns import Case
 
-SHAPES = {
+SHAPES: dict[str, list[tuple[int, ...]]] = {
     "minilm": [(1, 16), (1, 128), (8, 32), (8, 128)],
     "resnet18": [(1, 3, 224, 224), (4, 3, 224, 224)],
     "vit": [(1, 3, 224, 224)],
