@@ -14,10 +14,10 @@ typedef struct c10i_storage {
     bool read_only;
     _Atomic int64_t version;
     _Atomic int64_t untracked_writes; /* through the aliases whose origin this is */
-    const c10l_backend *allocator; /* frees `data`, if not NULL */
-    struct c10i_block *block;      /* or else this holds it, for an accelerator or pinned */
-    void *owner;                   /* an object that keeps borrowed `data` alive, or NULL */
-    struct c10i_storage *origin;   /* itself; or for an untracked alias, its `owner` */
+    const c10l_backend *allocator;    /* frees `data`, if not NULL */
+    struct c10i_block *block;         /* or else this holds it, for an accelerator or pinned */
+    void *owner;                      /* an object that keeps borrowed `data` alive, or NULL */
+    struct c10i_storage *origin;      /* itself; or for an untracked alias, its `owner` */
 } c10i_storage;
 
 /* Relaxed: the counts order no data. */

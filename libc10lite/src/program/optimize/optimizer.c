@@ -230,7 +230,8 @@ static void begin(c10i_optimizer *self, c10i_graph *plain, c10l_tensor *const *w
                              sizeof(c10i_graph_block));
     for (int32_t slot = 0; slot < plain->slot_count; slot++)
         add_slot(self, plain->slots[slot]);
-    for (int32_t i = 0; i < plain->weight_count && self->status == C10L_OK; i++) {
+    for (int32_t i = 0; self->constants && self->status == C10L_OK && i < plain->weight_count;
+         i++) {
         if (!plain->weights[i].info.is_state)
             self->constants[plain->weights[i].slot] = c10i_tensor_value(c10l_retain(weights[i]));
     }

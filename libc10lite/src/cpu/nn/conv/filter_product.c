@@ -1,7 +1,7 @@
 /* Cuts a product of filter_product.h into tiles of sums that fit the registers. */
 #include "cpu/nn/conv/filter_product.h"
 
-enum { MOST_REGS = (int)TILE_COLUMNS < PANEL_FILTERS ? TILE_REGS : PANEL_FILTERS / REG_LANES };
+enum { MOST_REGS = TILE_REGS * REG_LANES < PANEL_FILTERS ? TILE_REGS : PANEL_FILTERS / REG_LANES };
 
 typedef struct cursor {
     int64_t row;

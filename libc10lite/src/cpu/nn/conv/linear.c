@@ -29,7 +29,8 @@ c10l_status c10i_multiply_flattened(c10l_tensor *output, c10i_flattened a, c10i_
     a.tensor = c10i_stage_contiguous(&staging, a.tensor);
     b.tensor = c10i_stage_contiguous(&staging, b.tensor);
     output = c10i_stage_output(&staging, output, C10L_FLOAT32);
-    C10I_TRY(staging.status);
+    if (!a.tensor || !b.tensor || !output)
+        return staging.status;
     c10l_tensor *left = view_of(a);
     c10l_tensor *right = left ? view_of(b) : NULL;
     c10l_tensor *result = right ? view_of((c10i_flattened){output, right->sizes[1]}) : NULL;

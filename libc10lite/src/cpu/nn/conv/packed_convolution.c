@@ -120,7 +120,7 @@ static c10l_status pack(float *packed, c10l_tensor *weight, const c10i_pixel_con
         return C10L_OK;
     }
     const int64_t groups = layout == DEPTHWISE ? 1 : of->groups;
-    const packing_job job = {floats_of(dense),
+    const packing_job job = {(const float *)dense->data,
                              packed,
                              weight->sizes[0] / groups,
                              of->channels,
