@@ -31,6 +31,12 @@ $(VENV)/dev.stamp: requirements-dev.txt | $(VENV)/build.stamp
 $(VENV)/lint.stamp $(VENV)/parity.stamp $(VENV)/bench.stamp: $(VENV)/%.stamp: requirements-%.txt | $(VENV)/dev.stamp
 	$(INSTALL_REQUIREMENTS)
 
+TRANSFORMERS = $(abspath $(VENV))/transformers
+
+$(VENV)/transformers.stamp: requirements-transformers.txt | $(VENV)/dev.stamp
+	"$(VENV)/bin/pip" install --quiet --upgrade --target "$(TRANSFORMERS)" -r $<
+	touch "$@"
+
 $(VENV)/char_model.stamp $(VENV)/semantic_search.stamp: $(VENV)/%.stamp: examples/%/requirements.txt | $(VENV)/build.stamp
 	$(INSTALL_REQUIREMENTS)
 
@@ -87,20 +93,21 @@ demo-search: $(DEMO_BUILD)/build.ninja $(VENV)/semantic_search.stamp
 	    "$(SEARCH_TEXT)" $(QUERY)
 
 # Holds the ops against PyTorch's: its own samples, then sizes that reach every path of a kernel.
-parity: build $(VENV)/parity.stamp
+parity: build $(VENV)/parity.stamp $(VENV)/transformers.stamp
 	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS)
 	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS) --derivatives
 	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS) --precision
-	PYTHONPATH="$(STAGE)/python:tests/parity" python -m pytest -q -n $(JOBS) tests/parity
+	PYTHONPATH="$(STAGE)/python:tests/parity:$(TRANSFORMERS)" python -m pytest -q -n $(JOBS) tests/parity
 
 # The library as it is released: without the checks of invariants that come with the tests.
 $(BENCH_BUILD)/build.ninja: | $(VENV)/build.stamp
 	meson setup $(@D) -Dbenchmarks=true -Dexamples=true -Dcuda=disabled $(STAGED)
 
 # BENCH takes a filter and options, as in BENCH="'gelu, 1M' --threads 1".
-bench: $(BENCH_BUILD)/build.ninja $(VENV)/parity.stamp $(VENV)/bench.stamp
+bench: $(BENCH_BUILD)/build.ninja $(VENV)/parity.stamp $(VENV)/transformers.stamp $(VENV)/bench.stamp
 	$(call COMPILE_AND_STAGE,$(BENCH_BUILD))
-	PYTHONPATH="$(abspath $(BENCH_BUILD))/stage/python" python bench/run.py --build $(BENCH_BUILD) $(BENCH)
+	PYTHONPATH="$(abspath $(BENCH_BUILD))/stage/python:$(TRANSFORMERS)" \
+	    python bench/run.py --build $(BENCH_BUILD) $(BENCH)
 
 # Every float32 input of each math function, in a few minutes. ULP takes options and names.
 ulp: $(BENCH_BUILD)/build.ninja

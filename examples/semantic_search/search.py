@@ -90,7 +90,7 @@ class WordPiece:
         tokenizer = Tokenizer(models.WordPiece(vocab, max_input_chars_per_word=100))
         tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
         tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-        self.tokenizer = tokenizer
+        self.tokenizer = tokenizer.compile()
         self.cls, self.sep = vocab["[CLS]"], vocab["[SEP]"]
         self.max_pieces = config.max_position_embeddings - 2
 
