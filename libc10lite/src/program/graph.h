@@ -16,6 +16,7 @@ typedef struct c10i_slot {
     c10l_dtype dtype;
     int32_t ndim;
     const int64_t *sizes;
+    bool is_contiguous; /* at the sizes of the export */
 
     /* These five are from c10i_find_aliases, and are the same for all slots that may share memory.
      * `alias` is one of those. */

@@ -67,12 +67,35 @@ static int64_t key_of_size(const c10i_element *size) {
     return -1 - (int64_t)(hash >> 1);
 }
 
+/* What a size or a stride was in the export, or -1 if that depended on data. */
+static int64_t exported_value(const c10i_element *size) {
+    const c10i_element *hint = c10i_find(c10i_find(size, "as_expr"), "hint");
+    const c10i_element *value = c10i_find(hint ? hint : size, "as_int");
+    return value && value->kind == C10I_JSON_INT ? value->integer : -1;
+}
+
+/* What the file does not tell is taken to be contiguous. */
+static bool was_contiguous(const c10i_element *sizes, const c10i_element *strides) {
+    if (!strides || strides->count != sizes->count)
+        return true;
+    int64_t expected = 1;
+    for (int32_t d = sizes->count - 1; d >= 0; d--) {
+        const int64_t size = exported_value(&sizes->items[d]);
+        if (size > 1 && exported_value(&strides->items[d]) != expected)
+            return false;
+        if (size < 0 || __builtin_mul_overflow(expected, size, &expected))
+            break;
+    }
+    return true;
+}
+
 static void read_shape(c10i_reader *reader, const c10i_element *metadata, c10i_slot *slot) {
     const c10i_element *listed = c10i_find(metadata, "sizes");
     if (!listed || listed->kind != C10I_JSON_ARRAY || listed->count > C10L_MAX_DIMS)
         return;
     slot->dtype = c10i_read_dtype(reader, c10i_find(metadata, "dtype"));
     slot->ndim = listed->count;
+    slot->is_contiguous = was_contiguous(listed, c10i_find(metadata, "strides"));
     int64_t *sizes = c10i_new_items(reader, listed->count, sizeof *sizes);
     for (int32_t d = 0; sizes && d < listed->count; d++)
         sizes[d] = key_of_size(&listed->items[d]);

@@ -325,6 +325,14 @@ def test_a_constant_that_is_written_or_returned_is_made_in_each_run():
     check(build)
 
 
+def test_an_output_that_is_a_strided_view_stays_one():
+    m = Model()
+    m.returns(m.op("t", m.given(2, 3)).shaped([3, 2], strides=[1, 3]))
+    (x,) = m.tensors()
+    result = m.module()(x)
+    assert (result.stride(), result.data_ptr()) == ((1, 3), x.data_ptr())
+
+
 def test_random_numbers_are_drawn_in_each_run():
     module = model_of(lambda m: m.add(m.call("aten.rand", size=[8]), m.given(8))).module()
     assert module(torch.zeros(8))[0].tolist() != module(torch.zeros(8))[0].tolist()

@@ -203,7 +203,7 @@ static void embed(c10i_optimizer *self, c10i_operand *operands, int32_t count) {
     }
 }
 
-/* Fused kernels choose their own strides, which a caller should not have to know. */
+/* Fused kernels choose their own strides, but a caller may count on a contiguous output. */
 static void make_outputs_contiguous(c10i_optimizer *self) {
     const c10i_graph_block *main = self->graph->main;
     const c10i_step *last = c10i_last_step(main);
@@ -212,7 +212,7 @@ static void make_outputs_contiguous(c10i_optimizer *self) {
     for (c10i_operand *output = last->operands; output < last->operands + last->operand_count;
          output++) {
         const c10i_slot *shape = c10i_shape_of(self, output);
-        if (shape && shape->ndim > 1 && !shape->is_borrowed)
+        if (shape && shape->ndim > 1 && shape->is_contiguous && !shape->is_borrowed)
             *output = c10i_emit_call(self, NULL, "contiguous", output, 1);
     }
     c10i_emit(self, last);
