@@ -190,7 +190,7 @@ static c10l_status compute(c10i_operator operation, const c10l_value *a, const c
         *result = rounds ? c10i_int_value((int64_t)real) : c10i_float_value(real);
         return C10L_OK;
     }
-    int64_t integer;
+    int64_t integer = 0;
     if (integer_overflows(operation, a->integer, b->integer, &integer))
         return fail_for(operation, "the result does not fit 64 bits");
     const bool is_logical =
