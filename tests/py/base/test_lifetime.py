@@ -87,6 +87,7 @@ def test_ctrl_c_leaves_no_guard_open_and_no_array_held(statement):
         random_state, stream = torch.get_rng_state(), torch.sim.current_stream()
         references, swallowed = sys.getrefcount(array), []
         sys.unraisablehook = swallowed.append
+        {statement}  # its first run may import, and importlib can itself swallow a Ctrl-C
 
         def repeat():
             while not swallowed:
