@@ -76,19 +76,39 @@ static c10i_gemm_path choose_generic(const c10i_gemm *gemm) {
     return c10i_gemm_generic;
 }
 
+/* Packing aligns b and keeps it in a nearer cache, which repays only a larger product. */
+static bool is_small(const c10i_gemm *gemm) {
+    enum {
+        MOST_ROWS = 128,
+        MOST_B_ELEMENTS = 32 << 10, /* which stay in the second-level cache */
+        NEAR_B_ELEMENTS = 6 << 10,  /* and in the first, for any number of rows */
+        MOST_FOR_ONE_ROW = 1 << 10, /* whose chains are too few to keep the units busy for long */
+    };
+    const c10i_matrix a = gemm->a;
+    if (a.dtype != C10L_FLOAT32 || gemm->b.dtype != C10L_FLOAT32 || a.column_stride == 0 ||
+        (a.column_stride != 1 && a.row_stride != 1))
+        return false;
+    const int64_t most = gemm->rows == 1          ? MOST_FOR_ONE_ROW
+                         : gemm->rows > MOST_ROWS ? NEAR_B_ELEMENTS
+                                                  : MOST_B_ELEMENTS;
+    return gemm->depth <= C10I_GEMM_SPAN && gemm->depth * gemm->columns <= most;
+}
+
 c10i_gemm_path c10i_gemm_choose(const c10i_gemm *gemm) {
     if (c10i_gemm_sum_dtype(gemm->b.dtype) != C10L_FLOAT32)
         return choose_generic(gemm);
-    if (gemm->rows > C10I_GEMM_FEW_ROWS)
-        return c10i_gemm_packed;
+    const c10i_gemm_path tiles = is_small(gemm) ? c10i_gemm_small : c10i_gemm_packed;
+    if (gemm->rows > C10I_GEMM_FEW_ROWS || (tiles == c10i_gemm_small && gemm->b.column_stride == 1))
+        return tiles;
     if (gemm->b.column_stride == 1)
         return gemm->rows == 1 ? c10i_gemv_rows : c10i_gemm_unpacked_rows;
     if (gemm->b.row_stride != 1)
-        return gemm->rows == 1 && gemm->columns == 1 ? c10i_gemm_staged_dots : c10i_gemm_packed;
+        return gemm->rows == 1 && gemm->columns == 1 ? c10i_gemm_staged_dots : tiles;
     if (gemm->rows == 1)
-        return c10i_gemv_dots;
+        return gemm->columns == 1 && gemm->depth >= STAGED_RUN ? c10i_gemm_staged_dots
+                                                               : c10i_gemv_dots;
     /* Each dot product ends in a sum across lanes, which only a long one repays. */
-    return gemm->depth >= gemm->rows * VEC_LANES ? c10i_gemm_unpacked_dots : c10i_gemm_packed;
+    return gemm->depth >= gemm->rows * VEC_LANES ? c10i_gemm_unpacked_dots : tiles;
 }
 
 /* What a path needs of the scratch space. The totals of a deep product come after it. */
@@ -145,8 +165,8 @@ static void run_in_spans(c10i_gemm_path path, const c10i_gemm *gemm, char *scrat
 
 void c10i_gemm_run(c10i_gemm_path path, const c10i_gemm *gemm, void *scratch) {
     C10I_ASSERT(gemm->rows > 0 && gemm->columns > 0 && gemm->depth >= 0);
-    /* Only the packed path has enough rows to gain from reading `start` itself. */
-    if (gemm->start && (path != c10i_gemm_packed || gemm->depth == 0)) {
+    const bool reads_start = path == c10i_gemm_packed || path == c10i_gemm_small;
+    if (gemm->start && (!reads_start || gemm->depth == 0)) {
         const int64_t size = c10i_item_size(c10i_gemm_sum_dtype(gemm->b.dtype));
         for (int64_t row = 0; row < gemm->rows; row++)
             memcpy((char *)gemm->sums + row * gemm->sums_stride * size, gemm->start,

@@ -7,6 +7,7 @@ kernel_sources += files(
   'packed.c',
   'panel_product.c',
   'panels.c',
+  'small.c',
   'staged.c',
   'tile.c',
   'unpacked.c',

@@ -126,7 +126,8 @@ static void multiply_block(const c10i_gemm *gemm, block at, block next, float *p
         if (in_strip == 0 && tile.has_a_panel)
             c10i_pack_a_panels(a_buffer, a, c10i_min(strip, left), depth);
         if (tile.has_a_panel)
-            tile.a = (c10i_float_rows){a_buffer + in_strip / TILE_ROWS * depth * A_PANEL_WIDTH, 1};
+            tile.a = (c10i_float_rows){a_buffer + in_strip / TILE_ROWS * depth * A_PANEL_WIDTH,
+                                       A_PANEL_WIDTH};
         else
             tile.a = rows_to_reuse(a, tile.rows, depth, across, a_buffer);
         multiply_across(gemm, at, row, panels, &tile, &ahead);

@@ -32,6 +32,11 @@ enum {
     TILE_REGS = REG_LANES == 8 ? 2 : 3,
     TILE_COLUMNS = TILE_REGS * REG_LANES,
 
+    /* With AVX-512, a lower and wider tile, which divides the common sizes of small products. */
+    WIDE_ROWS = REG_LANES == 16 ? 6 : TILE_ROWS,
+    WIDE_REGS = REG_LANES == 16 ? 4 : TILE_REGS,
+    WIDE_COLUMNS = WIDE_REGS * REG_LANES,
+
     PACKED_COLUMNS = 384, /* the widest block of b, which takes 384 KiB of the second-level cache */
     NARROW_COLUMNS = 96,  /* the narrowest: whole tiles on every instruction set */
     A_PANEL_WIDTH = 8,    /* TILE_ROWS, rounded up so that a step of depth is one move */
@@ -55,6 +60,7 @@ _Static_assert(C10I_GEMM_COLUMN_MULTIPLE % TILE_COLUMNS == 0 && A_STRIP_ROWS % T
 #define c10i_gemv_rows C10I_FOR_THIS_ISA(c10i_gemv_rows)
 #define c10i_gemm_unpacked_dots C10I_FOR_THIS_ISA(c10i_gemm_unpacked_dots)
 #define c10i_gemm_unpacked_rows C10I_FOR_THIS_ISA(c10i_gemm_unpacked_rows)
+#define c10i_gemm_small C10I_FOR_THIS_ISA(c10i_gemm_small)
 #define c10i_gemm_packed C10I_FOR_THIS_ISA(c10i_gemm_packed)
 #define c10i_gemm_generic C10I_FOR_THIS_ISA(c10i_gemm_generic)
 #define c10i_gemm_staged_dots C10I_FOR_THIS_ISA(c10i_gemm_staged_dots)
@@ -63,6 +69,7 @@ void c10i_gemv_dots(const c10i_gemm *gemm, void *scratch);
 void c10i_gemv_rows(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_unpacked_dots(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_unpacked_rows(const c10i_gemm *gemm, void *scratch);
+void c10i_gemm_small(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_packed(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_generic(const c10i_gemm *gemm, void *scratch);
 void c10i_gemm_staged_dots(const c10i_gemm *gemm, void *scratch);
@@ -143,15 +150,16 @@ C10I_INLINE void c10i_add_scaled(float *sums, const float *start, float alpha, r
         reg_store_first(sums, result, (int)count);
 }
 
-/* sums = start + alpha * a * b, for at most TILE_ROWS by TILE_COLUMNS sums. */
+/* sums = start + alpha * a * b, for at most TILE_ROWS by TILE_COLUMNS sums. With no
+ * `b_offsets`, it may be WIDE_ROWS by WIDE_COLUMNS. */
 typedef struct c10i_tile {
     int64_t rows;
     int64_t depth;
     int64_t columns;
     c10i_float_rows a;
     const int64_t *a_offsets; /* if set, where each row of a starts, in place of its stride */
-    bool has_a_panel;         /* a is A_PANEL_WIDTH floats for each step of depth */
-    c10i_float_rows b;        /* read in whole registers */
+    bool has_a_panel;         /* a is transposed: its stride is that of a step of depth */
+    c10i_float_rows b;        /* read in whole registers, but see c10i_reads_in_place */
     const int64_t *b_offsets; /* if set, where each row of b starts, in place of its stride */
     float alpha;
     c10i_float_rows start;
@@ -161,11 +169,19 @@ typedef struct c10i_tile {
     uintptr_t ahead_step;
 } c10i_tile;
 
+/* Whether a part of a register loads as fast as all of it. */
+enum { HAS_MASKED_LOADS = REG_LANES >= 8 };
+
+/* Whether a tile of so many columns, with no `b_offsets`, reads nothing beyond them. */
+static inline bool c10i_reads_in_place(int64_t columns) {
+    return HAS_MASKED_LOADS || columns % REG_LANES == 0;
+}
+
 /* The micro-kernel, for a tile of any size. */
 #define c10i_multiply_tile C10I_FOR_THIS_ISA(c10i_multiply_tile)
 void c10i_multiply_tile(const c10i_tile *tile);
 
-/* The micro-kernel for a tile of the full size, whose b is a panel. */
+/* The micro-kernel for a tile of the full size, whose b, and any transposed a, are panels. */
 #define c10i_multiply_whole_tile C10I_FOR_THIS_ISA(c10i_multiply_whole_tile)
 void c10i_multiply_whole_tile(const c10i_tile *tile);
 

@@ -1,5 +1,5 @@
 /* The paths for thin products that no vector path takes: those of float64 and the integers, and the
- * dot product of strided floats. They read b once, in runs, and copy only a run that is not
+ * dot product of long or strided floats. They read b once, in runs, and copy only a run that is not
  * adjacent elements of the sums' dtype. */
 #include "cpu/driver/lanes.h"
 #include "cpu/gemm/paths.h"

@@ -28,7 +28,7 @@ void c10i_gemm_unpacked_rows(const c10i_gemm *gemm, void *scratch) {
         for (int64_t column = 0; column < gemm->columns; column += TILE_COLUMNS) {
             tile.columns = c10i_min(TILE_COLUMNS, gemm->columns - column);
             const c10i_matrix b = c10i_matrix_at(gemm->b, k, column);
-            if (b.dtype == C10L_FLOAT32 && tile.columns % REG_LANES == 0) {
+            if (b.dtype == C10L_FLOAT32 && c10i_reads_in_place(tile.columns)) {
                 tile.b = (c10i_float_rows){(const float *)b.data, b.row_stride};
             } else {
                 c10i_pack_panels(panel, b, tile.depth, tile.columns);

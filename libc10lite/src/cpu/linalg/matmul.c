@@ -1,5 +1,6 @@
 /* The kernels of matmul and addmm. They cut a batch of products into blocks of the output, and a
- * task takes one block from its bias to its final dtype. No sum is shared between tasks. */
+ * task takes a block from its bias to its final dtype. Only a few very long sums are shared between
+ * tasks. */
 #include "cpu/driver/cast.h"
 #include "cpu/driver/tasks.h"
 #include "cpu/gemm/paths.h"
@@ -17,7 +18,8 @@ typedef struct product {
     const c10l_tensor *b;
     const c10l_tensor *output; /* its leading sizes are those of the batch */
     int32_t batch_ndim;
-    c10i_matrix bias; /* none if it has no data */
+    bool is_transposed; /* a and b have changed places */
+    c10i_matrix bias;   /* none if it has no data */
     c10i_gemm_factor beta;
 
     c10l_dtype sum_dtype;
@@ -28,6 +30,8 @@ typedef struct product {
     int64_t block_columns;
     int64_t blocks_down;
     int64_t blocks_across;
+    int64_t run_length; /* entries of the batch, of which a task takes the same block */
+    int64_t runs;       /* along the batch's last dimension */
 } product;
 
 static c10i_gemm_factor factor_of_scalar(const c10l_scalar *scalar, c10l_dtype sum_dtype) {
@@ -82,12 +86,26 @@ static int64_t take_coordinate(int64_t *index, int64_t count) {
     return coordinate;
 }
 
+static int64_t last_batch_size(const product *job) {
+    return job->batch_ndim > 0 ? job->output->sizes[job->batch_ndim - 1] : 1;
+}
+
+/* The bytes from one of the tensor's matrices to the next, along the batch's last dimension. */
+static int64_t batch_step(const c10l_tensor *tensor) {
+    const int32_t dim = tensor->ndim - 3;
+    return dim >= 0 && tensor->sizes[dim] > 1 ? tensor->strides[dim] * c10i_item_size(tensor->dtype)
+                                              : 0;
+}
+
 static void multiply_block(const void *context, int64_t index, void *scratch) {
     const product *job = context;
     const c10i_gemm *first = &job->first;
     const c10l_tensor *output = job->output;
     const int64_t column = take_coordinate(&index, job->blocks_across) * job->block_columns;
     const int64_t row = take_coordinate(&index, job->blocks_down) * job->block_rows;
+    const int64_t entries = last_batch_size(job);
+    const int64_t entry = take_coordinate(&index, job->runs) * job->run_length;
+    index = index * entries + entry;
 
     c10i_gemm block = *first;
     block.rows = c10i_min(job->block_rows, first->rows - row);
@@ -105,11 +123,22 @@ static void multiply_block(const void *context, int64_t index, void *scratch) {
         block.a.data += c10i_batch_offset(job->a, output->sizes, job->batch_ndim, index);
         block.b.data += c10i_batch_offset(job->b, output->sizes, job->batch_ndim, index);
     }
-    c10i_gemm_run(job->path, &block, scratch);
-    for (int64_t i = 0; i < block.rows && !sums_in_output; i++)
-        c10i_cast(result + i * first->columns * size, output->dtype,
-                  (char *)block.sums + i * block.columns * c10i_item_size(job->sum_dtype),
-                  job->sum_dtype, block.columns);
+    const int64_t a_step = batch_step(job->a);
+    const int64_t b_step = batch_step(job->b);
+    for (int64_t left = c10i_min(job->run_length, entries - entry);;) {
+        c10i_gemm_run(job->path, &block, scratch);
+        for (int64_t i = 0; i < block.rows && !sums_in_output; i++)
+            c10i_cast(result + i * first->columns * size, output->dtype,
+                      (char *)block.sums + i * block.columns * c10i_item_size(job->sum_dtype),
+                      job->sum_dtype, block.columns);
+        if (--left == 0)
+            return;
+        block.a.data += a_step;
+        block.b.data += b_step;
+        result += first->rows * first->columns * size;
+        if (sums_in_output)
+            block.sums = result;
+    }
 }
 
 /* Threads share the batch, then the columns, and last the rows, since each block of rows packs b
@@ -155,7 +184,7 @@ static void transpose_product(product *job) {
     job->first.b = c10i_transposed(before.first.a);
     job->a = before.b;
     job->b = before.a;
-    job->bias = c10i_transposed(before.bias);
+    job->is_transposed = true;
 }
 
 /* Where the whole batch has one b and the rows of a are evenly spaced, it is one taller product. */
@@ -191,26 +220,32 @@ static product product_of(const c10l_plan *plan, const c10l_tensor *a, const c10
     };
     if (job.first.depth > 0)
         fold_batch_into_rows(&job);
+    if (job.first.columns == 1 && job.first.rows > 1)
+        transpose_product(&job);
     return job;
 }
 
 static c10l_status multiply(product *job) {
     enum { ROWS_PER_LOAD = 8, DEPTH_PER_STORE = 16 }; /* what memory costs, in multiply-adds */
-    if (job->first.columns == 1 && job->first.rows > 1)
-        transpose_product(job);
+    enum { RUN_WORK = 1 << 17 }; /* the multiply-adds that repay setting up a task */
     const c10i_gemm *first = &job->first;
     const int64_t batch = c10i_product(job->output->sizes, job->batch_ndim);
-    const int64_t threads =
-        c10i_threads_for((double)(batch * first->columns) * ((double)first->rows + ROWS_PER_LOAD) *
-                         ((double)first->depth + DEPTH_PER_STORE));
+    const double work = (double)first->columns * ((double)first->rows + ROWS_PER_LOAD) *
+                        ((double)first->depth + DEPTH_PER_STORE);
+    const int64_t threads = c10i_threads_for((double)batch * work);
     choose_blocks(job, batch, threads);
+    const int64_t entries = last_batch_size(job);
+    const bool starts_alike = first->depth > 0 && job->bias.row_stride == 0;
+    job->run_length = starts_alike && work < RUN_WORK ? (int64_t)(RUN_WORK / work) : 1;
+    job->runs = c10i_ceil_div(entries, job->run_length);
     job->path = c10i_gemm_choose(first);
     job->start_offset =
         c10i_gemm_scratch_bytes(job->sum_dtype, job->block_rows, first->depth, job->block_columns);
     const int64_t row_bytes = job->block_columns * c10i_item_size(job->sum_dtype);
     job->sums_offset = job->start_offset + c10i_round_up(row_bytes, C10I_CACHE_LINE);
 
-    c10i_tasks tasks = {multiply_block, job, batch * job->blocks_down * job->blocks_across,
+    c10i_tasks tasks = {multiply_block, job,
+                        batch / entries * job->runs * job->blocks_down * job->blocks_across,
                         job->sums_offset};
     if (job->output->dtype != job->sum_dtype)
         tasks.scratch_bytes += job->block_rows * row_bytes;
@@ -240,13 +275,6 @@ C10I_INLINE char *multiply_tiny(const c10i_gemm *sizes, const char *a, const cha
         }
     }
     return result;
-}
-
-/* The bytes from one of the tensor's matrices to the next, along the batch's last dimension. */
-static int64_t batch_step(const c10l_tensor *tensor) {
-    const int32_t dim = tensor->ndim - 3;
-    return dim >= 0 && tensor->sizes[dim] > 1 ? tensor->strides[dim] * c10i_item_size(tensor->dtype)
-                                              : 0;
 }
 
 static void multiply_tiny_part(const void *context, int64_t part, int64_t begin, int64_t end) {
@@ -279,12 +307,63 @@ static bool is_batch_of_tiny(const product *job) {
            first->depth <= MOST_TERMS / (first->rows * first->columns);
 }
 
+/* A product with too few results to share among threads is cut along its depth, into slices that
+ * the depth alone fixes. Their sums are added in double precision. */
+enum { MOST_SLICES = 64, MOST_SLICED_RESULTS = 16, LEAST_SLICE = 2 * DEEP_SPAN };
+
+typedef struct sliced_product {
+    const product *job;
+    int64_t slice_depth;
+    double (*sums)[MOST_SLICED_RESULTS]; /* of each slice */
+} sliced_product;
+
+static void multiply_slice(const void *context, int64_t index, void *scratch) {
+    const sliced_product *sliced = context;
+    const product *job = sliced->job;
+    const int64_t k = index * sliced->slice_depth;
+    c10i_gemm_factor sums[MOST_SLICED_RESULTS] = {0};
+    c10i_gemm slice = job->first;
+    slice.depth = c10i_min(sliced->slice_depth, slice.depth - k);
+    slice.a = c10i_matrix_at(slice.a, 0, k);
+    slice.b = c10i_matrix_at(slice.b, k, 0);
+    slice.sums = sums;
+    slice.sums_stride = slice.columns;
+    c10i_gemm_run(job->path, &slice, scratch);
+    c10i_cast(sliced->sums[index], C10L_FLOAT64, sums, job->sum_dtype, MOST_SLICED_RESULTS);
+}
+
+static bool is_worth_slicing(const product *job) {
+    return job->batch_ndim == 0 && job->output->numel <= MOST_SLICED_RESULTS &&
+           job->first.depth >= 2 * LEAST_SLICE && job->sum_dtype != C10L_INT64;
+}
+
+static c10l_status multiply_in_slices(product *job) {
+    enum { TERM_COST = 16 /* of reading it, in multiply-adds */ };
+    const c10i_gemm *whole = &job->first;
+    job->path = c10i_gemm_choose(whole);
+    double sums[MOST_SLICES][MOST_SLICED_RESULTS];
+    const sliced_product sliced = {
+        job, c10i_round_up(c10i_ceil_div(whole->depth, MOST_SLICES), LEAST_SLICE), sums};
+    const c10i_tasks tasks = {
+        multiply_slice, &sliced, c10i_ceil_div(whole->depth, sliced.slice_depth),
+        c10i_gemm_scratch_bytes(job->sum_dtype, whole->rows, sliced.slice_depth, whole->columns)};
+    C10I_TRY(c10i_run_tasks(&tasks, c10i_threads_for((double)whole->depth * TERM_COST)));
+    for (int64_t slice = 1; slice < tasks.count; slice++) {
+        for (int i = 0; i < MOST_SLICED_RESULTS; i++)
+            sums[0][i] += sums[slice][i];
+    }
+    c10i_cast(job->output->data, job->output->dtype, sums[0], C10L_FLOAT64, job->output->numel);
+    return C10L_OK;
+}
+
 c10l_status c10i_cpu_matmul(const c10l_plan *plan, const c10l_matmul_args *args) {
     if (c10i_is_among(plan->dtype, C10I_CPU_COMPLEX))
         return c10i_complex_matmul(plan, args->self, args->other);
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_NUMBERS, args->self, args->other));
     product job = product_of(plan, args->self, args->other);
     job.first.alpha = c10i_factor_of(1, job.sum_dtype);
+    if (is_worth_slicing(&job))
+        return multiply_in_slices(&job);
     if (!is_batch_of_tiny(&job))
         return multiply(&job);
     enum { TERM_COST = 32 /* in the multiply-adds of a vector path */ };
@@ -303,6 +382,8 @@ c10l_status c10i_cpu_addmm(const c10l_plan *plan, const c10l_addmm_args *args) {
     job.beta = factor_of_scalar(&args->beta, job.sum_dtype);
     if (!factor_equals(job.beta, job.sum_dtype, 0))
         job.bias = c10i_matrix_of(args->self);
+    if (job.is_transposed)
+        job.bias = c10i_transposed(job.bias);
     if (factor_equals(job.first.alpha, job.sum_dtype, 0))
         job.first.depth = 0;
     return multiply(&job);

@@ -76,6 +76,8 @@ static void check_layouts(c10l_dtype dtype, int64_t rows, int64_t depth, int64_t
 TEST(products_of_every_height) {
     for (int64_t rows = 1; rows <= 33; rows++) {
         check_layouts(C10L_FLOAT32, rows, 5, 50);
+        check_layouts(C10L_FLOAT16, rows, 5,
+                      50); /* the path of small products leaves it to others */
         check_addmm(C10L_FLOAT32, rows, 16 * rows + 3, 7, BY_COLUMNS);
     }
 }
@@ -83,11 +85,13 @@ TEST(products_of_every_height) {
 static const int64_t height_of_each_path[] = {1, 3, 25};
 
 TEST(products_around_the_tile_widths) {
-    const int64_t widths[] = {1,  2,  5,  6,  7,  8,   9,   15,  16, 17,
-                              32, 33, 47, 48, 49, 191, 192, 193, 385};
+    const int64_t widths[] = {1,  2,  5,  6,  7,  8,  9,  15,  16,  17,  32,
+                              33, 47, 48, 49, 64, 65, 97, 191, 192, 193, 385};
     for (int i = 0; i < COUNT_OF(height_of_each_path); i++) {
-        for (int j = 0; j < COUNT_OF(widths); j++)
+        for (int j = 0; j < COUNT_OF(widths); j++) {
             check_layouts(C10L_FLOAT32, height_of_each_path[i], i == 1 ? 49 : 17, widths[j]);
+            check_addmm(C10L_BFLOAT16, height_of_each_path[i], 17, widths[j], BY_ROWS);
+        }
     }
 }
 
@@ -131,6 +135,33 @@ TEST(a_batch_of_tiny_products) {
             for (int64_t k = 0; k < 3; k++)
                 expected += a[i / 56 * 6 + i / 4 % 2 * 3 + k] * b[i / 8 % 7 * 12 + k * 4 + i % 4];
             CHECK(fabs(actual[i] - expected) <= allowed_error(dtypes[d], expected, 48));
+        }
+    }
+}
+
+TEST(deep_products_with_few_results_are_shared_among_threads) {
+    enum { DEPTH = 100003 };
+    const c10l_dtype dtypes[] = {C10L_FLOAT32, C10L_FLOAT64, C10L_BFLOAT16};
+    for (int d = 0; d < COUNT_OF(dtypes); d++) {
+        for (layout order = BY_ROWS; order <= SPREAD; order++) {
+            C10L_SCOPED(c10l_scope_begin());
+            const int64_t rows = 1 + (order != SPREAD);
+            const int64_t columns = 1 + (order == BY_ROWS);
+            operands x = {.a = random_matrix(dtypes[d], rows, DEPTH, order),
+                          .b = random_matrix(dtypes[d], DEPTH, columns, order)};
+            const double *actual = values_of(CHECK_SAME_BITS_EVERYWHERE(compute_matmul, &x));
+            const double *a = values_of(x.a);
+            const double *b = values_of(x.b);
+            for (int64_t i = 0; i < rows * columns; i++) {
+                double expected = 0;
+                double magnitude = 0;
+                for (int64_t k = 0; k < DEPTH; k++) {
+                    const double term = a[i / columns * DEPTH + k] * b[k * columns + i % columns];
+                    expected += term;
+                    magnitude += fabs(term);
+                }
+                CHECK(fabs(actual[i] - expected) <= allowed_error(dtypes[d], expected, magnitude));
+            }
         }
     }
 }

@@ -68,6 +68,16 @@ def test_matmul_shapes(left, right):
     assert_matches(torch.matmul(torch.from_numpy(a), torch.from_numpy(b)), a @ b)
 
 
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64, np.int32])
+@pytest.mark.parametrize(("rows", "depth", "columns"), [(8, 16, 8), (1, 20, 19), (13, 9, 1)])
+def test_long_batches_of_small_products(dtype, rows, depth, columns):
+    a = whole_numbers((2, 301, rows, depth), dtype)
+    b = whole_numbers((301, depth, columns), dtype, 1)
+    for x in layouts(a):
+        for y in layouts(b):
+            assert_matches(x @ y, (wide(a) @ wide(b)).astype(dtype))
+
+
 def test_batches_that_are_permuted_or_expanded():
     a, b = whole_numbers((2, 3, 4, 5)), whole_numbers((5, 6), seed=1)
     x, y = torch.from_numpy(a), torch.from_numpy(b)
