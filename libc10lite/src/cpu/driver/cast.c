@@ -97,7 +97,7 @@ static bool cast_native(void *to, c10l_dtype to_dtype, const void *from, c10l_dt
     }
 }
 
-static void widen_half(float *to, const uint16_t *from, c10l_dtype dtype, int64_t count) {
+OUT_OF_LINE void widen_half(float *to, const uint16_t *from, c10l_dtype dtype, int64_t count) {
     const bool is_float16 = dtype == C10L_FLOAT16;
     int64_t i = 0;
     for (; i + VEC_LANES <= count; i += VEC_LANES)
@@ -106,15 +106,16 @@ static void widen_half(float *to, const uint16_t *from, c10l_dtype dtype, int64_
         to[i] = is_float16 ? c10l_float16_to_float(from[i]) : c10l_bfloat16_to_float(from[i]);
 }
 
-static void narrow_to_half(uint16_t *to, c10l_dtype dtype, const float *from, int64_t count) {
+OUT_OF_LINE void narrow_to_half(uint16_t *to, c10l_dtype dtype, const float *from, int64_t count) {
     const bool is_float16 = dtype == C10L_FLOAT16;
     int64_t i = 0;
-    for (; i + VEC_LANES <= count; i += VEC_LANES) {
-        if (is_float16)
+    if (is_float16) {
+#pragma GCC unroll 4
+        for (; i + VEC_LANES <= count; i += VEC_LANES)
             vec_store_float16(to + i, vec_load(from + i));
-        else
-            vec_store_bfloat16(to + i, vec_load(from + i));
     }
+    for (; i + VEC_LANES <= count; i += VEC_LANES)
+        vec_store_bfloat16(to + i, vec_load(from + i));
     for (; i < count; i++)
         to[i] = is_float16 ? c10l_float_to_float16(from[i]) : c10l_float_to_bfloat16(from[i]);
 }
