@@ -71,6 +71,11 @@ SLIDING = {
         "x, w = rand(2, 1, 48000), rand(256, 1, 400)",
         "F.conv1d(x, w, None, 160)",
     ),
+    "conv1d, 400 by 160, backward": (
+        "x = [rand(*shape).requires_grad_() for shape in [(2, 1, 48000), (256, 1, 400)]]; "
+        "y = F.conv1d(*x, None, 160); g = rand(*y.shape)",
+        "torch.autograd.grad(y, x, g, retain_graph=True)",
+    ),
     "max_pool2d, channels last, with backward": (
         POOLED,
         "torch.autograd.grad(F.max_pool2d(x, 3, 2, 1), x, g)",

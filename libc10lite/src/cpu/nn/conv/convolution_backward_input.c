@@ -1,7 +1,8 @@
 /* Transposed convolution, which is the gradient of a convolution for its input, by polyphase
  * decomposition. Inputs that lie a stride apart are read by the same taps, and make a phase. The
  * gradient of a phase is a forward convolution of grad_output, with a stride of 1, by those taps in
- * reverse and with filters and channels swapped. */
+ * reverse and with filters and channels swapped. Adjacent phases of the last axis that differ only
+ * in their weights are one convolution, with so many times the channels. */
 #include "cpu/driver/block.h"
 #include "cpu/driver/staging.h"
 #include "cpu/driver/tasks.h"
@@ -16,6 +17,7 @@ typedef struct phase {
     int64_t last_tap;
     int64_t tap_step;
     c10i_axis axis; /* of the convolution of grad_output; it may have no outputs */
+    int64_t count;  /* of phases like this one, each an input and a tap after the last */
 } phase;
 
 /* Taps this far apart read the same phase. */
@@ -42,8 +44,16 @@ static phase phase_of_tap(const c10i_axis *axis, int64_t first_tap) {
         .outputs = c10i_steps_to_cover(axis->size - first_input, axis->stride),
     };
     /* A step that is never taken could overflow as a stride. */
-    return (phase){first_input, reversed.outputs > 1 ? axis->stride : 1, last_tap,
-                   taps > 1 ? period : 1, reversed};
+    return (phase){first_input, reversed.outputs > 1 ? axis->stride : 1,
+                   last_tap,    taps > 1 ? period : 1,
+                   reversed,    1};
+}
+
+/* Whether `next` comes right after the phases of `run`, and is like them. */
+static bool continues(const phase *run, phase next) {
+    return next.first_input == run->first_input + run->count &&
+           next.last_tap == run->last_tap + run->count && next.axis.kernel == run->axis.kernel &&
+           next.axis.padding == run->axis.padding && next.axis.outputs == run->axis.outputs;
 }
 
 /* The weights that read one phase. */
@@ -52,6 +62,7 @@ typedef struct reversal {
     const c10l_tensor *reversed;      /* contiguous, with all three axes */
     int64_t last_tap;                 /* as an offset in a filter's channel */
     int64_t tap_steps[C10I_MAX_AXES]; /* as strides of the weight */
+    int64_t phases;
 } reversal;
 
 /* Filters that a task reverses side by side. Each is a stream from memory. */
@@ -63,15 +74,16 @@ static void reverse_filters(const void *context, int64_t task, void *scratch) {
     const int64_t *from = job->weight->strides;
     const int64_t *to = job->reversed->strides;
     const int64_t size = c10i_item_size(job->weight->dtype);
-    const int64_t channels = job->weight->sizes[1];
+    const int64_t channels = job->weight->sizes[1] * job->phases;
     const int64_t filters = job->reversed->sizes[1];
     const int64_t parts = c10i_ceil_div(filters, FILTERS_AT_ONCE);
     const int64_t group = task / parts;
     const int64_t filter = task % parts * FILTERS_AT_ONCE;
     const int64_t *taps = job->reversed->sizes + 2;
     for (int64_t channel = 0; channel < channels; channel++) {
-        const int64_t last =
-            (group * filters + filter) * from[0] + channel * from[1] + job->last_tap;
+        const int64_t last = (group * filters + filter) * from[0] +
+                             channel / job->phases * from[1] + job->last_tap +
+                             channel % job->phases * from[job->weight->ndim - 1];
         int64_t target = (group * channels + channel) * to[0] + filter * to[1];
         for (int64_t slice = 0; slice < taps[0]; slice++) {
             for (int64_t row = 0; row < taps[1]; row++, target += taps[2]) {
@@ -89,13 +101,14 @@ static void reverse_filters(const void *context, int64_t task, void *scratch) {
 static c10l_tensor *reversed_weight(const c10l_tensor *weight, int64_t groups,
                                     const phase along[C10I_MAX_AXES]) {
     enum { MULTIPLY_ADDS_PER_MOVE = 32 }; /* the cost of moving a weight */
-    const int64_t sizes[] = {groups * weight->sizes[1], weight->sizes[0] / groups,
+    const int64_t phases = along[C10I_MAX_AXES - 1].count;
+    const int64_t sizes[] = {groups * weight->sizes[1] * phases, weight->sizes[0] / groups,
                              along[0].axis.kernel, along[1].axis.kernel, along[2].axis.kernel};
     c10l_tensor *reversed =
         c10i_tensor_new(sizes, C10I_COUNT_OF(sizes), weight->dtype, weight->device);
     if (!reversed)
         return NULL;
-    reversal job = {weight, reversed};
+    reversal job = {weight, reversed, .phases = phases};
     for (int32_t dim = weight->ndim - 1, i = C10I_MAX_AXES - 1; dim >= 2; dim--, i--) {
         job.last_tap += along[i].last_tap * weight->strides[dim];
         job.tap_steps[i] = along[i].tap_step * weight->strides[dim];
@@ -104,6 +117,62 @@ static c10l_tensor *reversed_weight(const c10l_tensor *weight, int64_t groups,
                               groups * c10i_ceil_div(sizes[1], FILTERS_AT_ONCE), 0};
     const int64_t threads = c10i_threads_for((double)reversed->numel * MULTIPLY_ADDS_PER_MOVE);
     return c10i_keep_if_ok(reversed, c10i_run_tasks(&tasks, threads));
+}
+
+/* A view with one more dimension, after `dim`. */
+static c10l_tensor *with_dim_after(c10l_tensor *tensor, int32_t dim, int64_t size, int64_t stride) {
+    c10i_layout layout;
+    c10i_layout_of(tensor, &layout);
+    for (int32_t i = layout.ndim++; i > dim + 1; i--) {
+        layout.sizes[i] = layout.sizes[i - 1];
+        layout.strides[i] = layout.strides[i - 1];
+    }
+    layout.sizes[dim + 1] = size;
+    layout.strides[dim + 1] = stride;
+    return c10i_tensor_view(tensor, &layout);
+}
+
+/* A view of a contiguous tensor in which `dim` and the next are one. */
+static c10l_tensor *with_dims_merged(c10l_tensor *tensor, int32_t dim) {
+    int64_t sizes[C10I_MAX_AXES + 2];
+    for (int32_t i = 0; i < tensor->ndim - 1; i++)
+        sizes[i] = tensor->sizes[i + (i > dim)];
+    sizes[dim] *= tensor->sizes[dim + 1];
+    c10i_layout layout;
+    c10i_row_major_layout(sizes, tensor->ndim - 1, &layout);
+    layout.offset = tensor->offset;
+    return c10i_tensor_view(tensor, &layout);
+}
+
+/* Fills `first` and the phases after it, which lie `step` apart, as channels of one result. */
+static c10l_status correlate_phases(c10l_tensor *first, int64_t count, int64_t step,
+                                    c10i_correlation forward) {
+    if (count == 1)
+        return c10i_correlate(first, &forward);
+    const int32_t channel_dim = first->ndim - forward.window.axes - 1;
+    const bool has_bias = forward.bias != C10L_NONE;
+    c10l_tensor *phases = with_dim_after(first, channel_dim, count, step);
+    c10l_tensor *biases = has_bias && phases ? with_dim_after(forward.bias, 0, count, 0) : NULL;
+    c10l_tensor *channels = NULL;
+    c10l_tensor *bias = NULL;
+    c10l_status status = c10i_status_of(has_bias ? biases : phases);
+    if (status == C10L_OK) {
+        C10I_STAGING(staging);
+        c10l_tensor *dense = c10i_stage_output(&staging, phases, phases->dtype);
+        c10l_tensor *repeated = has_bias ? c10i_stage_contiguous(&staging, biases) : NULL;
+        channels = staging.status == C10L_OK ? with_dims_merged(dense, channel_dim) : NULL;
+        if (has_bias)
+            forward.bias = bias = channels ? with_dims_merged(repeated, 0) : NULL;
+        status =
+            channels && forward.bias ? c10i_correlate(channels, &forward) : c10i_pending_failure();
+        if (status == C10L_OK)
+            status = c10i_write_back(&staging);
+    }
+    c10l_release(bias);
+    c10l_release(channels);
+    c10l_release(biases);
+    c10l_release(phases);
+    return status;
 }
 
 static c10l_status write_phase(c10l_tensor *output, const c10i_correlation *of,
@@ -123,8 +192,10 @@ static c10l_status write_phase(c10l_tensor *output, const c10i_correlation *of,
     }
     c10l_tensor *phase_view = c10i_tensor_view(output, &layout);
     forward.weight = phase_view ? reversed_weight(of->weight, of->groups, along) : NULL;
-    const c10l_status status =
-        forward.weight ? c10i_correlate(phase_view, &forward) : c10i_pending_failure();
+    const c10l_status status = forward.weight
+                                   ? correlate_phases(phase_view, along[C10I_MAX_AXES - 1].count,
+                                                      output->strides[output->ndim - 1], forward)
+                                   : c10i_pending_failure();
     c10l_release(forward.weight);
     c10l_release(phase_view);
     return status;
@@ -164,10 +235,19 @@ c10l_status c10i_correlate_transposed(c10l_tensor *output, const c10i_correlatio
         columns < window->across.stride)
         C10I_TRY(
             fill_with_bias(output, of->bias, window->axes)); /* no tap reads the other phases */
-    for (int64_t i = 0; i < slices * rows * columns; i++) {
-        const phase along[] = {phase_of_tap(&window->deep, i / columns / rows),
-                               phase_of_tap(&window->down, i / columns % rows),
-                               phase_of_tap(&window->across, i % columns)};
+    /* Merged phases are interleaved by a copy, which is slow for a few of them, and which a phase
+     * with channels last would not need. */
+    enum { LEAST_MERGED = 4 };
+    const bool merges = columns >= LEAST_MERGED && staged.input->contiguous;
+    for (int64_t i = 0; i < slices * rows * columns;) {
+        phase along[] = {phase_of_tap(&window->deep, i / columns / rows),
+                         phase_of_tap(&window->down, i / columns % rows),
+                         phase_of_tap(&window->across, i % columns)};
+        phase *run = &along[C10I_MAX_AXES - 1];
+        for (i++; merges && i % columns != 0; i++, run->count++) {
+            if (!continues(run, phase_of_tap(&window->across, i % columns)))
+                break;
+        }
         C10I_TRY(write_phase(output, &staged, along));
     }
     return C10L_OK;

@@ -46,6 +46,14 @@ bool c10i_suits_depthwise(const c10i_window *window) {
            c10i_tap_count(window) <= MOST_TAPS;
 }
 
+/* The bytes from a pixel's vector of channels to what the next pass needs in its place: the next
+ * vector, or after the last, the first of the rectangle that is `pixels` further on. */
+static uintptr_t to_next_pass(const depthwise_job *job, int64_t channel, int64_t pixels) {
+    const int64_t channels = job->of.groups;
+    const int64_t floats = channel + VEC_LANES < channels ? VEC_LANES : pixels * channels - channel;
+    return (uintptr_t)floats * sizeof(float);
+}
+
 /* Computes one register of channels, which is `lane` floats into the vectors of the patch. */
 static void sum_taps(const depthwise_job *job, const rectangle *outputs, int64_t channel,
                      int64_t lane) {
@@ -58,6 +66,7 @@ static void sum_taps(const depthwise_job *job, const rectangle *outputs, int64_t
     const c10i_bounds bounds = c10i_bounds_of(job->of.activation);
     const float *residual = job->of.residual;
     float *output = job->of.output + channel;
+    const uintptr_t ahead = to_next_pass(job, channel, job->columns);
     for (int64_t pixel = 0; pixel < outputs->count; pixel += PIXELS_AT_ONCE) {
         reg_f32 sums[PIXELS_AT_ONCE];
         VEC_UNROLL
@@ -77,7 +86,7 @@ static void sum_taps(const depthwise_job *job, const rectangle *outputs, int64_t
             if (residual)
                 sums[i] += c10i_load_lanes(residual + channel + target, count);
             c10i_store_lanes(output + target, c10i_clamp_lanes(sums[i], bounds), count);
-            c10i_prefetch_l2((uintptr_t)(output + target) + C10I_CACHE_LINE);
+            c10i_prefetch_l2((uintptr_t)(output + target) + ahead);
         }
     }
 }
@@ -86,6 +95,7 @@ static void sum_taps(const depthwise_job *job, const rectangle *outputs, int64_t
 static void sum_pixels(float *sums, const depthwise_job *job, const rectangle *outputs,
                        int64_t channel, int64_t lane) {
     const int64_t channels = job->of.groups;
+    const uintptr_t ahead = to_next_pass(job, channel, job->columns);
     for (int64_t first = 0; first < job->taps; first += TAPS_AT_ONCE) {
         reg_f32 terms[TAPS_AT_ONCE];
         VEC_UNROLL
@@ -95,7 +105,7 @@ static void sum_pixels(float *sums, const depthwise_job *job, const rectangle *o
             const float *grads = job->of.output + outputs->targets[pixel] + channel;
             const float *inputs = outputs->sources[pixel] + lane;
             const reg_f32 grad = c10i_load_lanes(grads, channels - channel);
-            c10i_prefetch_l2((uintptr_t)grads + C10I_CACHE_LINE);
+            c10i_prefetch_l2((uintptr_t)grads + ahead);
             VEC_UNROLL
             for (int i = 0; i < TAPS_AT_ONCE; i++)
                 terms[i] = reg_fma(grad, reg_load(inputs + job->tap_offsets[first + i]), terms[i]);
@@ -111,13 +121,15 @@ static void sum_pixels(float *sums, const depthwise_job *job, const rectangle *o
 
 /* `to` and `from` are the first pixel that is no padding. */
 static void fill_patch(float *to, const depthwise_job *job, const float *from, int64_t rows,
-                       int64_t columns, int64_t count) {
+                       int64_t columns, int64_t channel) {
     const int64_t channels = job->of.groups;
+    const int64_t count = channels - channel;
+    const uintptr_t ahead = to_next_pass(job, channel, job->columns * job->of.window.across.stride);
     for (int64_t i = 0; i < rows; i++) {
         const float *row = from + i * job->of.window.across.size * channels;
         float *patch_row = to + i * job->patch_width * VEC_LANES;
         for (int64_t j = 0; j < columns; j++) {
-            c10i_prefetch_l2((uintptr_t)(row + j * channels) + C10I_CACHE_LINE);
+            c10i_prefetch_l2((uintptr_t)(row + j * channels) + ahead);
             vec_store(patch_row + j * VEC_LANES, c10i_load_up_to(row + j * channels, count));
         }
     }
@@ -178,7 +190,7 @@ static void convolve_rectangle(const void *context, int64_t task, void *scratch)
                 (image * down->size + top + high.begin) * across->size + left + wide.begin;
             fill_patch(patch + (high.begin * job->patch_width + wide.begin) * VEC_LANES, job,
                        job->of.input + pixel * channels + channel, high.end - high.begin,
-                       wide.end - wide.begin, channels - channel);
+                       wide.end - wide.begin, channel);
         }
         for (int64_t lane = 0; lane < c10i_min(VEC_LANES, end - channel); lane += REG_LANES) {
             if (job->gradients)

@@ -166,6 +166,12 @@ TEST(convolution_gradients_survive_allocation_failures) {
     CHECK(same_bits(MADE(weight_gradient(&strided)), MADE(weight_gradient(&x))));
 }
 
+TEST(merged_phases_survive_allocation_failures) {
+    operands x = random_operands(&(layer){{2, 3, 2, 31}, {5, 3, 1, 11}, {1, 5}, {0, 2}, {1, 1}},
+                                 C10L_FLOAT32);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(input_gradient, &x);
+}
+
 TEST(convolution_gradients_refuse_bad_arguments) {
     const layer good = {{2, 3, 5, 5}, {4, 3, 3, 3}, {1, 1}, {0, 0}, {1, 1}};
     const test_computation gradients[] = {input_gradient, weight_gradient};

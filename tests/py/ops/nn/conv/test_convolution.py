@@ -129,6 +129,28 @@ def test_transposed(axes, dtype):
         assert_matches(function(*tensors([x[1], weight, bias]), *options), expected[1])
 
 
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.int64])
+@pytest.mark.parametrize("axes", [1, 2, 3])
+def test_transposed_with_a_long_stride(axes, dtype):
+    function = getattr(F, f"conv_transpose{axes}d")
+    rng = np.random.default_rng(axes)
+    for _ in range(20):
+        groups, filters, size, taps, step, spacing = rng.integers(1, [3, 4, 7, 30, 14, 3]).tolist()
+        others = [2] * (axes - 1)
+        x, weight, bias = arrays = whole_numbers(
+            (2, groups * 2, *others, size),
+            (groups * 2, filters, *others, taps),
+            groups * filters,
+            dtype=dtype,
+        )
+        padding, extra = rng.integers(0, [(taps + 1) // 2, step]).tolist()
+        options = ([*others, step], [padding * (axes == 1)] * axes, [0] * (axes - 1) + [extra])
+        options += (groups, [spacing] * axes)
+        expected = transposed_reference(*arrays, *options)
+        assert_matches(function(*tensors(arrays), *options), expected)
+        assert_matches(function(*tensors([x[1], weight, bias]), *options), expected[1])
+
+
 def test_convolution_takes_its_axes_from_the_weight():
     x, weight = torch.tensor([[[1.0, 2, 3]]]), torch.tensor([[[1.0, 10]]])
     assert torch.convolution(x, weight, None, [1], [0], [1], False, [0], 1).tolist() == [[[21, 32]]]
