@@ -1,10 +1,10 @@
 /* Exact sums of products of bytes, on each instruction set. A lane of a register holds four codes
- * of one row of weights, which are unsigned, and four of the input, which are from -127 to 127.
+ * of one row of weights, which are unsigned, and four of the input, which are signed. The
+ * sum of the input's first two is from -128 to 128, and so is that of its last two.
  *
  * dot_bytes adds each lane's four products to its sum. Where DOT_CENTERS is true, it first takes
  * 128 from each weight. dot_nibbles does the same for weights below 16, to sums in a form of its
- * own that holds one span. dot_nibble_sums turns those into 32 bits. dot_store_bytes stores
- * the lowest byte of each lane. */
+ * own that holds one span. dot_nibble_sums turns those into 32 bits. */
 #pragma once
 
 #include "base/common.h"
@@ -20,10 +20,6 @@ static inline reg_u32 dot_bytes(reg_u32 sums, reg_u32 weights, reg_u32 inputs) {
     for (int shift = 0; shift < 32; shift += 8)
         sums += (uint32_t)((uint8_t)(weights >> shift) * (int8_t)(inputs >> shift));
     return sums;
-}
-
-static inline void dot_store_bytes(int8_t *to, reg_u32 a) {
-    *to = (int8_t)a;
 }
 
 static inline reg_f32 dot_to_float(reg_u32 sums) {
@@ -52,12 +48,6 @@ C10I_INLINE reg_u32 dot_bytes(reg_u32 sums, reg_u32 weights, reg_u32 inputs) {
     return dot_nibbles(sums, weights ^ 0x80808080U, inputs);
 }
 
-C10I_INLINE void dot_store_bytes(int8_t *to, reg_u32 a) {
-    const uint16x4_t words = vmovn_u32(a);
-    const uint8x8_t bytes = vmovn_u16(vcombine_u16(words, words));
-    memcpy(to, &bytes, REG_LANES);
-}
-
 C10I_INLINE reg_f32 dot_to_float(reg_u32 sums) {
     return vcvtq_f32_s32((int32x4_t)sums);
 }
@@ -72,23 +62,15 @@ typedef __m256i dot_ints;
 #define DOT_X86(name) _mm256_##name
 #endif
 
-C10I_INLINE void dot_store_bytes(int8_t *to, reg_u32 a) {
-#ifdef __AVX512F__
-    _mm_storeu_si128((__m128i_u *)to, _mm512_cvtepi32_epi8((dot_ints)a));
-#else
-    const dot_ints bytes = _mm256_shuffle_epi8((dot_ints)a, _mm256_set1_epi32(0x0C080400));
-    _mm_storel_epi64((__m128i_u *)to, _mm_unpacklo_epi32(_mm256_castsi256_si128(bytes),
-                                                         _mm256_extracti128_si256(bytes, 1)));
-#endif
-}
-
 C10I_INLINE reg_f32 dot_to_float(reg_u32 sums) {
+    __asm__("" : "+v"(sums)); /* or gcc copies the sums in the loop that makes them */
     return DOT_X86(cvtepi32_ps)((dot_ints)sums);
 }
 
+enum { DOT_CENTERS = false };
+
 #ifdef C10I_DOT_PRODUCTS
 
-enum { DOT_CENTERS = false };
 #define DOT_NIBBLES_AS_BYTES
 
 /* With the intrinsic, gcc copies each sum to another register and back. */
@@ -103,9 +85,7 @@ C10I_INLINE reg_u32 dot_bytes(reg_u32 sums, reg_u32 weights, reg_u32 inputs) {
 
 #else
 
-enum { DOT_CENTERS = true };
-
-/* The sums have 16 bits, and each gets 16 products of at most 15 * 127. */
+/* The sums have 16 bits, and each gets 8 pairs of products of at most 15 * 128. */
 C10I_INLINE reg_u32 dot_nibbles(reg_u32 sums, reg_u32 weights, reg_u32 inputs) {
     const dot_ints pairs = DOT_X86(maddubs_epi16)((dot_ints)weights, (dot_ints)inputs);
     __asm__("vpaddw %1, %0, %0" : "+v"(sums) : "v"(pairs)); /* as above */
@@ -116,17 +96,11 @@ C10I_INLINE reg_u32 dot_nibble_sums(reg_u32 sums) {
     return (reg_u32)DOT_X86(madd_epi16)((dot_ints)sums, DOT_X86(set1_epi16)(1));
 }
 
-/* A pair of products fits 16 bits only if the weights' signs move to the inputs. */
+/* A pair of products is at most 255 * 128, so it does not saturate. */
 C10I_INLINE reg_u32 dot_bytes(reg_u32 sums, reg_u32 weights, reg_u32 inputs) {
-    const dot_ints centered = (dot_ints)(weights ^ 0x80808080U);
-#ifdef __AVX512F__
-    const dot_ints with_signs = _mm512_mask_sub_epi8(
-        (dot_ints)inputs, _mm512_movepi8_mask(centered), _mm512_setzero_si512(), (dot_ints)inputs);
-#else
-    const dot_ints with_signs = _mm256_sign_epi8((dot_ints)inputs, centered);
-#endif
-    const dot_ints pairs = DOT_X86(maddubs_epi16)(DOT_X86(abs_epi8)(centered), with_signs);
-    return sums + dot_nibble_sums((reg_u32)pairs);
+    const dot_ints pairs = DOT_X86(maddubs_epi16)((dot_ints)weights, (dot_ints)inputs);
+    __asm__("vpaddd %1, %0, %0" : "+v"(sums) : "v"(dot_nibble_sums((reg_u32)pairs)));
+    return sums;
 }
 
 #endif

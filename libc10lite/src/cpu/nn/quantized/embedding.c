@@ -14,26 +14,42 @@ typedef struct lookup {
     int64_t depth;
 } lookup;
 
-static void decode_span(float *values, const c10l_tensor *blocks, int64_t row, int64_t span) {
+/* The scale and the zero of one row, in a span of a block. */
+typedef struct grid {
+    float scale, zero;
+} grid;
+
+static grid grid_of_nibbles(const uint8_t *block, int64_t span, int64_t lane) {
+    const uint16_t word = ((const uint16_t *)(block + c10i_scales_offset(4, span)))[lane];
+    const int zero_steps = word & C10I_NIBBLE_MASK;
+    return (grid){c10l_bfloat16_to_float((uint16_t)(word - zero_steps)),
+                  C10I_LEAST_ZERO + C10I_ZERO_STEP * (float)zero_steps};
+}
+
+static void decode_block(float *values, const c10l_tensor *blocks, int64_t row, int64_t index) {
+    enum { SPAN_WORDS = C10I_BLOCK_WORDS / C10I_NIBBLE_SPANS };
     const int bits = c10i_bits_of(blocks);
-    const int64_t lane = row % C10I_GROUP_ROWS;
-    const uint8_t *group = c10i_group_at(blocks, row / C10I_GROUP_ROWS);
-    const uint8_t *line = group + c10i_codes_offset(bits, span) + 4 * lane;
-    uint32_t words[C10I_SPAN_DEPTH / 4];
-    for (int64_t i = 0; i < C10I_SPAN_DEPTH / 4; i++) {
-        memcpy(&words[i], line + i * bits / 8 * C10I_LINE_BYTES, sizeof *words);
+    const int64_t lane = row % C10I_GROUP_ROWS, group = row / C10I_GROUP_ROWS;
+    const uint8_t *block = c10i_group_at(blocks, group) + index * c10i_block_bytes(bits);
+    const float *row_scales = (const float *)(block + c10i_scales_offset(bits, 0));
+    uint32_t words[C10I_BLOCK_WORDS];
+    float scales[C10I_BLOCK_WORDS], zeros[C10I_BLOCK_WORDS];
+    for (int64_t i = 0; i < C10I_BLOCK_WORDS; i++) {
+        memcpy(&words[i], block + i * bits / 8 * C10I_LINE_BYTES + 4 * lane, sizeof *words);
         if (bits == 4)
             words[i] = words[i] >> (i % 2 * 4) & 0x0F0F0F0F;
+        const grid own = bits == 8 ? (grid){row_scales[lane], C10I_ZERO_OF_BYTES}
+                                   : grid_of_nibbles(block, i / SPAN_WORDS, lane);
+        scales[i] = own.scale;
+        zeros[i] = own.zero;
     }
-    const uint16_t word = ((const uint16_t *)(group + c10i_scales_offset(bits, span)))[lane];
-    const int zero_steps = bits == 8 ? 0 : word & C10I_NIBBLE_MASK;
-    const float zero =
-        bits == 8 ? C10I_ZERO_OF_BYTES : C10I_LEAST_ZERO + C10I_ZERO_STEP * (float)zero_steps;
-    const float scale = c10l_bfloat16_to_float((uint16_t)(word - zero_steps));
-    const uint8_t *codes = (const uint8_t *)words;
-    for (int64_t i = 0; i < C10I_SPAN_DEPTH; i++)
-        values[i] = ((float)codes[i] - zero) * scale;
-    c10i_rotate_span_back(values, values);
+    for (int byte = 0; byte < 4; byte++) {
+        for (int64_t i = 0; i < C10I_BLOCK_WORDS; i++) {
+            const int code = (int)(words[i] >> 8 * byte & 0xFF);
+            values[c10i_coordinate_of(i, byte)] = ((float)code - zeros[i]) * scales[i];
+        }
+    }
+    c10i_rotate_block_back(values, values);
 }
 
 static void decode_row(const void *context, int64_t position, void *scratch) {
@@ -42,9 +58,9 @@ static void decode_row(const void *context, int64_t position, void *scratch) {
     float values[C10I_STAGE_FLOATS];
     for (int64_t start = 0; start < job->depth; start += C10I_STAGE_FLOATS) {
         const int64_t count = c10i_min(C10I_STAGE_FLOATS, job->depth - start);
-        for (int64_t i = 0; i < count; i += C10I_SPAN_DEPTH)
-            decode_span(values + i, job->blocks, job->indices[position],
-                        (start + i) / C10I_SPAN_DEPTH);
+        for (int64_t i = 0; i < count; i += C10I_BLOCK_DEPTH)
+            decode_block(values + i, job->blocks, job->indices[position],
+                         (start + i) / C10I_BLOCK_DEPTH);
         c10i_store_run(job->result, position * job->depth + start, count, values, C10L_FLOAT32);
     }
 }

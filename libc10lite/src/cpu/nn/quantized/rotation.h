@@ -1,6 +1,6 @@
-/* The change of basis that a span is stored in: fixed flips of sign, then the Walsh-Hadamard
- * transform. It keeps dot products, up to a factor of 32, and spreads an outlier over the whole
- * span, which would otherwise take the levels from all the rest. The flips do the same for a mean.
+/* The change of basis that a block is stored in: fixed flips of sign, then the Walsh-Hadamard
+ * transform. It keeps dot products, up to a factor of 64, and spreads an outlier over the whole
+ * block, which would otherwise take the levels from all the rest. The flips do the same for a mean.
  */
 #pragma once
 
@@ -8,13 +8,20 @@
 
 #include <c10lite/vec.h>
 
-enum { C10I_SPAN_REGS = C10I_SPAN_DEPTH / REG_LANES };
+enum { C10I_BLOCK_REGS = C10I_BLOCK_DEPTH / REG_LANES };
 
-/* -1 for each bit of 0x9E3779B9. */
-static const float c10i_span_signs[C10I_SPAN_DEPTH] = {
-    -1, 1,  1,  -1, -1, -1, 1, -1, -1, 1,  1,  -1, -1, -1, -1, 1,
-    -1, -1, -1, 1,  -1, -1, 1, 1,  1,  -1, -1, -1, -1, 1,  1,  -1,
+/* -1 for each bit of 0x9E3779B97F4A7C15. */
+static const float c10i_block_signs[C10I_BLOCK_DEPTH] = {
+    -1, 1,  -1, 1,  -1, 1,  1,  1,  1,  1,  -1, -1, -1, -1, -1, 1,  1,  -1, 1,  -1, 1, 1,
+    -1, 1,  -1, -1, -1, -1, -1, -1, -1, 1,  -1, 1,  1,  -1, -1, -1, 1,  -1, -1, 1,  1, -1,
+    -1, -1, -1, 1,  -1, -1, -1, 1,  -1, -1, 1,  1,  1,  -1, -1, -1, -1, 1,  1,  -1,
 };
+
+/* The coordinate that a byte of a word of codes stands for. With this order, four vectors of
+ * coordinates make a vector of words, and nothing crosses lanes. */
+static inline int64_t c10i_coordinate_of(int64_t word, int64_t byte) {
+    return byte * C10I_BLOCK_WORDS + word;
+}
 
 /* Swaps the lanes whose numbers differ in the bit `distance`, which is below REG_LANES. */
 C10I_INLINE reg_f32 c10i_swap_lanes(reg_f32 a, int distance) {
@@ -35,16 +42,16 @@ C10I_INLINE reg_f32 c10i_swap_lanes(reg_f32 a, int distance) {
 #endif
 }
 
-/* Turns each pair of values at a distance of 16, then 8 and so on, into its sum and difference. */
-C10I_INLINE void c10i_hadamard(reg_f32 span[C10I_SPAN_REGS]) {
+/* Turns each pair of values at a distance of 32, then 16 and so on, into its sum and difference. */
+C10I_INLINE void c10i_hadamard(reg_f32 block[C10I_BLOCK_REGS]) {
     VEC_UNROLL
-    for (int distance = C10I_SPAN_REGS / 2; distance > 0; distance /= 2) {
+    for (int distance = C10I_BLOCK_REGS / 2; distance > 0; distance /= 2) {
         VEC_UNROLL
-        for (int i = 0; i < C10I_SPAN_REGS; i++) {
+        for (int i = 0; i < C10I_BLOCK_REGS; i++) {
             if (i & distance) {
-                const reg_f32 first = span[i - distance];
-                span[i - distance] = first + span[i];
-                span[i] = first - span[i];
+                const reg_f32 first = block[i - distance];
+                block[i - distance] = first + block[i];
+                block[i] = first - block[i];
             }
         }
     }
@@ -54,30 +61,30 @@ C10I_INLINE void c10i_hadamard(reg_f32 span[C10I_SPAN_REGS]) {
         const reg_mask is_first = reg_mask_from_bits(0xFFFFU / ((1U << distance) + 1));
         const reg_f32 signs = reg_select(is_first, reg_splat(1), reg_splat(-1));
         VEC_UNROLL
-        for (int i = 0; i < C10I_SPAN_REGS; i++)
-            span[i] = reg_fma(span[i], signs, c10i_swap_lanes(span[i], distance));
+        for (int i = 0; i < C10I_BLOCK_REGS; i++)
+            block[i] = reg_fma(block[i], signs, c10i_swap_lanes(block[i], distance));
     }
 }
 
-/* Both may work in place. One after the other, they multiply by 32. */
-C10I_INLINE void c10i_rotate_span(float *to, const float *from) {
-    reg_f32 span[C10I_SPAN_REGS];
+/* Both may work in place. One after the other, they multiply by 64. */
+C10I_INLINE void c10i_rotate_block(float *to, const float *from) {
+    reg_f32 block[C10I_BLOCK_REGS];
     VEC_UNROLL
-    for (int64_t i = 0; i < C10I_SPAN_REGS; i++)
-        span[i] = reg_load(from + i * REG_LANES) * reg_load(c10i_span_signs + i * REG_LANES);
-    c10i_hadamard(span);
+    for (int64_t i = 0; i < C10I_BLOCK_REGS; i++)
+        block[i] = reg_load(from + i * REG_LANES) * reg_load(c10i_block_signs + i * REG_LANES);
+    c10i_hadamard(block);
     VEC_UNROLL
-    for (int64_t i = 0; i < C10I_SPAN_REGS; i++)
-        reg_store(to + i * REG_LANES, span[i]);
+    for (int64_t i = 0; i < C10I_BLOCK_REGS; i++)
+        reg_store(to + i * REG_LANES, block[i]);
 }
 
-C10I_INLINE void c10i_rotate_span_back(float *to, const float *from) {
-    reg_f32 span[C10I_SPAN_REGS];
+C10I_INLINE void c10i_rotate_block_back(float *to, const float *from) {
+    reg_f32 block[C10I_BLOCK_REGS];
     VEC_UNROLL
-    for (int64_t i = 0; i < C10I_SPAN_REGS; i++)
-        span[i] = reg_load(from + i * REG_LANES);
-    c10i_hadamard(span);
+    for (int64_t i = 0; i < C10I_BLOCK_REGS; i++)
+        block[i] = reg_load(from + i * REG_LANES);
+    c10i_hadamard(block);
     VEC_UNROLL
-    for (int64_t i = 0; i < C10I_SPAN_REGS; i++)
-        reg_store(to + i * REG_LANES, span[i] * reg_load(c10i_span_signs + i * REG_LANES));
+    for (int64_t i = 0; i < C10I_BLOCK_REGS; i++)
+        reg_store(to + i * REG_LANES, block[i] * reg_load(c10i_block_signs + i * REG_LANES));
 }

@@ -1,24 +1,26 @@
 /* The stored format of a quantized weight, which docs/quantization.md describes in full.
  *
  * A matrix [width, depth] is a uint8 tensor [groups, blocks, bytes]. A block holds 64 values of
- * depth for a group of 16 rows: the codes of its two spans, and then a 16-bit scale word for each
- * span and row. (code - zero) * scale are the span's coordinates in a rotated basis. */
+ * depth for a group of 16 rows: their codes, and then a line of scales. With 8 bits that has a
+ * float32 for each row. With 4, it has a scale word for each of two spans and each row.
+ * (code - zero) * scale are the block's coordinates in a rotated basis. */
 #pragma once
 
 #include "tensor/tensor.h"
 
 enum {
     C10I_GROUP_ROWS = 16,
-    C10I_SPAN_DEPTH = 32, /* the values that share a scale */
-    C10I_BLOCK_SPANS = 2, /* so that blocks are whole cache lines */
-    C10I_BLOCK_DEPTH = C10I_BLOCK_SPANS * C10I_SPAN_DEPTH,
+    C10I_BLOCK_DEPTH = 64,
+    C10I_BLOCK_WORDS = C10I_BLOCK_DEPTH / 4, /* of four codes, for each row */
+    C10I_NIBBLE_SPANS = 2,
 
     /* Codes come in lines, which have four adjacent bytes for each row of the group. A line of 8
-     * bits holds 4 values of depth. One of 4 bits holds 8, the first four in the low nibbles. */
+     * bits holds one word. One of 4 bits holds two, the first in the low nibbles. */
     C10I_LINE_BYTES = 4 * C10I_GROUP_ROWS,
 
-    /* A scale word is a bfloat16. With 4 bits, its lowest four give the zero instead. */
     C10I_ZERO_OF_BYTES = 128,
+
+    /* A scale word is a bfloat16, but its lowest four bits give the zero. */
     C10I_NIBBLE_MASK = 15,
 };
 
@@ -27,23 +29,17 @@ enum {
 #define C10I_LEAST_ZERO 5.5F
 #define C10I_ZERO_STEP 0.25F
 
-static inline int64_t c10i_span_lines(int bits) {
-    return C10I_SPAN_DEPTH * bits / 32;
+static inline int64_t c10i_code_lines(int bits) {
+    return C10I_BLOCK_WORDS * bits / 8;
 }
 
 static inline int64_t c10i_block_bytes(int bits) {
-    return (C10I_BLOCK_SPANS * c10i_span_lines(bits) + 1) * C10I_LINE_BYTES;
+    return (c10i_code_lines(bits) + 1) * C10I_LINE_BYTES;
 }
 
-/* Where the codes and the scale words of a span begin, in bytes from the start of their group. */
-static inline int64_t c10i_codes_offset(int bits, int64_t span) {
-    return (int64_t)((uint64_t)span / C10I_BLOCK_SPANS) * c10i_block_bytes(bits) +
-           (span & 1) * c10i_span_lines(bits) * C10I_LINE_BYTES;
-}
-
+/* From the start of a block. One of 8 bits has a single span. */
 static inline int64_t c10i_scales_offset(int bits, int64_t span) {
-    return c10i_codes_offset(bits, span & ~1) + c10i_block_bytes(bits) - C10I_LINE_BYTES +
-           (span & 1) * C10I_LINE_BYTES / 2;
+    return c10i_code_lines(bits) * C10I_LINE_BYTES + span * C10I_LINE_BYTES / C10I_NIBBLE_SPANS;
 }
 
 static inline void c10i_shape_blocks(int64_t width, int64_t depth, int bits, int64_t sizes[3]) {

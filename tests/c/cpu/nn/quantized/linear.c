@@ -63,7 +63,7 @@ TEST(quantized_products_have_the_same_bits_everywhere) {
     }
 }
 
-/* Sums of 16 bits would saturate on these. */
+/* Sums of 16 bits are nearest to saturating on these. A lone first value rotates to equal ones. */
 TEST(the_largest_codes_are_summed_exactly) {
     static const uint8_t codes[] = {0x00, 0xFF};
     for (int64_t bits = 4; bits <= 8; bits += 4) {
@@ -71,7 +71,9 @@ TEST(the_largest_codes_are_summed_exactly) {
             operands self = make_operands(11, 16, 64, bits);
             uint8_t *bytes = c10l_data(self.blocks);
             memset(bytes, codes[i / 2], (size_t)(128 * bits));
-            CHECK_OK(c10l_fill_(self.input, C10L_INT(i % 2 ? 1 : -1)));
+            float *values = c10l_data(self.input);
+            for (int at = 0; at < 11 * 64; at++)
+                values[at] = at % 64 != 0 ? 0.0F : i % 2 ? 1.0F : -1.0F;
             check_all_kernels(&self);
         }
     }

@@ -4,20 +4,21 @@ import numpy as np
 import pytest
 
 import c10lite as torch
+from block_rotation import BASIS
 from fused_activations import ACTIVATIONS
-from span_rotation import BASIS
 
 F = torch.nn.functional
 fused = torch.ops.aten.fused_quantized_linear
 
 
 def rounded_input(x):
-    """Each 32 values of a row, on 255 levels in the rotated basis, with the padding."""
-    spans = np.pad(x, [(0, 0), (0, -x.shape[1] % 32)]).reshape(len(x), -1, 32)
-    spans = (spans @ BASIS.T).astype(np.float32)
-    largest = np.abs(spans).max(2, keepdims=True)
-    codes = np.rint(spans * (np.float32(127) / largest))
-    return (codes * (largest.astype(np.float64) / 127) @ BASIS / 32).reshape(len(x), -1)
+    """Each 64 values of a row, in the rotated basis, with the largest value or pair at 127."""
+    blocks = np.pad(x, [(0, 0), (0, -x.shape[1] % 64)]).reshape(len(x), -1, 64)
+    blocks = blocks @ BASIS.T
+    pairs = blocks.reshape(len(x), -1, 2, 2, 16).sum(3).reshape(len(x), -1, 32)
+    largest = np.abs(np.concatenate([blocks, pairs], 2)).max(2, keepdims=True)
+    codes = np.rint(blocks * (np.float32(127) / largest.astype(np.float32)))
+    return (codes * (largest / 127) @ BASIS / 64).reshape(len(x), -1)
 
 
 @pytest.mark.parametrize("bits", [8, 4])
@@ -30,7 +31,7 @@ def test_it_is_the_product_of_the_rounded_factors(bits, rows, width, depth):
     x = (torch.randint(-2000, 2000, (depth, rows)) / 1024).t()  # whose rotation is exact
     bias = torch.randn(2 * width)[::2]
     blocks = torch.quantize_weight(torch.randn(width, depth), bits)
-    weight = torch.dequantize_weight(blocks, width, depth + -depth % 32).numpy()
+    weight = torch.dequantize_weight(blocks, width, depth + -depth % 64).numpy()
     result = torch.quantized_linear(x, blocks, width, bias)
     expected = rounded_input(x.numpy()) @ weight.T + bias.numpy()
     np.testing.assert_allclose(result.numpy(), expected, atol=2e-5)

@@ -4,21 +4,28 @@ import numpy as np
 import pytest
 
 import c10lite as torch
-from span_rotation import BASIS
+from block_rotation import BASIS
 
 
-def decoded(blocks):
+def coordinates_of_bytes(blocks):
+    """Like those of nibbles, by group, block, word, row and byte."""
+    codes = blocks[..., :-64].reshape(len(blocks), -1, 16, 16, 4)
+    return (codes - 128.0) * blocks[..., -64:].copy().view("<f4")[:, :, None, :, None]
+
+
+def coordinates_of_nibbles(blocks):
+    lines = blocks[..., :-64].reshape(len(blocks), -1, 8, 16, 4)
+    codes = np.stack([lines & 15, lines >> 4], 3).reshape(len(blocks), -1, 16, 16, 4)
+    words = blocks[..., -64:].copy().view("<u2").reshape(len(blocks), -1, 2, 16, 1)
+    words = words.repeat(8, 2).astype(np.uint32)
+    return (codes - (5.5 + (words & 15) / 4)) * (words >> 4 << 20).view(np.float32)
+
+
+def decoded(blocks, bits):
     """With the padding."""
-    groups, count, size = blocks.shape
-    lines = blocks[..., :-64].reshape(groups, count, -1, 16, 4)
-    words = blocks[..., -64:].copy().view("<u2").reshape(groups, count, 2, 16, 1).astype(np.uint32)
-    zero = 128.0
-    if size == 576:
-        lines = np.concatenate([lines & 15, lines >> 4], -1)
-        zero, words = 5.5 + (words & 15) / 4, words >> 4 << 4
-    codes = lines.reshape(groups, count, 2, -1, *lines.shape[3:]).swapaxes(3, 4)
-    values = (codes.reshape(groups, count, 2, 16, 32) - zero) * (words << 16).view(np.float32)
-    return (values @ BASIS).transpose(0, 3, 1, 2, 4).reshape(16 * groups, 64 * count)
+    coordinates = (coordinates_of_bytes if bits == 8 else coordinates_of_nibbles)(blocks)
+    rows = 16 * len(blocks)
+    return (coordinates.transpose(0, 3, 1, 4, 2).reshape(rows, -1, 64) @ BASIS).reshape(rows, -1)
 
 
 def error_of(weight, bits):
@@ -32,7 +39,7 @@ def test_the_format_is_as_documented(bits, width, depth):
     weight = torch.randn(width, depth)
     blocks = torch.quantize_weight(weight, bits)
     assert blocks.shape == (-(-width // 16), -(-depth // 64), 128 * bits + 64)
-    values = decoded(blocks.numpy())
+    values = decoded(blocks.numpy(), bits)
     restored = torch.dequantize_weight(blocks, width, depth)
     np.testing.assert_allclose(values[:width, :depth], restored.numpy(), atol=1e-6)
     assert not values[width:].any()
@@ -40,20 +47,23 @@ def test_the_format_is_as_documented(bits, width, depth):
 
 
 @pytest.mark.parametrize("scale", [1e-25, 1, 1e30])
-def test_the_error_is_alike_at_any_scale_and_below_that_of_plain_rounding(scale):
+def test_the_error_is_alike_at_any_scale_and_rivals_that_of_plain_rounding(scale):
     torch.manual_seed(0)
     weight = torch.randn(64, 256)
     spans = weight.view(-1, 32)
     step = spans.gather(1, spans.abs().argmax(1, True)) / -8
     plain = ((spans / step).round().clamp(-8, 7) * step - spans).norm() / spans.norm()
     assert error_of(weight * scale, 4) < 0.9 * plain
-    assert error_of(weight * scale, 8) < 0.0056
+    blocks = weight.view(-1, 64)
+    step = blocks.abs().amax(1, True) / 127
+    plain = ((blocks / step).round() * step - blocks).norm() / blocks.norm()
+    assert error_of(weight * scale, 8) == pytest.approx(plain.item(), rel=0.03)
 
 
 def test_an_outlier_or_a_mean_leaves_the_levels_to_the_rest():
     weight = torch.randn(64, 256)
     assert error_of(weight + 10, 4) < 0.09
-    weight[:, ::32] = 100
+    weight[:, ::64] = 100
     assert error_of(weight, 8) < 0.003
 
 
