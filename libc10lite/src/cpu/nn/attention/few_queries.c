@@ -5,6 +5,16 @@
 #include "cpu/nn/attention/attention_fused.h"
 #include "cpu/nn/attention/attention_scores.h"
 
+/* A decoder's weights sweep its keys and values out of the caches between one token and the next.
+ */
+static void prefetch_rows(c10i_float_rows rows, int64_t first, int64_t end, int64_t width) {
+    for (int64_t row = first; row < end; row++) {
+        C10I_KEEP_LOOP
+        for (int64_t k = 0; k < width; k += VEC_LANES)
+            __builtin_prefetch(rows.data + row * rows.stride + k);
+    }
+}
+
 /* Leaves a row of C10I_BLOCK_KEYS for each query, of which `count` are its products with the keys
  * from `key` on. */
 static void score_keys(const c10i_query_block *block, const float *queries, int64_t key,
@@ -16,6 +26,7 @@ static void score_keys(const c10i_query_block *block, const float *queries, int6
         for (int64_t j = 0; j < columns; j += VEC_LANES)
             c10i_rows_to_panel(panels + j * width, c10i_matrix_at(keys, key + first + j, 0),
                                c10i_min(VEC_LANES, columns - j), width);
+        prefetch_rows(block->values, key + first, key + first + columns, block->value_width);
         c10i_multiply_panels(&(c10i_panel_product){
             .rows = block->count,
             .depth = width,
@@ -89,6 +100,7 @@ void c10i_attend_few(const c10i_query_block *block, float *scratch) {
 
     for (int64_t key = 0; key < block->end; key += C10I_BLOCK_KEYS) {
         const int64_t count = c10i_min(C10I_BLOCK_KEYS, block->end - key);
+        prefetch_rows(block->keys, key, key + count, block->width);
         score_keys(block, queries, key, count, scores, panels);
         for (int64_t i = 0; i < rows; i++) {
             const c10i_query *query = &block->queries[i];
