@@ -29,6 +29,7 @@ enum {
     C10L_PASS_PRODUCTS = 1 << 7,     /* packs linear layers, and fuses what follows them */
     C10L_PASS_CONVOLUTIONS = 1 << 8, /* the same for convolutions */
     C10L_PASS_REPEATS = 1 << 9,      /* computes once what the graph computes again */
+    C10L_PASS_BUFFERS = 1 << 10,     /* places temporaries in one arena, by a plan for each shape */
     C10L_ALL_PASSES = 0x7FFFFFFF,
 };
 

@@ -1,15 +1,16 @@
-/* The CPU back end. Small buffers come from malloc, and large ones from the cache. */
+/* The CPU back end. Small buffers come from malloc, and large ones from a plan or the cache. */
 #include "device/cpu_memory.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "device/buffer_cache.h"
+#include "device/buffer_plan.h"
 
 #include <string.h>
 
 void *c10i_buffer_allocate(size_t bytes) {
     if (bytes >= C10I_SMALLEST_CACHED)
-        return c10i_cache_allocate(bytes);
+        return c10i_planned_allocate(bytes);
     void *buffer;
     if (C10L_WITH_ROOM(posix_memalign(&buffer, C10I_CACHE_LINE, bytes ? bytes : 1) == 0))
         return buffer;
@@ -20,7 +21,7 @@ void c10i_buffer_free(void *buffer, size_t bytes) {
     if (bytes < C10I_SMALLEST_CACHED)
         free(buffer);
     else if (buffer)
-        c10i_cache_free(buffer, bytes);
+        c10i_planned_free(buffer, bytes);
 }
 
 static int32_t cpu_device_count(void) {

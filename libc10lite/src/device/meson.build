@@ -1,6 +1,7 @@
 core_sources += files(
   'allocator.c',
   'buffer_cache.c',
+  'buffer_plan.c',
   'cpu_memory.c',
   'device.c',
   'event.c',

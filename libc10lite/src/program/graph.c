@@ -22,6 +22,23 @@ c10i_step c10i_call_step(const c10l_op *op) {
     return step;
 }
 
+void c10i_fill_defaults(const c10l_op *op, const c10i_operand *given, int32_t count,
+                        c10i_operand *all) {
+    for (int32_t i = 0; i < op->schema->param_count; i++)
+        all[i] = i < count ? given[i] : c10i_constant_operand(op->schema->params[i].default_value);
+}
+
+bool c10i_calls_prefix(const c10i_step *step, const char *op, size_t length) {
+    if (!step || step->kind != C10I_STEP_CALL || !step->op->offsets || step->result_count == 0)
+        return false;
+    const char *name = step->op->schema->name + strlen("aten::");
+    return *name == *op && strncmp(name, op, length) == 0 && name[length] == '\0';
+}
+
+bool c10i_calls(const c10i_step *step, const char *op) {
+    return c10i_calls_prefix(step, op, strlen(op));
+}
+
 static int compare_names(const void *a, const void *b) {
     return strcmp(((const c10i_name *)a)->name, ((const c10i_name *)b)->name);
 }

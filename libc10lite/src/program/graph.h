@@ -88,6 +88,16 @@ typedef struct c10i_step {
 /* A call of one of our ops, with no operands yet, whose effects are those that its schema marks. */
 c10i_step c10i_call_step(const c10l_op *op);
 
+/* `op` is a built-in one's name with its overload, such as "slice.Tensor". */
+bool c10i_calls(const c10i_step *step, const char *op);
+
+/* The same, for the name in the first `length` characters of `op`. */
+bool c10i_calls_prefix(const c10i_step *step, const char *op, size_t length);
+
+/* Gives `all` an operand for each parameter: the `count` given ones, and then the defaults. */
+void c10i_fill_defaults(const c10l_op *op, const c10i_operand *given, int32_t count,
+                        c10i_operand *all);
+
 static inline c10i_operand c10i_slot_operand(int32_t slot) {
     return (c10i_operand){.source = C10I_FROM_SLOT, .slot = slot};
 }

@@ -10,6 +10,7 @@ core_sources += files(
   'graph.c',
   'inputs.c',
   'lifetimes.c',
+  'linear_layer.c',
   'program.c',
   'quantize.c',
   'read_block.c',

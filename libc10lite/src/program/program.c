@@ -3,6 +3,7 @@
 
 #include "base/os_file.h"
 #include "device/registry.h"
+#include "io/file_errors.h"
 #include "io/safetensors_header.h"
 
 #include <inttypes.h>
@@ -29,12 +30,6 @@ c10l_program *c10i_program_new(c10i_graph *graph, c10l_device device, c10l_passe
         program->skipped_passes = skipped_passes;
     }
     return program;
-}
-
-static bool is_null(const void *argument, const char *function, const char *name) {
-    if (!argument)
-        c10i_null_argument(function, name);
-    return !argument;
 }
 
 /* 0 to keep the weights as they are, and -1 for an unknown format. */
@@ -76,7 +71,7 @@ c10l_program *c10l_program_load(const char *path) {
 c10l_program *c10l_program_load_with(const char *path, const c10l_program_options *options) {
     const char *function = "program_load";
     c10l_program_options taken;
-    if (is_null(path, function, "path") || take_options(function, options, &taken) != C10L_OK)
+    if (c10i_is_null(path, function, "path") || take_options(function, options, &taken) != C10L_OK)
         return NULL;
     c10i_mapping *mapping = c10i_map_file(path);
     c10l_program *program =
@@ -97,7 +92,8 @@ c10l_program *c10l_program_from_blob(void *data, int64_t bytes, bool read_only, 
     if (bytes < 0)
         return c10i_fail_null(C10L_ERROR_VALUE, "%s: the count of bytes is %" PRId64, function,
                               bytes);
-    if ((bytes > 0 && is_null(data, function, "data")) || is_null(owner, function, "owner") ||
+    if ((bytes > 0 && c10i_is_null(data, function, "data")) ||
+        c10i_is_null(owner, function, "owner") ||
         take_options(function, options, &taken) != C10L_OK)
         return NULL;
     c10l_program *program = c10i_read_archive(data, bytes, read_only, owner, &taken);
@@ -108,7 +104,7 @@ c10l_program *c10l_program_from_blob(void *data, int64_t bytes, bool read_only, 
 }
 
 c10l_program *c10l_program_to(const c10l_program *program, c10l_device device) {
-    if (is_null(program, "program_to", "program"))
+    if (c10i_is_null(program, "program_to", "program"))
         return NULL;
     c10l_program *moved = c10i_resolve_device(&device) == C10L_OK
                               ? c10i_program_new(program->graph, device, program->skipped_passes)
@@ -129,7 +125,8 @@ static bool is_in_range(const char *function, int64_t index, int64_t count) {
 }
 
 int64_t c10l_program_input_count(const c10l_program *program) {
-    return is_null(program, "program_input_count", "program") ? -1 : program->graph->input_count;
+    return c10i_is_null(program, "program_input_count", "program") ? -1
+                                                                   : program->graph->input_count;
 }
 
 const c10l_port *c10l_program_input(const c10l_program *program, int64_t index) {
@@ -138,7 +135,8 @@ const c10l_port *c10l_program_input(const c10l_program *program, int64_t index) 
 }
 
 int64_t c10l_program_output_count(const c10l_program *program) {
-    return is_null(program, "program_output_count", "program") ? -1 : program->graph->output_count;
+    return c10i_is_null(program, "program_output_count", "program") ? -1
+                                                                    : program->graph->output_count;
 }
 
 const c10l_port *c10l_program_output(const c10l_program *program, int64_t index) {
@@ -147,17 +145,20 @@ const c10l_port *c10l_program_output(const c10l_program *program, int64_t index)
 }
 
 const c10l_nesting *c10l_program_input_nesting(const c10l_program *program) {
-    return is_null(program, "program_input_nesting", "program") ? NULL
-                                                                : &program->graph->input_nesting;
+    return c10i_is_null(program, "program_input_nesting", "program")
+               ? NULL
+               : &program->graph->input_nesting;
 }
 
 const c10l_nesting *c10l_program_output_nesting(const c10l_program *program) {
-    return is_null(program, "program_output_nesting", "program") ? NULL
-                                                                 : &program->graph->output_nesting;
+    return c10i_is_null(program, "program_output_nesting", "program")
+               ? NULL
+               : &program->graph->output_nesting;
 }
 
 int64_t c10l_program_weight_count(const c10l_program *program) {
-    return is_null(program, "program_weight_count", "program") ? -1 : program->graph->weight_count;
+    return c10i_is_null(program, "program_weight_count", "program") ? -1
+                                                                    : program->graph->weight_count;
 }
 
 const c10l_weight_info *c10l_program_weight_info(const c10l_program *program, int64_t index) {
@@ -167,7 +168,7 @@ const c10l_weight_info *c10l_program_weight_info(const c10l_program *program, in
 }
 
 c10l_tensor *c10l_program_weight(const c10l_program *program, const char *name) {
-    if (is_null(program, "program_weight", "program"))
+    if (c10i_is_null(program, "program_weight", "program"))
         return NULL;
     const int32_t index = c10i_weight_named(program->graph, name, "program_weight");
     return index < 0 ? NULL : c10l_retain(program->weights[index]);

@@ -16,12 +16,17 @@ struct c10l_program {
     c10l_tensor *weights[];         /* a reference for each of the graph's */
 };
 
-/* `users` counts the calls that read `weights`, or is -1 for one that changes them or the state. */
+enum { C10I_BUFFER_PLANS = 17 /* a prime, since sizes are often multiples of two */ };
+
+/* `users` counts the calls that read `weights`, or is -1 for one that changes them or the state.
+ * `buffer_plans` is a hash table by the inputs' shapes. A run takes its entry out while it lasts.
+ */
 struct c10l_session {
     c10i_object object;
     c10l_program *program;
     struct c10i_plan *plan;
     _Atomic int32_t users;
+    struct c10i_buffer_plan *_Atomic buffer_plans[C10I_BUFFER_PLANS];
     c10l_tensor *weights[];
 };
 

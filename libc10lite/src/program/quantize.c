@@ -2,6 +2,7 @@
  * One walk finds how each weight is used, and a second rewrites the steps of those that qualify. */
 #include "dispatch/value.h"
 #include "ops/nn/quantized/blocks.h"
+#include "program/linear_layer.h"
 #include "program/program.h"
 #include "tensor/shape.h"
 #include "tensor/tensor.h"
@@ -30,47 +31,26 @@ typedef struct quantizer {
     int64_t slab_bytes_used;
 } quantizer;
 
-/* A step that blocks can serve: the positions of its operands, or -1. */
+/* A step that blocks can serve. A lookup has its indices as the layer's input, and no bias. */
 typedef struct pattern {
-    const char *op;
-    int8_t input, weight, bias;
+    c10i_linear_layer layer;
     uint8_t use;
 } pattern;
-
-static const pattern patterns[] = {
-    {"linear", 0, 1, 2, BY_ROWS | IN_PRODUCT},
-    {"addmm", 1, 2, 0, BY_COLUMNS | IN_PRODUCT},
-    {"mm", 0, 1, -1, BY_COLUMNS | IN_PRODUCT},
-    {"matmul", 0, 1, -1, BY_COLUMNS | IN_PRODUCT},
-    {"embedding.unwrapped", 1, 0, -1, BY_ROWS | IN_LOOKUP},
-};
 
 static origin origin_of(const quantizer *self, const c10i_operand *operand) {
     return operand->source == C10I_FROM_SLOT ? self->origins[operand->slot] : (origin){0};
 }
 
-static bool is_call_of(const c10i_step *step, const char *op) {
-    return step->kind == C10I_STEP_CALL && step->result_count == 1 && step->op == c10l_op_find(op);
-}
-
-static bool is_constant(const c10i_operand *operand, int64_t number) {
-    const c10l_value *value = &operand->value;
-    return operand->source == C10I_FROM_CONSTANT && value->tag == C10L_TAG_INT &&
-           value->integer == number;
-}
-
 /* Of a matrix. A decomposed graph has this before each product. */
 static bool is_transposition(const c10i_step *step) {
     const c10i_operand *operands = step->operands;
-    if (is_call_of(step, "permute"))
+    if (step->result_count != 1)
+        return false;
+    if (c10i_calls(step, "permute"))
         return operands[1].source == C10I_FROM_CONSTANT &&
                operands[1].value.tag == C10L_TAG_INT_LIST && operands[1].value.count == 2 &&
                operands[1].value.integers[0] == 1 && operands[1].value.integers[1] == 0;
-    return is_call_of(step, "t") || is_call_of(step, "numpy_T");
-}
-
-static uint8_t use_of(const pattern *found, origin source) {
-    return found->use ^ (source.is_transposed ? BY_ROWS | BY_COLUMNS : 0);
+    return c10i_calls(step, "t") || c10i_calls(step, "numpy_T");
 }
 
 static bool is_plain_bias(const c10i_graph *graph, const c10i_operand *bias, int64_t width) {
@@ -80,24 +60,22 @@ static bool is_plain_bias(const c10i_graph *graph, const c10i_operand *bias, int
     return slot->sizes && slot->ndim == 1 && slot->sizes[0] == width;
 }
 
-/* NULL unless the step has a pattern, with a matrix among the weights in its place. */
-static const pattern *match(const quantizer *self, const c10i_step *step) {
-    const pattern *found = patterns;
-    while (found < patterns + C10I_COUNT_OF(patterns) && !is_call_of(step, found->op))
-        found++;
-    if (found == patterns + C10I_COUNT_OF(patterns))
-        return NULL;
-    const c10i_operand *operands = step->operands;
-    const origin source = origin_of(self, &operands[found->weight]);
-    const bool is_scaled = is_call_of(step, "addmm") &&
-                           !(is_constant(&operands[3], 1) && is_constant(&operands[4], 1));
-    if (!source.is_weight || is_scaled)
-        return NULL;
-    const c10l_tensor *matrix = self->program->weights[source.weight];
-    const int64_t width = matrix->sizes[use_of(found, source) & BY_ROWS ? 0 : 1];
-    return found->bias < 0 || is_plain_bias(self->program->graph, &operands[found->bias], width)
-               ? found
-               : NULL;
+/* The `use` is 0 unless the step has a pattern, with a matrix among the weights in its place. */
+static pattern match(const quantizer *self, const c10i_step *step) {
+    pattern found = {0};
+    const bool is_lookup = c10i_calls(step, "embedding.unwrapped");
+    if (is_lookup)
+        found.layer = (c10i_linear_layer){&step->operands[1], &step->operands[0]};
+    else if (!c10i_linear_layer_of(step, &found.layer))
+        return found;
+    const origin source = origin_of(self, found.layer.weight);
+    if (!source.is_weight || step->result_count != 1)
+        return found;
+    const bool by_columns = found.layer.is_transposed != source.is_transposed;
+    const int64_t width = self->program->weights[source.weight]->sizes[by_columns];
+    if (is_lookup || is_plain_bias(self->program->graph, found.layer.bias, width))
+        found.use = (by_columns ? BY_COLUMNS : BY_ROWS) | (is_lookup ? IN_LOOKUP : IN_PRODUCT);
+    return found;
 }
 
 static void note_use(quantizer *self, const c10i_operand *operand, uint8_t use) {
@@ -131,12 +109,11 @@ static void find_uses(quantizer *self, const c10i_graph_block *block) {
             *result = origin_of(self, step->operands);
             result->is_transposed = !result->is_transposed;
         } else {
-            const pattern *found = match(self, step);
+            const pattern found = match(self, step);
             for (int32_t i = 0; i < step->operand_count; i++) {
                 const c10i_operand *operand = &step->operands[i];
-                const bool is_served = found && i == found->weight;
-                note_use(self, operand,
-                         is_served ? use_of(found, origin_of(self, operand)) : OTHERWISE);
+                const bool is_served = found.use && operand == found.layer.weight;
+                note_use(self, operand, is_served ? found.use : OTHERWISE);
             }
         }
     }
@@ -153,28 +130,27 @@ static c10l_status rewrite(quantizer *self, c10i_step *step) {
         step->kind = C10I_STEP_FORWARD;
         step->operand_count = 1;
     }
-    const pattern *found = match(self, step);
-    const origin source = found ? origin_of(self, &step->operands[found->weight]) : (origin){0};
-    if (!found || !is_chosen(self, source))
+    const pattern found = match(self, step);
+    const origin source = found.use ? origin_of(self, found.layer.weight) : (origin){0};
+    if (!is_chosen(self, source))
         return C10L_OK;
-    const bool is_lookup = found->use & IN_LOOKUP;
+    const bool is_lookup = found.use & IN_LOOKUP;
     const c10l_op *op = c10l_op_find(is_lookup ? "quantized_embedding" : "fused_quantized_linear");
     const int32_t count = op->schema->param_count;
     c10i_operand *operands =
         c10i_arena_new(&self->program->graph->arena, (size_t)count, sizeof *operands);
     C10I_TRY(c10i_status_of(operands));
-    for (int32_t i = 0; i < count; i++)
-        operands[i].value = op->schema->params[i].default_value;
+    c10i_fill_defaults(op, NULL, 0, operands);
     const c10l_tensor *matrix = self->program->weights[source.weight];
     const int width_dim = self->uses[source.weight] & BY_ROWS ? 0 : 1;
-    operands[0] = step->operands[found->input];
-    operands[1] = step->operands[found->weight];
+    operands[0] = *found.layer.input;
+    operands[1] = *found.layer.weight;
     operands[2].value = c10i_int_value(matrix->sizes[width_dim]);
     if (is_lookup) {
         operands[3].value = c10i_int_value(matrix->sizes[1 - width_dim]);
         operands[4].value = (c10l_value){.tag = C10L_TAG_DTYPE, .integer = matrix->dtype};
-    } else if (found->bias >= 0) {
-        operands[3] = step->operands[found->bias];
+    } else {
+        operands[3] = *found.layer.bias;
     }
     step->op = op;
     step->operands = operands;

@@ -231,9 +231,7 @@ c10i_operand c10i_add_call(c10i_reader *reader, const char *name, const c10i_ope
                            int32_t count) {
     const c10l_op *op = c10l_op_find(name);
     c10i_operand all[C10L_MAX_PARAMS];
-    for (int32_t i = 0; i < op->schema->param_count; i++)
-        all[i] =
-            i < count ? operands[i] : (c10i_operand){.value = op->schema->params[i].default_value};
+    c10i_fill_defaults(op, operands, count, all);
     return c10i_add_helper_step(reader, c10i_call_step(op), all, op->schema->param_count);
 }
 

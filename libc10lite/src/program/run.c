@@ -223,6 +223,20 @@ static c10l_status run_main(c10i_frame *frame, c10l_tensor *const *weights,
     return C10L_OK;
 }
 
+c10l_status c10i_check_inputs(const c10i_graph *graph, c10l_device device,
+                              c10l_tensor *const *inputs) {
+    c10l_value *symbols =
+        c10i_calloc((size_t)graph->symbol_count + (size_t)graph->input_count + 1, sizeof *symbols);
+    C10I_TRY(c10i_status_of(symbols));
+    c10l_value *accepted = symbols + graph->symbol_count;
+    const c10i_frame frame = {graph, device, .bindings = {symbols, accepted}};
+    C10I_USE_SCOPE(uses, c10i_state());
+    c10i_note_uses(&uses, inputs, graph->input_count);
+    const c10l_status status = c10i_accept_inputs(&frame, inputs, accepted);
+    free(symbols);
+    return status;
+}
+
 c10l_tensor_list *c10i_run_graph(const c10i_graph *graph, c10l_device device,
                                  c10l_tensor *const *weights, c10l_tensor *const *inputs) {
     const size_t value_count =

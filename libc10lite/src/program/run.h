@@ -16,6 +16,10 @@ typedef struct c10i_frame {
 c10l_tensor_list *c10i_run_graph(const c10i_graph *graph, c10l_device device,
                                  c10l_tensor *const *weights, c10l_tensor *const *inputs);
 
+/* Fails as a run would that refused these inputs. */
+c10l_status c10i_check_inputs(const c10i_graph *graph, c10l_device device,
+                              c10l_tensor *const *inputs);
+
 /* Holds `tensors` against the ports and the guards. Fills `values` with them, as numbers where the
  * ports say so, and binds the symbols. */
 c10l_status c10i_accept_inputs(const c10i_frame *frame, c10l_tensor *const *tensors,

@@ -1,4 +1,5 @@
 /* Sessions: the weights that runs use, of which the state is their own. */
+#include "device/buffer_plan.h"
 #include "program/optimize/plan.h"
 #include "program/run.h"
 #include "tensor/list.h"
@@ -10,6 +11,8 @@
 static void finalize_session(void *object) {
     c10l_session *session = object;
     c10i_release_all(session->weights, session->program->graph->weight_count);
+    for (int i = 0; i < C10I_BUFFER_PLANS; i++)
+        free(session->buffer_plans[i]);
     c10l_release(session->plan);
     c10l_release(session->program);
 }
@@ -62,6 +65,33 @@ static c10l_status check_count(const c10i_graph *graph, c10l_tensor *const *inpu
                      graph->input_count, graph->input_count == 1 ? "" : "s", names.chars, count);
 }
 
+/* FNV-1a, by words. A collision costs only the plan. */
+static uint64_t hash_shapes(const c10i_graph *graph, c10l_tensor *const *inputs) {
+    const uint64_t prime = 0x100000001B3;
+    C10I_USE_SCOPE(uses, c10i_state());
+    c10i_note_uses(&uses, inputs, graph->input_count);
+    uint64_t hash = 0;
+    for (int32_t i = 0; i < graph->input_count; i++) {
+        for (int32_t dim = 0; dim < inputs[i]->ndim; dim++)
+            hash = (hash ^ (uint64_t)inputs[i]->sizes[dim]) * prime;
+    }
+    return hash;
+}
+
+static c10l_tensor_list *run(c10l_session *session, const c10i_graph *graph,
+                             c10l_tensor *const *inputs) {
+    const c10l_program *program = session->program;
+    if (graph == program->graph || program->skipped_passes & C10L_PASS_BUFFERS)
+        return c10i_run_graph(graph, program->device, session->weights, inputs);
+    const uint64_t shapes = hash_shapes(graph, inputs);
+    c10i_buffer_plan *_Atomic *entry = &session->buffer_plans[shapes % C10I_BUFFER_PLANS];
+    c10i_buffer_pass pass;
+    c10i_buffer_pass_begin(&pass, atomic_exchange(entry, NULL), shapes ^ (uintptr_t)graph);
+    c10l_tensor_list *outputs = c10i_run_graph(graph, program->device, session->weights, inputs);
+    free(atomic_exchange(entry, c10i_buffer_pass_end(&pass)));
+    return outputs;
+}
+
 c10l_tensor_list *c10l_session_run(c10l_session *session, c10l_tensor *const *inputs,
                                    int64_t count) {
     if (!session) {
@@ -75,8 +105,7 @@ c10l_tensor_list *c10l_session_run(c10l_session *session, c10l_tensor *const *in
     c10i_graph *graph = check_count(program->graph, inputs, count) == C10L_OK
                             ? c10i_graph_for_run(session, inputs)
                             : NULL;
-    c10l_tensor_list *outputs =
-        graph ? c10i_run_graph(graph, program->device, session->weights, inputs) : NULL;
+    c10l_tensor_list *outputs = graph ? run(session, graph, inputs) : NULL;
     c10l_release(graph);
     c10i_session_leave(session, is_exclusive);
     if (!outputs)

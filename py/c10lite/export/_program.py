@@ -38,6 +38,7 @@ _PASSES = (
     "attention",
     "products",
     "convolutions",
+    "buffers",
 )
 _WEIGHT_FORMATS = {name: ffi.new("char[]", name.encode()) for name in ("int8", "int4")}
 _PARAMETERS = (lib.C10L_WEIGHT_PARAMETER,)

@@ -1,3 +1,3 @@
-c_tests += files('backend.c', 'cpu_memory.c')
+c_tests += files('backend.c', 'buffer_plan.c', 'cpu_memory.c')
 
 subdir('suite')

@@ -208,6 +208,63 @@ def test_the_case_for_failed_allocations_reaches_the_passes():
     assert not ops.keys() & {"batch_norm", "relu_", "add_", "sigmoid", "t"}
 
 
+def written_attention(m, scaling="div", mask=(2, 1, 1, 7), dim=-1, swapped=-2, keeps=False):
+    keys = m.op("transpose.int", m.given(2, 3, 7, 7), dim0=swapped, dim1=-1)
+    scores = m.op("matmul", m.given(2, 3, 7, 7), other=keys)
+    scores = m.op(f"{scaling}.Tensor", scores, other=1.7) if scaling else scores
+    weights = m.op("softmax.int", m.add(scores, m.given(*mask)) if mask else scores, dim=dim)
+    result = m.op("matmul", weights, other=m.given(2, 3, 7, 16))
+    return (result, weights) if keeps else result
+
+
+@pytest.mark.parametrize("scaling", ["div", "mul", None])
+@pytest.mark.parametrize("mask", [(2, 1, 1, 7), (7, 7), None])
+def test_attention_that_is_written_out_is_fused(scaling, mask):
+    check(lambda m: written_attention(m, scaling, mask), ["fused_attention"], ["softmax"])
+
+
+@pytest.mark.parametrize(
+    "change", [{"dim": 2}, {"swapped": 3}, {"keeps": True}, {"mask": (2, 1, 1, 1, 7)}]
+)
+def test_what_is_only_nearly_attention_stays(change):
+    assert "fused_attention" not in check(lambda m: written_attention(m, **change))
+
+
+def large_temporaries(m):
+    x = m.op("sin", m.given(300, 200))
+    y = m.linear(m.op("abs", m.linear(x, 500, 200)), 200, 500)
+    return m.op("neg", m.add(x, y)), m.op("t", m.op("exp", x))
+
+
+def test_planned_buffers_give_the_same_bits_and_leave_outputs_alone():
+    model = model_of(large_temporaries)
+    planned, unplanned = model.module(), model.module(skipped_passes=["buffers"])
+    inputs = [model.tensors()[0] * scale for scale in range(1, 6)]
+    for got, x in zip([planned(x) for x in inputs], inputs, strict=True):
+        assert all(map(torch.equal, got, unplanned(x)))
+    check(large_temporaries)
+
+
+def test_sizes_that_depend_on_data_may_leave_the_plan():
+    def build(m):
+        x = m.op("sin", m.given(200_000))
+        chosen = m.op("masked_select", x, mask=m.op("gt.Scalar", x, other=0))
+        return m.add(m.op("cos", x), m.op("sum", m.op("exp", chosen)))
+
+    model = model_of(build)
+    plain, optimized = model.module(skipped_passes="all"), model.module()
+    for shift in (0, 0, 0, 0.5, 0.5, 0.5, -0.5, 0):
+        x = model.tensors()[0] + shift
+        assert torch.equal(optimized(x)[0], plain(x)[0])
+
+
+def test_a_refused_run_makes_no_plan():
+    module = model_of(constants).module()
+    with torch.profiler.profile() as profile, pytest.raises(RuntimeError, match="has shape"):
+        module(torch.empty(4, 3))
+    assert {event.name for event in profile.events()} <= {"aten::empty"}
+
+
 def test_a_residual_block_is_two_steps():
     assert check(residual_block)["packed_convolution"] == 2
     assert not check(residual_block).keys() & {"relu", "add"}

@@ -18,25 +18,22 @@ static c10l_tensor *channel_constant(const c10i_optimizer *self, const c10i_oper
     return tensor && tensor->numel == channels ? tensor : NULL;
 }
 
-static c10l_tensor *kept(c10l_tensor *tensor) {
-    return c10l_defer(tensor);
-}
-
 /* In double precision, since the mean and the bias may nearly cancel. */
 static void fold(c10i_optimizer *self, const norm *by, c10l_tensor *weight, c10l_tensor *bias,
                  c10i_convolution *convolution) {
     C10L_SCOPED(c10l_scope_begin());
-    c10l_tensor *scale = kept(c10l_rsqrt(
-        kept(c10l_add_scalar(kept(c10l_to(by->variance, C10L_FLOAT64)), C10L_FLOAT(by->eps)))));
+    c10l_tensor *scale = c10l_defer(c10l_rsqrt(c10l_defer(
+        c10l_add_scalar(c10l_defer(c10l_to(by->variance, C10L_FLOAT64)), C10L_FLOAT(by->eps)))));
     if (by->weight != C10L_NONE)
-        scale = kept(c10l_mul(scale, by->weight));
-    c10l_tensor *shift = kept(c10l_neg(kept(c10l_to(by->mean, C10L_FLOAT64))));
-    shift = kept(c10l_mul(bias == C10L_NONE ? shift : kept(c10l_add(shift, bias)), scale));
+        scale = c10l_defer(c10l_mul(scale, by->weight));
+    c10l_tensor *shift = c10l_defer(c10l_neg(c10l_defer(c10l_to(by->mean, C10L_FLOAT64))));
+    shift =
+        c10l_defer(c10l_mul(bias == C10L_NONE ? shift : c10l_defer(c10l_add(shift, bias)), scale));
     if (by->bias != C10L_NONE)
-        shift = kept(c10l_add(shift, by->bias));
+        shift = c10l_defer(c10l_add(shift, by->bias));
     const int64_t column[] = {-1, 1, 1, 1};
     c10l_tensor *factors =
-        kept(c10l_view(kept(c10l_to(scale, C10L_FLOAT32)), column, weight->ndim));
+        c10l_defer(c10l_view(c10l_defer(c10l_to(scale, C10L_FLOAT32)), column, weight->ndim));
     convolution->weight = c10i_add_constant(self, c10l_mul(weight, factors));
     convolution->bias = c10i_add_constant(self, c10l_to(shift, C10L_FLOAT32));
 }

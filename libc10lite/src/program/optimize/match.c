@@ -6,17 +6,6 @@
 
 #include <math.h>
 
-static bool is_named(const c10i_step *step, const char *op, size_t length) {
-    if (!step || step->kind != C10I_STEP_CALL || !step->op->offsets || step->result_count == 0)
-        return false;
-    const char *name = step->op->schema->name + strlen("aten::");
-    return *name == *op && strncmp(name, op, length) == 0 && name[length] == '\0';
-}
-
-bool c10i_calls(const c10i_step *step, const char *op) {
-    return is_named(step, op, strlen(op));
-}
-
 const c10i_slot *c10i_shape_of(const c10i_optimizer *self, const c10i_operand *operand) {
     const bool is_known =
         operand->source == C10I_FROM_SLOT && self->graph->slots[operand->slot].sizes;
@@ -143,7 +132,7 @@ static const char *match_arguments(const c10i_optimizer *self, const c10i_step *
 static const char *match_call(const c10i_optimizer *self, const c10i_step *step,
                               const char *pattern, c10i_match *match) {
     const size_t length = strcspn(pattern, "(");
-    if (!is_named(step, pattern, length))
+    if (!c10i_calls_prefix(step, pattern, length))
         return NULL;
     const uint32_t bound = match->bound;
     const char *end = match_arguments(self, step, false, pattern + length + 1, match);

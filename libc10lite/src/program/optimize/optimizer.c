@@ -105,9 +105,7 @@ c10i_operand c10i_emit_call(c10i_optimizer *self, const c10i_step *replaced, con
     if (!found)
         return (c10i_operand){0};
     c10i_operand all[C10L_MAX_PARAMS];
-    for (int32_t i = 0; i < found->schema->param_count; i++)
-        all[i] =
-            i < count ? operands[i] : c10i_constant_operand(found->schema->params[i].default_value);
+    c10i_fill_defaults(found, operands, count, all);
     const c10i_operand result = replaced ? c10i_slot_operand(replaced->results[0])
                                          : add_slot(self, (c10i_slot){.tag = C10L_TAG_TENSOR});
     c10i_step step = c10i_call_step(found);

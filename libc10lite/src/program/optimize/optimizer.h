@@ -80,9 +80,6 @@ c10i_operand c10i_ints_operand(c10i_optimizer *self, const int64_t *items, int32
 
 /* --- Looking back: match.c --- */
 
-/* `op` is a built-in one's name with its overload, such as "slice.Tensor". */
-bool c10i_calls(const c10i_step *step, const char *op);
-
 /* What the file says of the operand's tensor, or NULL. */
 const c10i_slot *c10i_shape_of(const c10i_optimizer *self, const c10i_operand *operand);
 const c10i_slot *c10i_result_shape(const c10i_optimizer *self, const c10i_step *step);

@@ -8,6 +8,7 @@
 #include "base/os_thread.h"
 #include "dispatch/symbols.h"
 #include "program/optimize/optimizer.h"
+#include "program/run.h"
 #include "tensor/reassign.h"
 #include "tensor/shape.h"
 
@@ -202,7 +203,7 @@ c10i_graph *c10i_graph_for_run(c10l_session *session, c10l_tensor *const *inputs
     if (needs_plain_steps(session, inputs))
         return c10l_retain(session->program->graph);
     plan *found = current_plan(&session->plan, session->weights);
-    if (!found) {
+    if (!found && c10i_check_inputs(session->program->graph, C10L_CPU, inputs) == C10L_OK) {
         publish(&session->plan, NULL);
         found = shared_plan(session->program, session->weights);
         publish(&session->plan, found && found->is_lasting ? found : NULL);

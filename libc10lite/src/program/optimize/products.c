@@ -1,6 +1,7 @@
 /* Packs the weights of linear layers once, and moves what follows each into its epilogue:
  *
  *     activation(input @ weight.T + bias) * (input @ up_weight.T + up_bias) + residual */
+#include "program/linear_layer.h"
 #include "program/optimize/optimizer.h"
 #include "tensor/tensor.h"
 
@@ -29,22 +30,17 @@ static c10i_operand packed_form(c10i_optimizer *self, int32_t slot, bool is_tran
 }
 
 static bool pack(c10i_optimizer *self, const c10i_step *step) {
-    c10i_match match;
-    match.letters['b' - 'a'] = (c10i_operand){0};
-    const bool is_linear = c10i_matches(self, step, "linear(x, w, b)", &match);
-    if (!is_linear && !c10i_matches(self, step, "addmm(b, x, w)", &match) &&
-        !c10i_matches(self, step, "mm(x, w)", &match) &&
-        !c10i_matches(self, step, "matmul(x, w)", &match))
+    c10i_linear_layer layer;
+    if (!c10i_linear_layer_of(step, &layer))
         return false;
-    const c10l_tensor *weight = c10i_float_constant(self, c10i_letter(&match, 'w'), 2);
-    const c10i_operand *bias = c10i_letter(&match, 'b');
-    const c10l_tensor *biases = c10i_float_constant(self, bias, 1);
-    if (!weight || !(c10i_is_none(bias) || (biases && biases->numel == weight->sizes[!is_linear])))
+    const c10l_tensor *weight = c10i_float_constant(self, layer.weight, 2);
+    const c10l_tensor *bias = c10i_float_constant(self, layer.bias, 1);
+    const int64_t width = weight ? weight->sizes[layer.is_transposed] : 0;
+    if (!weight || !(c10i_is_none(layer.bias) || (bias && bias->numel == width)))
         return false;
-    const c10i_operand width = c10i_constant_operand(c10i_int_value(weight->sizes[!is_linear]));
-    const c10i_operand operands[] = {*c10i_letter(&match, 'x'),
-                                     packed_form(self, c10i_letter(&match, 'w')->slot, !is_linear),
-                                     width, *bias};
+    const c10i_operand operands[] = {*layer.input,
+                                     packed_form(self, layer.weight->slot, layer.is_transposed),
+                                     c10i_constant_operand(c10i_int_value(width)), *layer.bias};
     c10i_emit_call(self, step, "packed_linear", operands, C10I_COUNT_OF(operands));
     return true;
 }
