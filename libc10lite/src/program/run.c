@@ -179,8 +179,24 @@ c10l_status c10i_run_step(c10i_frame *frame, const c10i_step *step) {
     }
 }
 
+/* A model's weights sweep its steps out of the caches between one run and the next. Each link from
+ * a step to its constant tensors is asked for one step before it is followed. */
+static void prefetch_after(const c10i_graph_block *block, const c10i_step *step) {
+    if (c10i_last_step(block) - step < 3)
+        return;
+    __builtin_prefetch(&step[3]);
+    __builtin_prefetch(step[2].results);
+    for (int32_t i = 0; i < step[2].operand_count; i++)
+        __builtin_prefetch(&step[2].operands[i]);
+    for (int32_t i = 0; i < step[1].operand_count; i++) {
+        if (step[1].operands[i].value.tag == C10L_TAG_TENSOR)
+            __builtin_prefetch(step[1].operands[i].value.tensor);
+    }
+}
+
 c10l_status c10i_run_block(c10i_frame *frame, const c10i_graph_block *block) {
     for (const c10i_step *step = block->steps; step < block->steps + block->step_count; step++) {
+        prefetch_after(block, step);
         if (c10i_run_step(frame, step) != C10L_OK) {
             c10i_text place = {""};
             c10i_text_append(&place, "node '%.80s'", step->name);
