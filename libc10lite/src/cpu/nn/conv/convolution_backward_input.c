@@ -29,7 +29,7 @@ static int64_t phase_count(const c10i_axis *axis) {
     return c10i_min(tap_period(axis), axis->kernel);
 }
 
-static phase phase_of_tap(const c10i_axis *axis, int64_t first_tap) {
+C10I_COLD static phase phase_of_tap(const c10i_axis *axis, int64_t first_tap) {
     const int64_t period = tap_period(axis);
     const int64_t taps = c10i_ceil_div(axis->kernel - first_tap, period);
     const int64_t last_tap = first_tap + (taps - 1) * period;
@@ -120,7 +120,8 @@ static c10l_tensor *reversed_weight(const c10l_tensor *weight, int64_t groups,
 }
 
 /* A view with one more dimension, after `dim`. */
-static c10l_tensor *with_dim_after(c10l_tensor *tensor, int32_t dim, int64_t size, int64_t stride) {
+C10I_COLD static c10l_tensor *with_dim_after(c10l_tensor *tensor, int32_t dim, int64_t size,
+                                             int64_t stride) {
     c10i_layout layout;
     c10i_layout_of(tensor, &layout);
     for (int32_t i = layout.ndim++; i > dim + 1; i--) {
@@ -133,7 +134,7 @@ static c10l_tensor *with_dim_after(c10l_tensor *tensor, int32_t dim, int64_t siz
 }
 
 /* A view of a contiguous tensor in which `dim` and the next are one. */
-static c10l_tensor *with_dims_merged(c10l_tensor *tensor, int32_t dim) {
+C10I_COLD static c10l_tensor *with_dims_merged(c10l_tensor *tensor, int32_t dim) {
     int64_t sizes[C10I_MAX_AXES + 2];
     for (int32_t i = 0; i < tensor->ndim - 1; i++)
         sizes[i] = tensor->sizes[i + (i > dim)];
