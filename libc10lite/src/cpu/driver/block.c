@@ -13,10 +13,6 @@ static void copy_even_words(char *to, const char *from, int64_t count) {
     int64_t i = 0;
     for (; i + REG_LANES < count; i += REG_LANES) {
         const float *pairs = (const float *)from + 2 * i;
-        /* One page ahead, where the processor's own prefetcher stops. That serves the next call
-         * too, whose caller turns to other memory in between. */
-        const uintptr_t ahead = (uintptr_t)pairs + 4096;
-        __builtin_prefetch((const void *)ahead, 0, 2); /* NOLINT(performance-no-int-to-ptr) */
         reg_store((float *)to + i, reg_even_lanes(reg_load(pairs), reg_load(pairs + REG_LANES)));
     }
     for (; i < count; i++)

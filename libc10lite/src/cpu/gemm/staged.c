@@ -34,8 +34,39 @@ DEFINE_DOT(add_dot_f64, double, double)
 DEFINE_DOT(add_dot_i32, int64_t, int32_t)
 DEFINE_DOT(add_dot_i64, int64_t, int64_t)
 
+/* The dot product of floats with any strides. Reading both side by side keeps two streams from
+ * memory going, where copying them in turns would stall each. */
+static void add_strided_dot(const c10i_gemm *gemm) {
+    enum { CHAINS = 8 /* enough for two units that take four cycles */ };
+    const float *a = (const float *)gemm->a.data;
+    const float *b = (const float *)gemm->b.data;
+    const int64_t a_step = gemm->a.column_stride;
+    const int64_t b_step = gemm->b.row_stride;
+    for (int64_t k = 0; k < gemm->depth;) {
+        const int64_t end = c10i_min(k + STAGED_RUN, gemm->depth);
+        float chains[CHAINS] = {0};
+        for (; k + CHAINS <= end; k += CHAINS) {
+            VEC_UNROLL
+            for (int64_t i = 0; i < CHAINS; i++)
+                chains[i] += a[(k + i) * a_step] * b[(k + i) * b_step];
+        }
+        float total = 0;
+        for (; k < end; k++)
+            total += a[k * a_step] * b[k * b_step];
+        for (int64_t i = 0; i < CHAINS; i++)
+            total += chains[i];
+        *(float *)gemm->sums += gemm->alpha.f32 * total;
+    }
+}
+
 void c10i_gemm_staged_dots(const c10i_gemm *gemm, void *scratch) {
     C10I_ASSERT(gemm->rows <= STAGED_ROWS);
+    if (gemm->a.dtype == C10L_FLOAT32 && gemm->b.dtype == C10L_FLOAT32 &&
+        gemm->a.column_stride > 1 && gemm->b.row_stride > 1) {
+        C10I_ASSERT(gemm->rows == 1 && gemm->columns == 1);
+        add_strided_dot(gemm);
+        return;
+    }
     const c10l_dtype sum_dtype = c10i_gemm_sum_dtype(gemm->b.dtype);
     const int64_t size = c10i_item_size(sum_dtype);
     const bool is_narrow = gemm->a.dtype == C10L_INT32 && gemm->b.dtype == C10L_INT32;

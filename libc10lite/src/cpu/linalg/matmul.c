@@ -337,7 +337,7 @@ static bool is_worth_slicing(const product *job) {
            job->first.depth >= 2 * LEAST_SLICE && job->sum_dtype != C10L_INT64;
 }
 
-static c10l_status multiply_in_slices(product *job) {
+C10I_COLD static c10l_status multiply_in_slices(product *job) {
     enum { TERM_COST = 16 /* of reading it, in multiply-adds */ };
     const c10i_gemm *whole = &job->first;
     job->path = c10i_gemm_choose(whole);
