@@ -65,8 +65,11 @@ typedef struct reversal {
     int64_t phases;
 } reversal;
 
-/* Filters that a task reverses side by side. Each is a stream from memory. */
-enum { FILTERS_AT_ONCE = 16 };
+/* Filters that a task reverses side by side. Each is a stream from memory, unless merged phases
+ * read the same cache lines again and again. */
+static int64_t filters_at_once(int64_t phases) {
+    return phases > 1 ? 128 : 16;
+}
 
 static void reverse_filters(const void *context, int64_t task, void *scratch) {
     (void)scratch;
@@ -76,9 +79,10 @@ static void reverse_filters(const void *context, int64_t task, void *scratch) {
     const int64_t size = c10i_item_size(job->weight->dtype);
     const int64_t channels = job->weight->sizes[1] * job->phases;
     const int64_t filters = job->reversed->sizes[1];
-    const int64_t parts = c10i_ceil_div(filters, FILTERS_AT_ONCE);
+    const int64_t at_once = filters_at_once(job->phases);
+    const int64_t parts = c10i_ceil_div(filters, at_once);
     const int64_t group = task / parts;
-    const int64_t filter = task % parts * FILTERS_AT_ONCE;
+    const int64_t filter = task % parts * at_once;
     const int64_t *taps = job->reversed->sizes + 2;
     for (int64_t channel = 0; channel < channels; channel++) {
         const int64_t last = (group * filters + filter) * from[0] +
@@ -92,7 +96,7 @@ static void reverse_filters(const void *context, int64_t task, void *scratch) {
                     (c10i_block){job->reversed->data + target * size, to[1] * size, size},
                     (c10i_block){job->weight->data + source * size, from[0] * size,
                                  -job->tap_steps[2] * size},
-                    c10i_min(FILTERS_AT_ONCE, filters - filter), taps[2], size);
+                    c10i_min(at_once, filters - filter), taps[2], size);
             }
         }
     }
@@ -114,7 +118,7 @@ static c10l_tensor *reversed_weight(const c10l_tensor *weight, int64_t groups,
         job.tap_steps[i] = along[i].tap_step * weight->strides[dim];
     }
     const c10i_tasks tasks = {reverse_filters, &job,
-                              groups * c10i_ceil_div(sizes[1], FILTERS_AT_ONCE), 0};
+                              groups * c10i_ceil_div(sizes[1], filters_at_once(phases)), 0};
     const int64_t threads = c10i_threads_for((double)reversed->numel * MULTIPLY_ADDS_PER_MOVE);
     return c10i_keep_if_ok(reversed, c10i_run_tasks(&tasks, threads));
 }
