@@ -227,7 +227,9 @@ static product product_of(const c10l_plan *plan, const c10l_tensor *a, const c10
 
 static c10l_status multiply(product *job) {
     enum { ROWS_PER_LOAD = 8, DEPTH_PER_STORE = 16 }; /* what memory costs, in multiply-adds */
-    enum { RUN_WORK = 1 << 17 }; /* the multiply-adds that repay setting up a task */
+    /* In multiply-adds. Long runs repay setting up a task, and keep each thread to the same memory
+     * from one call to the next. */
+    enum { SMALL_WORK = 1 << 17, RUN_WORK = 1 << 22 };
     const c10i_gemm *first = &job->first;
     const int64_t batch = c10i_product(job->output->sizes, job->batch_ndim);
     const double work = (double)first->columns * ((double)first->rows + ROWS_PER_LOAD) *
@@ -236,7 +238,9 @@ static c10l_status multiply(product *job) {
     choose_blocks(job, batch, threads);
     const int64_t entries = last_batch_size(job);
     const bool starts_alike = first->depth > 0 && job->bias.row_stride == 0;
-    job->run_length = starts_alike && work < RUN_WORK ? (int64_t)(RUN_WORK / work) : 1;
+    job->run_length = starts_alike && work < SMALL_WORK
+                          ? c10i_min((int64_t)(RUN_WORK / work), c10i_ceil_div(batch, threads))
+                          : 1;
     job->runs = c10i_ceil_div(entries, job->run_length);
     job->path = c10i_gemm_choose(first);
     job->start_offset =
