@@ -141,10 +141,21 @@ C10I_INLINE void multiply_tile(const tile *self, int bits, int rows) {
     }
 }
 
+/* Inlined among the other tiles, the tallest get loops in which gcc copies their sums about. */
+static __attribute__((noinline)) void multiply_tallest_bytes(const tile *self) {
+    const tile copy = *self; /* which the stores cannot change */
+    multiply_tile(&copy, 8, TILE_ROWS);
+}
+
+static __attribute__((noinline)) void multiply_tallest_nibbles(const tile *self) {
+    const tile copy = *self;
+    multiply_tile(&copy, 4, TILE_ROWS);
+}
+
 /* Runs the tallest tile that fits two or more rows, and returns its height. */
 C10I_INLINE int64_t multiply_rows(const tile *self, int bits, int64_t rows) {
     if (rows >= TILE_ROWS) {
-        multiply_tile(self, bits, TILE_ROWS);
+        (bits == 8 ? multiply_tallest_bytes : multiply_tallest_nibbles)(self);
         return TILE_ROWS;
     }
     if (TILE_ROWS > 4 && rows >= 4) {
