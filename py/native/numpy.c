@@ -19,14 +19,32 @@ typedef struct array_struct {
 
 enum { ALIGNED = 0x100, NOT_SWAPPED = 0x200, WRITEABLE = 0x400, HAS_DTYPE = 0x800 };
 
-/* import_array(array, array.__array_struct__, dtype) gives a tensor over the array's memory, or
- * None if no tensor has such strides. `dtype` is a code. */
+static c10l_dtype dtype_of(const array_struct *array) {
+    static const struct {
+        char kind;
+        c10l_dtype dtype;
+    } known[] = {{'f', C10L_FLOAT32},   {'f', C10L_FLOAT64},   {'i', C10L_INT64},
+                 {'u', C10L_UINT8},     {'b', C10L_BOOL},      {'i', C10L_INT32},
+                 {'i', C10L_INT16},     {'i', C10L_INT8},      {'u', C10L_UINT16},
+                 {'u', C10L_UINT32},    {'u', C10L_UINT64},    {'f', C10L_FLOAT16},
+                 {'c', C10L_COMPLEX64}, {'c', C10L_COMPLEX128}};
+    for (int i = 0; i < C10I_COUNT_OF(known) && (array->flags & NOT_SWAPPED); i++) {
+        if (known[i].kind == array->kind && c10i_item_size(known[i].dtype) == array->item_size)
+            return known[i].dtype;
+    }
+    return C10L_DTYPE_INVALID;
+}
+
+/* import_array(array, array.__array_struct__) gives a tensor over the array's memory, or None if no
+ * tensor has such a dtype or such strides. */
 py_object *c10i_py_import_array(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)self, (void)count;
     const array_struct *array = c10i_py.PyCapsule_GetPointer(args[1], NULL);
     if (!array)
         return NULL;
-    const c10l_dtype dtype = (c10l_dtype)c10i_py.PyLong_AsUnsignedLongLongMask(args[2]);
+    const c10l_dtype dtype = dtype_of(array);
+    if (dtype == C10L_DTYPE_INVALID)
+        return c10i_py_none();
     int64_t strides[C10L_MAX_DIMS];
     bool is_empty = false;
     bool is_regular = true;
@@ -36,8 +54,7 @@ py_object *c10i_py_import_array(py_object *self, py_object *const *args, ptrdiff
         is_regular &= is_whole || array->sizes[d] == 1;
         is_empty |= array->sizes[d] == 0;
     }
-    /* Another thread may have given the array another dtype. */
-    if ((!is_regular && !is_empty) || array->item_size != c10i_item_size(dtype))
+    if (!is_regular && !is_empty)
         return c10i_py_none();
 
     c10i_py_drain_dropped(NULL); /* as in hold() */

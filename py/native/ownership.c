@@ -26,10 +26,12 @@ void *c10i_py_address_in(py_object *pointer) {
     return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
+static bool release_if_held(void *object);
+
 /* It lets go of the GIL only for a finalizer that may wait for another thread. */
 void c10i_py_release(void *object) {
     void *left = c10i_release_without_blocking(object);
-    if (left) {
+    if (left && (left == object || !release_if_held(left))) {
         py_thread *thread = c10i_py.PyEval_SaveThread();
         c10l_release(left);
         c10i_py.PyEval_RestoreThread(thread);
@@ -153,7 +155,7 @@ py_object *c10i_py_own_object(py_object *cast, void *object) {
 /* A Python object that C holds. The last release may come on any thread and without the GIL, so it
  * only moves the node to `dropped`, for the interpreter to drain. */
 typedef struct held_object {
-    py_object *object;
+    py_object *object; /* NULL once it has been taken out */
     struct held_object *next;
 } held_object;
 
@@ -173,6 +175,10 @@ int c10i_py_drain_dropped(void *unused) {
 
 static void drop_held(void *pointer) {
     held_object *node = pointer;
+    if (!node->object) {
+        free(node);
+        return;
+    }
     node->next = atomic_load(&dropped);
     while (!atomic_compare_exchange_weak(&dropped, &node->next, node)) {
     }
@@ -182,6 +188,18 @@ static void drop_held(void *pointer) {
         c10i_py.Py_AddPendingCall(c10i_py_drain_dropped, NULL) != 0)
         atomic_store(&drain_requested, false);
     c10i_py_gate_leave();
+}
+
+/* With the GIL, the last holder of an object needs no queue, which costs more than a small op. */
+static bool release_if_held(void *object) {
+    if (!c10l_is_capsule_of(object, drop_held) || !c10i_is_sole_reference(object))
+        return false;
+    held_object *node = c10l_capsule_pointer(object);
+    py_object *held = node->object;
+    node->object = NULL;
+    c10l_release(object);
+    c10i_py.Py_DecRef(held);
+    return true;
 }
 
 c10l_capsule *c10i_py_hold(py_object *object) {

@@ -21,21 +21,18 @@ static uint64_t weak_count(uint64_t counts) {
     return (counts & ~WRAPPED_BIT) / C10I_WEAK_ONE;
 }
 
-static void release_weak(c10i_object *object) {
+static inline void release_weak(c10i_object *object) {
     /* Acquire, on both paths: every other owner's accesses come before the free. */
     uint64_t counts = atomic_load_explicit(&object->counts, memory_order_acquire);
     if ((counts & ~WRAPPED_BIT) != C10I_WEAK_ONE)
         counts = atomic_fetch_sub_explicit(&object->counts, C10I_WEAK_ONE, memory_order_acq_rel);
     C10I_ASSERT(weak_count(counts) > 1 || (weak_count(counts) == 1 && strong_count(counts) == 0));
     if ((counts & ~WRAPPED_BIT) == C10I_WEAK_ONE)
-        free(object);
+        (object->type->deallocate ? object->type->deallocate : free)(object);
 }
 
-static void destroy(c10i_object *object) {
-    if (!object->type->finalize) {
-        release_weak(object);
-        return;
-    }
+/* Apart, so that a release with nothing to finalize needs none of its registers. */
+static __attribute__((noinline)) void finalize(c10i_object *object) {
     struct dead_queue *dead = &dead_objects;
     __asm__("" : "+r"(dead)); /* so that the address is found once, as in c10i_state */
     if (dead->draining) {
@@ -82,8 +79,10 @@ void c10l_release(void *handle) {
         counts = atomic_fetch_sub_explicit(&object->counts, C10I_STRONG_ONE, memory_order_acq_rel);
     }
     C10I_ASSERT(strong_count(counts) > 0 && weak_count(counts) > 0);
-    if (strong_count(counts) == 1)
-        destroy(object);
+    if (strong_count(counts) == 1 && object->type->finalize)
+        finalize(object);
+    else if (strong_count(counts) == 1)
+        release_weak(object);
 }
 
 bool c10i_is_sole_reference(const void *handle) {

@@ -10,6 +10,9 @@
 typedef struct c10i_class {
     /* Frees what the object holds, with its last strong reference. May be NULL. */
     void (*finalize)(void *object);
+
+    /* Gives up its memory, with its last reference of either kind. NULL stands for `free`. */
+    void (*deallocate)(void *object);
 } c10i_class;
 
 /* `counts` holds the strong count in bits 0-31, the weak count in bits 32-62 and the "wrapped" mark
@@ -24,14 +27,17 @@ typedef struct c10i_object {
 #define C10I_STRONG_ONE ((uint64_t)1)
 #define C10I_WEAK_ONE ((uint64_t)1 << 32)
 
+/* Starts the header with one reference. */
+static inline void *c10i_object_init(c10i_object *object, const c10i_class *type) {
+    atomic_init(&object->counts, C10I_STRONG_ONE | C10I_WEAK_ONE);
+    object->type = type;
+    return object;
+}
+
 /* `size` bytes that start with a header holding one reference. The rest is uninitialised. */
 static inline void *c10i_object_new(const c10i_class *type, size_t size) {
     c10i_object *object = c10i_malloc(size);
-    if (object) {
-        atomic_init(&object->counts, C10I_STRONG_ONE | C10I_WEAK_ONE);
-        object->type = type;
-    }
-    return object;
+    return object ? c10i_object_init(object, type) : NULL;
 }
 
 /* `size` bytes that start with a header holding one reference. The rest is zeroed. */

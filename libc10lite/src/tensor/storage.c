@@ -58,21 +58,28 @@ c10i_storage *c10i_storage_new_pinned(int64_t bytes, c10l_device_type type) {
     return with_block(storage, c10i_pinned_allocate(type, (size_t)bytes));
 }
 
+c10i_storage *c10i_storage_new_inline(int64_t bytes, size_t room) {
+    c10i_cache_note_small_tensor((size_t)bytes);
+    c10i_storage *storage =
+        new_header(&inline_storage_class, room + C10I_CACHE_LINE + (size_t)bytes);
+    if (storage) {
+        storage->bytes = bytes;
+        storage->data = c10i_align_pointer((char *)(storage + 1) + room, C10I_CACHE_LINE);
+    }
+    return storage;
+}
+
 c10i_storage *c10i_storage_new(int64_t bytes, c10l_device device) {
-    const bool is_inline = device == C10L_CPU && bytes <= LARGEST_INLINE;
-    c10i_storage *storage = is_inline
-                                ? new_header(&inline_storage_class, (size_t)bytes + C10I_CACHE_LINE)
-                                : new_header(&storage_class, 0);
+    if (device == C10L_CPU && bytes <= LARGEST_INLINE)
+        return c10i_storage_new_inline(bytes, 0);
+    c10i_storage *storage = new_header(&storage_class, 0);
     if (!storage)
         return NULL;
     storage->bytes = bytes;
     storage->device = device;
-    if (is_inline) {
-        storage->data = c10i_align_pointer(storage + 1, C10I_CACHE_LINE);
-        c10i_cache_note_small_tensor((size_t)bytes);
-    } else if (bytes > 0 && c10i_is_accelerator(c10i_device_type(device))) {
+    if (bytes > 0 && c10i_is_accelerator(c10i_device_type(device)))
         return with_block(storage, c10i_device_allocate(device, (size_t)bytes));
-    } else if (bytes > 0) {
+    if (bytes > 0) {
         const c10l_backend *backend = c10i_backend(c10i_device_type(device));
         void *data = NULL;
         const c10l_status status =

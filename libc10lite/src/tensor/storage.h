@@ -30,6 +30,9 @@ static inline void c10i_count_write(c10i_storage *storage) {
 /* Uninitialised memory on a resolved device. */
 c10i_storage *c10i_storage_new(int64_t bytes, c10l_device device);
 
+/* A few uninitialised bytes on the CPU. Right after the header are `room` more, for the caller. */
+c10i_storage *c10i_storage_new_inline(int64_t bytes, size_t room);
+
 /* Uninitialised host memory that is pinned for an accelerator. */
 c10i_storage *c10i_storage_new_pinned(int64_t bytes, c10l_device_type type);
 

@@ -8,9 +8,32 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* A new tensor of so few bytes is embedded in its storage, which makes one allocation of three.
+ * That memory lasts as long as the header does, even if the tensor is given other data. */
+enum { MOST_EMBEDDED_BYTES = 512 };
+
+static void finalize_tensor(void *object);
+
+static c10i_storage *host_of(const c10l_tensor *embedded) {
+    return (c10i_storage *)embedded - 1;
+}
+
+static void release_host(void *object) {
+    c10l_release(host_of(object));
+}
+
+static const c10i_class tensor_class = {.finalize = finalize_tensor};
+static const c10i_class embedded_class = {.finalize = finalize_tensor, .deallocate = release_host};
+
+/* The storage, if having it costs the tensor a reference. An embedded one always holds its host. */
+static c10i_storage *unless_host(const c10l_tensor *tensor, c10i_storage *storage) {
+    return tensor->object.type == &embedded_class && storage == host_of(tensor) ? NULL : storage;
+}
+
 static void finalize_tensor(void *object) {
     c10l_tensor *tensor = object;
-    c10l_release(tensor->storage);
+    if (unless_host(tensor, tensor->storage))
+        c10l_release(tensor->storage);
     if (!tensor->assigned && !tensor->base && !tensor->history && !tensor->tangent)
         return;
     c10l_release(tensor->assigned);
@@ -18,8 +41,6 @@ static void finalize_tensor(void *object) {
     c10l_release(tensor->history);
     c10l_release(tensor->tangent);
 }
-
-static const c10i_class tensor_class = {.finalize = finalize_tensor};
 
 c10l_status c10i_check_ndim(int64_t ndim) {
     if (ndim >= 0 && ndim <= C10L_MAX_DIMS)
@@ -42,12 +63,13 @@ c10l_status c10i_check_sizes(const int64_t *sizes, int64_t ndim, c10l_dtype dtyp
     return C10L_OK;
 }
 
-/* A tensor with checked sizes, and as yet no strides, keys or storage. */
-static c10l_tensor *new_header(const int64_t *sizes, int64_t ndim, c10l_dtype dtype) {
-    c10l_tensor *tensor =
-        c10i_object_new(&tensor_class, sizeof *tensor + 2 * (size_t)ndim * sizeof *sizes);
-    if (!tensor)
-        return NULL;
+static size_t header_bytes(int64_t ndim) {
+    return sizeof(c10l_tensor) + 2 * (size_t)ndim * sizeof(int64_t);
+}
+
+/* Gives a tensor checked sizes, and as yet no strides, keys or storage. */
+static c10l_tensor *fill_header(c10l_tensor *tensor, const int64_t *sizes, int64_t ndim,
+                                c10l_dtype dtype) {
     tensor->dtype = dtype;
     tensor->ndim = (int32_t)ndim;
     tensor->is_number = false;
@@ -67,10 +89,15 @@ static c10l_tensor *new_header(const int64_t *sizes, int64_t ndim, c10l_dtype dt
     return tensor;
 }
 
+static c10l_tensor *new_header(const int64_t *sizes, int64_t ndim, c10l_dtype dtype) {
+    c10l_tensor *tensor = c10i_object_new(&tensor_class, header_bytes(ndim));
+    return tensor ? fill_header(tensor, sizes, ndim, dtype) : NULL;
+}
+
 static void set_dense_strides(c10l_tensor *tensor, const int8_t *order) {
     int64_t stride = 1;
-    for (int32_t i = 0; i < tensor->ndim; i++) {
-        const int32_t d = order ? order[i] : tensor->ndim - 1 - i;
+    for (int32_t last = tensor->ndim - 1, i = 0; i <= last; i++) {
+        const int32_t d = order ? order[i] : last - i;
         tensor->strides[d] = stride;
         stride *= c10i_max(tensor->sizes[d], 1);
     }
@@ -91,14 +118,9 @@ static inline bool lies_inside_storage(const c10l_tensor *tensor) {
     return tensor->offset >= 0 && end <= tensor->storage->bytes;
 }
 
-/* Completes a header with a reference to its storage, or frees it if that is NULL. */
-static c10l_tensor *attach(c10l_tensor *tensor, c10i_storage *storage, int64_t offset,
-                           bool inference) {
+static void set_storage(c10l_tensor *tensor, c10i_storage *storage, int64_t offset,
+                        bool inference) {
     tensor->storage = storage;
-    if (!storage) {
-        c10l_release(tensor);
-        return NULL;
-    }
     tensor->device = storage->device;
     atomic_init(&tensor->keys, C10L_KEY_BIT(c10i_device_type(storage->device)) |
                                    (inference ? 0 : C10L_KEY_BIT(C10L_KEY_INPLACE_OR_VIEW)));
@@ -107,29 +129,51 @@ static c10l_tensor *attach(c10l_tensor *tensor, c10i_storage *storage, int64_t o
     const bool has_data = storage->data && tensor->numel > 0;
     tensor->data =
         has_data ? storage->data + offset * c10i_item_size(tensor->dtype) : storage->data;
-    tensor->contiguous = is_row_major(tensor);
     C10I_ASSERT(tensor->numel == 0 || lies_inside_storage(tensor));
+}
+
+/* Completes a header with a reference to its storage, or frees it if that is NULL. */
+static c10l_tensor *attach(c10l_tensor *tensor, c10i_storage *storage, int64_t offset,
+                           bool inference) {
+    if (!storage) {
+        tensor->storage = NULL;
+        c10l_release(tensor);
+        return NULL;
+    }
+    set_storage(tensor, storage, offset, inference);
+    tensor->contiguous = is_row_major(tensor);
+    return tensor;
+}
+
+c10l_tensor *c10i_tensor_new_ordered(const int64_t *sizes, int64_t ndim, const int8_t *order,
+                                     c10l_dtype dtype, c10l_device device) {
+    if (c10i_check_sizes(sizes, ndim, dtype) != C10L_OK)
+        return NULL;
+    int64_t bytes = c10i_item_size(dtype);
+    for (int64_t d = 0; d < ndim; d++)
+        bytes *= sizes[d];
+    const bool is_embedded = device == C10L_CPU && bytes <= MOST_EMBEDDED_BYTES;
+    c10i_storage *storage = is_embedded ? c10i_storage_new_inline(bytes, header_bytes(ndim))
+                                        : c10i_storage_new(bytes, device);
+    if (!storage)
+        return NULL;
+    c10l_tensor *tensor = is_embedded ? c10i_object_init((void *)(storage + 1), &embedded_class)
+                                      : c10i_object_new(&tensor_class, header_bytes(ndim));
+    if (!tensor) {
+        c10l_release(storage);
+        return NULL;
+    }
+    set_dense_strides(fill_header(tensor, sizes, ndim, dtype), order);
+    c10i_thread_state *state = c10i_state();
+    state->allocated_bytes += storage->data ? bytes : 0;
+    set_storage(tensor, storage, 0, c10i_has_flag(state, C10I_FLAG_INFERENCE));
+    tensor->contiguous = !order || is_row_major(tensor);
     return tensor;
 }
 
 /* Flattened, since every op passes here, and the calls would be a twentieth of a small one. */
-__attribute__((flatten)) c10l_tensor *c10i_tensor_new_ordered(const int64_t *sizes, int64_t ndim,
-                                                              const int8_t *order, c10l_dtype dtype,
-                                                              c10l_device device) {
-    if (c10i_check_sizes(sizes, ndim, dtype) != C10L_OK)
-        return NULL;
-    c10l_tensor *tensor = new_header(sizes, ndim, dtype);
-    if (!tensor)
-        return NULL;
-    set_dense_strides(tensor, order);
-    c10i_storage *storage = c10i_storage_new(tensor->numel * c10i_item_size(dtype), device);
-    c10i_thread_state *state = c10i_state();
-    state->allocated_bytes += storage && storage->data ? storage->bytes : 0;
-    return attach(tensor, storage, 0, c10i_has_flag(state, C10I_FLAG_INFERENCE));
-}
-
-c10l_tensor *c10i_tensor_new(const int64_t *sizes, int64_t ndim, c10l_dtype dtype,
-                             c10l_device device) {
+__attribute__((flatten)) c10l_tensor *c10i_tensor_new(const int64_t *sizes, int64_t ndim,
+                                                      c10l_dtype dtype, c10l_device device) {
     return c10i_tensor_new_ordered(sizes, ndim, NULL, dtype, device);
 }
 
@@ -254,17 +298,19 @@ bool c10i_owns_storage(const c10l_tensor *tensor) {
 }
 
 void *c10i_release_without_blocking(void *object) {
-    if (!c10i_is_object(object) || ((c10i_object *)object)->type != &tensor_class)
+    if (!c10i_is_object(object) || ((c10i_object *)object)->type->finalize != finalize_tensor)
         return object;
     c10l_tensor *tensor = object;
     /* With no other reference, no other thread can reach these fields. */
-    if (!c10i_is_sole_reference(tensor) || tensor->history || tensor->tangent || tensor->assigned ||
-        tensor->storage->object.type->finalize)
+    if (!c10i_is_sole_reference(tensor) || tensor->history || tensor->tangent || tensor->assigned)
         return tensor;
-    c10l_tensor *base = tensor->base;
+    const c10i_storage *storage = tensor->storage;
+    if (storage->allocator || storage->block || (storage->owner && tensor->base))
+        return tensor;
+    void *left = tensor->base ? tensor->base : c10l_retain(storage->owner);
     tensor->base = NULL;
     c10l_release(tensor);
-    return base && !c10i_release_unless_last(base) ? base : NULL;
+    return left && !c10i_release_unless_last(left) ? left : NULL;
 }
 
 /* The bytes from the start of the storage to the end of the last element. */
@@ -314,7 +360,7 @@ void c10i_tensor_assign(c10l_tensor *tensor, c10l_tensor *source) {
     c10l_tensor *old_base = tensor->base;
     void *old_tangent = tensor->tangent;
     atomic_store(&source->storage->version, atomic_load(&old_storage->version));
-    c10l_retain(source->storage);
+    c10l_retain(unless_host(tensor, source->storage));
     tensor->assigned = c10l_retain(source);
     COPY_FIELD(tensor, source, dtype);
     COPY_FIELD(tensor, source, device);
@@ -334,7 +380,7 @@ void c10i_tensor_assign(c10l_tensor *tensor, c10l_tensor *source) {
                    (tensor->history ? C10L_KEY_BIT(C10L_KEY_AUTOGRAD) : 0);
     c10l_release(old_base);
     c10l_release(old_tangent);
-    c10l_release(old_storage);
+    c10l_release(unless_host(tensor, old_storage));
     c10l_release(old_source);
 }
 

@@ -110,7 +110,8 @@ c10l_tensor *c10i_layout_only(const c10l_tensor *tensor);
 bool c10i_owns_storage(const c10l_tensor *tensor);
 
 /* Gives up a reference to any object, as far as that runs no other finalizer than a tensor's and so
- * cannot block. Returns what is left for c10l_release: the object, a view's base, or NULL. */
+ * cannot block. Returns what is left for c10l_release: the object, a view's base, the owner of
+ * borrowed memory, or NULL. */
 void *c10i_release_without_blocking(void *object);
 
 /* Gives `tensor` the storage, layout, dtype and device of `source`, which is no view and which

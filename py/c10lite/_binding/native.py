@@ -99,7 +99,7 @@ basic_subscript: "Callable[[Any, object], Tensor | None]"
 number_of: Callable[[Any], Any]
 lists_of: Callable[[Any], Any]
 tensor_of: "Callable[[object, int | None], Tensor | None]"
-import_array: "Callable[[object, object, int], Tensor | None]"
+import_array: "Callable[[object, object], Tensor | None]"
 export_array: Callable[[Any, tuple[Any, ...]], object]
 prepare_getters, shape_of, dtype_of, device_of, call_with_ints, basic_subscript = _builtins[9:15]
 number_of, lists_of, tensor_of, import_array, export_array = _builtins[15:]

@@ -37,29 +37,32 @@ def _is_tensor_dtype(kind: Any) -> bool:
     return kind.name in BY_NAME and kind.kind in "biufc"
 
 
-@cache
-def _code_of(kind: Any) -> int:
-    if not _is_tensor_dtype(kind):
-        raise TypeError(f"from_numpy: there is no tensor dtype for {kind}")
-    if not kind.isnative:
-        raise ValueError(f"from_numpy: {kind} is not in this machine's byte order")
-    return BY_NAME[kind.name]._dtype_code
+_array_type: Any = None  # numpy.ndarray, once one has been seen
 
 
 def from_numpy(ndarray: NDArray[Any]) -> Tensor:
     """A tensor that shares the array's memory. If the array is read-only, so is the tensor."""
-    numpy = sys.modules.get("numpy")
-    if numpy is None or not isinstance(ndarray, numpy.ndarray):
-        raise TypeError(f"from_numpy: expected a NumPy array, not {type(ndarray).__name__}")
-    array = ndarray if type(ndarray) is numpy.ndarray else numpy.asarray(ndarray)
-    code = _code_of(array.dtype)
-    tensor = import_array(array, array.__array_struct__, code)
-    if tensor is None:
-        raise ValueError(
-            f"from_numpy: the strides {array.strides} are not all non-negative multiples of "
-            f"{array.itemsize} bytes; pass array.copy()"
-        )
-    return tensor
+    array = ndarray if type(ndarray) is _array_type else _plain_array(ndarray)
+    tensor = import_array(array, array.__array_struct__)
+    if tensor is not None:
+        return tensor
+    if not _is_tensor_dtype(array.dtype):
+        raise TypeError(f"from_numpy: there is no tensor dtype for {array.dtype}")
+    if not array.dtype.isnative:
+        raise ValueError(f"from_numpy: {array.dtype} is not in this machine's byte order")
+    raise ValueError(
+        f"from_numpy: the strides {array.strides} are not all non-negative multiples of "
+        f"{array.itemsize} bytes; pass array.copy()"
+    )
+
+
+def _plain_array(value: object) -> Any:
+    global _array_type
+    if not is_numpy_array(value):
+        raise TypeError(f"from_numpy: expected a NumPy array, not {type(value).__name__}")
+    numpy = sys.modules["numpy"]
+    _array_type = numpy.ndarray
+    return numpy.asarray(value)
 
 
 def copy_of_array(value: Any) -> Tensor:

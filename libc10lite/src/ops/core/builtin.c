@@ -22,7 +22,7 @@ static c10l_status device_of_call(const c10i_call *call, c10l_device *device) {
 }
 
 /* The written arguments in order, and then NULLs. The generator checks that there is room. */
-static void find_targets(const c10i_call *call, c10l_tensor **targets, int room) {
+C10I_INLINE void find_targets(const c10i_call *call, c10l_tensor **targets, int room) {
     const c10l_schema *schema = call->op->schema;
     for (int i = 0; i < room; i++)
         targets[i] = NULL;

@@ -168,18 +168,18 @@ C10I_INLINE c10l_status declare_flat(c10i_planner *planner, c10l_tensor *const *
     iter->operand_count = count + 1;
     iter->numel = iter->sizes[0] = first->numel;
     planner->is_elementwise = true;
-    uint32_t zero_dim_operands = 0;
-    uint32_t host_operands = 0;
+    plan->zero_dim_operands = 0;
     _Pragma("GCC unroll 3") for (int k = 0; k <= count; k++) {
         const c10l_tensor *operand = k == 0 ? plan->outputs[0] : inputs[k - 1];
         iter->data[k] = operand->data;
         iter->dtypes[k] = operand->dtype;
-        iter->strides[0][k] = operand->ndim > 0 ? c10i_item_size(operand->dtype) : 0;
-        zero_dim_operands |= (uint32_t)(operand->ndim == 0) << k;
-        host_operands |= (uint32_t)(operand->device != plan->device) << k;
+        iter->strides[0][k] = c10i_item_size(operand->dtype);
+        if (operand->ndim == 0) { /* only such a one can be on another device */
+            iter->strides[0][k] = 0;
+            plan->zero_dim_operands |= 1U << k;
+            plan->host_operands |= (uint32_t)(operand->device != plan->device) << k;
+        }
     }
-    plan->zero_dim_operands = zero_dim_operands;
-    plan->host_operands = host_operands;
     return C10L_OK;
 }
 
