@@ -31,6 +31,8 @@ from ._checkpoints.checkpoint import save as save
 from ._devices.accelerator import get_device_module as get_device_module
 from ._devices.accelerator import importable_module as _importable_module
 from ._devices.device import device as device
+from ._devices.device import get_default_device as get_default_device
+from ._devices.device import set_default_device as set_default_device
 from ._dispatch.modes import DispatchMode as DispatchMode
 from ._exchange.dlpack import from_dlpack as from_dlpack
 from ._exchange.dlpack import to_dlpack as to_dlpack
@@ -83,6 +85,9 @@ from ._types.generator import default_generator as default_generator
 from ._types.options import layout as layout
 from ._types.options import memory_format as memory_format
 from ._types.size import Size as Size
+from .autograd.anomaly_mode import is_anomaly_check_nan_enabled as is_anomaly_check_nan_enabled
+from .autograd.anomaly_mode import is_anomaly_enabled as is_anomaly_enabled
+from .autograd.anomaly_mode import set_anomaly_enabled as set_anomaly_enabled
 from .functional import einsum as einsum
 from .functional import lu as lu
 from .functional import meshgrid as meshgrid
@@ -97,6 +102,7 @@ from .random import set_rng_state as set_rng_state
 
 # These are imported on first use, which keeps `import c10lite` fast.
 if TYPE_CHECKING:
+    from . import amp as amp
     from . import distributed as distributed
     from . import export as export
     from . import fft as fft
@@ -121,8 +127,10 @@ if TYPE_CHECKING:
     from ._tensor.sparse import *  # noqa: F403
     from ._threads.tasks import ThreadPool as ThreadPool
     from ._threads.tasks import launch as launch
+    from .amp.autocast_mode import *  # noqa: F403
 else:
     _LATE_MODULES = (
+        "amp",
         "distributed",
         "export",
         "fft",
@@ -148,7 +156,20 @@ else:
             "_tensor.sparse",
         )
     )
+    _AUTOCAST_NAMES = (
+        "autocast",
+        "clear_autocast_cache",
+        "get_autocast_cpu_dtype",
+        "get_autocast_dtype",
+        "get_autocast_gpu_dtype",
+        "is_autocast_cache_enabled",
+        "is_autocast_cpu_enabled",
+        "is_autocast_enabled",
+        "set_autocast_dtype",
+        "set_autocast_enabled",
+    )
     _LATE_NAMES = {
+        **dict.fromkeys(_AUTOCAST_NAMES, "amp.autocast_mode"),
         **dict.fromkeys(("ThreadPool", "launch"), "_threads.tasks"),
         **dict.fromkeys(("SymInt", "sym_max", "sym_min"), "_dispatch.sym_int"),
     }

@@ -266,7 +266,7 @@ def all_gather(
     ):
         wanted = f"{size} tensors of shape {list(tensor.shape)} and dtype {tensor.dtype}"
         raise _refuse(group, ValueError(f"all_gather: the list must have {wanted}"))
-    gathered = _ops.empty((size, *tensor.shape), dtype=tensor.dtype)
+    gathered = _ops.empty((size, *tensor.shape), dtype=tensor.dtype, device="cpu")
     work = all_gather_into_tensor(gathered, tensor, group, async_op)
     with no_grad():
         for target, part in zip(tensor_list, gathered.unbind(), strict=True):

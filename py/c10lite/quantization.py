@@ -134,7 +134,7 @@ def quantize_(model: _Model, weights: str) -> _Model:
     for layers, blocks in zip(groups, all_blocks, strict=True):
         for layer in layers:
             if isinstance(layer, Embedding):
-                like = c10lite.empty(0, dtype=layer.weight.dtype)
+                like = c10lite.empty(0, dtype=layer.weight.dtype, device="cpu")
                 layer.register_buffer("_result_like", like, persistent=False)
             layer.__class__ = QuantizedLinear if isinstance(layer, Linear) else QuantizedEmbedding
             layer.weight = blocks

@@ -161,6 +161,22 @@ c10l_status c10l_python_forward(void *context, const c10l_derivative_args *args)
     return call_python(context, "LL", true, (intptr_t)args, 0, 0);
 }
 
+c10l_status c10l_python_tracer(void *context, char *place, size_t size) {
+    return call_python(context, "LL", (intptr_t)place, (long long)size, 0, 0);
+}
+
+static c10l_status pack(void *context, c10l_tensor *tensor, void **packed) {
+    return call_python(context, "LLL", true, (intptr_t)tensor, (intptr_t)packed, 0);
+}
+
+static c10l_status unpack(void *context, void *packed, c10l_tensor **tensor) {
+    return call_python(context, "LLL", false, (intptr_t)packed, (intptr_t)tensor, 0);
+}
+
+c10l_guard c10l_python_saved_tensor_hooks_begin(c10l_capsule *callable) {
+    return c10l_saved_tensor_hooks_begin(pack, unpack, c10l_retain(callable), c10l_release);
+}
+
 /* The op that warns goes on, so a warning that the program has made an error can only be shown. */
 static void warn_in_python(const char *message) {
     int previous;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <c10lite/custom_function.h>
+#include <stddef.h>
 
 C10L_API c10l_status c10l_python_kernel(void *context, const c10l_op *op, c10l_keyset keys,
                                         const c10l_value *args, c10l_value *results);
@@ -24,6 +25,12 @@ C10L_API c10l_status c10l_python_hook(void *context, c10l_tensor *grad, c10l_ten
 /* These share one callable, which gets (False, args) for backward and (True, args) for forward. */
 C10L_API c10l_status c10l_python_backward(void *context, const c10l_derivative_args *args);
 C10L_API c10l_status c10l_python_forward(void *context, const c10l_derivative_args *args);
+
+C10L_API c10l_status c10l_python_tracer(void *context, char *place, size_t size);
+
+/* Pushes hooks on saved tensors, which take a reference of their own to the capsule. The callable
+ * gets (True, tensor, packed) to pack, and (False, packed, tensor) to unpack. */
+C10L_API c10l_guard c10l_python_saved_tensor_hooks_begin(c10l_capsule *callable);
 
 /* Pushes a dispatch mode, which takes a reference of its own to the capsule. */
 C10L_API c10l_guard c10l_python_mode_begin(c10l_capsule *callable, bool keeps_symbols);

@@ -143,7 +143,9 @@ typedef struct flag_value {
     }
 
 /* By FlagSetter._flag, and then by value. */
-static flag_value flags[][2] = {FLAG(grad), FLAG(forward_grad), FLAG(multithreading)};
+static flag_value flags[][2] = {
+    FLAG(grad),        FLAG(forward_grad),       FLAG(multithreading),
+    FLAG(view_replay), FLAG(grad_layout_policy), FLAG(anomaly_detection)};
 
 static void restore_flag(py_object *capsule) {
     const flag_value *former = c10i_py.PyCapsule_GetPointer(capsule, NULL);

@@ -159,13 +159,14 @@ static bool take_all(py_object *data, int32_t dim, nesting *nest) {
 }
 
 /* tensor_of(data, dtype), for lists and tuples of bools, ints, floats and tensors of one element.
- * `dtype` is a code, or None to promote theirs. */
+ * `dtype` is a code, or None to promote theirs. It leaves a default device to Python. */
 py_object *c10i_py_tensor_of(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)self, (void)count;
     int64_t dtype = C10L_DTYPE_AUTO;
     const bool has_dtype = c10i_py_read_int(args[1], &dtype);
     nesting nest = {.promoted = (c10l_dtype)dtype};
-    if (measure(args[0], &nest) && (has_dtype || take_all(args[0], 0, &nest))) {
+    if (c10l_default_device() == C10L_CPU && measure(args[0], &nest) &&
+        (has_dtype || take_all(args[0], 0, &nest))) {
         nest.result = c10i_tensor_new(nest.sizes, nest.ndim, nest.promoted, C10L_CPU);
         nest.next = nest.result ? nest.result->data : NULL;
         if (!nest.result || take_all(args[0], 0, &nest))

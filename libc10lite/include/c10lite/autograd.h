@@ -65,6 +65,10 @@ C10L_API c10l_tensor_list *c10l_gradients(c10l_tensor *const *outputs,
                                           c10l_tensor *const *inputs, int64_t input_count,
                                           c10l_backward_flags flags);
 
+/* False inside a backward that is for some inputs only, whose nodes must change no other gradient.
+ */
+C10L_API bool c10l_backward_stores_all(void);
+
 /* Gets a tensor's gradient before backward goes on with it, and must not write to it. It may store
  * a new reference to another in `*replacement`, which starts as NULL. */
 typedef c10l_status (*c10l_hook_fn)(void *context, c10l_tensor *grad, c10l_tensor **replacement);

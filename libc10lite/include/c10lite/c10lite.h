@@ -3,7 +3,9 @@
 #ifndef C10LITE_C10LITE_H
 #define C10LITE_C10LITE_H
 
+#include <c10lite/anomaly.h>
 #include <c10lite/api.h>
+#include <c10lite/autocast.h>
 #include <c10lite/autograd.h>
 #include <c10lite/backend.h>
 #include <c10lite/clip.h>
@@ -13,6 +15,7 @@
 #include <c10lite/cpu_fallback.h>
 #include <c10lite/custom_function.h>
 #include <c10lite/deep_copy.h>
+#include <c10lite/default_device.h>
 #include <c10lite/device.h>
 #include <c10lite/device_memory.h>
 #include <c10lite/dispatch.h>
@@ -38,6 +41,7 @@
 #include <c10lite/profiler.h>
 #include <c10lite/program.h>
 #include <c10lite/safetensors.h>
+#include <c10lite/saved_tensors.h>
 #include <c10lite/scalar.h>
 #include <c10lite/snapshot.h>
 #include <c10lite/state_dict.h>

@@ -13,11 +13,15 @@ enum {
     C10L_KEY_CUDA = 2,
     C10L_KEY_INPLACE_OR_VIEW = 16,
     C10L_KEY_AUTOGRAD = 20,
+    C10L_KEY_AUTOCAST_CPU = 21,
+    C10L_KEY_AUTOCAST_CUDA = 22,
+    C10L_KEY_AUTOCAST_OTHER = 23, /* for all other accelerators */
     /* Four keys that the library never uses. */
     C10L_KEY_USER0 = 24,
     C10L_KEY_USER1 = 25,
     C10L_KEY_USER2 = 26,
     C10L_KEY_USER3 = 27,
+    C10L_KEY_DEFAULT_DEVICE = 28,
     C10L_KEY_PROFILER = 29,
     C10L_KEY_MODE = 31,
     C10L_KEY_COUNT = 32,

@@ -1,6 +1,8 @@
 # What a binding needs.
 interface_headers = files(
+  'anomaly.h',
   'api.h',
+  'autocast.h',
   'autograd.h',
   'backend.h',
   'clip.h',
@@ -9,6 +11,7 @@ interface_headers = files(
   'cpu_fallback.h',
   'custom_function.h',
   'deep_copy.h',
+  'default_device.h',
   'device.h',
   'device_memory.h',
   'dispatch.h',
@@ -26,6 +29,7 @@ interface_headers = files(
   'object.h',
   'parallel.h',
   'safetensors.h',
+  'saved_tensors.h',
   'scalar.h',
   'state_dict.h',
   'stream.h',

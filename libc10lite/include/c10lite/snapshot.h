@@ -4,9 +4,10 @@
 
 #include <c10lite/guard.h>
 
-/* The four autograd flags, both key sets, the dispatch modes, the current devices and streams, the
- * profile in progress, and the floating-point control word. It never changes, and any number of
- * threads may apply it at once. */
+/* The autograd flags, autocast, both key sets, the dispatch modes, the hooks on saved tensors, the
+ * execution group, the default and the current devices, the streams, the profile in progress, and
+ * the floating-point control word. It never changes, and any number of threads may apply it at
+ * once. */
 typedef struct c10l_snapshot c10l_snapshot;
 
 C10L_API c10l_snapshot *c10l_snapshot_take(void);

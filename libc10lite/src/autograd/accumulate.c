@@ -49,7 +49,8 @@ static c10l_tensor *first_gradient(const c10i_node_output *output, c10l_tensor *
         return c10l_clone(grad);
     const bool has_order =
         c10i_same_layout(grad, output->like) || (grad->contiguous && output->like->contiguous);
-    if (may_keep && has_order && c10i_is_sole_owner(grad))
+    if (may_keep && (has_order || !c10l_is_grad_layout_policy_enabled()) &&
+        c10i_is_sole_owner(grad))
         return c10l_detach(grad);
     c10l_tensor *copy = c10i_new_like(output->like, grad->dtype, grad->device);
     return copy ? c10i_keep_if_ok(copy, c10l_copy_(copy, grad)) : NULL;

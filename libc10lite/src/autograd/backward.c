@@ -1,9 +1,11 @@
 /* The public ways into the engine, with the checks of their arguments. */
 #include "autograd/engine.h"
 #include "autograd/history.h"
+#include "autograd/saved.h"
 #include "tensor/list.h"
 #include "tensor/reassign.h"
 #include "tensor/shape.h"
+#include "thread/guard.h"
 
 #include <c10lite/grad_mode.h>
 #include <c10lite/ops.h>
@@ -141,7 +143,12 @@ static c10l_status serve(const request *asked) {
     C10I_TRY(c10i_status_of(edges));
     c10i_engine engine = {.stores_gradients = !asked->results,
                           .retains_graph = asked->flags & C10L_RETAIN_GRAPH};
-    const c10l_guard mode = c10l_grad_mode_begin(asked->flags & C10L_CREATE_GRAPH);
+    const c10i_field fields[] = {
+        c10i_flag_field(C10I_FLAG_NO_GRAD, !(asked->flags & C10L_CREATE_GRAPH)),
+        c10i_flag_field(C10I_FLAG_PARTIAL_BACKWARD, asked->input_count > 0),
+        {C10I_WORD_EXEC_GROUP, UINT64_MAX, c10i_group_for_backward()},
+    };
+    const c10l_guard mode = c10i_guard_begin(fields, C10I_COUNT_OF(fields));
     const c10l_status status = mode ? run(asked, &engine, edges) : c10i_pending_failure();
     if (mode)
         c10l_guard_end(mode);
@@ -161,6 +168,10 @@ c10l_status c10l_backward_with(c10l_tensor *const *outputs, c10l_tensor *const *
                            inputs,     input_count, flags};
     C10I_TRY(check_request(&asked));
     return serve(&asked);
+}
+
+bool c10l_backward_stores_all(void) {
+    return !c10i_has_flag(c10i_state(), C10I_FLAG_PARTIAL_BACKWARD);
 }
 
 c10l_status c10l_backward(c10l_tensor *loss) {

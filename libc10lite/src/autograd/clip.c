@@ -89,7 +89,7 @@ static c10l_tensor *total_norm_of(c10l_tensor *const *tensors, int64_t count, do
     if (reserve_for(&norms, tensors, count) != C10L_OK)
         return NULL;
     if (count == 0)
-        return c10l_zeros(&count, 0);
+        return c10l_zeros_with(&count, 0, C10L_DTYPE_AUTO, C10L_CPU);
     const c10l_device device = c10l_tensor_device(tensors[0]);
     for (int64_t i = 0; i < count; i++) {
         norms.items[i] = c10l_defer(norm_of(tensors[i], order, device));

@@ -157,6 +157,7 @@ static c10l_status save_all(function_state *state, const c10l_custom_function *f
         else
             C10I_TRY(c10i_edge_of(tensor, &item->edge));
         C10I_TRY(c10i_save(&item->tensor, tensor));
+        C10I_TRY(c10i_pack(&item->tensor, tensor));
     }
     state->output_layouts = c10i_tensor_list_new(adopted->count);
     C10I_TRY(c10i_status_of(state->output_layouts));

@@ -1,6 +1,7 @@
 /* Runs a schedule: hooks, nodes, and the sums of the gradients that they send. */
 #include "autograd/engine.h"
 
+#include "autograd/anomaly.h"
 #include "autograd/history.h"
 #include "autograd/streams.h"
 #include "base/lock.h"
@@ -103,6 +104,8 @@ static c10l_status compute(void *state, const c10i_backward_step *step) {
         c10l_tensor *grad = status == C10L_OK && step->wanted[i] ? step->input_grads[i] : C10L_NONE;
         if (grad != C10L_NONE)
             grad = conform(grad, c10i_edge_output(node->inputs[i])->like);
+        if (c10i_is_object(grad) && c10i_check_for_nan(grad, i) != C10L_OK)
+            grad = NULL;
         status = grad ? status : c10i_pending_failure();
         step->input_grads[i] = grad ? c10l_retain(grad) : C10L_NONE;
     }
@@ -206,6 +209,7 @@ static c10l_status run_stretch(void *context) {
          engine->next++) {
         const c10l_status status = run_task(engine, &tasks[engine->next]);
         if (status != C10L_OK) {
+            c10i_warn_of_origin(tasks[engine->next].node);
             c10i_error_add_context(tasks[engine->next].node->name);
             return status;
         }

@@ -44,8 +44,10 @@ struct c10l_node {
     c10i_apply apply; /* NULL for a leaf's node */
     void *state;      /* an object, or NULL */
     void *name_owner; /* an object that keeps `name` alive, or NULL */
+    char *origin;     /* where it was recorded, under anomaly detection; or NULL */
     bool is_one_shot; /* the state has saved tensors, and goes when backward has passed */
     bool is_spent;
+    int32_t replay_length; /* the nodes from a view that can be replayed to its base; or 0 */
     int32_t input_count;
     int32_t output_count;
     c10i_node_output *outputs;

@@ -1,6 +1,7 @@
 /* A tensor's edge into the graph, and what views and writes do to it. */
 #include "autograd/history.h"
 
+#include "autograd/replay.h"
 #include "autograd/strided.h"
 #include "base/lock.h"
 #include "tensor/reassign.h"
@@ -138,13 +139,21 @@ static c10l_status renew_view(c10l_tensor *view) {
         return c10l_fail(C10L_ERROR_RUNTIME,
                          "this view was returned by a custom function, and its base has been "
                          "modified since; have the function return a clone");
-    C10I_TRY(c10i_status_of(c10i_history_of(view)));
-    c10l_node *node = c10i_view_node(view, view->base);
-    if (!node)
-        return c10i_pending_failure();
+    const c10i_history *history = c10i_history_of(view);
+    C10I_TRY(c10i_status_of(history));
+    c10i_lock(C10I_LOCK_AUTOGRAD);
+    const c10i_edge outdated = {c10l_retain(history->edge.node), history->edge.output};
+    c10i_unlock(C10I_LOCK_AUTOGRAD);
+    c10i_edge edge;
+    const c10l_status status = c10i_replay_view(view, outdated, &edge);
+    c10l_release(outdated.node);
+    C10I_TRY(status);
+    if (!edge.node)
+        edge = (c10i_edge){c10i_view_node(view, view->base), 0};
+    C10I_TRY(c10i_status_of(edge.node));
     c10i_lock(C10I_LOCK_AUTOGRAD);
     /* Another thread may have been faster, and may have put a hook on its node. */
-    c10l_node *unused = is_stale(view) ? replace_edge(view, (c10i_edge){node, 0}) : node;
+    c10l_node *unused = is_stale(view) ? replace_edge(view, edge) : edge.node;
     c10i_unlock(C10I_LOCK_AUTOGRAD);
     c10l_release(unused);
     return C10L_OK;

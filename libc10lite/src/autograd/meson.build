@@ -1,5 +1,6 @@
 core_sources += files(
   'accumulate.c',
+  'anomaly.c',
   'backward.c',
   'clip.c',
   'custom_function.c',
@@ -12,7 +13,9 @@ core_sources += files(
   'op_node.c',
   'record.c',
   'registered.c',
+  'replay.c',
   'saved.c',
+  'saved_hooks.c',
   'schedule.c',
   'streams.c',
   'strided.c',

@@ -1,5 +1,5 @@
 /* Making, freeing and inspecting the nodes of the graph. */
-#include "autograd/graph.h"
+#include "autograd/anomaly.h"
 #include "device/stream.h"
 
 #include <inttypes.h>
@@ -17,6 +17,7 @@ static void finalize_node(void *object) {
         free(node->outputs);
     c10l_release(node->state);
     c10l_release(node->name_owner);
+    free(node->origin);
 }
 
 static const c10i_class node_class = {.finalize = finalize_node};
@@ -54,7 +55,7 @@ c10l_status c10i_node_finish(c10l_node *node, c10l_tensor *const *outputs, int32
         node->outputs[i].like = c10i_layout_only(outputs[i]);
         C10I_TRY(c10i_status_of(node->outputs[i].like));
     }
-    return C10L_OK;
+    return c10i_note_origin(node);
 }
 
 c10l_status c10i_apply_missing(void *state, const c10i_backward_step *step) {

@@ -4,6 +4,7 @@
 #include "autograd/history.h"
 #include "autograd/saved.h"
 #include "dispatch/boxing.h"
+#include "ops/core/ambient.h"
 #include "ops/shape/copy.h"
 #include "tensor/overlap.h"
 
@@ -91,8 +92,15 @@ static c10l_status run_formula(const op_state *state, const c10i_backward_step *
     c10i_args_buffer args;
     if (state->op->offsets)
         c10i_unbox(state->op, values, &args);
-    return state->derivative->formula(
-        &(c10i_formula_call){step, values, &args, results, first_input, state->derivative->owner});
+    const c10i_formula_call call = {step,    values,      &args,
+                                    results, first_input, state->derivative->owner};
+    if (state->derivative->owner || !(c10l_included_keys() & C10I_AMBIENT_KEYS))
+        return state->derivative->formula(&call);
+    const c10l_guard as_written = c10l_exclude_keys_begin(C10I_AMBIENT_KEYS);
+    if (!as_written)
+        return c10i_pending_failure();
+    C10L_SCOPED(as_written);
+    return state->derivative->formula(&call);
 }
 
 static c10l_status apply_op(void *object, const c10i_backward_step *step) {
@@ -159,9 +167,9 @@ static c10l_status keep(c10l_node *node, int32_t slot, int bit, c10l_tensor *ten
         node->is_one_shot = true;
         if (!written || !c10l_shares_storage(tensor, written))
             return c10i_save(saved, tensor);
-        *saved = (c10i_saved){c10i_copy_as(tensor, tensor->dtype), 0};
+        *saved = (c10i_saved){.alias = c10i_copy_as(tensor, tensor->dtype), .version = 0};
     } else if (state->reads.layout >> bit & 1) {
-        *saved = (c10i_saved){c10i_layout_only(tensor), -1};
+        *saved = (c10i_saved){.alias = c10i_layout_only(tensor), .version = -1};
     } else {
         return C10L_OK;
     }
@@ -179,8 +187,13 @@ static c10l_status keep_arguments(c10l_node *node, const c10i_recording *recordi
         else if (value.tag == C10L_TAG_TENSOR_LIST)
             state->values[i] = (c10l_value){.tag = value.tag, .count = value.count};
     }
-    for (int32_t i = 0; i < recording->input_count; i++)
-        C10I_TRY(keep(node, i, recording->inputs[i].param, recording->inputs[i].tensor, written));
+    for (int32_t i = 0; i < recording->input_count; i++) {
+        c10l_tensor *input = recording->inputs[i].tensor;
+        c10i_saved *saved = &state->tensors[i];
+        C10I_TRY(keep(node, i, recording->inputs[i].param, input, written));
+        if (state->is_recorded)
+            C10I_TRY(c10i_pack(saved, written ? saved->alias : input));
+    }
     return C10L_OK;
 }
 
@@ -214,6 +227,14 @@ c10l_status c10i_op_node_finish(c10l_node *node, const c10l_value *results) {
         outputs[i] = state->derivative->constant_results >> i & 1 ? C10L_NONE : result;
     }
     return c10i_node_finish(node, outputs, count);
+}
+
+c10l_status c10i_op_node_pack_results(c10l_node *node) {
+    op_state *state = node->state;
+    c10i_saved *results = state->tensors + state->input_count;
+    for (int32_t i = 0; state->is_recorded && i < state->op->schema->result_count; i++)
+        C10I_TRY(c10i_pack(&results[i], results[i].alias));
+    return C10L_OK;
 }
 
 void c10i_op_node_accept_write(c10l_node *node) {

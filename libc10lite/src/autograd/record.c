@@ -4,6 +4,7 @@
 #include "autograd/forward.h"
 #include "autograd/history.h"
 #include "autograd/op_node.h"
+#include "autograd/replay.h"
 #include "autograd/tangent.h"
 #include "dispatch/boxing.h"
 #include "dispatch/dispatch.h"
@@ -93,7 +94,10 @@ static c10l_status record_write(const c10i_recording *recording) {
     if (status == C10L_OK)
         status = recording->has_duals ? write_with_tangent(recording, node, self.tensor)
                                       : write_and_accept(recording, node);
-    c10i_rewrite_end(&rewrite, status == C10L_OK);
+    const bool has_written = status == C10L_OK;
+    if (has_written)
+        status = c10i_op_node_pack_results(node);
+    c10i_rewrite_end(&rewrite, has_written);
     c10l_release(node);
     return status;
 }
@@ -133,6 +137,12 @@ static bool views_an_input(const c10i_recording *recording, const c10l_tensor *t
             return true;
     }
     return false;
+}
+
+static bool is_view_of_first_input(const c10i_recording *recording, const c10l_tensor *result) {
+    const c10l_tensor *input = recording->inputs[0].tensor;
+    return result != C10L_NONE && input != C10L_NONE && result->base &&
+           result->storage == input->storage;
 }
 
 /* Whether the result is a tensor of its own, which needs a tangent of its own. */
@@ -175,12 +185,16 @@ static c10l_status prepare_outputs(const c10i_recording *recording, c10l_tensor 
 static c10l_status complete(const c10i_recording *recording, c10l_node *node, c10l_tensor **duals) {
     C10I_TRY(prepare_outputs(recording, duals));
     C10I_TRY(c10i_op_node_finish(node, recording->call->results));
+    if (node->output_count > 0 && is_view_of_first_input(recording, output_of(recording->call, 0)))
+        c10i_allow_replay(node, recording->inputs[0].tensor);
     for (int32_t i = 0; recording->is_recorded && i < node->output_count; i++) {
         c10l_tensor *output = output_of(recording->call, i);
         if (node->outputs[i].like && !is_an_input(recording, output))
             C10I_TRY(c10i_set_history(output, (c10i_edge){node, i}));
     }
-    return duals ? c10i_push_tangents(recording, node, duals) : C10L_OK;
+    if (duals)
+        C10I_TRY(c10i_push_tangents(recording, node, duals));
+    return c10i_op_node_pack_results(node);
 }
 
 static c10l_status record_results(const c10i_recording *recording) {

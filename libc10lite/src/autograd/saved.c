@@ -27,13 +27,13 @@ static c10l_tensor *alias_of(const c10l_tensor *tensor) {
 
 c10l_status c10i_save(c10i_saved *saved, c10l_tensor *tensor) {
     if (tensor == C10L_NONE || tensor->is_number) {
-        *saved = (c10i_saved){c10l_retain(tensor), -1};
+        *saved = (c10i_saved){.alias = c10l_retain(tensor), .version = -1};
         return C10L_OK;
     }
     if (c10i_is_inference(tensor))
         return c10l_fail(C10L_ERROR_RUNTIME, "an inference tensor cannot be saved for backward; "
                                              "clone() it to get a normal tensor");
-    *saved = (c10i_saved){alias_of(tensor), version_of(tensor)};
+    *saved = (c10i_saved){.alias = alias_of(tensor), .version = version_of(tensor)};
     return c10i_status_of(saved->alias);
 }
 
@@ -42,12 +42,19 @@ void c10i_saved_accept_write(c10i_saved *saved) {
         saved->version = version_of(saved->alias);
 }
 
+/* A deferred alias, without the history that the hook's tensor may have. */
+static c10l_tensor *unpacked(const c10i_saved *saved) {
+    const c10l_tensor *given = c10i_unpack(saved->packed);
+    return given ? c10l_defer(alias_of(given)) : NULL;
+}
+
 c10l_tensor *c10i_restore(const c10i_saved *saved, c10i_edge edge, const char *name) {
-    c10l_tensor *alias = saved->alias;
-    if (saved->version < 0)
+    const bool is_packed = saved->version == C10I_PACKED;
+    c10l_tensor *alias = is_packed ? unpacked(saved) : saved->alias;
+    if (!alias || (saved->version < 0 && !is_packed))
         return alias;
     C10I_USE(alias); /* a mode may have kept it from an earlier backward */
-    if (version_of(alias) != saved->version)
+    if (!is_packed && version_of(alias) != saved->version)
         return c10i_fail_null(C10L_ERROR_RUNTIME,
                               "a tensor that the gradient needs has been modified by an inplace "
                               "operation: '%s' (%s %s) was saved at version %" PRId64

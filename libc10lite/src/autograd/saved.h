@@ -3,15 +3,32 @@
 
 #include "autograd/graph.h"
 
+typedef struct c10i_packed c10i_packed;
+enum { C10I_PACKED = -2 };
+
 /* `alias` shares the tensor's memory and has no history, so a node may save its own output. It may
- * also be C10L_NONE, or a tensor from c10i_layout_only; then `version` is -1. */
+ * also be C10L_NONE, or a tensor from c10i_layout_only; then `version` is -1. Once hooks have taken
+ * it, `version` is C10I_PACKED. Releasing `alias` is right in each case. */
 typedef struct c10i_saved {
-    c10l_tensor *alias;
+    union {
+        c10l_tensor *alias;
+        c10i_packed *packed;
+    };
     int64_t version;
 } c10i_saved;
 
 /* Fails for an inference tensor. */
 c10l_status c10i_save(c10i_saved *saved, c10l_tensor *tensor);
+
+/* Hands what was just saved from `tensor` to the thread's hooks, if it has any. A failure leaves it
+ * saved as it was. */
+c10l_status c10i_pack(c10i_saved *saved, c10l_tensor *tensor);
+
+/* What the hooks give back, checked and deferred. */
+c10l_tensor *c10i_unpack(const c10i_packed *packed);
+
+/* The execution group of a backward that starts now. */
+uint64_t c10i_group_for_backward(void);
 
 /* For a tensor that was saved before the op wrote to it. */
 void c10i_saved_accept_write(c10i_saved *saved);

@@ -11,10 +11,9 @@
 static C10I_COLD c10l_status fail_no_kernel(const c10l_op *op, c10l_key key) {
     c10i_text others = {""};
     for (c10l_key other = 0; other < C10L_KEY_COUNT; other++) {
-        /* Every op has the kernels of the in-place, autograd and mode keys. */
+        /* The built-in kernels of the keys above the back ends are common to all ops. */
         const c10i_kernel *kernel = atomic_load(&op->table[other]);
-        if (kernel && kernel != &c10i_version_kernel && kernel != &c10i_mode_kernel &&
-            kernel != &c10i_autograd_kernel && c10l_key_name(other))
+        if (kernel && (other < C10L_MAX_DEVICE_TYPES || !kernel->builtin) && c10l_key_name(other))
             c10i_text_append(&others, "%s%s", others.chars[0] ? ", " : "", c10l_key_name(other));
     }
     return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED, "no kernel for the key %s; it has %s%s",

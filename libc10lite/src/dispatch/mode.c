@@ -19,9 +19,10 @@ static void finalize_mode(void *object) {
     c10i_run_deleter(ended->deleter, ended->context);
 }
 
+static const c10i_class mode_class = {.finalize = finalize_mode};
+
 static c10l_guard begin_mode(c10l_boxed_kernel kernel, void *context, c10l_deleter deleter,
                              c10i_symbol_use symbol_use) {
-    static const c10i_class mode_class = {.finalize = finalize_mode};
     if (!kernel)
         c10i_null_argument("dispatch_mode_begin", "kernel");
     mode *pushed = kernel ? c10i_object_new(&mode_class, sizeof *pushed) : NULL;
@@ -51,7 +52,7 @@ c10l_guard c10l_dispatch_mode_begin_symint(c10l_boxed_kernel kernel, void *conte
 }
 
 static c10l_status run_innermost_mode(c10i_call *call) {
-    mode *innermost = c10i_mode_start_running();
+    mode *innermost = c10i_mode_start_running(&mode_class);
     if (!innermost)
         return c10i_dispatch(call);
     const c10l_status status =

@@ -67,6 +67,7 @@ struct c10l_op {
     _Atomic(c10l_op *) next_in_bucket;
     _Atomic int64_t fallback_count;
     _Atomic uint8_t fallback_warnings;
+    _Atomic uint8_t autocast_policies[2]; /* see ops/core/autocast_policy.c */
 
     c10i_kernel *builtin[C10I_SLOT_COUNT];
     c10l_registration *registrations; /* newest first */

@@ -116,12 +116,21 @@ const c10l_schema *c10l_op_schema(const c10l_op *op) {
 
 const char *c10l_key_name(c10l_key key) {
     static const char *const names[C10L_KEY_COUNT] = {
-        [C10L_KEY_CPU] = "CPU",           [C10L_KEY_META] = "Meta",
-        [C10L_KEY_CUDA] = "CUDA",         [C10L_KEY_INPLACE_OR_VIEW] = "ADInplaceOrView",
-        [C10L_KEY_AUTOGRAD] = "Autograd", [C10L_KEY_USER0] = "User0",
-        [C10L_KEY_USER1] = "User1",       [C10L_KEY_USER2] = "User2",
-        [C10L_KEY_USER3] = "User3",       [C10L_KEY_PROFILER] = "Profiler",
+        [C10L_KEY_CPU] = "CPU",
+        [C10L_KEY_META] = "Meta",
+        [C10L_KEY_CUDA] = "CUDA",
+        [C10L_KEY_INPLACE_OR_VIEW] = "ADInplaceOrView",
+        [C10L_KEY_AUTOGRAD] = "Autograd",
+        [C10L_KEY_USER0] = "User0",
+        [C10L_KEY_USER1] = "User1",
+        [C10L_KEY_USER2] = "User2",
+        [C10L_KEY_USER3] = "User3",
+        [C10L_KEY_PROFILER] = "Profiler",
         [C10L_KEY_MODE] = "Mode",
+        [C10L_KEY_AUTOCAST_CPU] = "AutocastCPU",
+        [C10L_KEY_AUTOCAST_CUDA] = "AutocastCUDA",
+        [C10L_KEY_AUTOCAST_OTHER] = "AutocastPrivateUse1",
+        [C10L_KEY_DEFAULT_DEVICE] = "DefaultDevice",
     };
     if (key < 0 || key >= C10L_KEY_COUNT)
         return NULL;

@@ -48,7 +48,7 @@ static void append_weights(c10i_builder *text, const c10l_program *program) {
 }
 
 static const char *name_of_step(const c10i_step *step) {
-    static const char *const regions[] = {"cond", "grad_mode", "while_loop", "scan"};
+    static const char *const regions[] = {"cond", "grad_mode", "autocast", "while_loop", "scan"};
     if (step->kind == C10I_STEP_CALL)
         return step->op->short_name;
     return step->kind >= C10I_STEP_COND ? regions[step->kind - C10I_STEP_COND] : NULL;

@@ -55,7 +55,8 @@ typedef enum c10i_step_kind {
     C10I_STEP_WRITE_BACK, /* the second operand into the first, a weight, unseen by autograd */
     /* The operands of a region are the inputs of its blocks, after a first one that is its own. */
     C10I_STEP_COND,      /* the predicate. Blocks: if true, if false */
-    C10I_STEP_GRAD_MODE, /* the flag, or None to leave it */
+    C10I_STEP_GRAD_MODE, /* the flag */
+    C10I_STEP_AUTOCAST,  /* whether it is on, for `device_type` and with `half_type` */
     C10I_STEP_WHILE,     /* None. Blocks: the condition, the body */
     C10I_STEP_SCAN,      /* how many operands after the carried ones are taken row by row */
 } c10i_step_kind;
@@ -81,6 +82,7 @@ typedef struct c10i_step {
         struct {
             struct c10i_graph_block *blocks[2];
             int32_t carried_count; /* the first inputs, which the first outputs replace */
+            int16_t device_type, half_type;
         };
     };
 } c10i_step;

@@ -78,6 +78,29 @@ static bool is_false(const c10i_operand *operand) {
            !operand->value.integer;
 }
 
+/* The settings are the device's type, the dtype, the flag, and one for a cache that we lack. */
+static bool recognize_autocast(region *self) {
+    const c10i_operand *type = &self->settings[0];
+    const c10i_operand *dtype = &self->settings[1];
+    if (type->source != C10I_FROM_CONSTANT || type->value.tag != C10L_TAG_STRING ||
+        dtype->source != C10I_FROM_CONSTANT)
+        return false;
+    const bool is_cpu = strcmp(type->value.string, "cpu") == 0;
+    const bool is_half =
+        dtype->value.tag == C10L_TAG_DTYPE &&
+        (dtype->value.integer == C10L_BFLOAT16 || dtype->value.integer == C10L_FLOAT16);
+    c10i_step *step = &self->step;
+    step->kind = C10I_STEP_AUTOCAST;
+    step->operands[0] = self->settings[2];
+    step->device_type = is_cpu ? C10L_DEVICE_TYPE_CPU : C10L_DEVICE_TYPE_CUDA;
+    step->half_type = (int16_t)(is_half ? dtype->value.integer : C10L_DTYPE_AUTO);
+    /* As in PyTorch, any other dtype leaves it off. So does a device that cannot be had here. */
+    if ((!is_half && dtype->value.tag != C10L_TAG_NONE) ||
+        (!is_cpu && strcmp(type->value.string, "cuda") != 0))
+        step->operands[0] = c10i_constant_operand(c10i_bool_value(false));
+    return true;
+}
+
 /* Says what kind of step the arguments make, and fills its own operand. */
 static bool recognize(const char *name, region *self) {
     c10i_step *step = &self->step;
@@ -98,9 +121,8 @@ static bool recognize(const char *name, region *self) {
     } else if (strcmp(name, "wrap_with_set_grad_enabled") == 0 && has_form(self, 1, 1)) {
         step->operands[0] = self->settings[0];
     } else {
-        /* Where autocast is switched off, as for a rotary embedding, its region is a plain one. */
         return strcmp(name, "wrap_with_autocast") == 0 && has_form(self, 4, 1) &&
-               is_false(&self->settings[2]);
+               recognize_autocast(self);
     }
     return true;
 }
@@ -149,7 +171,7 @@ void c10i_read_region(c10i_reader *reader, const c10i_scope *scope, const c10i_e
         step->result_count = 0;
     for (int32_t i = 0; i < self.block_count; i++)
         check_block(reader, step, step->blocks[i], step->kind == C10I_STEP_WHILE && i == 0);
-    if (step->kind == C10I_STEP_GRAD_MODE && self.setting_count == 1)
+    if (step->kind == C10I_STEP_GRAD_MODE)
         reader->graph->enables_grad |= !is_false(self.settings);
     c10i_add_step(reader, *step);
 }

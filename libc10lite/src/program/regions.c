@@ -1,7 +1,8 @@
-/* Runs the steps that have blocks of their own: branches, loops and regions of grad mode. */
+/* Runs the steps that have blocks of their own: branches, loops and regions of a guard. */
 #include "dispatch/value.h"
 #include "program/run.h"
 
+#include <c10lite/autocast.h>
 #include <c10lite/grad_mode.h>
 #include <c10lite/ops.h>
 
@@ -122,13 +123,13 @@ c10l_status c10i_run_region(c10i_frame *frame, const c10i_step *step) {
     if (step->kind == C10I_STEP_SCAN)
         return run_scan(frame, step);
     const c10l_value setting = c10i_value_of(frame, step->operands);
-    if (step->kind == C10I_STEP_GRAD_MODE && setting.tag == C10L_TAG_NONE)
-        return run_once(frame, step, step->blocks[0]);
     bool truth = false;
     C10I_TRY(truth_of(&setting, &truth));
     if (step->kind == C10I_STEP_COND)
         return run_once(frame, step, step->blocks[!truth]);
-    const c10l_guard guard = c10l_grad_mode_begin(truth);
+    const c10l_guard guard = step->kind == C10I_STEP_GRAD_MODE
+                                 ? c10l_grad_mode_begin(truth)
+                                 : c10l_autocast_begin(step->device_type, truth, step->half_type);
     if (!guard)
         return c10i_pending_failure();
     const c10l_status status = run_once(frame, step, step->blocks[0]);

@@ -3,9 +3,9 @@
 
 #include <c10lite/grad_mode.h>
 
-/* The flags are stored negated, so that zero is the default. */
+/* Flags that start as on are stored negated, so that zero is the default. */
 static c10i_field negated_flag(uint64_t flag, bool enabled) {
-    return (c10i_field){C10I_WORD_FLAGS, flag, enabled ? 0 : flag};
+    return c10i_flag_field(flag, !enabled);
 }
 
 static c10l_guard negated_flag_begin(uint64_t flag, bool enabled) {
@@ -72,4 +72,29 @@ void c10l_set_multithreading_enabled(bool enabled) {
 
 c10l_guard c10l_multithreading_begin(bool enabled) {
     return negated_flag_begin(C10I_FLAG_NO_MULTITHREADING, enabled);
+}
+
+bool c10l_is_view_replay_enabled(void) {
+    return c10i_has_flag(c10i_state(), C10I_FLAG_VIEW_REPLAY);
+}
+
+void c10l_set_view_replay_enabled(bool enabled) {
+    c10i_set_field(c10i_flag_field(C10I_FLAG_VIEW_REPLAY, enabled));
+}
+
+c10l_guard c10l_view_replay_begin(bool enabled) {
+    const c10i_field field = c10i_flag_field(C10I_FLAG_VIEW_REPLAY, enabled);
+    return c10i_guard_begin(&field, 1);
+}
+
+bool c10l_is_grad_layout_policy_enabled(void) {
+    return !c10i_has_flag(c10i_state(), C10I_FLAG_NO_GRAD_LAYOUT_POLICY);
+}
+
+void c10l_set_grad_layout_policy_enabled(bool enabled) {
+    c10i_set_field(negated_flag(C10I_FLAG_NO_GRAD_LAYOUT_POLICY, enabled));
+}
+
+c10l_guard c10l_grad_layout_policy_begin(bool enabled) {
+    return negated_flag_begin(C10I_FLAG_NO_GRAD_LAYOUT_POLICY, enabled);
 }

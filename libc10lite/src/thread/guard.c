@@ -126,10 +126,12 @@ size_t c10i_visible_modes(void **modes, size_t count) {
     return found;
 }
 
-void *c10i_mode_start_running(void) {
+void *c10i_mode_start_running(const c10i_class *type) {
     c10i_thread_state *state = c10i_state();
     size_t above = state->entry_count;
     c10i_guard_entry *entry = next_visible_mode(state, &above);
+    while (entry && ((const c10i_object *)entry->mode)->type != type)
+        entry = next_visible_mode(state, &above);
     if (!entry)
         return NULL;
     entry->running = true;

@@ -1,6 +1,7 @@
 /* The one mechanism behind every `*_begin` function. */
 #pragma once
 
+#include "base/object.h"
 #include "thread/state.h"
 
 /* The bits `mask` of a word, and a value for them. */
@@ -10,14 +11,19 @@ typedef struct c10i_field {
     uint64_t value;
 } c10i_field;
 
+static inline c10i_field c10i_flag_field(uint64_t flag, bool is_set) {
+    return (c10i_field){C10I_WORD_FLAGS, flag, is_set ? flag : 0};
+}
+
 /* Sets a field of the calling thread's state, with no guard to restore it. */
 void c10i_set_field(c10i_field field);
 
 /* Sets all the fields under one token, or none of them. */
 c10l_guard c10i_guard_begin(const c10i_field *fields, int count);
 
-/* Sets the fields and, under the same token, pushes `modes` on the stack of dispatch modes,
- * outermost first. It retains them. A NULL among them hides all the modes below it. */
+/* Sets the fields and, under the same token, pushes `modes` on the stack of modes, outermost
+ * first. A mode is an object of any class: a dispatch mode, or hooks on saved tensors. It retains
+ * them. A NULL among them hides all the modes below it. */
 c10l_guard c10i_guard_begin_with_modes(const c10i_field *fields, int count, void *const *modes,
                                        size_t mode_count);
 
@@ -29,8 +35,8 @@ c10l_status c10i_guard_reset(c10l_guard guard, c10i_field field);
  * stores the innermost `count` of them, outermost first and borrowed. */
 size_t c10i_visible_modes(void **modes, size_t count);
 
-/* Marks the innermost visible mode as running, and returns a new reference to it, or NULL. */
-void *c10i_mode_start_running(void);
+/* Marks the innermost visible mode of a class as running, and gives a new reference, or NULL. */
+void *c10i_mode_start_running(const c10i_class *type);
 
 /* Makes a running mode visible again, if it is still on the stack, and releases it. */
 void c10i_mode_stop_running(void *mode);

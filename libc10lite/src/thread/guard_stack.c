@@ -7,13 +7,14 @@
  * never touch it. */
 #include "thread/guard_stack.h"
 
-/* Bits 0 to 3 are the flags, 4 to 7 the other words, and each half's last 24 a set of keys. */
+/* Bits 0 to 3 are the first flags, 4 to 7 all other settings, and each half's last 24 a set of
+ * keys. */
 c10i_topics c10i_field_topics(c10i_field field) {
     _Static_assert(C10L_KEY_COUNT <= 32 && C10I_FLAG_NO_MULTITHREADING < 16, "topics must differ");
     const c10i_topics keys = (uint32_t)field.mask & ~C10I_BACKEND_KEYS;
     switch (field.word) {
     case C10I_WORD_FLAGS:
-        return field.mask & 15;
+        return (field.mask & 15) | (field.mask > 15 ? 1 << 7 : 0);
     case C10I_WORD_INCLUDED:
         return keys;
     case C10I_WORD_EXCLUDED:

@@ -16,6 +16,8 @@ typedef enum c10i_word {
     C10I_WORD_EXCLUDED,
     C10I_WORD_DEVICES, /* a byte per device type: the current index */
     C10I_WORD_PROFILE, /* the number of the profile that the thread's ops go to */
+    C10I_WORD_DEFAULT_DEVICE,
+    C10I_WORD_EXEC_GROUP,
     C10I_WORD_STREAMS, /* from here on, 16 bits per device: the number of its current stream */
     C10I_WORD_COUNT = C10I_WORD_STREAMS +
         C10L_MAX_DEVICE_TYPES * C10L_MAX_DEVICES / C10I_STREAMS_PER_WORD,
@@ -29,6 +31,13 @@ enum {
     C10I_FLAG_INFERENCE = 2,
     C10I_FLAG_NO_FORWARD_GRAD = 4,
     C10I_FLAG_NO_MULTITHREADING = 8,
+    C10I_FLAG_VIEW_REPLAY = 1 << 4,
+    C10I_FLAG_NO_GRAD_LAYOUT_POLICY = 1 << 5,
+    C10I_FLAG_ANOMALY = 1 << 6,
+    C10I_FLAG_NO_NAN_CHECK = 1 << 7,
+    C10I_FLAG_SAVED_HOOKS = 1 << 8, /* the stack of modes may have some */
+    C10I_FLAG_PARTIAL_BACKWARD = 1 << 9,
+    C10I_FLAG_AUTOCAST_DTYPES = 1 << 10, /* the first of three, one for each key */
 };
 
 #define C10I_DEFAULT_INCLUDED C10L_KEY_BIT(C10L_KEY_INPLACE_OR_VIEW)

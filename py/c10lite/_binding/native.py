@@ -81,12 +81,12 @@ own: Callable[..., Handle]
 new_tensor: "Callable[..., Tensor]"
 prepare_new_tensor: Callable[[type, object, object, type, object], None]
 hold: Callable[[object], Handle]
-_held: Callable[[int], object]
+held: Callable[[int], object]
 guard_methods: Callable[[type], tuple[Any, ...]]
 export_dlpack: Callable[[int, bool, bool], object]
 import_dlpack: Callable[[object, int, Callable[[int], Handle]], Handle]
 array_priority: Callable[..., int]
-own, new_tensor, prepare_new_tensor, hold, _held, guard_methods = _builtins[:6]
+own, new_tensor, prepare_new_tensor, hold, held, guard_methods = _builtins[:6]
 export_dlpack, import_dlpack, array_priority = _builtins[6:9]
 
 # These do the calls for which cffi is too slow. Where one gives None, Python takes the general way.
@@ -154,7 +154,7 @@ def take_error() -> BaseException:
     status, message = lib.c10l_last_error(), decode(lib.c10l_last_error_message())
     cause = own(lib.c10l_last_error_cause) if status == lib.C10L_ERROR_FOREIGN else NULL
     lib.c10l_clear_error()
-    if cause and isinstance(original := _held(address(cause)), BaseException):
+    if cause and isinstance(original := held(address(cause)), BaseException):
         return original
     return _EXCEPTIONS.get(status, RuntimeError)(message)
 

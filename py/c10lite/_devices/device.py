@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import builtins
 import operator
+from collections.abc import Callable
+from functools import partial
 
-from .._binding.native import decode, lib, non_negative
+from .._binding.native import check, decode, lib, non_negative
+from .._threads.guards import BlockGuard
 
 
-class device:
-    """A device type, such as "cpu", with or without an index."""
+class device(BlockGuard):
+    """A device type, such as "cpu", with or without an index. In `with`, it is the default."""
 
     __module__ = "c10lite"
     __slots__ = ("_device_code",)
@@ -28,7 +31,11 @@ class device:
             if operator.index(index) < 0 or lib.c10l_device_get_index(code) >= 0:
                 raise RuntimeError(f"device: {type!r} cannot take the index {index}")
             code = non_negative(lib.c10l_device_make(lib.c10l_device_get_type(code), index))
-        self._device_code = code
+        self._device_code, self._tokens = code, []
+
+    @property
+    def _begin(self) -> Callable[[], int]:
+        return partial(lib.c10l_default_device_begin, self._device_code)
 
     @property
     def type(self) -> str:
@@ -56,10 +63,37 @@ class device:
         return device, (str(self),)
 
 
+_Device = device
+
+
 def device_from_code(code: int) -> device:
     result = object.__new__(device)
-    result._device_code = code
+    result._device_code, result._tokens = code, []
     return result
+
+
+def get_default_device() -> device:
+    """Where this thread's factories put a tensor when they are given no device."""
+    chosen = device_from_code(lib.c10l_default_device())
+    if chosen.index is not None or chosen.type in ("cpu", "meta"):
+        return chosen
+    return device(
+        chosen.type, lib.c10l_current_device(lib.c10l_device_get_type(chosen._device_code))
+    )
+
+
+def set_default_device(device: str | int | device | None) -> None:
+    """For this thread. None stands for the CPU."""
+    check(
+        lib.c10l_set_default_device(
+            lib.C10L_CPU if device is None else _Device(device)._device_code
+        )
+    )
+
+
+def or_default(given: str | int | device | None) -> str | int | device | None:
+    """For the functions that leave their data where it is, unless a device is given or is set."""
+    return get_default_device() if given is None and lib.c10l_default_device() else given
 
 
 def code_of_type(type_name: str, given: str | int | device | None) -> int:

@@ -53,7 +53,7 @@ def _integer_item(index: int) -> Item:
 def _index_tensor(data: Any) -> Tensor:
     """Integers become int64. Masks stay as they are, and so do floats, for C to refuse."""
     try:
-        made = lists.tensor(data)
+        made = lists.host_tensor(data)
     except (OverflowError, TypeError) as error:
         raise IndexError(f"cannot use this {type(data).__name__} as an index ({error})") from None
     is_integer = not (made.is_floating_point() or made.is_complex() or made.dtype in _MASK_DTYPES)

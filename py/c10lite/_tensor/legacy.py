@@ -48,12 +48,13 @@ def construct(
 ) -> Tensor:
     """An empty tensor from sizes, a copy of a sequence, or a view of a tensor."""
     data = args[0] if len(args) == 1 else Size(args or [0])
+    new_device = "cpu" if device is None else device  # the default device is not for these
     if isinstance(data, Size) or _is_size(data):
-        return _ops.empty(data, dtype=kind, device=device)
+        return _ops.empty(data, dtype=kind, device=new_device)
     if not hasattr(data, "__len__"):
         raise TypeError(f"{name}: expected sizes or a sequence, not {type(data).__name__}")
     if not isinstance(data, TensorBase):
-        return lists.tensor(data, dtype=kind or get_default_dtype(), device=device)
+        return lists.tensor(data, dtype=kind or get_default_dtype(), device=new_device)
     source: Tensor = args[0]
     if kind not in (None, source.dtype):
         raise TypeError(f"{name}: expected a tensor of {kind}, not of {source.dtype}")

@@ -22,6 +22,7 @@ from .._binding.native import (
     tensor_of,
     with_room,
 )
+from .._devices.device import or_default
 from .._exchange.numpy import copy_of_array, from_numpy, is_numpy_value
 from .._types.dtype import BY_NAME, as_dtype, dtype, get_default_dtype, promote_types
 from .._types.options import make_with
@@ -151,7 +152,7 @@ def _pack(numbers: list[Any], natural: dtype, wanted: dtype) -> tuple[array[Any]
         return array("B", map(bool, numbers)), _BOOL
     for extreme in (min(numbers, default=0), max(numbers, default=0)):
         scalar(extreme)  # raises if it has more than 64 bits
-        _ops.full((), extreme, dtype=wanted)  # raises if it does not fit
+        _ops.full((), extreme, dtype=wanted, device="cpu")  # raises if it does not fit
     integers = list(map(int, numbers)) if natural.is_floating_point else numbers
     if wanted is _UINT64:
         return array("Q", [value % 2**64 for value in integers]), _UINT64
@@ -212,13 +213,21 @@ def tensor(
     if dtype is not None:
         dtype = as_dtype(dtype)
     if isinstance(data, TensorBase):
-        return _ops.to(_ops.detach(data), dtype, device, True)  # type: ignore[arg-type]
+        return _ops.to(_ops.detach(data), dtype, or_default(device), True)  # type: ignore[arg-type]
     made = tensor_of(data, None if dtype is None else dtype._dtype_code)
     if made is None:
-        made = copy_of_array(data) if is_numpy_value(data) else _from_nested(data, dtype)
-    elif device is None:
-        return made
-    return _ops.to(made, dtype, device)
+        return _ops.to(_from_any(data, dtype), dtype, or_default(device))
+    return made if device is None else _ops.to(made, dtype, device)
+
+
+def _from_any(data: Any, wanted: dtype | None) -> Tensor:
+    return copy_of_array(data) if is_numpy_value(data) else _from_nested(data, wanted)
+
+
+def host_tensor(data: Any) -> Tensor:
+    """For data that is no tensor. It is on the CPU, whatever the default device."""
+    made = tensor_of(data, None)
+    return _from_any(data, None) if made is None else made
 
 
 def as_tensor(data: Any, dtype: dtype | None = None, device: DeviceLike | None = None) -> Tensor:
@@ -226,5 +235,5 @@ def as_tensor(data: Any, dtype: dtype | None = None, device: DeviceLike | None =
     if is_numpy_value(data) and isinstance(data, sys.modules["numpy"].ndarray):
         data = from_numpy(data)
     if isinstance(data, TensorBase):
-        return _ops.to(data, dtype, device)  # type: ignore[arg-type]
+        return _ops.to(data, dtype, or_default(device))  # type: ignore[arg-type]
     return tensor(data, dtype=dtype, device=device)

@@ -20,7 +20,7 @@ def is_inference_mode_enabled() -> bool:
     return bool(lib.c10l_is_inference_mode_enabled())
 
 
-def require_bool(name: str, mode: bool) -> bool:
+def require_bool(name: str, mode: bool | None) -> bool:
     if not isinstance(mode, bool):
         raise TypeError(f"{name}: argument 'mode' must be a bool, not {type(mode).__name__}")
     return mode
@@ -136,3 +136,30 @@ class set_forward_grad_enabled(FlagSetter):
     __slots__ = ()
     _flag = 1
     _begin_with = lib.c10l_forward_grad_begin
+
+
+def is_view_replay_enabled() -> bool:
+    return bool(lib.c10l_is_view_replay_enabled())
+
+
+class _force_original_view_tracking(FlagSetter):
+    """Whether a view made from now on keeps its own ops' nodes when its base is written to."""
+
+    __slots__ = ()
+    _flag = 3
+    _begin_with = lib.c10l_view_replay_begin
+
+
+def is_grad_layout_policy_enabled() -> bool:
+    return bool(lib.c10l_is_grad_layout_policy_enabled())
+
+
+class enforce_grad_layout_policy(FlagSetter):
+    """Whether backward gives a new `.grad` its tensor's strides, even where that takes a copy."""
+
+    __slots__ = ()
+    _flag = 4
+    _begin_with = lib.c10l_grad_layout_policy_begin
+
+    def __init__(self, enable: bool = True) -> None:
+        super().__init__(enable)

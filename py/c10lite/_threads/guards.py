@@ -13,11 +13,10 @@ from .blocks import Block, enter_guard, leave_guard
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class Guard(Block):
-    """Sets some of the thread's state for a block, or for each call of a function.
+class BlockGuard(Block):
+    """Sets some of the thread's state for a `with` block.
 
-    A `with` block holds for the whole thread, also while a generator or a coroutine in it is
-    suspended. As a decorator, a guard holds only while the function's own body runs.
+    That holds for the whole thread, also while a generator or a coroutine in it is suspended.
     """
 
     __slots__ = ("_tokens",)
@@ -29,6 +28,12 @@ class Guard(Block):
     def _begin(self) -> Callable[[], int]:
         """The one `*_begin` call. It must run no bytecode, where Ctrl-C could lose its token."""
         raise NotImplementedError
+
+
+class Guard(BlockGuard):
+    """Also a decorator, as which it holds only while the function's own body runs."""
+
+    __slots__ = ()
 
     def _run(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         with self:
@@ -101,10 +106,10 @@ def _enter_with_no_call(self: Any) -> Any:
     return self._entered
 
 
-Guard.__enter__, Guard.__exit__ = enter_guard, leave_guard  # type: ignore[method-assign]
+BlockGuard.__enter__, BlockGuard.__exit__ = enter_guard, leave_guard  # type: ignore[method-assign]
 if sys.version_info >= (3, 14):
-    Guard._entered = property(Guard.__enter__)  # type: ignore[attr-defined]
-    Guard.__enter__ = _enter_with_no_call  # type: ignore[method-assign]
+    BlockGuard._entered = property(enter_guard)  # type: ignore[attr-defined]
+    BlockGuard.__enter__ = _enter_with_no_call  # type: ignore[method-assign]
 
 
 def _first_step(body: AsyncGenerator[Any, Any]) -> Any:

@@ -11,8 +11,7 @@ from .guards import F, Guard
 class ThreadLocalState(Guard):
     """A snapshot of this thread's state, which applies it as a context manager on any thread.
 
-    It holds the four autograd flags, both key sets, the dispatch modes, the current devices and
-    streams, the profile in progress, and whether denormals are flushed.
+    It holds all that guards set: docs/threads.md has the list.
     """
 
     __module__ = "c10lite"

@@ -3,17 +3,24 @@
 from .._tensor.graph import Node, backward, grad
 from .._tensor.legacy import Variable
 from .._threads.grad_mode import (
+    _force_original_view_tracking as _force_original_view_tracking,
+)
+from .._threads.grad_mode import (
     enable_grad,
+    enforce_grad_layout_policy,
     inference_mode,
     is_forward_grad_enabled,
+    is_grad_layout_policy_enabled,
     is_multithreading_enabled,
+    is_view_replay_enabled,
     no_grad,
     set_forward_grad_enabled,
     set_grad_enabled,
     set_multithreading_enabled,
 )
-from . import forward_ad, function
+from . import anomaly_mode, forward_ad, function, graph
 from ._gradcheck import GradcheckError, gradcheck, gradgradcheck
+from .anomaly_mode import detect_anomaly, set_detect_anomaly
 from .function import Function
 
 __all__ = [
@@ -21,17 +28,24 @@ __all__ = [
     "GradcheckError",
     "Node",
     "Variable",
+    "anomaly_mode",
     "backward",
+    "detect_anomaly",
     "enable_grad",
+    "enforce_grad_layout_policy",
     "forward_ad",
     "function",
     "grad",
     "gradcheck",
     "gradgradcheck",
+    "graph",
     "inference_mode",
     "is_forward_grad_enabled",
+    "is_grad_layout_policy_enabled",
     "is_multithreading_enabled",
+    "is_view_replay_enabled",
     "no_grad",
+    "set_detect_anomaly",
     "set_forward_grad_enabled",
     "set_grad_enabled",
     "set_multithreading_enabled",

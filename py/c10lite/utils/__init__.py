@@ -1,3 +1,12 @@
-"""Utilities, under PyTorch's names."""
+"""Utilities, under PyTorch's names. Each but `dlpack` is imported at its first use."""
 
+from .._binding.late_import import import_late as _import_late
 from . import dlpack as dlpack
+
+_LATE_MODULES = ("checkpoint",)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LATE_MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _import_late(f"{__name__}.{name}")

@@ -1,6 +1,8 @@
 /* Whole steps of training, with each allocation failing in turn. */
 #include "support/faults.h"
 
+#include <stdio.h>
+
 enum { MAX_PARAMETERS = 8, BATCH = 2, LENGTH = 3, WIDTH = 4, HEADS = 2, CLASSES = 5 };
 
 typedef struct model {
@@ -205,6 +207,48 @@ TEST(a_transformer_trains) {
 TEST(a_convolutional_model_trains) {
     model net = convolutional();
     CHECK_SURVIVES_ALLOCATION_FAILURES(train, &net);
+}
+
+static c10l_status pack_negated(void *context, c10l_tensor *tensor, void **packed) {
+    (void)context;
+    *packed = c10l_neg(tensor);
+    return *packed ? C10L_OK : c10l_last_error();
+}
+
+static c10l_status unpack_negated(void *context, void *packed, c10l_tensor **tensor) {
+    return pack_negated(context, packed, (void **)tensor);
+}
+
+static c10l_status describe_place(void *context, char *place, size_t size) {
+    snprintf(place, size, "%s", (const char *)context);
+    return C10L_OK;
+}
+
+static void ignore_warning(const char *message) {
+    (void)message;
+}
+
+static c10l_tensor *train_with_every_setting(void *context) {
+    enum { COUNT = 5 };
+    c10l_guard guards[COUNT] = {c10l_autocast_begin(C10L_DEVICE_TYPE_CPU, true, C10L_BFLOAT16)};
+    guards[1] =
+        guards[0] ? c10l_saved_tensor_hooks_begin(pack_negated, unpack_negated, NULL, NULL) : 0;
+    guards[2] = guards[1] ? c10l_anomaly_detection_begin(true, true) : 0;
+    guards[3] = guards[2] ? c10l_view_replay_begin(true) : 0;
+    guards[4] = guards[3] ? c10l_exec_group_begin(c10l_exec_group_new()) : 0;
+    c10l_tensor *result = guards[4] ? train(context) : NULL;
+    for (int i = 0; i < COUNT && guards[i]; i++)
+        CHECK_OK(c10l_guard_end(guards[i]));
+    return result;
+}
+
+TEST(a_transformer_trains_under_autocast_hooks_and_anomaly_detection) {
+    model net = transformer();
+    c10l_set_anomaly_tracer(describe_place, "here");
+    c10l_set_warning_handler(ignore_warning);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(train_with_every_setting, &net);
+    c10l_set_warning_handler(NULL);
+    c10l_set_anomaly_tracer(NULL, NULL);
 }
 
 TEST(both_models_have_second_derivatives) {

@@ -24,7 +24,8 @@ def test_nothing_reads_frames_or_a_private_table_of_cffi():
     assert {"_ops.py", "ownership.c"} <= {path.name for path in paths}
     for path in paths:
         text = path.read_text()
-        assert not FRAME_ACCESS.search(text), path
+        # Anomaly detection is there to show a traceback.
+        assert bool(FRAME_ACCESS.search(text)) == (path.name == "anomaly_mode.py"), path
         assert not re.search(r"\b_C_API\b", text), path
 
 

@@ -58,6 +58,7 @@ def registering(statement):
         "torch.set_grad_enabled(False)(x.dim)()",
         "with torch.sim.device(1), torch.sim.Stream(): pass",
         "with forward_ad.dual_level(): pass",
+        "with torch.autocast('cpu'), torch.device('meta'): pass",
         "with torch.random.fork_rng(): torch.rand(1)",
         "with parallel.no_sync(): pass",
         registering("with weight.register_hook(sys.exit): pass"),

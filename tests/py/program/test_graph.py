@@ -387,15 +387,29 @@ def test_a_region_of_grad_mode(inner, outer):
         assert torch.is_grad_enabled() == outer
 
 
-def test_an_autocast_region_is_refused():
+@pytest.mark.parametrize("outer", [False, True])
+@pytest.mark.parametrize(
+    ("device", "half", "enabled", "inside"),
+    [
+        ("cpu", "bfloat16", True, torch.bfloat16),
+        ("cpu", "float16", True, torch.float16),
+        ("cpu", "bfloat16", False, torch.float32),
+        ("cpu", "float32", True, torch.float32),
+        ("cuda", "float16", True, None),
+    ],
+)
+def test_an_autocast_region(device, half, enabled, inside, outer):
     p = Program()
     x = p.input("x", [2, 2])
     body = subgraph(lambda g, x: g.call("aten.mm", self=x, mat2=x), x)
-    p.returns(
-        p.call("higher_order.wrap_with_autocast", "cpu", dtype("bfloat16"), True, True, body, x)
-    )
-    with pytest.raises(NotImplementedError, match="autocast"):
-        load(p)
+    y = p.call("higher_order.wrap_with_autocast", device, dtype(half), enabled, True, body, x)
+    p.returns((y, p.call("aten.mm", self=x, mat2=x)))
+    outside = torch.bfloat16 if outer else torch.float32
+    with torch.no_grad(), torch.autocast("cpu", enabled=outer):
+        results = load(p).module()(torch.ones(2, 2))
+        assert torch.is_autocast_enabled("cpu") == outer
+    assert [result.dtype for result in results] == [inside or outside, outside]
+    assert [result.tolist() for result in results] == [[[2, 2], [2, 2]]] * 2
 
 
 def test_every_op_that_we_lack_is_listed_once():

@@ -4,6 +4,7 @@
 #include "dispatch/boxing.h"
 #include "dispatch/call_device.h"
 #include "dispatch/dispatch.h"
+#include "ops/core/ambient.h"
 #include "ops/core/deliver.h"
 #include "ops/core/planner.h"
 #include "ops/core/transfer.h"
@@ -220,6 +221,9 @@ void c10i_publish_builtin_ops(void) {
             op->builtin[C10L_KEY_META] = &shape_only_kernel;
         else
             op->builtin[C10I_SLOT_COMPOSITE] = &composite_kernel;
+        for (c10l_key key = C10L_KEY_AUTOCAST_CPU; key <= C10L_KEY_AUTOCAST_OTHER; key++)
+            op->builtin[key] = &c10i_autocast_kernel;
+        op->builtin[C10L_KEY_DEFAULT_DEVICE] = &c10i_default_device_kernel;
         c10i_op_publish(op);
     }
 }

@@ -1,4 +1,7 @@
 core_sources += files(
+  'ambient.c',
+  'autocast.c',
+  'autocast_policy.c',
   'builtin.c',
   'cpu_fallback.c',
   'deliver.c',

@@ -137,7 +137,16 @@ static c10i_operand *copy_operands(c10i_optimizer *self, const c10i_operand *ope
     return self->status == C10L_OK ? copy : NULL;
 }
 
-/* With no gradient to record, a region of grad mode is just its steps. */
+/* An optimized run records no gradient and starts with autocast off. So a region of grad mode is
+ * just its steps, as is one that switches autocast off. */
+static bool has_no_effect(const c10i_step *step) {
+    if (step->kind != C10I_STEP_AUTOCAST)
+        return step->kind == C10I_STEP_GRAD_MODE;
+    const c10i_operand *flag = &step->operands[0];
+    return flag->source == C10I_FROM_CONSTANT && flag->value.tag == C10L_TAG_BOOL &&
+           !flag->value.integer;
+}
+
 static void import_block(c10i_optimizer *self, const c10i_graph_block *block,
                          const c10i_step *region) {
     for (int32_t i = 0; region && i < block->input_count; i++)
@@ -148,7 +157,7 @@ static void import_block(c10i_optimizer *self, const c10i_graph_block *block,
         if (!step.operands)
             return;
         resolve(self, step.operands, step.operand_count);
-        if (step.kind == C10I_STEP_GRAD_MODE) {
+        if (has_no_effect(&step)) {
             import_block(self, step.blocks[0], &step);
         } else if (region && i == block->step_count - 1) {
             for (int32_t r = 0; r < region->result_count; r++)

@@ -1,0 +1,171 @@
+"""Autocast, which belongs to the calling thread."""
+
+from __future__ import annotations
+
+import functools
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from .._binding.handles import TensorBase
+from .._binding.native import check, lib, non_negative
+from .._devices.device import device
+from .._threads.grad_mode import require_bool
+from .._threads.guards import Guard
+from .._types.dtype import BY_CODE, BY_NAME, dtype, dtype_code
+
+# The names that the package has at its top level.
+__all__ = [
+    "autocast",
+    "clear_autocast_cache",
+    "get_autocast_cpu_dtype",
+    "get_autocast_dtype",
+    "get_autocast_gpu_dtype",
+    "is_autocast_cache_enabled",
+    "is_autocast_cpu_enabled",
+    "is_autocast_enabled",
+    "set_autocast_dtype",
+    "set_autocast_enabled",
+]
+
+_HALVES = BY_NAME["bfloat16"], BY_NAME["float16"]
+_Dtype = dtype
+
+
+def _type_number(device_type: str) -> int:
+    if not isinstance(device_type, str):
+        raise ValueError(f"autocast: device_type must be a str such as 'cpu', not {device_type!r}")
+    return int(lib.c10l_device_get_type(device(device_type)._device_code))
+
+
+def is_autocast_available(device_type: str) -> bool:
+    return _type_number(device_type) != int(lib.C10L_DEVICE_TYPE_META)
+
+
+def is_autocast_enabled(device_type: str = "cuda") -> bool:
+    return bool(lib.c10l_is_autocast_enabled(_type_number(device_type)))
+
+
+def get_autocast_dtype(device_type: str) -> dtype:
+    return BY_CODE[non_negative(lib.c10l_autocast_dtype(_type_number(device_type)))]
+
+
+def set_autocast_enabled(device_type: str | bool, enabled: bool | None = None, /) -> None:
+    """A plain setter. With a bool alone, it is for "cuda"."""
+    if isinstance(device_type, bool):
+        set_autocast_enabled("cuda", device_type)
+        return
+    mode = require_bool("set_autocast_enabled", enabled)
+    check(lib.c10l_set_autocast(_type_number(device_type), mode, lib.C10L_DTYPE_AUTO))
+
+
+def set_autocast_dtype(device_type: str, dtype: dtype, /) -> None:
+    enabled = is_autocast_enabled(device_type)
+    check(lib.c10l_set_autocast(_type_number(device_type), enabled, dtype_code(dtype)))
+
+
+def is_autocast_cpu_enabled() -> bool:
+    return is_autocast_enabled("cpu")
+
+
+def get_autocast_cpu_dtype() -> dtype:
+    return get_autocast_dtype("cpu")
+
+
+def get_autocast_gpu_dtype() -> dtype:
+    return get_autocast_dtype("cuda")
+
+
+def is_autocast_cache_enabled() -> bool:
+    """False: a weight is converted at each use, so no copy of it can be out of date."""
+    return False
+
+
+def clear_autocast_cache() -> None:
+    """There is never anything to clear."""
+
+
+class autocast(Guard):
+    """Runs products in a half type, and the ops that need it in float32, for a block or a function.
+
+    As in PyTorch, it warns and stays off for a dtype that is no half type, or a missing device.
+    """
+
+    def __init__(
+        self,
+        device_type: str,
+        dtype: _Dtype | None = None,
+        enabled: bool = True,
+        cache_enabled: bool | None = None,
+    ) -> None:
+        super().__init__()
+        self.device = device_type
+        self._type = _type_number(device_type)
+        present = get_autocast_dtype(device_type)  # it raises for a device that has no autocast
+        self.fast_dtype = present if dtype is None else dtype
+        self._code = dtype_code(self.fast_dtype)
+        problem = None
+        if self.fast_dtype not in _HALVES:
+            problem, self._code = f"{dtype} is not bfloat16 or float16", lib.C10L_DTYPE_AUTO
+        elif enabled and lib.c10l_device_count(self._type) == 0:
+            problem = f"there is no {device_type} device"
+        if enabled and problem:
+            warnings.warn(f"autocast stays off, since {problem}", stacklevel=2)
+        self._enabled = bool(enabled) and not problem
+
+    @property
+    def _begin(self) -> Callable[[], int]:
+        return functools.partial(lib.c10l_autocast_begin, self._type, self._enabled, self._code)
+
+
+def present_autocast(device_type: str) -> autocast:
+    """A guard that brings back what holds now."""
+    return autocast(device_type, get_autocast_dtype(device_type), is_autocast_enabled(device_type))
+
+
+def _cast(value: Any, device_type: str, kind: dtype) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(_cast(item, device_type, kind) for item in value)
+    if isinstance(value, dict):
+        return {key: _cast(item, device_type, kind) for key, item in value.items()}
+    tensor: Any = value
+    is_eligible = (
+        isinstance(value, TensorBase)
+        and tensor.device.type == device_type
+        and tensor.dtype in (*_HALVES, BY_NAME["float32"])
+    )
+    return tensor.to(kind) if is_eligible else value
+
+
+def custom_fwd(
+    fwd: Callable[..., Any] | None = None, *, device_type: str, cast_inputs: dtype | None = None
+) -> Callable[..., Any]:
+    """Decorates a Function's `forward`. With `cast_inputs`, it gets those and autocast is off."""
+    _type_number(device_type)
+    if fwd is None:
+        return functools.partial(custom_fwd, device_type=device_type, cast_inputs=cast_inputs)
+
+    @functools.wraps(fwd)
+    def forward(ctx: Any, *args: Any, **kwargs: Any) -> Any:
+        ctx._autocast = present_autocast(device_type)
+        if cast_inputs is not None and is_autocast_enabled(device_type):
+            ctx._autocast = autocast(device_type, enabled=False)
+            args, kwargs = _cast((args, kwargs), device_type, cast_inputs)
+        with ctx._autocast:
+            return fwd(ctx, *args, **kwargs)
+
+    return forward
+
+
+def custom_bwd(bwd: Callable[..., Any] | None = None, *, device_type: str) -> Callable[..., Any]:
+    """Decorates a Function's `backward`, which then has the autocast that `forward` had."""
+    _type_number(device_type)
+    if bwd is None:
+        return functools.partial(custom_bwd, device_type=device_type)
+
+    @functools.wraps(bwd)
+    def backward(ctx: Any, *args: Any, **kwargs: Any) -> Any:
+        with ctx._autocast:
+            return bwd(ctx, *args, **kwargs)
+
+    return backward

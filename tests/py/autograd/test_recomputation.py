@@ -1,0 +1,144 @@
+"""Activation checkpointing, in both forms."""
+
+from contextlib import nullcontext
+from functools import partial
+
+import pytest
+
+import c10lite as torch
+from c10lite.utils.checkpoint import (
+    CheckpointError,
+    GraphExecGroup,
+    checkpoint,
+    checkpoint_sequential,
+    set_checkpoint_early_stop,
+)
+
+recomputed = partial(checkpoint, use_reentrant=False)
+both_forms = pytest.mark.parametrize("reentrant", [False, True])
+
+
+def leaf(*size):
+    return torch.full(size or (2,), 0.5, requires_grad=True)
+
+
+@both_forms
+@pytest.mark.parametrize("mixed", [False, True])
+def test_the_gradients_are_the_same_under_dropout_and_autocast(reentrant, mixed):
+    layers = [torch.nn.Linear(8, 8), torch.nn.Dropout(), torch.nn.Tanh()] * 3
+    model = torch.nn.Sequential(*layers)
+
+    def gradients(run):
+        torch.manual_seed(0)
+        x = torch.randn(4, 8, requires_grad=True)
+        model.zero_grad()
+        with torch.autocast("cpu", enabled=mixed):
+            loss = run(x).sum()
+        loss.backward()
+        return x.grad, model[0].weight.grad, torch.rand(1)
+
+    in_segments = partial(checkpoint_sequential, model, 3, use_reentrant=reentrant)
+    torch.testing.assert_close(gradients(in_segments), gradients(model))
+
+
+@both_forms
+def test_the_steps_are_not_kept(reentrant):
+    x = torch.ones(1024, device="sim", requires_grad=True)
+    before = torch.sim.memory_allocated()
+    loss = checkpoint(lambda x, n: (x * n).sin().sin().sum(), x, 2, use_reentrant=reentrant)
+    assert torch.sim.memory_allocated() - before < x.nbytes
+    loss.backward()
+    torch.testing.assert_close(x.grad, torch.autograd.grad((x * 2).sin().sin().sum(), x)[0])
+
+
+@both_forms
+def test_checkpoints_nest(reentrant):
+    run, x = partial(checkpoint, use_reentrant=reentrant), leaf()
+    run(lambda x: run(torch.sin, run(torch.exp, x.cos())).tanh(), x).sum().backward()
+    assert torch.equal(x.grad, torch.autograd.grad(x.cos().exp().sin().tanh().sum(), x)[0])
+
+
+def test_the_plain_form_works_with_all_of_autograd():
+    def penalized(x, *, by):
+        y = (x * by).sin().sum()
+        return y + torch.autograd.grad(y, x, create_graph=True)[0].square().sum()
+
+    x = leaf().double()
+    assert torch.autograd.gradcheck(partial(recomputed, penalized, by=2), x)
+    assert torch.autograd.gradgradcheck(partial(recomputed, lambda x: x.sin().exp()), x)
+
+
+def test_the_reentrant_form_refuses_what_it_would_get_wrong():
+    x = leaf()
+    with pytest.raises(RuntimeError, match="use_reentrant=False"):
+        torch.autograd.grad(checkpoint(torch.sum, x, use_reentrant=True), x)
+    with pytest.raises(ValueError, match="keywords"):
+        checkpoint(torch.sum, x, dim=0, use_reentrant=True)
+    with pytest.warns(UserWarning, match="no input of the checkpoint requires grad"):
+        checkpoint(torch.sum, x.detach(), use_reentrant=True)
+
+
+@pytest.mark.parametrize(
+    ("context", "options", "ends"),
+    [
+        (nullcontext, {}, 1),
+        (nullcontext, {"early_stop": False}, 2),
+        (partial(set_checkpoint_early_stop, False), {}, 2),
+    ],
+)
+def test_it_stops_once_it_has_all(context, options, ends):
+    reached = []
+
+    def function(x):
+        y = x.exp()
+        reached.append(True)
+        return y.sum()
+
+    with context():
+        loss = recomputed(function, leaf(), **options)
+    loss.backward()
+    assert len(reached) == ends
+
+
+@pytest.mark.parametrize(
+    ("again", "message"),
+    [
+        (lambda x: x[:1].sin(), r"\(\(2,\).* at first"),
+        (lambda x: x + 1, "1 tensors at first, but 0"),
+    ],
+)
+def test_a_function_that_changes_is_noticed(again, message):
+    steps = iter([torch.sin, again])
+    with pytest.raises(CheckpointError, match=message):
+        recomputed(lambda x: next(steps)(x), leaf()).sum().backward()
+
+
+def test_a_write_to_an_input_is_noticed():
+    x = leaf() * 1
+    loss = recomputed(torch.sin, x).sum()
+    x.add_(1)
+    with pytest.raises(RuntimeError, match="modified by an inplace"):
+        loss.backward()
+
+
+@pytest.mark.parametrize(("group", "runs"), [(nullcontext(), 3), (GraphExecGroup(), 2)])
+def test_a_group_of_backward_passes_computes_it_once(group, runs):
+    calls, a, b = [], leaf(), leaf()
+    first, second = recomputed(lambda a, b: calls.append(1) or (a.sin(), b.exp()), a, b)
+    for output in (first, second):
+        with group:
+            output.sum().backward()
+    assert len(calls) == runs
+    assert torch.equal(a.grad, a.cos())
+    assert torch.equal(b.grad, b.exp())
+
+
+def test_a_group_takes_each_tensor_once_and_does_not_nest():
+    loss = recomputed(torch.sin, leaf()).sum()
+    with GraphExecGroup():
+        loss.backward(retain_graph=True)
+        with pytest.raises(CheckpointError, match="needed twice"):
+            loss.backward(retain_graph=True)
+        with pytest.raises(RuntimeError, match="cannot be nested"), GraphExecGroup():
+            pass
+    loss.backward()
