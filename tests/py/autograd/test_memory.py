@@ -28,12 +28,12 @@ TRAINING = """
         return loss
 
     def resident_bytes():
+        torch.cpu.empty_cache()  # gives back the heap's free pages, over which malloc wanders
         # The counts in statm and status can lag behind.
         rollup = pathlib.Path("/proc/self/smaps_rollup").read_text()
         return 1024 * int(re.search(r"Anonymous: *([0-9]+)", rollup)[1])
 
     def growth(work):
-        torch.cpu.empty_cache()  # gives back the heap's free pages, in which a leak could hide
         for _ in range(200):
             work()
         before = resident_bytes()
