@@ -102,12 +102,15 @@ from .random import set_rng_state as set_rng_state
 
 # These are imported on first use, which keeps `import c10lite` fast.
 if TYPE_CHECKING:
+    from . import accelerator as accelerator
     from . import amp as amp
+    from . import compiler as compiler
     from . import distributed as distributed
     from . import export as export
     from . import fft as fft
     from . import library as library
     from . import linalg as linalg
+    from . import mps as mps
     from . import optim as optim
     from . import quantization as quantization
     from . import safetensors as safetensors
@@ -117,6 +120,8 @@ if TYPE_CHECKING:
     from . import testing as testing
     from . import torch_version as torch_version
     from . import utils as utils
+    from . import xpu as xpu
+    from ._devices.precision import *  # noqa: F403
     from ._dispatch.sym_int import SymInt as SymInt
     from ._dispatch.sym_int import sym_max as sym_max
     from ._dispatch.sym_int import sym_min as sym_min
@@ -128,14 +133,18 @@ if TYPE_CHECKING:
     from ._threads.tasks import ThreadPool as ThreadPool
     from ._threads.tasks import launch as launch
     from .amp.autocast_mode import *  # noqa: F403
+    from .compiler import compile as compile
 else:
     _LATE_MODULES = (
+        "accelerator",
         "amp",
+        "compiler",
         "distributed",
         "export",
         "fft",
         "library",
         "linalg",
+        "mps",
         "optim",
         "quantization",
         "safetensors",
@@ -145,6 +154,7 @@ else:
         "testing",
         "torch_version",
         "utils",
+        "xpu",
     )
     _LATE_OPS = tuple(
         f"{__name__}.{name}"
@@ -153,6 +163,7 @@ else:
             "_functions.shapes",
             "_functions.layers",
             "_more_ops",
+            "_devices.precision",
             "_tensor.sparse",
         )
     )
@@ -169,6 +180,7 @@ else:
         "set_autocast_enabled",
     )
     _LATE_NAMES = {
+        "compile": "compiler",
         **dict.fromkeys(_AUTOCAST_NAMES, "amp.autocast_mode"),
         **dict.fromkeys(("ThreadPool", "launch"), "_threads.tasks"),
         **dict.fromkeys(("SymInt", "sym_max", "sym_min"), "_dispatch.sym_int"),

@@ -1,8 +1,39 @@
-"""The CPU's cache of freed buffers."""
+"""The CPU as a device, and its cache of freed buffers."""
 
 from ._binding.native import lib
+from ._devices.accelerator import module_of_type
 
-__all__ = ["empty_cache", "memory_cached"]
+__all__ = [
+    "Event",
+    "Stream",
+    "current_device",
+    "current_stream",
+    "device_count",
+    "empty_cache",
+    "is_available",
+    "is_initialized",
+    "memory_cached",
+    "set_device",
+    "stream",
+    "synchronize",
+]
+
+_cpu = module_of_type("cpu")
+Stream, Event, current_stream, stream = _cpu.Stream, _cpu.Event, _cpu.current_stream, _cpu.stream
+device_count = _cpu.device_count
+is_available = is_initialized = _cpu.is_available
+
+
+def current_device() -> str:
+    return "cpu"
+
+
+def set_device(device: object) -> None:
+    """There is only one."""
+
+
+def synchronize(device: object = None) -> None:
+    """An op on the CPU is done when it returns."""
 
 
 def memory_cached() -> int:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .._binding.arguments import DeviceLike
-from .._binding.native import OutOfMemoryError, check, ffi, lib, non_negative
+from .._binding.native import OutOfMemoryError, check, ffi, lib
 from .._threads.guards import Guard
-from ..random import manual_seed
+from ..random import get_rng_state, manual_seed, seed, set_rng_state
 from . import streams
 from .device import code_of_type, device
 
@@ -92,6 +92,22 @@ class DeviceModule(ModuleType):
     def is_available(self) -> bool:
         return self.device_count() > 0
 
+    def is_initialized(self) -> bool:
+        """Whether any of the devices has held a tensor."""
+        counts = (self.memory_stats(index) for index in range(self.device_count()))
+        return any(count["allocation.all.allocated"] for count in counts)
+
+    def is_bf16_supported(self, including_emulation: bool = True) -> bool:
+        return self.is_available()
+
+    def is_tf32_supported(self) -> bool:
+        """Products of float32 always have their full precision."""
+        return False
+
+    def is_current_stream_capturing(self) -> bool:
+        """There are no graphs to capture."""
+        return False
+
     def current_device(self) -> int:
         return self.current_stream().device.index or 0
 
@@ -130,9 +146,10 @@ class DeviceModule(ModuleType):
         streams.wait(lib.c10l_device_query, lib.c10l_device_synchronize, self._code(device))
 
     def memory_stats(self, device: _Device = None) -> dict[str, int]:
-        """With keys such as "allocated_bytes.all.peak"."""
+        """With keys such as "allocated_bytes.all.peak". With no device, all counts are 0."""
         stats = ffi.new("c10l_memory_stats *")
-        check(lib.c10l_device_memory_stats(self._code(device), stats))
+        if self.is_available():
+            check(lib.c10l_device_memory_stats(self._code(device), stats))
         return _as_dict(stats, ".all")
 
     def host_memory_stats(self) -> dict[str, int]:
@@ -154,18 +171,39 @@ class DeviceModule(ModuleType):
         return self.memory_stats(device)["reserved_bytes.all.peak"]
 
     def reset_peak_memory_stats(self, device: _Device = None) -> None:
-        check(lib.c10l_reset_peak_memory_stats(self._code(device)))
+        if self.is_available():
+            check(lib.c10l_reset_peak_memory_stats(self._code(device)))
+
+    reset_max_memory_allocated = reset_peak_memory_stats
 
     def empty_cache(self) -> None:
         """Gives cached device memory and pinned memory back to the back end."""
-        check(lib.c10l_empty_cache(non_negative(self._type)))
+        if self.is_available():
+            check(lib.c10l_empty_cache(self._type))
 
     def manual_seed(self, seed: int) -> None:
         """All devices draw from the default generator. With none available this does nothing."""
         if self.is_available():
             manual_seed(seed)
 
-    manual_seed_all = manual_seed
+    def seed(self) -> None:
+        if self.is_available():
+            seed()
+
+    manual_seed_all, seed_all = manual_seed, seed
+
+    def get_rng_state(self, device: _Device = None) -> Tensor:
+        return get_rng_state()
+
+    def set_rng_state(self, new_state: Tensor, device: _Device = None) -> None:
+        set_rng_state(new_state)
+
+    def get_rng_state_all(self) -> list[Tensor]:
+        return [get_rng_state() for _ in range(self.device_count())]
+
+    def set_rng_state_all(self, new_states: Iterable[Tensor]) -> None:
+        for state in new_states:
+            set_rng_state(state)
 
 
 def _as_dict(stats: Any, pool: str) -> dict[str, int]:
@@ -190,6 +228,8 @@ def importable_module(name: str) -> DeviceModule:
     return module
 
 
-def get_device_module(device_type: DeviceLike) -> DeviceModule:
-    """The functions for devices of that type, whichever back end it has."""
+def get_device_module(device_type: DeviceLike | None = None) -> DeviceModule:
+    """The functions for devices of that type. None stands for the GPUs, or else the CPU."""
+    if device_type is None:
+        device_type = "cuda" if module_of_type("cuda").is_available() else "cpu"
     return module_of_type(device(device_type).type)

@@ -189,3 +189,17 @@ def test_only_the_vendor_folder_has_what_is_nvidias_alone():
     sources = [x for x in module.rglob("*.[ch]*") if x.parent.name != "vendor"]
     assert sources
     assert [x.name for x in sources if particular.search(x.read_text())] == []
+
+
+@needs_toolkit
+def test_the_accelerator_is_the_gpu():
+    program = """
+    gpus = torch.accelerator
+    assert gpus.is_available() and gpus.device_count() == 2 and torch.cuda.is_bf16_supported()
+    assert torch.get_device_module() is torch.cuda and not torch.cuda.is_initialized()
+    with gpus.device_index(1):
+        x = torch.ones(1, device=gpus.current_accelerator())
+        assert gpus.current_device_index() == 1 and gpus.memory_allocated() == 512
+    assert x.device == torch.device("cuda:1") and torch.cuda.is_initialized()
+    """
+    run_python(PREAMBLE + program, env=ON_HOST)
