@@ -3,7 +3,10 @@
 from .._binding.late_import import import_late as _import_late
 from . import dlpack as dlpack
 
-_LATE_MODULES = ("checkpoint",)
+_LATE_MODULES = (
+    "checkpoint",
+    "data",
+)
 
 
 def __getattr__(name: str) -> object:
