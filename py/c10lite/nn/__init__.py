@@ -11,6 +11,7 @@ from .._binding.late_import import import_late as _import_late
 from . import functional as functional
 
 if TYPE_CHECKING:
+    from . import common_types as common_types
     from . import init as init
     from . import modules as modules
     from . import parallel as parallel
@@ -20,16 +21,20 @@ if TYPE_CHECKING:
     from .parameter import Parameter as Parameter
 else:
     _SUBMODULES = ("functional", "init", "modules", "parallel", "parameter", "utils")
-    _LAYERS = (f"{__name__}.modules", f"{__name__}.parameter")
+    _SUBMODULES += ("_reduction", "common_types")
+    _LATE = (f"{__name__}.parameter",)
 
     def __getattr__(name: str) -> object:
         if name in _SUBMODULES:
             return _import_late(f"{__name__}.{name}")
-        return __dir__() if name == "__all__" else _find_late(globals(), _LAYERS, name)
+        if name[:1].isupper() and name in (layers := __getattr__("modules")).__all__:
+            return globals().setdefault(name, getattr(layers, name))
+        return __dir__() if name == "__all__" else _find_late(globals(), _LATE, name)
 
     def __dir__() -> list[str]:
-        _adopt_names(globals(), _LAYERS)
-        return [name for name in sorted({*globals(), *_SUBMODULES}) if name[0] != "_"]
+        _adopt_names(globals(), _LATE)
+        names = {*globals(), *_SUBMODULES, *__getattr__("modules").__all__}
+        return [name for name in sorted(names) if name[0] != "_"]
 
 
 del TYPE_CHECKING

@@ -83,7 +83,7 @@ def test_device_and_dtype_reach_every_tensor(layer):
         ("Embedding(2, 2, padding_idx=2)", AssertionError, "padding_idx 2"),
         ("Embedding(2, 2, _weight=torch.ones(2, 3))", AssertionError, "shape"),
         ("Embedding.from_pretrained(torch.ones(2))", AssertionError, "matrix"),
-        ("Conv2d(2, 2, 1, padding_mode='reflect')", NotImplementedError, "reflect"),
+        ("ConvTranspose2d(2, 2, 1, padding_mode='reflect')", ValueError, "reflect"),
         ("Conv2d(2, 2, 1, padding_mode='mirror')", ValueError, "mirror"),
         ("Conv2d(2, 3, 1, groups=2)", ValueError, "groups"),
         ("Conv1d(2, 2, 1, padding='full')", ValueError, "full"),

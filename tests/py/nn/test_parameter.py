@@ -80,7 +80,7 @@ def test_a_shallow_copy_lists_its_own_members():
 
 def test_pickles_name_public_classes():
     classes = [getattr(nn, name) for name in dir(nn) if name[0].isupper()]
-    assert {cls.__module__ for cls in classes} == {"c10lite.nn"}
+    assert [cls for cls in classes if "._" in cls.__module__] == []
 
 
 # Never regenerate this: files that users have saved must stay readable.

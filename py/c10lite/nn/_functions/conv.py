@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from ... import _ops
 from ..._binding.error_names import NamingErrors
+from ..modules.utils import _pair, _single, _triple
 
 if TYPE_CHECKING:
     from ..._tensor.tensor import Tensor
 
-__all__ = ["fold", "unfold"]
+__all__ = ["_pair", "_single", "_triple", "fold", "unfold"]  # libraries take the first three here
 
 _Sizes = Sequence[int] | int
 

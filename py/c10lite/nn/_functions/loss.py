@@ -10,11 +10,14 @@ from ... import _ops
 from ..._binding.error_names import NamingErrors
 from ..._binding.publish import named
 from ..._tensor.lists import as_tensor
+from .. import _reduction as _Reduction
+from .._reduction import code_for as _code
 
 if TYPE_CHECKING:
     from ..._tensor.tensor import Tensor
 
 __all__ = [
+    "_Reduction",
     "binary_cross_entropy",
     "binary_cross_entropy_with_logits",
     "cosine_embedding_loss",
@@ -41,21 +44,7 @@ __all__ = [
 def _reduction(size_average: bool | None, reduce: bool | None, reduction: str) -> str:
     if size_average is None and reduce is None:
         return reduction
-    if reduce is None or reduce:
-        reduction = "mean" if size_average is None or size_average else "sum"
-    else:
-        reduction = "none"
-    message = f"size_average and reduce are deprecated; pass reduction={reduction!r}"
-    warnings.warn(message, stacklevel=3)
-    return reduction
-
-
-def _code(name: str, reduction: str) -> int:
-    """The number that ATen's schemas have for a reduction."""
-    names = ("none", "mean", "sum")
-    if reduction not in names:
-        raise ValueError(f"{name}: reduction must be 'none', 'mean' or 'sum', but is {reduction!r}")
-    return names.index(reduction)
+    return _Reduction.legacy_get_string(size_average, reduce)
 
 
 def cross_entropy(

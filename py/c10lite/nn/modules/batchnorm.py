@@ -1,21 +1,23 @@
-"""Batch norm."""
+"""Batch norm, and the running statistics that instance norm shares with it."""
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ... import _ops
 from ..._binding.arguments import DeviceLike
+from ..._binding.late_import import import_late
 from ..._tensor.tensor import Tensor
 from ..._types.dtype import BY_NAME
 from ..._types.dtype import dtype as DType
 from .. import functional as F
 from ..parameter import Parameter
+from ._settings import check_ndim, describe
 from ._weights import add_weights, reset_to_identity
-from .module import Module, describe
+from .module import Module
 
 
-class _BatchNorm(Module):
+class _NormBase(Module):
     weight: Parameter
     bias: Parameter
     running_mean: Tensor
@@ -61,13 +63,19 @@ class _BatchNorm(Module):
         self.reset_running_stats()
         reset_to_identity(self.weight, self.bias)
 
+    def _check_input_dim(self, input: Tensor) -> None:
+        check_ndim(self, input, self._input_ndims)
+
+    def extra_repr(self) -> str:
+        return (
+            f"{self.num_features}, {describe(self, 'eps', 'momentum', 'affine')}, "
+            f"bias={self.bias is not None}, {describe(self, 'track_running_stats')}"
+        )
+
+
+class _BatchNorm(_NormBase):
     def forward(self, input: Tensor) -> Tensor:
-        if input.ndim not in self._input_ndims:
-            raise ValueError(
-                f"{type(self).__name__}: expected an input of "
-                f"{' or '.join(map(str, self._input_ndims))} dimensions, but its shape is "
-                f"{list(input.shape)}"
-            )
+        self._check_input_dim(input)
         uses_running = self.track_running_stats or not self.training
         mean, var = (self.running_mean, self.running_var) if uses_running else (None, None)
         counts = self.training and uses_running and self.num_batches_tracked is not None
@@ -82,12 +90,6 @@ class _BatchNorm(Module):
             self.num_batches_tracked.add_(1)
         return output
 
-    def extra_repr(self) -> str:
-        return (
-            f"{self.num_features}, {describe(self, 'eps', 'momentum', 'affine')}, "
-            f"bias={self.bias is not None}, {describe(self, 'track_running_stats')}"
-        )
-
 
 class BatchNorm1d(_BatchNorm):
     """Standardizes each channel of (batch, channels) or (batch, channels, width)."""
@@ -99,3 +101,61 @@ class BatchNorm2d(_BatchNorm):
     """Standardizes each channel of (batch, channels, height, width)."""
 
     _input_ndims = (4,)
+
+
+class BatchNorm3d(_BatchNorm):
+    """Standardizes each channel of (batch, channels, depth, height, width)."""
+
+    _input_ndims = (5,)
+
+
+class SyncBatchNorm(_BatchNorm):
+    """Batch norm for any number of dimensions. It refuses to train in a group of several ranks."""
+
+    def __init__(
+        self,
+        num_features: int,
+        eps: float = 1e-5,
+        momentum: float | None = 0.1,
+        affine: bool = True,
+        track_running_stats: bool = True,
+        process_group: Any = None,
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+        *,
+        bias: bool = True,
+    ) -> None:
+        super().__init__(
+            num_features, eps, momentum, affine, track_running_stats, device, dtype, bias=bias
+        )
+        self.process_group = process_group
+
+    def _check_input_dim(self, input: Tensor) -> None:
+        if input.ndim < 2 or input.size(1) == 0:
+            raise ValueError(
+                f"SyncBatchNorm: expected a batch with channels, not the shape {list(input.shape)}"
+            )
+
+    def forward(self, input: Tensor) -> Tensor:
+        if self.training:
+            distributed = import_late("c10lite.distributed")
+            if distributed.is_initialized() and distributed.get_world_size(self.process_group) > 1:
+                raise NotImplementedError(
+                    "SyncBatchNorm: statistics over several ranks are not implemented; "
+                    "BatchNorm keeps them for each rank"
+                )
+        return super().forward(input)
+
+    @classmethod
+    def convert_sync_batchnorm(cls, module: Module, process_group: Any = None) -> Module:
+        """Replaces each batch norm in the tree with a SyncBatchNorm of the same tensors."""
+        result = module
+        if isinstance(module, _BatchNorm):
+            options = (module.eps, module.momentum, module.affine, module.track_running_stats)
+            result = SyncBatchNorm(module.num_features, *options, process_group, device="meta")
+            result.training = module.training
+            for name in ("weight", "bias", "running_mean", "running_var", "num_batches_tracked"):
+                setattr(result, name, getattr(module, name))
+        for name, child in list(module.named_children()):
+            result.add_module(name, cls.convert_sync_batchnorm(child, process_group))
+        return result

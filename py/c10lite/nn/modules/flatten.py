@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._tensor.tensor import Tensor
-from .module import Module, describe
+from ._settings import showing
+from .module import Module
 
 
 class Flatten(Module):
@@ -18,8 +19,7 @@ class Flatten(Module):
     def forward(self, input: Tensor) -> Tensor:
         return input.flatten(self.start_dim, self.end_dim)
 
-    def extra_repr(self) -> str:
-        return describe(self, "start_dim", "end_dim")
+    extra_repr = showing("start_dim", "end_dim")
 
 
 class Unflatten(Module):
@@ -38,5 +38,4 @@ class Unflatten(Module):
     def forward(self, input: Tensor) -> Tensor:
         return input.unflatten(self.dim, self.unflattened_size)
 
-    def extra_repr(self) -> str:
-        return describe(self, "dim", "unflattened_size")
+    extra_repr = showing("dim", "unflattened_size")

@@ -1,4 +1,4 @@
-"""The norms that work on each sample alone."""
+"""The norms that work on each sample alone, and keep no statistics."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ from ..._tensor.tensor import Tensor
 from ..._types.dtype import dtype as DType
 from .. import functional as F
 from ..parameter import Parameter
+from ._settings import describe
 from ._weights import add_weights, reset_to_identity
-from .module import Module, describe
+from .module import Module
 
 
 def _as_shape(sizes: Sequence[int] | int) -> tuple[int, ...]:
@@ -118,3 +119,18 @@ class GroupNorm(Module):
     def extra_repr(self) -> str:
         settings = describe(self, "eps", "affine")
         return f"{self.num_groups}, {self.num_channels}, {settings}, bias={self.bias is not None}"
+
+
+class LocalResponseNorm(Module):
+    """Divides by (k + alpha * the mean square of `size` neighbouring channels) ** beta."""
+
+    def __init__(self, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0) -> None:
+        super().__init__()
+        self.size, self.alpha = size, alpha
+        self.beta, self.k = beta, k
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.local_response_norm(input, self.size, self.alpha, self.beta, self.k)
+
+    def extra_repr(self) -> str:
+        return f"{self.size}, {describe(self, 'alpha', 'beta', 'k')}"
