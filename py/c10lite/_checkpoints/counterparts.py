@@ -99,8 +99,11 @@ def find_counterpart(module: str, name: str) -> Any:
             return import_late("c10lite")  # a function of torch is pickled as an attribute of this
         case "torch._C", "TensorBase" | "_TensorBase":
             return Tensor
-        case "torch.nn.modules.module", "_IncompatibleKeys":
-            return import_late("c10lite.nn.modules._loading").IncompatibleKeys
+        case ("torch.nn.modules.module", "_IncompatibleKeys" | "_WrappedHook") | (
+            "torch.utils.hooks",
+            "RemovableHandle",
+        ):
+            return getattr(import_late(module.replace("torch", "c10lite", 1)), name)
     for pattern, home in _HOMES.items():
         if re.fullmatch(pattern, module) and not name.startswith("_"):
             found = getattr(import_late(home), name, None)

@@ -58,6 +58,8 @@ def _find_declared(module: str, name: str, declared: dict[str, Any]) -> Any:
         return None
     if (full_name := f"{module}.{name}") in declared:
         return declared[full_name]
+    if module == "c10lite.nn":  # where release 0.1.0 had its classes
+        module = "torch.nn.modules.module"
     ours = find_counterpart(module, name) if is_pytorchs(module) else None
     return ours if _is_among(getattr(ours, "__wrapped__", ours), declared.values()) else None
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import builtins
+from collections import deque
 from collections.abc import Callable
 from functools import partial
-from operator import attrgetter
+from itertools import chain, count
+from operator import attrgetter, methodcaller
 from typing import TYPE_CHECKING, Any, Self
 
 from .._binding.handles import (
@@ -24,16 +26,47 @@ if TYPE_CHECKING:
     from .tensor import Tensor
 
 
+_hook_ids = count()
+
+
 class RemovableHandle(Block):
-    """Removes a hook with remove(), or at the end of a `with` block."""
+    """Removes a hook with remove(), or at the end of a `with` block.
 
+    Given a dict of hooks, it has an `id` to enter the hook under, and removes that key from the
+    dict and from each `extra_dict`. Given a function, it calls that.
+    """
+
+    __module__ = "c10lite.utils.hooks"
     _after_exit = property(attrgetter("_remove"))
+    _remove: Callable[[], object]
 
-    def __init__(self, remove: Callable[[], object]) -> None:
-        self._remove = remove
+    def __init__(self, hooks_dict: Any, *, extra_dict: Any = None) -> None:
+        self.id = next(_hook_ids)
+        if callable(hooks_dict):
+            self._remove = hooks_dict
+            return
+        while self.id in hooks_dict:  # a hook that was unpickled
+            self.id = next(_hook_ids)
+        extras = [extra_dict] if isinstance(extra_dict, dict) else extra_dict or ()
+        self.__setstate__((hooks_dict, self.id, tuple(extras)))
 
     def remove(self) -> None:
         self._remove()
+
+    def __getstate__(self) -> Any:
+        return vars(self).get("_state", vars(self))
+
+    def __setstate__(self, state: Any) -> None:
+        if isinstance(state, dict):
+            vars(self).update(state)
+            return
+        hooks, self.id, *extras = self._state = state
+        # It runs no bytecode, so Ctrl-C cannot come between the dicts.
+        removals = map(methodcaller("pop", self.id, None), chain([hooks], *extras))
+        self._remove = partial(deque, removals, 0)
+
+    def hooks_dict_ref(self) -> Any:
+        return self._state[0] if "_state" in vars(self) else None
 
 
 def new_reference(subject: str, value: object) -> Handle:

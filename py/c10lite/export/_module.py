@@ -11,7 +11,7 @@ from .._binding.locks import fork_safe_lock
 from .._binding.native import FormatError, Handle, check, checked, lib, own
 from .._tensor.tensor import Tensor
 from .._types.dtype import BY_NAME
-from ..nn.modules._members import replace, revision
+from ..nn.modules._members import KINDS, Table, revision
 from ..nn.modules.module import Module
 from ..nn.parameter import Parameter
 from ._nesting import Signature
@@ -34,7 +34,8 @@ class _Branch(Module):
         self._nn_constants = set()
 
     def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(name, value)
+        # A plain dict would not tell of its changes.
+        super().__setattr__(name, Table(value) if name in KINDS else value)
         if name in self._nn_constants:
             revision.advance()
 
@@ -43,9 +44,9 @@ def _plant(root: _Branch, weight: Weight, tensor: Tensor) -> None:
     *path, name = weight.name.split(".")
     owner = root
     for step in path:
-        if step not in owner._nn_modules:
+        if step not in owner._modules:
             owner.add_module(step, _Branch())
-        owner = vars(owner)[step]
+        owner = owner._modules[step]
     if isinstance(tensor, Parameter):
         owner.register_parameter(name, tensor)
     elif weight.kind != lib.C10L_WEIGHT_CONSTANT:
@@ -163,7 +164,7 @@ class ProgramModule(_Branch):
             if isinstance(tensor := getattr(owner, attribute), Parameter):
                 tensor.data = first.detach()
             else:
-                replace(owner, attribute, first)
+                setattr(owner, attribute, first)
 
     def train(self, mode: bool = True) -> Self:
         """Raises, as in PyTorch. So does eval()."""

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from . import parameter as parameter
     from . import utils as utils
     from .modules import *  # noqa: F403
-    from .parameter import Parameter as Parameter
+    from .parameter import *  # noqa: F403
 else:
     _SUBMODULES = ("functional", "init", "modules", "parallel", "parameter", "utils")
     _SUBMODULES += ("_reduction", "common_types")

@@ -1,15 +1,18 @@
-"""Parameter: the tensor that a module trains."""
+"""The tensors that a module registers when they are assigned to it."""
 
 from __future__ import annotations
 
 import copy
-from typing import TYPE_CHECKING, Any, Self, SupportsIndex
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, SupportsIndex
 
 from .. import _ops
+from .._binding.arguments import DeviceLike
 from .._binding.handles import register, sparse_error
 from .._tensor.tensor import Tensor
+from .._types.dtype import dtype as DType
 
-__all__ = ["Parameter"]
+__all__ = ["Buffer", "Parameter", "UninitializedBuffer", "UninitializedParameter"]
 
 
 class Parameter(Tensor):
@@ -18,8 +21,6 @@ class Parameter(Tensor):
     It takes attributes of its own. Ops on it give plain tensors. Its pickles and copies have its
     attributes but not its gradient.
     """
-
-    __module__ = "c10lite.nn"
 
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
         if data is None:
@@ -57,3 +58,114 @@ class Parameter(Tensor):
         memo[id(self)] = result
         vars(result).update(copy.deepcopy(vars(self), memo))
         return result
+
+
+class _BufferMeta(type):
+    def __instancecheck__(cls, instance: object) -> bool:
+        is_marked = isinstance(instance, Tensor) and getattr(instance, "_is_buffer", False)
+        return (cls is Buffer and is_marked) or super().__instancecheck__(instance)
+
+
+class Buffer(Tensor, metaclass=_BufferMeta):
+    """Gives a plain tensor over the memory of `data`, marked so that a module takes it as a buffer.
+
+    It is in the state dict if it is persistent.
+    """
+
+    persistent: bool
+
+    def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Any:
+        if data is None:
+            data = _ops.empty(0)
+        elif not isinstance(data, Tensor):
+            raise TypeError(f"Buffer: data must be a Tensor, not {type(data).__name__}")
+        buffer = data.detach()
+        if data.requires_grad:
+            buffer.requires_grad = True
+        vars(buffer).update(persistent=persistent, _is_buffer=True)
+        return buffer
+
+
+def _refuse(self: Tensor, *args: object, **kwargs: object) -> NoReturn:
+    raise ValueError(
+        f"an {type(self).__name__} has no values or shape yet: call the module once, to set them"
+    )
+
+
+class UninitializedTensorMixin:
+    """A tensor with a dtype and a device, whose shape a lazy module sets at its first call."""
+
+    __slots__ = ()
+    cls_to_become: ClassVar[type[Tensor]]
+    detach = numel = numpy = tolist = __getitem__ = _refuse
+
+    def materialize(
+        self: Any,
+        shape: Sequence[int],
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        """Makes this very object an ordinary parameter or tensor, with no values set."""
+        device = self.device if device is None else device
+        self.data = _ops.empty(shape, device=device, dtype=dtype or self.dtype)
+        self.__class__ = self.cls_to_become
+
+    @property
+    def shape(self) -> Any:
+        raise RuntimeError(f"an {type(self).__name__} has no shape until its module is called")
+
+    def size(self: Any, dim: int | None = None) -> Any:
+        return self.data.size(dim)
+
+    def share_memory_(self) -> NoReturn:
+        raise RuntimeError(f"an {type(self).__name__} has no memory until its module is called")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+    def __reduce_ex__(self: Any, protocol: SupportsIndex, /) -> tuple[Any, ...]:
+        return type(self), (self.requires_grad, self.device, self.dtype), vars(self) or None
+
+    def __copy__(self: Any) -> Any:
+        result = type(self)(self.requires_grad, self.device, self.dtype)
+        vars(result).update(vars(self))
+        return result
+
+    def __deepcopy__(self, memo: dict[Any, Any]) -> Any:
+        return self.__copy__()
+
+
+def is_lazy(param: object) -> bool:
+    """Whether it is a parameter or a buffer that has no shape yet."""
+    return isinstance(param, UninitializedTensorMixin)
+
+
+class UninitializedParameter(UninitializedTensorMixin, Parameter):  # type: ignore[misc]
+    """A parameter of a lazy module."""
+
+    cls_to_become = Parameter
+
+    def __new__(
+        cls,
+        requires_grad: bool = True,
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> Self:
+        return Parameter.__new__(cls, _ops.empty(0, device=device, dtype=dtype), requires_grad)
+
+
+class UninitializedBuffer(UninitializedTensorMixin, Tensor):  # type: ignore[misc]
+    """A buffer of a lazy module."""
+
+    cls_to_become = Tensor
+
+    def __init__(
+        self,
+        requires_grad: bool = False,
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+        persistent: bool = True,
+    ) -> None:
+        empty = _ops.empty(0, device=device, dtype=dtype)
+        self._handle = empty.requires_grad_(requires_grad)._handle
+        self.persistent, self._is_buffer = persistent, True

@@ -6,6 +6,7 @@ from . import dlpack as dlpack
 _LATE_MODULES = (
     "checkpoint",
     "data",
+    "hooks",
 )
 
 

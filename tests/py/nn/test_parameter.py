@@ -78,9 +78,10 @@ def test_a_shallow_copy_lists_its_own_members():
     assert list(twin.state_dict()) == ["weight", "extra"]
 
 
-def test_pickles_name_public_classes():
-    classes = [getattr(nn, name) for name in dir(nn) if name[0].isupper()]
-    assert [cls for cls in classes if "._" in cls.__module__] == []
+def test_classes_are_in_the_modules_where_pytorch_has_them():
+    classes = [nn.Module, nn.Linear, nn.ParameterDict, nn.Parameter, nn.Buffer]
+    homes = [cls.__module__.removeprefix("c10lite.nn.") for cls in classes]
+    assert homes == ["modules.module", "modules.linear", "modules.container", *["parameter"] * 2]
 
 
 # Never regenerate this: files that users have saved must stay readable.

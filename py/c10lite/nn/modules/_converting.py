@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Self, TypeVar
+from operator import methodcaller
+from typing import Any, Self, TypeVar
 
 from ... import _ops
 from ..._binding.arguments import DeviceLike
@@ -14,13 +15,13 @@ from ..._threads.grad_mode import no_grad
 from ..._types import dtype as _dtype
 from ..._types import options as _options
 from ..._types.dtype import BY_NAME
-from ..parameter import Parameter
-from ._members import BUFFERS, CONSTANTS, PARAMETERS, Members, members, replace
+from ..parameter import Parameter, is_lazy
+from ._members import BUFFERS, PARAMETERS, Members, members, revision
 
 _Module = TypeVar("_Module", bound="Converting")
 
 
-def _assign_all_or_none(changes: list[tuple[Parameter, Tensor, Tensor | None]]) -> None:
+def _assign_all_or_none(changes: list[tuple[Tensor, Tensor, Tensor | None]]) -> None:
     """A parameter refuses new data while another thread is using it."""
     undo = []
     try:
@@ -36,29 +37,46 @@ def _assign_all_or_none(changes: list[tuple[Parameter, Tensor, Tensor | None]]) 
         raise
 
 
-def _convert(module: _Module, convert: Callable[[Tensor], Tensor], recurse: bool = True) -> _Module:
-    places = [
-        (owner, name, tensor)
-        for owner in (module.modules() if recurse else [module])
-        for kind in (PARAMETERS, BUFFERS, CONSTANTS)
-        for name, tensor in members(owner, kind)
-    ]
+def _split_tree(root: Converting) -> tuple[list[Any], list[Any]]:
+    """The modules that can be converted together, and those with an `_apply` of their own."""
+    together, apart, seen = [root], [], {id(root)}
+    for module in together:
+        for child in module.children():
+            if id(child) not in seen:
+                seen.add(id(child))
+                is_plain = getattr(child._apply, "__func__", None) is _own_apply
+                (together if is_plain else apart).append(child)
+    return together, apart
+
+
+def _keeps_identity(buffer: Tensor) -> bool:
+    return isinstance(buffer, Parameter) or is_lazy(buffer)
+
+
+def _convert(modules: list[Any], apart: list[Any], convert: Callable[[Tensor], Tensor]) -> None:
+    trained = {id(p): p for module in modules for _, p in members(module, PARAMETERS)}
+    places = [(x._buffers, *item) for x in modules for item in members(x, BUFFERS)]
+    places += [(vars(x), name, vars(x)[name]) for x in modules for name in x._nn_constants]
+    places = [place for place in places if place[2] is not None]
     tensors = {id(tensor): tensor for _, _, tensor in places}
-    buffers = {key: convert(t) for key, t in tensors.items() if not isinstance(t, Parameter)}
+    trained |= {key: tensor for key, tensor in tensors.items() if _keeps_identity(tensor)}
+    replacements = {key: convert(tensor) for key, tensor in tensors.items() if key not in trained}
     with no_grad():
-        parameters = [
-            (p, convert(p), None if p.grad is None else convert(p.grad))
-            for p in tensors.values()
-            if isinstance(p, Parameter)
+        changes = [
+            (p, convert(p), None if p.grad is None else convert(p.grad)) for p in trained.values()
         ]
-    _assign_all_or_none([change for change in parameters if change[1] is not change[0]])
-    for owner, name, tensor in places:
-        replace(owner, name, buffers.get(id(tensor), tensor))
-    return module
+    for module in apart:
+        module._apply(convert)
+    try:
+        _assign_all_or_none([change for change in changes if change[1] is not change[0]])
+        for table, name, tensor in places:
+            table[name] = replacements.get(id(tensor), tensor)
+    finally:
+        revision.advance()
 
 
 def _cast_floats(module: _Module, name: str) -> _Module:
-    return _convert(module, lambda t: t.to(BY_NAME[name]) if t.is_floating_point() else t)
+    return module._apply(lambda t: t.to(BY_NAME[name]) if t.is_floating_point() else t)
 
 
 class Converting(Members):
@@ -68,8 +86,13 @@ class Converting(Members):
     goes on working. A buffer is replaced, since its tensor may be the caller's.
     """
 
-    def modules(self) -> Iterator[Members]:
+    def children(self) -> Iterator[Any]:
         raise NotImplementedError
+
+    def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:
+        """Every conversion comes through here, so a subclass can take part in all of them."""
+        _convert(*(_split_tree(self) if recurse else ([self], [])), fn)
+        return self
 
     def to(
         self,
@@ -103,11 +126,19 @@ class Converting(Members):
                 memory_format=memory_format if tensor.ndim in (4, 5) else None,
             )
 
-        return _convert(self, convert)
+        return self._apply(convert)
 
     def to_empty(self, *, device: DeviceLike | None, recurse: bool = True) -> Self:
         """Gives the tensors memory on the device, with no values set."""
-        return _convert(self, lambda tensor: _ops.empty_like(tensor, device=device), recurse)
+        return self._apply(lambda tensor: _ops.empty_like(tensor, device=device), recurse=recurse)
+
+    def share_memory(self) -> Self:
+        """Moves the tensors to memory that other processes can map."""
+        return self._apply(methodcaller("share_memory_"))
+
+    def type(self, dst_type: _dtype.dtype | str) -> Self:
+        """Unlike `to`, it converts integer tensors too."""
+        return self._apply(methodcaller("type", dst_type))
 
     def cuda(self, device: DeviceLike | None = None) -> Self:
         return self.to(_device.device_from_code(_device.code_of_type("cuda", device)))
@@ -126,3 +157,6 @@ class Converting(Members):
 
     def double(self) -> Self:
         return _cast_floats(self, "float64")
+
+
+_own_apply = Converting._apply

@@ -8,21 +8,19 @@ from collections import OrderedDict
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from typing import Any, Self, overload
 
-from ._members import MODULES, check, check_free
+from ..._binding.publish import publish
+from ._members import MODULES, check_free, check_value
+from ._parameter_container import ParameterDict as ParameterDict
+from ._parameter_container import ParameterList as ParameterList
+from ._parameter_container import position
 from .module import Module
 
-
-def position(container: Any, index: int) -> int:
-    """The index, counted from the front."""
-    index, count = operator.index(index), len(container)
-    if not -count <= index < count:
-        raise IndexError(f"index {index} is out of range for a length of {count}")
-    return index % count
+publish(globals())
 
 
 class _ModuleSequence(Module):
     def _name_at(self, index: int) -> str:
-        return list(self._nn_modules)[position(self, index)]
+        return list(self._modules)[position(self, index)]
 
     def _slice(self, named: list[tuple[str, Module]]) -> Self:
         raise NotImplementedError
@@ -32,10 +30,10 @@ class _ModuleSequence(Module):
         self.extend(modules)
 
     def __len__(self) -> int:
-        return len(self._nn_modules)
+        return len(self._modules)
 
     def __iter__(self) -> Iterator[Module]:
-        return map(vars(self).__getitem__, self._nn_modules)
+        return iter(self._modules.values())
 
     @overload
     def __getitem__(self, index: int) -> Module: ...
@@ -44,7 +42,7 @@ class _ModuleSequence(Module):
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
             return self._slice(list(self._modules.items())[index])
-        return vars(self)[self._name_at(index)]
+        return self._modules[self._name_at(index)]
 
     def __setitem__(self, index: int, module: Module) -> None:
         self.add_module(self._name_at(index), module)
@@ -57,13 +55,13 @@ class _ModuleSequence(Module):
     def append(self, module: Module) -> Self:
         # A slice of a Sequential keeps its names, so the next number may be taken.
         names = map(str, itertools.count(len(self)))
-        self.add_module(next(name for name in names if name not in self._nn_modules), module)
+        self.add_module(next(name for name in names if name not in self._modules), module)
         return self
 
     def extend(self, modules: Iterable[Module]) -> Self:
         modules = list(modules)
         for number, module in enumerate(modules, len(self)):
-            check(self, MODULES, str(number), module)
+            check_value(self, MODULES, str(number), module)
         for module in modules:
             self.append(module)
         return self
@@ -72,7 +70,7 @@ class _ModuleSequence(Module):
         return self.extend(modules)
 
     def insert(self, index: int, module: Module) -> Self:
-        check(self, MODULES, str(index), module)
+        check_value(self, MODULES, str(index), module)
         modules = list(self)
         modules.insert(index if index == len(self) else position(self, index), module)
         self._renumber(modules)
@@ -111,6 +109,9 @@ class Sequential(_ModuleSequence):
         return Sequential(*list(self) * times)
 
     __rmul__ = __mul__
+
+    def __imul__(self, times: int) -> Self:
+        return self.extend(list(self * times)[len(self) :])
 
     def forward(self, input: Any) -> Any:
         for module in self:
@@ -155,9 +156,7 @@ class ModuleDict(Module):
         self.update(() if modules is None else modules)
 
     def __getitem__(self, key: str) -> Module:
-        if key not in self._nn_modules:
-            raise KeyError(key)
-        module: Module = vars(self)[key]
+        module: Module = self._modules[key]
         return module
 
     def __setitem__(self, key: str, module: Module) -> None:
@@ -167,16 +166,16 @@ class ModuleDict(Module):
         del self._modules[key]
 
     def __len__(self) -> int:
-        return len(self._nn_modules)
+        return len(self._modules)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._nn_modules)
+        return iter(self._modules)
 
     def __contains__(self, key: object) -> bool:
-        return key in self._nn_modules
+        return key in self._modules
 
     def keys(self) -> KeysView[str]:
-        return self._nn_modules.keys()
+        return self._modules.keys()
 
     def values(self) -> ValuesView[Module]:
         return self._modules.values()

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Self
 
-from ..._tensor.gradients import RemovableHandle
+from ..._binding.publish import publish
 from ..._tensor.tensor import Tensor
 from ..parameter import Parameter
-from . import _hooks, _loading, _pytorch_state
 from ._converting import Converting
-from ._members import BUFFERS, KINDS, MODULES, PARAMETERS, members, register
+from ._first_release import upgrade
+from ._global_hooks import *  # noqa: F403
+from ._hook_tables import CALL_TABLES, HOOK_TABLES
+from ._hooks import Calling
+from ._hooks import _forward_unimplemented as _forward_unimplemented
+from ._loading import EXTRA_STATE, IncompatibleKeys
+from ._members import KINDS, MODULES, Table, members, without_shortcuts
+from ._state import Storing
+from ._state import _WrappedHook as _WrappedHook
 
-if TYPE_CHECKING:
-    from typing import ParamSpec, Protocol, TypeVar
+__all__ = ["Module", *(name for name in globals() if name.startswith("register_module_"))]
+_EXTRA_STATE_KEY_SUFFIX, _IncompatibleKeys = EXTRA_STATE, IncompatibleKeys
 
-    _Arguments = ParamSpec("_Arguments")
-    _Result = TypeVar("_Result", covariant=True)
 
-    class _Forwards(Protocol[_Arguments, _Result]):
-        @property
-        def forward(self) -> Callable[_Arguments, _Result]: ...
+def _addindent(text: str, spaces: int) -> str:
+    """Indents every line but the first."""
+    return text.replace("\n", "\n" + " " * spaces)
 
 
 def _joined(prefix: str, name: str) -> str:
@@ -36,24 +41,10 @@ def _distinct(named: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
             yield name, value
 
 
-def _find(module: Module, kind: str, noun: str, target: str) -> Any:
-    path, _, name = target.rpartition(".")
-    owner = module.get_submodule(path)
-    if name not in getattr(owner, kind) or (kind != BUFFERS and vars(owner)[name] is None):
-        raise AttributeError(f"{type(owner).__name__} has no {noun} {name!r}")
-    return vars(owner)[name]
-
-
-def _named(
-    module: Module, kind: str, prefix: str, recurse: bool, remove_duplicate: bool
-) -> Iterator[tuple[str, Any]]:
-    owners = module.named_modules(None, prefix, remove_duplicate) if recurse else [(prefix, module)]
-    named = (
-        (_joined(path, name), value)
-        for path, owner in owners
-        for name, value in members(owner, kind)
-    )
-    return _distinct(named) if remove_duplicate else named
+def _find(module: Module, wanted: type, noun: str, name: str) -> Any:
+    if not isinstance(found := getattr(module, name, None), wanted):
+        raise AttributeError(f"{module._get_name()} has no {noun} {name!r}")
+    return found
 
 
 def describe(module: Module, *names: str) -> str:
@@ -61,70 +52,78 @@ def describe(module: Module, *names: str) -> str:
     return ", ".join(f"{name}={getattr(module, name)}" for name in names)
 
 
-def _missing_forward(self: Module, /, *args: Any, **kwargs: Any) -> Any:
-    raise NotImplementedError(f"{type(self).__name__} has no forward method")
-
-
-class Module(Converting):
+class Module(Calling, Storing, Converting):
     """A subclass calls `super().__init__()`, assigns its parameters and modules, and has `forward`.
 
     Calling the module runs `forward` with its hooks.
     """
 
     training: bool
-    forward: Callable[..., Any] = _missing_forward
-    _forward_hooks: _hooks.Hooks
-    _forward_pre_hooks: _hooks.Hooks
-    # Entries that a state dict may lack, even when it is loaded strictly.
-    _optional_state: ClassVar[tuple[str, ...]] = ()
+    dump_patches: bool = False
+    call_super_init: bool = False  # for a subclass with another base after this one
 
-    def __init__(self) -> None:
-        super().__init__()
-        vars(self).update(
-            training=True, _forward_hooks=OrderedDict(), _forward_pre_hooks=OrderedDict()
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        if (args or kwargs) and not self.call_super_init:
+            raise TypeError(f"{type(self).__name__}.__init__() takes no arguments")
+        attributes = vars(self)
+        if "_parameters" in attributes:  # a second call starts afresh
+            self._parameters = self._buffers = self._modules = {}
+        attributes.update(
+            {name: Table() for name in KINDS} | {name: OrderedDict() for name in HOOK_TABLES},
+            training=True,
+            _non_persistent_buffers_set=set(),
+            _is_full_backward_hook=None,
+            _nn_detours=["_call_impl"] if "_call_impl" in attributes else [],
         )
-
-    if TYPE_CHECKING:  # a call has the signature of forward
-
-        def __call__(
-            self: _Forwards[_Arguments, _Result],
-            /,
-            *args: _Arguments.args,
-            **kwargs: _Arguments.kwargs,
-        ) -> _Result: ...
-
-    else:
-
-        def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-            if self._forward_hooks or self._forward_pre_hooks:
-                return _hooks.call(self, (args, kwargs))
-            return self.forward(*args, **kwargs)
-
-    def register_parameter(self, name: str, param: Parameter | None) -> None:
-        register(self, PARAMETERS, name, param)
-
-    def register_buffer(self, name: str, tensor: Tensor | None, persistent: bool = True) -> None:
-        """Adds a tensor that is not trained. It is in the state dict if it is persistent."""
-        register(self, BUFFERS, name, tensor)
-        self._nn_buffers[name] = bool(persistent)
-
-    def add_module(self, name: str, module: Module | None) -> None:
-        register(self, MODULES, name, module)
-
-    register_module = add_module
+        if self.call_super_init:
+            super().__init__(*args, **kwargs)
 
     def get_submodule(self, target: str) -> Module:
         """The module at a dotted path, such as "blocks.0.mlp"."""
-        module: Module = _find(self, MODULES, "child module", target) if target else self
+        module = self
+        for name in target.split(".") if target else ():
+            module = _find(module, Module, "child module", name)
         return module
 
+    def set_submodule(self, target: str, module: Module, strict: bool = False) -> None:
+        """Puts a module at a dotted path. With strict, one must be there already."""
+        if not target or not isinstance(module, Module):
+            raise ValueError("set_submodule: expected a path that is not empty, and a Module")
+        path, _, name = target.rpartition(".")
+        owner = self.get_submodule(path)
+        if strict or hasattr(owner, name):
+            _find(owner, Module, "child module", name)
+        setattr(owner, name, module)
+
     def get_parameter(self, target: str) -> Parameter:
-        parameter: Parameter = _find(self, PARAMETERS, "parameter", target)
+        path, _, name = target.rpartition(".")
+        parameter: Parameter = _find(self.get_submodule(path), Parameter, "parameter", name)
         return parameter
 
     def get_buffer(self, target: str) -> Tensor:
-        buffer: Tensor = _find(self, BUFFERS, "buffer", target)
+        path, _, name = target.rpartition(".")
+        if name not in (owner := self.get_submodule(path))._buffers:
+            raise AttributeError(f"{owner._get_name()} has no buffer {name!r}")
+        buffer: Tensor = getattr(owner, name)
         return buffer
+
+    def _named_members(
+        self,
+        get_members_fn: Callable[[Module], Iterable[tuple[str, Any]]],
+        prefix: str = "",
+        recurse: bool = True,
+        remove_duplicate: bool = True,
+    ) -> Iterator[tuple[str, Any]]:
+        owners: Iterable[tuple[str, Module]] = [(prefix, self)]
+        if recurse:
+            owners = self.named_modules(prefix=prefix, remove_duplicate=remove_duplicate)
+        named = (
+            (_joined(path, name), value)
+            for path, owner in owners
+            for name, value in list(get_members_fn(owner))
+            if value is not None
+        )
+        return _distinct(named) if remove_duplicate else named
 
     def named_children(self) -> Iterator[tuple[str, Module]]:
         return _distinct(members(self, MODULES))
@@ -152,7 +151,9 @@ class Module(Converting):
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Parameter]]:
         """A tied parameter comes once, under its first name, unless remove_duplicate is false."""
-        return _named(self, PARAMETERS, prefix, recurse, remove_duplicate)
+        return self._named_members(
+            lambda x: x._parameters.items(), prefix, recurse, remove_duplicate
+        )
 
     def parameters(self, recurse: bool = True) -> Iterator[Parameter]:
         return (parameter for _, parameter in self.named_parameters(recurse=recurse))
@@ -160,47 +161,10 @@ class Module(Converting):
     def named_buffers(
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Tensor]]:
-        return _named(self, BUFFERS, prefix, recurse, remove_duplicate)
+        return self._named_members(lambda x: x._buffers.items(), prefix, recurse, remove_duplicate)
 
     def buffers(self, recurse: bool = True) -> Iterator[Tensor]:
         return (buffer for _, buffer in self.named_buffers(recurse=recurse))
-
-    def state_dict(
-        self,
-        *,
-        destination: dict[str, Any] | None = None,
-        prefix: str = "",
-        keep_vars: bool = False,
-    ) -> dict[str, Any]:
-        """The parameters and persistent buffers, under every name that they have.
-
-        The tensors share the module's memory, and are detached unless keep_vars is true. A module
-        with the methods get_extra_state() and set_extra_state(state) has an entry for that too.
-        """
-        destination = OrderedDict() if destination is None else destination
-        for name, tensor in _loading.own_state(self):
-            destination[prefix + name] = tensor if keep_vars else tensor.detach()
-        if hasattr(self, "get_extra_state"):
-            destination[prefix + _loading.EXTRA_STATE] = self.get_extra_state()
-        for name, child in members(self, MODULES):
-            child.state_dict(
-                destination=destination, prefix=f"{prefix}{name}.", keep_vars=keep_vars
-            )
-        return destination
-
-    def load_state_dict(
-        self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False
-    ) -> _loading.IncompatibleKeys:
-        """Copies the tensors in, or with assign, takes them as they are. Ties are kept.
-
-        If anything is wrong, a RuntimeError lists it all and the module is unchanged. Missing and
-        unexpected keys are wrong only if strict is true; otherwise the result lists them.
-        """
-        return _loading.load(self, state_dict, strict, assign)
-
-    def _why_unfit(self, name: str, source: Tensor) -> str | None:
-        """A subclass's own reason for load_state_dict to refuse a tensor."""
-        return None
 
     def train(self, mode: bool = True) -> Self:
         """Sets `training` here and below, which dropout and batch norm heed."""
@@ -237,28 +201,8 @@ class Module(Converting):
             elif (grad := parameter.grad) is not None:
                 parameter.grad = grad.detach_().zero_()
 
-    def register_forward_pre_hook(
-        self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
-    ) -> RemovableHandle:
-        """hook(module, args) runs before forward, and may return other args.
-
-        With kwargs it is hook(module, args, kwargs), and may return another (args, kwargs).
-        """
-        return _hooks.add(self._forward_pre_hooks, (hook, with_kwargs, False), prepend)
-
-    def register_forward_hook(
-        self,
-        hook: Callable[..., Any],
-        *,
-        prepend: bool = False,
-        with_kwargs: bool = False,
-        always_call: bool = False,
-    ) -> RemovableHandle:
-        """hook(module, args, output) runs after forward, and may return another output.
-
-        With kwargs it is hook(module, args, kwargs, output). always_call has it run after an error.
-        """
-        return _hooks.add(self._forward_hooks, (hook, with_kwargs, always_call), prepend)
+    def _get_name(self) -> str:
+        return type(self).__name__
 
     def extra_repr(self) -> str:
         """The module's settings, as they are printed between its parentheses."""
@@ -271,18 +215,47 @@ class Module(Converting):
         settings, children = self.extra_repr(), self._child_reprs()
         body = "\n".join([settings, *children] if settings else children)
         if children or "\n" in body:
-            body = f"\n{body}".replace("\n", "\n  ") + "\n"
-        return f"{type(self).__name__}({body})"
+            body = _addindent(f"\n{body}", 2) + "\n"
+        return f"{self._get_name()}({body})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """It has the form of PyTorch's, so that either can read the other's."""
+        upgrade(vars(self))
+        state = without_shortcuts(vars(self))
+        state.pop("_compiled_call_impl", None)
+        return state | {x: dict(state[x]) for x in KINDS if type(state.get(x)) is Table}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if _pytorch_state.is_pytorchs(state):
-            state = _pytorch_state.translate(type(self).__name__, state)
-        vars(self).update(state)
+        upgrade(state := dict(state))
+        attributes = vars(self)
+        attributes.update(without_shortcuts(state))
+        # Older versions of PyTorch had fewer of these.
+        for name in HOOK_TABLES:
+            attributes.setdefault(name, OrderedDict())
+        attributes.setdefault("_non_persistent_buffers_set", set())
+        attributes.setdefault("_is_full_backward_hook", None)
+        in_use = [name for name in (*CALL_TABLES, "_call_impl") if attributes.get(name)]
+        attributes["_nn_detours"] = [*{*attributes.get("_nn_detours", ()), *in_use}]
+        for kind in KINDS:
+            attributes[kind] = table = Table(attributes.get(kind, ()))
+            table.attach(self)
 
     def __copy__(self) -> Self:
         """Shares the members, but not the tables that list them and the hooks."""
         result = object.__new__(type(self))
-        vars(result).update(vars(self))
-        for name in (*KINDS, "_forward_hooks", "_forward_pre_hooks"):
-            vars(result)[name] = vars(self)[name].copy()
+        state = without_shortcuts(vars(self))
+        state.pop("_compiled_call_impl", None)
+        for name in state.keys() & {*HOOK_TABLES, "_non_persistent_buffers_set"}:
+            state[name] = state[name].copy()
+        Module.__setstate__(result, state)
         return result
+
+    def _replicate_for_data_parallel(self) -> Self:
+        """A shallow copy with no parameters, for the caller to fill."""
+        replica = Module.__copy__(self)
+        replica._parameters.clear()
+        replica._is_replica = True
+        return replica
+
+
+publish(globals())

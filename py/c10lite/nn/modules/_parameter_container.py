@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+import operator
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, KeysView, Mapping
 from typing import Any, Self
 
 from ..._tensor.tensor import Tensor
 from ..parameter import Parameter
-from ._members import PARAMETERS, check
-from .container import position
+from ._members import PARAMETERS, check_free
 from .module import Module
+
+
+def position(container: Any, index: int) -> int:
+    """The index, counted from the front."""
+    index, count = operator.index(index), len(container)
+    if not -count <= index < count:
+        raise IndexError(f"index {index} is out of range for a length of {count}")
+    return index % count
 
 
 def _as_member(value: Any) -> Any:
@@ -39,12 +47,12 @@ class ParameterList(Module):
         return self._size
 
     def __iter__(self) -> Iterator[Any]:
-        return (vars(self)[str(index)] for index in range(self._size))
+        return (getattr(self, str(index)) for index in range(self._size))
 
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
             return type(self)(list(self)[index])
-        return vars(self)[str(position(self, index))]
+        return getattr(self, str(position(self, index)))
 
     def __setitem__(self, index: int, value: Any) -> None:
         setattr(self, str(position(self, index)), _as_member(value))
@@ -84,7 +92,7 @@ class ParameterDict(Module):
     def __getitem__(self, key: str) -> Any:
         if key not in self._keys:
             raise KeyError(key)
-        return vars(self)[key]
+        return getattr(self, key)
 
     def __setitem__(self, key: str, value: Any) -> None:
         self.update([(key, value)])
@@ -124,6 +132,25 @@ class ParameterDict(Module):
         del self[key]
         return removed
 
+    def popitem(self) -> tuple[str, Any]:
+        if not self._keys:
+            raise KeyError("popitem: the ParameterDict is empty")
+        key = next(reversed(self))
+        return key, self.pop(key)
+
+    def fromkeys(self, keys: Iterable[str], default: Any = None) -> ParameterDict:
+        return ParameterDict((key, default) for key in keys)
+
+    def __reversed__(self) -> Iterator[str]:
+        return reversed(self._keys)
+
+    def __or__(self, other: ParameterDict) -> ParameterDict:
+        return self.copy().__ior__(other)
+
+    def __ior__(self, other: ParameterDict) -> Self:
+        self.update(other)
+        return self
+
     def clear(self) -> None:
         for key in list(self):
             del self[key]
@@ -141,9 +168,8 @@ class ParameterDict(Module):
     ) -> None:
         named = {key: _as_member(value) for key, value in dict(parameters).items()}
         for key in named:
-            check(self, PARAMETERS, key, None)
-            if key in vars(self) and key not in self._keys and key not in self._nn_parameters:
-                raise KeyError(f"attribute {key!r} already exists")
+            if key not in self._keys:
+                check_free(self, PARAMETERS, key, None)
         is_sorted = isinstance(parameters, Mapping) and not isinstance(parameters, OrderedDict)
         for key in sorted(named) if is_sorted else named:
             setattr(self, key, named[key])

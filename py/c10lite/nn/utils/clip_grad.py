@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Iterable
 from types import GeneratorType
 
-from .._binding.handles import sparse_error, wrap
-from .._binding.native import Handle, check, lib, own
-from .._tensor.tensor import Tensor
+from ..._binding.handles import sparse_error, wrap
+from ..._binding.native import Handle, check, lib, own
+from ..._tensor.tensor import Tensor
 
 __all__ = ["clip_grad_norm_", "clip_grad_value_", "clip_grads_with_norm_", "get_total_norm"]
 
