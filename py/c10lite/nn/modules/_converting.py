@@ -39,7 +39,8 @@ def _assign_all_or_none(changes: list[tuple[Tensor, Tensor, Tensor | None]]) -> 
 
 def _split_tree(root: Converting) -> tuple[list[Any], list[Any]]:
     """The modules that can be converted together, and those with an `_apply` of their own."""
-    together, apart, seen = [root], [], {id(root)}
+    together, seen = [root], {id(root)}
+    apart: list[Any] = []
     for module in together:
         for child in module.children():
             if id(child) not in seen:

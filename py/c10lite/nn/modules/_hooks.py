@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _Arguments = tuple[tuple[Any, ...], dict[str, Any]]
 _Entry = tuple[Hook, bool, bool]  # the hook, with_kwargs and always_call
+_ABSENT: Any = object()
 
 
 def _watched(name: str, default: object = None) -> Any:
@@ -153,14 +154,15 @@ class Calling(Members):
             return _call_with_hooks(self, (args, kwargs))
         return self.forward(*args, **kwargs)
 
-    def _wrapped_call_impl(self, /, *args: Any, **kwargs: Any) -> Any:
+    def _wrapped_call_impl(self, first: Any = _ABSENT, /, *args: Any, **kwargs: Any) -> Any:
+        """One argument is the usual case, and Python passes it much faster without stars."""
         if self._nn_detours or _global_call_hooks or type(self)._call_impl is not _own_call_impl:
             call = self.__dict__.get("_compiled_call_impl") or self._call_impl
-            return call(*args, **kwargs)
-        if kwargs:
-            return self.forward(*args, **kwargs)
-        # Python runs a call without stars in the same C frame.
-        return self.forward(args[0]) if len(args) == 1 else self.forward(*args)
+        elif args or kwargs or first is _ABSENT:
+            call = self.forward
+        else:
+            return self.forward(first)
+        return call(**kwargs) if first is _ABSENT else call(first, *args, **kwargs)
 
     if TYPE_CHECKING:  # a call has the signature of forward
 

@@ -75,9 +75,9 @@ class Table(dict[str, Any], MutableMapping[str, Any]):
         self._change(name, dict.__delitem__)
 
     # Those of dict would go round the two methods above.
-    pop = MutableMapping.pop  # type: ignore[assignment]
+    pop = MutableMapping.pop
     setdefault = MutableMapping.setdefault
-    update = MutableMapping.update  # type: ignore[assignment]
+    update = MutableMapping.update
     clear = MutableMapping.clear
 
     def popitem(self) -> tuple[str, Any]:

@@ -30,10 +30,10 @@ class _ModuleSequence(Module):
         self.extend(modules)
 
     def __len__(self) -> int:
-        return len(self._modules)
+        return len(self.__dict__[MODULES])
 
     def __iter__(self) -> Iterator[Module]:
-        return iter(self._modules.values())
+        return iter(self.__dict__[MODULES].values())
 
     @overload
     def __getitem__(self, index: int) -> Module: ...
@@ -166,7 +166,7 @@ class ModuleDict(Module):
         del self._modules[key]
 
     def __len__(self) -> int:
-        return len(self._modules)
+        return len(self.__dict__[MODULES])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._modules)
