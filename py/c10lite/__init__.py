@@ -111,6 +111,7 @@ if TYPE_CHECKING:
     from . import library as library
     from . import linalg as linalg
     from . import mps as mps
+    from . import onnx as onnx
     from . import optim as optim
     from . import quantization as quantization
     from . import safetensors as safetensors
@@ -145,6 +146,7 @@ else:
         "library",
         "linalg",
         "mps",
+        "onnx",
         "optim",
         "quantization",
         "safetensors",

@@ -129,6 +129,17 @@ class SparseTensor(Tensor):
     def __rmatmul__(self, other: Any) -> Any:
         return _matmul(other, self) if isinstance(other, Tensor) else NotImplemented
 
+    def __add__(self, other: Any) -> Any:
+        """The sum with a strided tensor is strided."""
+        if not isinstance(other, Tensor) or other.is_sparse:
+            raise sparse_error("add of anything but a strided tensor")
+        if other.shape != self._size:
+            shapes = f"{list(self._size)} and {list(other.shape)}"
+            raise RuntimeError(f"add: a sparse sum needs one shape, not {shapes}")
+        return other + self.to_dense()
+
+    __radd__ = __add__
+
     @property
     def grad(self) -> Any:
         """The gradient at the stored indices, as a sparse tensor, or None."""

@@ -86,6 +86,13 @@ def test_products_with_a_vector():
     assert (torch.tensor([1.0, 2]) @ sample()).tolist() == [6, 2, 10]
 
 
+def test_a_sum_with_a_strided_tensor():
+    edges = torch.sparse_coo_tensor([[0, 0], [1, 1]], [2, 3], (2, 2))
+    assert (torch.eye(2) + edges).tolist() == (edges + torch.eye(2)).tolist() == [[1, 5], [0, 1]]
+    with pytest.raises(RuntimeError, match="one shape"):
+        torch.ones(2) + edges
+
+
 def test_a_half_product_is_rounded_once():
     row = torch.ones(1, 1000, dtype=torch.bfloat16)
     assert (row.to_sparse() @ row.T).item() == 1000
@@ -184,7 +191,8 @@ def test_bad_arguments(call, message):
         ("F.linear(s, x)", "linear"),
         ("s @ s.t()", "matmul"),
         ("s * 2", "mul"),
-        ("x + s", "add"),
+        ("s + s", "add"),
+        ("1 + s", "add"),
         ("x == s", "eq"),
         ("x += s", "add"),
         ("x.copy_(s)", "copy_"),
