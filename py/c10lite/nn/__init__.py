@@ -11,6 +11,7 @@ from .._binding.late_import import import_late as _import_late
 from . import functional as functional
 
 if TYPE_CHECKING:
+    from . import attention as attention
     from . import common_types as common_types
     from . import init as init
     from . import modules as modules
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from .parameter import *  # noqa: F403
 else:
     _SUBMODULES = ("functional", "init", "modules", "parallel", "parameter", "utils")
-    _SUBMODULES += ("_reduction", "common_types")
+    _SUBMODULES += ("_reduction", "attention", "common_types")
     _LATE = (f"{__name__}.parameter",)
 
     def __getattr__(name: str) -> object:

@@ -76,7 +76,9 @@ def padding(lengths=LENGTHS, steps=STEPS):
     return torch.arange(steps) >= torch.tensor(lengths)[:, None]
 
 
-@pytest.mark.parametrize("kind", ["RNN(8, 5, 2, 'relu'", "GRU(8, 5, 2", "LSTM(8, 5, 2, proj_size=3"])
+@pytest.mark.parametrize(
+    "kind", ["RNN(8, 5, 2, 'relu'", "GRU(8, 5, 2", "LSTM(8, 5, 2, proj_size=3"]
+)
 @pytest.mark.parametrize("layout", ["steps first", "batch first", "unbatched", "packed"])
 @pytest.mark.parametrize("directions", [1, 2])
 def test_recurrent_layers(kind, layout, directions):
@@ -166,9 +168,8 @@ def test_transformer(options, masks):
 @pytest.mark.parametrize("layer", ["2", "1", "2, norm_first=True"])
 @pytest.mark.parametrize("mask", [padding(), padding().flip(1)])
 def test_what_an_encoder_gives_for_padding_in_inference(layer, mask):
-    mine, theirs = twins(
-        f"TransformerEncoder(TransformerEncoderLayer(8, {layer}, batch_first=True), 2, LayerNorm(8))"
-    )
+    layer = f"TransformerEncoderLayer(8, {layer}, batch_first=True)"
+    mine, theirs = twins(f"TransformerEncoder({layer}, 2, LayerNorm(8))")
     x = random(BATCH, STEPS, WIDTH)
     with torch.no_grad(), c10lite.no_grad():
         assert_same(mine.eval()(ours(x), None, ours(mask)), theirs.eval()(x, None, mask))

@@ -79,3 +79,9 @@ def test_a_compiled_function_runs_eagerly():
         torch.compile(double, backend=print)
     with pytest.raises(RuntimeError, match="not 'fast'"):
         torch.compile(double, mode="fast")
+
+
+def test_onnx_is_there_to_import_but_exports_nothing():
+    assert not torch.onnx.is_in_onnx_export()
+    with pytest.raises(NotImplementedError, match="no ONNX"):
+        torch.onnx.export(torch.nn.ReLU(), (torch.ones(1),), "model.onnx")

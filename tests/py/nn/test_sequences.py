@@ -144,7 +144,7 @@ def test_the_choice_of_a_kernel_changes_nothing():
         ("nn.GRU(5, 3)(x)", RuntimeError, "input_size=5"),
         ("nn.GRU(4, 3)(x[0], torch.zeros(1, 1, 3))", RuntimeError, "hidden size"),
         ("nn.LSTM(4, 3)(x, (torch.zeros(1, 2, 3), x))", RuntimeError, "cell size"),
-        ("nn.GRUCell(4, 3)(x[0], x)", ValueError, "a state"),
+        ("nn.GRUCell(4, 3)(x[0], x)", ValueError, "1 or 2 dimensions"),
         ("nn.RNNCell(4, 3, nonlinearity='gelu')(x[0])", RuntimeError, "nonlinearity"),
         ("rnn.pack_padded_sequence(x, [1, 2])", RuntimeError, "enforce_sorted"),
         ("rnn.pack_padded_sequence(x, [4, 2])", RuntimeError, "from 1 to 3"),

@@ -6,8 +6,8 @@ from ..._binding.late_import import import_late as _import_late
 
 _CLASSES = {
     "activation": """CELU ELU GELU GLU Hardshrink Hardsigmoid Hardswish Hardtanh LeakyReLU
-        LogSigmoid LogSoftmax Mish PReLU RReLU ReLU ReLU6 SELU SiLU Sigmoid Softmax Softmax2d
-        Softmin Softplus Softshrink Softsign Tanh Tanhshrink Threshold""",
+        LogSigmoid LogSoftmax Mish MultiheadAttention PReLU RReLU ReLU ReLU6 SELU SiLU Sigmoid
+        Softmax Softmax2d Softmin Softplus Softshrink Softsign Tanh Tanhshrink Threshold""",
     "adaptive": "AdaptiveLogSoftmaxWithLoss",
     "batchnorm": "BatchNorm1d BatchNorm2d BatchNorm3d SyncBatchNorm",
     "channelshuffle": "ChannelShuffle",
@@ -34,7 +34,10 @@ _CLASSES = {
     "pooling": """AdaptiveAvgPool1d AdaptiveAvgPool2d AdaptiveAvgPool3d AdaptiveMaxPool1d
         AdaptiveMaxPool2d AdaptiveMaxPool3d AvgPool1d AvgPool2d AvgPool3d LPPool1d LPPool2d LPPool3d
         MaxPool1d MaxPool2d MaxPool3d MaxUnpool1d MaxUnpool2d MaxUnpool3d""",
+    "rnn": "GRU GRUCell LSTM LSTMCell RNN RNNBase RNNCell RNNCellBase",
     "sparse": "Embedding EmbeddingBag",
+    "transformer": """Transformer TransformerDecoder TransformerDecoderLayer TransformerEncoder
+        TransformerEncoderLayer""",
     "upsampling": "Upsample UpsamplingBilinear2d UpsamplingNearest2d",
     "utils": "",
 }
@@ -59,7 +62,9 @@ if TYPE_CHECKING:
     from .padding import *  # noqa: F403
     from .pixelshuffle import *  # noqa: F403
     from .pooling import *  # noqa: F403
+    from .rnn import *  # noqa: F403
     from .sparse import *  # noqa: F403
+    from .transformer import *  # noqa: F403
     from .upsampling import *  # noqa: F403
 else:
     __all__ = sorted(_FILE_OF)

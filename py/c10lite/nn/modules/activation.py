@@ -10,6 +10,7 @@ from ..._types.dtype import dtype as DType
 from .. import functional as F
 from .. import init as initialize
 from ..parameter import Parameter
+from ._attention import MultiheadAttention as MultiheadAttention
 from ._settings import check_ndim, showing, showing_value
 from ._weights import add_weights
 from .module import Module

@@ -15,6 +15,7 @@ from ...amp.autocast_mode import is_autocast_enabled
 from .. import init
 from ..parameter import Parameter
 from ..utils.rnn import PackedSequence
+from ._settings import changed, check_ndim
 from ._weights import add_weights
 from .module import Module
 
@@ -55,17 +56,7 @@ class _Recurrent(Module):
 
     def _describe(self, **defaults: object) -> str:
         """The sizes, and the settings that are not at their defaults."""
-        values = {name: getattr(self, name, default) for name, default in defaults.items()}
-        changed = (f", {name}={value}" for name, value in values.items() if value != defaults[name])
-        return f"{self.input_size}, {self.hidden_size}{''.join(changed)}"
-
-    def _lacks_batch(self, name: str, tensor: Tensor, batched_ndim: int) -> bool:
-        if tensor.ndim not in (batched_ndim - 1, batched_ndim):
-            raise ValueError(
-                f"{type(self).__name__}: {name} must have {batched_ndim - 1} or {batched_ndim} "
-                f"dimensions, but has {tensor.ndim}"
-            )
-        return tensor.ndim < batched_ndim
+        return ", ".join([f"{self.input_size}, {self.hidden_size}", *changed(self, **defaults)])
 
 
 class RNNBase(_Recurrent):
@@ -122,7 +113,12 @@ class RNNBase(_Recurrent):
         features = width * self._directions if layer else self.input_size
         biases = [("bias_ih", (gates,)), ("bias_hh", (gates,))] if self.bias else []
         projection = [("weight_hr", (width, self.hidden_size))] if self.proj_size else []
-        return [("weight_ih", (gates, features)), ("weight_hh", (gates, width)), *biases, *projection]
+        return [
+            ("weight_ih", (gates, features)),
+            ("weight_hh", (gates, width)),
+            *biases,
+            *projection,
+        ]
 
     @property
     def _directions(self) -> int:
@@ -210,7 +206,8 @@ class RNNBase(_Recurrent):
                 hx = self.permute_hidden(hx, input.sorted_indices)
             output, hx = self._run_batch(input.data, input.batch_sizes, hx)
             return input._replace(data=output), self.permute_hidden(hx, input.unsorted_indices)
-        if not self._lacks_batch("the input", input, 3):
+        check_ndim(self, input, (2, 3))
+        if input.ndim == 3:
             return self._run_batch(input, None, hx)
         batch_dim = 0 if self.batch_first else 1
         hx = None if hx is None else self._map_state(lambda state: state.unsqueeze(1), hx)
@@ -317,21 +314,21 @@ class RNNCellBase(_Recurrent):
         self.reset_parameters()
 
     def _step(self, op: Callable[..., Any], input: Tensor, hx: Any, is_pair: bool = False) -> Any:
-        lacks_batch = self._lacks_batch("the input", input, 2)
+        check_ndim(self, input, (1, 2))
         if hx is None:
             zeros = input.new_zeros((*input.shape[:-1], self.hidden_size))
             hx = (zeros, zeros) if is_pair else zeros
         for state in hx if is_pair else (hx,):
-            self._lacks_batch("a state", state, 2)
+            check_ndim(self, state, (1, 2))
         weights = self.weight_ih, self.weight_hh, self.bias_ih, self.bias_hh
-        if not lacks_batch:
+        if input.ndim == 2:
             return op(input, hx, *weights)
         if is_pair:
             return tuple(new[0] for new in op(input[None], [old[None] for old in hx], *weights))
         return op(input[None], hx[None], *weights)[0]
 
     def extra_repr(self) -> str:
-        return self._describe(bias=True, nonlinearity="tanh")
+        return self._describe(bias=True)
 
 
 class RNNCell(RNNCellBase):
@@ -357,6 +354,9 @@ class RNNCell(RNNCellBase):
         op = _ops.rnn_tanh_cell if self.nonlinearity == "tanh" else _ops.rnn_relu_cell
         hidden: Tensor = self._step(op, input, hx)
         return hidden
+
+    def extra_repr(self) -> str:
+        return self._describe(bias=True, nonlinearity="tanh")
 
 
 class _GatedCell(RNNCellBase):

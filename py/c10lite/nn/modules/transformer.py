@@ -99,7 +99,9 @@ class _Layer(Module):
         is_name = isinstance(activation, str)
         self.activation: Any = _get_activation_fn(str(activation)) if is_name else activation
 
-    def _residual(self, x: Tensor, norm: _Function, block: Callable[..., Tensor], *args: Any) -> Tensor:
+    def _residual(
+        self, x: Tensor, norm: _Function, block: Callable[..., Tensor], *args: Any
+    ) -> Tensor:
         return x + block(norm(x), *args) if self.norm_first else norm(x + block(x, *args))
 
     def _sa_block(
@@ -311,7 +313,7 @@ class Transformer(Module):
         super().__init__()
         shared: dict[str, Any] = {"bias": bias, "device": device, "dtype": dtype}
 
-        def make_stack(stack: Callable[..., Module], layer: type[_Layer], count: int) -> Module:
+        def make_stack(stack: Callable[..., Module], layer: Any, count: int) -> Module:
             sizes = d_model, nhead, dim_feedforward
             settings = dropout, activation, layer_norm_eps, batch_first, norm_first
             first = layer(*sizes, *settings, **shared)

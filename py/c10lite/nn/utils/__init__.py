@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 from ..._binding.late_import import import_late as _import_late
 from .clip_grad import *  # noqa: F403
 
-_LATE_MODULES = ("stateless",)
+_LATE_MODULES = ("rnn", "stateless")
 
 if TYPE_CHECKING:
+    from . import rnn as rnn
     from . import stateless as stateless
 else:
 
