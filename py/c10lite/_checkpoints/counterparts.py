@@ -99,9 +99,11 @@ def find_counterpart(module: str, name: str) -> Any:
             return import_late("c10lite")  # a function of torch is pickled as an attribute of this
         case "torch._C", "TensorBase" | "_TensorBase":
             return Tensor
-        case ("torch.nn.modules.module", "_IncompatibleKeys" | "_WrappedHook") | (
-            "torch.utils.hooks",
-            "RemovableHandle",
+        case (
+            ("torch.nn.modules.module", "_IncompatibleKeys" | "_WrappedHook")
+            | ("torch.nn.modules.linear", "NonDynamicallyQuantizableLinear")
+            | ("torch.nn.utils.rnn", "PackedSequence")
+            | ("torch.utils.hooks", "RemovableHandle")
         ):
             return getattr(import_late(module.replace("torch", "c10lite", 1)), name)
     for pattern, home in _HOMES.items():
