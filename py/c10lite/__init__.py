@@ -106,6 +106,7 @@ if TYPE_CHECKING:
     from . import amp as amp
     from . import compiler as compiler
     from . import distributed as distributed
+    from . import distributions as distributions
     from . import export as export
     from . import fft as fft
     from . import library as library
@@ -141,6 +142,7 @@ else:
         "amp",
         "compiler",
         "distributed",
+        "distributions",
         "export",
         "fft",
         "library",
