@@ -99,6 +99,10 @@ ORDINARY = {
     "Mapping": lines("{}; {'weight': torch.ones(2, 2)}"),
     "Stream": lines("torch.sim.Stream()"),
     "Event": lines("torch.sim.Event(True)"),
+    "Distribution": lines("torch.distributions.Normal(with_grad(2), 1)"),
+    "Categorical": lines("torch.distributions.Categorical(torch.ones(2))"),
+    "Constraint": lines("torch.distributions.constraints.positive"),
+    "Transform": lines("torch.distributions.ExpTransform()"),
     "Op": lines("torch.ops.aten.neg.default; 'aten::neg'"),
 }
 

@@ -39,6 +39,8 @@ KINDS = {
     "Mapping": r"Mapping|dict",
     "float": r"^(Number|Scalar\b|float)",
     "Out": r"^Out$",
+    "Distribution": r"Distribution|^_Base$",
+    **{name: rf"\b{name}\b" for name in ("Categorical", "Constraint", "Transform")},
     "Tensor": r"Tensor|Parameter",
     "Op": r"\bOp[NO]",
     "device": r"[Dd]evice",
@@ -167,7 +169,7 @@ class Sweep:
         return self.repeat(name, lambda: f"{name}({', '.join(self.arguments(parameters) + fixed)})")
 
     def call_member(self, cls, name, member, instances):
-        is_property = isinstance(member, property)
+        is_property = isinstance(member, (property, torch.distributions.utils.lazy_property))
         parameters = [] if is_property else parameters_of(getattr(cls, name))
         if inspect.isfunction(member):
             parameters = parameters[1:]
@@ -182,7 +184,7 @@ class Sweep:
                 instance = f"uninitialised({instance})"
             if not is_property:
                 return f"({instance}).{name}({', '.join(self.arguments(parameters))})"
-            if member.fset and self.random.random() < 0.8:
+            if getattr(member, "fset", None) and self.random.random() < 0.8:
                 return f"assigned({instance}, {name!r}, {self.value(name, 'Tensor')})"
             return f"({instance}).{name}"
 

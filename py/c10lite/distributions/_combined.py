@@ -86,9 +86,7 @@ class TransformedDistribution(Declared):
         validate_args: bool | None = None,
     ) -> None:
         self.transforms = [transforms] if isinstance(transforms, Transform) else transforms
-        if not isinstance(self.transforms, list) or not all(
-            isinstance(part, Transform) for part in self.transforms
-        ):
+        if not isinstance(self.transforms, list):
             raise ValueError(f"expected a Transform or a list of them, got {transforms!r}")
         base, whole = base_distribution, ComposeTransform(self.transforms)
         taken, base_shape = whole.domain.event_dim, base.batch_shape + base.event_shape

@@ -18,6 +18,15 @@ from .constraints import Constraint, _with_more_event_dims
 from .utils import _sum_rightmost
 
 
+def _listed(parts: Iterable[Transform], cache_size: int) -> list[Transform]:
+    listed = []
+    for part in parts:
+        if not isinstance(part, Transform):
+            raise ValueError(f"expected a Transform, got {type(part).__name__}")
+        listed.append(part.with_cache(cache_size) if cache_size else part)
+    return listed
+
+
 class ComposeTransform(DeclaredTransform):
     """Applies its parts from first to last."""
 
@@ -25,7 +34,7 @@ class ComposeTransform(DeclaredTransform):
 
     def __init__(self, parts: list[Transform], cache_size: int = 0) -> None:
         super().__init__(cache_size)
-        self.parts = [part.with_cache(cache_size) for part in parts] if cache_size else parts
+        self.parts = _listed(parts, cache_size)
 
     def _event_dims(self) -> list[int]:
         """Before each part and after the last: the fewest that give every part its own."""
@@ -135,7 +144,7 @@ class _SlicedTransform(DeclaredTransform):
 
     def __init__(self, tseq: Iterable[Transform], dim: int = 0, cache_size: int = 0) -> None:
         super().__init__(cache_size)
-        self.transforms = [part.with_cache(cache_size) if cache_size else part for part in tseq]
+        self.transforms = _listed(tseq, cache_size)
         self.dim = dim
 
     bijective: Any = property(lambda self: all(part.bijective for part in self.transforms))
