@@ -56,6 +56,8 @@ def _pytorchs_name(obj: Any) -> str | None:
         return f"torch.{obj._name}"
     if obj is Tensor or cls is TensorType:
         return f"torch.{obj.__name__}"
+    if cls is type and obj.__module__.startswith("c10lite.optim"):
+        return f"torch{obj.__module__.removeprefix('c10lite')}.{obj.__name__}"
     return "torch.nn.parameter.Parameter" if obj is nn.Parameter else None
 
 

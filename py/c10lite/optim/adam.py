@@ -4,30 +4,46 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from .._ops import adam_step_, fill_, full, where, zeros_like
+from .._ops import adam_step_, fill_
 from .._tensor.tensor import Tensor
-from .._types.dtype import BY_NAME, get_default_dtype
-from ._fused import FusedOptimizer, Update, check_buffer, moment_dtype, non_negative, number
+from ._options import ADAM, Check, flag, options_among
+from ._rule import (
+    Options,
+    RuleOptimizer,
+    State,
+    Update,
+    apply_decay,
+    average_squares,
+    restore_lost_squares,
+)
 from .optimizer import ParamsT
 
 __all__ = ["Adam"]
 
-_LEAST_FLOAT16 = 2.0**-24
+
+class AdamFamily(RuleOptimizer):
+    """The optimizers that keep running means of the gradients and of their squares."""
+
+    _moments: ClassVar[tuple[str, ...]] = ("exp_avg", "exp_avg_sq")
+
+    def _average(self, options: Options, param: Tensor, grad: Tensor, state: State) -> Tensor:
+        """Applies the weight decay, updates both means, and returns the gradient that went in."""
+        grad = apply_decay(options, param, grad)
+        state.exp_avg.lerp_(grad, 1 - options.betas[0])
+        average_squares(state.exp_avg_sq, grad, options.betas[1])
+        return grad
+
+    def _mend(self, options: Options, state: dict[str, Any]) -> None:
+        step = state["step"].item()
+        restore_lost_squares(state["exp_avg"], state["exp_avg_sq"], step, *options.betas)
 
 
-class Adam(FusedOptimizer):
-    """Steps by the running mean of the gradients, over the root of that of their squares.
+class Adam(AdamFamily):
+    """Steps by the running mean of the gradients, over the root of that of their squares."""
 
-    `foreach`, `fused` and `capturable` change nothing: a step is always fused.
-    """
-
-    _later_options: ClassVar[dict[str, Any]] = {
-        **FusedOptimizer._later_options,
-        "amsgrad": False,
-        "capturable": False,
-        "decoupled_weight_decay": False,
-    }
+    _checks: ClassVar[dict[str, Check]] = {**ADAM, "amsgrad": flag, "decoupled_weight_decay": flag}
     _moments = ("exp_avg", "exp_avg_sq", "max_exp_avg_sq")
+    _switches: ClassVar[dict[str, str]] = {"max_exp_avg_sq": "amsgrad"}
 
     def __init__(
         self,
@@ -45,38 +61,26 @@ class Adam(FusedOptimizer):
         fused: bool | None = None,
         decoupled_weight_decay: bool = False,
     ) -> None:
-        defaults = {
-            "lr": lr,
-            "betas": tuple(betas),
-            "eps": eps,
-            "weight_decay": weight_decay,
-            "amsgrad": amsgrad,
-            "maximize": maximize,
-            "foreach": foreach,
-            "capturable": capturable,
-            "differentiable": differentiable,
-            "fused": fused,
-            "decoupled_weight_decay": decoupled_weight_decay,
-        }
-        super().__init__(params, defaults)
+        super().__init__(params, options_among(locals()) | {"betas": tuple(betas)})
 
-    def _make_update(self, group: dict[str, Any]) -> Update:
-        lr = non_negative(group, "lr")
-        beta1, beta2 = _betas(group["betas"])
-        eps = non_negative(group, "eps")
-        weight_decay = non_negative(group, "weight_decay")
-        amsgrad = group["amsgrad"]
-        decoupled = bool(group["decoupled_weight_decay"])
-        maximize = bool(group["maximize"])
+    def _move(self, options: Options, param: Tensor, grad: Tensor, state: State) -> None:
+        beta1, beta2 = options.betas
+        self._average(options, param, grad, state)
+        square = state.exp_avg_sq
+        if options.amsgrad:
+            square = state.max_exp_avg_sq.copy_(state.max_exp_avg_sq.clone().maximum(square))
+        size = (square / (1 - beta2**state.step)).sqrt_() + options.eps
+        param.addcdiv_(state.exp_avg, size, value=-options.lr / (1 - beta1**state.step))
+
+    def _bind(self, options: Options) -> Update:
+        if options.differentiable:
+            return super()._bind(options)
+        (beta1, beta2), amsgrad = options.betas, options.amsgrad
 
         def update(param: Tensor, grad: Tensor) -> None:
             state = self.state[param]
-            if "step" not in state:
-                state.update(
-                    step=_step_tensor(0), exp_avg=_new_moment(param), exp_avg_sq=_new_moment(param)
-                )
-            if amsgrad and "max_exp_avg_sq" not in state:
-                state["max_exp_avg_sq"] = _new_moment(param)
+            if "step" not in state or (amsgrad and "max_exp_avg_sq" not in state):
+                state.update(self._missing_state(self._first_values(options, param), param, state))
             step = int(state["step"].item()) + 1
             adam_step_(
                 param,
@@ -84,61 +88,15 @@ class Adam(FusedOptimizer):
                 state["exp_avg_sq"],
                 grad,
                 step,
-                lr,
+                options.lr,
                 state["max_exp_avg_sq"] if amsgrad else None,
                 beta1=beta1,
                 beta2=beta2,
-                eps=eps,
-                weight_decay=weight_decay,
-                decoupled=decoupled,
-                maximize=maximize,
+                eps=options.eps,
+                weight_decay=options.weight_decay,
+                decoupled=options.decoupled_weight_decay,
+                maximize=options.maximize,
             )
             fill_(state["step"], step)
 
         return update
-
-    def _accept_state(self, subject: str, param: Tensor, state: dict[str, Any]) -> None:
-        for name in ("exp_avg", "exp_avg_sq", *state.keys() & {"max_exp_avg_sq"}):
-            check_buffer(subject, param, state, name)
-        step = number(f"'step' in {subject}", state.get("step"))
-        if not (0 <= step < 2**62 and step.is_integer()):
-            raise ValueError(f"'step' in {subject} must be a count, but is {step}")
-        state["step"] = _step_tensor(step)
-
-    def _validate_loaded(self) -> None:
-        super()._validate_loaded()
-        for group in self.param_groups:
-            for param in group["params"]:
-                if state := self.state.get(param):
-                    _restore_lost_squares(state, *_betas(group["betas"]))
-
-
-def _restore_lost_squares(state: dict[str, Any], beta1: float, beta2: float) -> None:
-    """State that was kept in float16 can have a square of 0 beside a mean that is not.
-
-    A step would divide that mean by eps alone. So the square becomes that of a steady gradient with
-    the same mean, which moves the weight by about lr.
-    """
-    mean, square, step = state["exp_avg"], state["exp_avg_sq"], state["step"].item()
-    if step > 0 and mean.dtype is square.dtype is BY_NAME["float32"]:
-        is_lost = (square == 0) & (mean.abs() >= _LEAST_FLOAT16)
-        steady = mean.square() * ((1 - beta2**step) / (1 - beta1**step) ** 2)
-        where(is_lost, steady, square, out=square)
-
-
-def _betas(given: Any) -> list[float]:
-    betas = [number("a beta", beta) for beta in given]
-    if len(betas) != 2 or min(betas) < 0 or max(betas) >= 1:
-        raise ValueError(f"betas must be two numbers, at least 0 and below 1, but are {betas}")
-    return betas
-
-
-def _new_moment(param: Tensor) -> Tensor:
-    return zeros_like(param, dtype=moment_dtype(param))
-
-
-def _step_tensor(count: float) -> Tensor:
-    """As PyTorch keeps it: on the CPU, and never of a half type, which would stop counting."""
-    wide = BY_NAME["float64"]
-    dtype = wide if get_default_dtype() is wide else BY_NAME["float32"]
-    return full((), count, dtype=dtype, device="cpu")

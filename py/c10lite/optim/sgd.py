@@ -6,21 +6,29 @@ from typing import Any, ClassVar
 
 from .._ops import empty_like, sgd_step_
 from .._tensor.tensor import Tensor
-from ._fused import FusedOptimizer, Update, check_buffer, moment_dtype, non_negative, number
+from ._options import DESCENT, Check, flag, non_negative, number, options_among
+from ._rule import Options, RuleOptimizer, State, Update, apply_decay, moment_dtype
 from .optimizer import ParamsT
 
 __all__ = ["SGD"]
 
 
-class SGD(FusedOptimizer):
-    """Gradient descent with momentum. `foreach` and `fused` change nothing: a step is always fused.
+class SGD(RuleOptimizer):
+    """Gradient descent with momentum.
 
     The momentum buffer starts as the first gradient, and then becomes
     `momentum * buffer + (1 - dampening) * gradient`.
     """
 
-    _later_options: ClassVar[dict[str, Any]] = {**FusedOptimizer._later_options, "nesterov": False}
+    _checks: ClassVar[dict[str, Check]] = {
+        **DESCENT,
+        "momentum": non_negative,
+        "dampening": number,
+        "nesterov": flag,
+    }
+    _scalars = ()
     _moments = ("momentum_buffer",)
+    _switches: ClassVar[dict[str, str]] = {"momentum_buffer": "momentum"}
 
     def __init__(
         self,
@@ -38,28 +46,27 @@ class SGD(FusedOptimizer):
     ) -> None:
         if nesterov and momentum == 0:
             raise ValueError("nesterov needs a momentum, and no dampening")
-        defaults = {
-            "lr": lr,
-            "momentum": momentum,
-            "dampening": dampening,
-            "weight_decay": weight_decay,
-            "nesterov": nesterov,
-            "maximize": maximize,
-            "foreach": foreach,
-            "differentiable": differentiable,
-            "fused": fused,
-        }
-        super().__init__(params, defaults)
+        super().__init__(params, options_among(locals()))
 
-    def _make_update(self, group: dict[str, Any]) -> Update:
-        lr = non_negative(group, "lr")
-        momentum = non_negative(group, "momentum")
-        dampening = number("dampening", group["dampening"])
-        weight_decay = non_negative(group, "weight_decay")
-        nesterov = bool(group["nesterov"] and momentum)  # one group may do without momentum
-        maximize = bool(group["maximize"])
-        if nesterov and dampening:
+    def _options(self, group: dict[str, Any]) -> Options:
+        options = super()._options(group)
+        options.nesterov &= options.momentum != 0  # one group may do without momentum
+        if options.nesterov and options.dampening:
             raise ValueError("nesterov needs a momentum, and no dampening")
+        return options
+
+    def _move(self, options: Options, param: Tensor, grad: Tensor, state: State) -> None:
+        grad = apply_decay(options, param, grad)
+        if options.momentum:
+            weight = 1 if state.is_new else 1 - options.dampening
+            buffer = state.momentum_buffer.mul_(options.momentum).add_(grad, alpha=weight)
+            grad = grad.add(buffer, alpha=options.momentum) if options.nesterov else buffer
+        param.sub_(grad, alpha=options.lr)
+
+    def _bind(self, options: Options) -> Update:
+        if options.differentiable:
+            return super()._bind(options)
+        momentum = options.momentum
 
         def update(param: Tensor, grad: Tensor) -> None:
             buffer = self.state[param].get("momentum_buffer") if momentum else None
@@ -69,20 +76,16 @@ class SGD(FusedOptimizer):
             sgd_step_(
                 param,
                 grad,
-                lr,
+                options.lr,
                 buffer,
                 momentum=momentum,
-                dampening=dampening,
-                weight_decay=weight_decay,
-                nesterov=nesterov,
-                maximize=maximize,
+                dampening=options.dampening,
+                weight_decay=options.weight_decay,
+                nesterov=options.nesterov,
+                maximize=options.maximize,
                 first_step=first_step,
             )
             if first_step:
                 self.state[param]["momentum_buffer"] = buffer
 
         return update
-
-    def _accept_state(self, subject: str, param: Tensor, state: dict[str, Any]) -> None:
-        if state.get("momentum_buffer") is not None:
-            check_buffer(subject, param, state, "momentum_buffer")

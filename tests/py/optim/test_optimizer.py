@@ -134,7 +134,7 @@ def test_a_subclass_saves_and_loads_its_own_state():
         (lambda p: optim.Adam([p], betas=(0.9,)), ValueError, "betas"),
         (lambda p: optim.Adam([{"params": p, "eps": -1}]), ValueError, "eps"),
         (lambda p: optim.AdamW([p], weight_decay=-1), ValueError, "weight_decay"),
-        (lambda p: optim.AdamW([p], differentiable=True), NotImplementedError, "differentiable"),
+        (lambda p: optim.SGD([p], leaf(), differentiable=True), NotImplementedError, "for lr"),
         (lambda p: SignDescent([p]), ValueError, "required 'lr'"),
         (lambda p: Optimizer([p], {}).step(), NotImplementedError, "does not define step"),
     ],
