@@ -107,6 +107,13 @@ def find_counterpart(module: str, name: str) -> Any:
             | ("torch.utils.hooks", "RemovableHandle")
         ):
             return getattr(import_late(module.replace("torch", "c10lite", 1)), name)
+        case "torch.nn.parallel.data_parallel", "DataParallel":
+            return nn.DataParallel
+        case "torch.nn.parameter", _ if name in nn.parameter.__all__:
+            return getattr(nn.parameter, name)
+    if re.fullmatch(r"torch\.nn\.utils\.(weight_norm|spectral_norm|prune)", module):
+        ours = import_late(module.replace("torch", "c10lite", 1))
+        return getattr(ours, name) if name in ours.__all__ else None
     for pattern, home in _HOMES.items():
         if re.fullmatch(pattern, module) and not name.startswith("_"):
             found = getattr(import_late(home), name, None)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from . import parameter as parameter
     from . import utils as utils
     from .modules import *  # noqa: F403
+    from .parallel import DataParallel as DataParallel
     from .parameter import *  # noqa: F403
 else:
     _SUBMODULES = ("functional", "init", "modules", "parallel", "parameter", "utils")
@@ -28,13 +29,15 @@ else:
     def __getattr__(name: str) -> object:
         if name in _SUBMODULES:
             return _import_late(f"{__name__}.{name}")
+        if name == "DataParallel":
+            return __getattr__("parallel").DataParallel
         if name[:1].isupper() and name in (layers := __getattr__("modules")).__all__:
             return globals().setdefault(name, getattr(layers, name))
         return __dir__() if name == "__all__" else _find_late(globals(), _LATE, name)
 
     def __dir__() -> list[str]:
         _adopt_names(globals(), _LATE)
-        names = {*globals(), *_SUBMODULES, *__getattr__("modules").__all__}
+        names = {*globals(), *_SUBMODULES, "DataParallel", *__getattr__("modules").__all__}
         return [name for name in sorted(names) if name[0] != "_"]
 
 

@@ -1,4 +1,6 @@
+import copy
 import gc
+import pickle
 import weakref
 
 import pytest
@@ -263,7 +265,7 @@ def test_the_usual_imports_work_and_load_little():
         import c10lite.nn.functional as F
         from c10lite import nn
         assert "c10lite.nn.modules" not in sys.modules
-        assert callable(nn.init.zeros_) and not hasattr(nn, "LSTM")
+        assert callable(nn.init.zeros_) and not hasattr(nn, "Absent")
         from c10lite.nn import *
         assert Linear is nn.modules.linear.Linear
         from c10lite.nn.modules.batchnorm import _BatchNorm
@@ -272,3 +274,10 @@ def test_the_usual_imports_work_and_load_little():
         assert F is nn.functional and Parameter is nn.Parameter
         assert "numpy" not in sys.modules
     """)
+
+
+def test_a_parametrized_module_is_pickled_and_its_copies_are_independent():
+    layer = nn.utils.parametrizations.weight_norm(nn.Linear(2, 2))
+    twin = pickle.loads(pickle.dumps(layer))
+    nn.utils.parametrize.remove_parametrizations(copy.deepcopy(layer), "weight")
+    assert twin.weight.equal(layer.weight)

@@ -1,5 +1,6 @@
 import copy
 import pickle
+from collections import OrderedDict
 
 import pytest
 
@@ -103,3 +104,30 @@ def test_a_pickle_of_the_first_release_loads():
     assert list(net.state_dict()) == ["0.weight"]
     assert (net[0].weight.tag, net.cache.tolist(), net.training) == ("w", [5], False)
     assert net(torch.ones(1)).tolist() == [2]
+
+
+class Restored(nn.ReLU):
+    def __setstate__(self, state):
+        vars(self).update(state)
+
+
+@pytest.mark.parametrize("cls", [nn.ReLU, Restored])
+def test_hooks_of_the_first_release_keep_their_options_and_handles(cls):
+    hooks = OrderedDict(
+        key=(lambda module, args, kwargs, output: output + module.shift, True, True)
+    )
+    tables = {"_nn_parameters": {}, "_nn_buffers": {"shift": True}, "_nn_modules": {}}
+    state = {"_forward_hooks": hooks, "_forward_pre_hooks": OrderedDict(), "inplace": False}
+    (layer := object.__new__(cls)).__setstate__({**tables, **state, "shift": torch.ones(1)})
+    layer.register_buffer("shift", torch.full((1,), 2.0))
+    assert layer(torch.ones(1)).item() == 3
+    del hooks["key"]  # as a stored handle does
+    assert layer(torch.ones(1)).item() == 1
+
+
+def test_a_safe_global_also_stands_for_its_name_in_the_first_release(monkeypatch, tmp_path):
+    with monkeypatch.context() as patch:
+        patch.setattr(nn.Linear, "__module__", "c10lite.nn")
+        torch.save(nn.Linear(1, 2), tmp_path / "layer.pt")
+    with torch.serialization.safe_globals([nn.Linear]):
+        assert torch.load(tmp_path / "layer.pt").out_features == 2

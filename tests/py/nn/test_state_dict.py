@@ -136,3 +136,19 @@ def test_shape_1_loads_into_a_tensor_with_no_dimensions(assign):
     for wrong in ([7, 8], [[7]]):
         with pytest.raises(RuntimeError, match="size mismatch for count"):
             module.load_state_dict({**state, "count": torch.tensor(wrong)}, assign=assign)
+
+
+def test_a_failed_load_says_whether_an_override_has_written():
+    class Eager(nn.Linear):
+        def _load_from_state_dict(self, *given):
+            super()._load_from_state_dict(*given)
+
+    net, state = make(), {**make().state_dict(), "stray": None}
+    net[1].register_load_state_dict_pre_hook(lambda *_: None)
+    before = values(net)
+    with pytest.raises(RuntimeError, match="Sequential, which is unchanged"):
+        net.load_state_dict(state)
+    assert values(net) == before
+    net[2].__class__ = Eager
+    with pytest.raises(RuntimeError, match="for Sequential:"):
+        net.load_state_dict(state)

@@ -142,7 +142,7 @@ def _kind_of(module: Members, name: str) -> str | None:
 
 
 def check_value(module: Members, kind: str, name: object, value: object) -> None:
-    if kind not in vars(module):
+    if kind not in vars(module) and not upgrade(vars(module)):
         raise AttributeError(f"cannot assign the {_NOUNS[kind]} {name!r} before Module.__init__()")
     wanted = Parameter if kind == PARAMETERS else Tensor if kind == BUFFERS else Members
     if value is not None and not isinstance(value, wanted):
@@ -181,11 +181,12 @@ def _store(module: Members, kind: str, name: str, value: object) -> None:
 
 
 def _kind_to_assign(old_kind: str | None, value: object) -> str | None:
-    if old_kind == PARAMETERS or isinstance(value, Parameter):
+    is_tensor = isinstance(value, Tensor)  # a quicker test than the two that it guards
+    if old_kind == PARAMETERS or (is_tensor and isinstance(value, Parameter)):
         return PARAMETERS
     if old_kind == MODULES or isinstance(value, Members):
         return MODULES
-    return BUFFERS if isinstance(value, Tensor) and isinstance(value, Buffer) else old_kind
+    return BUFFERS if is_tensor and isinstance(value, Buffer) else old_kind
 
 
 class Members:

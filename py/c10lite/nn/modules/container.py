@@ -8,19 +8,19 @@ from collections import OrderedDict
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from typing import Any, Self, overload
 
-from ..._binding.publish import publish
 from ._members import MODULES, check_free, check_value
-from ._parameter_container import ParameterDict as ParameterDict
-from ._parameter_container import ParameterList as ParameterList
-from ._parameter_container import position
+from ._parameter_container import ParameterDict, ParameterList, position
 from .module import Module
 
-publish(globals())
+__all__ = ["ModuleDict", "ModuleList", "ParameterDict", "ParameterList", "Sequential"]
+
+ParameterDict.__module__ = ParameterList.__module__ = __name__
 
 
 class _ModuleSequence(Module):
     def _name_at(self, index: int) -> str:
-        return list(self._modules)[position(self, index)]
+        names: list[str] = list(self.__dict__[MODULES])
+        return names[position(self, index)]
 
     def _slice(self, named: list[tuple[str, Module]]) -> Self:
         raise NotImplementedError
@@ -33,7 +33,8 @@ class _ModuleSequence(Module):
         return len(self.__dict__[MODULES])
 
     def __iter__(self) -> Iterator[Module]:
-        return iter(self.__dict__[MODULES].values())
+        children: dict[str, Module] = self.__dict__[MODULES]  # quicker than the property
+        return iter(children.values())
 
     @overload
     def __getitem__(self, index: int) -> Module: ...
@@ -42,7 +43,7 @@ class _ModuleSequence(Module):
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
             return self._slice(list(self._modules.items())[index])
-        return self._modules[self._name_at(index)]
+        return self.__dict__[MODULES][self._name_at(index)]
 
     def __setitem__(self, index: int, module: Module) -> None:
         self.add_module(self._name_at(index), module)
@@ -156,7 +157,7 @@ class ModuleDict(Module):
         self.update(() if modules is None else modules)
 
     def __getitem__(self, key: str) -> Module:
-        module: Module = self._modules[key]
+        module: Module = self.__dict__[MODULES][key]
         return module
 
     def __setitem__(self, key: str, module: Module) -> None:
@@ -172,7 +173,7 @@ class ModuleDict(Module):
         return iter(self._modules)
 
     def __contains__(self, key: object) -> bool:
-        return key in self._modules
+        return key in self.__dict__[MODULES]
 
     def keys(self) -> KeysView[str]:
         return self._modules.keys()

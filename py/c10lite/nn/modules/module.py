@@ -258,4 +258,4 @@ class Module(Calling, Storing, Converting):
         return replica
 
 
-publish(globals())
+publish({name: globals()[name] for name in ("__name__", *__all__)})

@@ -1,13 +1,26 @@
-"""Tools that work on modules and their parameters. Each is imported at its first use."""
+"""Tools that work on modules and their parameters. Some are imported at their first use."""
 
 from typing import TYPE_CHECKING
 
 from ..._binding.late_import import import_late as _import_late
 from .clip_grad import *  # noqa: F403
+from .convert_parameters import *  # noqa: F403
+from .fusion import *  # noqa: F403
+from .init import *  # noqa: F403
+from .memory_format import *  # noqa: F403
 
-_LATE_MODULES = ("rnn", "stateless")
+# These two functions hide their modules, which a later import would undo.
+from .spectral_norm import remove_spectral_norm as remove_spectral_norm
+from .spectral_norm import spectral_norm as spectral_norm
+from .weight_norm import remove_weight_norm as remove_weight_norm
+from .weight_norm import weight_norm as weight_norm
+
+_LATE_MODULES = ("parametrizations", "parametrize", "prune", "rnn", "stateless")
 
 if TYPE_CHECKING:
+    from . import parametrizations as parametrizations
+    from . import parametrize as parametrize
+    from . import prune as prune
     from . import rnn as rnn
     from . import stateless as stateless
 else:

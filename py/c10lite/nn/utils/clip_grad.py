@@ -9,8 +9,15 @@ from types import GeneratorType
 from ..._binding.handles import sparse_error, wrap
 from ..._binding.native import Handle, check, lib, own
 from ..._tensor.tensor import Tensor
+from .._deprecated import deprecated_alias
 
-__all__ = ["clip_grad_norm_", "clip_grad_value_", "clip_grads_with_norm_", "get_total_norm"]
+__all__ = [
+    "clip_grad_norm",
+    "clip_grad_norm_",
+    "clip_grad_value_",
+    "clip_grads_with_norm_",
+    "get_total_norm",
+]
 
 
 def _handles(name: str, tensors: Tensor | Iterable[Tensor]) -> list[Handle]:
@@ -63,6 +70,9 @@ def clip_grad_norm_(
     handles = _handles("clip_grad_norm_", parameters)
     options = float(max_norm), float(norm_type), bool(error_if_nonfinite)
     return wrap(own(lib.c10l_clip_grad_norm_, handles, len(handles), *options))
+
+
+clip_grad_norm = deprecated_alias(clip_grad_norm_)
 
 
 def clip_grad_value_(

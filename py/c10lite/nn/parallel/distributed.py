@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from .. import _ops
-from .. import distributed as dist
-from .._binding.native import checked, hold, lib, own
-from .._tensor.lists import tensor as make_tensor
-from .._tensor.tensor import Tensor
-from .._threads.blocks import Change, Step
-from .._threads.grad_mode import is_grad_enabled, no_grad
-from .modules import Module
+from ... import _ops
+from ... import distributed as dist
+from ..._binding.native import checked, hold, lib, own
+from ..._tensor.lists import tensor as make_tensor
+from ..._tensor.tensor import Tensor
+from ..._threads.blocks import Change, Step
+from ..._threads.grad_mode import is_grad_enabled, no_grad
+from ..modules.module import Module
 
 __all__ = ["DistributedDataParallel"]
 
@@ -139,8 +139,8 @@ class DistributedDataParallel(Module):
         return self.module(*args, **kwargs)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "process_group": None}
+        return {**super().__getstate__(), "process_group": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        super().__setstate__(state)
         _after_backward([p for p in self._trained if p.requires_grad], self._average_gradients)
