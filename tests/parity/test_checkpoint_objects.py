@@ -157,12 +157,10 @@ def test_containers_buffers_and_hooks():
     assert ours.layers[0](c10lite.ones(2)).start is ours.layers[0]
 
 
-def test_a_module_that_would_behave_otherwise_is_refused():
-    with pytest.raises(NotImplementedError, match="padding_mode"):
-        loaded(nn.Conv1d(1, 1, 3, padding=1, padding_mode="reflect"), weights_only=False)
+def test_a_module_keeps_its_backward_hooks(capsys):
     (hooked := nn.ReLU()).register_full_backward_hook(print)
-    with pytest.raises(NotImplementedError, match="ReLU that PyTorch pickled has _backward_hooks"):
-        loaded(hooked, weights_only=False)
+    loaded(hooked, weights_only=False)(c10lite.ones(1, requires_grad=True)).backward()
+    assert capsys.readouterr().out.startswith("ReLU() (tensor([1.]),)")
 
 
 SCHEDULES = {"StepLR": (2, 0.5), "CosineAnnealingLR": (5,), "LambdaLR": (math.erfc,)}

@@ -26,7 +26,7 @@ def _has_any_global_hook() -> bool:
 
 def register_module_forward_pre_hook(hook: Hook) -> RemovableHandle:
     """Module.register_forward_pre_hook, for every module."""
-    return add_hook(_global_forward_pre_hooks, hook, False, _global_call_hooks)
+    return add_hook(_global_forward_pre_hooks, hook, False, [_global_call_hooks])
 
 
 def register_module_forward_hook(
@@ -35,23 +35,23 @@ def register_module_forward_hook(
     """Module.register_forward_hook, for every module."""
     marks = [_global_forward_hooks_with_kwargs] if with_kwargs else []
     marks += [_global_forward_hooks_always_called] if always_call else []
-    return add_hook(_global_forward_hooks, hook, False, _global_call_hooks, *marks)
+    return add_hook(_global_forward_hooks, hook, False, [_global_call_hooks, *marks])
 
 
 def register_module_full_backward_pre_hook(hook: Hook) -> RemovableHandle:
     """Module.register_full_backward_pre_hook, for every module."""
-    return add_hook(_global_backward_pre_hooks, hook, False, _global_call_hooks)
+    return add_hook(_global_backward_pre_hooks, hook, False, [_global_call_hooks])
 
 
 def register_module_full_backward_hook(hook: Hook) -> RemovableHandle:
     """Module.register_full_backward_hook, for every module."""
-    return add_hook(_global_backward_hooks, hook, False, _global_call_hooks)
+    return add_hook(_global_backward_hooks, hook, False, [_global_call_hooks])
 
 
 def register_module_backward_hook(hook: Hook) -> RemovableHandle:
     """Module.register_backward_hook, for every module."""
     marks = _global_call_hooks, _global_legacy_backward_hooks
-    return add_hook(_global_backward_hooks, hook, False, *marks)
+    return add_hook(_global_backward_hooks, hook, False, marks)
 
 
 def register_module_parameter_registration_hook(hook: Hook) -> RemovableHandle:

@@ -1,7 +1,7 @@
 """The dicts that hold hooks by the ids of their handles, under PyTorch's names."""
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..._tensor.gradients import RemovableHandle
@@ -33,10 +33,15 @@ def check_callable(hook: object) -> None:
         raise TypeError(f"a hook must be callable, not {type(hook).__name__}")
 
 
-def add_hook(hooks: Any, hook: Hook, prepend: bool = False, *marks: Hooks) -> RemovableHandle:
-    """`marks` are the dicts that list the hooks with some option."""
+def add_hook(
+    hooks: Any, hook: Hook, prepend: bool = False, marks: Sequence[Hooks] = ()
+) -> RemovableHandle:
+    """`marks` are the dicts that list the hooks with some option.
+
+    Call it without stars: Python looks for Ctrl-C after such a call, and the handle would be lost.
+    """
     check_callable(hook)
-    handle = RemovableHandle(hooks, extra_dict=list(marks))
+    handle = RemovableHandle(hooks, extra_dict=marks)
     try:
         for marked in marks:
             marked[handle.id] = True

@@ -184,7 +184,7 @@ class Calling(Members):
         With kwargs it is hook(module, args, kwargs), and may return another (args, kwargs).
         """
         marks = [self._forward_pre_hooks_with_kwargs] if with_kwargs else []
-        return add_hook(self._forward_pre_hooks, hook, prepend, *marks)
+        return add_hook(self._forward_pre_hooks, hook, prepend, marks)
 
     def register_forward_hook(
         self,
@@ -200,7 +200,7 @@ class Calling(Members):
         """
         marks = [self._forward_hooks_with_kwargs] if with_kwargs else []
         marks += [self._forward_hooks_always_called] if always_call else []
-        return add_hook(self._forward_hooks, hook, prepend, *marks)
+        return add_hook(self._forward_hooks, hook, prepend, marks)
 
     def register_full_backward_pre_hook(self, hook: Hook, prepend: bool = False) -> RemovableHandle:
         """hook(module, grad_output) runs before the module's backward, and may return others."""

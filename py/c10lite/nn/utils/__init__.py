@@ -30,5 +30,9 @@ else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return _import_late(f"{__name__}.{name}")
 
+    # The functions, and the modules that are used by name.
+    __all__ = [name for name, value in globals().items() if name[0] != "_" and callable(value)]
+    __all__ += _LATE_MODULES
+
 
 del TYPE_CHECKING
