@@ -10,6 +10,9 @@ import torch
 import c10lite
 
 CLASSES = [name for name in dir(c10lite.nn) if name[0].isupper()]
+TENSORS = c10lite.nn.parameter.__all__
+UTILS_MODULES = c10lite.nn.utils._LATE_MODULES
+METHODS = dict(inspect.getmembers(c10lite.nn.Module, callable))
 IMAGES, ROWS, IDS = "x", "x[:, :, 0]", "ids"
 LAYERS = {
     IMAGES: """Identity(3); Flatten(); Flatten(0, 1); Unflatten(1, (2, -1)); Linear(6, 3);
@@ -78,11 +81,11 @@ def signature(function):
 @pytest.mark.parametrize(
     "name",
     [
-        *(f"{name}.__init__" for name in CLASSES if name != "Parameter"),
-        *(f"init.{name}" for name in c10lite.nn.init.__all__),
-        *(f"utils.{name}" for name in c10lite.nn.utils.__all__),
-        *("Parameter.__new__", "Embedding.from_pretrained"),
-        *(f"Module.{name}" for name in dir(c10lite.nn.Module) if name[0] != "_" and name != "to"),
+        *(f"{name}.__init__" for name in CLASSES if name not in TENSORS),
+        *(f"init.{name}" for name in c10lite.nn.init.__all__ if name.endswith("_")),
+        *(f"utils.{name}" for name in c10lite.nn.utils.__all__ if name not in UTILS_MODULES),
+        *("Parameter.__new__", "Buffer.__new__", "Embedding.from_pretrained"),
+        *(f"Module.{name}" for name in METHODS if name[0] != "_" and name != "to"),
     ],
 )
 def test_defaults(name):

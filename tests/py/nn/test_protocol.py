@@ -198,6 +198,7 @@ def test_the_lesser_methods():
     assert {"weight", "calls", "inner", "forward"} <= set(dir(net[0]))
     replica = inner._replicate_for_data_parallel()
     assert (list(replica.state_dict()), len(inner.state_dict())) == (["calls"], 2)
+    assert list(nn.Module.state_dict(inner, {}, "x.")) == ["x.weight", "x.calls"]
     inner._get_name = lambda: "Renamed"
     assert repr(inner) == "Renamed()"
     with pytest.raises(TypeError):

@@ -77,12 +77,14 @@ class Storing(Members):
             destination[prefix + _loading.EXTRA_STATE] = self.get_extra_state()
 
     def state_dict(
-        self, destination: Any = None, prefix: str = "", keep_vars: bool = False
+        self, *args: Any, destination: Any = None, prefix: str = "", keep_vars: bool = False
     ) -> dict[str, Any]:
         """The parameters and persistent buffers, under every name that they have.
 
         The tensors share the module's memory, and are detached unless keep_vars is true.
         """
+        if args:  # as older overrides pass them
+            destination, prefix, keep_vars = *args, *(destination, prefix, keep_vars)[len(args) :]
         if destination is None:
             destination = OrderedDict()
             destination._metadata = OrderedDict()
