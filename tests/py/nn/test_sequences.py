@@ -133,6 +133,8 @@ def test_the_choice_of_a_kernel_changes_nothing():
     ("call", "error", "words"),
     [
         ("nn.LSTM(4, 0)", ValueError, "hidden_size"),
+        ("nn.LSTM(4, 3, 2**31)", ValueError, "at most 10000"),
+        ("nn.TransformerEncoder(nn.ReLU(), 2**31)", ValueError, "at most 10000"),
         ("nn.LSTM(4, 3.0)", TypeError, "hidden_size"),
         ("nn.LSTM(4, 3, dropout=2)", ValueError, "probability"),
         ("nn.LSTM(4, 3, proj_size=3)", ValueError, "proj_size"),

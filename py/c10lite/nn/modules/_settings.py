@@ -6,6 +6,8 @@ from typing import Any
 from ..._tensor.tensor import Tensor
 
 Sizes = Sequence[int] | int
+# Far above any real model. Layers are made one by one, so a mistaken count would run for hours.
+MAX_LAYERS = 10_000
 
 
 def describe(layer: object, *names: str) -> str:
@@ -34,6 +36,11 @@ def showing_value(name: str) -> Callable[[Any], str]:
         return str(getattr(self, name))
 
     return extra_repr
+
+
+def check_depth(num_layers: int) -> None:
+    if num_layers > MAX_LAYERS:
+        raise ValueError(f"num_layers must be at most {MAX_LAYERS}, but is {num_layers}")
 
 
 def check_ndim(

@@ -15,7 +15,7 @@ from ...amp.autocast_mode import is_autocast_enabled
 from .. import init
 from ..parameter import Parameter
 from ..utils.rnn import PackedSequence
-from ._settings import changed, check_ndim
+from ._settings import changed, check_depth, check_ndim
 from ._weights import add_weights
 from .module import Module
 
@@ -93,6 +93,7 @@ class RNNBase(_Recurrent):
             raise ValueError("only an LSTM takes a proj_size")
         if not 0 <= proj_size < hidden_size:
             raise ValueError(f"proj_size must be from 0 to {hidden_size - 1}, but is {proj_size}")
+        check_depth(num_layers)
         _check_dropout(dropout, num_layers)
 
         self.mode, self.input_size, self.hidden_size = mode, input_size, hidden_size

@@ -15,6 +15,7 @@ from ..._types.dtype import dtype as DType
 from .. import functional as F
 from .. import init
 from ._attention import MultiheadAttention
+from ._settings import check_depth
 from .activation import GELU, ReLU
 from .container import ModuleList
 from .dropout import Dropout
@@ -34,6 +35,7 @@ _Function = Callable[[Tensor], Tensor]
 
 
 def _get_clones(module: Module, N: int) -> ModuleList:
+    check_depth(N)
     return ModuleList(copy.deepcopy(module) for _ in range(N))
 
 
