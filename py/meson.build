@@ -69,6 +69,7 @@ python_library = shared_library(
   'native/guards.c',
   'native/lists.c',
   'native/mapping.c',
+  'native/methods.c',
   'native/numpy.c',
   'native/ownership.c',
   'native/packages.c',

@@ -190,6 +190,9 @@ def function(row: Row, op: Op, name: str, in_place_name: str = "") -> list[str]:
     header = signature(row, op, "inplace: _b.bool = False" * bool(in_place_name))
     numbers = [p.name for p in op.params if p.name in row.numbers and not p.written]
     out = ", out" if out_op else ""
+    is_hidden = any(python_name(param.name) == name for param in op.params)  # as in pad(x, pad)
+    itself = f"globals()[{name!r}]" if is_hidden else name
+    recover = f"_as.recover({itself}, {op.full_name!r}, {numbers}, [{given}]{out})"
     for_sparse = ["except SparseError:", f"    return _as.call_sparse({op.name!r}, [{given}]{out})"]
     return [
         f"def {name}({header}) -> {result_annotation(row)}:",
@@ -198,8 +201,8 @@ def function(row: Row, op: Op, name: str, in_place_name: str = "") -> list[str]:
         "    try:",
         *indented(body, 2),
         *indented(for_sparse * row.sparse),
-        "    except _as.CONVERSION_ERRORS as error:",
-        f"        raise _as.explain(error, {op.full_name!r}, {numbers}, [{given}]{out}) from None",
+        "    except _as.CONVERSION_ERRORS:",
+        f"        return {recover}" + "  # type: ignore[no-any-return]" * is_hidden,
         "",
     ]
 

@@ -38,18 +38,28 @@ from ._exchange.dlpack import from_dlpack as from_dlpack
 from ._exchange.dlpack import to_dlpack as to_dlpack
 from ._exchange.numpy import from_numpy as from_numpy
 from ._ops import *  # noqa: F403
+from ._tensor.legacy import BFloat16Tensor as BFloat16Tensor
 from ._tensor.legacy import BoolTensor as BoolTensor
 from ._tensor.legacy import ByteTensor as ByteTensor
+from ._tensor.legacy import CharTensor as CharTensor
 from ._tensor.legacy import DoubleTensor as DoubleTensor
 from ._tensor.legacy import FloatTensor as FloatTensor
+from ._tensor.legacy import HalfTensor as HalfTensor
 from ._tensor.legacy import IntTensor as IntTensor
 from ._tensor.legacy import LongTensor as LongTensor
+from ._tensor.legacy import ShortTensor as ShortTensor
+from ._tensor.legacy import set_default_tensor_type as set_default_tensor_type
+from ._tensor.legacy import typename as typename
+from ._tensor.legacy import types_on as _types_on
 from ._tensor.lists import as_tensor as as_tensor
 from ._tensor.lists import tensor as tensor
 from ._tensor.printing import set_printoptions as set_printoptions
 from ._tensor.tensor import Tensor as Tensor
+from ._tensor.tensor import get_device as get_device
 from ._tensor.tensor import is_complex as is_complex
 from ._tensor.tensor import is_floating_point as is_floating_point
+from ._tensor.tensor import is_inference as is_inference
+from ._tensor.tensor import is_signed as is_signed
 from ._tensor.tensor import is_tensor as is_tensor
 from ._tensor.tensor import numel as numel
 from ._tensor.tensor import result_type as result_type
@@ -102,6 +112,7 @@ from .random import set_rng_state as set_rng_state
 
 # These are imported on first use, which keeps `import c10lite` fast.
 if TYPE_CHECKING:
+    from . import _C as _C
     from . import accelerator as accelerator
     from . import amp as amp
     from . import compiler as compiler
@@ -114,6 +125,7 @@ if TYPE_CHECKING:
     from . import mps as mps
     from . import onnx as onnx
     from . import optim as optim
+    from . import overrides as overrides
     from . import quantization as quantization
     from . import safetensors as safetensors
     from . import signal as signal
@@ -121,6 +133,7 @@ if TYPE_CHECKING:
     from . import special as special
     from . import testing as testing
     from . import torch_version as torch_version
+    from . import types as types
     from . import utils as utils
     from . import xpu as xpu
     from ._devices.precision import *  # noqa: F403
@@ -138,6 +151,7 @@ if TYPE_CHECKING:
     from .compiler import compile as compile
 else:
     _LATE_MODULES = (
+        "_C",
         "accelerator",
         "amp",
         "compiler",
@@ -150,6 +164,7 @@ else:
         "mps",
         "onnx",
         "optim",
+        "overrides",
         "quantization",
         "safetensors",
         "signal",
@@ -157,6 +172,7 @@ else:
         "special",
         "testing",
         "torch_version",
+        "types",
         "utils",
         "xpu",
     )
@@ -209,6 +225,7 @@ _moved.install()
 __version__ = _decode(_lib.c10l_version())
 
 cuda = _importable_module("cuda")
+vars(cuda).update(_types_on("cuda"))
 sim = _importable_module("sim")
 
 newaxis = None

@@ -10,7 +10,7 @@ import math
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _ops
-from ._binding.handles import wrap
+from ._binding.handles import new_instance, plain_alias, wrap
 from ._binding.native import NONE, FormatError, Handle, ffi, lib, own
 from ._checkpoints.checkpoint import DEFAULT_PROTOCOL, get_unsafe_globals_in_checkpoint, load, save
 from ._checkpoints.safe_globals import (
@@ -32,6 +32,7 @@ __all__ = [
     "get_safe_globals",
     "get_unsafe_globals_in_checkpoint",
     "load",
+    "rebuild_subclass",
     "rebuild_tensor",
     "safe_globals",
     "save",
@@ -70,14 +71,16 @@ def _reduce(self: Tensor, protocol: SupportsIndex, /) -> tuple[Any, ...]:
     data: Any = None
     attributes = {"requires_grad": True} if self.requires_grad else {}
     with _WITHOUT_MODES:
-        alias = self.detach()  # which keeps its layout, whatever other threads do to self
+        alias = plain_alias(self)  # which keeps its layout, whatever other threads do to self
         stored, strides = _packed(alias)
         if not alias.is_meta:
             memory = _memory_of(stored.cpu()) if stored.numel() else b""
             data = pickle.PickleBuffer(memory) if int(protocol) >= 5 else bytes(memory)
     layout = (alias.dtype._name, tuple(alias.shape), strides, str(alias.device))
-    reduced = rebuild_tensor, (_VERSION, *layout, data, attributes)
-    return (*reduced, vars(self)) if vars(self) else reduced
+    fields = (_VERSION, *layout, data, attributes)
+    if type(self) is not type(alias):
+        return rebuild_subclass, (type(self), *fields), self.__getstate__()
+    return (rebuild_tensor, fields, vars(self)) if vars(self) else (rebuild_tensor, fields)
 
 
 def _is_sizes(values: object) -> bool:
@@ -131,11 +134,29 @@ def rebuild_tensor(version: int, *fields: Any) -> Tensor:
         return tensor.to(fields[3]).detach().requires_grad_(bool(fields[5]))
 
 
+def rebuild_subclass(cls: type[Tensor], version: int, *fields: Any) -> Tensor:
+    """Like rebuild_tensor, for an instance of a subclass. It does not call the constructor."""
+    tensor = rebuild_tensor(version, *fields)
+    return tensor._make_subclass(cls, tensor, tensor.requires_grad)
+
+
+def _set_state(tensor: Tensor, state: Any) -> None:
+    """Takes a result of __getstate__, as pickle would."""
+    if hasattr(type(tensor), "__setstate__"):
+        tensor.__setstate__(state)  # type: ignore[attr-defined]
+        return
+    attributes, slots = state if isinstance(state, tuple) else (state, {})
+    vars(tensor).update(attributes or {})
+    for name, value in slots.items():
+        setattr(tensor, name, value)
+
+
 def _copy(self: Tensor) -> Tensor:
     """Another tensor over the same memory."""
-    result = _ops.detach(self)
-    vars(result).update(vars(self))
-    return result.requires_grad_(self.requires_grad)
+    result = new_instance(type(self), plain_alias(self).requires_grad_(self.requires_grad))
+    if (state := self.__getstate__()) is not None:
+        _set_state(result, state)
+    return result
 
 
 def _deep_copy(self: Tensor, memo: dict[Any, Any]) -> Tensor:
@@ -146,11 +167,11 @@ def _deep_copy(self: Tensor, memo: dict[Any, Any]) -> Tensor:
         raise RuntimeError("deepcopy: only a leaf of the graph can be copied; use detach().clone()")
     key = (__name__, lib.c10l_storage_id(self._handle))
     sibling = memo[key][0]._handle if key in memo else NONE
-    result = wrap(own(lib.c10l_deep_copy, self._handle, sibling))
+    result = new_instance(type(self), wrap(own(lib.c10l_deep_copy, self._handle, sibling)))
     memo.setdefault(key, (result, self))  # the original, so that its storage's id is not reused
     if self.grad is not None:
         result.grad = copy.deepcopy(self.grad, memo)
-    if vars(self):
+    if (state := self.__getstate__()) is not None:
         memo[id(self)] = result  # an attribute may lead back here
-        vars(result).update(copy.deepcopy(vars(self), memo))
+        _set_state(result, copy.deepcopy(state, memo))
     return result.requires_grad_(self.requires_grad)

@@ -1,6 +1,7 @@
 /* Tensor.shape, .dtype and .device, for which one call through cffi would take five times as long
  * as all the rest. Each reads the tensor anew, so none can be stale. */
 #include "python_api.h"
+#include "tensor/reassign.h"
 
 #include <string.h>
 
@@ -44,6 +45,21 @@ py_object *c10i_py_device_of(py_object *self, py_object *const *args, ptrdiff_t 
     const c10l_device device = c10l_tensor_device(tensor);
     return device == C10L_CPU ? c10i_py_share(cpu_device)
                               : c10i_py.PyObject_CallFunction(make_device, "i", device);
+}
+
+/* base_of(tensor) gives a new Tensor for what that is a view of, or None. */
+py_object *c10i_py_base_of(py_object *self, py_object *const *args, ptrdiff_t count) {
+    (void)self;
+    c10l_tensor *tensor;
+    C10I_PY_LOCAL handle = sole_handle(args, count, &tensor);
+    if (!handle)
+        return NULL;
+    c10l_tensor *base;
+    {
+        C10I_USE(tensor);
+        base = c10l_retain(c10i_base_of(tensor));
+    }
+    return base ? c10i_py_wrap(base) : c10i_py_none();
 }
 
 static py_object *new_size(const int64_t *sizes, int64_t ndim) {

@@ -178,6 +178,8 @@ py_object *c10i_py_prepare_getters(py_object *self, py_object *const *args, ptrd
 py_object *c10i_py_shape_of(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_dtype_of(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_device_of(py_object *self, py_object *const *args, ptrdiff_t count);
+py_object *c10i_py_base_of(py_object *self, py_object *const *args, ptrdiff_t count);
+py_object *c10i_py_quick_methods(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_call_with_ints(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_basic_subscript(py_object *self, py_object *const *args, ptrdiff_t count);
 py_object *c10i_py_number_of(py_object *self, py_object *const *args, ptrdiff_t count);

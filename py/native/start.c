@@ -104,6 +104,8 @@ static void store_builtins(py_object *list) {
         {"tensor_of", c10i_py_tensor_of, METH_FASTCALL, NULL},
         {"import_array", c10i_py_import_array, METH_FASTCALL, NULL},
         {"export_array", c10i_py_export_array, METH_FASTCALL, NULL},
+        {"base_of", c10i_py_base_of, METH_FASTCALL, NULL},
+        {"quick_methods", c10i_py_quick_methods, METH_FASTCALL, NULL},
         {"stop", stop, METH_FASTCALL, NULL},
     };
     c10i_py.PyList_SetSlice(list, 0, c10i_py.PyList_Size(list), NULL);

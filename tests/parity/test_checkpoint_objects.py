@@ -82,7 +82,7 @@ def test_plain_values_stand_in():
         torch.sparse_csr,
         torch.per_tensor_affine,
     ]
-    assert loaded(values) == [*map(str, values)]
+    assert loaded(values) == [*map(c10lite.device, ("mps", "xpu:1")), *map(str, values[2:])]
     c10lite.save(loaded(values[:2]), file := io.BytesIO())
     assert torch.load(io.BytesIO(file.getvalue())) == values[:2]
     assert c10lite.ones(1).type(loaded(torch.HalfTensor)).dtype is c10lite.float16

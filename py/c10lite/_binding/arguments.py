@@ -1,14 +1,15 @@
 """Python values as arguments of C functions.
 
-The generated functions convert hopefully and quickly. Only when that raises does `explain` go
-through the op's schema to name the argument at fault.
+The generated functions convert hopefully and quickly. Only when that raises does `recover` look
+for an override, or go through the op's schema to name the argument at fault.
 """
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+import sys
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._devices.device import device
 from .._exchange.numpy import is_numpy_array
@@ -21,6 +22,8 @@ from .native import NONE, Handle, check, checked, decode, ffi, lib, own
 
 if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
+
+_Result = TypeVar("_Result")
 
 Number = bool | int | float | complex
 Dims = Sequence[int] | int | None
@@ -304,9 +307,7 @@ def value_error(subject: str, param: Handle, value: Any, takes_number: bool) -> 
     return None
 
 
-def explain(
-    error: Exception, op: str, numbers: list[str], values: list[Any], out: Any = None
-) -> Exception:
+def _explain(error: Any, op: str, numbers: list[str], values: list[Any], out: Any) -> Any:
     """A better error than the one that converting these arguments raised."""
     schema = lib.c10l_op_schema(lib.c10l_op_find(op.encode()))
     name = op.partition(".")[0]
@@ -321,6 +322,23 @@ def explain(
     if isinstance(error, SparseError):
         return SparseError(f"{name}: argument 'out' is sparse, which is not implemented")
     return error
+
+
+def recover(
+    function: Callable[..., _Result],
+    op: str,
+    numbers: list[str],
+    values: list[Any],
+    out: Any = None,
+) -> _Result:
+    """For a generated function, in the handler of what converting its arguments has raised."""
+    tensor_likes = import_late("c10lite._dispatch.tensor_likes")
+    if overriders := tensor_likes.notice(*values, out):
+        result: _Result = tensor_likes.hand_over(
+            function, op.split(".")[0], values, out, overriders
+        )
+        return result
+    raise _explain(sys.exception(), op, numbers, values, out) from None
 
 
 def call_sparse(op: str, values: list[Any], out: Any = None) -> Tensor:

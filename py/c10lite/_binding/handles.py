@@ -7,9 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import ref
 
+from .late_import import import_late
 from .locks import fork_safe_lock
 from .native import (
     NONE,
@@ -26,6 +27,8 @@ from .native import (
 
 if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
+
+_Tensor = TypeVar("_Tensor", bound="Tensor")
 
 
 class TensorBase:
@@ -49,6 +52,8 @@ _registered: dict[int, ref[Tensor]] = {}
 # An item for each dispatch mode that C holds. Only a mode makes a typed call return a tensor
 # that Python has seen, so only then is a result looked up.
 _live_modes: dict[int, object] = {}
+# An item for each reason to look for __torch_function__; see _dispatch/checking.py.
+watched: dict[int, object] = {}
 _slot = vars(TensorBase)["_handle"]
 _slot_lock = fork_safe_lock()  # for replacing that attribute of the class
 
@@ -94,6 +99,49 @@ def register(tensor: Tensor) -> Handle:
     _registered[key] = ref(tensor, partial(_registered.pop, key))
     lib.c10l_mark_wrapped(handle)
     return handle
+
+
+def call_without_dispatch(*args: Any, **kwargs: Any) -> Any:
+    """The __torch_dispatch__ of a class that has none."""
+    return NotImplemented
+
+
+def call_without_override(
+    func: Callable[..., Any],
+    types: object,
+    args: tuple[Any, ...] = (),
+    kwargs: dict[str, Any] | None = None,
+) -> Any:
+    """The __torch_function__ of a class that has no override, and whose ops give plain tensors."""
+    with import_late("c10lite._dispatch.overriding").DisableTorchFunctionSubclass():
+        return func(*args, **(kwargs or {}))
+
+
+def plain_alias(tensor: TensorBase) -> Tensor:
+    """detach(), which no override sees."""
+    return wrap(own(lib.c10l_detach, tensor._handle))
+
+
+def new_instance(cls: type[_Tensor], source: Tensor) -> _Tensor:
+    """An object of any class of tensors, which takes the place of a new tensor."""
+    if cls is _tensor_class:
+        return source  # type: ignore[return-value]
+    tensor = _new(cls)
+    tensor._handle = source._handle
+    register(tensor)
+    admit(tensor, cls)
+    return tensor
+
+
+def admit(tensor: Tensor, cls: Any) -> None:
+    """Sees to it that the overrides of the tensor's new class will be called, or else raises."""
+    if cls.__torch_dispatch__ is not call_without_dispatch:
+        raise NotImplementedError(
+            f"{cls.__name__} defines __torch_dispatch__, which c10lite cannot call for a Tensor "
+            "subclass; use __torch_function__ or a DispatchMode"
+        )
+    if cls is not _tensor_class and cls.__torch_function__ is not call_without_override:
+        import_late("c10lite._dispatch.checking").watch(tensor)
 
 
 def _register_for_modes(tensor: Tensor) -> Handle:

@@ -5,14 +5,14 @@ from types import ModuleType
 from typing import Any
 
 from .locks import fork_safe_lock
-from .publish import publish
+from .publish import as_method, publish
 
 # A child that was forked during another thread's import would wait for that import for good.
-_lock = fork_safe_lock()
+import_lock = fork_safe_lock()
 
 
 def import_late(name: str) -> ModuleType:
-    with _lock:
+    with import_lock:
         __import__(name)
     return sys.modules[name]
 
@@ -54,8 +54,11 @@ class _LateMethod:
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         holder, module, class_name = self.source
-        method = vars(getattr(import_late(module), class_name))[self.name]
-        setattr(holder, self.name, method)
+        source = getattr(import_late(module), class_name)
+        with import_lock:  # all threads must get the same object
+            if vars(holder)[self.name] is self:
+                setattr(holder, self.name, as_method(self.name, vars(source)[self.name]))
+        method = vars(holder)[self.name]
         return method.__get__(instance, owner)
 
 

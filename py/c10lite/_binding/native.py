@@ -102,7 +102,11 @@ tensor_of: "Callable[[object, int | None], Tensor | None]"
 import_array: "Callable[[object, object], Tensor | None]"
 export_array: Callable[[Any, tuple[Any, ...]], object]
 prepare_getters, shape_of, dtype_of, device_of, call_with_ints, basic_subscript = _builtins[9:15]
-number_of, lists_of, tensor_of, import_array, export_array = _builtins[15:]
+number_of, lists_of, tensor_of, import_array, export_array = _builtins[15:20]
+
+base_of: "Callable[[Any], Tensor | None]"
+quick_methods: Callable[..., tuple[Any, Any]]
+base_of, quick_methods = _builtins[20:]
 
 _EXCEPTIONS: dict[int, type[Exception]] = {
     lib.C10L_ERROR_VALUE: ValueError,

@@ -14,6 +14,24 @@ def named(name: str, doc: str, function: _Function) -> _Function:
     return function
 
 
+def copy_function(function: FunctionType, qualified_name: str) -> FunctionType:
+    name = qualified_name.rpartition(".")[2]
+    code, closure = function.__code__, function.__closure__
+    copy = FunctionType(code, function.__globals__, name, function.__defaults__, closure)
+    copy.__qualname__, copy.__kwdefaults__ = qualified_name, function.__kwdefaults__
+    copy.__annotations__ = function.__annotations__
+    return copy
+
+
+def as_method(name: str, member: Any) -> Any:
+    """A member of Tensor. A module's function is copied, so that an override can tell the two."""
+    if type(member) is not FunctionType or "." in member.__qualname__:
+        return member
+    method = copy_function(member, f"Tensor.{name}")
+    method.__module__ = "c10lite"
+    return method
+
+
 def publish(names: dict[str, Any]) -> None:
     """Given a public module's globals, makes what it has taken from private modules its own."""
     for name, value in names.items():

@@ -16,7 +16,7 @@ from .allowance import Refusal
 
 
 class AbsentDevice(str):
-    """The name of a device with no back end here, such as "mps". It is saved as a device again."""
+    """The name of a device whose type is not known here. It is saved as a device again."""
 
     __slots__ = ()
 

@@ -9,8 +9,10 @@ from itertools import chain
 from typing import IO, Any, NamedTuple
 
 from .. import nn
+from .._binding.handles import plain_alias
 from .._binding.native import lib
 from .._devices.device import device
+from .._dispatch.overriding import DisableTorchFunction
 from .._tensor.legacy import STORAGE_CLASSES, TensorType
 from .._tensor.tensor import Tensor
 from .._types.dtype import dtype
@@ -54,9 +56,8 @@ def _pytorchs_name(obj: Any) -> str | None:
         return str(obj)
     if cls is dtype:
         return f"torch.{obj._name}"
-    if obj is Tensor or cls is TensorType:
-        return f"torch.{obj.__name__}"
-    if cls is type and obj.__module__.startswith("c10lite.optim"):
+    is_optimizer = cls is type and obj.__module__.startswith("c10lite.optim")
+    if obj is Tensor or cls is TensorType or is_optimizer:
         return f"torch{obj.__module__.removeprefix('c10lite')}.{obj.__name__}"
     return "torch.nn.parameter.Parameter" if obj is nn.Parameter else None
 
@@ -91,12 +92,13 @@ class _Translating(pickle._Pickler):
         if (cls := type(obj)) in _LITERALS:
             return NotImplemented
         if isinstance(obj, Tensor):
-            return self._reduce_tensor(obj)
+            is_own = cls.__reduce_ex__.__module__.partition(".")[0] == "c10lite"
+            return self._reduce_tensor(obj) if is_own else NotImplemented
         if cls is OrderedDict:  # its own reduction runs a bare `except` that swallows Ctrl-C
             return OrderedDict, (), vars(obj) or None, None, iter(obj.items())
         if cls is Size:
             return _Global("torch.Size"), (tuple(obj),)
-        if cls is device or cls is AbsentDevice:
+        if issubclass(cls, (device, AbsentDevice)):
             return _Global("torch.device"), (str(obj),)
         if cls is TorchVersion:
             return _Global("torch.torch_version.TorchVersion"), (str(obj),)
@@ -112,9 +114,9 @@ class _Translating(pickle._Pickler):
     def _reduce_tensor(self, tensor: Tensor) -> tuple[_Global, tuple[Any, ...]]:
         if tensor.is_sparse:
             raise NotImplementedError("save: a tensor is sparse; save its indices and its values")
-        state = vars(tensor)
-        if isinstance(tensor, nn.Parameter):
-            fields: tuple[Any, ...] = (tensor.detach(), tensor.requires_grad, OrderedDict())
+        state = tensor.__getstate__() or {}
+        if issubclass(type(tensor), nn.Parameter):
+            fields: tuple[Any, ...] = (plain_alias(tensor), tensor.requires_grad, OrderedDict())
             if state:
                 return _Global("torch._utils._rebuild_parameter_with_state"), (*fields, state)
             return _Global("torch._utils._rebuild_parameter"), fields
@@ -127,7 +129,7 @@ class _Translating(pickle._Pickler):
 
     def _describe(self, tensor: Tensor) -> tuple[str, tuple[Any, ...]]:
         # An alias keeps its layout, whatever other threads do to the original.
-        tensor, requires_grad = tensor.detach(), tensor.requires_grad
+        tensor, requires_grad = plain_alias(tensor), tensor.requires_grad
         common = (tuple(tensor.shape), tensor.stride(), requires_grad)
         if tensor.is_meta:
             return "_rebuild_meta_tensor_no_storage", (tensor.dtype, *common)
@@ -186,6 +188,6 @@ def pickle_checkpoint(obj: object, module: Any, protocol: int, is_legacy: bool) 
         raise ValueError("save: pickle_protocol 0 has no way to refer to a storage")
     pickler = _new_pickler(module, file := io.BytesIO(), protocol)
     pickler.is_legacy, pickler.storages = is_legacy, {}
-    with _WITHOUT_MODES:
+    with _WITHOUT_MODES, DisableTorchFunction():
         pickler.dump(obj)
     return Pickled(file.getvalue(), protocol, list(pickler.storages.values()))

@@ -12,6 +12,7 @@ from types import MethodType
 from typing import Any
 
 from .. import _ops, nn
+from .._binding.handles import new_instance
 from .._binding.native import FormatError, lib
 from .._exchange.numpy import copy_of_array
 from .._tensor.tensor import Tensor
@@ -179,8 +180,7 @@ class TensorMaker:
         is_class = isinstance(cls, type) and issubclass(cls, Tensor)
         if not (is_maker and is_class and type(fields) is tuple):
             raise FormatError("load: a tensor with attributes or a class of its own is damaged")
-        tensor = object.__new__(cls)
-        tensor._handle = make(*fields)._handle
+        tensor = new_instance(cls, make(*fields))
         if (set_state := getattr(cls, "__setstate__", None)) is not None:
             set_state(tensor, state)
         else:

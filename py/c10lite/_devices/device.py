@@ -6,23 +6,38 @@ import builtins
 import operator
 from collections.abc import Callable
 from functools import partial
+from typing import NoReturn
 
 from .._binding.native import check, decode, lib, non_negative
 from .._threads.guards import BlockGuard
+
+# PyTorch's other types of device, which can be named even if they have no back end here.
+_OTHER_TYPES = """
+    fpga hip hpu ideep ipu lazy maia mkldnn mps mtia opencl opengl privateuseone ve vulkan xla xpu
+""".split()  # noqa: SIM905
+_MAX_INDEX = 127  # of those, as in PyTorch
 
 
 class device(BlockGuard):
     """A device type, such as "cpu", with or without an index. In `with`, it is the default."""
 
     __module__ = "c10lite"
-    __slots__ = ("_device_code",)
+    __slots__ = ("_device_code", "_type_and_index")
     _device_code: int
+    _type_and_index: tuple[str, int | None]  # only for an _Unusable
 
     def __init__(self, type: str | int | device, index: int | None = None) -> None:
+        if isinstance(type, _Unusable):
+            type = str(type)
         if isinstance(type, device):
             code = type._device_code
         elif isinstance(type, str) and "\0" not in type:
-            code = non_negative(lib.c10l_device_parse(type.encode()))
+            code = lib.c10l_device_parse(type.encode())
+            if code < 0 and _is_only_a_name(type.partition(":")[0]):
+                self._type_and_index, self._tokens = _parse(type, index), []
+                self.__class__ = _Unusable
+                return
+            non_negative(code)
         elif isinstance(type, int) and index is None:
             code, index = lib.c10l_device_make(lib.C10L_DEVICE_TYPE_CUDA, -1), type
         else:
@@ -64,6 +79,50 @@ class device(BlockGuard):
 
 
 _Device = device
+
+
+class _Unusable(device):
+    """A device with no back end. It has no code, so that C never sees it."""
+
+    __slots__ = ()
+
+    @property
+    def _device_code(self) -> NoReturn:  # type: ignore[override]
+        raise NotImplementedError(f"c10lite has no back end for the device {str(self)!r}")
+
+    @property
+    def type(self) -> str:
+        return self._type_and_index[0]
+
+    @property
+    def index(self) -> int | None:
+        return self._type_and_index[1]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Unusable) and self._type_and_index == other._type_and_index
+
+    def __hash__(self) -> int:
+        return hash(self._type_and_index)
+
+
+def _is_only_a_name(type_name: str) -> bool:
+    """After parsing has failed. If so, it clears that error."""
+    is_unknown = type_name in _OTHER_TYPES and lib.c10l_device_parse(type_name.encode()) < 0
+    if is_unknown:
+        lib.c10l_clear_error()
+    return is_unknown
+
+
+def _parse(text: str, index: int | None) -> tuple[str, int | None]:
+    full = text if index is None else f"{text}:{operator.index(index)}"
+    name, colon, digits = full.partition(":")
+    if colon and digits not in map(str, range(_MAX_INDEX + 1)):
+        raise RuntimeError(f"device: {full!r} does not end in an index from 0 to {_MAX_INDEX}")
+    return name, int(digits) if colon else None
+
+
+def is_usable(given: device) -> bool:
+    return not isinstance(given, _Unusable)
 
 
 def device_from_code(code: int) -> device:

@@ -8,6 +8,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from .._binding.handles import TensorBase
+from .._binding.late_import import import_late
 from .._binding.native import array_priority, export_array, ffi, import_array, lib, non_negative
 from .._types.dtype import BY_CODE, BY_NAME, dtype
 
@@ -85,8 +86,11 @@ def _operator_dtype(tensor: Tensor, operand: Tensor, is_division: bool) -> dtype
 def operate(
     method: Callable[[Any, Tensor], Any], tensor: Any, other: object, in_place: bool = False
 ) -> Any:
-    """Calls an operator's method with a tensor for an array. Anything else is NotImplemented."""
+    """Calls an operator's method with a tensor for an array. Anything else may have an override."""
     if not is_numpy_array(other):
+        if hasattr(other, "__torch_function__"):
+            tensor_likes = import_late("c10lite._dispatch.tensor_likes")
+            return tensor_likes.try_method(method.__name__, tensor, other)
         return NotImplemented
     operand = copy_of_array(other)
     common = _operator_dtype(tensor, operand, method.__name__.endswith("truediv__"))

@@ -120,6 +120,8 @@ class Gradients(TensorBase):
     def grad(self) -> None:
         self.grad = None
 
+    _grad = grad
+
     @property
     def grad_fn(self) -> graph.Node | None:
         if self.is_leaf:

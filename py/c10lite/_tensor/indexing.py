@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._binding.arguments import Number, number_or_none
 from .._binding.handles import SparseError, TensorBase, sparse_error
+from .._binding.late_import import import_late
 from .._binding.native import NULL, basic_subscript, check, lib, new_tensor
 from .._exchange.numpy import is_numpy_value
 from .._types.dtype import BY_NAME
@@ -115,11 +116,20 @@ def _items(key: Any) -> list[Item]:
     return items
 
 
+def _try_override(name: str, *args: Any) -> Any:
+    return import_late("c10lite._dispatch.tensor_likes").try_method(name, *args)
+
+
 def get_item(self: TensorBase, key: Any) -> Tensor:
     """self[key]: a view, or a copy if the key has lists, arrays or tensors of indices or masks."""
     if (view := basic_subscript(self, key)) is not None:
         return view
-    items = _items(key)
+    try:
+        items = _items(key)
+    except IndexError:
+        if (result := _try_override("__getitem__", self, key)) is NotImplemented:
+            raise
+        return result  # type: ignore[no-any-return]
     return new_tensor(lib.c10l_subscript, self._handle, items or NULL, len(items))
 
 
@@ -130,8 +140,15 @@ def set_item(self: TensorBase, key: Any, value: Tensor | Number) -> None:
     except SparseError:
         raise sparse_error("__setitem__") from None
     if handle is None:
+        if _try_override("__setitem__", self, key, value) is not NotImplemented:
+            return
         raise TypeError(f"can assign a Tensor or a number to a Tensor, not {type(value).__name__}")
     if key is False:  # PyTorch looks no further at the value, and for True it converts any
         return
-    items = _items(None if key is True else key)
+    try:
+        items = _items(None if key is True else key)
+    except IndexError:
+        if _try_override("__setitem__", self, key, value) is NotImplemented:
+            raise
+        return
     check(lib.c10l_subscript_assign(self._handle, items or NULL, len(items), handle))

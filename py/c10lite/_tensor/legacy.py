@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any
 from .. import _ops
 from .._binding.arguments import DeviceLike
 from .._binding.handles import TensorBase
-from .._types.dtype import BY_NAME, dtype, get_default_dtype
+from .._binding.native import basic_subscript
+from .._devices.device import set_default_device
+from .._types.dtype import BY_NAME, dtype, get_default_dtype, set_default_dtype
+from .._types.options import layout
 from .._types.size import Size
 from . import lists
 
@@ -58,33 +61,53 @@ def construct(
     source: Tensor = args[0]
     if kind not in (None, source.dtype):
         raise TypeError(f"{name}: expected a tensor of {kind}, not of {source.dtype}")
-    return _ops.to(source[...], None, device)
+    alias: Any = basic_subscript(source, ...)  # which no override sees
+    return _ops.to(alias, None, device)
 
 
 class TensorType(type):
-    """The class of FloatTensor and its like, which stand for a dtype on the CPU."""
+    """The class of FloatTensor and its like, which stand for a dtype on a type of device."""
 
     dtype: dtype
+    _device_type: str
+    is_sparse = False
+    layout = layout.strided
 
-    def __call__(cls, *args: Any, device: DeviceLike = "cpu") -> Tensor:
-        return construct(cls.__name__, args, cls.dtype, device)
+    @property
+    def is_cuda(cls) -> bool:
+        return cls._device_type == "cuda"
+
+    def __call__(cls, *args: Any, device: DeviceLike | None = None) -> Tensor:
+        place = cls._device_type if device is None else device
+        return construct(cls.__name__, args, cls.dtype, place)
 
     def __instancecheck__(cls, value: Any) -> bool:
         is_tensor: bool = isinstance(value, TensorBase)
-        return is_tensor and value.dtype is cls.dtype and value.is_cpu
+        return is_tensor and value.dtype is cls.dtype and value.device.type == cls._device_type
 
 
-def _tensor_type(name: str) -> Any:
-    members = {"dtype": BY_NAME[name], "__module__": "c10lite"}
+def _tensor_type(name: str, device_type: str = "cpu") -> Any:
+    module = "c10lite" if device_type == "cpu" else f"c10lite.{device_type}"
+    members = {"dtype": BY_NAME[name], "_device_type": device_type, "__module__": module}
     return TensorType(f"{_STEMS[name]}Tensor", (), members)
 
 
+BFloat16Tensor = _tensor_type("bfloat16")
 BoolTensor = _tensor_type("bool")
 ByteTensor = _tensor_type("uint8")
+CharTensor = _tensor_type("int8")
 DoubleTensor = _tensor_type("float64")
 FloatTensor = _tensor_type("float32")
+HalfTensor = _tensor_type("float16")
 IntTensor = _tensor_type("int32")
 LongTensor = _tensor_type("int64")
+ShortTensor = _tensor_type("int16")
+
+
+def types_on(device_type: str) -> dict[str, TensorType]:
+    """The tensor types of a device's module, by their names."""
+    names = (name for name in _WITH_STORAGE_CLASS if not name.startswith("complex"))
+    return {cls.__name__: cls for cls in (_tensor_type(name, device_type) for name in names)}
 
 
 def type_name(tensor: Tensor) -> str:
@@ -96,7 +119,7 @@ def type_name(tensor: Tensor) -> str:
 def read_type(wanted: Any) -> tuple[dtype, str | None]:
     """The dtype and the device that the argument of Tensor.type stands for."""
     if isinstance(wanted, TensorType):
-        return wanted.dtype, "cpu"
+        return wanted.dtype, wanted._device_type
     if isinstance(wanted, type) and issubclass(wanted, TensorBase):
         return get_default_dtype(), "cpu"
     if not isinstance(wanted, str):
@@ -107,6 +130,27 @@ def read_type(wanted: Any) -> tuple[dtype, str | None]:
                 if last == f"{stem}Tensor":
                     return BY_NAME[name], place[0] if place else "cpu"
     raise ValueError(f"type: {wanted!r} is not a tensor type such as 'torch.FloatTensor'")
+
+
+def set_default_tensor_type(t: Any, /) -> None:
+    """Sets the default dtype and device from a type such as FloatTensor, or from its name."""
+    kind, place = read_type(t)
+    if place is None or not kind.is_floating_point:
+        raise TypeError(
+            f"set_default_tensor_type: expected a floating-point tensor type, not {t!r}"
+        )
+    _ops.empty(0, device=place)  # so that a missing device changes nothing
+    set_default_dtype(kind)
+    set_default_device(place)
+
+
+def typename(obj: Any, /) -> str:
+    """A tensor's type, or the full name of a class or a function, or else that of obj's class."""
+    if isinstance(obj, TensorBase):
+        return type_name(obj)  # type: ignore[arg-type]
+    module = getattr(obj, "__module__", None)
+    name: str = getattr(obj, "__qualname__", getattr(obj, "__name__", type(obj).__qualname__))
+    return name if module in (None, "builtins") else f"{module}.{name}"
 
 
 class _AnyTensor(type):

@@ -11,6 +11,7 @@ from .._binding.native import Handle, checked, ffi, lib, own, take_string
 if TYPE_CHECKING:
     from .tensor import Tensor
 
+_OPENING = "tensor("
 _UNLIMITED = 2**63 - 1
 _PROFILES: dict[str, dict[str, int]] = {
     "default": {},
@@ -56,8 +57,21 @@ def set_printoptions(
     _options = options
 
 
+def opening(tensor: Tensor) -> str:
+    """That of a subclass has its name."""
+    cls = type(tensor)
+    return _OPENING if cls.__module__.partition(".")[0] == "c10lite" else f"{cls.__name__}("
+
+
 def to_string(tensor: Tensor, *suffixes: str) -> str:
     texts = [ffi.new("char[]", suffix.encode()) for suffix in suffixes]
-    return take_string(
-        own(lib.c10l_tensor_to_string_with, tensor._handle, _options, texts, len(texts))
+    start, options = opening(tensor), ffi.new("c10l_print_options *", _options[0])
+    if start != _OPENING:
+        options.line_width = min(
+            max(options.line_width + len(_OPENING) - len(start), 1), _UNLIMITED
+        )
+    text = take_string(
+        own(lib.c10l_tensor_to_string_with, tensor._handle, options, texts, len(texts))
     )
+    body = text.removeprefix(_OPENING)
+    return start + body.replace("\n" + " " * len(_OPENING), "\n" + " " * len(start))

@@ -10,11 +10,11 @@ import math
 import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NoReturn, SupportsIndex
+from typing import Any, NoReturn, Self, SupportsIndex
 
 from .. import _ops
 from .._binding.arguments import DeviceLike, ints
-from .._binding.handles import SparseError, sparse_error
+from .._binding.handles import SparseError, call_without_override, sparse_error
 from .._types import dtype as _dtype
 from .._types import options
 from .._types.size import Size
@@ -31,8 +31,12 @@ class SparseTensor(Tensor):
     __slots__ = ("_coordinates", "_is_coalesced", "_size", "_stored")
     __array_priority__ = 1000
     __copy__ = __deepcopy__ = None  # type: ignore[assignment]  # they go by __reduce_ex__
+    __torch_function__ = staticmethod(call_without_override)
     is_sparse = True
     layout = options.layout.sparse_coo
+
+    def __new__(cls, *args: Any) -> Self:
+        return object.__new__(cls)
 
     def __init__(
         self, indices: Tensor, values: Tensor, size: Sequence[int], is_coalesced: bool
@@ -164,7 +168,7 @@ class SparseTensor(Tensor):
         parts = self._indices(), self._values(), tuple(self._size)
         return make, parts, vars(self) or None
 
-    def __repr__(self) -> str:
+    def __repr__(self) -> str:  # type: ignore[override]
         parts = [
             label + textwrap.indent(printing.to_string(part), " " * len(label)).lstrip()
             for label, part in (("indices=", self._indices()), ("values=", self._values()))
@@ -184,8 +188,9 @@ _OF_VALUES = """
 """.split()  # noqa: SIM905
 # Members of Tensor that are right as they are, since they only use those above.
 _INHERITED = """
-    __format__ __hash__ __len__ dense_dim element_size is_complex is_cpu is_cuda is_floating_point
-    is_meta is_signed itemsize matmul mm ndim requires_grad_ to_sparse
+    __class__ __format__ __hash__ __len__ __torch_dispatch__ dense_dim element_size is_complex
+    is_cpu is_cuda is_floating_point is_ipu is_maia is_meta is_mps is_mtia is_signed is_vulkan
+    is_xla is_xpu itemsize matmul mm ndim requires_grad_ to_sparse
 """.split()  # noqa: SIM905
 # These convert the values, and the indices follow them to another device.
 _CONVERSIONS = """

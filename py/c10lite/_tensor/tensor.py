@@ -4,14 +4,26 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from .. import _ops, functional, serialization
 from .._binding.arguments import DeviceLike, Number, operand, spread
-from .._binding.handles import SparseError, set_tensor_class, sparse_error
+from .._binding.handles import (
+    SparseError,
+    TensorBase,
+    admit,
+    call_without_dispatch,
+    new_instance,
+    set_tensor_class,
+    sparse_error,
+    watched,
+    wrap_borrowed,
+)
+from .._binding.late_import import add_methods
 from .._binding.native import (
     NULL,
     address,
+    base_of,
     call_with_ints,
     device_of,
     dtype_of,
@@ -21,8 +33,10 @@ from .._binding.native import (
     non_negative,
     number_of,
     prepare_getters,
+    quick_methods,
     shape_of,
 )
+from .._binding.publish import as_method
 from .._devices.device import device, device_from_code
 from .._exchange import dlpack
 from .._exchange import numpy as _numpy
@@ -38,6 +52,15 @@ from .gradients import Gradients
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from .per_element import PerElement
+    from .subclasses import Subclassing
+
+    class _LateMethods(Subclassing, PerElement):
+        __slots__ = ()
+
+else:
+    _LateMethods = TensorBase
+
 _Device = device
 
 _view, _permute = lib.c10l_view, lib.c10l_permute
@@ -46,7 +69,17 @@ _DIMS = ffi.typeof(f"int64_t[{lib.C10L_MAX_DIMS}]")
 _DESCENDING = tuple(reversed(range(lib.C10L_MAX_DIMS)))
 
 
-class Tensor(Gradients, Conversions):
+def _is_on(device_type: str) -> Any:
+    return property(lambda tensor: tensor.device.type == device_type)
+
+
+def _set_class(tensor: Tensor, cls: type) -> None:
+    if isinstance(cls, type) and issubclass(cls, Tensor):
+        admit(tensor, cls)
+    vars(object)["__class__"].__set__(tensor, cls)
+
+
+class Tensor(Gradients, Conversions, _LateMethods):
     """A strided array of numbers on a device."""
 
     __module__ = "c10lite"
@@ -61,7 +94,12 @@ class Tensor(Gradients, Conversions):
     __hash__ = object.__hash__
     __getitem__ = indexing.get_item
     __setitem__ = indexing.set_item
-    is_sparse = False
+    __torch_dispatch__ = staticmethod(call_without_dispatch)
+    if not TYPE_CHECKING:
+        __class__ = property(type, _set_class)
+    is_sparse = is_sparse_csr = is_mkldnn = is_nested = is_quantized = False
+    is_ipu, is_maia, is_mps, is_mtia = map(_is_on, ("ipu", "maia", "mps", "mtia"))
+    is_vulkan, is_xla, is_xpu = map(_is_on, ("vulkan", "xla", "xpu"))
     layout = options.layout.strided
     lu = functional.lu
     nonzero = functional.nonzero
@@ -69,9 +107,23 @@ class Tensor(Gradients, Conversions):
     unique = _reduce.unique
     unique_consecutive = _reduce.unique_consecutive
 
-    def __init__(self, *args: Any, device: DeviceLike | None = None) -> None:
+    def __new__(cls, *args: Any, device: DeviceLike | None = None, **others: Any) -> Self:
         """Tensor(*size) is uninitialised, and Tensor(data) a copy. Both have the default dtype."""
-        self._handle = legacy.construct("Tensor", args, None, device)._handle
+        try:
+            return new_instance(cls, legacy.construct(cls.__name__, args, None, device, **others))
+        except TypeError:
+            if cls.__init__ is Tensor.__init__ or cls.__new__ is not Tensor.__new__:
+                raise
+        return new_instance(cls, _ops.empty(0, device="cpu"))  # for __init__ to fill
+
+    def __init__(self, *args: Any, device: DeviceLike | None = None, **others: Any) -> None:
+        """A subclass's __init__ may pass the data on to this one, as release 0.1.0 allowed."""
+        if args and type(self).__init__ is not Tensor.__init__:
+            self._handle = legacy.construct("Tensor", args, None, device, **others)._handle
+
+    def new(self, *args: Any, device: DeviceLike | None = None) -> Tensor:
+        """Like Tensor(...), with the dtype of self and by default its device."""
+        return legacy.construct("new", args, self.dtype, self.device if device is None else device)
 
     def __rtruediv__(self, other: Tensor | Number) -> Tensor:
         # PyTorch saves the reciprocal, so programs may change the divisor before backward.
@@ -158,6 +210,15 @@ class Tensor(Gradients, Conversions):
     @property
     def _version(self) -> builtins.int:
         return non_negative(lib.c10l_tensor_version(self._handle))
+
+    @property
+    def _base(self) -> Tensor | None:
+        """The tensor that this is a view of, though not always as the same Python object."""
+        base = base_of(self)
+        return None if base is None else wrap_borrowed(base._handle)
+
+    def _is_view(self) -> builtins.bool:
+        return base_of(self) is not None
 
     def _use_count(self) -> builtins.int:
         return int(lib.c10l_use_count(self._handle))
@@ -308,12 +369,36 @@ class Tensor(Gradients, Conversions):
     def __format__(self, spec: str) -> str:
         return format(self.item(), spec) if self.ndim == 0 else object.__format__(self, spec)
 
-    def __repr__(self) -> str:
+    def __delitem__(self, key: Any) -> None:
+        raise TypeError("the elements of a tensor cannot be deleted")
+
+    def __repr__(self, *, tensor_contents: str | None = None) -> str:
+        if tensor_contents is not None:
+            return f"{printing.opening(self)}{tensor_contents})"
         if (node := self.grad_fn) is not None:
             return printing.to_string(self, f"grad_fn=<{node.name()}>")
-        return printing.to_string(self, *["requires_grad=True"] * self.requires_grad)
+        text = printing.to_string(self, *["requires_grad=True"] * self.requires_grad)
+        return f"Parameter({text})" if getattr(self, "_is_param", False) else text
 
 
+def _complete_class() -> None:
+    for base in (Tensor, _ops.TensorOps):
+        for name, member in list(vars(base).items()):
+            if (method := as_method(name, member)) is not member:
+                setattr(base, name, method)
+    subclassing = (
+        "__getstate__ __torch_function__ _make_subclass _make_wrapper_subclass as_subclass"
+    )
+    add_methods(Tensor, f"{__package__}.subclasses", "Subclassing", subclassing)
+    add_methods(Tensor, f"{__package__}.per_element", "PerElement", "apply_ map2_ map_")
+    quick = quick_methods(Tensor, watched, *GENERAL_METHODS.values())
+    for name, method in zip(GENERAL_METHODS, quick, strict=True):
+        setattr(Tensor, name, method)
+
+
+# Each has a method of native/methods.c in front of it.
+GENERAL_METHODS = {"size": Tensor.size, "contiguous": Tensor.contiguous}
+_complete_class()
 set_tensor_class(Tensor)
 prepare_getters(BY_CODE, size_of_ints, device_from_code)
 
@@ -324,6 +409,18 @@ def is_tensor(obj: object) -> bool:
 
 def numel(input: Tensor) -> int:
     return input.numel()
+
+
+def get_device(input: Tensor) -> int:
+    return input.get_device()
+
+
+def is_inference(input: Tensor) -> bool:
+    return input.is_inference()
+
+
+def is_signed(input: Tensor) -> bool:
+    return input.is_signed()
 
 
 def is_floating_point(input: Tensor) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 from .._binding.handles import TensorBase
 from .._binding.native import check, lib, non_negative
-from .._devices.device import device
+from .._devices.device import device, is_usable
 from .._threads.grad_mode import require_bool
 from .._threads.guards import Guard
 from .._types.dtype import BY_CODE, BY_NAME, dtype, dtype_code
@@ -30,12 +30,15 @@ __all__ = [
 
 _HALVES = BY_NAME["bfloat16"], BY_NAME["float16"]
 _Dtype = dtype
+_NO_TYPE = -1
 
 
 def _type_number(device_type: str) -> int:
+    """For a type that can only be named, it is _NO_TYPE."""
     if not isinstance(device_type, str):
         raise ValueError(f"autocast: device_type must be a str such as 'cpu', not {device_type!r}")
-    return int(lib.c10l_device_get_type(device(device_type)._device_code))
+    named = device(device_type)
+    return int(lib.c10l_device_get_type(named._device_code)) if is_usable(named) else _NO_TYPE
 
 
 def is_autocast_available(device_type: str) -> bool:
@@ -43,11 +46,14 @@ def is_autocast_available(device_type: str) -> bool:
 
 
 def is_autocast_enabled(device_type: str = "cuda") -> bool:
-    return bool(lib.c10l_is_autocast_enabled(_type_number(device_type)))
+    number = _type_number(device_type)
+    return number != _NO_TYPE and bool(lib.c10l_is_autocast_enabled(number))
 
 
 def get_autocast_dtype(device_type: str) -> dtype:
-    return BY_CODE[non_negative(lib.c10l_autocast_dtype(_type_number(device_type)))]
+    if (number := _type_number(device_type)) == _NO_TYPE:
+        return BY_NAME["bfloat16" if device_type in ("hpu", "maia", "xla") else "float16"]
+    return BY_CODE[non_negative(lib.c10l_autocast_dtype(number))]
 
 
 def set_autocast_enabled(device_type: str | bool, enabled: bool | None = None, /) -> None:
@@ -56,12 +62,18 @@ def set_autocast_enabled(device_type: str | bool, enabled: bool | None = None, /
         set_autocast_enabled("cuda", device_type)
         return
     mode = require_bool("set_autocast_enabled", enabled)
-    check(lib.c10l_set_autocast(_type_number(device_type), mode, lib.C10L_DTYPE_AUTO))
+    if mode or _type_number(device_type) != _NO_TYPE:
+        _set_autocast(device_type, mode, lib.C10L_DTYPE_AUTO)
 
 
 def set_autocast_dtype(device_type: str, dtype: dtype, /) -> None:
-    enabled = is_autocast_enabled(device_type)
-    check(lib.c10l_set_autocast(_type_number(device_type), enabled, dtype_code(dtype)))
+    _set_autocast(device_type, is_autocast_enabled(device_type), dtype_code(dtype))
+
+
+def _set_autocast(device_type: str, enabled: bool, code: int) -> None:
+    if (number := _type_number(device_type)) == _NO_TYPE:
+        raise NotImplementedError(f"autocast: c10lite has no back end for {device_type!r}")
+    check(lib.c10l_set_autocast(number, enabled, code))
 
 
 def is_autocast_cpu_enabled() -> bool:
@@ -107,7 +119,7 @@ class autocast(Guard):
         problem = None
         if self.fast_dtype not in _HALVES:
             problem, self._code = f"{dtype} is not bfloat16 or float16", lib.C10L_DTYPE_AUTO
-        elif enabled and lib.c10l_device_count(self._type) == 0:
+        elif enabled and (self._type == _NO_TYPE or lib.c10l_device_count(self._type) == 0):
             problem = f"there is no {device_type} device"
         if enabled and problem:
             warnings.warn(f"autocast stays off, since {problem}", stacklevel=2)
@@ -115,6 +127,8 @@ class autocast(Guard):
 
     @property
     def _begin(self) -> Callable[[], int]:
+        if self._type == _NO_TYPE:  # a guard that sets nothing
+            return functools.partial(lib.c10l_optional_device_begin, lib.C10L_DEVICE_AUTO)
         return functools.partial(lib.c10l_autocast_begin, self._type, self._enabled, self._code)
 
 

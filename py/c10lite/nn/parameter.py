@@ -8,19 +8,39 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, SupportsIndex
 
 from .. import _ops
 from .._binding.arguments import DeviceLike
-from .._binding.handles import register, sparse_error
+from .._binding.handles import call_without_override, new_instance, plain_alias, sparse_error
 from .._tensor.tensor import Tensor
 from .._types.dtype import dtype as DType
 
 __all__ = ["Buffer", "Parameter", "UninitializedBuffer", "UninitializedParameter"]
 
 
-class Parameter(Tensor):
+class _ParameterMeta(type):
+    def __instancecheck__(cls, instance: object) -> bool:
+        is_marked = isinstance(instance, Tensor) and getattr(instance, "_is_param", False)
+        return (cls is Parameter and is_marked) or super().__instancecheck__(instance)
+
+
+def _marked_as_parameter(data: Any, requires_grad: bool) -> Any:
+    marked = data.detach().requires_grad_(requires_grad)
+    if type(marked) is not type(data):
+        raise RuntimeError(
+            f"Parameter: detach() of a {type(data).__name__} must keep that class, but it gave a "
+            f"{type(marked).__name__}"
+        )
+    marked._is_param = True
+    return marked
+
+
+class Parameter(Tensor, metaclass=_ParameterMeta):
     """A leaf over the memory of `data`, which a module lists once it is one of its attributes.
 
     It takes attributes of its own. Ops on it give plain tensors. Its pickles and copies have its
-    attributes but not its gradient.
+    attributes but not its gradient. One that is made from a subclass of Tensor has that class, and
+    only counts as a Parameter.
     """
+
+    __torch_function__ = staticmethod(call_without_override)
 
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
         if data is None:
@@ -29,20 +49,20 @@ class Parameter(Tensor):
             raise TypeError(f"Parameter: data must be a Tensor, not {type(data).__name__}")
         elif data.is_sparse:
             raise sparse_error("Parameter")
-        self = object.__new__(cls)
-        self._handle = _ops.detach(data)._handle
-        self.requires_grad = requires_grad
-        register(self)
-        return self
+        elif cls is Parameter and type(data) is not Tensor and not issubclass(type(data), cls):
+            return _marked_as_parameter(data, requires_grad)  # type: ignore[no-any-return]
+        leaf = plain_alias(data)
+        leaf.requires_grad = requires_grad
+        return new_instance(cls, leaf)
 
     if not TYPE_CHECKING:
         __init__ = object.__init__  # unlike Tensor's, it suits any subclass's __new__
 
-    def __repr__(self) -> str:
+    def __repr__(self) -> str:  # type: ignore[override]
         return f"Parameter containing:\n{super().__repr__()}"
 
     def __reduce_ex__(self, protocol: SupportsIndex, /) -> tuple[Any, ...]:
-        arguments, attributes = (self.detach(), self.requires_grad), vars(self) or None
+        arguments, attributes = (plain_alias(self), self.requires_grad), vars(self) or None
         if type(self) is Parameter:
             return Parameter, arguments, attributes
         # A subclass's own constructor may take other arguments.
@@ -54,7 +74,7 @@ class Parameter(Tensor):
         return result
 
     def __deepcopy__(self, memo: dict[Any, Any]) -> Self:
-        result = Parameter.__new__(type(self), self.detach().clone(), self.requires_grad)
+        result = Parameter.__new__(type(self), plain_alias(self).clone(), self.requires_grad)
         memo[id(self)] = result
         vars(result).update(copy.deepcopy(vars(self), memo))
         return result
@@ -158,14 +178,16 @@ class UninitializedBuffer(UninitializedTensorMixin, Tensor):  # type: ignore[mis
     """A buffer of a lazy module."""
 
     cls_to_become = Tensor
+    __torch_function__ = staticmethod(call_without_override)
 
-    def __init__(
-        self,
+    def __new__(
+        cls,
         requires_grad: bool = False,
         device: DeviceLike | None = None,
         dtype: DType | None = None,
         persistent: bool = True,
-    ) -> None:
+    ) -> Self:
         empty = _ops.empty(0, device=device, dtype=dtype)
-        self._handle = empty.requires_grad_(requires_grad)._handle
-        self.persistent, self._is_buffer = persistent, True
+        self = new_instance(cls, empty.requires_grad_(requires_grad))
+        vars(self).update(persistent=persistent, _is_buffer=True)
+        return self

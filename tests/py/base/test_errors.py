@@ -114,7 +114,7 @@ CASES = [
     (lambda: x.item(), RuntimeError, "item: a tensor with 6 elements"),
     (lambda: bool(x), RuntimeError, "6 elements is ambiguous"),
     (lambda: torch.Tensor(1.0), TypeError, "Tensor: expected sizes or a sequence, not float"),
-    (lambda: torch.neg(torch.Tensor.__new__(torch.Tensor)), TypeError, "neg: argument 'input'"),
+    (lambda: torch.neg(object.__new__(torch.Tensor)), TypeError, "neg: argument 'input'"),
     (
         lambda: torch.set_num_threads(0),
         RuntimeError,

@@ -51,6 +51,8 @@ def registering(statement):
         "with torch.no_grad(): x + x",
         "with torch.inference_mode(), torch.dispatch.include_keys('User0'): pass",
         "with Mode(): x + x",
+        "with torch.overrides.BaseTorchFunctionMode(), torch._C.DisableTorchFunctionSubclass(): -x",
+        "-x.as_subclass(Sub)",
         "with torch.profiler.profile(): pass",
         "with torch.set_grad_enabled(False): x + x",
         "with torch.autograd.set_multithreading_enabled(False): pass",
@@ -80,6 +82,9 @@ def test_ctrl_c_leaves_no_guard_open_and_no_array_held(statement):
             def __torch_dispatch__(self, func, types, args, kwargs):
                 return func(*args, **kwargs)
 
+        class Sub(torch.Tensor):
+            pass
+
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         x, array, decorated = torch.ones(1), np.ones(1), torch.inference_mode(lambda: None)
         torch.distributed.init_process_group("shm", f"local://{{os.getpid()}}", None, 1, 0)
@@ -88,6 +93,7 @@ def test_ctrl_c_leaves_no_guard_open_and_no_array_held(statement):
         random_state, stream = torch.get_rng_state(), torch.sim.current_stream()
         references, swallowed = sys.getrefcount(array), []
         sys.unraisablehook = swallowed.append
+        torch._C._is_torch_function_enabled()
         {statement}  # its first run may import, and importlib can itself swallow a Ctrl-C
 
         def repeat():
@@ -101,6 +107,8 @@ def test_ctrl_c_leaves_no_guard_open_and_no_array_held(statement):
                 repeat()
             except KeyboardInterrupt:
                 assert torch.is_grad_enabled()
+                assert torch._C._is_torch_function_enabled()
+                assert not torch._C._is_torch_function_mode_enabled()
                 assert torch.dispatch.included_keys() == ("ADInplaceOrView",)
                 assert torch.autograd.is_multithreading_enabled()
                 assert torch.autograd.is_forward_grad_enabled()

@@ -112,11 +112,11 @@ def test_map_location(location):
         loaded(data, lambda storage, place: {}[place])
 
 
-def test_a_device_with_no_back_end():
-    where = loaded(with_pickle_edit(saved(torch.device("cpu:0")), b"cpu", b"mps"))
+def test_a_device_of_an_unknown_type():
+    where = loaded(with_pickle_edit(saved(torch.device("cpu:0")), b"cpu", b"npu"))
     for each in (where, reloaded(where)):
-        assert (each, each.type, each.index) == ("mps:0", "mps", 0)
-    with pytest.raises(RuntimeError, match="mps"):
+        assert (each, each.type, each.index) == ("npu:0", "npu", 0)
+    with pytest.raises(RuntimeError, match="npu"):
         torch.ones(1, device=where)
 
 

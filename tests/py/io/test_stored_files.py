@@ -1,5 +1,6 @@
 """Files that a release wrote still open, and training goes on from them as if never stopped."""
 
+import inspect
 import pickle
 import pkgutil
 import runpy
@@ -9,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 import c10lite as torch
+from c10lite._tensor.tensor import GENERAL_METHODS
 from support import BUILD
 from toolchain import output
 
@@ -89,8 +91,16 @@ def test_a_whole_model_has_all_its_parts(trainings):
     assert hooked(torch.ones(1)).item() == 1
 
 
+def identity(value):
+    """A method of Tensor may be a copy of the function that was stored, or a quick way to it."""
+    if inspect.ismethoddescriptor(value):
+        value = GENERAL_METHODS.get(value.__name__, value)
+    return inspect.unwrap(value).__code__ if inspect.isfunction(value) else value
+
+
 def test_a_pickled_function_or_class_is_the_same_one(folder):
     pickles = pickle.loads((folder / "names.pickle").read_bytes())
     assert len(pickles) > 100
-    changed = [x for x, data in pickles.items() if pickle.loads(data) != pkgutil.resolve_name(x)]
+    loaded = {name: pickle.loads(data) for name, data in pickles.items()}
+    changed = [x for x in loaded if identity(loaded[x]) != identity(pkgutil.resolve_name(x))]
     assert changed == []

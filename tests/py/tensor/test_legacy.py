@@ -101,3 +101,64 @@ def test_a_size_holds_ints():
 
 def test_there_is_no_metal():
     assert (torch.backends.mps.is_available(), torch.backends.mps.is_built()) == (False, False)
+
+
+def test_new_has_the_dtype_and_device_of_its_tensor():
+    x = torch.ones(2, dtype=torch.int16)
+    assert (x.new().shape, x.new(2, 3).shape, x.new([1, 2]).tolist()) == ((0,), (2, 3), [1, 2])
+    assert isinstance(x.new(x.shape), torch.ShortTensor)
+    assert x.to("meta").new([1]).is_meta
+    with pytest.raises(TypeError, match="int16"):
+        x.new(torch.ones(1))
+
+
+def test_the_types_of_cuda_can_be_named():
+    assert (torch.cuda.HalfTensor.dtype, torch.cuda.HalfTensor.is_cuda) == (torch.half, True)
+    assert not isinstance(torch.ones(1), torch.cuda.FloatTensor)
+
+
+def test_the_default_tensor_type_sets_the_default_dtype():
+    try:
+        torch.set_default_tensor_type("torch.DoubleTensor")
+        assert torch.ones(1).dtype is torch.float64
+        with pytest.raises(TypeError, match="floating-point"):
+            torch.set_default_tensor_type(torch.LongTensor)
+    finally:
+        torch.set_default_tensor_type(torch.FloatTensor)
+
+
+def test_typename():
+    values = (torch.ones(1), 1, len, None, torch.nn.Linear(1, 1))
+    names = ["torch.FloatTensor", "int", "len", "NoneType", f"{torch.nn.Linear.__module__}.Linear"]
+    assert list(map(torch.typename, values)) == names
+
+
+def test_a_function_for_each_element():
+    x = torch.arange(4).view(2, 2).T
+    assert x.apply_(lambda a: a * 2).tolist() == [[0, 4], [2, 6]]
+    assert x.map_(torch.tensor([1, 2]), lambda a, b: a + b).tolist() == [[1, 6], [3, 8]]
+    with pytest.raises(ZeroDivisionError):
+        x.apply_(lambda a: 1 // (a - 8))
+    assert x.map2_(x, x, lambda a, b, c: a + b - c).tolist() == [[1, 6], [3, 8]]
+    with pytest.raises(RuntimeError, match="requires grad"):
+        torch.ones(1, requires_grad=True).apply_(abs)
+
+
+def test_the_base_of_a_view():
+    x = torch.nn.Parameter(torch.ones(4))
+    assert x[1:][1:]._base is x
+    assert (x._base, x._is_view(), x[0]._is_view()) == (None, False, True)
+    assert torch.ones(2, 3)[0]._base.shape == (2, 3)
+
+
+def test_size_and_contiguous_take_all_their_forms():
+    x = torch.ones(2, 3)
+    assert (x.size(), x.size(-2), x.size(dim=1), x.size(None)) == ((2, 3), 2, 3, (2, 3))
+    assert x.contiguous() is x
+    assert x.T.contiguous().stride() == (2, 1)
+    for dim in (2, -3):
+        with pytest.raises(IndexError):
+            x.size(dim)
+    for bad in (lambda: x.size(0, 1), lambda: x.size(axis=0), lambda: x.contiguous(1)):
+        with pytest.raises(TypeError):
+            bad()
