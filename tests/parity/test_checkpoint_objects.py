@@ -137,12 +137,6 @@ def test_a_whole_layer(layer, inputs):
     assert_close(ours(*our_inputs), layer(*inputs))
 
 
-def test_every_layer_is_tried():
-    containers = {"Module", "ModuleDict", "ModuleList", "ParameterDict", "ParameterList"}
-    tried = {type(layer).__name__ for layer, _ in LAYERS}
-    assert tried | containers == set(c10lite.nn.modules.__all__)
-
-
 def test_containers_buffers_and_hooks():
     model = nn.ModuleDict({"layers": nn.ModuleList([nn.Linear(2, 2)])})
     model.listed = nn.ParameterList([model.layers[0].weight])

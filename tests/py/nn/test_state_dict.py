@@ -39,7 +39,7 @@ def test_loading_copies_and_converts():
 
 def test_without_strict_the_result_lists_the_keys():
     net, state = make(), make().state_dict()
-    del state["0.bias"], state["1.num_batches_tracked"]
+    del state["0.bias"]
     state.update({"cache": torch.ones(2), "2.bias": torch.ones(2), "9.x": None})
     result = net.load_state_dict(state, strict=False)
     assert (result.missing_keys, result.unexpected_keys) == (["0.bias"], ["cache", "9.x", "2.bias"])

@@ -124,7 +124,7 @@ class Converting(Members):
                 dtype=dtype if tensor.is_floating_point() or tensor.is_complex() else None,
                 device=device,
                 non_blocking=non_blocking,
-                memory_format=memory_format if tensor.ndim in (4, 5) else None,
+                memory_format=memory_format if memory_format and tensor.ndim in (4, 5) else None,
             )
 
         return self._apply(convert)

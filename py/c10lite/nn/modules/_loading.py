@@ -193,7 +193,7 @@ def load_own(
         if prefix + EXTRA_STATE in state:
             plan.extras.append((module, state[prefix + EXTRA_STATE]))
     if keys is not None:
-        needed = (prefix + name for name in names if name not in module._optional_state)
+        needed = (prefix + name for name in names)
         keys.missing_keys.extend(key for key in needed if key not in state)
         children = module._modules
         for key in state:

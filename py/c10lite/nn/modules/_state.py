@@ -6,7 +6,7 @@ import weakref
 from collections import OrderedDict
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 from ..._tensor.gradients import RemovableHandle
 from ..._tensor.tensor import Tensor
@@ -49,8 +49,6 @@ class Storing(Members):
 
     # It is saved in the state dict's `_metadata`, so that an override can tell older layouts.
     _version: int = 1
-    # Entries that a state dict may lack, even when it is loaded strictly.
-    _optional_state: ClassVar[tuple[str, ...]] = ()
     _state_dict_pre_hooks: Hooks
     _state_dict_hooks: Hooks
     _load_state_dict_pre_hooks: Hooks

@@ -10,7 +10,7 @@ from ..._binding.arguments import DeviceLike
 from ..._tensor.tensor import Tensor
 from ..._types.dtype import dtype as DType
 from .. import init
-from ..parameter import Parameter
+from ..parameter import Parameter, UninitializedBuffer, UninitializedParameter, is_lazy
 from .module import Module
 
 
@@ -37,3 +37,27 @@ def reset_to_identity(weight: Tensor | None, bias: Tensor | None) -> None:
         init.ones_(weight)
     if bias is not None:
         init.zeros_(bias)
+
+
+def leave_uninitialized(layer: Module, *names: str) -> None:
+    """Replaces these tensors of a lazy layer, where it has them, with ones that have no shape."""
+    for name in names:
+        if (tensor := getattr(layer, name)) is not None:
+            kind = UninitializedParameter if isinstance(tensor, Parameter) else UninitializedBuffer
+            setattr(layer, name, kind(device=tensor.device, dtype=tensor.dtype))
+
+
+def materialize(layer: Module, **shapes: Sequence[int]) -> None:
+    """Gives a lazy layer's tensors their shapes and first values. What was loaded stays."""
+    tensors = [(getattr(layer, name), shape) for name, shape in shapes.items()]
+    if not any(is_lazy(tensor) for tensor, _ in tensors):
+        return
+    loaded = []
+    for tensor, shape in tensors:
+        if is_lazy(tensor):
+            tensor.materialize(shape)
+        elif tensor is not None:
+            loaded.append((tensor.detach(), tensor.detach().clone()))
+    layer.reset_parameters()
+    for tensor, values in loaded:
+        tensor.copy_(values)

@@ -13,8 +13,11 @@ from ..._types.dtype import dtype as DType
 from .. import functional as F
 from ..parameter import Parameter
 from ._settings import check_ndim, describe
-from ._weights import add_weights, reset_to_identity
+from ._weights import add_weights, leave_uninitialized, materialize, reset_to_identity
+from .lazy import LazyModuleMixin
 from .module import Module
+
+_PER_CHANNEL = ("weight", "bias", "running_mean", "running_var")
 
 
 class _NormBase(Module):
@@ -24,7 +27,7 @@ class _NormBase(Module):
     running_var: Tensor
     num_batches_tracked: Tensor
     _input_ndims: ClassVar[tuple[int, ...]]
-    _optional_state = ("num_batches_tracked",)  # many published checkpoints are older than it
+    _version = 2
 
     def __init__(
         self,
@@ -65,6 +68,28 @@ class _NormBase(Module):
 
     def _check_input_dim(self, input: Tensor) -> None:
         check_ndim(self, input, self._input_ndims)
+
+    def _channel_dim(self, input: Tensor) -> int:
+        return 1
+
+    def _load_from_state_dict(
+        self,
+        state_dict: dict[str, Any],
+        prefix: str,
+        local_metadata: dict[str, Any],
+        strict: bool,
+        missing_keys: list[str],
+        unexpected_keys: list[str],
+        error_msgs: list[str],
+    ) -> None:
+        """Many published checkpoints are older than num_batches_tracked, which is version 2."""
+        count = self.num_batches_tracked
+        if (local_metadata.get("version") or 1) < 2 and count is not None:
+            kept = _ops.zeros((), dtype=count.dtype, device="cpu") if count.is_meta else count
+            state_dict.setdefault(f"{prefix}num_batches_tracked", kept)
+        super()._load_from_state_dict(
+            state_dict, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs
+        )
 
     def extra_repr(self) -> str:
         return (
@@ -154,8 +179,51 @@ class SyncBatchNorm(_BatchNorm):
             options = (module.eps, module.momentum, module.affine, module.track_running_stats)
             result = SyncBatchNorm(module.num_features, *options, process_group, device="meta")
             result.training = module.training
-            for name in ("weight", "bias", "running_mean", "running_var", "num_batches_tracked"):
+            for name in (*_PER_CHANNEL, "num_batches_tracked"):
                 setattr(result, name, getattr(module, name))
         for name, child in list(module.named_children()):
             result.add_module(name, cls.convert_sync_batchnorm(child, process_group))
         return result
+
+
+class _LazyNormBase(LazyModuleMixin, _NormBase):
+    def __init__(
+        self,
+        eps: float = 1e-5,
+        momentum: float | None = 0.1,
+        affine: bool = True,
+        track_running_stats: bool = True,
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+        *,
+        bias: bool = True,
+    ) -> None:
+        super().__init__(0, eps, momentum, affine, track_running_stats, device, dtype, bias=bias)
+        leave_uninitialized(self, *_PER_CHANNEL)
+
+    def reset_parameters(self) -> None:
+        if not self.has_uninitialized_params():
+            super().reset_parameters()
+
+    def initialize_parameters(self, input: Tensor) -> None:
+        self._check_input_dim(input)
+        self.num_features = input.size(self._channel_dim(input))
+        materialize(self, **dict.fromkeys(_PER_CHANNEL, (self.num_features,)))
+
+
+class LazyBatchNorm1d(_LazyNormBase, _BatchNorm):
+    """A BatchNorm1d that takes num_features from its first input."""
+
+    cls_to_become, _input_ndims = BatchNorm1d, BatchNorm1d._input_ndims
+
+
+class LazyBatchNorm2d(_LazyNormBase, _BatchNorm):
+    """A BatchNorm2d that takes num_features from its first input."""
+
+    cls_to_become, _input_ndims = BatchNorm2d, BatchNorm2d._input_ndims
+
+
+class LazyBatchNorm3d(_LazyNormBase, _BatchNorm):
+    """A BatchNorm3d that takes num_features from its first input."""
+
+    cls_to_become, _input_ndims = BatchNorm3d, BatchNorm3d._input_ndims

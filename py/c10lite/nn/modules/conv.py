@@ -9,9 +9,10 @@ from ..._binding.arguments import DeviceLike
 from ..._tensor.tensor import Tensor
 from ..._types.dtype import dtype as DType
 from .. import functional as F
-from ..parameter import Parameter
-from ._settings import Sizes, changed, describe
-from ._weights import add_weights, reset_by_fan_in
+from ..parameter import Parameter, is_lazy
+from ._settings import Sizes, changed, check_ndim, describe
+from ._weights import add_weights, leave_uninitialized, materialize, reset_by_fan_in
+from .lazy import LazyModuleMixin
 from .module import Module
 from .utils import _each, _reverse_repeat_tuple
 
@@ -252,3 +253,95 @@ class ConvTranspose3d(_ConvTranspose):
     """The transpose of Conv3d, which is also its gradient. A stride enlarges the input."""
 
     _function, _axes = "conv_transpose3d", 3
+
+
+class _LazyConvXdMixin(LazyModuleMixin, _ConvNd):
+    def reset_parameters(self) -> None:
+        if self.in_channels:
+            super().reset_parameters()
+
+    def _get_in_channels(self, input: Tensor) -> int:
+        if not is_lazy(self.weight):
+            return self.weight.size(0) if self.transposed else self.weight.size(1) * self.groups
+        check_ndim(self, input, (self._axes + 1, self._axes + 2), RuntimeError)
+        return input.size(-self._axes - 1)
+
+    def initialize_parameters(self, input: Tensor, *args: Any, **kwargs: Any) -> None:
+        _check_groups(self, in_channels := self._get_in_channels(input))
+        self.in_channels = in_channels
+        materialize(self, weight=_weight_shape(self), bias=(self.out_channels,))
+
+
+class _LazyConv(_LazyConvXdMixin):
+    def __init__(
+        self,
+        out_channels: int,
+        kernel_size: Sizes,
+        stride: Sizes = 1,
+        padding: Sizes | str = 0,
+        dilation: Sizes = 1,
+        groups: int = 1,
+        bias: bool = True,
+        padding_mode: str = "zeros",
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        window = (kernel_size, stride, padding, dilation)
+        super().__init__(0, out_channels, *window, groups, bias, padding_mode, device, dtype)
+        leave_uninitialized(self, "weight", "bias")
+
+
+class _LazyConvTranspose(_LazyConvXdMixin):
+    def __init__(
+        self,
+        out_channels: int,
+        kernel_size: Sizes,
+        stride: Sizes = 1,
+        padding: Sizes = 0,
+        output_padding: Sizes = 0,
+        groups: int = 1,
+        bias: bool = True,
+        dilation: Sizes = 1,
+        padding_mode: str = "zeros",
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        options = (output_padding, groups, bias, dilation, padding_mode, device, dtype)
+        super().__init__(0, out_channels, kernel_size, stride, padding, *options)
+        leave_uninitialized(self, "weight", "bias")
+
+
+class LazyConv1d(_LazyConv, Conv1d):
+    """A Conv1d that takes in_channels from its first input."""
+
+    cls_to_become = Conv1d
+
+
+class LazyConv2d(_LazyConv, Conv2d):
+    """A Conv2d that takes in_channels from its first input."""
+
+    cls_to_become = Conv2d
+
+
+class LazyConv3d(_LazyConv, Conv3d):
+    """A Conv3d that takes in_channels from its first input."""
+
+    cls_to_become = Conv3d
+
+
+class LazyConvTranspose1d(_LazyConvTranspose, ConvTranspose1d):
+    """A ConvTranspose1d that takes in_channels from its first input."""
+
+    cls_to_become = ConvTranspose1d
+
+
+class LazyConvTranspose2d(_LazyConvTranspose, ConvTranspose2d):
+    """A ConvTranspose2d that takes in_channels from its first input."""
+
+    cls_to_become = ConvTranspose2d
+
+
+class LazyConvTranspose3d(_LazyConvTranspose, ConvTranspose3d):
+    """A ConvTranspose3d that takes in_channels from its first input."""
+
+    cls_to_become = ConvTranspose3d

@@ -8,7 +8,7 @@ from ..._binding.arguments import DeviceLike
 from ..._tensor.tensor import Tensor
 from ..._types.dtype import dtype as DType
 from .. import functional as F
-from .batchnorm import _NormBase
+from .batchnorm import _LazyNormBase, _NormBase
 
 
 class _InstanceNorm(_NormBase):
@@ -31,6 +31,9 @@ class _InstanceNorm(_NormBase):
     def _get_no_batch_dim(self) -> int:
         return self._input_ndims[0]
 
+    def _channel_dim(self, input: Tensor) -> int:
+        return input.ndim - self._get_no_batch_dim()
+
     def _handle_no_batch_input(self, input: Tensor) -> Tensor:
         return self._apply_instance_norm(input.unsqueeze(0)).squeeze(0)
 
@@ -41,14 +44,14 @@ class _InstanceNorm(_NormBase):
 
     def forward(self, input: Tensor) -> Tensor:
         self._check_input_dim(input)
-        batch_ndim = input.ndim - self._get_no_batch_dim()
-        if (channels := input.size(batch_ndim)) != self.num_features:
+        channel_dim = self._channel_dim(input)
+        if (channels := input.size(channel_dim)) != self.num_features:
             name = type(self).__name__
             message = f"{name}: expected {self.num_features} channels, but the input has {channels}"
             if self.affine:
                 raise ValueError(message)
             warnings.warn(message, stacklevel=3)
-        if batch_ndim == 0:
+        if channel_dim == 0:
             return self._handle_no_batch_input(input)
         return self._apply_instance_norm(input)
 
@@ -69,3 +72,21 @@ class InstanceNorm3d(_InstanceNorm):
     """Standardizes each channel of each sample in ([batch,] channels, depth, height, width)."""
 
     _input_ndims = (4, 5)
+
+
+class LazyInstanceNorm1d(_LazyNormBase, _InstanceNorm):
+    """An InstanceNorm1d that takes num_features from its first input."""
+
+    cls_to_become, _input_ndims = InstanceNorm1d, InstanceNorm1d._input_ndims
+
+
+class LazyInstanceNorm2d(_LazyNormBase, _InstanceNorm):
+    """An InstanceNorm2d that takes num_features from its first input."""
+
+    cls_to_become, _input_ndims = InstanceNorm2d, InstanceNorm2d._input_ndims
+
+
+class LazyInstanceNorm3d(_LazyNormBase, _InstanceNorm):
+    """An InstanceNorm3d that takes num_features from its first input."""
+
+    cls_to_become, _input_ndims = InstanceNorm3d, InstanceNorm3d._input_ndims

@@ -10,9 +10,10 @@ from ..._tensor.tensor import Tensor
 from ..._types.dtype import dtype as DType
 from .. import functional as F
 from .. import init
-from ..parameter import Parameter
+from ..parameter import Parameter, is_lazy
 from ._settings import describe
-from ._weights import add_weights, reset_by_fan_in
+from ._weights import add_weights, leave_uninitialized, materialize, reset_by_fan_in
+from .lazy import LazyModuleMixin
 from .module import Module
 
 
@@ -96,3 +97,27 @@ class Bilinear(Module):
     def extra_repr(self) -> str:
         sizes = describe(self, "in1_features", "in2_features", "out_features")
         return f"{sizes}, bias={self.bias is not None}"
+
+
+class LazyLinear(LazyModuleMixin, Linear):
+    """Becomes a Linear at its first call, with the in_features of that input."""
+
+    cls_to_become = Linear
+
+    def __init__(
+        self,
+        out_features: int,
+        bias: bool = True,
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        super().__init__(0, out_features, bias, device, dtype)
+        leave_uninitialized(self, "weight", "bias")
+
+    def reset_parameters(self) -> None:
+        if self.in_features:
+            super().reset_parameters()
+
+    def initialize_parameters(self, input: Tensor) -> None:
+        self.in_features = (input if is_lazy(self.weight) else self.weight).size(-1)
+        materialize(self, weight=(self.out_features, self.in_features), bias=(self.out_features,))
