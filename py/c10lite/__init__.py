@@ -120,6 +120,7 @@ if TYPE_CHECKING:
     from . import distributions as distributions
     from . import export as export
     from . import fft as fft
+    from . import func as func
     from . import library as library
     from . import linalg as linalg
     from . import mps as mps
@@ -149,6 +150,7 @@ if TYPE_CHECKING:
     from ._threads.tasks import launch as launch
     from .amp.autocast_mode import *  # noqa: F403
     from .compiler import compile as compile
+    from .func import vmap as vmap
 else:
     _LATE_MODULES = (
         "_C",
@@ -159,6 +161,7 @@ else:
         "distributions",
         "export",
         "fft",
+        "func",
         "library",
         "linalg",
         "mps",
@@ -201,6 +204,7 @@ else:
     )
     _LATE_NAMES = {
         "compile": "compiler",
+        "vmap": "func",
         **dict.fromkeys(_AUTOCAST_NAMES, "amp.autocast_mode"),
         **dict.fromkeys(("ThreadPool", "launch"), "_threads.tasks"),
         **dict.fromkeys(("SymInt", "sym_max", "sym_min"), "_dispatch.sym_int"),

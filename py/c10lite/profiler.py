@@ -6,8 +6,9 @@ import os
 from collections.abc import Callable, Iterable
 from enum import Enum
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from ._binding.arguments import text
 from ._binding.native import (
     NULL,
     Handle,
@@ -21,9 +22,10 @@ from ._binding.native import (
     own,
     take_string,
 )
+from ._threads.blocks import Change, Step
 from ._threads.guards import Guard
 
-__all__ = ["EventList", "ProfilerActivity", "Record", "profile"]
+__all__ = ["EventList", "ProfilerActivity", "Record", "profile", "record_function"]
 
 _SORT_KEYS = (
     "count",
@@ -158,3 +160,21 @@ class profile(Guard):
     def export_chrome_trace(self, path: str | os.PathLike[str]) -> None:
         """Writes a file for chrome://tracing or Perfetto, with a row per thread."""
         check(lib.c10l_profile_export_chrome_trace(self._started(), encode_path(path)))
+
+
+class record_function(Change[None]):
+    """Gives a block or a function a row in the profile, as if it were an op."""
+
+    def __init__(self, name: str, args: str | None = None) -> None:
+        encoded = text(name)
+
+        def prepare() -> tuple[Step, Step]:
+            return type(None), partial(
+                ffi.release, checked(own(lib.c10l_profile_range_new, encoded))
+            )
+
+        super().__init__(prepare, None)
+        self.name, self.args = name, args
+
+    def _recreate_cm(self) -> Self:
+        return type(self)(self.name, self.args)

@@ -153,6 +153,10 @@ c10l_status c10l_python_hook(void *context, c10l_tensor *grad, c10l_tensor **rep
     return call_python(context, "LL", (intptr_t)grad, (intptr_t)replacement, 0, 0);
 }
 
+c10l_status c10l_python_node_hook(void *context, const c10l_node_hook_args *args) {
+    return call_python(context, "L", (intptr_t)args, 0, 0, 0);
+}
+
 c10l_status c10l_python_backward(void *context, const c10l_derivative_args *args) {
     return call_python(context, "LL", false, (intptr_t)args, 0, 0);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <c10lite/custom_function.h>
+#include <c10lite/node_hooks.h>
 #include <stddef.h>
 
 C10L_API c10l_status c10l_python_kernel(void *context, const c10l_op *op, c10l_keyset keys,
@@ -21,6 +22,7 @@ C10L_API c10l_status c10l_python_worker_init(void *context, int32_t worker);
 
 C10L_API c10l_status c10l_python_call(void *context);
 C10L_API c10l_status c10l_python_hook(void *context, c10l_tensor *grad, c10l_tensor **replacement);
+C10L_API c10l_status c10l_python_node_hook(void *context, const c10l_node_hook_args *args);
 
 /* These share one callable, which gets (False, args) for backward and (True, args) for forward. */
 C10L_API c10l_status c10l_python_backward(void *context, const c10l_derivative_args *args);

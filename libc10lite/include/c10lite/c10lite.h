@@ -20,6 +20,7 @@
 #include <c10lite/device_memory.h>
 #include <c10lite/dispatch.h>
 #include <c10lite/dlpack.h>
+#include <c10lite/draw_count.h>
 #include <c10lite/dtype.h>
 #include <c10lite/dtype_limits.h>
 #include <c10lite/error.h>
@@ -31,6 +32,7 @@
 #include <c10lite/guard.h>
 #include <c10lite/keys.h>
 #include <c10lite/library.h>
+#include <c10lite/node_hooks.h>
 #include <c10lite/object.h>
 #include <c10lite/op_args.h>
 #include <c10lite/ops.h>

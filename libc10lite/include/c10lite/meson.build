@@ -30,6 +30,8 @@ interface_headers = files(
   'parallel.h',
   'safetensors.h',
   'saved_tensors.h',
+  'node_hooks.h',
+  'draw_count.h',
   'scalar.h',
   'state_dict.h',
   'stream.h',

@@ -28,6 +28,11 @@ C10L_API c10l_profile *c10l_profile_new(void);
 /* Sends this thread's ops to the profile, and those of threads that get this thread's state. */
 C10L_API c10l_guard c10l_profile_begin(c10l_profile *profile);
 
+/* Starts a record of your own in this thread's profile, if it has one. The record counts as a call
+ * of an op with that name, and ends when the result is released. */
+typedef struct c10l_profile_range c10l_profile_range;
+C10L_API c10l_profile_range *c10l_profile_range_new(const char *name);
+
 /* Ends it on all threads. Fails if it had no memory for some of its records; the rest can be read.
  */
 C10L_API c10l_status c10l_profile_stop(c10l_profile *profile);

@@ -8,7 +8,11 @@
 #include "tensor/shape.h"
 
 #include <c10lite/grad_mode.h>
+#include <c10lite/node_hooks.h>
 #include <c10lite/ops.h>
+
+/* The innermost backward whose nodes this thread is running, or NULL. */
+static _Thread_local const c10i_engine *running;
 
 c10l_tensor *c10i_sum_to_shape(c10l_tensor *grad, const c10l_tensor *like) {
     if (!c10i_expands_to(like, grad->sizes, grad->ndim))
@@ -94,21 +98,48 @@ static c10l_status take_state(const c10i_engine *engine, c10l_node *node, void *
     return C10L_OK;
 }
 
+/* Leaves borrowed or deferred gradients that fit their tensors, and C10L_NONE for the rest. */
+static c10l_status apply(void *state, const c10i_backward_step *step) {
+    const c10l_node *node = step->node;
+    C10I_TRY(node->apply(state, step));
+    for (int32_t i = 0; i < node->input_count; i++) {
+        c10l_tensor *grad = step->wanted[i] ? step->input_grads[i] : C10L_NONE;
+        if (grad != C10L_NONE)
+            grad = conform(grad, c10i_edge_output(node->inputs[i])->like);
+        C10I_TRY(c10i_status_of(grad));
+        if (grad != C10L_NONE)
+            C10I_TRY(c10i_check_for_nan(grad, i));
+        step->input_grads[i] = grad;
+    }
+    return C10L_OK;
+}
+
+/* `grads` is the step's own array, which the hooks may change. */
+static c10l_status apply_between_hooks(void *state, const c10i_backward_step *step,
+                                       c10l_tensor **grads) {
+    C10I_TRY(c10i_run_node_hooks(step->node, grads, NULL));
+    bool has_gradient = false;
+    for (int32_t i = 0; i < step->node->output_count; i++)
+        has_gradient |= grads[i] != C10L_NONE;
+    if (has_gradient)
+        C10I_TRY(apply(state, step));
+    return c10i_run_node_hooks(step->node, grads, step->input_grads);
+}
+
 /* Leaves owned references in the step's `input_grads`, and C10L_NONE for the rest. */
-static c10l_status compute(void *state, const c10i_backward_step *step) {
+static c10l_status compute(void *state, const c10i_backward_step *step, c10l_tensor **grads) {
     const c10l_node *node = step->node;
     const c10l_guard stream = node->stream ? c10l_stream_begin(node->stream) : 0;
     const c10l_guard scope = stream || !node->stream ? c10l_scope_begin() : 0;
-    c10l_status status = scope ? node->apply(state, step) : c10i_pending_failure();
-    for (int32_t i = 0; i < node->input_count; i++) {
-        c10l_tensor *grad = status == C10L_OK && step->wanted[i] ? step->input_grads[i] : C10L_NONE;
-        if (grad != C10L_NONE)
-            grad = conform(grad, c10i_edge_output(node->inputs[i])->like);
-        if (c10i_is_object(grad) && c10i_check_for_nan(grad, i) != C10L_OK)
-            grad = NULL;
-        status = grad ? status : c10i_pending_failure();
-        step->input_grads[i] = grad ? c10l_retain(grad) : C10L_NONE;
-    }
+    c10l_status status;
+    if (!scope)
+        status = c10i_pending_failure();
+    else if (c10i_has_node_hooks(node))
+        status = apply_between_hooks(state, step, grads);
+    else
+        status = apply(state, step);
+    for (int32_t i = 0; i < node->input_count; i++)
+        step->input_grads[i] = status == C10L_OK ? c10l_retain(step->input_grads[i]) : C10L_NONE;
     if (scope)
         c10l_guard_end(scope);
     if (stream)
@@ -132,7 +163,8 @@ static c10l_status run_node(const c10i_engine *engine, c10l_node *node, c10i_gra
         wanted[i] = c10i_schedule_slot(&engine->schedule, node->inputs[i]) != NULL;
     }
 
-    c10l_status status = compute(state, &(c10i_backward_step){node, grads, wanted, input_grads});
+    const c10i_backward_step step = {node, grads, wanted, input_grads};
+    c10l_status status = compute(state, &step, grads);
     for (size_t i = 0; i < outputs; i++) {
         if (engine->stores_gradients || !slots[i].is_target) {
             c10l_release(slots[i].grad);
@@ -149,6 +181,18 @@ static c10l_status run_node(const c10i_engine *engine, c10l_node *node, c10i_gra
     return status;
 }
 
+static c10l_status accumulate_between_hooks(c10i_edge leaf, c10l_tensor *grad) {
+    const c10l_guard scope = c10l_scope_begin();
+    if (!scope)
+        return c10i_pending_failure();
+    C10L_SCOPED(scope);
+    C10I_TRY(c10i_run_node_hooks(leaf.node, &grad, NULL));
+    if (grad != C10L_NONE)
+        C10I_TRY(c10i_accumulate(leaf, grad, true));
+    c10l_tensor *no_inputs[1];
+    return c10i_run_node_hooks(leaf.node, &grad, no_inputs);
+}
+
 static c10l_status finish_gradient(c10i_engine *engine, c10i_edge edge, c10i_grad_slot *slot,
                                    bool is_used_further) {
     const c10l_guard stream = edge.node->stream ? c10l_stream_begin(edge.node->stream) : 0;
@@ -163,7 +207,9 @@ static c10l_status finish_gradient(c10i_engine *engine, c10i_edge edge, c10i_gra
     if (edge.node->stream && (engine->stores_gradients ? c10i_has_sink(edge) : slot->is_target))
         C10I_TRY(c10i_hand_over(slot->grad, c10i_consumer_stream(edge.node, slot->grad->device),
                                 c10i_consumer_stream(NULL, slot->grad->device)));
-    if (engine->stores_gradients)
+    if (engine->stores_gradients && !edge.node->apply && c10i_has_node_hooks(edge.node))
+        status = accumulate_between_hooks(edge, slot->grad);
+    else if (engine->stores_gradients)
         status = c10i_accumulate(edge, slot->grad, !is_used_further);
     if (engine->stores_gradients && !is_used_further) {
         c10l_release(slot->grad);
@@ -201,8 +247,7 @@ static c10l_device device_of(const c10l_node *node) {
 }
 
 /* Runs the next tasks, for as long as they are on one device. */
-static c10l_status run_stretch(void *context) {
-    c10i_engine *engine = context;
+static c10l_status run_tasks(c10i_engine *engine) {
     const c10i_task *tasks = engine->schedule.tasks;
     const c10l_device device = device_of(tasks[engine->next].node);
     for (; engine->next < engine->schedule.count && device_of(tasks[engine->next].node) == device;
@@ -215,6 +260,19 @@ static c10l_status run_stretch(void *context) {
         }
     }
     return C10L_OK;
+}
+
+static c10l_status run_stretch(void *engine) {
+    const c10i_engine *outer = running;
+    running = engine;
+    const c10l_status status = run_tasks(engine);
+    running = outer;
+    return status;
+}
+
+bool c10l_backward_reaches(c10l_node *node, int64_t output) {
+    return running && node && output >= 0 && output < node->output_count &&
+           c10i_schedule_slot(&running->schedule, (c10i_edge){node, (int32_t)output});
 }
 
 /* The caller may go on to change what the nodes have read, such as the weights. */

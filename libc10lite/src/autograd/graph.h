@@ -34,8 +34,9 @@ typedef struct c10i_node_output {
     c10l_weak *sink;   /* the history that stores this gradient, or NULL */
 } c10i_node_output;
 
-/* Once a node is in the graph, only `state`, `is_spent` and the `hooks` and `sink` of its outputs
- * change, under C10I_LOCK_AUTOGRAD. Its `sequence` is above that of each of its inputs' nodes. */
+/* Once a node is in the graph, only `state`, `is_spent`, `has_hooks` and the `hooks` and `sink` of
+ * its outputs change, under C10I_LOCK_AUTOGRAD. Its `sequence` is above that of each of its inputs'
+ * nodes. */
 struct c10l_node {
     c10i_object object;
     uint64_t sequence;
@@ -47,6 +48,7 @@ struct c10l_node {
     char *origin;     /* where it was recorded, under anomaly detection; or NULL */
     bool is_one_shot; /* the state has saved tensors, and goes when backward has passed */
     bool is_spent;
+    atomic_bool has_hooks; /* before or after it; they are in the list of its first output */
     int32_t replay_length; /* the nodes from a view that can be replayed to its base; or 0 */
     int32_t input_count;
     int32_t output_count;
@@ -76,6 +78,16 @@ static inline bool c10i_is_differentiable(const c10l_tensor *tensor) {
  * the final ones to the list `*due`. */
 c10l_status c10i_run_hooks(const c10i_node_output *output, c10l_tensor **grad, c10l_hook **due);
 c10l_status c10i_run_final_hooks(const c10l_hook *due);
+
+/* Runs the hooks before a node, or with `input_grads` those after it. The gradients are borrowed,
+ * and those that replace them are deferred. */
+c10l_status c10i_run_node_hooks(const c10l_node *node, c10l_tensor **output_grads,
+                                c10l_tensor **input_grads);
+
+/* Relaxed: it only leads backward to the list, which is read under the lock. */
+static inline bool c10i_has_node_hooks(const c10l_node *node) {
+    return atomic_load_explicit(&node->has_hooks, memory_order_relaxed);
+}
 
 /* Removes and releases a list of hooks. */
 void c10i_drop_hooks(c10l_hook *list);

@@ -48,6 +48,7 @@ static void install_leaf_node(c10l_tensor *leaf, c10l_node *node, bool is_paused
     c10l_node *old = history->edge.node;
     if (old) {
         node->only_output.hooks = old->only_output.hooks;
+        node->has_hooks = c10i_has_node_hooks(old);
         old->only_output.hooks = NULL;
     }
     history->edge = (c10i_edge){node, 0};

@@ -54,9 +54,13 @@ static bool add_call(c10l_profile *profile, c10l_profile_record call) {
     if (!items)
         return false;
     calls->items = items;
-    if (!note_thread(profile, call.thread) ||
-        !(call.shapes = c10i_copy_string(call.shapes, strlen(call.shapes))))
+    const size_t shapes_size = strlen(call.shapes) + 1;
+    const size_t name_size = strlen(call.name) + 1;
+    char *texts = note_thread(profile, call.thread) ? c10i_malloc(shapes_size + name_size) : NULL;
+    if (!texts)
         return false;
+    call.shapes = memcpy(texts, call.shapes, shapes_size);
+    call.name = memcpy(texts + shapes_size, call.name, name_size);
     call.start_ns -= profile->start_ns;
     items[calls->count++] = call;
     return true;
@@ -75,32 +79,74 @@ static void record(uint64_t number, c10l_profile_record call) {
     c10i_error_move_in(&ops_error);
 }
 
+/* A call that has started. */
+typedef struct timing {
+    uint64_t profile_number;
+    struct usage siblings;
+    int64_t entered_ns; /* before the work of recording it */
+    int64_t start_ns;
+    int64_t bytes_before;
+} timing;
+
+static timing start_timing(int64_t entered_ns) {
+    const c10i_thread_state *state = c10i_state();
+    const struct usage siblings = used_by_children;
+    used_by_children = (struct usage){0};
+    return (timing){state->settings.words[C10I_WORD_PROFILE], siblings, entered_ns, c10i_now_ns(),
+                    state->allocated_bytes};
+}
+
+static void finish_timing(const timing *started, const char *name, const char *shapes) {
+    c10l_profile_record call = {.name = name, .shapes = shapes, .count = 1};
+    call.start_ns = started->start_ns;
+    call.total_ns = c10i_now_ns() - call.start_ns;
+    call.total_bytes = c10i_state()->allocated_bytes - started->bytes_before;
+    call.self_ns = call.total_ns - used_by_children.ns;
+    call.self_bytes = call.total_bytes - used_by_children.bytes;
+    call.thread = c10i_thread_id();
+    record(started->profile_number, call);
+
+    /* The time spent on recording is kept out of the parent's self time too. */
+    used_by_children = (struct usage){started->siblings.ns + c10i_now_ns() - started->entered_ns,
+                                      started->siblings.bytes + call.total_bytes};
+}
+
 static c10l_status time_op(void *context, const c10l_op *op, c10l_keyset keys,
                            const c10l_value *args, c10l_value *results) {
     (void)context;
     const c10l_schema *schema = c10l_op_schema(op);
-    const c10i_thread_state *state = c10i_state();
-    const uint64_t number = state->settings.words[C10I_WORD_PROFILE];
-    const struct usage siblings = used_by_children;
     const int64_t entered_ns = c10i_now_ns();
     const c10i_text shapes = format_shapes(args, schema->param_count);
-    c10l_profile_record call = {
-        .name = schema->name, .shapes = shapes.chars, .count = 1, .thread = c10i_thread_id()};
-
-    used_by_children = (struct usage){0};
-    const int64_t bytes_before = state->allocated_bytes;
-    call.start_ns = c10i_now_ns();
+    const timing started = start_timing(entered_ns);
     const c10l_status status = c10l_op_redispatch(op, keys, args, schema->param_count, results);
-    call.total_ns = c10i_now_ns() - call.start_ns;
-    call.total_bytes = state->allocated_bytes - bytes_before;
-    call.self_ns = call.total_ns - used_by_children.ns;
-    call.self_bytes = call.total_bytes - used_by_children.bytes;
-    record(number, call);
-
-    /* The time spent on recording is kept out of the parent's self time too. */
-    used_by_children =
-        (struct usage){siblings.ns + c10i_now_ns() - entered_ns, siblings.bytes + call.total_bytes};
+    finish_timing(&started, schema->name, shapes.chars);
     return status;
+}
+
+struct c10l_profile_range {
+    c10i_object object;
+    timing started;
+    char name[];
+};
+
+static void finalize_range(void *object) {
+    const c10l_profile_range *range = object;
+    finish_timing(&range->started, range->name, "[]");
+}
+
+c10l_profile_range *c10l_profile_range_new(const char *name) {
+    static const c10i_class range_class = {.finalize = finalize_range};
+    if (!name) {
+        c10i_null_argument("profile_range_new", "name");
+        return NULL;
+    }
+    const size_t name_size = strlen(name) + 1;
+    c10l_profile_range *range = c10i_object_new(&range_class, sizeof *range + name_size);
+    if (range) {
+        memcpy(range->name, name, name_size);
+        range->started = start_timing(c10i_now_ns());
+    }
+    return range;
 }
 
 /* Returns false if another call has done so. */

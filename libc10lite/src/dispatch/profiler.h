@@ -20,7 +20,8 @@ typedef struct c10i_profiled_thread {
 } c10i_profiled_thread;
 
 /* While it is in progress it is in a list under C10I_LOCK_PROFILES, through which alone threads
- * find it and add to it. Once `stopped` is set nothing changes. The calls own their `shapes`. */
+ * find it and add to it. Once `stopped` is set nothing changes. A call owns its `shapes`,
+ * and its `name` lies behind them. */
 struct c10l_profile {
     c10i_object object;
     uint64_t number;

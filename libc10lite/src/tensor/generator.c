@@ -7,6 +7,7 @@
 #include "tensor/reassign.h"
 #include "tensor/shape.h"
 
+#include <c10lite/draw_count.h>
 #include <c10lite/generator.h>
 #include <string.h>
 
@@ -19,6 +20,7 @@ struct c10l_generator {
 
 static const c10i_class generator_class = {0};
 static c10l_generator default_generator;
+static _Thread_local uint64_t thread_draws;
 
 c10l_generator *c10l_generator_new(uint64_t seed) {
     c10l_generator *generator = c10i_object_new(&generator_class, sizeof *generator);
@@ -57,7 +59,12 @@ c10l_status c10l_generator_get_state(c10l_generator *generator, c10l_generator_s
 }
 
 c10l_status c10l_generator_draw(c10l_generator *generator, c10l_generator_state *state) {
+    thread_draws++;
     return read_state("generator_draw", generator, state, 1);
+}
+
+uint64_t c10l_thread_draw_count(void) {
+    return thread_draws;
 }
 
 c10l_status c10l_generator_undo_draw(c10l_generator *generator, const c10l_generator_state *state) {

@@ -69,6 +69,18 @@ class RemovableHandle(Block):
         return self._state[0] if "_state" in vars(self) else None
 
 
+def add_hook(
+    register: Callable[..., Handle], owner: Handle, callback: Handle, run: Callable[..., None]
+) -> RemovableHandle:
+    """Calls a C function that registers a hook, whose `callback` is to call `run`."""
+    is_returned = False  # a call that Ctrl-C cuts short gives no handle to remove the hook by
+    context = context_for(lambda *args: run(*args) if is_returned else None)
+    handle = checked(own(register, owner, callback, *context))
+    removable = RemovableHandle(partial(lib.c10l_hook_remove, handle))
+    is_returned = True
+    return removable
+
+
 def new_reference(subject: str, value: object) -> Handle:
     """For a callback to store: a reference to a tensor, or NULL for None."""
     if value is not None and not isinstance(value, TensorBase):
@@ -162,17 +174,12 @@ class Gradients(TensorBase):
         if not callable(hook):
             raise TypeError(f"register_hook: expected a callable, not {type(hook).__name__}")
 
-        is_returned = False  # a call that Ctrl-C cuts short gives no handle to remove the hook by
-
         def run(grad: int, replacement: int) -> None:
-            if not is_returned:
-                return
             result = hook(wrap_borrowed(ffi.cast("c10l_tensor *", grad)))
             ffi.cast("c10l_tensor **", replacement)[0] = new_reference("a hook's result", result)
 
-        handle = checked(
-            own(lib.c10l_register_hook, self._handle, lib.c10l_python_hook, *context_for(run))
-        )
-        removable = RemovableHandle(partial(lib.c10l_hook_remove, handle))
-        is_returned = True
-        return removable
+        return add_hook(lib.c10l_register_hook, self._handle, lib.c10l_python_hook, run)
+
+    def register_post_accumulate_grad_hook(self, hook: Callable[[Tensor], None]) -> RemovableHandle:
+        """`hook` gets this leaf each time that backward has added to its `.grad`."""
+        return graph.late_hooks().add_after_accumulation(self, hook)  # type: ignore[no-any-return]

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .. import _ops
 from .._binding.handles import SparseError, TensorBase, sparse_error, wrap_optional
+from .._binding.late_import import import_late
 from .._binding.native import NONE, NULL, Handle, address, check, checked, decode, ffi, lib, own
 
 if TYPE_CHECKING:
+    from .gradients import RemovableHandle
     from .tensor import Tensor
 
     Tensors = Tensor | Iterable[Tensor]
     Gradients = Tensor | Sequence[Tensor | None] | None
+
+
+def late_hooks() -> Any:
+    return import_late("c10lite.autograd._hooks")
 
 
 class Node:
@@ -33,6 +39,14 @@ class Node:
             handle = own(lib.c10l_node_input, self._handle, i, output)
             edges.append((wrap_node(handle) if handle else None, output[0]))
         return tuple(edges)
+
+    def register_prehook(self, fn: Callable[..., Any]) -> RemovableHandle:
+        """`fn(grad_outputs)` runs before the node, and may return another tuple for it."""
+        return late_hooks().add_to_node(self, fn, True)  # type: ignore[no-any-return]
+
+    def register_hook(self, fn: Callable[..., Any]) -> RemovableHandle:
+        """`fn(grad_inputs, grad_outputs)` runs after it, and may return other `grad_inputs`."""
+        return late_hooks().add_to_node(self, fn, False)  # type: ignore[no-any-return]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Node) and bool(self._handle == other._handle)
@@ -111,17 +125,21 @@ def grad(
     create_graph: bool = False,
     only_inputs: bool = True,
     allow_unused: bool | None = None,
-    *,
+    is_grads_batched: bool = False,
     materialize_grads: bool = False,
 ) -> tuple[Any, ...]:
     """The gradients of the outputs with respect to the inputs. It changes no `.grad`.
 
     With `allow_unused`, an input that the outputs do not depend on gets None, and with
-    `materialize_grads` zeros.
+    `materialize_grads` zeros. With `is_grads_batched`, it runs once for each row of `grad_outputs`,
+    and stacks the results.
     """
     if materialize_grads and allow_unused is False:
         raise ValueError("grad: materialize_grads=True needs allow_unused to be True or None")
     targets = _listed("grad", "inputs", inputs)
+    if is_grads_batched:
+        options = retain_graph, create_graph, allow_unused, materialize_grads
+        return _batched_grad(_listed("grad", "outputs", outputs), targets, grad_outputs, *options)
     flags = _flags(retain_graph, create_graph)
     flags |= lib.C10L_ALLOW_UNUSED * bool(allow_unused or materialize_grads)
     roots = _roots("grad", outputs, grad_outputs)
@@ -133,4 +151,33 @@ def grad(
         if result is None and materialize_grads
         else result
         for result, target in zip(results, targets, strict=True)
+    )
+
+
+def _batched_grad(
+    outputs: list[Any],
+    inputs: list[Any],
+    batches: Any,
+    retain_graph: bool | None,
+    create_graph: bool,
+    allow_unused: bool | None,
+    materialize_grads: bool,
+) -> tuple[Any, ...]:
+    batches = _listed("grad", "grad_outputs", batches)
+    if len({batch.shape[:1] for batch in batches}) != 1 or batches[0].ndim == 0:
+        shapes = [list(batch.shape) for batch in batches]
+        raise RuntimeError(f"grad: batched gradients must share a first dimension: {shapes}")
+    count = len(batches[0])
+    # An empty batch takes one row of zeros, to find which inputs are used.
+    rows = list(
+        zip(*[batch.unbind() if count else [batch.sum(0)] for batch in batches], strict=True)
+    )
+    results = []
+    for i, row in enumerate(rows, 1):
+        retains = i < len(rows) or retain_graph
+        options = retains, create_graph, True, allow_unused, False, materialize_grads
+        results.append(grad(outputs, inputs, row, *options))
+    return tuple(
+        None if column[0] is None else _ops.stack(column)[:count]
+        for column in zip(*results, strict=True)
     )

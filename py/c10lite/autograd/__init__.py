@@ -1,5 +1,8 @@
 """Automatic differentiation. docs/autograd.md is the guide."""
 
+from typing import TYPE_CHECKING
+
+from .._binding.late_import import import_late as _import_late
 from .._tensor.graph import Node, backward, grad
 from .._tensor.legacy import Variable
 from .._threads.grad_mode import (
@@ -50,3 +53,13 @@ __all__ = [
     "set_grad_enabled",
     "set_multithreading_enabled",
 ]
+
+if TYPE_CHECKING:
+    from . import functional as functional
+    from . import profiler as profiler
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in ("functional", "profiler"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return _import_late(f"{__name__}.{name}")

@@ -1,21 +1,60 @@
-"""The recorded graph, and hooks on the tensors that it saves."""
+"""The recorded graph, hooks on its gradients, and hooks on the tensors that it saves."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from _thread import _local
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from .._binding.handles import wrap_borrowed
+from .._binding.handles import TensorBase, wrap_borrowed
 from .._binding.native import ffi, held, hold, lib
-from .._tensor.gradients import new_reference
-from .._tensor.graph import Node
+from .._tensor.gradients import RemovableHandle, new_reference
+from .._tensor.graph import Node, late_hooks
+from .._threads.blocks import Change, Step
 from .._threads.guards import Guard
 
 if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
 
-__all__ = ["Node", "save_on_cpu", "saved_tensors_hooks"]
+__all__ = [
+    "Node",
+    "disable_saved_tensors_hooks",
+    "increment_version",
+    "register_multi_grad_hook",
+    "save_on_cpu",
+    "saved_tensors_hooks",
+]
+
+_thread_state = _local()
+
+
+def register_multi_grad_hook(
+    tensors: Sequence[Tensor], fn: Callable[[Any], None], *, mode: str = "all"
+) -> RemovableHandle:
+    """`fn` runs once in a backward, with the tensors' gradients, or None for those that get none.
+
+    In the mode "any" it gets only the first of them, as soon as that is there.
+    """
+    return late_hooks().add_to_several(tensors, fn, mode)  # type: ignore[no-any-return]
+
+
+def increment_version(tensor: Tensor | Iterable[Tensor]) -> None:
+    """Tells autograd of a write that it could not see, as one through NumPy."""
+    tensors: Any = [tensor] if isinstance(tensor, TensorBase) else tensor
+    for written in tensors:
+        if not written.is_inference():
+            written.detach().as_strided((0,), (1,)).zero_()
+
+
+def disable_saved_tensors_hooks(error_message: str) -> Change[None]:
+    """In a block, entering `saved_tensors_hooks` on this thread raises this message."""
+
+    def prepare() -> tuple[Step, Step]:
+        refuse = partial(setattr, _thread_state, "refusal")
+        return partial(refuse, error_message), partial(refuse, vars(_thread_state).get("refusal"))
+
+    return Change(prepare, None)
 
 
 def _run_hook(
@@ -48,6 +87,8 @@ class saved_tensors_hooks(Guard):
 
     @property
     def _begin(self) -> Callable[[], int]:
+        if (refusal := vars(_thread_state).get("refusal")) is not None:
+            raise RuntimeError(refusal)
         hooks = hold(partial(_run_hook, self.pack_hook, self.unpack_hook))
         return partial(lib.c10l_python_saved_tensor_hooks_begin, hooks)
 

@@ -4,6 +4,7 @@ from .._binding.late_import import import_late as _import_late
 from . import dlpack as dlpack
 
 _LATE_MODULES = (
+    "_pytree",
     "checkpoint",
     "data",
     "hooks",

@@ -63,3 +63,36 @@ TEST(a_hook_may_remove_itself_and_the_next_and_add_another) {
     CHECK(made.own.runs == 1 && made.removed.runs == 0 && made.added.runs == 1);
     c10l_release(made.added.hook);
 }
+
+typedef struct around {
+    c10l_tensor *leaf;
+    c10l_node *unused;
+    double stored;
+} around;
+
+static c10l_status double_the_first(void *context, const c10l_node_hook_args *args) {
+    (void)context;
+    c10l_tensor *grad = args->input_count > 0 ? args->input_grads[0] : args->output_grads[0];
+    args->replacements[0] = c10l_add(grad, grad);
+    return args->replacements[0] ? C10L_OK : c10l_last_error();
+}
+
+static c10l_status read_sum(void *context, const c10l_node_hook_args *args) {
+    around *seen = context;
+    CHECK(args->input_count == 0 && !c10l_backward_reaches(seen->unused, 0));
+    CHECK(c10l_backward_reaches(c10l_defer(c10l_grad_node(seen->leaf, NULL)), 0));
+    return c10l_item_double(c10l_defer(c10l_grad(seen->leaf)), &seen->stored);
+}
+
+TEST(hooks_run_before_and_after_nodes) {
+    around seen = {new_leaf(), MADE(c10l_grad_node(new_leaf(), NULL)), 0};
+    c10l_tensor *negated = MADE(c10l_neg(seen.leaf));
+    c10l_node *node = MADE(c10l_grad_node(negated, NULL));
+    c10l_node *leaf_node = MADE(c10l_grad_node(seen.leaf, NULL));
+    MADE(c10l_register_node_prehook(node, double_the_first, NULL, NULL));
+    MADE(c10l_register_node_hook(node, double_the_first, NULL, NULL));
+    MADE(c10l_register_node_prehook(leaf_node, double_the_first, NULL, NULL));
+    MADE(c10l_register_node_hook(leaf_node, read_sum, &seen, NULL));
+    CHECK_OK(c10l_backward(negated));
+    CHECK(seen.stored == -8 && !c10l_backward_reaches(node, 0));
+}

@@ -135,11 +135,22 @@ static c10l_status clip_gradient(void *parameter) {
     return status;
 }
 
+static c10l_status negate_first(void *unused, const c10l_node_hook_args *args) {
+    (void)unused;
+    args->replacements[0] = c10l_neg(args->output_grads[0]);
+    return args->replacements[0] ? C10L_OK : c10l_last_error();
+}
+
+static bool add_prehook(c10l_tensor *tensor) {
+    c10l_node *node = c10l_defer(c10l_grad_node(tensor, NULL));
+    return node && c10l_defer(c10l_register_node_prehook(node, negate_first, NULL, NULL));
+}
+
 static bool add_hooks(c10l_tensor *loss, c10l_tensor *parameter) {
     c10l_tensor *factor = c10l_tensor_from_number(C10L_FLOAT(3));
     return factor && c10l_defer(c10l_register_hook(loss, scale_by, factor, c10l_release)) &&
            c10l_defer(c10l_register_final_hook(parameter, clip_gradient, parameter, NULL)) &&
-           c10l_retain_grad(loss) == C10L_OK;
+           add_prehook(loss) && add_prehook(parameter) && c10l_retain_grad(loss) == C10L_OK;
 }
 
 static c10l_status update(c10l_tensor *parameter, bool uses_adam) {

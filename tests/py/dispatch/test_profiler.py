@@ -76,3 +76,20 @@ def test_nothing_is_left_on_the_path_of_an_op_afterwards():
         assert "1. Profiler: fallback" in torch.dispatch.explain("neg", x)
     with torch.dispatch.include_keys("Profiler"):
         assert "1. CPU" in torch.dispatch.explain("neg", x)
+
+
+def test_a_block_of_ones_own_has_a_row():
+    x = torch.ones(4)
+
+    @torch.autograd.profiler.record_function("inner")
+    def negate():
+        return -x
+
+    negate()
+    with torch.profiler.profile() as profile, torch.profiler.record_function("outer"):
+        negate(), negate()
+    rows = {row.key: row for row in profile.key_averages()}
+    assert {key: row.count for key, row in rows.items()} == {"outer": 1, "inner": 2, "aten::neg": 2}
+    assert rows["outer"].cpu_time_total >= rows["inner"].cpu_time_total
+    assert rows["outer"].cpu_memory_usage == rows["aten::neg"].cpu_memory_usage > 0
+    assert rows["outer"].self_cpu_memory_usage == 0
