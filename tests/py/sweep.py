@@ -54,6 +54,8 @@ KINDS = {
 }
 # What a call must have to end soon.
 FIXED_KEYWORDS = {"torch.distributed.init_process_group": ["timeout=timedelta(milliseconds=1)"]}
+# The defaults of these make a model of 44 million weights.
+ALWAYS_GIVEN = {"d_model", "nhead", "dim_feedforward", "num_encoder_layers", "num_decoder_layers"}
 
 
 @functools.cache
@@ -64,7 +66,8 @@ def kind_of(annotation):
 
 def must_be_given(parameter):
     """One that has two names has a bare object as its default."""
-    return parameter.default is parameter.empty or type(parameter.default) is object
+    lacks_default = parameter.default is parameter.empty or type(parameter.default) is object
+    return lacks_default or parameter.name in ALWAYS_GIVEN
 
 
 def parameters_of(function):
