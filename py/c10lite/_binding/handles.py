@@ -6,7 +6,7 @@ A Tensor has one slot, which holds an owning handle. It has no __del__, which wo
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import ref
 
@@ -128,9 +128,13 @@ def new_instance(cls: type[_Tensor], source: Tensor) -> _Tensor:
         return source  # type: ignore[return-value]
     tensor = _new(cls)
     tensor._handle = source._handle
-    register(tensor)
     admit(tensor, cls)
     return tensor
+
+
+@cache
+def _checking() -> Any:
+    return import_late("c10lite._dispatch.checking")
 
 
 def admit(tensor: Tensor, cls: Any) -> None:
@@ -141,7 +145,7 @@ def admit(tensor: Tensor, cls: Any) -> None:
             "subclass; use __torch_function__ or a DispatchMode"
         )
     if cls is not _tensor_class and cls.__torch_function__ is not call_without_override:
-        import_late("c10lite._dispatch.checking").watch(tensor)
+        _checking().watch(tensor)
 
 
 def _register_for_modes(tensor: Tensor) -> Handle:

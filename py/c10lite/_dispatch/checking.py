@@ -9,14 +9,12 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache, partial
 from operator import call
 from types import CodeType, FunctionType
 from typing import Any
 from weakref import ref
 
-from .._binding.arguments import plain_number
 from .._binding.handles import watched
 from .._binding.late_import import import_lock
 from .._binding.publish import copy_function
@@ -74,15 +72,20 @@ def dispatch(entry: Overridable, overriders: list[Any], args: Args, kwargs: Keyw
 
 
 def _is_operand(value: object) -> bool:
-    return isinstance(value, Tensor) or overrides(type(value)) or plain_number(value) is not None
+    return isinstance(value, (Tensor, int, float, complex)) or overrides(type(value))
 
 
 def _check(entry: Overridable, unchecked: Function, args: Args, kwargs: Keywords) -> Any:
     if not watched:
         _count_idle_call()
     values = (*args, *kwargs.values()) if kwargs else args
-    may_be_overridden = state.modes or not ORDINARY.issuperset(map(type, values))
-    if may_be_overridden and ((overriders := find_overriders(values)) or has_mode()):
+    for value in values:
+        if type(value) not in ORDINARY:
+            overriders = find_overriders(values)
+            break
+    else:
+        overriders = []
+    if overriders or (state.modes and has_mode()):
         return dispatch(entry, overriders, args, kwargs)
     return unchecked(*args, **kwargs)
 
@@ -160,7 +163,7 @@ def watch(reason: object) -> None:
     global _is_checking, _idle_calls
     key = id(reason)
     with import_lock:  # the first switch imports, so a lock of its own could deadlock with `fork`
-        with suppress(TypeError):  # one that takes no weak reference gets only the idle calls
+        if type(reason).__weakrefoffset__:  # any other gets only the idle calls
             watched[key] = ref(reason, partial(watched.pop, key))
         _idle_calls = 0
         if not _is_checking:

@@ -22,7 +22,11 @@ _SOURCES = {
     ".special": _OPERATIONS,
     ".autograd": r"_tensor\.graph",
 }
-_INITIALIZERS = ("constant_", "kaiming_uniform_", "normal_", "uniform_")
+# In these, only some functions can be overridden.
+_CHOSEN = {
+    "nn.init": "constant_ kaiming_uniform_ normal_ uniform_",
+    "distributed": "all_gather all_gather_into_tensor all_reduce broadcast reduce_scatter_tensor",
+}
 # These make or inspect the object, or are done by way of other members.
 _EXEMPT = """
     __array_priority__ __class__ __getstate__ __init__ __iter__ __new__ as_subclass is_tensor
@@ -45,9 +49,10 @@ def _functions() -> Iterator[Overridable]:
             is_public = isinstance(value, FunctionType) and name[0] != "_" and name not in _EXEMPT
             if is_public and re.fullmatch(rf"c10lite\.({sources})", value.__globals__["__name__"]):
                 yield Overridable(f"torch{place}.{name}", value, value)
-    for name in _INITIALIZERS:
-        function = getattr(import_late("c10lite.nn.init"), name)
-        yield Overridable(f"torch.nn.init.{name}", function, function)
+    for place, names in _CHOSEN.items():
+        for name in names.split():
+            function = getattr(import_late(f"c10lite.{place}"), name)
+            yield Overridable(f"torch.{place}.{name}", function, function)
 
 
 def _accessors(name: str, member: Any) -> Iterator[Overridable]:

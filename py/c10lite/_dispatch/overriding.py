@@ -14,13 +14,14 @@ from .._tensor.tensor import Tensor
 from .._threads.blocks import Block
 from .._types.dtype import dtype
 from .._types.size import Size
+from ..nn.parameter import Parameter
 
 Function = Callable[..., Any]
 Args = tuple[Any, ...]
 Keywords = dict[str, Any]
 
 # The usual classes of arguments, which need no closer look.
-ORDINARY = frozenset((Tensor, int, float, bool, NoneType, str, slice, Size, dtype, device))
+ORDINARY = {Tensor, Parameter, int, float, bool, NoneType, str, slice, Size, dtype, device}
 _DEPTH = 2  # of the lists in which tensors are looked for, as in x[[a, b], 0]
 
 
@@ -73,13 +74,23 @@ def overrides(cls: type) -> bool:
     return getattr(cls, "__torch_function__", call_without_override) is not call_without_override
 
 
+def _insert(value: object, found: list[Any]) -> None:
+    """A class is before its bases in the list, so its own entry is met first if it has one."""
+    for position, other in enumerate(found):
+        if issubclass(type(value), type(other)):
+            if type(value) is not type(other):
+                found.insert(position, value)
+            return
+    found.append(value)
+
+
 def _collect(values: Iterable[Any], depth: int, found: list[Any]) -> None:
     for value in values:
         cls = type(value)
-        if overrides(cls):
-            if all(type(other) is not cls for other in found):
-                bases = (i for i, other in enumerate(found) if issubclass(cls, type(other)))
-                found.insert(next(bases, len(found)), value)
+        if cls in ORDINARY:
+            continue
+        if cls is not list and cls is not tuple and overrides(cls):
+            _insert(value, found)
         elif depth and issubclass(cls, (list, tuple)) and not ORDINARY.issuperset(map(type, value)):
             _collect(value, depth - 1, found)
 

@@ -27,10 +27,15 @@ def _require_class(name: str, cls: object) -> None:
         raise TypeError(f"{name}: expected a subclass of Tensor, not {cls!r}")
 
 
+def _view_as(tensor: TensorBase, cls: type[_Tensor]) -> _Tensor:
+    alias: Any = basic_subscript(tensor, ...)
+    return new_instance(cls, alias)
+
+
 def _converted(result: Any, cls: type[Tensor]) -> Any:
     if isinstance(result, _tensor.Tensor):
         is_kept = isinstance(result, cls) or result.is_sparse
-        return result if is_kept else Subclassing.as_subclass(result, cls)
+        return result if is_kept else _view_as(result, cls)
     if not isinstance(result, (tuple, list)) or type(result) is Size:
         return result
     return getattr(result, "_make", type(result))([_converted(item, cls) for item in result])
@@ -51,8 +56,9 @@ class Subclassing(TensorBase):
 
         It declines if one of `types` is neither this class nor a base of it.
         """
-        if not all(issubclass(cls, each) for each in types):
-            return NotImplemented
+        for each in types:
+            if not issubclass(cls, each):
+                return NotImplemented
         with _WITHOUT_SUBCLASSES:
             result = func(*args, **(kwargs or {}))
             return result if func in NOT_CONVERTED else _converted(result, cls)
@@ -60,8 +66,7 @@ class Subclassing(TensorBase):
     def as_subclass(self, cls: type[_Tensor]) -> _Tensor:
         """A view of the whole tensor, with its history, that is an instance of cls."""
         _require_class("as_subclass", cls)
-        alias: Any = basic_subscript(self, ...)
-        return new_instance(cls, alias)
+        return _view_as(self, cls)
 
     @staticmethod
     def _make_subclass(cls: type[_Tensor], data: Tensor, require_grad: bool = False) -> _Tensor:

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, SupportsIndex
 
 from .. import _ops
 from .._binding.arguments import DeviceLike
-from .._binding.handles import call_without_override, new_instance, plain_alias, sparse_error
+from .._binding.handles import (
+    call_without_override,
+    new_instance,
+    plain_alias,
+    register,
+    sparse_error,
+)
 from .._tensor.tensor import Tensor
 from .._types.dtype import dtype as DType
 
@@ -53,7 +59,9 @@ class Parameter(Tensor, metaclass=_ParameterMeta):
             return _marked_as_parameter(data, requires_grad)  # type: ignore[no-any-return]
         leaf = plain_alias(data)
         leaf.requires_grad = requires_grad
-        return new_instance(cls, leaf)
+        self = new_instance(cls, leaf)
+        register(self)
+        return self
 
     if not TYPE_CHECKING:
         __init__ = object.__init__  # unlike Tensor's, it suits any subclass's __new__

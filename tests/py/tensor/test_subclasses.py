@@ -133,10 +133,12 @@ def test_a_custom_function_gets_and_gives_the_class():
     class Double(torch.autograd.Function):
         @staticmethod
         def forward(ctx, x):
+            ctx.save_for_backward(x)
             return x * 2
 
         @staticmethod
         def backward(ctx, grad):
+            assert type(ctx.saved_tensors[0]) is Sub
             return grad * 2
 
     x = Sub([1]).requires_grad_()
