@@ -132,6 +132,13 @@ def new_instance(cls: type[_Tensor], source: Tensor) -> _Tensor:
     return tensor
 
 
+def result_class(value: object) -> type[Tensor]:
+    """The class of a tensor that takes this one's place. Only one that overrides is kept."""
+    cls: Any = type(value)
+    override = getattr(cls, "__torch_function__", call_without_override) if watched else None
+    return _tensor_class if override in (None, call_without_override) else cls
+
+
 @cache
 def _checking() -> Any:
     return import_late("c10lite._dispatch.checking")

@@ -55,6 +55,14 @@ def _functions() -> Iterator[Overridable]:
             yield Overridable(f"torch.{place}.{name}", function, function)
 
 
+def _private_ops() -> Iterator[Overridable]:
+    """Layers and optimizers call some, which must not get past an override."""
+    for module in map(import_late, ("c10lite._ops", "c10lite._more_ops")):
+        for name, value in list(vars(module).items()):
+            if isinstance(value, FunctionType) and value.__globals__ is vars(module):
+                yield Overridable(f"{module.__name__}.{name}", value, value)
+
+
 def _accessors(name: str, member: Any) -> Iterator[Overridable]:
     for verb, function in (("get", member.fget), ("set", member.fset), ("delete", member.fdel)):
         if function is not None:
@@ -79,6 +87,6 @@ def _is_alias(entry: Overridable) -> bool:
 def overridables() -> dict[Function, Overridable]:
     """By their public objects. Of several names for one, its own counts, and else the first."""
     found: dict[Function, Overridable] = {}
-    for entry in sorted([*_functions(), *_members()], key=_is_alias):
+    for entry in [*sorted([*_functions(), *_members()], key=_is_alias), *_private_ops()]:
         found.setdefault(entry.public, entry)
     return found

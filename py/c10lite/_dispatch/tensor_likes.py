@@ -51,13 +51,13 @@ def _as_call(function: Any, values: list[Any]) -> tuple[Args, Keywords]:
 def _public_counterpart(function: Function, op: str, kwargs: Keywords) -> Overridable:
     """A row's function may be private, and stand behind the public one that has the op's name."""
     entries = overridables()
-    if function in entries:
+    if entries[function].name.startswith("torch."):
         return entries[function]
     names = (f"torch.{op}", f"torch.nn.functional.{op}", f"torch.{op.replace('_', '.', 1)}")
     for entry in entries.values():
         if entry.name in names and kwargs.keys() <= set(_parameters(entry.function)):
             return entry
-    return Overridable(op, function, function)
+    return entries[function]
 
 
 def hand_over(

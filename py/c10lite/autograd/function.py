@@ -7,7 +7,15 @@ from _thread import get_ident
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from .._binding.handles import TensorBase, wrap, wrap_optional
+from .._binding.handles import (
+    TensorBase,
+    new_instance,
+    register,
+    result_class,
+    watched,
+    wrap,
+    wrap_optional,
+)
 from .._binding.native import NONE, Handle, checked, context_for, ffi, lib, own
 from .._tensor.gradients import new_reference
 from .._threads.grad_mode import is_grad_enabled, no_grad, set_forward_grad_enabled
@@ -92,10 +100,14 @@ class _Derivatives:
         # Attributes of ctx that were outputs. They would keep their own node alive, so they are
         # saved after the others, and are there during backward only.
         self.stashed: list[str] = []
+        self.saved_classes: list[type[Tensor]] = []  # empty while nothing overrides
 
     def __call__(self, is_forward: int, pointer: int) -> None:
         args = ffi.cast("const c10l_derivative_args *", pointer)
         saved = _wrapped(args.saved, args.saved_count)
+        for i, cls in enumerate(self.saved_classes[: len(saved)]):
+            if saved[i] is not None and not isinstance(saved[i], cls):
+                saved[i] = saved[i].as_subclass(cls)
         own_count = len(saved) - len(self.stashed)
         by_thread, thread = self.ctx._saved_by_thread, get_ident()
         outer = by_thread.get(thread)
@@ -134,6 +146,11 @@ def _record(
         )
     derivatives.stashed = [name for name, value in vars(ctx).items() if _is_among(value, outputs)]
     saved = (*marks.for_backward, *[vars(ctx).pop(name) for name in derivatives.stashed])
+    if watched:
+        derivatives.saved_classes = list(map(result_class, saved))
+        for tensor in saved:
+            if tensor is not None:
+                register(tensor)  # so that it keeps its attributes too, if it lives on
     flags = [
         lib.C10L_OUTPUT_WRITTEN * _is_among(output, marks.dirty)
         | lib.C10L_OUTPUT_CONSTANT * _is_among(output, marks.constant)
@@ -160,7 +177,7 @@ def _record(
     adopted = checked(own(lib.c10l_record_function, call))
     handles = [own(lib.c10l_tensor_list_get, adopted, i) for i in range(len(outputs))]
     return [
-        output if handle == given else wrap(handle)
+        output if handle == given else new_instance(result_class(output), wrap(handle))
         for output, given, handle in zip(outputs, fields["outputs"], handles, strict=True)
     ]
 

@@ -142,9 +142,36 @@ def test_a_custom_function_gets_and_gives_the_class():
             return grad * 2
 
     x = Sub([1]).requires_grad_()
-    result = Double.apply(x)
+    result = Double.apply(x + 0)
     result.backward()
     assert (type(result), x.grad.tolist()) == (Sub, [2])
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: nn.Sequential(nn.Conv1d(2, 2, 1), nn.BatchNorm1d(2), nn.MaxPool1d(2), nn.GELU()),
+        lambda: nn.TransformerEncoderLayer(4, 2, 4),
+        lambda: nn.LSTM(4, 2),
+    ],
+)
+def test_layers_keep_the_class(make):
+    result = make()(torch.ones(3, 2, 4).as_subclass(Sub))
+    assert type(result[0]) is Sub
+
+
+def test_a_fused_optimizer_step_does_not_get_past_an_override():
+    class Frozen(Tensor):
+        @classmethod
+        def __torch_function__(cls, func, types, args=(), kwargs=None):
+            if func.__name__ == "sgd_step_":
+                raise PermissionError
+            return super().__torch_function__(func, types, args, kwargs)
+
+    weight = nn.Parameter(Frozen([1]))
+    weight.backward()
+    with pytest.raises(PermissionError):
+        torch.optim.SGD([weight], lr=1).step()
 
 
 def test_what_needs_torch_dispatch_is_refused():
