@@ -1,5 +1,6 @@
 """A small tensor runtime with PyTorch's names and semantics: `import c10lite as torch`."""
 
+from functools import partial as _partial
 from math import e as e
 from math import inf as inf
 from math import nan as nan
@@ -48,9 +49,9 @@ from ._tensor.legacy import HalfTensor as HalfTensor
 from ._tensor.legacy import IntTensor as IntTensor
 from ._tensor.legacy import LongTensor as LongTensor
 from ._tensor.legacy import ShortTensor as ShortTensor
+from ._tensor.legacy import find_cuda_type as _find_cuda_type
 from ._tensor.legacy import set_default_tensor_type as set_default_tensor_type
 from ._tensor.legacy import typename as typename
-from ._tensor.legacy import types_on as _types_on
 from ._tensor.lists import as_tensor as as_tensor
 from ._tensor.lists import tensor as tensor
 from ._tensor.printing import set_printoptions as set_printoptions
@@ -229,7 +230,7 @@ _moved.install()
 __version__ = _decode(_lib.c10l_version())
 
 cuda = _importable_module("cuda")
-vars(cuda).update(_types_on("cuda"))
+vars(cuda)["__getattr__"] = _partial(_find_cuda_type, vars(cuda))
 sim = _importable_module("sim")
 
 newaxis = None

@@ -19,7 +19,6 @@ def copy_function(function: FunctionType, qualified_name: str) -> FunctionType:
     code, closure = function.__code__, function.__closure__
     copy = FunctionType(code, function.__globals__, name, function.__defaults__, closure)
     copy.__qualname__, copy.__kwdefaults__ = qualified_name, function.__kwdefaults__
-    copy.__annotations__ = function.__annotations__
     return copy
 
 
@@ -29,6 +28,7 @@ def as_method(name: str, member: Any) -> Any:
         return member
     method = copy_function(member, f"Tensor.{name}")
     method.__module__ = "c10lite"
+    method.__wrapped__ = member  # type: ignore[attr-defined]  # its annotations are slow to copy
     return method
 
 

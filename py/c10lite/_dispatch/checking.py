@@ -134,6 +134,7 @@ def _steps(entry: Overridable, check: Function) -> tuple[Function, Function]:
         reset = entry.public.__self__.__init__  # type: ignore[attr-defined]
         return partial(reset, lambda x: check(entry, function, (x,), {})), partial(reset, function)
     unchecked = copy_function(function, function.__qualname__)
+    unchecked.__annotations__ = function.__annotations__
     vars(function).setdefault("__wrapped__", unchecked)  # for inspect.signature
     code = _checking_code(function, partial(check, entry, unchecked))
     assign = partial(setattr, function, "__code__")

@@ -104,10 +104,12 @@ LongTensor = _tensor_type("int64")
 ShortTensor = _tensor_type("int16")
 
 
-def types_on(device_type: str) -> dict[str, TensorType]:
-    """The tensor types of a device's module, by their names."""
-    names = (name for name in _WITH_STORAGE_CLASS if not name.startswith("complex"))
-    return {cls.__name__: cls for cls in (_tensor_type(name, device_type) for name in names)}
+def find_cuda_type(names: dict[str, Any], name: str) -> Any:
+    """The __getattr__ of `cuda`, with its globals. To make all its types would slow the import."""
+    for kind, stem in _WITH_STORAGE_CLASS.items():
+        if name == f"{stem}Tensor" and not kind.startswith("complex"):
+            return names.setdefault(name, _tensor_type(kind, "cuda"))
+    raise AttributeError(f"module {names['__name__']!r} has no attribute {name!r}")
 
 
 def type_name(tensor: Tensor) -> str:
