@@ -78,12 +78,12 @@ class Binomial(_OfCountedTrials):
         return c10lite.binomial(count, probs)
 
     def log_prob(self, value: Tensor) -> Tensor:
-        failures = self.total_count - self._checked(value)
-        successes = value.to(failures.dtype)
-        orders = (
-            _log_factorial(self.total_count) - _log_factorial(successes) - _log_factorial(failures)
-        )
-        return orders + _log_prob_of_sequence(self.logits, successes, failures)
+        # For many trials the terms are far larger than their sum, so they are added in float64.
+        trials, successes = self.total_count.double(), self._checked(value).double()
+        failures = trials - successes
+        orders = _log_factorial(trials) - _log_factorial(successes) - _log_factorial(failures)
+        log_mass = orders + _log_prob_of_sequence(self.logits.double(), successes, failures)
+        return log_mass.to(c10lite.result_type(self.logits, value))
 
     def entropy(self) -> Tensor:
         log_masses = self.log_prob(self.enumerate_support(False))
@@ -159,7 +159,9 @@ class Geometric(OfTrials):
         return (noise.log() / (-self.probs.detach()).log1p()).floor()
 
     def log_prob(self, value: Tensor) -> Tensor:
-        chance_that_failed = self.probs.where(self._checked(value) != 0, 0)
+        chance_that_failed = self.probs.masked_fill(
+            (self._checked(value) == 0) & (self.probs == 1), 0
+        )
         return self.probs.log() + value * (-chance_that_failed).log1p()
 
     def entropy(self) -> Tensor:

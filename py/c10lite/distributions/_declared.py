@@ -11,7 +11,14 @@ from c10lite import Size, Tensor
 
 from . import constraints
 from .distribution import Distribution
-from .utils import _limits, broadcast_all, lazy_property, logits_to_probs, probs_to_logits
+from .utils import (
+    _limits,
+    _standard_normal,
+    broadcast_all,
+    lazy_property,
+    logits_to_probs,
+    probs_to_logits,
+)
 
 
 def delegated(path: str) -> Any:
@@ -38,7 +45,7 @@ def uniform_noise(model: Tensor, shape: Sequence[int]) -> Tensor:
 
 
 def normal_noise(model: Tensor, shape: Sequence[int]) -> Tensor:
-    return c10lite.randn(shape, dtype=model.dtype, device=model.device)
+    return _standard_normal(shape, model.dtype, model.device)
 
 
 class Declared(Distribution):

@@ -101,22 +101,18 @@ def _of_categories(p: Categorical, q: Categorical) -> Tensor:
 
 
 @_serves([Bernoulli])
-def _of_coins(p: Bernoulli, q: Bernoulli) -> Tensor:
+def _of_coins(p: Bernoulli | Binomial, q: Bernoulli | Binomial) -> Tensor:
     heads, tails = (logsigmoid(s * p.logits) - logsigmoid(s * q.logits) for s in (1, -1))
     return _weighted_log_ratio(p.probs, heads, q.probs) + _weighted_log_ratio(
         1 - p.probs, tails, 1 - q.probs
     )
 
 
-def _per_trial(p: Binomial | Geometric, q: Binomial | Geometric) -> Tensor:
-    return p.probs * (p.logits - q.logits) + logsigmoid(-p.logits) - logsigmoid(-q.logits)
-
-
 @_serves([Binomial])
 def _of_binomials(p: Binomial, q: Binomial) -> Tensor:
     if (p.total_count < q.total_count).any():
         raise NotImplementedError("it has no closed form where q has more trials than p")
-    return (p.total_count * _per_trial(p, q)).masked_fill(p.total_count > q.total_count, math.inf)
+    return (p.total_count * _of_coins(p, q)).masked_fill(p.total_count > q.total_count, math.inf)
 
 
 @_serves([Geometric])
@@ -161,8 +157,9 @@ def _of_laplaces(p: Laplace, q: Laplace) -> Tensor:
 
 @_serves([Normal], [Laplace])
 def _normal_from_laplace(p: Normal, q: Laplace) -> Tensor:
-    z = (p.loc - q.loc) / (math.sqrt(2) * p.scale)
-    mean_distance = math.sqrt(2) * p.scale * (z * z.erf() + (-z * z).exp() / math.sqrt(math.pi))
+    shift = p.loc - q.loc
+    z = shift / (math.sqrt(2) * p.scale)
+    mean_distance = shift * z.erf() + math.sqrt(2 / math.pi) * p.scale * (-z * z).exp()
     return mean_distance / q.scale + (2 * q.scale).log() - p.entropy()
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import c10lite
 from c10lite import Tensor
+from c10lite.nn.functional import logsigmoid
 
 from . import constraints
 from ._declared import Declared, require_dims
@@ -277,5 +278,5 @@ class FisherSnedecor(Declared):
 
     def log_prob(self, value: Tensor) -> Tensor:
         a, b = self.df1 / 2, self.df2 / 2
-        odds = self._checked(value) * a / b
-        return a * (a / b).log() + (a - 1) * value.log() - (a + b) * odds.log1p() - log_beta(a, b)
+        log_odds = self._checked(value).log() + (a / b).log()
+        return a * logsigmoid(log_odds) + b * logsigmoid(-log_odds) - value.log() - log_beta(a, b)

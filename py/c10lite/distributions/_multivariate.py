@@ -340,10 +340,12 @@ class Wishart(_OfCovariance, ExponentialFamily):
         return (log_power - trace) / 2 - self._log_partition(self.df / 2, self._half_log_det())
 
     def entropy(self) -> Tensor:
-        half_log_det, size = self._half_log_det(), self._size
-        mean_log_det = self._half_dfs().digamma().sum(-1) + size * math.log(2) + 2 * half_log_det
-        mean_exponent = ((self.df - size - 1) * mean_log_det - self.df * size) / 2
-        return self._log_partition(self.df / 2, half_log_det) - mean_exponent
+        # For a large df the terms are far larger than their sum, so they are added in float64.
+        df, size, digammas = self.df.double(), self._size, self._half_dfs().double().digamma()
+        of_df = (df / 2).mvlgamma(size) + (df * size - (df - size - 1) * digammas.sum(-1)) / 2
+        return of_df.to(self.df.dtype) + (size + 1) * (
+            self._half_log_det() + size * math.log(2) / 2
+        )
 
     @property
     def _natural_params(self) -> tuple[Tensor, ...]:

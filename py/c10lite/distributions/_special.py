@@ -34,7 +34,11 @@ def polynomial(x: Tensor, coefficients: Sequence[Tensor | float]) -> Tensor:
 
 
 def log_beta(a: Tensor, b: Tensor) -> Tensor:
-    return a.lgamma() + b.lgamma() - (a + b).lgamma()
+    """Its terms are far larger than their sum, so they are added in float64."""
+    dtype, a, b = c10lite.result_type(a, b), a.double(), b.double()
+    return (a.lgamma() + b.lgamma() - (a + b).lgamma()).to(
+        dtype if dtype.is_floating_point else c10lite.get_default_dtype()
+    )
 
 
 def positive_gamma(concentration: Tensor, shape: Sequence[int]) -> Tensor:

@@ -179,7 +179,7 @@ class _BoundedBelow(Constraint):
 
 
 class _BoundedAbove(Constraint):
-    _shown = ("upper_bound",)
+    _shown: tuple[str, ...] = ("upper_bound",)
 
     def __init__(self, upper_bound: Tensor | float) -> None:
         self.upper_bound = upper_bound
@@ -258,6 +258,7 @@ class _Multinomial(_BoundedAbove):
 
     is_discrete = True
     event_dim = 1
+    _shown = ()
 
     def check(self, value: Tensor) -> Tensor:
         return (value >= 0).all(-1) & (value.sum(-1) <= self.upper_bound)

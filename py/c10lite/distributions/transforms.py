@@ -374,7 +374,7 @@ class CorrCholeskyTransform(DeclaredTransform):
     def _call(self, x: Tensor) -> Tensor:
         most = 1 - _limits(x.dtype).eps
         taken = vec_to_tril_matrix(x.tanh().clamp(-most, most), -1)
-        left = _product_before(((1 - taken) * (1 + taken)).sqrt())[..., :-1]
+        left = _product_before((1 - taken.square()).sqrt())[..., :-1]
         return left * (taken + c10lite.eye(left.shape[-1], dtype=x.dtype, device=x.device))
 
     @staticmethod

@@ -30,9 +30,11 @@ _limits = cache(c10lite.finfo)
 def broadcast_all(*values: Tensor | float) -> tuple[Tensor, ...]:
     """Tensors of one shape. A number takes the dtype and device of the first tensor."""
     tensors = [x if isinstance(x, Tensor) else _as_tensor(x, values) for x in values]
-    if len({x.shape for x in tensors}) <= 1:
-        return tuple(tensors)
-    return tuple(c10lite.broadcast_tensors(*tensors))
+    shapes = {x.shape for x in tensors} - {()}
+    if len(shapes) > 1:
+        return tuple(c10lite.broadcast_tensors(*tensors))
+    shape = shapes.pop() if shapes else ()  # the usual case, at a fraction of the cost
+    return tuple([x if x.shape == shape else x.expand(shape) for x in tensors])
 
 
 def _as_tensor(value: Any, company: Sequence[object]) -> Any:
@@ -42,7 +44,7 @@ def _as_tensor(value: Any, company: Sequence[object]) -> Any:
         raise ValueError(f"a parameter is a number or a tensor, not {type(value).__name__}")
     for model in company:
         if isinstance(model, Tensor):
-            return c10lite.full((), value, dtype=model.dtype, device=model.device)
+            return model.new_full((), value)
     return c10lite.full((), float(value))
 
 
