@@ -137,11 +137,11 @@ def present_autocast(device_type: str) -> autocast:
     return autocast(device_type, get_autocast_dtype(device_type), is_autocast_enabled(device_type))
 
 
-def _cast(value: Any, device_type: str, kind: dtype) -> Any:
+def cast_tensors(value: Any, device_type: str, kind: dtype) -> Any:
     if type(value) in (list, tuple):
-        return type(value)(_cast(item, device_type, kind) for item in value)
+        return type(value)(cast_tensors(item, device_type, kind) for item in value)
     if isinstance(value, dict):
-        return {key: _cast(item, device_type, kind) for key, item in value.items()}
+        return {key: cast_tensors(item, device_type, kind) for key, item in value.items()}
     tensor: Any = value
     is_eligible = (
         isinstance(value, TensorBase)
@@ -164,7 +164,7 @@ def custom_fwd(
         ctx._autocast = present_autocast(device_type)
         if cast_inputs is not None and is_autocast_enabled(device_type):
             ctx._autocast = autocast(device_type, enabled=False)
-            args, kwargs = _cast((args, kwargs), device_type, cast_inputs)
+            args, kwargs = cast_tensors((args, kwargs), device_type, cast_inputs)
         with ctx._autocast:
             return fwd(ctx, *args, **kwargs)
 

@@ -202,7 +202,9 @@ def test_a_registration_is_released_once_whoever_undoes_it(monkeypatch):
     released = []
     library = torch.library.Library("once", "FRAGMENT")
     first, second = library.define("first() -> ()"), library.define("second() -> ()")
-    monkeypatch.setattr(torch.library, "ffi", SimpleNamespace(release=released.append))
+    monkeypatch.setattr(
+        torch.library._registration, "ffi", SimpleNamespace(release=released.append)
+    )
     first.remove()
     first.remove()
     library._destroy()

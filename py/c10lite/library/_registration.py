@@ -1,46 +1,28 @@
-"""Defining ops and registering kernels at run time. docs/extending.md is the guide."""
+"""Definitions, kernels and derivatives in the operator table, and undoing them."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, NoReturn, TypeVar, overload
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar, overload
 
-from ._binding.arguments import text
-from ._binding.handles import TensorBase
-from ._binding.native import Handle, checked, context_for, ffi, lib, own
-from ._dispatch.fallback import (
-    cpu_fallback,
-    fallback_counts,
-    get_fallback_policy,
-    reset_fallback_counts,
-    set_fallback_policy,
-)
-from ._dispatch.keys import key_names, key_number
-from ._dispatch.operators import OpOverload, OpOverloadPacket, find_overload, overload_at
-from ._dispatch.sym_int import without_symbols
-from ._threads.blocks import Block
-from .autograd.function import Function
+from .._binding.arguments import text
+from .._binding.handles import TensorBase
+from .._binding.native import Handle, checked, context_for, ffi, lib, own
+from .._dispatch.keys import key_names, key_number
+from .._dispatch.operators import OpOverload, OpOverloadPacket, find_overload, overload_at
+from .._dispatch.sym_int import without_symbols
+from .._threads.blocks import Block
+from ..autograd.function import Function
 
-__all__ = [
-    "Library",
-    "Registration",
-    "cpu_fallback",
-    "define",
-    "fallback",
-    "fallback_counts",
-    "fallthrough_kernel",
-    "get_fallback_policy",
-    "impl",
-    "register_autograd",
-    "reset_fallback_counts",
-    "set_fallback_policy",
-]
+if TYPE_CHECKING:
+    from ._custom_op import CustomOpDef
 
 Kernel = Callable[..., Any]
 K = TypeVar("K", bound=Kernel)
-OpName = str | OpOverload | OpOverloadPacket
+OpName: TypeAlias = "str | OpOverload | OpOverloadPacket | CustomOpDef"
 
 _COMPOSITE_KEYS = ("", "default", "CompositeImplicitAutograd", "CompositeExplicitAutograd")
 
@@ -77,12 +59,19 @@ def _boxed(fn: Kernel, with_keyset: bool, with_op: bool) -> tuple[Handle, Handle
     return lib.c10l_python_kernel, *context_for(run)
 
 
-def _find(op: OpName, namespace: str) -> OpOverload:
+def find_op(op: OpName, namespace: str = "_") -> OpOverload:
     if isinstance(op, str):
         return find_overload(op if "::" in op or namespace == "_" else f"{namespace}::{op}")
     if isinstance(op, (OpOverload, OpOverloadPacket)):
         return op if isinstance(op, OpOverload) else op.default
+    if isinstance(defined := getattr(op, "_opoverload", None), OpOverload):
+        return defined
     raise TypeError(f"expected an op or its name, not {type(op).__name__}")
+
+
+def _without_numbered_aliases(schema: str) -> str:
+    """An inferred schema has `Tensor(a0!)`. With no result of that name, it means `Tensor!`."""
+    return re.sub(r"\(a\d+!\)", lambda mark: "!" if schema.count(mark[0]) == 1 else mark[0], schema)
 
 
 class Library(Block):
@@ -115,7 +104,7 @@ class Library(Block):
         if has_namespace and self.ns not in (namespace.strip(), "_"):
             raise ValueError(f"a library for {self.ns!r} cannot define {schema!r}")
         qualified = schema if has_namespace or self.ns == "_" else f"{self.ns}::{schema}"
-        return self._keep(own(lib.c10l_op_define, text(qualified)))
+        return self._keep(own(lib.c10l_op_define, text(_without_numbered_aliases(qualified))))
 
     def impl(
         self,
@@ -132,7 +121,7 @@ class Library(Block):
         gets the keys below its own, for `op.redispatch`. With `keep_symbols` it gets each SymInt
         that the caller gave, in place of its number.
         """
-        op, key = _find(op_name, self.ns)._handle, dispatch_key or self.dispatch_key
+        op, key = find_op(op_name, self.ns)._handle, dispatch_key or self.dispatch_key
         if fn is fallthrough_kernel:
             return self._keep(own(lib.c10l_register_fallthrough, op, key_number(key)))
         if key in _COMPOSITE_KEYS:
@@ -163,9 +152,14 @@ class Library(Block):
 _lasting = Library("_", "FRAGMENT")
 
 
+def or_lasting(library: Library | None) -> Library:
+    """What is registered with no library lasts as long as the process."""
+    return library or _lasting
+
+
 def define(qualname: str, schema: str = "", *, lib: Library | None = None) -> Registration:
     """Defines an op: define("my::op", "(Tensor x) -> Tensor"), or with both in one string."""
-    return (lib or _lasting).define(qualname + schema)
+    return or_lasting(lib).define(qualname + schema)
 
 
 @overload
@@ -198,7 +192,7 @@ def impl(
 ) -> Any:
     """Sets an op's kernel for a key or a device type, or for "default". It also decorates."""
     if func is not None:
-        return (lib or _lasting).impl(
+        return or_lasting(lib).impl(
             qualname, func, types, with_keyset=with_keyset, keep_symbols=keep_symbols
         )
 
@@ -229,8 +223,8 @@ def register_autograd(
     `setup_context(ctx, inputs, output)` saves what `backward(ctx, *grads)` needs. If the op has
     keyword-only parameters, it gets those as `keyword_only_inputs`.
     """
-    library = lib or _lasting
-    overload = _find(op, library.ns)
+    library = or_lasting(lib)
+    overload = find_op(op, library.ns)
     if overload._writes:
         raise RuntimeError(f"register_autograd: {overload.name()} writes to an argument")
 
