@@ -93,3 +93,14 @@ def test_unused_parameters_accumulation_buffers_and_nested_outputs():
         DistributedDataParallel(nn.Linear(2 + rank, 3 - rank, bias=False))
     """
     run_ranks(program, 2)
+
+
+def test_sync_batch_norm_refuses_to_train_on_one_ranks_statistics():
+    program = """
+    join()
+    norm, x = torch.nn.SyncBatchNorm(2), torch.randn(3, 2)
+    with pytest.raises(NotImplementedError, match="several ranks"):
+        norm(x)
+    assert norm.eval()(x).shape == x.shape
+    """
+    run_ranks(program, 2)

@@ -67,7 +67,8 @@ class _NormBase(Module):
         reset_to_identity(self.weight, self.bias)
 
     def _check_input_dim(self, input: Tensor) -> None:
-        check_ndim(self, input, self._input_ndims)
+        if input.ndim not in self._input_ndims:  # which saves a call
+            check_ndim(self, input, self._input_ndims)
 
     def _channel_dim(self, input: Tensor) -> int:
         return 1
