@@ -75,13 +75,16 @@ def assert_same_structure(ours, theirs):
 
 def signature(function):
     parameters = inspect.signature(function).parameters.values()
-    return [(p.name, p.kind, p.default) for p in parameters if p.default is not p.empty]
+    optional = [p for p in parameters if p.default is not p.empty]
+    # Each library has its own function as a default activation.
+    return [(p.name, p.kind, getattr(p.default, "__name__", p.default)) for p in optional]
 
 
 @pytest.mark.parametrize(
     "name",
     [
-        *(f"{name}.__init__" for name in CLASSES if name not in TENSORS),
+        # PyTorch's RNN takes *args, and so shows no defaults.
+        *(f"{name}.__init__" for name in CLASSES if name not in (*TENSORS, "RNN")),
         *(f"init.{name}" for name in c10lite.nn.init.__all__ if name.endswith("_")),
         *(f"utils.{name}" for name in c10lite.nn.utils.__all__ if name not in UTILS_MODULES),
         *("Parameter.__new__", "Buffer.__new__", "Embedding.from_pretrained"),

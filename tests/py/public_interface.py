@@ -25,6 +25,8 @@ INSTANCES = [
     "torch.ops.aten.add",
     "torch.ops.aten.neg.default",
     "torch.nn.Module()",
+    "torch.nn.GRU(2, 2)",
+    "torch.nn.LSTM(2, 2, proj_size=1)",
     "(with_grad(1) * 2).grad_fn",
     "with_grad(1).register_hook(fail)",
     "torch.distributed.group.WORLD",
