@@ -125,6 +125,7 @@ if TYPE_CHECKING:
     from . import library as library
     from . import linalg as linalg
     from . import mps as mps
+    from . import multiprocessing as multiprocessing
     from . import onnx as onnx
     from . import optim as optim
     from . import overrides as overrides
@@ -133,6 +134,7 @@ if TYPE_CHECKING:
     from . import signal as signal
     from . import sparse as sparse
     from . import special as special
+    from . import storage as storage
     from . import testing as testing
     from . import torch_version as torch_version
     from . import types as types
@@ -143,6 +145,7 @@ if TYPE_CHECKING:
     from ._dispatch.sym_int import sym_max as sym_max
     from ._dispatch.sym_int import sym_min as sym_min
     from ._functions.layers import *  # noqa: F403
+    from ._functions.memory import *  # noqa: F403
     from ._functions.reduce import *  # noqa: F403
     from ._functions.shapes import *  # noqa: F403
     from ._more_ops import *  # noqa: F403
@@ -166,6 +169,7 @@ else:
         "library",
         "linalg",
         "mps",
+        "multiprocessing",
         "onnx",
         "optim",
         "overrides",
@@ -174,6 +178,7 @@ else:
         "signal",
         "sparse",
         "special",
+        "storage",
         "testing",
         "torch_version",
         "types",
@@ -189,6 +194,7 @@ else:
             "_more_ops",
             "_devices.precision",
             "_tensor.sparse",
+            "_functions.memory",
         )
     )
     _AUTOCAST_NAMES = (

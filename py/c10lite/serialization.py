@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _ops
 from ._binding.handles import new_instance, plain_alias, wrap
-from ._binding.native import NONE, FormatError, Handle, ffi, lib, own
+from ._binding.native import NONE, FormatError, Handle, anchor_of, ffi, lib, own
 from ._checkpoints.checkpoint import DEFAULT_PROTOCOL, get_unsafe_globals_in_checkpoint, load, save
 from ._checkpoints.safe_globals import (
     add_safe_globals,
@@ -59,9 +59,10 @@ def _packed(tensor: Tensor) -> tuple[Tensor, tuple[int, ...]]:
 
 
 def _memory_of(dense: Tensor) -> Any:
-    """A read-only buffer over a CPU tensor, which it keeps alive."""
-    pointer: Handle = lib.c10l_data(dense._handle)
-    keeper = ffi.gc(pointer, {pointer: dense}.pop)
+    """A read-only buffer over a CPU tensor, whose memory it keeps alive."""
+    anchor = anchor_of(dense._handle)
+    pointer: Handle = lib.c10l_data(anchor)
+    keeper = ffi.gc(pointer, {pointer: anchor}.pop)
     return memoryview(ffi.buffer(keeper, dense.numel() * dense.element_size())).toreadonly()
 
 

@@ -52,8 +52,13 @@ KINDS = {
     "int": r"\b(int|SymInt)\b",
     "str": r"\bstr\b",
 }
-# What a call must have to end soon.
-FIXED_KEYWORDS = {"torch.distributed.init_process_group": ["timeout=timedelta(milliseconds=1)"]}
+# What a call must have to end soon, and to start no process.
+FIXED_KEYWORDS = {
+    "torch.distributed.init_process_group": ["timeout=timedelta(milliseconds=1)"],
+    "torch.multiprocessing.spawn": ["nprocs=0"],
+    "torch.multiprocessing.start_processes": ["nprocs=0"],
+    "torch.utils.data.DataLoader": ["num_workers=0"],
+}
 # The defaults of these make a model of 44 million weights.
 ALWAYS_GIVEN = {"d_model", "nhead", "dim_feedforward", "num_encoder_layers", "num_decoder_layers"}
 

@@ -47,6 +47,7 @@
 #include <c10lite/scalar.h>
 #include <c10lite/snapshot.h>
 #include <c10lite/state_dict.h>
+#include <c10lite/storage.h>
 #include <c10lite/stream.h>
 #include <c10lite/subscript.h>
 #include <c10lite/sym_int.h>

@@ -34,6 +34,7 @@ interface_headers = files(
   'draw_count.h',
   'scalar.h',
   'state_dict.h',
+  'storage.h',
   'stream.h',
   'subscript.h',
   'sym_int.h',

@@ -42,6 +42,12 @@ static c10l_status map_segment(c10i_segment *segment, int descriptor) {
     return C10L_OK;
 }
 
+static const char *advice_for(int error) {
+    return error == EMFILE   ? " (shared memory keeps a descriptor; raise `ulimit -n`)"
+           : error == ENOSPC ? " (enlarge it, in Docker with --shm-size)"
+                             : "";
+}
+
 c10l_status c10i_segment_create(c10i_segment *segment, size_t bytes) {
     int descriptor = open("/dev/shm", O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, 0600);
     if (descriptor < 0)
@@ -55,14 +61,28 @@ c10l_status c10i_segment_create(c10i_segment *segment, size_t bytes) {
         close(descriptor);
     errno = error;
     return c10l_fail(C10L_ERROR_OUT_OF_MEMORY,
-                     "cannot reserve %zu bytes of shared memory in /dev/shm: %m", bytes);
+                     "cannot reserve %zu bytes of shared memory in /dev/shm: %m%s", bytes,
+                     advice_for(error));
+}
+
+c10l_status c10i_segment_open(c10i_segment *segment, int descriptor) {
+    const int duplicate = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    if (duplicate < 0)
+        return c10l_fail(C10L_ERROR_IO, "cannot open shared memory: %m%s", advice_for(errno));
+    return map_segment(segment, duplicate);
+}
+
+void c10i_segment_close_descriptor(c10i_segment *segment) {
+    if (segment->descriptor >= 0)
+        close(segment->descriptor);
+    segment->descriptor = -1;
 }
 
 void c10i_segment_close(c10i_segment *segment) {
     if (!segment->data)
         return;
     munmap(segment->data, segment->bytes);
-    close(segment->descriptor);
+    c10i_segment_close_descriptor(segment);
     segment->data = NULL;
 }
 

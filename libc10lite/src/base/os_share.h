@@ -10,11 +10,17 @@
 typedef struct c10i_segment {
     char *data; /* NULL if it is not open */
     size_t bytes;
-    int descriptor;
+    int descriptor; /* -1 if it has been closed early */
 } c10i_segment;
 
 /* Zeroed, and reserved in full, so that touching it cannot fault. */
 c10l_status c10i_segment_create(c10i_segment *segment, size_t bytes);
+
+/* Maps all of what a descriptor is open on, and keeps a duplicate of the descriptor. */
+c10l_status c10i_segment_open(c10i_segment *segment, int descriptor);
+
+/* The memory stays mapped. */
+void c10i_segment_close_descriptor(c10i_segment *segment);
 void c10i_segment_close(c10i_segment *segment);
 
 /* A mark shows that a process is alive. It is a POSIX record lock on the byte `index`, so it lasts

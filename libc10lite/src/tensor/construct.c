@@ -1,11 +1,12 @@
-/* The public ways to make a tensor from a caller's memory or number. */
+/* The public ways to make a tensor from a caller's memory, a storage or a number. */
+#include "tensor/reassign.h"
 #include "tensor/scalar.h"
 #include "tensor/shape.h"
-#include "tensor/tensor.h"
 
+#include <c10lite/storage.h>
 #include <string.h>
 
-/* The checks that the two constructors below share. */
+/* The checks that the constructors below share. */
 static c10l_status check_memory(const char *function, const void *data, const int64_t *sizes,
                                 int64_t ndim, c10l_dtype dtype) {
     if (!sizes && ndim > 0)
@@ -36,6 +37,13 @@ c10l_tensor *c10l_tensor_from_data(const void *data, const int64_t *sizes, int64
     return named_failure("tensor_from_data", tensor);
 }
 
+static void fill_layout(c10i_layout *layout, const int64_t *sizes, const int64_t *strides,
+                        int64_t ndim) {
+    c10i_row_major_layout(sizes, ndim, layout);
+    if (strides)
+        memcpy(layout->strides, strides, (size_t)ndim * sizeof *strides);
+}
+
 c10l_tensor *c10l_tensor_from_blob(void *data, const int64_t *sizes, const int64_t *strides,
                                    int64_t ndim, c10l_dtype dtype, bool read_only, void *owner) {
     if (!owner) {
@@ -45,11 +53,37 @@ c10l_tensor *c10l_tensor_from_blob(void *data, const int64_t *sizes, const int64
     if (check_memory("tensor_from_blob", data, sizes, ndim, dtype) != C10L_OK)
         return NULL;
     c10i_layout layout;
-    c10i_row_major_layout(sizes, ndim, &layout);
-    if (strides)
-        memcpy(layout.strides, strides, (size_t)ndim * sizeof *strides);
+    fill_layout(&layout, sizes, strides, ndim);
     return named_failure("tensor_from_blob",
                          c10i_tensor_borrow(data, &layout, dtype, C10L_CPU, read_only, owner));
+}
+
+static c10l_tensor *storage_view(const c10l_tensor *tensor, const c10i_layout *layout,
+                                 c10l_dtype dtype) {
+    if ((uintptr_t)tensor->storage->data % (uintptr_t)c10i_item_alignment(dtype) != 0)
+        return c10i_fail_null(C10L_ERROR_VALUE, "the storage is not aligned for %s",
+                              c10l_dtype_name(dtype));
+    c10l_tensor *holder = c10i_tensor_over(tensor, &(c10i_layout){.ndim = 1}, dtype);
+    c10l_tensor *view = holder ? c10i_tensor_view_checked(holder, layout) : NULL;
+    c10l_tensor *alias = view ? c10i_tensor_alias(view) : NULL;
+    c10l_release(view);
+    c10l_release(holder);
+    return alias;
+}
+
+c10l_tensor *c10l_storage_view(const c10l_tensor *tensor, c10l_dtype dtype, int64_t offset,
+                               const int64_t *sizes, const int64_t *strides, int64_t ndim) {
+    if (!c10i_is_object(tensor)) {
+        c10i_null_argument("storage_view", "tensor");
+        return NULL;
+    }
+    if (check_memory("storage_view", tensor, sizes, ndim, dtype) != C10L_OK)
+        return NULL;
+    c10i_layout layout;
+    fill_layout(&layout, sizes, strides, ndim);
+    layout.offset = offset;
+    C10I_USE(tensor);
+    return named_failure("storage_view", storage_view(tensor, &layout, dtype));
 }
 
 c10l_tensor *c10l_tensor_from_number(const c10l_scalar *number) {

@@ -12,6 +12,7 @@ core_sources += files(
   'result_type.c',
   'scalar.c',
   'shape.c',
+  'shared_memory.c',
   'storage.c',
   'tensor.c',
 )

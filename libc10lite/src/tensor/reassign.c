@@ -2,6 +2,7 @@
 #include "tensor/reassign.h"
 
 #include "base/lock.h"
+#include "tensor/exclusion.h"
 
 /* Whoever gives a base its history or its tangent has noted the base itself, so with no direct use
  * those two fields are at rest. */
@@ -11,11 +12,12 @@ static bool is_in_use_elsewhere(const c10i_hazards *own, const c10l_tensor *tens
            (use == C10I_USE_INDIRECT && (tensor->history || tensor->tangent));
 }
 
-/* Shuts out the readers of the layout until end_change, unless it fails. */
-static c10l_status begin_change(const c10l_tensor *tensor) {
+c10l_status c10i_change_begin(c10l_tensor *const *tensors, int64_t count) {
     const c10i_hazards *own = &c10i_state()->hazards;
     c10i_hazards_exclude(own);
-    if (is_in_use_elsewhere(own, tensor)) {
+    for (int64_t i = 0; i < count; i++) {
+        if (!is_in_use_elsewhere(own, tensors[i]))
+            continue;
         c10i_hazards_admit();
         return c10l_fail(C10L_ERROR_RUNTIME,
                          "the tensor cannot get another shape or other memory "
@@ -25,20 +27,20 @@ static c10l_status begin_change(const c10l_tensor *tensor) {
     return C10L_OK;
 }
 
-static void end_change(void) {
+void c10i_change_end(void) {
     c10i_unlock(C10I_LOCK_AUTOGRAD);
     c10i_hazards_admit();
 }
 
 c10l_status c10i_reassign(c10l_tensor *tensor, c10l_tensor *source,
                           void *(*prepare)(c10l_tensor *tensor)) {
-    C10I_TRY(begin_change(tensor));
+    C10I_TRY(c10i_change_begin(&tensor, 1));
     /* These outlive the locks, under which no finalizer may run. */
     void *const given_up[] = {prepare ? prepare(tensor) : NULL, c10l_retain(tensor->storage),
                               c10l_retain(tensor->assigned), c10l_retain(tensor->base),
                               c10l_retain(tensor->tangent)};
     c10i_tensor_assign(tensor, source);
-    end_change();
+    c10i_change_end();
     for (int i = 0; i < C10I_COUNT_OF(given_up); i++)
         c10l_release(given_up[i]);
     return C10L_OK;
@@ -47,7 +49,7 @@ c10l_status c10i_reassign(c10l_tensor *tensor, c10l_tensor *source,
 c10l_status c10i_restride(c10l_tensor *tensor, const c10i_layout *layout) {
     c10l_tensor *source = c10i_tensor_over(tensor, layout, tensor->dtype);
     C10I_TRY(c10i_status_of(source));
-    const c10l_status status = begin_change(tensor);
+    const c10l_status status = c10i_change_begin(&tensor, 1);
     if (status != C10L_OK) {
         c10l_release(source);
         return status;
@@ -62,7 +64,7 @@ c10l_status c10i_restride(c10l_tensor *tensor, const c10i_layout *layout) {
     __atomic_store_n(&tensor->data, source->data, __ATOMIC_RELAXED);
     __atomic_store_n(&tensor->sizes, source->sizes, __ATOMIC_RELAXED);
     __atomic_store_n(&tensor->strides, source->strides, __ATOMIC_RELAXED);
-    end_change();
+    c10i_change_end();
     c10l_release(old_source);
     return C10L_OK;
 }

@@ -174,6 +174,11 @@ def checked(handle: Handle) -> Handle:
     return handle
 
 
+def anchor_of(tensor: Handle) -> Handle:
+    """Keeps a tensor's present memory alive. No Tensor would, as share_memory_ can move any."""
+    return checked(own(lib.c10l_untracked, tensor))
+
+
 def non_negative(result: int) -> int:
     """For the functions whose failure is a negative number."""
     if result < 0:

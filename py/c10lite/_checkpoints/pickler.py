@@ -13,18 +13,19 @@ from .._binding.handles import plain_alias
 from .._binding.native import lib
 from .._devices.device import device
 from .._dispatch.overriding import DisableTorchFunction
+from .._exchange.memory import whole_storage
 from .._tensor.legacy import STORAGE_CLASSES, TensorType
 from .._tensor.tensor import Tensor
 from .._types.dtype import dtype
 from .._types.options import layout
 from .._types.size import Size
 from ..serialization import _WITHOUT_MODES, _memory_of
+from ..storage import TypedStorage, UntypedStorage
 from ..torch_version import TorchVersion
 from .archive_writer import Record, write_archive
 from .counterparts import AbsentDevice
 from .legacy import write_legacy
 from .output import Output
-from .storages import whole_storage
 
 _LITERALS = {bool, int, float, str, tuple}  # most of any pickle, so they skip the other tests
 
@@ -80,6 +81,8 @@ class _Translating(pickle._Pickler):
             self.write(pickle.GLOBAL + f"{module}\n{name}\n".encode())
 
     def persistent_id(self, obj: Any) -> Any:
+        if type(obj) in (TypedStorage, UntypedStorage):
+            obj = self._storage_of(obj._values)
         if type(obj) is not _Storage:
             return None
         # PyTorch cannot read an untyped storage from the legacy format.

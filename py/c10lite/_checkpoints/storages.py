@@ -28,12 +28,6 @@ def map_file(file: IO[bytes]) -> Tensor:
     return wrap(own(lib.c10l_python_map_file, encode_path(f"/proc/self/fd/{file.fileno()}")))
 
 
-def whole_storage(tensor: Tensor, kind: dtype = _BYTE) -> Tensor:
-    start = _ops.view_dtype(_ops.as_strided(tensor.detach(), [0], [1], 0), _BYTE)
-    count = lib.c10l_storage_bytes(tensor._handle) // kind.itemsize
-    return _ops.as_strided(_ops.view_dtype(start, kind), [count], [1])
-
-
 def swap_bytes(storage: Tensor) -> Tensor:
     """A copy in the other byte order. The two parts of a complex number keep their places."""
     kind = storage.dtype

@@ -14,11 +14,12 @@ from typing import Any
 from .. import _ops, nn
 from .._binding.handles import new_instance
 from .._binding.native import FormatError, lib
+from .._exchange.memory import whole_storage
 from .._exchange.numpy import copy_of_array
 from .._tensor.tensor import Tensor
 from .._types.dtype import BY_NAME, dtype
 from .allowance import Allowance, allowance_for_objects
-from .storages import Storages, swap_bytes, whole_storage
+from .storages import Storages, swap_bytes
 
 _Sizes = tuple[int, ...]
 _ITEM_COST = 4  # in bytes of copied text; an item of a container takes two in a pickle, or more

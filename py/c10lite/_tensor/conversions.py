@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, overload
 from .. import _ops
 from .._binding.arguments import DeviceLike, Number, by_name, device_code
 from .._binding.handles import TensorBase, wrap_or_self
-from .._binding.late_import import import_late
+from .._binding.late_import import add_methods, import_late
 from .._binding.native import check, lib, own
 from .._devices.device import code_of_type, device_from_code
 from .._devices.device import device as _Device
@@ -21,7 +21,10 @@ from . import legacy, lists
 
 if TYPE_CHECKING:
     from .sparse import SparseTensor
+    from .storage_methods import StorageMethods
     from .tensor import Tensor
+else:
+    StorageMethods = object
 
 Format = options.memory_format | None
 _CPU = lib.C10L_CPU
@@ -71,7 +74,7 @@ def _formatted(source: Tensor, converted: Tensor, wanted: Format) -> Tensor:
     return to_format(converted, wanted)
 
 
-class Conversions(_ops.TensorOps):
+class Conversions(_ops.TensorOps, StorageMethods):
     __slots__ = ()
 
     def to(
@@ -220,3 +223,11 @@ class Conversions(_ops.TensorOps):
 
     def cdouble(self: Any, memory_format: Format = None) -> Tensor:
         return _cast(self, "complex128", memory_format)
+
+
+add_methods(
+    Conversions,
+    f"{__package__}.storage_methods",
+    "StorageMethods",
+    "is_set_to is_shared set_ share_memory_ storage untyped_storage",
+)

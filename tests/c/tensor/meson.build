@@ -1,1 +1,1 @@
-c_tests += files('dtype_limits.c', 'generator.c', 'iter.c', 'reassign.c', 'tensor.c')
+c_tests += files('dtype_limits.c', 'generator.c', 'iter.c', 'reassign.c', 'shared_memory.c', 'tensor.c')

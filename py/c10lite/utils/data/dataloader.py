@@ -22,10 +22,13 @@ from .sampler import Sampler as Sampler
 from .sampler import SequentialSampler as SequentialSampler
 from .sampler import _batch_count, _draw_seed
 
+__all__ = ["DataLoader", "default_collate", "default_convert", "get_worker_info"]
+
 _Sample = TypeVar("_Sample", covariant=True)
 _collate_fn_t = Callable[[Any], Any]
 _worker_init_fn_t = Callable[[int], None]
 
+_PREFETCH = 2  # batches for each worker, by default
 # These depend on each other, so none may change once the loader is made.
 _FIXED = ("dataset", "batch_size", "sampler", "batch_sampler", "drop_last", "persistent_workers")
 
@@ -95,7 +98,7 @@ class DataLoader(Generic[_Sample]):
 
         self.dataset = cast(Any, dataset)
         self.num_workers = num_workers
-        self.prefetch_factor = prefetch_factor or (2 if num_workers else None)
+        self.prefetch_factor = prefetch_factor or (_PREFETCH if num_workers else None)
         self.pin_memory = pin_memory
         self.pin_memory_device = pin_memory_device
         self.timeout = timeout
@@ -122,7 +125,7 @@ class DataLoader(Generic[_Sample]):
         self.persistent_workers = persistent_workers
         self.__initialized = True
         self._IterableDataset_len_called: int | None = None
-        self._iterator: _BaseDataLoaderIter | None = None
+        self._iterator: Any = None
 
     def __setattr__(self, attr: str, val: Any) -> None:
         _refuse(self.__initialized and attr in _FIXED, f"{attr} cannot change; make a new loader")
@@ -162,11 +165,11 @@ class DataLoader(Generic[_Sample]):
     def __iter__(self) -> _BaseDataLoaderIter:
         if not (self.persistent_workers and self.num_workers):
             return self._get_iterator()
-        if self._iterator is None:
+        if self._iterator is None or not self._iterator._pool.is_usable:
             self._iterator = self._get_iterator()
         else:
             self._iterator._reset(self)
-        return self._iterator
+        return cast(_BaseDataLoaderIter, self._iterator)
 
     def __len__(self) -> int:
         """The number of batches. For an IterableDataset it is an estimate from its length."""
@@ -248,4 +251,21 @@ class _SingleProcessDataLoaderIter(_BaseDataLoaderIter):
 
 class _MultiProcessingDataLoaderIter(_BaseDataLoaderIter):
     def __init__(self, loader: DataLoader[Any]) -> None:
-        raise NotImplementedError("DataLoader: worker processes are missing; pass num_workers=0")
+        super().__init__(loader)
+        workers = import_late(f"{__package__}._utils.pool")  # with multiprocessing and NumPy
+        job = workers.Job(
+            self._fetcher_arguments, loader.worker_init_fn, loader.num_workers, self._base_seed
+        )
+        self._pool = workers.Pool(job, loader)
+        self._workers = [worker.process for worker in self._pool.workers]
+        self._pool.begin_epoch(self._sampler_iter, loader.prefetch_factor or _PREFETCH)
+
+    def _reset(self, loader: DataLoader[Any]) -> None:
+        super()._reset(loader)
+        self._pool.begin_epoch(self._sampler_iter, loader.prefetch_factor or _PREFETCH)
+
+    def _next_data(self) -> Any:
+        return self._pool.next_batch()
+
+    def _shutdown_workers(self) -> None:
+        self._pool.stop()
