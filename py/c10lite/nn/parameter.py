@@ -114,10 +114,12 @@ class Buffer(Tensor, metaclass=_BufferMeta):
         return buffer
 
 
-def _refuse(self: Tensor, *args: object, **kwargs: object) -> NoReturn:
-    raise ValueError(
-        f"an {type(self).__name__} has no values or shape yet: call the module once, to set them"
-    )
+# What needs no values or shape: properties, conversions, and questions about the dtype.
+_FOR_UNINITIALIZED = {
+    *("__get__", "__set__", "__hash__", "copy_", "dim", "get_device", "requires_grad_", "size"),
+    *("bfloat16", "cpu", "cuda", "double", "float", "half", "to", "type"),
+    *("is_complex", "is_floating_point"),
+}
 
 
 class UninitializedTensorMixin:
@@ -125,7 +127,16 @@ class UninitializedTensorMixin:
 
     __slots__ = ()
     cls_to_become: ClassVar[type[Tensor]]
-    detach = numel = numpy = tolist = __getitem__ = _refuse
+
+    @classmethod
+    def __torch_function__(
+        cls, func: Any, types: object, args: tuple[Any, ...] = (), kwargs: Any = None
+    ) -> Any:
+        if (name := getattr(func, "__name__", func)) not in _FOR_UNINITIALIZED:
+            raise ValueError(
+                f"{name}: an {cls.__name__} has no values yet; call its module once, to set them"
+            )
+        return call_without_override(func, types, args, kwargs)
 
     def materialize(
         self: Any,
@@ -186,7 +197,6 @@ class UninitializedBuffer(UninitializedTensorMixin, Tensor):  # type: ignore[mis
     """A buffer of a lazy module."""
 
     cls_to_become = Tensor
-    __torch_function__ = staticmethod(call_without_override)
 
     def __new__(
         cls,

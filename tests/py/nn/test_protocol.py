@@ -353,8 +353,9 @@ def test_a_lazy_module_takes_its_shapes_from_the_first_call(duplicate):
     assert lazy.state_dict()["mean"] is lazy.mean
     with pytest.raises(RuntimeError):
         len(weight.shape)
-    with pytest.raises(ValueError, match=r"(?i)uninitialized"):
-        weight.numel()
+    for use in (weight.numel, weight.sum, lambda: ONE + lazy.mean):
+        with pytest.raises(ValueError, match=r"(?i)uninitialized"):
+            use()
     assert lazy(torch.ones(2), shift=1).tolist() == [4, 4]
     assert lazy.weight is weight
     assert (type(lazy), type(weight), type(lazy.mean)) == (Scale, nn.Parameter, torch.Tensor)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from ..._tensor.tensor import Tensor
@@ -20,18 +21,17 @@ class BackwardHookFunction(Function):
     """The identity, whose backward lets a function see the gradients and replace them."""
 
     @staticmethod
-    def forward(ctx: Any, edit: _Edit, in_place: bool, *tensors: Tensor) -> Any:
+    def forward(ctx: Any, edit: _Edit, *tensors: Tensor) -> Any:
         ctx.edit = edit
-        ctx.mark_dirty(*tensors[:in_place])
         ctx.set_materialize_grads(False)
         return tensors
 
     @staticmethod
     def backward(ctx: Any, *grads: Tensor | None) -> Any:
-        return None, None, *ctx.edit(grads)
+        return None, *ctx.edit(grads)
 
 
-def _tap(values: tuple[Any, ...], edit: _Edit, in_place: bool = False) -> tuple[Any, ...] | None:
+def _tap(values: tuple[Any, ...], edit: _Edit) -> tuple[Any, ...] | None:
     """`edit` gets a gradient or None for each value. None comes back if none has a gradient."""
     places = [i for i, x in enumerate(values) if isinstance(x, Tensor) and x.requires_grad]
     if not (places and is_grad_enabled()):
@@ -42,7 +42,7 @@ def _tap(values: tuple[Any, ...], edit: _Edit, in_place: bool = False) -> tuple[
         edited = edit(tuple(map(dict(zip(places, grads, strict=True)).get, range(count))))
         return tuple(edited[i] for i in places)
 
-    passed = BackwardHookFunction.apply(edit_some, in_place, *[values[i] for i in places])
+    passed = BackwardHookFunction.apply(edit_some, *[values[i] for i in places])
     replacements = dict(zip(places, passed, strict=True))
     return tuple(replacements.get(i, value) for i, value in enumerate(values))
 
@@ -61,7 +61,7 @@ def _through(hooks: Iterable[Hook], module: Any, grads: _Grads, *more: _Grads) -
 def _first_tensor(output: Any) -> Tensor | None:
     if isinstance(output, Mapping):
         return next((x for x in output.values() if isinstance(x, Tensor)), None)
-    if isinstance(output, list) and output:
+    if isinstance(output, (tuple, list)) and output:
         return _first_tensor(output[0])
     return output if isinstance(output, Tensor) else None
 
@@ -75,25 +75,28 @@ class HookedCall:
             *everywhere._global_backward_pre_hooks.values(),
             *module._backward_pre_hooks.values(),
         ]
-        self.hooks = [*everywhere._global_backward_hooks.values(), *module._backward_hooks.values()]
-        # The older kind lets the module and its caller work in place.
-        self.is_legacy = bool(everywhere._global_legacy_backward_hooks) or (
-            bool(module._backward_hooks) and not module._is_full_backward_hook
-        )
+        self.hooks: list[Hook] = []
+        self.legacy_hooks: list[Hook] = []
+        for key, hook in list(everywhere._global_backward_hooks.items()):
+            is_legacy = key in everywhere._global_legacy_backward_hooks
+            (self.legacy_hooks if is_legacy else self.hooks).append(hook)
+        own = self.hooks if module._is_full_backward_hook else self.legacy_hooks
+        own += module._backward_hooks.values()
         self.grad_output: _Grads | None = None
         self.input_count, self.inputs_have_grads = 0, False
 
     def tap_inputs(self, args: tuple[Any, ...]) -> tuple[Any, ...]:
-        in_place = self.is_legacy and getattr(self.module, "inplace", False) is True
-        tapped = _tap(args, self.after_backward, in_place) if self.hooks else None
+        tapped = _tap(args, self.after_backward) if self.hooks else None
         self.input_count, self.inputs_have_grads = len(args), tapped is not None
         return tapped or args
 
     def tap_output(self, output: Any) -> Any:
-        if self.is_legacy and not isinstance(output, tuple):
-            if (tensor := _first_tensor(output)) is not None and not tensor.is_leaf:
-                tensor.register_hook(lambda grad: self.before_backward((grad,))[0])
-        elif isinstance(output, Tensor):
+        tensor = _first_tensor(output) if self.legacy_hooks else None
+        if tensor is not None and (node := tensor.grad_fn) is not None:
+            node.register_hook(partial(_through, self.legacy_hooks, self.module))
+        if not (self.hooks or self.pre_hooks):
+            return output
+        if isinstance(output, Tensor):
             (output,) = _tap((output,), self.before_backward) or (output,)
         elif not isinstance(output, tuple):
             message = f"backward hooks need a Tensor or a tuple, not {type(output).__name__}"

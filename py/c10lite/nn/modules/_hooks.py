@@ -214,7 +214,7 @@ class Calling(Members):
         return _add_backward_hook(self, hook, prepend, is_full=True)
 
     def register_backward_hook(self, hook: Hook) -> RemovableHandle:
-        """Like a full backward hook, but the module and its caller may work in place."""
+        """Like a full backward hook, but with the gradients of only the last op in forward."""
         return _add_backward_hook(self, hook, False, is_full=False)
 
 

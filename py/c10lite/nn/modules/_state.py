@@ -82,7 +82,7 @@ class Storing(Members):
         The tensors share the module's memory, and are detached unless keep_vars is true.
         """
         if args:  # as older overrides pass them
-            destination, prefix, keep_vars = *args, *(destination, prefix, keep_vars)[len(args) :]
+            destination, prefix, keep_vars = args + (destination, prefix, keep_vars)[len(args) :]
         if destination is None:
             destination = OrderedDict()
             destination._metadata = OrderedDict()
