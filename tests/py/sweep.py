@@ -22,9 +22,11 @@ import uuid
 import warnings
 from collections import Counter
 from pathlib import Path
+from types import MethodDescriptorType
 
 import c10lite as torch
 import public_interface
+from c10lite._dispatch import overriding
 from fitting_values import Fit
 from hostile_values import ANYTHING, EXTREME, NAMESPACE
 from program_cases import accumulator
@@ -179,7 +181,7 @@ class Sweep:
     def call_member(self, cls, name, member, instances):
         is_property = isinstance(member, (property, torch.distributions.utils.lazy_property))
         parameters = [] if is_property else parameters_of(getattr(cls, name))
-        if inspect.isfunction(member):
+        if inspect.isfunction(member) or isinstance(member, MethodDescriptorType):
             parameters = parameters[1:]
 
         def write_call():
@@ -253,6 +255,7 @@ def settings_restored():
         torch.distributed.init_process_group("shm", f"sweep://{uuid.uuid4().hex}", timeout, 1, 0)
     with torch.ThreadLocalState():
         yield
+    overriding.state.modes.clear()
     torch.set_default_dtype(torch.float32)
     torch.set_num_threads(2)
     torch.set_num_interop_threads(2)
