@@ -281,3 +281,8 @@ def test_a_parametrized_module_is_pickled_and_its_copies_are_independent():
     twin = pickle.loads(pickle.dumps(layer))
     nn.utils.parametrize.remove_parametrizations(copy.deepcopy(layer), "weight")
     assert twin.weight.equal(layer.weight)
+
+
+def test_share_memory_reaches_parameters_and_buffers():
+    net = Net().share_memory()
+    assert all(tensor.is_shared() for tensor in [*net.parameters(), *net.buffers()])
