@@ -26,6 +26,8 @@ wide = lambda a: (m @ a**3).tanh()
 both = lambda a, b: (a * b.exp(), (a * a * b).sum())
 weighted = lambda a: (a.sin() * w).sum()
 derivative = lambda f: lambda at: jvp(f, (at,), (torch.ones_like(at),))[1]
+# In forward mode PyTorch gives lists, and a Hessian has a history that nobody asked for.
+plain = lambda rows: [[block.detach() for block in row] for row in rows]
 no_grad = lambda f: torch.no_grad()(f)
 
 net = torch.nn.Sequential(torch.nn.Linear(3, 2), torch.nn.Tanh(), torch.nn.Linear(2, 1)).double()
@@ -174,8 +176,8 @@ AF.vhp(lambda a, b: a.sum(), (x, v), (v, v))
 AF.hvp(lambda a, b: a.sum(), (x, v), (v, v))
 AF.jacobian(lambda a, b: (a * 2, x), (x, v))
 AF.jacobian(both, (x, v), vectorize=True)
-[*map(tuple, AF.jacobian(both, (x, v), vectorize=True, strategy="forward-mode"))]
-[*map(tuple, AF.hessian(mixed, (x, v), vectorize=True, outer_jacobian_strategy="forward-mode"))]
+plain(AF.jacobian(both, (x, v), vectorize=True, strategy="forward-mode"))
+plain(AF.hessian(mixed, (x, v), vectorize=True, outer_jacobian_strategy="forward-mode"))
 AF.hessian(lambda a: a.sum(), x)
 no_grad(AF.hessian)(cube, w)
 pytree.tree_leaves(tree)
