@@ -286,3 +286,17 @@ def test_a_parametrized_module_is_pickled_and_its_copies_are_independent():
 def test_share_memory_reaches_parameters_and_buffers():
     net = Net().share_memory()
     assert all(tensor.is_shared() for tensor in [*net.parameters(), *net.buffers()])
+
+
+def test_a_getattr_that_only_delegates_does_not_hide_the_members():
+    class Wrapper(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.inner, self.bias = nn.Linear(2, 3), nn.Parameter(torch.ones(1))
+
+        def __getattr__(self, name):
+            return getattr(self.inner, name)
+
+    wrapper = Wrapper()
+    assert (wrapper.out_features, wrapper.bias.tolist()) == (3, [1])
+    assert list(wrapper.state_dict()) == ["bias", "inner.weight", "inner.bias"]

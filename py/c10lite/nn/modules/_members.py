@@ -94,10 +94,16 @@ class Table(dict[str, Any], MutableMapping[str, Any]):
         return Table, (), None, None, iter(self.items())
 
 
+def _stands_before_members(lookup: object) -> bool:
+    """Whether a subclass's __getattr__ calls the base's. One that does not could find no member."""
+    names = lookup.__code__.co_names if isinstance(lookup, FunctionType) else ["__getattr__"]
+    return lookup is not _find_member and "__getattr__" in names
+
+
 def _add_shortcut(module: Members, name: object, value: object) -> None:
     """Not where it would hide a method, or keep a subclass's __getattr__ from being asked."""
     cls = type(module)
-    if cls.__getattr__ is not _find_member or not isinstance(name, str):
+    if _stands_before_members(cls.__getattr__) or not isinstance(name, str):
         return
     if not hasattr(getattr(cls, name, None), "__get__"):
         vars(module)[name] = value
