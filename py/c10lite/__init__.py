@@ -153,6 +153,7 @@ if TYPE_CHECKING:
     from ._threads.tasks import ThreadPool as ThreadPool
     from ._threads.tasks import launch as launch
     from .amp.autocast_mode import *  # noqa: F403
+    from .amp.grad_scaler import GradScaler as GradScaler
     from .compiler import compile as compile
     from .func import vmap as vmap
 else:
@@ -212,6 +213,7 @@ else:
     _LATE_NAMES = {
         "compile": "compiler",
         "vmap": "func",
+        "GradScaler": "amp.grad_scaler",
         **dict.fromkeys(_AUTOCAST_NAMES, "amp.autocast_mode"),
         **dict.fromkeys(("ThreadPool", "launch"), "_threads.tasks"),
         **dict.fromkeys(("SymInt", "sym_max", "sym_min"), "_dispatch.sym_int"),
@@ -223,6 +225,8 @@ else:
         if name in _LATE_NAMES:
             module = _import_late(f"{__name__}.{_LATE_NAMES[name]}")
             return globals().setdefault(name, getattr(module, name))
+        if name.startswith("_foreach_"):
+            return _find_late(globals(), (f"{__name__}._functions.foreach",), name)
         return _find_late(globals(), _LATE_OPS, name)
 
     def __dir__() -> list[str]:

@@ -23,6 +23,8 @@ SCHEDULES = [
     ("CosineAnnealingLR", {"T_max": 4, "eta_min": 1e-3}),
     ("LambdaLR", {"lr_lambda": lambda epoch: 0.9**epoch}),
 ]
+OPTIMIZERS = [x for x in torch.optim.__all__ if x[0].isupper() and x != "SparseAdam"]
+OPTIMIZERS.remove("Optimizer")
 SHAPES = [(67, 65), (5,), ()]
 
 # A few units in the last place, since PyTorch's own rounding depends on its instruction set.
@@ -115,13 +117,55 @@ def test_a_schedule_gives_the_very_same_rates(schedule, last_epoch):
     assert rates[0] == rates[1]
 
 
-@pytest.mark.parametrize("name", ["SGD", "Adam", "AdamW", *(name for name, _ in SCHEDULES)])
+@pytest.mark.parametrize("name", OPTIMIZERS)
 def test_the_arguments_are_the_same(name):
     def arguments(optim):
-        kind = getattr(optim, name, None) or getattr(optim.lr_scheduler, name)
+        kind = getattr(optim, name)
         return [(p.name, p.kind, p.default) for p in inspect.signature(kind).parameters.values()]
 
     assert arguments(c10lite.optim) == arguments(torch.optim)
+
+
+@pytest.mark.parametrize("libraries", [(c10lite, torch), (torch, c10lite)])
+@pytest.mark.parametrize("name", [name for name in OPTIMIZERS if name != "LBFGS"])
+def test_a_whole_optimizer_moves_between_the_libraries(name, libraries):
+    def train(library, optimizer):
+        (weight,) = optimizer.param_groups[0]["params"]
+        for seed in range(3):
+            weight.grad = noise(library, (4, 3), "float32", seed)
+            optimizer.step()
+        return converted([weight, optimizer.state_dict()], np.array)
+
+    source, target = libraries
+    optimizer = getattr(source.optim, name)([noise(source, (4, 3), "float32", 9).requires_grad_()])
+    train(source, optimizer)
+    source.save(optimizer, saved := io.BytesIO())
+    loaded = target.load(io.BytesIO(saved.getvalue()), weights_only=False)
+    assert type(loaded) is getattr(target.optim, name)
+    assert_alike(train(target, loaded), train(source, optimizer), TOLERANCES["float32"])
+
+
+@pytest.mark.parametrize("search", [None, "strong_wolfe"])
+@pytest.mark.parametrize("lr", [1e-3, 1, 30])
+@pytest.mark.parametrize("max_eval", [2, 4, 25])
+def test_lbfgs_visits_the_same_points(search, lr, max_eval):
+    def visits(library):
+        point = library.tensor([-1.2, 1, 0.3], dtype=library.float64, requires_grad=True)
+        options = {"max_iter": 5, "max_eval": max_eval, "history_size": 3, "line_search_fn": search}
+        optimizer, seen = library.optim.LBFGS([point], lr, **options), []
+
+        def rosenbrock():
+            seen.append(point.tolist())
+            optimizer.zero_grad()
+            loss = (100 * (point[1:] - point[:-1] ** 2) ** 2 + (1 - point[:-1]) ** 2).sum()
+            loss.backward()
+            return loss.detach()
+
+        for _ in range(3):
+            optimizer.step(rosenbrock)
+        return np.array([*seen, point.tolist()])
+
+    np.testing.assert_allclose(visits(c10lite), visits(torch), rtol=1e-7, strict=True)
 
 
 @pytest.mark.parametrize("name", ["Adam", "AdamW"])

@@ -105,6 +105,8 @@ def find_counterpart(module: str, name: str) -> Any:
             | ("torch.nn.modules.linear", "NonDynamicallyQuantizableLinear")
             | ("torch.nn.utils.rnn", "PackedSequence")
             | ("torch.utils.hooks", "RemovableHandle")
+            | ("torch.amp.grad_scaler", "GradScaler" | "_refresh_per_optimizer_state")
+            | ("torch.cuda.amp.grad_scaler" | "torch.cpu.amp.grad_scaler", "GradScaler")
         ):
             return getattr(import_late(module.replace("torch", "c10lite", 1)), name)
         case "torch.nn.parallel.data_parallel", "DataParallel":

@@ -3,9 +3,11 @@
 import codecs
 import io
 import pickle
+import re
 from collections import OrderedDict
 from collections.abc import Callable
 from itertools import chain
+from types import FunctionType
 from typing import IO, Any, NamedTuple
 
 from .. import nn
@@ -51,14 +53,22 @@ def _memory(storage: _Storage) -> Any:
         return _memory_of(storage.bytes.cpu()) if storage.bytes.numel() else b""
 
 
+def _is_shared_with_pytorch(definition: Any) -> bool:
+    """Whether PyTorch has this class or function too, with the same attributes in its objects."""
+    is_nested = "." in definition.__qualname__
+    return not is_nested and bool(
+        re.match(r"c10lite\.(optim|.*amp\.grad_scaler)", str(definition.__module__))
+    )
+
+
 def _pytorchs_name(obj: Any) -> str | None:
     cls = type(obj)
     if cls is _Global:
         return str(obj)
     if cls is dtype:
         return f"torch.{obj._name}"
-    is_optimizer = cls is type and obj.__module__.startswith("c10lite.optim")
-    if obj is Tensor or cls is TensorType or is_optimizer:
+    is_shared = cls in (type, FunctionType) and _is_shared_with_pytorch(obj)
+    if obj is Tensor or cls is TensorType or is_shared:
         return f"torch{obj.__module__.removeprefix('c10lite')}.{obj.__name__}"
     return "torch.nn.parameter.Parameter" if obj is nn.Parameter else None
 

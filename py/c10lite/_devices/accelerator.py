@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .._binding.arguments import DeviceLike
+from .._binding.late_import import import_late
 from .._binding.native import OutOfMemoryError, check, ffi, lib
 from .._threads.guards import Guard
 from ..random import get_rng_state, manual_seed, seed, set_rng_state
@@ -70,6 +71,11 @@ class DeviceModule(ModuleType):
         )
         self.Event: type[streams.Event] = self._subclass(streams.Event)
         streams.event_classes[type_name] = self.Event
+
+    def __getattr__(self, name: str) -> Any:
+        if (self.__name__, name) != ("c10lite.cuda", "amp"):
+            raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
+        return import_late("c10lite.cuda.amp")
 
     def _subclass(self, *bases: type) -> Any:
         members = {"_type_name": self._type_name, "__slots__": (), "__module__": self.__name__}
@@ -224,7 +230,9 @@ def module_of_type(name: str) -> DeviceModule:
 
 
 def importable_module(name: str) -> DeviceModule:
+    """Its submodules are in the package's folder of that name."""
     module = sys.modules[f"c10lite.{name}"] = module_of_type(name)
+    module.__path__ = [f"{folder}/{name}" for folder in sys.modules["c10lite"].__path__]
     return module
 
 

@@ -87,10 +87,13 @@ class RuleOptimizer(Optimizer):
         """Makes up for what loaded state has lost by being kept in float16."""
 
     def _options(self, group: dict[str, Any]) -> Options:
-        checked = {name: check(name, group[name]) for name, check in self._checks.items()}
-        if is_differentiable := bool(group.get("differentiable")):
+        options = Options(differentiable=bool(group.get("differentiable")))
+        values = vars(options)
+        for name, check in self._checks.items():
+            values[name] = check(name, group[name])
+        if options.differentiable:
             _refuse_learned_options(group, self._checks)
-        return Options(**checked, differentiable=is_differentiable)
+        return options
 
     def _make_update(self, group: dict[str, Any]) -> Update:
         """Checks the group, and binds its options."""

@@ -75,7 +75,9 @@ class Adam(AdamFamily):
     def _bind(self, options: Options) -> Update:
         if options.differentiable:
             return super()._bind(options)
-        (beta1, beta2), amsgrad = options.betas, options.amsgrad
+        lr, (beta1, beta2), eps, amsgrad = options.lr, options.betas, options.eps, options.amsgrad
+        weight_decay, decoupled = options.weight_decay, options.decoupled_weight_decay
+        maximize = options.maximize
 
         def update(param: Tensor, grad: Tensor) -> None:
             state = self.state[param]
@@ -88,14 +90,14 @@ class Adam(AdamFamily):
                 state["exp_avg_sq"],
                 grad,
                 step,
-                options.lr,
+                lr,
                 state["max_exp_avg_sq"] if amsgrad else None,
                 beta1=beta1,
                 beta2=beta2,
-                eps=options.eps,
-                weight_decay=options.weight_decay,
-                decoupled=options.decoupled_weight_decay,
-                maximize=options.maximize,
+                eps=eps,
+                weight_decay=weight_decay,
+                decoupled=decoupled,
+                maximize=maximize,
             )
             fill_(state["step"], step)
 

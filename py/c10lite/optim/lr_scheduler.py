@@ -97,8 +97,13 @@ class LRScheduler:
         finally:
             self._is_initial = False
 
+    def _start_over(self) -> None:
+        """Takes step 0 again, from the present rates."""
+        self.last_epoch = -1
+        self._initial_step()
+
     def _take_turn(self) -> None:
-        """Starts over at a milestone of a `SequentialLR`."""
+        """Sets the rates of step 0, whatever they were, at a milestone of a `SequentialLR`."""
         self._update_lr(0)
 
     def _update_lr(self, epoch: Any = None) -> None:
@@ -736,6 +741,11 @@ class _Composite(LRScheduler):
                 raise ValueError(f"{name}: scheduler {index} belongs to another optimizer")
         self._schedulers = schedulers
 
+    def _take_turn(self) -> None:
+        self._restore_first_rates()
+        self._start_over()
+        self._last_lr = self._rates()
+
     def _restore_first_rates(self) -> None:
         for group in self.optimizer.param_groups:
             _update_param_group_val(group, "lr", group["initial_lr"])
@@ -805,9 +815,9 @@ class SequentialLR(_Composite):
             scheduler.step()
         self.last_epoch, self._last_lr = epoch, scheduler.get_last_lr()
 
-    def _take_turn(self) -> None:
-        self._schedulers[0]._take_turn()
-        self._last_lr = self._rates()
+    def _start_over(self) -> None:
+        self.last_epoch = 0
+        self._schedulers[0]._start_over()
 
 
 class ChainedScheduler(_Composite):
@@ -824,11 +834,9 @@ class ChainedScheduler(_Composite):
             scheduler.step()
         self._last_lr = self._rates()
 
-    def _take_turn(self) -> None:
-        self._restore_first_rates()
+    def _start_over(self) -> None:
         for scheduler in self._schedulers:
-            scheduler._initial_step()
-        self._last_lr = self._rates()
+            scheduler._start_over()
 
 
 def _groups_of(optimizer: Optimizer) -> list[dict[str, Any]]:

@@ -306,22 +306,28 @@ def _with_hooks(cls: type[Optimizer], step: Callable[..., Any]) -> Callable[...,
         optimizer = args[0]
         if type(optimizer) is not cls:  # it came through the subclass's, which runs the hooks
             return step(*args, **kwargs)
-        for hooks in (_global_optimizer_pre_hooks, optimizer._optimizer_step_pre_hooks):
-            for hook in [*hooks.values()]:
-                if (changed := hook(optimizer, args, kwargs)) is not None:
-                    if not (isinstance(changed, tuple) and len(changed) == 2):
-                        raise RuntimeError(
-                            f"a step pre-hook must return None or (args, kwargs), not {changed!r}"
-                        )
-                    args, kwargs = changed
+        if _global_optimizer_pre_hooks or optimizer._optimizer_step_pre_hooks:
+            args, kwargs = _run_pre_hooks(optimizer, args, kwargs)
         result = step(*args, **kwargs)
-        for hooks in (optimizer._optimizer_step_post_hooks, _global_optimizer_post_hooks):
-            for hook in [*hooks.values()]:
+        if _global_optimizer_post_hooks or optimizer._optimizer_step_post_hooks:
+            own = optimizer._optimizer_step_post_hooks
+            for hook in [*own.values(), *_global_optimizer_post_hooks.values()]:
                 hook(optimizer, args, kwargs)
         return result
 
     vars(hooked).update(hooked=True, _hooked_class=cls)
     return hooked
+
+
+def _run_pre_hooks(optimizer: Optimizer, args: Any, kwargs: Any) -> tuple[Any, Any]:
+    own = optimizer._optimizer_step_pre_hooks
+    for hook in [*_global_optimizer_pre_hooks.values(), *own.values()]:
+        match hook(optimizer, args, kwargs):
+            case tuple((new_args, new_kwargs)):
+                args, kwargs = new_args, new_kwargs
+            case other if other is not None:
+                raise RuntimeError(f"a pre-hook must return None or (args, kwargs), not {other!r}")
+    return args, kwargs
 
 
 def _params_in(groups: list[dict[str, Any]]) -> list[Tensor]:

@@ -66,7 +66,8 @@ class SGD(RuleOptimizer):
     def _bind(self, options: Options) -> Update:
         if options.differentiable:
             return super()._bind(options)
-        momentum = options.momentum
+        lr, momentum, dampening = options.lr, options.momentum, options.dampening
+        weight_decay, nesterov, maximize = options.weight_decay, options.nesterov, options.maximize
 
         def update(param: Tensor, grad: Tensor) -> None:
             buffer = self.state[param].get("momentum_buffer") if momentum else None
@@ -76,13 +77,13 @@ class SGD(RuleOptimizer):
             sgd_step_(
                 param,
                 grad,
-                options.lr,
+                lr,
                 buffer,
                 momentum=momentum,
-                dampening=options.dampening,
-                weight_decay=options.weight_decay,
-                nesterov=options.nesterov,
-                maximize=options.maximize,
+                dampening=dampening,
+                weight_decay=weight_decay,
+                nesterov=nesterov,
+                maximize=maximize,
                 first_step=first_step,
             )
             if first_step:

@@ -1,6 +1,7 @@
 """State dicts and pickles of optimizers and their schedules."""
 
 import copy
+import itertools
 import pickle
 import re
 
@@ -17,6 +18,17 @@ OPTIMIZERS = [
     lambda groups: optim.Adam(groups, lr=0.01, amsgrad=True, weight_decay=0.1),
     lambda groups: optim.AdamW(groups, lr=0.01),
 ]
+OTHERS = [
+    "Adadelta",
+    "Adafactor",
+    "Adagrad",
+    "Adamax",
+    "ASGD",
+    "NAdam",
+    "RAdam",
+    "RMSprop",
+    "Rprop",
+]
 
 
 def harmonic(epoch):
@@ -27,6 +39,15 @@ SCHEDULES = [
     lambda optimizer: lr_scheduler.StepLR(optimizer, 2, 0.5),
     lambda optimizer: lr_scheduler.CosineAnnealingLR(optimizer, 5),
     lambda optimizer: lr_scheduler.LambdaLR(optimizer, harmonic),
+]
+OTHER_SCHEDULES = [
+    lambda optimizer: lr_scheduler.CosineAnnealingWarmRestarts(optimizer, 2, 2),
+    lambda optimizer: lr_scheduler.CyclicLR(optimizer, 0.01, 0.1, 2, mode="exp_range", gamma=0.9),
+    lambda optimizer: lr_scheduler.OneCycleLR(optimizer, 0.1, 10),
+    lambda optimizer: lr_scheduler.SequentialLR(
+        optimizer, [x(optimizer) for x in SCHEDULES], [2, 6]
+    ),
+    lambda optimizer: optim.swa_utils.SWALR(optimizer, 0.1),
 ]
 
 
@@ -62,8 +83,14 @@ def plain(value):
     return (value.dtype, value.tolist()) if isinstance(value, torch.Tensor) else value
 
 
-@pytest.mark.parametrize("make_schedule", SCHEDULES)
-@pytest.mark.parametrize("make_optimizer", OPTIMIZERS)
+@pytest.mark.parametrize(
+    ("make_optimizer", "make_schedule"),
+    [
+        *itertools.product(OPTIMIZERS, SCHEDULES),
+        *((getattr(optim, name), SCHEDULES[0]) for name in OTHERS),
+        *((OPTIMIZERS[2], make) for make in OTHER_SCHEDULES),
+    ],
+)
 def test_a_resumed_run_has_the_same_bits(make_optimizer, make_schedule):
     stopped = Run(make_optimizer, make_schedule).train(3)
     params, optimizer_state, schedule_state = pickle.loads(stopped.saved())
@@ -148,6 +175,15 @@ def test_a_bad_state_dict_changes_nothing(damage, kind, text):
         target.optimizer.load_state_dict(saved)
     assert target.optimizer.param_groups is groups
     assert target.train(1).values() == Run(OPTIMIZERS[1]).train(2).values()
+
+
+def test_a_run_that_ended_below_a_rate_of_zero_loads():
+    def make_schedule(optimizer):
+        return lr_scheduler.OneCycleLR(optimizer, 0.1, 5, anneal_strategy="linear")
+
+    saved = Run(OPTIMIZERS[2], make_schedule).train(5).optimizer.state_dict()
+    (target := Run(OPTIMIZERS[2]).optimizer).load_state_dict(saved)
+    assert target.param_groups[0]["lr"] == saved["param_groups"][0]["lr"] < 0
 
 
 def test_the_state_of_another_kind_is_refused():

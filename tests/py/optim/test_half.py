@@ -12,6 +12,10 @@ KINDS = {
     "SGD": lambda params: optim.SGD(params, lr=1e-3, momentum=0.9),
     "Adam": lambda params: optim.Adam(params, lr=1e-3, amsgrad=True),
     "AdamW": lambda params: optim.AdamW(params, lr=1e-3),
+    **{name: getattr(optim, name) for name in ("Adadelta", "Adamax", "NAdam", "RAdam")},
+    "Rprop": lambda params: optim.Rprop(params, lr=1e-3),
+    "Adagrad": lambda params: optim.Adagrad(params, lr=1e-3),
+    "RMSprop": lambda params: optim.RMSprop(params, lr=1e-4, momentum=0.5, centered=True),
 }
 
 
@@ -33,7 +37,7 @@ def weight_of(optimizer):
 
 def moments_of(optimizer):
     state = optimizer.state[weight_of(optimizer)]
-    return {name: (x.dtype, x.tolist()) for name, x in state.items() if name != "step"}
+    return {name: (x.dtype, x.tolist()) for name, x in state.items() if x.dim() > 0}
 
 
 def test_adam_keeps_a_square_that_float16_would_lose():
@@ -71,14 +75,15 @@ def test_float16_state_is_widened_as_it_is_loaded(make):
         assert before - 0.01 < weight_of(go_on(target, 0.5))[0].item() < before
 
 
-@pytest.mark.parametrize("kind", ["Adam", "AdamW"])
+@pytest.mark.parametrize("kind", ["Adam", "AdamW", "NAdam", "RAdam", "RMSprop"])
 @pytest.mark.parametrize("dtype", [torch.float16, torch.float32], ids=str)
 @pytest.mark.parametrize("steps", [1, 10])
 def test_a_square_that_float16_had_lost_is_restored(kind, dtype, steps):
-    source, target = train(KINDS[kind], dtype, *[1e-3] * steps), train(KINDS[kind], dtype)
+    gradient = 2**-11 if kind == "RMSprop" else 1e-3  # its mean square grows sooner
+    source, target = train(KINDS[kind], dtype, *[gradient] * steps), train(KINDS[kind], dtype)
     saved = source.state_dict()
     saved["state"][0].update({name: saved["state"][0][name].half() for name in moments_of(source)})
-    assert not saved["state"][0]["exp_avg_sq"].any()
+    assert not saved["state"][0]["square_avg" if kind == "RMSprop" else "exp_avg_sq"].any()
     target.load_state_dict(saved)
     weight_of(source).detach().zero_()
     expected = weight_of(go_on(source, 0)).tolist()

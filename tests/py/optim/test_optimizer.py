@@ -1,5 +1,6 @@
 """Groups, options and subclasses."""
 
+import copy
 import math
 import pickle
 
@@ -7,7 +8,12 @@ import pytest
 
 import c10lite as torch
 from c10lite import optim
-from c10lite.optim.optimizer import Optimizer, required
+from c10lite.optim.optimizer import (
+    Optimizer,
+    register_optimizer_step_post_hook,
+    register_optimizer_step_pre_hook,
+    required,
+)
 
 
 def leaf(*values):
@@ -135,6 +141,15 @@ def test_a_subclass_saves_and_loads_its_own_state():
         (lambda p: optim.Adam([{"params": p, "eps": -1}]), ValueError, "eps"),
         (lambda p: optim.AdamW([p], weight_decay=-1), ValueError, "weight_decay"),
         (lambda p: optim.SGD([p], leaf(), differentiable=True), NotImplementedError, "for lr"),
+        (lambda p: optim.Adadelta([p], rho=2), ValueError, "rho must be between 0 and 1"),
+        (lambda p: optim.Adafactor([p], eps=(0,)), ValueError, "eps must be 2 numbers"),
+        (lambda p: optim.Rprop([p], etas=(1, 2)), ValueError, "etas"),
+        (lambda p: optim.Muon([p]), ValueError, "only 2D"),
+        (lambda p: optim.Muon([p], ns_steps=100), ValueError, "ns_steps"),
+        (lambda p: optim.Muon([p], adjust_lr_fn="x"), ValueError, "adjust_lr_fn must be one of"),
+        (lambda p: optim.LBFGS([p], line_search_fn="x"), RuntimeError, "strong_wolfe"),
+        (lambda p: optim.LBFGS([{"params": p}, {"params": leaf()}]), ValueError, "only one"),
+        (lambda p: optim.SGD([p]).register_step_pre_hook(1), TypeError, "must be callable"),
         (lambda p: SignDescent([p]), ValueError, "required 'lr'"),
         (lambda p: Optimizer([p], {}).step(), NotImplementedError, "does not define step"),
     ],
@@ -142,6 +157,55 @@ def test_a_subclass_saves_and_loads_its_own_state():
 def test_bad_arguments_are_named(make, kind, text):
     with pytest.raises(kind, match=text):
         make(leaf())
+
+
+def test_step_hooks_run_once_and_in_order():
+    class Child(optim.SGD):
+        def step(self, closure=None):
+            return super().step(closure)
+
+    def note(name):
+        return lambda optimizer, args, kwargs: seen.append(name)
+
+    seen, parent, child = [], optim.SGD([leaf()]), Child([leaf()])
+    with (
+        register_optimizer_step_post_hook(note("all, after")),
+        register_optimizer_step_pre_hook(note("all, before")),
+        child.register_step_post_hook(note("after")),
+        child.register_step_pre_hook(lambda _, args, kwargs: (args, {"closure": lambda: 7})),
+    ):
+        assert (child.step(), copy.deepcopy(child).step()) == (7, None)
+    assert (child.step(), parent.step()) == (None, None)
+    assert seen == ["all, before", "after", "all, after", "all, before", "all, after"]
+    child.register_step_pre_hook(lambda *_: 1)
+    with pytest.raises(RuntimeError, match="must return None or"):
+        child.step()
+
+
+def test_state_dict_hooks_may_change_the_dict():
+    optimizer, seen = optim.SGD([leaf()]), []
+    optimizer.register_state_dict_pre_hook(lambda _: seen.append(2))
+    optimizer.register_state_dict_pre_hook(lambda _: seen.append(1), prepend=True)
+    optimizer.register_state_dict_post_hook(lambda _, saved: {"inner": saved})
+    optimizer.register_load_state_dict_pre_hook(lambda _, saved: saved.update(saved.pop("inner")))
+    optimizer.register_load_state_dict_post_hook(lambda _: seen.append(3))
+    optimizer.load_state_dict(saved := optimizer.state_dict())
+    assert (seen, list(saved)) == ([1, 2, 3], ["inner"])
+
+
+def test_a_complex_parameter_stops_adafactor_before_any_moves():
+    params = leaf(), leaf(1j)
+    with pytest.raises(RuntimeError, match="complex"):
+        optim.Adafactor(params).step()
+    assert params[0].item() == 1
+
+
+def test_foreach_functions_go_through_lists():
+    tensors = [torch.ones(1), torch.ones(2)]
+    torch._foreach_addcmul_(tensors, tensors, torch._foreach_mul(tensors, [2, 3]), value=2)
+    with pytest.raises(RuntimeError, match="lists of one length"):
+        torch._foreach_add_(tensors, tensors[:1], alpha=2)
+    assert [x.item() for x in torch._foreach_norm(tensors, 1)] == [5, 14]
 
 
 def test_a_refused_group_is_left_as_it_was():

@@ -1,7 +1,10 @@
 """The CPU as a device, and its cache of freed buffers."""
 
-from ._binding.native import lib
-from ._devices.accelerator import module_of_type
+from types import ModuleType
+
+from .._binding.late_import import import_late
+from .._binding.native import lib
+from .._devices.accelerator import module_of_type
 
 __all__ = [
     "Event",
@@ -22,6 +25,12 @@ _cpu = module_of_type("cpu")
 Stream, Event, current_stream, stream = _cpu.Stream, _cpu.Event, _cpu.current_stream, _cpu.stream
 device_count = _cpu.device_count
 is_available = is_initialized = _cpu.is_available
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name != "amp":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_late(f"{__name__}.amp")
 
 
 def current_device() -> str:
