@@ -35,4 +35,12 @@ def flags(
     fp32_precision: str = "none",
 ) -> Change[None]:
     """Sets the flags for a block."""
-    return changed(globals(), **locals())
+    return changed(
+        globals(),
+        enabled=enabled,
+        benchmark=benchmark,
+        benchmark_limit=benchmark_limit,
+        deterministic=deterministic,
+        allow_tf32=allow_tf32,
+        fp32_precision=fp32_precision,
+    )

@@ -24,4 +24,10 @@ def flags(
     fp32_precision: str = "none",
 ) -> Change[None]:
     """Sets the flags for a block."""
-    return changed(globals(), **locals())
+    return changed(
+        globals(),
+        enabled=enabled,
+        deterministic=deterministic,
+        allow_tf32=allow_tf32,
+        fp32_precision=fp32_precision,
+    )

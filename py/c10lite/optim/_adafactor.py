@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from .._tensor.tensor import Tensor
 from .._types.dtype_limits import finfo
-from ._options import DESCENT, Check, between, non_negative, optional, options_among, several
+from ._options import DESCENT, Check, between, non_negative, optional, several
 from ._rule import Options, RuleOptimizer, State
 from .optimizer import ParamsT
 
@@ -44,7 +44,16 @@ class Adafactor(RuleOptimizer):
         foreach: bool | None = None,
         maximize: bool = False,
     ) -> None:
-        super().__init__(params, options_among(locals()))
+        defaults = {
+            "lr": lr,
+            "beta2_decay": beta2_decay,
+            "eps": eps,
+            "d": d,
+            "weight_decay": weight_decay,
+            "foreach": foreach,
+            "maximize": maximize,
+        }
+        super().__init__(params, defaults)
 
     def _first_values(self, options: Options, param: Tensor) -> dict[str, float]:
         moments = ("row_var", "col_var") if param.dim() > 1 else ("variance",)

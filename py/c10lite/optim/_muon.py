@@ -6,7 +6,7 @@ import math
 from typing import Any, ClassVar
 
 from .._tensor.tensor import Tensor
-from ._options import Check, count, flag, non_negative, number, one_of, options_among, several
+from ._options import Check, count, flag, non_negative, number, one_of, several
 from ._rule import Options, RuleOptimizer, State
 from .optimizer import ParamsT
 
@@ -43,7 +43,17 @@ class Muon(RuleOptimizer):
         ns_steps: int = 5,
         adjust_lr_fn: str | None = None,
     ) -> None:
-        super().__init__(params, options_among(locals()))
+        defaults = {
+            "lr": lr,
+            "weight_decay": weight_decay,
+            "momentum": momentum,
+            "nesterov": nesterov,
+            "ns_coefficients": ns_coefficients,
+            "eps": eps,
+            "ns_steps": ns_steps,
+            "adjust_lr_fn": adjust_lr_fn,
+        }
+        super().__init__(params, defaults)
 
     def _options(self, group: dict[str, Any]) -> Options:
         for param in group.get("params", ()):

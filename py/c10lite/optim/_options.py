@@ -11,12 +11,6 @@ from .._tensor.tensor import Tensor
 Check = Callable[[str, Any], Any]
 
 
-def options_among(arguments: dict[str, Any]) -> dict[str, Any]:
-    """The defaults of an optimizer, given the `locals()` of its `__init__`."""
-    others = ("self", "params", "__class__")
-    return {name: value for name, value in arguments.items() if name not in others}
-
-
 def flag(name: str, value: Any) -> bool:
     return bool(value)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import ClassVar
 
 from .._tensor.tensor import Tensor
-from ._options import DESCENT, Check, between, non_negative, options_among
+from ._options import DESCENT, Check, between, non_negative
 from ._rule import Options, RuleOptimizer, State, apply_decay, average_squares
 from .optimizer import ParamsT
 
@@ -31,7 +31,17 @@ class Adadelta(RuleOptimizer):
         maximize: bool = False,
         differentiable: bool = False,
     ) -> None:
-        super().__init__(params, options_among(locals()))
+        defaults = {
+            "lr": lr,
+            "rho": rho,
+            "eps": eps,
+            "weight_decay": weight_decay,
+            "foreach": foreach,
+            "capturable": capturable,
+            "maximize": maximize,
+            "differentiable": differentiable,
+        }
+        super().__init__(params, defaults)
 
     def _move(self, options: Options, param: Tensor, grad: Tensor, state: State) -> None:
         grad = apply_decay(options, param, grad)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import ClassVar
 
 from .._tensor.tensor import Tensor
-from ._options import DESCENT, Check, non_negative, options_among
+from ._options import DESCENT, Check, non_negative
 from ._rule import Options, RuleOptimizer, State, apply_decay
 from .optimizer import ParamsT
 
@@ -38,7 +38,18 @@ class Adagrad(RuleOptimizer):
         differentiable: bool = False,
         fused: bool | None = None,
     ) -> None:
-        super().__init__(params, options_among(locals()))
+        defaults = {
+            "lr": lr,
+            "lr_decay": lr_decay,
+            "weight_decay": weight_decay,
+            "initial_accumulator_value": initial_accumulator_value,
+            "eps": eps,
+            "foreach": foreach,
+            "maximize": maximize,
+            "differentiable": differentiable,
+            "fused": fused,
+        }
+        super().__init__(params, defaults)
         for group in self.param_groups:
             options = self._options(group)
             for param in group["params"]:

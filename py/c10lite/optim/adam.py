@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from .._ops import adam_step_, fill_
 from .._tensor.tensor import Tensor
-from ._options import ADAM, Check, flag, options_among
+from ._options import ADAM, Check, flag
 from ._rule import (
     Options,
     RuleOptimizer,
@@ -61,7 +61,20 @@ class Adam(AdamFamily):
         fused: bool | None = None,
         decoupled_weight_decay: bool = False,
     ) -> None:
-        super().__init__(params, options_among(locals()) | {"betas": tuple(betas)})
+        defaults = {
+            "lr": lr,
+            "betas": tuple(betas),
+            "eps": eps,
+            "weight_decay": weight_decay,
+            "amsgrad": amsgrad,
+            "foreach": foreach,
+            "maximize": maximize,
+            "capturable": capturable,
+            "differentiable": differentiable,
+            "fused": fused,
+            "decoupled_weight_decay": decoupled_weight_decay,
+        }
+        super().__init__(params, defaults)
 
     def _move(self, options: Options, param: Tensor, grad: Tensor, state: State) -> None:
         beta1, beta2 = options.betas

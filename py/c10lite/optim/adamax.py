@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .._tensor.tensor import Tensor
-from ._options import ADAM, options_among
+from ._options import ADAM
 from ._rule import Options, RuleOptimizer, State, apply_decay
 from .optimizer import ParamsT
 
@@ -29,7 +29,17 @@ class Adamax(RuleOptimizer):
         differentiable: bool = False,
         capturable: bool = False,
     ) -> None:
-        super().__init__(params, options_among(locals()))
+        defaults = {
+            "lr": lr,
+            "betas": betas,
+            "eps": eps,
+            "weight_decay": weight_decay,
+            "foreach": foreach,
+            "maximize": maximize,
+            "differentiable": differentiable,
+            "capturable": capturable,
+        }
+        super().__init__(params, defaults)
 
     def _move(self, options: Options, param: Tensor, grad: Tensor, state: State) -> None:
         beta1, beta2 = options.betas

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import ClassVar
 
 from .._tensor.tensor import Tensor
-from ._options import DESCENT, Check, non_negative, number, options_among
+from ._options import DESCENT, Check, non_negative, number
 from ._rule import Options, RuleOptimizer, State, apply_decay
 from .optimizer import ParamsT
 
@@ -37,7 +37,18 @@ class ASGD(RuleOptimizer):
         differentiable: bool = False,
         capturable: bool = False,
     ) -> None:
-        super().__init__(params, options_among(locals()))
+        defaults = {
+            "lr": lr,
+            "lambd": lambd,
+            "alpha": alpha,
+            "t0": t0,
+            "weight_decay": weight_decay,
+            "foreach": foreach,
+            "maximize": maximize,
+            "differentiable": differentiable,
+            "capturable": capturable,
+        }
+        super().__init__(params, defaults)
 
     def _first_values(self, options: Options, param: Tensor) -> dict[str, float]:
         return {"step": 0, "eta": options.lr, "mu": 1, "ax": 0}

@@ -10,7 +10,7 @@ from .._ops import cat, zeros_like
 from .._tensor.tensor import Tensor
 from .._threads.grad_mode import enable_grad, no_grad
 from ._line_search import Point, strong_wolfe
-from ._options import Check, count, non_negative, number, options_among
+from ._options import Check, count, non_negative, number
 from ._rule import Options, as_real
 from .optimizer import Optimizer, ParamsT, _require_keys, _widened
 
@@ -48,7 +48,16 @@ class LBFGS(Optimizer):
     ) -> None:
         if max_eval is None:
             max_eval = max_iter * 5 // 4
-        super().__init__(params, options_among(locals()))
+        defaults = {
+            "lr": lr,
+            "max_iter": max_iter,
+            "max_eval": max_eval,
+            "tolerance_grad": tolerance_grad,
+            "tolerance_change": tolerance_change,
+            "history_size": history_size,
+            "line_search_fn": line_search_fn,
+        }
+        super().__init__(params, defaults)
 
     @property
     def _params(self) -> list[Tensor]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import ClassVar
 
 from .._tensor.tensor import Tensor
-from ._options import ADAM, Check, flag, non_negative, options_among
+from ._options import ADAM, Check, flag, non_negative
 from ._rule import Options, State
 from .adam import AdamFamily
 from .optimizer import ParamsT
@@ -38,7 +38,19 @@ class NAdam(AdamFamily):
         capturable: bool = False,
         differentiable: bool = False,
     ) -> None:
-        super().__init__(params, options_among(locals()))
+        defaults = {
+            "lr": lr,
+            "betas": betas,
+            "eps": eps,
+            "weight_decay": weight_decay,
+            "momentum_decay": momentum_decay,
+            "decoupled_weight_decay": decoupled_weight_decay,
+            "foreach": foreach,
+            "maximize": maximize,
+            "capturable": capturable,
+            "differentiable": differentiable,
+        }
+        super().__init__(params, defaults)
 
     def _first_values(self, options: Options, param: Tensor) -> dict[str, float]:
         return {**super()._first_values(options, param), "mu_product": 1}

@@ -6,7 +6,7 @@ import math
 from typing import ClassVar
 
 from .._tensor.tensor import Tensor
-from ._options import ADAM, Check, flag, options_among
+from ._options import ADAM, Check, flag
 from ._rule import Options, State
 from .adam import AdamFamily
 from .optimizer import ParamsT
@@ -33,7 +33,18 @@ class RAdam(AdamFamily):
         capturable: bool = False,
         differentiable: bool = False,
     ) -> None:
-        super().__init__(params, options_among(locals()))
+        defaults = {
+            "lr": lr,
+            "betas": betas,
+            "eps": eps,
+            "weight_decay": weight_decay,
+            "decoupled_weight_decay": decoupled_weight_decay,
+            "foreach": foreach,
+            "maximize": maximize,
+            "capturable": capturable,
+            "differentiable": differentiable,
+        }
+        super().__init__(params, defaults)
 
     def _move(self, options: Options, param: Tensor, grad: Tensor, state: State) -> None:
         beta1, beta2 = options.betas

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from .._tensor.tensor import Tensor
-from ._options import DESCENT, Check, flag, non_negative, options_among
+from ._options import DESCENT, Check, flag, non_negative
 from ._rule import Options, RuleOptimizer, State, apply_decay, average_squares, restore_lost_squares
 from .optimizer import ParamsT
 
@@ -37,7 +37,19 @@ class RMSprop(RuleOptimizer):
         maximize: bool = False,
         differentiable: bool = False,
     ) -> None:
-        super().__init__(params, options_among(locals()))
+        defaults = {
+            "lr": lr,
+            "alpha": alpha,
+            "eps": eps,
+            "weight_decay": weight_decay,
+            "momentum": momentum,
+            "centered": centered,
+            "capturable": capturable,
+            "foreach": foreach,
+            "maximize": maximize,
+            "differentiable": differentiable,
+        }
+        super().__init__(params, defaults)
 
     def _move(self, options: Options, param: Tensor, grad: Tensor, state: State) -> None:
         grad = apply_decay(options, param, grad)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from .._ops import ones_like
 from .._tensor.tensor import Tensor
-from ._options import Check, flag, non_negative, number, options_among, several
+from ._options import Check, flag, non_negative, number, several
 from ._rule import Options, RuleOptimizer, State
 from .optimizer import ParamsT
 
@@ -36,7 +36,16 @@ class Rprop(RuleOptimizer):
         maximize: bool = False,
         differentiable: bool = False,
     ) -> None:
-        super().__init__(params, options_among(locals()))
+        defaults = {
+            "lr": lr,
+            "etas": etas,
+            "step_sizes": step_sizes,
+            "capturable": capturable,
+            "foreach": foreach,
+            "maximize": maximize,
+            "differentiable": differentiable,
+        }
+        super().__init__(params, defaults)
 
     def _options(self, group: dict[str, Any]) -> Options:
         options = super()._options(group)

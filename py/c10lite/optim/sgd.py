@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from .._ops import empty_like, sgd_step_
 from .._tensor.tensor import Tensor
-from ._options import DESCENT, Check, flag, non_negative, number, options_among
+from ._options import DESCENT, Check, flag, non_negative, number
 from ._rule import Options, RuleOptimizer, State, Update, apply_decay, moment_dtype
 from .optimizer import ParamsT
 
@@ -46,7 +46,18 @@ class SGD(RuleOptimizer):
     ) -> None:
         if nesterov and momentum == 0:
             raise ValueError("nesterov needs a momentum, and no dampening")
-        super().__init__(params, options_among(locals()))
+        defaults = {
+            "lr": lr,
+            "momentum": momentum,
+            "dampening": dampening,
+            "weight_decay": weight_decay,
+            "nesterov": nesterov,
+            "maximize": maximize,
+            "foreach": foreach,
+            "differentiable": differentiable,
+            "fused": fused,
+        }
+        super().__init__(params, defaults)
 
     def _options(self, group: dict[str, Any]) -> Options:
         options = super()._options(group)
