@@ -91,7 +91,8 @@ static c10l_tensor *quantize_and_run(void *context) {
 TEST(quantizing_survives) {
     folder *files = new_empty_folder();
     write_program_file(files->first, linear_file);
-    CHECK(fabs(values_of(MADE(quantize_and_run(files)))[1] - 27) < 0.05);
+    /* A pair of this input's coordinates sets the scale, so each is 63.5, and is rounded to 64. */
+    CHECK(fabs(values_of(MADE(quantize_and_run(files)))[1] - (7 * 64 / 63.5 + 20)) < 1e-4);
     CHECK_SURVIVES_ALLOCATION_FAILURES(quantize_and_run, files);
     const c10l_program_options options = {.struct_size = sizeof options, .weights = "int2"};
     CHECK_ERROR(!c10l_program_load_with(files->first, &options), C10L_ERROR_VALUE, "not 'int2'");

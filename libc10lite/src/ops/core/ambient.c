@@ -35,7 +35,7 @@ enum { FIELD_COUNT = 3 };
 /* The index stays open, to follow the current device. The CPU needs no key. */
 static c10l_status find_fields(c10l_device device, c10i_field *fields) {
     if (device == C10L_DEVICE_INVALID && c10l_last_error() != C10L_OK)
-        return c10l_last_error();
+        return c10i_pending_failure();
     if (!c10i_is_device(device))
         return c10l_fail(C10L_ERROR_VALUE, "default_device: %d is not a device", device);
     const c10l_keyset key = C10L_KEY_BIT(C10L_KEY_DEFAULT_DEVICE);
