@@ -36,6 +36,7 @@ GROUPS = {
     "cliffs": Group("Unusual dtypes, layouts and calls", "PyTorch", least=0.7),
     "spectral": Group("Fourier transforms", "PyTorch or NumPy", least=0.7),
     "layers": Group("Attention and conv2d", "PyTorch", least=1),
+    "loading": Group("An epoch of a DataLoader", "PyTorch", least=1),
     "programs": Group("Whole programs", "PyTorch", least=1.3),
     "exported": Group("Exported encoders and image models", "ONNX Runtime", 1.2, 1),
     "exported, int8": Group("MiniLM with int8 weights", "ONNX Runtime", 1.2, 1),

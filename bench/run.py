@@ -18,6 +18,7 @@ import cases
 import cliffs
 import decoders
 import encoders
+import loading
 import memory
 import more_cases
 import results
@@ -90,6 +91,7 @@ def measure(args: argparse.Namespace, native: Native) -> Iterator[Row]:
             *cases.op_cases(),
             *more_cases.op_cases(),
             *cliffs.op_cases(),
+            *loading.op_cases(),
             *cases.program_cases(args.programs),
         ]:
             for threads in args.threads:

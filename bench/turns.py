@@ -104,7 +104,8 @@ class Worker:
     def __init__(self, library: str, threads: int) -> None:
         self.pipe, theirs = multiprocessing.Pipe()
         context = multiprocessing.get_context("spawn")
-        self.process = context.Process(target=serve, args=(library, theirs), daemon=True)
+        # No daemon, which could not start the workers of a DataLoader.
+        self.process = context.Process(target=serve, args=(library, theirs))
         with patch.dict(os.environ, settings_for(threads), clear=True):
             self.process.start()
         theirs.close()

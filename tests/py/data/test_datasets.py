@@ -1,3 +1,5 @@
+import importlib
+import sys
 from collections import OrderedDict, UserDict, namedtuple
 
 import numpy as np
@@ -156,3 +158,10 @@ def test_batches_are_pinned():
 def test_mistakes_are_named(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+def test_without_tensorboard_its_module_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "tensorboard", None)
+    monkeypatch.delitem(sys.modules, "c10lite.utils.tensorboard", raising=False)
+    with pytest.raises(ImportError, match="pip install tensorboard"):
+        importlib.import_module("c10lite.utils.tensorboard")

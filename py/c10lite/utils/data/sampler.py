@@ -1,7 +1,4 @@
-"""Samplers, which give the order of a dataset's indices.
-
-The random ones are generators, so that they draw at the first index, as PyTorch's do.
-"""
+"""Samplers, which give the order of a dataset's indices."""
 
 from __future__ import annotations
 
@@ -12,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from ... import Generator, as_tensor, empty, float64, int64, multinomial, randint, randperm
 
 _Index = TypeVar("_Index", covariant=True)
-_DRAWS_AT_ONCE = 32  # with replacement; as many as PyTorch draws ahead
+_DRAWS_AT_ONCE = 4096  # with replacement, where num_samples may be as good as endless
 
 
 def _draw_seed(generator: Generator | None) -> int:
@@ -82,8 +79,7 @@ class RandomSampler(Sampler[int]):
         if generator is None:
             generator = Generator().manual_seed(_draw_seed(None))
         step = _DRAWS_AT_ONCE if self.replacement else count
-        # A last round of no indices still shuffles, which keeps the generator as in PyTorch.
-        for left in range(self.num_samples, -1, -step):
+        for left in range(self.num_samples, 0, -step):
             if self.replacement:
                 size = (min(left, step),)
                 yield from randint(count, size, generator=generator, device="cpu").tolist()

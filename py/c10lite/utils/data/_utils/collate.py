@@ -6,12 +6,14 @@ import copy
 import re
 import sys
 from collections.abc import Callable, Mapping, MutableMapping, MutableSequence, Sequence
+from operator import attrgetter
 from typing import Any
 
 from .... import Tensor, as_tensor, float64, stack, tensor
 from ...._exchange.numpy import is_numpy_value
 
 _FunctionMap = dict[Any, Callable[..., Any]]
+_SMALL_ARRAY_BYTES = 16384
 
 np_str_obj_array_pattern = re.compile("[OSUa]")  # NumPy's letters for objects and strings
 default_collate_err_msg_format = (
@@ -88,9 +90,17 @@ def collate_tensor_fn(batch: Any, *, collate_fn_map: _FunctionMap | None = None)
     return stack(batch)
 
 
+def _are_alike(arrays: Any) -> bool:
+    are_plain = set(map(type, arrays)) == {sys.modules["numpy"].ndarray}
+    return are_plain and len(set(map(attrgetter("dtype", "shape"), arrays))) == 1
+
+
 def collate_numpy_array_fn(batch: Any, *, collate_fn_map: _FunctionMap | None = None) -> Any:
     if np_str_obj_array_pattern.search(batch[0].dtype.str):
         raise TypeError(default_collate_err_msg_format.format(batch[0].dtype))
+    # For small arrays, to make a tensor of each would cost more than to copy it.
+    if batch[0].nbytes <= _SMALL_ARRAY_BYTES and collate_fn_map == _BUILT_IN and _are_alike(batch):
+        return as_tensor(sys.modules["numpy"].array(batch))
     return collate([as_tensor(array) for array in batch], collate_fn_map=collate_fn_map)
 
 
