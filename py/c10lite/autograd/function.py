@@ -18,7 +18,7 @@ from .._binding.handles import (
 )
 from .._binding.native import NONE, Handle, checked, context_for, ffi, lib, own
 from .._tensor.gradients import new_reference
-from .._threads.grad_mode import is_grad_enabled, no_grad, set_forward_grad_enabled
+from .._threads.grad_mode import enable_grad, is_grad_enabled, no_grad, set_forward_grad_enabled
 
 if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
@@ -77,10 +77,17 @@ class FunctionCtx:
             raise RuntimeError("saved_tensors can be read in backward and jvp only") from None
 
 
-def _is_among(value: object, tensors: tuple[Any, ...]) -> bool:
-    return isinstance(value, TensorBase) and any(
+def _is_among(value: Any, tensors: tuple[Any, ...]) -> bool:
+    return isinstance(_for_graph(value), TensorBase) and any(
         isinstance(other, TensorBase) and other._handle == value._handle for other in tensors
     )
+
+
+def _for_graph(value: Any) -> Any:
+    """None for a sparse tensor that needs no gradient, since the graph has only strided ones."""
+    tensor: Any = value
+    is_sparse = isinstance(value, TensorBase) and tensor.is_sparse
+    return None if is_sparse and not tensor.requires_grad else value
 
 
 def _handles(values: tuple[Any, ...]) -> list[Handle]:
@@ -101,13 +108,17 @@ class _Derivatives:
         # saved after the others, and are there during backward only.
         self.stashed: list[str] = []
         self.saved_classes: list[type[Tensor]] = []  # empty while nothing overrides
+        self.saved_sparse: dict[int, Tensor] = {}  # by position
 
     def __call__(self, is_forward: int, pointer: int) -> None:
         args = ffi.cast("const c10l_derivative_args *", pointer)
         saved = _wrapped(args.saved, args.saved_count)
         for i, cls in enumerate(self.saved_classes[: len(saved)]):
             if saved[i] is not None and not isinstance(saved[i], cls):
-                saved[i] = saved[i].as_subclass(cls)
+                with enable_grad():  # or the view would not require grad
+                    saved[i] = saved[i].as_subclass(cls)
+        for i, tensor in self.saved_sparse.items():
+            saved[i] = tensor
         own_count = len(saved) - len(self.stashed)
         by_thread, thread = self.ctx._saved_by_thread, get_ident()
         outer = by_thread.get(thread)
@@ -145,7 +156,11 @@ def _record(
             f"{function.__name__}.forward must return each tensor that it marks dirty"
         )
     derivatives.stashed = [name for name, value in vars(ctx).items() if _is_among(value, outputs)]
-    saved = (*marks.for_backward, *[vars(ctx).pop(name) for name in derivatives.stashed])
+    saved = (
+        *map(_for_graph, marks.for_backward),
+        *[vars(ctx).pop(name) for name in derivatives.stashed],
+    )
+    derivatives.saved_sparse = {i: x for i, x in enumerate(marks.for_backward) if x is not saved[i]}
     if watched:
         derivatives.saved_classes = list(map(result_class, saved))
         for tensor in saved:
@@ -231,8 +246,9 @@ class Function:
         takes_ctx = cls.setup_context is Function.setup_context
         if kwargs or not takes_ctx:
             args = _by_position(cls.forward, takes_ctx, args, kwargs)
+        inputs = tuple(map(_for_graph, args))
         ctx = FunctionCtx(
-            tuple(isinstance(x, TensorBase) and lib.c10l_requires_grad(x._handle) for x in args)
+            tuple(isinstance(x, TensorBase) and lib.c10l_requires_grad(x._handle) for x in inputs)
         )
         try:
             with no_grad(), set_forward_grad_enabled(False):
@@ -242,7 +258,7 @@ class Function:
                     returned = cls.forward(*args)
                     cls.setup_context(ctx, args, returned)
             is_several = isinstance(returned, tuple)
-            outputs = _record(cls, ctx, args, returned if is_several else (returned,))
+            outputs = _record(cls, ctx, inputs, returned if is_several else (returned,))
         finally:
             ctx._marks = _Marks()
         return tuple(outputs) if is_several else outputs[0]

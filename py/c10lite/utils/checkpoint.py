@@ -247,8 +247,9 @@ def checkpoint(
     if not c10lite.is_grad_enabled():
         with first_context:
             return function(*args, **kwargs)
-    tensors = [x for x in (*args, *kwargs.values()) if c10lite.is_tensor(x)]
-    circumstances = _Circumstances(tensors, preserve_rng_state)
+    circumstances = _Circumstances((*args, *kwargs.values()), preserve_rng_state)
+    # As in PyTorch, the function may write to a keyword argument, such as a cache.
+    tensors = [x for x in args if c10lite.is_tensor(x) and not x.is_sparse]
 
     def run_again() -> None:
         with circumstances.again(), later_context:

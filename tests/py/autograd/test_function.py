@@ -277,3 +277,41 @@ def test_apply_takes_keywords_and_setup_context_gets_defaults():
     assert grad(Exp.apply(x=x), x)[0].item() == x.exp().item()
     with pytest.raises(TypeError, match="offset"):
         Affine.apply(x, offset=1)
+
+
+def test_a_saved_subclass_has_its_history():
+    class Tagged(torch.Tensor):
+        pass
+
+    class Cube(Function):
+        @staticmethod
+        def forward(ctx, x):
+            ctx.save_for_backward(x)
+            return x**3
+
+        @staticmethod
+        def backward(ctx, grad):
+            (x,) = ctx.saved_tensors
+            assert (type(x), x.requires_grad) == (Tagged, True)
+            return 3 * x**2 * grad
+
+    x = torch.tensor(2.0, requires_grad=True)
+    Cube.apply(x.as_subclass(Tagged)).backward()
+    assert x.grad.item() == 12
+
+
+def test_a_sparse_tensor_may_be_kept_on_ctx():
+    class Propagate(Function):
+        @staticmethod
+        def forward(ctx, edges, x):
+            assert ctx.needs_input_grad == (False, True)
+            ctx.edges = edges
+            return edges @ x
+
+        @staticmethod
+        def backward(ctx, grad):
+            return None, ctx.edges.t() @ grad
+
+    x = torch.ones(2, 1, requires_grad=True)
+    Propagate.apply(torch.tensor([[0.0, 2.0], [3.0, 0.0]]).to_sparse(), x).sum().backward()
+    assert x.grad.tolist() == [[3], [2]]

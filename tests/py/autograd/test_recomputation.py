@@ -142,3 +142,35 @@ def test_a_group_takes_each_tensor_once_and_does_not_nest():
         with pytest.raises(RuntimeError, match="cannot be nested"), GraphExecGroup():
             pass
     loss.backward()
+
+
+@both_forms
+def test_the_gradient_reaches_an_input_that_is_a_subclass(reentrant):
+    class Tagged(torch.Tensor):
+        pass
+
+    x, weight = torch.ones(2, requires_grad=True), torch.full((2,), 3.0, requires_grad=True)
+    checkpoint(
+        lambda x: x * weight, x.as_subclass(Tagged), use_reentrant=reentrant
+    ).sum().backward()
+    assert (x.grad.tolist(), weight.grad.tolist()) == ([3, 3], [1, 1])
+
+
+@both_forms
+def test_an_input_may_be_sparse(reentrant):
+    edges = torch.tensor([[0.0, 2.0], [3.0, 0.0]]).to_sparse()
+    x = torch.ones(2, 1, requires_grad=True)
+    checkpoint(torch.sparse.mm, edges, x, use_reentrant=reentrant).sum().backward()
+    assert x.grad.tolist() == [[3], [2]]
+    with pytest.raises((RuntimeError, TypeError), match="sparse"):
+        checkpoint(torch.sparse.mm, edges.requires_grad_(), x, use_reentrant=True)
+
+
+def test_a_keyword_argument_may_be_written_to():
+    def step(x, cache):
+        cache.copy_(x.detach())
+        return x * x
+
+    x = torch.ones(2, requires_grad=True)
+    recomputed(step, x, cache=torch.zeros(2)).sum().backward()
+    assert x.grad.tolist() == [2, 2]
