@@ -122,6 +122,8 @@ if TYPE_CHECKING:
     from . import export as export
     from . import fft as fft
     from . import func as func
+    from . import hub as hub
+    from . import jit as jit
     from . import library as library
     from . import linalg as linalg
     from . import mps as mps
@@ -139,6 +141,7 @@ if TYPE_CHECKING:
     from . import torch_version as torch_version
     from . import types as types
     from . import utils as utils
+    from . import version as version
     from . import xpu as xpu
     from ._devices.precision import *  # noqa: F403
     from ._dispatch.sym_int import SymInt as SymInt
@@ -167,6 +170,8 @@ else:
         "export",
         "fft",
         "func",
+        "hub",
+        "jit",
         "library",
         "linalg",
         "mps",
@@ -184,6 +189,7 @@ else:
         "torch_version",
         "types",
         "utils",
+        "version",
         "xpu",
     )
     _LATE_OPS = tuple(
@@ -249,6 +255,7 @@ strided = layout.strided
 sparse_coo = layout.sparse_coo
 preserve_format = memory_format.preserve_format
 contiguous_format = memory_format.contiguous_format
+legacy_contiguous_format = contiguous_format
 channels_last = memory_format.channels_last
 channels_last_3d = memory_format.channels_last_3d
 

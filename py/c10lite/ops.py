@@ -31,4 +31,8 @@ def __getattr__(name: str) -> _Namespace:
 
 def load_library(path: str | _os.PathLike[str]) -> None:
     """Loads a shared library and calls its c10l_library_init, which registers its ops."""
-    _native.check(_native.lib.c10l_load_library(_native.encode_path(path)))
+    try:
+        _native.check(_native.lib.c10l_load_library(_native.encode_path(path)))
+    except OSError:
+        _operators.unloadable_libraries.add(_os.fspath(path))
+        raise

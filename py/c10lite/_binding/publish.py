@@ -7,6 +7,36 @@ from typing import Any, TypeVar
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
+class _Package:
+    """The name by which classes, dtypes and pickles call this package. The stand-in changes it."""
+
+    name = "c10lite"
+
+
+package = _Package()
+_NOT_IN_PYTORCH = {"dispatch", "export", "quantization", "run", "safetensors", "sim"}
+
+
+def shown_module(module: str) -> str:
+    """The name to show for a module of ours that PyTorch has too. Any other stays as it is."""
+    first, *path = module.split(".")
+    is_shared = first == "c10lite" and "._" not in module and _NOT_IN_PYTORCH.isdisjoint(path[:1])
+    return ".".join([package.name, *path]) if is_shared else module
+
+
+def real_module(definition: Any) -> str:
+    """The `__module__` of a class or a function, as it is without the stand-in."""
+    first, *path = str(getattr(definition, "__module__", None)).split(".")
+    return ".".join(["c10lite" if first == package.name else first, *path])
+
+
+def rename_members(names: dict[str, Any]) -> None:
+    """Given a module's globals, has its classes and functions go by the package's name."""
+    for value in list(names.values()):
+        if isinstance(value, (FunctionType, type)) and str(value.__module__).startswith("c10lite"):
+            value.__module__ = shown_module(value.__module__)
+
+
 def named(name: str, doc: str, function: _Function) -> _Function:
     """Makes a closure pass for the module-level function that it is about to be assigned to."""
     function.__name__ = function.__qualname__ = name
@@ -34,10 +64,11 @@ def as_method(name: str, member: Any) -> Any:
 
 def publish(names: dict[str, Any]) -> None:
     """Given a public module's globals, makes what it has taken from private modules its own."""
+    home = shown_module(names["__name__"])
     for name, value in names.items():
         is_own_name = isinstance(value, (FunctionType, type)) and value.__qualname__ == name
         if is_own_name and name[0] != "_" and "._" in value.__module__:
-            value.__module__ = names["__name__"]
+            value.__module__ = home
 
 
 RESULT_TYPES: dict[str, type] = {}
@@ -46,5 +77,5 @@ RESULT_TYPES: dict[str, type] = {}
 def publish_result(result_type: type, op_name: str) -> None:
     """Puts an op's named tuple in `return_types`. That of a second overload stays where it is."""
     if RESULT_TYPES.setdefault(op_name, result_type) is result_type:
-        result_type.__module__ = "c10lite.return_types"
+        result_type.__module__ = shown_module("c10lite.return_types")
         result_type.__name__ = result_type.__qualname__ = op_name

@@ -13,6 +13,7 @@ from typing import IO, Any, NamedTuple
 from .. import nn
 from .._binding.handles import plain_alias
 from .._binding.native import lib
+from .._binding.publish import real_module
 from .._devices.device import device
 from .._dispatch.overriding import DisableTorchFunction
 from .._exchange.memory import whole_storage
@@ -57,7 +58,7 @@ def _is_shared_with_pytorch(definition: Any) -> bool:
     """Whether PyTorch has this class or function too, with the same attributes in its objects."""
     is_nested = "." in definition.__qualname__
     return not is_nested and bool(
-        re.match(r"c10lite\.(optim|.*amp\.grad_scaler)", str(definition.__module__))
+        re.match(r"c10lite\.(optim|.*amp\.grad_scaler)", real_module(definition))
     )
 
 
@@ -69,7 +70,7 @@ def _pytorchs_name(obj: Any) -> str | None:
         return f"torch.{obj._name}"
     is_shared = cls in (type, FunctionType) and _is_shared_with_pytorch(obj)
     if obj is Tensor or cls is TensorType or is_shared:
-        return f"torch{obj.__module__.removeprefix('c10lite')}.{obj.__name__}"
+        return f"torch{real_module(obj).removeprefix('c10lite')}.{obj.__name__}"
     return "torch.nn.parameter.Parameter" if obj is nn.Parameter else None
 
 
@@ -105,7 +106,7 @@ class _Translating(pickle._Pickler):
         if (cls := type(obj)) in _LITERALS:
             return NotImplemented
         if isinstance(obj, Tensor):
-            is_own = cls.__reduce_ex__.__module__.partition(".")[0] == "c10lite"
+            is_own = real_module(cls.__reduce_ex__).partition(".")[0] == "c10lite"
             return self._reduce_tensor(obj) if is_own else NotImplemented
         if cls is OrderedDict:  # its own reduction runs a bare `except` that swallows Ctrl-C
             return OrderedDict, (), vars(obj) or None, None, iter(obj.items())
@@ -115,7 +116,7 @@ class _Translating(pickle._Pickler):
             return _Global("torch.device"), (str(obj),)
         if cls is TorchVersion:
             return _Global("torch.torch_version.TorchVersion"), (str(obj),)
-        if cls.__module__ == "c10lite.return_types":
+        if real_module(cls) == "c10lite.return_types":
             return _Global(f"torch.return_types.{cls.__name__}"), (tuple(obj), {})
         if cls is layout:
             return _Global("torch.serialization._get_layout"), (f"torch.{obj.name}",)

@@ -61,6 +61,7 @@ class DeviceModule(ModuleType):
     """The devices of one type. A `device` argument that is None stands for the current one."""
 
     OutOfMemoryError = OutOfMemoryError
+    StreamContext = AbstractContextManager  # what `stream` gives, for annotations
 
     def __init__(self, type_name: str) -> None:
         super().__init__(f"c10lite.{type_name}", DeviceModule.__doc__)

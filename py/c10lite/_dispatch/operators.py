@@ -156,8 +156,18 @@ def overload_at(op: int) -> OpOverload:
     return _overloads.get(op) or _overloads.setdefault(op, OpOverload(ffi.cast("c10l_op *", op)))
 
 
+# Such as those that were built for libtorch. Their ops stay undefined.
+unloadable_libraries: set[str] = set()
+
+
 def find_overload(name: str) -> OpOverload:
     return overload_at(address(checked(lib.c10l_op_find(text(name.removesuffix(".default"))))))
+
+
+def is_defined(name: str) -> bool:
+    found = lib.c10l_op_find(text(name.removesuffix(".default")))
+    lib.c10l_clear_error()
+    return bool(found)
 
 
 def all_overloads() -> Iterator[OpOverload]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from .._binding.arguments import operand
 from .._binding.native import Handle, checked, ffi, lib, own, take_string
+from .._binding.publish import package, real_module
 
 if TYPE_CHECKING:
     from .tensor import Tensor
@@ -60,7 +61,7 @@ def set_printoptions(
 def opening(tensor: Tensor) -> str:
     """That of a subclass has its name."""
     cls = type(tensor)
-    return _OPENING if cls.__module__.partition(".")[0] == "c10lite" else f"{cls.__name__}("
+    return _OPENING if real_module(cls).partition(".")[0] == "c10lite" else f"{cls.__name__}("
 
 
 def to_string(tensor: Tensor, *suffixes: str) -> str:
@@ -73,5 +74,5 @@ def to_string(tensor: Tensor, *suffixes: str) -> str:
     text = take_string(
         own(lib.c10l_tensor_to_string_with, tensor._handle, options, texts, len(texts))
     )
-    body = text.removeprefix(_OPENING)
+    body = text.removeprefix(_OPENING).replace("dtype=c10lite.", f"dtype={package.name}.")
     return start + body.replace("\n" + " " * len(_OPENING), "\n" + " " * len(start))

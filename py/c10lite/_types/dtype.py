@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .._binding.native import check, decode, lib, non_negative
+from .._binding.publish import package
 
 
 class dtype:
@@ -21,7 +22,7 @@ class dtype:
         raise TypeError("cannot create dtype instances")
 
     def __repr__(self) -> str:
-        return f"c10lite.{self._name}"
+        return f"{package.name}.{self._name}"
 
     def __reduce__(self) -> str:
         return self._name

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from .._binding.handles import SparseError, wrap_or_self
 from .._binding.native import lib, own
+from .._binding.publish import package
 
 if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 class _Constant(Enum):
     def __repr__(self) -> str:
-        return f"c10lite.{self.name}"
+        return f"{package.name}.{self.name}"
 
     __str__ = __repr__
 

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Self, SupportsIndex, overload
 
+from .._binding.publish import package
+
 _item_of_tuple = tuple.__getitem__
 
 
@@ -36,7 +38,7 @@ class Size(tuple[int, ...]):
         return Size(tuple.__add__(self, other))
 
     def __repr__(self) -> str:
-        return f"c10lite.Size({list(self)})"
+        return f"{package.name}.Size({list(self)})"
 
 
 # Skips the conversion of each item, which would slow Tensor.shape.

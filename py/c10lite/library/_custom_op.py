@@ -9,7 +9,7 @@ from typing import Any
 from .._binding.native import lib as _lib
 from .._devices.device import device
 from .._dispatch.keys import key_names, key_number
-from .._dispatch.operators import OpOverload
+from .._dispatch.operators import OpOverload, is_defined, unloadable_libraries
 from .._tensor.tensor import Tensor
 from .._threads.grad_mode import no_grad
 from .._types.dtype import dtype
@@ -67,7 +67,13 @@ def register_kernel(
 
 
 def register_fake(op: OpName, func: Kernel | None = None, /, *, lib: Library | None = None) -> Any:
-    """Sets the kernel for the meta device, which makes empty results of the right shapes."""
+    """Sets the kernel for the meta device, which makes empty results of the right shapes.
+
+    Once a library has failed to load, an undefined op is taken for one of its own, and is passed
+    over. So the Python part of a package such as torchvision can be imported without the rest.
+    """
+    if unloadable_libraries and isinstance(op, str) and "::" in op and not is_defined(op):
+        return _decorating(lambda kernel: None, func)
     return _decorating(lambda kernel: or_lasting(lib).impl(op, kernel, "Meta"), func)
 
 

@@ -15,6 +15,7 @@ from itertools import pairwise
 from types import FunctionType
 from typing import Any, ClassVar, SupportsFloat
 
+from .._binding.publish import real_module
 from .._tensor.tensor import Tensor
 from ._options import between, one_of
 from .optimizer import Optimizer, _require_keys
@@ -767,7 +768,7 @@ class _Composite(LRScheduler):
                 f"the state dict is for {len(parts)} schedulers, not {len(self._schedulers)}"
             )
         for scheduler, saved in zip(self._schedulers, parts, strict=True):
-            if type(scheduler).__module__ == __name__:  # another's state may have any form
+            if real_module(type(scheduler)) == __name__:  # another's state may have any form
                 scheduler._check_state(saved)
 
 

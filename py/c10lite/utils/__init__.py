@@ -8,6 +8,7 @@ _LATE_MODULES = (
     "checkpoint",
     "data",
     "hooks",
+    "model_zoo",
 )
 
 

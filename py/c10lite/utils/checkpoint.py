@@ -25,8 +25,10 @@ __all__ = [
     "checkpoint",
     "checkpoint_sequential",
     "detach_variable",
+    "get_device_states",
     "noop_context_fn",
     "set_checkpoint_early_stop",
+    "set_device_states",
 ]
 
 _Contexts = tuple[AbstractContextManager[Any], AbstractContextManager[Any]]
@@ -81,6 +83,18 @@ def check_backward_validity(inputs: Sequence[Any]) -> None:
         warnings.warn(
             "no input of the checkpoint requires grad, so it gets no gradient", stacklevel=2
         )
+
+
+def get_device_states(*args: Any) -> tuple[list[int], list[Any]]:
+    """No devices and no states: all devices draw from the one default generator."""
+    return [], []
+
+
+def set_device_states(
+    devices: Sequence[int], states: Sequence[Any], *, device_type: str | None = None
+) -> None:
+    if devices or states:
+        raise RuntimeError("set_device_states: devices have no generators of their own")
 
 
 class _Circumstances:

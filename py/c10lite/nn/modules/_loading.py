@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..._binding.publish import real_module
 from ..._tensor.tensor import Tensor
 from ..._threads.grad_mode import is_inference_mode_enabled, no_grad
 from ..parameter import Parameter, is_lazy
@@ -51,7 +52,7 @@ def defines(module: Module, method: str) -> bool:
 
 def _is_users(function: Any) -> bool:
     """The package's own overrides only edit the keys."""
-    return not (getattr(function, "__module__", None) or "").startswith("c10lite.")
+    return not real_module(function).startswith("c10lite.")
 
 
 def _obstacle(target: Tensor, source: object, assign: bool) -> str | None:

@@ -1,0 +1,27 @@
+"""Not PyTorch: a stand-in under its name, whose every name is c10lite's. See docs/libraries.md."""
+
+from typing import Any as _Any
+
+import c10lite as _c10lite
+from c10lite.torch_version import TorchVersion as _TorchVersion
+
+from ._standin import VERSION as _VERSION
+from ._standin import aliases as _aliases
+
+__version__ = _TorchVersion(_VERSION)
+
+
+def __getattr__(name: str) -> _Any:
+    """Each name is looked up once, and is then an ordinary attribute."""
+    if name == "__all__":
+        return [name for name in __dir__() if not name.startswith("_")]
+    if not hasattr(_c10lite, name):
+        raise AttributeError(f"module 'torch' has no attribute {name!r}; this torch is c10lite")
+    return globals().setdefault(name, getattr(_c10lite, name))
+
+
+def __dir__() -> list[str]:
+    return [*{*globals(), *dir(_c10lite)}]
+
+
+_aliases.install()

@@ -1,0 +1,121 @@
+"""Makes each module `c10lite.X` also `torch.X`, and gives it the names of the tables.
+
+A module that is only in the tables is made here, under both names.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
+from types import ModuleType
+from typing import Any
+
+from c10lite._binding import publish
+
+from . import private, unavailable
+
+# The paths below the package, such as "_C._nn". The package itself is "".
+_LISTED = {*private.NAMES, *private.ELSEWHERE, *unavailable.NAMES}
+_PATHS = {".".join(x.split(".")[:n]) for x in _LISTED for n in range(1, x.count(".") + 2)} - {""}
+
+
+def _full_name(package: str, path: str) -> str:
+    return f"{package}.{path}" if path else package
+
+
+def _find_listed(path: str, fallback: Callable[[str], Any] | None, name: str) -> Any:
+    """The __getattr__ of a module that the tables add to, or that has a submodule in them."""
+    below = f"{path}.{name}".lstrip(".")
+    if name in private.NAMES.get(path, ()):
+        value = private.NAMES[path][name]
+    elif name in private.ELSEWHERE.get(path, ()):
+        value = getattr(import_module(f"c10lite.{private.ELSEWHERE[path][name]}"), name)
+    elif name in unavailable.NAMES.get(path, ()):
+        value = unavailable.NAMES[path][name]()
+    elif below in _PATHS:
+        value = import_module(f"c10lite.{below}")
+    elif fallback:
+        return fallback(name)
+    else:
+        raise AttributeError(f"module 'torch.{path}' has no attribute {name!r} in c10lite")
+    return vars(sys.modules[_full_name("c10lite", path)]).setdefault(name, value)
+
+
+def _adopt(module: ModuleType, path: str) -> None:
+    names = vars(module)
+    if path:
+        sys.modules[f"torch.{path}"] = module
+    if path in _PATHS or not path:
+        names["__getattr__"] = partial(_find_listed, path, getattr(module, "__getattr__", None))
+        names.setdefault("__path__", [])  # so that its submodules can be imported
+    publish.rename_members(names)
+
+
+def _adopt_new_modules() -> None:
+    """A module may put others in sys.modules without importing them, as `distributions` does."""
+    for name in [*filter(_is_new, [*sys.modules])]:
+        module = sys.modules[name]
+        if not getattr(module.__spec__, "_initializing", False):
+            _adopt(module, name.removeprefix("c10lite."))
+
+
+def _is_new(name: str) -> bool:
+    return name.startswith("c10lite.") and f"torch{name[len('c10lite') :]}" not in sys.modules
+
+
+class _AdoptingLoader:
+    """Runs one of c10lite's modules with its own loader, if it has one, and then adopts it."""
+
+    def __init__(self, loader: Any) -> None:
+        self._loader = loader
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._loader, name)
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        if self._loader:
+            self._loader.exec_module(module)
+        _adopt(module, module.__name__.removeprefix("c10lite."))
+        if hasattr(module, "__path__"):
+            _adopt_new_modules()
+
+
+class _AliasLoader:
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        """The import system takes whatever is in sys.modules afterwards."""
+        name = module.__name__
+        sys.modules[name] = import_module(name.replace("torch", "c10lite", 1))
+
+
+class _Finder:
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        package, _, below = name.partition(".")
+        if package == "torch" and below and not below.startswith("_standin"):
+            is_there = f"c10lite.{below}" in sys.modules or find_spec(f"c10lite.{below}")
+            return ModuleSpec(name, _AliasLoader()) if is_there else None  # type: ignore[arg-type]
+        if package != "c10lite":
+            return None
+        others = (finder for finder in sys.meta_path if finder is not self)
+        spec = next(filter(None, (finder.find_spec(name, path) for finder in others)), None)
+        if spec is None and below in _PATHS:
+            spec = ModuleSpec(name, None, is_package=True)
+        if spec is not None:
+            spec.loader = _AdoptingLoader(spec.loader)  # type: ignore[assignment]
+        return spec
+
+
+def install() -> None:
+    publish.package.name = "torch"
+    sys.meta_path.insert(0, _Finder())
+    _adopt(sys.modules["c10lite"], "")
+    _adopt_new_modules()

@@ -1,0 +1,170 @@
+"""PyTorch's private names that libraries touch, and that have a meaning in eager code."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+import c10lite
+
+from . import VERSION
+
+
+def _nothing(*args: Any, **kwargs: Any) -> None:
+    """For hints to a compiler, usage logs, and the state of a tracer that is not running."""
+
+
+def _false(*args: Any, **kwargs: Any) -> bool:
+    return False
+
+
+def _unchanged(value: Any, *args: Any, **kwargs: Any) -> Any:
+    return value
+
+
+def _check_with(error: type[Exception], cond: Any, message: Any = None) -> None:
+    if not cond:
+        raise error(message() if callable(message) else message or "a check has failed")
+
+
+def _check(cond: Any, message: Any = None) -> None:
+    _check_with(RuntimeError, cond, message)
+
+
+def _assert(condition: Any, message: str) -> None:
+    _check_with(AssertionError, condition, message)
+
+
+def _check_tensor_all_with(error: type[Exception], cond: Any, message: Any = None) -> None:
+    _check_with(error, cond.all(), message)
+
+
+def _parse_to(*args: Any, **kwargs: Any) -> tuple[Any, Any, bool, Any]:
+    """The device, the dtype, `non_blocking` and the memory format in the arguments of `to`."""
+    device, dtype = kwargs.get("device"), kwargs.get("dtype")
+    non_blocking = kwargs.get("non_blocking", False)
+    for value in (*args, kwargs.get("tensor")):
+        if isinstance(value, c10lite.Tensor):
+            device, dtype = value.device, value.dtype
+        elif isinstance(value, c10lite.dtype):
+            dtype = value
+        elif isinstance(value, bool):
+            non_blocking = value
+        elif value is not None:
+            device = value
+    device = None if device is None else c10lite.device(device)
+    return device, dtype, non_blocking, kwargs.get("memory_format")
+
+
+def _softmax_backward_data(grad_output: Any, output: Any, dim: int, input_dtype: Any) -> Any:
+    return (output * (grad_output - (grad_output * output).sum(dim, True))).to(input_dtype)
+
+
+def _get_accelerator() -> Any:
+    return c10lite.accelerator.current_accelerator() or c10lite.device("cpu")
+
+
+def _excluding(keys: frozenset[str]) -> Any:
+    """No op has a kernel for the key of a device that we lack."""
+    return c10lite.dispatch.exclude_keys(*keys - {"AutocastMPS", "AutocastXPU"})
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Libraries make these as they are imported. They only describe, and no DTensor takes them."""
+
+    def is_shard(self, dim: int | None = None) -> bool:
+        return isinstance(self, Shard) and dim in (None, self.dim)
+
+    def is_replicate(self) -> bool:
+        return isinstance(self, Replicate)
+
+    def is_partial(self) -> bool:
+        return isinstance(self, Partial)
+
+
+@dataclass(frozen=True)
+class Replicate(Placement):
+    pass
+
+
+@dataclass(frozen=True)
+class Shard(Placement):
+    dim: int
+
+
+@dataclass(frozen=True)
+class Partial(Placement):
+    reduce_op: str = "sum"
+
+
+_KEYS = "ADInplaceOrView Autograd AutocastCPU AutocastCUDA AutocastMPS AutocastXPU CPU CUDA Meta"
+_PLACEMENTS = {cls.__name__: cls for cls in (Placement, Replicate, Shard, Partial)}
+
+# Private names for what c10lite has in public: by module, the module that has them.
+ELSEWHERE: dict[str, dict[str, str]] = {
+    "_dynamo": dict.fromkeys(
+        (
+            "OptimizedModule",
+            "allow_in_graph",
+            "assume_constant_result",
+            "disable",
+            "is_compiling",
+            "reset",
+        ),
+        "compiler",
+    ),
+    "_dynamo.eval_frame": {"OptimizedModule": "compiler"},
+    "_tensor": {"Tensor": "_C"},
+    "distributed.distributed_c10d": {"ProcessGroup": "distributed"},
+}
+
+# By the module's path below `torch`.
+NAMES: dict[str, dict[str, Any]] = {
+    "": {
+        "_assert": _assert,
+        "_assert_async": _check,
+        "_check": _check,
+        "_check_is_size": lambda size, message=None: _check(size >= 0, message),
+        "_check_tensor_all": lambda cond, message=None: _check(cond.all(), message),
+        "_check_tensor_all_with": _check_tensor_all_with,
+        "_check_with": _check_with,
+        "_shape_as_tensor": lambda x: c10lite.tensor(x.shape, dtype=c10lite.int64, device="cpu"),
+        "_softmax_backward_data": _softmax_backward_data,
+    },
+    "_C": {
+        # A key is its name here, as in c10lite.dispatch.
+        "DispatchKey": SimpleNamespace(**{name: name for name in _KEYS.split()}),
+        "DispatchKeySet": lambda key: frozenset([key]),
+        "_ExcludeDispatchKeyGuard": _excluding,
+        "_get_accelerator": _get_accelerator,
+        "_get_privateuse1_backend_name": lambda: "privateuseone",
+        "_get_tracing_state": _nothing,
+        "_log_api_usage_once": _nothing,
+    },
+    "_C._nn": {"_parse_to": _parse_to},
+    "_dynamo": {
+        "config": SimpleNamespace(cache_size_limit=8, capture_scalar_outputs=False),
+        "graph_break": _nothing,
+        "mark_dynamic": _nothing,
+        "mark_static": _nothing,
+        "mark_static_address": _nothing,
+    },
+    "_dynamo._trace_wrapped_higher_order_op": {"TransformGetItemToIndex": nullcontext},
+    "_dynamo.utils": {"is_compile_supported": _false},
+    "_prims_common": {"is_contiguous_or_false": lambda tensor: tensor.is_contiguous()},
+    "distributed.tensor": _PLACEMENTS,
+    "distributed.tensor.placement_types": _PLACEMENTS,
+    "nn.attention.flex_attention": {"_DEFAULT_SPARSE_BLOCK_SIZE": 128},
+    "onnx": {"register_custom_op_symbolic": _nothing},
+    "onnx.symbolic_helper": {"parse_args": lambda *kinds: _unchanged},
+    "version": {"__version__": VERSION},
+    "fx": {"wrap": _unchanged},
+    "fx._pytree": {"register_pytree_flatten_spec": _nothing},
+    "fx._symbolic_trace": {"is_fx_tracing": _false},
+    "fx.experimental.symbolic_shapes": dict.fromkeys(
+        ("guard_or_false", "guard_or_true", "statically_known_true"), bool
+    ),
+}

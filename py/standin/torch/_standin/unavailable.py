@@ -1,0 +1,120 @@
+"""PyTorch's names that cannot work here. They can be imported and subclassed, but not used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any, NoReturn
+
+# For each feature: its modules, by their paths below `torch`, with their names.
+_FEATURES = {
+    "DTensor or device meshes": {
+        "distributed": "DeviceMesh init_device_mesh",
+        "distributed._functional_collectives": "all_to_all_single_autograd wait_tensor",
+        "distributed.device_mesh": "DeviceMesh init_device_mesh",
+        "distributed.tensor": "DTensor distribute_module distribute_tensor",
+        "distributed.tensor._utils": "compute_local_shape_and_global_offset",
+        "distributed.tensor.experimental": "context_parallel",
+        "distributed.tensor.placement_types": "_StridedShard",
+    },
+    "FSDP": {
+        "distributed._composable.fsdp": "fully_shard",
+        "distributed.algorithms.join": "Join",
+        "distributed.fsdp": """BackwardPrefetch CPUOffload CPUOffloadPolicy FSDPModule
+            FullStateDictConfig FullyShardedDataParallel MixedPrecision MixedPrecisionPolicy
+            OffloadPolicy ShardingStrategy StateDictType
+            fully_shard register_fsdp_forward_method""",
+        "distributed.fsdp.fully_sharded_data_parallel": """FullOptimStateDictConfig
+            FullStateDictConfig FullyShardedDataParallel ShardedOptimStateDictConfig
+            ShardedStateDictConfig ShardingStrategy StateDictType""",
+        "distributed.fsdp.sharded_grad_scaler": "ShardedGradScaler",
+        "distributed.fsdp.wrap": """_or_policy lambda_auto_wrap_policy size_based_auto_wrap_policy
+            transformer_auto_wrap_policy""",
+    },
+    "distributed checkpoints": {
+        "distributed.checkpoint": "FileSystemReader FileSystemWriter load save",
+        "distributed.checkpoint._consolidate_hf_safetensors": "consolidate_safetensors_files",
+        "distributed.checkpoint.default_planner": "DefaultLoadPlanner DefaultSavePlanner",
+        "distributed.checkpoint.hf_storage": "HuggingFaceStorageReader HuggingFaceStorageWriter",
+        "distributed.checkpoint.state_dict": """StateDictOptions get_model_state_dict
+            get_optimizer_state_dict set_model_state_dict set_optimizer_state_dict""",
+    },
+    "graphs of fx or a compiler": {
+        "": "SymBool SymFloat",
+        "_C": "Graph Value",
+        "_custom_ops": "get_ctx",
+        "fx": "Graph GraphModule Interpreter Node Proxy Tracer symbolic_trace",
+        "fx.experimental.symbolic_shapes": "GuardOnDataDependentSymNode",
+        "fx.graph_module": "GraphModule _CodeOnlyModule _copy_attr",
+        "nn.attention.flex_attention": "AuxRequest BlockMask create_block_mask flex_attention",
+    },
+    "CUDA graphs or hardware properties": {
+        "cuda": """CUDAGraph get_device_capability get_device_name get_device_properties
+            graph mem_get_info""",
+    },
+    "groups of some ranks, or these collectives": {
+        "distributed": """P2POp all_gather_object all_to_all_single batch_isend_irecv
+            broadcast_object_list gather_object get_global_rank get_process_group_ranks irecv isend
+            monitored_barrier new_group scatter_object_list""",
+    },
+    "TorchScript": {
+        "": "ScriptFunction ScriptModule",
+        "jit": """RecursiveScriptModule ScriptFunction ScriptModule freeze load save trace
+            trace_module""",
+    },
+    "ONNX export": {
+        "onnx": "ONNXProgram",
+        "onnx.symbolic_opset9": "masked_fill softmax",
+        "onnx.symbolic_opset11": "",
+    },
+    "quantized dtypes; see c10lite.quantization.quantize_": {
+        "ao.quantization": """DeQuantStub QConfig QuantStub convert fuse_modules fuse_modules_qat
+            prepare prepare_qat quantize_dynamic""",
+        "nn.quantized": "FloatFunctional",
+        "quantization": "quantize_dynamic",
+    },
+    "libtorch for an extension to link": {
+        "utils.cpp_extension": "BuildExtension CUDAExtension CppExtension load load_inline",
+    },
+}
+
+
+class _Unavailable(type):
+    """The class of a class that cannot be used."""
+
+    _refusal: str
+
+    def __call__(cls, *args: Any, **kwargs: Any) -> NoReturn:
+        raise NotImplementedError(cls._refusal)
+
+    def __getattr__(cls, name: str) -> NoReturn:
+        raise AttributeError(f"{name}: {cls._refusal}")
+
+
+def _make(path: str, name: str, feature: str) -> Any:
+    module = f"torch.{path}".rstrip(".")
+    refusal = f"{module}.{name} cannot work: this torch is c10lite, which has no {feature}"
+    if name.lstrip("_")[0].isupper():
+        return _Unavailable(name, (), {"__module__": module, "_refusal": refusal})
+
+    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
+        raise NotImplementedError(refusal)
+
+    refuse.__module__, refuse.__name__, refuse.__qualname__ = module, name, name
+    return refuse
+
+
+def _makers() -> dict[str, dict[str, Callable[[], Any]]]:
+    """A feature's name is one object in all its modules."""
+    makers: dict[str, dict[str, Callable[[], Any]]] = {}
+    for feature, modules in _FEATURES.items():
+        first: dict[str, Callable[[], Any]] = {}
+        for path, names in modules.items():
+            makers.setdefault(path, {})
+            for name in names.split():
+                make = first.setdefault(name, cache(partial(_make, path, name, feature)))
+                makers[path][name] = make
+    return makers
+
+
+NAMES = _makers()
