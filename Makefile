@@ -190,6 +190,7 @@ lint: $(BUILD)/build.ninja $(VENV)/lint.stamp
 	ruff check
 	ruff format --check
 	MYPYPATH="$(STAGE)/python" mypy -p c10lite
+	MYPYPATH="$(STAGE)/python" mypy py/standin/torch
 	MYPYPATH="$(STAGE)/python" mypy libc10lite/codegen examples bench py/backend
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
 	python tests/run_clang_tidy.py $(BUILD) --jobs $(JOBS)
