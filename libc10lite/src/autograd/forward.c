@@ -6,6 +6,7 @@
 #include "autograd/history.h"
 #include "autograd/tangent.h"
 #include "tensor/list.h"
+#include "thread/guard.h"
 
 #include <c10lite/grad_mode.h>
 
@@ -93,14 +94,13 @@ c10l_status c10i_push_tangents(const c10i_recording *recording, c10l_node *node,
     if (count == 0)
         return C10L_OK;
     C10L_SCOPED(c10l_scope_begin());
-    const c10l_guard no_tangents = c10l_forward_grad_begin(false);
-    if (!no_tangents)
+    /* The graph that finds the tangents is ours, so no hook gets what it saves. */
+    const uint64_t set = C10I_FLAG_NO_FORWARD_GRAD | C10I_FLAG_NO_MULTITHREADING;
+    const c10l_guard inner =
+        c10i_guard_begin(&(c10i_field){C10I_WORD_FLAGS, set | C10I_FLAG_SAVED_HOOKS, set}, 1);
+    if (!inner)
         return c10i_pending_failure();
-    C10L_SCOPED(no_tangents);
-    const c10l_guard one_thread = c10l_multithreading_begin(false);
-    if (!one_thread)
-        return c10i_pending_failure();
-    C10L_SCOPED(one_thread);
+    C10L_SCOPED(inner);
     const c10l_tensor_list *tangents = find_tangents(recording, node, outputs, count);
     C10I_TRY(c10i_status_of(tangents));
     for (int32_t i = 0, used = 0; i < node->output_count; i++) {

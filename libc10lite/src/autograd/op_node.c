@@ -191,7 +191,7 @@ static c10l_status keep_arguments(c10l_node *node, const c10i_recording *recordi
         c10l_tensor *input = recording->inputs[i].tensor;
         c10i_saved *saved = &state->tensors[i];
         C10I_TRY(keep(node, i, recording->inputs[i].param, input, written));
-        if (state->is_recorded)
+        if (state->is_recorded && !recording->has_duals) /* or the tangents still need it */
             C10I_TRY(c10i_pack(saved, written ? saved->alias : input));
     }
     return C10L_OK;
@@ -229,11 +229,11 @@ c10l_status c10i_op_node_finish(c10l_node *node, const c10l_value *results) {
     return c10i_node_finish(node, outputs, count);
 }
 
-c10l_status c10i_op_node_pack_results(c10l_node *node) {
+c10l_status c10i_op_node_pack_rest(c10l_node *node) {
     op_state *state = node->state;
-    c10i_saved *results = state->tensors + state->input_count;
-    for (int32_t i = 0; state->is_recorded && i < state->op->schema->result_count; i++)
-        C10I_TRY(c10i_pack(&results[i], results[i].alias));
+    const int32_t count = state->input_count + state->op->schema->result_count;
+    for (int32_t i = 0; state->is_recorded && i < count; i++)
+        C10I_TRY(c10i_pack(&state->tensors[i], state->tensors[i].alias));
     return C10L_OK;
 }
 

@@ -12,5 +12,5 @@ c10l_status c10i_op_node_finish(c10l_node *node, const c10l_value *results);
 /* Called after an op has overwritten its argument, so that the node expects the new version. */
 void c10i_op_node_accept_write(c10l_node *node);
 
-/* Hands the saved results to the thread's hooks, once they have their values. */
-c10l_status c10i_op_node_pack_results(c10l_node *node);
+/* Hands the thread's hooks what they have yet to get, once the results and tangents are made. */
+c10l_status c10i_op_node_pack_rest(c10l_node *node);

@@ -96,7 +96,7 @@ static c10l_status record_write(const c10i_recording *recording) {
                                       : write_and_accept(recording, node);
     const bool has_written = status == C10L_OK;
     if (has_written)
-        status = c10i_op_node_pack_results(node);
+        status = c10i_op_node_pack_rest(node);
     c10i_rewrite_end(&rewrite, has_written);
     c10l_release(node);
     return status;
@@ -194,7 +194,7 @@ static c10l_status complete(const c10i_recording *recording, c10l_node *node, c1
     }
     if (duals)
         C10I_TRY(c10i_push_tangents(recording, node, duals));
-    return c10i_op_node_pack_results(node);
+    return c10i_op_node_pack_rest(node);
 }
 
 static c10l_status record_results(const c10i_recording *recording) {

@@ -2,6 +2,7 @@
 #include "tensor/reassign.h"
 
 #include "base/lock.h"
+#include "tensor/embedding.h"
 #include "tensor/exclusion.h"
 
 /* Whoever gives a base its history or its tangent has noted the base itself, so with no direct use
@@ -54,8 +55,7 @@ c10l_status c10i_restride(c10l_tensor *tensor, const c10i_layout *layout) {
         c10l_release(source);
         return status;
     }
-    c10l_tensor *old_source = tensor->assigned;
-    tensor->assigned = source;
+    c10l_tensor *old_source = c10i_exchange_assigned(tensor, source);
     /* Relaxed: these pair with C10I_RELAXED_LOAD. */
     __atomic_store_n(&tensor->ndim, source->ndim, __ATOMIC_RELAXED);
     __atomic_store_n(&tensor->contiguous, source->contiguous, __ATOMIC_RELAXED);

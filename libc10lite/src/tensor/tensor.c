@@ -2,6 +2,7 @@
 #include "tensor/tensor.h"
 
 #include "device/registry.h"
+#include "tensor/embedding.h"
 #include "tensor/shape.h"
 #include "thread/state.h"
 
@@ -19,20 +20,31 @@ static c10i_storage *host_of(const c10l_tensor *embedded) {
 }
 
 static void release_host(void *object) {
-    c10l_release(host_of(object));
+    if (((const c10l_tensor *)object)->assigned)
+        c10l_weak_release((c10l_weak *)host_of(object));
+    else
+        c10l_release(host_of(object));
 }
 
 static const c10i_class tensor_class = {.finalize = finalize_tensor};
 static const c10i_class embedded_class = {.finalize = finalize_tensor, .deallocate = release_host};
 
-/* The storage, if having it costs the tensor a reference. An embedded one always holds its host. */
-static c10i_storage *unless_host(const c10l_tensor *tensor, c10i_storage *storage) {
-    return tensor->object.type == &embedded_class && storage == host_of(tensor) ? NULL : storage;
+/* Whether its reference to its storage must last as long as its header. */
+static bool lives_on_storage(const c10l_tensor *tensor) {
+    return tensor->object.type == &embedded_class && !tensor->assigned;
+}
+
+c10l_tensor *c10i_exchange_assigned(c10l_tensor *tensor, c10l_tensor *source) {
+    if (lives_on_storage(tensor))
+        c10l_weak_new(host_of(tensor));
+    c10l_tensor *old_source = tensor->assigned;
+    tensor->assigned = source;
+    return old_source;
 }
 
 static void finalize_tensor(void *object) {
     c10l_tensor *tensor = object;
-    if (unless_host(tensor, tensor->storage))
+    if (!lives_on_storage(tensor))
         c10l_release(tensor->storage);
     if (!tensor->assigned && !tensor->base && !tensor->history && !tensor->tangent)
         return;
@@ -356,12 +368,11 @@ c10l_tensor *c10i_tensor_view_checked(const c10l_tensor *base, const c10i_layout
 void c10i_tensor_assign(c10l_tensor *tensor, c10l_tensor *source) {
     C10I_ASSERT(tensor != source && !source->base && !tensor->is_number);
     c10i_storage *old_storage = tensor->storage;
-    c10l_tensor *old_source = tensor->assigned;
+    c10l_tensor *old_source = c10i_exchange_assigned(tensor, c10l_retain(source));
     c10l_tensor *old_base = tensor->base;
     void *old_tangent = tensor->tangent;
     atomic_store(&source->storage->version, atomic_load(&old_storage->version));
-    c10l_retain(unless_host(tensor, source->storage));
-    tensor->assigned = c10l_retain(source);
+    c10l_retain(source->storage);
     COPY_FIELD(tensor, source, dtype);
     COPY_FIELD(tensor, source, device);
     COPY_FIELD(tensor, source, ndim);
@@ -380,7 +391,7 @@ void c10i_tensor_assign(c10l_tensor *tensor, c10l_tensor *source) {
                    (tensor->history ? C10L_KEY_BIT(C10L_KEY_AUTOGRAD) : 0);
     c10l_release(old_base);
     c10l_release(old_tangent);
-    c10l_release(unless_host(tensor, old_storage));
+    c10l_release(old_storage);
     c10l_release(old_source);
 }
 

@@ -174,3 +174,11 @@ def test_a_keyword_argument_may_be_written_to():
     x = torch.ones(2, requires_grad=True)
     recomputed(step, x, cache=torch.zeros(2)).sum().backward()
     assert x.grad.tolist() == [2, 2]
+
+
+def test_forward_mode_passes_through():
+    x = torch.full((2,), 2.0, requires_grad=True)
+    with torch.autograd.forward_ad.dual_level():
+        dual = torch.autograd.forward_ad.make_dual(x, torch.ones(2))
+        y, tangent = torch.autograd.forward_ad.unpack_dual(recomputed(lambda x: x * x * x, dual))
+        assert (y.tolist(), tangent.tolist()) == ([8, 8], [12, 12])

@@ -258,3 +258,13 @@ def test_a_finalizer_can_use_its_tensor_during_exit():
         last.tensor, last.cycle = tensor, last
     """)
     assert (result.stdout, result.stderr) == ("4.0\n", "")
+
+
+@pytest.mark.parametrize("length", [2, 2000])
+def test_a_tensor_that_was_given_other_data_has_no_part_in_its_old_memory(length):
+    x = torch.ones(length)
+    alias = x.detach()
+    x.data = torch.zeros(3)
+    assert alias.resize_(3000)[:2].tolist() == [1, 1]
+    del alias
+    assert x.tolist() == [0, 0, 0]

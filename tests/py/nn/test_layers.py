@@ -282,13 +282,12 @@ def test_a_lazy_layer_keeps_what_was_loaded_in_part():
     assert norm(torch.zeros(1, 2)).tolist() == [[3, 3]]
 
 
-def test_only_an_old_state_may_lack_the_count_of_batches():
+def test_a_state_may_lack_the_count_of_batches():
     norm = nn.BatchNorm1d(2)
     norm(torch.randn(3, 2))
     state = norm.state_dict()
     del state["num_batches_tracked"]
-    with pytest.raises(RuntimeError, match="num_batches_tracked"):
-        norm.load_state_dict(state)
+    norm.load_state_dict(state)
     norm.load_state_dict(dict(state))  # which has no version
     with torch.device("meta"):
         empty = nn.BatchNorm1d(2)

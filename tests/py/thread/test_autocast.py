@@ -149,3 +149,9 @@ def test_a_custom_function_has_one_autocast_in_both_directions(cast_inputs, insi
         y = Square.apply(torch.ones(1, 1, dtype=BF16, requires_grad=True))
     y.backward()
     assert [y.dtype, *seen] == [inside, inside]
+
+
+def test_a_sparse_product_takes_half_features():
+    with torch.autocast("cpu"):
+        product = torch.sparse.mm(torch.eye(2).to_sparse(), torch.ones(2, 1, dtype=BF16))
+    assert (product.dtype, product.tolist()) == (BF16, [[1], [1]])

@@ -13,7 +13,7 @@ static const listing listings[] = {
      " addbmm addmm baddbmm bmm conv1d conv2d conv3d conv_transpose1d conv_transpose2d"
      " conv_transpose3d linalg_vecdot linear matmul mm prelu scaled_dot_product_attention"
      " _native_multi_head_attention multi_head_attention_forward chain_matmul linalg_multi_dot"
-     " gru gru_cell lstm lstm_cell rnn_relu rnn_relu_cell rnn_tanh rnn_tanh_cell "},
+     " coo_mm gru gru_cell lstm lstm_cell rnn_relu rnn_relu_cell rnn_tanh rnn_tanh_cell "},
     {C10I_AUTOCAST_NONE, C10I_AUTOCAST_HALF, " addmv addr convolution mv "},
     {C10I_AUTOCAST_STEPS, C10I_AUTOCAST_HALF, " einsum "},
     {C10I_AUTOCAST_FLOAT32, C10I_AUTOCAST_FLOAT32,

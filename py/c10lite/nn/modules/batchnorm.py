@@ -83,9 +83,9 @@ class _NormBase(Module):
         unexpected_keys: list[str],
         error_msgs: list[str],
     ) -> None:
-        """Many published checkpoints are older than num_batches_tracked, which is version 2."""
+        """Many checkpoints are older than num_batches_tracked, so any state may lack it."""
         count = self.num_batches_tracked
-        if (local_metadata.get("version") or 1) < 2 and count is not None:
+        if count is not None:
             kept = _ops.zeros((), dtype=count.dtype, device="cpu") if count.is_meta else count
             state_dict.setdefault(f"{prefix}num_batches_tracked", kept)
         super()._load_from_state_dict(
