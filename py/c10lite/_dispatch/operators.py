@@ -30,7 +30,9 @@ class OpOverload:
 
     def __init__(self, handle: Handle) -> None:
         self._handle = handle
-        schema = lib.c10l_op_schema(handle)
+        self._describe(lib.c10l_op_schema(handle))
+
+    def _describe(self, schema: Handle) -> None:
         self.schema = decode(schema.text)
         self._name = decode(schema.name)
         self.namespace, _, rest = self._name.partition("::")

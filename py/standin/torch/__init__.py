@@ -7,6 +7,7 @@ from c10lite.torch_version import TorchVersion as _TorchVersion
 
 from ._standin import VERSION as _VERSION
 from ._standin import aliases as _aliases
+from ._standin import ops as ops
 
 __version__ = _TorchVersion(_VERSION)
 

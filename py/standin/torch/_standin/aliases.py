@@ -16,7 +16,7 @@ from typing import Any
 
 from c10lite._binding import publish
 
-from . import private, unavailable
+from . import ops, private, unavailable
 
 # The paths below the package, such as "_C._nn". The package itself is "".
 _LISTED = {*private.NAMES, *private.ELSEWHERE, *unavailable.NAMES}
@@ -119,3 +119,4 @@ def install() -> None:
     sys.meta_path.insert(0, _Finder())
     _adopt(sys.modules["c10lite"], "")
     _adopt_new_modules()
+    sys.modules["torch.ops"] = ops  # the one module that is not c10lite's
