@@ -7,6 +7,7 @@ from ._dispatch.overriding import has_mode, state
 from ._tensor.tensor import Tensor
 
 TensorBase = _TensorBase = Tensor
+_TensorMeta = type(Tensor)
 _disabled_torch_dispatch_impl = call_without_dispatch
 _disabled_torch_function_impl = call_without_override
 _is_torch_function_mode_enabled = has_mode

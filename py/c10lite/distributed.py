@@ -16,6 +16,7 @@ from ._tensor.tensor import Tensor
 from ._threads.grad_mode import no_grad
 
 __all__ = [
+    "Backend",
     "ProcessGroup",
     "ReduceOp",
     "Work",
@@ -31,7 +32,11 @@ __all__ = [
     "group",
     "init_process_group",
     "is_available",
+    "is_gloo_available",
     "is_initialized",
+    "is_mpi_available",
+    "is_nccl_available",
+    "is_torchelastic_launched",
     "recv",
     "reduce_scatter_tensor",
     "send",
@@ -44,6 +49,20 @@ class ReduceOp(IntEnum):
     PRODUCT = lib.C10L_REDUCE_PRODUCT
     MIN = lib.C10L_REDUCE_MIN
     MAX = lib.C10L_REDUCE_MAX
+
+
+ReduceOp.RedOpType = ReduceOp  # type: ignore[attr-defined]  # PyTorch's class of the members
+
+
+class Backend(str):
+    """The names of back ends, which are in lower case. `init_process_group` says which work."""
+
+    GLOO, MPI, NCCL, UNDEFINED = "gloo", "mpi", "nccl", "undefined"
+
+    def __new__(cls, name: str) -> Any:
+        if not isinstance(name, str):
+            raise ValueError(f"the name of a back end is a string, not {type(name).__name__}")
+        return name.lower()
 
 
 _QUANTIZATIONS = {
@@ -147,8 +166,26 @@ def is_available() -> bool:
     return True
 
 
+def is_gloo_available() -> bool:
+    return True
+
+
+def is_mpi_available() -> bool:
+    """False, since that is not known until `init_process_group` loads the back end."""
+    return False
+
+
+def is_nccl_available() -> bool:
+    return False
+
+
 def is_initialized() -> bool:
     return _world.WORLD is not None
+
+
+def is_torchelastic_launched() -> bool:
+    """Whether PyTorch's `torchrun` has started this process."""
+    return "TORCHELASTIC_RUN_ID" in os.environ
 
 
 def init_process_group(

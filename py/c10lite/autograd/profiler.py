@@ -1,5 +1,5 @@
 """PyTorch's older place for the profiler's names."""
 
-from ..profiler import profile, record_function
+from ..profiler import EventList, profile, record_function
 
-__all__ = ["profile", "record_function"]
+__all__ = ["EventList", "profile", "record_function"]

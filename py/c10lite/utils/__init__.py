@@ -7,6 +7,7 @@ _LATE_MODULES = (
     "_pytree",
     "checkpoint",
     "data",
+    "flop_counter",
     "hooks",
     "model_zoo",
 )

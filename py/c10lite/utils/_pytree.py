@@ -221,13 +221,16 @@ def is_namedtuple(obj: object) -> bool:
     return is_namedtuple_class(obj) or is_namedtuple_instance(obj)
 
 
+def _get_node_type(tree: PyTree) -> Any:
+    is_plain_namedtuple = type(tree) not in SUPPORTED_NODES and is_namedtuple_instance(tree)
+    return namedtuple if is_plain_namedtuple else type(tree)
+
+
 def _definition(tree: PyTree, is_leaf: _IsLeaf = None) -> NodeDef | None:
     """None for a leaf."""
     if is_leaf is not None and is_leaf(tree):
         return None
-    if type(tree) not in SUPPORTED_NODES and is_namedtuple_instance(tree):
-        return SUPPORTED_NODES[namedtuple]
-    return SUPPORTED_NODES.get(type(tree))
+    return SUPPORTED_NODES.get(_get_node_type(tree))
 
 
 class TreeSpec:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import nullcontext
 from dataclasses import dataclass
+from datetime import timedelta
 from types import SimpleNamespace
 from typing import Any
 
@@ -134,12 +135,14 @@ NAMES: dict[str, dict[str, Any]] = {
         "_shape_as_tensor": lambda x: c10lite.tensor(x.shape, dtype=c10lite.int64, device="cpu"),
         "_softmax_backward_data": _softmax_backward_data,
     },
+    "__config__": {"show": lambda: f"c10lite {c10lite.__version__}, USE_MKL=OFF\n"},
     "_C": {
         # A key is its name here, as in c10lite.dispatch.
         "DispatchKey": SimpleNamespace(**{name: name for name in _KEYS.split()}),
         "DispatchKeySet": lambda key: frozenset([key]),
         "_ExcludeDispatchKeyGuard": _excluding,
         "_get_accelerator": _get_accelerator,
+        "_get_default_device": lambda: c10lite.get_default_device().type,
         "_get_privateuse1_backend_name": lambda: "privateuseone",
         "_get_tracing_state": _nothing,
         "_log_api_usage_once": _nothing,
@@ -155,11 +158,14 @@ NAMES: dict[str, dict[str, Any]] = {
     "_dynamo._trace_wrapped_higher_order_op": {"TransformGetItemToIndex": nullcontext},
     "_dynamo.utils": {"is_compile_supported": _false},
     "_prims_common": {"is_contiguous_or_false": lambda tensor: tensor.is_contiguous()},
+    "distributed.constants": {"default_pg_timeout": timedelta(minutes=30)},
     "distributed.tensor": _PLACEMENTS,
     "distributed.tensor.placement_types": _PLACEMENTS,
     "nn.attention.flex_attention": {"_DEFAULT_SPARSE_BLOCK_SIZE": 128},
     "onnx": {"register_custom_op_symbolic": _nothing},
     "onnx.symbolic_helper": {"parse_args": lambda *kinds: _unchanged},
+    "profiler": {"kineto_available": _false},
+    "serialization": {"MAP_LOCATION": Any},
     "version": {"__version__": VERSION},
     "fx": {"wrap": _unchanged},
     "fx._pytree": {"register_pytree_flatten_spec": _nothing},

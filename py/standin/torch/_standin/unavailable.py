@@ -57,6 +57,15 @@ _FEATURES = {
             broadcast_object_list gather_object get_global_rank get_process_group_ranks irecv isend
             monitored_barrier new_group scatter_object_list""",
     },
+    "remote procedure calls": {
+        "distributed.rpc": "RRef init_rpc remote rpc_async rpc_sync shutdown",
+    },
+    "compressed sparse layouts": {
+        "": """sparse_bsc sparse_bsr sparse_csc sparse_csc_tensor sparse_csr sparse_csr_tensor""",
+    },
+    "schedules for the profiler": {
+        "profiler": "ProfilerAction schedule tensorboard_trace_handler",
+    },
     "TorchScript": {
         "": "ScriptFunction ScriptModule",
         "jit": """RecursiveScriptModule ScriptFunction ScriptModule freeze load save trace
