@@ -6,12 +6,12 @@ import atexit
 import os
 from collections.abc import Sequence
 from datetime import timedelta
-from enum import IntEnum
+from enum import IntEnum, nonmember
 from typing import Any
 
 from . import _ops
 from ._binding.handles import TensorBase
-from ._binding.native import NULL, Handle, check, checked, context_for, ffi, lib, own, take_error
+from ._binding.native import NULL, Handle, check, checked, context_for, ffi, installed_path, lib, own, take_error
 from ._tensor.tensor import Tensor
 from ._threads.grad_mode import no_grad
 
@@ -49,6 +49,8 @@ class ReduceOp(IntEnum):
     PRODUCT = lib.C10L_REDUCE_PRODUCT
     MIN = lib.C10L_REDUCE_MIN
     MAX = lib.C10L_REDUCE_MAX
+    # Libraries name these in their tables. Every collective refuses them.
+    BAND, BOR, BXOR = nonmember("BAND"), nonmember("BOR"), nonmember("BXOR")
 
 
 ReduceOp.RedOpType = ReduceOp  # type: ignore[attr-defined]  # PyTorch's class of the members
@@ -144,7 +146,7 @@ def _tensor(value: Any, group: ProcessGroup | None) -> Handle:
 
 def _reduction(op: object, group: ProcessGroup | None) -> ReduceOp:
     if not isinstance(op, ReduceOp):
-        raise _refuse(group, TypeError(f"op must be a ReduceOp, not {op!r}"))
+        raise _refuse(group, TypeError(f"op must be a ReduceOp, and no bitwise one, not {op!r}"))
     return op
 
 
@@ -171,8 +173,8 @@ def is_gloo_available() -> bool:
 
 
 def is_mpi_available() -> bool:
-    """False, since that is not known until `init_process_group` loads the back end."""
-    return False
+    """Whether this build has the back end."""
+    return os.path.exists(installed_path("lib", "libc10lite_mpi.so"))
 
 
 def is_nccl_available() -> bool:

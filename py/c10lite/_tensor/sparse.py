@@ -22,7 +22,7 @@ from . import printing
 from .lists import as_tensor
 from .tensor import Tensor
 
-__all__ = ["sparse_coo_tensor", "spmm"]
+__all__ = ["dsmm", "sparse_coo_tensor", "spmm"]
 
 
 class SparseTensor(Tensor):
@@ -126,6 +126,14 @@ class SparseTensor(Tensor):
         return SparseTensor(*parts, self._size[::-1], self._nnz() < 2)
 
     T = property(t)
+
+    @property
+    def mT(self) -> SparseTensor:
+        if self.sparse_dim() < 2 or self.dense_dim():
+            raise sparse_error("mT without two sparse dimensions at the end")
+        order = [*range(self.ndim - 2), -1, -2]
+        size = [self._size[dim] for dim in order]
+        return SparseTensor(self._coordinates[order], self._stored.clone(), size, self._nnz() < 2)
 
     def __matmul__(self, other: Any) -> Any:
         return _matmul(self, other) if isinstance(other, Tensor) else NotImplemented
@@ -310,6 +318,8 @@ def spmm(input: Tensor, mat2: Tensor) -> Tensor:
     """Another name for mm."""
     return _ops.mm(input, mat2)
 
+
+dsmm = spmm
 
 # The functions of the rows with `sparse = true`, for a call in which a tensor is sparse.
 OPS: dict[str, Callable[..., Tensor]] = {

@@ -125,7 +125,8 @@ class ModuleList(_ModuleSequence):
 
     def __init__(self, modules: Iterable[Module] | None = None) -> None:
         super().__init__()
-        self.extend(() if modules is None else modules)
+        if modules is not None:
+            self.extend(modules)
 
     def _name_at(self, index: int) -> str:
         return str(position(self, index))
@@ -154,7 +155,8 @@ class ModuleDict(Module):
         self, modules: Mapping[str, Module] | Iterable[tuple[str, Module]] | None = None
     ) -> None:
         super().__init__()
-        self.update(() if modules is None else modules)
+        if modules is not None:  # a subclass may give `update` another meaning
+            self.update(modules)
 
     def __getitem__(self, key: str) -> Module:
         module: Module = self.__dict__[MODULES][key]

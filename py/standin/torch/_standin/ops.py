@@ -12,6 +12,8 @@ from c10lite._binding.boxing import unbox
 from c10lite._binding.native import Handle, address, decode, ffi, lib, own
 from c10lite._dispatch.operators import OpOverload, OpOverloadPacket, overload_at
 
+from . import unavailable
+
 
 class _Respelled(OpOverload):
     """Takes ATen's arguments, and calls an op of ours that has another schema."""
@@ -89,6 +91,8 @@ _packet = cache(_Packet)
 
 class _Aten:
     def __getattr__(self, name: str) -> OpOverloadPacket:
+        if name in unavailable.OPS:
+            return unavailable.op(name)  # type: ignore[no-any-return]
         if not (found := _packet(name)).overloads():
             raise AttributeError(f"torch.ops.aten has no {name!r}; this torch is c10lite")
         return found

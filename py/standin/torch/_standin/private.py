@@ -63,6 +63,11 @@ def _softmax_backward_data(grad_output: Any, output: Any, dim: int, input_dtype:
     return (output * (grad_output - (grad_output * output).sum(dim, True))).to(input_dtype)
 
 
+def _convert_indices_from_coo_to_csr(input: Any, size: int, *, out_int32: bool = False) -> Any:
+    rows = c10lite.arange(size + 1, dtype=input.dtype, device=input.device)
+    return c10lite.searchsorted(input.contiguous(), rows, out_int32=out_int32)
+
+
 def _get_accelerator() -> Any:
     return c10lite.accelerator.current_accelerator() or c10lite.device("cpu")
 
@@ -132,6 +137,8 @@ NAMES: dict[str, dict[str, Any]] = {
         "_check_tensor_all": lambda cond, message=None: _check(cond.all(), message),
         "_check_tensor_all_with": _check_tensor_all_with,
         "_check_with": _check_with,
+        "_convert_indices_from_coo_to_csr": _convert_indices_from_coo_to_csr,
+        "_segment_reduce": lambda *args, **kwargs: c10lite.segment_reduce(*args, **kwargs),
         "_shape_as_tensor": lambda x: c10lite.tensor(x.shape, dtype=c10lite.int64, device="cpu"),
         "_softmax_backward_data": _softmax_backward_data,
     },

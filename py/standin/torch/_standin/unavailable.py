@@ -59,15 +59,21 @@ _FEATURES = {
     },
     "remote procedure calls": {
         "distributed.rpc": "RRef init_rpc remote rpc_async rpc_sync shutdown",
+        "futures": "Future collect_all wait_all",
     },
     "compressed sparse layouts": {
-        "": """sparse_bsc sparse_bsr sparse_csc sparse_csc_tensor sparse_csr sparse_csr_tensor""",
+        "": "sparse_bsc sparse_bsr sparse_csc sparse_csc_tensor sparse_csr sparse_csr_tensor",
     },
-    "schedules for the profiler": {
+    "schedules or NVTX ranges for the profiler": {
+        "autograd.profiler": "emit_nvtx",
         "profiler": "ProfilerAction schedule tensorboard_trace_handler",
     },
+    "Python printer of tensors": {"_tensor_str": "PRINT_OPTS _tensor_str"},
+    "distributed optimizers": {
+        "distributed.optim": "DistributedOptimizer PostLocalSGDOptimizer ZeroRedundancyOptimizer",
+    },
     "TorchScript": {
-        "": "ScriptFunction ScriptModule",
+        "": "PyTorchFileReader ScriptFunction ScriptModule",
         "jit": """RecursiveScriptModule ScriptFunction ScriptModule freeze load save trace
             trace_module""",
     },
@@ -86,6 +92,8 @@ _FEATURES = {
         "utils.cpp_extension": "BuildExtension CUDAExtension CppExtension load load_inline",
     },
 }
+# Those of `torch.ops.aten`, which libraries use as keys.
+OPS = ("_pin_memory", "_sparse_addmm", "_sparse_mm_reduce_impl")
 
 
 class _Unavailable(type):
@@ -111,6 +119,13 @@ def _make(path: str, name: str, feature: str) -> Any:
 
     refuse.__module__, refuse.__name__, refuse.__qualname__ = module, name, name
     return refuse
+
+
+@cache
+def op(name: str) -> Any:
+    packet = _make("ops.aten", name, "such op")
+    packet.default = packet
+    return packet
 
 
 def _makers() -> dict[str, dict[str, Callable[[], Any]]]:
