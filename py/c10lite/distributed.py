@@ -11,7 +11,18 @@ from typing import Any
 
 from . import _ops
 from ._binding.handles import TensorBase
-from ._binding.native import NULL, Handle, check, checked, context_for, ffi, installed_path, lib, own, take_error
+from ._binding.native import (
+    NULL,
+    Handle,
+    check,
+    checked,
+    context_for,
+    ffi,
+    installed_path,
+    lib,
+    own,
+    take_error,
+)
 from ._tensor.tensor import Tensor
 from ._threads.grad_mode import no_grad
 

@@ -268,7 +268,9 @@ def pyro_variational():
         with pyro.plate("data", 20):
             pyro.sample("seen", dist.Normal(mean, 1.0), obs=data)
 
-    guide = autoguide.AutoDelta(pyro.poutine.block(mixture, hide=["choice"]), autoguide.init_to_mean)
+    guide = autoguide.AutoDelta(
+        pyro.poutine.block(mixture, hide=["choice"]), autoguide.init_to_mean
+    )
     svi = SVI(mixture, guide, pyro.optim.Adam({"lr": 0.05}), TraceEnum_ELBO(max_plate_nesting=1))
     results = [[svi.step() for _ in range(8)], guide.median()]
     for family in (autoguide.AutoNormal, autoguide.AutoMultivariateNormal):
@@ -339,7 +341,11 @@ def gpytorch_regression():
             return steps, posterior.mean, posterior.variance, posterior.sample().shape
 
     grid = kernels.GridInterpolationKernel(kernels.RBFKernel(), 16, grid_bounds=[(-4, 4)])
-    return [fit(kernels.RBFKernel()), fit(kernels.MaternKernel() + kernels.PeriodicKernel()), fit(grid)]
+    return [
+        fit(kernels.RBFKernel()),
+        fit(kernels.MaternKernel() + kernels.PeriodicKernel()),
+        fit(grid),
+    ]
 
 
 def gpytorch_classification():

@@ -86,3 +86,11 @@ def test_parameter_dict():
         values["training"] = torch.ones(1)
     values.clear()
     assert list(values.parameters()) == []
+
+
+@pytest.mark.parametrize("base", [nn.ModuleDict, nn.ModuleList, nn.ParameterDict, nn.ParameterList])
+def test_an_empty_container_calls_no_method_that_a_subclass_may_redefine(base):
+    class Metrics(base):
+        update = extend = None
+
+    assert len(Metrics()) == 0

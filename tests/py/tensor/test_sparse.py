@@ -240,3 +240,20 @@ def test_it_is_imported_at_its_first_use():
         assert not [name for name in sys.modules if "sparse" in name]
         assert c10lite.eye(2).to_sparse()._nnz() == 2
     """)
+
+
+def test_the_older_constructors_and_dsmm():
+    indices, values = torch.tensor(INDICES), torch.tensor([1.0, 2, 3, 4])
+    matrix = torch.sparse.FloatTensor(indices, values, (2, 3))
+    assert isinstance(matrix, torch.sparse.FloatTensor)
+    assert not isinstance(matrix, torch.sparse.DoubleTensor)
+    assert torch.dsmm(matrix, torch.eye(3)).tolist() == DENSE
+    with pytest.raises(TypeError, match="float64"):
+        torch.sparse.DoubleTensor(indices, values)
+
+
+def test_a_batch_of_matrices_is_transposed():
+    dense = torch.arange(24.0).view(2, 3, 4)
+    assert dense.to_sparse().mT.to_dense().equal(dense.mT)
+    with pytest.raises(NotImplementedError, match="mT"):
+        _ = dense.to_sparse(2).mT
