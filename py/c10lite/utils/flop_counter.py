@@ -48,21 +48,8 @@ def _attention_backward(result: Any, grad: Tensor, query: Tensor, key: Tensor, *
     return 2 * _attention(result, query, key, *rest) + query.numel() * key.shape[-2]
 
 
-def _recurrence(result: Any, input: Tensor, *rest: Any) -> int:
-    weights = [x for x in rest if isinstance(x, (list, tuple))][-1]
-    return prod(input.shape[:-1]) * sum(x.numel() for x in weights if x.ndim == 2)
-
-
-def _einsum(result: Tensor, equation: str, operands: list[Tensor], *_: Any) -> int:
-    """As if each operand after the first were multiplied in at every value of every index."""
-    terms, _arrow, output = equation.replace(" ", "").partition("->")
-    sizes: dict[str, int] = {}
-    for term, operand in zip(terms.split(","), operands, strict=True):
-        first, _dots, last = term.partition("...")
-        sizes |= zip(first, operand.shape, strict=False)
-        sizes |= zip(last[::-1], operand.shape[::-1], strict=False)
-    summed = [x for x in sizes if terms.count(x) > 1 and x not in output]
-    return result.numel() * prod(sizes[x] for x in summed) * (len(operands) - 1) if summed else 0
+def _recurrence(result: Any, kind: str, gates: Tensor, hidden: Tensor, *_: Any) -> int:
+    return gates.numel() * hidden.shape[-1]
 
 
 # By the names of ops: the multiplications of a call, from its result and its arguments.
@@ -74,9 +61,9 @@ _FORMULAS: dict[str, Callable[..., int]] = {
     "conv2d_backward_input convolution_backward_input": lambda _, *args: _filtering(*args[:2]),
     "conv2d_backward_weight convolution_backward_weight": lambda w, grad, *_: _filtering(grad, w),
     "convolution": _convolution,
-    "einsum": _einsum,
-    "gru lstm rnn_relu rnn_tanh": _recurrence,
     "native_attention_backward": _attention_backward,
+    "recurrence": _recurrence,
+    "recurrence_backward": lambda grads, *_: _recurrence(None, "", *grads[:2]),
     "scaled_dot_product_attention": _attention,
 }
 _BY_NAME = {f"aten.{name}": count for names, count in _FORMULAS.items() for name in names.split()}
@@ -89,8 +76,13 @@ class _CountingMode(DispatchMode):
     def __torch_dispatch__(
         self, func: OpOverload, types: Any, args: tuple[Any, ...] = (), kwargs: Any = None
     ) -> Any:
+        count = _BY_NAME.get(str(func.overloadpacket))
+        if not count:
+            with self:  # to see the steps of a composite op
+                if (result := func.decompose(*args, **kwargs or {})) is not NotImplemented:
+                    return result
         result = func(*args, **kwargs or {})
-        if count := _BY_NAME.get(str(func.overloadpacket)):
+        if count:
             self._add(func.overloadpacket, 2 * count(result, *args))
         return result
 

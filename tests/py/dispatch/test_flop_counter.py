@@ -38,6 +38,8 @@ def test_attention_and_recurrences():
     assert total(F.scaled_dot_product_attention, *shapes) == 2 * product
     assert total(F.scaled_dot_product_attention, *shapes, backward=True) == 7 * product
     assert total(nn.GRU(4, 5), (3, 2, 4)) == 2 * 6 * 15 * (4 + 5)
+    assert total(lambda x: nn.LSTM(4, 4)(x)[0], (8, 4, 4), backward=True) == 6 * 32 * 16 * 8
+    assert total(nn.GRUCell(4, 5), (2, 4)) == 2 * 2 * 15 * (4 + 5)
     assert total(torch.exp, (3,)) == 0
 
 
