@@ -42,6 +42,8 @@ BY_NAME = {
         r"\w*(size|shape|features|channels)|n|n_fft|sections|chunks|high": "2; 2; 2; 1",
     },
     "str": {
+        r"url": "'file:saved.pt'",
+        r"hash_prefix": "''",
         r"norm": "'ortho'; 'forward'",
         r"reduction": "'mean'; 'sum'; 'none'",
         r"reduce": "'mean'; 'amax'; 'prod'; 'add'",

@@ -253,6 +253,7 @@ def settings_restored():
     if not torch.distributed.is_initialized():
         timeout = datetime.timedelta(milliseconds=10)
         torch.distributed.init_process_group("shm", f"sweep://{uuid.uuid4().hex}", timeout, 1, 0)
+    torch.hub.set_dir("hub")  # in place of the cache in the home folder
     with torch.ThreadLocalState():
         yield
     overriding.state.modes.clear()
@@ -280,6 +281,7 @@ def main(seed, rounds, wanted=""):
     warnings.simplefilter("ignore")
     NAMESPACE.update(assigned=assigned, uninitialised=uninitialised)
     torch.safetensors.save_file({"weight": torch.ones(2)}, "saved.safetensors")
+    torch.save({}, "saved.pt")
     accumulator().save("saved.pt2")
     sweep = Sweep(seed, int(rounds), wanted)
     with settings_restored():
