@@ -8,6 +8,7 @@ from c10lite.torch_version import TorchVersion as _TorchVersion
 from ._standin import VERSION as _VERSION
 from ._standin import aliases as _aliases
 from ._standin import ops as ops
+from ._standin import pickles as _pickles
 
 __version__ = _TorchVersion(_VERSION)
 
@@ -26,3 +27,4 @@ def __dir__() -> list[str]:
 
 
 _aliases.install()
+_pickles.install()

@@ -146,6 +146,11 @@ class RNNBase(_Recurrent):
 
     _init_flat_weights = _update_flat_weights = flatten_parameters
 
+    def __getstate__(self) -> dict[str, Any]:
+        """PyTorch needs the list of weights, and renews an entry that is out of date."""
+        weights = [self._parameters.get(name) for name in self._flat_weights_names]
+        return {**super().__getstate__(), "_flat_weights": weights}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         caches = ("_flat_weights", "_flat_weight_refs")  # which PyTorch pickles
         super().__setstate__({name: value for name, value in state.items() if name not in caches})

@@ -8,18 +8,17 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from importlib.machinery import ModuleSpec
-from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
 from c10lite._binding import publish
+from c10lite._binding.late_import import import_late
 
-from . import ops, private, unavailable
+from . import ops, pickles, private, unavailable
 
 # The paths below the package, such as "_C._nn". The package itself is "".
-_LISTED = {*private.NAMES, *private.ELSEWHERE, *unavailable.NAMES}
+_LISTED = {*pickles.NAMES, *private.NAMES, *private.ELSEWHERE, *unavailable.NAMES}
 _PATHS = {".".join(x.split(".")[:n]) for x in _LISTED for n in range(1, x.count(".") + 2)} - {""}
 
 
@@ -32,12 +31,14 @@ def _find_listed(path: str, fallback: Callable[[str], Any] | None, name: str) ->
     below = f"{path}.{name}".lstrip(".")
     if name in private.NAMES.get(path, ()):
         value = private.NAMES[path][name]
+    elif name in pickles.NAMES.get(path, ()):
+        value = pickles.NAMES[path][name]
     elif name in private.ELSEWHERE.get(path, ()):
-        value = getattr(import_module(f"c10lite.{private.ELSEWHERE[path][name]}"), name)
+        value = getattr(import_late(f"c10lite.{private.ELSEWHERE[path][name]}"), name)
     elif name in unavailable.NAMES.get(path, ()):
         value = unavailable.NAMES[path][name]()
     elif below in _PATHS:
-        value = import_module(f"c10lite.{below}")
+        value = import_late(f"c10lite.{below}")
     elif fallback:
         return fallback(name)
     else:
@@ -45,14 +46,19 @@ def _find_listed(path: str, fallback: Callable[[str], Any] | None, name: str) ->
     return vars(sys.modules[_full_name("c10lite", path)]).setdefault(name, value)
 
 
+def _allow_submodules(module: ModuleType, path: str) -> None:
+    if path in _PATHS:
+        vars(module).setdefault("__path__", [])
+
+
 def _adopt(module: ModuleType, path: str) -> None:
     names = vars(module)
-    if path:
-        sys.modules[f"torch.{path}"] = module
     if path in _PATHS or not path:
         names["__getattr__"] = partial(_find_listed, path, getattr(module, "__getattr__", None))
-        names.setdefault("__path__", [])  # so that its submodules can be imported
+        _allow_submodules(module, path)
     publish.rename_members(names)
+    if path:  # last, since other threads take it from there
+        sys.modules[f"torch.{path}"] = module
 
 
 def _adopt_new_modules() -> None:
@@ -72,36 +78,48 @@ class _AdoptingLoader:
 
     def __init__(self, loader: Any) -> None:
         self._loader = loader
+        self._module: ModuleType | None = None
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._loader, name)
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        """Python loads a spec again if another thread adopts its module during the search."""
+        module = self._module or ModuleType(spec.name)
+        if spec.submodule_search_locations is None:  # other threads look before it has run
+            _allow_submodules(module, spec.name.removeprefix("c10lite."))
+        return module
 
     def exec_module(self, module: ModuleType) -> None:
+        if module is self._module:
+            return
         if self._loader:
             self._loader.exec_module(module)
+        self._module = module
         _adopt(module, module.__name__.removeprefix("c10lite."))
         if hasattr(module, "__path__"):
             _adopt_new_modules()
 
 
 class _AliasLoader:
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
+    """Gives c10lite's own module at once, since another thread could get hold of a placeholder."""
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        module = import_late(spec.name.replace("torch", "c10lite", 1))
+        self._own_spec = module.__spec__  # which the import system is about to replace
+        return module
 
     def exec_module(self, module: ModuleType) -> None:
-        """The import system takes whatever is in sys.modules afterwards."""
-        name = module.__name__
-        sys.modules[name] = import_module(name.replace("torch", "c10lite", 1))
+        module.__spec__ = self._own_spec
 
 
 class _Finder:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         package, _, below = name.partition(".")
         if package == "torch" and below and not below.startswith("_standin"):
-            is_there = f"c10lite.{below}" in sys.modules or find_spec(f"c10lite.{below}")
+            own_name = f"c10lite.{below}"
+            own_path = getattr(sys.modules.get(own_name.rpartition(".")[0]), "__path__", [])
+            is_there = own_name in sys.modules or self.find_spec(own_name, own_path)
             return ModuleSpec(name, _AliasLoader()) if is_there else None  # type: ignore[arg-type]
         if package != "c10lite":
             return None

@@ -123,6 +123,7 @@ ELSEWHERE: dict[str, dict[str, str]] = {
         "compiler",
     ),
     "_dynamo.eval_frame": {"OptimizedModule": "compiler"},
+    "_C._nn": dict.fromkeys(("gelu", "linear", "softplus", "softshrink"), "nn.functional"),
     "_tensor": {"Tensor": "_C"},
     "distributed.distributed_c10d": {"ProcessGroup": "distributed"},
 }

@@ -1,0 +1,94 @@
+"""Tests that test_standin.py runs in a process with the stand-in."""
+
+import copy
+import importlib
+import importlib.util
+import pickle
+import pkgutil
+import tomllib
+
+import pytest
+import torch
+from torch._standin import pickles, private, unavailable
+
+import c10lite
+from support import ROOT
+
+
+def module_at(path):
+    return importlib.import_module(f"torch.{path}".rstrip("."))
+
+
+def entries(table):
+    return [(path, name) for path, names in table.items() for name in names]
+
+
+def test_the_version_is_the_distributions():
+    project = tomllib.loads((ROOT / "py" / "standin" / "pyproject.toml").read_text())["project"]
+    assert str(torch.__version__) == torch.version.__version__ == project["version"]
+    assert "2.9" < torch.__version__ < "3"
+
+
+def test_every_public_name_but_ops_is_c10lites():
+    names = {}
+    exec("from torch import *", names)
+    assert {"Tensor", "add", "nn", "float32"} < names.keys()
+    own = [x for x in names if x[0] != "_" and names[x] is not getattr(c10lite, x)]
+    assert own == ["ops"]
+
+
+def test_names_read_as_pytorchs():
+    assert repr(torch.ones(1, dtype=torch.half)) == "tensor([1.], dtype=torch.float16)"
+    assert repr((torch.ones(2).shape, torch.strided)) == "(torch.Size([2]), torch.strided)"
+    assert torch.ones(1).type() == "torch.FloatTensor"
+    for name in [
+        "Tensor",
+        "Size",
+        "device",
+        "dtype",
+        "nn.parameter.Parameter",
+        "nn.modules.module.Module",
+        "distributions.normal.Normal",
+        "optim.adamw.AdamW",
+        "utils.data.dataloader.DataLoader",
+    ]:
+        assert repr(pkgutil.resolve_name(f"torch.{name}")) == f"<class 'torch.{name}'>"
+
+
+def test_every_listed_name_resolves():
+    for table in (pickles.NAMES, private.NAMES):
+        for path, name in entries(table):
+            assert getattr(module_at(path), name) is table[path][name], (path, name)
+    for path, name in entries(private.ELSEWHERE):
+        assert getattr(module_at(path), name) is getattr(
+            module_at(private.ELSEWHERE[path][name]), name
+        )
+
+
+def test_what_cannot_work_says_so():
+    for path, name in entries(unavailable.NAMES):
+        value = getattr(module_at(path), name)
+        assert value is unavailable.NAMES[path][name](), f"c10lite has {path}.{name}"
+        subclasses = [type("Derived", (value,), {})] if isinstance(value, type) else []
+        for each in (value, *subclasses):
+            with pytest.raises(NotImplementedError, match=rf"\.{name} cannot work.*c10lite"):
+                each()
+        assert not any(isinstance(torch.ones(1), cls) for cls in subclasses)
+
+
+@pytest.mark.parametrize("path", ["", "_C", "_dynamo", "distributed.fsdp", "fx", "nn", "cuda"])
+def test_no_name_is_invented(path):
+    module = module_at(path)
+    assert not hasattr(module, "no_such_name")
+    assert importlib.util.find_spec(f"torch.{path}.no_such_name".replace("..", ".")) is None
+    with pytest.raises(ModuleNotFoundError, match="no_such_name"):
+        module_at(f"{path}.no_such_name".lstrip("."))
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_tensor_survives_a_copy(duplicate):
+    tensor = torch.arange(6.0).view(2, 3).T.requires_grad_()
+    tensor.note = "kept"
+    result = duplicate(tensor)
+    assert result.equal(tensor)
+    assert (result.stride(), result.requires_grad, result.note) == ((1, 3), True, "kept")
