@@ -161,7 +161,8 @@ wheel: $(VENV)/dev.stamp
 
 STRICT_OPTIONS = -Dwerror=true $(MESON_OPTIONS)
 
-# Installs that wheel into a new environment, and does the demo's job with it.
+# Installs that wheel into a new environment, and does the demo's job with it. Then runs libraries
+# on it and the stand-in, with two models that it downloads.
 test-pip:
 	$(MAKE) --no-print-directory wheel MESON_OPTIONS="$(STRICT_OPTIONS)"
 	python -m pytest -q tests/packaging -k wheel --cc="$(CC)"

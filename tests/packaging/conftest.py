@@ -30,6 +30,13 @@ def outside_the_checkout(request, tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def wheel():
+    """`make wheel` builds it from the sdist, so it proves both."""
+    (path,) = (Path(__file__).parents[2] / "dist").glob("*.whl")
+    return path
+
+
+@pytest.fixture
 def without_development_tools(monkeypatch):
     """The meson and ninja beside this interpreter would hide a missing build requirement."""
     tools = Path(sys.executable).parent.resolve()

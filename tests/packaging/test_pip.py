@@ -41,13 +41,6 @@ def demo_text(python):
     return output("./generate", "char_model.safetensors", "--prompt", "the", "--temperature", "0")
 
 
-@pytest.fixture
-def wheel():
-    """`make wheel` builds it from the sdist, so it proves both."""
-    (path,) = (ROOT / "dist").glob("*.whl")
-    return path
-
-
 def test_the_wheel_is_for_any_python_3_and_holds_only_the_package(wheel):
     _, version, tag = wheel.stem.split("-", 2)
     assert tag == "py3-none-" + sysconfig.get_platform().replace("-", "_")
