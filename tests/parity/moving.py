@@ -54,6 +54,7 @@ def values():
     return [
         *(grid.T, grid[1:], grid.bfloat16(), grid > 3, grid[:0], grid.to("meta"), noted, parameter),
         *(torch.tensor([1 + 2j]).conj(), grid.shape, grid.dtype, grid.device),
+        *(grid.max(0), grid.sort()),
     ]
 
 

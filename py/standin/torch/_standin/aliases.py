@@ -57,6 +57,7 @@ def _adopt(module: ModuleType, path: str) -> None:
         names["__getattr__"] = partial(_find_listed, path, getattr(module, "__getattr__", None))
         _allow_submodules(module, path)
     publish.rename_members(names)
+    pickles.adapt_new_result_types()
     if path:  # last, since other threads take it from there
         sys.modules[f"torch.{path}"] = module
 

@@ -13,6 +13,7 @@ from typing import Any
 import c10lite
 from c10lite import Tensor
 from c10lite._binding.handles import new_instance, plain_alias
+from c10lite._binding.publish import RESULT_TYPES
 from c10lite.serialization import _set_state
 
 
@@ -71,6 +72,23 @@ def _rebuild_parameter_with_state(data: Tensor, grad: bool, hooks: object, state
 def _rebuild_from_type_v2(make: Any, cls: type[Tensor], arguments: Any, state: Any) -> Tensor:
     _set_state(tensor := new_instance(cls, make(*arguments)), state)
     return tensor
+
+
+def _adapt_result_type(result_type: Any) -> None:
+    """PyTorch pickles a named result, such as that of `max`, as a tuple and a dict."""
+    from_fields = result_type.__new__
+
+    def new(cls: type, *fields: Any, **named: Any) -> Any:
+        is_pickled = len(fields) == 2 and type(fields[1]) is dict and type(fields[0]) is tuple
+        return from_fields(cls, *(fields[0] if is_pickled else fields), **named)
+
+    result_type.__new__ = new
+    copyreg.pickle(result_type, lambda result: (result_type, (tuple(result), {})))
+
+
+def adapt_new_result_types() -> None:
+    for result_type in {*RESULT_TYPES.values()}.difference(copyreg.dispatch_table):
+        _adapt_result_type(result_type)
 
 
 _MAKERS: dict[str, list[Any]] = {
