@@ -37,6 +37,13 @@ $(VENV)/transformers.stamp: requirements-transformers.txt | $(VENV)/dev.stamp
 	"$(VENV)/bin/pip" install --quiet --upgrade --target "$(TRANSFORMERS)" -r $<
 	touch "$@"
 
+LIBRARIES = $(abspath $(VENV))/libraries
+
+# Their dependencies, of which PyTorch is one, are in .venv and in the folder above.
+$(VENV)/libraries.stamp: requirements-libraries.txt | $(VENV)/dev.stamp
+	"$(VENV)/bin/pip" install --quiet --upgrade --no-deps --target "$(LIBRARIES)" -r $<
+	touch "$@"
+
 $(VENV)/char_model.stamp $(VENV)/semantic_search.stamp: $(VENV)/%.stamp: examples/%/requirements.txt | $(VENV)/build.stamp
 	$(INSTALL_REQUIREMENTS)
 
@@ -104,9 +111,9 @@ $(BENCH_BUILD)/build.ninja: | $(VENV)/build.stamp
 	meson setup $(@D) -Dbenchmarks=true -Dexamples=true -Dcuda=disabled $(STAGED)
 
 # BENCH takes a filter and options, as in BENCH="'gelu, 1M' --threads 1".
-bench: $(BENCH_BUILD)/build.ninja $(VENV)/parity.stamp $(VENV)/transformers.stamp $(VENV)/bench.stamp
+bench: $(BENCH_BUILD)/build.ninja $(VENV)/parity.stamp $(addprefix $(VENV)/,transformers.stamp libraries.stamp bench.stamp)
 	$(call COMPILE_AND_STAGE,$(BENCH_BUILD))
-	PYTHONPATH="$(abspath $(BENCH_BUILD))/stage/python:$(TRANSFORMERS)" \
+	PYTHONPATH="$(abspath $(BENCH_BUILD))/stage/python:$(TRANSFORMERS):$(LIBRARIES)" \
 	    python bench/run.py --build $(BENCH_BUILD) $(BENCH)
 
 # Every float32 input of each math function, in a few minutes. ULP takes options and names.

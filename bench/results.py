@@ -48,6 +48,10 @@ GROUPS = {
     "scaling, busy": Group("A second thread, one core busy", "one thread", least=0.8),
     "import": Group("Import, time", "PyTorch", least=40),
     "import memory": Group("Import, memory", "PyTorch", least=10),
+    "libraries": Group("Libraries on the stand-in: encode and generate", "PyTorch", least=1.2),
+    "libraries, start": Group("Their start, to a first embedding", "PyTorch", least=1.5),
+    "libraries, memory": Group("Their peak memory", "PyTorch", least=1.67),
+    "libraries, size": Group("Their environment's size", "PyTorch"),
     "all-reduce": Group("All-reduce from C, 2 ranks", "Open MPI", least=1.5),
     "all-reduce, Python": Group("All-reduce from Python, 2 ranks", "Gloo", least=20),
 }

@@ -18,6 +18,7 @@ import cases
 import cliffs
 import decoders
 import encoders
+import libraries
 import loading
 import memory
 import more_cases
@@ -38,9 +39,9 @@ HELD_TO_AVX2 = {
 
 
 def beside_fastest_peer(workers: Workers, case: Case, threads: int) -> Row:
-    libraries = list(case.statements())
-    ours, *others = workers.times(case, [(library, threads) for library in libraries])
-    peer, theirs = min(zip(libraries[1:], others, strict=True), key=lambda pair: median(pair[1]))
+    sides = list(case.statements())
+    ours, *others = workers.times(case, [(library, threads) for library in sides])
+    peer, theirs = min(zip(sides[1:], others, strict=True), key=lambda pair: median(pair[1]))
     return Row(case.group, case.name, threads, ours, peer, theirs)
 
 
@@ -109,6 +110,7 @@ def measure(args: argparse.Namespace, native: Native) -> Iterator[Row]:
             "all-reduce": native.all_reduce_rows,
             "all-reduce, Python": native.gloo_rows,
             "import": memory.import_rows,
+            "libraries": libraries.rows,
         }
         for group, rows in others.items():
             if re.search(args.filter, f"{group}:"):
