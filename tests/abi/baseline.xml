@@ -77,9 +77,13 @@
 <elf-symbol name='C10L_INT32_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_INT64_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_INT8_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_KEY_AUTOCAST_CPU_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_KEY_AUTOCAST_CUDA_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_KEY_AUTOCAST_OTHER_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_KEY_AUTOGRAD_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_KEY_CPU_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_KEY_CUDA_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_KEY_DEFAULT_DEVICE_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_KEY_INPLACE_OR_VIEW_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_KEY_META_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_KEY_MODE_constant' size='4' type='object-type' is-defined='yes'/>
@@ -115,6 +119,7 @@
 <elf-symbol name='C10L_PARAM_WRITTEN_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_PASS_ATTENTION_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_PASS_BATCH_NORM_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_PASS_BUFFERS_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_PASS_CONSTANTS_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_PASS_CONVOLUTIONS_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_PASS_HOIST_constant' size='4' type='object-type' is-defined='yes'/>
@@ -388,6 +393,7 @@
 <elf-symbol name='c10l_angle_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_angle_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_angle_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_anomaly_detection_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_any_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_any_dims_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_any_dims_type' size='8' type='object-type' is-defined='yes'/>
@@ -453,6 +459,8 @@
 <elf-symbol name='c10l_atleast_3d_sequence_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_atleast_3d_sequence_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_atleast_3d_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_autocast_begin_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_autocast_dtype_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool1d_args_layout' size='72' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool1d_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool1d_type' size='8' type='object-type' is-defined='yes'/>
@@ -471,6 +479,8 @@
 <elf-symbol name='c10l_avg_pool3d_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool3d_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_backend_layout' size='168' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_backward_reaches_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_backward_stores_all_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_backward_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_backward_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_baddbmm__type' size='8' type='object-type' is-defined='yes'/>
@@ -815,10 +825,13 @@
 <elf-symbol name='c10l_cumulative_trapezoid_x_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cumulative_trapezoid_x_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_current_device_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_current_exec_group_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_current_stream_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_custom_function_layout' size='112' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_data_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_deep_copy_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_default_device_begin_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_default_device_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_default_print_options_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_default_stream_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_defer_type' size='8' type='object-type' is-defined='yes'/>
@@ -989,6 +1002,8 @@
 <elf-symbol name='c10l_event_synchronize_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_exclude_keys_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_excluded_keys_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_exec_group_begin_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_exec_group_new_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_exit_blocking_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_exit_dual_level_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_exp2__type' size='8' type='object-type' is-defined='yes'/>
@@ -1266,6 +1281,7 @@
 <elf-symbol name='c10l_glu_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_glu_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_glu_with_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_grad_layout_policy_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_grad_mode_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_grad_node_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_grad_type' size='8' type='object-type' is-defined='yes'/>
@@ -1472,6 +1488,9 @@
 <elf-symbol name='c10l_inverse_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_inverse_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_inverse_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_anomaly_detection_enabled_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_anomaly_nan_check_enabled_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_autocast_enabled_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_capsule_of_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_conj_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_conj_type' size='8' type='object-type' is-defined='yes'/>
@@ -1480,6 +1499,7 @@
 <elf-symbol name='c10l_is_flush_denormal_enabled_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_forward_grad_enabled_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_grad_enabled_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_grad_layout_policy_enabled_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_inference_mode_enabled_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_inference_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_key_excluded_type' size='8' type='object-type' is-defined='yes'/>
@@ -1495,6 +1515,7 @@
 <elf-symbol name='c10l_is_read_only_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_same_size_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_same_size_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_is_view_replay_enabled_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_is_wrapped_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_isclose_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_isclose_type' size='8' type='object-type' is-defined='yes'/>
@@ -2163,6 +2184,7 @@
 <elf-symbol name='c10l_nll_loss_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_nll_loss_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_no_grad_begin_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_node_hook_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_node_input_count_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_node_input_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_node_name_type' size='8' type='object-type' is-defined='yes'/>
@@ -2312,6 +2334,7 @@
 <elf-symbol name='c10l_profile_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_profile_export_chrome_trace_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_profile_new_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_profile_range_new_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_profile_record_layout' size='72' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_profile_records_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_profile_stop_type' size='8' type='object-type' is-defined='yes'/>
@@ -2432,6 +2455,8 @@
 <elf-symbol name='c10l_register_internal_kernel_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_kernel_symint_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_kernel_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_register_node_hook_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_register_node_prehook_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_transport_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_registration_op_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_release_type' size='8' type='object-type' is-defined='yes'/>
@@ -2554,6 +2579,7 @@
 <elf-symbol name='c10l_safetensors_save_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_tensor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_to_data_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_saved_tensor_hooks_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scalar_layout' size='32' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scalar_tensor_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_scalar_tensor_type' size='8' type='object-type' is-defined='yes'/>
@@ -2614,8 +2640,13 @@
 <elf-symbol name='c10l_session_save_weights_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_session_set_weight_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_session_weight_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_set_anomaly_detection_enabled_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_set_anomaly_nan_check_enabled_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_set_anomaly_tracer_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_set_autocast_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_current_device_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_current_stream_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_set_default_device_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_default_dtype_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_error_cause_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_error_type' size='8' type='object-type' is-defined='yes'/>
@@ -2623,6 +2654,7 @@
 <elf-symbol name='c10l_set_flush_denormal_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_forward_grad_enabled_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_grad_enabled_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_set_grad_layout_policy_enabled_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_grad_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_key_excluded_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_key_included_type' size='8' type='object-type' is-defined='yes'/>
@@ -2630,6 +2662,7 @@
 <elf-symbol name='c10l_set_num_interop_threads_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_num_threads_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_requires_grad_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_set_view_replay_enabled_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_set_warning_handler_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sgd_step__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sgd_step_args_layout' size='64' type='object-type' is-defined='yes'/>
@@ -2638,6 +2671,13 @@
 <elf-symbol name='c10l_sgn_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sgn_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sgn_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_share_memory_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_shared_memory_close_descriptor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_shared_memory_descriptor_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_shared_memory_new_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_shared_memory_of_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_shared_memory_open_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_shared_memory_tensor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_shares_storage_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sigmoid__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sigmoid_args_layout' size='16' type='object-type' is-defined='yes'/>
@@ -2817,6 +2857,7 @@
 <elf-symbol name='c10l_storage_bytes_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_storage_id_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_storage_offset_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_storage_view_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_stream_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_stream_device_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_stream_from_handle_type' size='8' type='object-type' is-defined='yes'/>
@@ -2920,6 +2961,7 @@
 <elf-symbol name='c10l_tensordot_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tensordot_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_tensors_layout' size='16' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_thread_draw_count_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_threshold__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_threshold_args_layout' size='80' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_threshold_backward_args_layout' size='48' type='object-type' is-defined='yes'/>
@@ -3098,6 +3140,7 @@
 <elf-symbol name='c10l_view_as_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_view_dtype_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_view_dtype_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_view_replay_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_view_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_vsplit_array_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_vsplit_array_type' size='8' type='object-type' is-defined='yes'/>
@@ -3472,6 +3515,18 @@
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_INT8_value' value='2'/>
 </enum-decl>
+<enum-decl name='C10L_KEY_AUTOCAST_CPU_enum' id='4f7c2e78'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_KEY_AUTOCAST_CPU_value' value='21'/>
+</enum-decl>
+<enum-decl name='C10L_KEY_AUTOCAST_CUDA_enum' id='9ca485df'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_KEY_AUTOCAST_CUDA_value' value='22'/>
+</enum-decl>
+<enum-decl name='C10L_KEY_AUTOCAST_OTHER_enum' id='ded6d614'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_KEY_AUTOCAST_OTHER_value' value='23'/>
+</enum-decl>
 <enum-decl name='C10L_KEY_AUTOGRAD_enum' id='096a1cda'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_KEY_AUTOGRAD_value' value='20'/>
@@ -3483,6 +3538,10 @@
 <enum-decl name='C10L_KEY_CUDA_enum' id='5870a49a'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_KEY_CUDA_value' value='2'/>
+</enum-decl>
+<enum-decl name='C10L_KEY_DEFAULT_DEVICE_enum' id='7b9faf6b'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_KEY_DEFAULT_DEVICE_value' value='28'/>
 </enum-decl>
 <enum-decl name='C10L_KEY_INPLACE_OR_VIEW_enum' id='c9ea2deb'>
 <underlying-type type-id='9cac1fee'/>
@@ -3623,6 +3682,10 @@
 <enum-decl name='C10L_PASS_BATCH_NORM_enum' id='f0d6f4aa'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_PASS_BATCH_NORM_value' value='8'/>
+</enum-decl>
+<enum-decl name='C10L_PASS_BUFFERS_enum' id='86eedfec'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_PASS_BUFFERS_value' value='1024'/>
 </enum-decl>
 <enum-decl name='C10L_PASS_CONSTANTS_enum' id='02a292d2'>
 <underlying-type type-id='9cac1fee'/>
@@ -11453,6 +11516,23 @@
 <var-decl name='reduction' type-id='80f4b756'/>
 </data-member>
 </class-decl>
+<class-decl name='c10l_node_hook_args' size-in-bits='320' is-struct='yes' id='1f3392e4'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='output_grads' type-id='ff3bbc0a'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='output_count' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='input_grads' type-id='ff3bbc0a'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='input_count' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='replacements' type-id='fd1aa967'/>
+</data-member>
+</class-decl>
 <class-decl name='c10l_nonzero_args' size-in-bits='128' is-struct='yes' id='1b2aec6d'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
@@ -14829,6 +14909,7 @@
 <typedef-decl name='c10l_endpoint' type-id='b6e74e8b' id='04f9f574'/>
 <typedef-decl name='c10l_error' type-id='b2db9890' id='c7fba849'/>
 <typedef-decl name='c10l_event' type-id='e728a5f2' id='7b0bfc77'/>
+<typedef-decl name='c10l_exec_group' type-id='9c313c2d' id='abebd278'/>
 <typedef-decl name='c10l_fallback_policy' type-id='3ff5601b' id='3e4a852e'/>
 <typedef-decl name='c10l_final_hook_fn' type-id='b9b212f5' id='a58cf864'/>
 <typedef-decl name='c10l_float_limits' type-id='0a17cc31' id='e4443f32'/>
@@ -14853,12 +14934,15 @@
 <typedef-decl name='c10l_memory_stats' type-id='e344cad9' id='00160506'/>
 <typedef-decl name='c10l_nesting' type-id='849005d0' id='76ae2445'/>
 <typedef-decl name='c10l_node' type-id='a6d19ff2' id='a55f5605'/>
+<typedef-decl name='c10l_node_hook_args' type-id='1f3392e4' id='aab8b223'/>
+<typedef-decl name='c10l_node_hook_fn' type-id='0c630e27' id='7b026886'/>
 <typedef-decl name='c10l_notation' type-id='3ff5601b' id='bdac84c3'/>
 <typedef-decl name='c10l_op' type-id='3481ca81' id='df9dac12'/>
 <typedef-decl name='c10l_op_derivative_fn' type-id='276d6b61' id='d11bc6a3'/>
 <typedef-decl name='c10l_optional_float' type-id='2dec01bf' id='c6d1de08'/>
 <typedef-decl name='c10l_optional_int' type-id='cb301584' id='fcc83023'/>
 <typedef-decl name='c10l_output_flags' type-id='3ff5601b' id='27e6d720'/>
+<typedef-decl name='c10l_pack_fn' type-id='45588a2d' id='0e45ae25'/>
 <typedef-decl name='c10l_param' type-id='a88f6407' id='285e882a'/>
 <typedef-decl name='c10l_passes' type-id='8f92235e' id='89119654'/>
 <typedef-decl name='c10l_plan' type-id='4a53d04d' id='46f9d28a'/>
@@ -14869,6 +14953,7 @@
 <typedef-decl name='c10l_print_options' type-id='de76eb14' id='4de668ad'/>
 <typedef-decl name='c10l_profile' type-id='5d3fc6eb' id='ccfb2766'/>
 <typedef-decl name='c10l_profile_grouping' type-id='3ff5601b' id='c63b712e'/>
+<typedef-decl name='c10l_profile_range' type-id='72184b81' id='a1cc63f0'/>
 <typedef-decl name='c10l_profile_record' type-id='a66c6379' id='33f4dd3a'/>
 <typedef-decl name='c10l_program' type-id='56452c96' id='c38aa333'/>
 <typedef-decl name='c10l_program_options' type-id='3064830f' id='7902a5ba'/>
@@ -14883,6 +14968,7 @@
 <typedef-decl name='c10l_scalars' type-id='fafc6a17' id='b06f26c2'/>
 <typedef-decl name='c10l_schema' type-id='2f8c90c1' id='83ebf54e'/>
 <typedef-decl name='c10l_session' type-id='444737da' id='120cf2cf'/>
+<typedef-decl name='c10l_shared_memory' type-id='8437d77f' id='36bfa5d2'/>
 <typedef-decl name='c10l_snapshot' type-id='68b48ffa' id='38b8c875'/>
 <typedef-decl name='c10l_state_dict' type-id='e95049dc' id='36bab513'/>
 <typedef-decl name='c10l_status' type-id='3ff5601b' id='7cdf5c87'/>
@@ -14898,9 +14984,11 @@
 <typedef-decl name='c10l_tensor_list' type-id='8ffecd48' id='2c15db45'/>
 <typedef-decl name='c10l_tensors' type-id='0276f044' id='af49783d'/>
 <typedef-decl name='c10l_then_fn' type-id='d931b25b' id='2be40303'/>
+<typedef-decl name='c10l_tracer_fn' type-id='54a59ff5' id='42bcf5c9'/>
 <typedef-decl name='c10l_transport' type-id='53c0fb43' id='560b953a'/>
 <typedef-decl name='c10l_tuple_class' type-id='382f0927' id='223579f2'/>
 <typedef-decl name='c10l_type' type-id='3ff5601b' id='4c7e7515'/>
+<typedef-decl name='c10l_unpack_fn' type-id='92936cc5' id='8586d720'/>
 <typedef-decl name='c10l_value' type-id='a8587647' id='e09057c2'/>
 <typedef-decl name='c10l_warning_handler' type-id='2363ae2b' id='22c91604'/>
 <typedef-decl name='c10l_weak' type-id='5b61ccc6' id='a90a8211'/>
@@ -14963,6 +15051,7 @@
 <pointer-type-def type-id='79bd3751' size-in-bits='64' id='c65a1f29'/>
 <pointer-type-def type-id='b9c9a5c0' size-in-bits='64' id='32246342'/>
 <pointer-type-def type-id='7d103bc0' size-in-bits='64' id='e1b82f6a'/>
+<pointer-type-def type-id='c5811370' size-in-bits='64' id='ae444212'/>
 <pointer-type-def type-id='de42c99f' size-in-bits='64' id='e9256c43'/>
 <pointer-type-def type-id='defd257a' size-in-bits='64' id='af30e714'/>
 <pointer-type-def type-id='e0d53cbc' size-in-bits='64' id='ba0777ee'/>
@@ -15002,6 +15091,7 @@
 <pointer-type-def type-id='42c0d8e4' size-in-bits='64' id='68a99571'/>
 <pointer-type-def type-id='37d25d80' size-in-bits='64' id='4986416a'/>
 <pointer-type-def type-id='ee19c342' size-in-bits='64' id='e93cd3b9'/>
+<pointer-type-def type-id='c27f610a' size-in-bits='64' id='76814a7c'/>
 <pointer-type-def type-id='b4be9011' size-in-bits='64' id='11a19125'/>
 <pointer-type-def type-id='a4a53a23' size-in-bits='64' id='076e8db7'/>
 <pointer-type-def type-id='9d5e66cf' size-in-bits='64' id='32e5d12e'/>
@@ -15013,6 +15103,8 @@
 <pointer-type-def type-id='4686927e' size-in-bits='64' id='137e5ae8'/>
 <pointer-type-def type-id='ccfb2766' size-in-bits='64' id='9603bb5b'/>
 <pointer-type-def type-id='861e32fa' size-in-bits='64' id='74802564'/>
+<pointer-type-def type-id='a1cc63f0' size-in-bits='64' id='134d3139'/>
+<pointer-type-def type-id='b284141d' size-in-bits='64' id='1a3bb009'/>
 <pointer-type-def type-id='c38aa333' size-in-bits='64' id='6eb7a44c'/>
 <pointer-type-def type-id='6d6ab2ac' size-in-bits='64' id='22818936'/>
 <pointer-type-def type-id='60d33800' size-in-bits='64' id='6a7ccfea'/>
@@ -15033,6 +15125,10 @@
 <pointer-type-def type-id='21cfff05' size-in-bits='64' id='d48eef74'/>
 <pointer-type-def type-id='120cf2cf' size-in-bits='64' id='f5d5d898'/>
 <pointer-type-def type-id='5060b11e' size-in-bits='64' id='84edd378'/>
+<pointer-type-def type-id='36bfa5d2' size-in-bits='64' id='2c465be7'/>
+<pointer-type-def type-id='b90fe757' size-in-bits='64' id='27a21d9b'/>
+<pointer-type-def type-id='18e3a6b7' size-in-bits='64' id='1ff8ec8b'/>
+<pointer-type-def type-id='18e3a6b8' size-in-bits='64' id='1ff8ec8c'/>
 <pointer-type-def type-id='38b8c875' size-in-bits='64' id='36904da8'/>
 <pointer-type-def type-id='4c003fcf' size-in-bits='64' id='c80fc5c3'/>
 <pointer-type-def type-id='36bab513' size-in-bits='64' id='c1a726ca'/>
@@ -15058,6 +15154,7 @@
 <pointer-type-def type-id='af42fb80' size-in-bits='64' id='0e20102a'/>
 <pointer-type-def type-id='6138093c' size-in-bits='64' id='eb418b46'/>
 <pointer-type-def type-id='e78c62f2' size-in-bits='64' id='724c74ac'/>
+<pointer-type-def type-id='4941521d' size-in-bits='64' id='3131e981'/>
 <pointer-type-def type-id='e6c6d6e8' size-in-bits='64' id='615661a2'/>
 <pointer-type-def type-id='6af7058f' size-in-bits='64' id='3272151b'/>
 <pointer-type-def type-id='1a882124' size-in-bits='64' id='0c976226'/>
@@ -15242,6 +15339,7 @@
 <pointer-type-def type-id='138fa40d' size-in-bits='64' id='3b443591'/>
 <pointer-type-def type-id='a05e15f7' size-in-bits='64' id='cd41c8eb'/>
 <pointer-type-def type-id='2950a48e' size-in-bits='64' id='9d108850'/>
+<pointer-type-def type-id='9f2fbc5e' size-in-bits='64' id='f4744270'/>
 <pointer-type-def type-id='070c3a3b' size-in-bits='64' id='726ec907'/>
 <pointer-type-def type-id='00454825' size-in-bits='64' id='aa968051'/>
 <pointer-type-def type-id='ddf375a5' size-in-bits='64' id='6750ab81'/>
@@ -15330,6 +15428,8 @@
 <pointer-type-def type-id='d9e02b7a' size-in-bits='64' id='f1a6c9ec'/>
 <qualified-type-def type-id='a55f5605' const='yes' id='de51b0d5'/>
 <pointer-type-def type-id='de51b0d5' size-in-bits='64' id='f999a16d'/>
+<qualified-type-def type-id='aab8b223' const='yes' id='33ce9b73'/>
+<pointer-type-def type-id='33ce9b73' size-in-bits='64' id='e73e8d1b'/>
 <qualified-type-def type-id='df9dac12' const='yes' id='fa2e0f82'/>
 <pointer-type-def type-id='fa2e0f82' size-in-bits='64' id='7e82a578'/>
 <pointer-type-def type-id='d6ba57d0' size-in-bits='64' id='36c4d5ea'/>
@@ -15372,6 +15472,8 @@
 <qualified-type-def type-id='83ebf54e' const='yes' id='608ee63e'/>
 <pointer-type-def type-id='608ee63e' size-in-bits='64' id='14f4317c'/>
 <pointer-type-def type-id='fbe69f84' size-in-bits='64' id='e19f5cfe'/>
+<qualified-type-def type-id='36bfa5d2' const='yes' id='511faee2'/>
+<pointer-type-def type-id='511faee2' size-in-bits='64' id='7ce024d8'/>
 <qualified-type-def type-id='38b8c875' const='yes' id='3fd3ba05'/>
 <pointer-type-def type-id='3fd3ba05' size-in-bits='64' id='a94e17fd'/>
 <qualified-type-def type-id='36bab513' const='yes' id='4fc2b603'/>
@@ -15416,24 +15518,29 @@
 <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
 <pointer-type-def type-id='acca4014' size-in-bits='64' id='3c1ac496'/>
 <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
+<pointer-type-def type-id='f35e6d80' size-in-bits='64' id='a28efdba'/>
 <pointer-type-def type-id='3ff5601b' size-in-bits='64' id='4aafb922'/>
 <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
+<pointer-type-def type-id='276427e1' size-in-bits='64' id='1db260e5'/>
 <pointer-type-def type-id='c4810fe5' size-in-bits='64' id='876ae089'/>
 <pointer-type-def type-id='cc8eea78' size-in-bits='64' id='b34132e2'/>
 <pointer-type-def type-id='5113b296' size-in-bits='64' id='70487b28'/>
 <pointer-type-def type-id='5cd1f23b' size-in-bits='64' id='ba83cbff'/>
 <pointer-type-def type-id='52017bb7' size-in-bits='64' id='f4cbab2b'/>
+<pointer-type-def type-id='9b634486' size-in-bits='64' id='7f416e10'/>
 <pointer-type-def type-id='ae2eaa42' size-in-bits='64' id='0838a534'/>
 <pointer-type-def type-id='a1e853f6' size-in-bits='64' id='da11f058'/>
+<pointer-type-def type-id='6157dd66' size-in-bits='64' id='3d9d2388'/>
 <pointer-type-def type-id='2a654568' size-in-bits='64' id='d591da4a'/>
 <pointer-type-def type-id='ba5d4eb6' size-in-bits='64' id='efc677e0'/>
 <pointer-type-def type-id='f76a37f3' size-in-bits='64' id='3839ee9f'/>
 <pointer-type-def type-id='ce8664fb' size-in-bits='64' id='0ced1757'/>
+<pointer-type-def type-id='dfe78e20' size-in-bits='64' id='16498c42'/>
 <pointer-type-def type-id='32efe300' size-in-bits='64' id='17a94daa'/>
+<pointer-type-def type-id='4d418b05' size-in-bits='64' id='12c50029'/>
 <pointer-type-def type-id='ce8664fc' size-in-bits='64' id='0ced1758'/>
 <pointer-type-def type-id='1ce17e81' size-in-bits='64' id='ede02a45'/>
 <pointer-type-def type-id='5e053ca2' size-in-bits='64' id='9cb8421c'/>
-<pointer-type-def type-id='276427e1' size-in-bits='64' id='1db260e5'/>
 <pointer-type-def type-id='f70c4de3' size-in-bits='64' id='dce5fb4f'/>
 <pointer-type-def type-id='9159f2b1' size-in-bits='64' id='e88ac665'/>
 <pointer-type-def type-id='79bae15d' size-in-bits='64' id='79212f41'/>
@@ -15454,7 +15561,9 @@
 <pointer-type-def type-id='82a31210' size-in-bits='64' id='09e70e12'/>
 <pointer-type-def type-id='dae80bf5' size-in-bits='64' id='a5250c49'/>
 <pointer-type-def type-id='91427947' size-in-bits='64' id='c52f79eb'/>
+<pointer-type-def type-id='537f2a39' size-in-bits='64' id='e528a41d'/>
 <pointer-type-def type-id='9640038f' size-in-bits='64' id='1a6ef543'/>
+<pointer-type-def type-id='6f198643' size-in-bits='64' id='79a5222f'/>
 <pointer-type-def type-id='7e653bf4' size-in-bits='64' id='6ff5e33e'/>
 <pointer-type-def type-id='28e77a5e' size-in-bits='64' id='19cf8c08'/>
 <pointer-type-def type-id='54330537' size-in-bits='64' id='988c646b'/>
@@ -15688,6 +15797,7 @@
 <pointer-type-def type-id='23161019' size-in-bits='64' id='0daa01ad'/>
 <pointer-type-def type-id='03e09f3e' size-in-bits='64' id='40d4a310'/>
 <pointer-type-def type-id='0e11d53e' size-in-bits='64' id='087d1398'/>
+<pointer-type-def type-id='1b1bb92b' size-in-bits='64' id='26c9f4ef'/>
 <pointer-type-def type-id='40654fda' size-in-bits='64' id='8e98e0b4'/>
 <pointer-type-def type-id='11a53e42' size-in-bits='64' id='1828d46c'/>
 <pointer-type-def type-id='d3bae053' size-in-bits='64' id='f82cfb8f'/>
@@ -15696,7 +15806,7 @@
 <pointer-type-def type-id='e414e436' size-in-bits='64' id='3ed0f580'/>
 <pointer-type-def type-id='d6f85ba3' size-in-bits='64' id='190daf3f'/>
 <pointer-type-def type-id='85100c55' size-in-bits='64' id='d7821321'/>
-<pointer-type-def type-id='9b634486' size-in-bits='64' id='7f416e11'/>
+<pointer-type-def type-id='9b634487' size-in-bits='64' id='7f416e11'/>
 <pointer-type-def type-id='03e09f3f' size-in-bits='64' id='40d4a311'/>
 <pointer-type-def type-id='b372f3e8' size-in-bits='64' id='3c6051d2'/>
 <pointer-type-def type-id='5cd1f23c' size-in-bits='64' id='ba83cc00'/>
@@ -15714,7 +15824,10 @@
 <pointer-type-def type-id='9efbfb11' size-in-bits='64' id='b9b212f5'/>
 <pointer-type-def type-id='9c0e1027' size-in-bits='64' id='d931b25b'/>
 <pointer-type-def type-id='31091833' size-in-bits='64' id='89fa6c97'/>
+<pointer-type-def type-id='b4ecb7c1' size-in-bits='64' id='45588a2d'/>
+<pointer-type-def type-id='3d058619' size-in-bits='64' id='54a59ff5'/>
 <pointer-type-def type-id='ebb61e42' size-in-bits='64' id='406c9904'/>
+<pointer-type-def type-id='c4b2bd73' size-in-bits='64' id='0c630e27'/>
 <pointer-type-def type-id='2d737b33' size-in-bits='64' id='ad9a4b97'/>
 <pointer-type-def type-id='8fc9eb55' size-in-bits='64' id='276d6b61'/>
 <pointer-type-def type-id='dd42ab12' size-in-bits='64' id='dbff155c'/>
@@ -15724,14 +15837,14 @@
 <pointer-type-def type-id='02602b93' size-in-bits='64' id='e1bb9c57'/>
 <pointer-type-def type-id='cf9d3016' size-in-bits='64' id='c15c3050'/>
 <pointer-type-def type-id='a4dc031f' size-in-bits='64' id='1938e4f3'/>
+<pointer-type-def type-id='f77f6459' size-in-bits='64' id='92936cc5'/>
 <pointer-type-def type-id='add6e811' size-in-bits='64' id='84812415'/>
-<pointer-type-def type-id='9b634487' size-in-bits='64' id='7f416e12'/>
+<pointer-type-def type-id='9b634488' size-in-bits='64' id='7f416e12'/>
 <pointer-type-def type-id='5cd1f23d' size-in-bits='64' id='ba83cc01'/>
 <pointer-type-def type-id='c70fa2e9' size-in-bits='64' id='2e711a2b'/>
 <pointer-type-def type-id='61e9c798' size-in-bits='64' id='d4aef6ea'/>
 <pointer-type-def type-id='0dce416c' size-in-bits='64' id='083848ee'/>
 <pointer-type-def type-id='3cd5856e' size-in-bits='64' id='be629148'/>
-<pointer-type-def type-id='9b634488' size-in-bits='64' id='7f416e10'/>
 <pointer-type-def type-id='276427e2' size-in-bits='64' id='1db260e6'/>
 <pointer-type-def type-id='043b0a89' size-in-bits='64' id='b8906af5'/>
 <pointer-type-def type-id='ca66ad82' size-in-bits='64' id='1ba0c1cc'/>
@@ -15757,6 +15870,7 @@
 <pointer-type-def type-id='3d07da70' size-in-bits='64' id='e077190a'/>
 <pointer-type-def type-id='3e75fd35' size-in-bits='64' id='6cb71b71'/>
 <pointer-type-def type-id='b77bdc37' size-in-bits='64' id='2363ae2b'/>
+<pointer-type-def type-id='861742e8' size-in-bits='64' id='b3378a92'/>
 <pointer-type-def type-id='3a5cc6f4' size-in-bits='64' id='9ed982c6'/>
 <pointer-type-def type-id='7b5ced03' size-in-bits='64' id='f1eb0faf'/>
 <pointer-type-def type-id='f6f4a6a9' size-in-bits='64' id='1c20f7e5'/>
@@ -15787,10 +15901,12 @@
 <class-decl name='c10l_op' is-struct='yes' is-declaration-only='yes' id='3481ca81'/>
 <class-decl name='c10l_pool' is-struct='yes' is-declaration-only='yes' id='b79196ac'/>
 <class-decl name='c10l_profile' is-struct='yes' is-declaration-only='yes' id='5d3fc6eb'/>
+<class-decl name='c10l_profile_range' is-struct='yes' is-declaration-only='yes' id='72184b81'/>
 <class-decl name='c10l_program' is-struct='yes' is-declaration-only='yes' id='56452c96'/>
 <class-decl name='c10l_registration' is-struct='yes' is-declaration-only='yes' id='3b60c2ef'/>
 <class-decl name='c10l_safetensors' is-struct='yes' is-declaration-only='yes' id='38ed7f5b'/>
 <class-decl name='c10l_session' is-struct='yes' is-declaration-only='yes' id='444737da'/>
+<class-decl name='c10l_shared_memory' is-struct='yes' is-declaration-only='yes' id='8437d77f'/>
 <class-decl name='c10l_snapshot' is-struct='yes' is-declaration-only='yes' id='68b48ffa'/>
 <class-decl name='c10l_state_dict' is-struct='yes' is-declaration-only='yes' id='e95049dc'/>
 <class-decl name='c10l_string' is-struct='yes' is-declaration-only='yes' id='2cd2b237'/>
@@ -15939,6 +16055,7 @@
 <var-decl name='c10l_aminmax_with_out_type' type-id='3c0450b8' elf-symbol-id='c10l_aminmax_with_out_type'/>
 <var-decl name='c10l_angle_type' type-id='18e22c42' elf-symbol-id='c10l_angle_type'/>
 <var-decl name='c10l_angle_out_type' type-id='065ca1f9' elf-symbol-id='c10l_angle_out_type'/>
+<var-decl name='c10l_anomaly_detection_begin_type' type-id='3d9d2388' elf-symbol-id='c10l_anomaly_detection_begin_type'/>
 <var-decl name='c10l_any_type' type-id='18e22c42' elf-symbol-id='c10l_any_type'/>
 <var-decl name='c10l_any_dims_type' type-id='0b89cdec' elf-symbol-id='c10l_any_dims_type'/>
 <var-decl name='c10l_any_dims_out_type' type-id='3037c20d' elf-symbol-id='c10l_any_dims_out_type'/>
@@ -15984,6 +16101,8 @@
 <var-decl name='c10l_atleast_2d_sequence_type' type-id='dcb99adb' elf-symbol-id='c10l_atleast_2d_sequence_type'/>
 <var-decl name='c10l_atleast_3d_type' type-id='18e22c42' elf-symbol-id='c10l_atleast_3d_type'/>
 <var-decl name='c10l_atleast_3d_sequence_type' type-id='dcb99adb' elf-symbol-id='c10l_atleast_3d_sequence_type'/>
+<var-decl name='c10l_autocast_begin_type' type-id='16498c42' elf-symbol-id='c10l_autocast_begin_type'/>
+<var-decl name='c10l_autocast_dtype_type' type-id='7f416e10' elf-symbol-id='c10l_autocast_dtype_type'/>
 <var-decl name='c10l_avg_pool1d_type' type-id='02af22dc' elf-symbol-id='c10l_avg_pool1d_type'/>
 <var-decl name='c10l_avg_pool1d_out_type' type-id='9bd0c35d' elf-symbol-id='c10l_avg_pool1d_out_type'/>
 <var-decl name='c10l_avg_pool1d_with_type' type-id='3b0dd3a0' elf-symbol-id='c10l_avg_pool1d_with_type'/>
@@ -15998,6 +16117,8 @@
 <var-decl name='c10l_avg_pool3d_with_type' type-id='b8615fa3' elf-symbol-id='c10l_avg_pool3d_with_type'/>
 <var-decl name='c10l_avg_pool3d_with_out_type' type-id='549ef0e2' elf-symbol-id='c10l_avg_pool3d_with_out_type'/>
 <var-decl name='c10l_backward_type' type-id='988c646b' elf-symbol-id='c10l_backward_type'/>
+<var-decl name='c10l_backward_reaches_type' type-id='ae444212' elf-symbol-id='c10l_backward_reaches_type'/>
+<var-decl name='c10l_backward_stores_all_type' type-id='32246342' elf-symbol-id='c10l_backward_stores_all_type'/>
 <var-decl name='c10l_backward_with_type' type-id='1a6ef543' elf-symbol-id='c10l_backward_with_type'/>
 <var-decl name='c10l_baddbmm_type' type-id='ad39852a' elf-symbol-id='c10l_baddbmm_type'/>
 <var-decl name='c10l_baddbmm__type' type-id='41ea529b' elf-symbol-id='c10l_baddbmm__type'/>
@@ -16245,9 +16366,12 @@
 <var-decl name='c10l_cumulative_trapezoid_x_type' type-id='b8ad8bc4' elf-symbol-id='c10l_cumulative_trapezoid_x_type'/>
 <var-decl name='c10l_cumulative_trapezoid_x_with_type' type-id='ba6523c3' elf-symbol-id='c10l_cumulative_trapezoid_x_with_type'/>
 <var-decl name='c10l_current_device_type' type-id='7f416e10' elf-symbol-id='c10l_current_device_type'/>
+<var-decl name='c10l_current_exec_group_type' type-id='0838a534' elf-symbol-id='c10l_current_exec_group_type'/>
 <var-decl name='c10l_current_stream_type' type-id='7f416e12' elf-symbol-id='c10l_current_stream_type'/>
 <var-decl name='c10l_data_type' type-id='b8ebb383' elf-symbol-id='c10l_data_type'/>
 <var-decl name='c10l_deep_copy_type' type-id='9d108850' elf-symbol-id='c10l_deep_copy_type'/>
+<var-decl name='c10l_default_device_type' type-id='1db260e5' elf-symbol-id='c10l_default_device_type'/>
+<var-decl name='c10l_default_device_begin_type' type-id='0ced1757' elf-symbol-id='c10l_default_device_begin_type'/>
 <var-decl name='c10l_default_print_options_type' type-id='f9e25b4a' elf-symbol-id='c10l_default_print_options_type'/>
 <var-decl name='c10l_default_stream_type' type-id='7f416e12' elf-symbol-id='c10l_default_stream_type'/>
 <var-decl name='c10l_defer_type' type-id='5ad9edb6' elf-symbol-id='c10l_defer_type'/>
@@ -16378,6 +16502,8 @@
 <var-decl name='c10l_event_synchronize_type' type-id='876ae089' elf-symbol-id='c10l_event_synchronize_type'/>
 <var-decl name='c10l_exclude_keys_begin_type' type-id='17a94daa' elf-symbol-id='c10l_exclude_keys_begin_type'/>
 <var-decl name='c10l_excluded_keys_type' type-id='0838a534' elf-symbol-id='c10l_excluded_keys_type'/>
+<var-decl name='c10l_exec_group_begin_type' type-id='17a94daa' elf-symbol-id='c10l_exec_group_begin_type'/>
+<var-decl name='c10l_exec_group_new_type' type-id='0838a534' elf-symbol-id='c10l_exec_group_new_type'/>
 <var-decl name='c10l_exit_blocking_type' type-id='953b12f8' elf-symbol-id='c10l_exit_blocking_type'/>
 <var-decl name='c10l_exit_dual_level_type' type-id='1db260e5' elf-symbol-id='c10l_exit_dual_level_type'/>
 <var-decl name='c10l_exp_type' type-id='18e22c42' elf-symbol-id='c10l_exp_type'/>
@@ -16590,6 +16716,7 @@
 <var-decl name='c10l_glu_with_type' type-id='36411d0a' elf-symbol-id='c10l_glu_with_type'/>
 <var-decl name='c10l_glu_with_out_type' type-id='a7067840' elf-symbol-id='c10l_glu_with_out_type'/>
 <var-decl name='c10l_grad_type' type-id='cd41c8eb' elf-symbol-id='c10l_grad_type'/>
+<var-decl name='c10l_grad_layout_policy_begin_type' type-id='da11f058' elf-symbol-id='c10l_grad_layout_policy_begin_type'/>
 <var-decl name='c10l_grad_mode_begin_type' type-id='da11f058' elf-symbol-id='c10l_grad_mode_begin_type'/>
 <var-decl name='c10l_grad_node_type' type-id='640a42db' elf-symbol-id='c10l_grad_node_type'/>
 <var-decl name='c10l_gradient_array_type' type-id='cb336f97' elf-symbol-id='c10l_gradient_array_type'/>
@@ -16737,6 +16864,9 @@
 <var-decl name='c10l_interpolate_with_type' type-id='f3257308' elf-symbol-id='c10l_interpolate_with_type'/>
 <var-decl name='c10l_inverse_type' type-id='18e22c42' elf-symbol-id='c10l_inverse_type'/>
 <var-decl name='c10l_inverse_out_type' type-id='065ca1f9' elf-symbol-id='c10l_inverse_out_type'/>
+<var-decl name='c10l_is_anomaly_detection_enabled_type' type-id='32246342' elf-symbol-id='c10l_is_anomaly_detection_enabled_type'/>
+<var-decl name='c10l_is_anomaly_nan_check_enabled_type' type-id='32246342' elf-symbol-id='c10l_is_anomaly_nan_check_enabled_type'/>
+<var-decl name='c10l_is_autocast_enabled_type' type-id='eecade95' elf-symbol-id='c10l_is_autocast_enabled_type'/>
 <var-decl name='c10l_is_capsule_of_type' type-id='38d88b33' elf-symbol-id='c10l_is_capsule_of_type'/>
 <var-decl name='c10l_is_conj_type' type-id='2545cbb1' elf-symbol-id='c10l_is_conj_type'/>
 <var-decl name='c10l_is_contiguous_type' type-id='c62dc3d9' elf-symbol-id='c10l_is_contiguous_type'/>
@@ -16744,6 +16874,7 @@
 <var-decl name='c10l_is_flush_denormal_enabled_type' type-id='32246342' elf-symbol-id='c10l_is_flush_denormal_enabled_type'/>
 <var-decl name='c10l_is_forward_grad_enabled_type' type-id='32246342' elf-symbol-id='c10l_is_forward_grad_enabled_type'/>
 <var-decl name='c10l_is_grad_enabled_type' type-id='32246342' elf-symbol-id='c10l_is_grad_enabled_type'/>
+<var-decl name='c10l_is_grad_layout_policy_enabled_type' type-id='32246342' elf-symbol-id='c10l_is_grad_layout_policy_enabled_type'/>
 <var-decl name='c10l_is_inference_type' type-id='c62dc3d9' elf-symbol-id='c10l_is_inference_type'/>
 <var-decl name='c10l_is_inference_mode_enabled_type' type-id='32246342' elf-symbol-id='c10l_is_inference_mode_enabled_type'/>
 <var-decl name='c10l_is_key_excluded_type' type-id='eecade95' elf-symbol-id='c10l_is_key_excluded_type'/>
@@ -16756,6 +16887,7 @@
 <var-decl name='c10l_is_pinned_type' type-id='c62dc3d9' elf-symbol-id='c10l_is_pinned_type'/>
 <var-decl name='c10l_is_read_only_type' type-id='c62dc3d9' elf-symbol-id='c10l_is_read_only_type'/>
 <var-decl name='c10l_is_same_size_type' type-id='5e681273' elf-symbol-id='c10l_is_same_size_type'/>
+<var-decl name='c10l_is_view_replay_enabled_type' type-id='32246342' elf-symbol-id='c10l_is_view_replay_enabled_type'/>
 <var-decl name='c10l_is_wrapped_type' type-id='0bec2760' elf-symbol-id='c10l_is_wrapped_type'/>
 <var-decl name='c10l_isclose_type' type-id='b8ad8bc4' elf-symbol-id='c10l_isclose_type'/>
 <var-decl name='c10l_isclose_within_type' type-id='a949577c' elf-symbol-id='c10l_isclose_within_type'/>
@@ -17348,6 +17480,7 @@
 <var-decl name='c10l_profile_begin_type' type-id='d591da4a' elf-symbol-id='c10l_profile_begin_type'/>
 <var-decl name='c10l_profile_export_chrome_trace_type' type-id='1e5f437d' elf-symbol-id='c10l_profile_export_chrome_trace_type'/>
 <var-decl name='c10l_profile_new_type' type-id='74802564' elf-symbol-id='c10l_profile_new_type'/>
+<var-decl name='c10l_profile_range_new_type' type-id='1a3bb009' elf-symbol-id='c10l_profile_range_new_type'/>
 <var-decl name='c10l_profile_records_type' type-id='4946bad4' elf-symbol-id='c10l_profile_records_type'/>
 <var-decl name='c10l_profile_stop_type' type-id='5568dc79' elf-symbol-id='c10l_profile_stop_type'/>
 <var-decl name='c10l_profile_table_type' type-id='740b212c' elf-symbol-id='c10l_profile_table_type'/>
@@ -17443,6 +17576,8 @@
 <var-decl name='c10l_register_internal_kernel_type' type-id='8e98e0b4' elf-symbol-id='c10l_register_internal_kernel_type'/>
 <var-decl name='c10l_register_kernel_type' type-id='c33d79d7' elf-symbol-id='c10l_register_kernel_type'/>
 <var-decl name='c10l_register_kernel_symint_type' type-id='c33d79d7' elf-symbol-id='c10l_register_kernel_symint_type'/>
+<var-decl name='c10l_register_node_hook_type' type-id='76814a7c' elf-symbol-id='c10l_register_node_hook_type'/>
+<var-decl name='c10l_register_node_prehook_type' type-id='76814a7c' elf-symbol-id='c10l_register_node_prehook_type'/>
 <var-decl name='c10l_register_transport_type' type-id='898bb96e' elf-symbol-id='c10l_register_transport_type'/>
 <var-decl name='c10l_registration_op_type' type-id='c5fb8284' elf-symbol-id='c10l_registration_op_type'/>
 <var-decl name='c10l_release_type' type-id='b7f9d8e6' elf-symbol-id='c10l_release_type'/>
@@ -17532,6 +17667,7 @@
 <var-decl name='c10l_safetensors_save_type' type-id='0daa01ad' elf-symbol-id='c10l_safetensors_save_type'/>
 <var-decl name='c10l_safetensors_tensor_type' type-id='8f793578' elf-symbol-id='c10l_safetensors_tensor_type'/>
 <var-decl name='c10l_safetensors_to_data_type' type-id='aa968051' elf-symbol-id='c10l_safetensors_to_data_type'/>
+<var-decl name='c10l_saved_tensor_hooks_begin_type' type-id='12c50029' elf-symbol-id='c10l_saved_tensor_hooks_begin_type'/>
 <var-decl name='c10l_scalar_tensor_type' type-id='8bc540d0' elf-symbol-id='c10l_scalar_tensor_type'/>
 <var-decl name='c10l_scalar_tensor_with_type' type-id='67097956' elf-symbol-id='c10l_scalar_tensor_with_type'/>
 <var-decl name='c10l_scaled_dot_product_attention_type' type-id='ad39852a' elf-symbol-id='c10l_scaled_dot_product_attention_type'/>
@@ -17578,8 +17714,13 @@
 <var-decl name='c10l_session_save_weights_type' type-id='a5250c49' elf-symbol-id='c10l_session_save_weights_type'/>
 <var-decl name='c10l_session_set_weight_type' type-id='c52f79eb' elf-symbol-id='c10l_session_set_weight_type'/>
 <var-decl name='c10l_session_weight_type' type-id='724c74ac' elf-symbol-id='c10l_session_weight_type'/>
+<var-decl name='c10l_set_anomaly_detection_enabled_type' type-id='eddee094' elf-symbol-id='c10l_set_anomaly_detection_enabled_type'/>
+<var-decl name='c10l_set_anomaly_nan_check_enabled_type' type-id='eddee094' elf-symbol-id='c10l_set_anomaly_nan_check_enabled_type'/>
+<var-decl name='c10l_set_anomaly_tracer_type' type-id='b3378a92' elf-symbol-id='c10l_set_anomaly_tracer_type'/>
+<var-decl name='c10l_set_autocast_type' type-id='26c9f4ef' elf-symbol-id='c10l_set_autocast_type'/>
 <var-decl name='c10l_set_current_device_type' type-id='ba83cbff' elf-symbol-id='c10l_set_current_device_type'/>
 <var-decl name='c10l_set_current_stream_type' type-id='7f416e11' elf-symbol-id='c10l_set_current_stream_type'/>
+<var-decl name='c10l_set_default_device_type' type-id='7f416e10' elf-symbol-id='c10l_set_default_device_type'/>
 <var-decl name='c10l_set_default_dtype_type' type-id='7f416e10' elf-symbol-id='c10l_set_default_dtype_type'/>
 <var-decl name='c10l_set_error_type' type-id='190daf3f' elf-symbol-id='c10l_set_error_type'/>
 <var-decl name='c10l_set_error_cause_type' type-id='b7f9d8e6' elf-symbol-id='c10l_set_error_cause_type'/>
@@ -17588,18 +17729,27 @@
 <var-decl name='c10l_set_forward_grad_enabled_type' type-id='eddee094' elf-symbol-id='c10l_set_forward_grad_enabled_type'/>
 <var-decl name='c10l_set_grad_type' type-id='065ca1f9' elf-symbol-id='c10l_set_grad_type'/>
 <var-decl name='c10l_set_grad_enabled_type' type-id='eddee094' elf-symbol-id='c10l_set_grad_enabled_type'/>
+<var-decl name='c10l_set_grad_layout_policy_enabled_type' type-id='eddee094' elf-symbol-id='c10l_set_grad_layout_policy_enabled_type'/>
 <var-decl name='c10l_set_key_excluded_type' type-id='3ed0f580' elf-symbol-id='c10l_set_key_excluded_type'/>
 <var-decl name='c10l_set_key_included_type' type-id='3ed0f580' elf-symbol-id='c10l_set_key_included_type'/>
 <var-decl name='c10l_set_multithreading_enabled_type' type-id='eddee094' elf-symbol-id='c10l_set_multithreading_enabled_type'/>
 <var-decl name='c10l_set_num_interop_threads_type' type-id='7f416e10' elf-symbol-id='c10l_set_num_interop_threads_type'/>
 <var-decl name='c10l_set_num_threads_type' type-id='7f416e10' elf-symbol-id='c10l_set_num_threads_type'/>
 <var-decl name='c10l_set_requires_grad_type' type-id='e737246f' elf-symbol-id='c10l_set_requires_grad_type'/>
+<var-decl name='c10l_set_view_replay_enabled_type' type-id='eddee094' elf-symbol-id='c10l_set_view_replay_enabled_type'/>
 <var-decl name='c10l_set_warning_handler_type' type-id='9ed982c6' elf-symbol-id='c10l_set_warning_handler_type'/>
 <var-decl name='c10l_sgd_step__type' type-id='edef4524' elf-symbol-id='c10l_sgd_step__type'/>
 <var-decl name='c10l_sgd_step_with__type' type-id='a80e4f37' elf-symbol-id='c10l_sgd_step_with__type'/>
 <var-decl name='c10l_sgn_type' type-id='18e22c42' elf-symbol-id='c10l_sgn_type'/>
 <var-decl name='c10l_sgn__type' type-id='988c646b' elf-symbol-id='c10l_sgn__type'/>
 <var-decl name='c10l_sgn_out_type' type-id='065ca1f9' elf-symbol-id='c10l_sgn_out_type'/>
+<var-decl name='c10l_share_memory_type' type-id='79a5222f' elf-symbol-id='c10l_share_memory_type'/>
+<var-decl name='c10l_shared_memory_close_descriptor_type' type-id='e528a41d' elf-symbol-id='c10l_shared_memory_close_descriptor_type'/>
+<var-decl name='c10l_shared_memory_descriptor_type' type-id='a28efdba' elf-symbol-id='c10l_shared_memory_descriptor_type'/>
+<var-decl name='c10l_shared_memory_new_type' type-id='1ff8ec8c' elf-symbol-id='c10l_shared_memory_new_type'/>
+<var-decl name='c10l_shared_memory_of_type' type-id='27a21d9b' elf-symbol-id='c10l_shared_memory_of_type'/>
+<var-decl name='c10l_shared_memory_open_type' type-id='1ff8ec8b' elf-symbol-id='c10l_shared_memory_open_type'/>
+<var-decl name='c10l_shared_memory_tensor_type' type-id='3131e981' elf-symbol-id='c10l_shared_memory_tensor_type'/>
 <var-decl name='c10l_shares_storage_type' type-id='ebd8aff2' elf-symbol-id='c10l_shares_storage_type'/>
 <var-decl name='c10l_sigmoid_type' type-id='18e22c42' elf-symbol-id='c10l_sigmoid_type'/>
 <var-decl name='c10l_sigmoid__type' type-id='988c646b' elf-symbol-id='c10l_sigmoid__type'/>
@@ -17729,6 +17879,7 @@
 <var-decl name='c10l_storage_bytes_type' type-id='b34132e3' elf-symbol-id='c10l_storage_bytes_type'/>
 <var-decl name='c10l_storage_id_type' type-id='072865f7' elf-symbol-id='c10l_storage_id_type'/>
 <var-decl name='c10l_storage_offset_type' type-id='b34132e3' elf-symbol-id='c10l_storage_offset_type'/>
+<var-decl name='c10l_storage_view_type' type-id='f4744270' elf-symbol-id='c10l_storage_view_type'/>
 <var-decl name='c10l_stream_begin_type' type-id='0ced1758' elf-symbol-id='c10l_stream_begin_type'/>
 <var-decl name='c10l_stream_device_type' type-id='7f416e11' elf-symbol-id='c10l_stream_device_type'/>
 <var-decl name='c10l_stream_from_handle_type' type-id='2e711a2b' elf-symbol-id='c10l_stream_from_handle_type'/>
@@ -17813,6 +17964,7 @@
 <var-decl name='c10l_tensor_version_type' type-id='b34132e3' elf-symbol-id='c10l_tensor_version_type'/>
 <var-decl name='c10l_tensordot_type' type-id='62d680e8' elf-symbol-id='c10l_tensordot_type'/>
 <var-decl name='c10l_tensordot_out_type' type-id='b8725d83' elf-symbol-id='c10l_tensordot_out_type'/>
+<var-decl name='c10l_thread_draw_count_type' type-id='0838a534' elf-symbol-id='c10l_thread_draw_count_type'/>
 <var-decl name='c10l_threshold_type' type-id='b72f30c2' elf-symbol-id='c10l_threshold_type'/>
 <var-decl name='c10l_threshold__type' type-id='6b1bc5cb' elf-symbol-id='c10l_threshold__type'/>
 <var-decl name='c10l_threshold_backward_type' type-id='424c0308' elf-symbol-id='c10l_threshold_backward_type'/>
@@ -17932,6 +18084,7 @@
 <var-decl name='c10l_view_as_complex_type' type-id='18e22c42' elf-symbol-id='c10l_view_as_complex_type'/>
 <var-decl name='c10l_view_as_real_type' type-id='18e22c42' elf-symbol-id='c10l_view_as_real_type'/>
 <var-decl name='c10l_view_dtype_type' type-id='36411d09' elf-symbol-id='c10l_view_dtype_type'/>
+<var-decl name='c10l_view_replay_begin_type' type-id='da11f058' elf-symbol-id='c10l_view_replay_begin_type'/>
 <var-decl name='c10l_vsplit_array_type' type-id='cb336f97' elf-symbol-id='c10l_vsplit_array_type'/>
 <var-decl name='c10l_vsplit_int_type' type-id='5847eb42' elf-symbol-id='c10l_vsplit_int_type'/>
 <var-decl name='c10l_vstack_type' type-id='615661a2' elf-symbol-id='c10l_vstack_type'/>
@@ -17979,6 +18132,7 @@
 <var-decl name='c10l_float_limits_layout' type-id='0a17cc31' elf-symbol-id='c10l_float_limits_layout'/>
 <var-decl name='c10l_int_limits_layout' type-id='8bfcd918' elf-symbol-id='c10l_int_limits_layout'/>
 <var-decl name='c10l_group_options_layout' type-id='3e8deddc' elf-symbol-id='c10l_group_options_layout'/>
+<var-decl name='c10l_node_hook_args_layout' type-id='1f3392e4' elf-symbol-id='c10l_node_hook_args_layout'/>
 <var-decl name='c10l_ints_layout' type-id='faea8f1c' elf-symbol-id='c10l_ints_layout'/>
 <var-decl name='c10l_floats_layout' type-id='ef61202d' elf-symbol-id='c10l_floats_layout'/>
 <var-decl name='c10l_scalars_layout' type-id='fafc6a17' elf-symbol-id='c10l_scalars_layout'/>
@@ -18815,9 +18969,13 @@
 <var-decl name='C10L_INT32_constant' type-id='c1e55419' elf-symbol-id='C10L_INT32_constant'/>
 <var-decl name='C10L_INT64_constant' type-id='871a0788' elf-symbol-id='C10L_INT64_constant'/>
 <var-decl name='C10L_INT8_constant' type-id='9cd21122' elf-symbol-id='C10L_INT8_constant'/>
+<var-decl name='C10L_KEY_AUTOCAST_CPU_constant' type-id='4f7c2e78' elf-symbol-id='C10L_KEY_AUTOCAST_CPU_constant'/>
+<var-decl name='C10L_KEY_AUTOCAST_CUDA_constant' type-id='9ca485df' elf-symbol-id='C10L_KEY_AUTOCAST_CUDA_constant'/>
+<var-decl name='C10L_KEY_AUTOCAST_OTHER_constant' type-id='ded6d614' elf-symbol-id='C10L_KEY_AUTOCAST_OTHER_constant'/>
 <var-decl name='C10L_KEY_AUTOGRAD_constant' type-id='096a1cda' elf-symbol-id='C10L_KEY_AUTOGRAD_constant'/>
 <var-decl name='C10L_KEY_CPU_constant' type-id='d3fbf3fb' elf-symbol-id='C10L_KEY_CPU_constant'/>
 <var-decl name='C10L_KEY_CUDA_constant' type-id='5870a49a' elf-symbol-id='C10L_KEY_CUDA_constant'/>
+<var-decl name='C10L_KEY_DEFAULT_DEVICE_constant' type-id='7b9faf6b' elf-symbol-id='C10L_KEY_DEFAULT_DEVICE_constant'/>
 <var-decl name='C10L_KEY_INPLACE_OR_VIEW_constant' type-id='c9ea2deb' elf-symbol-id='C10L_KEY_INPLACE_OR_VIEW_constant'/>
 <var-decl name='C10L_KEY_META_constant' type-id='53f3b8a8' elf-symbol-id='C10L_KEY_META_constant'/>
 <var-decl name='C10L_KEY_MODE_constant' type-id='82f18796' elf-symbol-id='C10L_KEY_MODE_constant'/>
@@ -18853,6 +19011,7 @@
 <var-decl name='C10L_PARAM_WRITTEN_constant' type-id='0ed63692' elf-symbol-id='C10L_PARAM_WRITTEN_constant'/>
 <var-decl name='C10L_PASS_ATTENTION_constant' type-id='e3c1ee07' elf-symbol-id='C10L_PASS_ATTENTION_constant'/>
 <var-decl name='C10L_PASS_BATCH_NORM_constant' type-id='f0d6f4aa' elf-symbol-id='C10L_PASS_BATCH_NORM_constant'/>
+<var-decl name='C10L_PASS_BUFFERS_constant' type-id='86eedfec' elf-symbol-id='C10L_PASS_BUFFERS_constant'/>
 <var-decl name='C10L_PASS_CONSTANTS_constant' type-id='02a292d2' elf-symbol-id='C10L_PASS_CONSTANTS_constant'/>
 <var-decl name='C10L_PASS_CONVOLUTIONS_constant' type-id='82cf049a' elf-symbol-id='C10L_PASS_CONVOLUTIONS_constant'/>
 <var-decl name='C10L_PASS_HOIST_constant' type-id='b2d55040' elf-symbol-id='C10L_PASS_HOIST_constant'/>
@@ -18946,6 +19105,11 @@
 </function-type>
 <function-type size-in-bits='64' id='7d103bc0'>
 <parameter type-id='63f01ffd'/>
+<return type-id='c894953d'/>
+</function-type>
+<function-type size-in-bits='64' id='c5811370'>
+<parameter type-id='67477530'/>
+<parameter type-id='9da381c4'/>
 <return type-id='c894953d'/>
 </function-type>
 <function-type size-in-bits='64' id='de42c99f'>
@@ -19059,6 +19223,13 @@
 <parameter type-id='aa670319'/>
 <return type-id='68a99571'/>
 </function-type>
+<function-type size-in-bits='64' id='c27f610a'>
+<parameter type-id='67477530'/>
+<parameter type-id='7b026886'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='e6d36ea0'/>
+<return type-id='e93cd3b9'/>
+</function-type>
 <function-type size-in-bits='64' id='b4be9011'>
 <parameter type-id='e1e7ed77'/>
 <parameter type-id='a58cf864'/>
@@ -19090,6 +19261,10 @@
 </function-type>
 <function-type size-in-bits='64' id='861e32fa'>
 <return type-id='9603bb5b'/>
+</function-type>
+<function-type size-in-bits='64' id='b284141d'>
+<parameter type-id='80f4b756'/>
+<return type-id='134d3139'/>
 </function-type>
 <function-type size-in-bits='64' id='6d6ab2ac'>
 <parameter type-id='70c0a04b'/>
@@ -19167,6 +19342,18 @@
 <function-type size-in-bits='64' id='5060b11e'>
 <parameter type-id='6eb7a44c'/>
 <return type-id='f5d5d898'/>
+</function-type>
+<function-type size-in-bits='64' id='b90fe757'>
+<parameter type-id='8ca957d2'/>
+<return type-id='2c465be7'/>
+</function-type>
+<function-type size-in-bits='64' id='18e3a6b7'>
+<parameter type-id='95e97e5e'/>
+<return type-id='2c465be7'/>
+</function-type>
+<function-type size-in-bits='64' id='18e3a6b8'>
+<parameter type-id='9da381c4'/>
+<return type-id='2c465be7'/>
 </function-type>
 <function-type size-in-bits='64' id='4c003fcf'>
 <return type-id='36904da8'/>
@@ -19250,6 +19437,11 @@
 <function-type size-in-bits='64' id='e78c62f2'>
 <parameter type-id='f5d5d898'/>
 <parameter type-id='80f4b756'/>
+<return type-id='e1e7ed77'/>
+</function-type>
+<function-type size-in-bits='64' id='4941521d'>
+<parameter type-id='2c465be7'/>
+<parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
 <function-type size-in-bits='64' id='e6c6d6e8'>
@@ -20704,6 +20896,15 @@
 <parameter type-id='8ca957d2'/>
 <return type-id='e1e7ed77'/>
 </function-type>
+<function-type size-in-bits='64' id='9f2fbc5e'>
+<parameter type-id='8ca957d2'/>
+<parameter type-id='5c569483'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='9da381c4'/>
+<return type-id='e1e7ed77'/>
+</function-type>
 <function-type size-in-bits='64' id='070c3a3b'>
 <parameter type-id='9bf7d48d'/>
 <parameter type-id='9da381c4'/>
@@ -21169,7 +21370,7 @@
 <return type-id='505bed1a'/>
 </function-type>
 <function-type size-in-bits='64' id='276427e1'>
-<return type-id='7cdf5c87'/>
+<return type-id='9aa8923b'/>
 </function-type>
 <function-type size-in-bits='64' id='276427e2'>
 <return type-id='9da381c4'/>
@@ -21282,6 +21483,10 @@
 <parameter type-id='e1e7ed77'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='537f2a39'>
+<parameter type-id='2c465be7'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='9640038f'>
 <parameter type-id='ff3bbc0a'/>
 <parameter type-id='ff3bbc0a'/>
@@ -21295,6 +21500,12 @@
 <parameter type-id='ff3bbc0a'/>
 <parameter type-id='9da381c4'/>
 <return type-id='5c569483'/>
+</function-type>
+<function-type size-in-bits='64' id='6f198643'>
+<parameter type-id='ff3bbc0a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='c894953d'/>
+<return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='7e653bf4'>
 <parameter type-id='ff3bbc0a'/>
@@ -23291,6 +23502,10 @@
 <parameter type-id='eacf5f56'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='f35e6d80'>
+<parameter type-id='7ce024d8'/>
+<return type-id='95e97e5e'/>
+</function-type>
 <function-type size-in-bits='64' id='851d85bb'>
 <parameter type-id='b884c28b'/>
 <return type-id='9da381c4'/>
@@ -23382,16 +23597,16 @@
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='9b634486'>
+<parameter type-id='b4759ba4'/>
+<return type-id='5c569483'/>
+</function-type>
+<function-type size-in-bits='64' id='9b634487'>
 <parameter type-id='4f556dcd'/>
 <return type-id='7cdf5c87'/>
 </function-type>
-<function-type size-in-bits='64' id='9b634487'>
+<function-type size-in-bits='64' id='9b634488'>
 <parameter type-id='9aa8923b'/>
 <return type-id='4f556dcd'/>
-</function-type>
-<function-type size-in-bits='64' id='9b634488'>
-<parameter type-id='b4759ba4'/>
-<return type-id='3ff5601b'/>
 </function-type>
 <function-type size-in-bits='64' id='e414e436'>
 <parameter type-id='2629a4b4'/>
@@ -23406,6 +23621,12 @@
 <function-type size-in-bits='64' id='03e09f3f'>
 <parameter type-id='4f556dcd'/>
 <parameter type-id='d8e6b335'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='1b1bb92b'>
+<parameter type-id='b4759ba4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='5c569483'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='aa87abe8'>
@@ -23569,9 +23790,26 @@
 <parameter type-id='fd1aa967'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='b4ecb7c1'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='e1e7ed77'/>
+<parameter type-id='63e171df'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='3d058619'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='26a90f95'/>
+<parameter type-id='b59d7dce'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='ebb61e42'>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='a3fff552'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='c4b2bd73'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='e73e8d1b'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='2d737b33'>
@@ -23630,6 +23868,12 @@
 <parameter type-id='63e171df'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='f77f6459'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='fd1aa967'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='add6e811'>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='eaa32e2f'/>
@@ -23640,6 +23884,11 @@
 <return type-id='215cfcb6'/>
 </function-type>
 <function-type size-in-bits='64' id='a1e853f6'>
+<parameter type-id='c894953d'/>
+<return type-id='215cfcb6'/>
+</function-type>
+<function-type size-in-bits='64' id='6157dd66'>
+<parameter type-id='c894953d'/>
 <parameter type-id='c894953d'/>
 <return type-id='215cfcb6'/>
 </function-type>
@@ -23661,6 +23910,13 @@
 <parameter type-id='8ca957d2'/>
 <return type-id='e475ab95'/>
 </function-type>
+<function-type size-in-bits='64' id='4d418b05'>
+<parameter type-id='0e45ae25'/>
+<parameter type-id='8586d720'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='e6d36ea0'/>
+<return type-id='215cfcb6'/>
+</function-type>
 <function-type size-in-bits='64' id='f76a37f3'>
 <parameter type-id='1a930f11'/>
 <parameter type-id='eaa32e2f'/>
@@ -23673,6 +23929,12 @@
 </function-type>
 <function-type size-in-bits='64' id='ce8664fc'>
 <parameter type-id='4f556dcd'/>
+<return type-id='215cfcb6'/>
+</function-type>
+<function-type size-in-bits='64' id='dfe78e20'>
+<parameter type-id='b4759ba4'/>
+<parameter type-id='c894953d'/>
+<parameter type-id='5c569483'/>
 <return type-id='215cfcb6'/>
 </function-type>
 <function-type size-in-bits='64' id='32efe300'>
@@ -23713,6 +23975,11 @@
 </function-type>
 <function-type size-in-bits='64' id='b77bdc37'>
 <parameter type-id='80f4b756'/>
+<return type-id='48b5725f'/>
+</function-type>
+<function-type size-in-bits='64' id='861742e8'>
+<parameter type-id='42bcf5c9'/>
+<parameter type-id='eaa32e2f'/>
 <return type-id='48b5725f'/>
 </function-type>
 <function-type size-in-bits='64' id='7b5ced03'>
