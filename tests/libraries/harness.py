@@ -132,19 +132,24 @@ def run_forked(name, case, action, folder, tolerance, seconds):
         verdict.write_text(f"{DIES}\n{reason}")
 
 
+def parse_options():
+    parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
+    parser.add_argument("action", choices=["record", "check"])
+    parser.add_argument("folder", type=lambda text: Path(text).resolve())
+    parser.add_argument("patterns", nargs="*", default=["*"], help="of the cases to run")
+    parser.add_argument("--failed", action="store_true", help="skip what passed the last time")
+    options = parser.parse_args()
+    if (options.action == "check") != IS_STANDIN:
+        parser.error("record needs PyTorch, and check needs the stand-in")
+    return options
+
+
 def main(cases, tolerance=TOLERANCE, seconds=120):
     """`cases` is a dict by name, or a list of functions. `check` fails unless all agree."""
     if not isinstance(cases, Mapping):
         cases = {case.__name__: case for case in cases}
-    parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
-    parser.add_argument("action", choices=["record", "check"])
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("patterns", nargs="*", default=["*"], help="of the cases to run")
-    parser.add_argument("--failed", action="store_true", help="skip what passed the last time")
-    options = parser.parse_args()
-    action, folder = options.action, options.folder.resolve()
-    if (action == "check") != IS_STANDIN:
-        parser.error("record needs PyTorch, and check needs the stand-in")
+    options = parse_options()
+    action, folder = options.action, options.folder
     folder.mkdir(parents=True, exist_ok=True)
 
     def last(name, action):
