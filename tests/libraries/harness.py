@@ -1,7 +1,7 @@
 """Compares what a library computes on the stand-in with what it computes on PyTorch.
 
-    PYTHON_WITH_PYTORCH SCRIPT record FOLDER [PATTERN...] [--failed]
-    PYTHON_WITH_STANDIN SCRIPT check FOLDER [PATTERN...] [--failed]
+    PYTHON_WITH_PYTORCH SCRIPT record FOLDER [PATTERN...] [--failed] [--jobs N]
+    PYTHON_WITH_STANDIN SCRIPT check FOLDER [PATTERN...] [--failed] [--jobs N]
 
 A script gives `main` its cases: functions that return tensors, arrays and plain values, in any
 nesting of dicts, lists and tuples. Each runs in a forked process, so what the script has imported
@@ -111,7 +111,9 @@ def judge(case, action, path, tolerance):
     return AGREES, ""
 
 
-def run_forked(name, case, action, folder, tolerance, seconds):
+def start(name, case, action, folder, tolerance, seconds):
+    """Forks a process that runs the case and writes its verdict."""
+    sys.stdout.flush()
     verdict = folder / f"{name}.{action}"
     verdict.unlink(missing_ok=True)
     if not (child := os.fork()):
@@ -126,7 +128,10 @@ def run_forked(name, case, action, folder, tolerance, seconds):
             sys.stdout.flush()
         finally:
             os._exit(0)
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return child
+
+
+def note_death(verdict, status, seconds):
     if not verdict.exists():
         reason = f"after {seconds} s" if status == -signal.SIGALRM else f"with status {status}"
         verdict.write_text(f"{DIES}\n{reason}")
@@ -138,6 +143,7 @@ def parse_options():
     parser.add_argument("folder", type=lambda text: Path(text).resolve())
     parser.add_argument("patterns", nargs="*", default=["*"], help="of the cases to run")
     parser.add_argument("--failed", action="store_true", help="skip what passed the last time")
+    parser.add_argument("--jobs", type=int, default=1, help="how many cases run at once")
     options = parser.parse_args()
     if (options.action == "check") != IS_STANDIN:
         parser.error("record needs PyTorch, and check needs the stand-in")
@@ -160,10 +166,16 @@ def main(cases, tolerance=TOLERANCE, seconds=120):
     names = [name for name in cases if action == "record" or last(name, "record")[0] == RUNS]
     chosen = [name for name in names if any(fnmatch(name, x) for x in options.patterns)]
     gc.freeze()  # or each child's collector would copy the whole heap
-    for name in chosen:
-        if not (options.failed and last(name, action)[0] == good):
-            sys.stdout.flush()
-            run_forked(name, cases[name], action, folder, tolerance, seconds)
+    waiting = [x for x in chosen if not (options.failed and last(x, action)[0] == good)]
+    running = {}
+    while waiting or running:
+        if waiting and len(running) < options.jobs:
+            name = waiting.pop(0)
+            running[start(name, cases[name], action, folder, tolerance, seconds)] = name
+            continue
+        child, status = os.wait()
+        if name := running.pop(child, None):
+            note_death(folder / f"{name}.{action}", os.waitstatus_to_exitcode(status), seconds)
             if (verdict := last(name, action))[0] != good:
                 print(name, *verdict, sep=": ")
     on_pytorch = Counter(last(name, "record")[0] for name in cases)

@@ -10,7 +10,6 @@ KINDS = {
     "token": r"token_(id|index)s?$|^(pad|bos|eos|unk|mask)_(index|id)$",
     "vocabulary": r"vocab_size|^n_words|^num_embeddings|codebook_size",
     "positions": r"max_position_embeddings|^max_seq_len|^context_length|model_max_length",
-    "indexed": r"index_topk",  # kept: an indexer's scores tie at 0, and topk may take any of them
     "chosen": r"per_tok|top_?k$|moe_k$|shared_experts",
     "image": r"^(image|img)_size$",
     "experts": r"experts$|expert_num$",
@@ -20,6 +19,13 @@ KINDS = {
     "heads": r"heads$|n_head$",
     "width": r"(hidden|intermediate|embed|embedding|ffn|proj|projection|mlp|text|inner)_sizes?"
     r"|(^|_)dims?(_|$)|^d_(model|ff|inner|embed)|n_(embd|inner)|channels?(_list)?$|_rank$|width$",
+}
+UNSET = {
+    "chosen": 2,
+    "experts": EXPERTS,
+    "head": WIDTH // HEADS,
+    "heads": HEADS,
+    "vocabulary": VOCABULARY,
 }
 
 
@@ -63,11 +69,32 @@ def with_fewer_layers(fields):
             fields[name] = [min(x, 2) if isinstance(x, int) else x for x in count]
         elif isinstance(count, int) and count > LAYERS:
             fields[name] = LAYERS
+            if overrides := fields.get("per_layer_config"):
+                fields["per_layer_config"] = {i: x for i, x in overrides.items() if int(i) < LAYERS}
             for other, entries in fields.items():
                 if isinstance(entries, (list, tuple)) and len(entries) == count:
                     distinct = [x for i, x in enumerate(entries) if x not in entries[:i]]
                     fields[other] = [distinct[i % len(distinct)] for i in range(LAYERS)]
     return fields
+
+
+def completed(fields):
+    """Gives values to sizes that only checkpoints set, and shrinks what must divide a width."""
+    fields = {key: completed(x) if isinstance(x, dict) else x for key, x in fields.items()}
+    for name, value in [*fields.items()]:
+        if value is None and (kind := kind_of(str(name))) in UNSET:
+            fields[name] = UNSET[kind]
+        elif type(value) is int and re.search(r"_groups?$", str(name)):
+            fields[name] = 1
+    if fields.get("layer_types", ()) is None:
+        fields["layer_types"] = ["full_attention"] * fields.get("num_hidden_layers", LAYERS)
+    for prefix, heads, head in (("mamba_", "n_heads", "d_head"), ("", "num_heads", "head_dim")):
+        if f"{prefix}expand" in fields and prefix + heads in fields and prefix + head in fields:
+            fields[prefix + head] = fields[f"{prefix}expand"] * WIDTH // HEADS
+    return {
+        name: 16 if re.search("(chunk|state)_size$|d_state$", str(name)) else value
+        for name, value in fields.items()
+    }
 
 
 def shrink(value, rule, is_shallow, name=""):
@@ -103,6 +130,7 @@ RECIPES = [
     for rule, is_shallow in [
         (capped, True),
         (partial(capped, width=256), True),  # heads of 128, as rotary sections assume
+        (partial(capped, width=128), True),
         (partial(divided, by=8), True),
         (capped, False),
         (partial(with_fewer_heads, by=4), True),
@@ -110,3 +138,4 @@ RECIPES = [
         (lambda kind, value: value, True),
     ]
 ]
+RECIPES.insert(1, lambda fields: completed(RECIPES[0](fields)))

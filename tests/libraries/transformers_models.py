@@ -24,6 +24,7 @@ from transformers.models.auto import modeling_auto  # noqa: E402
 
 MOST_WEIGHTS = 25_000_000
 LENGTH = 12
+GAINS = 1, 0.3, 0.02
 NOT_OF_SIZES = AttributeError, ImportError, NotImplementedError, TypeError
 
 
@@ -65,8 +66,7 @@ def text_inputs(config, batch):
     ids = integers(3, min(30, setting(config, "vocab_size", default=30)), batch, LENGTH)
     mask = np.ones_like(ids)
     mask[1:, -3:] = 0
-    decoder_ids = ids[:, :5].copy()
-    return {"input_ids": ids, "attention_mask": mask, "decoder_input_ids": decoder_ids}
+    return {"input_ids": ids, "attention_mask": mask, "decoder_input_ids": ids[:, :5]}
 
 
 def image_inputs(config, parameters):
@@ -111,7 +111,11 @@ def signal_inputs(config, parameters):
             yield {"input_features": floats(*shape), **masks}
     if "input_values" in parameters:
         spectrogram = 1, setting(audio, "max_length", default=64), bins
-        for shape in ((1, 4000), (1, setting(audio, "audio_channels", default=1), 3840), spectrogram):
+        for shape in (
+            (1, 4000),
+            (1, setting(audio, "audio_channels", default=1), 3840),
+            spectrogram,
+        ):
             yield {"input_values": floats(*shape)}
     if "past_values" in parameters:
         lags = setting(config, "lags_sequence", default=[0])
@@ -182,6 +186,16 @@ def share_random_numbers():
         replace(f"randn{suffix}", np.random.Generator.standard_normal)
 
 
+def break_ties_by_position():
+    """PyTorch's topk takes any of several equal scores, and c10lite's takes the first."""
+
+    def topk(input, k, dim=-1, largest=True, sorted=True):
+        found = input.sort(dim=dim, descending=largest, stable=True)
+        return torch.return_types.topk([x.narrow(dim, 0, k).contiguous() for x in found])
+
+    torch.topk = torch.Tensor.topk = topk
+
+
 def build(cls, model_type, fields):
     return cls(transformers.CONFIG_MAPPING[model_type](**copy.deepcopy(fields))).eval()
 
@@ -191,13 +205,35 @@ def forward(model, inputs):
     return model(**{name: torch.tensor(value) for name, value in inputs.items()})
 
 
+def scale_weights(model, factor):
+    for weight in model.parameters():
+        if weight.is_floating_point():
+            weight.mul_(factor)
+    return model
+
+
+def stable_results(model, inputs):
+    """A gain for the weights at which rounding them hardly moves the results, and these results."""
+    for gain in GAINS:
+        results = forward(scale_weights(model, gain), inputs)
+        before = dict(harness.leaves(results))
+        if not any(x.dtype.kind == "f" and np.isnan(x).any() for _, x in before.values()):
+            after = dict(harness.leaves(forward(scale_weights(model, 1 + 2**-22), inputs)))
+            if not any(
+                harness.difference(after[k], before[k], harness.TOLERANCE / 3) for k in before
+            ):
+                return gain, results
+        harness.fill_weights(model)
+    raise ArithmeticError("the results have NaN, or rounding decides them")
+
+
 def search(cls, model_type):
-    """The first fields and inputs that give finite results, with the model and these results."""
+    """The first fields and inputs that work, with what `stable_results` gives."""
     defaults, errors = transformers.CONFIG_MAPPING[model_type]().to_dict(), []
     if cls.forward is torch.nn.Module.forward:
         raise NotImplementedError("it has no forward")
     for recipe in RECIPES:
-        if len(errors) > 1 and all(isinstance(x, NOT_OF_SIZES) for x in errors):
+        if recipe not in RECIPES[:2] and all(isinstance(x, NOT_OF_SIZES) for x in errors):
             break
         try:
             fields = recipe(defaults)
@@ -212,10 +248,7 @@ def search(cls, model_type):
         for make_inputs in candidate_inputs(model):
             try:
                 inputs = make_inputs()
-                results = forward(model, inputs)
-                if any(np.isnan(x).any() for _, (_, x) in harness.leaves(results) if x.dtype == "f"):
-                    raise ArithmeticError("the results have NaN")
-                return fields, inputs, model, results
+                return fields, inputs, *stable_results(model, inputs)
             except Exception as error:
                 errors.append(error)
     for error in errors:
@@ -229,21 +262,28 @@ def run(model_type, class_name):
     path = harness.parse_options().folder / f"{model_type}.setup"
     share_random_numbers()
     if harness.IS_STANDIN:
-        fields, inputs = pickle.loads(path.read_bytes())
-        return forward(harness.fill_weights(build(cls, model_type, fields).float()), inputs)
-    fields, inputs, _, results = search(cls, model_type)
-    path.write_bytes(pickle.dumps((fields, inputs)))
+        fields, inputs, gain = pickle.loads(path.read_bytes())
+        model = harness.fill_weights(build(cls, model_type, fields).float())
+        return forward(scale_weights(model, gain), inputs)
+    break_ties_by_position()
+    fields, inputs, gain, results = search(cls, model_type)
+    path.write_bytes(pickle.dumps((fields, inputs, gain)))
     return results
 
 
 if __name__ == "__main__":
     transformers.logging.set_verbosity_error()
     # What most models import or set up at first use is then done once, before the forks.
-    for name in ("Llava", "Mixtral", "Bart", "ResNet"):
+    for name in ("Llava", "Mixtral", "Bart", "ResNet", "TimmWrapper", "Detr"):
         getattr(transformers, f"{name}Model")
     with torch.no_grad():
         if harness.IS_STANDIN:
-            build(transformers.LlamaModel, "llama", RECIPES[0](transformers.LlamaConfig().to_dict()))
+            build(
+                transformers.LlamaModel, "llama", RECIPES[0](transformers.LlamaConfig().to_dict())
+            )
         else:
             search(transformers.LlamaModel, "llama")
-    harness.main({key: partial(run, key, name) for key, name in classes().items()}, seconds=int(os.environ.get("HF_S", 60)))
+    harness.main(
+        {key: partial(run, key, name) for key, name in classes().items()},
+        seconds=60,
+    )

@@ -43,6 +43,7 @@ _FEATURES = {
         "": "SymBool SymFloat",
         "_C": "Graph Value",
         "_custom_ops": "get_ctx",
+        "_higher_order_ops.associative_scan": "associative_scan",
         "fx": "Graph GraphModule Interpreter Node Proxy Tracer symbolic_trace",
         "fx.experimental.symbolic_shapes": "GuardOnDataDependentSymNode",
         "fx.graph_module": "GraphModule _CodeOnlyModule _copy_attr",
