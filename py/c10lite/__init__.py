@@ -122,10 +122,12 @@ if TYPE_CHECKING:
     from . import export as export
     from . import fft as fft
     from . import func as func
+    from . import futures as futures
     from . import hub as hub
     from . import jit as jit
     from . import library as library
     from . import linalg as linalg
+    from . import masked as masked
     from . import mps as mps
     from . import multiprocessing as multiprocessing
     from . import onnx as onnx
@@ -144,9 +146,15 @@ if TYPE_CHECKING:
     from . import version as version
     from . import xpu as xpu
     from ._devices.precision import *  # noqa: F403
+    from ._devices.streams import Stream as Stream
     from ._dispatch.sym_int import SymInt as SymInt
+    from ._dispatch.sym_int import sym_float as sym_float
+    from ._dispatch.sym_int import sym_int as sym_int
+    from ._dispatch.sym_int import sym_ite as sym_ite
     from ._dispatch.sym_int import sym_max as sym_max
     from ._dispatch.sym_int import sym_min as sym_min
+    from ._dispatch.sym_int import sym_not as sym_not
+    from ._dispatch.sym_int import sym_sum as sym_sum
     from ._functions.layers import *  # noqa: F403
     from ._functions.memory import *  # noqa: F403
     from ._functions.reduce import *  # noqa: F403
@@ -159,6 +167,7 @@ if TYPE_CHECKING:
     from .amp.grad_scaler import GradScaler as GradScaler
     from .compiler import compile as compile
     from .func import vmap as vmap
+    from .futures import Future as Future
 else:
     _LATE_MODULES = (
         "_C",
@@ -170,10 +179,12 @@ else:
         "export",
         "fft",
         "func",
+        "futures",
         "hub",
         "jit",
         "library",
         "linalg",
+        "masked",
         "mps",
         "multiprocessing",
         "onnx",
@@ -216,13 +227,25 @@ else:
         "set_autocast_dtype",
         "set_autocast_enabled",
     )
+    _SYMBOLIC_NAMES = (
+        "SymInt",
+        "sym_float",
+        "sym_int",
+        "sym_ite",
+        "sym_max",
+        "sym_min",
+        "sym_not",
+        "sym_sum",
+    )
     _LATE_NAMES = {
         "compile": "compiler",
         "vmap": "func",
+        "Future": "futures",
+        "Stream": "_devices.streams",
         "GradScaler": "amp.grad_scaler",
         **dict.fromkeys(_AUTOCAST_NAMES, "amp.autocast_mode"),
         **dict.fromkeys(("ThreadPool", "launch"), "_threads.tasks"),
-        **dict.fromkeys(("SymInt", "sym_max", "sym_min"), "_dispatch.sym_int"),
+        **dict.fromkeys(_SYMBOLIC_NAMES, "_dispatch.sym_int"),
     }
 
     def __getattr__(name: str) -> object:

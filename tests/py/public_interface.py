@@ -24,6 +24,7 @@ INSTANCES = [
     "torch.sim.Event(True)",
     "torch.sim.device(0)",
     "torch.float32",
+    "torch.futures.collect_all([])",  # it is done, so waiting for it ends
     "torch.ops.aten.add",
     "torch.ops.aten.neg.default",
     "torch.nn.Module()",

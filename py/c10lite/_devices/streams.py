@@ -35,12 +35,17 @@ class Stream(Guard):
     A negative priority is high.
     """
 
+    __module__ = "c10lite"
     __slots__ = ("_stream_code",)
     _type_name: ClassVar[str]
     _stream_code: int
 
     def __init__(self, device: DeviceLike | None = None, priority: int = 0) -> None:
         super().__init__()
+        if type(self) is Stream:  # each type of device has a subclass
+            from .accelerator import get_device_module
+
+            self.__class__ = get_device_module(device).Stream
         code = code_of_type(self._type_name, device)
         self._stream_code = non_negative(lib.c10l_stream_from_pool(code, -(priority < 0)))
 

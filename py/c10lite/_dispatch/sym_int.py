@@ -8,7 +8,8 @@ from functools import reduce
 from itertools import repeat
 from typing import Any
 
-from .._binding.arguments import SymIntBase, integer, plain_number, sym_int, text
+from .._binding.arguments import SymIntBase, integer, plain_number, text
+from .._binding.arguments import sym_int as as_handle
 from .._binding.native import Handle, check, checked, decode, ffi, lib, own, take_string
 
 _ON_NUMBERS: dict[int, Callable[[Any, Any], Any]] = {
@@ -31,7 +32,7 @@ def _apply(operation: int, a: Any, b: Any) -> Any:
     has_symbol = isinstance(a, SymInt) or isinstance(b, SymInt)
     if not has_symbol or not all(isinstance(x, int) for x in numbers):
         return number
-    return wrap_sym_int(own(lib.c10l_sym_int_apply, operation, sym_int(a), sym_int(b)))
+    return wrap_sym_int(own(lib.c10l_sym_int_apply, operation, as_handle(a), as_handle(b)))
 
 
 def _arithmetic(operation: int) -> tuple[Callable[[SymInt, Any], Any], ...]:
@@ -134,6 +135,30 @@ def sym_max(a: Any, b: Any) -> Any:
     return _apply(lib.C10L_SYM_MAX, a, b)
 
 
+def sym_int(a: Any) -> Any:
+    """Like `int`, but a SymInt stays an expression."""
+    return a if isinstance(a, SymInt) else int(a)
+
+
+def sym_float(a: Any) -> float:
+    """`float`, since only ints have expressions."""
+    return float(a)
+
+
+def sym_sum(*args: Any) -> Any:
+    """Of the numbers, which may also come in one list."""
+    return sum(args[0] if len(args) == 1 and isinstance(args[0], (list, tuple)) else args)
+
+
+def sym_not(a: Any) -> bool:
+    return not a
+
+
+def sym_ite(b: bool, t: Any, f: Any) -> Any:
+    """`t` if `b`, and else `f`."""
+    return t if b else f
+
+
 def wrap_sym_int(handle: Handle) -> SymInt | int:
     """Takes a c10l_sym_int from own(). One that is just a number becomes an int."""
     size = object.__new__(SymInt)
@@ -148,4 +173,5 @@ def without_symbols(value: Any) -> Any:
     return int(value) if isinstance(value, SymInt) else value
 
 
-sym_min.__module__ = sym_max.__module__ = "c10lite"
+for _function in (sym_float, sym_int, sym_ite, sym_max, sym_min, sym_not, sym_sum):
+    _function.__module__ = "c10lite"

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import operator
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from .._binding.arguments import operand
 from .._binding.native import Handle, checked, ffi, lib, own, take_string
 from .._binding.publish import package, real_module
+from .._threads.blocks import Change, Step
 
 if TYPE_CHECKING:
     from .tensor import Tensor
@@ -56,6 +58,15 @@ def set_printoptions(
     # A trial, so that a bad option fails here and not in every later repr().
     checked(own(lib.c10l_tensor_to_string_with, operand(0), options, ffi.NULL, 0))
     _options = options
+
+
+def printoptions(**options: Any) -> Change[None]:
+    """Sets the options of `set_printoptions` for a block."""
+
+    def prepare() -> tuple[Step, Step]:
+        return partial(set_printoptions, **options), partial(globals().update, _options=_options)
+
+    return Change(prepare, None)
 
 
 def opening(tensor: Tensor) -> str:

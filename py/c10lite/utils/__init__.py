@@ -7,6 +7,7 @@ _LATE_MODULES = (
     "_pytree",
     "checkpoint",
     "data",
+    "deterministic",
     "flop_counter",
     "hooks",
     "model_zoo",
@@ -14,6 +15,8 @@ _LATE_MODULES = (
 
 
 def __getattr__(name: str) -> object:
+    if name == "swap_tensors":
+        return _import_late("c10lite._tensor.swapping").swap_tensors
     if name not in _LATE_MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return _import_late(f"{__name__}.{name}")

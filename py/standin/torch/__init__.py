@@ -3,6 +3,7 @@
 from typing import Any as _Any
 
 import c10lite as _c10lite
+import torch as torch  # PyTorch has itself as an attribute, and kornia writes torch.torch.Tensor
 from c10lite.torch_version import TorchVersion as _TorchVersion
 
 from ._standin import VERSION as _VERSION

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import c10lite
+from c10lite._binding import handles
 
 from . import VERSION
 
@@ -125,6 +126,7 @@ ELSEWHERE: dict[str, dict[str, str]] = {
     "_dynamo.eval_frame": {"OptimizedModule": "compiler"},
     "_C._nn": dict.fromkeys(("gelu", "linear", "softplus", "softshrink"), "nn.functional"),
     "_tensor": {"Tensor": "_C"},
+    "_tensor_str": dict.fromkeys(("printoptions", "set_printoptions"), "_tensor.printing"),
     "distributed.distributed_c10d": {"ProcessGroup": "distributed"},
 }
 
@@ -149,11 +151,20 @@ NAMES: dict[str, dict[str, Any]] = {
         "DispatchKey": SimpleNamespace(**{name: name for name in _KEYS.split()}),
         "DispatchKeySet": lambda key: frozenset([key]),
         "_ExcludeDispatchKeyGuard": _excluding,
+        "_are_functorch_transforms_active": _false,
         "_get_accelerator": _get_accelerator,
         "_get_default_device": lambda: c10lite.get_default_device().type,
         "_get_privateuse1_backend_name": lambda: "privateuseone",
         "_get_tracing_state": _nothing,
+        "_len_torch_dispatch_stack": lambda: len(handles._live_modes),  # those of all threads
         "_log_api_usage_once": _nothing,
+    },
+    # The transforms of c10lite.func run on plain tensors, so there is nothing to unwrap or avoid.
+    "_C._functorch": {
+        "get_interpreter_stack": _nothing,
+        "is_batchedtensor": _false,
+        "is_functorch_wrapped_tensor": _false,
+        "is_legacy_batchedtensor": _false,
     },
     "_C._nn": {"_parse_to": _parse_to},
     "_dynamo": {
@@ -166,6 +177,7 @@ NAMES: dict[str, dict[str, Any]] = {
     "_dynamo._trace_wrapped_higher_order_op": {"TransformGetItemToIndex": nullcontext},
     "_dynamo.utils": {"is_compile_supported": _false},
     "_prims_common": {"is_contiguous_or_false": lambda tensor: tensor.is_contiguous()},
+    "backends": {"__allow_nonbracketed_mutation": nullcontext},
     "distributed.constants": {"default_pg_timeout": timedelta(minutes=30)},
     "distributed.tensor": _PLACEMENTS,
     "distributed.tensor.placement_types": _PLACEMENTS,
@@ -174,6 +186,10 @@ NAMES: dict[str, dict[str, Any]] = {
     "onnx.symbolic_helper": {"parse_args": lambda *kinds: _unchanged},
     "profiler": {"kineto_available": _false},
     "serialization": {"MAP_LOCATION": Any},
+    "utils._python_dispatch": {
+        "TorchDispatchMode": c10lite.DispatchMode,
+        "is_traceable_wrapper_subclass": _false,
+    },
     "version": {"__version__": VERSION},
     "fx": {"wrap": _unchanged},
     "fx._pytree": {"register_pytree_flatten_spec": _nothing},

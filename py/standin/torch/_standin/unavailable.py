@@ -57,10 +57,13 @@ _FEATURES = {
         "distributed": """P2POp all_gather_object all_to_all_single batch_isend_irecv
             broadcast_object_list gather_object get_global_rank get_process_group_ranks irecv isend
             monitored_barrier new_group scatter_object_list""",
+        "distributed.nn": "all_gather all_reduce",
+    },
+    "DataParallel over several devices": {
+        "nn.parallel.scatter_gather": "gather scatter",
     },
     "remote procedure calls": {
         "distributed.rpc": "RRef init_rpc remote rpc_async rpc_sync shutdown",
-        "futures": "Future collect_all wait_all",
     },
     "compressed sparse layouts": {
         "": "sparse_bsc sparse_bsr sparse_csc sparse_csc_tensor sparse_csr sparse_csr_tensor",
@@ -74,7 +77,7 @@ _FEATURES = {
         "distributed.optim": "DistributedOptimizer PostLocalSGDOptimizer ZeroRedundancyOptimizer",
     },
     "TorchScript": {
-        "": "PyTorchFileReader ScriptFunction ScriptModule",
+        "": "PyTorchFileReader ScriptFunction ScriptModule TensorType",
         "jit": """RecursiveScriptModule ScriptFunction ScriptModule freeze load save trace
             trace_module""",
     },
