@@ -37,7 +37,7 @@ VARIANTS = """
 """
 SWINS = {"swin_transformer", "swin_transformer_v2", "swin_transformer_v2_cr"}
 # These compute with their weights, or on their device, while they are built.
-NOT_ON_META = {*SWINS, "vision_transformer_hybrid", "vitamin"}
+NOT_ON_META = {*SWINS, "eva", "vision_transformer_hybrid", "vitamin"}
 # Fewer or narrower layers, for the families whose smallest model is large.
 SHALLOW = "beit cait deepseek_vit gemma4_vit naflexvit qwen3_vit tnt vision_transformer_sam vitamin"
 SHRUNK = {
@@ -48,6 +48,7 @@ SHRUNK = {
     "vgg": {"mlp_ratio": 0.125},
 }
 LARGER_IMAGES = {
+    "bat_resnext26ts": 256,
     "byoanet": 256,
     "csatv2": 256,
     "deepseek_vit": 84,
@@ -69,7 +70,7 @@ def cases():
 def model_case(family, name):
     config = timm.models.get_pretrained_cfg(name)
     make = partial(timm.create_model, name, **SHRUNK.get(family, {}))
-    size = LARGER_IMAGES.get(family, SIZE)
+    size = LARGER_IMAGES.get(name) or LARGER_IMAGES.get(family, SIZE)
     shape = (1, *config.input_size) if config.fixed_input_size else (2, 3, size, size)
     return forward_pass(make, *shape, starts_on_meta=family not in NOT_ON_META)
 

@@ -1,6 +1,7 @@
 """Compares torchvision's Python part with itself on PyTorch: models, transforms, data and ops."""
 
 import copy
+import importlib
 import io
 import struct
 import tempfile
@@ -289,6 +290,11 @@ def layers():
     ]
 
 
+def feature_extraction_imports():
+    """Using it needs fx, and raises."""
+    return importlib.import_module("torchvision.models.feature_extraction").__all__
+
+
 def compiled_ops_raise():
     """As they do beside any PyTorch that torchvision's library was not built for."""
     x, regions, messages = randn(1, 2, H, W), [boxes()], set()
@@ -314,6 +320,7 @@ def compiled_ops_raise():
 if __name__ == "__main__":
     others = [batch_mixing, presets, tv_tensor_types, image_folder, fake_data, mnist, grids]
     others += [drawings, box_ops, random_drops, layers, compiled_ops_raise]
+    others += [feature_extraction_imports]
     draw_from_numpy()
     harness.main(
         {f"models.{name}": partial(model_case, name) for name in MODELS}

@@ -194,6 +194,7 @@ NAMES: dict[str, dict[str, Any]] = {
     "fx": {"wrap": _unchanged},
     "fx._pytree": {"register_pytree_flatten_spec": _nothing},
     "fx._symbolic_trace": {"is_fx_tracing": _false},
+    "fx.graph_module": {"_USER_PRESERVED_ATTRIBUTES_KEY": "_user_preserved_attributes"},
     "fx.experimental.symbolic_shapes": dict.fromkeys(
         ("guard_or_false", "guard_or_true", "statically_known_true"), bool
     ),

@@ -47,6 +47,8 @@ _FEATURES = {
         "fx": "Graph GraphModule Interpreter Node Proxy Tracer symbolic_trace",
         "fx.experimental.symbolic_shapes": "GuardOnDataDependentSymNode",
         "fx.graph_module": "GraphModule _CodeOnlyModule _copy_attr",
+        "fx.node": "Node Target",
+        "fx.proxy": "Proxy",
         "nn.attention.flex_attention": "AuxRequest BlockMask create_block_mask flex_attention",
     },
     "CUDA graphs or hardware properties": {
