@@ -17,7 +17,7 @@ __version__ = _TorchVersion(_VERSION)
 def __getattr__(name: str) -> _Any:
     """Each name is looked up once, and is then an ordinary attribute."""
     if name == "__all__":
-        return [name for name in __dir__() if not name.startswith("_")]
+        return [name for name in __dir__() if not name.startswith("_") and name != "torch"]
     if not hasattr(_c10lite, name):
         raise AttributeError(f"module 'torch' has no attribute {name!r}; this torch is c10lite")
     return globals().setdefault(name, getattr(_c10lite, name))
