@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import atexit
 import os
+import pickle
 from collections.abc import Sequence
 from datetime import timedelta
 from enum import IntEnum, nonmember
-from typing import Any
+from typing import Any, ClassVar
 
 from . import _ops
 from ._binding.handles import TensorBase
@@ -23,8 +24,11 @@ from ._binding.native import (
     own,
     take_error,
 )
+from ._functions.memory import frombuffer
+from ._tensor.lists import tensor as make_tensor
 from ._tensor.tensor import Tensor
 from ._threads.grad_mode import no_grad
+from ._types.dtype import BY_NAME
 
 __all__ = [
     "Backend",
@@ -33,9 +37,11 @@ __all__ = [
     "Work",
     "all_gather",
     "all_gather_into_tensor",
+    "all_gather_object",
     "all_reduce",
     "barrier",
     "broadcast",
+    "broadcast_object_list",
     "destroy_process_group",
     "get_backend",
     "get_rank",
@@ -71,6 +77,7 @@ class Backend(str):
     """The names of back ends, which are in lower case. `init_process_group` says which work."""
 
     GLOO, MPI, NCCL, UNDEFINED = "gloo", "mpi", "nccl", "undefined"
+    default_device_backend_map: ClassVar[dict[str, str]] = {"cpu": GLOO, "cuda": GLOO}
 
     def __new__(cls, name: str) -> Any:
         if not isinstance(name, str):
@@ -207,11 +214,14 @@ def init_process_group(
     timeout: timedelta | None = None,
     world_size: int = -1,
     rank: int = -1,
+    *,
+    device_id: object = None,
 ) -> None:
     """Waits for all ranks. The back end is "shm", for which "gloo" also stands, or "mpi".
 
     For "shm", what is not given comes from RANK, WORLD_SIZE, MASTER_ADDR and MASTER_PORT. The last
     two, or an `init_method`, only name the group. Each wait times out, by default in 30 minutes.
+    A group serves every device, so the hint `device_id` changes nothing.
     """
     if is_initialized():
         raise ValueError("init_process_group: there is a process group already")
@@ -322,6 +332,43 @@ def all_gather(
         for target, part in zip(tensor_list, gathered.unbind(), strict=True):
             target.copy_(part)
     return work
+
+
+def _pickled(value: object, group: ProcessGroup | None) -> bytearray:
+    try:
+        return bytearray(pickle.dumps(value))
+    except Exception as error:
+        raise _refuse(group, error) from None
+
+
+def _broadcast_pickle(data: bytearray, src: int, group: ProcessGroup | None) -> bytearray:
+    size = make_tensor(len(data), device="cpu")
+    broadcast(size, src, group)
+    data = data if get_rank(group) == src else bytearray(int(size))
+    broadcast(frombuffer(data, dtype=BY_NAME["uint8"]), src, group)
+    return data
+
+
+def broadcast_object_list(
+    object_list: list[Any], src: int = 0, group: ProcessGroup | None = None, device: object = None
+) -> None:
+    """Replaces the list's items by those of `src`. They go as pickles, whatever `device` is."""
+    is_source = get_rank(group) == src
+    data = _broadcast_pickle(_pickled(object_list if is_source else None, group), src, group)
+    if not is_source:
+        object_list[:] = pickle.loads(data)
+
+
+def all_gather_object(
+    object_list: list[Any], obj: object, group: ProcessGroup | None = None
+) -> None:
+    """The list, which has a place for each rank, gets a copy of each rank's object."""
+    size = get_world_size(group)
+    if not isinstance(object_list, list) or len(object_list) != size:
+        raise _refuse(group, ValueError(f"all_gather_object: the list must have {size} places"))
+    data = _pickled(obj, group)
+    pickles = [_broadcast_pickle(data, rank, group) for rank in range(size)]
+    object_list[:] = map(pickle.loads, pickles)
 
 
 def reduce_scatter_tensor(

@@ -86,6 +86,39 @@ def lightning_fit_and_resume():
     return model.state_dict(), scores, predictions, trainer.global_step, str(ModelSummary(model))
 
 
+def lightning_two_processes():
+    import lightning
+
+    class Model(lightning.LightningModule):
+        def __init__(self):
+            super().__init__()
+            self.net = classifier()
+
+        def train_dataloader(self):
+            share = (x[self.global_rank :: 2] for x in labelled())
+            return DataLoader(TensorDataset(*share), batch_size=8)
+
+        def training_step(self, batch):
+            loss = F.cross_entropy(self.net(batch[0]), batch[1])
+            self.log("loss", loss, on_step=False, on_epoch=True, sync_dist=True)
+            return loss
+
+        def configure_optimizers(self):
+            return torch.optim.SGD(self.parameters(), 0.1)
+
+    with TemporaryDirectory() as folder:
+        trainer = lightning.Trainer(
+            max_epochs=2,
+            default_root_dir=folder,
+            accelerator="cpu",
+            devices=2,
+            strategy="ddp_fork",
+            use_distributed_sampler=False,
+        )
+        trainer.fit(model := Model())
+    return model.state_dict(), trainer.callback_metrics
+
+
 def lightning_fabric():
     from lightning import Fabric
 
@@ -374,6 +407,7 @@ if __name__ == "__main__":
     main(
         [
             lightning_fit_and_resume,
+            lightning_two_processes,
             lightning_fabric,
             torchmetrics_scores,
             stable_baselines3_ppo,

@@ -100,6 +100,13 @@ class SparseTensor(Tensor):
         """Whether the indices are known to be distinct and in row-major order."""
         return self._is_coalesced
 
+    def _coalesced_(self, coalesced: builtins.bool) -> Self:
+        """Sets what is_coalesced says. Unlike PyTorch, it checks the claim."""
+        if coalesced and not _is_in_order(self._coordinates):
+            raise RuntimeError("_coalesced_: the indices are not distinct and in order")
+        self._is_coalesced = bool(coalesced)
+        return self
+
     def coalesce(self) -> SparseTensor:
         """self if it is coalesced, or else with its indices sorted and equal ones summed."""
         if self._is_coalesced:
@@ -244,6 +251,10 @@ def _complete_class() -> None:
 _complete_class()
 
 
+def _is_in_order(indices: Tensor) -> bool:
+    return indices.is_meta or _ops.unique_dim(indices, 1)[0].equal(indices)
+
+
 def _extents(indices: Tensor) -> list[int]:
     """The least sizes that hold the indices. coo_check refuses a bad shape or a negative index."""
     if indices.ndim != 2:
@@ -273,7 +284,7 @@ def sparse_coo_tensor(
     if size is None:
         size = [*_extents(indices), *values.shape[1:]]
     _ops.coo_check(indices, values, size)
-    if is_coalesced and not indices.is_meta and not _ops.unique_dim(indices, 1)[0].equal(indices):
+    if is_coalesced and not _is_in_order(indices):
         raise RuntimeError("sparse_coo_tensor: is_coalesced needs distinct indices in order")
     is_coalesced = len(values) < 2 if is_coalesced is None else bool(is_coalesced)
     made = SparseTensor(indices, values, ints(size)[0], is_coalesced)

@@ -13,6 +13,23 @@ def test_every_collective(layout):
     run_ranks(f"import collective_cases; join(); collective_cases.check_all({hosts!r})", layout)
 
 
+@layouts(3)
+def test_objects(layout):
+    program = """
+    join()
+    items = [rank, {"text": "x" * 1000 * rank}]
+    dist.broadcast_object_list(items, src=1)
+    assert items == [1, {"text": "x" * 1000}]
+    gathered = [None] * 3
+    dist.all_gather_object(gathered, torch.arange(rank))
+    assert [x.tolist() for x in gathered] == [[], [0], [0, 1]]
+    with pytest.raises(TypeError if rank == 2 else (RuntimeError, ValueError)):
+        dist.all_gather_object(gathered, sys if rank == 2 else None)
+    dist.barrier()
+    """
+    run_ranks(program, layout)
+
+
 @layouts(3, "aab")
 def test_groups_can_follow_one_another(layout):
     program = """

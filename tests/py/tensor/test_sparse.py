@@ -257,3 +257,10 @@ def test_a_batch_of_matrices_is_transposed():
     assert dense.to_sparse().mT.to_dense().equal(dense.mT)
     with pytest.raises(NotImplementedError, match="mT"):
         _ = dense.to_sparse(2).mT
+
+
+def test_a_claim_to_be_coalesced_is_checked():
+    assert not sample().coalesce()._coalesced_(False).is_coalesced()
+    assert sample().coalesce()._coalesced_(False)._coalesced_(True).is_coalesced()
+    with pytest.raises(RuntimeError, match="distinct"):
+        sample()._coalesced_(True)

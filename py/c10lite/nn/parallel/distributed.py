@@ -75,6 +75,7 @@ class DistributedDataParallel(Module):
             raise NotImplementedError("device_ids is not supported; move the inputs yourself")
         self.module = module
         self.broadcast_buffers, self.process_group = broadcast_buffers, process_group
+        self.find_unused_parameters, self.static_graph = find_unused_parameters, static_graph
         self.bucket_bytes_cap = (25 if bucket_cap_mb is None else bucket_cap_mb) * 2**20
         self.require_backward_grad_sync = True
         self._buffers_may_differ = self._is_syncing = False
@@ -82,6 +83,10 @@ class DistributedDataParallel(Module):
         self._broadcast([*module.parameters(), *module.buffers()])
         self._trained = [p for p in module.parameters() if p.requires_grad]
         _after_backward(self._trained, self._average_gradients)
+
+    def _get_ddp_logging_data(self) -> dict[str, object]:
+        """It keeps no statistics."""
+        return {}
 
     def _check_same_model(self) -> None:
         tensors = [*self.module.parameters(), *self.module.buffers()]

@@ -11,6 +11,7 @@ _FEATURES = {
     "DTensor or device meshes": {
         "distributed": "DeviceMesh init_device_mesh",
         "distributed._functional_collectives": "all_to_all_single_autograd wait_tensor",
+        "distributed._tensor": "DTensor",
         "distributed.device_mesh": "DeviceMesh init_device_mesh",
         "distributed.tensor": "DTensor distribute_module distribute_tensor",
         "distributed.tensor._utils": "compute_local_shape_and_global_offset",
@@ -45,6 +46,7 @@ _FEATURES = {
         "_custom_ops": "get_ctx",
         "_higher_order_ops.associative_scan": "associative_scan",
         "fx": "Graph GraphModule Interpreter Node Proxy Tracer symbolic_trace",
+        "fx._symbolic_trace": "compatibility",
         "fx.experimental.symbolic_shapes": "GuardOnDataDependentSymNode",
         "fx.graph_module": "GraphModule _CodeOnlyModule _copy_attr",
         "fx.node": "Node Target",
@@ -56,9 +58,8 @@ _FEATURES = {
             graph mem_get_info""",
     },
     "groups of some ranks, or these collectives": {
-        "distributed": """P2POp all_gather_object all_to_all_single batch_isend_irecv
-            broadcast_object_list gather_object get_global_rank get_process_group_ranks irecv isend
-            monitored_barrier new_group scatter_object_list""",
+        "distributed": """P2POp all_to_all_single batch_isend_irecv gather_object get_global_rank
+            get_process_group_ranks irecv isend monitored_barrier new_group scatter_object_list""",
         "distributed.nn": "all_gather all_reduce",
     },
     "DataParallel over several devices": {
@@ -71,11 +72,13 @@ _FEATURES = {
         "": "sparse_bsc sparse_bsr sparse_csc sparse_csc_tensor sparse_csr sparse_csr_tensor",
     },
     "schedules or NVTX ranges for the profiler": {
+        "autograd": "_profiler_enabled",
         "autograd.profiler": "emit_nvtx",
         "profiler": "ProfilerAction schedule tensorboard_trace_handler",
     },
     "Python printer of tensors": {"_tensor_str": "PRINT_OPTS _tensor_str"},
     "distributed optimizers": {
+        "distributed.algorithms.ddp_comm_hooks.post_localSGD_hook": "PostLocalSGDState",
         "distributed.optim": "DistributedOptimizer PostLocalSGDOptimizer ZeroRedundancyOptimizer",
     },
     "TorchScript": {
