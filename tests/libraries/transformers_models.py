@@ -184,6 +184,7 @@ def share_random_numbers():
     for suffix in ("", "_like"):
         replace(f"rand{suffix}", np.random.Generator.random)
         replace(f"randn{suffix}", np.random.Generator.standard_normal)
+    replace("multinomial", lambda numbers, shape: numbers.random(shape).argsort())
 
 
 def break_ties_by_position():
