@@ -159,7 +159,7 @@ def test_options_of_pytorchs_save(path):
 @pytest.mark.filterwarnings("ignore:Sparse")
 def test_what_c10lite_lacks_is_named(path):
     for name, value in {
-        "Bilinear": torch.nn.Bilinear(1, 1, 1),
+        "FractionalMaxPool2d": torch.nn.FractionalMaxPool2d(2, output_size=1),
         "Generator": torch.Generator(),
         "sparse": torch.eye(2).to_sparse(),
         "bits8": torch.empty(1, dtype=torch.bits8),
