@@ -57,6 +57,16 @@ typedef struct c10l_backend {
 
     /* Both events have timing, and are done. */
     c10l_status (*event_elapsed)(int32_t index, void *start, void *end, double *milliseconds);
+
+    /* Both may be NULL, and copies between two devices then go through the host. The second queues
+     * a copy from a device's memory to that of a peer, for which the first has given true. */
+    bool (*reaches_peer)(int32_t index, int32_t peer);
+    c10l_status (*copy_to_peer)(int32_t index, void *stream, int32_t peer, void *to,
+                                const void *from, size_t bytes);
+
+    /* Has c10l_item wait for the whole device and copy to ordinary memory. Otherwise it copies to
+     * pinned memory, and waits for the current stream alone. */
+    bool item_waits_for_device;
 } c10l_backend;
 
 /* Copies the table into the registry, for good, and stores its device type. Fails if the name

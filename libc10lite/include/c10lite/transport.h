@@ -1,10 +1,11 @@
-/* What carries a group's data between hosts. The module libc10lite_NAME.so registers one, and is
- * loaded when a group first asks for the back end NAME. The algorithms, the checks and the waiting
- * are the library's. */
+/* What carries a group's data between hosts, or between devices. The module libc10lite_NAME.so
+ * registers one, and is loaded when a group first asks for the back end NAME. The checks are the
+ * library's, and between hosts so are the algorithms and the waiting. */
 #ifndef C10LITE_TRANSPORT_H
 #define C10LITE_TRANSPORT_H
 
 #include <c10lite/group.h>
+#include <c10lite/stream.h>
 
 enum { C10L_TRANSPORT_CHANNELS = 4, C10L_MAX_TRANSFERS = 2 * C10L_MAX_RANKS };
 
@@ -42,9 +43,44 @@ typedef struct c10l_transport {
 
     /* The ranks that are known to have closed. */
     c10l_status (*find_closed)(void *context, uint64_t *closed);
+
+    /* Gives another context for the endpoint, with transfers of its own, which any thread may use
+     * while the others are in use. It needs no closing, and involves no other rank. If this is NULL
+     * or gives NULL, a call that is started ends before c10l_group_start returns. */
+    c10l_status (*branch)(void *context, void **branch);
 } c10l_transport;
 
 /* The table must live for good. */
 C10L_API c10l_status c10l_register_transport(const c10l_transport *transport);
+
+enum { C10L_COMMUNICATOR_ID_BYTES = 128 };
+
+/* A library of collectives for one type of device. A communicator joins one device of each of some
+ * ranks. One thread at a time uses it, and its device is current in `open` and in `queue`. */
+typedef struct c10l_device_transport {
+    size_t struct_size; /* sizeof(c10l_device_transport) */
+    const char *name;   /* lives for good */
+    c10l_device_type device_type;
+
+    /* Finds the library, or says why it cannot. It is called before the others, perhaps often. */
+    c10l_status (*load)(void);
+
+    /* One rank makes an id, and all ranks of the communicator open it with that. */
+    c10l_status (*make_id)(void *id);
+    c10l_status (*open)(const void *id, int32_t rank, int32_t size, c10l_device device,
+                        void **communicator);
+
+    /* It lets the queued work end, or else abandons it. */
+    void (*close)(void *communicator, bool abandon);
+
+    /* Queues a checked call on the current stream. Its tensors are contiguous, and NULL where this
+     * rank has none. `input` is what the rank reads and `output` what it writes: they are one
+     * tensor, or do not overlap. Gathers and scatters come as all-to-alls, which have both their
+     * counts. There is no barrier, and no receive from any rank. */
+    c10l_status (*queue)(void *communicator, const c10l_collective *call);
+} c10l_device_transport;
+
+/* The table must live for good. */
+C10L_API c10l_status c10l_register_device_transport(const c10l_device_transport *transport);
 
 #endif

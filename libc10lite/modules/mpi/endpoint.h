@@ -9,12 +9,14 @@
 enum { CLOSE_TAG = C10L_TRANSPORT_CHANNELS };
 
 /* An endpoint outlives its closing: it is freed as MPI is finalized, once the close messages of all
- * ranks have been received. */
+ * ranks have been received. A branch shares the communicator of an endpoint that is later in the
+ * list. */
 typedef struct mpi_endpoint {
     MPI_Comm ranks;
     int rank;
     int size;
     bool is_closed;
+    bool is_branch;
     int transfer_count; /* under way */
     MPI_Request transfers[C10L_MAX_TRANSFERS];
     uint64_t
@@ -34,6 +36,7 @@ void mpi_unlock(void);
 /* For the lock's holder. The second says that finalizing has begun. */
 bool mpi_is_usable(void);
 void mpi_stop_calls(void);
+bool mpi_takes_any_thread(void);
 
 /* Takes the lock, unless MPI has been finalized or does not take calls from this thread. */
 c10l_status mpi_lock_if_usable(void);
@@ -43,4 +46,5 @@ c10l_status mpi_initialize(void);
 void mpi_finalize(void);
 
 c10l_status mpi_open(c10l_endpoint *opened);
+c10l_status mpi_branch(void *context, void **branch);
 void mpi_close(void *context);

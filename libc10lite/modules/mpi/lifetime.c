@@ -23,7 +23,8 @@ c10l_status mpi_check(int result, const char *function) {
 }
 
 static void send_close_messages(mpi_endpoint *endpoint) {
-    for (int rank = 0; rank < endpoint->size && !endpoint->is_closed; rank++) {
+    for (int rank = 0; rank < endpoint->size && !endpoint->is_closed && !endpoint->is_branch;
+         rank++) {
         MPI_Request request;
         if (MPI_Isend(NULL, 0, MPI_BYTE, rank, CLOSE_TAG, endpoint->ranks, &request) == MPI_SUCCESS)
             MPI_Request_free(&request); /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
@@ -57,9 +58,10 @@ static int before_finalize(MPI_Comm self, int key, void *value, void *context) {
         send_close_messages(endpoint);
     while (endpoints && !has_given_up()) {
         mpi_endpoint *endpoint = endpoints;
-        for (int rank = 0; rank < endpoint->size; rank++)
+        for (int rank = 0; rank < endpoint->size && !endpoint->is_branch; rank++)
             MPI_Recv(NULL, 0, MPI_BYTE, rank, CLOSE_TAG, endpoint->ranks, MPI_STATUS_IGNORE);
-        MPI_Comm_free(&endpoint->ranks);
+        if (!endpoint->is_branch)
+            MPI_Comm_free(&endpoint->ranks);
         endpoints = endpoint->next;
         free(endpoint);
     }
@@ -172,6 +174,29 @@ static c10l_status await_ranks(void) {
     return status;
 }
 
+static c10l_status allocate_endpoint(mpi_endpoint **endpoint) {
+    if (C10L_WITH_ROOM((*endpoint = calloc(1, sizeof **endpoint)) != NULL))
+        return C10L_OK;
+    c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "there is no memory for an MPI endpoint");
+    return C10L_ERROR_OUT_OF_MEMORY;
+}
+
+c10l_status mpi_branch(void *context, void **branch) {
+    const mpi_endpoint *trunk = context;
+    if (mpi_lock_if_usable() != C10L_OK)
+        return c10l_last_error();
+    mpi_endpoint *endpoint = NULL;
+    const c10l_status status = mpi_takes_any_thread() ? allocate_endpoint(&endpoint) : C10L_OK;
+    if (endpoint) {
+        *endpoint = (mpi_endpoint){trunk->ranks, trunk->rank, trunk->size, .is_branch = true,
+                                   .next = endpoints};
+        endpoints = endpoint;
+    }
+    *branch = endpoint;
+    mpi_unlock();
+    return status;
+}
+
 static c10l_status open_locked(c10l_endpoint *opened) {
     *opened = (c10l_endpoint){0};
     MPI_Comm_rank(MPI_COMM_WORLD, &opened->rank);
@@ -180,8 +205,8 @@ static c10l_status open_locked(c10l_endpoint *opened) {
         return c10l_fail(C10L_ERROR_VALUE, "a group has at most %d ranks, but MPI has %d",
                          C10L_MAX_RANKS, opened->size);
     mpi_endpoint *endpoint;
-    if (!C10L_WITH_ROOM((endpoint = calloc(1, sizeof *endpoint)) != NULL))
-        return c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "there is no memory for an MPI endpoint");
+    if (allocate_endpoint(&endpoint) != C10L_OK)
+        return c10l_last_error();
     if (mpi_check(MPI_Comm_dup(MPI_COMM_WORLD, &endpoint->ranks), "MPI_Comm_dup")) {
         free(endpoint);
         return c10l_last_error();

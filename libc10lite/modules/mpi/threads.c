@@ -30,12 +30,16 @@ static bool is_finalized(void) {
     return answer;
 }
 
-static bool takes_this_thread(void) {
+bool mpi_takes_any_thread(void) {
     int level = MPI_THREAD_SINGLE;
-    int is_main = 0;
     MPI_Query_thread(&level);
+    return level >= MPI_THREAD_SERIALIZED;
+}
+
+static bool takes_this_thread(void) {
+    int is_main = 0;
     MPI_Is_thread_main(&is_main);
-    return is_main || level >= MPI_THREAD_SERIALIZED;
+    return is_main || mpi_takes_any_thread();
 }
 
 bool mpi_is_usable(void) {

@@ -90,6 +90,7 @@ c10l_status c10l_library_init(void) {
         .receive = start_receive,
         .advance = advance,
         .find_closed = find_closed,
+        .branch = mpi_branch,
     };
     return c10l_register_transport(&transport);
 }

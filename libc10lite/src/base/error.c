@@ -84,6 +84,15 @@ c10l_status c10i_check_struct_size(const char *function, size_t given, size_t le
                      least);
 }
 
+c10l_status c10i_read_sized_struct(const char *function, void *copy, size_t size, const void *given,
+                                   size_t least) {
+    const size_t given_size = *(const size_t *)given;
+    C10I_TRY(c10i_check_struct_size(function, given_size, least));
+    memset(copy, 0, size);
+    memcpy(copy, given, given_size < size ? given_size : size);
+    return C10L_OK;
+}
+
 c10l_status c10i_null_argument(const char *function, const char *argument) {
     if (pending.status != C10L_OK)
         return pending.status;

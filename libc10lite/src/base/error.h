@@ -32,6 +32,10 @@ c10l_status c10i_null_argument(const char *function, const char *argument) C10I_
 /* Checks the `struct_size` of a caller's struct, which a later release may lengthen. */
 c10l_status c10i_check_struct_size(const char *function, size_t given, size_t least);
 
+/* Checks likewise, and copies a struct that has grown since. What the caller's lacks is zero. */
+c10l_status c10i_read_sized_struct(const char *function, void *copy, size_t size, const void *given,
+                                   size_t least);
+
 /* The status for a NULL result: that of the pending error, and never C10L_OK. */
 c10l_status c10i_pending_failure(void) C10I_COLD;
 

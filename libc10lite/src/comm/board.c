@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "base/os_thread.h"
-#include "base/text.h"
 
 #include <stdio.h>
 
@@ -44,14 +43,6 @@ c10l_status c10i_break_group(c10i_team *team) {
     return status;
 }
 
-static c10i_text format_ranks(uint64_t ranks) {
-    c10i_text text = {""};
-    c10i_text_append(&text, ranks & (ranks - 1) ? "ranks " : "rank ");
-    for (; ranks; ranks &= ranks - 1)
-        c10i_text_append(&text, "%d%s", __builtin_ctzll(ranks), ranks & (ranks - 1) ? ", " : "");
-    return text;
-}
-
 uint64_t c10i_in_group(const c10i_team *team, uint64_t ranks) {
     uint64_t renumbered = 0;
     for (; ranks; ranks &= ranks - 1)
@@ -60,7 +51,7 @@ uint64_t c10i_in_group(const c10i_team *team, uint64_t ranks) {
 }
 
 c10l_status c10i_report_gone(c10i_team *team, uint64_t gone) {
-    c10l_fail(C10L_ERROR_RUNTIME, "%s died or left the group", format_ranks(gone).chars);
+    c10l_fail(C10L_ERROR_RUNTIME, "%s died or left the group", c10i_format_ranks(gone).chars);
     return c10i_break_group(team);
 }
 
@@ -81,8 +72,8 @@ c10l_status c10i_check_wait(c10i_team *team, uint64_t missing, int64_t deadline_
     if (team->board)
         C10I_TRY(c10i_check_verdict(team));
     if (c10i_time_left(deadline_ns) == 0) {
-        c10l_fail(C10L_ERROR_TIMEOUT, "%s did not %s within %.3g s", format_ranks(missing).chars,
-                  awaited, (double)team->timeout_ns / 1e9);
+        c10l_fail(C10L_ERROR_TIMEOUT, "%s did not %s within %.3g s",
+                  c10i_format_ranks(missing).chars, awaited, (double)team->timeout_ns / 1e9);
         return c10i_break_group(team);
     }
     const c10l_status status =

@@ -25,11 +25,12 @@ typedef struct c10i_stamp {
 
 typedef enum c10i_presence { C10I_ABSENT, C10I_JOINING, C10I_PRESENT, C10I_LEFT } c10i_presence;
 
-/* A rank writes all of its own slot but `taken`, which the receiver of its message writes. */
+/* A rank writes all of its own slot but `taken`, of which each receiver writes its own. The outbox
+ * has a part for each receiver, so that no message waits for one to another rank. */
 typedef struct c10i_board_slot {
     c10i_stamp stamps[2];
-    c10i_stamp sent; /* its number is a count of chunks, times C10L_MAX_RANKS, plus the receiver */
-    c10i_stamp taken;
+    c10i_stamp sent[C10L_MAX_RANKS]; /* by receiver; the numbers count chunks */
+    c10i_stamp taken[C10L_MAX_RANKS];
     alignas(C10I_CACHE_LINE) _Atomic int32_t presence;
     int64_t process;
     alignas(4096) char buffers[2][C10I_BUFFER_BYTES];

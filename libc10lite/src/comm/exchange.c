@@ -38,7 +38,8 @@ static uint64_t ranks_behind(const c10i_team *team, const void *unused) {
     return behind;
 }
 
-static c10l_status take_step(c10i_team *team, const c10i_terms *terms) {
+/* This is a step, which also publishes the outgoing buffer. */
+c10l_status c10i_agree_in_team(c10i_team *team, const c10i_terms *terms) {
     team->step++;
     c10i_stamp *own = stamp_of(team, team->rank);
     C10I_ASSERT(own->number == (team->step > 2 ? team->step - 2 : 0));
@@ -81,7 +82,7 @@ static int64_t slice_capacity(const c10i_team *team) {
 static c10l_status all_reduce_one_shot(c10i_team *team, const c10i_terms *terms, char *data,
                                        int64_t bytes) {
     copy_bytes(outgoing(team), data, bytes);
-    C10I_TRY(take_step(team, terms));
+    C10I_TRY(c10i_agree_in_team(team, terms));
     /* The result may overwrite only the first two parts of a fold, so later ranks read their copy.
      */
     const char *own = team->rank < 2 ? data : incoming(team, team->rank);
@@ -96,9 +97,9 @@ static c10l_status all_reduce_two_shot(c10i_team *team, const c10i_terms *terms,
     const int64_t end = c10i_min(start + slice, bytes);
     copy_bytes(outgoing(team), data, start);
     copy_bytes(outgoing(team) + end, data + end, bytes - end);
-    C10I_TRY(take_step(team, terms));
+    C10I_TRY(c10i_agree_in_team(team, terms));
     C10I_TRY(fold_incoming(team, terms, outgoing(team), data + start, start, end - start));
-    C10I_TRY(take_step(team, terms));
+    C10I_TRY(c10i_agree_in_team(team, terms));
     for (int32_t rank = 0; rank < team->size && rank * slice < bytes; rank++)
         copy_bytes(data + rank * slice, incoming(team, rank),
                    c10i_min(slice, bytes - rank * slice));
@@ -110,7 +111,7 @@ static c10l_status reduce_scatter_piece(c10i_team *team, const c10i_exchange *ca
     const int64_t room = slice_capacity(team);
     for (int32_t rank = 0; rank < team->size; rank++)
         copy_bytes(outgoing(team) + rank * room, call->input + rank * total + done, bytes);
-    C10I_TRY(take_step(team, &call->terms));
+    C10I_TRY(c10i_agree_in_team(team, &call->terms));
     const int64_t offset = team->rank * room;
     return fold_incoming(team, &call->terms, call->output + done,
                          incoming(team, team->rank) + offset, offset, bytes);
@@ -119,39 +120,57 @@ static c10l_status reduce_scatter_piece(c10i_team *team, const c10i_exchange *ca
 /* A broadcast is a gather from the root alone. */
 static c10l_status gather_piece(c10i_team *team, const c10i_exchange *call, int64_t total,
                                 int64_t done, int64_t bytes) {
-    const bool is_broadcast = call->terms.kind == C10I_CALL_BROADCAST;
-    const bool sends = !is_broadcast || call->terms.detail == team->rank;
+    const bool is_broadcast = call->terms.kind == C10L_COLLECTIVE_BROADCAST;
+    const bool sends = !is_broadcast || call->terms.root == team->rank;
     if (sends)
         copy_bytes(outgoing(team), call->input + done, bytes);
-    C10I_TRY(take_step(team, &call->terms));
+    C10I_TRY(c10i_agree_in_team(team, &call->terms));
     if (!sends)
-        copy_bytes(call->output + done, incoming(team, call->terms.detail), bytes);
+        copy_bytes(call->output + done, incoming(team, call->terms.root), bytes);
     for (int32_t rank = 0; !is_broadcast && rank < team->size; rank++)
         copy_bytes(call->output + rank * total + done, incoming(team, rank), bytes);
     return C10L_OK;
 }
 
+c10l_status c10i_swap_in_team(c10i_team *team, const c10i_parts *parts) {
+    const int64_t room = slice_capacity(team);
+    for (int64_t done = 0; done < parts->longest; done += room) {
+        for (int32_t rank = 0; rank < team->size; rank++) {
+            if (done < parts->outgoing_bytes[rank])
+                copy_bytes(outgoing(team) + rank * room, parts->outgoing[rank] + done,
+                           c10i_min(parts->outgoing_bytes[rank] - done, room));
+        }
+        C10I_TRY(c10i_agree_in_team(team, &(c10i_terms){C10L_COLLECTIVE_ALL_TO_ALL}));
+        for (int32_t rank = 0; rank < team->size; rank++) {
+            if (done < parts->incoming_bytes[rank])
+                copy_bytes(parts->incoming[rank] + done, incoming(team, rank) + team->rank * room,
+                           c10i_min(parts->incoming_bytes[rank] - done, room));
+        }
+    }
+    return C10L_OK;
+}
+
 c10l_status c10i_run_collective(c10i_team *team, const c10i_exchange *call) {
-    const c10i_call_kind kind = call->terms.kind;
+    const c10l_collective_kind kind = call->terms.kind;
     const int64_t total = c10i_bytes_of(&call->terms);
     if (team->size == 1) {
         copy_bytes(call->output, call->input, call->output ? total : 0);
         return C10L_OK;
     }
     if (total == 0)
-        return take_step(team, &call->terms);
+        return c10i_agree_in_team(team, &call->terms);
     const bool is_one_shot =
-        kind == C10I_CALL_ALL_REDUCE && (team->size == 2 || total <= ONE_SHOT_BYTES / team->size);
-    const int64_t slices = kind == C10I_CALL_REDUCE_SCATTER ? 1 : team->size;
+        c10i_reduces_in_place(kind) && (team->size == 2 || total <= ONE_SHOT_BYTES / team->size);
+    const int64_t slices = kind == C10L_COLLECTIVE_REDUCE_SCATTER ? 1 : team->size;
     const int64_t piece = is_one_shot ? ONE_SHOT_BYTES * 2 : slice_capacity(team) * slices;
     C10I_ASSERT(piece <= C10I_BUFFER_BYTES);
     for (int64_t done = 0; done < total; done += piece) {
         const int64_t bytes = c10i_min(piece, total - done);
         if (is_one_shot)
             C10I_TRY(all_reduce_one_shot(team, &call->terms, call->output + done, bytes));
-        else if (kind == C10I_CALL_ALL_REDUCE)
+        else if (c10i_reduces_in_place(kind))
             C10I_TRY(all_reduce_two_shot(team, &call->terms, call->output + done, bytes));
-        else if (kind == C10I_CALL_REDUCE_SCATTER)
+        else if (kind == C10L_COLLECTIVE_REDUCE_SCATTER)
             C10I_TRY(reduce_scatter_piece(team, call, total, done, bytes));
         else
             C10I_TRY(gather_piece(team, call, total, done, bytes));

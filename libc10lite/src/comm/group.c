@@ -1,156 +1,41 @@
-/* Joining and leaving a group. */
+/* Joining and leaving a group, and making one of some of its ranks. */
 #include "comm/group.h"
 
 #include "base/error.h"
 #include "base/lock.h"
-#include "base/memory.h"
 #include "base/os_thread.h"
-#include "comm/network.h"
+#include "comm/transports.h"
 
+#include <inttypes.h>
 #include <stdio.h>
-
-enum { NAME_CAPACITY = 512 };
 
 static void finalize_group(void *object) {
     c10l_group *group = object;
-    if (group->fork_count == c10i_fork_count()) {
+    const bool is_ours = group->fork_count == c10i_fork_count();
+    if (is_ours)
         c10i_team_leave(&group->team);
-        if (group->transport)
-            group->transport->close(group->endpoint.context);
+    if (is_ours && group->roster.transport)
+        group->roster.transport->close(group->roster.link);
+    c10i_lane_free(group->collectives, is_ours);
+    for (int32_t rank = 0; rank < C10L_MAX_RANKS; rank++) {
+        c10i_lane_free(group->sends[rank], is_ours);
+        c10i_lane_free(group->receives[rank], is_ours);
     }
     c10i_segment_close(&group->team.segment);
     c10l_release(group->team.poll_context);
-    if (!group->has_transfers)
-        free(group->wire);
 }
 
 static const c10i_class group_class = {.finalize = finalize_group};
 
-static c10l_status read_variable(const char *name, const char **text) {
-    *text = getenv(name);
-    if (*text && **text)
-        return C10L_OK;
-    return c10l_fail(C10L_ERROR_VALUE,
-                     "%s is not set; start the ranks with `python -m c10lite.run` or torchrun, or "
-                     "use the back end 'mpi' under mpirun",
-                     name);
-}
-
-static c10l_status number_from_environment(const char *name, int32_t *number) {
-    if (*number >= 0)
-        return C10L_OK;
-    const char *text;
-    C10I_TRY(read_variable(name, &text));
-    if (strlen(text) > 9 || text[strspn(text, "0123456789")] != '\0')
-        return c10l_fail(C10L_ERROR_VALUE, "%s must be a whole number, not '%s'", name, text);
-    *number = (int32_t)strtol(text, NULL, 10);
-    return C10L_OK;
-}
-
-/* What launchers tell each rank: the number of ranks in the job, and that of the ranks on this host
- * or of the hosts. Those that may run under others come first. */
-static const struct launcher {
-    const char *ranks;
-    const char *local_ranks;
-    const char *hosts;
-} launchers[] = {
-    {"WORLD_SIZE", .local_ranks = "LOCAL_WORLD_SIZE"}, /* torchrun */
-    {"WORLD_SIZE", .hosts = "GROUP_WORLD_SIZE"},
-    {"WORLD_SIZE", .local_ranks = "LOCAL_SIZE"}, /* DeepSpeed */
-    {"OMPI_COMM_WORLD_SIZE", .local_ranks = "OMPI_COMM_WORLD_LOCAL_SIZE"},
-    {"MV2_COMM_WORLD_SIZE", .local_ranks = "MV2_COMM_WORLD_LOCAL_SIZE"},
-    {"PMI_SIZE", .local_ranks = "MPI_LOCALNRANKS"}, /* MPICH and Intel MPI */
-    {"SLURM_STEP_NUM_TASKS", .hosts = "SLURM_STEP_NUM_NODES"},
-    {"SLURM_NTASKS", .hosts = "SLURM_NNODES"},
-    {"SLURM_NTASKS", .hosts = "SLURM_JOB_NUM_NODES"},
-};
-
-/* 0 if the variable holds none. */
-static long count_in(const char *variable) {
-    const char *text = getenv(variable);
-    return text ? strtol(text, NULL, 10) : 0;
-}
-
-/* Ranks on other hosts would be awaited until the timeout. A group of another size than the job is
- * one that the program has put together itself. */
-static c10l_status check_one_host(int32_t size) {
-    for (size_t i = 0; i < C10I_COUNT_OF(launchers); i++) {
-        const struct launcher *launcher = &launchers[i];
-        const char *variable = launcher->hosts ? launcher->hosts : launcher->local_ranks;
-        const long count = count_in(variable);
-        if (size < 2 || count_in(launcher->ranks) != size || count < 1)
-            continue;
-        if (launcher->hosts ? count == 1 : count >= size)
-            return C10L_OK;
-        return c10l_fail(C10L_ERROR_RUNTIME,
-                         "'shm' and 'gloo' join the ranks of one host, but these %d are on several "
-                         "(%s is %ld); use the back end 'mpi' under mpirun",
-                         size, variable, count);
-    }
-    return C10L_OK;
-}
-
-static c10l_status choose_name(const char *given, char name[NAME_CAPACITY]) {
-    const char *port = "";
+/* Copies the caller's options, and gives a group that has no ranks yet. */
+static c10l_group *new_group(const char *function, const c10l_group_options *given,
+                             c10l_group_options *options) {
     if (!given) {
-        C10I_TRY(read_variable("MASTER_ADDR", &given));
-        C10I_TRY(read_variable("MASTER_PORT", &port));
-    }
-    if (snprintf(name, NAME_CAPACITY, "%s%s%s", given, *port ? ":" : "", port) >= NAME_CAPACITY)
-        return c10l_fail(C10L_ERROR_VALUE, "the group's name has over %d bytes", NAME_CAPACITY - 1);
-    return C10L_OK;
-}
-
-static c10l_status join_team(c10l_group *group, const char *given_name) {
-    const c10l_endpoint *endpoint = &group->endpoint;
-    if (endpoint->size < 1 || endpoint->size > C10L_MAX_RANKS || endpoint->rank >= endpoint->size)
-        return c10l_fail(C10L_ERROR_VALUE,
-                         "a group has 1 to %d ranks, counted from 0; got rank %d of %d",
-                         C10L_MAX_RANKS, endpoint->rank, endpoint->size);
-    c10i_team *team = &group->team;
-    for (int32_t rank = 0; rank < endpoint->size; rank++) {
-        if (rank == endpoint->rank)
-            team->rank = team->size;
-        if (endpoint->leaders[rank] == endpoint->leaders[endpoint->rank])
-            team->group_ranks[team->size++] = rank;
-    }
-    if (team->size < endpoint->size) {
-        group->wire = c10i_malloc(sizeof *group->wire);
-        C10I_TRY(c10i_status_of(group->wire));
-    }
-    char name[NAME_CAPACITY];
-    C10I_TRY(choose_name(given_name, name));
-    return c10i_team_join(team, name);
-}
-
-static c10l_status join(c10l_group *group, const c10l_group_options *options) {
-    c10l_endpoint *endpoint = &group->endpoint;
-    if (!options->backend || strcmp(options->backend, "shm") == 0) {
-        *endpoint = (c10l_endpoint){.rank = options->rank, .size = options->size};
-        C10I_TRY(number_from_environment("RANK", &endpoint->rank));
-        C10I_TRY(number_from_environment("WORLD_SIZE", &endpoint->size));
-        C10I_TRY(check_one_host(endpoint->size));
-        return join_team(group, options->name);
-    }
-    const c10l_transport *transport = c10i_find_transport(options->backend);
-    C10I_TRY(c10i_status_of(transport));
-    C10I_TRY(transport->open(endpoint));
-    group->transport = transport;
-    const long launched = count_in("WORLD_SIZE");
-    if (endpoint->size == 1 && launched > 1)
-        return c10l_fail(
-            C10L_ERROR_RUNTIME,
-            "WORLD_SIZE is %ld, but '%s' finds one rank; start the ranks with its own launcher",
-            launched, transport->name);
-    return join_team(group, endpoint->name);
-}
-
-c10l_group *c10l_group_join(const c10l_group_options *options) {
-    if (!options) {
-        c10i_null_argument("group_join", "options");
+        c10i_null_argument(function, "options");
         return NULL;
     }
-    if (c10i_check_struct_size("group_join", options->struct_size, sizeof *options) != C10L_OK)
+    if (c10i_read_sized_struct(function, options, sizeof *options, given,
+                               offsetof(c10l_group_options, device_backend)) != C10L_OK)
         return NULL;
     c10l_capsule *poll_context = c10l_capsule_new(options->poll_context, options->poll_deleter);
     c10l_group *group = poll_context ? c10i_object_new_zeroed(&group_class, sizeof *group) : NULL;
@@ -162,21 +47,181 @@ c10l_group *c10l_group_join(const c10l_group_options *options) {
     group->team.timeout_ns = options->timeout_ns <= 0 ? C10I_FOREVER : options->timeout_ns;
     group->team.poll = options->poll;
     group->team.poll_context = poll_context;
-    if (join(group, options) == C10L_OK)
+    return group;
+}
+
+static c10l_status choose_device_transport(c10l_group *group, const char *name) {
+    if (!name)
+        return C10L_OK;
+    group->roster.device_transport = c10i_find_device_transport(name);
+    return c10i_status_of(group->roster.device_transport);
+}
+
+static c10l_status check_place(int32_t rank, int32_t size) {
+    if (size >= 1 && size <= C10L_MAX_RANKS && rank < size)
+        return C10L_OK;
+    return c10l_fail(C10L_ERROR_VALUE,
+                     "a group has 1 to %d ranks, counted from 0; got rank %d of %d", C10L_MAX_RANKS,
+                     rank, size);
+}
+
+/* The group has its roster and its name. */
+static c10l_status join_team(c10l_group *group) {
+    const c10i_roster *roster = &group->roster;
+    c10i_team *team = &group->team;
+    for (int32_t rank = 0; rank < roster->size; rank++) {
+        if (rank == roster->rank)
+            team->rank = team->size;
+        if (roster->leaders[rank] == roster->leaders[roster->rank])
+            team->group_ranks[team->size++] = rank;
+    }
+    C10I_TRY(c10i_team_join(team, group->name));
+    group->collectives = c10i_lane_new(roster, team);
+    return c10i_status_of(group->collectives);
+}
+
+/* Opens an endpoint, and gives the group all of its ranks. */
+static c10l_status open_transport(c10l_group *group, const c10l_transport *transport) {
+    c10l_endpoint endpoint = {0};
+    C10I_TRY(transport->open(&endpoint));
+    c10i_roster *roster = &group->roster;
+    roster->transport = transport;
+    roster->link = endpoint.context;
+    C10I_TRY(check_place(endpoint.rank, endpoint.size));
+    roster->rank = endpoint.rank;
+    roster->size = endpoint.size;
+    for (int32_t rank = 0; rank < endpoint.size; rank++) {
+        roster->leaders[rank] = endpoint.leaders[rank];
+        roster->addresses[rank] = rank;
+    }
+    return c10i_choose_group_name(endpoint.name, group->name);
+}
+
+static c10l_status join(c10l_group *group, const c10l_group_options *options) {
+    c10i_roster *roster = &group->roster;
+    C10I_TRY(choose_device_transport(group, options->device_backend));
+    if (!options->backend || strcmp(options->backend, "shm") == 0) {
+        roster->rank = options->rank;
+        roster->size = options->size;
+        C10I_TRY(c10i_find_place_on_host(&roster->rank, &roster->size));
+        C10I_TRY(check_place(roster->rank, roster->size));
+        C10I_TRY(c10i_choose_group_name(options->name, group->name));
+        return join_team(group);
+    }
+    const c10l_transport *transport = c10i_find_transport(options->backend);
+    C10I_TRY(c10i_status_of(transport));
+    C10I_TRY(open_transport(group, transport));
+    C10I_TRY(c10i_check_launcher(transport->name, roster->size));
+    return join_team(group);
+}
+
+c10l_group *c10l_group_join(const c10l_group_options *options) {
+    c10l_group_options whole;
+    c10l_group *group = new_group("group_join", options, &whole);
+    if (!group || join(group, &whole) == C10L_OK)
         return group;
     c10i_error_add_context("group_join");
     c10l_release(group);
     return NULL;
 }
 
+/* Gives the roster those of the parent's ranks that have a bit, of which this rank is one. */
+static void choose_ranks(c10i_roster *roster, const c10i_roster *parent, uint64_t ranks) {
+    int32_t hosts[C10L_MAX_RANKS];
+    roster->size = 0;
+    for (; ranks; ranks &= ranks - 1) {
+        const int32_t old = __builtin_ctzll(ranks);
+        const int32_t rank = roster->size++;
+        roster->rank = old == parent->rank ? rank : roster->rank;
+        roster->addresses[rank] = parent->addresses[old];
+        hosts[rank] = parent->leaders[old];
+        roster->leaders[rank] = 0;
+        while (hosts[roster->leaders[rank]] != hosts[rank])
+            roster->leaders[rank]++;
+    }
+}
+
+static bool has_rank(uint64_t ranks, int32_t rank) {
+    return ranks >> rank & 1;
+}
+
+static c10l_status check_subset(const c10l_group *parent, uint64_t ranks) {
+    const int32_t size = parent->roster.size;
+    if (ranks == 0 || 63 - __builtin_clzll(ranks) >= size)
+        return c10l_fail(C10L_ERROR_VALUE,
+                         "a new group needs some of the ranks 0 to %d, and no others", size - 1);
+    /* Every rank of a transport takes part in opening an endpoint. */
+    if (parent->is_subset)
+        return c10l_fail(C10L_ERROR_NOT_IMPLEMENTED, "a subset has no subsets of its own");
+    return C10L_OK;
+}
+
+static c10l_status join_subset(c10l_group *group, c10l_group *parent, uint64_t ranks,
+                               const c10l_group_options *options) {
+    C10I_TRY(c10i_take_lane(parent, parent->collectives));
+    if (check_subset(parent, ranks) != C10L_OK ||
+        choose_device_transport(group, options->device_backend) != C10L_OK)
+        return c10i_show_refusal(parent->collectives, C10I_CALL_SUBSET, 0);
+    C10I_TRY(
+        c10i_agree(parent->collectives, &(c10i_terms){C10I_CALL_SUBSET, .count = (int64_t)ranks}));
+    group->is_subset = true;
+    snprintf(group->name, sizeof group->name, "%.*s/%" PRIu32, C10I_NAME_CAPACITY, parent->name,
+             ++parent->subset_count);
+    if (parent->collectives->wire)
+        C10I_TRY(open_transport(group, parent->roster.transport));
+    if (!has_rank(ranks, parent->roster.rank))
+        return C10L_OK;
+    choose_ranks(&group->roster, &parent->roster, ranks);
+    return join_team(group);
+}
+
+c10l_group *c10l_group_subset(c10l_group *group, uint64_t ranks,
+                              const c10l_group_options *options) {
+    c10l_group_options whole;
+    c10l_group *subset = new_group("group_subset", options, &whole);
+    if (!subset)
+        return NULL;
+    if (!c10i_is_object(group)) {
+        c10l_release(subset);
+        c10i_null_argument("group_subset", "group");
+        return NULL;
+    }
+    c10l_status status = c10i_group_enter(group);
+    if (status == C10L_OK) {
+        status = join_subset(subset, group, ranks, &whole);
+        c10i_group_exit(group);
+    }
+    if (status == C10L_OK && has_rank(ranks, group->roster.rank))
+        return subset;
+    c10l_release(subset);
+    if (status == C10L_OK)
+        return (c10l_group *)C10L_NONE;
+    c10i_error_add_context("group_subset");
+    return NULL;
+}
+
+c10l_status c10i_group_enter(c10l_group *group) {
+    if (group->fork_count != c10i_fork_count())
+        return c10l_fail(C10L_ERROR_RUNTIME,
+                         "the group belongs to the parent of this forked process");
+    C10I_TRY(c10i_check_verdict(&group->team));
+    if (atomic_flag_test_and_set(&group->is_in_use))
+        return c10l_fail(C10L_ERROR_RUNTIME, "another call on this group is under way");
+    return C10L_OK;
+}
+
+void c10i_group_exit(c10l_group *group) {
+    atomic_flag_clear(&group->is_in_use);
+}
+
 int32_t c10l_group_rank(const c10l_group *group) {
-    if (!group)
+    if (!c10i_is_object(group))
         c10i_null_argument("group_rank", "group");
-    return group ? group->endpoint.rank : -1;
+    return c10i_is_object(group) ? group->roster.rank : -1;
 }
 
 int32_t c10l_group_size(const c10l_group *group) {
-    if (!group)
+    if (!c10i_is_object(group))
         c10i_null_argument("group_size", "group");
-    return group ? group->endpoint.size : -1;
+    return c10i_is_object(group) ? group->roster.size : -1;
 }

@@ -1,28 +1,28 @@
-/* A process group: this host's team of ranks, and the transport to the other hosts. */
+/* A process group: this host's team of ranks, and the lanes on which its calls run. */
 #pragma once
 
-#include "comm/exchange.h"
+#include "comm/lane.h"
+#include "comm/launcher.h"
 
-#include <c10lite/transport.h>
-
-/* The most that one transfer carries: memory for each group, against the latency of each piece. */
-enum { C10I_WIRE_BYTES = 1 << 20 };
-
-/* The staging buffers of the transport. Transfers never touch the caller's memory, so a call that
- * fails can leave them under way. */
-typedef struct c10i_wire {
-    char outgoing[C10I_WIRE_BYTES];
-    char incoming[C10I_WIRE_BYTES];
-    char decoded[C10I_WIRE_BYTES];
-} c10i_wire;
-
+/* The thread that has set `is_in_use` is the group's user, and alone touches the lists of lanes. A
+ * lane is made at its first call. Each call that is started holds a reference to the group. */
 struct c10l_group {
     c10i_object object;
+    c10i_roster roster;
     c10i_team team;
-    c10l_endpoint endpoint;          /* its rank and size are set with no transport too */
-    const c10l_transport *transport; /* NULL until the endpoint is open */
-    c10i_wire *wire;                 /* NULL if the team is the whole group */
-    bool has_transfers;              /* some may still be under way, and use the wire */
+    c10i_lane *collectives;
+    c10i_lane *sends[C10L_MAX_RANKS];
+    c10i_lane *receives[C10L_MAX_RANKS]; /* this rank's own place is for those from any rank */
+    char name[C10I_NAME_CAPACITY + sizeof "/4294967295"]; /* a subset adds its number */
+    bool is_subset;
+    uint32_t subset_count;
     uint32_t fork_count;
     atomic_flag is_in_use;
 };
+
+/* Makes the calling thread the group's user, until it calls the second. */
+c10l_status c10i_group_enter(c10l_group *group);
+void c10i_group_exit(c10l_group *group);
+
+/* For the user: waits for the calls that were started on a lane, so that it can run one there. */
+c10l_status c10i_take_lane(c10l_group *group, c10i_lane *lane);

@@ -4,7 +4,7 @@
 #include "comm/exchange.h"
 
 /* The version of the board's layout. Ranks that run different versions refuse each other. */
-enum { FORMAT = 1 };
+enum { FORMAT = 2 };
 
 static uint64_t layout_of(int32_t size) {
     return (uint64_t)FORMAT << 32 | (uint32_t)size;
@@ -80,7 +80,7 @@ c10l_status c10i_team_join(c10i_team *team, const char *name) {
                                                              c10i_deadline(team->timeout_ns)));
     c10i_wake_ranks(team);
     C10I_TRY(c10i_await(team, ranks_to_come, NULL, false));
-    return c10i_run_collective(team, &(c10i_exchange){.terms = {C10I_CALL_BARRIER}});
+    return c10i_agree_in_team(team, &(c10i_terms){C10L_COLLECTIVE_BARRIER});
 }
 
 void c10i_team_leave(c10i_team *team) {

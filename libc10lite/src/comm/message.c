@@ -6,9 +6,17 @@
 /* The loads and stores of stamps are sequentially consistent for c10i_wake_ranks, and so order the
  * outbox. */
 static bool has_chunk_for(const c10i_board_slot *sender, int32_t receiver) {
-    /* A later chunk, for another rank, may be taken between the two loads. */
-    const uint64_t sent = atomic_load(&sender->sent.number);
-    return sent % C10L_MAX_RANKS == (uint64_t)receiver && sent > atomic_load(&sender->taken.number);
+    const uint64_t sent = atomic_load(&sender->sent[receiver].number);
+    return sent > atomic_load(&sender->taken[receiver].number);
+}
+
+static int64_t chunk_capacity(const c10i_team *team) {
+    return C10I_OUTBOX_BYTES / (team->size - 1) / C10I_CACHE_LINE * C10I_CACHE_LINE;
+}
+
+static char *outbox_of(const c10i_team *team, int32_t sender, int32_t receiver) {
+    const int32_t part = receiver - (receiver > sender);
+    return team->board->slots[sender].outbox + part * chunk_capacity(team);
 }
 
 static uint64_t receiver_if_late(const c10i_team *team, const void *destination) {
@@ -34,37 +42,39 @@ static uint64_t senders_if_late(const c10i_team *team, const void *context) {
 }
 
 c10l_status c10i_send_message(c10i_team *team, const c10i_exchange *call, int32_t destination) {
-    c10i_board_slot *slot = &team->board->slots[team->rank];
+    c10i_stamp *sent = &team->board->slots[team->rank].sent[destination];
+    const c10i_stamp *taken = &team->board->slots[team->rank].taken[destination];
     const int64_t total = c10i_bytes_of(&call->terms);
-    for (int64_t done = 0; done == 0 || done < total; done += C10I_OUTBOX_BYTES) {
-        C10I_ASSERT(slot->taken.number == slot->sent.number); /* the outbox is empty */
+    const int64_t capacity = chunk_capacity(team);
+    for (int64_t done = 0; done == 0 || done < total; done += capacity) {
+        C10I_ASSERT(taken->number == sent->number); /* the outbox is empty */
         if (total > 0)
-            memcpy(slot->outbox, call->input + done,
-                   (size_t)c10i_min(C10I_OUTBOX_BYTES, total - done));
-        slot->sent.terms = call->terms;
-        const uint64_t chunks = atomic_load(&slot->sent.number) / C10L_MAX_RANKS + 1;
-        atomic_store(&slot->sent.number, chunks * C10L_MAX_RANKS + (uint64_t)destination);
+            memcpy(outbox_of(team, team->rank, destination), call->input + done,
+                   (size_t)c10i_min(capacity, total - done));
+        sent->terms = call->terms;
+        atomic_fetch_add(&sent->number, 1);
         c10i_wake_ranks(team);
         C10I_TRY(c10i_await(team, receiver_if_late, &destination, false));
-        C10I_TRY(c10i_check_terms(team->rank, &call->terms, destination, &slot->taken.terms));
+        C10I_TRY(c10i_check_terms(team->rank, &call->terms, destination, &taken->terms));
     }
     return C10L_OK;
 }
 
 c10l_status c10i_receive_message(c10i_team *team, const c10i_exchange *call, int32_t *source) {
     const int64_t total = c10i_bytes_of(&call->terms);
-    for (int64_t done = 0; done == 0 || done < total; done += C10I_OUTBOX_BYTES) {
+    const int64_t capacity = chunk_capacity(team);
+    for (int64_t done = 0; done == 0 || done < total; done += capacity) {
         C10I_TRY(c10i_await(team, senders_if_late, source, true));
         *source = find_sender(team, *source);
         C10I_ASSERT(*source >= 0);
         c10i_board_slot *slot = &team->board->slots[*source];
         const c10l_status status =
-            c10i_check_terms(team->rank, &call->terms, *source, &slot->sent.terms);
+            c10i_check_terms(team->rank, &call->terms, *source, &slot->sent[team->rank].terms);
         if (status == C10L_OK && total > 0)
-            memcpy(call->output + done, slot->outbox,
-                   (size_t)c10i_min(C10I_OUTBOX_BYTES, total - done));
-        slot->taken.terms = call->terms;
-        atomic_store(&slot->taken.number, atomic_load(&slot->sent.number));
+            memcpy(call->output + done, outbox_of(team, *source, team->rank),
+                   (size_t)c10i_min(capacity, total - done));
+        slot->taken[team->rank].terms = call->terms;
+        atomic_fetch_add(&slot->taken[team->rank].number, 1);
         c10i_wake_ranks(team);
         C10I_TRY(status);
     }

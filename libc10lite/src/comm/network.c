@@ -1,13 +1,10 @@
-/* The registry of transports, and polling their transfers to the end. */
+/* Starting a lane's transfers between hosts, and polling them to the end. */
 #include "comm/network.h"
 
 #include "base/error.h"
 #include "base/os_thread.h"
-#include "device/module.h"
-#include "device/registry.h"
 
 enum {
-    MAX_TRANSPORTS = 4,
     SPIN_NS = 100000, /* even the shortest sleep takes the kernel's timer slack, 50 µs by default */
     WAIT_PER_SLEEP =
         20, /* a sleep is this much shorter than the wait so far, so it adds about 5% */
@@ -16,68 +13,39 @@ enum {
     GRACE_NS = 500000000, /* what a rank sent before it left may arrive after the news of that */
 };
 
-/* Filled from the front, and never changed. */
-static _Atomic(const c10l_transport *) transports[MAX_TRANSPORTS];
-
-c10l_status c10l_register_transport(const c10l_transport *transport) {
-    if (!transport)
-        return c10i_null_argument("register_transport", "transport");
-    if (transport->struct_size < sizeof *transport || !transport->name || !transport->open ||
-        !transport->close || !transport->send || !transport->receive || !transport->advance ||
-        !transport->find_closed)
-        return c10l_fail(C10L_ERROR_VALUE,
-                         "register_transport: the table is too short, or has a NULL");
-    for (int i = 0; i < MAX_TRANSPORTS; i++) {
-        const c10l_transport *known = NULL;
-        if (atomic_compare_exchange_strong(&transports[i], &known, transport))
-            return C10L_OK;
-        if (strcmp(known->name, transport->name) == 0)
-            return c10l_fail(C10L_ERROR_RUNTIME, "register_transport: '%s' is already registered",
-                             known->name);
-    }
-    return c10l_fail(C10L_ERROR_RUNTIME, "register_transport: there are %d transports already",
-                     MAX_TRANSPORTS);
+/* A group numbers only some of the transport's ranks, in their order. */
+static int32_t address_of(const c10i_lane *lane, int32_t rank) {
+    return rank < 0 ? rank : lane->roster->addresses[rank];
 }
 
-static const c10l_transport *registered(const char *name) {
-    for (int i = 0; i < MAX_TRANSPORTS; i++) {
-        const c10l_transport *known = transports[i];
-        if (known && strcmp(known->name, name) == 0)
-            return known;
-    }
-    return NULL;
+static uint64_t ranks_at(const c10i_lane *lane, uint64_t addresses) {
+    uint64_t ranks = 0;
+    for (int32_t rank = 0; rank < lane->roster->size; rank++)
+        ranks |= (addresses >> address_of(lane, rank) & 1) << rank;
+    return ranks;
 }
 
-const c10l_transport *c10i_find_transport(const char *name) {
-    if (!registered(name) && c10i_is_backend_name(name, strlen(name)) &&
-        c10i_load_module(name, "collectives") != C10L_OK)
-        return NULL;
-    if (!registered(name))
-        return c10i_fail_null(C10L_ERROR_VALUE, "'%.64s' is not 'shm', 'mpi' or another transport",
-                              name);
-    return registered(name);
+static c10l_status break_on_failure(c10i_lane *lane, c10l_status status) {
+    return status == C10L_OK ? status : c10i_break_group(&lane->team);
 }
 
-static c10l_status break_on_failure(c10l_group *group, c10l_status status) {
-    return status == C10L_OK ? status : c10i_break_group(&group->team);
-}
-
-c10l_status c10i_start_send(c10l_group *group, int32_t rank, c10i_channel channel, const void *data,
+c10l_status c10i_start_send(c10i_lane *lane, int32_t rank, c10i_channel channel, const void *data,
                             int64_t bytes) {
     if (bytes == 0)
         return C10L_OK;
-    group->has_transfers = true;
-    return break_on_failure(group, group->transport->send(group->endpoint.context, rank, channel,
-                                                          data, (int32_t)bytes));
+    lane->has_transfers = true;
+    return break_on_failure(lane, lane->roster->transport->send(lane->link, address_of(lane, rank),
+                                                                channel, data, (int32_t)bytes));
 }
 
-c10l_status c10i_start_receive(c10l_group *group, int32_t rank, c10i_channel channel, void *data,
+c10l_status c10i_start_receive(c10i_lane *lane, int32_t rank, c10i_channel channel, void *data,
                                int64_t bytes) {
     if (bytes == 0)
         return C10L_OK;
-    group->has_transfers = true;
-    return break_on_failure(group, group->transport->receive(group->endpoint.context, rank, channel,
-                                                             data, (int32_t)bytes));
+    lane->has_transfers = true;
+    return break_on_failure(lane,
+                            lane->roster->transport->receive(lane->link, address_of(lane, rank),
+                                                             channel, data, (int32_t)bytes));
 }
 
 typedef struct peer_watch {
@@ -86,38 +54,36 @@ typedef struct peer_watch {
     bool any_will_do;
 } peer_watch;
 
-static c10l_status check_peers(c10l_group *group, peer_watch *waiting, uint64_t pending) {
+static c10l_status check_peers(c10i_lane *lane, peer_watch *waiting, uint64_t pending) {
     uint64_t closed = 0;
-    C10I_TRY(
-        break_on_failure(group, group->transport->find_closed(group->endpoint.context, &closed)));
-    const uint64_t gone = closed & pending;
+    C10I_TRY(break_on_failure(lane, lane->roster->transport->find_closed(lane->link, &closed)));
+    const uint64_t gone = ranks_at(lane, closed) & pending;
     if (waiting->any_will_do ? gone != pending : gone == 0)
         waiting->abandoned_ns = 0;
     else if (waiting->abandoned_ns == 0)
         waiting->abandoned_ns = c10i_now_ns();
     else if (c10i_now_ns() - waiting->abandoned_ns > GRACE_NS)
-        return c10i_report_gone(&group->team, gone);
-    return c10i_check_wait(&group->team, pending, waiting->deadline_ns, "arrive");
+        return c10i_report_gone(&lane->team, gone);
+    return c10i_check_wait(&lane->team, pending, waiting->deadline_ns, "arrive");
 }
 
 /* Transfers advance only when polled, so this polls, with a backoff. */
-c10l_status c10i_finish_transfers(c10l_group *group, bool any_will_do) {
+c10l_status c10i_finish_transfers(c10i_lane *lane, bool any_will_do) {
     const int64_t start_ns = c10i_now_ns();
-    peer_watch waiting = {c10i_deadline(group->team.timeout_ns), 0, any_will_do};
+    peer_watch waiting = {c10i_deadline(lane->team.timeout_ns), 0, any_will_do};
     for (int64_t next_check_ns = CHECK_NS;;) {
         uint64_t pending = 0;
-        C10I_TRY(
-            break_on_failure(group, group->transport->advance(group->endpoint.context, &pending)));
+        C10I_TRY(break_on_failure(lane, lane->roster->transport->advance(lane->link, &pending)));
         if (pending == 0)
             break;
         const int64_t waited_ns = c10i_now_ns() - start_ns;
         if (waited_ns > next_check_ns) {
-            C10I_TRY(check_peers(group, &waiting, pending));
+            C10I_TRY(check_peers(lane, &waiting, ranks_at(lane, pending)));
             next_check_ns = waited_ns + CHECK_NS;
         }
         if (waited_ns > SPIN_NS)
             c10i_sleep(c10i_min(waited_ns / WAIT_PER_SLEEP, LONGEST_SLEEP_NS));
     }
-    group->has_transfers = false;
+    lane->has_transfers = false;
     return C10L_OK;
 }

@@ -286,7 +286,9 @@ c10l_status c10i_read_memory(c10l_device device, void *to, const void *from, siz
     c10i_queue queue;
     C10I_TRY(c10i_open_stream(stream, &queue));
     c10i_block *pinned = NULL;
-    if (queue.backend->allocate_host)
+    if (queue.backend->item_waits_for_device)
+        C10I_TRY(c10l_device_synchronize(device));
+    else if (queue.backend->allocate_host)
         C10I_TRY(c10i_status_of(pinned = c10i_pinned_allocate(c10i_device_type(device), bytes)));
     c10l_status status = c10i_backend_status(queue.backend->copy(
         queue.index, queue.handle, C10L_COPY_TO_HOST, pinned ? pinned->address : to, from, bytes));

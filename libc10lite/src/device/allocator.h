@@ -15,5 +15,5 @@ c10l_device_type c10i_block_type(const c10i_block *block);
 /* Returns a block to its cache. Cannot fail, and leaves the pending error alone. */
 void c10i_block_free(c10i_block *block);
 
-/* Copies from any resolved device on its current stream, and waits for that stream alone. */
+/* Copies from any resolved device on its current stream, and waits for that stream. */
 c10l_status c10i_read_memory(c10l_device device, void *to, const void *from, size_t bytes);

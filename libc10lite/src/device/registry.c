@@ -87,7 +87,6 @@ static bool has_all_or_no_stream_functions(const c10l_backend *table) {
 }
 
 static c10l_status check_table(const c10l_backend *backend) {
-    C10I_TRY(c10i_check_struct_size("register_backend", backend->struct_size, sizeof *backend));
     const char *name = backend->name ? backend->name : "";
     if (!c10i_is_backend_name(name, strlen(name)))
         return c10l_fail(C10L_ERROR_VALUE,
@@ -95,6 +94,7 @@ static c10l_status check_table(const c10l_backend *backend) {
                          NAME_CAPACITY - 1);
     if (!backend->device_count || !backend->allocate || !backend->deallocate || !backend->copy ||
         !backend->allocate_host != !backend->deallocate_host ||
+        !backend->reaches_peer != !backend->copy_to_peer ||
         !has_all_or_no_stream_functions(backend))
         return c10l_fail(C10L_ERROR_VALUE, "register_backend: a function of '%s' is NULL", name);
     return C10L_OK;
@@ -123,9 +123,12 @@ static c10l_status fill_slot(const c10l_backend *backend, c10l_device_type *type
 c10l_status c10l_register_backend(const c10l_backend *backend, c10l_device_type *type) {
     if (!backend || !type)
         return c10i_null_argument("register_backend", backend ? "type" : "backend");
-    C10I_TRY(check_table(backend));
+    c10l_backend table;
+    C10I_TRY(c10i_read_sized_struct("register_backend", &table, sizeof table, backend,
+                                    offsetof(c10l_backend, reaches_peer)));
+    C10I_TRY(check_table(&table));
     c10i_lock(C10I_LOCK_BACKENDS);
-    const c10l_status status = fill_slot(backend, type);
+    const c10l_status status = fill_slot(&table, type);
     c10i_unlock(C10I_LOCK_BACKENDS);
     return status;
 }

@@ -181,5 +181,6 @@ c10l_backend cuda_backend_table(void) {
         .event_query = event_query,
         .event_synchronize = event_synchronize,
         .event_elapsed = event_elapsed,
+        .item_waits_for_device = vendor_item_waits_for_device(),
     };
 }

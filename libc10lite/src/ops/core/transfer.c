@@ -1,4 +1,4 @@
-/* Copies between the host and an accelerator, for any strides and dtypes. */
+/* Copies between the host and an accelerator, or between two, for any strides and dtypes. */
 #include "ops/core/transfer.h"
 
 #include "device/allocator.h"
@@ -145,6 +145,42 @@ c10l_tensor *c10i_uploaded(c10l_tensor *from, c10l_device device) {
     return to ? c10i_keep_if_ok(to, c10i_upload(to, from, 0)) : NULL;
 }
 
+static bool are_peers(c10l_device from, c10l_device to) {
+    const c10l_backend *backend = c10i_backend_to_use(c10i_device_type(from));
+    return c10i_device_type(to) == c10i_device_type(from) && backend && backend->reaches_peer &&
+           backend->reaches_peer(c10i_backend_index(from), c10i_backend_index(to));
+}
+
+/* Both are dense, with one layout. The copy is on the source's stream, which first waits until the
+ * destination's has no more use for that memory. */
+static c10l_status queue_peer_copy(c10l_tensor *to, const c10l_tensor *from) {
+    const c10l_stream source = c10i_stream_on(from->device);
+    const c10l_stream destination = c10i_stream_on(to->device);
+    c10i_queue queue;
+    C10I_TRY(c10i_open_stream(source, &queue));
+    C10I_TRY(c10l_stream_wait_stream(source, destination));
+    C10I_TRY(c10i_backend_status(queue.backend->copy_to_peer(
+        queue.index, queue.handle, c10i_backend_index(to->device), to->data, from->data,
+        (size_t)(to->numel * c10i_item_size(to->dtype)))));
+    return c10l_stream_wait_stream(destination, source);
+}
+
+/* The source's device converts and broadcasts, and the destination's spreads over any gaps. */
+static c10l_status send_to_peer(c10l_tensor *to, c10l_tensor *from) {
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *landing =
+        c10i_is_dense(to) ? to : c10l_defer(c10i_new_like(to, to->dtype, to->device));
+    C10I_TRY(c10i_status_of(landing));
+    c10l_tensor *packed = from;
+    if (!c10i_same_layout(landing, from)) {
+        packed = c10l_defer(c10i_new_like(landing, to->dtype, from->device));
+        C10I_TRY(packed ? c10i_copy(packed, from) : c10i_pending_failure());
+    }
+    if (to->numel > 0)
+        C10I_TRY(queue_peer_copy(landing, packed));
+    return landing == to ? C10L_OK : c10i_copy(to, landing);
+}
+
 c10l_status c10i_transfer(c10l_tensor *to, c10l_tensor *from, unsigned flags) {
     if (from->device == C10L_CPU)
         return c10i_upload(to, from, flags);
@@ -159,6 +195,8 @@ c10l_status c10i_transfer(c10l_tensor *to, c10l_tensor *from, unsigned flags) {
     }
     if (to->device == C10L_CPU && is_plain)
         return fetch_span(to, from, flags);
+    if (are_peers(from->device, to->device) && may_use_kernel(from, flags))
+        return send_to_peer(to, from);
     c10l_tensor *host = c10i_download(from, 0);
     const c10l_status status = host ? c10i_copy(to, host) : c10i_pending_failure();
     c10l_release(host);
