@@ -5,6 +5,9 @@
 #include "runtime/runtime.h"
 #include "vendor/intrinsics.cuh"
 
+#include <algorithm>
+#include <cstdlib>
+
 /* The threads of a block, unless a kernel has a reason for another number. A multiprocessor holds
  * several such blocks, so one can run while another waits at a barrier. The order of sums depends
  * on it. */
@@ -61,19 +64,35 @@ inline int power_of_two_for(int64_t count, int limit) {
     return power;
 }
 
-/* The blocks for a grid-stride loop over `tasks`, so that no size exceeds a launch's limits. 32 for
- * each multiprocessor are several times what it holds at once, which evens out the last wave. A
- * result must not depend on this number. */
+/* Tests set C10LITE_GPU_MAX_BLOCKS, so that small tensors make a kernel stride over its grid. This
+ * is 0 for a bad value, which launch() reports. */
+inline int64_t max_blocks_setting() {
+    static const int64_t setting = []() -> int64_t {
+        const char *text = getenv("C10LITE_GPU_MAX_BLOCKS");
+        if (!text || !*text)
+            return INT64_MAX;
+        char *end;
+        const int64_t number = strtoll(text, &end, 10);
+        return *end || number < 0 ? 0 : number;
+    }();
+    return setting;
+}
+
+/* The blocks for a grid-stride loop over `tasks`, along any of x, y and z, so that no size exceeds
+ * a launch's limits. 32 for each multiprocessor are several times what it holds at once, which
+ * evens out the last wave. A result must not depend on this number. */
 inline unsigned blocks_for(const c10l_plan *plan, int64_t tasks, int64_t tasks_per_block = 1) {
     const int64_t enough = int64_t{32} * cuda_multiprocessor_count(device_index_of(plan));
     const int64_t wanted = ceil_div(tasks, tasks_per_block);
-    return static_cast<unsigned>(wanted < enough ? wanted : enough);
+    return static_cast<unsigned>(std::min({wanted, enough, max_blocks_setting()}));
 }
 
 /* Queues a kernel with copies of its arguments. An empty grid is skipped. */
 template <typename... Params, typename... Args>
 c10l_status launch(const c10l_plan *plan, void (*kernel)(Params...), dim3 grid, dim3 block,
                    const Args &...args) {
+    if (max_blocks_setting() == 0)
+        return c10l_fail(C10L_ERROR_VALUE, "C10LITE_GPU_MAX_BLOCKS must be a positive integer");
     if (grid.x == 0 || grid.y == 0 || grid.z == 0)
         return C10L_OK;
     const OnDevice device(plan);
