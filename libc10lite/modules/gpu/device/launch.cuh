@@ -3,7 +3,6 @@
 
 #include "module_assert.h"
 #include "runtime/runtime.h"
-#include "vendor/intrinsics.cuh"
 
 #include <algorithm>
 #include <cstdlib>
