@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "comm/run.h"
 #include "comm/work.h"
-#include "tensor/reassign.h"
 
 /* A receive from any rank could take the message that is meant for a receive from one. */
 static c10l_status check_no_rival(const c10l_group *group, bool is_from_any) {
@@ -28,22 +27,14 @@ static c10l_status find_lane(c10l_group *group, const c10l_collective *request, 
     return c10i_status_of(*lane);
 }
 
-static bool is_sound(const c10l_group *group, const c10l_collective *request) {
-    C10I_USE_SCOPE(uses, c10i_state());
-    c10i_note_uses(&uses, (c10l_tensor *[]){request->output, request->input}, 2);
-    return c10i_check_request(&group->roster, request) == C10L_OK;
-}
-
-/* With `work`, it only starts the call, unless that has a bad argument. */
+/* With `work`, it only starts the call. */
 static c10l_status submit(c10l_group *group, c10l_collective *call, c10l_work **work) {
     c10l_collective request = c10i_request_of(call, group->roster.rank);
     c10i_lane *lane;
     C10I_TRY(find_lane(group, &request, &lane));
-    if (work && is_sound(group, &request))
+    if (work)
         return c10i_status_of(*work = c10i_start_request(group, lane, &request));
     C10I_TRY(c10i_take_lane(group, lane));
-    if (work)
-        return c10i_refuse(lane, request.kind, request.peer);
     C10I_TRY(c10i_run_request(lane, &request));
     if (call->kind == C10L_COLLECTIVE_RECV)
         call->peer = request.peer;

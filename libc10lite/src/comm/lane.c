@@ -80,7 +80,7 @@ c10l_status c10i_show_refusal(c10i_lane *lane, c10l_collective_kind kind, int32_
     return C10L_ERROR_FOREIGN;
 }
 
-c10l_status c10i_refuse(c10i_lane *lane, c10l_collective_kind kind, int32_t peer) {
+c10l_status c10i_refuse_call(c10i_lane *lane, c10l_collective_kind kind, int32_t peer) {
     return lane->roster->device_transport ? c10i_pending_failure()
                                           : c10i_show_refusal(lane, kind, peer);
 }

@@ -65,5 +65,5 @@ c10l_status c10i_receive_on_hosts(c10i_lane *lane, const c10i_exchange *call, in
 /* A rank that cannot take part in a call still shows up, so that the others need not wait for it.
  * Both keep the pending error, and return it. The first shows nothing in a group that has a device
  * transport, where the others may not be looking. */
-c10l_status c10i_refuse(c10i_lane *lane, c10l_collective_kind kind, int32_t peer);
+c10l_status c10i_refuse_call(c10i_lane *lane, c10l_collective_kind kind, int32_t peer);
 c10l_status c10i_show_refusal(c10i_lane *lane, c10l_collective_kind kind, int32_t peer);

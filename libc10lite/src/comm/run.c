@@ -52,12 +52,12 @@ c10l_status c10i_run_request(c10i_lane *lane, c10l_collective *request) {
     c10i_note_uses(&uses, (c10l_tensor *[]){request->output, request->input}, 2);
     C10L_SCOPED(c10l_scope_begin());
     if (c10i_check_request(lane->roster, request) != C10L_OK)
-        return c10i_refuse(lane, request->kind, request->peer);
+        return c10i_refuse_call(lane, request->kind, request->peer);
     const c10l_device device = c10i_device_of(request);
     const c10l_device place = c10i_is_served_on_device(lane->roster, device) ? device : C10L_CPU;
     c10l_collective staged;
     if (stage(request, place, &staged) != C10L_OK)
-        return c10i_refuse(lane, request->kind, request->peer);
+        return c10i_refuse_call(lane, request->kind, request->peer);
     /* A barrier also stands after this rank's collectives on its device. */
     if (request->kind == C10L_COLLECTIVE_BARRIER && lane->communicator)
         C10I_TRY(c10l_device_synchronize(lane->communicator_device));

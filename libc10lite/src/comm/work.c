@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/os_thread.h"
 #include "comm/run.h"
-#include "tensor/tensor.h"
+#include "tensor/reassign.h"
 
 #include <c10lite/device_memory.h>
 #include <c10lite/snapshot.h>
@@ -106,18 +106,25 @@ static c10l_status queue_task(c10l_work *work, c10l_group *group, c10i_lane *lan
     return C10L_OK;
 }
 
-static c10l_status run_now(c10l_work *work, c10l_group *group, c10i_lane *lane) {
-    C10I_TRY(c10i_take_lane(group, lane));
-    return c10i_run_request(lane, &work->request);
+static c10l_status check_in_use(const c10i_lane *lane, const c10l_collective *request) {
+    C10I_USE_SCOPE(uses, c10i_state());
+    c10i_note_uses(&uses, (c10l_tensor *[]){request->output, request->input}, 2);
+    return c10i_check_request(lane->roster, request);
 }
 
 c10l_work *c10i_start_request(c10l_group *group, c10i_lane *lane, const c10l_collective *request) {
     c10l_work *work = c10i_object_new_zeroed(&work_class, sizeof *work);
-    if (!work)
-        return NULL;
-    work->request = *request;
-    if ((lane->may_overlap ? queue_task : run_now)(work, group, lane) == C10L_OK)
+    if (work)
+        work->request = *request;
+    const bool is_sound = work && check_in_use(lane, request) == C10L_OK;
+    if (is_sound && lane->may_overlap && queue_task(work, group, lane) == C10L_OK)
         return work;
+    if (c10i_take_lane(group, lane) == C10L_OK) {
+        if (!is_sound || lane->may_overlap)
+            c10i_refuse_call(lane, request->kind, request->peer);
+        else if (c10i_run_request(lane, &work->request) == C10L_OK)
+            return work;
+    }
     c10l_release(work);
     return NULL;
 }
