@@ -25,7 +25,8 @@ def share_of(cores: list[int], rank: int, count: int) -> list[int]:
     return cores[rank * len(cores) // count : (rank + 1) * len(cores) // count]
 
 
-def start_rank(command: list[str], rank: int, count: int) -> subprocess.Popen[bytes]:
+def start_rank(command: list[str], rank: int, args: argparse.Namespace) -> subprocess.Popen[bytes]:
+    count = args.count
     environment = {
         "C10LITE_NUM_THREADS": str(max(get_num_threads() // count, 1)),
         **os.environ,
@@ -33,8 +34,9 @@ def start_rank(command: list[str], rank: int, count: int) -> subprocess.Popen[by
         "LOCAL_RANK": str(rank),
         "WORLD_SIZE": str(count),
         "LOCAL_WORLD_SIZE": str(count),
-        "MASTER_ADDR": "localhost",
-        "MASTER_PORT": str(os.getpid()),  # only a name, which no other launcher has
+        "GROUP_RANK": "0",
+        "MASTER_ADDR": args.master_addr,
+        "MASTER_PORT": str(args.master_port),
     }
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, share_of(sorted(cores), rank, count))  # for the child to inherit
@@ -72,6 +74,13 @@ def watch(ranks: list[subprocess.Popen[bytes]], received: list[int]) -> int:
     return 128 + received[0]
 
 
+def rank_count(text: str) -> int:
+    if text not in ("gpu", "cpu", "auto"):
+        return int(text)
+    gpus = 0 if text == "cpu" else lib.c10l_device_count(lib.C10L_DEVICE_TYPE_CUDA)
+    return int(gpus if gpus or text == "gpu" else min(get_num_threads(), lib.C10L_MAX_RANKS))
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m c10lite.run", description=__doc__)
     parser.add_argument(
@@ -79,10 +88,16 @@ def parse_arguments() -> argparse.Namespace:
         "--nproc-per-node",
         "--nproc_per_node",
         dest="count",
-        type=int,
+        type=rank_count,
         default=1,
-        help="ranks",
+        help="the number of ranks, or one for each 'gpu' or 'cpu', or 'auto' for GPUs if any",
     )
+    parser.add_argument("--standalone", action="store_true", help="one host, as it always is")
+    parser.add_argument("--nnodes", choices=["1", "1:1"], help="for several hosts, use mpirun")
+    parser.add_argument("--node-rank", "--node_rank", choices=["0"])
+    parser.add_argument("--master-addr", "--master_addr", default="localhost", help="only a name")
+    # No other launcher has this default.
+    parser.add_argument("--master-port", "--master_port", default=os.getpid(), help="only a name")
     kind = parser.add_mutually_exclusive_group()
     kind.add_argument("-m", "--module", action="store_true", help="the script is a module's name")
     kind.add_argument("--no-python", action="store_true", help="the script is any program")
@@ -104,7 +119,7 @@ def main() -> int:
     ranks = []
     try:
         for rank in range(args.count):
-            ranks.append(start_rank([*python, args.script, *args.arguments], rank, args.count))
+            ranks.append(start_rank([*python, args.script, *args.arguments], rank, args))
         return watch(ranks, received)
     except OSError as error:
         print(f"c10lite.run: {error}", file=sys.stderr)

@@ -92,6 +92,51 @@ def check_moves(rank, size):
         dist.barrier()
 
 
+def check_rooted_calls(rank, size, hosts):
+    for count, root in ((0, 0), (3, size - 1), (300_001, 1)):
+        terms = [noise(other, count) for other in range(size)]
+        x = terms[rank].clone()
+        dist.reduce(x, root)
+        assert torch.equal(x, reduced(terms, ReduceOp.SUM, hosts) if rank == root else terms[rank])
+
+        parts = [torch.empty(count) for _ in range(size)] if rank == root else None
+        dist.gather(terms[rank], parts, root)
+        assert parts is None or all(map(torch.equal, parts, terms))
+        dist.scatter(x, parts and parts[::-1], root, async_op=True).wait()
+        assert torch.equal(x, terms[size - 1 - rank])
+
+
+def check_all_to_all(rank, size):
+    def part(sender, receiver, scale):
+        return noise(sender * size + receiver, (sender + 2 * receiver) % 4 * scale, 2).double()
+
+    for scale in (0, 1, 40_001):
+        inputs = [part(rank, other, scale) for other in range(size)]
+        expected = [part(other, rank, scale) for other in range(size)]
+        output = torch.empty_like(torch.cat(expected).T.contiguous()).T
+        splits = [len(x) for x in expected], [len(x) for x in inputs]
+        dist.all_to_all_single(output, torch.cat(inputs), *splits)
+        assert torch.equal(output, torch.cat(expected))
+        outputs = [torch.empty_like(x) for x in expected]
+        dist.all_to_all(outputs, inputs, async_op=True).wait()
+        assert all(map(torch.equal, outputs, expected))
+
+    x = torch.arange(size) + 10 * rank
+    dist.all_to_all_single(x, x)
+    assert x.tolist() == [rank + 10 * other for other in range(size)]
+    dist.reduce_scatter(total := torch.tensor(0), list(x))
+    assert total == sum(range(size)) + 10 * rank * size
+
+    # Only the last rank can see that rank 0 has less for it than it expects.
+    is_last, kept = rank == size - 1, torch.zeros(size + 1, dtype=torch.int64)
+    message = "expects 2 elements from rank 0, which has 1" if is_last else "has a bad argument"
+    with pytest.raises(RuntimeError, match=message):
+        dist.all_to_all_single(kept[: size + is_last], x, [1 + is_last] + [1] * (size - 1))
+    with pytest.raises(ValueError, match=f"does not split into {size} equal parts"):
+        dist.all_to_all_single(kept, kept)
+    assert not kept.any()
+
+
 def check_layouts_and_devices(rank, size):
     total = size * (size + 1) // 2
     base = torch.arange(24).view(4, 6)
@@ -104,6 +149,8 @@ def check_layouts_and_devices(rank, size):
         x = (base * (rank + 1)).to("sim:1").T
         dist.all_reduce(x)
         assert torch.equal(x.cpu(), base.T * total)
+        dist.all_reduce(x.add_(1), async_op=True).wait()
+        assert torch.equal(x.cpu(), (base.T * total + 1) * size)
     assert torch.sim.host_memory_stats()["allocated_bytes.peak"] > 0
     assert torch.sim.current_device() == 0
 
@@ -134,6 +181,10 @@ def check_disagreements(rank, size):
         (lambda: dist.all_reduce(x, quantize="int4"), "as int4"),
         (lambda: dist.broadcast(x, 0), "broadcast (from 0)"),
         (dist.barrier, "barrier"),
+        (lambda: dist.reduce(x, 1), "reduce (sum) (to 1)"),
+        (lambda: dist.gather(x, dst=0), "gather (to 0) of 200000"),
+        (lambda: dist.all_reduce(x[:5], async_op=True).wait(), "of 5 float32"),
+        (lambda: dist.new_group([0, 1]), "a new group of ranks 0, 1"),
     ]
     is_last = rank == size - 1
     for other_call, text in cases:
@@ -189,6 +240,8 @@ def check_all(hosts):
     assert size == len(hosts)
     check_reductions(rank, size, hosts)
     check_moves(rank, size)
+    check_rooted_calls(rank, size, hosts)
+    check_all_to_all(rank, size)
     check_layouts_and_devices(rank, size)
     check_a_delayed_rank_is_not_lapped(rank, size)
     check_disagreements(rank, size)

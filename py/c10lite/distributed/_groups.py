@@ -1,76 +1,19 @@
-"""Collectives, with the interface of torch.distributed. All calls block."""
+"""Joining and leaving groups, and the numbers of their ranks."""
 
 from __future__ import annotations
 
 import atexit
+import contextlib
 import os
-import pickle
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Iterable
 from datetime import timedelta
-from enum import IntEnum, nonmember
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias
 
-from . import _ops
-from ._binding.handles import TensorBase
-from ._binding.native import (
-    NULL,
-    Handle,
-    check,
-    checked,
-    context_for,
-    ffi,
-    installed_path,
-    lib,
-    own,
-    take_error,
-)
-from ._functions.memory import frombuffer
-from ._tensor.lists import tensor as make_tensor
-from ._tensor.tensor import Tensor
-from ._threads.grad_mode import no_grad
-from ._types.dtype import BY_NAME
+from .._binding.native import NULL, Handle, checked, context_for, ffi, installed_path, lib, own
 
-__all__ = [
-    "Backend",
-    "ProcessGroup",
-    "ReduceOp",
-    "Work",
-    "all_gather",
-    "all_gather_into_tensor",
-    "all_gather_object",
-    "all_reduce",
-    "barrier",
-    "broadcast",
-    "broadcast_object_list",
-    "destroy_process_group",
-    "get_backend",
-    "get_rank",
-    "get_world_size",
-    "group",
-    "init_process_group",
-    "is_available",
-    "is_gloo_available",
-    "is_initialized",
-    "is_mpi_available",
-    "is_nccl_available",
-    "is_torchelastic_launched",
-    "recv",
-    "reduce_scatter_tensor",
-    "send",
-]
-
-
-class ReduceOp(IntEnum):
-    SUM = lib.C10L_REDUCE_SUM
-    AVG = lib.C10L_REDUCE_AVG
-    PRODUCT = lib.C10L_REDUCE_PRODUCT
-    MIN = lib.C10L_REDUCE_MIN
-    MAX = lib.C10L_REDUCE_MAX
-    # Libraries name these in their tables. Every collective refuses them.
-    BAND, BOR, BXOR = nonmember("BAND"), nonmember("BOR"), nonmember("BXOR")
-
-
-ReduceOp.RedOpType = ReduceOp  # type: ignore[attr-defined]  # PyTorch's class of the members
+_LONGEST_NS = 2**62
+_DEFAULT_TIMEOUT = timedelta(minutes=30)
 
 
 class Backend(str):
@@ -85,50 +28,37 @@ class Backend(str):
         return name.lower()
 
 
-_QUANTIZATIONS = {
-    None: lib.C10L_QUANTIZE_NONE,
-    "float16": lib.C10L_QUANTIZE_FLOAT16,
-    "int8": lib.C10L_QUANTIZE_INT8,
-    "int6": lib.C10L_QUANTIZE_INT6,
-    "int4": lib.C10L_QUANTIZE_INT4,
-}
-_LONGEST_NS = 2**62
-
-
 class ProcessGroup:
-    """All the ranks. `init_process_group` makes it, and it is `group.WORLD`."""
+    """Some ranks. `init_process_group` makes `group.WORLD`, and `new_group` any other."""
 
-    def __init__(self, handle: Handle, backend: str) -> None:
+    def __init__(self, handle: Handle, backend: str, ranks: Iterable[int] | None = None) -> None:
         self._handle, self._backend = handle, backend
+        self._ranks = list(range(self.size()) if ranks is None else ranks)
+        self._wait_for_collectives: Callable[[], object] = lambda: None
 
     def rank(self) -> int:
-        return int(lib.c10l_group_rank(_handle_of(self)))
+        return int(lib.c10l_group_rank(handle_of(self)))
 
     def size(self) -> int:
-        return int(lib.c10l_group_size(_handle_of(self)))
+        return int(lib.c10l_group_size(handle_of(self)))
 
 
 class group:
     WORLD: ProcessGroup | None = None
+    NON_GROUP_MEMBER = -100  # what `new_group` gives to the other ranks
 
 
-_world = group
+GroupMember = group
+Group: TypeAlias = ProcessGroup | int | None  # None is the world
+_subgroups: list[ProcessGroup] = []
 
 
-class Work:
-    """What `async_op=True` gives: a call that has already ended."""
-
-    def wait(self, timeout: timedelta | None = None) -> bool:
-        return True
-
-    def is_completed(self) -> bool:
-        return True
-
-
-def _resolve(group: ProcessGroup | None) -> ProcessGroup:
-    group = _world.WORLD if group is None else group
+def resolve(group: Group) -> ProcessGroup:
+    group = GroupMember.WORLD if group is None else group
     if group is None:
         raise ValueError("there is no process group; call init_process_group first")
+    if group == GroupMember.NON_GROUP_MEMBER:
+        raise ValueError("this rank is not in the group")
     if not isinstance(group, ProcessGroup):
         raise TypeError(f"group must be a ProcessGroup or None, not {type(group).__name__}")
     if group._handle is None:
@@ -136,50 +66,8 @@ def _resolve(group: ProcessGroup | None) -> ProcessGroup:
     return group
 
 
-def _handle_of(group: ProcessGroup | None) -> Handle:
-    return _resolve(group)._handle
-
-
-def _instead_of_pending(error: Exception) -> BaseException:
-    """Unless that is Ctrl-C or the like."""
-    pending = take_error()
-    return error if isinstance(pending, Exception) else pending
-
-
-def _refuse(group: ProcessGroup | None, error: Exception) -> BaseException:
-    """Shows up with a bad argument, so that the other ranks get an error too."""
-    lib.c10l_all_reduce(_handle_of(group), NULL, ReduceOp.SUM)
-    return _instead_of_pending(error)
-
-
-def _not_a_tensor(value: object) -> TypeError:
-    return TypeError(f"expected a Tensor, not {type(value).__name__}")
-
-
-def _tensor(value: Any, group: ProcessGroup | None) -> Handle:
-    if not isinstance(value, TensorBase):
-        raise _refuse(group, _not_a_tensor(value))
-    return value._handle
-
-
-def _reduction(op: object, group: ProcessGroup | None) -> ReduceOp:
-    if not isinstance(op, ReduceOp):
-        raise _refuse(group, TypeError(f"op must be a ReduceOp, and no bitwise one, not {op!r}"))
-    return op
-
-
-def _finish(status: int, async_op: bool) -> Work | None:
-    if status:
-        raise take_error()
-    return Work() if async_op else None
-
-
-def _group_name(init_method: str | None) -> Handle:
-    if init_method in (None, "env://"):
-        return NULL
-    if not isinstance(init_method, str) or "://" not in init_method or "\0" in init_method:
-        raise ValueError(f"init_method must be a URL such as 'env://', not {init_method!r}")
-    return ffi.new("char[]", os.fsencode(init_method))
+def handle_of(group: Group) -> Handle:
+    return resolve(group)._handle
 
 
 def is_available() -> bool:
@@ -196,16 +84,58 @@ def is_mpi_available() -> bool:
 
 
 def is_nccl_available() -> bool:
-    return False
+    """Whether this build has a GPU module, and that finds NCCL or RCCL."""
+    status = lib.c10l_check_device_backend(b"nccl")
+    lib.c10l_clear_error()
+    return not status
 
 
 def is_initialized() -> bool:
-    return _world.WORLD is not None
+    return GroupMember.WORLD is not None
 
 
 def is_torchelastic_launched() -> bool:
     """Whether PyTorch's `torchrun` has started this process."""
     return "TORCHELASTIC_RUN_ID" in os.environ
+
+
+def _group_name(init_method: str | None) -> Handle:
+    if init_method in (None, "env://"):
+        return NULL
+    if not isinstance(init_method, str) or "://" not in init_method or "\0" in init_method:
+        raise ValueError(f"init_method must be a URL such as 'env://', not {init_method!r}")
+    return ffi.new("char[]", os.fsencode(init_method))
+
+
+def _transports(backend: str) -> dict[str, Handle]:
+    """The members of the options for "gloo", "nccl" or "cpu:mpi,cuda:nccl", say."""
+    if ":" not in backend:
+        backend = f"cuda:{backend}" if backend == Backend.NCCL else f"cpu:{backend}"
+    pairs = (part.strip().partition(":") for part in backend.split(","))
+    by_device = {device: name.replace("gloo", "shm") for device, _, name in pairs}
+    host = by_device.pop("cpu", "shm")
+    others = set(by_device.values()) - {host, "shm"}
+    if len(others) > 1:
+        raise ValueError(f"a group has one back end for devices, not {sorted(others)}")
+    device = ffi.new("char[]", others.pop().encode()) if others else NULL
+    return {"backend": ffi.new("char[]", host.encode()), "device_backend": device}
+
+
+def _join(join: Callable[..., Handle], *arguments: object, **fields: Any) -> Handle:
+    """Calls `join` with the arguments, and then options of those fields."""
+    timeout = fields.pop("timeout")
+    timeout = _DEFAULT_TIMEOUT if timeout is None else timeout
+    if not isinstance(timeout, timedelta):
+        raise TypeError(f"timeout must be a timedelta, not {type(timeout).__name__}")
+    if timeout <= timedelta(0):
+        raise ValueError(f"timeout must be positive, but is {timeout.total_seconds()} s")
+    options = ffi.new("c10l_group_options *", fields)
+    options.struct_size = ffi.sizeof("c10l_group_options")
+    options.timeout_ns = min(int(timeout.total_seconds() * 1e9), _LONGEST_NS)
+    # Entering any Python function runs the signal handlers, and so lets Ctrl-C end a wait.
+    options.poll = lib.c10l_python_call
+    options.poll_context, options.poll_deleter = context_for(lambda: None)
+    return checked(own(join, *arguments, options))
 
 
 def init_process_group(
@@ -217,189 +147,102 @@ def init_process_group(
     *,
     device_id: object = None,
 ) -> None:
-    """Waits for all ranks. The back end is "shm", for which "gloo" also stands, or "mpi".
+    """Waits for all ranks. The back end is "shm", for which "gloo" also stands, "mpi" or "nccl".
 
-    For "shm", what is not given comes from RANK, WORLD_SIZE, MASTER_ADDR and MASTER_PORT. The last
-    two, or an `init_method`, only name the group. Each wait times out, by default in 30 minutes.
-    A group serves every device, so the hint `device_id` changes nothing.
+    "nccl" serves the tensors on GPUs and leaves the others to "shm"; "cpu:mpi,cuda:nccl" is for
+    several hosts. For "shm", what is not given comes from RANK, WORLD_SIZE, MASTER_ADDR and
+    MASTER_PORT. The last two, or an `init_method`, only name the group. Each wait times out, by
+    default in 30 minutes. A group takes the device of its first tensor, whatever `device_id` is.
     """
     if is_initialized():
         raise ValueError("init_process_group: there is a process group already")
-    timeout = timedelta(minutes=30) if timeout is None else timeout
-    if not isinstance(timeout, timedelta):
-        raise TypeError(f"timeout must be a timedelta, not {type(timeout).__name__}")
-    if timeout <= timedelta(0):
-        raise ValueError(f"timeout must be positive, but is {timeout.total_seconds()} s")
     backend = "shm" if backend is None else str(backend).lower()
-    fields = {
-        "struct_size": ffi.sizeof("c10l_group_options"),
-        "backend": ffi.new("char[]", b"shm" if backend == "gloo" else backend.encode()),
-        "name": _group_name(init_method),
-        "rank": rank,
-        "size": world_size,
-        "timeout_ns": min(int(timeout.total_seconds() * 1e9), _LONGEST_NS),
-        "poll": lib.c10l_python_call,
-    }
-    options = ffi.new("c10l_group_options *", fields)
-    # Entering any Python function runs the signal handlers, and so lets Ctrl-C end a wait.
-    options.poll_context, options.poll_deleter = context_for(lambda: None)
-    _world.WORLD = ProcessGroup(checked(own(lib.c10l_group_join, options)), backend)
+    place = {"name": _group_name(init_method), "rank": rank, "size": world_size}
+    handle = _join(lib.c10l_group_join, timeout=timeout, **place, **_transports(backend))
+    GroupMember.WORLD = ProcessGroup(handle, backend)
 
 
-def destroy_process_group(group: ProcessGroup | None = None) -> None:
-    """Leaves the group without waiting for the other ranks."""
-    _resolve(group)._handle = None
-    _world.WORLD = None
+def new_group(
+    ranks: Iterable[int] | None = None,
+    timeout: timedelta | None = None,
+    backend: str | None = None,
+    *,
+    group_desc: str | None = None,
+    device_id: object = None,
+) -> ProcessGroup | int:
+    """A group of those ranks, in rising order. All ranks of the world call it alike.
+
+    The others get `GroupMember.NON_GROUP_MEMBER`. `backend` chooses only what serves the GPUs.
+    """
+    world = resolve(None)
+    members = world._ranks if ranks is None else sorted(ranks)
+    if not members or len(set(members)) < len(members) or not set(members) <= set(world._ranks):
+        raise ValueError(
+            f"new_group: {members} are not distinct ranks of a world of {world.size()}"
+        )
+    backend = world._backend if backend is None else str(backend).lower()
+    bits = sum(1 << rank for rank in members)
+    arguments = lib.c10l_group_subset, world._handle, bits
+    handle = _join(*arguments, timeout=timeout, **_transports(backend))
+    if world.rank() not in members:
+        return GroupMember.NON_GROUP_MEMBER
+    _subgroups.append(ProcessGroup(handle, backend, members))
+    return _subgroups[-1]
+
+
+def _destroy(group: ProcessGroup, waits: bool) -> None:
+    for each in [*_subgroups, group] if group is GroupMember.WORLD else [group]:
+        if waits:
+            with contextlib.suppress(RuntimeError, TimeoutError):  # those are for its `Work`
+                each._wait_for_collectives()
+        each._handle = None
+        if each is GroupMember.WORLD:
+            GroupMember.WORLD = None
+        else:
+            _subgroups.remove(each)
+
+
+def destroy_process_group(group: Group = None) -> None:
+    """Leaves the group, or for the world all groups, once this rank's collectives have ended."""
+    if group != GroupMember.NON_GROUP_MEMBER:
+        _destroy(resolve(group), waits=True)
 
 
 @atexit.register
 def _leave_at_exit() -> None:
-    if is_initialized():
-        destroy_process_group()
+    if GroupMember.WORLD:
+        _destroy(
+            GroupMember.WORLD, waits=not hasattr(sys, "last_value")
+        )  # set by an uncaught error
 
 
-def get_backend(group: ProcessGroup | None = None) -> str:
-    return _resolve(group)._backend
+def get_backend(group: Group = None) -> str:
+    return resolve(group)._backend
 
 
-def get_rank(group: ProcessGroup | None = None) -> int:
-    return _resolve(group).rank()
+def get_rank(group: Group = None) -> int:
+    """It is -1 for a rank that is not in the group, as is the size."""
+    return -1 if group == GroupMember.NON_GROUP_MEMBER else resolve(group).rank()
 
 
-def get_world_size(group: ProcessGroup | None = None) -> int:
-    return _resolve(group).size()
+def get_world_size(group: Group = None) -> int:
+    return -1 if group == GroupMember.NON_GROUP_MEMBER else resolve(group).size()
 
 
-def barrier(group: ProcessGroup | None = None, async_op: bool = False) -> Work | None:
-    return _finish(lib.c10l_barrier(_handle_of(group)), async_op)
+def get_process_group_ranks(group: Group) -> list[int]:
+    """The world's numbers for the group's ranks."""
+    return list(resolve(group)._ranks)
 
 
-def all_reduce(
-    tensor: Tensor,
-    op: ReduceOp = ReduceOp.SUM,
-    group: ProcessGroup | None = None,
-    async_op: bool = False,
-    *,
-    quantize: str | None = None,
-) -> Work | None:
-    """In place. `quantize` compresses a sum or an average of floats on its way between hosts."""
-    if not isinstance(quantize, str | None) or quantize not in _QUANTIZATIONS:
-        message = f"quantize must be one of {list(_QUANTIZATIONS)}, not {quantize!r}"
-        raise _refuse(group, ValueError(message))
-    arguments = _tensor(tensor, group), _reduction(op, group), _QUANTIZATIONS[quantize]
-    return _finish(lib.c10l_all_reduce_quantized(_handle_of(group), *arguments), async_op)
+def get_global_rank(group: Group, group_rank: int) -> int:
+    ranks = resolve(group)._ranks
+    if not 0 <= group_rank < len(ranks):
+        raise ValueError(f"there is no rank {group_rank} in a group of {len(ranks)}")
+    return ranks[group_rank]
 
 
-def broadcast(
-    tensor: Tensor, src: int, group: ProcessGroup | None = None, async_op: bool = False
-) -> Work | None:
-    if not isinstance(src, int) or abs(src) >= 2**31:
-        raise _refuse(group, ValueError(f"broadcast: src must be a rank, not {src!r}"))
-    return _finish(lib.c10l_broadcast(_handle_of(group), _tensor(tensor, group), src), async_op)
-
-
-def all_gather_into_tensor(
-    output_tensor: Tensor,
-    input_tensor: Tensor,
-    group: ProcessGroup | None = None,
-    async_op: bool = False,
-) -> Work | None:
-    """The output gets each rank's input in turn, joined or stacked along the first dimension."""
-    tensors = _tensor(output_tensor, group), _tensor(input_tensor, group)
-    return _finish(lib.c10l_all_gather(_handle_of(group), *tensors), async_op)
-
-
-def all_gather(
-    tensor_list: Sequence[Tensor],
-    tensor: Tensor,
-    group: ProcessGroup | None = None,
-    async_op: bool = False,
-) -> Work | None:
-    """The list has a tensor for each rank, of the shape and dtype of `tensor`."""
-    size = get_world_size(group)
-    _tensor(tensor, group)
-    if not (
-        isinstance(tensor_list, Sequence)
-        and len(tensor_list) == size
-        and all(isinstance(x, TensorBase) for x in tensor_list)
-        and all((x.shape, x.dtype) == (tensor.shape, tensor.dtype) for x in tensor_list)
-    ):
-        wanted = f"{size} tensors of shape {list(tensor.shape)} and dtype {tensor.dtype}"
-        raise _refuse(group, ValueError(f"all_gather: the list must have {wanted}"))
-    gathered = _ops.empty((size, *tensor.shape), dtype=tensor.dtype, device="cpu")
-    work = all_gather_into_tensor(gathered, tensor, group, async_op)
-    with no_grad():
-        for target, part in zip(tensor_list, gathered.unbind(), strict=True):
-            target.copy_(part)
-    return work
-
-
-def _pickled(value: object, group: ProcessGroup | None) -> bytearray:
-    try:
-        return bytearray(pickle.dumps(value))
-    except Exception as error:
-        raise _refuse(group, error) from None
-
-
-def _broadcast_pickle(data: bytearray, src: int, group: ProcessGroup | None) -> bytearray:
-    size = make_tensor(len(data), device="cpu")
-    broadcast(size, src, group)
-    data = data if get_rank(group) == src else bytearray(int(size))
-    broadcast(frombuffer(data, dtype=BY_NAME["uint8"]), src, group)
-    return data
-
-
-def broadcast_object_list(
-    object_list: list[Any], src: int = 0, group: ProcessGroup | None = None, device: object = None
-) -> None:
-    """Replaces the list's items by those of `src`. They go as pickles, whatever `device` is."""
-    is_source = get_rank(group) == src
-    data = _broadcast_pickle(_pickled(object_list if is_source else None, group), src, group)
-    if not is_source:
-        object_list[:] = pickle.loads(data)
-
-
-def all_gather_object(
-    object_list: list[Any], obj: object, group: ProcessGroup | None = None
-) -> None:
-    """The list, which has a place for each rank, gets a copy of each rank's object."""
-    size = get_world_size(group)
-    if not isinstance(object_list, list) or len(object_list) != size:
-        raise _refuse(group, ValueError(f"all_gather_object: the list must have {size} places"))
-    data = _pickled(obj, group)
-    pickles = [_broadcast_pickle(data, rank, group) for rank in range(size)]
-    object_list[:] = map(pickle.loads, pickles)
-
-
-def reduce_scatter_tensor(
-    output: Tensor,
-    input: Tensor,
-    op: ReduceOp = ReduceOp.SUM,
-    group: ProcessGroup | None = None,
-    async_op: bool = False,
-) -> Work | None:
-    """Reduces the inputs, and gives each rank its part of the result."""
-    arguments = _tensor(output, group), _tensor(input, group), _reduction(op, group)
-    return _finish(lib.c10l_reduce_scatter(_handle_of(group), *arguments), async_op)
-
-
-def send(tensor: Tensor, dst: int, group: ProcessGroup | None = None, tag: int = 0) -> None:
-    """Returns once `dst` has received it."""
-    if not isinstance(tensor, TensorBase):
-        lib.c10l_send(_handle_of(group), NULL, dst, tag)
-        raise _instead_of_pending(_not_a_tensor(tensor))
-    check(lib.c10l_send(_handle_of(group), tensor._handle, dst, tag))
-
-
-def recv(
-    tensor: Tensor, src: int | None = None, group: ProcessGroup | None = None, tag: int = 0
-) -> int:
-    """From `src` or, with None, from any rank. It returns the sender."""
-    if src is not None and src < 0:
-        raise ValueError(f"recv: src must be a rank or None, not {src}")
-    source = ffi.new("int32_t *", -1 if src is None else src)
-    if not isinstance(tensor, TensorBase):
-        lib.c10l_recv(_handle_of(group), NULL, source, tag)
-        raise _instead_of_pending(_not_a_tensor(tensor))
-    check(lib.c10l_recv(_handle_of(group), tensor._handle, source, tag))
-    return int(source[0])
+def get_group_rank(group: Group, global_rank: int) -> int:
+    ranks = resolve(group)._ranks
+    if global_rank not in ranks:
+        raise ValueError(f"there is no rank {global_rank} in the group of {ranks}")
+    return ranks.index(global_rank)

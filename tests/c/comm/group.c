@@ -120,6 +120,81 @@ TEST(messages_come_from_any_rank_until_all_have_left) {
     run_ranks(4, report_to_rank_0);
 }
 
+static c10l_work *start(c10l_group *group, c10l_collective call) {
+    call.struct_size = sizeof call;
+    return MADE(c10l_group_start(group, &call));
+}
+
+static void overlap_everything(c10l_group *group, int32_t rank, int32_t size) {
+    enum { COUNT = 70001 };
+    const int32_t next = (rank + 1) % size;
+    const int32_t previous = (rank + size - 1) % size;
+    c10l_tensor *sum = ramp(COUNT, rank + 1);
+    c10l_tensor *message = ramp(COUNT, 0);
+    c10l_tensor *gathered = ramp((int64_t)COUNT * size, 0);
+    c10l_work *works[] = {
+        start(group, (c10l_collective){.kind = C10L_COLLECTIVE_SEND,
+                                       .input = ramp(COUNT, rank),
+                                       .peer = next}),
+        start(group,
+              (c10l_collective){.kind = C10L_COLLECTIVE_RECV, .output = message, .peer = -1}),
+        start(group, (c10l_collective){.kind = C10L_COLLECTIVE_ALL_REDUCE, .output = sum}),
+        start(group,
+              (c10l_collective){
+                  .kind = C10L_COLLECTIVE_GATHER, .output = gathered, .input = sum, .peer = 1}),
+    };
+    CHECK_OK(c10l_barrier(group));
+    CHECK(c10l_work_has_run(works[3]));
+    for (int i = 0; i < COUNT_OF(works); i++)
+        CHECK_OK(c10l_work_wait(works[i], -1));
+    CHECK_EQ(c10l_work_peer(works[1]), previous);
+    CHECK(same_bits(message, ramp(COUNT, previous)));
+    CHECK(same_bits(MADE(c10l_narrow(gathered, 0, COUNT, COUNT)), ramp(COUNT, rank == 1 ? 6 : 0)));
+}
+
+TEST(started_calls_overlap) {
+    run_ranks(3, overlap_everything);
+}
+
+static void swap_in_a_subset(c10l_group *group, int32_t rank, int32_t size) {
+    const c10l_group_options options = options_for(0, 0, 120000);
+    CHECK_ERROR(!c10l_group_subset(group, 1U << size, &options), C10L_ERROR_VALUE, "ranks 0 to 2");
+    c10l_group *ends = c10l_defer(c10l_group_subset(group, 5, &options));
+    CHECK((ends == (c10l_group *)C10L_NONE) == (rank == 1));
+    if (rank == 1)
+        return;
+    CHECK_EQ(c10l_group_rank(ends), rank / 2);
+    CHECK_ERROR(!c10l_group_subset(ends, 1, &options), C10L_ERROR_NOT_IMPLEMENTED, "no subsets");
+    const int64_t counts[][2] = {{1, 2}, {2, 1}};
+    c10l_collective call = {.struct_size = sizeof call,
+                            .kind = C10L_COLLECTIVE_ALL_TO_ALL,
+                            .output = ramp(3, 0),
+                            .input = ramp(3, rank + 1),
+                            .output_counts = counts[rank / 2]};
+    CHECK_ERROR(c10l_group_run(ends, &call), C10L_ERROR_RUNTIME, "do not make 2 equal parts");
+    call.input_counts = counts[rank / 2];
+    CHECK_OK(c10l_group_run(ends, &call));
+    if (rank == 0)
+        CHECK_VALUES(call.output, 0, 0, 3);
+    else
+        CHECK_VALUES(call.output, 1, 2, 6);
+    call.kind = 0;
+    CHECK_ERROR(c10l_group_run(ends, &call), C10L_ERROR_VALUE, "0 is not a kind");
+}
+
+TEST(a_subset_is_a_group_of_its_own) {
+    run_ranks(3, swap_in_a_subset);
+}
+
+TEST(options_of_the_first_release_still_join) {
+    c10l_group_options options = options_for(0, 1, 0);
+    options.struct_size = offsetof(c10l_group_options, device_backend);
+    options.device_backend = "beyond the struct";
+    CHECK_OK(c10l_barrier(MADE(c10l_group_join(&options))));
+    options.struct_size = sizeof options;
+    CHECK_ERROR(!c10l_group_join(&options), C10L_ERROR_VALUE, "is not 'nccl'");
+}
+
 static void misuse(c10l_group *group, int32_t rank, int32_t size) {
     c10l_tensor *x = ramp(3, 1);
     const bool is_first = rank == 0;

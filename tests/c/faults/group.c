@@ -37,6 +37,12 @@ static void *join_and_reduce(void *context) {
     self->tensor = c10l_clone(self->tensor);
     c10l_tensor *strided = c10l_t(self->tensor);
     self->status = c10l_all_reduce(group, strided, C10L_REDUCE_SUM);
+    if (self->status == C10L_OK) {
+        const c10l_collective call = {sizeof call, C10L_COLLECTIVE_BROADCAST, strided};
+        c10l_work *work = c10l_group_start(group, &call);
+        self->status = c10l_work_wait(work, -1);
+        c10l_release(work);
+    }
     if (self->status != C10L_OK)
         atomic_store(self->has_any_failed, true);
     c10l_release(strided);

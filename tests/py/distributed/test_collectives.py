@@ -23,9 +23,53 @@ def test_objects(layout):
     gathered = [None] * 3
     dist.all_gather_object(gathered, torch.arange(rank))
     assert [x.tolist() for x in gathered] == [[], [0], [0, 1]]
+    dist.gather_object({rank}, gathered if rank == 2 else None, dst=2)
+    assert rank != 2 or gathered == [{0}, {1}, {2}]
+    dist.scatter_object_list(items, ["a", None, "c" * 10**6] if rank == 0 else None)
+    assert items[0] == ["a", None, "c" * 10**6][rank]
+    if rank == 1:
+        dist.send_object_list(["from", 1], 0)
+    elif rank == 0:
+        assert (dist.recv_object_list(items), items) == (1, ["from", 1])
     with pytest.raises(TypeError if rank == 2 else (RuntimeError, ValueError)):
         dist.all_gather_object(gathered, sys if rank == 2 else None)
     dist.barrier()
+    """
+    run_ranks(program, layout)
+
+
+@layouts(4, "abab", "aabc")
+def test_groups_of_some_ranks(layout):
+    program = """
+    join()
+    groups = [dist.new_group(ranks) for ranks in ([2, 0], [1, 2, 3], [3], None)]
+    for group, ranks in zip(groups, ([0, 2], [1, 2, 3], [3], [0, 1, 2, 3])):
+        x = torch.tensor([2**rank])
+        if rank not in ranks:
+            assert group == dist.GroupMember.NON_GROUP_MEMBER and dist.get_rank(group) == -1
+            with pytest.warns(UserWarning, match="not in the group"):
+                dist.all_reduce(x, group=group)
+            continue
+        assert dist.get_rank(group) == ranks.index(rank)
+        assert dist.get_process_group_ranks(group) == ranks
+        dist.all_reduce(x, group=group)
+        assert x == sum(2**other for other in ranks)
+        dist.broadcast(x.fill_(rank), ranks[-1], group)
+        assert x == ranks[-1]
+        if len(ranks) > 1 and rank == ranks[-1]:
+            dist.send(x + 1, group=group, group_dst=0)
+        elif len(ranks) > 1 and rank == ranks[0]:
+            assert (dist.recv(x, group=group), x) == (ranks[-1], ranks[-1] + 1)
+    if rank in (0, 2):
+        with pytest.raises(ValueError, match=r"no rank 1 in the group of \\[0, 2\\]"):
+            dist.broadcast(x, 1, groups[0])
+    with pytest.raises(ValueError, match="not distinct ranks of a world of 4"):
+        dist.new_group([0, 4])
+    dist.destroy_process_group(groups[0])
+    dist.barrier()
+    dist.destroy_process_group()
+    with pytest.raises(ValueError, match="has been destroyed"):
+        dist.barrier(groups[3])
     """
     run_ranks(program, layout)
 
@@ -105,6 +149,6 @@ def test_bad_settings_are_named(monkeypatch):
         dist.init_process_group()
     with pytest.raises(ValueError, match="timeout must be positive"):
         dist.init_process_group(timeout=timedelta(0))
-    with pytest.raises(RuntimeError, match="the module for 'nccl' collectives is missing"):
-        dist.init_process_group("nccl")
+    with pytest.raises(RuntimeError, match="the module for 'ucc' collectives is missing"):
+        dist.init_process_group("ucc")
     assert not dist.is_initialized()

@@ -95,12 +95,130 @@ def test_unused_parameters_accumulation_buffers_and_nested_outputs():
     run_ranks(program, 2)
 
 
-def test_sync_batch_norm_refuses_to_train_on_one_ranks_statistics():
+@layouts(2, "ab")
+def test_a_bucket_is_averaged_while_backward_goes_on(layout):
     program = """
     join()
-    norm, x = torch.nn.SyncBatchNorm(2), torch.randn(3, 2)
-    with pytest.raises(NotImplementedError, match="several ranks"):
-        norm(x)
-    assert norm.eval()(x).shape == x.shape
+    layers = [torch.nn.Linear(1, 1, bias=False) for _ in range(2)]
+    model = torch.nn.Sequential(*layers)
+    model = torch.nn.parallel.DistributedDataParallel(model, bucket_cap_mb=1e-6)
+
+    # Backward stops between the layers until the last one's bucket has been exchanged.
+    started, all_reduce = [], dist.all_reduce
+    dist.all_reduce = lambda *a, **k: started.append(all_reduce(*a, **k)) or started[-1]
+    def await_first_bucket(grad):
+        [work] = started
+        while not work.is_completed():
+            time.sleep(0.01)
+    layers[0].weight.register_hook(await_first_bucket)
+    model(torch.tensor([rank + 1.0])).backward()
+    assert len(started) == 2
+    for layer, other in (layers, layers[::-1]):
+        torch.testing.assert_close(layer.weight.grad, 1.5 * other.weight)
+    """
+    run_ranks(program, layout)
+
+
+def test_a_gradient_that_changes_after_its_bucket_has_started_is_averaged_again():
+    program = """
+    from c10lite.utils.checkpoint import checkpoint
+    join()
+
+    class Model(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.first, self.shared = (torch.nn.Parameter(torch.ones(())) for _ in range(2))
+
+        def forward(self, x, nests):
+            x = x * self.first
+            if nests:
+                return checkpoint(lambda x: x * self.shared, x, use_reentrant=True) * self.shared
+            return x * self.shared
+
+    model = torch.nn.parallel.DistributedDataParallel(inner := Model(), bucket_cap_mb=1e-6)
+    model(rank + 1, True).backward()
+    assert (inner.first.grad, inner.shared.grad) == (1.5, 3)
+
+    def fail(grad):
+        raise KeyError
+    with inner.first.register_hook(fail), pytest.raises(KeyError):
+        model(rank + 1, False).backward()
+    model.zero_grad()
+    inner.shared.register_post_accumulate_grad_hook(lambda p: p.grad.square_() is None or None)
+    model(rank + 1, False).backward()
+    assert (inner.first.grad, inner.shared.grad) == (1.5, 2.5)
+    """
+    run_ranks(program, 2)
+
+
+def test_two_models_whose_ranks_use_different_parameters():
+    program = """
+    join()
+
+    class Model(torch.nn.Module):
+        def __init__(self, skipping_rank):
+            super().__init__()
+            self.always, self.maybe = (torch.nn.Parameter(torch.ones(())) for _ in range(2))
+            self.skips = rank == skipping_rank
+
+        def forward(self, x):
+            return x * self.always * (1 if self.skips else self.maybe)
+
+    wrap = torch.nn.parallel.DistributedDataParallel
+    first, second = (wrap(Model(skipping), find_unused_parameters=True) for skipping in (0, 1))
+    second(first(rank + 1)).backward()
+    assert [p.grad for p in (*first.parameters(), *second.parameters())] == [1.5, 1, 1.5, 0.5]
+    """
+    run_ranks(program, 2)
+
+
+def test_device_ids_move_the_inputs_and_a_subgroup_has_its_own_first_rank():
+    program = """
+    from c10lite.nn.parallel import DistributedDataParallel
+    join()
+    pair = dist.new_group([1, 2])
+    layer = torch.nn.Linear(1, 1, device=f"sim:{rank % 2}")
+    torch.nn.init.constant_(layer.weight, rank)
+    for wrong in ([1 - rank % 2], [0, 1], ["cpu"]):
+        with pytest.raises(ValueError, match="device_ids must be None or name the one"):
+            DistributedDataParallel(layer, wrong)
+    if rank > 0:
+        model = DistributedDataParallel(layer, [rank % 2], rank % 2, process_group=pair)
+        model(input=torch.tensor([float(rank)])).backward()
+        assert (layer.weight.item(), layer.weight.grad.item()) == (1, 1.5)
+    """
+    run_ranks(program, 3)
+
+
+def test_sync_batch_norm_follows_one_process_with_the_whole_batch():
+    program = """
+    import copy
+    join()
+    torch.manual_seed(0)
+    alone = torch.nn.Sequential(torch.nn.Conv1d(2, 3, 1), torch.nn.BatchNorm1d(3)).double()
+    shared = torch.nn.SyncBatchNorm.convert_sync_batchnorm(copy.deepcopy(alone))
+    shared = torch.nn.parallel.DistributedDataParallel(shared)
+    x, weights = torch.randn(5, 2, 4).double() + 1000, torch.randn(5, 3, 4)
+    own = [slice(0, 4), slice(4, 5), slice(5, 5)][rank]
+    expected, output = alone(x), shared(x[own])
+    torch.testing.assert_close(output, expected[own])
+    (expected * weights).sum().backward()
+    (3 * output * weights[own]).sum().backward()
+    torch.testing.assert_close(shared.module.state_dict(), alone.state_dict())
+    torch.testing.assert_close(*([p.grad for p in m.parameters()] for m in (shared, alone)))
+    if rank == 0:  # it then needs no other rank
+        torch.testing.assert_close(shared.module.eval()(x), alone.eval()(x))
+    """
+    run_ranks(program, 3)
+
+
+def test_gradients_pass_through_collectives():
+    program = """
+    from c10lite.distributed.nn.functional import all_gather, all_reduce
+    join()
+    x = torch.tensor(rank + 1.0, requires_grad=True)
+    first, second = all_gather(x)
+    (first * second * (rank + 1) + all_reduce(x).square()).backward()
+    assert x.grad == 3 * (2 - rank) + 12
     """
     run_ranks(program, 2)

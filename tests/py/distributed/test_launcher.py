@@ -28,6 +28,37 @@ def test_a_script_gets_its_arguments(tmp_path):
     assert sorted(subprocess.check_output(command, text=True).split()) == ["0", "1", "2"]
 
 
+def test_a_usual_data_parallel_script_runs_with_the_options_of_torchrun(tmp_path):
+    script = tmp_path / "train.py"
+    script.write_text("""if True:
+        import os
+        import c10lite as torch
+        import c10lite.distributed as dist
+        from c10lite.utils.data import DataLoader, DistributedSampler, TensorDataset
+
+        dist.init_process_group(backend="gloo")
+        x = torch.linspace(-1, 1, 64)[:, None]
+        data = TensorDataset(x, 3 * x + 1)
+        sampler = DistributedSampler(data)
+        model = torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(1, 1), device_ids=None)
+        optimizer = torch.optim.SGD(model.parameters(), lr=0.3)
+        for epoch in range(15):
+            sampler.set_epoch(epoch)
+            for inputs, targets in DataLoader(data, batch_size=8, sampler=sampler):
+                optimizer.zero_grad()
+                torch.nn.functional.mse_loss(model(inputs), targets).backward()
+                optimizer.step()
+        weight = model.module.weight.detach()
+        dist.reduce(weight, dst=0)
+        if os.environ["LOCAL_RANK"] == "0":
+            print(f"{weight.item():.2f}", os.environ["MASTER_PORT"])
+        dist.destroy_process_group()
+    """)
+    options = ["--standalone", "--nnodes=1", "--nproc_per_node=2", f"--master_port={os.getpid()}"]
+    command = [sys.executable, "-m", "c10lite.distributed.run", *options, script]
+    assert subprocess.check_output(command, text=True) == f"6.00 {os.getpid()}\n"
+
+
 def test_ranks_share_the_cores():
     cores = len(os.sched_getaffinity(0))
     program = f"""

@@ -67,6 +67,16 @@ def test_a_thread_that_waits_to_join_lets_another_work(run_watched):
     """)
 
 
+def test_the_threads_of_started_calls_take_turns(run_watched):
+    run_watched("""
+    join()
+    x, y = torch.full((9,), rank), torch.full((9,), 7)
+    for _ in range(20):
+        works = dist.isend(x, 1 - rank), dist.barrier(async_op=True), dist.irecv(y, 1 - rank)
+        assert all(work.wait() for work in works) and (y == 1 - rank).all()
+    """)
+
+
 def test_a_funneled_mpi_refuses_other_threads():
     program = """
     import mpi4py
@@ -76,6 +86,7 @@ def test_a_funneled_mpi_refuses_other_threads():
     with ThreadPoolExecutor(1) as pool, pytest.raises(RuntimeError, match="main thread only"):
         pool.submit(new_group).result()
     reduce_often(group, 3)
+    assert dist.barrier(group, async_op=True).is_completed()  # no other thread could run it
     """
     result = run_mpi(HELPERS + program, "ab")
     assert result.returncode == 0, result.stdout + result.stderr

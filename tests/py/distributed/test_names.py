@@ -6,7 +6,6 @@ import c10lite.distributed as dist
 def test_back_ends():
     assert dist.Backend("GLOO") == dist.Backend.GLOO == "gloo"
     assert dist.is_gloo_available()
-    assert not dist.is_nccl_available()
     with pytest.raises(ValueError, match="string"):
         dist.Backend(1)
 

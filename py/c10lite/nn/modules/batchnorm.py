@@ -109,12 +109,15 @@ class _BatchNorm(_NormBase):
         if momentum is None:
             momentum = 1 / (int(self.num_batches_tracked) + 1) if counts else 0.0
         uses_batch = self.training or (mean is None and var is None)
-        output = F.batch_norm(
-            input, mean, var, self.weight, self.bias, uses_batch, momentum, self.eps
-        )
+        output = self._normalize(input, mean, var, uses_batch, momentum)
         if counts:
             self.num_batches_tracked.add_(1)
         return output
+
+    def _normalize(
+        self, x: Tensor, mean: Tensor | None, var: Tensor | None, uses_batch: bool, momentum: float
+    ) -> Tensor:
+        return F.batch_norm(x, mean, var, self.weight, self.bias, uses_batch, momentum, self.eps)
 
 
 class BatchNorm1d(_BatchNorm):
@@ -136,7 +139,7 @@ class BatchNorm3d(_BatchNorm):
 
 
 class SyncBatchNorm(_BatchNorm):
-    """Batch norm for any number of dimensions. It refuses to train in a group of several ranks."""
+    """Batch norm for any number of dimensions, which trains on the statistics of all ranks."""
 
     def __init__(
         self,
@@ -162,15 +165,15 @@ class SyncBatchNorm(_BatchNorm):
                 f"SyncBatchNorm: expected a batch with channels, not the shape {list(input.shape)}"
             )
 
-    def forward(self, input: Tensor) -> Tensor:
+    def _normalize(
+        self, x: Tensor, mean: Tensor | None, var: Tensor | None, uses_batch: bool, momentum: float
+    ) -> Tensor:
         if self.training:
             distributed = import_late("c10lite.distributed")
             if distributed.is_initialized() and distributed.get_world_size(self.process_group) > 1:
-                raise NotImplementedError(
-                    "SyncBatchNorm: statistics over several ranks are not implemented; "
-                    "BatchNorm keeps them for each rank"
-                )
-        return super().forward(input)
+                shared = import_late("c10lite.nn.parallel._batch_norm")
+                return shared.normalize(self, x, mean, var, momentum)  # type: ignore[no-any-return]
+        return super()._normalize(x, mean, var, uses_batch, momentum)
 
     @classmethod
     def convert_sync_batchnorm(cls, module: Module, process_group: Any = None) -> Module:

@@ -57,11 +57,6 @@ _FEATURES = {
         "cuda": """CUDAGraph get_device_capability get_device_name get_device_properties
             graph mem_get_info""",
     },
-    "groups of some ranks, or these collectives": {
-        "distributed": """P2POp all_to_all_single batch_isend_irecv gather_object get_global_rank
-            get_process_group_ranks irecv isend monitored_barrier new_group scatter_object_list""",
-        "distributed.nn": "all_gather all_reduce",
-    },
     "DataParallel over several devices": {
         "nn.parallel.scatter_gather": "gather scatter",
     },
