@@ -2,11 +2,19 @@
 #include "runtime/registry.h"
 #include "runtime/runtime.h"
 
+#include <string.h>
+
+static c10l_status register_kernel(const cuda_kernel_entry *entry) {
+    const bool is_schema = strchr(entry->op, '(') != NULL;
+    return is_schema
+               ? c10l_register_internal_kernel(C10L_DEVICE_TYPE_CUDA, entry->op, entry->kernel)
+               : c10l_register_device_kernel(C10L_DEVICE_TYPE_CUDA, entry->op, entry->kernel);
+}
+
 c10l_status cuda_register_kernels(const cuda_kernel_entry *entries, size_t count) {
     c10l_status status = C10L_OK;
     for (size_t i = 0; i < count && status == C10L_OK; i++)
-        status =
-            c10l_register_device_kernel(C10L_DEVICE_TYPE_CUDA, entries[i].op, entries[i].kernel);
+        status = register_kernel(&entries[i]);
     return status;
 }
 

@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 typedef struct cuda_kernel_entry {
-    const char *op;
+    const char *op; /* its name, or for an internal op its C10L_SCHEMA_NAME */
     c10l_device_kernel kernel;
 } cuda_kernel_entry;
 

@@ -35,7 +35,7 @@ host_cuda_runtime = static_library(
 wrapped_for_dtypes = []  # by unknown_dtype.cpp
 foreach name : [
   'register_device_kernel', 'tensor_dtype', 'dtype_size', 'dtype_is_floating_point', 'dtype_is_signed',
-  'element_load', 'element_store', 'plan_contiguous', 'plan_scratch',
+  'element_load', 'element_store', 'plan_contiguous', 'plan_scratch', 'register_internal_kernel',
 ]
   wrapped_for_dtypes += '-Wl,--wrap=c10l_' + name
 endforeach

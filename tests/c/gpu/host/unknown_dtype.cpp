@@ -10,7 +10,7 @@
 namespace {
 
 constexpr c10l_dtype UNKNOWN = C10L_KNOWN_DTYPE_COUNT;
-constexpr size_t MAX_KERNELS = 256;
+constexpr size_t MAX_KERNELS = 384;
 
 std::atomic<c10l_dtype> hidden{C10L_DTYPE_INVALID};
 
@@ -46,6 +46,21 @@ template <size_t... NUMBERS> constexpr auto make_trampolines(std::index_sequence
     return std::array<c10l_device_kernel, MAX_KERNELS>{trampoline<NUMBERS>...};
 }
 
+/* NULL on failure. */
+c10l_device_kernel trampoline_for(c10l_device_kernel kernel) {
+    static constexpr auto trampolines = make_trampolines(std::make_index_sequence<MAX_KERNELS>{});
+    size_t number = 0;
+    while (number < kernel_count && kernels[number] != kernel)
+        number++;
+    if (number == MAX_KERNELS) {
+        c10l_fail(C10L_ERROR_RUNTIME, "raise MAX_KERNELS in " __FILE__);
+        return nullptr;
+    }
+    if (number == kernel_count)
+        kernels[kernel_count++] = kernel;
+    return trampolines[number];
+}
+
 } // namespace
 
 /* For tests: from now on, the module does not know the dtype of that name. */
@@ -63,15 +78,14 @@ extern "C" __attribute__((visibility("default"))) void host_cuda_hide_dtype(cons
 
 WRAP(c10l_register_device_kernel, c10l_device_type type, const char *op,
      c10l_device_kernel kernel) {
-    static constexpr auto trampolines = make_trampolines(std::make_index_sequence<MAX_KERNELS>{});
-    size_t number = 0;
-    while (number < kernel_count && kernels[number] != kernel)
-        number++;
-    if (number == MAX_KERNELS)
-        return c10l_fail(C10L_ERROR_RUNTIME, "raise MAX_KERNELS in " __FILE__);
-    if (number == kernel_count)
-        kernels[kernel_count++] = kernel;
-    return __real_c10l_register_device_kernel(type, op, trampolines[number]);
+    kernel = trampoline_for(kernel);
+    return kernel ? __real_c10l_register_device_kernel(type, op, kernel) : c10l_last_error();
+}
+
+WRAP(c10l_register_internal_kernel, c10l_device_type type, const char *schema,
+     c10l_device_kernel kernel) {
+    kernel = trampoline_for(kernel);
+    return kernel ? __real_c10l_register_internal_kernel(type, schema, kernel) : c10l_last_error();
 }
 
 WRAP(c10l_tensor_dtype, const c10l_tensor *tensor) {
