@@ -3,9 +3,9 @@
 #include "base/lock.h"
 #include "base/object.h"
 #include "base/os_entropy.h"
-#include "tensor/philox.h"
 #include "tensor/reassign.h"
 #include "tensor/shape.h"
+#include <c10lite/philox.h>
 
 #include <c10lite/draw_count.h>
 #include <c10lite/generator.h>
@@ -100,9 +100,9 @@ typedef struct saved_state {
 } saved_state;
 
 static saved_state saved_form(c10l_generator_state state) {
-    uint32_t words[C10I_PHILOX_WORDS];
-    c10i_philox(words, state, UINT64_MAX);
-    return (saved_state){{'c', '1', '0', 'l', 'r', 'n', 'g', '1'}, state, c10i_wide_word(words)};
+    uint32_t words[C10L_PHILOX_WORDS];
+    c10l_philox(words, state, UINT64_MAX);
+    return (saved_state){{'c', '1', '0', 'l', 'r', 'n', 'g', '1'}, state, c10l_wide_word(words)};
 }
 
 c10l_tensor *c10l_generator_save(c10l_generator *generator) {

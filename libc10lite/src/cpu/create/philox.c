@@ -10,7 +10,7 @@
 typedef uint64_t reg_u64 __attribute__((vector_size(sizeof(reg_u32))));
 
 /* AT_ONCE registers go through the rounds together, to hide the latency of the multiplications. */
-enum { WIDE_LANES = REG_LANES / 2, REG_BLOCKS = REG_LANES / C10I_PHILOX_WORDS, AT_ONCE = 4 };
+enum { WIDE_LANES = REG_LANES / 2, REG_BLOCKS = REG_LANES / C10L_PHILOX_WORDS, AT_ONCE = 4 };
 
 _Static_assert(C10I_BATCH_WORDS % (AT_ONCE * REG_LANES) == 0, "a batch must be whole steps");
 
@@ -32,9 +32,9 @@ VEC_INLINE reg_u64 reversed_products(reg_u64 a, reg_u64 b) {
 
 static void make_blocks(uint32_t *words, c10l_generator_state state, uint64_t first,
                         int64_t count) {
-    const reg_u64 factors = in_each_block(C10I_PHILOX_FACTOR_0, C10I_PHILOX_FACTOR_1);
+    const reg_u64 factors = in_each_block(C10L_PHILOX_FACTOR_0, C10L_PHILOX_FACTOR_1);
     const reg_u32 key_steps =
-        (reg_u32)in_each_block(C10I_PHILOX_KEY_STEP_0, C10I_PHILOX_KEY_STEP_1);
+        (reg_u32)in_each_block(C10L_PHILOX_KEY_STEP_0, C10L_PHILOX_KEY_STEP_1);
     const reg_u32 seed = (reg_u32)in_each_block((uint32_t)state.seed, state.seed >> 32);
     reg_u64 counters = in_each_block(first, state.draws);
     for (int i = 0; i < REG_BLOCKS; i++)
@@ -47,14 +47,14 @@ static void make_blocks(uint32_t *words, c10l_generator_state state, uint64_t fi
             blocks[k] = counters;
         reg_u32 keys = seed;
         VEC_UNROLL
-        for (int round = 0; round < C10I_PHILOX_ROUNDS; round++, keys += key_steps) {
+        for (int round = 0; round < C10L_PHILOX_ROUNDS; round++, keys += key_steps) {
             VEC_UNROLL
             for (int k = 0; k < AT_ONCE; k++)
                 blocks[k] = reversed_products(blocks[k], factors) ^ blocks[k] >> 32 ^ (reg_u64)keys;
         }
         VEC_UNROLL
         for (int k = 0; k < AT_ONCE; k++)
-            memcpy(words + done * C10I_PHILOX_WORDS + k * REG_LANES, &blocks[k], sizeof *blocks);
+            memcpy(words + done * C10L_PHILOX_WORDS + k * REG_LANES, &blocks[k], sizeof *blocks);
     }
 }
 
@@ -63,15 +63,15 @@ static void make_blocks(uint32_t *words, c10l_generator_state state, uint64_t fi
 static void make_blocks(uint32_t *words, c10l_generator_state state, uint64_t first,
                         int64_t count) {
     for (int64_t i = 0; i < count; i++)
-        c10i_philox(words + i * C10I_PHILOX_WORDS, state, first + (uint64_t)i);
+        c10l_philox(words + i * C10L_PHILOX_WORDS, state, first + (uint64_t)i);
 }
 
 #endif
 
 const uint32_t *c10i_random_words(uint32_t *buffer, c10l_generator_state state, uint64_t first,
                                   int64_t count) {
-    const int64_t skipped = (int64_t)(first % C10I_PHILOX_WORDS);
-    make_blocks(buffer, state, first / C10I_PHILOX_WORDS,
-                c10i_ceil_div(skipped + count, C10I_PHILOX_WORDS));
+    const int64_t skipped = (int64_t)(first % C10L_PHILOX_WORDS);
+    make_blocks(buffer, state, first / C10L_PHILOX_WORDS,
+                c10i_ceil_div(skipped + count, C10L_PHILOX_WORDS));
     return buffer + skipped;
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "cpu/driver/isa.h"
-#include "tensor/philox.h"
+#include <c10lite/philox.h>
 
 /* Words are made in whole batches, from the start of a block. */
-enum { C10I_BATCH_WORDS = 64, C10I_SPARE_WORDS = C10I_BATCH_WORDS + C10I_PHILOX_WORDS };
+enum { C10I_BATCH_WORDS = 64, C10I_SPARE_WORDS = C10I_BATCH_WORDS + C10L_PHILOX_WORDS };
 
 /* Makes `count` words of a draw's stream from word `first` on, and returns where they begin in
  * `buffer`, which has room for C10I_SPARE_WORDS more. */

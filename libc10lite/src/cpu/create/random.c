@@ -19,56 +19,34 @@ static c10i_sampler continuous(c10l_dtype dtype, void (*f32)(const c10i_chunk *,
     return (c10i_sampler){wide ? f64 : f32, constants, computed, computed, wide ? 2 : 1};
 }
 
-/* Rounding can carry start + fraction * width outside the range, so it is clamped. */
-typedef struct interval {
-    double start;
-    double width;
-    double least;
-    double most;
-} interval;
-
 static void uniform_f32(const c10i_chunk *chunk, const void *constants) {
-    const interval *range = constants;
+    const c10l_interval *range = constants;
     const float start = (float)range->start;
     const float width = (float)range->width;
     const float least = (float)range->least;
     const float most = (float)range->most;
     float *out = chunk->out;
     for (int64_t i = 0; i < chunk->count; i++) {
-        const float value = start + c10i_fraction_f32(chunk->words[i]) * width;
+        const float value = start + c10l_fraction_f32(chunk->words[i]) * width;
         const float not_above = value < most ? value : most;
         out[i] = not_above > least ? not_above : least;
     }
 }
 
 static void uniform_f64(const c10i_chunk *chunk, const void *constants) {
-    const interval range = *(const interval *)constants;
+    const c10l_interval range = *(const c10l_interval *)constants;
     double *out = chunk->out;
     for (int64_t i = 0; i < chunk->count; i++) {
-        const double value = range.start + c10i_fraction_f64(chunk->words + 2 * i) * range.width;
+        const double value = range.start + c10l_fraction_f64(chunk->words + 2 * i) * range.width;
         out[i] = value < range.most ? value : range.most;
     }
-}
-
-/* The dtype's nearest number, or the one that is a step (1 or -1) above that. */
-static double representable(double value, c10l_dtype dtype, int step) {
-    const uint64_t sign = UINT64_C(1) << (8 * c10i_item_size(dtype) - 1);
-    uint64_t bits = 0;
-    c10i_scalar_store(&bits, dtype, C10L_FLOAT(value));
-    const int64_t rank = (bits & sign ? -(int64_t)(bits - sign) : (int64_t)bits) + step;
-    bits = rank < 0 ? sign + (uint64_t)-rank : (uint64_t)rank;
-    return c10i_scalar_load(&bits, dtype).real;
 }
 
 static c10l_status uniform(const c10l_plan *plan, double from, double to,
                            c10l_generator *generator) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS | C10I_CPU_COMPLEX, plan->outputs[0]));
     const c10l_dtype dtype = c10i_real_dtype(plan->dtype);
-    const double nearest = representable(from, dtype, 0);
-    interval range = {from, to - from, representable(from, dtype, nearest < from),
-                      representable(to, dtype, -1)};
-    if (range.least > range.most)
-        range.least = range.most = nearest;
+    const c10l_interval range = c10l_interval_of(from, to, dtype);
     const c10i_sampler sampler = continuous(dtype, uniform_f32, uniform_f64, &range);
     return c10i_sample(&sampler, plan->outputs[0], generator);
 }
@@ -88,7 +66,7 @@ static void standard_normals_f32(float *values, const uint32_t *words, int64_t c
     for (int64_t first = 0; first < count; first += 2 * VEC_LANES) {
         float *pair = values + first;
         for (int i = 0; i < 2 * VEC_LANES; i++)
-            pair[i] = ((float)(int32_t)(words[first + i] >> 1) + 0.5F) * 0x1p-31F;
+            pair[i] = c10l_positive_fraction_f32(words[first + i]);
         const vec_f32 radius = vec_sqrt(vec_mul(vec_log(vec_load(pair)), vec_splat(-2)));
         const vec_angle angle =
             vec_angle_of_magnitude(vec_mul(vec_load(pair + VEC_LANES), vec_splat(2 * M_PI)));
@@ -99,8 +77,8 @@ static void standard_normals_f32(float *values, const uint32_t *words, int64_t c
 
 static void standard_normals_f64(double *values, const uint32_t *words, int64_t count) {
     for (int64_t i = 0; i < count; i += 2) {
-        const double radius = sqrt(-2 * log(1 - c10i_fraction_f64(words + 2 * i)));
-        const double angle = 2 * M_PI * c10i_fraction_f64(words + 2 * i + 2);
+        const double radius = sqrt(-2 * log(1 - c10l_fraction_f64(words + 2 * i)));
+        const double angle = 2 * M_PI * c10l_fraction_f64(words + 2 * i + 2);
         values[i] = radius * cos(angle);
         values[i + 1] = radius * sin(angle);
     }
@@ -195,12 +173,12 @@ VEC_INLINE vec_f32 signed_fractions_f32(const uint32_t *words) {
     float values[VEC_LANES];
     C10I_KEEP_LOOP
     for (int i = 0; i < VEC_LANES; i++)
-        values[i] = (float)(int32_t)(words[i] | 1) * 0x1p-32F;
+        values[i] = c10l_signed_fraction_f32(words[i]);
     return vec_load(values);
 }
 
 static double signed_fraction_f64(const uint32_t *pair) {
-    return (double)(int64_t)(c10i_wide_word(pair) | 1) * 0x1p-64;
+    return (double)(int64_t)(c10l_wide_word(pair) | 1) * 0x1p-64;
 }
 
 /* The constants are the median and the scale. */
@@ -264,7 +242,7 @@ static void waiting_f64(const c10i_chunk *chunk, const void *constants) {
 /* No value is rounded to 0, since callers divide by them and take their logarithms. */
 c10l_status c10i_cpu_exponential(const c10l_plan *plan, const c10l_exponential_args *args) {
     C10I_TRY(C10I_CHECK_DTYPES(C10I_CPU_FLOATS, plan->outputs[0]));
-    const double least = isinf(args->lambd) ? 0 : representable(0, plan->dtype, 1);
+    const double least = isinf(args->lambd) ? 0 : c10l_representable(0, plan->dtype, 1);
     const waiting wait = {args->lambd, false, least, INFINITY};
     const c10i_sampler sampler = continuous(plan->dtype, waiting_f32, waiting_f64, &wait);
     return c10i_sample(&sampler, plan->outputs[0], args->generator);
@@ -289,7 +267,7 @@ static void integers_loop(const c10i_chunk *chunk, const void *constants) {
     const uint64_t range = bounds[1] - low;
     const c10i_chunk own = *chunk; /* which the stores cannot reach */
     for (int64_t i = 0; i < own.count; i++)
-        ((uint64_t *)own.out)[i] = low + c10i_integer_below(range, own.words + 2 * i, own.state,
+        ((uint64_t *)own.out)[i] = low + c10l_integer_below(range, own.words + 2 * i, own.state,
                                                             (uint64_t)(own.position + i));
 }
 
@@ -312,11 +290,11 @@ static void bernoulli_loop(const c10i_chunk *chunk, const void *constants) {
     const uint32_t chances = *(const uint32_t *)constants;
     int32_t *out = chunk->out;
     for (int64_t i = 0; i < chunk->count; i++)
-        out[i] = c10i_happens(chunk->words[i], chances);
+        out[i] = c10l_happens(chunk->words[i], chances);
 }
 
 c10l_status c10i_cpu_bernoulli_p(const c10l_plan *plan, const c10l_bernoulli_p_args *args) {
-    const uint32_t chances = c10i_chances(args->p);
+    const uint32_t chances = c10l_chances(args->p);
     const c10i_sampler sampler = {bernoulli_loop, &chances, C10L_INT32, .words_per_value = 1};
     return c10i_sample(&sampler, plan->outputs[0], args->generator);
 }
@@ -326,7 +304,7 @@ static void bernoulli_each_loop(const c10i_chunk *chunk, const void *constants) 
     const double *probabilities = chunk->in[0];
     int32_t *out = chunk->out;
     for (int64_t i = 0; i < chunk->count; i++)
-        out[i] = c10i_happens(chunk->words[i], c10i_chances(probabilities[i]));
+        out[i] = c10l_happens(chunk->words[i], c10l_chances(probabilities[i]));
 }
 
 static c10l_status bernoulli_each(const c10l_plan *plan, const c10l_tensor *p,

@@ -20,7 +20,7 @@ static void shuffle(int64_t *numbers, int64_t count, c10l_generator_state state)
         const uint32_t *words =
             c10i_random_words(buffer, state, 2 * (uint64_t)first, 2 * (end - first));
         for (int64_t i = first; i < end; i++, words += 2) {
-            const uint64_t place = c10i_integer_below((uint64_t)i + 1, words, state, (uint64_t)i);
+            const uint64_t place = c10l_integer_below((uint64_t)i + 1, words, state, (uint64_t)i);
             numbers[i] = i;
             numbers[i] = numbers[place];
             numbers[place] = i;
@@ -75,26 +75,6 @@ static void build_tree(double *tree, const multinomial_job *job, int64_t row) {
     sum_tree(tree, leaves);
 }
 
-/* The leaf at a fraction of the total weight. It never enters a branch without weight, wherever
- * rounding has left the target. */
-static int64_t find_leaf(const double *tree, int64_t leaves, double fraction) {
-    double target = fraction * tree[1];
-    int64_t node = 1;
-    while (node < leaves) {
-        const double left = tree[2 * node];
-        const bool goes_right = (target >= left) & (tree[2 * node + 1] > 0);
-        target -= left * goes_right;
-        node = 2 * node + goes_right;
-    }
-    return node;
-}
-
-static void remove_leaf(double *tree, int64_t node) {
-    double sum = tree[node] = 0;
-    for (; node > 1; node /= 2)
-        tree[node / 2] = sum += tree[node ^ 1];
-}
-
 static void choose_in_row(const void *context, int64_t row, void *scratch) {
     const multinomial_job *job = context;
     int64_t *chosen = job->chosen + row * job->samples;
@@ -108,11 +88,11 @@ static void choose_in_row(const void *context, int64_t row, void *scratch) {
         if (i % CHUNK == 0)
             words = c10i_random_words(buffer, job->state, 2 * (uint64_t)(row * job->samples + i),
                                       2 * c10i_min(CHUNK, job->samples - i));
-        const double fraction = c10i_fraction_f64(words + 2 * (i % CHUNK));
-        const int64_t leaf = find_leaf(tree, job->categories, fraction);
+        const double fraction = c10l_fraction_f64(words + 2 * (i % CHUNK));
+        const int64_t leaf = c10l_find_leaf(tree, job->categories, fraction);
         chosen[i] = leaf - job->categories;
         if (!job->replacement)
-            remove_leaf(tree, leaf);
+            c10l_remove_leaf(tree, leaf);
     }
     /* As in PyTorch, categories of no weight follow once the others have run out. */
     if (i < job->samples)

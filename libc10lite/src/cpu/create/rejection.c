@@ -11,7 +11,7 @@
 /* Below this mean the hats do not cover, and a search from 0 is quicker anyway. */
 enum { LEAST_MEAN_FOR_REJECTION = 10 };
 
-/* As in c10i_integer_below, the blocks of attempts lie far beyond those of any tensor. */
+/* As in c10l_integer_below, the blocks of attempts lie far beyond those of any tensor. */
 static const uint64_t blocks_per_attempt = UINT64_C(1) << 56;
 
 /* The words for the values of a chunk. Most need only their first attempt, so those are made all at
@@ -19,8 +19,8 @@ static const uint64_t blocks_per_attempt = UINT64_C(1) << 56;
 typedef struct attempts {
     const c10i_chunk *chunk;
     const uint32_t *firsts;
-    uint32_t buffer[C10I_CHUNK_VALUES * C10I_PHILOX_WORDS + C10I_SPARE_WORDS];
-    uint32_t later[C10I_PHILOX_WORDS];
+    uint32_t buffer[C10I_CHUNK_VALUES * C10L_PHILOX_WORDS + C10I_SPARE_WORDS];
+    uint32_t later[C10L_PHILOX_WORDS];
 } attempts;
 
 static void start_attempts(attempts *tries, const c10i_chunk *chunk) {
@@ -33,18 +33,18 @@ static const uint32_t *words_for(attempts *tries, int64_t i, uint64_t attempt) {
     const c10i_chunk *chunk = tries->chunk;
     const uint64_t start = attempt * blocks_per_attempt + (uint64_t)chunk->position;
     if (attempt > 1) {
-        c10i_philox(tries->later, chunk->state, start + (uint64_t)i);
+        c10l_philox(tries->later, chunk->state, start + (uint64_t)i);
         return tries->later;
     }
     if (!tries->firsts)
-        tries->firsts = c10i_random_words(tries->buffer, chunk->state, start * C10I_PHILOX_WORDS,
-                                          chunk->count * C10I_PHILOX_WORDS);
-    return tries->firsts + i * C10I_PHILOX_WORDS;
+        tries->firsts = c10i_random_words(tries->buffer, chunk->state, start * C10L_PHILOX_WORDS,
+                                          chunk->count * C10L_PHILOX_WORDS);
+    return tries->firsts + i * C10L_PHILOX_WORDS;
 }
 
 /* Above 0 and below 1. */
 static double open_fraction(const uint32_t *pair) {
-    return (double)(int64_t)(c10i_wide_word(pair) >> 11 | 1) * 0x1p-53;
+    return (double)(int64_t)(c10l_wide_word(pair) >> 11 | 1) * 0x1p-53;
 }
 
 /* The log-probability of a count k. With Stirling's series for k!, the large terms cancel before

@@ -17,12 +17,12 @@ void c10i_drop(void *out, const void *in, c10l_dtype dtype, const uint32_t *word
         C10I_INDEPENDENT
         for (int64_t i = 0; i < count; i++)
             ((float *)out)[i] =
-                ((const float *)in)[i] * (c10i_happens(words[i], dropout.chances) ? 0 : scale);
+                ((const float *)in)[i] * (c10l_happens(words[i], dropout.chances) ? 0 : scale);
     } else {
         C10I_INDEPENDENT
         for (int64_t i = 0; i < count; i++)
             ((double *)out)[i] = ((const double *)in)[i] *
-                                 (c10i_happens(words[i], dropout.chances) ? 0 : dropout.scale);
+                                 (c10l_happens(words[i], dropout.chances) ? 0 : dropout.scale);
     }
 }
 
@@ -38,7 +38,7 @@ static void dropout_loop(const c10i_chunk *chunk, const void *constants) {
     const int64_t count = chunk->count;
     uint8_t *restrict mask = job.mask + chunk->position;
     for (int64_t i = 0; i < count; i++)
-        mask[i] = !c10i_happens(words[i], job.dropout.chances);
+        mask[i] = !c10l_happens(words[i], job.dropout.chances);
     c10i_drop(chunk->out, chunk->in[0], job.dtype, words, job.dropout, count);
 }
 

@@ -1,6 +1,6 @@
 /* Philox, and the random ops. */
 #include "support/test.h"
-#include "tensor/philox.h"
+#include <c10lite/philox.h>
 
 #include <string.h>
 
@@ -9,7 +9,7 @@ TEST(philox_gives_its_published_values) {
     static const struct {
         uint64_t block;
         c10l_generator_state state;
-        uint32_t words[C10I_PHILOX_WORDS];
+        uint32_t words[C10L_PHILOX_WORDS];
     } known[] = {
         {0, {0, 0}, {0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8}},
         {UINT64_MAX, {UINT64_MAX, UINT64_MAX}, {0x408F276D, 0x41C83B0E, 0xA20BC7C6, 0x6D5451FD}},
@@ -18,8 +18,8 @@ TEST(philox_gives_its_published_values) {
          {0xD16CFE09, 0x94FDCCEB, 0x5001E420, 0x24126EA1}},
     };
     for (int i = 0; i < COUNT_OF(known); i++) {
-        uint32_t words[C10I_PHILOX_WORDS];
-        c10i_philox(words, known[i].state, known[i].block);
+        uint32_t words[C10L_PHILOX_WORDS];
+        c10l_philox(words, known[i].state, known[i].block);
         CHECK(memcmp(words, known[i].words, sizeof words) == 0);
     }
 }
@@ -54,9 +54,9 @@ TEST(the_vector_code_gives_the_words_of_the_plain_formula) {
     random_call call = {all_of_int64, counting(C10L_FLOAT32, INTS(ROWS * COLUMNS))};
     const uint64_t *values = c10l_data(CHECK_SAME_BITS_EVERYWHERE(call_from_start, &call));
     for (uint64_t i = 0; i < ROWS * COLUMNS; i++) {
-        uint32_t words[C10I_PHILOX_WORDS];
-        c10i_philox(words, start, i / 2);
-        CHECK(values[i] - (uint64_t)INT64_MIN == c10i_wide_word(words + i % 2 * 2));
+        uint32_t words[C10L_PHILOX_WORDS];
+        c10l_philox(words, start, i / 2);
+        CHECK(values[i] - (uint64_t)INT64_MIN == c10l_wide_word(words + i % 2 * 2));
     }
 }
 

@@ -1,1 +1,1 @@
-gpu_tests += files('range.c')
+gpu_tests += files('random.c', 'range.c')

@@ -1,1 +1,1 @@
-gpu_tests += files('pointwise.c')
+gpu_tests += files('dropout.c', 'pointwise.c')

@@ -1,1 +1,1 @@
-gpu_kernel_sources += files('range.cu')
+gpu_kernel_sources += files('create.cu')

@@ -1,4 +1,6 @@
 /* arange. */
+#pragma once
+
 #include "device/numbers.cuh"
 #include "device/registration.cuh"
 #include "device/tensors.cuh"
@@ -49,10 +51,10 @@ c10l_status arange(const c10l_plan *plan, const c10l_arange_args *args) {
     return c10l_plan_copy(plan->outputs[0], wide);
 }
 
-} // namespace
-
-c10l_status cuda_register_range(void) {
+c10l_status register_range() {
     return register_kernels({
         {"arange", untyped<arange>},
     });
 }
+
+} // namespace
