@@ -44,7 +44,7 @@ def _checked_list(
     if (
         isinstance(tensors, Sequence)
         and len(tensors) == size
-        and all(isinstance(x, TensorBase) and x.dtype == tensors[0].dtype for x in tensors)
+        and all(isinstance(x, Tensor) and x.dtype == tensors[0].dtype for x in tensors)
         and (like is None or all((x.shape, x.dtype) == (like.shape, like.dtype) for x in tensors))
     ):
         return tensors

@@ -12,7 +12,7 @@ TRAINING = """
     torch.manual_seed(0)
     table, weight = (torch.randn(8, 8, requires_grad=True) for _ in range(2))
     optimizer = torch.optim.AdamW([table, weight], lr=0.01)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, 20_000)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, 40_000)
 
     def step():
         ids = torch.randint(8, (2, 4))
@@ -33,13 +33,16 @@ TRAINING = """
         rollup = pathlib.Path("/proc/self/smaps_rollup").read_text()
         return 1024 * int(re.search(r"Anonymous: *([0-9]+)", rollup)[1])
 
-    def growth(work):
-        for _ in range(200):
-            work()
+    def growth_over(count, work):
         before = resident_bytes()
-        for _ in range(10_000):
+        for _ in range(count):
             work()
         return resident_bytes() - before
+
+    def growth(work):
+        # A leak shows in each stretch, and a table of the interpreter that doubles only in one.
+        growth_over(200, work)
+        return min(growth_over(10_000, work) for _ in range(2))
 
     first = step().item()
     malloc = ctypes.CDLL(None).malloc

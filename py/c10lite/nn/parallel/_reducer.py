@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -88,7 +88,7 @@ class Reducer:
 
     def __init__(
         self,
-        parameters: list[Tensor],
+        parameters: Sequence[Tensor],
         group: dist.ProcessGroup | None,
         capacity: float,
         expects_unused: bool,
