@@ -97,7 +97,9 @@ endforeach
 
 if get_option('instruction-sets') == 'native'
   assert(not meson.is_cross_build(), '-Dinstruction-sets=native is not for a cross build')
-  assert(not get_option('tests'), 'the tests compare instruction sets, so they need -Dinstruction-sets=all')
+  if get_option('tests')
+    warning('only the tests of devices can pass: the others compare instruction sets, so they need -Dinstruction-sets=all')
+  endif
   foreach isa, flags : isa_flags
     is_supported = true
     foreach flag : flags

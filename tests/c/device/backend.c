@@ -1,3 +1,4 @@
+#include "device/registry.h"
 #include "support/test.h"
 
 #include <stdlib.h>
@@ -26,6 +27,11 @@ static c10l_status copy(int32_t index, void *stream, c10l_copy_kind kind, void *
     for (size_t i = 0; i < bytes; i++)
         ((uint8_t *)to)[i] = ((const uint8_t *)from)[i] ^ flip;
     return C10L_OK;
+}
+
+static bool reaches_any_peer(int32_t index, int32_t peer) {
+    (void)index, (void)peer;
+    return true;
 }
 
 static const c10l_backend mirror = {sizeof mirror, "mirror",   two_devices,
@@ -69,6 +75,9 @@ TEST(a_bad_table_is_refused) {
     CHECK_ERROR(c10l_register_backend(&table, &type), C10L_ERROR_VALUE, "'Bad name'");
     table = (c10l_backend){.struct_size = sizeof table, .name = "hollow"};
     CHECK_ERROR(c10l_register_backend(&table, &type), C10L_ERROR_VALUE, "is NULL");
+    table = mirror;
+    table.reaches_peer = reaches_any_peer;
+    CHECK_ERROR(c10l_register_backend(&table, &type), C10L_ERROR_VALUE, "is NULL");
     table.struct_size = 8;
     CHECK_ERROR(c10l_register_backend(&table, &type), C10L_ERROR_VALUE, "struct_size is 8");
 }
@@ -97,6 +106,25 @@ TEST(tensors_move_through_the_table) {
     CHECK_VALUES(MADE(round_trip(x)), 0, 1, 2, 3, 4, 5);
     CHECK_VALUES(MADE(round_trip(MADE(c10l_t(x)))), 0, 3, 1, 4, 2, 5);
     CHECK_SURVIVES_ALLOCATION_FAILURES(round_trip, x);
+}
+
+TEST(a_table_of_the_first_release_ends_before_the_peers_and_still_works) {
+    allow_lasting_allocations(); /* the cache */
+    c10l_backend table = mirror;
+    table.name = "older";
+    table.struct_size = offsetof(c10l_backend, reaches_peer);
+    memset((char *)&table + table.struct_size, 0xFF, sizeof table - table.struct_size);
+    c10l_device_type type;
+    CHECK_OK(c10l_register_backend(&table, &type));
+    const c10l_backend *kept = c10i_backend(type);
+    CHECK(!kept->reaches_peer && !kept->copy_to_peer && !kept->item_waits_for_device);
+
+    c10l_tensor *x = counting(C10L_INT32, INTS(3));
+    for (int32_t index = 0; index < 2; index++)
+        x = MADE(c10l_to_device(x, C10L_DTYPE_AUTO, c10l_device_make(type, index), false));
+    CHECK_VALUES(MADE(c10l_to_device(x, C10L_DTYPE_AUTO, C10L_CPU, false)), 0, 1, 2);
+    int64_t value;
+    CHECK(c10l_item_int64(MADE(c10l_select(x, 0, 2)), &value) == C10L_OK && value == 2);
 }
 
 TEST(a_device_tensor_has_its_back_ends_key_and_the_current_index) {

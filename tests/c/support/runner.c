@@ -90,12 +90,24 @@ static void run_case(const test_case *entry) {
         test_fail(entry->file, 0, "leaked %" PRId64 " blocks", live_allocations() - allocations);
 }
 
+static bool is_chosen(const test_case *entry, const char *wanted, const char *only) {
+    return (strstr(entry->file, wanted) || strcmp(entry->name, wanted) == 0) &&
+           (!only || strcmp(entry->name, only) == 0);
+}
+
+/* c_tests [WANTED [ONLY]] runs the cases with the name WANTED, or with that in their file's path;
+ * and of those, the one named ONLY. c_tests --list prints each case's file and name. */
 int main(int argc, char **argv) {
     const char *wanted = argc > 1 ? argv[1] : "";
+    if (strcmp(wanted, "--list") == 0) {
+        for (const test_case *entry = first_case; entry; entry = entry->next)
+            printf("%s %s\n", entry->file, entry->name);
+        return 0;
+    }
     reserve_thread_state();
     int passed = 0;
     for (const test_case *entry = first_case; entry; entry = entry->next) {
-        if (strstr(entry->file, wanted) || strcmp(entry->name, wanted) == 0) {
+        if (is_chosen(entry, wanted, argc > 2 ? argv[2] : NULL)) {
             run_case(entry);
             passed++;
         }

@@ -115,7 +115,6 @@ def test_non_blocking_copies():
     source = torch.tensor([1.0, 2.0], pin_memory=True)
     assert source.is_pinned()
     assert source.pin_memory() is source
-    torch.empty(2, device=TYPE)  # so that nothing is allocated under the hold
     with held(backend.current_stream()):
         back = source.to(TYPE, non_blocking=True).to("cpu", non_blocking=True)
         del source

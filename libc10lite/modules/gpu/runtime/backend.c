@@ -32,29 +32,33 @@ static c10l_status allocate_host(size_t bytes, void **data) {
                      cudaHostAllocPortable | cudaHostAllocMapped);
 }
 
-/* Freeing has nobody to report to: it fails only on a broken device, and as the process exits. */
-static void free_on_device(int32_t index, cudaError_t (*release)(void *), void *handle) {
+/* For a call that has nobody to report to. It leaves the pending error as it is. */
+static bool try_on_device(int32_t index, cudaError_t (*call)(void *), void *argument) {
     c10l_error *pending = c10l_error_take();
+    bool has_succeeded = false;
     int previous;
     if (cuda_enter(index, &previous) == C10L_OK) {
-        if (release(handle) != cudaSuccess)
-            cudaGetLastError();
+        has_succeeded = call(argument) == cudaSuccess;
+        if (!has_succeeded)
+            (void)cudaGetLastError();
         cuda_leave(index, previous);
     }
     c10l_clear_error();
     if (pending)
         c10l_error_restore(pending);
     c10l_release(pending);
+    return has_succeeded;
 }
 
+/* Freeing fails only on a broken device, and as the process exits. */
 static void deallocate(int32_t index, void *data, size_t bytes) {
     (void)bytes;
-    free_on_device(index, cudaFree, data);
+    try_on_device(index, cudaFree, data);
 }
 
 static void deallocate_host(void *data, size_t bytes) {
     (void)bytes;
-    free_on_device(last_used, cudaFreeHost, data);
+    try_on_device(last_used, cudaFreeHost, data);
 }
 
 static c10l_status copy(int32_t index, void *stream, c10l_copy_kind kind, void *to,
@@ -65,6 +69,39 @@ static c10l_status copy(int32_t index, void *stream, c10l_copy_kind kind, void *
         [C10L_COPY_ON_DEVICE] = cudaMemcpyDeviceToDevice,
     };
     RETURN_ON_DEVICE(index, cudaMemcpyAsync, to, from, bytes, kinds[kind], vendor_stream(stream));
+}
+
+/* Another thread or library may have done so already. */
+static cudaError_t enable_peer_access(void *peer) {
+    const cudaError_t result = cudaDeviceEnablePeerAccess(*(const int32_t *)peer, 0);
+    if (result != cudaErrorPeerAccessAlreadyEnabled)
+        return result;
+    (void)cudaGetLastError();
+    return cudaSuccess;
+}
+
+/* Any failure, such as a device with too many peers, leaves the way through the host. */
+static bool connect_to_peer(int32_t index, int32_t peer) {
+    int can_access = 0;
+    if (cudaDeviceCanAccessPeer(&can_access, index, peer) != cudaSuccess) {
+        (void)cudaGetLastError();
+        return false;
+    }
+    return can_access && try_on_device(index, enable_peer_access, &peer);
+}
+
+static bool reaches_peer(int32_t index, int32_t peer) {
+    enum { UNKNOWN, REACHED, UNREACHED };
+    static _Atomic int links[C10L_MAX_DEVICES][C10L_MAX_DEVICES];
+    if (links[index][peer] == UNKNOWN)
+        links[index][peer] = connect_to_peer(index, peer) ? REACHED : UNREACHED;
+    return links[index][peer] == REACHED;
+}
+
+static c10l_status copy_to_peer(int32_t index, void *stream, int32_t peer, void *to,
+                                const void *from, size_t bytes) {
+    RETURN_ON_DEVICE(index, cudaMemcpyPeerAsync, to, peer, from, index, bytes,
+                     vendor_stream(stream));
 }
 
 static c10l_status wait_for_device(int32_t index) {
@@ -123,7 +160,7 @@ static cudaError_t destroy_event(void *event) {
 }
 
 static void event_destroy(int32_t index, void *event) {
-    free_on_device(index, destroy_event, event);
+    try_on_device(index, destroy_event, event);
 }
 
 static c10l_status event_record(int32_t index, void *event, void *stream) {
@@ -181,6 +218,8 @@ c10l_backend cuda_backend_table(void) {
         .event_query = event_query,
         .event_synchronize = event_synchronize,
         .event_elapsed = event_elapsed,
+        .reaches_peer = reaches_peer,
+        .copy_to_peer = copy_to_peer,
         .item_waits_for_device = vendor_item_waits_for_device(),
     };
 }

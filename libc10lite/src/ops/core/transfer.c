@@ -162,23 +162,35 @@ static c10l_status queue_peer_copy(c10l_tensor *to, const c10l_tensor *from) {
     C10I_TRY(c10i_backend_status(queue.backend->copy_to_peer(
         queue.index, queue.handle, c10i_backend_index(to->device), to->data, from->data,
         (size_t)(to->numel * c10i_item_size(to->dtype)))));
-    return c10l_stream_wait_stream(destination, source);
+    const c10l_status status = c10l_stream_wait_stream(destination, source);
+    if (status == C10L_OK)
+        return status;
+    /* The caller may now free the destination, which must outlast the copy. */
+    const c10l_status waited = c10l_stream_synchronize(source);
+    return waited == C10L_OK ? status : waited;
+}
+
+/* The values in the dtype and the layout of `dense`, on their own device. */
+static c10l_tensor *packed_like(const c10l_tensor *dense, c10l_tensor *from) {
+    if (c10i_same_layout(dense, from))
+        return c10l_retain(from);
+    c10l_tensor *packed = c10i_new_like(dense, dense->dtype, from->device);
+    return packed ? c10i_keep_if_ok(packed, run_copy_kernel(packed, from)) : NULL;
 }
 
 /* The source's device converts and broadcasts, and the destination's spreads over any gaps. */
 static c10l_status send_to_peer(c10l_tensor *to, c10l_tensor *from) {
-    C10L_SCOPED(c10l_scope_begin());
     c10l_tensor *landing =
-        c10i_is_dense(to) ? to : c10l_defer(c10i_new_like(to, to->dtype, to->device));
-    C10I_TRY(c10i_status_of(landing));
-    c10l_tensor *packed = from;
-    if (!c10i_same_layout(landing, from)) {
-        packed = c10l_defer(c10i_new_like(landing, to->dtype, from->device));
-        C10I_TRY(packed ? c10i_copy(packed, from) : c10i_pending_failure());
-    }
-    if (to->numel > 0)
-        C10I_TRY(queue_peer_copy(landing, packed));
-    return landing == to ? C10L_OK : c10i_copy(to, landing);
+        c10i_is_dense(to) ? c10l_retain(to) : c10i_new_like(to, to->dtype, to->device);
+    c10l_tensor *packed = landing ? packed_like(landing, from) : NULL;
+    c10l_status status = c10i_status_of(packed);
+    if (packed && to->numel > 0)
+        status = queue_peer_copy(landing, packed);
+    if (status == C10L_OK && landing != to)
+        status = run_copy_kernel(to, landing);
+    c10l_release(packed);
+    c10l_release(landing);
+    return status;
 }
 
 c10l_status c10i_transfer(c10l_tensor *to, c10l_tensor *from, unsigned flags) {

@@ -8,6 +8,9 @@
 
 #include <string.h>
 
+/* So that a build of one instruction set, as for the tests on a GPU, still links. */
+#pragma weak c10i_cpu_kernels_default
+
 /* The number that the next dtype will get. */
 enum { FUTURE_DTYPE = C10L_KNOWN_DTYPE_COUNT };
 enum { ELEMENTS = 4, UNWRITTEN = 0x5A };

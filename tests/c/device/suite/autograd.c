@@ -69,6 +69,8 @@ static c10l_tensor *scaled_on(c10l_stream stream, c10l_tensor *x, c10l_tensor *b
 DEVICE_TEST(backward_runs_on_the_forward_streams_and_orders_them) {
     const c10l_stream streams[] = {side_stream(0), side_stream(0), side_stream(0), side_stream(0)};
     const c10l_stream callers = streams[3];
+    for (int i = 0; i < COUNT_OF(streams); i++)
+        warm_caches(streams[i]);
     for (int held = 0; held < COUNT_OF(streams); held++) {
         C10L_SCOPED(c10l_stream_begin(callers));
         sighting seen = {0};
@@ -163,6 +165,7 @@ DEVICE_TEST(the_caller_waits_for_the_streams_of_a_backward_that_fails) {
 DEVICE_TEST(callers_on_two_streams_add_to_one_gradient) {
     const c10l_stream streams[] = {side_stream(0), side_stream(0)};
     c10l_tensor *x = as_leaf(floats_on(0, REALS(3)));
+    warm_caches(streams[1]);
     c10l_tensor *flag = hold(streams[0]);
     for (int i = 0; i < 2; i++) {
         CHECK_OK(c10l_set_current_stream(streams[i]));

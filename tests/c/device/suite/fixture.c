@@ -68,7 +68,18 @@ c10l_tensor *on_host(c10l_tensor *tensor) {
     return moved_to(tensor, C10L_CPU);
 }
 
+void warm_caches(c10l_stream stream) {
+    enum { PINNED_TENSORS = 8 };
+    C10L_SCOPED(c10l_stream_begin(stream));
+    C10L_SCOPED(c10l_scope_begin());
+    MADE(c10l_empty_with(INTS(1), C10L_UINT8, c10l_stream_device(stream)));
+    for (int i = 0; i < PINNED_TENSORS; i++)
+        MADE(c10l_pin_memory(counting(C10L_UINT8, INTS(1)), tested_type()));
+}
+
 c10l_tensor *hold(c10l_stream stream) {
+    warm_caches(stream);
+    warm_caches(c10l_current_stream(c10l_stream_device(stream)));
     C10L_SCOPED(c10l_stream_begin(stream));
     c10l_tensor *zero = MADE(c10l_full_with((int64_t[]){0}, 0, C10L_INT(0), C10L_INT32, C10L_CPU));
     c10l_tensor *flag = MADE(c10l_pin_memory(zero, tested_type()));

@@ -34,7 +34,12 @@ c10l_tensor *moved_to(c10l_tensor *tensor, c10l_device device);
 c10l_tensor *floats_on(int32_t index, const double *values, int64_t count);
 c10l_tensor *on_host(c10l_tensor *tensor);
 
-/* Stalls a stream until the result is let go. */
+/* Leaves room in the caches for small tensors on a stream, and for a few pinned ones. */
+void warm_caches(c10l_stream stream);
+
+/* Stalls a stream until the result is let go. A driver may wait for that stream in any call that
+ * allocates or frees, so this first warms the caches for it and for its device's current stream. A
+ * case warms those of any other stream that allocates meanwhile. */
 c10l_tensor *hold(c10l_stream stream);
 void let_go(c10l_tensor *flag);
 

@@ -1,2 +1,10 @@
 c_test_support += files('fixture.c')
-c_tests += files('allocator.c', 'autograd.c', 'fallback.c', 'guards.c', 'streams.c', 'transfer.c')
+c_tests += files(
+  'allocator.c',
+  'autograd.c',
+  'fallback.c',
+  'guards.c',
+  'peers.c',
+  'streams.c',
+  'transfer.c',
+)

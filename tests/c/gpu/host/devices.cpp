@@ -19,12 +19,25 @@ struct Allocation {
 std::map<uintptr_t, Allocation> &allocations = *new std::map<uintptr_t, Allocation>;
 std::mutex lock;
 std::atomic<bool> has_context[host::DEVICE_COUNT];
+std::atomic<bool> is_peer_enabled[host::DEVICE_COUNT][host::DEVICE_COUNT];
 thread_local int current_device;
 thread_local cudaError_t last_error;
 
 bool acts_as(const char *machine) {
     const char *setting = getenv("C10LITE_HOST_CUDA");
     return setting && strcmp(setting, machine) == 0;
+}
+
+int device_count() {
+    return acts_as("one_device") ? 1 : host::DEVICE_COUNT;
+}
+
+bool is_device(int device) {
+    return device >= 0 && device < device_count();
+}
+
+bool can_access(int device, int peer) {
+    return device != peer && !acts_as("no_peer_access");
 }
 
 int context_state(int device, unsigned *flags, int *is_active) {
@@ -34,6 +47,8 @@ int context_state(int device, unsigned *flags, int *is_active) {
 }
 
 cudaError_t allocate(void **address, size_t bytes, int place) {
+    if (const cudaError_t refusal = host::refuse_while_held("allocating memory"))
+        return refusal;
     if (bytes > CAPACITY || posix_memalign(address, 256, bytes) != 0)
         return host::result(cudaErrorMemoryAllocation);
     memset(*address, 0xFF, bytes); /* NaN, to whoever reads too early */
@@ -42,9 +57,11 @@ cudaError_t allocate(void **address, size_t bytes, int place) {
     return cudaSuccess;
 }
 
-/* Like the real one it need not wait for any stream, and this one never does. */
+/* The real one may wait for the streams, but need not, and this one never does. */
 cudaError_t release(void *address, bool is_pinned) {
     host::use_device();
+    if (const cudaError_t refusal = host::refuse_while_held("freeing memory"))
+        return refusal;
     const std::lock_guard<std::mutex> guard(lock);
     const auto found = allocations.find(reinterpret_cast<uintptr_t>(address));
     if (found == allocations.end() || (found->second.place == host::PINNED) != is_pinned)
@@ -76,6 +93,10 @@ int host::place_of(const void *address, size_t bytes) {
     return start + bytes <= found->first + found->second.bytes ? found->second.place : PAGEABLE;
 }
 
+bool host::has_peer_access(int device, int peer) {
+    return is_device(device) && is_device(peer) && is_peer_enabled[device][peer];
+}
+
 /* For tests: a bit for each device that has a context, and the error that the thread has left. */
 extern "C" __attribute__((visibility("default"))) int host_cuda_contexts() {
     return int{has_context[0]} | int{has_context[1]} << 1;
@@ -87,6 +108,12 @@ extern "C" __attribute__((visibility("default"))) int host_cuda_last_error() {
 
 extern "C" __attribute__((visibility("default"))) int host_cuda_current_device() {
     return current_device;
+}
+
+/* For tests, which act as another library that uses the runtime. */
+extern "C" __attribute__((visibility("default"))) int host_cuda_enable_peer(int device, int peer) {
+    cudaSetDevice(device);
+    return cudaDeviceEnablePeerAccess(peer, 0);
 }
 
 int host_cuda_place_of(const void *address, size_t bytes) {
@@ -109,6 +136,7 @@ const char *cudaGetErrorString(cudaError_t error) {
             {cudaErrorInvalidResourceHandle, "invalid handle"},
             {cudaErrorIllegalAddress, "illegal address"},
             {cudaErrorLaunchFailure, "launch failure"},
+            {cudaErrorNotPermitted, "not permitted while a stream is held"},
         };
     return texts.count(error) ? texts.at(error) : "another error";
 }
@@ -123,7 +151,7 @@ cudaError_t cudaGetDeviceCount(int *count) {
         return host::result(cudaErrorInsufficientDriver);
     if (acts_as("no_device"))
         return host::result(cudaErrorNoDevice);
-    *count = host::DEVICE_COUNT;
+    *count = device_count();
     return cudaSuccess;
 }
 
@@ -142,7 +170,7 @@ cudaError_t cudaGetDevice(int *device) {
 }
 
 cudaError_t cudaSetDevice(int device) {
-    if (device < 0 || device >= host::DEVICE_COUNT)
+    if (!is_device(device))
         return host::result(cudaErrorInvalidDevice);
     current_device = device;
     host::use_device();
@@ -151,13 +179,34 @@ cudaError_t cudaSetDevice(int device) {
 
 /* With one multiprocessor, small tensors already make a kernel stride over its grid. */
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
-    if (device < 0 || device >= host::DEVICE_COUNT)
+    if (!is_device(device))
         return host::result(cudaErrorInvalidDevice);
     if (attribute != cudaDevAttrMultiProcessorCount &&
         attribute != cudaDevAttrComputeCapabilityMajor)
         return host::result(cudaErrorInvalidValue);
     *value = attribute == cudaDevAttrMultiProcessorCount ? 1 : 8;
     return cudaSuccess;
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int *answer, int device, int peer) {
+    if (!is_device(device) || !is_device(peer))
+        return host::result(cudaErrorInvalidDevice);
+    *answer = can_access(device, peer);
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+    const int device = host::use_device();
+    if (flags != 0)
+        return host::result(cudaErrorInvalidValue);
+    if (!is_device(peer) || !can_access(device, peer))
+        return host::result(cudaErrorInvalidDevice);
+    if (acts_as("too_many_peers"))
+        return host::result(cudaErrorTooManyPeers);
+    if (const cudaError_t refusal = host::refuse_while_held("enabling peer access"))
+        return refusal;
+    const bool was_enabled = is_peer_enabled[device][peer].exchange(true);
+    return host::result(was_enabled ? cudaErrorPeerAccessAlreadyEnabled : cudaSuccess);
 }
 
 cudaError_t cudaMalloc(void **address, size_t bytes) {

@@ -1,7 +1,8 @@
 /* A CUDA runtime on the host, for tests alone. It has two devices, whose streams are threads.
  *
- * C10LITE_HOST_CUDA=no_driver, old_driver or no_device has it act so. With
- * C10LITE_HOST_ORDER=reverse, blocks, warps and lanes run from the last to the first. */
+ * C10LITE_HOST_CUDA=no_driver, old_driver, no_device, one_device, no_peer_access or too_many_peers
+ * has it act so. With C10LITE_HOST_ORDER=reverse, blocks, warps and lanes run from the last to the
+ * first. */
 #pragma once
 
 #include <cuda_runtime.h>
@@ -20,6 +21,14 @@ int use_device();
 
 /* A device, PINNED or PAGEABLE. A range that runs past its allocation is PAGEABLE. */
 int place_of(const void *address, size_t bytes);
+
+/* Whether the first device has been given access to the second's memory. */
+bool has_peer_access(int device, int peer);
+
+/* For a call in which a real driver may wait for all streams, and so hang while one is held by
+ * cuda::hold. Here it then fails, and so does all later work, since nobody hears of a failed free.
+ */
+cudaError_t refuse_while_held(const char *call);
 
 /* Queues work on a stream of the current device. If it returns an error, that sticks. */
 cudaError_t enqueue(cudaStream_t stream, std::function<cudaError_t()> work);

@@ -1,11 +1,14 @@
 /* Streams, events, and what is queued on them. */
 #include "host.h"
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <cstdio>
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <thread>
 
 using Clock = std::chrono::steady_clock;
@@ -49,6 +52,7 @@ struct Shared {
     std::condition_variable has_progressed;
     std::deque<CUstream_st> streams; /* first the default one of each device */
     cudaError_t sticky[host::DEVICE_COUNT] = {};
+    std::multiset<const int32_t *> hold_flags; /* of the holds that are queued or running */
 
     Shared() {
         for (int device = 0; device < host::DEVICE_COUNT; device++)
@@ -57,6 +61,7 @@ struct Shared {
 };
 
 Shared &shared = *new Shared;
+std::atomic<size_t> bytes_to_host;
 
 /* These need the lock. */
 CUstream_st *stream_of(cudaStream_t handle) {
@@ -114,7 +119,55 @@ bool is_valid_size(dim3 grid, dim3 block) {
            grid.y > 0 && grid.y <= 65535 && grid.z > 0 && grid.z <= 65535;
 }
 
+/* The flag, if the launch is that of cuda::hold: one thread, which gets only a pinned address. It
+ * is told by the launch, not by what it does, since it must count as soon as it is queued. */
+const int32_t *flag_of_hold(const cudaLaunchConfig_t &config,
+                            const std::vector<uintptr_t> &pointers, size_t argument_bytes) {
+    if (config.blockDim.x != 1 || pointers.size() != 1 || argument_bytes != sizeof(void *))
+        return nullptr;
+    const auto *flag = reinterpret_cast<const int32_t *>(pointers[0]);
+    return host::place_of(flag, sizeof *flag) == host::PINNED ? flag : nullptr;
+}
+
+cudaError_t enqueue_hold(cudaStream_t stream, const int32_t *flag,
+                         const std::function<cudaError_t()> &work) {
+    const auto forget = [flag] {
+        const Lock lock(shared.lock);
+        shared.hold_flags.erase(shared.hold_flags.find(flag));
+    };
+    {
+        const Lock lock(shared.lock);
+        shared.hold_flags.insert(flag);
+    }
+    const cudaError_t error = host::enqueue(stream, [=] {
+        const cudaError_t outcome = work();
+        forget();
+        return outcome;
+    });
+    if (error != cudaSuccess)
+        forget();
+    return error;
+}
+
 } // namespace
+
+/* For tests: how much has been copied from the devices to the host. */
+extern "C" __attribute__((visibility("default"))) size_t host_cuda_bytes_to_host() {
+    return bytes_to_host;
+}
+
+cudaError_t host::refuse_while_held(const char *call) {
+    const Lock lock(shared.lock);
+    for (const int32_t *flag : shared.hold_flags) {
+        if (__atomic_load_n(flag, __ATOMIC_ACQUIRE))
+            continue;
+        fprintf(stderr, "host CUDA: %s while a stream is held; do that before the hold\n", call);
+        for (cudaError_t &error : shared.sticky)
+            error = cudaErrorNotPermitted;
+        return result(cudaErrorNotPermitted);
+    }
+    return cudaSuccess;
+}
 
 cudaError_t host::enqueue(cudaStream_t handle, std::function<cudaError_t()> work) {
     const Lock lock(shared.lock);
@@ -133,14 +186,16 @@ cudaError_t host::launch(const cudaLaunchConfig_t &config, std::function<void()>
     if (config.dynamicSmemBytes > 0 || argument_bytes > 4096)
         return result(cudaErrorInvalidValue);
     const int device = use_device();
-    return enqueue(config.stream, [=, thread = std::move(thread)] {
+    const auto work = [=, thread = std::move(thread)] {
         for (const uintptr_t pointer : pointers) {
             const int place = pointer ? place_of(reinterpret_cast<void *>(pointer), 0) : PINNED;
             if (place != device && place != PINNED)
                 return cudaErrorIllegalAddress;
         }
         return run_grid(config.gridDim, config.blockDim, thread);
-    });
+    };
+    const int32_t *flag = flag_of_hold(config, pointers, argument_bytes);
+    return flag ? enqueue_hold(config.stream, flag, work) : enqueue(config.stream, work);
 }
 
 /* It reads pageable memory as late as pinned, which is the worst that a caller must allow for. */
@@ -153,6 +208,19 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpy
     };
     if (!fits(to, kind != cudaMemcpyDeviceToHost) || !fits(from, kind != cudaMemcpyHostToDevice))
         return host::result(cudaErrorInvalidValue);
+    bytes_to_host += kind == cudaMemcpyDeviceToHost ? bytes : 0;
+    return host::enqueue(stream, [=] {
+        memcpy(to, from, bytes);
+        return cudaSuccess;
+    });
+}
+
+/* Without access it goes through the host, as the real one does. */
+cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
+                                size_t bytes, cudaStream_t stream) {
+    if (host::place_of(to, bytes) != to_device || host::place_of(from, bytes) != from_device)
+        return host::result(cudaErrorInvalidValue);
+    bytes_to_host += host::has_peer_access(from_device, to_device) ? 0 : bytes;
     return host::enqueue(stream, [=] {
         memcpy(to, from, bytes);
         return cudaSuccess;
