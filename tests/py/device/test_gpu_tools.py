@@ -18,7 +18,7 @@ with pytest.MonkeyPatch.context() as patch:
     jobs, steps, benchmark = map(importlib.import_module, ("jobs", "steps", "gpu"))
 
 SUITE, KERNELS = "tests/c/device/suite/streams.c", "tests/c/gpu/create/range.c"
-# It stops at its first bad case, as the real one does. An alarm has `timeout` act at once.
+# It stops at its first bad case, as the real one does. A hang is just the status that it gives.
 C_TESTS = f"""
 [ $1 = --list ] && {{
     for name in $CASES; do echo ../../{SUITE} $name; done
@@ -29,7 +29,7 @@ echo "$1 loading=$CUDA_MODULE_LOADING blocks=$C10LITE_GPU_MAX_BLOCKS" >>$CALLS
     case $name in
     wrong) echo "streams.c:1: wrong FAILED: 1 is not 2"; exit 1;;
     crash) kill -TERM $$;;
-    hang) kill -ALRM $PPID; exec sleep 600;;
+    hang) exit {jobs.TIMED_OUT};;
     in_company) [ -n "$2" ] || exit 1;;
     lonely) echo "skipped, since it needs two devices: lonely";;
     esac

@@ -115,6 +115,9 @@ def test_non_blocking_copies():
     source = torch.tensor([1.0, 2.0], pin_memory=True)
     assert source.is_pinned()
     assert source.pin_memory() is source
+    # So that nothing is allocated under the hold, whose flag is pinned too.
+    spares = [torch.empty(2, device=TYPE), *(torch.empty(2, pin_memory=True) for _ in range(2))]
+    del spares
     with held(backend.current_stream()):
         back = source.to(TYPE, non_blocking=True).to("cpu", non_blocking=True)
         del source
