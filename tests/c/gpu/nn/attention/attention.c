@@ -1,5 +1,5 @@
-/* Attention on the device, where it is a composite. */
-#include "gpu/check.h"
+/* Attention on the device. */
+#include "gpu/samples.h"
 
 #include <math.h>
 
@@ -139,6 +139,159 @@ TEST(attention_drops_weights_of_each_matrix_apart) {
         differing += weights[i] != weights[COUNT + i];
     }
     CHECK(kept > COUNT / 8 && kept < COUNT * 3 / 8 && differing > COUNT / 4);
+}
+
+/* Everything that a call gives, in one vector: the output, and the gradients of the inputs that
+ * require one. */
+static c10l_tensor *output_and_gradients(c10l_tensor *const *inputs, const void *context) {
+    c10l_manual_seed(5);
+    c10l_tensor *output = attention(inputs, context);
+    CHECK_OK(c10l_backward_with(&output, &inputs[GRAD], 1, NULL, 0, 0));
+    c10l_tensor *parts[GRAD + 1] = {MADE(c10l_reshape(output, INTS(c10l_numel(output))))};
+    int count = 1;
+    for (int i = QUERY; i < GRAD; i++) {
+        if (inputs[i] == C10L_NONE || !c10l_requires_grad(inputs[i]))
+            continue;
+        c10l_tensor *grad = MADE(c10l_grad(inputs[i]));
+        parts[count++] = MADE(c10l_reshape(grad, INTS(c10l_numel(grad))));
+    }
+    return MADE(c10l_cat(parts, count, 0));
+}
+
+static c10l_tensor *learned(c10l_tensor *tensor) {
+    if (tensor == C10L_NONE || c10l_tensor_dtype(tensor) == C10L_BOOL)
+        return tensor;
+    tensor = MADE(c10l_detach(tensor));
+    CHECK_OK(c10l_set_requires_grad(tensor, true));
+    return tensor;
+}
+
+/* A gradient sums hundreds of terms, in another order than the CPU's. */
+static void check_training(options with, c10l_tensor *query, c10l_tensor *key, c10l_tensor *value,
+                           c10l_tensor *mask) {
+    const c10l_dtype dtype = c10l_tensor_dtype(query);
+    c10l_tensor *output = attention((c10l_tensor *[]){query, key, value, mask}, &with);
+    CHECK_LIKE_CPU(dtype == C10L_FLOAT32 ? 5e-6 : tolerance_of(dtype), output_and_gradients, &with,
+                   learned(query), learned(key), learned(value), learned(mask),
+                   small(dtype, c10l_sizes(output), c10l_dim(output)));
+}
+
+/* Hides about a quarter of the keys. */
+static c10l_tensor *random_mask(const int64_t *sizes, int64_t ndim) {
+    return MADE(c10l_gt_scalar(floats(sizes, ndim), C10L_FLOAT(-0.5)));
+}
+
+/* A causal call of this size has blocks of 256 rows. Those of three heads end within a query. */
+TEST(attention_crosses_blocks_of_queries) {
+    for (int i = 0; i < 3; i++) {
+        const c10l_dtype dtype = float_dtypes[i];
+        const options with = {
+            .is_causal = true, .enable_gqa = true, .dropout_p = i == 1 ? 0 : 0.25};
+        const int64_t keys = (int64_t[]){181, 200, 90}[i];
+        check_training(with, small(dtype, INTS(6, 175, 3)), small(dtype, INTS(2, keys, 3)),
+                       small(dtype, INTS(2, keys, 2)),
+                       i == 0 ? random_mask(INTS(175, keys)) : C10L_NONE);
+    }
+}
+
+/* The scores of one matrix are two blocks, and only one matrix has room at a time. Rows this long
+ * take more than a warp. */
+TEST(attention_crosses_blocks_and_passes_of_long_rows) {
+    check_training((options){.dropout_p = 0.5}, floats(INTS(2, 260, 2)), floats(INTS(2, 601, 2)),
+                   floats(INTS(601, 1)), floats(INTS(2, 1, 601)));
+}
+
+TEST(attention_sums_the_gradient_of_a_mask_over_blocks) {
+    const options with = {.is_causal = true, .enable_gqa = true};
+    c10l_tensor *masks[] = {floats(INTS(3, 90, 7)), floats(INTS(7)), floats(INTS(90, 1)),
+                            floats(INTS(2, 3, 1, 1))};
+    for (int i = 0; i < COUNT_OF(masks); i++)
+        check_training(with, floats(INTS(2, 3, 90, 2)), floats(INTS(2, 1, 7, 2)),
+                       floats(INTS(1, 7, 2)), masks[i]);
+}
+
+TEST(attention_takes_any_layout) {
+    const options with = {.dropout_p = 0.25, .scale = &(double){0.02}};
+    for (int i = 0; i < LAYOUTS; i++) {
+        c10l_tensor *inputs[4];
+        for (int k = 0; k < 4; k++)
+            inputs[k] = laid_out((sample_layout)((i + k) % LAYOUTS), C10L_FLOAT32,
+                                 (int64_t[]){2, 3, 5, k == MASK ? 5 : 4}, 4);
+        check_training(with, inputs[QUERY], inputs[KEY], inputs[VALUE], inputs[MASK]);
+    }
+}
+
+TEST(attention_trains_with_heads_that_are_grouped_unevenly) {
+    check_training((options){.enable_gqa = true, .dropout_p = 0.5}, floats(INTS(2, 12, 3, 4)),
+                   floats(INTS(1, 2, 5, 4)), floats(INTS(2, 3, 5, 2)), random_mask(INTS(12, 1, 5)));
+}
+
+TEST(attention_trains_with_any_size_of_zero) {
+    for (int i = 0; i < 10; i++) {
+        int64_t sizes[] = {2, 3, 4, 5, 6}; /* batch, queries, keys, width, and that of values */
+        sizes[i / 2] = 0;
+        check_training((options){.is_causal = i % 2, .dropout_p = 0.5},
+                       floats(INTS(sizes[0], sizes[1], sizes[3])),
+                       floats(INTS(sizes[0], sizes[2], sizes[3])),
+                       floats(INTS(sizes[0], sizes[2], sizes[4])), floats(INTS(sizes[1], 1)));
+    }
+}
+
+TEST(attention_trains_with_extreme_masks_and_dropout) {
+    c10l_tensor *x = floats(INTS(4, 3));
+    c10l_tensor *rows = vector_of(C10L_FLOAT32, REALS(0, -1e9, -INFINITY, 1e9));
+    check_training((options){0}, x, x, x, MADE(c10l_view(rows, INTS(4, 1))));
+    check_training((options){.dropout_p = 1}, x, x, x, C10L_NONE);
+    check_training((options){.scale = &(double){0}}, x, x, x, C10L_NONE);
+    rows = vector_of(C10L_FLOAT32, REALS(0, NAN, 0, INFINITY));
+    CHECK_LIKE_CPU(tolerance_of(C10L_FLOAT32), attention, &(options){0}, x, x, x,
+                   MADE(c10l_view(rows, INTS(4, 1))));
+}
+
+/* The gradient of the values for the second matrix alone, by the dropout of the whole batch. */
+static c10l_tensor *gradient_of_a_part(c10l_tensor *const *inputs, const void *context) {
+    (void)context;
+    c10l_tensor *x = inputs[0], *results[3], *grads[4];
+    c10l_manual_seed(5);
+    CHECK_OK(c10l_native_attention(x, x, x, C10L_NONE, 0.5, false, NULL, false,
+                                   C10L_DEFAULT_GENERATOR, &results[0], &results[1], &results[2]));
+    c10l_tensor *output = MADE(c10l_select(MADE(results[0]), 0, 1));
+    c10l_tensor *logsumexp = MADE(c10l_select(MADE(results[1]), 0, 1));
+    c10l_tensor *state = MADE(c10l_cat((c10l_tensor *[]){MADE(results[2]), inputs[1]}, 2, 0));
+    x = MADE(c10l_select(x, 0, 1));
+    CHECK_OK(c10l_native_attention_backward(x, x, x, x, output, logsumexp, state, C10L_NONE, 0.5,
+                                            false, NULL, false, false, &grads[0], &grads[1],
+                                            &grads[2], &grads[3]));
+    for (int i = 0; i < COUNT_OF(grads); i++)
+        MADE(grads[i]);
+    return grads[VALUE];
+}
+
+TEST(attention_replays_the_dropout_of_a_part_of_the_batch) {
+    CHECK_LIKE_CPU(tolerance_of(C10L_FLOAT32), gradient_of_a_part, NULL, floats(INTS(2, 5, 3)),
+                   vector_of(C10L_INT64, REALS(1)));
+}
+
+static int64_t peak_bytes_of_training(int64_t length) {
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *x = learned(on_device(floats(INTS(length, 1))));
+    c10l_memory_stats stats;
+    CHECK_OK(c10l_reset_peak_memory_stats(cuda_device()));
+    output_and_gradients((c10l_tensor *[]){x, x, x, C10L_NONE, MADE(c10l_detach(x))},
+                         &(options){.is_causal = true});
+    CHECK_OK(c10l_device_memory_stats(cuda_device(), &stats));
+    return stats.requested_bytes.peak;
+}
+
+/* Each step adds the same, whatever the BLAS's workspace takes. Were the scores stored, the second
+ * would add 1.4 times as much as the first. */
+TEST(attention_takes_memory_that_is_linear_in_the_length) {
+    enum { STEP = 300 };
+    int64_t peaks[3];
+    for (int i = 0; i < COUNT_OF(peaks); i++)
+        peaks[i] = peak_bytes_of_training((int64_t)(i + 2) * STEP);
+    const int64_t first = peaks[1] - peaks[0], second = peaks[2] - peaks[1];
+    CHECK(first > 0 && second < first + first / 10);
 }
 
 TEST(attention_refuses_what_the_cpu_does) {

@@ -1,1 +1,1 @@
-gpu_c_sources += files('attention.c')
+gpu_kernel_sources += files('attention.cu')

@@ -113,8 +113,10 @@ c10l_status c10i_attention_gradients(c10l_tensor **grads, c10l_tensor *grad, c10
     const backward_args args = {grad,      query,        key,           value,     output,
                                 logsumexp, random_state, attn_mask,     dropout_p, is_causal,
                                 scale,     enable_gqa,   with_mask_grad};
-    /* Only the CPU's kernel is known to replay the dropout of a part. */
-    if (!needs_parts(&args) || (dropout_p > 0 && query->device != C10L_CPU))
+    /* Another back end's kernel may not know how to replay the dropout of a part. */
+    const bool replays_parts =
+        query->device == C10L_CPU || c10i_device_type(query->device) == C10L_DEVICE_TYPE_CUDA;
+    if (!needs_parts(&args) || (dropout_p > 0 && !replays_parts))
         return run_kernel(args, grads);
     const c10l_tensor *inputs[] = {query, key, value, attn_mask};
     for (int i = 0; i < (with_mask_grad ? INPUT_COUNT : MASK); i++) {
