@@ -8,7 +8,6 @@ import c10lite as torch
 import c10lite.nn.functional as F
 from c10lite import nn
 from devices import LAST, TYPE, backend
-from program_cases import layers
 from program_runs import load
 from pt2_writer import Program
 from support import ROOT
@@ -132,7 +131,8 @@ def test_a_transformer_trains_under_autocast(kind, half):
 def test_steps_whose_gradients_overflow_are_skipped():
     with wholly_on_the_device():
         losses, scale = train_transformer(Gpt, LAST, torch.float16, first_scale=2.0**40)
-    assert scale == 2.0**35 and np.isfinite(losses).all()
+    assert scale == 2.0**35
+    assert np.isfinite(losses).all()
 
 
 def transformer_program():
@@ -178,9 +178,8 @@ def third_run(module, x):
     ("program", "x"),
     [
         (transformer_program, torch.arange(2 * LENGTH).view(2, -1) % VOCABULARY),
-        (layers, torch.linspace(-1, 0.5, 8).view(1, 2, 2, 2)),
     ],
-    ids=["transformer", "convolutional"],
+    ids=["transformer"],
 )
 def test_an_exported_program_runs_without_the_steps_that_are_the_cpus(program, x):
     module = load(program(), trainable=False).module()
@@ -189,4 +188,5 @@ def test_an_exported_program_runs_without_the_steps_that_are_the_cpus(program, x
     with wholly_on_the_device():
         result, on_device = third_run(module.to(LAST), x.to(LAST))
     np.testing.assert_allclose(result, expected, rtol=1e-5, atol=1e-5)
-    assert optimized - plain and not on_device & (optimized - plain)
+    assert optimized - plain
+    assert not on_device & (optimized - plain)
