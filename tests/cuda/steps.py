@@ -230,10 +230,11 @@ STEPS = {
 
 
 def first_complaint(outcome):
-    """The line of the output that best says what went wrong."""
-    found = re.search(r"FAILED: .*|^E  .*|^={9} (?!COMPUTE-SANITIZER).*", outcome.output, re.M)
+    """What the C tests, pytest or compute-sanitizer first found wrong, or else the last line."""
+    patterns = [r"FAILED: .*(\n  pending error: .+)?", r"^E  .*", r"^={9} (?!COMPUTE-SANITIZER).*"]
+    found = re.search("|".join(patterns), outcome.output, re.MULTILINE)
     last_line = outcome.output.strip().rpartition("\n")[2]
-    return (found[0] if found else last_line)[:200]
+    return " ".join((found[0] if found else last_line).split())[:300]
 
 
 def take(step, machine, seconds):

@@ -27,7 +27,7 @@ C_TESTS = f"""
 echo "$1 loading=$CUDA_MODULE_LOADING blocks=$C10LITE_GPU_MAX_BLOCKS" >>$CALLS
 [ $1 = {SUITE} ] && for name in ${{2:-$CASES}}; do
     case $name in
-    wrong) echo "streams.c:1: wrong FAILED: 1 is not 2"; exit 1;;
+    wrong) echo "streams.c:1: wrong FAILED: 1 is not 2"; echo "  pending error: why"; exit 1;;
     crash) kill -TERM $$;;
     hang) exit {jobs.TIMED_OUT};;
     in_company) [ -n "$2" ] || exit 1;;
@@ -95,7 +95,7 @@ def test_no_failure_crash_or_hang_hides_another(machine, monkeypatch):
     output = run_script("suite", "kernels", status=1)
     assert failures(output) == [
         f"FAILED suite: {SUITE} crash: crashed (Terminated): ",
-        f"FAILED suite: {SUITE} wrong: failed: FAILED: 1 is not 2",
+        f"FAILED suite: {SUITE} wrong: failed: FAILED: 1 is not 2 pending error: why",
         f"FAILED suite: {SUITE} hang: timed out: ",
     ]
     assert "skipped, since it needs two devices: lonely" in output
