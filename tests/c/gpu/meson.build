@@ -1,5 +1,6 @@
 # tests/meson.build enters host/, once the program that its tests run is defined.
 c_test_support += files('check.c')
+gpu_tests += files('grids.c')
 
 subdir('create')
 subdir('index')
