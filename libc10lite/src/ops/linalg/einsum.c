@@ -209,11 +209,23 @@ static c10l_tensor *as_matrices(const contraction *job, term of, label_set rows,
     return c10l_defer(c10l_reshape(permuted, shape, batch_ndim + 2));
 }
 
+/* Whether the columns come before the rows in memory, which decides the views that the result
+ * allows. PyTorch puts them first if all labels that `a` lacks come before its rows, and counts
+ * those of size 1 too. We also do if that makes the result contiguous. */
+static bool should_swap(const contraction *job, label_set a, label_set b, label_set summed) {
+    const label_set rows = a & ~b;
+    const label_set columns = b & ~a;
+    if (!rows || !columns || columns > only(__builtin_ctzll(rows)))
+        return false;
+    const label_set all = UINT64_MAX >> (64 - job->labels.count);
+    const label_set batch = a & b & ~summed;
+    return (all & ~a) < only(__builtin_ctzll(rows)) || batch < only(__builtin_ctzll(columns));
+}
+
 static c10l_tensor *contracted(const contraction *job, term a, term b, label_set summed) {
     const label_set rows = a.labels & ~b.labels;
     const label_set columns = b.labels & ~a.labels;
-    /* As in PyTorch, the factors swap where that leaves the result in row-major order. */
-    if (rows && columns && columns < only(__builtin_ctzll(rows)))
+    if (should_swap(job, a.labels, b.labels, summed))
         return contracted(job, b, a, summed);
 
     /* A sum may have widened one of them to int64. */

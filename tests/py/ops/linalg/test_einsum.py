@@ -78,6 +78,25 @@ def test_views_layouts_and_dtypes():
     assert torch.einsum("ij,ij->ij", x, x / 2).dtype == torch.float32
 
 
+@pytest.mark.parametrize(
+    ("equation", "outermost_first"),
+    [
+        ("bsk,bko->obs", "bos"),
+        ("bsUk,bko->obsU", "bso"),
+        ("bskx,bko->obs", "bso"),
+        ("sUk,ko->osU", "os"),
+    ],
+)
+def test_the_order_of_a_product_in_memory(equation, outermost_first):
+    """It decides which views work. U has size 1. The last case is contiguous, unlike PyTorch's."""
+    operands, output = equation.split("->")
+    shapes = [[1 if x == "U" else 2 for x in group] for group in operands.split(",")]
+    result = torch.einsum(equation, [torch.ones(shape) for shape in shapes])
+    assert [result.stride(output.index(x)) for x in outermost_first] == [4, 2, 1][
+        -len(outermost_first) :
+    ]
+
+
 @pytest.mark.parametrize("equation", ["Ij,jK,K->I", "jK,Ij,K->I", "Ij,Kl,jl,K->I"])
 def test_cheap_products_come_first(equation):
     """From left to right, an intermediate would have 2**80 elements."""
