@@ -19,6 +19,7 @@ from . import profiler as profiler
 from . import random as random
 from . import return_types as return_types
 from . import serialization as serialization
+from ._binding import made_modules as _made_modules
 from ._binding.late_import import adopt_names as _adopt_names
 from ._binding.late_import import find_late as _find_late
 from ._binding.late_import import import_late as _import_late
@@ -155,6 +156,7 @@ if TYPE_CHECKING:
     from ._dispatch.sym_int import sym_min as sym_min
     from ._dispatch.sym_int import sym_not as sym_not
     from ._dispatch.sym_int import sym_sum as sym_sum
+    from ._functions.copies import *  # noqa: F403
     from ._functions.layers import *  # noqa: F403
     from ._functions.memory import *  # noqa: F403
     from ._functions.reduce import *  # noqa: F403
@@ -213,6 +215,7 @@ else:
             "_devices.precision",
             "_tensor.sparse",
             "_functions.memory",
+            "_functions.copies",
         )
     )
     _AUTOCAST_NAMES = (
@@ -265,6 +268,7 @@ else:
 
 _threadpoolctl.register_when_imported()
 _moved.install()
+_made_modules.install()
 
 __version__ = _decode(_lib.c10l_version())
 

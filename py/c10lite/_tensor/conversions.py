@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import builtins
-from typing import TYPE_CHECKING, Any, overload
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NoReturn, overload
 
 from .. import _ops
 from .._binding.arguments import DeviceLike, Number, by_name, device_code
 from .._binding.handles import TensorBase, wrap_or_self
 from .._binding.late_import import add_methods, import_late
 from .._binding.native import check, lib, own
+from .._binding.publish import named
 from .._devices.device import code_of_type, device_from_code
 from .._devices.device import device as _Device
 from .._devices.streams import Stream, stream_code
@@ -74,6 +76,17 @@ def _formatted(source: Tensor, converted: Tensor, wanted: Format) -> Tensor:
     return to_format(converted, wanted)
 
 
+def _to_compressed(layout: str) -> Callable[..., NoReturn]:
+    name = f"to_sparse_{layout}"
+
+    def refuse(self: Tensor, *args: object, **keywords: object) -> NoReturn:
+        raise NotImplementedError(
+            f"{name}: c10lite's only sparse layout is sparse_coo; call to_sparse()"
+        )
+
+    return named(name, "Raises, since there is no such layout.", refuse)
+
+
 class Conversions(_ops.TensorOps, StorageMethods):
     __slots__ = ()
 
@@ -135,6 +148,11 @@ class Conversions(_ops.TensorOps, StorageMethods):
             self, sparse_dim, layout
         )
         return made
+
+    to_sparse_bsc = _to_compressed("bsc")
+    to_sparse_bsr = _to_compressed("bsr")
+    to_sparse_csc = _to_compressed("csc")
+    to_sparse_csr = _to_compressed("csr")
 
     def to_dense(self: Any) -> Tensor:
         """A strided tensor with the same elements, which is self if that is one."""

@@ -205,7 +205,8 @@ _OF_VALUES = """
 _INHERITED = """
     __class__ __format__ __hash__ __len__ __torch_dispatch__ dense_dim element_size is_complex
     is_cpu is_cuda is_floating_point is_ipu is_maia is_meta is_mps is_mtia is_signed is_vulkan
-    is_xla is_xpu itemsize matmul mm ndim requires_grad_ to_sparse
+    is_xla is_xpu itemsize matmul mm ndim requires_grad_ to_sparse to_sparse_bsc to_sparse_bsr
+    to_sparse_csc to_sparse_csr
 """.split()  # noqa: SIM905
 # These convert the values, and the indices follow them to another device.
 _CONVERSIONS = """

@@ -52,10 +52,11 @@ from .gradients import Gradients
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from .._functions.copies import CopyMethods
     from .per_element import PerElement
     from .subclasses import Subclassing
 
-    class _LateMethods(Subclassing, PerElement):
+    class _LateMethods(Subclassing, PerElement, CopyMethods):
         __slots__ = ()
 
 else:
@@ -391,6 +392,7 @@ def _complete_class() -> None:
     )
     add_methods(Tensor, f"{__package__}.subclasses", "Subclassing", subclassing)
     add_methods(Tensor, f"{__package__}.per_element", "PerElement", "apply_ map2_ map_")
+    add_methods(Tensor, "c10lite._functions.copies", "CopyMethods", "narrow_copy nonzero_static")
     quick = quick_methods(Tensor, watched, *GENERAL_METHODS.values())
     for name, method in zip(GENERAL_METHODS, quick, strict=True):
         setattr(Tensor, name, method)

@@ -1,10 +1,10 @@
 """Probability distributions whose densities and samples can be differentiated."""
 
 import sys
-from importlib.machinery import ModuleSpec
-from importlib.util import module_from_spec
+from types import ModuleType
 from typing import TYPE_CHECKING
 
+from .._binding.made_modules import spec_of as _spec_of
 from . import constraints as constraints
 from . import transforms as transforms
 from . import utils as utils
@@ -71,7 +71,8 @@ _MODULES = {
 
 
 def _add_module(name: str, class_names: list[str]) -> None:
-    module = module_from_spec(ModuleSpec(f"{__name__}.{name}", None))
+    module = ModuleType(f"{__name__}.{name}")
+    module.__spec__, module.__package__ = _spec_of(module.__name__), __name__
     vars(module)["__all__"] = class_names
     for class_name in class_names:
         family = vars(module)[class_name] = globals()[class_name]

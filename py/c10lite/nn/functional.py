@@ -18,13 +18,24 @@ if TYPE_CHECKING:
     from ._functions.attention import *  # noqa: F403
     from ._functions.conv import *  # noqa: F403
     from ._functions.dropout import *  # noqa: F403
+    from ._functions.grouped import *  # noqa: F403
     from ._functions.loss import *  # noqa: F403
     from ._functions.pointwise import *  # noqa: F403
     from ._functions.pool import *  # noqa: F403
     from ._functions.resample import *  # noqa: F403
     from ._functions.shapes import *  # noqa: F403
 else:
-    _FAMILIES = ("dropout", "loss", "pool", "conv", "shapes", "attention", "pointwise", "resample")
+    _FAMILIES = (
+        "dropout",
+        "loss",
+        "pool",
+        "conv",
+        "shapes",
+        "attention",
+        "pointwise",
+        "resample",
+        "grouped",
+    )
     _LATE = (*(f"c10lite.nn._functions.{name}" for name in _FAMILIES), "c10lite._more_functional")
 
     def __getattr__(name: str) -> object:

@@ -264,3 +264,10 @@ def test_a_claim_to_be_coalesced_is_checked():
     assert sample().coalesce()._coalesced_(False)._coalesced_(True).is_coalesced()
     with pytest.raises(RuntimeError, match="distinct"):
         sample()._coalesced_(True)
+
+
+@pytest.mark.parametrize("layout", ["csr", "csc", "bsr", "bsc"])
+def test_a_compressed_layout_is_refused_by_name(layout):
+    for x in (torch.eye(2), torch.eye(2).to_sparse()):
+        with pytest.raises(NotImplementedError, match=f"^to_sparse_{layout}: .*sparse_coo"):
+            getattr(x, f"to_sparse_{layout}")()

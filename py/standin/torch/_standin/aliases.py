@@ -86,7 +86,8 @@ class _AdoptingLoader:
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         """Python loads a spec again if another thread adopts its module during the search."""
-        module = self._module or ModuleType(spec.name)
+        module = self._module or (self._loader and self._loader.create_module(spec))
+        module = module or ModuleType(spec.name)
         if spec.submodule_search_locations is None:  # other threads look before it has run
             _allow_submodules(module, spec.name.removeprefix("c10lite."))
         return module

@@ -62,3 +62,13 @@ def test_masked_select(shape, mask_shape):
 def test_bad_arguments(call, error, message):
     with pytest.raises(error, match=message):
         call(torch.arange(3))
+
+
+def test_nonzero_static_cuts_or_fills():
+    x, out = torch.tensor([[0, 1], [2, 0]]), torch.empty(0, dtype=torch.int64)
+    assert torch.nonzero_static(x, size=1).tolist() == [[0, 1]]
+    assert x.nonzero_static(size=3).tolist() == [[0, 1], [1, 0], [-1, -1]]
+    assert torch.nonzero_static(x[0], size=2, fill_value=7, out=out) is out
+    assert out.tolist() == [[1], [7]]
+    with pytest.raises(RuntimeError, match="nonzero_static: size cannot be negative"):
+        x.nonzero_static(size=-1)
