@@ -1,7 +1,7 @@
 """Compares what a library computes on the stand-in with what it computes on PyTorch.
 
-    PYTHON_WITH_PYTORCH SCRIPT record FOLDER [PATTERN...] [--failed] [--jobs N]
-    PYTHON_WITH_STANDIN SCRIPT check FOLDER [PATTERN...] [--failed] [--jobs N]
+    PYTHON_WITH_PYTORCH SCRIPT record FOLDER [PATTERN...] [--failed | --resume] [--jobs N]
+    PYTHON_WITH_STANDIN SCRIPT check FOLDER [PATTERN...] [--failed | --resume] [--jobs N]
 
 A script gives `main` its cases: functions that return tensors, arrays and plain values, in any
 nesting of dicts, lists and tuples. Each runs in a forked process, so what the script has imported
@@ -27,6 +27,12 @@ import torch
 TOLERANCE = 1e-3  # of an array's largest finite value
 IS_STANDIN = "c10lite" in torch.__version__
 RUNS, AGREES, RAISES, DIFFERS, DIES = "runs", "agrees", "raises", "differs silently", "dies"
+NOT_RUN = "not run"
+# A case's limit is on CPU time, which a busy machine does not use up. One that hangs uses none, so
+# it is ended after this many times as long by the clock.
+PATIENCE = 30
+
+remarks = []  # what the running case wants printed beside a verdict that it agrees
 
 
 def generator(name):
@@ -108,7 +114,7 @@ def judge(case, action, path, tolerance):
     for key, want in expected.items():
         if reason := difference(results[key], want, tolerance):
             return DIFFERS, f"{key} {reason}"
-    return AGREES, ""
+    return AGREES, "; ".join(remarks)
 
 
 def start(name, case, action, folder, tolerance, seconds):
@@ -121,7 +127,8 @@ def start(name, case, action, folder, tolerance, seconds):
             log = os.open(f"{verdict}.log", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o644)
             os.dup2(log, 1)
             os.dup2(log, 2)
-            signal.alarm(seconds)
+            signal.setitimer(signal.ITIMER_PROF, seconds)
+            signal.alarm(PATIENCE * seconds)
             np.random.seed(0)
             torch.manual_seed(0)
             verdict.write_text("\n".join(judge(case, action, folder / f"{name}.pkl", tolerance)))
@@ -133,8 +140,11 @@ def start(name, case, action, folder, tolerance, seconds):
 
 def note_death(verdict, status, seconds):
     if not verdict.exists():
-        reason = f"after {seconds} s" if status == -signal.SIGALRM else f"with status {status}"
-        verdict.write_text(f"{DIES}\n{reason}")
+        reasons = {
+            -signal.SIGPROF: f"after {seconds} s of CPU time",
+            -signal.SIGALRM: f"after {PATIENCE * seconds} s",
+        }
+        verdict.write_text(f"{DIES}\n" + reasons.get(status, f"with status {status}"))
 
 
 def parse_options():
@@ -143,6 +153,7 @@ def parse_options():
     parser.add_argument("folder", type=lambda text: Path(text).resolve())
     parser.add_argument("patterns", nargs="*", default=["*"], help="of the cases to run")
     parser.add_argument("--failed", action="store_true", help="skip what passed the last time")
+    parser.add_argument("--resume", action="store_true", help="skip what has any verdict")
     parser.add_argument("--jobs", type=int, default=1, help="how many cases run at once")
     options = parser.parse_args()
     if (options.action == "check") != IS_STANDIN:
@@ -160,13 +171,14 @@ def main(cases, tolerance=TOLERANCE, seconds=120):
 
     def last(name, action):
         path = folder / f"{name}.{action}"
-        return path.read_text().split("\n") if path.exists() else ["not run", ""]
+        return path.read_text().split("\n") if path.exists() else [NOT_RUN, ""]
 
     good = RUNS if action == "record" else AGREES
     names = [name for name in cases if action == "record" or last(name, "record")[0] == RUNS]
     chosen = [name for name in names if any(fnmatch(name, x) for x in options.patterns)]
     gc.freeze()  # or each child's collector would copy the whole heap
     waiting = [x for x in chosen if not (options.failed and last(x, action)[0] == good)]
+    waiting = [x for x in waiting if not options.resume or last(x, action)[0] == NOT_RUN]
     running = {}
     while waiting or running:
         if waiting and len(running) < options.jobs:
@@ -176,7 +188,7 @@ def main(cases, tolerance=TOLERANCE, seconds=120):
         child, status = os.wait()
         if name := running.pop(child, None):
             note_death(folder / f"{name}.{action}", os.waitstatus_to_exitcode(status), seconds)
-            if (verdict := last(name, action))[0] != good:
+            if (verdict := last(name, action)) != [good, ""]:
                 print(name, *verdict, sep=": ")
     on_pytorch = Counter(last(name, "record")[0] for name in cases)
     print(f"{len(cases)} cases. On PyTorch: {dict(on_pytorch)}")

@@ -97,6 +97,30 @@ def completed(fields):
     }
 
 
+def names_removed_layers(name, value):
+    is_indices = re.search(r"(indices|_ids|_indexes|_layers|_idx)$", name) and "token" not in name
+    is_integers = isinstance(value, (list, tuple)) and all(type(x) is int for x in value)
+    return is_indices and is_integers and max(value, default=0) >= LAYERS
+
+
+def as_last_resort(fields):
+    """Guesses at what is still unset, drops the cache, and mends what pointed at removed layers."""
+    fields = {key: as_last_resort(x) if isinstance(x, dict) else x for key, x in fields.items()}
+    for name, value in [*fields.items()]:
+        if value is None and re.search(r"pad_token_id|intermediate_size|_map$", str(name)):
+            fields[name] = {} if name.endswith("map") else 1 if "token" in name else WIDTH
+        elif name == "use_cache":
+            fields[name] = False
+        elif name == "num_kv_shared_layers":
+            fields[name] = 0
+        elif name == "index_kpool":
+            fields[name] = 2
+        elif names_removed_layers(str(name), value):
+            first = 1 if name == "out_indices" else 0  # a backbone's stem comes before
+            fields[name] = [*range(first, first + LAYERS)][-len(value) :]
+    return fields
+
+
 def shrink(value, rule, is_shallow, name=""):
     if isinstance(value, dict):
         fields = {str(key): item for key, item in value.items()}
@@ -139,3 +163,4 @@ RECIPES = [
     ]
 ]
 RECIPES.insert(1, lambda fields: completed(RECIPES[0](fields)))
+LAST_RECIPES = [lambda fields, recipe=x: as_last_resort(recipe(fields)) for x in RECIPES[:2]]

@@ -1,4 +1,4 @@
-"""A forward pass of every model type of transformers, from a tiny configuration.
+"""A forward pass of every model class of transformers, from a tiny configuration.
 
 `record` searches for a configuration and inputs that PyTorch can run, and stores them for `check`.
 """
@@ -7,6 +7,8 @@ import copy
 import inspect
 import os
 import pickle
+import re
+import resource
 import traceback
 from contextlib import suppress
 from functools import partial
@@ -14,7 +16,7 @@ from functools import partial
 import harness
 import numpy as np
 import torch
-from tiny_configs import RECIPES
+from tiny_configs import LAST_RECIPES, RECIPES
 
 os.environ["HF_HUB_OFFLINE"] = "1"
 harness.let_torchvision_import()
@@ -23,19 +25,28 @@ import transformers  # noqa: E402
 from transformers.models.auto import modeling_auto  # noqa: E402
 
 MOST_WEIGHTS = 25_000_000
+MOST_BYTES = 6 << 30
+TIE = 1e-5  # of the largest score: what the rounding of a whole model can add up to
 LENGTH = 12
 GAINS = 1, 0.3, 0.02
 NOT_OF_SIZES = AttributeError, ImportError, NotImplementedError, TypeError
 
 
-def classes():
-    """By model type: its base class, or else the first class that a mapping gives it."""
-    found = {}
+def class_names():
+    """The main class of each model type, and then the other heads and parts that are exported."""
+    main = {}
     for name, mapping in vars(modeling_auto).items():
         if name.startswith("MODEL_") and name.endswith("_NAMES"):
             for model_type, names in mapping.items():
-                found.setdefault(model_type, names if isinstance(names, str) else names[0])
-    return dict(sorted(found.items()))
+                main.setdefault(model_type, names if isinstance(names, str) else names[0])
+    others = [
+        name
+        for name, module in transformers._class_to_module.items()
+        if re.match(r"models\.(?!auto\.)\w+\.modeling_", module)
+        and re.search(r"(Model|ModelWith\w+|For[A-Z]\w+|Backbone)$", name)
+        and not re.search(r"Pre[Tt]rained|Output$", name)
+    ]
+    return [*dict.fromkeys([*sorted(main.values()), *sorted(others)])]
 
 
 def setting(config, *names, default=None):
@@ -63,7 +74,10 @@ def integers(low, high, *shape):
 
 
 def text_inputs(config, batch):
-    ids = integers(3, min(30, setting(config, "vocab_size", default=30)), batch, LENGTH)
+    ids = integers(3, np.clip(setting(config, "vocab_size", default=30), 4, 30), batch, LENGTH)
+    end = setting(config, "eos_token_id")
+    if isinstance(end, int) and end < setting(config, "vocab_size", default=0):
+        ids[:, -4] = end  # where some heads read their result
     mask = np.ones_like(ids)
     mask[1:, -3:] = 0
     return {"input_ids": ids, "attention_mask": mask, "decoder_input_ids": ids[:, :5]}
@@ -159,12 +173,36 @@ def candidate_inputs(model):
             for inputs in others(config, parameters):
                 yield lambda inputs=inputs: taken(with_placeholders(model, {**text, **inputs}))
     if "input_ids" in parameters:
+        if type(model).__name__.endswith("MultipleChoice"):
+            yield lambda: {name: x[None] for name, x in taken(text_inputs(config, 2)).items()}
         yield lambda: taken(text_inputs(config, 2))
+        yield lambda: taken(text_inputs(config, 1))  # a batch may need a padding token
         if codebooks := setting(config, "num_codebooks"):
             yield lambda: {"input_ids": integers(3, 30, 1, LENGTH, codebooks)}
     elif not parameters & {"pixel_values", "input_values", "input_features", "past_values"}:
         first = next(iter(inspect.signature(model.forward).parameters))
         yield lambda: {first: floats(2, LENGTH, setting(config, "hidden_size", default=64))}
+
+
+def with_further_inputs(model, inputs):
+    """Adds those that few models need, or gives None if this one takes none of them."""
+    config, parameters = model.config, inspect.signature(model.forward).parameters
+    first = inputs.get("input_ids", next(iter(inputs.values())))
+    batch, length = first.shape[:2]
+    ids = integers(3, 30, batch, LENGTH)
+    further = {
+        "qformer_input_ids": ids,
+        "bbox": np.sort(integers(0, 30, batch, length, 4)),
+        "visual_feats": floats(batch, 5, setting(config, "visual_feat_dim", default=1)),
+        "visual_pos": floats(batch, 5, 4),
+        "audio_mel_mask": np.zeros((batch, length), bool),
+        "input_points": floats(batch, 1, 2, 2),
+    }
+    if "input_ids" not in parameters:
+        width = setting(config, "encoder_hidden_size", "hidden_size", default=64)
+        further["encoder_hidden_states"] = floats(batch, 5, width)
+    further = {name: x for name, x in further.items() if name in parameters}
+    return {**inputs, **further} if further else None
 
 
 def share_random_numbers():
@@ -187,23 +225,45 @@ def share_random_numbers():
     replace("multinomial", lambda numbers, shape: numbers.random(shape).argsort())
 
 
-def break_ties_by_position():
-    """PyTorch's topk takes any of several equal scores, and c10lite's takes the first."""
+class Rankings:
+    """Takes the place of topk, to record what each call chooses or to follow such a record.
 
-    def topk(input, k, dim=-1, largest=True, sorted=True):
-        found = input.sort(dim=dim, descending=largest, stable=True)
-        return torch.return_types.topk([x.narrow(dim, 0, k).contiguous() for x in found])
+    Rounding decides the order of scores that are all but equal. A recorded choice is followed only
+    if its scores, as they are here, tie with those that this side's topk finds.
+    """
 
-    torch.topk = torch.Tensor.topk = topk
+    own_topk = staticmethod(torch.topk)
+
+    def __init__(self, recorded=()):
+        self.recorded, self.chosen, self.widest_tie = iter(recorded), [], 0
+
+    def topk(self, input, k, dim=-1, largest=True, sorted=True):
+        values, indices = self.own_topk(input, k, dim, largest, sorted)
+        recorded = next(self.recorded, None)
+        if recorded is not None and recorded.shape == indices.shape and input.is_floating_point():
+            theirs = input.gather(dim, torch.tensor(recorded))
+            a, b = (x.double().numpy() for x in (values, theirs))
+            a, b = (a, b) if sorted else (np.sort(a, dim), np.sort(b, dim))
+            scale = np.abs(a[np.abs(a) < 1e30]).max(initial=1e-30)
+            gap = np.abs(a[a != b] - b[a != b]).max(initial=0) / scale
+            if gap <= TIE:
+                values, indices = theirs, torch.tensor(recorded)
+                self.widest_tie = max(self.widest_tie, gap)
+        self.chosen.append(np.array(indices.numpy()))
+        return torch.return_types.topk((values, indices))
 
 
-def build(cls, model_type, fields):
-    return cls(transformers.CONFIG_MAPPING[model_type](**copy.deepcopy(fields))).eval()
+def build(cls, fields):
+    return cls(cls.config_class(**copy.deepcopy(fields))).eval()
 
 
-def forward(model, inputs):
+def forward(model, inputs, rankings):
     np.random.seed(0)
-    return model(**{name: torch.tensor(value) for name, value in inputs.items()})
+    torch.topk = torch.Tensor.topk = lambda *args, **kwargs: rankings.topk(*args, **kwargs)
+    try:
+        return model(**{name: torch.tensor(value) for name, value in inputs.items()})
+    finally:
+        torch.topk = torch.Tensor.topk = Rankings.own_topk
 
 
 def scale_weights(model, factor):
@@ -214,77 +274,88 @@ def scale_weights(model, factor):
 
 
 def stable_results(model, inputs):
-    """A gain for the weights at which rounding them hardly moves the results, and these results."""
+    """A gain for the weights at which rounding them hardly matters, topk's choices, the results."""
     for gain in GAINS:
-        results = forward(scale_weights(model, gain), inputs)
+        rankings = Rankings()
+        results = forward(scale_weights(model, gain), inputs, rankings)
         before = dict(harness.leaves(results))
         if not any(x.dtype.kind == "f" and np.isnan(x).any() for _, x in before.values()):
-            after = dict(harness.leaves(forward(scale_weights(model, 1 + 2**-22), inputs)))
+            rounded = scale_weights(model, 1 + 2**-22)
+            after = dict(harness.leaves(forward(rounded, inputs, Rankings(rankings.chosen))))
             if not any(
                 harness.difference(after[k], before[k], harness.TOLERANCE / 3) for k in before
             ):
-                return gain, results
+                return gain, rankings.chosen, results
         harness.fill_weights(model)
     raise ArithmeticError("the results have NaN, or rounding decides them")
 
 
-def search(cls, model_type):
+def search(cls):
     """The first fields and inputs that work, with what `stable_results` gives."""
-    defaults, errors = transformers.CONFIG_MAPPING[model_type]().to_dict(), []
+    defaults, errors = cls.config_class().to_dict(), []
     if cls.forward is torch.nn.Module.forward:
         raise NotImplementedError("it has no forward")
-    for recipe in RECIPES:
-        if recipe not in RECIPES[:2] and all(isinstance(x, NOT_OF_SIZES) for x in errors):
-            break
+    tried = []
+    for recipe in RECIPES + LAST_RECIPES:
+        if recipe in RECIPES[2:] and all(isinstance(x, NOT_OF_SIZES) for x in errors):
+            continue
         try:
-            fields = recipe(defaults)
+            if (fields := recipe(defaults)) in tried:
+                continue
+            tried.append(fields)
             with torch.device("meta"):
-                model = build(cls, model_type, fields)
+                model = build(cls, fields)
             if sum(x.numel() for x in (*model.parameters(), *model.buffers())) > MOST_WEIGHTS:
                 raise MemoryError("still large")
-            model = harness.fill_weights(build(cls, model_type, fields).float())
+            model = harness.fill_weights(build(cls, fields).float())
         except Exception as error:
             errors.append(error)
             continue
-        for make_inputs in candidate_inputs(model):
-            try:
-                inputs = make_inputs()
-                return fields, inputs, *stable_results(model, inputs)
-            except Exception as error:
-                errors.append(error)
+        for complete in (dict, partial(with_further_inputs, model)):
+            for make_inputs in candidate_inputs(model):
+                try:
+                    if inputs := complete(make_inputs()):
+                        return fields, inputs, *stable_results(model, inputs)
+                except Exception as error:
+                    errors.append(error)
     for error in errors:
         traceback.print_exception(error, limit=-1, chain=False)
     raise errors[0] if errors else LookupError("no rule gives its inputs")
 
 
 @torch.no_grad()
-def run(model_type, class_name):
+def run(class_name):
     cls = getattr(transformers, class_name)
-    path = harness.parse_options().folder / f"{model_type}.setup"
+    path = harness.parse_options().folder / f"{class_name}.setup"
     share_random_numbers()
-    if harness.IS_STANDIN:
-        fields, inputs, gain = pickle.loads(path.read_bytes())
-        model = harness.fill_weights(build(cls, model_type, fields).float())
-        return forward(scale_weights(model, gain), inputs)
-    break_ties_by_position()
-    fields, inputs, gain, results = search(cls, model_type)
-    path.write_bytes(pickle.dumps((fields, inputs, gain)))
+    if not harness.IS_STANDIN:
+        *setup, results = search(cls)
+        path.write_bytes(pickle.dumps(setup))
+        return results
+    fields, inputs, gain, choices = pickle.loads(path.read_bytes())
+    model, rankings = harness.fill_weights(build(cls, fields).float()), Rankings(choices)
+    results = forward(scale_weights(model, gain), inputs, rankings)
+    if rankings.widest_tie:
+        harness.remarks.append(f"topk tied, within {rankings.widest_tie:.1e} of the largest score")
     return results
+
+
+@torch.no_grad()
+def warm_up():
+    """What most models import or set up at first use is then done once, before the forks."""
+    for name in ("Llava", "Mixtral", "Bart", "ResNet", "TimmWrapper", "Detr"):
+        getattr(transformers, f"{name}Model")
+    for cls in (transformers.LlamaModel, transformers.MixtralModel):
+        if harness.IS_STANDIN:
+            model = build(cls, RECIPES[0](cls.config_class().to_dict()))
+            forward(model, {"input_ids": integers(3, 30, 1, LENGTH)}, Rankings())
+        else:
+            search(cls)
 
 
 if __name__ == "__main__":
     transformers.logging.set_verbosity_error()
-    # What most models import or set up at first use is then done once, before the forks.
-    for name in ("Llava", "Mixtral", "Bart", "ResNet", "TimmWrapper", "Detr"):
-        getattr(transformers, f"{name}Model")
-    with torch.no_grad():
-        if harness.IS_STANDIN:
-            build(
-                transformers.LlamaModel, "llama", RECIPES[0](transformers.LlamaConfig().to_dict())
-            )
-        else:
-            search(transformers.LlamaModel, "llama")
-    harness.main(
-        {key: partial(run, key, name) for key, name in classes().items()},
-        seconds=60,
-    )
+    torch.set_num_threads(1)
+    resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+    warm_up()
+    harness.main({name: partial(run, name) for name in class_names()}, seconds=15)
