@@ -96,7 +96,7 @@ TEST(each_distribution_gives_the_values_of_the_cpu) {
             const c10l_dtype dtype = float_dtypes[i];
             const double tolerance = kind < RANDN ? 0 : tolerance_of(dtype);
             const sample_layout layout = (i + (int)kind) % BROADCAST;
-            CHECK_LIKE_CPU(tolerance, drawn, &kind, laid_out(layout, dtype, INTS(5, 13, 19)),
+            CHECK_LIKE_CPU(tolerance, drawn, &kind, laid_out(layout, dtype, INTS(13, 13, 19)),
                            probabilities(dtype, INTS(13, 1)));
             CHECK_LIKE_CPU(tolerance, drawn, &kind, random_tensor(dtype, NULL, 0),
                            probabilities(dtype, NULL, 0));
@@ -149,5 +149,58 @@ TEST(a_bad_parameter_is_an_error_at_the_next_wait) {
         check_next_wait_fails("each probability must be from 0 to 1");
         MADE(c10l_normal_each(p, p, GENERATOR));
         check_next_wait_fails("each std must be at least 0");
+    }
+}
+
+static c10l_tensor *permutation(c10l_tensor *const *inputs, const void *count) {
+    CHECK_OK(c10l_generator_set_state(GENERATOR, &start));
+    c10l_tensor *result =
+        MADE(c10l_randperm_with(*(const int64_t *)count, GENERATOR, c10l_tensor_dtype(inputs[0]),
+                                c10l_tensor_device(inputs[0])));
+    check_one_draw_was_taken();
+    return result;
+}
+
+TEST(randperm_gives_the_order_of_the_cpu) {
+    const int64_t counts[] = {1, 2, 3, 127, 6201};
+    const c10l_dtype dtypes[] = {C10L_INT64, C10L_BFLOAT16, C10L_FLOAT64, C10L_INT8, C10L_INT64};
+    for (int i = 0; i < COUNT_OF(counts); i++)
+        CHECK_LIKE_CPU(0, permutation, &counts[i], counting(dtypes[i], INTS(1)));
+}
+
+typedef struct choosing {
+    int64_t samples;
+    bool replacement;
+} choosing;
+
+static c10l_tensor *chosen(c10l_tensor *const *inputs, const void *context) {
+    const choosing *how = context;
+    CHECK_OK(c10l_generator_set_state(GENERATOR, &start));
+    c10l_tensor *result =
+        MADE(c10l_multinomial_with(inputs[0], how->samples, how->replacement, GENERATOR));
+    check_one_draw_was_taken();
+    return result;
+}
+
+TEST(multinomial_makes_the_choices_of_the_cpu) {
+    for (int i = 0; i < COUNT_OF(float_dtypes); i++) {
+        c10l_tensor *sparse = MADE(c10l_relu(laid_out(REVERSED, float_dtypes[i], INTS(9, 37))));
+        CHECK_LIKE_CPU(0, chosen, (&(choosing){101, true}), sparse);
+        CHECK_LIKE_CPU(0, chosen, (&(choosing){37, false}), sparse);
+    }
+    c10l_tensor *vocabulary = probabilities(C10L_FLOAT32, INTS(2, 5003));
+    CHECK_LIKE_CPU(0, chosen, (&(choosing){5, false}), vocabulary);
+    CHECK_LIKE_CPU(0, chosen, (&(choosing){1500, true}), vocabulary);
+    CHECK_LIKE_CPU(0, chosen, (&(choosing){1, false}), probabilities(C10L_FLOAT32, INTS(1)));
+}
+
+TEST(bad_weights_give_categories_in_range_and_an_error_at_the_next_wait) {
+    const double bad[][2] = {{-1, 1}, {NAN, 1}, {1, INFINITY}, {0, 0}};
+    for (int i = 0; i < 2 * COUNT_OF(bad); i++) {
+        c10l_tensor *weights = on_device(vector_of(C10L_FLOAT32, bad[i / 2], 2));
+        c10l_tensor *result = chosen(&weights, &(choosing){2, i % 2});
+        check_next_wait_fails("weights must be finite, at least 0 and not all 0");
+        const double *found = values_of(MADE(c10l_to_device(result, C10L_INT64, C10L_CPU, false)));
+        CHECK(found[0] >= 0 && found[0] < 2 && found[1] >= 0 && found[1] < 2);
     }
 }

@@ -1,1 +1,1 @@
-gpu_tests += files('embedding.c', 'gather.c', 'scatter.c')
+gpu_tests += files('embedding.c', 'gather.c', 'indexed_write.c', 'masked.c', 'scatter.c')

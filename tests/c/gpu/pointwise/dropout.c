@@ -25,7 +25,7 @@ static c10l_tensor *dropped(c10l_tensor *const *inputs, const void *context) {
 TEST(dropout_keeps_the_elements_that_the_cpu_keeps) {
     for (int i = 0; i < COUNT_OF(float_dtypes); i++) {
         for (sample_layout layout = DENSE; layout < LAYOUTS; layout++) {
-            c10l_tensor *x = laid_out(layout, float_dtypes[i], INTS(7, 19, 23));
+            c10l_tensor *x = laid_out(layout, float_dtypes[i], INTS(13, 23, 23));
             CHECK_LIKE_CPU(0, dropped, (&(dropping){0.3, true, false}), x);
             CHECK_LIKE_CPU(0, dropped, (&(dropping){0.3, true, true}), x);
         }

@@ -1,5 +1,6 @@
 /* The pointwise ops on the device. They share their kernels, so one table has them all. */
 #include "gpu/check.h"
+#include "op_table.h"
 
 #include <math.h>
 
@@ -128,6 +129,24 @@ static c10l_tensor *unit(c10l_tensor *tensor) {
     X(silu_slope, FLOATS, ROUNDED, c10l_silu_backward(unit(a), b))                                 \
     X(gelu_slope, FLOATS, ROUNDED, c10l_gelu_backward(unit(a), b, "none"))                         \
     X(gelu_tanh_slope, FLOATS, ROUNDED, c10l_gelu_backward(unit(a), b, "tanh"))                    \
+    X(hardtanh, NUMBERS, EXACT, c10l_hardtanh_with(a, C10L_INT(0), C10L_INT(3)))                   \
+    X(relu6, NUMBERS, EXACT, c10l_relu6(a))                                                        \
+    X(hardsigmoid, FLOATS, EXACT, c10l_hardsigmoid(a))                                             \
+    X(hardswish, FLOATS, EXACT, c10l_hardswish(a))                                                 \
+    X(sloped, FLOATS, EXACT, c10i_sloped(a, b))                                                    \
+    X(sloped_backward, FLOATS, EXACT, c10i_sloped_backward(a, b, c))                               \
+    X(slope_backward, FLOATS, EXACT, c10i_slope_backward(a, b))                                    \
+    X(hardtanh_backward, FLOATS, EXACT,                                                            \
+      c10i_hardtanh_backward(a, b, C10L_FLOAT(-2.5001), C10L_INT(2)))                              \
+    X(hardsigmoid_backward, FLOATS, EXACT, c10i_hardsigmoid_backward(a, b))                        \
+    X(hardswish_backward, FLOATS, EXACT, c10i_hardswish_backward(a, b))                            \
+    X(selu, FLOATS, ROUNDED, c10l_selu(a))                                                         \
+    X(elu_slope, FLOATS, ROUNDED,                                                                  \
+      c10i_elu_backward(unit(a), b, C10L_FLOAT(0.7), C10L_FLOAT(1.1), C10L_INT(2)))                \
+    X(mish, FLOATS, ROUNDED, c10l_mish(a))                                                         \
+    X(mish_slope, FLOATS, ROUNDED, c10i_mish_backward(unit(a), b))                                 \
+    X(xlogy, FLOATS, ROUNDED, c10l_xlogy_tensor(a, b))                                             \
+    X(logaddexp, FLOATS, ROUNDED, c10l_logaddexp(a, b))                                            \
     X(entropy, FLOATS, ROUNDED,                                                                    \
       c10l_native_binary_cross_entropy_with_logits(a, unit(b), C10L_NONE))                         \
     X(weighted_entropy, FLOATS, ROUNDED,                                                           \
@@ -348,5 +367,21 @@ TEST(activations_have_their_gradients) {
         CHECK_OK(c10l_set_requires_grad(x, true));
         for (int i = 0; i < COUNT_OF(ops); i++)
             CHECK_LIKE_CPU(tolerance_of(float_dtypes[k]), gradient_of, &ops[i], x, other, seed);
+    }
+}
+
+/* With a second input, the gradient. */
+static c10l_tensor *gated(c10l_tensor *const *inputs, const void *context) {
+    const int64_t dim = *(const int64_t *)context;
+    return MADE(inputs[1] == C10L_NONE ? c10l_glu_with(inputs[0], dim)
+                                       : c10i_glu_backward(inputs[1], inputs[0], dim));
+}
+
+TEST(glu_and_its_gradient_halve_any_dimension) {
+    for (int64_t dim = -3; dim < 0; dim++) {
+        const c10l_dtype dtype = float_dtypes[dim + 3];
+        c10l_tensor *x = MADE(c10l_transpose(random_tensor(dtype, INTS(14, 6, 22)), 0, 2));
+        c10l_tensor *y = CHECK_LIKE_CPU(tolerance_of(dtype), gated, &dim, x, C10L_NONE);
+        CHECK_LIKE_CPU(tolerance_of(dtype), gated, &dim, x, MADE(c10l_tanh(y)));
     }
 }

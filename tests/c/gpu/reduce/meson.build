@@ -1,1 +1,1 @@
-gpu_tests += files('reduce.c')
+gpu_tests += files('reduce.c', 'scan.c', 'sort.c')

@@ -28,6 +28,13 @@ struct Samples {
     c10l_dtype dtype;
     int item_size;
 
+    /* For a contiguous tensor. */
+    static Samples of(const c10l_tensor *tensor) {
+        const c10l_dtype dtype = c10l_tensor_dtype(tensor);
+        return {data_of<char>(tensor), c10l_numel(tensor), dtype,
+                static_cast<int>(c10l_dtype_size(dtype))};
+    }
+
     __device__ void store(int64_t at, float value) const {
         store_float(data, dtype, at, value);
     }
@@ -62,8 +69,7 @@ c10l_status sample(const c10l_plan *plan, c10l_generator *generator,
         return C10L_DECLINED;
     const RowMajorOutput output(plan);
     CUDA_TRY(output.status());
-    const Samples samples = {data_of<char>(output), c10l_numel(output), dtype,
-                             static_cast<int>(c10l_dtype_size(dtype))};
+    const Samples samples = Samples::of(output);
     const unsigned blocks = blocks_for(plan, samples.count, BLOCK_SIZE * C10L_PHILOX_WORDS);
     return with_draw(generator, [&](c10l_generator_state state) {
         CUDA_TRY(launch(plan, fill_with_samples<Distribution>, blocks, BLOCK_SIZE, samples, state,

@@ -1,7 +1,7 @@
-/* arange. */
+/* arange, linspace and eye. */
 #pragma once
 
-#include "device/numbers.cuh"
+#include "device/bits.cuh"
 #include "device/registration.cuh"
 #include "device/tensors.cuh"
 
@@ -51,9 +51,56 @@ c10l_status arange(const c10l_plan *plan, const c10l_arange_args *args) {
     return c10l_plan_copy(plan->outputs[0], wide);
 }
 
+/* The second half counts back from the end, so that both bounds are exact. */
+__global__ void interpolate(char *to, c10l_dtype dtype, int item_size, int64_t count, double start,
+                            double end) {
+    const double step = count > 1 ? (end - start) / static_cast<double>(count - 1) : 0;
+    for (int64_t i = grid_thread(); i < count; i += grid_stride()) {
+        const double value = i < count / 2 ? fma(step, static_cast<double>(i), start)
+                                           : fma(-step, static_cast<double>(count - 1 - i), end);
+        store_bits(to + i * item_size, item_size, Bits::of(cast_real(value, dtype)));
+    }
+}
+
+c10l_status linspace(const c10l_plan *plan, const c10l_linspace_args *args) {
+    const c10l_tensor *result = plan->outputs[0];
+    const c10l_dtype dtype = c10l_tensor_dtype(result);
+    if (!is_castable(dtype))
+        return C10L_DECLINED;
+    double start, end;
+    c10l_element_store(&start, C10L_FLOAT64, &args->start);
+    c10l_element_store(&end, C10L_FLOAT64, &args->end);
+    const int64_t count = c10l_numel(result);
+    return launch(plan, interpolate, blocks_for(plan, count, BLOCK_SIZE), BLOCK_SIZE,
+                  data_of<char>(result), dtype, static_cast<int>(c10l_dtype_size(dtype)), count,
+                  start, end);
+}
+
+__global__ void fill_identity(char *to, int item_size, int64_t count, int64_t columns,
+                              const Bits one) {
+    for (int64_t i = grid_thread(); i < count; i += grid_stride())
+        store_bits(to + i * item_size, item_size, i / columns == i % columns ? one : Bits{});
+}
+
+c10l_status eye(const c10l_plan *plan, const void *) {
+    const c10l_tensor *result = plan->outputs[0];
+    const c10l_dtype dtype = c10l_tensor_dtype(result);
+    if (!is_castable(dtype))
+        return C10L_DECLINED;
+    const c10l_scalar number = {C10L_SCALAR_INT, 1, 0, 0};
+    uint64_t one = 0;
+    c10l_element_store(&one, dtype, &number);
+    const int64_t count = c10l_numel(result);
+    return launch(plan, fill_identity, blocks_for(plan, count, BLOCK_SIZE), BLOCK_SIZE,
+                  data_of<char>(result), static_cast<int>(c10l_dtype_size(dtype)), count,
+                  c10l_size(result, 1), Bits::of(one));
+}
+
 c10l_status register_range() {
     return register_kernels({
         {"arange", untyped<arange>},
+        {"eye", eye},
+        {"linspace", untyped<linspace>},
     });
 }
 

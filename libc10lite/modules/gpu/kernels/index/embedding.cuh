@@ -41,10 +41,11 @@ c10l_status embedding_dense_backward(const c10l_plan *plan,
     SegmentedSum job = {};
     job.to = data_of<char>(result);
     job.from = data_of<char>(grad);
-    job.row_stride = job.position_stride = width * item_size;
+    job.row_stride = width * item_size;
     job.takes_mean = args->scale_grad_by_freq;
-    return add_slices(plan, destinations, job, ByteWalk(width, {item_size, item_size, 0}),
-                      {C10L_SCALAR_INT, 1, 0, 0});
+    return add_slices(plan, destinations, job,
+                      ByteWalk(c10l_numel(args->indices), {0, job.row_stride, 0}),
+                      ByteWalk(width, {item_size, item_size, 0}), {C10L_SCALAR_INT, 1, 0, 0});
 }
 
 c10l_status register_embedding() {

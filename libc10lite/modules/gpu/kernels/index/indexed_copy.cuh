@@ -13,20 +13,27 @@ struct IndexedCopy {
     const char *from;
     const char *indices; /* at the walk's `extra` offset */
     Extent extent;       /* of the indexed dimension */
-    int access_size;
     c10l_dtype index_dtype;
     bool wraps_negative;
-    bool indexes_target;
+    bool indexes_target = false;
+    int access_size = 0; /* launch_indexed_copy sets it */
 };
 
+/* An index that is out of range stays as it is, for the error to name. */
+__device__ inline int64_t from_front(int64_t index, int64_t size, bool wraps_negative) {
+    return wraps_negative && index < 0 && index >= -size ? index + size : index;
+}
+
+/* With an empty `check`, the indices have been checked, and those past the end are to be skipped.
+ */
 __global__ void copy_indexed(const IndexedCopy copy, const ByteWalk walk, const IndexCheck check) {
     const Extent extent = copy.extent;
     for (int64_t i = grid_thread(); i < walk.count; i += grid_stride()) {
         const Offsets at = walk.at(i);
-        int64_t index = load_index(copy.indices + at.extra, copy.index_dtype, 0);
-        if (copy.wraps_negative && index < 0 && index >= -extent.size)
-            index += extent.size;
-        const bool is_in_range = check.accepts(index, extent.size);
+        const int64_t index = from_front(load_index(copy.indices + at.extra, copy.index_dtype, 0),
+                                         extent.size, copy.wraps_negative);
+        const bool is_in_range =
+            check.record ? check.accepts(index, extent.size) : index < extent.size;
         char *to = copy.to + at.to;
         const char *from = copy.from + at.from;
         if (!copy.indexes_target)
@@ -36,35 +43,34 @@ __global__ void copy_indexed(const IndexedCopy copy, const ByteWalk walk, const 
     }
 }
 
+c10l_status launch_indexed_copy(const c10l_plan *plan, IndexedCopy copy, ByteWalk walk,
+                                const IndexCheck &check) {
+    copy.access_size = walk.vectorize(copy.to, copy.from, copy.extent.stride);
+    return launch(plan, copy_indexed, blocks_for(plan, walk.count, BLOCK_SIZE), BLOCK_SIZE, copy,
+                  walk, check);
+}
+
 struct Indexing {
     const char *op;
     const c10l_tensor *source;
     int64_t dim;
     const c10l_tensor *index;
     bool wraps_negative;
-    bool indexes_target = false;
 };
 
-c10l_status launch_indexed_copy(const c10l_plan *plan, const Indexing &indexing, ByteWalk walk) {
+c10l_status read_indexed(const c10l_plan *plan, const Indexing &indexing, const ByteWalk &walk) {
     const c10l_dtype index_dtype = c10l_tensor_dtype(indexing.index);
     if (walk.has_too_many_dims || !is_index(index_dtype))
         return C10L_DECLINED;
     IndexCheck check;
     CUDA_TRY(make_index_check(plan, indexing.op, &check));
-    char *to = data_of<char>(plan->outputs[0]);
-    const char *from = data_of<char>(indexing.source);
-    const Extent extent =
-        extent_of(indexing.indexes_target ? plan->outputs[0] : indexing.source, indexing.dim);
-    const IndexedCopy copy = {to,
-                              from,
+    const IndexedCopy copy = {data_of<char>(plan->outputs[0]),
+                              data_of<char>(indexing.source),
                               data_of<char>(indexing.index),
-                              extent,
-                              walk.vectorize(to, from, extent.stride),
+                              extent_of(indexing.source, indexing.dim),
                               index_dtype,
-                              indexing.wraps_negative,
-                              indexing.indexes_target};
-    return launch(plan, copy_indexed, blocks_for(plan, walk.count, BLOCK_SIZE), BLOCK_SIZE, copy,
-                  walk, check);
+                              indexing.wraps_negative};
+    return launch_indexed_copy(plan, copy, walk, check);
 }
 
 /* The result has the index's dimensions in place of the one that is indexed. */
@@ -81,7 +87,7 @@ c10l_status gather_slices(const c10l_plan *plan, const Indexing &indexing) {
             strides.extra = extent_of(indexing.index, d - dim).stride;
         walk.add(c10l_size(result, d), strides);
     }
-    return launch_indexed_copy(plan, indexing, walk);
+    return read_indexed(plan, indexing, walk);
 }
 
 } // namespace

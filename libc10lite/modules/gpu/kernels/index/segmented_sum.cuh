@@ -17,6 +17,7 @@ namespace {
 constexpr unsigned TERMS_PER_THREAD = 16;
 constexpr unsigned MAX_TILE_WIDTH = WARP_SIZE; /* so that a warp's loads of one row coalesce */
 constexpr unsigned MAX_CHUNK_LENGTH = 512; /* bounds the keys in shared memory, for narrow tiles */
+constexpr Key PAST_THE_END = UINT64_MAX;
 
 template <typename T> struct Arithmetic {
     using Total = float;
@@ -72,22 +73,22 @@ template <typename Number> struct LongSum {
 struct SegmentedSum {
     char *to;
     const char *from;
-    int64_t row_stride;      /* in `to` */
-    int64_t position_stride; /* in `from` */
-    bool keeps_target;       /* adds to what `to` holds */
-    bool takes_mean;
+    int64_t row_stride; /* in `to` */
+    bool keeps_target;  /* adds to what `to` holds */
+    bool takes_mean = false;
 
     /* add_slices sets the rest. */
-    const Key *keys;
-    int64_t count;
-    unsigned tile_shift; /* a tile has 1 << this many columns */
-    unsigned chunk_length;
-    int64_t tiles;
-    int64_t tasks;
+    const Key *keys = nullptr;
+    int64_t count = 0;
+    unsigned tile_shift = 0; /* a tile has 1 << this many columns */
+    unsigned chunk_length = 0;
+    int64_t tiles = 0;
+    int64_t tasks = 0;
 };
 
 template <typename T> struct Chunk {
-    Key keys[MAX_CHUNK_LENGTH + 1]; /* the last is the first of the next chunk */
+    Key keys[MAX_CHUNK_LENGTH + 1];        /* the last is the first of the next chunk */
+    int64_t sources[MAX_CHUNK_LENGTH + 1]; /* where each key's slice starts in `from` */
     Total<T> terms[TERMS_PER_THREAD * BLOCK_SIZE];
 
     /* For each column, the sum so far of the segment that goes on into the next chunk. */
@@ -109,13 +110,13 @@ struct ThreadTask {
 template <typename T>
 __device__ void load_terms(Chunk<T> &chunk, const SegmentedSum &job, const ThreadTask &own,
                            Total<T> factor) {
+    const char *column = job.from + own.column.from;
     T values[TERMS_PER_THREAD];
 #pragma unroll
     for (unsigned k = 0; k < TERMS_PER_THREAD; k++) {
         const unsigned at = (k * BLOCK_SIZE + threadIdx.x) >> job.tile_shift;
         const Key key = at < job.chunk_length ? chunk.keys[at] : PAST_THE_END;
-        const int64_t offset = own.column.from + position_of(key) * job.position_stride;
-        values[k] = own.owns(key) ? *reinterpret_cast<const T *>(job.from + offset) : T{};
+        values[k] = own.owns(key) ? *reinterpret_cast<const T *>(column + chunk.sources[at]) : T{};
     }
 #pragma unroll
     for (unsigned k = 0; k < TERMS_PER_THREAD; k++)
@@ -150,7 +151,8 @@ __device__ void add_segment(Chunk<T> &chunk, const SegmentedSum &job, const Thre
 
 template <typename T>
 static __global__ void __launch_bounds__(BLOCK_SIZE)
-    add_segments(const SegmentedSum job, const ByteWalk columns, Total<T> factor) {
+    add_segments(const SegmentedSum job, const ByteWalk positions, const ByteWalk columns,
+                 Total<T> factor) {
     __shared__ Chunk<T> chunk;
     const unsigned length = job.chunk_length;
     for (int64_t task = blockIdx.x; task < job.tasks; task += gridDim.x) {
@@ -169,8 +171,11 @@ static __global__ void __launch_bounds__(BLOCK_SIZE)
         for (int64_t start = first; start == first || own.owns(chunk.keys[length]);
              start += length) {
             __syncthreads();
-            for (unsigned k = threadIdx.x; k <= length; k += BLOCK_SIZE)
-                chunk.keys[k] = start + k < job.count ? job.keys[start + k] : PAST_THE_END;
+            for (unsigned k = threadIdx.x; k <= length; k += BLOCK_SIZE) {
+                const Key key = start + k < job.count ? job.keys[start + k] : PAST_THE_END;
+                chunk.keys[k] = key;
+                chunk.sources[k] = own.owns(key) ? positions.at(position_of(key)).from : 0;
+            }
             __syncthreads();
             if (has_column)
                 load_terms(chunk, job, own, factor);
@@ -187,58 +192,40 @@ static __global__ void __launch_bounds__(BLOCK_SIZE)
 }
 
 template <typename T>
-c10l_status launch_as(const c10l_plan *plan, const SegmentedSum &job, const ByteWalk &columns,
-                      const c10l_scalar &alpha) {
+c10l_status launch_as(const c10l_plan *plan, const SegmentedSum &job, const ByteWalk &positions,
+                      const ByteWalk &columns, const c10l_scalar &alpha) {
     const c10l_dtype dtype = c10l_tensor_dtype(plan->outputs[0]);
     Total<T> factor;
     c10l_element_store(&factor, is_float(dtype) ? C10L_FLOAT32 : dtype, &alpha);
-    return launch(plan, add_segments<T>, blocks_for(plan, job.tasks), BLOCK_SIZE, job, columns,
-                  factor);
+    return launch(plan, add_segments<T>, blocks_for(plan, job.tasks), BLOCK_SIZE, job, positions,
+                  columns, factor);
 }
 
-struct Destinations {
-    const char *op;
-    c10l_tensor *index;
-    int64_t rows;
-    int64_t padding; /* a row to leave out, or -1 */
-
-    bool fit_in_keys() const {
-        return is_index(c10l_tensor_dtype(index)) && rows <= MAX_ROWS &&
-               c10l_numel(index) <= MAX_INDICES;
-    }
-};
-
 /* For at least one index, and a target of int32, int64 or a dtype of is_float. The index is read
- * before anything is written, so it may overlap the target. */
+ * before anything is written, so it may overlap the target. `positions` finds the slice of each
+ * index in `from`, and `columns` the elements of a slice at both ends. */
 c10l_status add_slices(const c10l_plan *plan, const Destinations &destinations, SegmentedSum job,
-                       const ByteWalk &columns, const c10l_scalar &alpha) {
-    MODULE_ASSERT(destinations.fit_in_keys());
-    const c10l_dtype index_dtype = c10l_tensor_dtype(destinations.index);
-    const Owned index(c10l_plan_contiguous(destinations.index, index_dtype));
-    CUDA_TRY(index.status());
-    job.count = c10l_numel(index);
-    const Owned scratch(new_sort_scratch(plan, job.count));
-    CUDA_TRY(scratch.status());
-    Indices indices = {data_of(index),    index_dtype,          job.count,
-                       destinations.rows, destinations.padding, {}};
-    CUDA_TRY(make_index_check(plan, destinations.op, &indices.check));
-    CUDA_TRY(sort_indices(plan, indices, scratch, &job.keys));
-
+                       const ByteWalk &positions, const ByteWalk &columns,
+                       const c10l_scalar &alpha) {
     unsigned width = 1;
     for (job.tile_shift = 0; width < MAX_TILE_WIDTH && width < columns.count; width *= 2)
         job.tile_shift++;
     const unsigned room = TERMS_PER_THREAD * BLOCK_SIZE / width;
     job.chunk_length = room < MAX_CHUNK_LENGTH ? room : MAX_CHUNK_LENGTH;
     job.tiles = ceil_div(columns.count, width);
-    job.tasks = job.tiles * ceil_div(job.count, job.chunk_length);
 
     const c10l_dtype dtype = c10l_tensor_dtype(plan->outputs[0]);
-    if (dtype == C10L_INT32)
-        return launch_as<uint32_t>(plan, job, columns, alpha);
-    if (dtype == C10L_INT64)
-        return launch_as<uint64_t>(plan, job, columns, alpha);
-    return with_float_type(
-        dtype, [&](auto type) { return launch_as<decltype(type)>(plan, job, columns, alpha); });
+    const auto add_as = [&](auto type) {
+        return launch_as<decltype(type)>(plan, job, positions, columns, alpha);
+    };
+    return with_sorted_keys(plan, destinations, [&](const Key *keys, int64_t count) {
+        job.keys = keys;
+        job.count = count;
+        job.tasks = job.tiles * ceil_div(count, job.chunk_length);
+        if (dtype == C10L_INT32)
+            return add_as(uint32_t{});
+        return dtype == C10L_INT64 ? add_as(uint64_t{}) : with_float_type(dtype, add_as);
+    });
 }
 
 } // namespace

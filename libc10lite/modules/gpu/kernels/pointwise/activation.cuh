@@ -69,10 +69,20 @@ struct LeakyRelu {
     }
 };
 
-/* k: alpha. */
+/* k: alpha, scale, input_scale. */
 struct Elu {
     __device__ float operator()(float x, Constants<float> k) const {
-        return x > 0 ? x : expm1f(x) * k[0];
+        return (x > 0 ? x : expm1f(x * k[2]) * k[0]) * k[1];
+    }
+};
+
+/* With e = exp(x) and n = e (e + 2), tanh(softplus(x)) is n / (n + 2), which by 20 rounds to 1. The
+ * lower bound on x makes -inf give -0. */
+struct Mish {
+    __device__ float operator()(float x) const {
+        const float e = expf(x > 20 ? 20 : x);
+        const float n = e * (e + 2);
+        return (x < -200 ? -200 : x) * (n / (n + 2));
     }
 };
 
@@ -128,6 +138,24 @@ struct LeakyReluBackward {
     }
 };
 
+/* k: as for Elu. */
+struct EluBackward {
+    __device__ float operator()(float grad, float x, Constants<float> k) const {
+        return grad * ((x > 0 ? 1 : expf(x * k[2]) * (k[0] * k[2])) * k[1]);
+    }
+};
+
+/* With e and n as in Mish, the slope is (n + 4 x e (e + 1) / (n + 2)) / (n + 2). */
+struct MishBackward {
+    __device__ float operator()(float grad, float x) const {
+        x = x > 20 ? 20 : x;
+        const float e = expf(x);
+        const float n = e * (e + 2);
+        const float inverse = 1 / (n + 2);
+        return grad * (fmaf(x, fmaf(e, e, e) * 4 * inverse, n) * inverse);
+    }
+};
+
 struct SigmoidBackward {
     __device__ float operator()(float grad, float y) const {
         return grad * ((1 - y) * y);
@@ -158,6 +186,15 @@ struct GeluTanhBackward {
     }
 };
 
+c10l_status elu(const c10l_plan *plan, const c10l_elu_args *args) {
+    return map<Elu>(plan, {{args->alpha, integer_scalar(1), integer_scalar(1)}});
+}
+
+template <typename Formula, typename Args>
+c10l_status scaled_elu(const c10l_plan *plan, const Args *args) {
+    return map<Formula>(plan, {{args->alpha, args->scale, args->input_scale}});
+}
+
 c10l_status gelu(const c10l_plan *plan, const c10l_gelu_args *args) {
     return strcmp(args->approximate, "tanh") == 0 ? map<GeluTanh>(plan) : map<Gelu>(plan);
 }
@@ -173,12 +210,16 @@ c10l_status softplus_kernel(const c10l_plan *plan, const c10l_softplus_args *arg
 
 c10l_status register_activation() {
     return register_kernels({
-        {"elu", with_constant<Elu, &c10l_elu_args::alpha>},
+        {"elu", untyped<elu>},
+        {"elu.scaled", untyped<scaled_elu<Elu, c10l_elu_scaled_args>>},
+        {C10L_SCHEMA_elu_backward, untyped<scaled_elu<EluBackward, c10l_elu_backward_args>>},
         {"gelu", untyped<gelu>},
         {"gelu_backward", untyped<gelu_backward>},
         {"leaky_relu", with_constant<LeakyRelu, &c10l_leaky_relu_args::negative_slope>},
         {"leaky_relu_backward",
          with_constant<LeakyReluBackward, &c10l_leaky_relu_backward_args::negative_slope>},
+        {"mish", plain<Mish>},
+        {C10L_SCHEMA_mish_backward, plain<MishBackward>},
         {"relu", plain<Relu>},
         {"sigmoid", plain<Sigmoid>},
         {"sigmoid_backward", plain<SigmoidBackward>},

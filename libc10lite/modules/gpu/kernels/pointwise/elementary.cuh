@@ -59,6 +59,20 @@ struct Log1p {
     }
 };
 
+/* xlogy, which KL divergence uses. */
+struct TimesLog {
+    __device__ float operator()(float x, float y) const {
+        return x == 0 && y == y ? 0 : x * logf(y);
+    }
+};
+
+/* logaddexp. Equal infinities are 0 apart. */
+struct LogOfSum {
+    __device__ float operator()(float a, float b) const {
+        return larger(a, b) + log1pf(expf(a == b ? 0 : -fabsf(a - b)));
+    }
+};
+
 struct Sin {
     __device__ float operator()(float x) const {
         return sinf(x);
@@ -133,6 +147,8 @@ c10l_status register_elementary() {
         {"sinh", plain<Sinh>},
         {"sqrt", plain<Sqrt>},
         {"tan", plain<Tan>},
+        {"logaddexp", plain<LogOfSum>},
+        {"xlogy.Tensor", plain<TimesLog>},
     });
 }
 

@@ -9,6 +9,7 @@
 #include "device/registration.cuh"
 
 #include <c10lite/formulas.h>
+#include <c10lite/internal_ops.h>
 
 namespace {
 

@@ -10,17 +10,19 @@
 #include "kernels/pointwise/division.cuh"
 #include "kernels/pointwise/dropout.cuh"
 #include "kernels/pointwise/elementary.cuh"
+#include "kernels/pointwise/glu.cuh"
 #include "kernels/pointwise/logical.cuh"
+#include "kernels/pointwise/piecewise.cuh"
 #include "kernels/pointwise/power.cuh"
 #include "kernels/pointwise/unary.cuh"
 
 namespace {
 
 /* The common functions of one input. */
-struct Unary
-    : FormulaSet<float, 1, Identity, Constant, Neg, Abs, Sign, Square, Cube, Sqrt, Rsqrt,
-                 Reciprocal, Floor, Ceil, Trunc, Round, IsNan, IsInf, IsFinite, NanToNum, Clamp,
-                 Exp, Log, Erf, Relu, LeakyRelu, Sigmoid, Tanh, Silu, Gelu, GeluTanh> {
+struct Unary : FormulaSet<float, 1, Identity, Constant, Neg, Abs, Sign, Square, Cube, Sqrt, Rsqrt,
+                          Reciprocal, Floor, Ceil, Trunc, Round, IsNan, IsInf, IsFinite, NanToNum,
+                          Clamp, Exp, Log, Erf, Relu, LeakyRelu, Hardtanh, Hardsigmoid, Hardswish,
+                          Sigmoid, Tanh, Silu, Gelu, GeluTanh> {
     static constexpr bool SPECIALIZES_DTYPES = true;
 };
 
@@ -29,24 +31,25 @@ struct Binary
     : FormulaSet<float, 2, Add, Mul, Div, Maximum, Minimum, AddClamp, Equal, NotEqual, Less,
                  LessEqual, Greater, GreaterEqual, IsClose, MaskedFill, SquaredError,
                  ThresholdBackward, LeakyReluBackward, SigmoidBackward, TanhBackward, SiluBackward,
-                 GeluBackward, GeluTanhBackward, DropoutBackward> {
+                 GeluBackward, GeluTanhBackward, DropoutBackward, RampBackward, HardswishBackward> {
     static constexpr bool SPECIALIZES_DTYPES = true;
 };
 
 /* The short formulas of three inputs. */
-struct Ternary
-    : FormulaSet<float, 3, Where, ClampTensors, Lerp, Addcmul, Addcdiv, SquaredErrorBackward> {};
+struct Ternary : FormulaSet<float, 3, Where, ClampTensors, Lerp, Addcmul, Addcdiv,
+                            SquaredErrorBackward, Sloped, SlopedBackward, SlopeBackward> {};
 
 /* Long or rare formulas, kept apart so that their registers do not slow the others. */
-struct Expensive : FormulaSet<float, 3, InverseSquare, RoundToDecimals, RoundToTens, Exp2, Expm1,
-                              Log2, Log10, Log1p, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Elu,
-                              Softplus, Pow, Atan2, Fmod, Remainder, FloorDivide, TruncDivide,
-                              LogitCrossEntropy, WeightedLogitCrossEntropy> {};
+struct Expensive
+    : FormulaSet<float, 3, InverseSquare, RoundToDecimals, RoundToTens, Exp2, Expm1, Log2, Log10,
+                 Log1p, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Elu, EluBackward, Mish,
+                 MishBackward, Softplus, TimesLog, LogOfSum, Pow, Atan2, Fmod, Remainder,
+                 FloorDivide, TruncDivide, LogitCrossEntropy, WeightedLogitCrossEntropy> {};
 
 /* All formulas for integers and bool. */
-struct Integral : FormulaSet<int64_t, 3, Identity, Constant, Neg, Abs, Sign, Square, Relu, Clamp,
-                             ClampTensors, Add, Mul, Addcmul, AddClamp, Maximum, Minimum, Pow,
-                             TruncDivide, FloorDivide, Fmod, Remainder, BitwiseAnd, BitwiseOr,
+struct Integral : FormulaSet<int64_t, 3, Identity, Constant, Neg, Abs, Sign, Square, Relu, Hardtanh,
+                             Clamp, ClampTensors, Add, Mul, Addcmul, AddClamp, Maximum, Minimum,
+                             Pow, TruncDivide, FloorDivide, Fmod, Remainder, BitwiseAnd, BitwiseOr,
                              BitwiseXor, Complement, IsZero, LeftShift, RightShift, Equal, NotEqual,
                              Less, LessEqual, Greater, GreaterEqual, IsClose, Where, MaskedFill> {};
 
@@ -85,6 +88,6 @@ c10l_status cast_vectorized(const c10l_plan *plan) {
 c10l_status cuda_register_pointwise(void) {
     return register_each({register_activation, register_add_clamp, register_binary, register_choose,
                           register_compare, register_complex, register_division, register_dropout,
-                          register_elementary, register_logical, register_pointwise_loss,
-                          register_power, register_unary});
+                          register_elementary, register_glu, register_logical, register_piecewise,
+                          register_pointwise_loss, register_power, register_unary});
 }
