@@ -1,4 +1,5 @@
-/* Inputs for the kernels that index or rearrange elements. Every tensor is deferred. */
+/* Inputs for the kernels, and checks that several of their tests share. Every tensor is deferred.
+ */
 #pragma once
 
 #include "gpu/check.h"
@@ -32,6 +33,12 @@ static inline c10l_tensor *laid_out(sample_layout layout, c10l_dtype dtype, cons
     return MADE(c10l_as_strided(flat, sizes, ndim, strides, ndim, &offset));
 }
 
+/* A copy whose second dimension is innermost, for at least three dimensions. */
+static inline c10l_tensor *with_channels_last(c10l_tensor *tensor) {
+    c10l_tensor *moved = MADE(c10l_contiguous(MADE(c10l_movedim(tensor, INTS(1), INTS(-1)))));
+    return MADE(c10l_movedim(moved, INTS(-1), INTS(1)));
+}
+
 /* From `low` up to, but short of, `high`. */
 static inline c10l_tensor *indices_between(int64_t low, int64_t high, c10l_dtype dtype,
                                            const int64_t *sizes, int64_t ndim) {
@@ -47,6 +54,39 @@ static inline c10l_tensor *gradient_from(c10l_tensor *result, c10l_tensor *grad,
                                          c10l_tensor *leaf) {
     CHECK_OK(c10l_backward_with(&result, &grad, 1, NULL, 0, 0));
     return MADE(c10l_grad(leaf));
+}
+
+typedef struct gradient_request {
+    device_computation compute;
+    const void *context;
+    int64_t count; /* of the inputs, after which comes the result's gradient */
+    int64_t wanted;
+} gradient_request;
+
+static inline c10l_tensor *requested_gradient(c10l_tensor *const *x, const void *context) {
+    const gradient_request *asked = context;
+    CHECK_OK(c10l_set_requires_grad(x[asked->wanted], true));
+    return gradient_from(asked->compute(x, asked->context), x[asked->count], x[asked->wanted]);
+}
+
+/* Holds a computation against the CPU, and then the gradient of each input that is present. The
+ * result's gradient has the result's layout, and values from -1 to 1 that every dtype holds. */
+static inline void check_with_gradients(double tolerance, device_computation compute,
+                                        const void *context, c10l_tensor *const *inputs,
+                                        int64_t count) {
+    CHECK(count < MOST_INPUTS);
+    check_like_cpu(__FILE__, __LINE__, tolerance, compute, context, inputs, count);
+    c10l_tensor *x[MOST_INPUTS];
+    for (int64_t i = 0; i < count; i++)
+        x[i] = inputs[i];
+    x[count] = MADE(c10l_detach(compute(inputs, context)));
+    CHECK_OK(c10l_copy_(
+        x[count], indices_between(-1, 2, C10L_FLOAT32, c10l_sizes(x[count]), c10l_dim(x[count]))));
+    for (gradient_request asked = {compute, context, count, 0}; asked.wanted < count;
+         asked.wanted++) {
+        if (inputs[asked.wanted] != C10L_NONE)
+            check_like_cpu(__FILE__, __LINE__, tolerance, requested_gradient, &asked, x, count + 1);
+    }
 }
 
 /* `compute` takes a table of 5 by 4, and 3 indices of which the middle one is `bad`. The call

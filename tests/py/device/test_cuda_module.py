@@ -129,7 +129,8 @@ def test_the_device_tests_and_a_training_run_pass(monkeypatch):
     for name, value in settings.items():
         monkeypatch.setenv(name, value)
     files = [
-        Path(__file__).with_name(f"test_{name}.py") for name in ("dtypes", "interface", "training")
+        Path(__file__).with_name(f"test_{name}.py")
+        for name in ("dtypes", "image_training", "interface", "training")
     ]
     command = [sys.executable, "-m", "pytest", "-q", *files]
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)

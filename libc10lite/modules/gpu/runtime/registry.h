@@ -18,12 +18,16 @@ c10l_status cuda_register_kernels(const cuda_kernel_entry *entries, size_t count
 c10l_status cuda_keep(c10l_registration *registration);
 
 c10l_status cuda_register_attention(void);
+c10l_status cuda_register_channel_norm(void);
 c10l_status cuda_register_class_loss(void);
+c10l_status cuda_register_convolution(void);
 c10l_status cuda_register_hold(void);
 c10l_status cuda_register_index(void);
+c10l_status cuda_register_interpolate(void);
 c10l_status cuda_register_layer_norm(void);
 c10l_status cuda_register_matmul(void);
 c10l_status cuda_register_pointwise(void);
+c10l_status cuda_register_pooling(void);
 c10l_status cuda_register_range(void);
 c10l_status cuda_register_reduce(void);
 c10l_status cuda_register_shape(void);

@@ -1,3 +1,6 @@
 subdir('attention')
+subdir('conv')
 subdir('loss')
 subdir('norm')
+subdir('pool')
+subdir('resample')

@@ -1,1 +1,1 @@
-gpu_tests += files('copy.c', 'join.c', 'rearrange.c')
+gpu_tests += files('copy.c', 'join.c', 'pad.c', 'rearrange.c')

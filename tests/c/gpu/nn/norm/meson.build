@@ -1,1 +1,1 @@
-gpu_tests += files('layer_norm.c', 'softmax.c')
+gpu_tests += files('channel_norm.c', 'layer_norm.c', 'softmax.c')

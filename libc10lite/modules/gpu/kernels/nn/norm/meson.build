@@ -1,1 +1,1 @@
-gpu_kernel_sources += files('layer_norm.cu', 'softmax.cu')
+gpu_kernel_sources += files('channel_norm.cu', 'layer_norm.cu', 'softmax.cu')

@@ -1,0 +1,1 @@
+gpu_kernel_sources += files('pooling.cu')
