@@ -47,7 +47,7 @@ interface_headers = files(
   'tensor.h',
   'value.h',
 )
-public_headers = interface_headers + files('c10lite.h', 'convert.h', 'formulas.h', 'philox.h', 'plan.h', 'transport.h', 'vec.h')
+public_headers = interface_headers + files('block_codes.h', 'c10lite.h', 'convert.h', 'formulas.h', 'philox.h', 'plan.h', 'transport.h', 'vec.h')
 vec_headers = files(
   'vec/avx2.h',
   'vec/avx512.h',

@@ -1,13 +1,10 @@
-/* Floats in fewer bits. An integer level has blocks of 32: the largest finite magnitude as a float,
- * one byte, and the codes. A code is a multiple of that magnitude over the level's largest number.
- * Code 0 marks a value that is not finite, and the byte says which: NaN, unless all such are one
- * infinity. */
+/* Floats in fewer bits. At an integer level each block is its largest magnitude as a float, a byte
+ * of specials, and its words. */
 #pragma once
 
-#include <c10lite/group.h>
+#include <c10lite/block_codes.h>
 
-/* A smaller block follows the magnitudes more closely, and spends more on headers. */
-enum { C10I_QUANTIZED_BLOCK = 32 };
+enum { C10I_QUANTIZED_BLOCK = C10L_CODES_PER_BLOCK };
 
 /* None of these takes C10L_QUANTIZE_NONE. */
 int64_t c10i_quantized_bytes(c10l_quantization level, int64_t count);
