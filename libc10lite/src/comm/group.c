@@ -17,9 +17,11 @@ static void finalize_group(void *object) {
     if (is_ours && group->roster.transport)
         group->roster.transport->close(group->roster.link);
     c10i_lane_free(group->collectives, is_ours);
+    /* Closing a communicator may wait for its other end, so all ranks go in one order. */
     for (int32_t rank = 0; rank < C10L_MAX_RANKS; rank++) {
-        c10i_lane_free(group->sends[rank], is_ours);
-        c10i_lane_free(group->receives[rank], is_ours);
+        const bool is_lower = group->roster.rank < rank;
+        c10i_lane_free(is_lower ? group->sends[rank] : group->receives[rank], is_ours);
+        c10i_lane_free(is_lower ? group->receives[rank] : group->sends[rank], is_ours);
     }
     c10i_segment_close(&group->team.segment);
     c10l_release(group->team.poll_context);
