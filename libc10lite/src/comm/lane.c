@@ -33,6 +33,7 @@ void c10i_lane_free(c10i_lane *lane, bool is_ours) {
     if (lane->communicator && is_ours)
         lane->roster->device_transport->close(lane->communicator,
                                               lane->team.board->verdict != C10L_OK);
+    c10l_release(lane->newest_on_device);
     c10l_release(lane->thread);
     c10l_release(lane->last);
     if (!lane->has_transfers)

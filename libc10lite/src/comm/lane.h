@@ -40,6 +40,7 @@ typedef struct c10i_lane {
     bool has_transfers; /* some may still be under way, and use the wire */
     void *communicator; /* the device transport's, from its first call on */
     c10l_device communicator_device;
+    c10l_event *newest_on_device; /* after the newest call there; NULL before the first */
 
     bool may_overlap;        /* its link is its own */
     c10l_pool *thread;       /* from the first call that is started on */

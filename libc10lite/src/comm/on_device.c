@@ -29,8 +29,9 @@ static c10l_status open_communicator(c10i_lane *lane, const c10l_collective *req
     char id[C10L_COMMUNICATOR_ID_BYTES];
     C10I_TRY(share_id(lane, request, rank == 0, id));
     void *communicator = NULL;
-    if (c10i_backend_status(
-            lane->roster->device_transport->open(id, rank, size, device, &communicator)) != C10L_OK)
+    lane->newest_on_device = c10l_event_new(false);
+    if (!lane->newest_on_device || c10i_backend_status(lane->roster->device_transport->open(
+                                       id, rank, size, device, &communicator)) != C10L_OK)
         return c10i_break_group(&lane->team);
     lane->communicator = communicator;
     lane->communicator_device = device;
@@ -59,7 +60,11 @@ c10l_status c10i_run_on_device(c10i_lane *lane, const c10l_collective *request) 
         call.output_counts = output_counts;
         call.input_counts = input_counts;
     }
-    /* The others have queued their side by now, so a failure breaks the group. */
-    const c10l_status status = lane->roster->device_transport->queue(lane->communicator, &call);
-    return c10i_backend_status(status) == C10L_OK ? C10L_OK : c10i_break_group(&lane->team);
+    /* A call that the transport does not have is refused on all ranks alike. After any other
+     * failure the others may have queued their side, so it breaks the group. */
+    const c10l_status status =
+        c10i_backend_status(lane->roster->device_transport->queue(lane->communicator, &call));
+    if (status != C10L_OK)
+        return status == C10L_ERROR_NOT_IMPLEMENTED ? status : c10i_break_group(&lane->team);
+    return c10l_event_record(lane->newest_on_device, c10l_current_stream(device));
 }

@@ -58,11 +58,12 @@ c10l_status c10i_run_request(c10i_lane *lane, c10l_collective *request) {
     c10l_collective staged;
     if (stage(request, place, &staged) != C10L_OK)
         return c10i_refuse_call(lane, request->kind, request->peer);
-    /* A barrier also stands after this rank's collectives on its device. */
-    if (request->kind == C10L_COLLECTIVE_BARRIER && lane->communicator)
-        C10I_TRY(c10l_device_synchronize(lane->communicator_device));
     C10I_TRY(place == C10L_CPU ? c10i_run_through_hosts(lane, &staged)
                                : c10i_run_on_device(lane, &staged));
+    /* A barrier also stands after the collectives on the device. All ranks have now queued those.
+     */
+    if (request->kind == C10L_COLLECTIVE_BARRIER && lane->newest_on_device)
+        C10I_TRY(c10l_event_synchronize(lane->newest_on_device));
     request->peer = staged.peer;
     if (request->output == C10L_NONE)
         return C10L_OK;
