@@ -4,6 +4,7 @@ gpu_kernel_sources = []
 subdir('vendor')
 subdir('runtime')
 subdir('blas')
+subdir('collectives')
 subdir('kernels')
 
 gpu_includes = include_directories('.')

@@ -2,6 +2,7 @@
 c_test_support += files('check.c')
 gpu_tests += files('grids.c')
 
+subdir('collectives')
 subdir('create')
 subdir('index')
 subdir('linalg')

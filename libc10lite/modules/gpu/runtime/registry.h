@@ -26,6 +26,7 @@ c10l_status cuda_register_index(void);
 c10l_status cuda_register_interpolate(void);
 c10l_status cuda_register_layer_norm(void);
 c10l_status cuda_register_matmul(void);
+c10l_status cuda_register_nccl(void);
 c10l_status cuda_register_pointwise(void);
 c10l_status cuda_register_pooling(void);
 c10l_status cuda_register_range(void);

@@ -48,15 +48,18 @@ host_cuda_module = shared_module(
   kwargs: host_cuda_settings,
 )
 host_cublas = shared_module('host_cublas', 'cublas.cpp', kwargs: host_cuda_settings)
-modules += [host_cuda_module, host_cublas]
+host_nccl = shared_module('host_nccl', 'nccl/links.cpp', 'nccl/nccl.cpp', kwargs: host_cuda_settings)
+modules += [host_cuda_module, host_cublas, host_nccl]
 
 on_host_cuda = c_test_settings + {
   'C10LITE_MODULE_PATH': meson.current_build_dir(),
   'C10LITE_TEST_DEVICE': 'cuda',
   'C10LITE_FALLBACK': 'allow',
   'C10LITE_CUBLAS': host_cublas.full_path(),  # NVIDIA's, if it were found, could not use this runtime
+  'C10LITE_NCCL': host_nccl.full_path(),
 }
 test('back end', c_test_program, args: 'device/suite', env: on_host_cuda, depends: [host_cuda_module, host_cublas], suite: 'cuda', timeout: 600)
+test('collectives', c_test_program, args: 'c/gpu/collectives/', env: on_host_cuda, depends: [host_cuda_module, host_nccl], suite: 'cuda', timeout: 600)
 
 # Without the cache, ASan sees a kernel that overruns a tensor. Products go to cuBLAS in one order,
 # and to our own kernel in the other. Those of integers go to ours in both.
@@ -66,7 +69,7 @@ foreach order, cublas : {'forward': host_cublas.full_path(), 'reverse': 'off'}
     c_test_program,
     args: 'c/gpu/',
     env: on_host_cuda + {'C10LITE_HOST_ORDER': order, 'C10LITE_NO_MEMORY_CACHING': '1', 'C10LITE_CUBLAS': cublas},
-    depends: [host_cuda_module, host_cublas],
+    depends: [host_cuda_module, host_cublas, host_nccl],
     suite: 'cuda',
     timeout: 900,
   )
