@@ -27,12 +27,15 @@ void c10i_wake_ranks(c10i_team *team) {
 c10l_status c10i_check_verdict(const c10i_team *team) {
     /* Acquire: the reason was written before it. */
     const c10l_status verdict = atomic_load_explicit(&team->board->verdict, memory_order_acquire);
-    return verdict == C10L_OK ? verdict : c10l_set_error(verdict, team->board->reason);
+    if (verdict != C10L_OK)
+        return c10l_set_error(verdict, team->board->reason);
+    return team->has_stopped ? c10l_fail(C10L_ERROR_RUNTIME, "the group has stopped") : C10L_OK;
 }
 
 c10l_status c10i_break_group(c10i_team *team) {
     c10i_board *board = team->board;
     const c10l_status status = c10i_pending_failure();
+    team->has_stopped = true;
     if (!board || !team->has_slot || atomic_exchange(&board->is_verdict_claimed, true))
         return status;
     snprintf(board->reason, sizeof board->reason,

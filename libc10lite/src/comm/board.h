@@ -60,6 +60,7 @@ typedef struct c10i_team {
     int32_t size;
     int32_t group_ranks[C10L_MAX_RANKS];
     bool has_slot;
+    bool has_stopped; /* this copy knows of a failure, though the verdict may not be written yet */
     uint64_t step;
     int64_t timeout_ns;
     c10l_status (*poll)(void *context);

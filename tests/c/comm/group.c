@@ -1,4 +1,6 @@
 /* Threads as ranks, so that ThreadSanitizer sees the stamps order the buffers. */
+#include "comm/group.h"
+
 #include "comm/quantize.h"
 #include "support/test.h"
 
@@ -213,6 +215,31 @@ static void misuse(c10l_group *group, int32_t rank, int32_t size) {
 
 TEST(a_bad_argument_leaves_the_group_working) {
     run_ranks(2, misuse);
+}
+
+static c10l_status give_up(void *unused) {
+    (void)unused;
+    return c10l_fail(C10L_ERROR_RUNTIME, "given up");
+}
+
+static void fail_without_a_verdict(c10l_group *group, int32_t rank, int32_t size) {
+    static atomic_bool has_ended;
+    (void)size;
+    CHECK_OK(c10l_barrier(group));
+    if (rank == 1) {
+        while (!has_ended)
+            usleep(1000);
+        return;
+    }
+    group->team.board->is_verdict_claimed = true; /* as by a rank that has yet to write it */
+    group->team.poll = give_up;
+    CHECK_ERROR(c10l_send(group, ramp(1, 1), 1, 0), C10L_ERROR_RUNTIME, "given up");
+    CHECK_ERROR(c10l_send(group, ramp(1, 2), 1, 0), C10L_ERROR_RUNTIME, "has stopped");
+    has_ended = true;
+}
+
+TEST(no_call_follows_a_failed_one_while_the_verdict_is_being_written) {
+    run_ranks(2, fail_without_a_verdict);
 }
 
 TEST(a_group_that_cannot_form_says_why) {
