@@ -98,6 +98,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--master-addr", "--master_addr", default="localhost", help="only a name")
     # No other launcher has this default.
     parser.add_argument("--master-port", "--master_port", default=os.getpid(), help="only a name")
+    for word in ("id", "backend", "endpoint"):
+        parser.add_argument(f"--rdzv-{word}", f"--rdzv_{word}", help="one host needs none")
+    parser.add_argument("--max-restarts", "--max_restarts", choices=["0"])
     kind = parser.add_mutually_exclusive_group()
     kind.add_argument("-m", "--module", action="store_true", help="the script is a module's name")
     kind.add_argument("--no-python", action="store_true", help="the script is any program")

@@ -6,7 +6,6 @@
 #include "device/registry.h"
 #include "tensor/overlap.h"
 
-#include <c10lite/grad_mode.h>
 #include <inttypes.h>
 
 /* No tensor that a kind reads is optional, so C10L_NONE from the caller counts as NULL. */
@@ -139,12 +138,9 @@ c10l_status c10i_check_request(const c10i_roster *roster, const c10l_collective 
         C10I_TRY(check_rank(roster, request->peer));
     if (!output || !request->input)
         return c10i_null_argument(c10i_kind_name(request->kind), "tensor");
-    if (output != C10L_NONE) {
+    /* As in PyTorch, it may be an inference tensor in any mode, such as a validation's loss. */
+    if (output != C10L_NONE)
         C10I_TRY(c10i_check_writable(output, false));
-        if (c10i_is_inference(output) && !c10l_is_inference_mode_enabled())
-            return c10l_fail(C10L_ERROR_RUNTIME,
-                             "an inference tensor cannot be written to outside inference mode");
-    }
     C10I_TRY(check_devices(roster, request));
     C10I_TRY(check_quantization(request));
     C10I_TRY(check_sizes(roster->size, request));

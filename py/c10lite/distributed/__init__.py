@@ -26,6 +26,7 @@ from ._groups import (
     ProcessGroup,
     destroy_process_group,
     get_backend,
+    get_default_backend_for_device,
     get_global_rank,
     get_group_rank,
     get_process_group_ranks,
@@ -52,6 +53,7 @@ from ._objects import (
 )
 
 all_gather_single, reduce_scatter_single = all_gather_into_tensor, reduce_scatter_tensor
+reduce_op = ReduceOp
 
 __all__ = [
     "Backend",
@@ -75,6 +77,7 @@ __all__ = [
     "gather",
     "gather_object",
     "get_backend",
+    "get_default_backend_for_device",
     "get_global_rank",
     "get_group_rank",
     "get_process_group_ranks",
@@ -95,6 +98,7 @@ __all__ = [
     "recv",
     "recv_object_list",
     "reduce",
+    "reduce_op",
     "reduce_scatter",
     "reduce_scatter_single",
     "reduce_scatter_tensor",

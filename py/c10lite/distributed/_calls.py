@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import math
+import operator
+import threading
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from enum import IntEnum, nonmember
 from typing import Any
 
 from .._binding.handles import TensorBase
 from .._binding.native import Handle, check, checked, ffi, lib, own, take_error
-from .._threads.grad_mode import no_grad
+from .._tensor.tensor import Tensor
+from .._threads.grad_mode import inference_mode
+from ..futures import Future
 from ._groups import Group, GroupMember, get_group_rank, handle_of, resolve
 
 _SLICE_SECONDS = 0.05  # how long a wait in C can keep Ctrl-C waiting
@@ -34,11 +38,23 @@ class ReduceOp(IntEnum):
 ReduceOp.RedOpType = ReduceOp  # type: ignore[attr-defined]  # PyTorch's class of the members
 
 
+def _run_finish(finish: Callable[[], None] | None) -> None:
+    if finish:
+        with inference_mode():  # in which any tensor may be written to
+            finish()
+
+
 class Work:
     """A call that goes on in the background. Its tensors are its own until it is waited for."""
 
-    def __init__(self, handle: Handle = None, finish: Callable[[], None] | None = None) -> None:
-        self._handle, self._finish = handle, finish
+    def __init__(
+        self,
+        handle: Handle = None,
+        finish: Callable[[], None] | None = None,
+        results: Sequence[Tensor] = (),
+    ) -> None:
+        self._handle, self._finish, self._results = handle, finish, list(results)
+        self._finishing = threading.Lock()  # several threads may wait
 
     def wait(self, timeout: timedelta | None = None) -> bool:
         """Raises what the call has. On a device it is the current stream that waits."""
@@ -53,11 +69,26 @@ class Work:
             if lib.c10l_work_wait(self._handle, int(min(left, _SLICE_SECONDS) * 1e9)):
                 lib.c10l_clear_error()
         check(lib.c10l_work_wait(self._handle, 0))
-        if self._finish:
-            with no_grad():
-                self._finish()
+        with self._finishing:
+            _run_finish(self._finish)
             self._finish = None
         return True
+
+    def get_future(self) -> Future[list[Tensor]]:
+        """For use in place of `wait`. It has the results, and another thread runs its callbacks."""
+        future: Future[list[Tensor]] = Future()
+        threading.Thread(target=self._settle, args=[future], daemon=True).start()
+        return future
+
+    def _settle(self, future: Future[list[Tensor]]) -> None:
+        try:
+            self.wait()
+            for device in {x.device for x in self._results if x.device.type != "cpu"}:
+                check(lib.c10l_stream_synchronize(lib.c10l_current_stream(device._device_code)))
+        except Exception as error:
+            future.set_exception(error)
+        else:
+            future.set_result(self._results)
 
     def is_completed(self) -> bool:
         """If so, it has done what `wait` does."""
@@ -77,7 +108,7 @@ class Work:
 
 def is_outsider(group: Group) -> bool:
     """A rank that is not in a group skips its calls, with a warning."""
-    if group != GroupMember.NON_GROUP_MEMBER:
+    if group is None or group != GroupMember.NON_GROUP_MEMBER:
         return False
     warnings.warn("this rank is not in the group, and so skips the call", stacklevel=3)
     return True
@@ -112,9 +143,13 @@ def peer_in(group: Group, name: str, in_world: int | None, in_group: int | None)
     if (in_world is None) == (in_group is None):
         raise ValueError(f"give either {name} or group_{name}")
     rank = in_world if in_group is None else in_group
-    if not isinstance(rank, int) or not 0 <= rank < 2**31:
+    try:
+        number = operator.index(rank)  # type: ignore[arg-type]
+    except TypeError:
+        number = -1
+    if not 0 <= number < 2**31:
         raise ValueError(f"{name} must be a rank, not {rank!r}")
-    return rank if in_group is not None else get_group_rank(group, rank)
+    return number if in_group is not None else get_group_rank(group, number)
 
 
 def root_in(
@@ -134,17 +169,20 @@ def describe(kind: int, **fields: Any) -> Handle:
 
 
 def submit(
-    group: Group, async_op: bool, kind: int, finish: Callable[[], None] | None = None, **fields: Any
+    group: Group,
+    async_op: bool,
+    kind: int,
+    results: Sequence[Tensor] = (),
+    finish: Callable[[], None] | None = None,
+    **fields: Any,
 ) -> Work | None:
-    """Runs or starts a call. `finish` moves its result to where the caller wants it."""
+    """Runs or starts a call. `finish` moves its output into `results`, if that is elsewhere."""
     ranks, call = resolve(group), describe(kind, **fields)
     if not async_op:
         check(lib.c10l_group_run(ranks._handle, call))
-        if finish:
-            with no_grad():
-                finish()
+        _run_finish(finish)
         return None
     handle = checked(own(lib.c10l_group_start, ranks._handle, call))
     if kind not in _MESSAGES:
         ranks._wait_for_collectives = Work(handle).wait
-    return Work(handle, finish)
+    return Work(handle, finish, results)

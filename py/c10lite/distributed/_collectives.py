@@ -59,6 +59,7 @@ def _joined(tensors: Sequence[Tensor]) -> Tensor:
 
 def _room_for(tensors: Sequence[Tensor], like: Tensor) -> tuple[Tensor, Callable[[], None]]:
     """One tensor for the elements of them all, and a function that deals those out."""
+    tensors = list(tensors)  # the caller may reuse its list before it waits
     counts = [x.numel() for x in tensors]
     room = _ops.empty(sum(counts), dtype=tensors[0].dtype, device=like.device)
 
@@ -95,13 +96,13 @@ def all_reduce(
     """In place. `quantize` compresses a sum or an average of floats between hosts or devices."""
     if is_outsider(group):
         return None
-    if not isinstance(quantize, str | None) or quantize not in _QUANTIZATIONS:
+    if quantize is not None and not (isinstance(quantize, str) and quantize in _QUANTIZATIONS):
         message = f"quantize must be one of {list(_QUANTIZATIONS)}, not {quantize!r}"
         raise refuse(group, ValueError(message))
     output, op, level = tensor_handle(tensor, group), reduction(op, group), _QUANTIZATIONS[quantize]
     if async_op:
         kind = lib.C10L_COLLECTIVE_ALL_REDUCE
-        return submit(group, True, kind, output=output, op=op, quantization=level)
+        return submit(group, True, kind, [tensor], output=output, op=op, quantization=level)
     # Describing the call would take as long as a small one does.
     check(lib.c10l_all_reduce_quantized(handle_of(group), output, op, level))
     return None
@@ -120,7 +121,9 @@ def reduce(
         return None
     root, output = root_in(group, "dst", dst, group_dst), tensor_handle(tensor, group)
     kind = lib.C10L_COLLECTIVE_REDUCE
-    return submit(group, async_op, kind, output=output, op=reduction(op, group), peer=root)
+    return submit(
+        group, async_op, kind, [tensor], output=output, op=reduction(op, group), peer=root
+    )
 
 
 def broadcast(
@@ -133,7 +136,9 @@ def broadcast(
     if is_outsider(group):
         return None
     root, output = root_in(group, "src", src, group_src), tensor_handle(tensor, group)
-    return submit(group, async_op, lib.C10L_COLLECTIVE_BROADCAST, output=output, peer=root)
+    return submit(
+        group, async_op, lib.C10L_COLLECTIVE_BROADCAST, [tensor], output=output, peer=root
+    )
 
 
 def all_gather_into_tensor(
@@ -143,7 +148,7 @@ def all_gather_into_tensor(
     if is_outsider(group):
         return None
     tensors = _tensors(group, output_tensor, input_tensor)
-    return submit(group, async_op, lib.C10L_COLLECTIVE_ALL_GATHER, **tensors)
+    return submit(group, async_op, lib.C10L_COLLECTIVE_ALL_GATHER, [output_tensor], **tensors)
 
 
 def all_gather(
@@ -153,9 +158,10 @@ def all_gather(
     if is_outsider(group):
         return None
     tensor_handle(tensor, group)
-    room, deal_out = _room_for(_checked_list("all_gather", tensor_list, group, tensor), tensor)
+    results = _checked_list("all_gather", tensor_list, group, tensor)
+    room, deal_out = _room_for(results, tensor)
     tensors = _tensors(group, room, tensor)
-    return submit(group, async_op, lib.C10L_COLLECTIVE_ALL_GATHER, deal_out, **tensors)
+    return submit(group, async_op, lib.C10L_COLLECTIVE_ALL_GATHER, results, deal_out, **tensors)
 
 
 def _check_no_list(call: str, tensors: object, group: Group) -> None:
@@ -179,8 +185,10 @@ def gather(
     if root != get_rank(group):
         _check_no_list("gather", gather_list, group)
         return submit(group, async_op, kind, input=own_part, peer=root)
-    room, deal_out = _room_for(_checked_list("gather", gather_list, group, tensor), tensor)
-    return submit(group, async_op, kind, deal_out, peer=root, **_tensors(group, room, tensor))
+    results = _checked_list("gather", gather_list, group, tensor)
+    room, deal_out = _room_for(results, tensor)
+    tensors = _tensors(group, room, tensor)
+    return submit(group, async_op, kind, results, deal_out, peer=root, **tensors)
 
 
 def scatter(
@@ -198,9 +206,9 @@ def scatter(
     kind, own_part = lib.C10L_COLLECTIVE_SCATTER, tensor_handle(tensor, group)
     if root != get_rank(group):
         _check_no_list("scatter", scatter_list, group)
-        return submit(group, async_op, kind, output=own_part, peer=root)
+        return submit(group, async_op, kind, [tensor], output=own_part, peer=root)
     parts = _joined(_checked_list("scatter", scatter_list, group, tensor))
-    return submit(group, async_op, kind, peer=root, **_tensors(group, tensor, parts))
+    return submit(group, async_op, kind, [tensor], peer=root, **_tensors(group, tensor, parts))
 
 
 def reduce_scatter_tensor(
@@ -214,7 +222,7 @@ def reduce_scatter_tensor(
     if is_outsider(group):
         return None
     kind, tensors = lib.C10L_COLLECTIVE_REDUCE_SCATTER, _tensors(group, output, input)
-    return submit(group, async_op, kind, op=reduction(op, group), **tensors)
+    return submit(group, async_op, kind, [output], op=reduction(op, group), **tensors)
 
 
 def reduce_scatter(
@@ -258,7 +266,7 @@ def all_to_all_single(
     fields = _tensors(group, output, input)
     fields["output_counts"] = _element_counts("output", output, output_split_sizes, group)
     fields["input_counts"] = _element_counts("input", input, input_split_sizes, group)
-    return submit(group, async_op, lib.C10L_COLLECTIVE_ALL_TO_ALL, **fields)
+    return submit(group, async_op, lib.C10L_COLLECTIVE_ALL_TO_ALL, [output], **fields)
 
 
 def all_to_all(
@@ -277,4 +285,4 @@ def all_to_all(
     fields = _tensors(group, room, parts)
     fields["output_counts"] = ffi.new("int64_t[]", [x.numel() for x in outputs])
     fields["input_counts"] = ffi.new("int64_t[]", [x.numel() for x in inputs])
-    return submit(group, async_op, lib.C10L_COLLECTIVE_ALL_TO_ALL, deal_out, **fields)
+    return submit(group, async_op, lib.C10L_COLLECTIVE_ALL_TO_ALL, outputs, deal_out, **fields)

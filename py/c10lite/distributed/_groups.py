@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import operator
 import os
 import sys
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any, ClassVar, TypeAlias
+from urllib.parse import parse_qsl
 
+from .._binding.arguments import DeviceLike
 from .._binding.native import NULL, Handle, checked, context_for, ffi, installed_path, lib, own
+from .._devices.device import device as Device
 
 _LONGEST_NS = 2**62
 _DEFAULT_TIMEOUT = timedelta(minutes=30)
@@ -57,9 +61,9 @@ def resolve(group: Group) -> ProcessGroup:
     group = GroupMember.WORLD if group is None else group
     if group is None:
         raise ValueError("there is no process group; call init_process_group first")
-    if group == GroupMember.NON_GROUP_MEMBER:
-        raise ValueError("this rank is not in the group")
     if not isinstance(group, ProcessGroup):
+        if group == GroupMember.NON_GROUP_MEMBER:
+            raise ValueError("this rank is not in the group")
         raise TypeError(f"group must be a ProcessGroup or None, not {type(group).__name__}")
     if group._handle is None:
         raise ValueError("the process group has been destroyed")
@@ -90,6 +94,11 @@ def is_nccl_available() -> bool:
     return not status
 
 
+def get_default_backend_for_device(device: DeviceLike) -> str:
+    """It is "nccl" for a GPU, if that is available, and else "gloo", which takes any device."""
+    return Backend.NCCL if Device(device).type == "cuda" and is_nccl_available() else Backend.GLOO
+
+
 def is_initialized() -> bool:
     return GroupMember.WORLD is not None
 
@@ -99,12 +108,18 @@ def is_torchelastic_launched() -> bool:
     return "TORCHELASTIC_RUN_ID" in os.environ
 
 
-def _group_name(init_method: str | None) -> Handle:
-    if init_method in (None, "env://"):
-        return NULL
+def _place(init_method: str | None, rank: int, size: int) -> dict[str, Any]:
+    """Those members of the options. A URL may end in "?rank=0&world_size=2"."""
+    init_method = "env://" if init_method is None else init_method
     if not isinstance(init_method, str) or "://" not in init_method or "\0" in init_method:
         raise ValueError(f"init_method must be a URL such as 'env://', not {init_method!r}")
-    return ffi.new("char[]", os.fsencode(init_method))
+    name, _, query = init_method.partition("?")
+    settings = dict(parse_qsl(query))
+    return {
+        "name": NULL if name == "env://" else ffi.new("char[]", os.fsencode(name)),
+        "rank": int(settings.get("rank", -1)) if rank == -1 else rank,
+        "size": int(settings.get("world_size", -1)) if size == -1 else size,
+    }
 
 
 def _transports(backend: str) -> dict[str, Handle]:
@@ -144,7 +159,9 @@ def init_process_group(
     timeout: timedelta | None = None,
     world_size: int = -1,
     rank: int = -1,
-    *,
+    store: None = None,
+    group_name: str = "",
+    pg_options: object = None,
     device_id: object = None,
 ) -> None:
     """Waits for all ranks. The back end is "shm", for which "gloo" also stands, "mpi" or "nccl".
@@ -152,12 +169,15 @@ def init_process_group(
     "nccl" serves the tensors on GPUs and leaves the others to "shm"; "cpu:mpi,cuda:nccl" is for
     several hosts. For "shm", what is not given comes from RANK, WORLD_SIZE, MASTER_ADDR and
     MASTER_PORT. The last two, or an `init_method`, only name the group. Each wait times out, by
-    default in 30 minutes. A group takes the device of its first tensor, whatever `device_id` is.
+    default in 30 minutes. A group takes the device of its first tensor. The last three arguments
+    change nothing.
     """
+    if store is not None:
+        raise NotImplementedError("init_process_group: there are no stores; give an init_method")
     if is_initialized():
         raise ValueError("init_process_group: there is a process group already")
     backend = "shm" if backend is None else str(backend).lower()
-    place = {"name": _group_name(init_method), "rank": rank, "size": world_size}
+    place = _place(init_method, rank, world_size)
     handle = _join(lib.c10l_group_join, timeout=timeout, **place, **_transports(backend))
     GroupMember.WORLD = ProcessGroup(handle, backend)
 
@@ -166,7 +186,8 @@ def new_group(
     ranks: Iterable[int] | None = None,
     timeout: timedelta | None = None,
     backend: str | None = None,
-    *,
+    pg_options: object = None,
+    use_local_synchronization: bool = False,
     group_desc: str | None = None,
     device_id: object = None,
 ) -> ProcessGroup | int:
@@ -174,8 +195,10 @@ def new_group(
 
     The others get `GroupMember.NON_GROUP_MEMBER`. `backend` chooses only what serves the GPUs.
     """
+    if use_local_synchronization:
+        raise NotImplementedError("new_group: all ranks must call it, so it cannot be local")
     world = resolve(None)
-    members = world._ranks if ranks is None else sorted(ranks)
+    members = world._ranks if ranks is None else sorted(map(operator.index, ranks))
     if not members or len(set(members)) < len(members) or not set(members) <= set(world._ranks):
         raise ValueError(
             f"new_group: {members} are not distinct ranks of a world of {world.size()}"
@@ -211,9 +234,8 @@ def destroy_process_group(group: Group = None) -> None:
 @atexit.register
 def _leave_at_exit() -> None:
     if GroupMember.WORLD:
-        _destroy(
-            GroupMember.WORLD, waits=not hasattr(sys, "last_value")
-        )  # set by an uncaught error
+        has_failed = hasattr(sys, "last_value")  # set by an uncaught error
+        _destroy(GroupMember.WORLD, waits=not has_failed)
 
 
 def get_backend(group: Group = None) -> str:

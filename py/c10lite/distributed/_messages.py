@@ -64,7 +64,7 @@ def isend(
 ) -> Work | None:
     if is_outsider(group):
         return None
-    return submit(group, True, **_outgoing(tensor, dst, group, tag, group_dst))
+    return submit(group, True, results=[tensor], **_outgoing(tensor, dst, group, tag, group_dst))
 
 
 def irecv(
@@ -76,7 +76,7 @@ def irecv(
 ) -> Work | None:
     if is_outsider(group):
         return None
-    return submit(group, True, **_incoming(tensor, src, group, tag, group_src))
+    return submit(group, True, results=[tensor], **_incoming(tensor, src, group, tag, group_src))
 
 
 @dataclass

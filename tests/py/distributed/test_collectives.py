@@ -152,3 +152,28 @@ def test_bad_settings_are_named(monkeypatch):
     with pytest.raises(RuntimeError, match="the module for 'ucc' collectives is missing"):
         dist.init_process_group("ucc")
     assert not dist.is_initialized()
+
+
+def test_arguments_as_scripts_for_pytorch_give_them():
+    program = """
+    import numpy as np
+    url = f"local://{os.environ['MASTER_ADDR']}?rank={1 - rank}&world_size=2"
+    with pytest.raises(NotImplementedError, match="no stores"):
+        dist.init_process_group(store=object())
+    dist.init_process_group(dist.get_default_backend_for_device("cpu"), url, group_name="a")
+    assert dist.get_rank() == 1 - rank
+    with pytest.raises(NotImplementedError, match="all ranks must call it"):
+        dist.new_group([0], use_local_synchronization=True)
+    pair = dist.new_group(np.arange(2), None, "gloo", None)
+    x = torch.tensor([rank + 1])
+    (dist.send if rank else dist.recv)(x, np.int64(rank), pair)
+    dist.all_reduce(x, dist.reduce_op.SUM)
+    assert x == 4
+
+    with torch.inference_mode():
+        losses, parts = torch.ones(4)[::2], [torch.zeros(2) for _ in range(2)]
+    dist.all_reduce(losses)
+    dist.all_gather(parts, losses)
+    assert [part.tolist() for part in parts] == [[2, 2], [2, 2]]
+    """
+    run_ranks(program, 2)

@@ -115,6 +115,13 @@ def test_a_bucket_is_averaged_while_backward_goes_on(layout):
     assert len(started) == 2
     for layer, other in (layers, layers[::-1]):
         torch.testing.assert_close(layer.weight.grad, 1.5 * other.weight)
+
+    # Beside another model, it takes the promise that all ranks use the same parameters.
+    another = torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(1, 1))
+    model._set_static_graph()
+    started.clear()
+    model(torch.ones(1)).backward()
+    assert len(started) == 2
     """
     run_ranks(program, layout)
 
@@ -165,9 +172,77 @@ def test_two_models_whose_ranks_use_different_parameters():
             return x * self.always * (1 if self.skips else self.maybe)
 
     wrap = torch.nn.parallel.DistributedDataParallel
-    first, second = (wrap(Model(skipping), find_unused_parameters=True) for skipping in (0, 1))
-    second(first(rank + 1)).backward()
-    assert [p.grad for p in (*first.parameters(), *second.parameters())] == [1.5, 1, 1.5, 0.5]
+    for finds in (True, False):
+        first, second = (wrap(Model(skipping), find_unused_parameters=finds) for skipping in (0, 1))
+        second(first(rank + 1)).backward()
+        assert [p.grad for p in (*first.parameters(), *second.parameters())] == [1.5, 1, 1.5, 0.5]
+    """
+    run_ranks(program, 2)
+
+
+def test_an_unused_parameter_does_not_reorder_buckets_and_sync_batch_norm():
+    program = """
+    join()
+
+    class Model(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.first, self.norm = torch.nn.Linear(1, 1), torch.nn.SyncBatchNorm(1)
+            self.head = torch.nn.Linear(1, 1)
+
+        def forward(self, x):
+            x = self.norm(self.first(x))
+            return (self.head(x) if rank else x).sum()
+
+    wrap = torch.nn.parallel.DistributedDataParallel
+    model = wrap(Model(), bucket_cap_mb=1e-6, find_unused_parameters=True)
+    model(torch.randn(4, 1)).backward()
+    assert model.module.head.bias.grad == 2
+    """
+    run_ranks(program, 2)
+
+
+def test_pytorchs_arguments_ignored_tensors_and_what_is_refused():
+    program = """
+    import copy
+    from c10lite.nn.parallel import DistributedDataParallel
+    join()
+    layer = torch.nn.BatchNorm1d(1)
+    torch.nn.init.constant_(layer.bias, rank)
+    own = ["bias", "running_mean"]
+    DistributedDataParallel._set_params_and_buffers_to_ignore_for_model(layer, own)
+    model = DistributedDataParallel(layer, None, None, 0, True, True, dist.new_group())
+    assert model.device == torch.device("cpu")
+    for _ in range(2):
+        (model(torch.full((2, 1), float(rank))).sum() * rank).backward()
+    assert (layer.bias, layer.bias.grad) == (rank, 4 * rank)
+    assert layer.running_mean.item() == pytest.approx(0.19 * rank)
+    with pytest.raises(RuntimeError, match="only one of the default process group"):
+        copy.deepcopy(model)
+    for missing in (model.join, lambda: model.register_comm_hook(None, print)):
+        with pytest.raises(NotImplementedError, match="has no"):
+            missing()
+    """
+    run_ranks(program, 2)
+
+
+def test_the_state_that_release_0_1_0_pickled_opens_and_trains():
+    program = """
+    join()
+    layer = torch.nn.Linear(1, 1)
+    state = torch.nn.ModuleDict({"module": layer}).__getstate__() | {
+        "broadcast_buffers": True,
+        "process_group": None,
+        "bucket_bytes_cap": 2**20,
+        "require_backward_grad_sync": True,
+        "_buffers_may_differ": False,
+        "_is_syncing": False,
+        "_trained": list(layer.parameters()),
+    }
+    model = object.__new__(torch.nn.parallel.DistributedDataParallel)
+    model.__setstate__(state)
+    model(torch.tensor([rank + 1.0])).backward()
+    assert layer.weight.grad == 1.5
     """
     run_ranks(program, 2)
 

@@ -159,12 +159,16 @@ def test_ranks_that_disagree_on_the_size_are_told():
 def test_a_forked_child_cannot_use_or_close_the_group():
     program = """
     join()
+    work = dist.irecv(torch.ones(1), 1 - rank)
     if (child := os.fork()) == 0:
-        with pytest.raises(RuntimeError, match="belongs to the parent"):
-            dist.barrier()
+        for call in (dist.barrier, work.wait):
+            with pytest.raises(RuntimeError, match="belongs to the parent"):
+                call()
         sys.exit(0)
     assert os.waitpid(child, 0)[1] == 0
     time.sleep(0.2 * rank)
     dist.barrier()
+    dist.send(torch.ones(1), 1 - rank)
+    work.wait()
     """
     run_ranks(program, 2)

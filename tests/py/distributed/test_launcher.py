@@ -55,6 +55,7 @@ def test_a_usual_data_parallel_script_runs_with_the_options_of_torchrun(tmp_path
         dist.destroy_process_group()
     """)
     options = ["--standalone", "--nnodes=1", "--nproc_per_node=2", f"--master_port={os.getpid()}"]
+    options += ["--rdzv_id=7", "--rdzv-backend=c10d", "--rdzv-endpoint=localhost:0"]
     command = [sys.executable, "-m", "c10lite.distributed.run", *options, script]
     assert subprocess.check_output(command, text=True) == f"6.00 {os.getpid()}\n"
 

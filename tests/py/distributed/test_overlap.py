@@ -118,3 +118,18 @@ def test_a_started_call_times_out_and_ctrl_c_ends_a_wait_behind_it():
         stalled.kill()
         finish([stalled])
     assert status == 0, output
+
+
+def test_a_future_has_the_results_or_the_error():
+    program = """
+    join()
+    x, parts = torch.full((2,), rank + 1.0, device="sim"), [torch.empty(2) for _ in range(2)]
+    future = dist.all_reduce(x, async_op=True).get_future()
+    assert future.then(lambda done: done.value()[0] / 2).wait().tolist() == [1.5, 1.5]
+    work = dist.all_gather(parts, torch.full((2,), float(rank)), async_op=True)
+    parts.clear()
+    assert [part.tolist() for part in work.get_future().wait()] == [[0, 0], [1, 1]]
+    with pytest.raises(RuntimeError, match="disagree"):
+        dist.all_reduce(torch.ones(rank), async_op=True).get_future().wait()
+    """
+    run_ranks(program, 2)

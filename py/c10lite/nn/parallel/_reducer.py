@@ -91,10 +91,12 @@ class Reducer:
         parameters: Sequence[Tensor],
         group: dist.ProcessGroup | None,
         capacity: float,
-        expects_unused: bool,
+        is_static: bool,
+        has_own_collectives: bool,
     ) -> None:
         self.is_active = False
-        self._group, self._expects_unused = group, expects_unused
+        self.is_static, self._has_own_collectives = is_static, has_own_collectives
+        self._group = group
         # Backward tends to reach the last parameters first.
         self._buckets = list(in_buckets(reversed(parameters), capacity, _FIRST_BUCKET_BYTES))
         self._begin_round()
@@ -118,8 +120,8 @@ class Reducer:
         self._begin_round()
 
     def _may_start_early(self) -> bool:
-        """Ranks that use different parameters could interleave two models differently."""
-        return len(self._living) == 1 or not any(x._expects_unused for x in self._living)
+        """Ranks that use different parameters could interleave other collectives differently."""
+        return self.is_static or (len(self._living) == 1 and not self._has_own_collectives)
 
     def _is_next_full(self) -> bool:
         index = len(self._exchanges)

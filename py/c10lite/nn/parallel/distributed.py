@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 from ... import _ops
 from ... import distributed as dist
@@ -16,6 +16,7 @@ from ..._tensor.tensor import Tensor
 from ..._threads.blocks import Change, Step
 from ..._threads.grad_mode import is_grad_enabled, no_grad
 from ...utils._pytree import tree_map_only
+from ..modules.batchnorm import SyncBatchNorm
 from ..modules.module import Module
 from ._reducer import Reducer, in_buckets
 
@@ -42,12 +43,15 @@ class DistributedDataParallel(Module):
 
     With `device_ids`, the inputs are moved to that device. A parameter that only some ranks have
     used gets the average, with zeros for the others, even without `find_unused_parameters`.
-    `output_device` and the other hints change nothing.
+    `static_graph` promises that all ranks use the same ones. The other hints change nothing.
     """
 
     # Older pickles lack these.
     device_ids: list[int | None] | None = None
     output_device: DeviceLike | None = None
+    dim = 0
+    find_unused_parameters = static_graph = False
+    parameters_to_ignore: frozenset[str] = frozenset()
     _input_device: Device | None = None
 
     def __init__(
@@ -55,41 +59,71 @@ class DistributedDataParallel(Module):
         module: Module,
         device_ids: Sequence[DeviceLike] | None = None,
         output_device: DeviceLike | None = None,
-        *,
+        dim: int = 0,
         broadcast_buffers: bool = True,
         init_sync: bool = True,
         process_group: dist.ProcessGroup | None = None,
         bucket_cap_mb: float | None = None,
         find_unused_parameters: bool = False,
+        check_reduction: bool = False,
         gradient_as_bucket_view: bool = False,
         static_graph: bool = False,
     ) -> None:
         super().__init__()
-        self.module = module
+        self.module, self.dim = module, dim
+        ignored = getattr(module, "_ddp_params_and_buffers_to_ignore", ())
+        self.parameters_to_ignore = frozenset(ignored)
         self._input_device = _input_device(module, device_ids)
         if self._input_device is not None:
-            self.device_ids, self.output_device = [self._input_device.index], output_device
+            self.device_ids = [self._input_device.index]
+            self.output_device = self.device_ids[0] if output_device is None else output_device
         self.broadcast_buffers, self.process_group = broadcast_buffers, process_group
         self.find_unused_parameters, self.static_graph = find_unused_parameters, static_graph
         self.bucket_bytes_cap = (25 if bucket_cap_mb is None else bucket_cap_mb) * 2**20
         self.require_backward_grad_sync = True
         self._buffers_may_differ = False
+        parameters = self._shared(module.named_parameters())
+        self.device = parameters[0].device if parameters else Device("cpu")
+        self.device_type = self.device.type
         if init_sync:
-            self._check_same_model()
-            self._broadcast([*module.parameters(), *module.buffers()])
-        self._trained = [p for p in module.parameters() if p.requires_grad]
+            tensors = parameters + self._shared(module.named_buffers())
+            self._check_same_model(tensors)
+            self._broadcast(tensors)
+        self._trained = [p for p in parameters if p.requires_grad]
         self._make_reducer()
 
     def _make_reducer(self) -> None:
-        settings = self.process_group, self.bucket_bytes_cap, self.find_unused_parameters
-        self._reducer = Reducer(self._trained, *settings)
+        settings = self.process_group, self.bucket_bytes_cap, self.static_graph
+        has_own_collectives = any(isinstance(x, SyncBatchNorm) for x in self.module.modules())
+        self._reducer = Reducer(self._trained, *settings, has_own_collectives)
+
+    def _shared(self, tensors: Iterable[tuple[str, Tensor]]) -> list[Tensor]:
+        return [x for name, x in tensors if name not in self.parameters_to_ignore]
+
+    @staticmethod
+    def _set_params_and_buffers_to_ignore_for_model(
+        module: Module, params_and_buffers_to_ignore: Iterable[str]
+    ) -> None:
+        """Before it is wrapped, names the tensors of which each rank keeps its own."""
+        module._ddp_params_and_buffers_to_ignore = list(params_and_buffers_to_ignore)
+
+    def _set_static_graph(self) -> None:
+        self.static_graph = self._reducer.is_static = True
+
+    def join(self, *args: object, **kwargs: object) -> NoReturn:
+        raise NotImplementedError(
+            "DistributedDataParallel has no join; give all ranks the same number of batches, as "
+            "DistributedSampler does"
+        )
+
+    def register_comm_hook(self, state: object, hook: object) -> NoReturn:
+        raise NotImplementedError("DistributedDataParallel has no communication hooks")
 
     def _get_ddp_logging_data(self) -> dict[str, object]:
         """It keeps no statistics."""
         return {}
 
-    def _check_same_model(self) -> None:
-        tensors = [*self.module.parameters(), *self.module.buffers()]
+    def _check_same_model(self, tensors: Iterable[Tensor]) -> None:
         layout = repr([(tuple(x.shape), x.dtype, x.requires_grad) for x in tensors])
         own = make_tensor(zlib.crc32(layout.encode()), device="cpu")
         digests = own.new_empty(dist.get_world_size(self.process_group))
@@ -120,7 +154,7 @@ class DistributedDataParallel(Module):
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         if self.broadcast_buffers and self._buffers_may_differ:
-            self._broadcast(self.module.buffers())
+            self._broadcast(self._shared(self.module.named_buffers()))
         self._buffers_may_differ = is_grad_enabled() and self.require_backward_grad_sync
         if is_grad_enabled():
             self._reducer.prepare(self.require_backward_grad_sync)
@@ -130,6 +164,11 @@ class DistributedDataParallel(Module):
         return self.module(*args, **kwargs)
 
     def __getstate__(self) -> dict[str, Any]:
+        if dist.is_initialized() and self.process_group not in (None, dist.group.WORLD):
+            raise RuntimeError(
+                "DistributedDataParallel: only one of the default process group can be copied or "
+                "pickled; take its `module`"
+            )
         return {**super().__getstate__(), "process_group": None, "_reducer": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
