@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from collections.abc import Iterator
 from importlib import import_module
 from importlib.metadata import Distribution, distribution
@@ -24,7 +25,7 @@ from results import Row
 
 HERE = Path(__file__).parent
 MODELS = ("sentence-transformers/all-MiniLM-L6-v2", "HuggingFaceTB/SmolLM2-135M-Instruct")
-STANDIN_NEEDS = ("cffi", "scipy-openblas32", "filelock", "fsspec", "jinja2", "typing-extensions")
+STANDIN = HERE.parent / "py" / "standin"
 ROUNDS = 3  # each takes a quarter of a minute
 # The group, the name and the unit of each of the job's figures.
 FIGURES = [
@@ -45,6 +46,16 @@ def with_dependencies(names: list[str], left_out: str = "") -> Iterator[Distribu
             names += [x.name for x in needs if not x.marker or x.marker.evaluate({"extra": ""})]
 
 
+def standin_needs() -> list[str]:
+    """What pip installs for the stand-in and for c10lite, but for those two."""
+    standin, ours = (
+        tomllib.loads((folder / "pyproject.toml").read_text())["project"]
+        for folder in (STANDIN, HERE.parent)
+    )
+    needs = standin["dependencies"] + ours["dependencies"] + ours["optional-dependencies"]["linalg"]
+    return [need.name for need in map(Requirement, needs) if need.name != "c10lite"]
+
+
 def link_packages(folder: Path, distributions: Iterator[Distribution]) -> None:
     folder.mkdir()
     for each in distributions:
@@ -55,11 +66,11 @@ def link_packages(folder: Path, distributions: Iterator[Distribution]) -> None:
 
 def make_environments(ours: Path, theirs: Path) -> None:
     link_packages(theirs, with_dependencies(["sentence-transformers"]))
-    link_packages(ours, with_dependencies(["sentence-transformers", *STANDIN_NEEDS], "torch"))
+    link_packages(ours, with_dependencies(["sentence-transformers", *standin_needs()], "torch"))
     (ours / "c10lite").symlink_to(Path(c10lite.__file__).parent)
     compileall.compile_dir(ours / "c10lite", quiet=1)  # as pip does
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target"]
-    subprocess.check_call([*install, ours, HERE.parent / "py" / "standin"])
+    subprocess.check_call([*install, ours, STANDIN])
 
 
 def mib_of(folder: Path) -> float:

@@ -30,6 +30,7 @@ from ._binding.native import lib as _lib
 from ._binding.publish import publish as _publish
 from ._checkpoints.checkpoint import load as load
 from ._checkpoints.checkpoint import save as save
+from ._devices.accelerator import Event as Event
 from ._devices.accelerator import get_device_module as get_device_module
 from ._devices.accelerator import importable_module as _importable_module
 from ._devices.device import device as device

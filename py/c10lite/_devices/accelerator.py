@@ -13,6 +13,7 @@ from .._binding.arguments import DeviceLike
 from .._binding.late_import import import_late
 from .._binding.native import OutOfMemoryError, check, ffi, lib
 from .._threads.guards import Guard
+from .._types.generator import Generator, default_generator
 from ..random import get_rng_state, manual_seed, seed, set_rng_state
 from . import streams
 from .device import code_of_type, device
@@ -74,9 +75,9 @@ class DeviceModule(ModuleType):
         streams.event_classes[type_name] = self.Event
 
     def __getattr__(self, name: str) -> Any:
-        if (self.__name__, name) != ("c10lite.cuda", "amp"):
+        if self.__name__ != "c10lite.cuda" or name not in ("amp", "random"):
             raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
-        return import_late("c10lite.cuda.amp")
+        return import_late(f"c10lite.cuda.{name}")
 
     def _subclass(self, *bases: type) -> Any:
         members = {"_type_name": self._type_name, "__slots__": (), "__module__": self.__name__}
@@ -199,6 +200,13 @@ class DeviceModule(ModuleType):
 
     manual_seed_all, seed_all = manual_seed, seed
 
+    @property
+    def default_generators(self) -> tuple[Generator, ...]:
+        return (default_generator,) * self.device_count()
+
+    def initial_seed(self) -> int:
+        return default_generator.initial_seed()
+
     def get_rng_state(self, device: _Device = None) -> Tensor:
         return get_rng_state()
 
@@ -235,6 +243,16 @@ def importable_module(name: str) -> DeviceModule:
     module = sys.modules[f"c10lite.{name}"] = module_of_type(name)
     module.__path__ = [f"{folder}/{name}" for folder in sys.modules["c10lite"].__path__]
     return module
+
+
+class Event(streams.Event):
+    """An event for the type of that device. None stands for the GPUs, or else the CPU."""
+
+    def __init__(
+        self, device: _Device = None, *, enable_timing: bool = False, blocking: bool = False
+    ) -> None:
+        super().__init__(enable_timing, blocking)
+        self._type_name = get_device_module(device)._type_name
 
 
 def get_device_module(device_type: DeviceLike | None = None) -> DeviceModule:

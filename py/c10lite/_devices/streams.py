@@ -121,7 +121,7 @@ class Event:
     """A point in a stream. Until it is recorded it counts as done."""
 
     __slots__ = ("_event_handle",)
-    _type_name: ClassVar[str]
+    _type_name: str
 
     def __init__(self, enable_timing: bool = False, blocking: bool = False) -> None:
         self._event_handle = checked(own(lib.c10l_event_new, bool(enable_timing)))

@@ -8,10 +8,11 @@ from c10lite.torch_version import TorchVersion as _TorchVersion
 
 from ._standin import VERSION as _VERSION
 from ._standin import aliases as _aliases
-from ._standin import ops as ops
+from ._standin import ops as _ops
 from ._standin import pickles as _pickles
 
 __version__ = _TorchVersion(_VERSION)
+ops = _ops.module
 
 
 def __getattr__(name: str) -> _Any:

@@ -37,6 +37,27 @@ def test_every_public_name_but_ops_is_c10lites():
     assert own == ["ops"]
 
 
+@pytest.mark.parametrize("namespace", ["lib", "text", "cache"])
+def test_a_library_may_have_any_namespace(namespace):
+    library = torch.library.Library(namespace, "DEF")
+    library.define("twice(Tensor x) -> Tensor")
+    library.impl("twice", lambda x: 2 * x, "CPU")
+    assert getattr(torch.ops, namespace).twice(torch.ones(())).item() == 2
+
+
+def test_the_compilers_settings_can_be_assigned(monkeypatch):
+    for path in ("_dynamo.config", "_inductor.config"):
+        monkeypatch.setattr(module_at(path), "verbose", True, raising=False)
+        assert pkgutil.resolve_name(f"torch:{path}.verbose") is True
+
+
+def test_a_size_is_checked_against_both_bounds():
+    torch._check_is_size(3, max=3)
+    for size in (-1, 4):
+        with pytest.raises(RuntimeError, match="no size"):
+            torch._check_is_size(size, lambda: "no size", max=3)
+
+
 def test_names_read_as_pytorchs():
     assert repr(torch.ones(1, dtype=torch.half)) == "tensor([1.], dtype=torch.float16)"
     assert repr((torch.ones(2).shape, torch.strided)) == "(torch.Size([2]), torch.strided)"

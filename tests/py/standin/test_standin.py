@@ -58,6 +58,12 @@ def test_workers_and_spawned_processes_have_it_too():
     )
 
 
+@pytest.mark.parametrize("path", ["run", "export"])
+def test_a_module_or_a_package_runs_as_a_program(path):
+    code = f"import runpy; runpy.run_module('torch.{path}', run_name='__main__', alter_sys=True)"
+    assert run_with_standin(code, "--help").startswith("usage:")
+
+
 def test_c10lite_alone_neither_imports_nor_claims_torch():
     code = """
         import sys

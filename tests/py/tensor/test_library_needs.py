@@ -89,3 +89,20 @@ def test_print_options_for_a_block():
 def test_a_stream_takes_the_class_of_its_device():
     assert type(torch.Stream("sim")) is torch.sim.Stream
     assert isinstance(torch.cpu.current_stream(), torch.Stream)
+
+
+def test_an_event_records_on_the_device_that_it_names():
+    start, end = torch.Event("sim", enable_timing=True, blocking=True), torch.sim.Event(True)
+    start.record(), end.record(), end.synchronize()
+    assert start.device.type == "sim"
+    assert start.elapsed_time(end) >= 0
+
+
+def test_a_devices_generators_are_the_default_one():
+    assert set(torch.sim.default_generators) == {torch.default_generator}
+    assert len(torch.cuda.default_generators) == torch.cuda.device_count()
+    torch.manual_seed(5)
+    state, first = torch.cuda.random.get_rng_state(), torch.rand(2)
+    torch.cuda.random.set_rng_state(state)
+    assert torch.rand(2).equal(first)
+    assert torch.cuda.random.initial_seed() == 5

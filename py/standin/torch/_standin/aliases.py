@@ -106,6 +106,13 @@ class _AdoptingLoader:
 class _AliasLoader:
     """Gives c10lite's own module at once, since another thread could get hold of a placeholder."""
 
+    def __init__(self, own_spec: Any) -> None:
+        self._own_spec = own_spec
+
+    def get_code(self, name: str) -> Any:
+        """For `python -m torch.X`."""
+        return self._own_spec.loader.get_code(self._own_spec.name)
+
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         module = import_late(spec.name.replace("torch", "c10lite", 1))
         self._own_spec = module.__spec__  # which the import system is about to replace
@@ -119,18 +126,26 @@ class _Finder:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         package, _, below = name.partition(".")
         if package == "torch" and below and not below.startswith("_standin"):
-            own_name = f"c10lite.{below}"
-            own_path = getattr(sys.modules.get(own_name.rpartition(".")[0]), "__path__", [])
-            is_there = own_name in sys.modules or self.find_spec(own_name, own_path)
-            return ModuleSpec(name, _AliasLoader()) if is_there else None  # type: ignore[arg-type]
+            return self._find_alias(name, f"c10lite.{below}")
         if package != "c10lite":
             return None
-        others = (finder for finder in sys.meta_path if finder is not self)
+        others = (x for x in sys.meta_path if x is not self and hasattr(x, "find_spec"))
         spec = next(filter(None, (finder.find_spec(name, path) for finder in others)), None)
         if spec is None and below in _PATHS:
             spec = ModuleSpec(name, None, is_package=True)
         if spec is not None:
             spec.loader = _AdoptingLoader(spec.loader)  # type: ignore[assignment]
+        return spec
+
+    def _find_alias(self, name: str, own_name: str) -> ModuleSpec | None:
+        if own_name in sys.modules:
+            own = sys.modules[own_name].__spec__
+        else:
+            parent = sys.modules.get(own_name.rpartition(".")[0])
+            if not (own := self.find_spec(own_name, getattr(parent, "__path__", []))):
+                return None
+        spec = ModuleSpec(name, _AliasLoader(own), origin=own and own.origin)  # type: ignore[arg-type]
+        spec.submodule_search_locations = own and own.submodule_search_locations
         return spec
 
 
@@ -139,4 +154,4 @@ def install() -> None:
     sys.meta_path.insert(0, _Finder())
     _adopt(sys.modules["c10lite"], "")
     _adopt_new_modules()
-    sys.modules["torch.ops"] = ops  # the one module that is not c10lite's
+    sys.modules["torch.ops"] = ops.module  # the one module that is not c10lite's

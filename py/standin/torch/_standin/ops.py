@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, partial
 from itertools import count, takewhile
+from types import ModuleType
 from typing import Any
 
 import c10lite
@@ -98,8 +99,8 @@ class _Aten:
         return found
 
 
-aten = _Aten()
-
-
-def __getattr__(name: str) -> Any:
-    return getattr(c10lite.ops, name)
+# Not this module, whose globals would hide the namespaces of the same names.
+module = ModuleType("torch.ops", __doc__)
+vars(module).update(
+    aten=_Aten(), __getattr__=partial(getattr, c10lite.ops), __spec__=c10lite.ops.__spec__
+)

@@ -39,6 +39,10 @@ def _assert(condition: Any, message: str) -> None:
     _check_with(AssertionError, condition, message)
 
 
+def _check_is_size(i: Any, message: Any = None, *, max: Any = None) -> None:
+    _check(i >= 0 and (max is None or i <= max), message)
+
+
 def _check_tensor_all_with(error: type[Exception], cond: Any, message: Any = None) -> None:
     _check_with(error, cond.all(), message)
 
@@ -136,7 +140,7 @@ NAMES: dict[str, dict[str, Any]] = {
         "_assert": _assert,
         "_assert_async": _check,
         "_check": _check,
-        "_check_is_size": lambda size, message=None: _check(size >= 0, message),
+        "_check_is_size": _check_is_size,
         "_check_tensor_all": lambda cond, message=None: _check(cond.all(), message),
         "_check_tensor_all_with": _check_tensor_all_with,
         "_check_with": _check_with,
@@ -168,14 +172,16 @@ NAMES: dict[str, dict[str, Any]] = {
     },
     "_C._nn": {"_parse_to": _parse_to},
     "_dynamo": {
-        "config": SimpleNamespace(cache_size_limit=8, capture_scalar_outputs=False),
         "graph_break": _nothing,
         "mark_dynamic": _nothing,
         "mark_static": _nothing,
         "mark_static_address": _nothing,
     },
     "_dynamo._trace_wrapped_higher_order_op": {"TransformGetItemToIndex": nullcontext},
+    # Scripts assign to the compiler's settings, which mean nothing to eager code.
+    "_dynamo.config": {"cache_size_limit": 8, "capture_scalar_outputs": False},
     "_dynamo.utils": {"is_compile_supported": _false},
+    "_inductor.config": {},
     "_prims_common": {"is_contiguous_or_false": lambda tensor: tensor.is_contiguous()},
     "backends": {"__allow_nonbracketed_mutation": nullcontext},
     "distributed.constants": {"default_pg_timeout": timedelta(minutes=30)},

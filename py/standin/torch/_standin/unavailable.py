@@ -71,6 +71,10 @@ _FEATURES = {
         "autograd.profiler": "emit_nvtx",
         "profiler": "ProfilerAction schedule tensorboard_trace_handler",
     },
+    "DataPipes": {
+        "utils.data": "IterDataPipe MapDataPipe",
+        "utils.data.datapipes.iter.combinatorics": "ShufflerIterDataPipe",
+    },
     "Python printer of tensors": {"_tensor_str": "PRINT_OPTS _tensor_str"},
     "distributed optimizers": {
         "distributed.algorithms.ddp_comm_hooks.post_localSGD_hook": "PostLocalSGDState",
