@@ -60,6 +60,17 @@ _FEATURES = {
     "DataParallel over several devices": {
         "nn.parallel.scatter_gather": "gather scatter",
     },
+    "hooks for the communication of DistributedDataParallel": {
+        "distributed.algorithms.ddp_comm_hooks.default_hooks": """allreduce_hook bf16_compress_hook
+            bf16_compress_wrapper fp16_compress_hook fp16_compress_wrapper""",
+        "distributed.algorithms.ddp_comm_hooks.powerSGD_hook": """PowerSGDState
+            batched_powerSGD_hook powerSGD_hook""",
+    },
+    "elastic launcher; see torchrun": {
+        "distributed.elastic.multiprocessing.api": "SignalException",
+        "distributed.elastic.multiprocessing.errors": "ChildFailedError",
+        "distributed.launcher.api": "LaunchConfig elastic_launch",
+    },
     "remote procedure calls": {
         "distributed.rpc": "RRef init_rpc remote rpc_async rpc_sync shutdown",
     },
@@ -91,6 +102,7 @@ _FEATURES = {
         "onnx.symbolic_opset11": "",
     },
     "quantized dtypes; see c10lite.quantization.quantize_": {
+        "": "qint8 qint32 quantize_per_channel quantize_per_tensor quint8",
         "ao.quantization": """DeQuantStub QConfig QuantStub convert fuse_modules fuse_modules_qat
             prepare prepare_qat quantize_dynamic""",
         "nn.quantized": "FloatFunctional",
