@@ -32,7 +32,7 @@ LongTensor = _SparseType("LongTensor", (), {"dtype": BY_NAME["int64"]})
 
 
 def mm(sparse: Tensor, dense: Tensor) -> Tensor:
-    """The strided product of a sparse matrix and a strided one."""
+    """The product of a sparse matrix and another, which has the layout of that other."""
     return _ops.mm(sparse, dense)
 
 

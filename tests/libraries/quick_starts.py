@@ -155,7 +155,11 @@ def embedding_tools():
 def sparse_embeddings():
     model = st.SparseEncoder("distilbert/distilbert-base-uncased", max_active_dims=16)
     vectors = model.encode(TEXTS)
-    return model.similarity(vectors, vectors), model.decode(vectors, 3), model.sparsity(vectors)
+    return (
+        [model.similarity(vectors, vectors), model.similarity_pairwise(vectors, vectors)],
+        [model.decode(vectors, 3), model.intersection(vectors[0], vectors).to_dense()],
+        [st.util.semantic_search(vectors, vectors), st.util.euclidean_sim(vectors[0], vectors[2])],
+    )
 
 
 def training_embeddings():

@@ -8,21 +8,23 @@ from __future__ import annotations
 import builtins
 import math
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NoReturn, Self, SupportsIndex
 
 from .. import _ops
-from .._binding.arguments import DeviceLike, ints
+from .._binding.arguments import DeviceLike, integer, ints
 from .._binding.handles import SparseError, call_without_override, sparse_error
 from .._types import dtype as _dtype
 from .._types import options
 from .._types.size import Size
-from . import printing
+from . import printing, sparse_joins
 from .lists import as_tensor
 from .tensor import Tensor
 
 __all__ = ["dsmm", "sparse_coo_tensor", "spmm"]
+
+_INDEX_TYPE = _dtype.BY_NAME["int64"]
 
 
 class SparseTensor(Tensor):
@@ -47,6 +49,17 @@ class SparseTensor(Tensor):
     def _with_values(self, values: Tensor) -> SparseTensor:
         indices = self._coordinates.to(values.device)
         return SparseTensor(indices, values, self._size, self._is_coalesced)
+
+    @property
+    def _parts(self) -> sparse_joins.Parts:
+        return self._coordinates, self._stored
+
+    def _wrap_sparse_dim(self, name: str, dim: builtins.int) -> builtins.int:
+        if not -self.ndim <= integer(dim) < self.ndim:
+            raise IndexError(f"{name}: dimension {dim} is out of range for {list(self._size)}")
+        if dim % self.ndim >= self.sparse_dim():
+            raise sparse_error(f"{name} of a dense dimension")
+        return dim % self.ndim
 
     @property
     def _handle(self) -> NoReturn:
@@ -138,9 +151,60 @@ class SparseTensor(Tensor):
     def mT(self) -> SparseTensor:
         if self.sparse_dim() < 2 or self.dense_dim():
             raise sparse_error("mT without two sparse dimensions at the end")
-        order = [*range(self.ndim - 2), -1, -2]
-        size = [self._size[dim] for dim in order]
-        return SparseTensor(self._coordinates[order], self._stored.clone(), size, self._nnz() < 2)
+        return self.transpose(-2, -1)
+
+    def transpose(self, dim0: builtins.int, dim1: builtins.int) -> SparseTensor:
+        first, second = (self._wrap_sparse_dim("transpose", dim) for dim in (dim0, dim1))
+        order = [*range(self.ndim)]
+        order[first], order[second] = second, first
+        indices, size = self._coordinates[order[: self.sparse_dim()]], [self._size[x] for x in order]
+        return SparseTensor(indices, self._stored.clone(), size, self._nnz() < 2)
+
+    def unsqueeze(self, dim: builtins.int) -> SparseTensor:
+        return _stack([self], dim, "unsqueeze")
+
+    def index_select(self, dim: builtins.int, index: Tensor) -> SparseTensor:  # type: ignore[override]
+        size, dim = [*self._size], self._wrap_sparse_dim("index_select", dim)
+        if not isinstance(index, Tensor) or index.ndim != 1 or index.dtype is not _INDEX_TYPE:
+            raise IndexError("index_select: the index must be a vector of int64")
+        if ((index < -size[dim]) | (index >= size[dim])).any():
+            raise IndexError(f"index_select: an index is out of range for the size {size[dim]}")
+        parts = sparse_joins.pick(self._parts, dim, index + (index < 0) * size[dim])
+        size[dim] = len(index)
+        return SparseTensor(*parts, size, False)
+
+    def __getitem__(self, index: Any) -> Tensor:
+        """The result is strided if no sparse dimension is left."""
+        if isinstance(index, (builtins.bool, Tensor)) or not isinstance(index, SupportsIndex):
+            raise sparse_error("__getitem__ of anything but an int")
+        length = self._size[self._wrap_sparse_dim("__getitem__", 0)]
+        if not -length <= integer(index) < length:
+            raise IndexError(f"index {index} is out of range for the size {length}")
+        chosen = self._coordinates[0] == integer(index) % length
+        values = self._stored[chosen]
+        if self.sparse_dim() == 1:
+            return values.sum(0, dtype=self.dtype)
+        indices = self._coordinates[1:, chosen]
+        return SparseTensor(indices, values, self._size[1:], self._is_coalesced)
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return map(self.__getitem__, range(len(self)))
+
+    def sum(self, dim: Any = None, *, dtype: _dtype.dtype | None = None) -> Tensor:  # type: ignore[override]
+        from ..sparse import sum
+
+        return sum(self, dim, dtype)
+
+    def __mul__(self, other: Any) -> Any:
+        if isinstance(other, (builtins.int, builtins.float, complex)):
+            return self._with_values(self._stored * other)
+        if not isinstance(other, SparseTensor):
+            raise sparse_error("mul by anything but a number or a sparse tensor")
+        _require_alike("mul", [self, other])
+        parts = sparse_joins.multiply_elements(self.coalesce()._parts, other.coalesce()._parts)
+        return SparseTensor(*parts, self._size, True)
+
+    __rmul__ = __mul__
 
     def __matmul__(self, other: Any) -> Any:
         return _matmul(self, other) if isinstance(other, Tensor) else NotImplemented
@@ -303,15 +367,42 @@ def to_sparse(tensor: Tensor, sparse_dim: int | None, layout: object) -> SparseT
     return tensor
 
 
+def _require_alike(name: str, tensors: Sequence[SparseTensor]) -> None:
+    if len(kinds := {(tuple(x.shape), x.sparse_dim()) for x in tensors}) > 1:
+        raise RuntimeError(f"{name}: expected one shape and sparse_dim, not {sorted(kinds)}")
+
+
+def _stack(tensors: Sequence[Any], dim: int, name: str = "stack") -> SparseTensor:
+    if not all(isinstance(each, SparseTensor) for each in tensors):
+        raise sparse_error(f"{name} with a strided tensor")
+    _require_alike(name, tensors)
+    size = [*tensors[0].shape]
+    if not -len(size) - 1 <= integer(dim) <= len(size):
+        raise IndexError(f"{name}: dimension {dim} is out of range for {size}")
+    if (dim := dim % (len(size) + 1)) > tensors[0].sparse_dim():
+        raise sparse_error(f"{name} among dense dimensions")
+    size.insert(dim, len(tensors))
+    indices = [
+        _ops.cat([rows[:dim], rows.new_full((1, rows.size(1)), place), rows[dim:]])
+        for place, rows in enumerate(each._coordinates for each in tensors)
+    ]
+    return SparseTensor(_ops.cat(indices, 1), _ops.cat([x._stored for x in tensors]), size, False)
+
+
 def _product(name: str, left: object, right: object) -> Tensor:
     if not (isinstance(left, Tensor) and isinstance(right, Tensor)):
         kinds = f"{type(left).__name__} and {type(right).__name__}"
         raise TypeError(f"{name}: expected two tensors, not {kinds}")
-    if left.is_sparse and right.is_sparse:
-        raise sparse_error(f"{name} of two sparse tensors")
     if not left.ndim == right.ndim == 2 or left.size(1) != right.size(0):
         shapes = f"{list(left.shape)} and {list(right.shape)}"
         raise RuntimeError(f"{name}: a sparse product needs two matrices that fit, not {shapes}")
+    if isinstance(left, SparseTensor) and isinstance(right, SparseTensor):
+        if left.dense_dim() or right.dense_dim():
+            raise sparse_error(f"{name} with a dense dimension")
+        if left.dtype is not right.dtype:
+            raise RuntimeError(f"{name}: expected one dtype, not {left.dtype} and {right.dtype}")
+        terms = sparse_joins.multiply_matrices(left._parts, right._parts)
+        return SparseTensor(*terms, (left.size(0), right.size(1)), False).coalesce()
     if isinstance(left, SparseTensor):
         return _ops.coo_mm(left._coordinates, left._stored, left._size, right)
     return _product(name, right.t(), left.t()).t().contiguous()
@@ -339,5 +430,6 @@ OPS: dict[str, Callable[..., Tensor]] = {
     "detach": SparseTensor.detach,
     "matmul": _matmul,
     "mm": partial(_product, "mm"),
+    "stack": _stack,
     "t": SparseTensor.t,
 }

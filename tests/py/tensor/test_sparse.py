@@ -172,6 +172,8 @@ def test_repr():
         ("ones(2, 2).to_sparse(1).t()", "2 sparse dimensions"),
         ("mm(ones(2, 2).to_sparse(), ones(3, 2))", r"mm: .*\[2, 2\] and \[3, 2\]"),
         ("mm(ones(2, 2).to_sparse(), ones(2, 2).double())", "float32 and float64"),
+        ("ones(2, 2).to_sparse() @ ones(2, 2).double().to_sparse()", "one dtype"),
+        ("ones(2, 2).to_sparse() * ones(2, 1).to_sparse()", "one shape"),
     ],
 )
 def test_bad_arguments(call, message):
@@ -189,20 +191,23 @@ def test_bad_arguments(call, message):
         ("torch.ops.aten.neg(s)", "neg"),
         ("torch.mm(s, x.T, out=x)", "mm"),
         ("F.linear(s, x)", "linear"),
-        ("s @ s.t()", "matmul"),
-        ("s * 2", "mul"),
+        ("torch.stack([s, x])", "stack"),
+        ("x.to_sparse(1).transpose(0, 1)", "transpose"),
+        ("x.to_sparse(1).unsqueeze(2)", "unsqueeze"),
+        ("x.to_sparse(1) @ s.t()", "matmul"),
+        ("s * x", "mul"),
         ("s + s", "add"),
         ("1 + s", "add"),
         ("x == s", "eq"),
         ("x += s", "add"),
         ("x.copy_(s)", "copy_"),
-        ("s[0]", "getitem"),
+        ("s[0:1]", "getitem"),
         ("x[s]", "index"),
         ("x[:] = s", "setitem"),
         ("torch.result_type(s, x)", "result_type"),
         ("torch.to_dlpack(s)", "dlpack"),
         ("torch.nn.utils.get_total_norm(s)", "get_total_norm"),
-        ("s.sum()", "sum"),
+        ("s.mean()", "mean"),
         ("s.data", "data"),
         ("x.grad = s", "grad"),
         ("x.backward(s)", "backward"),
@@ -257,6 +262,57 @@ def test_a_batch_of_matrices_is_transposed():
     assert dense.to_sparse().mT.to_dense().equal(dense.mT)
     with pytest.raises(NotImplementedError, match="mT"):
         _ = dense.to_sparse(2).mT
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "a[-1]",
+        "a[1][2]",
+        "a[0][0]",
+        "torch.stack([*a][::-1])",
+        "torch.stack([a, b], 1)",
+        "torch.stack([a, b], -1)",
+        "a.unsqueeze(0).transpose(0, -1)",
+        "a.index_select(1, torch.tensor([2, 0, 2]))",
+        "a.index_select(0, torch.tensor([]).long())",
+        "a * b",
+        "a[0] * b[0]",
+        "2 * a * 0.25",
+        "(a * b).sum(dim=-1)",
+        "a @ b.t()",
+        "torch.mm(a.t(), b)",
+    ],
+)
+def test_an_op_and_its_derivatives_are_the_strided_ones(expression):
+    def compute(first, second, convert=lambda x: x):
+        a = torch.sparse_coo_tensor(INDICES, first)
+        b = torch.sparse_coo_tensor([[1, 0, 1], [2, 0, 2]], second, (2, 3))
+        return eval(expression, {"torch": torch, "a": convert(a), "b": convert(b)}).to_dense()
+
+    values = [torch.arange(1.0, n).requires_grad_() for n in (5, 4)]
+    got, want = compute(*values), compute(*values, lambda x: x.to_dense())
+    assert got.equal(want)
+    gradients = (
+        torch.autograd.grad(x.square().sum(), values, materialize_grads=True) for x in (got, want)
+    )
+    assert all(map(torch.equal, *gradients))
+
+
+def test_picking_and_multiplying_need_no_memory_for_the_size():
+    s = torch.sparse_coo_tensor([[2**40, 5], [2**41, 2**41]], [2, 3])
+    assert (s * s).values().tolist() == [9, 4]
+    assert (s @ s.t()).values().tolist() == [9, 6, 6, 4]
+    assert s.index_select(0, torch.tensor([-1]))[0][2**41].item() == 2
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["s[2]", "s[-3]", "s.transpose(0, 2)", "s.unsqueeze(3)", "s.index_select(0, tensor([2]))"],
+)
+def test_a_place_out_of_range(statement):
+    with pytest.raises(IndexError, match="out of range"):
+        eval(statement, {"s": sample(), "tensor": torch.tensor})
 
 
 def test_a_claim_to_be_coalesced_is_checked():
