@@ -168,7 +168,10 @@ def training_embeddings():
     results = []
     with tempfile.TemporaryDirectory() as folder:
         options = st.SentenceTransformerTrainingArguments(folder, **BRIEF)
-        for loss in (losses.MultipleNegativesRankingLoss, losses.CachedMultipleNegativesRankingLoss):
+        for loss in (
+            losses.MultipleNegativesRankingLoss,
+            losses.CachedMultipleNegativesRankingLoss,
+        ):
             trainer = st.SentenceTransformerTrainer(model, options, rows, loss=loss(model))
             results.append(trainer.train().training_loss)
         model.save_pretrained(folder)
@@ -288,12 +291,29 @@ def tensor_files():
 if __name__ == "__main__":
     harness.main(
         [
-            *(text_classification, named_entities, fill_mask, translation, image_classification),
-            *(object_detection, image_features, speech_by_ctc, speech_with_timestamps),
-            *(ways_to_generate, half_types, device_maps),
-            *(reranking, embedding_tools, sparse_embeddings, training_embeddings, training_resumed),
+            text_classification,
+            named_entities,
+            fill_mask,
+            translation,
+            image_classification,
+            object_detection,
+            image_features,
+            speech_by_ctc,
+            speech_with_timestamps,
+            ways_to_generate,
+            half_types,
+            device_maps,
+            reranking,
+            embedding_tools,
+            sparse_embeddings,
+            training_embeddings,
+            training_resumed,
             training_on_a_stream,
-            *(adapters, accelerator, mixed_precision, formatted_data, tensor_files),
+            adapters,
+            accelerator,
+            mixed_precision,
+            formatted_data,
+            tensor_files,
         ],
         seconds=600,  # with a download
     )

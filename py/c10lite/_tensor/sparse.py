@@ -157,7 +157,10 @@ class SparseTensor(Tensor):
         first, second = (self._wrap_sparse_dim("transpose", dim) for dim in (dim0, dim1))
         order = [*range(self.ndim)]
         order[first], order[second] = second, first
-        indices, size = self._coordinates[order[: self.sparse_dim()]], [self._size[x] for x in order]
+        indices, size = (
+            self._coordinates[order[: self.sparse_dim()]],
+            [self._size[x] for x in order],
+        )
         return SparseTensor(indices, self._stored.clone(), size, self._nnz() < 2)
 
     def unsqueeze(self, dim: builtins.int) -> SparseTensor:

@@ -97,6 +97,15 @@ def test_what_cannot_work_says_so():
         assert not any(isinstance(torch.ones(1), cls) for cls in subclasses)
 
 
+def test_accelerate_finds_what_it_imports_but_does_not_use():
+    """It does so for every streamed data set, and whenever `Trainer` has several processes."""
+    from torch.distributed.algorithms.ddp_comm_hooks import default_hooks, powerSGD_hook
+    from torch.utils.data.datapipes.iter.combinatorics import ShufflerIterDataPipe
+
+    assert not isinstance(torch.utils.data.IterableDataset(), ShufflerIterDataPipe)
+    assert default_hooks.fp16_compress_hook is not powerSGD_hook.powerSGD_hook
+
+
 @pytest.mark.parametrize("path", ["", "_C", "_dynamo", "distributed.fsdp", "fx", "nn", "cuda"])
 def test_no_name_is_invented(path):
     module = module_at(path)
