@@ -13,7 +13,7 @@ streamer = TextStreamer(tokenizer, skip_prompt=True, skip_special_tokens=True)
 
 print("Type a message, or Ctrl-D to leave.", file=sys.stderr)
 messages = []
-for line in sys.stdin:
+for line in filter(str.strip, sys.stdin):
     messages.append({"role": "user", "content": line.strip()})
     prompt = tokenizer.apply_chat_template(
         messages, add_generation_prompt=True, return_tensors="pt"

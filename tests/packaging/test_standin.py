@@ -28,9 +28,13 @@ def test_libraries_run_on_the_wheel_and_the_standin(wheel):
 
     output(python, Path(__file__).with_name("workloads.py"), ROOT / "examples" / "chat.py")
 
+    torchrun = python.with_name("torchrun")
+    assert output(torchrun, "--help").startswith("usage:")
+
     output(*pip, "uninstall", "--yes", "torch", "c10lite")
     (packages,) = Path("environment").glob("lib/python*/site-packages")
     assert [x for name in ("torch", "torch-*", "c10lite*") for x in packages.glob(name)] == []
+    assert not torchrun.exists()
 
 
 def test_the_sdist_behind_the_wheel_has_the_standin():
