@@ -163,7 +163,7 @@ class SparseTensor(Tensor):
         )
         return SparseTensor(indices, self._stored.clone(), size, self._nnz() < 2)
 
-    def unsqueeze(self, dim: builtins.int) -> SparseTensor:
+    def unsqueeze(self, dim: builtins.int) -> SparseTensor:  # type: ignore[override]
         return _stack([self], dim, "unsqueeze")
 
     def index_select(self, dim: builtins.int, index: Tensor) -> SparseTensor:  # type: ignore[override]

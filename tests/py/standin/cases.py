@@ -102,7 +102,7 @@ def test_accelerate_finds_what_it_imports_but_does_not_use():
     from torch.distributed.algorithms.ddp_comm_hooks import default_hooks, powerSGD_hook
     from torch.utils.data.datapipes.iter.combinatorics import ShufflerIterDataPipe
 
-    assert not isinstance(torch.utils.data.IterableDataset(), ShufflerIterDataPipe)
+    assert not isinstance(torch.utils.data.ChainDataset([]), ShufflerIterDataPipe)
     assert default_hooks.fp16_compress_hook is not powerSGD_hook.powerSGD_hook
 
 

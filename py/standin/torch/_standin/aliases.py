@@ -144,8 +144,8 @@ class _Finder:
             parent = sys.modules.get(own_name.rpartition(".")[0])
             if not (own := self.find_spec(own_name, getattr(parent, "__path__", []))):
                 return None
-        spec = ModuleSpec(name, _AliasLoader(own), origin=own and own.origin)  # type: ignore[arg-type]
-        spec.submodule_search_locations = own and own.submodule_search_locations
+        spec = ModuleSpec(name, _AliasLoader(own), origin=getattr(own, "origin", None))  # type: ignore[arg-type]
+        spec.submodule_search_locations = getattr(own, "submodule_search_locations", None)
         return spec
 
 
