@@ -121,7 +121,7 @@ def test_a_model_trains_as_on_the_cpu(make_task, layout):
 
 
 @needs_kernels
-@pytest.mark.parametrize(("half", "tolerance"), [(torch.bfloat16, 4e-2), (torch.float16, 1e-2)])
+@pytest.mark.parametrize(("half", "tolerance"), [(torch.bfloat16, 1e-2), (torch.float16, 3e-3)])
 @pytest.mark.parametrize("make_task", [classifying, denoising])
 def test_a_model_trains_under_autocast(make_task, half, tolerance):
     check_training(make_task, tolerance, half=half)
