@@ -201,6 +201,13 @@ TEST(attention_crosses_blocks_and_passes_of_long_rows) {
                    floats(INTS(601, 1)), floats(INTS(2, 1, 601)));
 }
 
+/* Two matrices have room at a time, so the last pass is short. Each factor has to be copied. */
+TEST(attention_copies_factors_for_each_pass) {
+    c10l_tensor *keys = MADE(c10l_transpose(floats(INTS(3, 2, 400)), 1, 2));
+    check_training((options){0}, MADE(c10l_transpose(floats(INTS(3, 2, 256)), 1, 2)), keys, keys,
+                   C10L_NONE);
+}
+
 TEST(attention_sums_the_gradient_of_a_mask_over_blocks) {
     const options with = {.is_causal = true, .enable_gqa = true};
     c10l_tensor *masks[] = {floats(INTS(3, 90, 7)), floats(INTS(7)), floats(INTS(90, 1)),
