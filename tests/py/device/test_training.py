@@ -8,6 +8,7 @@ import c10lite as torch
 import c10lite.nn.functional as F
 from c10lite import nn
 from devices import LAST, TYPE, backend
+from program_cases import layers
 from program_runs import load
 from pt2_writer import Program
 from support import ROOT
@@ -178,8 +179,9 @@ def third_run(module, x):
     ("program", "x"),
     [
         (transformer_program, torch.arange(2 * LENGTH).view(2, -1) % VOCABULARY),
+        (layers, torch.linspace(-1, 0.5, 8).view(1, 2, 2, 2)),
     ],
-    ids=["transformer"],
+    ids=["transformer", "convolutional"],
 )
 def test_an_exported_program_runs_without_the_steps_that_are_the_cpus(program, x):
     module = load(program(), trainable=False).module()
