@@ -10,8 +10,9 @@ import pickle
 import re
 import resource
 import traceback
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
+from unittest import mock
 
 import harness
 import numpy as np
@@ -22,6 +23,7 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 harness.let_torchvision_import()
 
 import transformers  # noqa: E402
+from transformers import initialization  # noqa: E402
 from transformers.models.auto import modeling_auto  # noqa: E402
 
 MOST_WEIGHTS = 25_000_000
@@ -223,34 +225,62 @@ def share_random_numbers():
         replace(f"rand{suffix}", np.random.Generator.random)
         replace(f"randn{suffix}", np.random.Generator.standard_normal)
     replace("multinomial", lambda numbers, shape: numbers.random(shape).argsort())
+    # Some buffers start with such numbers, and `fill_weights` sets only the parameters.
+    initialization.normal_ = shared_normal_
+
+
+def shared_normal_(tensor, mean=0.0, std=1.0, generator=None):
+    if not (tensor.is_meta or isinstance(tensor, torch.nn.Parameter)):
+        tensor.copy_(torch.randn(tensor.shape) * std + mean)
+    return tensor
 
 
 class Rankings:
-    """Takes the place of topk, to record what each call chooses or to follow such a record.
+    """Takes the place of topk and max, to record what each call chooses or to follow a record.
 
     Rounding decides the order of scores that are all but equal. A recorded choice is followed only
-    if its scores, as they are here, tie with those that this side's topk finds.
+    if its scores, as they are here, tie with those that this side's own op finds.
     """
 
-    own_topk = staticmethod(torch.topk)
-
     def __init__(self, recorded=()):
-        self.recorded, self.chosen, self.widest_tie = iter(recorded), [], 0
+        self.recorded = {op: iter(choices) for op, choices in dict(recorded).items()}
+        self.chosen, self.widest_ties = {"topk": [], "max": []}, {}
 
-    def topk(self, input, k, dim=-1, largest=True, sorted=True):
-        values, indices = self.own_topk(input, k, dim, largest, sorted)
-        recorded = next(self.recorded, None)
+    def follow(self, op, input, dim, found, is_sorted=True):
+        values, indices = found
+        recorded = next(self.recorded.get(op, iter(())), None)
         if recorded is not None and recorded.shape == indices.shape and input.is_floating_point():
-            theirs = input.gather(dim, torch.tensor(recorded))
-            a, b = (x.double().numpy() for x in (values, theirs))
-            a, b = (a, b) if sorted else (np.sort(a, dim), np.sort(b, dim))
+            theirs = torch.tensor(recorded)
+            kept = theirs if theirs.ndim == input.ndim else theirs.unsqueeze(dim)
+            scores = input.gather(dim, kept).view(values.shape)
+            a, b = (x.double().numpy() for x in (values, scores))
+            a, b = (a, b) if is_sorted else (np.sort(a, dim), np.sort(b, dim))
             scale = np.abs(a[np.abs(a) < 1e30]).max(initial=1e-30)
             gap = np.abs(a[a != b] - b[a != b]).max(initial=0) / scale
             if gap <= TIE:
-                values, indices = theirs, torch.tensor(recorded)
-                self.widest_tie = max(self.widest_tie, gap)
-        self.chosen.append(np.array(indices.numpy()))
-        return torch.return_types.topk((values, indices))
+                values, indices = scores, theirs
+                self.widest_ties[op] = max(self.widest_ties.get(op, 0), gap)
+        self.chosen[op].append(np.array(indices.numpy()))
+        return type(found)((values, indices))
+
+    @contextmanager
+    def in_place_of_ops(self):
+        own_topk, own_max = torch.topk, torch.Tensor.max
+
+        def topk(input, k, dim=-1, largest=True, sorted=True):
+            return self.follow("topk", input, dim, own_topk(input, k, dim, largest, sorted), sorted)
+
+        def max(input, *args, **kwargs):
+            found, dim = own_max(input, *args, **kwargs), kwargs.get("dim", kwargs.get("axis"))
+            if isinstance(found, torch.Tensor):
+                return found
+            return self.follow("max", input, args[0] if args else dim, found)
+
+        with (
+            mock.patch.object(torch, "topk", topk),
+            mock.patch.multiple(torch.Tensor, topk=topk, max=max),
+        ):
+            yield
 
 
 def build(cls, fields):
@@ -259,11 +289,8 @@ def build(cls, fields):
 
 def forward(model, inputs, rankings):
     np.random.seed(0)
-    torch.topk = torch.Tensor.topk = lambda *args, **kwargs: rankings.topk(*args, **kwargs)
-    try:
+    with rankings.in_place_of_ops():
         return model(**{name: torch.tensor(value) for name, value in inputs.items()})
-    finally:
-        torch.topk = torch.Tensor.topk = Rankings.own_topk
 
 
 def scale_weights(model, factor):
@@ -274,7 +301,7 @@ def scale_weights(model, factor):
 
 
 def stable_results(model, inputs):
-    """A gain for the weights at which rounding them hardly matters, topk's choices, the results."""
+    """A gain for the weights at which rounding them hardly matters, the choices, the results."""
     for gain in GAINS:
         rankings = Rankings()
         results = forward(scale_weights(model, gain), inputs, rankings)
@@ -335,8 +362,9 @@ def run(class_name):
     fields, inputs, gain, choices = pickle.loads(path.read_bytes())
     model, rankings = harness.fill_weights(build(cls, fields).float()), Rankings(choices)
     results = forward(scale_weights(model, gain), inputs, rankings)
-    if rankings.widest_tie:
-        harness.remarks.append(f"topk tied, within {rankings.widest_tie:.1e} of the largest score")
+    for op, gap in rankings.widest_ties.items():
+        if gap:
+            harness.remarks.append(f"{op} chose otherwise among scores {gap:.1e} apart, relatively")
     return results
 
 

@@ -122,3 +122,10 @@ def test_a_tensor_survives_a_copy(duplicate):
     result = duplicate(tensor)
     assert result.equal(tensor)
     assert (result.stride(), result.requires_grad, result.note) == ((1, 3), True, "kept")
+
+
+def test_a_named_result_is_made_from_a_sequence():
+    values, indices = torch.ones(1), torch.tensor([0])
+    result = torch.return_types.topk([values, indices])
+    assert result.values is values
+    assert result.indices is indices

@@ -75,12 +75,13 @@ def _rebuild_from_type_v2(make: Any, cls: type[Tensor], arguments: Any, state: A
 
 
 def _adapt_result_type(result_type: Any) -> None:
-    """PyTorch pickles a named result, such as that of `max`, as a tuple and a dict."""
+    """PyTorch makes a named result, as of `max`, from a sequence. A pickle adds a dict."""
     from_fields = result_type.__new__
 
     def new(cls: type, *fields: Any, **named: Any) -> Any:
         is_pickled = len(fields) == 2 and type(fields[1]) is dict and type(fields[0]) is tuple
-        return from_fields(cls, *(fields[0] if is_pickled else fields), **named)
+        is_sequence = len(fields) == 1 and isinstance(fields[0], list | tuple) and not named
+        return from_fields(cls, *(fields[0] if is_pickled or is_sequence else fields), **named)
 
     result_type.__new__ = new
     copyreg.pickle(result_type, lambda result: (result_type, (tuple(result), {})))
