@@ -1,25 +1,29 @@
-"""The back end "nccl" between processes, on the host's runtime and NCCL (tests/c/gpu/host)."""
+"""The back end "nccl" between processes, on the host's runtime and NCCL (tests/c/gpu/host).
+
+With C10LITE_TEST_DEVICE=cuda and the installed module, it is on the machine's GPUs instead.
+"""
 
 import os
 import re
 import subprocess
 import sys
-import sysconfig
 import textwrap
 from pathlib import Path
 
 import pytest
 
+import c10lite as torch
+import c10lite.distributed as dist
 from ranks import environment, needs_mpi, run_ranks
 from support import BUILD, ROOT, run_python
 from toolchain import required
 
 HOST = BUILD / "tests" / "c" / "gpu" / "host"
-needs_fixture = pytest.mark.skipif(
-    not (HOST / "libhost_nccl.so").exists(), reason="there is no CUDA toolkit"
+ON_GPUS = (
+    os.environ.get("C10LITE_TEST_DEVICE") == "cuda" and "C10LITE_MODULE_PATH" not in os.environ
 )
 ON_DEVICE = """
-torch.cuda.set_device(rank % 2)
+torch.cuda.set_device(rank % torch.cuda.device_count())
 dist.init_process_group("cpu:mpi,cuda:nccl" if BACKEND == "mpi" else "nccl")
 size = dist.get_world_size()
 def ramp(first, count=3):
@@ -27,32 +31,46 @@ def ramp(first, count=3):
 """
 
 
-@pytest.fixture(autouse=True)
-def on_host_fixture(monkeypatch):
+@pytest.fixture
+def most_ranks(monkeypatch):
+    """Sets up the devices for the processes that a test starts."""
+    monkeypatch.setenv("C10LITE_FALLBACK", "error")
+    if ON_GPUS:
+        if not dist.is_nccl_available():
+            pytest.skip("there is no NCCL")
+        return torch.cuda.device_count()
+    if not (HOST / "libhost_nccl.so").exists():
+        pytest.skip("there is no CUDA toolkit")
     monkeypatch.setenv("C10LITE_MODULE_PATH", str(HOST))
     monkeypatch.setenv("C10LITE_CUBLAS", str(HOST / "libhost_cublas.so"))
     monkeypatch.setenv("C10LITE_NCCL", str(HOST / "libhost_nccl.so"))
-    monkeypatch.setenv("C10LITE_FALLBACK", "error")
     monkeypatch.setenv("C10LITE_TEST_DEVICE", "cuda")
     monkeypatch.setenv("C10LITE_HOST_NCCL", "shared_devices")
+    return 3
+
+
+def need_ranks(count, most_ranks):
+    if count > most_ranks:
+        pytest.skip(f"it needs {count} GPUs")
 
 
 def run_on_devices(code, layout):
     run_ranks(ON_DEVICE + textwrap.dedent(code), layout)
 
 
-def launch(tmp_path, code):
+def launch(tmp_path, code, size):
     script = tmp_path / "script.py"
     script.write_text(textwrap.dedent(code))
-    command = [sys.executable, "-m", "c10lite.run", "--standalone", "--nproc-per-node", "2", script]
+    launcher = [sys.executable, "-m", "c10lite.run", "--standalone", "--nproc-per-node", str(size)]
+    command = [*launcher, script]
     return subprocess.run(
         command, env=environment(), capture_output=True, text=True, timeout=120, check=False
     )
 
 
-@needs_fixture
 @pytest.mark.parametrize("layout", [3, pytest.param("aab", marks=needs_mpi)])
-def test_every_call_among_three_ranks(layout):
+def test_every_call_among_three_ranks(layout, most_ranks):
+    need_ranks(3, most_ranks)
     code = """
     assert dist.is_nccl_available()
     for async_op in (False, True):
@@ -93,8 +111,8 @@ def test_every_call_among_three_ranks(layout):
     run_on_devices(code, layout)
 
 
-@needs_fixture
-def test_a_quantized_sum_is_within_its_bound_and_the_same_on_three_ranks():
+def test_a_quantized_sum_is_within_its_bound_and_the_same_on_three_ranks(most_ranks):
+    need_ranks(3, most_ranks)
     code = """
     torch.manual_seed(0)
     for dtype in (torch.float32, torch.bfloat16):
@@ -118,8 +136,9 @@ def test_a_quantized_sum_is_within_its_bound_and_the_same_on_three_ranks():
     run_on_devices(code, 3)
 
 
-@needs_fixture
-def test_a_data_parallel_script_equals_one_process_and_its_backward_never_waits(tmp_path):
+def test_a_data_parallel_script_equals_one_process_and_its_backward_never_waits(
+    tmp_path, most_ranks
+):
     code = """
     import copy, os
     import c10lite as torch
@@ -158,7 +177,8 @@ def test_a_data_parallel_script_equals_one_process_and_its_backward_never_waits(
             losses.append(loss.detach())
         return torch.stack(losses)
 
-    losses = train(model, DataLoader(data, 4, sampler=DistributedSampler(data, shuffle=False)))
+    sampler = DistributedSampler(data, shuffle=False)
+    losses = train(model, DataLoader(data, 8 // dist.get_world_size(), sampler=sampler))
     dist.all_reduce(losses, dist.ReduceOp.AVG)
     torch.testing.assert_close(losses, train(alone, DataLoader(data, 8)))
     for ours, expected in zip(model.parameters(), alone.parameters(), strict=True):
@@ -166,14 +186,14 @@ def test_a_data_parallel_script_equals_one_process_and_its_backward_never_waits(
     print(f"rank {rank} has trained")
     dist.destroy_process_group()
     """
-    result = launch(tmp_path, code)
+    size = min(2, most_ranks)
+    result = launch(tmp_path, code, size)
     assert result.returncode == 0, result.stdout + result.stderr
-    assert "rank 0 has trained" in result.stdout
-    assert "rank 1 has trained" in result.stdout
+    assert result.stdout.count("has trained") == size
 
 
-@needs_fixture
-def test_a_rank_can_exit_while_another_waits_for_it_on_the_device(tmp_path):
+def test_a_rank_can_exit_while_another_waits_for_it_on_the_device(tmp_path, most_ranks):
+    need_ranks(2, most_ranks)
     code = """
     import sys
     import c10lite as torch
@@ -187,15 +207,15 @@ def test_a_rank_can_exit_while_another_waits_for_it_on_the_device(tmp_path):
     dist.all_reduce(x)
     x.item()
     """
-    assert launch(tmp_path, code).returncode == 7
+    assert launch(tmp_path, code, 2).returncode == 7
 
 
-@needs_fixture
+@pytest.mark.usefixtures("most_ranks")
 def test_with_no_library_nccl_is_unavailable_and_says_why():
     code = """
     import pytest, c10lite.distributed as dist
     assert not dist.is_nccl_available()
-    with pytest.raises(RuntimeError, match="needs NCCL.*C10LITE_NCCL.*/no/such/nccl.so"):
+    with pytest.raises(RuntimeError, match="needs .CCL.*C10LITE_NCCL.*/no/such/nccl.so"):
         dist.init_process_group("nccl", "local://never", rank=0, world_size=1)
     assert not dist.is_initialized()
     """
@@ -206,7 +226,7 @@ def installed_headers():
     """Those of NCCL and RCCL, and the one that C10LITE_TEST_NCCL_HEADER names."""
     places = [
         os.environ.get("C10LITE_TEST_NCCL_HEADER", ""),
-        Path(sysconfig.get_path("purelib"), "nvidia/nccl/include/nccl.h"),
+        *(Path(folder, "nvidia/nccl/include/nccl.h") for folder in sys.path),
         "/usr/include/nccl.h",
         "/usr/local/cuda/include/nccl.h",
         "/usr/include/rccl/rccl.h",

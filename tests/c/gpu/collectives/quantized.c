@@ -65,9 +65,9 @@ static void check_bounds(c10l_quantization level, c10l_tensor *const *terms, int
             const float *values = c10l_data(terms[rank]);
             double largest = 0;
             for (int64_t j = i / BLOCK * BLOCK; j < count && j / BLOCK == i / BLOCK; j++)
-                largest = fmax(largest, fabs(values[j]));
+                largest = fmax(largest, fabsf(values[j]));
             sum += values[i];
-            magnitudes += fabs(values[i]);
+            magnitudes += fabsf(values[i]);
             block_magnitudes += largest;
         }
         const double bound = level == C10L_QUANTIZE_FLOAT16
@@ -81,7 +81,7 @@ static void check_bounds(c10l_quantization level, c10l_tensor *const *terms, int
 static void check_quantized(const member *self, c10l_quantization level, c10l_reduce_op op,
                             c10l_dtype dtype, int64_t count, int64_t offset) {
     C10L_SCOPED(c10l_scope_begin());
-    c10l_tensor *terms[MOST_RANKS];
+    c10l_tensor *terms[MOST_RANKS] = {0};
     for (int32_t rank = 0; rank < self->size; rank++)
         terms[rank] = terms_of(rank, dtype, count);
     c10l_tensor *padded = MADE(c10l_cat(TENSORS(ramp_from(0, offset), terms[self->rank]), 0));
