@@ -10,9 +10,10 @@ BENCH_BUILD := build/bench
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 C_FILES = $(shell find libc10lite py examples tests bench -regex '.*\.\(c\|h\|cu\|cuh\|cpp\)')
+NO_GPUS := -Dcuda=disabled -Drocm=disabled
 JOBS = $(shell nproc)
 
-.PHONY: build test demo demo-search parity bench ulp lint format sanitize test-arm test-gpu gpu-wheels clean
+.PHONY: build test test-rocm demo demo-search parity bench ulp lint format sanitize test-arm test-gpu gpu-wheels clean
 .PHONY: fuzz coverage sanitize-python wheel test-pip test-packaging test-free-threaded abi abi-baseline
 
 # A stamp stands for a file of requirements that has been installed.
@@ -64,8 +65,17 @@ $(BUILD)/build.ninja: | $(VENV)/dev.stamp
 build: $(BUILD)/build.ninja | $(VENV)/dev.stamp
 	$(call COMPILE_AND_STAGE,$(BUILD))
 
+# With MESON_OPTIONS=-Dcuda=enabled, a missing nvcc is an error and not a skip.
 test: $(BUILD)/build.ninja | $(VENV)/dev.stamp
+	$(if $(MESON_OPTIONS),meson configure $(BUILD) $(MESON_OPTIONS))
 	meson test -C $(BUILD) --print-errorlogs
+
+# Needs hipcc. From then on, that build has the ROCm module too.
+test-rocm: build
+	meson configure $(BUILD) -Drocm=enabled
+	$(call COMPILE_AND_STAGE,$(BUILD))
+	meson test -C $(BUILD) --suite rocm --print-errorlogs
+	python tests/run_pytest.py $(BUILD) --numprocesses=2 tests/py/device/test_rocm_module.py
 
 # Runs the tests of the binding on a free-threaded Python.
 test-free-threaded: build
@@ -73,7 +83,7 @@ test-free-threaded: build
 
 # Only what the examples need on this machine, so that the first run is quick.
 $(DEMO_BUILD)/build.ninja: | $(VENV)/build.stamp
-	meson setup $(@D) -Dexamples=true -Dinstruction-sets=native -Dcuda=disabled -Dmpi=disabled $(STAGED)
+	meson setup $(@D) -Dexamples=true -Dinstruction-sets=native $(NO_GPUS) -Dmpi=disabled $(STAGED)
 
 DEMO_PYTHON = PYTHONPATH="$(abspath $(DEMO_BUILD))/stage/python" python
 CHECKPOINT ?= build/char_model.safetensors
@@ -108,7 +118,7 @@ parity: build $(VENV)/parity.stamp $(VENV)/transformers.stamp
 
 # The library as it is released: without the checks of invariants that come with the tests.
 $(BENCH_BUILD)/build.ninja: | $(VENV)/build.stamp
-	meson setup $(@D) -Dbenchmarks=true -Dexamples=true -Dcuda=disabled $(STAGED)
+	meson setup $(@D) -Dbenchmarks=true -Dexamples=true $(NO_GPUS) $(STAGED)
 
 # BENCH takes a filter and options, as in BENCH="'gelu, 1M' --threads 1".
 bench: $(BENCH_BUILD)/build.ninja $(VENV)/parity.stamp $(addprefix $(VENV)/,transformers.stamp libraries.stamp bench.stamp)

@@ -1,7 +1,9 @@
+module_flags = get_option('tests') ? ['-DMODULE_CHECKS_INVARIANTS'] : []
+
 # A module sees the public headers only, and binds to whichever copy of the library loads it.
 module_dep = declare_dependency(
   sources: generated_headers,
-  compile_args: get_option('tests') ? ['-DMODULE_CHECKS_INVARIANTS'] : [],
+  compile_args: module_flags,
   include_directories: [public_includes, include_directories('.')],
   dependencies: system_deps,
 )
@@ -16,5 +18,6 @@ subdir('lapack')
 modules = []
 foreach name, recipe : module_recipes
   modules += shared_module('c10lite_' + name, install: true, kwargs: recipe)
+  alias_target('c10lite_' + name, modules[-1])
 endforeach
 module_folder = meson.current_build_dir()

@@ -19,7 +19,8 @@ def test_a_program_links_either_library():
     shutil.copy(ROOT / "examples" / "gram.c", ".")
     Path("meson.build").write_text(PROJECT)
 
-    options = ["-Doptimization=0", "-Ddebug=false", "-Dwerror=true", "-Dc10lite:cuda=disabled"]
+    options = ["-Doptimization=0", "-Ddebug=false", "-Dwerror=true"]
+    options += ["-Dc10lite:cuda=disabled", "-Dc10lite:rocm=disabled"]
     options += ["-Dc10lite:optimization=0", "--force-fallback-for=c10lite"]
     subprocess.check_call(["meson", "setup", "build", *options])
     subprocess.check_call(["meson", "compile", "-C", "build"])

@@ -7,8 +7,8 @@
 #ifndef C10L_DECLARATIONS_ONLY
 #include <string.h>
 
-/* A function of single numbers, which CUDA kernels can call too. */
-#ifdef __CUDACC__
+/* A function of single numbers, which CUDA and HIP kernels can call too. */
+#if defined(__CUDACC__) || defined(__HIP__)
 #define C10L_FORMULA static inline __host__ __device__
 #else
 #define C10L_FORMULA static inline

@@ -1,4 +1,5 @@
 /* Exporting tensors to DLPack, and importing them from it. */
+#include "device/module.h"
 #include "device/registry.h"
 #include "ops/shape/copy.h"
 #include "tensor/iter.h"
@@ -64,9 +65,13 @@ c10l_device c10l_device_from_dlpack(int32_t dlpack_type, int32_t index) {
         dlpack_type == C10L_DL_ROCM_HOST)
         return C10L_CPU;
     for (c10l_device_type type = 0; type < C10L_MAX_DEVICE_TYPES && dlpack_type > 0; type++) {
-        const bool is_cuda = type == C10L_DEVICE_TYPE_CUDA && dlpack_type == C10L_DL_CUDA;
-        if ((is_cuda || (c10i_backend(type) && c10i_backend(type)->dlpack_type == dlpack_type)) &&
-            index >= 0 && index < c10l_device_count(type))
+        /* Counting loads the GPU module, which has one of these two types. */
+        const bool may_be_gpu = type == C10L_DEVICE_TYPE_CUDA &&
+                                (dlpack_type == C10L_DL_CUDA || dlpack_type == C10I_DL_ROCM);
+        if (may_be_gpu)
+            c10l_device_count(type);
+        if (c10i_backend(type) && c10i_backend(type)->dlpack_type == dlpack_type && index >= 0 &&
+            index < c10l_device_count(type))
             return c10l_device_make(type, index);
     }
     c10l_fail(C10L_ERROR_BUFFER,

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
 
 _CPU: tuple[int, int] = (lib.C10L_DL_CPU, 0)
+_ROCM = 10
 _VERSION = (lib.C10L_DL_MAJOR_VERSION, lib.C10L_DL_MINOR_VERSION)
 _COPY = {
     None: lib.C10L_DL_COPY_IF_NEEDED,
@@ -42,17 +43,26 @@ def dlpack_device(self: Tensor) -> tuple[int, int]:
     return non_negative(lib.c10l_dlpack_type(self.device._device_code)), self.device.index or 0
 
 
+def _default_stream(device_code: int) -> int:
+    """The array API's number for the default stream."""
+    return 0 if lib.c10l_dlpack_type(device_code) == _ROCM else 1
+
+
 def _consumer_stream(tensor: Tensor, stream: Any) -> int | None:
     """The stream that must wait for the export, by the rules of the array API."""
     if tensor.is_cpu or tensor.is_meta:
         if stream not in (None, -1):
             raise BufferError(f"__dlpack__: the CPU has no stream {stream!r}; pass None")
         return None
-    if stream is not None and (type(stream) is not int or stream == 0 or stream < -1):
-        raise BufferError(f"__dlpack__: {stream!r} is not None, -1, 1 (the default) or a handle")
+    default = _default_stream(tensor.device._device_code)
+    illegal = (0,) if default else (1, 2)
+    if stream is not None and (type(stream) is not int or stream in illegal or stream < -1):
+        raise BufferError(
+            f"__dlpack__: {stream!r} is not None, -1, {default} (the default) or a handle"
+        )
     if stream == -1:
         return None
-    handle = ffi.cast("void *", 0 if stream in (None, 1) else stream)
+    handle = ffi.cast("void *", 0 if stream in (None, default) else stream)
     return non_negative(lib.c10l_stream_from_handle(tensor.device._device_code, handle))
 
 
@@ -102,7 +112,8 @@ def _ask_for_capsule(producer: Any, to_cpu: bool, copy: bool | None) -> object:
     elif hasattr(producer, "__dlpack_device__"):
         code = non_negative(lib.c10l_device_from_dlpack(*map(int, producer.__dlpack_device__())))
         if code != lib.C10L_CPU:
-            wishes["stream"] = address(lib.c10l_stream_handle(lib.c10l_current_stream(code))) or 1
+            handle = address(lib.c10l_stream_handle(lib.c10l_current_stream(code)))
+            wishes["stream"] = handle or _default_stream(code)
     # A copy that is asked for is made here, since not every producer says that it has made one.
     if copy is False:
         wishes["copy"] = False

@@ -51,6 +51,6 @@ def test_annotations_can_be_evaluated():
     assert typing.get_type_hints(pool) == {"size": list[int], "stride": int | None}
 
 
-def test_the_version_names_no_gpu_toolkit():
-    assert (torch.version.cuda, torch.version.hip, torch.version.xpu) == (None, None, None)
+def test_the_version_names_no_toolkit_of_nvidia_or_intel():
+    assert (torch.version.cuda, torch.version.xpu) == (None, None)
     assert torch.version.debug is False

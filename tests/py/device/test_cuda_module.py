@@ -1,5 +1,6 @@
 """The CUDA module on the host's runtime (tests/c/gpu/host), and on a machine with no GPU."""
 
+import ctypes.util
 import re
 import shutil
 import subprocess
@@ -9,36 +10,15 @@ from pathlib import Path
 import pytest
 
 import c10lite
-from support import BUILD, ROOT, run_python
-
-HOST_MODULE = BUILD / "tests" / "c" / "gpu" / "host" / "libc10lite_cuda.so"
-ON_HOST = {
-    "C10LITE_MODULE_PATH": str(HOST_MODULE.parent),
-    "C10LITE_CUBLAS": str(HOST_MODULE.with_name("libhost_cublas.so")),
-}
-needs_toolkit = pytest.mark.skipif(not HOST_MODULE.exists(), reason="there is no CUDA toolkit")
-
-UNAVAILABLE = """
-    import sys, pytest, c10lite as torch
-    assert not torch.cuda.is_available() and torch.cuda.device_count() == 0
-    torch.cuda.empty_cache()
-    torch.cuda.manual_seed_all(0)
-    x = torch.ones(1)
-    for use in (x.cuda, x.pin_memory, torch.cuda.Stream, lambda: torch.rand(1, device="cuda")):
-        with pytest.raises(RuntimeError, match=sys.argv[1]):
-            use()
-    """
-PREAMBLE = f"""
-    import ctypes, os, pytest, c10lite as torch
-    assert torch.cuda.is_available()
-    host = ctypes.CDLL({str(HOST_MODULE)!r})
-    """
+from host_cuda import HOST_MODULE, ON_HOST, PREAMBLE, READ_ITEMS, UNAVAILABLE, needs_toolkit
+from support import ROOT, run_python
 
 
 def test_a_missing_module_is_named(tmp_path):
     package = Path(c10lite.__file__).parent
-    shutil.copytree(package, tmp_path / "c10lite", ignore=shutil.ignore_patterns("*_cuda.so"))
-    message = "the module for 'cuda' devices is missing.* nvcc"
+    modules = shutil.ignore_patterns("*_cuda.so", "*_rocm.so")
+    shutil.copytree(package, tmp_path / "c10lite", ignore=modules)
+    message = "the module for 'cuda' devices is missing.* nvcc.* hipcc"
     run_python(UNAVAILABLE, env={"PYTHONPATH": str(tmp_path)}, args=[message])
 
 
@@ -182,10 +162,53 @@ def test_a_dtype_that_the_module_does_not_know_is_only_copied(dtype):
     run_python(PREAMBLE + program, env=ON_HOST, args=[dtype, ROOT / "tests" / "py"])
 
 
-def test_only_the_vendor_folder_has_what_is_nvidias_alone():
+@needs_toolkit
+def test_rocms_way_of_reading_an_item_is_not_taken():
+    settings = {**ON_HOST, "HIP_DOUBLE_SYNC_ON_LOCAL_SCALE_DENSE": "1"}
+    run_python(PREAMBLE + READ_ITEMS, env=settings, args=["pinned"])
+
+
+@needs_toolkit
+def test_the_module_is_not_taken_for_rocms():
+    program = """
+    x = torch.ones(1, device="cuda")
+    assert torch.version.hip is None and x.__dlpack_device__() == (2, 0)
+    with pytest.raises(RuntimeError, match="AMD's GPUs are called 'cuda' too"):
+        torch.device("rocm")
+    """
+    run_python(PREAMBLE + program, env=ON_HOST)
+
+
+@needs_toolkit
+@pytest.mark.parametrize("place", ["nvidia/cublas/lib", "loader", "toolkit/lib64", "toolkit/lib"])
+def test_cublas_is_found_in_its_usual_places(tmp_path, place):
+    root = tmp_path / "odd [name]*"
+    for folder in ("c10lite/lib", place):
+        (root / folder).mkdir(parents=True)
+    (root / "c10lite/lib" / HOST_MODULE.name).symlink_to(HOST_MODULE)
+    for major in (12, 13):
+        (root / place / f"libcublas.so.{major}").symlink_to(ON_HOST["C10LITE_CUBLAS"])
+    settings = {
+        "C10LITE_MODULE_PATH": str(root / "c10lite/lib"),
+        "LD_LIBRARY_PATH": str(root / "loader"),
+        "CUDA_HOME": str(root / "toolkit"),
+    }
+    if place.startswith("toolkit") and ctypes.util.find_library("cublas"):
+        pytest.skip("the loader's path, which comes first, has a cuBLAS")
+    program = f"""
+    x = torch.ones(2, 2, device="cuda")
+    assert (x @ x).tolist() == [[2, 2], [2, 2]]
+    cublas = ctypes.CDLL({ON_HOST["C10LITE_CUBLAS"]!r})
+    assert ctypes.c_int.in_dll(cublas, "host_cublas_calls").value == 1
+    """
+    run_python(PREAMBLE + program, env=settings)
+
+
+def test_only_the_vendor_folder_has_what_is_one_vendors_alone():
     module = ROOT / "libc10lite" / "modules" / "gpu"
     particular = re.compile(
-        r"#include <(cu|library_types)|\basm\b|__(nv_|half|shfl|stwb|nanosleep|CUDA)"
+        r"#include <(cu|hip|library_types)|\basm\b|\bhip[A-Z][a-z]|VENDOR_IS_AMD"
+        r"|__(nv_|half|shfl|stwb|nanosleep|CUDA|HIP|builtin_amdgcn)"
     )
     sources = [x for x in module.rglob("*.[ch]*") if x.parent.name != "vendor"]
     assert sources

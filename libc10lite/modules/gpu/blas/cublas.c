@@ -1,4 +1,4 @@
-/* Queueing products on cuBLAS.
+/* Queueing products on cuBLAS, or on hipBLAS.
  *
  * A call borrows a handle, so a device has as many as there have been calls at once. It brings a
  * workspace from its stream's own memory: with one that streams share, cuBLAS chooses its algorithm
@@ -11,34 +11,13 @@
 #include <stdlib.h>
 
 typedef struct pooled_handle {
-    cublas_handle handle;
+    void *handle;
     struct pooled_handle *next;
 } pooled_handle;
 
 /* Handles are never destroyed, since CUDA may be gone as the process exits. */
 static pooled_handle *idle_handles[C10L_MAX_DEVICES];
 static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static c10l_status check(const cublas_library *cublas, int result, const char *call) {
-    if (result == CUBLAS_STATUS_SUCCESS)
-        return C10L_OK;
-    return c10l_fail(result == CUBLAS_STATUS_ALLOC_FAILED ? C10L_ERROR_OUT_OF_MEMORY
-                                                          : C10L_ERROR_RUNTIME,
-                     "%s: %s (cuBLAS status %d); C10LITE_CUBLAS=off does without cuBLAS", call,
-                     cublas->describe_status(result), result);
-}
-
-/* The mode leaves TF32 off, and keeps the partial sums of halves in float32. */
-static c10l_status create_handle(const cublas_library *cublas, cublas_handle *handle) {
-    const c10l_status status = check(cublas, cublas->create(handle), "cublasCreate");
-    if (status != C10L_OK)
-        return status;
-    const int result =
-        cublas->set_math_mode(*handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
-    if (result != CUBLAS_STATUS_SUCCESS)
-        cublas->destroy(*handle);
-    return check(cublas, result, "cublasSetMathMode");
-}
 
 /* NULL on failure. */
 static pooled_handle *borrow_handle(const cublas_library *cublas, int32_t index) {
@@ -51,8 +30,8 @@ static pooled_handle *borrow_handle(const cublas_library *cublas, int32_t index)
         return borrowed;
 
     if (!C10L_WITH_ROOM((borrowed = malloc(sizeof *borrowed)) != NULL))
-        c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "no memory for a cuBLAS handle");
-    else if (create_handle(cublas, &borrowed->handle) == C10L_OK)
+        c10l_fail(C10L_ERROR_OUT_OF_MEMORY, "no memory for a %s handle", vendor_blas.name);
+    else if (cublas->create(&borrowed->handle) == C10L_OK)
         return borrowed;
     free(borrowed);
     return NULL;
@@ -65,94 +44,71 @@ static void return_handle(pooled_handle *borrowed, int32_t index) {
     pthread_mutex_unlock(&idle_lock);
 }
 
-/* cuBLAS is column-major, so it is given the transposes: result.T = b.T @ a.T. */
-typedef struct transpose {
-    int operation;
-    int64_t leading; /* the leading dimension, or 0 if none describes the strides */
-} transpose;
-
-/* The stride of a dimension of size 1 means nothing, but cuBLAS checks it all the same. */
-static transpose transpose_of(const cuda_matrices *matrices, int64_t rows, int64_t columns) {
+/* The transposes of row-major matrices. The leading dimension is 0 if none describes the strides.
+ * The stride of a dimension of size 1 means nothing, but cuBLAS checks it all the same. */
+static cublas_operand transpose_of(const cuda_matrices *matrices, int64_t rows, int64_t columns) {
+    cublas_operand operand = {.data = matrices->data, .stride = matrices->batch_stride};
     const int64_t row_stride = rows == 1 ? columns : matrices->row_stride;
-    if ((columns == 1 || matrices->column_stride == 1) && row_stride >= columns)
-        return (transpose){CUBLAS_OP_N, row_stride};
-    if ((rows == 1 || matrices->row_stride == 1) && matrices->column_stride >= rows)
-        return (transpose){CUBLAS_OP_T, matrices->column_stride};
-    return (transpose){CUBLAS_OP_N, 0};
+    if ((columns == 1 || matrices->column_stride == 1) && row_stride >= columns) {
+        operand.leading = row_stride;
+    } else if ((rows == 1 || matrices->row_stride == 1) && matrices->column_stride >= rows) {
+        operand.is_transposed = true;
+        operand.leading = matrices->column_stride;
+    }
+    return operand;
 }
 
 bool cuda_cublas_takes(const cuda_matrices *matrices, int64_t rows, int64_t columns) {
     return transpose_of(matrices, rows, columns).leading > 0;
 }
 
-/* False for a dtype that is not multiplied by cuBLAS. */
-static bool find_data_type(c10l_dtype dtype, cudaDataType *type) {
-    switch (dtype) {
-    case C10L_FLOAT32:
-        *type = CUDA_R_32F;
-        return true;
-    case C10L_FLOAT16:
-        *type = CUDA_R_16F;
-        return true;
-    case C10L_BFLOAT16:
-        *type = CUDA_R_16BF;
-        return true;
-    default:
-        return false;
-    }
+/* cuBLAS is column-major, so it is given the transposes: result.T = b.T @ a.T. */
+static cublas_call call_for(const cuda_gemm *gemm) {
+    return (cublas_call){
+        .dtype = gemm->dtype,
+        .batch = gemm->batch,
+        .m = gemm->columns,
+        .n = gemm->rows,
+        .k = gemm->depth,
+        .alpha = gemm->alpha.real,
+        .beta = gemm->beta.real,
+        .a = transpose_of(&gemm->b, gemm->depth, gemm->columns),
+        .b = transpose_of(&gemm->a, gemm->rows, gemm->depth),
+        .c = {gemm->result.data, false, gemm->columns, gemm->result.batch_stride},
+    };
 }
 
-static int call_gemm(const cublas_library *cublas, cublas_handle handle, const cuda_gemm *gemm) {
-    const transpose a = transpose_of(&gemm->a, gemm->rows, gemm->depth);
-    const transpose b = transpose_of(&gemm->b, gemm->depth, gemm->columns);
-    cudaDataType type;
-    if (a.leading == 0 || b.leading == 0 || !find_data_type(gemm->dtype, &type))
-        return CUBLAS_STATUS_NOT_SUPPORTED;
-    if (gemm->batch == 1)
-        return cublas->gemm(handle, b.operation, a.operation, gemm->columns, gemm->rows,
-                            gemm->depth, &gemm->alpha.real, gemm->b.data, type, b.leading,
-                            gemm->a.data, type, a.leading, &gemm->beta.real, gemm->result.data,
-                            type, gemm->columns, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
-    return cublas->batched_gemm(
-        handle, b.operation, a.operation, gemm->columns, gemm->rows, gemm->depth, &gemm->alpha.real,
-        gemm->b.data, type, b.leading, gemm->b.batch_stride, gemm->a.data, type, a.leading,
-        gemm->a.batch_stride, &gemm->beta.real, gemm->result.data, type, gemm->columns,
-        gemm->result.batch_stride, gemm->batch, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
-}
-
-/* Setting the stream forgets the workspace, so the workspace is set second. */
-static c10l_status queue_with(const cublas_library *cublas, cublas_handle handle, void *stream,
-                              const c10l_tensor *workspace, const cuda_gemm *gemm) {
-    int result = cublas->set_stream(handle, vendor_stream(stream));
-    if (result != CUBLAS_STATUS_SUCCESS)
-        return check(cublas, result, "cublasSetStream");
-    result = cublas->set_workspace(handle, c10l_data(workspace), (size_t)c10l_numel(workspace));
-    if (result != CUBLAS_STATUS_SUCCESS)
-        return check(cublas, result, "cublasSetWorkspace");
-    result = call_gemm(cublas, handle, gemm);
-    if (result == CUBLAS_STATUS_NOT_SUPPORTED || result == CUBLAS_STATUS_ARCH_MISMATCH)
-        return C10L_DECLINED;
-    return check(cublas, result, "cublasGemmEx");
+static bool can_be_made(const cublas_call *call) {
+    const bool has_dtype =
+        call->dtype == C10L_FLOAT32 || call->dtype == C10L_FLOAT16 || call->dtype == C10L_BFLOAT16;
+    return has_dtype && call->a.leading > 0 && call->b.leading > 0;
 }
 
 /* NULL on failure. */
-static c10l_tensor *new_workspace(const c10l_plan *plan, int32_t index) {
+static c10l_tensor *new_workspace(const cublas_library *cublas, const c10l_plan *plan,
+                                  int32_t index) {
     int64_t bytes;
-    if (cuda_check(cuda_cublas_workspace_bytes(index, &bytes), "cudaDeviceGetAttribute") != C10L_OK)
+    if (cuda_check(cublas->workspace_bytes(index, &bytes), "cudaDeviceGetAttribute") != C10L_OK)
         return NULL;
     return c10l_plan_scratch(plan, &bytes, 1, C10L_UINT8);
 }
 
 static c10l_status queue_on_device(const cublas_library *cublas, const c10l_plan *plan,
                                    int32_t index, const cuda_gemm *gemm) {
+    cublas_call call = call_for(gemm);
+    if (!can_be_made(&call))
+        return C10L_DECLINED;
     /* cuBLAS goes by the thread's context, and a new thread has a current device but none yet. */
     c10l_status status = cuda_check(cudaSetDevice(index), "cudaSetDevice");
     if (status != C10L_OK)
         return status;
-    c10l_tensor *workspace = new_workspace(plan, index);
+    c10l_tensor *workspace = new_workspace(cublas, plan, index);
     pooled_handle *borrowed = workspace ? borrow_handle(cublas, index) : NULL;
     if (borrowed) {
-        status = queue_with(cublas, borrowed->handle, plan->stream, workspace, gemm);
+        call.stream = vendor_stream(plan->stream);
+        call.workspace = c10l_data(workspace);
+        call.workspace_bytes = (size_t)c10l_numel(workspace);
+        status = cublas->multiply(borrowed->handle, &call);
         return_handle(borrowed, index);
     } else {
         status = c10l_last_error();

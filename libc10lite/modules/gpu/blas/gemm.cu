@@ -187,7 +187,9 @@ static __device__ void sum_thread_tile(const cuda_gemm &gemm, int64_t matrix, in
         a_loader.fetch(gemm.dtype, depth - PANEL_DEPTH);
         b_loader.fetch(gemm.dtype, depth - PANEL_DEPTH);
         if (is_inside) {
-#pragma unroll(sizeof(Sum) == sizeof(float) ? PANEL_DEPTH : 1)
+            [[maybe_unused]] constexpr int UNROLLED =
+                sizeof(Sum) == sizeof(float) ? PANEL_DEPTH : 1;
+#pragma unroll UNROLLED
             for (int k = 0; k < PANEL_DEPTH; k++) {
                 const Fragment<Sum> left = a_panel[k][threadIdx.x / THREADS_ACROSS];
                 const Fragment<Sum> right = b_panel[k][threadIdx.x % THREADS_ACROSS];

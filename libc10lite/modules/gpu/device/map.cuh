@@ -25,6 +25,15 @@ template <typename Number> struct Constants {
     }
 };
 
+/* takes<Formula, Args...>(0) is std::is_invocable, which under hipcc sees no device function. */
+template <typename Formula, typename... Args>
+__device__ constexpr auto takes(int) -> decltype(void(Formula{}(Args{}...)), true) {
+    return true;
+}
+template <typename...> __device__ constexpr bool takes(long) {
+    return false;
+}
+
 /* Calls a formula with the arguments that it takes. */
 template <typename Formula, typename Number>
 __device__ __forceinline__ Number evaluate(Number a, Number b, Number c, Constants<Number> k) {
@@ -34,15 +43,15 @@ __device__ __forceinline__ Number evaluate(Number a, Number b, Number c, Constan
         static_assert(std::is_same_v<decltype(result), Number>, "the formula is in the wrong set");
         return result;
     };
-    if constexpr (std::is_invocable_v<Formula, Number>)
+    if constexpr (takes<Formula, Number>(0))
         return checked(formula(a));
-    else if constexpr (std::is_invocable_v<Formula, Number, K>)
+    else if constexpr (takes<Formula, Number, K>(0))
         return checked(formula(a, k));
-    else if constexpr (std::is_invocable_v<Formula, Number, Number>)
+    else if constexpr (takes<Formula, Number, Number>(0))
         return checked(formula(a, b));
-    else if constexpr (std::is_invocable_v<Formula, Number, Number, K>)
+    else if constexpr (takes<Formula, Number, Number, K>(0))
         return checked(formula(a, b, k));
-    else if constexpr (std::is_invocable_v<Formula, Number, Number, Number>)
+    else if constexpr (takes<Formula, Number, Number, Number>(0))
         return checked(formula(a, b, c));
     else
         return checked(formula(a, b, c, k));

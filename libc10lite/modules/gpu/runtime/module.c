@@ -27,6 +27,14 @@ static c10l_status register_fallback(void) {
     return cuda_keep(c10l_register_fallback(C10L_KEY_CUDA, c10l_cpu_fallback, &options, NULL));
 }
 
+/* Such as the other vendor's, whose kernels ours would replace. Every one defines this op. */
+static bool is_another_module_loaded(void) {
+    if (c10l_op_find("cuda::hold"))
+        return true;
+    c10l_clear_error();
+    return false;
+}
+
 /* Makes no CUDA call. The back end is registered last, since another thread may use it at once. */
 c10l_status c10l_library_init(void) {
     c10l_status (*const steps[])(void) = {
@@ -39,6 +47,8 @@ c10l_status c10l_library_init(void) {
     };
     /* After a failure this is called again, and must not define an op twice. */
     static size_t next_step;
+    if (next_step == 0 && is_another_module_loaded())
+        return c10l_fail(C10L_ERROR_RUNTIME, "another module already serves the 'cuda' devices");
     for (; next_step < sizeof steps / sizeof *steps; next_step++) {
         if (steps[next_step]() != C10L_OK)
             return c10l_last_error();

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 
 /* All of this is set once, by look_for_devices. */
 static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -15,11 +16,16 @@ static void note_fork(void) {
     is_forked = true;
 }
 
+static const char no_driver[] = "no " VENDOR_NAME " driver is installed";
+
 static void look_for_devices(void) {
     const cudaError_t result = cudaGetDeviceCount(&device_count);
     if (result != cudaSuccess || device_count == 0) {
         device_count = 0;
-        vendor_explain_absence(result, absence_reason, sizeof absence_reason);
+        if (vendor_has_driver())
+            vendor_explain_absence(result, absence_reason, sizeof absence_reason);
+        else
+            memcpy(absence_reason, no_driver, sizeof no_driver);
     } else {
         pthread_atfork(NULL, NULL, note_fork);
         vendor_load_driver();
@@ -37,14 +43,20 @@ const char *cuda_absence_reason(void) {
     return absence_reason;
 }
 
+const char *c10l_gpu_lack(bool may_start_driver) {
+    if (!may_start_driver)
+        return vendor_has_driver() ? NULL : no_driver;
+    return cuda_device_count() > 0 ? NULL : absence_reason;
+}
+
 c10l_status cuda_check(cudaError_t result, const char *call) {
     if (result == cudaSuccess)
         return C10L_OK;
     cudaGetLastError();
     return c10l_fail(result == cudaErrorMemoryAllocation ? C10L_ERROR_OUT_OF_MEMORY
                                                          : C10L_ERROR_RUNTIME,
-                     "%s: %s (CUDA error %d)%s", call, cudaGetErrorString(result), (int)result,
-                     vendor_advice(result));
+                     "%s: %s (" VENDOR_RUNTIME_NAME " error %d)%s", call,
+                     cudaGetErrorString(result), (int)result, vendor_advice(result));
 }
 
 c10l_status cuda_enter(int32_t index, int *previous) {

@@ -11,6 +11,10 @@ extern "C" {
 int32_t cuda_device_count(void);
 const char *cuda_absence_reason(void);
 
+/* For the library, which finds it by name to choose between two vendors' modules: why this one has
+ * no device, or NULL. Unless it may start the driver, it only looks whether there is one. */
+C10L_API const char *c10l_gpu_lack(bool may_start_driver);
+
 /* Makes a device the runtime's current one, and stores what cuda_leave needs to undo that. */
 c10l_status cuda_enter(int32_t index, int *previous);
 void cuda_leave(int32_t index, int previous);

@@ -23,10 +23,7 @@ std::atomic<bool> is_peer_enabled[host::DEVICE_COUNT][host::DEVICE_COUNT];
 thread_local int current_device;
 thread_local cudaError_t last_error;
 
-bool acts_as(const char *machine) {
-    const char *setting = getenv("C10LITE_HOST_CUDA");
-    return setting && strcmp(setting, machine) == 0;
-}
+using host::acts_as;
 
 int device_count() {
     return acts_as("one_device") ? 1 : host::DEVICE_COUNT;
@@ -38,12 +35,6 @@ bool is_device(int device) {
 
 bool can_access(int device, int peer) {
     return device != peer && !acts_as("no_peer_access");
-}
-
-int context_state(int device, unsigned *flags, int *is_active) {
-    *flags = 0;
-    *is_active = has_context[device];
-    return 0;
 }
 
 cudaError_t allocate(void **address, size_t bytes, int place) {
@@ -72,6 +63,15 @@ cudaError_t release(void *address, bool is_pinned) {
 }
 
 } // namespace
+
+bool host::acts_as(const char *machine) {
+#ifdef VENDOR_IS_AMD
+    const char *setting = getenv("C10LITE_HOST_ROCM");
+#else
+    const char *setting = getenv("C10LITE_HOST_CUDA");
+#endif
+    return setting && strcmp(setting, machine) == 0;
+}
 
 cudaError_t host::result(cudaError_t error) {
     last_error = error == cudaSuccess ? last_error : error;
@@ -141,26 +141,12 @@ const char *cudaGetErrorString(cudaError_t error) {
     return texts.count(error) ? texts.at(error) : "another error";
 }
 
-cudaError_t cudaDriverGetVersion(int *version) {
-    *version = acts_as("no_driver") ? 0 : acts_as("old_driver") ? 11080 : CUDART_VERSION;
-    return cudaSuccess;
-}
-
 cudaError_t cudaGetDeviceCount(int *count) {
     if (acts_as("no_driver") || acts_as("old_driver"))
         return host::result(cudaErrorInsufficientDriver);
     if (acts_as("no_device"))
         return host::result(cudaErrorNoDevice);
     *count = device_count();
-    return cudaSuccess;
-}
-
-cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **function, unsigned,
-                                             unsigned long long,
-                                             cudaDriverEntryPointQueryResult *found) {
-    const bool is_known = strcmp(symbol, "cuDevicePrimaryCtxGetState") == 0;
-    *function = is_known ? reinterpret_cast<void *>(context_state) : nullptr;
-    *found = is_known ? cudaDriverEntryPointSuccess : cudaDriverEntryPointSymbolNotFound;
     return cudaSuccess;
 }
 
@@ -225,3 +211,27 @@ cudaError_t cudaFree(void *address) {
 cudaError_t cudaFreeHost(void *address) {
     return release(address, true);
 }
+
+#ifndef VENDOR_IS_AMD
+
+static int context_state(int device, unsigned *flags, int *is_active) {
+    *flags = 0;
+    *is_active = has_context[device];
+    return 0;
+}
+
+cudaError_t cudaDriverGetVersion(int *version) {
+    *version = acts_as("no_driver") ? 0 : acts_as("old_driver") ? 11080 : CUDART_VERSION;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **function, unsigned,
+                                             unsigned long long,
+                                             cudaDriverEntryPointQueryResult *found) {
+    const bool is_known = strcmp(symbol, "cuDevicePrimaryCtxGetState") == 0;
+    *function = is_known ? reinterpret_cast<void *>(context_state) : nullptr;
+    *found = is_known ? cudaDriverEntryPointSuccess : cudaDriverEntryPointSymbolNotFound;
+    return cudaSuccess;
+}
+
+#endif

@@ -13,6 +13,9 @@ constexpr int DEVICE_COUNT = 2;
 constexpr int PINNED = -1;
 constexpr int PAGEABLE = -2;
 
+/* Whether C10LITE_HOST_CUDA names this, or C10LITE_HOST_ROCM in the build for ROCm. */
+bool acts_as(const char *machine);
+
 /* Notes a result as this thread's last error, as every call of the runtime does. */
 cudaError_t result(cudaError_t error);
 

@@ -28,7 +28,7 @@ dim3 gridDim;
 namespace {
 
 constexpr size_t STACK_BYTES = 128 << 10;
-constexpr unsigned WARP = 32;
+constexpr unsigned WARP = host::LANES;
 
 struct Fiber {
     void *jump[5];
@@ -42,11 +42,10 @@ enum class State { NEW, READY, WAITS_FOR_WARP, WAITS_FOR_BLOCK, DONE };
 struct Thread {
     State state = State::NEW;
     Fiber *fiber = nullptr;
-    unsigned mask = 0;
+    uint64_t mask = 0;
     uint32_t offered = 0;
     unsigned source = 0;
     uint32_t received = 0;
-    unsigned votes = 0;
 };
 
 /* One launch, on its stream's own thread. */
@@ -155,13 +154,11 @@ Thread &wait_as(State state) {
 
 /* Lets go the lanes whose whole mask has come, but for lanes that have ended. */
 bool release_lanes(Thread *lanes, unsigned count) {
-    unsigned waiting = 0;
-    unsigned live = 0;
-    unsigned votes = 0;
+    uint64_t waiting = 0;
+    uint64_t live = 0;
     for (unsigned i = 0; i < count; i++) {
-        waiting |= unsigned{lanes[i].state == State::WAITS_FOR_WARP} << i;
-        live |= unsigned{lanes[i].state != State::DONE} << i;
-        votes |= unsigned{lanes[i].offered != 0} << i;
+        waiting |= uint64_t{lanes[i].state == State::WAITS_FOR_WARP} << i;
+        live |= uint64_t{lanes[i].state != State::DONE} << i;
     }
     bool has_released = false;
     for (unsigned i = 0; i < count; i++) {
@@ -170,7 +167,6 @@ bool release_lanes(Thread *lanes, unsigned count) {
             continue;
         /* What a lane that does not take part gives is undefined, so it is NaN here. */
         lane.received = (lane.mask & waiting) >> lane.source & 1 ? lanes[lane.source].offered : ~0U;
-        lane.votes = votes & waiting & lane.mask;
         lane.state = State::READY;
         has_released = true;
     }
@@ -235,7 +231,7 @@ unsigned host::lane() {
     return running->current % WARP;
 }
 
-uint32_t host::exchange(unsigned mask, uint32_t value, unsigned source) {
+uint32_t host::exchange(uint64_t mask, uint32_t value, unsigned source) {
     Thread &own = running->threads[running->current];
     own.mask = mask;
     own.offered = value;
@@ -243,17 +239,11 @@ uint32_t host::exchange(unsigned mask, uint32_t value, unsigned source) {
     return wait_as(State::WAITS_FOR_WARP).received;
 }
 
-unsigned host::ballot(unsigned mask, bool vote) {
-    exchange(mask, vote, lane());
-    return running->threads[running->current].votes;
-}
-
 void __syncthreads() {
     wait_as(State::WAITS_FOR_BLOCK);
 }
 
-/* Other kernels run meanwhile, so one that sleeps must use no shared memory. */
-void __nanosleep(unsigned nanoseconds) {
+void host::sleep(unsigned nanoseconds) {
     const auto own = std::tuple(running, threadIdx, blockIdx, blockDim, gridDim);
     device_lock.unlock();
     usleep(nanoseconds / 1000);

@@ -1,5 +1,5 @@
-/* How the module uses cuBLAS. What only the host's cuBLAS can tell is checked when C10LITE_CUBLAS
- * names that. */
+/* How the module uses cuBLAS or hipBLAS. What only the host's library can tell is checked when
+ * C10LITE_CUBLAS names that. */
 #include "gpu/check.h"
 
 #include <dlfcn.h>
@@ -10,12 +10,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ALLOC_FAILED = 3, EXECUTION_FAILED = 13, NOT_SUPPORTED = 15 };
+typedef struct blas_facts {
+    int alloc_failed, execution_failed, not_supported;
+    const char *alloc_message, *execution_message, *first_symbol;
+} blas_facts;
+
+static blas_facts facts_of_vendor(void) {
+    if (c10l_dlpack_type(cuda_device()) == C10L_DL_CUDA)
+        return (blas_facts){3, 13, 15, "cuBLAS status 3", "cuBLAS status 13", "cublasCreate_v2"};
+    return (blas_facts){2, 5, 7, "hipBLAS status 2", "hipBLAS status 5", "hipblasCreate"};
+}
 
 /* A variable of the host's cuBLAS, which a product must have opened; or NULL with another one. */
 static void *host_variable(const char *name) {
     const char *path = getenv("C10LITE_CUBLAS");
-    if (!path || !strstr(path, "host_cublas"))
+    if (!path || !strstr(path, "/gpu/host/"))
         return NULL;
     void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
     CHECK(library);
@@ -68,13 +77,14 @@ TEST(our_kernel_takes_what_cublas_does_not_support_and_other_failures_are_errors
     atomic_int *next_status = host_variable("host_cublas_next_status");
     if (!next_status)
         return;
-    *next_status = NOT_SUPPORTED;
+    const blas_facts blas = facts_of_vendor();
+    *next_status = blas.not_supported;
     CHECK_VALUES(on_cpu(MADE(c10l_addmm(x, x, x))), 2, 4, 8, 14);
     CHECK_EQ(*next_status, 0);
-    *next_status = EXECUTION_FAILED;
-    CHECK_ERROR(!c10l_matmul(x, x), C10L_ERROR_RUNTIME, "cuBLAS status 13");
-    *next_status = ALLOC_FAILED;
-    CHECK_ERROR(!c10l_matmul(x, x), C10L_ERROR_OUT_OF_MEMORY, "cuBLAS status 3");
+    *next_status = blas.execution_failed;
+    CHECK_ERROR(!c10l_matmul(x, x), C10L_ERROR_RUNTIME, blas.execution_message);
+    *next_status = blas.alloc_failed;
+    CHECK_ERROR(!c10l_matmul(x, x), C10L_ERROR_OUT_OF_MEMORY, blas.alloc_message);
     check_product(x, x);
 }
 
@@ -108,7 +118,7 @@ TEST(threads_and_streams_share_a_few_handles) {
 /* The variable is read once, so the case runs itself again with each bad value. */
 TEST(a_named_cublas_that_cannot_be_used_fails_products_alone) {
     const char *bad[][2] = {{"/no/such/cublas.so", "/no/such/cublas.so"},
-                            {"libm.so.6", "cublasCreate_v2"}};
+                            {"libm.so.6", facts_of_vendor().first_symbol}};
     const char *named = getenv("C10LITE_CUBLAS");
     for (int i = 0; i < COUNT_OF(bad); i++) {
         if (named && strcmp(named, bad[i][0]) == 0) {

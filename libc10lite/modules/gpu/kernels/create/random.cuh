@@ -60,10 +60,15 @@ __global__ void __launch_bounds__(BLOCK_SIZE)
     }
 }
 
+/* For both sides, since hipcc lets no host function name a device function, even in decltype. */
+template <typename Distribution> __host__ __device__ constexpr bool gives_reals() {
+    return sizeof(std::declval<Distribution>()(Draw{})) == sizeof(float);
+}
+
 template <typename Distribution>
 c10l_status sample(const c10l_plan *plan, c10l_generator *generator,
                    const Distribution &distribution) {
-    constexpr bool IS_REAL = sizeof(decltype(distribution(Draw{}))) == sizeof(float);
+    constexpr bool IS_REAL = gives_reals<Distribution>();
     const c10l_dtype dtype = c10l_tensor_dtype(plan->outputs[0]);
     if (!(IS_REAL ? is_float(dtype) : is_castable(dtype)))
         return C10L_DECLINED;
