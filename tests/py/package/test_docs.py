@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import defaultdict
 
 import pytest
 
@@ -35,6 +36,10 @@ def section(page, heading):
     return prose(page).split(f"\n## {heading}\n")[1].split("\n## ")[0]
 
 
+def subsection(page, heading):
+    return prose(page).split(f"\n### {heading}\n")[1].split("\n#")[0]
+
+
 def table(text):
     """The cells of each row below the header."""
     return [line.split("|")[1:-1] for line in text.splitlines() if line.startswith("|")][2:]
@@ -52,6 +57,22 @@ def anchors(page):
 @pytest.fixture(scope="module")
 def reference():
     return output(sys.executable, "-m", "c10lite", "--reference")
+
+
+@pytest.fixture(scope="module")
+def entries(reference):
+    """For each op of the reference, its Python names and its C functions, the plain one first."""
+    return [
+        (
+            {
+                re.sub(r"^(c10lite|Tensor|nn\.functional)\.", "", name)
+                for name in quoted("".join(re.findall(r"^Python: .*", entry, re.MULTILINE)))
+            }
+            - {"out="},
+            re.findall(r"\b(c10l_\w+)\(", entry.split("```c\n")[1]),
+        )
+        for entry in reference.split("\n### ")[1:]
+    ]
 
 
 @pytest.fixture
@@ -98,9 +119,46 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_c_guide_lists_every_header():
-    rows = table(section(DOCS / "c.md", "The headers"))
+    rows = table(subsection(DOCS / "c.md", "The headers"))
     listed = {name for _, names in rows for name in quoted(names)}
     assert listed == {path.name for path in HEADERS.glob("*.h")}
+
+
+def test_the_c_guide_lists_every_op_whose_c_name_differs(entries):
+    functions = defaultdict(set)
+    for names, found in entries:
+        for name in names:
+            functions[name].add(next(f for f in found if f.endswith("_") == name.endswith("_")))
+
+    def differs(name):
+        usual, found = "c10l_" + name.replace(".", "_"), functions.get(name)
+        return found and not (usual in found and all(each.startswith(usual) for each in found))
+
+    # An in-place form follows the row of its op.
+    expected = {
+        name: found
+        for name, found in functions.items()
+        if differs(name) and not (name.endswith("_") and differs(name[:-1]))
+    }
+    rows = table(subsection(DOCS / "c.md", "Ops with another name in C"))
+    listed = {
+        name: quoted(c_names)
+        for row in rows
+        for python_names, c_names in zip(row[::2], row[1::2], strict=True)
+        for name in quoted(python_names)
+    }
+    assert listed == expected
+
+
+def test_the_c_guide_lists_every_full_call_that_is_not_named_with(entries):
+    expected = {
+        function
+        for _, (_, *others) in entries
+        for function in others
+        if not function.endswith(("_with", "_scalar", "_out", "_"))
+    }
+    listed = subsection(DOCS / "c.md", "Calls with every argument").split("\n\n")[-1]
+    assert quoted(listed) == expected
 
 
 def test_contributing_lists_every_target():
