@@ -116,8 +116,11 @@ def test_a_bucket_is_averaged_while_backward_goes_on(layout):
     for layer, other in (layers, layers[::-1]):
         torch.testing.assert_close(layer.weight.grad, 1.5 * other.weight)
 
-    # Beside another model, it takes the promise that all ranks use the same parameters.
+    # An idle model changes nothing. Beside one in use, it takes the promise of a static graph.
     another = torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(1, 1))
+    started.clear()
+    model(torch.ones(1)).backward()
+    another(torch.ones(1))
     model._set_static_graph()
     started.clear()
     model(torch.ones(1)).backward()

@@ -92,10 +92,10 @@ class Reducer:
         group: dist.ProcessGroup | None,
         capacity: float,
         is_static: bool,
-        has_own_collectives: bool,
+        may_race_own_collectives: bool,
     ) -> None:
-        self.is_active = False
-        self.is_static, self._has_own_collectives = is_static, has_own_collectives
+        self.is_active = self._awaits_backward = False
+        self.is_static, self._may_race_own_collectives = is_static, may_race_own_collectives
         self._group = group
         # Backward tends to reach the last parameters first.
         self._buckets = list(in_buckets(reversed(parameters), capacity, _FIRST_BUCKET_BYTES))
@@ -116,12 +116,13 @@ class Reducer:
 
     def prepare(self, is_active: bool) -> None:
         """For a forward pass. It forgets what a backward that failed has left."""
-        self.is_active = is_active
+        self.is_active = self._awaits_backward = is_active
         self._begin_round()
 
     def _may_start_early(self) -> bool:
         """Ranks that use different parameters could interleave other collectives differently."""
-        return self.is_static or (len(self._living) == 1 and not self._has_own_collectives)
+        has_company = any(x._awaits_backward for x in self._living if x is not self)
+        return self.is_static or not (has_company or self._may_race_own_collectives)
 
     def _is_next_full(self) -> bool:
         index = len(self._exchanges)
@@ -142,7 +143,7 @@ class Reducer:
     def _finish(self) -> None:
         if not self.is_active:
             return
-        early = self._exchanges
+        early, self._awaits_backward = self._exchanges, False
         self._begin_round()
         # The buckets that have not begun come first, since other ranks may have begun them.
         late = [_Exchange(bucket, self._group) for bucket in self._buckets[len(early) :]]

@@ -94,8 +94,8 @@ class DistributedDataParallel(Module):
 
     def _make_reducer(self) -> None:
         settings = self.process_group, self.bucket_bytes_cap, self.static_graph
-        has_own_collectives = any(isinstance(x, SyncBatchNorm) for x in self.module.modules())
-        self._reducer = Reducer(self._trained, *settings, has_own_collectives)
+        syncs = any(isinstance(x, SyncBatchNorm) for x in self.module.modules())
+        self._reducer = Reducer(self._trained, *settings, syncs and self.find_unused_parameters)
 
     def _shared(self, tensors: Iterable[tuple[str, Tensor]]) -> list[Tensor]:
         return [x for name, x in tensors if name not in self.parameters_to_ignore]
