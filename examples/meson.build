@@ -14,6 +14,7 @@ example_programs = [
     'search',
     'semantic_search/config.c',
     'semantic_search/encoder.c',
+    'semantic_search/json.c',
     'semantic_search/main.c',
     'semantic_search/text.c',
     'semantic_search/tokenizer.c',

@@ -1,4 +1,4 @@
-/* The settings in a BERT model's config.json. */
+/* The settings in a BERT model's folder. Each is either followed or refused by name. */
 #pragma once
 
 #include <c10lite/c10lite.h>
@@ -10,6 +10,10 @@ typedef struct {
     int64_t layers;
     int64_t heads;
     double norm_eps;
+    bool is_uncased;  /* the text loses its capitals and its accents */
+    bool states_case; /* or else is_uncased is only BERT's default */
+    bool splits_ideographs;
+    bool pools_first_token; /* instead of the mean of all tokens */
 } bert_config;
 
-c10l_status read_config(const char *path, bert_config *config);
+c10l_status read_config(const char *folder, bert_config *config);

@@ -27,11 +27,18 @@ struct bert {
     bert_layer layers[];
 };
 
-/* The tensor keeps the file's memory alive, and float32 weights are not copied. */
+/* BERT's published files put "bert." first, and call a norm's weights gamma and beta. The tensor
+ * keeps the file's memory alive, and float32 weights are not copied. */
 static c10l_tensor *load_tensor(const c10l_safetensors *file, const char *prefix,
                                 const char *module, const char *part) {
+    const bool is_wrapped =
+        c10l_safetensors_contains(file, "bert.embeddings.word_embeddings.weight");
+    const char *root = is_wrapped ? "bert." : "";
+    const char *older_part = strcmp(part, "weight") == 0 ? "gamma" : "beta";
     char name[128];
-    snprintf(name, sizeof name, "%s.%s.%s", prefix, module, part);
+    snprintf(name, sizeof name, "%s%s.%s.%s", root, prefix, module, older_part);
+    if (!c10l_safetensors_contains(file, name))
+        snprintf(name, sizeof name, "%s%s.%s.%s", root, prefix, module, part);
     return c10l_defer(c10l_to(c10l_defer(c10l_safetensors_tensor(file, name)), C10L_FLOAT32));
 }
 
@@ -58,7 +65,7 @@ static bert_layer load_layer(const c10l_safetensors *file, int64_t index) {
 const bert *load_encoder(const char *weights_path, const bert_config *config) {
     const c10l_safetensors *file = c10l_defer(c10l_safetensors_open(weights_path));
     bert *model = allocate(1, sizeof *model + (size_t)config->layers * sizeof(bert_layer));
-    if (!model)
+    if (!file || !model)
         return NULL;
     model->config = *config;
     model->words = load_tensor(file, "embeddings", "word_embeddings", "weight");
@@ -123,6 +130,8 @@ static c10l_tensor *encode(const bert *model, c10l_tensor *ids) {
         x = c10l_defer(attend(model, &model->layers[i], x));
         x = c10l_defer(feed_forward(model, &model->layers[i], x));
     }
+    if (model->config.pools_first_token)
+        return c10l_normalize(c10l_defer(c10l_select(x, 1, 0)), 2, 1, 1e-12);
     /* The sum over the tokens points the same way as their mean. */
     c10l_tensor *pooled = c10l_defer(c10l_sum_dims(x, (int64_t[]){1}, 1, false, C10L_DTYPE_AUTO));
     return c10l_normalize(pooled, 2, 1, 1e-12);

@@ -126,7 +126,7 @@ static c10l_status search(const arguments *args) {
 
     const char *folder = args->model_folder;
     bert_config config;
-    if (read_config(join_path(folder, "config.json"), &config) != C10L_OK)
+    if (read_config(folder, &config) != C10L_OK)
         return c10l_last_error();
     const wordpiece *tokenizer = load_tokenizer(join_path(folder, "vocab.txt"), &config);
     if (!tokenizer)

@@ -2,13 +2,11 @@
 
 import argparse
 import codecs
-import json
 import math
 import os
 import signal
 import sys
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
 
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
@@ -17,27 +15,14 @@ import c10lite as torch
 import c10lite.nn.functional as F
 from c10lite import Tensor
 from c10lite.safetensors import load_file
+from model_folder import Config, find_model, read_config, read_pooling, read_tokenizer_config
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-MODEL_FILES = ["config.json", "vocab.txt", "model.safetensors"]
 TOKENS_PER_BATCH = 1024
+# An embedding may be padded to a round size. A larger gap means that vocab.txt was cut short.
+MOST_SPARE_ROWS = 4096
 
 Sentence = list[int]  # [CLS], the pieces of the words, then [SEP]
-
-
-def find_model(name: str) -> Path:
-    """The folder of that name, or else the one that Hugging Face's client downloads and caches."""
-    if os.path.isdir(name):
-        return Path(name)
-    if name.startswith((".", "/")):
-        raise FileNotFoundError(f"{name}: no such folder")
-    from huggingface_hub import hf_hub_download  # slow to import
-
-    try:
-        paths = [hf_hub_download(name, file) for file in MODEL_FILES]
-    except Exception as error:  # the client raises its HTTP library's errors too
-        raise OSError(f"{name} is not a folder, and fetching it failed: {error}") from error
-    return Path(paths[0]).parent
 
 
 def read_lines(path: Path) -> list[str]:
@@ -53,46 +38,29 @@ def read_lines(path: Path) -> list[str]:
     return lines
 
 
-@dataclass
-class Config:
-    vocab_size: int
-    max_position_embeddings: int
-    hidden_size: int
-    num_hidden_layers: int
-    num_attention_heads: int
-    layer_norm_eps: float
-
-
-def read_config(path: Path) -> Config:
-    try:
-        settings = dict(json.loads(path.read_bytes()))
-    except (ValueError, TypeError) as error:
-        raise ValueError(f"{path}: expected a JSON object: {error}") from None
-    if (settings.get("model_type"), settings.get("hidden_act")) != ("bert", "gelu"):
-        raise ValueError(f"{path}: expected model_type bert and hidden_act gelu")
-    for key, kind in Config.__annotations__.items():
-        if not isinstance(settings.get(key), kind) or settings[key] <= 0:
-            raise ValueError(f"{path}: {key} is missing or invalid")
-    return Config(**{key: settings[key] for key in Config.__annotations__})
-
-
 class WordPiece:
-    """BERT's uncased tokenizer."""
+    """BERT's tokenizer."""
 
-    def __init__(self, path: Path, config: Config) -> None:
+    def __init__(self, folder: Path, config: Config) -> None:
+        path, settings = folder / "vocab.txt", read_tokenizer_config(folder, config)
         pieces = read_lines(path)
         vocab = {piece: index for index, piece in enumerate(pieces)}
-        if len(pieces) != config.vocab_size or not {"[CLS]", "[SEP]", "[UNK]"} <= vocab.keys():
+        fits = 0 <= config.vocab_size - len(pieces) <= MOST_SPARE_ROWS
+        if not fits or not {"[CLS]", "[SEP]", "[UNK]"} <= vocab.keys():
             raise ValueError(
                 f"{path}: expected {config.vocab_size} tokens with [CLS], [SEP] and [UNK]; "
                 f"found {len(pieces)} lines"
             )
+        if not settings.states_case and any("A" <= piece[:1] <= "Z" for piece in pieces):
+            raise ValueError(f"{path} has capitals: set do_lower_case in tokenizer_config.json")
         tokenizer = Tokenizer(models.WordPiece(vocab, max_input_chars_per_word=100))
-        tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
+        tokenizer.normalizer = normalizers.BertNormalizer(
+            lowercase=settings.is_uncased, handle_chinese_chars=settings.splits_ideographs
+        )
         tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
         self.tokenizer = tokenizer.compile()
         self.cls, self.sep = vocab["[CLS]"], vocab["[SEP]"]
-        self.max_pieces = config.max_position_embeddings - 2
+        self.max_pieces = settings.max_tokens - 2
 
     def __call__(self, text: str) -> Sentence:
         """Drops what is beyond the model's limit."""
@@ -103,12 +71,17 @@ def has_words(sentence: Sentence) -> bool:
     return len(sentence) > 2
 
 
+def plain_name(name: str) -> str:
+    """BERT's published files put "bert." first, and call a norm's weights gamma and beta."""
+    return name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias")
+
+
 class Bert:
     """From sentences to unit vectors."""
 
-    def __init__(self, path: Path, config: Config) -> None:
-        self.path, self.config = path, config
-        self.weights = {name: tensor.float() for name, tensor in load_file(path).items()}
+    def __init__(self, path: Path, config: Config, pooling: str = "mean") -> None:
+        self.path, self.config, self.pooling = path, config, pooling
+        self.weights = {plain_name(name): x.float() for name, x in load_file(path).items()}
 
     def tensor(self, name: str) -> Tensor:
         if name not in self.weights:
@@ -153,7 +126,7 @@ class Bert:
             x = self.attend(x, f"encoder.layer.{i}")
             x = self.feed_forward(x, f"encoder.layer.{i}")
         # The sum over the tokens points the same way as their mean.
-        return F.normalize(x.sum(dim=1), dim=1)
+        return F.normalize(x[:, 0] if self.pooling == "cls" else x.sum(dim=1), dim=1)
 
     def embed(self, sentences: list[Sentence]) -> Tensor:
         """One row for each sentence.
@@ -186,8 +159,8 @@ def tokenize_query(tokenize: WordPiece, query: str, number: int) -> Sentence:
 @torch.inference_mode()
 def search(folder: Path, file: Path, queries: list[str], top: int) -> str:
     config = read_config(folder / "config.json")
-    tokenize = WordPiece(folder / "vocab.txt", config)
-    model = Bert(folder / "model.safetensors", config)
+    tokenize = WordPiece(folder, config)
+    model = Bert(folder / "model.safetensors", config, read_pooling(folder))
 
     lines = read_lines(file)
     sentences = {i: tokens for i, tokens in enumerate(map(tokenize, lines)) if has_words(tokens)}

@@ -54,7 +54,7 @@ static char *read_to_end(FILE *file, size_t *size) {
     }
 }
 
-static char *read_file(const char *path, size_t *size) {
+char *read_file(const char *path, size_t *size) {
     FILE *file = fopen(path, "rb");
     char *text = file ? free_with_scope(read_to_end(file, size)) : NULL;
     if (!file || ferror(file)) {

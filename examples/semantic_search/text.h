@@ -11,6 +11,9 @@ const char *join_path(const char *folder, const char *name);
 
 bool is_utf8(const char *text, size_t length);
 
+/* The file's `*size` bytes, then a NUL. */
+char *read_file(const char *path, size_t *size);
+
 typedef struct {
     size_t count;
     const char *items[];

@@ -9,6 +9,9 @@
 
 enum { MAX_WORD_CHARACTERS = 100, MAX_WORD_BYTES = MAX_WORD_CHARACTERS * MAX_UTF8_BYTES };
 
+/* An embedding may be padded to a round size. A larger gap means that vocab.txt was cut short. */
+enum { MOST_SPARE_ROWS = 4096 };
+
 typedef struct {
     const char *piece; /* NULL in a free slot */
     int64_t id;
@@ -18,7 +21,7 @@ struct wordpiece {
     vocab_slot *slots; /* a hash table, at most half full */
     size_t slot_count;
     int64_t cls, sep, unk;
-    int64_t max_tokens;
+    bert_config config;
 };
 
 /* The piece's slot, or the free one where it belongs. */
@@ -38,6 +41,14 @@ static int64_t find_id(const wordpiece *tokenizer, const char *piece) {
     return slot->piece ? slot->id : -1;
 }
 
+static bool has_capitals(const line_list *vocab) {
+    for (size_t id = 0; id < vocab->count; id++) {
+        if (vocab->items[id][0] >= 'A' && vocab->items[id][0] <= 'Z')
+            return true;
+    }
+    return false;
+}
+
 const wordpiece *load_tokenizer(const char *vocab_path, const bert_config *config) {
     const line_list *vocab = read_lines(vocab_path);
     wordpiece *tokenizer = vocab ? allocate(1, sizeof *tokenizer) : NULL;
@@ -53,12 +64,18 @@ const wordpiece *load_tokenizer(const char *vocab_path, const bert_config *confi
     tokenizer->cls = find_id(tokenizer, "[CLS]");
     tokenizer->sep = find_id(tokenizer, "[SEP]");
     tokenizer->unk = find_id(tokenizer, "[UNK]");
-    tokenizer->max_tokens = config->max_tokens;
-    if ((int64_t)vocab->count != config->vocab_size || tokenizer->cls < 0 || tokenizer->sep < 0 ||
-        tokenizer->unk < 0) {
+    tokenizer->config = *config;
+    const int64_t spare_rows = config->vocab_size - (int64_t)vocab->count;
+    if (spare_rows < 0 || spare_rows > MOST_SPARE_ROWS || tokenizer->cls < 0 ||
+        tokenizer->sep < 0 || tokenizer->unk < 0) {
         c10l_fail(C10L_ERROR_FORMAT,
                   "%s: expected %" PRId64 " tokens with [CLS], [SEP] and [UNK]; found %zu lines",
                   vocab_path, config->vocab_size, vocab->count);
+        return NULL;
+    }
+    if (!config->states_case && has_capitals(vocab)) {
+        c10l_fail(C10L_ERROR_FORMAT, "%s has capitals: set do_lower_case in tokenizer_config.json",
+                  vocab_path);
         return NULL;
     }
     return tokenizer;
@@ -124,7 +141,8 @@ static void end_word(draft *d) {
 }
 
 static void add_character(draft *d, wchar_t c) {
-    switch (role_of(c)) {
+    const bool is_word = d->tokenizer->config.splits_ideographs && is_ideograph(c);
+    switch (is_word ? WHOLE_WORD : role_of(c)) {
     case IGNORED:
         break;
     case SPACE:
@@ -145,7 +163,7 @@ sentence tokenize(const wordpiece *tokenizer, const char *text) {
     /* No character gives more ids than it has bytes. */
     const int64_t most_ids = (int64_t)strlen(text) + 2;
     draft d = {.tokenizer = tokenizer};
-    d.capacity = most_ids < tokenizer->max_tokens ? most_ids : tokenizer->max_tokens;
+    d.capacity = most_ids < tokenizer->config.max_tokens ? most_ids : tokenizer->config.max_tokens;
     d.ids = allocate((size_t)d.capacity, sizeof *d.ids);
     if (!d.ids)
         return (sentence){NULL, 0};
@@ -153,7 +171,8 @@ sentence tokenize(const wordpiece *tokenizer, const char *text) {
     append_id(&d, tokenizer->cls);
     wchar_t c, folded[MAX_FOLDED];
     for (int size; !is_full(&d) && (size = utf8_decode(text, &c)) > 0; text += size) {
-        const int count = fold(c, folded);
+        folded[0] = c;
+        const int count = tokenizer->config.is_uncased ? fold(c, folded) : 1;
         for (int i = 0; i < count; i++)
             add_character(&d, folded[i]);
     }

@@ -1,4 +1,4 @@
-/* BERT's uncased WordPiece tokenizer. Results last to the end of the innermost scope. */
+/* BERT's WordPiece tokenizer. Results last to the end of the innermost scope. */
 #pragma once
 
 #include "config.h"

@@ -1,6 +1,7 @@
 /* As much of Unicode as BERT's tokenizer needs. README.md says what it leaves out. */
 #pragma once
 
+#include <stdbool.h>
 #include <wchar.h>
 
 _Static_assert(WCHAR_MAX >= 0x10FFFF, "a wchar_t must hold any character");
@@ -11,9 +12,12 @@ enum { MAX_UTF8_BYTES = 4, MAX_FOLDED = 3 };
 int utf8_decode(const char *text, wchar_t *c);
 int utf8_encode(wchar_t c, char *bytes);
 
-/* Writes `c` in lower case and without accents, and returns how many characters that takes. */
+/* Writes `c` in lower case and without accents, and returns how many characters that takes:
+ * none, if `c` is itself an accent. */
 int fold(wchar_t c, wchar_t folded[MAX_FOLDED]);
 
 typedef enum { IGNORED, SPACE, WHOLE_WORD, PART_OF_WORD } character_role;
 
 character_role role_of(wchar_t c);
+
+bool is_ideograph(wchar_t c);

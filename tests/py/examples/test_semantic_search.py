@@ -48,6 +48,9 @@ CONFIG = {
     "vocab_size": len(VOCAB),
     "layer_norm_eps": 1e-12,
 }
+NETWORK, OPTIONS, PIPELINE = "config.json", "tokenizer_config.json", "tokenizer.json"
+MODULES, POOLING = "modules.json", "1_Pooling/config.json"
+SENTENCES, USAGE = "sentence_bert_config.json", "config_sentence_transformers.json"
 
 
 def random_weights():
@@ -77,7 +80,7 @@ def random_weights():
 WEIGHTS = random_weights()
 
 
-def reference_vector(pieces):
+def reference_vector(pieces, pooling="mean"):
     w = {name: array.astype(np.float64) for name, array in WEIGHTS.items()}
 
     def linear(x, name):
@@ -103,7 +106,8 @@ def reference_vector(pieces):
         hidden = linear(x, f"{layer}.intermediate.dense")
         hidden *= (1 + np.vectorize(math.erf)(hidden / math.sqrt(2))) / 2
         x = norm(x + linear(hidden, f"{layer}.output.dense"), f"{layer}.output")
-    return x.mean(0) / np.linalg.norm(x.mean(0))
+    pooled = x[0] if pooling == "cls" else x.mean(0)
+    return pooled / np.linalg.norm(pooled)
 
 
 @pytest.fixture
@@ -111,6 +115,7 @@ def model(tmp_path):
     folder = tmp_path / "petit modèle"
     folder.mkdir()
     (folder / "config.json").write_text(json.dumps(CONFIG))
+    (folder / "tokenizer_config.json").write_text('{"do_lower_case": true}')
     (folder / "vocab.txt").write_bytes("".join(f"{piece}\n" for piece in VOCAB).encode())
     (folder / "model.safetensors").write_bytes(serialize(WEIGHTS))
     return folder
@@ -153,6 +158,29 @@ def assert_both_refuse(model, *args, message, status=1):
         assert b"Traceback" not in result.stderr
 
 
+def assert_scores(model, text_file, pieces, pooling="mean"):
+    """`pieces` has the tokens that each line should become."""
+    (matches,) = search(model, text_file("\n".join(pieces)), "doggy", "--top", "99")
+    query = reference_vector("dog ##gy", pooling)
+    expected = {line: query @ reference_vector(tokens, pooling) for line, tokens in pieces.items()}
+    assert [line for _, _, line in matches] == sorted(expected, key=expected.get, reverse=True)
+    for score, _, line in matches:
+        assert score == pytest.approx(expected[line], abs=0.00051)
+
+
+def change_settings(model, files):
+    """Adds to config.json, and replaces the other files. None removes a file."""
+    for name, settings in files.items():
+        path = model / name
+        path.parent.mkdir(exist_ok=True)
+        if settings is None:
+            path.unlink()
+        else:
+            path.write_text(
+                json.dumps(CONFIG | settings if name == NETWORK else settings, indent=1)
+            )
+
+
 def test_scores_match_numpy(model, text_file):
     pieces = {
         "Cats, UNABLE!": "cats , un ##able !",
@@ -166,19 +194,127 @@ def test_scores_match_numpy(model, text_file):
         "x" * 50 + "ჵ dog": "[UNK] dog",
         "cat " * 50_000 + "dog": "cat " * (POSITIONS - 2),
     }
-    (matches,) = search(model, text_file("\n".join(pieces)), "doggy", "--top", "99")
-    query = reference_vector("dog ##gy")
-    expected = {line: query @ reference_vector(tokens) for line, tokens in pieces.items()}
-    assert [line for _, _, line in matches] == sorted(expected, key=expected.get, reverse=True)
-    for score, _, line in matches:
-        assert score == pytest.approx(expected[line], abs=0.00051)
+    assert_scores(model, text_file, pieces)
 
 
-def test_thousands_of_lines_with_every_covered_character(model, text_file):
+@pytest.mark.parametrize(("is_uncased", "best"), [(True, "E"), (False, "é")])
+def test_thousands_of_lines_with_every_covered_character(model, text_file, is_uncased, best):
+    change_settings(model, {OPTIONS: {"do_lower_case": is_uncased}})
     file = text_file("\n".join(f"1{character}1" for character in CHARACTERS))
     reports = search(model, file, "1é1", "dog", "--top", "99999")
     assert [len(matches) for matches in reports] == [len(CHARACTERS)] * 2
-    assert reports[0][0] == (1.0, CHARACTERS.index("E") + 1, "1E1")
+    assert reports[0][0] == (1.0, CHARACTERS.index(best) + 1, f"1{best}1")
+
+
+CASED = {"Cat": "C ##a ##t", "cat": "cat", "é": "é", "e\u0301": "e ##\u0301", "가": "가"}
+UNCASED = {"do_lower_case": True}
+FOLLOWED = {
+    "cased": ({OPTIONS: {"do_lower_case": False, "strip_accents": None}}, CASED),
+    "cased in tokenizer.json": (
+        {
+            OPTIONS: None,
+            PIPELINE: {"model": {"lowercase": True}, "normalizer": {"lowercase": False}},
+        },
+        CASED,
+    ),
+    "whole Chinese words": (
+        {OPTIONS: UNCASED | {"tokenize_chinese_chars": False, "unk_token": {"content": "[UNK]"}}},
+        {"dog一丁": "dog ##一 ##丁"},
+    ),
+    "model_max_length": ({OPTIONS: UNCASED | {"model_max_length": 4}}, {"un cat dog": "un cat"}),
+    "max_seq_length": (
+        {OPTIONS: UNCASED | {"model_max_length": 4}, SENTENCES: {"max_seq_length": 5}},
+        {"un cat dog cats": "un cat dog"},
+    ),
+    "a length beyond the positions": (
+        {OPTIONS: UNCASED | {"model_max_length": 10**30}, SENTENCES: {"max_seq_length": 99}},
+        {"cat " * 50: "cat " * (POSITIONS - 2)},
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "pieces"), FOLLOWED.values(), ids=FOLLOWED)
+def test_the_tokenizers_settings_are_followed(model, text_file, files, pieces):
+    change_settings(model, files)
+    assert_scores(model, text_file, pieces)
+
+
+def modules(*steps):
+    return [{"type": f"sentence_transformers.models.{kind}", "path": path} for kind, path in steps]
+
+
+USUAL_STEPS = [("Transformer", ""), ("Pooling", "1_Pooling")]
+
+
+@pytest.mark.parametrize(
+    ("settings", "pooling"),
+    [
+        ({"pooling_mode": "mean"}, "mean"),
+        ({"pooling_mode": "cls"}, "cls"),
+        ({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}, "cls"),
+    ],
+)
+def test_the_pooling_is_followed(model, text_file, settings, pooling):
+    change_settings(model, {MODULES: modules(*USUAL_STEPS), POOLING: settings})
+    assert_scores(model, text_file, {"cat": "cat", "unable cats": "un ##able cats"}, pooling)
+
+
+@pytest.mark.parametrize(
+    ("prefix", "weight", "bias"),
+    [("bert.", "gamma", "beta"), ("bert.", "weight", "bias"), ("", "gamma", "beta")],
+)
+def test_berts_published_names(model, text_file, prefix, weight, bias):
+    weights = {"cls.predictions.bias": np.zeros(3, np.float32)}
+    for name, array in WEIGHTS.items():
+        renamed = name.replace("Norm.weight", f"Norm.{weight}").replace("Norm.bias", f"Norm.{bias}")
+        weights[prefix + renamed] = array
+    (model / "model.safetensors").write_bytes(serialize(weights))
+    assert_scores(model, text_file, {"unable cats": "un ##able cats"})
+
+
+def test_spare_rows_and_an_uncased_vocabulary_with_no_settings(model, text_file):
+    words = "embeddings.word_embeddings.weight"
+    (model / "model.safetensors").write_bytes(serialize(WEIGHTS | {words: WEIGHTS[words][:64]}))
+    (model / "vocab.txt").write_text("\n".join(VOCAB[:10]))
+    change_settings(model, {NETWORK: {"vocab_size": 64}, OPTIONS: None})
+    assert_scores(model, text_file, {"Unable CATS": "un ##able cats"})
+
+
+REFUSED = [
+    (OPTIONS, None, "has capitals: set do_lower_case"),
+    (OPTIONS, UNCASED | {"strip_accents": False}, "do_lower_case and strip_accents differ"),
+    (OPTIONS, {"do_lower_case": False, "strip_accents": True}, "strip_accents differ"),
+    (OPTIONS, {"do_lower_case": "no"}, 'do_lower_case is "no"'),
+    (OPTIONS, {"tokenizer_class": "BertJapaneseTokenizer"}, "tokenizer_class is"),
+    (OPTIONS, {"do_basic_tokenize": False}, "do_basic_tokenize is false"),
+    (OPTIONS, {"never_split": ["a.b"]}, "never_split is"),
+    (OPTIONS, {"truncation_side": "left"}, 'truncation_side is "left"'),
+    (OPTIONS, {"cls_token": {"content": "<s>"}}, 'cls_token.content is "<s>"'),
+    (OPTIONS, {"added_tokens_decoder": {"9": {"content": "gpu"}}}, 'added token is "gpu"'),
+    (PIPELINE, {"added_tokens": [{"special": True}, {"content": "gpu"}]}, 'token is "gpu"'),
+    (PIPELINE, {"normalizer": {"type": "NFKC"}}, 'normalizer.type is "NFKC"'),
+    (PIPELINE, {"model": {"type": "BPE"}}, 'model.type is "BPE"'),
+    ("added_tokens.json", {"gpu": 9}, "added tokens are not supported"),
+    (NETWORK, {"hidden_act": "gelu_new"}, 'hidden_act is "gelu_new"'),
+    (NETWORK, {"position_embedding_type": "relative_key"}, "position_embedding_type is"),
+    (NETWORK, {"is_decoder": True}, "is_decoder is true"),
+    (NETWORK, {"vocab_size": len(VOCAB) - 1}, f"found {len(VOCAB)} lines"),
+    (SENTENCES, {"max_seq_length": 2}, "max_seq_length is 2"),
+    (POOLING, {"pooling_mode": "max"}, 'pooling_mode is "max"'),
+    (POOLING, {"pooling_mode_lasttoken": True}, "pooling_mode_lasttoken is true"),
+    (POOLING, {"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": True}, "mean_tokens is"),
+    (MODULES, modules(*USUAL_STEPS, ("Dense", "2_Dense")), "models.Dense"),
+    (MODULES, modules(USUAL_STEPS[0], ("Pooling", "pool")), 'path is "pool"'),
+    (MODULES, modules(*USUAL_STEPS), POOLING),
+    (USAGE, {"default_prompt_name": "query"}, 'default_prompt_name is "query"'),
+    (USAGE, {"similarity_fn_name": "dot"}, 'similarity_fn_name is "dot"'),
+]
+
+
+@pytest.mark.parametrize(("name", "settings", "message"), REFUSED, ids=[row[2] for row in REFUSED])
+def test_other_settings_are_refused_by_name(model, text_file, name, settings, message):
+    change_settings(model, {name: settings})
+    assert_both_refuse(model, text_file(), "cat", message=message)
 
 
 def test_line_endings_and_blank_lines(model, text_file):
@@ -231,7 +367,10 @@ def changed_config(**changes):
 BIAS = "encoder.layer.1.output.dense.bias"
 DAMAGE = [
     ("config.json", b"<html>", "config.json: expected"),
-    ("config.json", changed_config(hidden_act="relu"), "hidden_act gelu"),
+    ("config.json", changed_config(hidden_act="relu"), 'hidden_act is "relu"'),
+    (OPTIONS, b'{"do_lower_case": fal', "tokenizer_config.json: expected a JSON object"),
+    (PIPELINE, b'{"a": "\\', "tokenizer.json: expected a JSON object"),
+    (MODULES, b"[" * 100_000, "modules.json: expected a JSON array"),
     ("config.json", changed_config(num_attention_heads=0), "num_attention_heads is missing or"),
     ("config.json", changed_config(num_hidden_layers=3), "no tensor 'encoder.layer.2."),
     ("vocab.txt", b"[CLS]\n[SEP]\n[UNK]\n", "found 3 lines"),
