@@ -87,15 +87,16 @@ $(DEMO_BUILD)/build.ninja: | $(VENV)/build.stamp
 
 DEMO_PYTHON = PYTHONPATH="$(abspath $(DEMO_BUILD))/stage/python" python
 CHECKPOINT ?= build/char_model.safetensors
+STORY_OPENING := --prompt "Once there was a lighthouse" --temperature 0.5
 
 # TEXT is a file to learn from. TRAIN and GENERATE take options for the two programs.
 demo: $(DEMO_BUILD)/build.ninja $(VENV)/char_model.stamp
 	$(call COMPILE_AND_STAGE,$(DEMO_BUILD))
 	@echo "== Training, in Python"
 	$(DEMO_PYTHON) examples/char_model/train.py \
-	    $(if $(TEXT),"$(TEXT)",README.md $(sort $(wildcard docs/*.md))) --checkpoint "$(CHECKPOINT)" $(TRAIN)
+	    "$(or $(TEXT),examples/char_model/lighthouse.txt)" --checkpoint "$(CHECKPOINT)" $(TRAIN)
 	@echo "== Writing, in C"
-	$(DEMO_BUILD)/examples/generate "$(CHECKPOINT)" $(GENERATE)
+	$(DEMO_BUILD)/examples/generate "$(CHECKPOINT)" --finish-sentence $(if $(TEXT),,$(STORY_OPENING)) $(GENERATE)
 
 SEARCH := examples/semantic_search
 SEARCH_TEXT = $(or $(TEXT),$(SEARCH)/sample.txt)

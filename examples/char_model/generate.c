@@ -10,14 +10,17 @@
 #include <string.h>
 
 static const char usage[] = "usage: generate CHECKPOINT [--prompt TEXT] [--length N] "
-                            "[--temperature T] [--seed N] [--logits]\n";
+                            "[--finish-sentence] [--temperature T] [--seed N] [--logits]\n";
 static const char format[] = "c10lite char_model 1";
+
+/* How far --finish-sentence may go past --length, since some texts have no sentences. */
+enum { LONGEST_SENTENCE = 300 };
 
 typedef struct {
     const char *checkpoint, *prompt;
     uint64_t length, seed;
     double temperature;
-    bool wants_logits;
+    bool wants_logits, finishes_sentence;
 } arguments;
 
 static c10l_status parse_count(const char *option, const char *text, uint64_t *count) {
@@ -59,6 +62,8 @@ static c10l_status parse_arguments(int argc, char **argv, arguments *args) {
             checkpoints++;
         } else if (strcmp(argv[i], "--logits") == 0) {
             args->wants_logits = true;
+        } else if (strcmp(argv[i], "--finish-sentence") == 0) {
+            args->finishes_sentence = true;
         } else if (parse_option(argv[i], argv[i + 1], args) == C10L_OK) {
             i++;
         } else {
@@ -72,6 +77,7 @@ static c10l_status parse_arguments(int argc, char **argv, arguments *args) {
 typedef struct {
     const transformer *model;
     const vocabulary *known;
+    bool is_after_stop; /* the text ends in a full stop or the like, and perhaps closing quotes */
     int64_t count;
     int64_t recent[];
 } writer;
@@ -80,6 +86,8 @@ static void append(writer *text, int64_t id) {
     if (text->count == context_length(text->model))
         memmove(text->recent, text->recent + 1, (size_t)--text->count * sizeof id);
     text->recent[text->count++] = id;
+    if (!is_one_of(text->known, id, "\"')”’»」"))
+        text->is_after_stop = is_one_of(text->known, id, ".!?。");
 }
 
 static const c10l_safetensors *open_checkpoint(const char *path) {
@@ -150,10 +158,17 @@ static c10l_status print_logits(const writer *text) {
 static c10l_status print_text(writer *text, const arguments *args) {
     c10l_manual_seed(args->seed);
     fputs(args->prompt, stdout);
-    for (uint64_t i = 0; i < args->length && fflush(stdout) == 0; i++) {
+    const uint64_t most_extra = args->finishes_sentence ? LONGEST_SENTENCE : 0;
+    for (uint64_t i = 0; fflush(stdout) == 0; i++) {
+        const bool is_extra = i >= args->length;
+        if (is_extra && i - args->length == most_extra)
+            break;
         int64_t id;
         if (choose_next(text, args->temperature, &id) != C10L_OK)
             return c10l_last_error();
+        /* Only the space after it tells a full stop from the point in 3.14. */
+        if (is_extra && text->is_after_stop && is_one_of(text->known, id, " \n"))
+            break;
         print_character(text->known, id);
         append(text, id);
     }

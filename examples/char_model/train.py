@@ -2,6 +2,7 @@
 
 import argparse
 import hashlib
+import io
 import math
 import signal
 import sys
@@ -21,11 +22,13 @@ from model import CharModel, Sizes
 
 FORMAT = "c10lite char_model 1"
 REPORTS = 10  # how often a run prints its loss and saves
+# Beside each loss, the model continues the text's first characters, to fill a line of 80.
+GLIMPSE_PROMPT, GLIMPSE_LENGTH, GLIMPSE_TEMPERATURE = 10, 56, 0.7
 
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 800
+    steps: int = 750
     batch: int = 16
     lr: float = 0.005
     seed: int = 0
@@ -99,6 +102,19 @@ class Trainer:
         self.schedule.step()
         return float(loss.item())
 
+    @torch.no_grad()
+    def glimpse(self) -> str:
+        """One line that the model writes now. It has its own generator, so training is unmoved."""
+        generator = torch.Generator().manual_seed(self.steps_done)
+        ids = self.text[:GLIMPSE_PROMPT].tolist()
+        while len(ids) < GLIMPSE_LENGTH:
+            recent = torch.tensor([ids[-self.sizes.context :]], device=self.device)
+            logits = self.model(recent)[0, -1].cpu() / GLIMPSE_TEMPERATURE
+            odds = logits.nan_to_num().softmax(0)  # a diverging model's logits overflow
+            ids.append(odds.multinomial(1, generator=generator).item())
+        characters = (self.vocabulary[i] for i in ids)
+        return "".join(c if c.isprintable() else " " for c in characters)
+
     def save(self, path: Path) -> None:
         if not all(p.detach().cpu().isfinite().all() for p in self.model.parameters()):
             raise ValueError(f"training diverged by step {self.steps_done}; try a lower --lr")
@@ -138,7 +154,8 @@ def train(trainer: Trainer, path: Path) -> None:
             # Saving the first step finds a bad path before any time is spent.
             if is_stopping or step in (first, last) or step % math.ceil(last / REPORTS) == 0:
                 trainer.save(path)
-                bar.write(f"step {step:{len(str(last))}}  loss {sum(losses) / len(losses):.3f}")
+                loss = sum(losses) / len(losses)
+                bar.write(f"step {step:{len(str(last))}}  loss {loss:.3f}  {trainer.glimpse()}")
                 sys.stdout.flush()
                 losses.clear()
             if is_stopping:
@@ -177,6 +194,9 @@ def start(args: argparse.Namespace) -> Trainer:
 def main() -> None:
     # Until training starts, Ctrl-C just ends the program, without a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # A character that the terminal's encoding lacks must not end a run.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     args = parse_arguments()
     try:
         trainer = start(args)

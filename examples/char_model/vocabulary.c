@@ -59,6 +59,15 @@ c10l_status read_character(const vocabulary *known, const char **prompt, int64_t
                      is_control ? 0 : size, character);
 }
 
+bool is_one_of(const vocabulary *known, int64_t id, const char *characters) {
+    const size_t size = (size_t)(known->starts[id + 1] - known->starts[id]);
+    for (; *characters; characters++) {
+        if (strncmp(characters, known->starts[id], size) == 0)
+            return true;
+    }
+    return false;
+}
+
 void print_character(const vocabulary *known, int64_t id) {
     fwrite(known->starts[id], 1, (size_t)(known->starts[id + 1] - known->starts[id]), stdout);
 }

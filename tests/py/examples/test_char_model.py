@@ -86,6 +86,27 @@ def test_training_shows_a_bar_and_a_falling_loss(whole_run):
     assert losses[-1] < losses[0] / 10
 
 
+def test_each_report_has_a_line_that_the_model_wrote(whole_run):
+    glimpses = re.findall(r"loss \S+  (.*)", whole_run.stdout.decode())
+    learnt = re.sub(r"\s", " ", TEXT)
+    assert [len(glimpse) for glimpse in glimpses] == [train.GLIMPSE_LENGTH] * 11
+    assert all(glimpse.startswith(learnt[: train.GLIMPSE_PROMPT]) for glimpse in glimpses)
+    assert glimpses[0][: len(VERSE)] != learnt[: len(VERSE)] == glimpses[-1][: len(VERSE)]
+
+
+def test_a_glimpse_leaves_the_training_as_it_was():
+    watched, unwatched = (train.Trainer(TEXT, TINY, RECIPE) for _ in range(2))
+    watched.glimpse()
+    assert take_steps(watched, 2) == take_steps(unwatched, 2)
+
+
+def test_training_goes_on_where_the_terminal_lacks_a_character(text_file, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    result = run(*TRAIN, text_file, *FLAGS, "--steps=1", "--checkpoint", tmp_path / "out")
+    assert result.returncode == 0, result.stderr
+    assert b"Gr??e" in result.stdout
+
+
 def test_the_vocabulary_has_no_byte_order_mark_or_cr(checkpoint):
     assert metadata_of(checkpoint)["vocabulary"] == "".join(sorted(set(TEXT)))
 
@@ -215,6 +236,32 @@ def test_the_logits_in_c_are_those_in_python(checkpoint, prompt):
 def test_c_recites_what_was_learnt(checkpoint, temperature):
     text = generate(checkpoint, "--prompt", "Grü", "--length", "50", "--temperature", temperature)
     assert text == TEXT[:53] + "\n"
+
+
+@pytest.fixture(scope="module")
+def reciter(tmp_path_factory):
+    """Gives a checkpoint that knows a line by heart."""
+
+    def learn(line):
+        trainer = train.Trainer(line * 10, TINY, RECIPE)
+        take_steps(trainer, RECIPE.steps)
+        path = tmp_path_factory.mktemp("reciter") / "model"
+        trainer.save(path)
+        return path
+
+    return learn
+
+
+def test_c_finishes_its_sentence(reciter):
+    args = [reciter("Pi=3.14, no? “Yes!”\n"), "--prompt", "Pi", "--temperature", "0"]
+    question, both = "Pi=3.14, no?\n", "Pi=3.14, no? “Yes!”\n"
+    for length, expected in {0: question, 3: question, 10: question, 11: both}.items():
+        assert generate(*args, "--finish-sentence", "--length", str(length)) == expected
+
+
+def test_c_gives_up_on_a_sentence_that_never_ends(reciter):
+    args = [reciter("and on\n"), "--temperature", "0", "--length", "5"]
+    assert generate(*args, "--finish-sentence") == ("and on\n" * 50)[:305] + "\n"
 
 
 def test_the_seed_decides_the_text(checkpoint):
