@@ -36,6 +36,7 @@ on_host_rocm = on_host + {
   'C10LITE_NCCL': host_rccl.full_path(),
 }
 test('back end as ROCm', c_test_program, args: 'device/suite', env: on_host_rocm, depends: host_rocm_files, suite: 'rocm', timeout: 600)
+test('collectives as ROCm', c_test_program, args: 'c/gpu/collectives/', env: on_host_rocm, depends: host_rocm_files, suite: 'rocm', timeout: 600)
 foreach order, settings : host_kernel_runs
   test(
     'kernels as ROCm, waves in @0@ order'.format(order),
