@@ -12,11 +12,6 @@ static py_object *undo_name;
 
 static py_object *none;
 
-static py_object *new_reference(py_object *object) {
-    c10i_py.Py_IncRef(object);
-    return object;
-}
-
 static py_object *call_method(py_object *self, py_object *name) {
     py_object *method = c10i_py.PyObject_GetAttr(self, name);
     py_object *result = method ? c10i_py.PyObject_Vectorcall(method, NULL, 0, NULL) : NULL;
@@ -32,7 +27,7 @@ static py_object *fail(py_object *self) {
 /* Block.__enter__ */
 static py_object *give_self(py_object *self, py_object *const *args, ptrdiff_t count) {
     (void)args, (void)count;
-    return new_reference(self);
+    return c10i_py_share(self);
 }
 
 /* Block.__exit__. `self._after_exit` is None, or runs no bytecode and may give a C status. */
@@ -47,7 +42,7 @@ static py_object *finish(py_object *self, py_object *const *args, ptrdiff_t coun
         return NULL;
     const bool has_failed = c10l_last_error() != C10L_OK && c10i_py.PyObject_IsTrue(result);
     c10i_py.Py_DecRef(result);
-    return has_failed ? fail(self) : new_reference(none);
+    return has_failed ? fail(self) : c10i_py_share(none);
 }
 
 /* One guard may be entered several times, and on several threads, which lock it to use its list of
@@ -90,7 +85,7 @@ static py_object *enter(py_object *self, py_object *const *args, ptrdiff_t count
     c10i_py.Py_DecRef(tokens);
     if (!is_kept)
         return begin_failed ? fail(self) : NULL;
-    return new_reference(self);
+    return c10i_py_share(self);
 }
 
 /* Takes out this thread's newest token, or else another thread's, or gives 0. */
@@ -171,7 +166,7 @@ static py_object *set_flag(py_object *self, py_object *const *args, ptrdiff_t co
     if (!is_kept)
         return NULL;
     flag->set(c10i_py.PyObject_IsTrue(args[0]));
-    return new_reference(none);
+    return c10i_py_share(none);
 }
 
 /* unset_flag(self) undoes set_flag, the first time only, and gives `self`. */
@@ -183,7 +178,7 @@ static py_object *unset_flag(py_object *self, py_object *const *args, ptrdiff_t 
     if (undo != none)
         restore_flag(undo);
     c10i_py.Py_DecRef(undo);
-    return c10i_py.PyObject_SetAttr(self, undo_name, none) == 0 ? new_reference(self) : NULL;
+    return c10i_py.PyObject_SetAttr(self, undo_name, none) == 0 ? c10i_py_share(self) : NULL;
 }
 
 py_object *c10i_py_guard_methods(py_object *self, py_object *const *args, ptrdiff_t count) {

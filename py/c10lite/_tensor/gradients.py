@@ -69,6 +69,11 @@ class RemovableHandle(Block):
         return self._state[0] if "_state" in vars(self) else None
 
 
+def check_callable(hook: object) -> None:
+    if not callable(hook):
+        raise TypeError(f"a hook must be callable, not {type(hook).__name__}")
+
+
 def add_hook(
     register: Callable[..., Handle], owner: Handle, callback: Handle, run: Callable[..., None]
 ) -> RemovableHandle:

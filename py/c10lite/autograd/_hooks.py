@@ -9,16 +9,11 @@ from weakref import ref
 
 from .._binding.handles import wrap_optional
 from .._binding.native import NONE, NULL, Handle, checked, ffi, lib, own
-from .._tensor.gradients import RemovableHandle, add_hook, new_reference
+from .._tensor.gradients import RemovableHandle, add_hook, check_callable, new_reference
 from .._tensor.graph import Node
 
 if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
-
-
-def _require_callable(hook: object) -> None:
-    if not callable(hook):
-        raise TypeError(f"a hook must be callable, not {type(hook).__name__}")
 
 
 def _wrapped(handles: Handle, count: int) -> tuple[Tensor | None, ...]:
@@ -26,7 +21,7 @@ def _wrapped(handles: Handle, count: int) -> tuple[Tensor | None, ...]:
 
 
 def add_to_node(node: Node, hook: Callable[..., Any], runs_first: bool) -> RemovableHandle:
-    _require_callable(hook)
+    check_callable(hook)
 
     def run(pointer: int) -> None:
         args = ffi.cast("const c10l_node_hook_args *", pointer)
@@ -47,7 +42,7 @@ def add_to_node(node: Node, hook: Callable[..., Any], runs_first: bool) -> Remov
 
 
 def add_after_accumulation(leaf: Tensor, hook: Callable[[Tensor], object]) -> RemovableHandle:
-    _require_callable(hook)
+    check_callable(hook)
     if not leaf.is_leaf:
         raise RuntimeError("only a leaf accumulates a gradient, so only it can have such a hook")
     node = checked(own(lib.c10l_grad_node, leaf._handle, NULL))
@@ -107,7 +102,7 @@ class _Gathering:
 def add_to_several(
     tensors: Sequence[Tensor], fn: Callable[[Any], None], mode: str
 ) -> RemovableHandle:
-    _require_callable(fn)
+    check_callable(fn)
     if mode not in ("all", "any"):
         raise ValueError(f"register_multi_grad_hook: mode must be 'all' or 'any', not {mode!r}")
     tensors = [tensor for tensor in tensors if mode == "all" or tensor.requires_grad]

@@ -135,7 +135,7 @@ class OfTrials(_ProbsOrLogits):
     ) -> None:
         name, given = the_one_given(probs=probs, logits=logits)
         self._bind(validate_args, **{name: given}, **others)
-        self._param, self._is_logits = getattr(self, name), name == "logits"
+        self._param = getattr(self, name)
 
 
 class OfCategories(_ProbsOrLogits):

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from .._devices.device import device
-from .._tensor.gradients import RemovableHandle
+from .._tensor.gradients import RemovableHandle, check_callable
 from .._tensor.tensor import Tensor
 from .._threads.grad_mode import set_grad_enabled
 from .._types.dtype import BY_NAME, dtype, get_default_dtype, promote_types
@@ -55,8 +55,7 @@ def register_optimizer_step_post_hook(hook: _Hook) -> RemovableHandle:
 
 
 def _add_hook(hooks: _Hooks, hook: _Hook, prepend: bool = False) -> RemovableHandle:
-    if not callable(hook):
-        raise TypeError(f"a hook must be callable, not {type(hook).__name__}")
+    check_callable(hook)
     hooks[key := object()] = hook
     hooks.move_to_end(key, last=not prepend)
     return RemovableHandle(functools.partial(hooks.pop, key, None))

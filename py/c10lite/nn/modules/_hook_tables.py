@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..._tensor.gradients import RemovableHandle
+from ..._tensor.gradients import RemovableHandle, check_callable
 
 Hook = Callable[..., Any]
 Hooks = OrderedDict[int, Any]
@@ -26,11 +26,6 @@ def note_detour(module: object, name: str) -> None:
     """Ends the module's direct way to `forward`; see Calling._nn_detours."""
     if name not in (detours := vars(module).get("_nn_detours", [name])):
         detours.append(name)
-
-
-def check_callable(hook: object) -> None:
-    if not callable(hook):
-        raise TypeError(f"a hook must be callable, not {type(hook).__name__}")
 
 
 def add_hook(

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from ..._tensor.gradients import RemovableHandle
+from ..._tensor.gradients import RemovableHandle, check_callable
 from ..._tensor.tensor import Tensor
 from ..parameter import is_lazy
 from . import _loading
-from ._hook_tables import Hook, Hooks, add_hook, check_callable
+from ._hook_tables import Hook, Hooks, add_hook
 from ._members import MODULES, Members, members
 
 _Method = TypeVar("_Method")

@@ -47,11 +47,6 @@ def _find(module: Module, wanted: type, noun: str, name: str) -> Any:
     return found
 
 
-def describe(module: Module, *names: str) -> str:
-    """Attributes as extra_repr shows them."""
-    return ", ".join(f"{name}={getattr(module, name)}" for name in names)
-
-
 class Module(Calling, Storing, Converting):
     """A subclass calls `super().__init__()`, assigns its parameters and modules, and has `forward`.
 
