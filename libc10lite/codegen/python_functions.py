@@ -62,8 +62,9 @@ def conversion(row: Row, param: Param) -> str:
 
 
 def result_class(row: Row) -> str:
-    """As in PyTorch, the native ops give plain tuples. Each class slows the import."""
-    is_named = all(result.name for result in row.op.results)
+    """As in PyTorch, the native ops give plain tuples. So do the ops with no public function, since
+    each class gets a public name, and slows the import."""
+    is_named = row.places and all(result.name for result in row.op.results)
     return f"{row.stem}_result" if is_named and not row.op.name.startswith("native_") else "tuple"
 
 

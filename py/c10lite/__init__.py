@@ -166,7 +166,16 @@ if TYPE_CHECKING:
     from ._tensor.sparse import *  # noqa: F403
     from ._threads.tasks import ThreadPool as ThreadPool
     from ._threads.tasks import launch as launch
-    from .amp.autocast_mode import *  # noqa: F403
+    from .amp.autocast_mode import autocast as autocast
+    from .amp.autocast_mode import clear_autocast_cache as clear_autocast_cache
+    from .amp.autocast_mode import get_autocast_cpu_dtype as get_autocast_cpu_dtype
+    from .amp.autocast_mode import get_autocast_dtype as get_autocast_dtype
+    from .amp.autocast_mode import get_autocast_gpu_dtype as get_autocast_gpu_dtype
+    from .amp.autocast_mode import is_autocast_cache_enabled as is_autocast_cache_enabled
+    from .amp.autocast_mode import is_autocast_cpu_enabled as is_autocast_cpu_enabled
+    from .amp.autocast_mode import is_autocast_enabled as is_autocast_enabled
+    from .amp.autocast_mode import set_autocast_dtype as set_autocast_dtype
+    from .amp.autocast_mode import set_autocast_enabled as set_autocast_enabled
     from .amp.grad_scaler import GradScaler as GradScaler
     from .compiler import compile as compile
     from .func import vmap as vmap

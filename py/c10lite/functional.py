@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ._tensor.tensor import Tensor
     from ._types.dtype import dtype as DType
 
-__all__ = ["einsum", "lu", "meshgrid", "nonzero", "norm", "tensordot"]
+__all__ = ["einsum", "lu", "meshgrid", "norm", "tensordot"]
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 

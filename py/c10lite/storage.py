@@ -21,7 +21,7 @@ from ._tensor.tensor import Tensor
 from ._types.dtype import BY_NAME, as_dtype, get_default_dtype
 from ._types.dtype import dtype as _Dtype
 
-__all__ = ["TypedStorage", "UntypedStorage", "is_storage"]
+__all__ = ["TypedStorage", "UntypedStorage"]
 
 _BYTE = BY_NAME["uint8"]
 
@@ -282,7 +282,3 @@ _LEGACY_TYPES = {
     name: _LegacyStorageType(name, (), {"dtype": kind, "__module__": "c10lite"})
     for kind, name in STORAGE_CLASSES.items()
 }
-
-
-def is_storage(obj: object, /) -> bool:
-    return isinstance(obj, _StorageBase)

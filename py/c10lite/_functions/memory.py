@@ -14,7 +14,7 @@ from .._exchange.memory import bytes_of_buffer, whole_storage
 from .._exchange.numpy import from_numpy, is_numpy_array, is_numpy_value
 from .._tensor import lists
 from .._types.dtype import as_dtype, dtype, get_default_dtype
-from ..storage import _LEGACY_TYPES, TypedStorage, UntypedStorage, is_storage
+from ..storage import _LEGACY_TYPES, TypedStorage, UntypedStorage
 
 if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
@@ -126,3 +126,7 @@ def asarray(
     if requires_grad is None or requires_grad == made.requires_grad:
         return made
     return made.requires_grad_() if requires_grad else made.detach()
+
+
+def is_storage(obj: object, /) -> bool:
+    return isinstance(obj, (TypedStorage, UntypedStorage))

@@ -36,9 +36,9 @@ class PerElement(TensorBase):
         _overwrite("apply_", callable, self)
         return self
 
-    def map_(self, tensor: Tensor, callable: Callable[[Any, Any], Any]) -> Self:
+    def map_(self, other: Tensor, callable: Callable[[Any, Any], Any]) -> Self:
         """Like apply_, with the element of a broadcast tensor as a second argument."""
-        _overwrite("map_", callable, self, tensor)
+        _overwrite("map_", callable, self, other)
         return self
 
     def map2_(self, x: Tensor, y: Tensor, callable: Callable[[Any, Any, Any], Any]) -> Self:

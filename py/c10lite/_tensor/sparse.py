@@ -363,8 +363,9 @@ def to_sparse(tensor: Tensor, sparse_dim: int | None, layout: object) -> SparseT
     if layout not in (None, options.layout.sparse_coo):
         raise NotImplementedError(f"to_sparse: the only layout is sparse_coo, not {layout!r}")
     if not isinstance(tensor, SparseTensor):
-        parts = _ops.coo_from_dense(tensor, tensor.ndim if sparse_dim is None else sparse_dim)
-        return SparseTensor(parts.indices, parts.values, tensor.shape, True)
+        sparse_dim = tensor.ndim if sparse_dim is None else sparse_dim
+        indices, values = _ops.coo_from_dense(tensor, sparse_dim)
+        return SparseTensor(indices, values, tensor.shape, True)
     if sparse_dim not in (None, tensor.sparse_dim()):
         raise sparse_error("to_sparse with another sparse_dim")
     return tensor

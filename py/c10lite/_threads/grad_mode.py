@@ -150,10 +150,6 @@ class _force_original_view_tracking(FlagSetter):
     _begin_with = lib.c10l_view_replay_begin
 
 
-def is_grad_layout_policy_enabled() -> bool:
-    return bool(lib.c10l_is_grad_layout_policy_enabled())
-
-
 class enforce_grad_layout_policy(FlagSetter):
     """Whether backward gives a new `.grad` its tensor's strides, even where that takes a copy."""
 

@@ -14,19 +14,7 @@ from .._threads.grad_mode import require_bool
 from .._threads.guards import Guard
 from .._types.dtype import BY_CODE, BY_NAME, dtype, dtype_code
 
-# The names that the package has at its top level.
-__all__ = [
-    "autocast",
-    "clear_autocast_cache",
-    "get_autocast_cpu_dtype",
-    "get_autocast_dtype",
-    "get_autocast_gpu_dtype",
-    "is_autocast_cache_enabled",
-    "is_autocast_cpu_enabled",
-    "is_autocast_enabled",
-    "set_autocast_dtype",
-    "set_autocast_enabled",
-]
+__all__ = ["autocast", "custom_bwd", "custom_fwd", "is_autocast_available"]
 
 _HALVES = BY_NAME["bfloat16"], BY_NAME["float16"]
 _Dtype = dtype

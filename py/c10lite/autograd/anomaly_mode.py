@@ -10,6 +10,8 @@ from .._binding.warn import PACKAGE_FOLDER
 from .._threads.grad_mode import FlagSetter, require_bool
 from .._threads.guards import Guard
 
+__all__ = ["detect_anomaly", "set_detect_anomaly"]
+
 
 def is_anomaly_enabled() -> bool:
     return bool(lib.c10l_is_anomaly_detection_enabled())

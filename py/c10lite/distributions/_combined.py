@@ -207,8 +207,8 @@ class MixtureSameFamily(Declared):
         log_weights = self._mixture_distribution.logits.log_softmax(-1)
         return (log_weights + self._component_distribution.log_prob(value)).logsumexp(-1)
 
-    def cdf(self, value: Tensor) -> Tensor:
-        shares = self._component_distribution.cdf(value.unsqueeze(self._component_dim))
+    def cdf(self, x: Tensor) -> Tensor:
+        shares = self._component_distribution.cdf(x.unsqueeze(self._component_dim))
         return (self._mixture_distribution.probs * shares).sum(-1)
 
     def __repr__(self) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .. import _ops
@@ -10,6 +10,7 @@ from .._tensor.tensor import Tensor
 from .._threads.grad_mode import no_grad
 from ..nn.modules.batchnorm import _BatchNorm
 from ..nn.modules.module import Module
+from ..nn.utils import stateless
 
 
 def _stacked(states: list[dict[str, Any]]) -> dict[str, Tensor]:
@@ -39,3 +40,33 @@ def replace_all_batch_norm_modules_(root: Module) -> Module:
                 setattr(module, name, None)
             module.track_running_stats = False
     return root
+
+
+def functional_call(
+    module: Module,
+    parameter_and_buffer_dicts: dict[str, Tensor] | Sequence[dict[str, Tensor]],
+    args: Any = None,
+    kwargs: dict[str, Any] | None = None,
+    *,
+    tie_weights: bool = True,
+    strict: bool = False,
+) -> Any:
+    """module(*args, **kwargs), with the tensors of one or several dicts in place of those named.
+
+    Gradients flow to the given tensors. With strict, they must replace all of the module's own.
+    """
+    given: Any = parameter_and_buffer_dicts
+    if isinstance(given, Sequence) and all(isinstance(each, Mapping) for each in given):
+        merged: dict[str, Tensor] = {}
+        for each in given:
+            if repeated := sorted(merged.keys() & each.keys()):
+                raise ValueError(f"functional_call: {repeated} appeared in multiple dictionaries")
+            merged.update(each)
+        given = merged
+    elif not isinstance(given, Mapping):
+        raise ValueError(
+            f"functional_call: expected a dict or a list of dicts, not {type(given).__name__}"
+        )
+    return stateless.functional_call(
+        module, given, args, kwargs, tie_weights=tie_weights, strict=strict
+    )

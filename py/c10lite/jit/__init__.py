@@ -39,8 +39,12 @@ def unused(fn: _Value) -> _Value:
     return fn
 
 
-export = interface = script_if_tracing = _script_if_tracing = unused
+export = script_if_tracing = _script_if_tracing = unused
 _overload = _overload_method = unused
+
+
+def interface(obj: _Value) -> _Value:
+    return obj
 
 
 def ignore(drop: bool | Callable[..., Any] = False, **options: object) -> Any:

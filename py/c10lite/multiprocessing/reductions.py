@@ -6,8 +6,7 @@ import os
 import time
 from functools import partial
 from multiprocessing.context import get_spawning_popen
-from multiprocessing.reduction import DupFd
-from multiprocessing.reduction import ForkingPickler as ForkingPickler
+from multiprocessing.reduction import DupFd, ForkingPickler
 from typing import Any
 from weakref import ref
 
@@ -19,7 +18,7 @@ from .._tensor.tensor import Tensor
 from .._types.dtype import BY_NAME
 from ..nn.parameter import Parameter
 
-__all__ = ["ForkingPickler"]
+__all__: list[str] = []
 
 _PROTOCOL = 4
 # A queue pickles on a thread of its own, which cannot move a tensor during another's op on it.

@@ -6,6 +6,7 @@ import pytest
 
 import c10lite as torch
 from c10lite import autograd
+from c10lite._binding.native import lib
 
 
 def loss_with_nan_gradient():
@@ -39,7 +40,7 @@ def test_without_the_check_a_nan_passes_and_other_errors_are_traced():
     [
         (autograd.set_detect_anomaly, torch.is_anomaly_enabled),
         (autograd._force_original_view_tracking, autograd.is_view_replay_enabled),
-        (autograd.enforce_grad_layout_policy, autograd.is_grad_layout_policy_enabled),
+        (autograd.enforce_grad_layout_policy, lib.c10l_is_grad_layout_policy_enabled),
     ],
 )
 def test_a_flag_is_set_by_a_call_or_a_block_and_travels_in_a_snapshot(setter, getter):

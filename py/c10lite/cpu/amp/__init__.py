@@ -1,6 +1,6 @@
 """The older spellings of `amp`, for the device "cpu"."""
 
-from .autocast_mode import autocast, custom_bwd, custom_fwd
+from .autocast_mode import autocast
 from .grad_scaler import GradScaler
 
-__all__ = ["GradScaler", "autocast", "custom_bwd", "custom_fwd"]
+__all__ = ["GradScaler", "autocast"]

@@ -1,14 +1,9 @@
-"""The older spelling of `amp.autocast("cpu")`, and of its decorators."""
-
-from functools import partial
+"""The older spelling of `amp.autocast("cpu")`."""
 
 from ..._types.dtype import BY_NAME, dtype
 from ...amp import autocast_mode
 
-__all__ = ["autocast", "custom_bwd", "custom_fwd"]
-
-custom_fwd = partial(autocast_mode.custom_fwd, device_type="cpu")
-custom_bwd = partial(autocast_mode.custom_bwd, device_type="cpu")
+__all__ = ["autocast"]
 
 
 class autocast(autocast_mode.autocast):

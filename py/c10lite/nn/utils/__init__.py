@@ -3,7 +3,11 @@
 from typing import TYPE_CHECKING
 
 from ..._binding.late_import import import_late as _import_late
-from .clip_grad import *  # noqa: F403
+from .clip_grad import clip_grad_norm as clip_grad_norm
+from .clip_grad import clip_grad_norm_ as clip_grad_norm_
+from .clip_grad import clip_grad_value_ as clip_grad_value_
+from .clip_grad import clip_grads_with_norm_ as clip_grads_with_norm_
+from .clip_grad import get_total_norm as get_total_norm
 from .convert_parameters import *  # noqa: F403
 from .fusion import *  # noqa: F403
 from .init import *  # noqa: F403

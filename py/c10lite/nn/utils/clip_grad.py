@@ -11,13 +11,7 @@ from ..._binding.native import Handle, check, lib, own
 from ..._tensor.tensor import Tensor
 from .._deprecated import deprecated_alias
 
-__all__ = [
-    "clip_grad_norm",
-    "clip_grad_norm_",
-    "clip_grad_value_",
-    "clip_grads_with_norm_",
-    "get_total_norm",
-]
+__all__ = ["clip_grad_norm", "clip_grad_norm_", "clip_grad_value_"]
 
 
 def _handles(name: str, tensors: Tensor | Iterable[Tensor]) -> list[Handle]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -92,29 +92,20 @@ def _reparametrize_module(
 
 def functional_call(
     module: Module,
-    parameter_and_buffer_dicts: dict[str, Tensor] | Sequence[dict[str, Tensor]],
+    parameters_and_buffers: dict[str, Tensor],
     args: Any = None,
     kwargs: dict[str, Any] | None = None,
     *,
     tie_weights: bool = True,
     strict: bool = False,
 ) -> Any:
-    """module(*args, **kwargs), with the tensors of one or several dicts in place of those named.
+    """module(*args, **kwargs), with the tensors of the dict in place of those that it names.
 
     Gradients flow to the given tensors. With strict, they must replace all of the module's own.
     """
-    given: Any = parameter_and_buffer_dicts
-    if isinstance(given, Sequence) and all(isinstance(each, Mapping) for each in given):
-        merged: dict[str, Tensor] = {}
-        for each in given:
-            if repeated := sorted(merged.keys() & each.keys()):
-                raise ValueError(f"functional_call: {repeated} appeared in multiple dictionaries")
-            merged.update(each)
-        given = merged
-    elif not isinstance(given, Mapping):
-        raise ValueError(
-            f"functional_call: expected a dict or a list of dicts, not {type(given).__name__}"
-        )
+    if not isinstance(parameters_and_buffers, Mapping):
+        found = type(parameters_and_buffers).__name__
+        raise ValueError(f"functional_call: expected a dict of tensors, not {found}")
     args = () if args is None else args if isinstance(args, tuple) else (args,)
-    with _reparametrize_module(module, given, tie_weights, strict):
+    with _reparametrize_module(module, parameters_and_buffers, tie_weights, strict):
         return module(*args, **(kwargs or {}))
