@@ -164,8 +164,9 @@ def test_dlpack_shares_memory_and_has_the_consumer_wait():
         assert (y.device, y.data_ptr(), y.tolist()) == (LAST, x.data_ptr(), [3, 3])
     assert torch.from_dlpack(x, copy=True).data_ptr() != x.data_ptr()
     assert torch.from_dlpack(x, device="cpu").tolist() == [3, 3]
-    with pytest.raises(BufferError, match="is not None, -1, 1"):
-        x.__dlpack__(stream=0)
+    default, illegal = (0, 1) if x.__dlpack_device__()[0] == 10 else (1, 0)  # 10 is ROCm
+    with pytest.raises(BufferError, match=f"is not None, -1, {default}"):
+        x.__dlpack__(stream=illegal)
 
 
 def test_a_fallback_can_be_wrapped_and_counted():
