@@ -1,12 +1,10 @@
+choosing_arguments = files('calls/arguments.c', 'calls/choices.c', 'calls/operands.c', 'calls/roles.c')
+
 fuzz_settings = {
-  'sources': files(
+  'sources': choosing_arguments + files(
     '../c/support/zip_writer.c',
-    'calls/arguments.c',
     'calls/call.c',
-    'calls/choices.c',
     'calls/derivatives.c',
-    'calls/operands.c',
-    'calls/roles.c',
     'calls/trace.c',
     'harness.c',
     'memory_cap.c',
@@ -55,3 +53,13 @@ foreach name : ['device', 'einsum', 'ops', 'program', 'safetensors', 'schema', '
     timeout: 600,
   )
 endforeach
+
+# Its tensors are too small for threads, and what it checks is alike on every processor.
+if 'thread' not in get_option('b_sanitize') and not meson.is_cross_build()
+  op_faults = executable(
+    'op_faults',
+    link_args: wrapped,
+    kwargs: fuzz_settings + {'sources': ['op_faults.c', choosing_arguments, c_test_support]},
+  )
+  test('faults/every_op', op_faults, env: c_test_settings, depends: modules, suite: 'c', timeout: 600)
+endif

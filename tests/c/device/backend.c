@@ -108,6 +108,36 @@ TEST(tensors_move_through_the_table) {
     CHECK_SURVIVES_ALLOCATION_FAILURES(round_trip, x);
 }
 
+static c10l_status copy_to_peer(int32_t index, void *stream, int32_t peer, void *to,
+                                const void *from, size_t bytes) {
+    (void)peer;
+    return copy(index, stream, C10L_COPY_ON_DEVICE, to, from, bytes);
+}
+
+static c10l_tensor *by_way_of_a_peer(void *source) {
+    const c10l_device peer = c10l_device_parse("peers:1");
+    c10l_tensor *copy = c10l_to_device(source, C10L_DTYPE_AUTO, peer, false);
+    c10l_tensor *result = c10l_to_device(copy, C10L_DTYPE_AUTO, C10L_CPU, false);
+    c10l_release(copy);
+    CHECK_OK(c10l_empty_cache(c10l_device_get_type(peer)));
+    return result;
+}
+
+TEST(a_direct_copy_to_a_peer_survives_a_lack_of_memory) {
+    allow_lasting_allocations(); /* the cache */
+    c10l_backend table = mirror;
+    table.name = "peers";
+    table.reaches_peer = reaches_any_peer;
+    table.copy_to_peer = copy_to_peer;
+    c10l_device_type type;
+    CHECK_OK(c10l_register_backend(&table, &type));
+    c10l_tensor *host = counting(C10L_FLOAT32, INTS(2, 3));
+    c10l_tensor *x = MADE(c10l_to_device(host, C10L_DTYPE_AUTO, c10l_device_make(type, 0), false));
+    CHECK_VALUES(MADE(by_way_of_a_peer(x)), 0, 1, 2, 3, 4, 5);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(by_way_of_a_peer, x);
+    CHECK_SURVIVES_ALLOCATION_FAILURES(by_way_of_a_peer, MADE(c10l_t(x)));
+}
+
 TEST(a_table_of_the_first_release_ends_before_the_peers_and_still_works) {
     allow_lasting_allocations(); /* the cache */
     c10l_backend table = mirror;

@@ -1,4 +1,5 @@
-/* Joining a group and reducing in it, while memory or the system fails for either rank. */
+/* Joining a group and a subset, and calls in both, while memory or the system fails for either
+ * rank. */
 #include "support/faults.h"
 
 #include <pthread.h>
@@ -21,11 +22,42 @@ static c10l_status give_up_on_a_failure(void *has_any_failed) {
     return C10L_OK;
 }
 
+static c10l_status start_and_wait(c10l_group *group, const c10l_collective *call) {
+    c10l_work *work = c10l_group_start(group, call);
+    const c10l_status status = c10l_work_wait(work, -1);
+    c10l_release(work);
+    return status;
+}
+
+static c10l_status broadcast_in_a_subset(c10l_group *group, const c10l_group_options *options,
+                                         c10l_tensor *tensor) {
+    c10l_group *subset = c10l_group_subset(group, 3, options);
+    const c10l_collective call = {sizeof call, C10L_COLLECTIVE_BROADCAST, tensor};
+    const c10l_status status = start_and_wait(subset, &call);
+    c10l_release(subset);
+    return status;
+}
+
+/* The ranks hold equal tensors, so neither call changes them. */
+static c10l_status exchange(c10l_group *group, int32_t rank, c10l_tensor *tensor) {
+    c10l_collective message = {sizeof message, C10L_COLLECTIVE_RECV, tensor};
+    if (rank == 0)
+        message = (c10l_collective){sizeof message, C10L_COLLECTIVE_SEND, NULL, tensor, .peer = 1};
+    c10l_status status = start_and_wait(group, &message);
+    if (status != C10L_OK)
+        return status;
+    c10l_tensor *parts = c10l_empty_like(tensor);
+    c10l_collective scatter = {sizeof scatter, C10L_COLLECTIVE_ALL_TO_ALL, parts, tensor};
+    status = parts ? c10l_group_run(group, &scatter) : c10l_last_error();
+    c10l_release(parts);
+    return status;
+}
+
 static void *join_and_reduce(void *context) {
     member *self = context;
     char name[32];
     snprintf(name, sizeof name, "faults %d", getpid());
-    c10l_group *group = c10l_group_join(&(c10l_group_options){
+    const c10l_group_options options = {
         .struct_size = sizeof(c10l_group_options),
         .name = name,
         .rank = self->rank,
@@ -33,16 +65,15 @@ static void *join_and_reduce(void *context) {
         .timeout_ns = 120000000000,
         .poll = give_up_on_a_failure,
         .poll_context = self->has_any_failed,
-    });
+    };
+    c10l_group *group = c10l_group_join(&options);
     self->tensor = c10l_clone(self->tensor);
     c10l_tensor *strided = c10l_t(self->tensor);
     self->status = c10l_all_reduce(group, strided, C10L_REDUCE_SUM);
-    if (self->status == C10L_OK) {
-        const c10l_collective call = {sizeof call, C10L_COLLECTIVE_BROADCAST, strided};
-        c10l_work *work = c10l_group_start(group, &call);
-        self->status = c10l_work_wait(work, -1);
-        c10l_release(work);
-    }
+    if (self->status == C10L_OK)
+        self->status = broadcast_in_a_subset(group, &options, strided);
+    if (self->status == C10L_OK)
+        self->status = exchange(group, self->rank, strided);
     if (self->status != C10L_OK)
         atomic_store(self->has_any_failed, true);
     c10l_release(strided);

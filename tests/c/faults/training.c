@@ -141,6 +141,17 @@ static c10l_status negate_first(void *unused, const c10l_node_hook_args *args) {
     return args->replacements[0] ? C10L_OK : c10l_last_error();
 }
 
+static c10l_status negate_first_result(void *unused, const c10l_node_hook_args *args) {
+    (void)unused;
+    args->replacements[0] = c10l_neg(args->input_grads[0]);
+    return args->replacements[0] ? C10L_OK : c10l_last_error();
+}
+
+static bool add_posthook(c10l_tensor *tensor) {
+    c10l_node *node = c10l_defer(c10l_grad_node(tensor, NULL));
+    return node && c10l_defer(c10l_register_node_hook(node, negate_first_result, NULL, NULL));
+}
+
 static bool add_prehook(c10l_tensor *tensor) {
     c10l_node *node = c10l_defer(c10l_grad_node(tensor, NULL));
     return node && c10l_defer(c10l_register_node_prehook(node, negate_first, NULL, NULL));
@@ -150,7 +161,8 @@ static bool add_hooks(c10l_tensor *loss, c10l_tensor *parameter) {
     c10l_tensor *factor = c10l_tensor_from_number(C10L_FLOAT(3));
     return factor && c10l_defer(c10l_register_hook(loss, scale_by, factor, c10l_release)) &&
            c10l_defer(c10l_register_final_hook(parameter, clip_gradient, parameter, NULL)) &&
-           add_prehook(loss) && add_prehook(parameter) && c10l_retain_grad(loss) == C10L_OK;
+           add_prehook(loss) && add_prehook(parameter) && add_posthook(loss) &&
+           c10l_retain_grad(loss) == C10L_OK;
 }
 
 static c10l_status update(c10l_tensor *parameter, bool uses_adam) {
@@ -240,14 +252,16 @@ static void ignore_warning(const char *message) {
 }
 
 static c10l_tensor *train_with_every_setting(void *context) {
-    enum { COUNT = 5 };
+    enum { COUNT = 7 };
     c10l_guard guards[COUNT] = {c10l_autocast_begin(C10L_DEVICE_TYPE_CPU, true, C10L_BFLOAT16)};
     guards[1] =
         guards[0] ? c10l_saved_tensor_hooks_begin(pack_negated, unpack_negated, NULL, NULL) : 0;
     guards[2] = guards[1] ? c10l_anomaly_detection_begin(true, true) : 0;
     guards[3] = guards[2] ? c10l_view_replay_begin(true) : 0;
     guards[4] = guards[3] ? c10l_exec_group_begin(c10l_exec_group_new()) : 0;
-    c10l_tensor *result = guards[4] ? train(context) : NULL;
+    guards[5] = guards[4] ? c10l_grad_layout_policy_begin(false) : 0;
+    guards[6] = guards[5] ? c10l_default_device_begin(C10L_CPU) : 0;
+    c10l_tensor *result = guards[COUNT - 1] ? train(context) : NULL;
     for (int i = 0; i < COUNT && guards[i]; i++)
         CHECK_OK(c10l_guard_end(guards[i]));
     return result;

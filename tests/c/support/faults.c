@@ -24,6 +24,7 @@ static _Atomic int64_t mapped_bytes;
 static _Atomic int failing_kind = NO_FAULT;
 static _Atomic int64_t countdown;
 static _Atomic int64_t failures_in_a_row;
+static _Atomic size_t cap_bytes;
 static atomic_bool writes_are_interrupted;
 
 /* A thread's lists of guards and of deferred objects seldom grow, so few of the calls that might
@@ -88,6 +89,10 @@ void fail_thread_creation(bool fail) {
     arm((fault){FAULT_THREAD, fail ? 0 : -1, true});
 }
 
+void cap_allocations(size_t bytes) {
+    atomic_store(&cap_bytes, bytes);
+}
+
 void interrupt_writes(bool interrupt) {
     atomic_store(&writes_are_interrupted, interrupt);
 }
@@ -111,8 +116,12 @@ static bool should_fail(fault_kind kind, int error) {
     return true;
 }
 
-static bool is_out_of_memory(void) {
-    return should_fail(FAULT_ALLOCATION, ENOMEM);
+static bool is_out_of_memory(size_t bytes) {
+    const size_t cap = atomic_load_explicit(&cap_bytes, memory_order_relaxed);
+    if (cap == 0 || bytes <= cap)
+        return should_fail(FAULT_ALLOCATION, ENOMEM);
+    errno = ENOMEM;
+    return true;
 }
 
 static void *counted(void *block) {
@@ -131,15 +140,15 @@ static int64_t in_whole_pages(size_t bytes) {
     type __wrap_##name parameters
 
 WRAP(void *, malloc, (size_t bytes)) {
-    return is_out_of_memory() ? NULL : counted(__real_malloc(bytes));
+    return is_out_of_memory(bytes) ? NULL : counted(__real_malloc(bytes));
 }
 
 WRAP(void *, calloc, (size_t count, size_t size)) {
-    return is_out_of_memory() ? NULL : counted(__real_calloc(count, size));
+    return is_out_of_memory(count * size) ? NULL : counted(__real_calloc(count, size));
 }
 
 WRAP(void *, realloc, (void *block, size_t bytes)) {
-    if (is_out_of_memory())
+    if (is_out_of_memory(bytes))
         return NULL;
     if (!block)
         return counted(__real_realloc(NULL, bytes));
@@ -147,7 +156,8 @@ WRAP(void *, realloc, (void *block, size_t bytes)) {
 }
 
 WRAP(int, posix_memalign, (void **block, size_t alignment, size_t bytes)) {
-    const int error = is_out_of_memory() ? ENOMEM : __real_posix_memalign(block, alignment, bytes);
+    const int error =
+        is_out_of_memory(bytes) ? ENOMEM : __real_posix_memalign(block, alignment, bytes);
     counted(error ? NULL : *block);
     return error;
 }
@@ -159,7 +169,7 @@ WRAP(void, free, (void *block)) {
 }
 
 WRAP(void *, mmap64, (void *at, size_t bytes, int access, int flags, int file, off_t offset)) {
-    if (is_out_of_memory() || should_fail(FAULT_MAPPING, ENOMEM))
+    if (is_out_of_memory(bytes) || should_fail(FAULT_MAPPING, ENOMEM))
         return MAP_FAILED;
     void *pages = __real_mmap64(at, bytes, access, flags, file, offset);
     if (pages != MAP_FAILED)

@@ -27,6 +27,9 @@ void fail_first_attempt(fault_kind kind, int64_t after);
 /* On the same thread. Returns whether any call failed. */
 bool fault_end(void);
 
+/* Any one allocation of more bytes fails, so that a huge size costs no time. 0 lifts the cap. */
+void cap_allocations(size_t bytes);
+
 /* While set, every other write is interrupted, and the rest take only a few bytes. */
 void interrupt_writes(bool interrupt);
 

@@ -49,3 +49,10 @@ uint64_t next_random(uint64_t *state) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
     return *state >> 33;
 }
+
+void write_seed(uint8_t seed[CHOICES_PER_SEED], uint64_t number, uint64_t *state) {
+    for (int i = 0; i < CHOICES_PER_SEED; i++) {
+        const bool is_plain = next_random(state) % SEEDS_PER_OP >= 2 * (number % SEEDS_PER_OP);
+        seed[i] = (uint8_t)(is_plain ? 0 : next_random(state));
+    }
+}

@@ -26,3 +26,9 @@ int64_t choose_size(choices *from);
 
 /* A stream that is the same on every machine. */
 uint64_t next_random(uint64_t *state);
+
+enum { SEEDS_PER_OP = 24, CHOICES_PER_SEED = 96 };
+
+/* Each choice is the plainest, but for a share that grows with the seed's number, and starts again
+ * after SEEDS_PER_OP of them. `state` is that of next_random. */
+void write_seed(uint8_t seed[CHOICES_PER_SEED], uint64_t number, uint64_t *state);

@@ -4,7 +4,7 @@
 #include "dispatch/value.h"
 #include "harness.h"
 
-enum { SEEDS_PER_OP = 24, MOST_SEEDS_PER_OP = 4096, CHOICES_PER_SEED = 96, MAX_NAME = 128 };
+enum { MOST_SEEDS_PER_OP = 4096, MAX_NAME = 128 };
 
 static const char *short_name(const c10l_op *op) {
     const char *name = c10l_op_schema(op)->name;
@@ -87,8 +87,6 @@ static bool run(const char *input, size_t size) {
     return call_and_differentiate(&shared, op);
 }
 
-/* Each choice is the plainest, but for a share that grows from one seed to the next, and starts
- * again after SEEDS_PER_OP of them. */
 static void build_seeds_of(const c10l_op *op, uint64_t count, input_visitor visit) {
     char seed[MAX_NAME + CHOICES_PER_SEED];
     const int start = snprintf(seed, MAX_NAME, "%s\n", short_name(op));
@@ -97,10 +95,7 @@ static void build_seeds_of(const c10l_op *op, uint64_t count, input_visitor visi
     for (int i = 0; i < start; i++)
         state = state * 31 + (uint8_t)seed[i];
     for (uint64_t number = 0; number < count; number++) {
-        for (int i = 0; i < CHOICES_PER_SEED; i++) {
-            const bool is_plain = next_random(&state) % SEEDS_PER_OP >= 2 * (number % SEEDS_PER_OP);
-            seed[start + i] = (char)(is_plain ? 0 : next_random(&state));
-        }
+        write_seed((uint8_t *)seed + start, number, &state);
         visit(seed, (size_t)start + CHOICES_PER_SEED);
     }
 }
