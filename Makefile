@@ -69,6 +69,7 @@ build: $(BUILD)/build.ninja | $(VENV)/dev.stamp
 test: $(BUILD)/build.ninja | $(VENV)/dev.stamp
 	$(if $(MESON_OPTIONS),meson configure $(BUILD) $(MESON_OPTIONS))
 	meson test -C $(BUILD) --print-errorlogs
+	@$(BUILD)/tests/c_tests --instruction-sets
 
 # Needs hipcc. From then on, that build has the ROCm module too.
 test-rocm: build

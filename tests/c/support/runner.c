@@ -1,3 +1,4 @@
+#include "support/instruction_sets.h"
 #include "support/test.h"
 #include "thread/state.h"
 
@@ -96,12 +97,17 @@ static bool is_chosen(const test_case *entry, const char *wanted, const char *on
 }
 
 /* c_tests [WANTED [ONLY]] runs the cases with the name WANTED, or with that in their file's path;
- * and of those, the one named ONLY. c_tests --list prints each case's file and name. */
+ * and of those, the one named ONLY. c_tests --list prints each case's file and name, and
+ * c_tests --instruction-sets which kernels the cases can and cannot run here. */
 int main(int argc, char **argv) {
     const char *wanted = argc > 1 ? argv[1] : "";
     if (strcmp(wanted, "--list") == 0) {
         for (const test_case *entry = first_case; entry; entry = entry->next)
             printf("%s %s\n", entry->file, entry->name);
+        return 0;
+    }
+    if (strcmp(wanted, "--instruction-sets") == 0) {
+        print_instruction_sets();
         return 0;
     }
     reserve_thread_state();

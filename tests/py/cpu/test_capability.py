@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from support import run_python
+from support import BUILD, run_python
+from toolchain import output
 
 REPORT = "import c10lite; print(c10lite.backends.cpu.get_cpu_capability())"
 
@@ -28,6 +29,17 @@ def test_the_variable_lowers_the_choice_and_never_raises_it(wanted):
 def test_a_set_may_be_named_with_its_dot_products():
     result = run_python(REPORT, {"C10LITE_CPU_CAPABILITY": "default+dot"})
     assert (result.stdout.strip(), result.stderr) == ("DEFAULT", "")
+
+
+def test_a_run_of_the_tests_names_the_sets_that_it_could_not_try():
+    lines = output(BUILD / "tests" / "c_tests", "--instruction-sets").splitlines()
+    tried, untried = (set(line.partition(": ")[2].rstrip(".").split(", ")) for line in lines)
+    extensions = {"AVX-VNNI": "avx_vnni", "AVX-512 VNNI": "avx512_vnni"}
+    extensions["NEON's dot product"] = "asimddp"
+    assert tried ^ untried == {"DEFAULT", "AVX2", "AVX512", "NEON", *extensions}
+    assert tried - set(extensions) == set(supported())
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    assert {name for name, flag in extensions.items() if flag not in flags} <= untried
 
 
 def test_empty_cache_lowers_resident_memory():

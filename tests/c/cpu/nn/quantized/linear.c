@@ -2,7 +2,6 @@
 #include "cpu/driver/choose_isa.h"
 #include "support/test.h"
 
-#include <stdio.h>
 #include <string.h>
 
 typedef struct operands {
@@ -55,11 +54,6 @@ TEST(quantized_products_have_the_same_bits_everywhere) {
             CHECK_SAME_BITS_EVERYWHERE(dequantize, &self);
             check_all_kernels(&self);
         }
-    }
-    for (c10i_isa isa = C10I_ISA_DEFAULT + 1; isa < C10I_ISA_COUNT; isa++) {
-        if (!c10i_isa_supported(isa) || !c10i_isa_has_dot_products(isa))
-            printf("skipped, since this processor lacks them: the dot products of %s\n",
-                   c10i_isa_name(isa));
     }
 }
 
