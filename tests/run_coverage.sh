@@ -16,9 +16,11 @@ meson test -C "$build" --suite c --print-errorlogs || status=1
 COVERAGE_PROCESS_START=$PWD/pyproject.toml \
     python tests/run_pytest.py "$build" --numprocesses auto --dist worksteal -m "not uninstrumented" || status=1
 
+# The GPU module is left out, since only the suites `cuda` and `rocm` run it.
 # A kernel has another name in each instruction set, and --merge-lines counts its lines once.
 # Threads share the counters, which may lose counts but never turn a line's to 0.
 gcovr --root . "$build" -j "$(nproc)" --filter libc10lite/ --filter py/native/ \
+    --exclude libc10lite/modules/gpu/ \
     --merge-lines --merge-mode-functions merge-use-line-min --gcov-ignore-parse-errors all \
     --txt "$build/c.txt" --fail-under-line "$least_percent" 2>"$build/gcovr.log" || status=1
 coverage combine --quiet
