@@ -1,22 +1,29 @@
 """Writes this version's sample files into a new folder here. Every later version must open them.
 
-Run it with tests/py on PYTHONPATH, after package/released/record.py.
+Run it as `write.py [VERSION]`, with the package and tests/py on PYTHONPATH.
 """
 
 import contextlib
+import copy
 import importlib
+import json
 import pickle
-import pkgutil
+import runpy
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import c10lite as torch
 from c10lite import nn
+from c10lite._binding.native import check, encode_path, lib
+from program_cases import linear
 from stored_callbacks import decay, halve
 
 HERE = Path(__file__).resolve().parent
 TEXT = "sää tänään\n" * 3
 STEPS_DONE = 3
+PROGRAM_WEIGHTS = {"float32": None, "int8": "int8", "int4": "int4"}
+samples = SimpleNamespace(**runpy.run_path(str(HERE / "samples.py")))
 
 
 def new_trainer():
@@ -97,12 +104,11 @@ def train(network, optimizer, schedule, steps):
 
 def pickled_names():
     """A model may keep any function or class, which a pickle then names by its module."""
-    listing = HERE.parents[1] / "package" / "released" / f"{torch.__version__}.txt"
+    record = runpy.run_path(str(HERE.parents[1] / "package" / "released" / "record.py"))
     pickles = {}
-    for line in listing.read_text(encoding="utf-8").splitlines():
-        value = pkgutil.resolve_name(name := line.partition("(")[0])
+    for name, value in sorted(record["public_values"]().items()):
         if callable(value) and getattr(value, "__module__", "").startswith("c10lite._"):
-            with contextlib.suppress(pickle.PicklingError, TypeError):
+            with contextlib.suppress(pickle.PicklingError, TypeError, AttributeError):
                 pickles[name] = pickle.dumps(value)
     return pickles
 
@@ -116,8 +122,43 @@ def write_whole_models(folder):
     (folder / "names.pickle").write_bytes(pickle.dumps(pickled_names()))
 
 
-def main():
-    folder = HERE / torch.__version__
+def write_samples(folder):
+    """Each one's pickle and state dict, and a line that says how to use it and what that gives."""
+    pickles, states, lines = {}, {}, []
+    for make, use in samples.all_samples().items():
+        torch.manual_seed(0)
+        sample = samples.evaluate(make)
+        if make.startswith("Training"):
+            samples.evaluate(use, sample)  # so that it has a state to lose
+        pickles[make] = pickle.dumps(sample)
+        if hasattr(sample, "state_dict") and not make.startswith("Lazy"):
+            states[make] = copy.deepcopy(sample.state_dict())
+        numbers = samples.numbers_in(samples.evaluate(use, sample))
+        lines.append(json.dumps([make, use, [float(f"{x:.7g}") for x in numbers]], allow_nan=False))
+    (folder / "samples.pickle").write_bytes(pickle.dumps(pickles))
+    torch.save(states, folder / "sample_states.pt")
+    (folder / "samples.jsonl").write_text("\n".join(lines) + "\n")
+
+
+def program_weights():
+    """The matrix has a whole block and a part of one, in each direction."""
+    return samples.x(18, 70), samples.p(18)
+
+
+def write_programs(folder):
+    """The weights as a session in C saves them, and what the program gave with them."""
+    linear(*(x.numpy() for x in program_weights())).save(folder / "linear.pt2")
+    results = {}
+    for name, weights in PROGRAM_WEIGHTS.items():
+        module = torch.export.load(folder / "linear.pt2", weights=weights).module()
+        results[name] = module(samples.x(2, 70)).detach()
+        path = encode_path(folder / f"linear_{name}.safetensors")
+        check(lib.c10l_session_save_weights(module._session.handle, path))
+    torch.safetensors.save_file(results, folder / "linear_results.safetensors")
+
+
+def main(version=torch.__version__):
+    folder = HERE / version
     folder.mkdir()  # fails rather than replace what a release wrote
 
     trainer = new_trainer()
@@ -134,7 +175,9 @@ def main():
     (folder / "tensor.pickle").write_bytes(pickle.dumps(tensor))
 
     write_whole_models(folder)
+    write_samples(folder)
+    write_programs(folder)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
