@@ -1,4 +1,4 @@
-"""One of two ranks that time an all-reduce of 4 KiB, on c10lite and on Gloo in turn."""
+"""One of two ranks that time an all-reduce of so many bytes, on c10lite and on Gloo in turn."""
 
 import importlib
 import os
@@ -8,19 +8,21 @@ from functools import partial
 
 
 def main() -> None:
-    meeting, rounds = sys.argv[1:]
+    meeting, size, rounds = sys.argv[1:]
+    count = int(size) // 4
+    number = 1 + 50_000 // count  # of calls that are timed together
     rank = int(os.environ["RANK"])
     calls = []
     for library in map(importlib.import_module, ("c10lite", "torch")):
         dist = library.distributed
         dist.init_process_group("gloo", f"file://{meeting}", rank=rank, world_size=2)
-        x = library.ones(1024)
+        x = library.ones(count)
         dist.all_reduce(x)
-        assert x.sum() == 2048
+        assert (x == 2).all()
         calls.append(partial(dist.all_reduce, x.zero_()))
     for _ in range(int(rounds)):
         for call in calls:
-            seconds = min(timeit.repeat(call, number=50, repeat=5)) / 50
+            seconds = min(timeit.repeat(call, number=number, repeat=5)) / number
             if rank == 0:
                 print(seconds)
     dist.destroy_process_group()

@@ -1,7 +1,6 @@
 """The work that is timed from Python. All is float32 unless it says otherwise."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from turns import Case
 
@@ -103,6 +102,16 @@ LAYERS = {
     ),
 }
 
+# Calls of programs.py.
+PROGRAMS = {
+    "the demo's transformer, a training step": "training(library)",
+    "the demo's transformer, 10 times the batch": "training(library, 10)",
+    "a convolutional network, a training step": "image_training(library)",
+    "MiniLM, 8 x 32 tokens": "encoder(library)",
+    "MiniLM, 80 x 32 tokens": "encoder(library, 10)",
+    "SmolLM2-135M, a prompt of 32 tokens and 8 more": "decoder(library, 32, 8)",
+}
+
 # Many calls, since the best of a few would find a moment when the other process is not running.
 MID_SIZE = Case(
     "scaling", "500 GELUs of 256K", "x = rand(2**18)", "sum(len(F.gelu(x)) for _ in range(500))"
@@ -139,14 +148,3 @@ def op_cases() -> Iterator[Case]:
     for name, operands in PRODUCTS.items():
         yield Case("matmul", name, f"a, b = {operands}", "a @ b", {"numpy": "a @ b"})
     yield from layer_cases("layers", LAYERS)
-
-
-def program_cases(files: list[Path]) -> Iterator[Case]:
-    setup = "import programs; run = programs.{}"
-    yield Case("programs", "the demo's training", setup.format("training(library)"), "run()")
-    encoder = setup.format("encoder(library)")
-    yield Case("programs", "MiniLM, 8 x 32 tokens", encoder, "run()")
-    for file in files:
-        yield Case(
-            "programs", file.stem, setup.format(f"from_file(library, {str(file)!r})"), "run()"
-        )

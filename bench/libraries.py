@@ -22,11 +22,12 @@ from packaging.requirements import Requirement
 
 import c10lite
 from results import Row
+from turns import PATIENCE_SECONDS, settings_for
 
 HERE = Path(__file__).parent
 MODELS = ("sentence-transformers/all-MiniLM-L6-v2", "HuggingFaceTB/SmolLM2-135M-Instruct")
 STANDIN = HERE.parent / "py" / "standin"
-ROUNDS = 3  # each takes a quarter of a minute
+MOST_ROUNDS = 3  # each takes a quarter of a minute
 # The group, the name and the unit of each of the job's figures.
 FIGURES = [
     ("libraries, start", "to the first embedding", "s"),
@@ -81,10 +82,11 @@ def mib_of(folder: Path) -> float:
 def run_job(environment: Path, models: list[str]) -> Any:
     command = [sys.executable, "-S", "-P", str(HERE / "library_job.py"), str(time.time()), *models]
     settings = {"PYTHONPATH": str(environment), "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
-    return json.loads(subprocess.check_output(command, env=os.environ | settings))
+    settings = settings_for(2) | settings
+    return json.loads(subprocess.check_output(command, env=settings, timeout=PATIENCE_SECONDS))
 
 
-def rows() -> Iterator[Row]:
+def rows(most_rounds: int) -> Iterator[Row]:
     download = import_module("huggingface_hub").snapshot_download
     wanted = {
         "allow_patterns": ["*.json", "*.txt", "model.safetensors"],
@@ -95,7 +97,9 @@ def rows() -> Iterator[Row]:
         sides = Path(folder, "ours"), Path(folder, "theirs")
         make_environments(*sides)
         our_size, their_size = ([mib_of(side)] for side in sides)
-        rounds = [[run_job(side, models) for side in sides] for _ in range(ROUNDS)]
+        rounds = [
+            [run_job(side, models) for side in sides] for _ in range(min(most_rounds, MOST_ROUNDS))
+        ]
     np.testing.assert_allclose(rounds[0][0]["results"], rounds[0][1]["results"], atol=1e-4)
     yield Row("libraries, size", "the environment", 2, our_size, "torch", their_size, "MiB")
     for column, (group, name, unit) in enumerate(FIGURES):

@@ -1,15 +1,14 @@
-"""Time and resident memory, each in a new process: of the import, and of whole programs."""
+"""What takes a new process to measure: the import, and the peak memory of whole programs."""
 
 import compileall
-import importlib.util
-import subprocess
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 
-from results import Row, table
+from native import numbers, package_folder
+from results import Row
 
 LIBRARIES = ("c10lite", "torch")
+MOST_ROUNDS = 3  # for peak memory, which hardly varies
 PREAMBLE = """
 import time
 def mib(field):
@@ -21,46 +20,31 @@ import {library}
 print(time.perf_counter() - start, mib("VmRSS") - before)
 """
 PROGRAM = """
-import huggingface_hub.file_download, programs, timeit
-programs.load({library!r})
+import huggingface_hub.file_download, programs
+programs.load(library := {library!r})
 before = mib("VmRSS")
-print(min(timeit.repeat(programs.{call}, number=1, repeat=4)), mib("VmHWM") - before)
+run = programs.{call}
+run(), run()  # an optimizer has its state only from the second step on
+print(mib("VmHWM") - before)
 """
 
 
 def measure(code: str) -> list[float]:
-    command = [sys.executable, "-c", PREAMBLE + code]
-    return [*map(float, subprocess.check_output(command, cwd=Path(__file__).parent).split())]
+    return numbers([sys.executable, "-c", PREAMBLE + code], 2)
 
 
 def import_rows() -> Iterator[Row]:
-    package = importlib.util.find_spec("c10lite")
-    assert package
-    assert package.origin
-    compileall.compile_dir(Path(package.origin).parent, quiet=1)  # as pip does
+    compileall.compile_dir(package_folder("c10lite"), quiet=1)  # as pip does
     rounds = [[measure(IMPORT.format(library=x)) for x in LIBRARIES] for _ in range(5)]
     for column, (group, unit) in enumerate([("import", "s"), ("import memory", "MiB")]):
         ours, theirs = ([pair[side][column] for pair in rounds] for side in range(2))
-        yield Row(group, "import", 1, ours, "torch", theirs, unit)
+        yield Row(group, "import", 2, ours, "torch", theirs, unit)
 
 
-def program_table(files: list[Path]) -> str:
-    calls = {
-        "The demo's training": "training({!r})",
-        "The same, 10 times the batch": "training({!r}, 10)",
-        "MiniLM": "encoder({!r})",
-        "MiniLM, 10 times the batch": "encoder({!r}, 10)",
-        **{file.stem: f"from_file({{!r}}, {str(file)!r})" for file in files},
-    }
-    lines = []
-    for name, call in calls.items():
-        (ours, our_peak), (theirs, their_peak) = (
-            measure(PROGRAM.format(library=x, call=call.replace("{!r}", repr(x), 1)))
-            for x in LIBRARIES
-        )
-        lines.append(
-            [name, *(f"{x:,.0f}" for x in (ours * 1e3, theirs * 1e3, our_peak, their_peak))]
-        )
-    return table(
-        ["Program", "ms", "PyTorch, ms", "Peak above the imports, MiB", "PyTorch, MiB"], lines
-    )
+def peak_rows(name: str, call: str, rounds: int) -> Iterator[Row]:
+    pairs = [
+        [measure(PROGRAM.format(library=x, call=call))[-1] for x in LIBRARIES]
+        for _ in range(min(rounds, MOST_ROUNDS))
+    ]
+    ours, theirs = zip(*pairs, strict=True)
+    yield Row("programs, memory", name, 2, ours, "torch", theirs, "MiB")

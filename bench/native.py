@@ -12,7 +12,7 @@ from statistics import median
 
 from exports import CHAIN_LENGTH, exported
 from results import Row
-from turns import settings_for
+from turns import PATIENCE_SECONDS, settings_for
 
 HERE = Path(__file__).parent
 ALL_REDUCE_BYTES = {"4 KiB": 4 << 10, "256 KiB": 256 << 10, "16 MiB": 16 << 20}
@@ -24,7 +24,16 @@ AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 def numbers(command: Sequence[object], threads: int = 1) -> list[float]:
     settings = settings_for(threads) | AS_ROOT | {"GLOO_SOCKET_IFNAME": "lo"}
     settings["PYTHONPATH"] = os.pathsep.join([str(HERE), settings.get("PYTHONPATH", "")])
-    return [*map(float, subprocess.check_output([*map(str, command)], env=settings).split())]
+    output = subprocess.check_output([*map(str, command)], env=settings, timeout=PATIENCE_SECONDS)
+    return [*map(float, output.split())]
+
+
+def package_folder(name: str) -> Path:
+    """Finds it without importing it."""
+    package = importlib.util.find_spec(name)
+    assert package
+    assert package.origin
+    return Path(package.origin).parent
 
 
 class Native:
@@ -57,10 +66,7 @@ class Native:
 
     def libtorch_program(self) -> Path:
         source, program = HERE / "small_add_torch.cpp", self.build / "bench" / "small_add_torch"
-        package = importlib.util.find_spec("torch")
-        assert package
-        assert package.origin
-        folder = Path(package.origin).parent
+        folder = package_folder("torch")
         if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
             flags = [f"-I{folder}/include", f"-L{folder}/lib", f"-Wl,-rpath,{folder}/lib"]
             compiler = [os.environ.get("CXX", "c++"), "-O2", "-std=c++20"]
@@ -105,7 +111,11 @@ class Native:
 
     def gloo_rows(self) -> Iterator[Row]:
         meeting = self.build.resolve() / "bench" / "gloo_meeting"
-        meeting.unlink(missing_ok=True)
-        launch = [sys.executable, "-m", "c10lite.run", "-n", 2]
-        times = numbers([*launch, HERE / "all_reduce_ranks.py", meeting, self.rounds])
-        yield Row("all-reduce, Python", "4 KiB", 1, times[::2], "Gloo", times[1::2])
+        launch = [sys.executable, "-m", "c10lite.run", "-n", 2, HERE / "all_reduce_ranks.py"]
+        for group, name in (
+            ("all-reduce, Python", "4 KiB"),
+            ("all-reduce, Python, large", "16 MiB"),
+        ):
+            meeting.unlink(missing_ok=True)
+            times = numbers([*launch, meeting, ALL_REDUCE_BYTES[name], self.rounds])
+            yield Row(group, name, 1, times[::2], "Gloo", times[1::2])

@@ -1,11 +1,8 @@
-"""Measurements, their targets, and the tables and the chart that show them."""
+"""Measurements, their targets, and the tables that show them."""
 
-import importlib
-import re
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 PEERS = {
     "torch": "PyTorch",
@@ -24,37 +21,54 @@ class Group:
 
 
 GROUPS = {
+    "programs": Group("Whole programs: training and inference", "PyTorch", least=1.3),
+    "programs, memory": Group("Whole programs: peak memory above the imports", "PyTorch"),
     "from C": Group("Add of 16 floats from C", "libtorch", least=8),
-    "small": Group("Small ops from Python", "PyTorch", 1.5, 1),
-    "fork-join": Group("Fork-join", "libgomp or pthreadpool", least=3),
-    "kernels": Group("Elementwise, reductions and copies", "PyTorch or NumPy", 1.5, 0.9),
+    "small": Group("Ops on 16 floats from Python", "PyTorch", 1.5, 1),
+    "kernels": Group(
+        "Elementwise, reductions and copies, 64K to 16M", "PyTorch or NumPy", 1.5, 0.9
+    ),
     "matmul": Group("Matmul", "PyTorch or NumPy", 1.1, 0.9),
-    "peak": Group("Matmul of 1024³", "the FMA peak", least=0.85),
-    "bandwidth": Group("One row times bfloat16", "read bandwidth", least=0.85),
+    "peak": Group("Matmul of 1024³ on one thread", "the FMA peak", least=0.85),
+    "bandwidth": Group("One row times 512 MiB of bfloat16", "read bandwidth", least=0.85),
     "more": Group("Special functions, scans, searches and other layers", "PyTorch", 1, 0.5),
     "linalg": Group("Factorizations and solvers", "PyTorch", 1, 0.5),
     "cliffs": Group("Unusual dtypes, layouts and calls", "PyTorch", least=0.7),
     "spectral": Group("Fourier transforms", "PyTorch or NumPy", least=0.7),
-    "layers": Group("Attention and conv2d", "PyTorch", least=1),
-    "loading": Group("An epoch of a DataLoader", "PyTorch", least=1),
-    "programs": Group("Whole programs", "PyTorch", least=1.3),
-    "exported": Group("Exported encoders and image models", "ONNX Runtime", 1.2, 1),
-    "exported, int8": Group("MiniLM with int8 weights", "ONNX Runtime", 1.2, 1),
-    "decoder": Group("SmolLM2-135M in float32, int8 and int4", "llama.cpp", 1.3, 1),
-    "decoding": Group("Its decoding", "read bandwidth", least=0.7),
-    "first result": Group("From process start to a first result", "ONNX Runtime", least=3),
-    "node": Group("Overhead of a program's node", "200 ns", least=1),
-    "scaling": Group("A second thread, idle machine", "one thread", least=1.5),
-    "scaling, busy": Group("A second thread, one core busy", "one thread", least=0.8),
-    "import": Group("Import, time", "PyTorch", least=40),
-    "import memory": Group("Import, memory", "PyTorch", least=10),
-    "libraries": Group("Libraries on the stand-in: encode and generate", "PyTorch", least=1.2),
-    "libraries, start": Group("Their start, to a first embedding", "PyTorch", least=1.5),
-    "libraries, memory": Group("Their peak memory", "PyTorch", least=1.67),
-    "libraries, size": Group("Their environment's size", "PyTorch"),
-    "all-reduce": Group("All-reduce from C, 2 ranks", "Open MPI", least=1.5),
-    "all-reduce, Python": Group("All-reduce from Python, 2 ranks", "Gloo", least=20),
+    "layers": Group("Attention and conv2d, forward and backward", "PyTorch", least=1),
+    "loading": Group("An epoch of a DataLoader, with 0 and 2 workers", "PyTorch", least=1),
+    "exported": Group("Exported MiniLM, ResNet, ViT and Whisper's encoder", "ONNX Runtime", 1.2, 1),
+    "exported, int8": Group("Exported MiniLM with int8 weights", "ONNX Runtime", 1.2, 1),
+    "decoder": Group("Exported SmolLM2-135M in float32, int8 and int4", "llama.cpp", 1.3, 1),
+    "decoding": Group("Exported SmolLM2-135M, decoding", "read bandwidth", least=0.7),
+    "first result": Group("Loading MiniLM and running it once, from C", "ONNX Runtime", least=3),
+    "node": Group("Overhead of a node in an exported program", "a budget of 200 ns", least=1),
+    "fork-join": Group("An empty fork and join of 2 threads", "libgomp or pthreadpool", least=3),
+    "scaling": Group("GELU of 256K on 2 threads, idle machine", "one thread", least=1.5),
+    "scaling, busy": Group("GELU of 256K on 2 threads, one core busy", "one thread", least=0.8),
+    "import": Group("Import: time", "PyTorch", least=40),
+    "import memory": Group("Import: memory", "PyTorch", least=10),
+    "libraries": Group("sentence-transformers and transformers: throughput", "PyTorch", least=1.2),
+    "libraries, start": Group(
+        "sentence-transformers: time to a first embedding", "PyTorch", least=1.5
+    ),
+    "libraries, memory": Group("sentence-transformers: peak memory", "PyTorch", least=1.67),
+    "libraries, size": Group("sentence-transformers: size with dependencies", "PyTorch"),
+    "all-reduce": Group("All-reduce of 4 KiB to 16 MiB from C, 2 ranks", "Open MPI", least=1.5),
+    "all-reduce, Python": Group("All-reduce of 4 KiB from Python, 2 ranks", "Gloo", least=20),
+    "all-reduce, Python, large": Group("All-reduce of 16 MiB from Python, 2 ranks", "Gloo"),
 }
+HEADLINE = (
+    "programs",
+    "small",
+    "import",
+    "libraries, start",
+    "libraries, memory",
+    "libraries",
+    "exported",
+    "exported, int8",
+    "decoder",
+)
 
 
 @dataclass(frozen=True)
@@ -77,18 +91,16 @@ class Row:
     def ratio(self) -> float:
         return statistics.median(self.ratios)
 
+    def figures(self) -> list[str]:
+        """Each side's median, and the ratio."""
+        medians = (amount(statistics.median(x), self.unit) for x in (self.ours, self.theirs))
+        return [*medians, f"{self.ratio:.2f}"]
+
     def cells(self) -> list[str]:
-        ours, theirs = (amount(statistics.median(x), self.unit) for x in (self.ours, self.theirs))
+        ours, theirs, ratio = self.figures()
         spread = f"{self.ratios[0]:.2f} to {self.ratios[-1]:.2f}"
         peer = f"{PEERS.get(self.peer, self.peer)}, {theirs}"
-        return [
-            f"{self.group}: {self.name}",
-            str(self.threads),
-            ours,
-            peer,
-            f"{self.ratio:.2f}",
-            spread,
-        ]
+        return [f"{self.group}: {self.name}", str(self.threads), ours, peer, ratio, spread]
 
 
 ROW_HEADER = ["Case", "Threads", "c10lite", "Beside", "Ratio", "Spread"]
@@ -110,61 +122,61 @@ def table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
     return "\n".join([line(header), "|---" * len(header) + "|", *map(line, lines)])
 
 
-def by_group(rows: Sequence[Row]) -> dict[Group, list[Row]]:
-    found = {group: [row for row in rows if row.group == key] for key, group in GROUPS.items()}
+def by_group(rows: Sequence[Row], keys: Iterable[str] = GROUPS) -> dict[Group, list[Row]]:
+    found = {GROUPS[key]: [row for row in rows if row.group == key] for key in keys}
     return {group: members for group, members in found.items() if members}
+
+
+def mean_and_lowest(rows: Sequence[Row]) -> tuple[float, float]:
+    ratios = [row.ratio for row in rows]
+    return statistics.geometric_mean(ratios), min(ratios)
+
+
+def headline(rows: Sequence[Row]) -> str:
+    lines = [
+        [
+            group.title,
+            group.beside,
+            str(len(members)),
+            *map("{:.2f}".format, mean_and_lowest(members)),
+        ]
+        for group, members in by_group(rows, HEADLINE).items()
+    ]
+    return table(["Work", "Beside", "Cases", "Geometric mean", "Lowest"], lines)
 
 
 def summary(rows: Sequence[Row]) -> str:
     lines = []
     for group, members in by_group(rows).items():
-        ratios = [row.ratio for row in members]
-        mean, least = statistics.geometric_mean(ratios), min(ratios)
+        mean, least = mean_and_lowest(members)
         wanted = {"mean": group.mean, "each": group.least}
         target = ", ".join(f"{kind} {value}" for kind, value in wanted.items() if value)
         verdict = "Yes" if mean >= group.mean and least >= group.least else "**No**"
-        figures = [
-            str(len(ratios)),
-            f"{mean:.2f}",
-            f"{least:.2f}",
-            target,
-            verdict if target else "",
-        ]
-        lines.append([group.title, group.beside, *figures])
+        figures = [str(len(members)), f"{mean:.2f}", f"{least:.2f}"]
+        lines.append([group.title, group.beside, *figures, target, verdict if target else ""])
     return table(["Work", "Beside", "Cases", "Geometric mean", "Lowest", "Target", "Met"], lines)
 
 
 def misses(rows: Sequence[Row]) -> str:
-    return table(ROW_HEADER, [row.cells() for row in rows if row.ratio < GROUPS[row.group].least])
-
-
-def draw_chart(rows: Sequence[Row], path: Path) -> None:
-    pyplot = importlib.import_module("matplotlib.pyplot")
-    pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "c10lite"})
-    groups = by_group(rows)
-    figure, axes = pyplot.subplots(figsize=(9, 0.32 * len(groups) + 1), layout="constrained")
-    for place, members in enumerate(groups.values()):
-        ratios = [row.ratio for row in members]
-        axes.plot(ratios, [place] * len(ratios), "o", color="tab:blue", alpha=0.4)
-    targets = [(group.least, place) for place, group in enumerate(groups) if group.least]
-    axes.plot(*zip(*targets, strict=True), "|", color="tab:red", markersize=14, label="Target")
-    axes.axvline(1, color="gray", linewidth=1)
-    axes.set_xscale("log")
-    axes.xaxis.set_major_formatter("{x:g}x")
-    axes.set_xlabel("c10lite's advantage; each dot is a case")
-    axes.set_yticks(range(len(groups)), [f"{x.title}, beside {x.beside}" for x in groups])
-    axes.invert_yaxis()
-    axes.legend()
-    figure.savefig(path, metadata={"Date": None, "Creator": None})
-
-
-def fill_page(page: Path, parts: dict[str, str]) -> None:
-    """Each part replaces what lies between <!-- NAME --> and <!-- end -->."""
-    text = page.read_text(encoding="utf-8")
-    text = re.sub(
-        r"<!-- (\w+) -->.*?<!-- end -->",
-        lambda found: f"<!-- {found[1]} -->\n{parts[found[1]]}\n<!-- end -->",
-        text,
-        flags=re.DOTALL,
+    lists = {
+        "With a ratio under 1": [x for x in rows if x.ratio < 1],
+        "At 1 or above, but under a target": [
+            x for x in rows if 1 <= x.ratio < GROUPS[x.group].least
+        ],
+    }
+    return "\n\n".join(
+        f"<details><summary>{title}: {len(listed)} of {len(rows)} cases</summary>\n\n"
+        f"{table(ROW_HEADER, map(Row.cells, listed))}\n\n</details>"
+        for title, listed in lists.items()
     )
-    page.write_text(text, encoding="utf-8")
+
+
+def programs(rows: Sequence[Row]) -> str:
+    """The time and the memory of each whole program, on two threads."""
+    times = {x.name: x for x in rows if x.group == "programs" and x.threads == 2}
+    lines = [
+        [peak.name, *times[peak.name].figures(), *peak.figures()]
+        for peak in rows
+        if peak.group == "programs, memory" and peak.name in times
+    ]
+    return table(["Program", "Time", "PyTorch's", "Ratio", "Memory", "PyTorch's", "Ratio"], lines)

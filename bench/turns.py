@@ -6,8 +6,7 @@ import multiprocessing
 import os
 import signal
 import timeit
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from multiprocessing.connection import Connection
@@ -19,6 +18,7 @@ import numpy as np
 BATCH_SECONDS = 0.003
 ROUND_SECONDS = 0.02
 SAMPLED = 4096
+PATIENCE_SECONDS = 300  # for a process to answer, so that one that hangs fails only its own case
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,10 @@ class Case:
     others: Mapping[str, str] = field(default_factory=dict)  # the statements of further peers
     tolerance: float | None = 2e-5  # as a share of the largest value; None for random or open ones
     has_torch: bool = True
+
+    @property
+    def label(self) -> str:
+        return f"{self.group}: {self.name}"
 
     def statements(self) -> dict[str, str]:
         same = ["c10lite", "torch"] if self.has_torch else ["c10lite"]
@@ -114,21 +118,29 @@ class Worker:
         assert self.process.pid
         os.kill(self.process.pid, signal.SIGCONT)
         self.pipe.send(request)
+        if not self.pipe.poll(PATIENCE_SECONDS):
+            raise TimeoutError(f"no answer in {PATIENCE_SECONDS} s")
         answer = self.pipe.recv()
         os.kill(self.process.pid, signal.SIGSTOP)
         return answer
 
 
 class Workers:
-    def __init__(self, cleanup: ExitStack, rounds: int) -> None:
-        self.cleanup, self.rounds = cleanup, rounds
+    def __init__(self, rounds: int) -> None:
+        self.rounds = rounds
         self.started: dict[tuple[str, int], Worker] = {}
 
     def get(self, library: str, threads: int) -> Worker:
         if (library, threads) not in self.started:
-            self.started[library, threads] = worker = Worker(library, threads)
-            self.cleanup.callback(worker.process.kill)
+            self.started[library, threads] = Worker(library, threads)
         return self.started[library, threads]
+
+    def close(self) -> None:
+        """Ends the processes. A later case starts new ones."""
+        while self.started:
+            _, worker = self.started.popitem()
+            worker.process.kill()
+            worker.process.join()
 
     def times(
         self, case: Case, sides: Sequence[tuple[str, int]], *more: Callable[[], float]
@@ -152,9 +164,3 @@ class Workers:
         ]
         rounds = [[turn() for turn in turns] for _ in range(self.rounds)]
         return [list(times) for times in zip(*rounds, strict=True)]
-
-
-@contextmanager
-def open_workers(rounds: int) -> Iterator[Workers]:
-    with ExitStack() as cleanup:
-        yield Workers(cleanup, rounds)
