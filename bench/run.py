@@ -81,7 +81,7 @@ def main() -> None:
     print(f"\n{results.summary(record.rows_of(labels))}")
     if args.is_recorded:
         pages.rewrite(Path(__file__).parents[1], record, list(standard))
-    if failed := [f"{x}: {record.failures[x]}" for x in labels if x in record.failures]:
+    if failed := [f"{x} {record.failures[x]}" for x in labels if x in record.failures]:
         sys.exit("\n  ".join(["These failed:", *failed]))
 
 
