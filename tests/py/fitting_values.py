@@ -61,6 +61,28 @@ BY_NAME = {
         r"nonlinearity": "'relu'; 'tanh'",
     },
 }
+# By the function's name and then the parameter's, for what no other function takes.
+BY_FUNCTION = {
+    r"\bquantize_weight": {"weight": "torch.ones(2, 2)", "bits": "4; 8"},
+    r"quantized_|dequantize_weight": {
+        "weight": "torch.quantize_weight(torch.ones(2, 2), 4)",
+        "width": "2",
+        "depth": "2",
+    },
+    r"quantized_embedding": {"input": "torch.tensor([1, 0])"},
+    r"\.quantize_$": {"model": "torch.nn.Linear(2, 2)", "weights": "'int4'; 'int8'"},
+    r"export\.(load|ExportedProgram)": {"f": "'linear.pt2'", "weights": "'int4'; 'int8'"},
+    r"^torch\.load|_in_checkpoint": {"f": "'saved.pt'"},
+    r"^torch\.save": {"f": "BytesIO()"},
+    r"safetensors\.(load_|safe_open)": {"filename": "'saved.safetensors'"},
+    r"autograd\.functional|func\.(.*[jv]p|linearize)": {
+        "func": "lambda x: x.sin().sum()",
+        "inputs": "torch.ones(2)",
+        "v": "torch.ones(2); torch.tensor(1.0)",
+    },
+    r"\.distributed\.": {"src": "0", "dst": "0", "group": "torch.distributed.group.WORLD"},
+    r"\.(weight_norm|spectral_norm|prune)\.": {"name": "'weight'"},
+}
 # Most calls want floats. The identity suits those that want a matrix that is positive definite.
 MAIN_TENSORS = lines("""
     torch.ones({shape}); with_grad(*{shape}); with_grad(*{shape}); identities({shape})
@@ -74,6 +96,9 @@ class Fit:
 
     def __init__(self, function_name, random):
         self.random = random
+        self.particular = {}
+        for pattern, values in BY_FUNCTION.items():
+            self.particular |= values if re.search(pattern, function_name) else {}
         if spatial := re.search(r"([123])[dD]", function_name):
             self.list_length = int(spatial[1])
             rank = self.list_length + random.choice([2, 2, 2, 1])
@@ -93,6 +118,8 @@ class Fit:
         return self.list_length * self.random.choice([1, 2] if "pad" in name else [1])
 
     def value(self, name, kind):
+        if name in self.particular:
+            return self.random.choice(lines(self.particular[name]))
         for pattern, values in BY_NAME.get(kind, {}).items():
             if re.fullmatch(pattern, name):
                 return self.random.choice(lines(values)).format(**self.fields)

@@ -97,6 +97,7 @@ ORDINARY = {
     "Optimizer": lines("torch.optim.SGD([with_grad(2)], lr=1)"),
     "Params": lines("[with_grad(2, 2)]"),
     "Mapping": lines("{}; {'weight': torch.ones(2, 2)}"),
+    "Storage": lines("torch.ones(2, 2).untyped_storage()"),
     "Stream": lines("torch.sim.Stream()"),
     "Event": lines("torch.sim.Event(True)"),
     "Distribution": lines("torch.distributions.Normal(with_grad(2), 1)"),
@@ -121,6 +122,9 @@ EXTREME = {
         torch.ones(2, 2, dtype=torch.complex64); torch.ones(2, 2, device='sim')
         torch.from_numpy(np.frombuffer(bytes(8), np.float32))
         torch.inference_mode(torch.ones)(2, 2); torch.nn.Parameter(torch.ones(2))
+        torch.eye(2).to_sparse(); torch.ones(2, 2).as_subclass(Subclass)
+        torch.quantize_weight(torch.ones(2, 2), 4); torch.ones(2, 2).share_memory_()
+        torch.ones(2, 2, device='sim:1'); torch.nn.UninitializedParameter()
     """),
     "int": lines("""
         3; -2; 64; 65; -65; 2**31 - 1; 2**31; -(2**31); 2**32; 2**40; 2**62; 2**63 - 1; -(2**63)
@@ -136,6 +140,10 @@ EXTREME = {
         torch.float8_e4m3fn
     """),
     "device": lines("'sim:1'; 'sim:99'; -1; 2**31; torch.device.__new__(torch.device)"),
+    "Storage": lines("""
+        torch.UntypedStorage(0); torch.UntypedStorage(3); torch.UntypedStorage(8, device='meta')
+        torch.ones(2, device='sim').untyped_storage()
+    """),
     "Generator": lines("torch.default_generator; torch.Generator.__new__(torch.Generator)"),
     "Callable": lines("lambda *args: torch.empty(0); lambda *args: args; lambda *args: 2**64"),
 }

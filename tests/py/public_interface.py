@@ -9,7 +9,7 @@ import re
 import c10lite as torch
 
 # Programs, which the tests run as such.
-PROGRAMS = {"c10lite.run", "c10lite.__main__", "c10lite.export.__main__"}
+PROGRAMS = {"c10lite.run", "c10lite.distributed.run", "c10lite.__main__", "c10lite.export.__main__"}
 # It needs a package that the tests lack, and starts a thread. tests/parity has its tests.
 OPTIONAL = {"c10lite.utils.tensorboard", "c10lite.utils.tensorboard.writer"}
 PRIVATE = r"\._|\.nn\.modules\."
@@ -38,6 +38,26 @@ INSTANCES = [
     "torch.safetensors.safe_open('saved.safetensors')",
     "torch.export.load('saved.pt2')",
     "torch.export.load('saved.pt2').module()",
+    "torch.export.load('linear.pt2', weights='int4').module()",
+    "torch.quantization.quantize_(torch.nn.Linear(2, 2), 'int4')",
+    "torch.quantization.quantize_(torch.nn.Embedding(2, 2), 'int8')",
+    "torch.nn.utils.parametrizations.weight_norm(torch.nn.Linear(2, 2)).parametrizations.weight",
+    "torch.nn.utils.rnn.pack_sequence([torch.ones(2, 2)])",
+    "torch.nn.utils.parametrizations.weight_norm(torch.nn.Linear(2, 2)).parametrizations.weight[0]",
+    "torch.nn.utils.parametrizations.weight_norm(torch.nn.Linear(2, 2))",
+    "torch.nn.Module().load_state_dict({})",
+    "torch.histogram(torch.ones(2))",
+    "torch.launch(int)",
+    "torch.autograd.forward_ad.dual_level()",
+    "torch.distributions.constraints.dependent()",
+    "torch.distributions.ExpTransform().inv",
+    "iter(torch.utils.data.DataLoader([1, 2]))",
+    "torch.compile(torch.nn.Linear(2, 2))",
+    "torch.eye(2).to_sparse()",
+    "torch.FloatTensor",
+    "torch.ones(2).untyped_storage()",
+    "torch.ones(2).share_memory_().untyped_storage()",
+    "torch.distributed.all_reduce(torch.ones(2), async_op=True)",
     "torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(2, 2))",
 ]
 
@@ -54,14 +74,29 @@ def public_modules():
     return [torch, *map(importlib.import_module, public)]
 
 
+def named_values():
+    """Each with its name, as source text."""
+    for module in public_modules():
+        for name in getattr(module, "__all__", dir(module)):
+            if not name.startswith("_"):
+                yield f"{module.__name__.replace('c10lite', 'torch')}.{name}", getattr(module, name)
+
+
+def named_objects():
+    """One for each class whose objects the modules hold, such as torch.float32, as source text."""
+    found = {}
+    for name, value in named_values():
+        if is_ours(type(value)) and not callable(value):
+            found.setdefault(type(value), name)
+    return list(found.values())
+
+
 def functions_and_classes():
     """Each under its first name, as source text."""
     names = {}
-    for module in public_modules():
-        for name in getattr(module, "__all__", dir(module)):
-            value = getattr(module, name)
-            if not name.startswith("_") and callable(value) and is_ours(value):
-                names.setdefault(value, f"{module.__name__.replace('c10lite', 'torch')}.{name}")
+    for name, value in named_values():
+        if callable(value) and is_ours(value):
+            names.setdefault(value, name)
     for name in ("Stream", "ExternalStream", "Event"):
         names[getattr(torch.sim, name)] = f"torch.sim.{name}"
     return {name: value for value, name in names.items()}
@@ -89,4 +124,6 @@ def members(cls):
             is_code = inspect.isroutine(member) or isinstance(member, property)
             if is_public and is_code and name not in NOT_CALLED:
                 found[name] = member
+            elif member is None:  # a subclass has switched the method off
+                found.pop(name, None)
     return found

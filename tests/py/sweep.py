@@ -4,7 +4,8 @@ For each name it looks for ordinary arguments with which the call returns. Then 
 those at a time, which gets past the first checks, and in every other round starts from new ones.
 
 It writes into the current folder, where `last_call.txt` has the call that was running if it
-crashes. Any ordinary exception is a fine answer. `returned.json` counts the calls that returned.
+crashes. Any ordinary exception is a fine answer. `returned.json` counts the calls that returned,
+and `unswept.json` has a call for each class that one gave and whose members were not tried.
 """
 
 import contextlib
@@ -29,7 +30,7 @@ import public_interface
 from c10lite._dispatch import overriding
 from fitting_values import Fit
 from hostile_values import ANYTHING, EXTREME, NAMESPACE
-from program_cases import accumulator
+from program_cases import accumulator, floats, linear
 
 MEMORY_CAP = 1 << 30
 SECONDS_FOR_A_NAME = 60
@@ -43,6 +44,7 @@ KINDS = {
     "Out": r"^Out$",
     "Distribution": r"Distribution|^_Base$",
     **{name: rf"\b{name}\b" for name in ("Categorical", "Constraint", "Transform")},
+    "Storage": r"Storage",
     "Tensor": r"Tensor|Parameter",
     "Op": r"\bOp[NO]",
     "device": r"[Dd]evice",
@@ -98,6 +100,7 @@ class Sweep:
         self.seed, self.rounds, self.wanted = seed, rounds, wanted
         self.log = os.open("last_call.txt", os.O_WRONLY | os.O_CREAT)
         self.returned = Counter()
+        self.calls_by_class = {}  # of their results
         # Apart, so that the same ordinary arguments can be drawn again and spoiled in another way.
         self.random, self.spoiler = random.Random(), random.Random()
         self.hostility, self.fit = 0.0, None
@@ -148,11 +151,12 @@ class Sweep:
         """Whether it returned."""
         os.pwrite(self.log, f"{source}\0".encode(), 0)
         try:
-            use(eval(source, NAMESPACE))
+            use(result := eval(source, NAMESPACE))
         except SystemError:
             raise
         except Exception:
             return False
+        self.calls_by_class.setdefault(type(result), source)
         return True
 
     def repeat(self, name, write_call):
@@ -201,8 +205,9 @@ class Sweep:
         self.repeat(f"{cls.__name__}.{name}", write_call)
 
     def everything(self):
-        instances = {}
-        for text in public_interface.INSTANCES:
+        """Gives the code of the members that it tried."""
+        instances = {torch.Tensor: []}  # first, or a subclass would get the calls of its methods
+        for text in public_interface.INSTANCES + public_interface.named_objects():
             instances.setdefault(type(eval(text, NAMESPACE)), []).append(text)
         callables = public_interface.functions_and_classes() | public_interface.boxed_ops()
         for name, function in callables.items():
@@ -220,6 +225,19 @@ class Sweep:
             cls = owners[name, member]
             if self.wanted in f"{cls.__name__}.{name}":
                 self.call_member(cls, name, member, instances[cls])
+        return {code_of(member) for _, member in owners}
+
+    def unswept(self, swept):
+        return {
+            cls.__name__: source
+            for cls, source in self.calls_by_class.items()
+            if not swept.issuperset(map(code_of, public_interface.members(cls).values()))
+        }
+
+
+def code_of(member):
+    """Classes that are made at run time, as a parametrized layer's is, share only this."""
+    return getattr(getattr(member, "fget", member), "__code__", member)
 
 
 def use(result):
@@ -283,11 +301,13 @@ def main(seed, rounds, wanted=""):
     torch.safetensors.save_file({"weight": torch.ones(2)}, "saved.safetensors")
     torch.save({}, "saved.pt")
     accumulator().save("saved.pt2")
+    linear(floats([1, 2], [3, 4])).save("linear.pt2")
     sweep = Sweep(seed, int(rounds), wanted)
     with settings_restored():
-        sweep.everything()
+        swept = sweep.everything()
     assert (torch.ones(2, 3) @ torch.ones(3)).tolist() == [3, 3]
     Path("returned.json").write_text(json.dumps(sweep.returned))
+    Path("unswept.json").write_text(json.dumps(sweep.unswept(swept)))
 
 
 if __name__ == "__main__":
