@@ -24,7 +24,9 @@ C_TYPES = {
     "ScalarType": CType("c10l_dtype ", "DTYPE", "integer", "C10L_DTYPE_AUTO"),
     "Device": CType("c10l_device ", "DEVICE", "integer", "C10L_DEVICE_AUTO"),
     "Generator": CType("c10l_generator *", "GENERATOR", "generator", "C10L_DEFAULT_GENERATOR"),
-    "MemoryFormat": CType("c10l_memory_format ", "MEMORY_FORMAT", "integer", "C10L_FORMAT_AUTO"),
+    "MemoryFormat": CType(
+        "c10l_memory_format ", "MEMORY_FORMAT", "integer", "C10L_MEMORY_FORMAT_AUTO"
+    ),
     "Layout": CType("c10l_layout ", "LAYOUT", "integer", "C10L_LAYOUT_AUTO"),
 }
 OPTIONAL_STRUCTS = {

@@ -32,7 +32,7 @@ CONVERSIONS = {
     "ScalarType": ("dtype_code({0})", "lib.C10L_DTYPE_AUTO"),
     "Device": ("_as.device_code({0})", "lib.C10L_DEVICE_AUTO"),
     "Generator": ("{0}._generator_handle", "DEFAULT_GENERATOR"),
-    "MemoryFormat": ("_options.format_code({0})", "lib.C10L_FORMAT_AUTO"),
+    "MemoryFormat": ("_options.format_code({0})", "lib.C10L_MEMORY_FORMAT_AUTO"),
     "Layout": ("_options.layout_code({0})", "lib.C10L_LAYOUT_AUTO"),
 }
 

@@ -69,7 +69,7 @@ def _tensor(file: Handle, name: str) -> Tensor:
 def _describe(file: Handle, name: str) -> Any:
     """A c10l_safetensors_info, whose pointers are valid while the file lives."""
     info = ffi.new("c10l_safetensors_info *")
-    check(lib.c10l_safetensors_describe(file, _encode(name, "get_slice: the name"), info))
+    check(lib.c10l_safetensors_tensor_info(file, _encode(name, "get_slice: the name"), info))
     return info
 
 

@@ -13,7 +13,11 @@
 enum { C10L_CODES_PER_BLOCK = 32, C10L_CODES_PER_WORD = 8 };
 
 /* What a block has besides finite values. They combine by OR. */
-enum { C10L_HAS_POSITIVE_INFINITY = 1, C10L_HAS_NEGATIVE_INFINITY = 2, C10L_HAS_NAN = 3 };
+enum {
+    C10L_BLOCK_HAS_POSITIVE_INFINITY = 1,
+    C10L_BLOCK_HAS_NEGATIVE_INFINITY = 2,
+    C10L_BLOCK_HAS_NAN = 3
+};
 
 typedef struct c10l_block_header {
     float largest;
@@ -31,9 +35,9 @@ C10L_FORMULA c10l_block_header c10l_block_header_of(const float *values, int cou
         if (isfinite(values[i]))
             header.largest = fabsf(values[i]) > header.largest ? fabsf(values[i]) : header.largest;
         else
-            header.specials |= isnan(values[i]) ? C10L_HAS_NAN
-                               : values[i] > 0  ? C10L_HAS_POSITIVE_INFINITY
-                                                : C10L_HAS_NEGATIVE_INFINITY;
+            header.specials |= isnan(values[i]) ? C10L_BLOCK_HAS_NAN
+                               : values[i] > 0  ? C10L_BLOCK_HAS_POSITIVE_INFINITY
+                                                : C10L_BLOCK_HAS_NEGATIVE_INFINITY;
     }
     return header;
 }
@@ -54,9 +58,9 @@ C10L_FORMULA void c10l_decode_word(int bits, c10l_block_header header, uint64_t 
                                    float *values) {
     const int zero = 1 << (bits - 1);
     const double step = (double)header.largest / (zero - 1);
-    const float special = header.specials == C10L_HAS_POSITIVE_INFINITY   ? INFINITY
-                          : header.specials == C10L_HAS_NEGATIVE_INFINITY ? -INFINITY
-                                                                          : NAN;
+    const float special = header.specials == C10L_BLOCK_HAS_POSITIVE_INFINITY   ? INFINITY
+                          : header.specials == C10L_BLOCK_HAS_NEGATIVE_INFINITY ? -INFINITY
+                                                                                : NAN;
     for (int i = 0; i < C10L_CODES_PER_WORD; i++) {
         const int code = (int)(word >> (i * bits) & (2U * zero - 1));
         values[i] = code ? (float)((code - zero) * step) : special;

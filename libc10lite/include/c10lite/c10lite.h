@@ -1,5 +1,5 @@
-/* c10lite: all of the interface but vec.h, convert.h and formulas.h, the inline helpers for
- * kernels, and internal_ops.h. */
+/* c10lite: all of the interface but internal_ops.h, and the inline helpers for kernels in vec.h,
+ * formulas.h, philox.h and block_codes.h. */
 #ifndef C10LITE_C10LITE_H
 #define C10LITE_C10LITE_H
 
@@ -20,7 +20,6 @@
 #include <c10lite/device_memory.h>
 #include <c10lite/dispatch.h>
 #include <c10lite/dlpack.h>
-#include <c10lite/draw_count.h>
 #include <c10lite/dtype.h>
 #include <c10lite/dtype_limits.h>
 #include <c10lite/error.h>

@@ -45,4 +45,7 @@ C10L_API c10l_status c10l_generator_draw(c10l_generator *generator, c10l_generat
 C10L_API c10l_status c10l_generator_undo_draw(c10l_generator *generator,
                                               const c10l_generator_state *state);
 
+/* How often the calling thread has drawn from any generator. It tells whether some code draws. */
+C10L_API uint64_t c10l_thread_draw_count(void);
+
 #endif

@@ -7,6 +7,7 @@
 #define C10LITE_GUARD_H
 
 #include <c10lite/error.h>
+#include <c10lite/object.h>
 
 /* 0 means that the begin call failed, with an error pending. */
 typedef uint64_t c10l_guard;
@@ -20,11 +21,13 @@ C10L_API bool c10l_guard_is_live(c10l_guard guard);
 /* A scope releases what was deferred to it when it ends. Scopes end innermost first. */
 C10L_API c10l_guard c10l_scope_begin(void);
 
-/* Hands the caller's reference to the innermost scope and returns `object`. NULL passes through.
- * With no scope open, or no memory, it releases `object` and returns NULL. */
+/* Hands the caller's reference to the innermost scope and returns `object`, with its type. NULL
+ * passes through. With no scope open, or no memory, it releases `object` and returns NULL. */
 C10L_API void *c10l_defer(void *object);
 
 #ifndef C10L_DECLARATIONS_ONLY
+#define c10l_defer(...) C10L_KEEPING_TYPE(c10l_defer, __VA_ARGS__)
+
 static inline void c10l_scoped_end(const c10l_guard *guard) {
     c10l_guard_end(*guard);
 }

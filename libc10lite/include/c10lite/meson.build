@@ -31,7 +31,6 @@ interface_headers = files(
   'safetensors.h',
   'saved_tensors.h',
   'node_hooks.h',
-  'draw_count.h',
   'scalar.h',
   'state_dict.h',
   'storage.h',

@@ -12,8 +12,31 @@ typedef struct c10l_tensor c10l_tensor;
 #define C10L_NONE ((c10l_tensor *)1) /* NOLINT(performance-no-int-to-ptr) */
 C10L_API c10l_tensor *c10l_none(void);
 
-/* Adds a reference and returns `object`. NULL and C10L_NONE pass through. */
+/* Calls a function that returns its argument as `void *`, and gives the result the argument's type.
+ * In C it ends in an assignment, since a cast whose value is not used would draw a warning. */
+#ifndef C10L_DECLARATIONS_ONLY
+#if defined __cplusplus
+extern "C++" template <typename Object>
+Object *c10l_call_keeping_type(void *(*function)(void *), Object *object) {
+    return static_cast<Object *>(function(object));
+}
+extern "C++" inline void *c10l_call_keeping_type(void *(*function)(void *), void *object) {
+    return function(object);
+}
+#define C10L_KEEPING_TYPE(function, ...) c10l_call_keeping_type(function, __VA_ARGS__)
+#elif defined __GNUC__
+#define C10L_KEEPING_TYPE(function, ...)                                                           \
+    ((__typeof__(1 ? (__VA_ARGS__) : (void *)0)){0} = function(__VA_ARGS__))
+#else
+#define C10L_KEEPING_TYPE(function, ...) function(__VA_ARGS__)
+#endif
+#endif
+
+/* Adds a reference and returns `object`, with its type. NULL and C10L_NONE pass through. */
 C10L_API void *c10l_retain(void *object);
+#ifndef C10L_DECLARATIONS_ONLY
+#define c10l_retain(...) C10L_KEEPING_TYPE(c10l_retain, __VA_ARGS__)
+#endif
 
 /* Drops a reference. Does nothing for NULL and C10L_NONE. */
 C10L_API void c10l_release(void *object);

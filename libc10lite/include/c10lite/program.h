@@ -69,7 +69,8 @@ typedef struct c10l_port_size {
     int64_t example;  /* the size that the model was exported with; `min` if that is unknown */
 } c10l_port_size;
 
-/* An input or an output. A number passes as a tensor with no dimensions. */
+/* An input or an output. A number passes as a tensor with no dimensions. An argument whose value
+ * the export has fixed has no port. */
 typedef struct c10l_port {
     const char *name;
     c10l_tag tag; /* what Python sees: C10L_TAG_TENSOR, or the tag of a number */

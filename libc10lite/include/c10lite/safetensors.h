@@ -22,7 +22,7 @@ typedef struct c10l_safetensors c10l_safetensors;
  * C10L_ERROR_NOT_IMPLEMENTED. The header may have 100 MB and be 64 levels deep. */
 C10L_API c10l_safetensors *c10l_safetensors_open(const char *path);
 
-/* The same, but each tensor is a copy. Once the file is closed, nothing done to it reaches them. */
+/* Like c10l_safetensors_open, but each tensor is a copy, which no change of the file reaches. */
 C10L_API c10l_safetensors *c10l_safetensors_open_copying(const char *path);
 
 /* Opens a file's content, which it copies. */
@@ -51,8 +51,8 @@ typedef struct c10l_safetensors_info {
 } c10l_safetensors_info;
 
 /* Reads no data. */
-C10L_API c10l_status c10l_safetensors_describe(const c10l_safetensors *file, const char *name,
-                                               c10l_safetensors_info *info);
+C10L_API c10l_status c10l_safetensors_tensor_info(const c10l_safetensors *file, const char *name,
+                                                  c10l_safetensors_info *info);
 
 /* The keys of the header's "__metadata__", in strcmp's order. */
 C10L_API int64_t c10l_safetensors_metadata_count(const c10l_safetensors *file);

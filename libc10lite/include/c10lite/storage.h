@@ -7,8 +7,9 @@
 
 /* Any layout and dtype over the storage of `tensor`, with no history. `offset` counts elements from
  * the storage's start, and NULL `strides` mean row-major. All elements must lie inside. */
-C10L_API c10l_tensor *c10l_storage_view(const c10l_tensor *tensor, c10l_dtype dtype, int64_t offset,
-                                        const int64_t *sizes, const int64_t *strides, int64_t ndim);
+C10L_API c10l_tensor *c10l_storage_view(const c10l_tensor *tensor, const int64_t *sizes,
+                                        const int64_t *strides, int64_t ndim, c10l_dtype dtype,
+                                        int64_t offset);
 
 /* Memory that forked children share, and any process that is given its descriptor. It has no name,
  * so it goes with the last process that uses it, however that ends. */
@@ -40,7 +41,7 @@ C10L_API c10l_shared_memory *c10l_shared_memory_of(const c10l_tensor *tensor);
  * Anything else that uses the storage would stay on the old memory. Unless `may_leave_others`, that
  * is a C10L_ERROR_BUFFER. It also fails while a call on another thread is using one of the tensors.
  * A failure changes nothing. */
-C10L_API c10l_status c10l_share_memory(c10l_tensor *const *tensors, int64_t count,
-                                       bool may_leave_others);
+C10L_API c10l_status c10l_share_memory_(c10l_tensor *const *tensors, int64_t count,
+                                        bool may_leave_others);
 
 #endif

@@ -39,7 +39,7 @@ C10L_API c10l_sym_int *c10l_sym_int_from_value(const c10l_value *value, int32_t 
 C10L_API int64_t c10l_sym_int_value(const c10l_sym_int *size);
 
 /* In Python's notation: "4*h + 1". */
-C10L_API c10l_string *c10l_sym_int_text(const c10l_sym_int *size);
+C10L_API c10l_string *c10l_sym_int_to_string(const c10l_sym_int *size);
 
 /* For walking it. The name is valid while `size` lives, and is "" unless that is C10L_SYM_NAMED. An
  * operand, whose `index` is 0 or 1, is a new reference. */

@@ -76,7 +76,10 @@ typedef struct c10l_device_transport {
     /* Queues a checked call on the current stream. Its tensors are contiguous, and NULL where this
      * rank has none. `input` is what the rank reads and `output` what it writes: they are one
      * tensor, or do not overlap. Gathers and scatters come as all-to-alls, which have both their
-     * counts. There is no barrier, and no receive from any rank. */
+     * counts. There is no barrier, and no receive from any rank.
+     *
+     * A failure breaks the group, but for C10L_ERROR_NOT_IMPLEMENTED, which all ranks must give
+     * alike, having queued nothing. */
     c10l_status (*queue)(void *communicator, const c10l_collective *call);
 } c10l_device_transport;
 

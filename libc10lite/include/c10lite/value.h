@@ -10,7 +10,7 @@ typedef int64_t c10l_layout;
 enum { C10L_STRIDED = 0 };
 
 /* An optional layout or memory format that is absent: the op chooses. */
-enum { C10L_LAYOUT_AUTO = -1, C10L_FORMAT_AUTO = -1 };
+enum { C10L_LAYOUT_AUTO = -1, C10L_MEMORY_FORMAT_AUTO = -1 };
 
 /* An expression over named sizes; see sym_int.h. */
 typedef struct c10l_sym_int c10l_sym_int;

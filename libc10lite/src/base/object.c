@@ -55,6 +55,7 @@ c10l_tensor *c10l_none(void) {
     return C10L_NONE;
 }
 
+#undef c10l_retain
 void *c10l_retain(void *handle) {
     c10i_object *object = handle;
     if (!c10i_is_object(object))

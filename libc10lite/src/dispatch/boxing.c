@@ -84,9 +84,9 @@ static c10l_value box_field(const c10l_param *param, const void *field) {
     }
     case C10L_TYPE_MEMORY_FORMAT:
     case C10L_TYPE_LAYOUT: {
-        _Static_assert(C10L_FORMAT_AUTO == C10L_LAYOUT_AUTO, "one value means absent");
+        _Static_assert(C10L_MEMORY_FORMAT_AUTO == C10L_LAYOUT_AUTO, "one value means absent");
         const int64_t code = *(const int64_t *)field;
-        return code == C10L_FORMAT_AUTO ? none : box_integer(c10i_tag_of(param), code);
+        return code == C10L_MEMORY_FORMAT_AUTO ? none : box_integer(c10i_tag_of(param), code);
     }
     case C10L_TYPE_STRING: {
         const char *string = *(const char *const *)field;
@@ -144,7 +144,7 @@ void c10i_unbox_field(const c10l_param *param, const c10l_value *value, void *fi
         break;
     case C10L_TYPE_MEMORY_FORMAT:
     case C10L_TYPE_LAYOUT:
-        *(int64_t *)field = present ? value->integer : C10L_FORMAT_AUTO;
+        *(int64_t *)field = present ? value->integer : C10L_MEMORY_FORMAT_AUTO;
         break;
     case C10L_TYPE_STRING:
         *(const char **)field = value->string;

@@ -185,8 +185,8 @@ static void write_term(c10i_builder *text, const c10l_sym_int *size, int needed)
         c10i_append(text, ")");
 }
 
-c10l_string *c10l_sym_int_text(const c10l_sym_int *size) {
-    if (!is_given(size, "sym_int_text", "size"))
+c10l_string *c10l_sym_int_to_string(const c10l_sym_int *size) {
+    if (!is_given(size, "sym_int_to_string", "size"))
         return NULL;
     c10i_builder text = {0};
     write_term(&text, size, LIKE_A_SUM);

@@ -164,9 +164,9 @@ static c10i_mapping *find_tensor(const c10l_safetensors *file, const char *name,
     return holder->mapping;
 }
 
-c10l_status c10l_safetensors_describe(const c10l_safetensors *file, const char *name,
-                                      c10l_safetensors_info *info) {
-    const char *function = "safetensors_describe";
+c10l_status c10l_safetensors_tensor_info(const c10l_safetensors *file, const char *name,
+                                         c10l_safetensors_info *info) {
+    const char *function = "safetensors_tensor_info";
     if (c10i_is_null(file, function, "file") || c10i_is_null(name, function, "name") ||
         c10i_is_null(info, function, "info"))
         return c10l_last_error();

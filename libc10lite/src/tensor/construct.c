@@ -71,8 +71,9 @@ static c10l_tensor *storage_view(const c10l_tensor *tensor, const c10i_layout *l
     return alias;
 }
 
-c10l_tensor *c10l_storage_view(const c10l_tensor *tensor, c10l_dtype dtype, int64_t offset,
-                               const int64_t *sizes, const int64_t *strides, int64_t ndim) {
+c10l_tensor *c10l_storage_view(const c10l_tensor *tensor, const int64_t *sizes,
+                               const int64_t *strides, int64_t ndim, c10l_dtype dtype,
+                               int64_t offset) {
     if (!c10i_is_object(tensor)) {
         c10i_null_argument("storage_view", "tensor");
         return NULL;

@@ -7,7 +7,6 @@
 #include "tensor/shape.h"
 #include <c10lite/philox.h>
 
-#include <c10lite/draw_count.h>
 #include <c10lite/generator.h>
 #include <string.h>
 

@@ -213,14 +213,14 @@ static c10l_status share_memory(c10l_tensor *const *tensors, int64_t count, bool
     return status;
 }
 
-c10l_status c10l_share_memory(c10l_tensor *const *tensors, int64_t count, bool may_leave_others) {
+c10l_status c10l_share_memory_(c10l_tensor *const *tensors, int64_t count, bool may_leave_others) {
     bool are_given = tensors && count > 0;
     for (int64_t i = 0; are_given && i < count; i++)
         are_given = c10i_is_object(tensors[i]);
     if (!are_given)
-        return c10i_null_argument("share_memory", "tensors");
+        return c10i_null_argument("share_memory_", "tensors");
     const c10l_status status = share_memory(tensors, count, may_leave_others);
     if (status != C10L_OK)
-        c10i_error_add_context("share_memory");
+        c10i_error_add_context("share_memory_");
     return status;
 }

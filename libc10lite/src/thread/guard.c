@@ -163,6 +163,7 @@ c10l_guard c10l_scope_begin(void) {
     return token;
 }
 
+#undef c10l_defer
 void *c10l_defer(void *object) {
     if (!c10i_is_object(object))
         return object;

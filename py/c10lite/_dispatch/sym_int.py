@@ -76,7 +76,7 @@ class SymInt(SymIntBase):
         return int(lib.c10l_sym_int_value(self._sym_int_handle))
 
     def __repr__(self) -> str:
-        return take_string(own(lib.c10l_sym_int_text, self._sym_int_handle))
+        return take_string(own(lib.c10l_sym_int_to_string, self._sym_int_handle))
 
     def __reduce__(self) -> tuple[Any, ...]:
         handle = self._sym_int_handle

@@ -27,8 +27,8 @@ def storage_view(
     """Any layout over the tensor's storage, with no history. No strides mean row-major."""
     if strides is not None and len(strides) != len(shape):
         raise RuntimeError(f"the shape {shape} and the strides {strides} differ in length")
-    layout = (offset, shape, NULL if strides is None else strides, len(shape))
-    return wrap(own(lib.c10l_storage_view, tensor._handle, kind._dtype_code, *layout))
+    layout = (shape, NULL if strides is None else strides, len(shape), kind._dtype_code, offset)
+    return wrap(own(lib.c10l_storage_view, tensor._handle, *layout))
 
 
 def whole_storage(tensor: Tensor, kind: dtype = _BYTE) -> Tensor:

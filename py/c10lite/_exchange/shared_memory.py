@@ -61,10 +61,10 @@ def move(tensor: Tensor, may_leave_others: bool) -> None:
     if descriptor_of(tensor) is not None:
         return
     try:
-        check(lib.c10l_share_memory([tensor._handle], 1, False))
+        check(lib.c10l_share_memory_([tensor._handle], 1, False))
     except BufferError:
         handles = _handles_on_storage(tensor._handle)
-        check(lib.c10l_share_memory(handles, len(handles), may_leave_others))
+        check(lib.c10l_share_memory_(handles, len(handles), may_leave_others))
 
 
 def share(tensor: Tensor) -> None:

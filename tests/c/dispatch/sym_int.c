@@ -18,7 +18,7 @@ static c10l_sym_int *apply(c10l_sym_int *a, c10l_sym_operator operation, c10l_sy
 }
 
 static bool reads(const c10l_sym_int *size, const char *expected) {
-    return strcmp(c10l_string_chars(MADE(c10l_sym_int_text(size))), expected) == 0;
+    return strcmp(c10l_string_chars(MADE(c10l_sym_int_to_string(size))), expected) == 0;
 }
 
 TEST(an_expression_is_printed_walked_and_evaluated) {
@@ -235,7 +235,7 @@ static c10l_tensor *gradient_by_way_of_symbols(void *op) {
         return NULL;
     CHECK_EQ(results[N].tag, C10L_TAG_SYM_INT);
     const bool failed =
-        !c10l_defer(c10l_sym_int_text(results[N].sym_int)) || c10l_backward(results[X].tensor);
+        !c10l_defer(c10l_sym_int_to_string(results[N].sym_int)) || c10l_backward(results[X].tensor);
     clear_all(results);
     return failed ? NULL : c10l_grad(x);
 }

@@ -92,17 +92,22 @@ static inline void check_with_gradients(double tolerance, device_computation com
 /* `compute` takes a table of 5 by 4, and 3 indices of which the middle one is `bad`. The call
  * succeeds, the next wait raises `message`, and the one after that is clean. Returns the result, on
  * the CPU. */
-static inline c10l_tensor *after_bad_index(device_computation compute, const void *context,
-                                           double bad, const char *message) {
+static inline c10l_tensor *after_bad_input(c10l_status kind, device_computation compute,
+                                           const void *context, double bad, const char *message) {
     const c10l_device device = cuda_device();
     c10l_tensor *inputs[] = {counting(C10L_FLOAT32, INTS(5, 4)),
                              vector_of(C10L_INT64, REALS(1, bad, 4))};
     for (int i = 0; i < COUNT_OF(inputs); i++)
         inputs[i] = MADE(c10l_to_device(inputs[i], C10L_DTYPE_AUTO, device, false));
     c10l_tensor *result = compute(inputs, context);
-    CHECK_ERROR(c10l_stream_synchronize(c10l_current_stream(device)), C10L_ERROR_INDEX, message);
+    CHECK_ERROR(c10l_stream_synchronize(c10l_current_stream(device)), kind, message);
     CHECK_OK(c10l_stream_synchronize(c10l_current_stream(device)));
     CHECK_LIKE_CPU(0, compute, context, counting(C10L_FLOAT32, INTS(5, 4)),
                    vector_of(C10L_INT64, REALS(1, 0, 4)));
     return MADE(c10l_to_device(result, C10L_DTYPE_AUTO, C10L_CPU, false));
+}
+
+static inline c10l_tensor *after_bad_index(device_computation compute, const void *context,
+                                           double bad, const char *message) {
+    return after_bad_input(C10L_ERROR_INDEX, compute, context, bad, message);
 }

@@ -157,10 +157,10 @@ TEST(a_dtype_that_we_lack_fails_only_its_own_tensor) {
     CHECK_VALUES(MADE(c10l_safetensors_tensor(file, "scalar")), 5);
 
     c10l_safetensors_info info;
-    CHECK_OK(c10l_safetensors_describe(file, "w", &info));
+    CHECK_OK(c10l_safetensors_tensor_info(file, "w", &info));
     CHECK(info.dtype == C10L_DTYPE_INVALID && strcmp(info.dtype_name, "Q32") == 0);
     CHECK(info.ndim == 2 && info.sizes[1] == 2 && info.offset == 8 + ALIGNED && info.bytes == 16);
-    CHECK_ERROR(c10l_safetensors_describe(file, "x", &info), C10L_ERROR_VALUE, "no tensor 'x'");
+    CHECK_ERROR(c10l_safetensors_tensor_info(file, "x", &info), C10L_ERROR_VALUE, "no tensor 'x'");
     CHECK_ERROR(!c10l_safetensors_from_data(content, -1), C10L_ERROR_VALUE, "bytes is -1");
 }
 

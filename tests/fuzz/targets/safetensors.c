@@ -9,7 +9,7 @@ static void check_tensors(const c10l_safetensors *file) {
         const char *name = c10l_safetensors_name(file, i);
         expect(i == 0 || strcmp(c10l_safetensors_name(file, i - 1), name) < 0, "names in order");
         c10l_safetensors_info info;
-        expect(c10l_safetensors_describe(file, name, &info) == C10L_OK && info.bytes >= 0,
+        expect(c10l_safetensors_tensor_info(file, name, &info) == C10L_OK && info.bytes >= 0,
                "a description");
         c10l_tensor *tensor = c10l_defer(c10l_safetensors_tensor(file, name));
         expect(check_outcome(tensor != NULL) == (info.dtype != C10L_DTYPE_INVALID),

@@ -104,6 +104,32 @@ def test_the_parts_of_vec_h_compile(language, instruction_set):
     assert complaints_about("vec.h", language, *VECTOR_FLAGS[instruction_set]) == ""
 
 
+KEEPING_TYPES = """
+#include <c10lite/c10lite.h>
+int64_t use(c10l_tensor *const tensor, c10l_tensor **next, void *untyped) {
+    void *(*function)(void *) = c10l_retain;
+    c10l_retain(tensor);
+    c10l_defer(*next++);
+    c10l_retain(NULL);
+    c10l_future *future = (c10l_future *)c10l_retain(untyped);
+    TYPE *kept = c10l_defer(c10l_retain(tensor));
+    return c10l_use_count(function(kept)) + c10l_use_count(future);
+}
+"""
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_retain_and_defer_keep_their_arguments_type(tmp_path, compiler, language):
+    source = tmp_path / "use.c"
+    source.write_text(KEEPING_TYPES)
+    command = [required(compiler), *LANGUAGES[language][1:], "-fsyntax-only", source]
+    command += ["-Wall", "-Wextra", "-Werror", f"-I{PREFIX / 'include'}"]
+    output(*command, "-DTYPE=c10l_tensor")
+    with pytest.raises(subprocess.CalledProcessError):
+        output(*command, "-DTYPE=c10l_future")
+
+
 def test_the_shared_library_is_versioned_self_contained_and_exports_only_its_names():
     library = PREFIX / "lib" / f"libc10lite.so.{c10lite.__version__}"
     dynamic = output("readelf", "--dynamic", library, LC_ALL="C")

@@ -7,10 +7,9 @@
 struct ValueCheck {
     IndexCheck report;
 
-    /* The element's position goes in the record of a bad index, with the size 0. */
     __device__ void require(bool is_valid, int64_t position) const {
         if (!is_valid)
-            report.accepts(position, 0);
+            report.accepts(position, CUDA_BAD_VALUE);
     }
 };
 

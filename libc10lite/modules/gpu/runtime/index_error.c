@@ -27,6 +27,9 @@ c10l_status cuda_raise_index_error(int32_t index) {
     /* Acquire: a kernel sets the flag last, after a fence. */
     if (!record || !__atomic_exchange_n(&record->is_set, 0, __ATOMIC_ACQUIRE))
         return C10L_OK;
+    if (record->size == CUDA_BAD_VALUE)
+        return c10l_fail(C10L_ERROR_RUNTIME, "an earlier %s on cuda:%d failed at element %lld",
+                         record->op, index, record->index);
     return c10l_fail(
         C10L_ERROR_INDEX,
         "an earlier %s on cuda:%d had the index %lld, which is out of range for size %lld",

@@ -8,6 +8,9 @@
 extern "C" {
 #endif
 
+/* The size in the record of a bad value. Its index is then the element's position. */
+enum { CUDA_BAD_VALUE = -1 };
+
 /* Kernels write it, and set `is_set` last. Threads that race may leave a mix of their fields. */
 typedef struct cuda_index_error {
     unsigned long long is_set;

@@ -42,7 +42,7 @@ c10l_status c10l_library_init(void) {
         cuda_register_class_loss, cuda_register_convolution, cuda_register_hold,
         cuda_register_index,      cuda_register_interpolate, cuda_register_layer_norm,
         cuda_register_matmul,     cuda_register_nccl,        cuda_register_pointwise,
-        cuda_register_pooling,    cuda_register_range,       cuda_register_reduce,
+        cuda_register_pooling,    cuda_register_create,      cuda_register_reduce,
         cuda_register_shape,      cuda_register_softmax,     cuda_register_step,
     };
     /* After a failure this is called again, and must not define an op twice. */

@@ -29,7 +29,7 @@ c10l_status cuda_register_matmul(void);
 c10l_status cuda_register_nccl(void);
 c10l_status cuda_register_pointwise(void);
 c10l_status cuda_register_pooling(void);
-c10l_status cuda_register_range(void);
+c10l_status cuda_register_create(void);
 c10l_status cuda_register_reduce(void);
 c10l_status cuda_register_shape(void);
 c10l_status cuda_register_softmax(void);

@@ -3,7 +3,7 @@
 #include "tensor/tensor.h"
 
 static c10l_tensor *in_format(c10l_tensor *owned, c10l_memory_format format) {
-    if (!owned || format == C10L_FORMAT_AUTO || c10l_has_format(owned, format))
+    if (!owned || format == C10L_MEMORY_FORMAT_AUTO || c10l_has_format(owned, format))
         return owned;
     c10l_tensor *result = c10l_to_format(owned, format);
     c10l_release(owned);
@@ -12,7 +12,7 @@ static c10l_tensor *in_format(c10l_tensor *owned, c10l_memory_format format) {
 
 c10l_tensor *c10i_clone_in_format_composite(c10l_clone_in_format_args *args) {
     const c10l_memory_format format = args->memory_format;
-    if (format == C10L_FORMAT_AUTO || c10l_has_format(args->self, format))
+    if (format == C10L_MEMORY_FORMAT_AUTO || c10l_has_format(args->self, format))
         return c10l_clone(args->self);
     return c10l_to_format(args->self, format);
 }

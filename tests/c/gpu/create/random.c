@@ -136,7 +136,7 @@ static c10l_tensor *on_device(c10l_tensor *tensor) {
 }
 
 static void check_next_wait_fails(const char *message) {
-    CHECK_ERROR(c10l_stream_synchronize(c10l_current_stream(cuda_device())), C10L_ERROR_INDEX,
+    CHECK_ERROR(c10l_stream_synchronize(c10l_current_stream(cuda_device())), C10L_ERROR_RUNTIME,
                 message);
     CHECK_OK(c10l_stream_synchronize(c10l_current_stream(cuda_device())));
 }

@@ -53,9 +53,9 @@ static c10l_tensor *filled_from_two(c10l_tensor *const *inputs, const void *cont
 }
 
 TEST(a_source_that_is_too_short_is_an_error_at_the_next_wait) {
-    CHECK_VALUES(
-        after_bad_index(filled_from_two, NULL, 1, "source needs an element for each place"), 18, 19,
-        18);
+    CHECK_VALUES(after_bad_input(C10L_ERROR_RUNTIME, filled_from_two, NULL, 1,
+                                 "source needs an element for each place"),
+                 18, 19, 18);
 }
 
 /* It counts the second input. */

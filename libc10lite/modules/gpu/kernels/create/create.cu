@@ -3,6 +3,6 @@
 #include "kernels/create/random_indices.cuh"
 #include "kernels/create/range.cuh"
 
-c10l_status cuda_register_range(void) {
+c10l_status cuda_register_create(void) {
     return register_each({register_random, register_random_indices, register_range});
 }
