@@ -66,6 +66,7 @@ bool cuda_cublas_takes(const cuda_matrices *matrices, int64_t rows, int64_t colu
 static cublas_call call_for(const cuda_gemm *gemm) {
     return (cublas_call){
         .dtype = gemm->dtype,
+        .has_wide_result = gemm->has_wide_result,
         .batch = gemm->batch,
         .m = gemm->columns,
         .n = gemm->rows,

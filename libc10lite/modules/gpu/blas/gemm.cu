@@ -100,15 +100,17 @@ static __device__ uint64_t scaled(uint64_t value, cuda_coefficient factor) {
 template <typename Sum>
 static __device__ void finish(const cuda_gemm &gemm, int64_t matrix, int64_t row, int64_t column,
                               Sum sum) {
+    const c10l_dtype dtype = gemm.has_wide_result ? C10L_FLOAT32 : gemm.dtype;
     sum = scaled(sum, gemm.alpha);
     if (gemm.bias.data) {
         RawBits<Sum> bias;
-        load(bias, gemm.bias.data, gemm.dtype,
-             row * gemm.bias.row_stride + column * gemm.bias.column_stride);
-        sum += scaled(decode(bias, gemm.dtype), gemm.beta);
+        load(bias, gemm.bias.data, dtype,
+             matrix * gemm.bias.batch_stride + row * gemm.bias.row_stride +
+                 column * gemm.bias.column_stride);
+        sum += scaled(decode(bias, dtype), gemm.beta);
     }
-    store(gemm.result.data, gemm.dtype,
-          matrix * gemm.result.batch_stride + row * gemm.columns + column, sum);
+    store(gemm.result.data, dtype, matrix * gemm.result.batch_stride + row * gemm.columns + column,
+          sum);
 }
 
 namespace {

@@ -37,6 +37,7 @@ typedef struct cuda_gemm {
     cuda_matrices result; /* each matrix is contiguous */
     cuda_coefficient alpha;
     cuda_coefficient beta;
+    bool has_wide_result; /* the result and the bias are float32, also for factors of a half type */
 } cuda_gemm;
 
 /* gemm.cu: whether our own kernel has a dtype. cuBLAS has the floating-point ones among them. */

@@ -63,12 +63,12 @@ struct Product {
 };
 
 /* A bad pointer shows only when the work runs, as a sticky error. */
-template <typename T> cudaError_t multiply(const Handle &handle, const Product &product) {
+template <typename T, typename Result = T>
+cudaError_t multiply(const Handle &handle, const Product &product) {
     const auto &[a, b, c, batch, alpha, beta] = product;
-    for (const Operand &operand : {a, b, c}) {
-        if (!operand.is_on_device(handle, batch, sizeof(T)))
-            return cudaErrorIllegalAddress;
-    }
+    if (!a.is_on_device(handle, batch, sizeof(T)) || !b.is_on_device(handle, batch, sizeof(T)) ||
+        !c.is_on_device(handle, batch, sizeof(Result)))
+        return cudaErrorIllegalAddress;
     const auto read = [](const Operand &from, int64_t matrix, int64_t row, int64_t column) {
         return widen(static_cast<const T *>(from.data)[from.offset(matrix, row, column)]);
     };
@@ -78,17 +78,22 @@ template <typename T> cudaError_t multiply(const Handle &handle, const Product &
         float sum = 0;
         for (int64_t k = 0; k < a.columns && alpha != 0; k++)
             sum += read(a, matrix, row, k) * read(b, matrix, k, column);
-        const float term = beta == 0 ? 0 : beta * read(c, matrix, row, column);
-        static_cast<T *>(const_cast<void *>(c.data))[c.offset(matrix, row, column)] =
-            narrow<T>(alpha * sum + term);
+        Result &result =
+            static_cast<Result *>(const_cast<void *>(c.data))[c.offset(matrix, row, column)];
+        result = narrow<Result>(alpha * sum + (beta == 0 ? 0 : beta * widen(result)));
     }
     return cudaSuccess;
 }
 
 using Multiply = decltype(&multiply<float>);
 
-/* NULL for a type that is none of the library's three numbers. */
-Multiply multiply_for(int type, int float32, int float16, int bfloat16) {
+/* NULL for a type that is none of the library's three numbers. The result has the factors' type, or
+ * is float32. */
+Multiply multiply_for(int type, int result_type, int float32, int float16, int bfloat16) {
+    if (result_type == float32 && (type == float16 || type == bfloat16))
+        return type == float16 ? multiply<Half, float> : multiply<BFloat16, float>;
+    if (result_type != type)
+        return nullptr;
     if (type == float32)
         return multiply<float>;
     if (type == float16)

@@ -80,8 +80,8 @@ int cublasGemmStridedBatchedEx_64(cublas_handle handle, int a_operation, int b_o
                              *static_cast<const float *>(beta)};
     if (!product.is_valid())
         return CUBLAS_STATUS_INVALID_VALUE;
-    const Multiply run = multiply_for(c_type, CUDA_R_32F, CUDA_R_16F, CUDA_R_16BF);
-    if (!run || a_type != c_type || b_type != c_type || compute_type != CUBLAS_COMPUTE_32F ||
+    const Multiply run = multiply_for(a_type, c_type, CUDA_R_32F, CUDA_R_16F, CUDA_R_16BF);
+    if (!run || a_type != b_type || compute_type != CUBLAS_COMPUTE_32F ||
         algorithm != CUBLAS_GEMM_DEFAULT)
         return CUBLAS_STATUS_NOT_SUPPORTED;
     return queue(*handle, run, product) ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;

@@ -267,23 +267,6 @@ static c10l_status addmm(const c10l_plan *plan, const void *args) {
     return multiply(plan, args);
 }
 
-/* Our own kernel has one bias for a whole batch, so each matrix takes a call. */
-static c10l_status accumulate_by_tiles(const c10l_plan *plan, cuda_gemm gemm) {
-    const int64_t batch = gemm.batch;
-    const int64_t size = c10l_dtype_size(gemm.dtype);
-    c10l_status status = C10L_OK;
-    gemm.batch = 1;
-    for (int64_t i = 0; i < batch && status == C10L_OK; i++) {
-        cuda_gemm one = gemm;
-        one.a.data += i * gemm.a.batch_stride * size;
-        one.b.data += i * gemm.b.batch_stride * size;
-        one.result.data += i * gemm.result.batch_stride * size;
-        one.bias = one.result;
-        status = cuda_tiled_gemm(plan, &one);
-    }
-    return status;
-}
-
 c10l_status cuda_multiply(const c10l_plan *plan, cuda_gemm gemm, bool accumulates) {
     if (gemm.batch == 0 || gemm.rows == 0 || gemm.columns == 0)
         return C10L_OK;
@@ -291,14 +274,15 @@ c10l_status cuda_multiply(const c10l_plan *plan, cuda_gemm gemm, bool accumulate
         gemm.alpha.real = 0;
         return accumulates ? C10L_OK : cuda_tiled_gemm(plan, &gemm);
     }
-    gemm.beta.real = accumulates ? 1 : 0;
+    if (accumulates) {
+        gemm.bias = gemm.result;
+        gemm.beta.real = 1;
+    }
     const cublas_library *cublas = NULL;
     c10l_status status = cuda_find_cublas(&cublas);
     if (status == C10L_OK)
         status = cublas ? cuda_cublas_gemm(cublas, plan, &gemm) : C10L_DECLINED;
-    if (status != C10L_DECLINED)
-        return status;
-    return accumulates ? accumulate_by_tiles(plan, gemm) : cuda_tiled_gemm(plan, &gemm);
+    return status == C10L_DECLINED ? cuda_tiled_gemm(plan, &gemm) : status;
 }
 
 c10l_status cuda_register_matmul(void) {

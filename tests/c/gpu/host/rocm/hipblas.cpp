@@ -49,10 +49,10 @@ int gemm(const Numbering *numbers, void *handle, int a_operation, int b_operatio
          int c_type, int c_leading, int64_t c_stride, int batch, int compute_type, int algorithm) {
     if (const int status = host_cublas_next_status.exchange(SUCCESS))
         return status;
-    const Multiply run =
-        numbers ? multiply_for(c_type, numbers->float32, numbers->float16, numbers->bfloat16)
-                : nullptr;
-    if (!run || a_type != c_type || b_type != c_type || compute_type != numbers->compute_float32 ||
+    const Multiply run = numbers ? multiply_for(a_type, c_type, numbers->float32, numbers->float16,
+                                                numbers->bfloat16)
+                                 : nullptr;
+    if (!run || a_type != b_type || compute_type != numbers->compute_float32 ||
         algorithm != GEMM_DEFAULT || !is_operation(a_operation) || !is_operation(b_operation))
         return INVALID_ENUM;
     const Product product = {{a, a_operation == OP_T, m, k, a_leading, a_stride},

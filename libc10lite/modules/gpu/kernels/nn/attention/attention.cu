@@ -7,7 +7,8 @@
  *     grad_value = P^T grad            S = P * (grad value^T - sum(grad * output))
  *     grad_key = scale S^T query       grad_query = scale S key          grad_mask = S
  *
- * Scores and sums are float32 for every dtype. */
+ * Scores and sums are float32. As in FlashAttention, P and S are rounded to a half type of the
+ * inputs, so that all products can use tensor cores. */
 #include "device/registration.cuh"
 #include "kernels/nn/attention/weights.cuh"
 
@@ -50,6 +51,36 @@ struct Blocking {
     c10l_tensor *new_scores(const c10l_plan *plan, c10l_dtype dtype) const {
         return new_matrices(plan, groups_at_once, block_rows, seen_keys, dtype);
     }
+};
+
+/* Memory for the Scores of any block. */
+class ScoreRoom {
+  public:
+    ScoreRoom(const c10l_plan *plan, const Blocking &blocking, c10l_dtype factor_dtype)
+        : products_(blocking.new_scores(plan, C10L_FLOAT32)),
+          factor_(factor_dtype == C10L_FLOAT32 ? static_cast<c10l_tensor *>(c10l_retain(products_))
+                                               : blocking.new_scores(plan, factor_dtype)) {
+    }
+
+    c10l_status status() const {
+        return status_of({products_, factor_});
+    }
+
+    Scores scores() const {
+        return {data_of<float>(products_), data_of(factor_), c10l_tensor_dtype(factor_)};
+    }
+
+    Operand products(const Block &block) const {
+        return dense_in(products_, block.rows.count, block.keys);
+    }
+
+    Operand factor(const Block &block) const {
+        return dense_in(factor_, block.rows.count, block.keys);
+    }
+
+  private:
+    Owned products_;
+    Owned factor_;
 };
 
 template <typename Args> int64_t heads_in_group(const Args *args) {
@@ -130,6 +161,7 @@ struct Call {
         MODULE_ASSERT(a.rows == result.rows && a.columns == b.rows && b.columns == result.columns);
         cuda_gemm gemm = {};
         gemm.dtype = factor_dtype;
+        gemm.has_wide_result = true;
         gemm.batch = block.groups.count;
         gemm.rows = a.rows;
         gemm.columns = b.columns;
@@ -162,7 +194,7 @@ Call call_of(const c10l_plan *plan, const Args *args, const c10l_tensor *output,
                     args->is_causal,
                     mask,
                     dropout_of(args->dropout_p, random_state)};
-    call.factor_dtype = C10L_FLOAT32;
+    call.factor_dtype = plan->dtype;
     return call;
 }
 
@@ -184,9 +216,9 @@ c10l_status attend(const Call &call, float *logsumexp) {
     const Factor queries = call.per_query(call.query);
     const Factor keys = call.per_key(call.key), values = call.per_key(call.value);
     const Result output(plan, call.output, blocking.queries, blocking.groups_at_once);
-    const Owned score_room(blocking.new_scores(plan, C10L_FLOAT32));
+    const ScoreRoom scores(plan, blocking, call.factor_dtype);
     CUDA_TRY(output.status());
-    CUDA_TRY(score_room.status());
+    CUDA_TRY(scores.status());
     return blocking.for_each_pass([&](Range groups) -> c10l_status {
         Operand query, key, value;
         CUDA_TRY(queries.load(groups, &query));
@@ -194,11 +226,10 @@ c10l_status attend(const Call &call, float *logsumexp) {
         CUDA_TRY(values.load(groups, &value));
         CUDA_TRY(blocking.for_each_block(groups, [&](const Block &block, bool) -> c10l_status {
             const Range seen = {0, block.keys};
-            const Operand scores = dense_in(score_room, block.rows.count, block.keys);
-            CUDA_TRY(call.multiply(block, scores, query.rows_in(block.rows),
+            CUDA_TRY(call.multiply(block, scores.products(block), query.rows_in(block.rows),
                                    key.rows_in(seen).transposed()));
-            CUDA_TRY(weigh(plan, call.scoring, block, data_of<float>(score_room), logsumexp));
-            return call.multiply(block, output.sums().rows_in(block.rows), scores,
+            CUDA_TRY(weigh(plan, call.scoring, block, scores.scores(), logsumexp));
+            return call.multiply(block, output.sums().rows_in(block.rows), scores.factor(block),
                                  value.rows_in(seen));
         }));
         return output.store(groups);
@@ -239,11 +270,12 @@ c10l_status differentiate(const Call &call, const Saved &saved, const Gradients 
     const Result grad_query(plan, results.query, blocking.queries, blocking.groups_at_once);
     const Result grad_key(plan, results.key, blocking.seen_keys, blocking.groups_at_once);
     const Result grad_value(plan, results.value, blocking.seen_keys, blocking.groups_at_once);
-    const Owned score_room(blocking.new_scores(plan, C10L_FLOAT32));
-    const Owned grad_room(blocking.new_scores(plan, C10L_FLOAT32));
+    const ScoreRoom scores(plan, blocking, call.factor_dtype);
+    const ScoreRoom grad_scores(plan, blocking, call.factor_dtype);
     for (const Result *result : {&grad_query, &grad_key, &grad_value})
         CUDA_TRY(result->status());
-    CUDA_TRY(status_of({score_room, grad_room}));
+    CUDA_TRY(scores.status());
+    CUDA_TRY(grad_scores.status());
     if (results.mask.data)
         CUDA_TRY(fill_with_zeros(plan, results.mask, {0, blocking.groups}));
 
@@ -251,21 +283,23 @@ c10l_status differentiate(const Call &call, const Saved &saved, const Gradients 
     const auto add_block = [&](const Block &block, bool is_first) -> c10l_status {
         const Range rows = block.rows, seen = {0, block.keys};
         const float scale = call.scoring.scale;
-        const Operand scores = dense_in(score_room, rows.count, block.keys);
-        const Operand grad_scores = dense_in(grad_room, rows.count, block.keys);
-        CUDA_TRY(call.multiply(block, scores, query.rows_in(rows), key.rows_in(seen).transposed()));
-        CUDA_TRY(call.multiply(block, grad_scores, grad.rows_in(rows),
+        CUDA_TRY(call.multiply(block, scores.products(block), query.rows_in(rows),
+                               key.rows_in(seen).transposed()));
+        CUDA_TRY(call.multiply(block, grad_scores.products(block), grad.rows_in(rows),
                                value.rows_in(seen).transposed()));
-        CUDA_TRY(weigh_backward(plan, call.scoring, block, saved, data_of<float>(score_room),
-                                data_of<float>(grad_room)));
+        CUDA_TRY(weigh_backward(plan, call.scoring, block, saved, scores.scores(),
+                                grad_scores.scores()));
         if (results.mask.data)
-            CUDA_TRY(add_to_mask_gradient(plan, block, data_of<float>(grad_room), results.mask));
-        CUDA_TRY(call.multiply(block, grad_value.sums().rows_in(seen), scores.transposed(),
-                               grad.rows_in(rows), 1, !is_first));
-        CUDA_TRY(call.multiply(block, grad_key.sums().rows_in(seen), grad_scores.transposed(),
-                               query.rows_in(rows), scale, !is_first));
-        return call.multiply(block, grad_query.sums().rows_in(rows), grad_scores, key.rows_in(seen),
-                             scale);
+            CUDA_TRY(
+                add_to_mask_gradient(plan, block, grad_scores.scores().products, results.mask));
+        CUDA_TRY(call.multiply(block, grad_value.sums().rows_in(seen),
+                               scores.factor(block).transposed(), grad.rows_in(rows), 1,
+                               !is_first));
+        CUDA_TRY(call.multiply(block, grad_key.sums().rows_in(seen),
+                               grad_scores.factor(block).transposed(), query.rows_in(rows), scale,
+                               !is_first));
+        return call.multiply(block, grad_query.sums().rows_in(rows), grad_scores.factor(block),
+                             key.rows_in(seen), scale);
     };
     return blocking.for_each_pass([&](Range groups) -> c10l_status {
         CUDA_TRY(queries.load(groups, &query));
@@ -283,7 +317,9 @@ c10l_status attention_backward(const c10l_plan *plan,
                                const c10l_native_attention_backward_args *args) {
     if (!is_float(plan->dtype))
         return C10L_DECLINED;
-    const Call call = call_of(plan, args, args->output, args->random_state);
+    Call call = call_of(plan, args, args->output, args->random_state);
+    if (args->with_mask_grad) /* which is summed from an S that is not rounded */
+        call.factor_dtype = C10L_FLOAT32;
     const auto in_batch = [&](const c10l_tensor *tensor) {
         return matrices_of(tensor, args->output, call.blocking.heads);
     };

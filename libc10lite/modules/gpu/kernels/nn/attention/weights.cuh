@@ -26,6 +26,39 @@ struct Block {
     int64_t keys;
 };
 
+template <typename T> __device__ uint64_t packed(const Quad &quad) {
+    uint64_t bits = 0;
+#pragma unroll
+    for (int i = 0; i < Quad::SIZE; i++)
+        bits |= uint64_t{to_bits(narrow<T>(quad.items[i]))} << 16 * i;
+    return bits;
+}
+
+/* A block of float32 products, and where what is made of them goes, as a factor of the next
+ * product. A factor of float32 replaces them. */
+struct Scores {
+    float *products;
+    void *factor;
+    c10l_dtype factor_dtype;
+
+    /* To the row of `length` that begins at `start`. The quad may reach over either end. */
+    __device__ void store(int64_t start, int length, int at, const Quad &quad) const {
+        const Span<float> row = {products + start, length};
+        if (factor_dtype == C10L_FLOAT32) {
+            row.store(at, quad);
+        } else if (row.has_packet(at)) {
+            static_cast<uint64_t *>(factor)[(start + at) / Quad::SIZE] =
+                factor_dtype == C10L_FLOAT16 ? packed<Half>(quad) : packed<BFloat16>(quad);
+        } else {
+#pragma unroll
+            for (int i = 0; i < Quad::SIZE; i++) {
+                if (row.has(at + i))
+                    store_float(factor, factor_dtype, start + at + i, quad.items[i]);
+            }
+        }
+    }
+};
+
 /* Dropout whose state is in the op's random_state, so that the host never waits for that. */
 struct StoredDropout {
     const uint64_t *words; /* NULL for no dropout */
@@ -74,8 +107,8 @@ class Row {
   public:
     __device__ Row(const Scoring &scoring, const Block &block, const RowGroups &threads,
                    const Part &part, float *scores)
-        : scoring_(scoring), threads_(threads),
-          scores_{scores + part.row * block.keys, part.length} {
+        : scoring_(scoring), threads_(threads), offset_(part.row * block.keys),
+          scores_{scores + offset_, part.length} {
         const int64_t in_group = block.rows.first + part.row % block.rows.count;
         group_ = block.groups.first + part.row / block.rows.count;
         head_ = in_group % scoring.heads;
@@ -143,11 +176,11 @@ class Row {
     }
 
     /* To this row's place in a block. A hidden key gets 0, even in a row of NaN. */
-    __device__ void store(float *row, int at, Quad quad) const {
+    __device__ void store(const Scores &to, int at, Quad quad) const {
 #pragma unroll
         for (int i = 0; i < Quad::SIZE; i++)
             quad.items[i] = sees(at + i) ? quad.items[i] : 0;
-        Span<float>{row, scores_.length}.store(at, quad);
+        to.store(offset_, scores_.length, at, quad);
     }
 
   private:
@@ -185,6 +218,7 @@ class Row {
 
     const Scoring &scoring_;
     const RowGroups &threads_;
+    int64_t offset_; /* in the block */
     Span<float> scores_;
     int64_t group_, head_, query_;
     int visible_;
@@ -203,10 +237,10 @@ RowGroups threads_for(const Block &block) {
 }
 
 __global__ void __launch_bounds__(MAX_GROUP_SIZE)
-    weigh_rows(const Scoring scoring, const Block block, const RowGroups threads, float *scores,
-               float *logsumexp) {
+    weigh_rows(const Scoring scoring, const Block block, const RowGroups threads,
+               const Scores scores, float *logsumexp) {
     threads.for_each_part([&](const Part &part) {
-        const Row row(scoring, block, threads, part, scores);
+        const Row row(scoring, block, threads, part, scores.products);
         const ExpSum total = row.exp_sum(part.exists);
         if (!part.exists)
             return;
@@ -215,14 +249,14 @@ __global__ void __launch_bounds__(MAX_GROUP_SIZE)
         row.for_each_quad([&](int at) {
             Quad weights = row.weights_at(at, total);
             weights *= row.factors_at(at);
-            row.store(scores + part.row * block.keys, at, weights);
+            row.store(scores, at, weights);
         });
     });
 }
 
-/* Replaces the products of queries and keys by the weights, after dropout. */
-c10l_status weigh(const c10l_plan *plan, const Scoring &scoring, const Block &block, float *scores,
-                  float *logsumexp) {
+/* Turns the products of queries and keys into the weights, after dropout. */
+c10l_status weigh(const c10l_plan *plan, const Scoring &scoring, const Block &block,
+                  const Scores &scores, float *logsumexp) {
     const RowGroups threads = threads_for(block);
     return launch(plan, weigh_rows, threads.blocks(plan), threads.block_size(), scoring, block,
                   threads, scores, logsumexp);
@@ -260,9 +294,9 @@ struct Saved {
 
 __global__ void __launch_bounds__(MAX_GROUP_SIZE)
     weigh_rows_backward(const Scoring scoring, const Block block, const RowGroups threads,
-                        const Saved saved, float *scores, float *grads) {
+                        const Saved saved, const Scores scores, const Scores grads) {
     threads.for_each_part([&](const Part &part) {
-        const Row row(scoring, block, threads, part, scores);
+        const Row row(scoring, block, threads, part, scores.products);
         const ExpSum total = saved.exp_sum(row);
         const float mean_grad = saved.mean_grad(row, threads);
         if (!part.exists)
@@ -271,20 +305,20 @@ __global__ void __launch_bounds__(MAX_GROUP_SIZE)
         row.for_each_quad([&](int at) {
             const Quad factors = row.factors_at(at);
             Quad weights = row.weights_at(at, total);
-            Quad grad = Span<float>{grads + start, part.length}.load(at);
+            Quad grad = Span<float>{grads.products + start, part.length}.load(at);
 #pragma unroll
             for (int i = 0; i < Quad::SIZE; i++)
                 grad.items[i] = weights.items[i] * (grad.items[i] * factors.items[i] - mean_grad);
             weights *= factors;
-            row.store(scores + start, at, weights);
-            row.store(grads + start, at, grad);
+            row.store(scores, at, weights);
+            row.store(grads, at, grad);
         });
     });
 }
 
-/* As `weigh`, and replaces the gradients of those weights by the gradients of the scores. */
+/* As `weigh`, and turns the gradients of those weights into the gradients of the scores. */
 c10l_status weigh_backward(const c10l_plan *plan, const Scoring &scoring, const Block &block,
-                           const Saved &saved, float *scores, float *grads) {
+                           const Saved &saved, const Scores &scores, const Scores &grads) {
     const RowGroups threads = threads_for(block);
     return launch(plan, weigh_rows_backward, threads.blocks(plan), threads.block_size(), scoring,
                   block, threads, saved, scores, grads);

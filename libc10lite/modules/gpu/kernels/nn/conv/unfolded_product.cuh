@@ -6,15 +6,11 @@
  * columns, and the channel varies faster than the tap. So neither layout is ever transposed. */
 #pragma once
 
-#include "blas/gemm.h"
+#include "kernels/linalg/matmul.h"
 #include "kernels/nn/conv/convolution.cuh"
 
 #include <algorithm>
 #include <stdlib.h>
-
-extern "C" {
-#include "vendor/cublas_library.h"
-}
 
 namespace {
 
@@ -44,11 +40,8 @@ c10l_status multiply(const c10l_plan *plan, int groups, const Matrices &result, 
         return multiply(plan, groups, result.transposed(), b.transposed(), a.transposed());
     const cuda_gemm gemm = {plan->dtype,   groups,   result.rows, result.columns,
                             a.columns,     a.stored, b.stored,    {},
-                            result.stored, {1},      {0}};
-    const cublas_library *cublas = nullptr;
-    CUDA_TRY(cuda_find_cublas(&cublas));
-    const c10l_status status = cublas ? cuda_cublas_gemm(cublas, plan, &gemm) : C10L_DECLINED;
-    return status == C10L_DECLINED ? cuda_tiled_gemm(plan, &gemm) : status;
+                            result.stored, {1},      {0},         false};
+    return cuda_multiply(plan, gemm, false);
 }
 
 /* X or Y, for one slice of the batch at a time. */
