@@ -8,8 +8,12 @@
 typedef struct c10l_tensor c10l_tensor;
 
 /* An optional tensor, or other object, that is absent. It is not NULL, so a failed result cannot
- * pass for it. */
+ * pass for it. In C it goes with a handle of any type. */
+#ifdef __cplusplus
 #define C10L_NONE ((c10l_tensor *)1) /* NOLINT(performance-no-int-to-ptr) */
+#else
+#define C10L_NONE ((void *)1) /* NOLINT(performance-no-int-to-ptr) */
+#endif
 C10L_API c10l_tensor *c10l_none(void);
 
 /* Calls a function that returns its argument as `void *`, and gives the result the argument's type.

@@ -197,7 +197,7 @@ c10l_group *c10l_group_subset(c10l_group *group, uint64_t ranks,
         return subset;
     c10l_release(subset);
     if (status == C10L_OK)
-        return (c10l_group *)C10L_NONE;
+        return C10L_NONE;
     c10i_error_add_context("group_subset");
     return NULL;
 }

@@ -162,7 +162,7 @@ static void swap_in_a_subset(c10l_group *group, int32_t rank, int32_t size) {
     const c10l_group_options options = options_for(0, 0, 120000);
     CHECK_ERROR(!c10l_group_subset(group, 1U << size, &options), C10L_ERROR_VALUE, "ranks 0 to 2");
     c10l_group *ends = c10l_defer(c10l_group_subset(group, 5, &options));
-    CHECK((ends == (c10l_group *)C10L_NONE) == (rank == 1));
+    CHECK((ends == C10L_NONE) == (rank == 1));
     if (rank == 1)
         return;
     CHECK_EQ(c10l_group_rank(ends), rank / 2);

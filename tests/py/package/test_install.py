@@ -112,6 +112,9 @@ int64_t use(c10l_tensor *const tensor, c10l_tensor **next, void *untyped) {
     c10l_defer(*next++);
     c10l_retain(NULL);
     c10l_future *future = (c10l_future *)c10l_retain(untyped);
+#ifndef __cplusplus
+    future = future ? c10l_retain(future) : C10L_NONE;
+#endif
     TYPE *kept = c10l_defer(c10l_retain(tensor));
     return c10l_use_count(function(kept)) + c10l_use_count(future);
 }
