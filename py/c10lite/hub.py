@@ -10,7 +10,7 @@ from typing import IO, Any
 from urllib.parse import urlparse as urlparse
 from urllib.request import Request, urlopen
 
-from ._checkpoints.checkpoint import load
+from ._checkpoints import checkpoint
 from ._checkpoints.replace_file import replace_file
 
 __all__ = ["download_url_to_file", "get_dir", "load_state_dict_from_url", "set_dir"]
@@ -73,4 +73,4 @@ def load_state_dict_from_url(
         os.makedirs(folder, exist_ok=True)
         in_name = HASH_REGEX.search(name) if check_hash else None
         download_url_to_file(url, path, in_name[1] if in_name else None, progress)
-    return load(path, map_location=map_location, weights_only=weights_only)
+    return checkpoint.load(path, map_location=map_location, weights_only=weights_only)

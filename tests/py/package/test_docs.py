@@ -113,9 +113,10 @@ def test_the_c_names_exist():
         assert named <= declared, page.name
 
 
-def test_the_readme_lists_every_page():
-    listed = re.findall(r"^\| \[[^]]+\]\(([^)]+)\)", section(README, "Documentation"), re.MULTILINE)
-    assert {README, *(ROOT / path for path in listed)} == set(PAGES)
+def test_the_manual_lists_every_page():
+    index = DOCS / "README.md"
+    listed = re.findall(r"^\| \[[^]]+\]\(([^)]+)\)", read(index), re.MULTILINE)
+    assert {README, index, *((DOCS / path).resolve() for path in listed)} == set(PAGES)
 
 
 def test_the_c_guide_lists_every_header():
