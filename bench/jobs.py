@@ -87,17 +87,14 @@ def own_jobs(workers: Workers, threads: Sequence[int], files: list[Path]) -> dic
 
 
 def standard_jobs(workers: Workers, native: Native, threads: Sequence[int]) -> dict[str, Job]:
-    """Those of the page, by their labels. Nothing runs until a job is called."""
+    """Those of the page, by their labels. The README's come early, in case a run is cut short."""
     folder = native.build.resolve() / "models"
     jobs = dict(program_jobs(workers, threads, cases.PROGRAMS))
     for case, make_files in [*encoders.cases(folder), *decoders.cases(folder)]:
         jobs[case.label] = partial(model_rows, workers, case, make_files)
     for case, bytes_read in decoders.bandwidth_cases(folder):
         jobs[case.label] = partial(decoding_rows, workers, native, case, bytes_read)
-    for module in (cases, more_cases, cliffs, loading):
-        for case in module.op_cases():
-            jobs[case.label] = partial(beside_fastest_peer, workers, case, threads)
-    others: dict[str, Job] = {
+    jobs |= {
         "import:": memory.import_rows,
         "libraries:": partial(libraries.rows, native.rounds),
         "peak:": partial(peak_rows, workers, native),
@@ -113,4 +110,7 @@ def standard_jobs(workers: Workers, native: Native, threads: Sequence[int]) -> d
         "sizes:": partial(facts.sizes, native.build),
         "machine:": partial(facts.machine, native),
     }
-    return jobs | others
+    for module in (cases, more_cases, cliffs, loading):
+        for case in module.op_cases():
+            jobs[case.label] = partial(beside_fastest_peer, workers, case, threads)
+    return jobs
