@@ -17,7 +17,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from jobs import Job, Report, run, run_all
+from processes import Job, Report, run, run_all
 
 ROOT = Path(__file__).resolve().parents[2]
 # The C tests need the library's asserts. Python's build has none, since the benchmark times it.

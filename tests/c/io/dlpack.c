@@ -122,8 +122,8 @@ static bool is_refused(lent *loan) {
 
 TEST(what_cannot_be_imported_is_deleted) {
     lent loan;
-    lend(&loan)->device.device_type = 10;
-    CHECK_ERROR(is_refused(&loan), C10L_ERROR_BUFFER, "device type 10");
+    lend(&loan)->device.device_type = 8; /* Metal */
+    CHECK_ERROR(is_refused(&loan), C10L_ERROR_BUFFER, "device type 8");
     lend(&loan)->dtype.lanes = 4;
     CHECK_ERROR(is_refused(&loan), C10L_ERROR_BUFFER, "4 lanes");
     lend(&loan)->ndim = 65;

@@ -98,9 +98,9 @@ def test_a_forked_child_gets_a_clear_error(use):
 def test_an_op_with_no_kernel_warns_once():
     code = """
     x = torch.tensor([2.0, 1.0]).cuda()
-    assert [x.sort().values.tolist() for _ in range(2)] == [[1, 2]] * 2
+    assert [x.cumprod(0).tolist() for _ in range(2)] == [[2, 2]] * 2
     """
-    assert run_python(PREAMBLE + code, env=ON_HOST).stderr.count("aten::sort falls back") == 1
+    assert run_python(PREAMBLE + code, env=ON_HOST).stderr.count("aten::cumprod falls back") == 1
 
 
 @needs_toolkit

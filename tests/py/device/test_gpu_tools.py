@@ -15,7 +15,7 @@ from support import BUILD, ROOT, run_python
 with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(ROOT / "tests" / "cuda")
     patch.syspath_prepend(ROOT / "bench")
-    jobs, steps, benchmark = map(importlib.import_module, ("jobs", "steps", "gpu"))
+    processes, steps, benchmark = map(importlib.import_module, ("processes", "steps", "gpu"))
 
 SUITE, KERNELS = "tests/c/device/suite/streams.c", "tests/c/gpu/create/range.c"
 # It stops at its first bad case, as the real one does. A hang is just the status that it gives.
@@ -29,7 +29,7 @@ echo "$1 loading=$CUDA_MODULE_LOADING blocks=$C10LITE_GPU_MAX_BLOCKS" >>$CALLS
     case $name in
     wrong) echo "streams.c:1: wrong FAILED: 1 is not 2"; echo "  pending error: why"; exit 1;;
     crash) kill -TERM $$;;
-    hang) exit {jobs.TIMED_OUT};;
+    hang) exit {processes.TIMED_OUT};;
     in_company) [ -n "$2" ] || exit 1;;
     lonely) echo "skipped, since it needs two devices: lonely";;
     esac
@@ -127,7 +127,8 @@ def test_what_there_is_no_time_for_has_not_passed():
 
 def test_a_command_is_ended_at_its_limit():
     assert (
-        jobs.run(jobs.Job("nap", ["sleep", "600"], dict(os.environ)), 0.01).verdict == "timed out"
+        processes.run(processes.Job("nap", ["sleep", "600"], dict(os.environ)), 0.01).verdict
+        == "timed out"
     )
 
 
@@ -137,7 +138,7 @@ def test_python_is_built_once_cffi_appears(machine, monkeypatch):
     monkeypatch.setattr(steps, "PACKAGES", machine / "gpu-packages")
     monkeypatch.setenv("PYTHONPATH", "brought")
     monkeypatch.setitem(sys.modules, "cffi", None)
-    builder = steps.Machine(jobs.Report(machine / "out"), deadline=float("inf"))
+    builder = steps.Machine(processes.Report(machine / "out"), deadline=float("inf"))
     with pytest.raises(steps.NotReadyError, match="lacks cffi"):
         steps.python_jobs(builder, {})
 
