@@ -14,7 +14,7 @@ NO_GPUS := -Dcuda=disabled -Drocm=disabled
 JOBS = $(shell nproc)
 
 .PHONY: build test test-rocm demo demo-search parity bench ulp lint format sanitize test-arm test-gpu gpu-wheels clean
-.PHONY: fuzz coverage sanitize-python wheel test-pip test-packaging test-free-threaded abi abi-baseline
+.PHONY: fuzz coverage sanitize-python wheel test-pip test-packaging test-musl test-free-threaded abi abi-baseline
 
 # A stamp stands for a file of requirements that has been installed.
 define INSTALL_REQUIREMENTS
@@ -138,6 +138,7 @@ SETUP_asan = -Db_sanitize=address,undefined -Doptimization=1 -Dc_args=-g1 -Dcpp_
 SETUP_coverage = -Dcuda=disabled -Db_coverage=true -Doptimization=g -Dwerror=false $(STAGED)
 SETUP_tsan := -Dcuda=disabled -Db_sanitize=thread -Doptimization=1 -Dc_args=-g1 -Db_lundef=false
 SETUP_arm := --cross-file tests/aarch64.ini
+SETUP_musl := --native-file tests/musl.ini -Doptimization=1 $(NO_GPUS)
 
 build/%/build.ninja: | $(VENV)/dev.stamp
 	meson setup $(@D) -Dtests=true -Dwerror=true $(SETUP_$*)
@@ -164,6 +165,18 @@ fuzz: $(VENV)/dev.stamp
 test-arm: build/arm/build.ninja
 	meson test -C build/arm --suite c --print-errorlogs
 
+MUSL_LAPACK = $(abspath $(VENV))/musl
+
+$(VENV)/musl.stamp: requirements-dev.txt | $(VENV)/dev.stamp
+	"$(VENV)/bin/pip" install --quiet --upgrade --target "$(MUSL_LAPACK)" --only-binary :all: \
+	    --platform musllinux_1_2_$(shell uname -m) $(shell grep ^scipy-openblas32 $<)
+	touch "$@"
+
+# Needs Debian's musl-tools.
+test-musl: build/musl/build.ninja $(VENV)/musl.stamp
+	C10LITE_LAPACK="$(MUSL_LAPACK)/scipy_openblas32/lib/libscipy_openblas.so" \
+	    meson test -C build/musl --suite c --print-errorlogs
+
 # For a machine with a GPU. If that has neither a network nor cffi, bring it the result of gpu-wheels.
 test-gpu:
 	tests/cuda/run_on_gpu.sh
@@ -173,15 +186,20 @@ gpu-wheels: $(VENV)/dev.stamp
 	    pip download --quiet --only-binary :all: --python-version $$version --dest build/wheels cffi; \
 	done
 
-# An sdist of the last commit, and a wheel built from that. MESON_OPTIONS is as in -Dcuda=disabled.
+# An sdist of the last commit, a manylinux wheel built from that, and the stand-in's wheel. The modules
+# for GPUs and MPI need their vendors' libraries, so only a build from source has them.
+# With no patcher, auditwheel only chooses the tag, and fails where it would copy a library in.
 wheel: $(VENV)/dev.stamp
 	rm -rf dist
-	python -m build $(addprefix --config-setting=setup-args=,$(MESON_OPTIONS))
+	python -m build $(addprefix --config-setting=setup-args=,$(NO_GPUS) -Dmpi=disabled $(MESON_OPTIONS))
+	auditwheel repair --patcher none --wheel-dir dist dist/*-linux_*.whl
+	rm dist/*-linux_*.whl
+	python -m build --wheel --outdir dist/standin py/standin
 
 STRICT_OPTIONS = -Dwerror=true $(MESON_OPTIONS)
 
-# Installs that wheel into a new environment, and does the demo's job with it. Then runs libraries
-# on it and the stand-in, with two models that it downloads.
+# Installs that wheel into a new environment, and runs the demo, an exported program and libraries on
+# the stand-in there, with two models that it downloads.
 test-pip:
 	$(MAKE) --no-print-directory wheel MESON_OPTIONS="$(STRICT_OPTIONS)"
 	python -m pytest -q tests/packaging -k wheel --cc="$(CC)"
@@ -190,12 +208,12 @@ PYTHONS ?= python3.11 python3.13
 WHEEL_CC ?= gcc
 SOURCE_CC ?= clang
 
-# Three builds: the wheel, run on each of PYTHONS, and by SOURCE_CC a pip install from git, on the last
-# of them, and a meson subproject.
+# Four builds: the wheel, run on each of PYTHONS, and by SOURCE_CC a pip install from the sdist and one
+# from git, on the last of them, and a meson subproject. PYTEST takes options.
 test-packaging:
 	CC="$(WHEEL_CC)" $(MAKE) --no-print-directory wheel MESON_OPTIONS="$(STRICT_OPTIONS)"
 	python -m pytest -q tests/packaging $(addprefix --python=,$(PYTHONS)) --cc="$(SOURCE_CC)" \
-	    $(addprefix --meson-option=,$(STRICT_OPTIONS))
+	    $(addprefix --meson-option=,$(STRICT_OPTIONS)) $(PYTEST)
 
 # Both need Debian's abigail-tools. The first fails on any change but an addition.
 abi: build

@@ -2,10 +2,13 @@
 # reach internal functions and intercept allocations.
 subdir('c')
 
+# glibc renames the calls that take file offsets, and musl does not.
+offsets = cc.has_define('__GLIBC__', prefix: '#include <unistd.h>') ? '64' : ''
 wrapped = []
 foreach name : [
-  'malloc', 'calloc', 'realloc', 'posix_memalign', 'free', 'mmap64', 'munmap', 'pthread_create',
-  'open64', 'fstat64', 'write', 'fsync', 'close', 'rename', 'posix_fallocate64', 'socket', 'bind', 'listen',
+  'malloc', 'calloc', 'realloc', 'posix_memalign', 'free', 'munmap', 'pthread_create',
+  'write', 'fsync', 'close', 'rename', 'socket', 'bind', 'listen',
+  'mmap' + offsets, 'open' + offsets, 'fstat' + offsets, 'posix_fallocate' + offsets,
 ]
   wrapped += '-Wl,--wrap=' + name
 endforeach

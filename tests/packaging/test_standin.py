@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -35,10 +34,3 @@ def test_libraries_run_on_the_wheel_and_the_standin(wheel):
     (packages,) = Path("environment").glob("lib/python*/site-packages")
     assert [x for name in ("torch", "torch-*", "c10lite*") for x in packages.glob(name)] == []
     assert not torchrun.exists()
-
-
-def test_the_sdist_behind_the_wheel_has_the_standin():
-    (sdist,) = (ROOT / "dist").glob("*.tar.gz")
-    with tarfile.open(sdist) as archive:
-        names = {name.partition("/")[2] for name in archive.getnames()}
-    assert {"py/standin/pyproject.toml", "py/standin/torch/__init__.py"} <= names

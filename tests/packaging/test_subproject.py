@@ -12,8 +12,7 @@ executable('with_static', 'gram.c', dependencies: dependency('c10lite', static: 
 """
 
 
-def test_a_program_links_either_library():
-    (sdist,) = (ROOT / "dist").glob("*.tar.gz")
+def test_a_program_links_either_library(sdist):
     Path("subprojects/c10lite").mkdir(parents=True)
     subprocess.check_call(["tar", "xf", sdist, "--strip-components=1", "-C", "subprojects/c10lite"])
     shutil.copy(ROOT / "examples" / "gram.c", ".")

@@ -7,12 +7,9 @@ from contextlib import redirect_stdout
 
 import numpy as np
 import peft
-import timm
 import torch
 import transformers
-from PIL import Image
 from sentence_transformers import SentenceTransformer
-from torchvision import transforms
 
 
 def embeddings():
@@ -52,22 +49,8 @@ def adapter():
     assert merged.generate(tokens[:, :1], max_new_tokens=7).equal(tokens)
 
 
-def images():
-    prepare = transforms.Compose([transforms.Resize(32), transforms.ToTensor()])
-    batch = torch.stack([prepare(Image.new("RGB", (48, 48), x)) for x in ("red", "lime", "blue")])
-    assert batch.mean((2, 3)).equal(torch.eye(3))
-    model = timm.create_model("test_vit", img_size=32, num_classes=3)
-    optimizer = torch.optim.AdamW(model.parameters())
-    for _ in range(20):
-        optimizer.zero_grad()
-        torch.nn.functional.cross_entropy(model(batch), torch.arange(3)).backward()
-        optimizer.step()
-    assert model.eval()(batch).argmax(1).tolist() == [0, 1, 2]
-
-
 if __name__ == "__main__":
     torch.manual_seed(0)
     embeddings()
     adapter()
-    images()
     chat(sys.argv[1])

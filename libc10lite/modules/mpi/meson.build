@@ -1,4 +1,8 @@
-mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+wants_mpi = get_option('mpi').require(
+  cc.has_function('on_exit'),
+  error_message: 'the module needs on_exit, which this C library lacks, to tell a failing process from one that is done',
+)
+mpi = dependency('mpi', language: 'c', required: wants_mpi, include_type: 'system')
 if mpi.found() and not meson.is_cross_build()
   mpi_objects = static_library(
     'mpi_objects',

@@ -5,12 +5,14 @@
 
 #include <c10lite/cpu.h>
 #include <limits.h>
-#include <linux/mempolicy.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+/* Linux fixes this number. Its headers, which name it, do not come with musl. */
+enum { MPOL_PREFERRED = 1 };
 
 /* The most processors and nodes that Linux can be configured for. */
 enum { MAX_CPUS = 8192, MAX_NODES = 1024, WORD_BITS = sizeof(unsigned long) * CHAR_BIT };

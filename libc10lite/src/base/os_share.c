@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <linux/futex.h>
 #include <poll.h>
 #include <stdalign.h>
 #include <stdio.h>
@@ -19,6 +18,9 @@
 #include <sys/un.h>
 #include <time.h>
 #include <unistd.h>
+
+/* Linux fixes these numbers. Its headers, which name them, do not come with musl. */
+enum { FUTEX_WAIT = 0, FUTEX_WAKE = 1 };
 
 enum {
     PAUSE_MS = 5, /* between attempts to meet: a start-up delay against the cost of polling */

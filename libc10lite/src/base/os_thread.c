@@ -2,8 +2,6 @@
 #include "base/os_thread.h"
 
 #include <c10lite/cpu.h>
-#include <linux/futex.h>
-#include <linux/membarrier.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -12,6 +10,34 @@
 #include <unistd.h>
 
 enum { NS_PER_SECOND = 1000000000 };
+
+/* Linux fixes these numbers. Its headers, which name them, do not come with musl. */
+enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
+enum {
+    MEMBARRIER_CMD_QUERY = 0,
+    MEMBARRIER_CMD_PRIVATE_EXPEDITED = 8,
+    MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED = 16,
+};
+
+/* Workers run the host's callbacks, and tasks inside tasks. musl would give them 128 KiB, and this
+ * is what glibc gives where no limit is set. */
+enum { MIN_STACK_BYTES = 2 << 20 };
+
+static bool start_detached(void *(*run)(void *), void *argument) {
+    pthread_attr_t settings;
+    if (pthread_attr_init(&settings) != 0)
+        return false;
+    size_t stack_bytes = 0;
+    pthread_attr_getstacksize(&settings, &stack_bytes);
+    if (stack_bytes < MIN_STACK_BYTES)
+        pthread_attr_setstacksize(&settings, MIN_STACK_BYTES);
+    pthread_attr_setdetachstate(&settings, PTHREAD_CREATE_DETACHED);
+
+    pthread_t thread;
+    const bool started = C10L_WITH_ROOM(pthread_create(&thread, &settings, run, argument) == 0);
+    pthread_attr_destroy(&settings);
+    return started;
+}
 
 bool c10i_thread_start(void *(*run)(void *), void *argument) {
     /* The thread inherits this mask, so Ctrl-C reaches one of the host's own threads. */
@@ -22,12 +48,9 @@ bool c10i_thread_start(void *(*run)(void *), void *argument) {
     for (int i = 0; i < C10I_COUNT_OF(faults); i++)
         sigdelset(&blocked, faults[i]);
 
-    pthread_t thread;
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    const bool started = C10L_WITH_ROOM(pthread_create(&thread, NULL, run, argument) == 0);
+    const bool started = start_detached(run, argument);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    if (started)
-        pthread_detach(thread);
     return started;
 }
 

@@ -139,6 +139,18 @@ static int64_t in_whole_pages(size_t bytes) {
     type __wrap_##name parameters;                                                                 \
     type __wrap_##name parameters
 
+/* glibc renames the calls that take file offsets. In musl they keep their plain names. */
+#ifndef __GLIBC__
+#define __real_mmap64 __real_mmap
+#define __wrap_mmap64 __wrap_mmap
+#define __real_open64 __real_open
+#define __wrap_open64 __wrap_open
+#define __real_fstat64 __real_fstat
+#define __wrap_fstat64 __wrap_fstat
+#define __real_posix_fallocate64 __real_posix_fallocate
+#define __wrap_posix_fallocate64 __wrap_posix_fallocate
+#endif
+
 WRAP(void *, malloc, (size_t bytes)) {
     return is_out_of_memory(bytes) ? NULL : counted(__real_malloc(bytes));
 }

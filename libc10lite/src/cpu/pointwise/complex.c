@@ -110,7 +110,7 @@ static inline float magnitude(complex64 z) {
 }
 
 DEFINE_LOOP(abs_c64, float, complex64, 1, magnitude(a))
-DEFINE_LOOP(abs_c128, double, complex128, 1, hypot(a.real, a.imag))
+DEFINE_LOOP(abs_c128, double, complex128, 1, c10i_hypotenuse(a.real, a.imag))
 const c10i_complex_loops c10i_complex_abs = {abs_c64, abs_c128};
 
 DEFINE_LOOP(eq_c64, uint8_t, complex64, 2, a.real == b.real && a.imag == b.imag)

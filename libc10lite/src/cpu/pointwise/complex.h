@@ -3,6 +3,12 @@
 
 #include "cpu/driver/map.h"
 
+/* hypot, by its other name. glibc 2.35 gave hypot a new symbol version, so a call of that would
+ * keep the wheel from the systems that have 2.34, such as RHEL 9. */
+static inline double c10i_hypotenuse(double x, double y) {
+    return __builtin_cabs(__builtin_complex(x, y));
+}
+
 typedef struct c10i_complex_loops {
     c10i_loop c64; /* complex32 too */
     c10i_loop c128;

@@ -4,6 +4,7 @@
 #include "cpu/pointwise/power.h"
 
 #include "cpu/driver/lanes.h"
+#include "cpu/pointwise/complex.h"
 #include "cpu/pointwise/complex_math.h"
 #include "cpu/pointwise/long_formula.h"
 #include "tensor/scalar.h"
@@ -216,7 +217,7 @@ static inline float hypot_f32(const float *x) {
 }
 
 C10I_SCALAR_LOOP(hypot_f32_loop, float, float, float, +, hypot_f32(x), 2, 0)
-C10I_SCALAR_LOOP(hypot_f64_loop, double, double, double, +, hypot(x[0], x[1]), 2, 0)
+C10I_SCALAR_LOOP(hypot_f64_loop, double, double, double, +, c10i_hypotenuse(x[0], x[1]), 2, 0)
 C10I_DEFINE_KERNEL(hypot, C10I_FLOAT_LOOPS(hypot), .cost = 4)
 
 /* The terms are two logarithms, the natural logarithm of their base, and 1 over that. Equal
