@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from program_cases import linear
 
 HERE = Path(__file__).parent
