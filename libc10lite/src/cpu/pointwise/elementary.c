@@ -117,8 +117,9 @@ VEC_INLINE vec_f32 area_tangent(vec_f32 x) {
 
 C10I_DEFINE_LONG_FUNCTION(asinh, area_sine(x), asinh(x), .for_complex = &c10i_complex_asinh,
                           .cost = 12)
-C10I_DEFINE_LONG_FUNCTION(acosh, area_cosine(x), acosh(x), .for_complex = &c10i_complex_acosh,
-                          .cost = 12)
+/* musl's acosh gives a number for some large negative arguments. */
+C10I_DEFINE_LONG_FUNCTION(acosh, area_cosine(x), x < 1 ? NAN : acosh(x),
+                          .for_complex = &c10i_complex_acosh, .cost = 12)
 C10I_DEFINE_LONG_FUNCTION(atanh, area_tangent(x), atanh(x), .for_complex = &c10i_complex_atanh,
                           .cost = 10)
 

@@ -25,6 +25,7 @@ static double ref_elu(double x) { return x > 0 ? x : expm1(x); }
 static double ref_softplus(double x) { return x > 20 ? x : log1p(exp(x)); }
 static double ref_frac(double x) { return x - trunc(x); }
 static double ref_signbit(double x) { return signbit(x) != 0; }
+static double ref_acosh(double x) { return x < 1 ? NAN : acosh(x); } /* musl's has no such test */
 static double ref_entr(double x) { return x < 0 ? -INFINITY : x == 0 ? 0 : -x * log(x); }
 /* clang-format on */
 
@@ -63,7 +64,7 @@ static const function functions[] = {
     {"cosh", c10l_cosh, cosh, 4},
     {"erf", c10l_erf, erf, 4},
     {"asinh", c10l_asinh, asinh, 3},
-    {"acosh", c10l_acosh, acosh, 3},
+    {"acosh", c10l_acosh, ref_acosh, 3},
     {"atanh", c10l_atanh, atanh, 3},
     {"erfc", c10l_erfc, erfc, 8},
     {"entr", c10l_special_entr, ref_entr, 2},
@@ -118,6 +119,13 @@ TEST(math_is_accurate_for_floats_of_every_exponent) {
     for (uint32_t i = 0; i < COUNT; i++)
         values[i] = c10l_float_from_bits(i * (UINT32_MAX / COUNT));
     check_every_function(x);
+}
+
+TEST(acosh_in_float64_is_nan_below_one) {
+    c10l_tensor *x = vector_of(C10L_FLOAT64, REALS(0.5, -1, -7170.306640625, -1e9));
+    const double *results = values_of(MADE(c10l_acosh(x)));
+    for (int64_t i = 0; i < c10l_numel(x); i++)
+        CHECK(isnan(results[i]));
 }
 
 TEST(math_is_accurate_at_sizes_around_each_tile) {
