@@ -24,7 +24,7 @@ static c10l_tensor *new_contiguous(const c10l_tensor *tensor, c10l_device place)
  * Borrowed or deferred. */
 static c10l_tensor *staged_at(c10l_device place, c10l_tensor *tensor, bool needs_values,
                               bool may_be_itself) {
-    if (tensor == C10L_NONE || (may_be_itself && tensor->contiguous && tensor->device == place))
+    if (!c10i_is_object(tensor) || (may_be_itself && tensor->contiguous && tensor->device == place))
         return tensor;
     c10l_tensor *copy = c10l_defer(new_contiguous(tensor, place));
     return copy && needs_values && c10i_copy(copy, tensor) != C10L_OK ? NULL : copy;

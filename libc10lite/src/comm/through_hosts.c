@@ -35,8 +35,8 @@ static c10i_parts lay_out(int32_t size, int64_t item_size, void *output,
     for (int32_t rank = 0; rank < size; rank++) {
         parts.incoming_bytes[rank] = output_counts[rank] * item_size;
         parts.outgoing_bytes[rank] = input_counts[rank] * item_size;
-        parts.incoming[rank] = output_counts[rank] ? (char *)output + output_offset : NULL;
-        parts.outgoing[rank] = input_counts[rank] ? (const char *)input + input_offset : NULL;
+        parts.incoming[rank] = output ? (char *)output + output_offset : NULL;
+        parts.outgoing[rank] = input ? (const char *)input + input_offset : NULL;
         output_offset += parts.incoming_bytes[rank];
         input_offset += parts.outgoing_bytes[rank];
     }
