@@ -97,7 +97,7 @@ endforeach
 
 if get_option('instruction-sets') == 'native'
   assert(not meson.is_cross_build(), '-Dinstruction-sets=native is not for a cross build')
-  if get_option('tests')
+  if get_option('tests') and get_option('b_sanitize') != 'thread'
     warning('only the tests of devices can pass: the others compare instruction sets, so they need -Dinstruction-sets=all')
   endif
   foreach isa, flags : isa_flags

@@ -13,6 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 FOR_EVERY_SET = "add_clamp.c"
+# The analyzer follows a function's paths until it has seen this many states. This is the bound of
+# its shallow mode; the default, three times as many, takes CI minutes longer.
+ANALYZER = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=75000"]
 
 
 def chosen_commands(build):
@@ -37,7 +40,8 @@ def main():
     chosen = chosen_commands(options.build.resolve())
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:
         (Path(folder) / "compile_commands.json").write_text(json.dumps(list(chosen.values())))
-        commands = [["clang-tidy", "-p", folder, "--quiet", x] for x in {key[0] for key in chosen}]
+        tidy = ["clang-tidy", "-p", folder, "--quiet", *(f"--extra-arg={x}" for x in ANALYZER)]
+        commands = [[*tidy, source] for source in {key[0] for key in chosen}]
         return any(list(pool.map(subprocess.call, commands)))
 
 

@@ -1,6 +1,7 @@
 /* One float32 training run ends with the same bits on every machine. Its sizes are large enough for
  * the kernels to split their work among three threads. */
 #include "cpu/driver/choose_isa.h"
+#include "support/instruction_sets.h"
 #include "support/test.h"
 
 #include <inttypes.h>
@@ -121,7 +122,7 @@ static uint64_t hash_of_a_run(void) {
 }
 
 TEST(a_training_run_has_the_recorded_hash_on_each_instruction_set_at_1_to_3_threads) {
-    for (c10i_isa isa = C10I_ISA_DEFAULT; isa < C10I_ISA_COUNT; isa++) {
+    for (c10i_isa isa = first_instruction_set(); isa < C10I_ISA_COUNT; isa++) {
         for (int32_t threads = 1; threads <= 3 && c10i_isa_supported(isa); threads++) {
             c10i_cpu_select(isa);
             CHECK_OK(c10l_set_num_threads(threads));

@@ -1,5 +1,6 @@
 #include "base/common.h"
 #include "cpu/driver/choose_isa.h"
+#include "support/instruction_sets.h"
 #include "support/test.h"
 #include "tensor/scalar.h"
 #include "tensor/shape.h"
@@ -148,12 +149,7 @@ static c10l_tensor *compute_with(c10i_isa isa, int32_t threads, test_computation
 
 c10l_tensor *test_check_everywhere(const char *file, int line, test_computation compute,
                                    void *context) {
-#ifdef __SANITIZE_THREAD__
-    /* Threads share the work alike on every set, and this sanitizer is slow. */
-    const c10i_isa reference = c10i_isa_choose();
-#else
-    const c10i_isa reference = C10I_ISA_DEFAULT;
-#endif
+    const c10i_isa reference = first_instruction_set();
     c10l_tensor *expected =
         test_made(file, line, "the computation", compute_with(reference, 1, compute, context));
     for (c10i_isa isa = c10i_max(reference, C10I_ISA_DEFAULT + 1); isa < C10I_ISA_COUNT; isa++) {
