@@ -4,6 +4,16 @@
 #include "cpu/driver/lanes.h"
 #include "cpu/pointwise/activation.h"
 
+/* Below these inputs an activation is under 1e-22, and soon denormal. Trained models do go there,
+ * and each denormal in the next product costs an Intel core over a hundred cycles. */
+static const float GELU_TAIL = -10.0F;
+static const float GELU_TANH_TAIL = -8.5F;
+static const float SILU_TAIL = -55.0F;
+
+VEC_INLINE vec_f32 without_tail(vec_f32 x, float tail) {
+    return vec_select(vec_lt(x, vec_splat(tail)), vec_splat(-0.0F), x);
+}
+
 /* The choice is the same for a whole block, so the processor predicts it. */
 VEC_INLINE vec_f32 activated(c10i_activation activation, vec_f32 x) {
     switch (activation) {
@@ -12,11 +22,11 @@ VEC_INLINE vec_f32 activated(c10i_activation activation, vec_f32 x) {
     case C10I_ACTIVATION_RELU6:
         return vec_less_or_second(vec_splat(6), vec_greater_or_second(vec_zero(), x));
     case C10I_ACTIVATION_GELU:
-        return c10i_vec_gelu(x);
+        return c10i_vec_gelu(without_tail(x, GELU_TAIL));
     case C10I_ACTIVATION_GELU_TANH:
-        return c10i_vec_gelu_tanh(x);
+        return c10i_vec_gelu_tanh(without_tail(x, GELU_TANH_TAIL));
     case C10I_ACTIVATION_SILU:
-        return c10i_vec_silu(x);
+        return c10i_vec_silu(without_tail(x, SILU_TAIL));
     case C10I_ACTIVATION_HARDSWISH:
         return vec_mul(x, c10i_vec_hardsigmoid(x));
     default:
