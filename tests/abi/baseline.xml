@@ -6,6 +6,18 @@
 <elf-symbol name='C10L_BOOL_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_CHANNELS_LAST_3D_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_CHANNELS_LAST_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_COLLECTIVE_ALL_GATHER_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_COLLECTIVE_ALL_REDUCE_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_COLLECTIVE_ALL_TO_ALL_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_COLLECTIVE_BARRIER_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_COLLECTIVE_BROADCAST_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_COLLECTIVE_GATHER_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_COLLECTIVE_RECV_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_COLLECTIVE_REDUCE_SCATTER_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_COLLECTIVE_REDUCE_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_COLLECTIVE_SCATTER_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_COLLECTIVE_SEND_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_COMMUNICATOR_ID_BYTES_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_COMPLEX128_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_COMPLEX32_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_COMPLEX64_constant' size='4' type='object-type' is-defined='yes'/>
@@ -72,7 +84,6 @@
 <elf-symbol name='C10L_FLOAT8_E5M2FNUZ_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_FLOAT8_E5M2_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_FLOAT8_E8M0FNU_constant' size='4' type='object-type' is-defined='yes'/>
-<elf-symbol name='C10L_FORMAT_AUTO_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_INT16_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_INT32_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_INT64_constant' size='4' type='object-type' is-defined='yes'/>
@@ -104,6 +115,7 @@
 <elf-symbol name='C10L_MAX_RESULTS_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_MAX_THREADS_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_MAX_TRANSFERS_constant' size='4' type='object-type' is-defined='yes'/>
+<elf-symbol name='C10L_MEMORY_FORMAT_AUTO_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_NOTATION_AUTO_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_NOTATION_FIXED_constant' size='4' type='object-type' is-defined='yes'/>
 <elf-symbol name='C10L_NOTATION_SCIENTIFIC_constant' size='4' type='object-type' is-defined='yes'/>
@@ -478,7 +490,7 @@
 <elf-symbol name='c10l_avg_pool3d_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool3d_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool3d_with_type' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='c10l_backend_layout' size='168' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_backend_layout' size='192' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_backward_reaches_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_backward_stores_all_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_backward_type' size='8' type='object-type' is-defined='yes'/>
@@ -626,6 +638,7 @@
 <elf-symbol name='c10l_chain_matmul_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_channel_shuffle_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_channel_shuffle_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_check_device_backend_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cholesky_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cholesky_inverse_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_cholesky_inverse_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -676,6 +689,7 @@
 <elf-symbol name='c10l_col2im_args_layout' size='96' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_col2im_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_col2im_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_collective_layout' size='64' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_column_stack_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_column_stack_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_column_stack_type' size='8' type='object-type' is-defined='yes'/>
@@ -859,6 +873,7 @@
 <elf-symbol name='c10l_device_parse_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_query_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_synchronize_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_device_transport_layout' size='64' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_type_name_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_diag_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_diag_embed_args_layout' size='32' type='object-type' is-defined='yes'/>
@@ -1321,9 +1336,12 @@
 <elf-symbol name='c10l_group_join_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_group_norm_args_layout' size='40' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_group_norm_type' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='c10l_group_options_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_group_options_layout' size='72' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_group_rank_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_group_run_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_group_size_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_group_start_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_group_subset_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gru_cell_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gru_cell_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_gru_cell_with_type' size='8' type='object-type' is-defined='yes'/>
@@ -2446,6 +2464,7 @@
 <elf-symbol name='c10l_register_composite_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_derivative_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_device_kernel_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_register_device_transport_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_fallback_fallthrough_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_fallback_symint_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_register_fallback_type' size='8' type='object-type' is-defined='yes'/>
@@ -2567,7 +2586,6 @@
 <elf-symbol name='c10l_rsub_tensor_with_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_contains_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_count_type' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='c10l_safetensors_describe_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_from_data_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_info_layout' size='56' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_metadata_count_type' size='8' type='object-type' is-defined='yes'/>
@@ -2577,6 +2595,7 @@
 <elf-symbol name='c10l_safetensors_open_copying_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_open_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_save_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_safetensors_tensor_info_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_tensor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_safetensors_to_data_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_saved_tensor_hooks_begin_type' size='8' type='object-type' is-defined='yes'/>
@@ -2671,7 +2690,7 @@
 <elf-symbol name='c10l_sgn_args_layout' size='16' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sgn_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sgn_type' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='c10l_share_memory_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_share_memory__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_shared_memory_close_descriptor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_shared_memory_descriptor_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_shared_memory_new_type' size='8' type='object-type' is-defined='yes'/>
@@ -2906,7 +2925,7 @@
 <elf-symbol name='c10l_sym_int_number_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sym_int_operand_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sym_int_operator_type' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='c10l_sym_int_text_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_sym_int_to_string_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_sym_int_value_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_t__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_t_args_layout' size='8' type='object-type' is-defined='yes'/>
@@ -2987,7 +3006,7 @@
 <elf-symbol name='c10l_total_norm_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_trace_args_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_trace_type' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='c10l_transport_layout' size='64' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_transport_layout' size='72' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_transpose__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_transpose_args_layout' size='24' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_transpose_inplace_args_layout' size='24' type='object-type' is-defined='yes'/>
@@ -3161,6 +3180,10 @@
 <elf-symbol name='c10l_where_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_where_scalar_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_where_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_work_has_run_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_work_peer_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_work_query_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_work_wait_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_xlogy_scalar_other__type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_xlogy_scalar_other_args_layout' size='48' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_xlogy_scalar_other_out_type' size='8' type='object-type' is-defined='yes'/>
@@ -3230,6 +3253,54 @@
 <enum-decl name='C10L_CHANNELS_LAST_enum' id='a791ce72'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_CHANNELS_LAST_value' value='2'/>
+</enum-decl>
+<enum-decl name='C10L_COLLECTIVE_ALL_GATHER_enum' id='f03fbbcb'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_COLLECTIVE_ALL_GATHER_value' value='5'/>
+</enum-decl>
+<enum-decl name='C10L_COLLECTIVE_ALL_REDUCE_enum' id='9ebfa6e0'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_COLLECTIVE_ALL_REDUCE_value' value='2'/>
+</enum-decl>
+<enum-decl name='C10L_COLLECTIVE_ALL_TO_ALL_enum' id='1485a7f9'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_COLLECTIVE_ALL_TO_ALL_value' value='9'/>
+</enum-decl>
+<enum-decl name='C10L_COLLECTIVE_BARRIER_enum' id='3605d403'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_COLLECTIVE_BARRIER_value' value='1'/>
+</enum-decl>
+<enum-decl name='C10L_COLLECTIVE_BROADCAST_enum' id='be2df99f'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_COLLECTIVE_BROADCAST_value' value='4'/>
+</enum-decl>
+<enum-decl name='C10L_COLLECTIVE_GATHER_enum' id='cd0482bb'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_COLLECTIVE_GATHER_value' value='7'/>
+</enum-decl>
+<enum-decl name='C10L_COLLECTIVE_RECV_enum' id='10df7922'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_COLLECTIVE_RECV_value' value='11'/>
+</enum-decl>
+<enum-decl name='C10L_COLLECTIVE_REDUCE_SCATTER_enum' id='05b72a1b'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_COLLECTIVE_REDUCE_SCATTER_value' value='6'/>
+</enum-decl>
+<enum-decl name='C10L_COLLECTIVE_REDUCE_enum' id='81d78410'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_COLLECTIVE_REDUCE_value' value='3'/>
+</enum-decl>
+<enum-decl name='C10L_COLLECTIVE_SCATTER_enum' id='8c3dec48'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_COLLECTIVE_SCATTER_value' value='8'/>
+</enum-decl>
+<enum-decl name='C10L_COLLECTIVE_SEND_enum' id='9cbcb818'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_COLLECTIVE_SEND_value' value='10'/>
+</enum-decl>
+<enum-decl name='C10L_COMMUNICATOR_ID_BYTES_enum' id='bd20412e'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_COMMUNICATOR_ID_BYTES_value' value='128'/>
 </enum-decl>
 <enum-decl name='C10L_COMPLEX128_enum' id='35c9ef64'>
 <underlying-type type-id='9cac1fee'/>
@@ -3495,10 +3566,6 @@
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_FLOAT8_E8M0FNU_value' value='20'/>
 </enum-decl>
-<enum-decl name='C10L_FORMAT_AUTO_enum' id='5e6dacf8'>
-<underlying-type type-id='9cac1fee'/>
-<enumerator name='C10L_FORMAT_AUTO_value' value='-1'/>
-</enum-decl>
 <enum-decl name='C10L_INT16_enum' id='662bc84f'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_INT16_value' value='3'/>
@@ -3622,6 +3689,10 @@
 <enum-decl name='C10L_MAX_TRANSFERS_enum' id='ac5c3e96'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='C10L_MAX_TRANSFERS_value' value='128'/>
+</enum-decl>
+<enum-decl name='C10L_MEMORY_FORMAT_AUTO_enum' id='4a7b3fda'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='C10L_MEMORY_FORMAT_AUTO_value' value='-1'/>
 </enum-decl>
 <enum-decl name='C10L_NOTATION_AUTO_enum' id='a3404d45'>
 <underlying-type type-id='9cac1fee'/>
@@ -5085,7 +5156,7 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
-<class-decl name='c10l_backend' size-in-bits='1344' is-struct='yes' id='1c2ba99a'>
+<class-decl name='c10l_backend' size-in-bits='1536' is-struct='yes' id='1c2ba99a'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='struct_size' type-id='b59d7dce'/>
 </data-member>
@@ -5148,6 +5219,15 @@
 </data-member>
 <data-member layout-offset-in-bits='1280'>
 <var-decl name='event_elapsed' type-id='2b4b8a7b'/>
+</data-member>
+<data-member layout-offset-in-bits='1344'>
+<var-decl name='reaches_peer' type-id='69920cfc'/>
+</data-member>
+<data-member layout-offset-in-bits='1408'>
+<var-decl name='copy_to_peer' type-id='eeaf3a6b'/>
+</data-member>
+<data-member layout-offset-in-bits='1472'>
+<var-decl name='item_waits_for_device' type-id='c894953d'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_baddbmm_args' size-in-bits='768' is-struct='yes' id='22529d2b'>
@@ -5741,6 +5821,38 @@
 </data-member>
 <data-member layout-offset-in-bits='704'>
 <var-decl name='out' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_collective' size-in-bits='512' is-struct='yes' id='a239453e'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='struct_size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='kind' type-id='b41bb380'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='output' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='input' type-id='e1e7ed77'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='op' type-id='bfe79577'/>
+</data-member>
+<data-member layout-offset-in-bits='288'>
+<var-decl name='quantization' type-id='14479e1c'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='peer' type-id='3ff5601b'/>
+</data-member>
+<data-member layout-offset-in-bits='352'>
+<var-decl name='tag' type-id='3ff5601b'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='output_counts' type-id='505bed1a'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='input_counts' type-id='505bed1a'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_column_stack_args' size-in-bits='192' is-struct='yes' id='4d420059'>
@@ -6537,6 +6649,32 @@
 <class-decl name='c10l_detach_args' size-in-bits='64' is-struct='yes' id='31be4bfb'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_device_transport' size-in-bits='512' is-struct='yes' id='b962df52'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='struct_size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='name' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='device_type' type-id='b4759ba4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='load' type-id='1db260e5'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='make_id' type-id='b9b212f5'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='open' type-id='cf4496f4'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='close' type-id='7f8b4dc2'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='queue' type-id='387ebe6d'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_diag_args' size-in-bits='192' is-struct='yes' id='7145b783'>
@@ -8055,7 +8193,7 @@
 <var-decl name='eps' type-id='a0eb0f08'/>
 </data-member>
 </class-decl>
-<class-decl name='c10l_group_options' size-in-bits='512' is-struct='yes' id='3e8deddc'>
+<class-decl name='c10l_group_options' size-in-bits='576' is-struct='yes' id='3e8deddc'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='struct_size' type-id='b59d7dce'/>
 </data-member>
@@ -8082,6 +8220,9 @@
 </data-member>
 <data-member layout-offset-in-bits='448'>
 <var-decl name='poll_deleter' type-id='e6d36ea0'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='device_backend' type-id='80f4b756'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_gru_cell_args' size-in-bits='384' is-struct='yes' id='3e11faa1'>
@@ -14039,7 +14180,7 @@
 <var-decl name='self' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
-<class-decl name='c10l_transport' size-in-bits='512' is-struct='yes' id='53c0fb43'>
+<class-decl name='c10l_transport' size-in-bits='576' is-struct='yes' id='53c0fb43'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='struct_size' type-id='b59d7dce'/>
 </data-member>
@@ -14063,6 +14204,9 @@
 </data-member>
 <data-member layout-offset-in-bits='448'>
 <var-decl name='find_closed' type-id='c15c3050'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='branch' type-id='1938e4f3'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_transpose_args' size-in-bits='192' is-struct='yes' id='d412a477'>
@@ -14892,6 +15036,8 @@
 <typedef-decl name='c10l_backward_flags' type-id='3ff5601b' id='f9d359a0'/>
 <typedef-decl name='c10l_boxed_kernel' type-id='ad9a4b97' id='1a930f11'/>
 <typedef-decl name='c10l_capsule' type-id='2c38ce21' id='20615684'/>
+<typedef-decl name='c10l_collective' type-id='a239453e' id='48356465'/>
+<typedef-decl name='c10l_collective_kind' type-id='3ff5601b' id='b41bb380'/>
 <typedef-decl name='c10l_combine_fn' type-id='84812415' id='bb82eb37'/>
 <typedef-decl name='c10l_copy_kind' type-id='3ff5601b' id='7eda02c7'/>
 <typedef-decl name='c10l_custom_function' type-id='bba34cfa' id='7173943b'/>
@@ -14900,6 +15046,7 @@
 <typedef-decl name='c10l_derivative_fn' type-id='406c9904' id='7d404295'/>
 <typedef-decl name='c10l_device' type-id='3ff5601b' id='9aa8923b'/>
 <typedef-decl name='c10l_device_kernel' type-id='3f37f172' id='90b60501'/>
+<typedef-decl name='c10l_device_transport' type-id='b962df52' id='212d3989'/>
 <typedef-decl name='c10l_device_type' type-id='3ff5601b' id='b4759ba4'/>
 <typedef-decl name='c10l_dl_copy' type-id='3ff5601b' id='12719d53'/>
 <typedef-decl name='c10l_dl_legacy' type-id='6387d554' id='c691db9d'/>
@@ -14994,6 +15141,7 @@
 <typedef-decl name='c10l_weak' type-id='5b61ccc6' id='a90a8211'/>
 <typedef-decl name='c10l_weight_info' type-id='6b947a37' id='bbb4a112'/>
 <typedef-decl name='c10l_weight_kind' type-id='3ff5601b' id='49682dac'/>
+<typedef-decl name='c10l_work' type-id='e8f36e0b' id='66ef6f58'/>
 <typedef-decl name='c10l_worker_init_fn' type-id='dbff155c' id='14582157'/>
 <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
 <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
@@ -15052,6 +15200,7 @@
 <pointer-type-def type-id='b9c9a5c0' size-in-bits='64' id='32246342'/>
 <pointer-type-def type-id='7d103bc0' size-in-bits='64' id='e1b82f6a'/>
 <pointer-type-def type-id='c5811370' size-in-bits='64' id='ae444212'/>
+<pointer-type-def type-id='c08649f2' size-in-bits='64' id='2bc2f07c'/>
 <pointer-type-def type-id='de42c99f' size-in-bits='64' id='e9256c43'/>
 <pointer-type-def type-id='defd257a' size-in-bits='64' id='af30e714'/>
 <pointer-type-def type-id='e0d53cbc' size-in-bits='64' id='ba0777ee'/>
@@ -15067,6 +15216,7 @@
 <pointer-type-def type-id='c894953d' size-in-bits='64' id='d8e6b335'/>
 <pointer-type-def type-id='20615684' size-in-bits='64' id='3a6f7979'/>
 <pointer-type-def type-id='39adebeb' size-in-bits='64' id='2ae030af'/>
+<pointer-type-def type-id='48356465' size-in-bits='64' id='66f52cc4'/>
 <pointer-type-def type-id='b4759ba4' size-in-bits='64' id='cc50364d'/>
 <pointer-type-def type-id='6387d554' size-in-bits='64' id='e39cb292'/>
 <pointer-type-def type-id='c691db9d' size-in-bits='64' id='e39cb293'/>
@@ -15089,6 +15239,7 @@
 <pointer-type-def type-id='882466f8' size-in-bits='64' id='e08d67fa'/>
 <pointer-type-def type-id='c99cb8c0' size-in-bits='64' id='0e6be449'/>
 <pointer-type-def type-id='42c0d8e4' size-in-bits='64' id='68a99571'/>
+<pointer-type-def type-id='c2c467fe' size-in-bits='64' id='64b74c58'/>
 <pointer-type-def type-id='37d25d80' size-in-bits='64' id='4986416a'/>
 <pointer-type-def type-id='ee19c342' size-in-bits='64' id='e93cd3b9'/>
 <pointer-type-def type-id='c27f610a' size-in-bits='64' id='76814a7c'/>
@@ -15339,7 +15490,7 @@
 <pointer-type-def type-id='138fa40d' size-in-bits='64' id='3b443591'/>
 <pointer-type-def type-id='a05e15f7' size-in-bits='64' id='cd41c8eb'/>
 <pointer-type-def type-id='2950a48e' size-in-bits='64' id='9d108850'/>
-<pointer-type-def type-id='9f2fbc5e' size-in-bits='64' id='f4744270'/>
+<pointer-type-def type-id='94e11a7e' size-in-bits='64' id='73e6a4e0'/>
 <pointer-type-def type-id='070c3a3b' size-in-bits='64' id='726ec907'/>
 <pointer-type-def type-id='00454825' size-in-bits='64' id='aa968051'/>
 <pointer-type-def type-id='ddf375a5' size-in-bits='64' id='6750ab81'/>
@@ -15402,6 +15553,8 @@
 <pointer-type-def type-id='e09057c2' size-in-bits='64' id='f73c5e9f'/>
 <pointer-type-def type-id='a90a8211' size-in-bits='64' id='5510251c'/>
 <pointer-type-def type-id='2bb43b83' size-in-bits='64' id='bc52c8c7'/>
+<pointer-type-def type-id='66ef6f58' size-in-bits='64' id='19c0b71b'/>
+<pointer-type-def type-id='0f0d29ca' size-in-bits='64' id='60fd3284'/>
 <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
 <qualified-type-def type-id='c894953d' const='yes' id='4ab96a04'/>
 <pointer-type-def type-id='4ab96a04' size-in-bits='64' id='cfe2266a'/>
@@ -15409,10 +15562,14 @@
 <pointer-type-def type-id='2462e5a7' size-in-bits='64' id='d4af5cf7'/>
 <qualified-type-def type-id='20615684' const='yes' id='4e362fd4'/>
 <pointer-type-def type-id='4e362fd4' size-in-bits='64' id='1d4d8cda'/>
+<qualified-type-def type-id='48356465' const='yes' id='89827935'/>
+<pointer-type-def type-id='89827935' size-in-bits='64' id='9764abcd'/>
 <qualified-type-def type-id='7173943b' const='yes' id='6f62dceb'/>
 <pointer-type-def type-id='6f62dceb' size-in-bits='64' id='19a183d3'/>
 <qualified-type-def type-id='021bf8fc' const='yes' id='c11b508c'/>
 <pointer-type-def type-id='c11b508c' size-in-bits='64' id='a3fff552'/>
+<qualified-type-def type-id='212d3989' const='yes' id='96916d59'/>
+<pointer-type-def type-id='96916d59' size-in-bits='64' id='79ef4c09'/>
 <qualified-type-def type-id='c7fba849' const='yes' id='d155d199'/>
 <pointer-type-def type-id='d155d199' size-in-bits='64' id='3d191cc9'/>
 <qualified-type-def type-id='7b0bfc77' const='yes' id='ce436c27'/>
@@ -15524,7 +15681,6 @@
 <pointer-type-def type-id='276427e1' size-in-bits='64' id='1db260e5'/>
 <pointer-type-def type-id='c4810fe5' size-in-bits='64' id='876ae089'/>
 <pointer-type-def type-id='cc8eea78' size-in-bits='64' id='b34132e2'/>
-<pointer-type-def type-id='5113b296' size-in-bits='64' id='70487b28'/>
 <pointer-type-def type-id='5cd1f23b' size-in-bits='64' id='ba83cbff'/>
 <pointer-type-def type-id='52017bb7' size-in-bits='64' id='f4cbab2b'/>
 <pointer-type-def type-id='9b634486' size-in-bits='64' id='7f416e10'/>
@@ -15549,6 +15705,7 @@
 <pointer-type-def type-id='d0c9b2ca' size-in-bits='64' id='01e24e94'/>
 <pointer-type-def type-id='3bbecd24' size-in-bits='64' id='71ed6e66'/>
 <pointer-type-def type-id='c439ffd7' size-in-bits='64' id='2388b74b'/>
+<pointer-type-def type-id='5c3e7368' size-in-bits='64' id='53d996da'/>
 <pointer-type-def type-id='37cebe67' size-in-bits='64' id='26a239fb'/>
 <pointer-type-def type-id='d4943890' size-in-bits='64' id='43686202'/>
 <pointer-type-def type-id='d2593c39' size-in-bits='64' id='8e5d2f4d'/>
@@ -15778,7 +15935,10 @@
 <pointer-type-def type-id='b92f54ab' size-in-bits='64' id='eda3c627'/>
 <pointer-type-def type-id='200cfa8c' size-in-bits='64' id='9de106fe'/>
 <pointer-type-def type-id='a63fc78c' size-in-bits='64' id='0a8c33b6'/>
+<pointer-type-def type-id='1381d609' size-in-bits='64' id='d0edcf25'/>
+<pointer-type-def type-id='304970d4' size-in-bits='64' id='0651db1e'/>
 <pointer-type-def type-id='bfca445f' size-in-bits='64' id='95686413'/>
+<pointer-type-def type-id='20587a99' size-in-bits='64' id='8c491b4d'/>
 <pointer-type-def type-id='3fc747bf' size-in-bits='64' id='069394c3'/>
 <pointer-type-def type-id='a0b65b8f' size-in-bits='64' id='1450bda3'/>
 <pointer-type-def type-id='10293892' size-in-bits='64' id='0c0481bc'/>
@@ -15794,6 +15954,7 @@
 <pointer-type-def type-id='9511d6b2' size-in-bits='64' id='ebdc71bc'/>
 <pointer-type-def type-id='698518c5' size-in-bits='64' id='61e70fa9'/>
 <pointer-type-def type-id='e01e9c24' size-in-bits='64' id='898bb96e'/>
+<pointer-type-def type-id='5113b296' size-in-bits='64' id='70487b28'/>
 <pointer-type-def type-id='23161019' size-in-bits='64' id='0daa01ad'/>
 <pointer-type-def type-id='03e09f3e' size-in-bits='64' id='40d4a310'/>
 <pointer-type-def type-id='0e11d53e' size-in-bits='64' id='087d1398'/>
@@ -15826,11 +15987,13 @@
 <pointer-type-def type-id='31091833' size-in-bits='64' id='89fa6c97'/>
 <pointer-type-def type-id='b4ecb7c1' size-in-bits='64' id='45588a2d'/>
 <pointer-type-def type-id='3d058619' size-in-bits='64' id='54a59ff5'/>
+<pointer-type-def type-id='1e2fd191' size-in-bits='64' id='387ebe6d'/>
 <pointer-type-def type-id='ebb61e42' size-in-bits='64' id='406c9904'/>
 <pointer-type-def type-id='c4b2bd73' size-in-bits='64' id='0c630e27'/>
 <pointer-type-def type-id='2d737b33' size-in-bits='64' id='ad9a4b97'/>
 <pointer-type-def type-id='8fc9eb55' size-in-bits='64' id='276d6b61'/>
 <pointer-type-def type-id='dd42ab12' size-in-bits='64' id='dbff155c'/>
+<pointer-type-def type-id='f19d431a' size-in-bits='64' id='cf4496f4'/>
 <pointer-type-def type-id='e891d6dc' size-in-bits='64' id='b0345fee'/>
 <pointer-type-def type-id='8eaca964' size-in-bits='64' id='6c7db5fe'/>
 <pointer-type-def type-id='0c319a47' size-in-bits='64' id='ccb77b5b'/>
@@ -15844,6 +16007,7 @@
 <pointer-type-def type-id='c70fa2e9' size-in-bits='64' id='2e711a2b'/>
 <pointer-type-def type-id='61e9c798' size-in-bits='64' id='d4aef6ea'/>
 <pointer-type-def type-id='0dce416c' size-in-bits='64' id='083848ee'/>
+<pointer-type-def type-id='ee69e98b' size-in-bits='64' id='46a78e07'/>
 <pointer-type-def type-id='3cd5856e' size-in-bits='64' id='be629148'/>
 <pointer-type-def type-id='276427e2' size-in-bits='64' id='1db260e6'/>
 <pointer-type-def type-id='043b0a89' size-in-bits='64' id='b8906af5'/>
@@ -15876,6 +16040,7 @@
 <pointer-type-def type-id='f6f4a6a9' size-in-bits='64' id='1c20f7e5'/>
 <pointer-type-def type-id='e69c1394' size-in-bits='64' id='4a84e7de'/>
 <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
+<pointer-type-def type-id='a45fc9e0' size-in-bits='64' id='7f8b4dc2'/>
 <pointer-type-def type-id='0d871a55' size-in-bits='64' id='9a852ad9'/>
 <pointer-type-def type-id='609191f2' size-in-bits='64' id='76794904'/>
 <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
@@ -15914,6 +16079,7 @@
 <class-decl name='c10l_tensor' is-struct='yes' is-declaration-only='yes' id='9345895f'/>
 <class-decl name='c10l_tensor_list' is-struct='yes' is-declaration-only='yes' id='8ffecd48'/>
 <class-decl name='c10l_weak' is-struct='yes' is-declaration-only='yes' id='5b61ccc6'/>
+<class-decl name='c10l_work' is-struct='yes' is-declaration-only='yes' id='e8f36e0b'/>
 <type-decl name='variadic parameter type' id='2c1145c5'/>
 <type-decl name='void' id='48b5725f'/>
 <var-decl name='c10l__sample_dirichlet_type' type-id='18e22c42' elf-symbol-id='c10l__sample_dirichlet_type'/>
@@ -16226,6 +16392,7 @@
 <var-decl name='c10l_chain_matmul_type' type-id='615661a2' elf-symbol-id='c10l_chain_matmul_type'/>
 <var-decl name='c10l_chain_matmul_out_type' type-id='96fc38e9' elf-symbol-id='c10l_chain_matmul_out_type'/>
 <var-decl name='c10l_channel_shuffle_type' type-id='36411d0a' elf-symbol-id='c10l_channel_shuffle_type'/>
+<var-decl name='c10l_check_device_backend_type' type-id='70487b28' elf-symbol-id='c10l_check_device_backend_type'/>
 <var-decl name='c10l_cholesky_type' type-id='18e22c42' elf-symbol-id='c10l_cholesky_type'/>
 <var-decl name='c10l_cholesky_inverse_type' type-id='18e22c42' elf-symbol-id='c10l_cholesky_inverse_type'/>
 <var-decl name='c10l_cholesky_inverse_out_type' type-id='065ca1f9' elf-symbol-id='c10l_cholesky_inverse_out_type'/>
@@ -16744,7 +16911,10 @@
 <var-decl name='c10l_group_join_type' type-id='4986416a' elf-symbol-id='c10l_group_join_type'/>
 <var-decl name='c10l_group_norm_type' type-id='e1b1a764' elf-symbol-id='c10l_group_norm_type'/>
 <var-decl name='c10l_group_rank_type' type-id='be629148' elf-symbol-id='c10l_group_rank_type'/>
+<var-decl name='c10l_group_run_type' type-id='53d996da' elf-symbol-id='c10l_group_run_type'/>
 <var-decl name='c10l_group_size_type' type-id='be629148' elf-symbol-id='c10l_group_size_type'/>
+<var-decl name='c10l_group_start_type' type-id='60fd3284' elf-symbol-id='c10l_group_start_type'/>
+<var-decl name='c10l_group_subset_type' type-id='64b74c58' elf-symbol-id='c10l_group_subset_type'/>
 <var-decl name='c10l_gru_cell_type' type-id='d4f2814c' elf-symbol-id='c10l_gru_cell_type'/>
 <var-decl name='c10l_gru_cell_with_type' type-id='7bacda74' elf-symbol-id='c10l_gru_cell_with_type'/>
 <var-decl name='c10l_gru_data_type' type-id='b9b20835' elf-symbol-id='c10l_gru_data_type'/>
@@ -17567,6 +17737,7 @@
 <var-decl name='c10l_register_composite_symint_type' type-id='bf52da3a' elf-symbol-id='c10l_register_composite_symint_type'/>
 <var-decl name='c10l_register_derivative_type' type-id='9902253c' elf-symbol-id='c10l_register_derivative_type'/>
 <var-decl name='c10l_register_device_kernel_type' type-id='8e98e0b4' elf-symbol-id='c10l_register_device_kernel_type'/>
+<var-decl name='c10l_register_device_transport_type' type-id='8c491b4d' elf-symbol-id='c10l_register_device_transport_type'/>
 <var-decl name='c10l_register_fallback_type' type-id='e36aabd0' elf-symbol-id='c10l_register_fallback_type'/>
 <var-decl name='c10l_register_fallback_fallthrough_type' type-id='e532adcb' elf-symbol-id='c10l_register_fallback_fallthrough_type'/>
 <var-decl name='c10l_register_fallback_symint_type' type-id='e36aabd0' elf-symbol-id='c10l_register_fallback_symint_type'/>
@@ -17656,7 +17827,6 @@
 <var-decl name='c10l_rsub_tensor_with_type' type-id='424c0308' elf-symbol-id='c10l_rsub_tensor_with_type'/>
 <var-decl name='c10l_safetensors_contains_type' type-id='ba0777ee' elf-symbol-id='c10l_safetensors_contains_type'/>
 <var-decl name='c10l_safetensors_count_type' type-id='8eb819a6' elf-symbol-id='c10l_safetensors_count_type'/>
-<var-decl name='c10l_safetensors_describe_type' type-id='efa0f022' elf-symbol-id='c10l_safetensors_describe_type'/>
 <var-decl name='c10l_safetensors_from_data_type' type-id='f44a6589' elf-symbol-id='c10l_safetensors_from_data_type'/>
 <var-decl name='c10l_safetensors_metadata_type' type-id='f66ae8ed' elf-symbol-id='c10l_safetensors_metadata_type'/>
 <var-decl name='c10l_safetensors_metadata_count_type' type-id='8eb819a6' elf-symbol-id='c10l_safetensors_metadata_count_type'/>
@@ -17666,6 +17836,7 @@
 <var-decl name='c10l_safetensors_open_copying_type' type-id='b6843f67' elf-symbol-id='c10l_safetensors_open_copying_type'/>
 <var-decl name='c10l_safetensors_save_type' type-id='0daa01ad' elf-symbol-id='c10l_safetensors_save_type'/>
 <var-decl name='c10l_safetensors_tensor_type' type-id='8f793578' elf-symbol-id='c10l_safetensors_tensor_type'/>
+<var-decl name='c10l_safetensors_tensor_info_type' type-id='efa0f022' elf-symbol-id='c10l_safetensors_tensor_info_type'/>
 <var-decl name='c10l_safetensors_to_data_type' type-id='aa968051' elf-symbol-id='c10l_safetensors_to_data_type'/>
 <var-decl name='c10l_saved_tensor_hooks_begin_type' type-id='12c50029' elf-symbol-id='c10l_saved_tensor_hooks_begin_type'/>
 <var-decl name='c10l_scalar_tensor_type' type-id='8bc540d0' elf-symbol-id='c10l_scalar_tensor_type'/>
@@ -17743,7 +17914,7 @@
 <var-decl name='c10l_sgn_type' type-id='18e22c42' elf-symbol-id='c10l_sgn_type'/>
 <var-decl name='c10l_sgn__type' type-id='988c646b' elf-symbol-id='c10l_sgn__type'/>
 <var-decl name='c10l_sgn_out_type' type-id='065ca1f9' elf-symbol-id='c10l_sgn_out_type'/>
-<var-decl name='c10l_share_memory_type' type-id='79a5222f' elf-symbol-id='c10l_share_memory_type'/>
+<var-decl name='c10l_share_memory__type' type-id='79a5222f' elf-symbol-id='c10l_share_memory__type'/>
 <var-decl name='c10l_shared_memory_close_descriptor_type' type-id='e528a41d' elf-symbol-id='c10l_shared_memory_close_descriptor_type'/>
 <var-decl name='c10l_shared_memory_descriptor_type' type-id='a28efdba' elf-symbol-id='c10l_shared_memory_descriptor_type'/>
 <var-decl name='c10l_shared_memory_new_type' type-id='1ff8ec8c' elf-symbol-id='c10l_shared_memory_new_type'/>
@@ -17879,7 +18050,7 @@
 <var-decl name='c10l_storage_bytes_type' type-id='b34132e3' elf-symbol-id='c10l_storage_bytes_type'/>
 <var-decl name='c10l_storage_id_type' type-id='072865f7' elf-symbol-id='c10l_storage_id_type'/>
 <var-decl name='c10l_storage_offset_type' type-id='b34132e3' elf-symbol-id='c10l_storage_offset_type'/>
-<var-decl name='c10l_storage_view_type' type-id='f4744270' elf-symbol-id='c10l_storage_view_type'/>
+<var-decl name='c10l_storage_view_type' type-id='73e6a4e0' elf-symbol-id='c10l_storage_view_type'/>
 <var-decl name='c10l_stream_begin_type' type-id='0ced1758' elf-symbol-id='c10l_stream_begin_type'/>
 <var-decl name='c10l_stream_device_type' type-id='7f416e11' elf-symbol-id='c10l_stream_device_type'/>
 <var-decl name='c10l_stream_from_handle_type' type-id='2e711a2b' elf-symbol-id='c10l_stream_from_handle_type'/>
@@ -17922,7 +18093,7 @@
 <var-decl name='c10l_sym_int_number_type' type-id='166b3083' elf-symbol-id='c10l_sym_int_number_type'/>
 <var-decl name='c10l_sym_int_operand_type' type-id='6b91fe5c' elf-symbol-id='c10l_sym_int_operand_type'/>
 <var-decl name='c10l_sym_int_operator_type' type-id='d4aef6ea' elf-symbol-id='c10l_sym_int_operator_type'/>
-<var-decl name='c10l_sym_int_text_type' type-id='b77751a5' elf-symbol-id='c10l_sym_int_text_type'/>
+<var-decl name='c10l_sym_int_to_string_type' type-id='b77751a5' elf-symbol-id='c10l_sym_int_to_string_type'/>
 <var-decl name='c10l_sym_int_value_type' type-id='d4aef6eb' elf-symbol-id='c10l_sym_int_value_type'/>
 <var-decl name='c10l_t_type' type-id='18e22c42' elf-symbol-id='c10l_t_type'/>
 <var-decl name='c10l_t__type' type-id='988c646b' elf-symbol-id='c10l_t__type'/>
@@ -18098,6 +18269,10 @@
 <var-decl name='c10l_where_type' type-id='ad39852a' elf-symbol-id='c10l_where_type'/>
 <var-decl name='c10l_where_out_type' type-id='9b1ed229' elf-symbol-id='c10l_where_out_type'/>
 <var-decl name='c10l_where_scalar_type' type-id='424c0308' elf-symbol-id='c10l_where_scalar_type'/>
+<var-decl name='c10l_work_has_run_type' type-id='2bc2f07c' elf-symbol-id='c10l_work_has_run_type'/>
+<var-decl name='c10l_work_peer_type' type-id='46a78e07' elf-symbol-id='c10l_work_peer_type'/>
+<var-decl name='c10l_work_query_type' type-id='d0edcf25' elf-symbol-id='c10l_work_query_type'/>
+<var-decl name='c10l_work_wait_type' type-id='0651db1e' elf-symbol-id='c10l_work_wait_type'/>
 <var-decl name='c10l_xlogy_scalar_other_type' type-id='2f0d8516' elf-symbol-id='c10l_xlogy_scalar_other_type'/>
 <var-decl name='c10l_xlogy_scalar_other__type' type-id='b0ce1c17' elf-symbol-id='c10l_xlogy_scalar_other__type'/>
 <var-decl name='c10l_xlogy_scalar_other_out_type' type-id='cf73ecfd' elf-symbol-id='c10l_xlogy_scalar_other_out_type'/>
@@ -18132,6 +18307,7 @@
 <var-decl name='c10l_float_limits_layout' type-id='0a17cc31' elf-symbol-id='c10l_float_limits_layout'/>
 <var-decl name='c10l_int_limits_layout' type-id='8bfcd918' elf-symbol-id='c10l_int_limits_layout'/>
 <var-decl name='c10l_group_options_layout' type-id='3e8deddc' elf-symbol-id='c10l_group_options_layout'/>
+<var-decl name='c10l_collective_layout' type-id='a239453e' elf-symbol-id='c10l_collective_layout'/>
 <var-decl name='c10l_node_hook_args_layout' type-id='1f3392e4' elf-symbol-id='c10l_node_hook_args_layout'/>
 <var-decl name='c10l_ints_layout' type-id='faea8f1c' elf-symbol-id='c10l_ints_layout'/>
 <var-decl name='c10l_floats_layout' type-id='ef61202d' elf-symbol-id='c10l_floats_layout'/>
@@ -18892,12 +19068,25 @@
 <var-decl name='c10l_subscript_item_layout' type-id='9070d20f' elf-symbol-id='c10l_subscript_item_layout'/>
 <var-decl name='c10l_endpoint_layout' type-id='b6e74e8b' elf-symbol-id='c10l_endpoint_layout'/>
 <var-decl name='c10l_transport_layout' type-id='53c0fb43' elf-symbol-id='c10l_transport_layout'/>
+<var-decl name='c10l_device_transport_layout' type-id='b962df52' elf-symbol-id='c10l_device_transport_layout'/>
 <var-decl name='C10L_ALLOW_UNUSED_constant' type-id='4b82e30b' elf-symbol-id='C10L_ALLOW_UNUSED_constant'/>
 <var-decl name='C10L_ALL_PASSES_constant' type-id='627c472c' elf-symbol-id='C10L_ALL_PASSES_constant'/>
 <var-decl name='C10L_BFLOAT16_constant' type-id='39aad0f6' elf-symbol-id='C10L_BFLOAT16_constant'/>
 <var-decl name='C10L_BOOL_constant' type-id='16c226d3' elf-symbol-id='C10L_BOOL_constant'/>
 <var-decl name='C10L_CHANNELS_LAST_constant' type-id='a791ce72' elf-symbol-id='C10L_CHANNELS_LAST_constant'/>
 <var-decl name='C10L_CHANNELS_LAST_3D_constant' type-id='560398bc' elf-symbol-id='C10L_CHANNELS_LAST_3D_constant'/>
+<var-decl name='C10L_COLLECTIVE_ALL_GATHER_constant' type-id='f03fbbcb' elf-symbol-id='C10L_COLLECTIVE_ALL_GATHER_constant'/>
+<var-decl name='C10L_COLLECTIVE_ALL_REDUCE_constant' type-id='9ebfa6e0' elf-symbol-id='C10L_COLLECTIVE_ALL_REDUCE_constant'/>
+<var-decl name='C10L_COLLECTIVE_ALL_TO_ALL_constant' type-id='1485a7f9' elf-symbol-id='C10L_COLLECTIVE_ALL_TO_ALL_constant'/>
+<var-decl name='C10L_COLLECTIVE_BARRIER_constant' type-id='3605d403' elf-symbol-id='C10L_COLLECTIVE_BARRIER_constant'/>
+<var-decl name='C10L_COLLECTIVE_BROADCAST_constant' type-id='be2df99f' elf-symbol-id='C10L_COLLECTIVE_BROADCAST_constant'/>
+<var-decl name='C10L_COLLECTIVE_GATHER_constant' type-id='cd0482bb' elf-symbol-id='C10L_COLLECTIVE_GATHER_constant'/>
+<var-decl name='C10L_COLLECTIVE_RECV_constant' type-id='10df7922' elf-symbol-id='C10L_COLLECTIVE_RECV_constant'/>
+<var-decl name='C10L_COLLECTIVE_REDUCE_constant' type-id='81d78410' elf-symbol-id='C10L_COLLECTIVE_REDUCE_constant'/>
+<var-decl name='C10L_COLLECTIVE_REDUCE_SCATTER_constant' type-id='05b72a1b' elf-symbol-id='C10L_COLLECTIVE_REDUCE_SCATTER_constant'/>
+<var-decl name='C10L_COLLECTIVE_SCATTER_constant' type-id='8c3dec48' elf-symbol-id='C10L_COLLECTIVE_SCATTER_constant'/>
+<var-decl name='C10L_COLLECTIVE_SEND_constant' type-id='9cbcb818' elf-symbol-id='C10L_COLLECTIVE_SEND_constant'/>
+<var-decl name='C10L_COMMUNICATOR_ID_BYTES_constant' type-id='bd20412e' elf-symbol-id='C10L_COMMUNICATOR_ID_BYTES_constant'/>
 <var-decl name='C10L_COMPLEX128_constant' type-id='35c9ef64' elf-symbol-id='C10L_COMPLEX128_constant'/>
 <var-decl name='C10L_COMPLEX32_constant' type-id='79594352' elf-symbol-id='C10L_COMPLEX32_constant'/>
 <var-decl name='C10L_COMPLEX64_constant' type-id='b4d1f34b' elf-symbol-id='C10L_COMPLEX64_constant'/>
@@ -18964,7 +19153,6 @@
 <var-decl name='C10L_FLOAT8_E5M2_constant' type-id='92cbfe7f' elf-symbol-id='C10L_FLOAT8_E5M2_constant'/>
 <var-decl name='C10L_FLOAT8_E5M2FNUZ_constant' type-id='ea547d7a' elf-symbol-id='C10L_FLOAT8_E5M2FNUZ_constant'/>
 <var-decl name='C10L_FLOAT8_E8M0FNU_constant' type-id='af745ce5' elf-symbol-id='C10L_FLOAT8_E8M0FNU_constant'/>
-<var-decl name='C10L_FORMAT_AUTO_constant' type-id='5e6dacf8' elf-symbol-id='C10L_FORMAT_AUTO_constant'/>
 <var-decl name='C10L_INT16_constant' type-id='662bc84f' elf-symbol-id='C10L_INT16_constant'/>
 <var-decl name='C10L_INT32_constant' type-id='c1e55419' elf-symbol-id='C10L_INT32_constant'/>
 <var-decl name='C10L_INT64_constant' type-id='871a0788' elf-symbol-id='C10L_INT64_constant'/>
@@ -18996,6 +19184,7 @@
 <var-decl name='C10L_MAX_RESULTS_constant' type-id='e84e272c' elf-symbol-id='C10L_MAX_RESULTS_constant'/>
 <var-decl name='C10L_MAX_THREADS_constant' type-id='d749b5c1' elf-symbol-id='C10L_MAX_THREADS_constant'/>
 <var-decl name='C10L_MAX_TRANSFERS_constant' type-id='ac5c3e96' elf-symbol-id='C10L_MAX_TRANSFERS_constant'/>
+<var-decl name='C10L_MEMORY_FORMAT_AUTO_constant' type-id='4a7b3fda' elf-symbol-id='C10L_MEMORY_FORMAT_AUTO_constant'/>
 <var-decl name='C10L_NOTATION_AUTO_constant' type-id='a3404d45' elf-symbol-id='C10L_NOTATION_AUTO_constant'/>
 <var-decl name='C10L_NOTATION_FIXED_constant' type-id='4c3d3b66' elf-symbol-id='C10L_NOTATION_FIXED_constant'/>
 <var-decl name='C10L_NOTATION_SCIENTIFIC_constant' type-id='294a8c57' elf-symbol-id='C10L_NOTATION_SCIENTIFIC_constant'/>
@@ -19112,6 +19301,10 @@
 <parameter type-id='9da381c4'/>
 <return type-id='c894953d'/>
 </function-type>
+<function-type size-in-bits='64' id='c08649f2'>
+<parameter type-id='19c0b71b'/>
+<return type-id='c894953d'/>
+</function-type>
 <function-type size-in-bits='64' id='de42c99f'>
 <parameter type-id='7e82a578'/>
 <return type-id='c894953d'/>
@@ -19218,6 +19411,12 @@
 <function-type size-in-bits='64' id='882466f8'>
 <parameter type-id='9c313c2d'/>
 <return type-id='a8a5fd1b'/>
+</function-type>
+<function-type size-in-bits='64' id='c2c467fe'>
+<parameter type-id='68a99571'/>
+<parameter type-id='9c313c2d'/>
+<parameter type-id='aa670319'/>
+<return type-id='68a99571'/>
 </function-type>
 <function-type size-in-bits='64' id='37d25d80'>
 <parameter type-id='aa670319'/>
@@ -20896,12 +21095,12 @@
 <parameter type-id='8ca957d2'/>
 <return type-id='e1e7ed77'/>
 </function-type>
-<function-type size-in-bits='64' id='9f2fbc5e'>
+<function-type size-in-bits='64' id='94e11a7e'>
 <parameter type-id='8ca957d2'/>
-<parameter type-id='5c569483'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='505bed1a'/>
 <parameter type-id='9da381c4'/>
-<parameter type-id='505bed1a'/>
-<parameter type-id='505bed1a'/>
+<parameter type-id='5c569483'/>
 <parameter type-id='9da381c4'/>
 <return type-id='e1e7ed77'/>
 </function-type>
@@ -21284,6 +21483,11 @@
 <parameter type-id='eaa32e2f'/>
 <return type-id='5510251c'/>
 </function-type>
+<function-type size-in-bits='64' id='0f0d29ca'>
+<parameter type-id='68a99571'/>
+<parameter type-id='9764abcd'/>
+<return type-id='19c0b71b'/>
+</function-type>
 <function-type size-in-bits='64' id='5e053ca2'>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='5c569483'/>
@@ -21410,6 +21614,11 @@
 </function-type>
 <function-type size-in-bits='64' id='c439ffd7'>
 <parameter type-id='68a99571'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='5c3e7368'>
+<parameter type-id='68a99571'/>
+<parameter type-id='66f52cc4'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='37cebe67'>
@@ -23421,9 +23630,27 @@
 <parameter type-id='0415c148'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='ee69e98b'>
+<parameter type-id='19c0b71b'/>
+<return type-id='3ff5601b'/>
+</function-type>
+<function-type size-in-bits='64' id='1381d609'>
+<parameter type-id='19c0b71b'/>
+<parameter type-id='d8e6b335'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='304970d4'>
+<parameter type-id='19c0b71b'/>
+<parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='bfca445f'>
 <parameter type-id='d4af5cf7'/>
 <parameter type-id='cc50364d'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='20587a99'>
+<parameter type-id='79ef4c09'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='3fc747bf'>
@@ -23584,7 +23811,7 @@
 </function-type>
 <function-type size-in-bits='64' id='5113b296'>
 <parameter type-id='80f4b756'/>
-<return type-id='9aa8923b'/>
+<return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='23161019'>
 <parameter type-id='80f4b756'/>
@@ -23802,6 +24029,11 @@
 <parameter type-id='b59d7dce'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='1e2fd191'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='9764abcd'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='ebb61e42'>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='a3fff552'/>
@@ -23835,6 +24067,14 @@
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='9da381c4'/>
 <parameter type-id='9da381c4'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='f19d431a'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='3ff5601b'/>
+<parameter type-id='3ff5601b'/>
+<parameter type-id='9aa8923b'/>
+<parameter type-id='63e171df'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='02602b93'>
@@ -24003,6 +24243,11 @@
 </function-type>
 <function-type size-in-bits='64' id='c5c76c9c'>
 <parameter type-id='eaa32e2f'/>
+<return type-id='48b5725f'/>
+</function-type>
+<function-type size-in-bits='64' id='a45fc9e0'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='c894953d'/>
 <return type-id='48b5725f'/>
 </function-type>
 <function-type size-in-bits='64' id='0d871a55'>

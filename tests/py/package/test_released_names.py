@@ -25,6 +25,13 @@ def sample_calls(released):
             yield positional[:count], {p.name: p.name for p in given[count:]}
 
 
+def value_of(name):
+    """An attribute comes before a module of its name, as `multiprocessing.spawn` does."""
+    value = pkgutil.resolve_name(name)
+    parent, _, last = name.rpartition(".")
+    return getattr(pkgutil.resolve_name(parent), last) if inspect.ismodule(value) else value
+
+
 def broken_call(released, current):
     """A call that the current signature refuses, or in which it gives an argument a new meaning."""
     takes_any = [p.kind == Param.VAR_POSITIONAL for p in current.parameters.values()]
@@ -47,7 +54,7 @@ def test_a_release_keeps_its_names_and_parameters(release):
     for line in lines:
         name, _, params = line.removesuffix(")").partition("(")
         try:
-            value = pkgutil.resolve_name(name)
+            value = value_of(name)
         except (AttributeError, ImportError):
             broken[name] = "is gone"
             continue

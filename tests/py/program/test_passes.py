@@ -306,6 +306,24 @@ def test_activations_join_products_and_convolutions(activation):
     check(build, lacks=[activation])
 
 
+@pytest.mark.parametrize(
+    ("name", "options"), [("gelu", {}), ("gelu", {"approximate": "tanh"}), ("silu", {})]
+)
+def test_a_fused_activation_gives_no_denormals(name, options):
+    x = np.linspace(-120, 0, 4800, dtype="f")[:, None]
+
+    def build(m):
+        one = m.parameter("one", np.ones((1, 1), "f"))
+        return m.op(name, m.call("aten.linear", input=m.given(array=x), weight=one), **options)
+
+    module = model_of(build).module()
+    [fused] = [module(torch.tensor(x)) for _ in range(3)][-1]
+    plain = getattr(torch.nn.functional, name)(torch.tensor(x), **options)
+    assert ((plain != 0) & (plain.abs() < 1e-38)).any()
+    assert ((fused == 0) | (fused.abs() > 1e-30)).all()
+    assert (fused - plain).abs().max() < 1e-22
+
+
 def test_a_product_with_a_transposed_weight_is_packed():
     def build(m):
         x = m.op("addmm", m.weight(7), mat1=m.given(3, 24), mat2=m.weight(24, 7))

@@ -5,8 +5,9 @@
 #include "ops/nn/activation_kind.h"
 
 /* results = activation(sums + addend) * gate + residual, with the bits of those ops one after
- * another. An addend, gate or residual that has no data is left out. A stride of 0 repeats a row.
- * `results` may be the sums, and overlaps nothing else. */
+ * another, but that the far tail of an activation is zero. An addend, gate or residual that has no
+ * data is left out. A stride of 0 repeats a row. `results` may be the sums, and overlaps nothing
+ * else. */
 typedef struct c10i_epilogue {
     int64_t rows;
     int64_t columns;

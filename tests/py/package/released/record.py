@@ -56,7 +56,7 @@ def parameters(value):
         return ""
     try:
         signature = inspect.signature(value)
-    except ValueError:  # a builtin has none
+    except (TypeError, ValueError):  # a descriptor or a builtin has none
         return ""
     bare = [
         param.replace(annotation=param.empty, default=param.empty if is_required(param) else ...)
