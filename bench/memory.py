@@ -1,10 +1,9 @@
 """What takes a new process to measure: the import, and the peak memory of whole programs."""
 
-import compileall
 import sys
 from collections.abc import Iterator
 
-from native import numbers, package_folder
+from native import numbers
 from results import Row
 
 LIBRARIES = ("c10lite", "torch")
@@ -34,7 +33,6 @@ def measure(code: str) -> list[float]:
 
 
 def import_rows() -> Iterator[Row]:
-    compileall.compile_dir(package_folder("c10lite"), quiet=1)  # as pip does
     rounds = [[measure(IMPORT.format(library=x)) for x in LIBRARIES] for _ in range(5)]
     for column, (group, unit) in enumerate([("import", "s"), ("import memory", "MiB")]):
         ours, theirs = ([pair[side][column] for pair in rounds] for side in range(2))

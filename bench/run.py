@@ -1,6 +1,7 @@
 """Times c10lite beside its peers. A plain run also rewrites docs/performance.md and the README."""
 
 import argparse
+import compileall
 import os
 import re
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 import pages
 import results
 from jobs import own_jobs, standard_jobs
-from native import Native
+from native import Native, package_folder
 from record import Record
 from turns import Workers
 
@@ -57,6 +58,8 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     args = parse_arguments()
     os.environ.update(HELD_TO_AVX2 if args.avx2 else {})
+    # As pip does. Compiling at each import would count as time and as memory.
+    compileall.compile_dir(package_folder("c10lite"), quiet=1)
     workers = Workers(args.rounds)
     standard = standard_jobs(workers, Native(args.build, args.rounds), args.threads)
     jobs = own_jobs(workers, args.threads, args.programs) | standard
