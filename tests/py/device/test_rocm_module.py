@@ -40,7 +40,8 @@ ASSERT_NO_DRIVER_STARTED = """
 def folder_with(folder, *modules):
     for module in modules:
         (folder / module.name).symlink_to(module)
-    return {"C10LITE_MODULE_PATH": str(folder)}
+    # Meson puts the fixture's libraries on the loader's path.
+    return {"C10LITE_MODULE_PATH": str(folder), "LD_LIBRARY_PATH": ""}
 
 
 @needs_real_module
