@@ -48,7 +48,7 @@ KNOWN = {
     "PyTorch reduces wrongly into `out`": r"^binary_cross_entropy\.out\(.*out=float32\[\]",
     "a real tensor's conjugate is a copy": r"^conj_physical\(self=(float|int).* is a copy",
     "PyTorch gives what was not asked for": r"^unique_consecutive.*dim=.*has shape \(0,\)",
-    "rounding near 0": r"^fft_hfft2.*self=int64.*absolute difference: 1\.\d+e-05",
+    "rounding near 0": r"^fft_[hr]fft2.*self=int64.*absolute difference: 1\.\d+e-05",
 }
 
 FORMATS = [torch.contiguous_format, torch.channels_last, torch.channels_last_3d]

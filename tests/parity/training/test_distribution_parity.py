@@ -214,16 +214,20 @@ def outcome(group):
 
 
 def test_the_figures_in_the_docs_hold():
-    rows, used = [], set()
+    page, used = COMPATIBILITY.read_text(), set()
     for group in GROUPS:
         counts, used_by_group, wrong = outcome(group)
         assert wrong == []
         total = counts["passed"] + counts["failed"]
         assert counts["passed"] >= 0.9999 * total
         used |= used_by_group
-        rows.append(f"| {group} | {total:,} | {counts['gaps']:,} | {counts['undefined']:,} |")
+        row = page.split(f"\n| {group} |")[1].split("\n")[0]
+        stated = [int(cell.replace(",", "")) for cell in row.split("|")[:3]]
+        found = [total, counts["gaps"], counts["undefined"]]
+        # PyTorch's rounding depends on the processor, and moves an element or two between columns.
+        assert sum(found) == sum(stated)
+        assert found == pytest.approx(stated, abs=3)
     assert used == set(GAPS)
-    assert "\n".join(rows) in COMPATIBILITY.read_text(), "\n".join(rows)
 
 
 def test_every_module_has_the_names_that_pytorch_s_has():

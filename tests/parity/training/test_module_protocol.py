@@ -48,6 +48,7 @@ def test_every_function_is_there_with_its_parameters(path):
 
 def test_a_module_has_pytorchs_methods_and_pickled_attributes():
     public = {name for name in dir(torch.nn.Module) if name[0] != "_"}
+    public.discard("smart_apply")  # transformers adds it, if another test has made a model
     assert public - set(dir(c10lite.nn.Module)) == {"T_destination", "ipu", "mtia", "xpu"}
     state = c10lite.nn.Module().__getstate__()
     assert state == torch.nn.Module().__getstate__() | {"_nn_detours": []}
