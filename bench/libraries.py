@@ -3,7 +3,6 @@
 Each side has a folder of links to the packages that pip would install for it, and sees no others.
 """
 
-import compileall
 import json
 import os
 import subprocess
@@ -69,7 +68,6 @@ def make_environments(ours: Path, theirs: Path) -> None:
     link_packages(theirs, with_dependencies(["sentence-transformers"]))
     link_packages(ours, with_dependencies(["sentence-transformers", *standin_needs()], "torch"))
     (ours / "c10lite").symlink_to(Path(c10lite.__file__).parent)
-    compileall.compile_dir(ours / "c10lite", quiet=1)  # as pip does
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target"]
     subprocess.check_call([*install, ours, STANDIN])
 
