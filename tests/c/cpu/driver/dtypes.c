@@ -3,13 +3,24 @@
 #include "cpu/driver/arrays.h"
 #include "cpu/driver/isa.h"
 #include "op_table.h"
+#include "support/instruction_sets.h"
 #include "support/test.h"
 #include "tensor/iter.h"
 
 #include <string.h>
 
-/* So that a build of one instruction set, as for the tests on a GPU, still links. */
+/* A build of one instruction set lacks the tables of the others. */
 #pragma weak c10i_cpu_kernels_default
+#pragma weak c10i_cpu_kernels_avx2
+#pragma weak c10i_cpu_kernels_avx512
+#pragma weak c10i_cpu_kernels_neon
+
+static const c10l_device_kernel *const kernel_tables[C10I_ISA_COUNT] = {
+    [C10I_ISA_DEFAULT] = c10i_cpu_kernels_default,
+    [C10I_ISA_AVX2] = c10i_cpu_kernels_avx2,
+    [C10I_ISA_AVX512] = c10i_cpu_kernels_avx512,
+    [C10I_ISA_NEON] = c10i_cpu_kernels_neon,
+};
 
 /* The number that the next dtype will get. */
 enum { FUTURE_DTYPE = C10L_KNOWN_DTYPE_COUNT };
@@ -55,7 +66,7 @@ static void check_refuses(const c10l_op *op, c10l_dtype dtype) {
 
     tensor->dtype = dtype;
     const int kernel_index = c10i_builtin_ops[op - c10i_ops].kernel_index;
-    const c10l_status status = c10i_cpu_kernels_default[kernel_index](&plan, &args);
+    const c10l_status status = kernel_tables[first_instruction_set()][kernel_index](&plan, &args);
     tensor->dtype = C10L_COMPLEX128;
     if (status != C10L_ERROR_NOT_IMPLEMENTED || memcmp(tensor->data, before, sizeof before) != 0)
         FAIL("the kernel of %s took dtype %d, with status %d", op->schema->name, dtype, status);
