@@ -123,8 +123,9 @@ TEST(an_operand_of_an_unknown_dtype_is_refused_among_known_ones) {
         for (int k = 0; k < 3; k++)
             c10i_iter_add(&plan.iter, x);
         plan.iter.dtypes[unknown] = FUTURE_DTYPE;
-        CHECK_ERROR(c10i_cpu_kernels_default[C10I_KERNEL_mul](&plan, &(c10l_mul_args){0}),
-                    C10L_ERROR_NOT_IMPLEMENTED, "not implemented for");
+        CHECK_ERROR(
+            kernel_tables[first_instruction_set()][C10I_KERNEL_mul](&plan, &(c10l_mul_args){0}),
+            C10L_ERROR_NOT_IMPLEMENTED, "not implemented for");
         CHECK_VALUES(x, 0, 1, 2, 3);
     }
 }
