@@ -367,6 +367,7 @@ def test_every_class_is_listed_and_has_hints_that_resolve():
                 typing.get_type_hints(cls.__init__)
 
 
+@pytest.mark.uninstrumented("coverage imports inspect")
 def test_a_layer_imports_no_others():
     code = "import sys, c10lite; c10lite.nn.Linear(1, 1); print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
