@@ -11,8 +11,6 @@ enum {
      * a core with the one it waits for wastes this long. */
     SPIN_NS = 50000,
     SPINS_PER_CLOCK_READ = 64, /* reading the clock costs more than a look at the stamps */
-    /* A rank that dies wakes nobody, so a sleeper looks this often. It also delays Ctrl-C. */
-    CHECK_NS = 50000000,
 };
 
 void c10i_wake_ranks(c10i_team *team) {
@@ -25,6 +23,8 @@ void c10i_wake_ranks(c10i_team *team) {
 }
 
 c10l_status c10i_check_verdict(const c10i_team *team) {
+    if (!team->board)
+        return C10L_OK;
     /* Acquire: the reason was written before it. */
     const c10l_status verdict = atomic_load_explicit(&team->board->verdict, memory_order_acquire);
     if (verdict != C10L_OK)
@@ -54,6 +54,8 @@ uint64_t c10i_in_group(const c10i_team *team, uint64_t ranks) {
 }
 
 c10l_status c10i_report_gone(c10i_team *team, uint64_t gone) {
+    /* A rank that broke the group leaves next, and its reason is the cause. */
+    C10I_TRY(c10i_check_verdict(team));
     c10l_fail(C10L_ERROR_RUNTIME, "%s died or left the group", c10i_format_ranks(gone).chars);
     return c10i_break_group(team);
 }
@@ -72,8 +74,7 @@ uint64_t c10i_gone_among(const c10i_team *team, uint64_t ranks) {
 
 c10l_status c10i_check_wait(c10i_team *team, uint64_t missing, int64_t deadline_ns,
                             const char *awaited) {
-    if (team->board)
-        C10I_TRY(c10i_check_verdict(team));
+    C10I_TRY(c10i_check_verdict(team));
     if (c10i_time_left(deadline_ns) == 0) {
         c10l_fail(C10L_ERROR_TIMEOUT, "%s did not %s within %.3g s",
                   c10i_format_ranks(missing).chars, awaited, (double)team->timeout_ns / 1e9);
@@ -95,7 +96,7 @@ static void sleep_until_woken(c10i_team *team, c10i_missing missing, const void 
     const uint32_t wake_signal = atomic_load(&board->wake_signal);
     if (missing(team, context) && atomic_load(&board->verdict) == C10L_OK)
         c10i_shared_wait(&board->wake_signal, wake_signal,
-                         left_ns < 0 ? CHECK_NS : c10i_min(left_ns, CHECK_NS));
+                         left_ns < 0 ? C10I_WAIT_CHECK_NS : c10i_min(left_ns, C10I_WAIT_CHECK_NS));
     atomic_fetch_sub(&board->sleepers, 1);
 }
 
@@ -125,7 +126,6 @@ c10l_status c10i_await(c10i_team *team, c10i_missing missing, const void *contex
         const uint64_t gone = suspects & awaited;
         if (!awaited)
             return C10L_OK;
-        C10I_TRY(c10i_check_verdict(team));
         if (any_will_do ? gone == awaited : gone != 0)
             return c10i_report_gone(team, c10i_in_group(team, gone));
         C10I_TRY(c10i_check_wait(team, c10i_in_group(team, awaited), deadline_ns, "arrive"));

@@ -16,6 +16,10 @@
  * /dev/shm, and they would push the caller's data out of the cache. */
 enum { C10I_BUFFER_BYTES = 512 << 10, C10I_OUTBOX_BYTES = 256 << 10 };
 
+/* A rank that dies wakes nobody, so every long wait looks this often at the other ranks and at the
+ * deadline. Ctrl-C is delayed by as much. */
+enum { C10I_WAIT_CHECK_NS = 50000000 };
+
 /* A sequence number, which only rises. Its store publishes `terms` and the buffer that goes with
  * it. */
 typedef struct c10i_stamp {
@@ -86,7 +90,7 @@ c10l_status c10i_await(c10i_team *team, c10i_missing missing, const void *contex
 /* Of a bit set of ranks, those that have joined and then died or left. */
 uint64_t c10i_gone_among(const c10i_team *team, uint64_t ranks);
 
-/* Breaks the group, because these of its ranks are gone. */
+/* Breaks the group, because these of its ranks are gone. An earlier verdict comes first. */
 c10l_status c10i_report_gone(c10i_team *team, uint64_t gone);
 
 /* What a long wait checks now and then: the verdict, the deadline and the caller's poll function.

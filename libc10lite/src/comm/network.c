@@ -9,7 +9,6 @@ enum {
     WAIT_PER_SLEEP =
         20, /* a sleep is this much shorter than the wait so far, so it adds about 5% */
     LONGEST_SLEEP_NS = 1000000, /* bounds what a sleep adds to a long wait */
-    CHECK_NS = 50000000,        /* between looks at the peers, the deadline and Ctrl-C */
     GRACE_NS = 500000000, /* what a rank sent before it left may arrive after the news of that */
 };
 
@@ -71,7 +70,7 @@ static c10l_status check_peers(c10i_lane *lane, peer_watch *waiting, uint64_t pe
 c10l_status c10i_finish_transfers(c10i_lane *lane, bool any_will_do) {
     const int64_t start_ns = c10i_now_ns();
     peer_watch waiting = {c10i_deadline(lane->team.timeout_ns), 0, any_will_do};
-    for (int64_t next_check_ns = CHECK_NS;;) {
+    for (int64_t next_check_ns = C10I_WAIT_CHECK_NS;;) {
         uint64_t pending = 0;
         C10I_TRY(break_on_failure(lane, lane->roster->transport->advance(lane->link, &pending)));
         if (pending == 0)
@@ -79,7 +78,7 @@ c10l_status c10i_finish_transfers(c10i_lane *lane, bool any_will_do) {
         const int64_t waited_ns = c10i_now_ns() - start_ns;
         if (waited_ns > next_check_ns) {
             C10I_TRY(check_peers(lane, &waiting, ranks_at(lane, pending)));
-            next_check_ns = waited_ns + CHECK_NS;
+            next_check_ns = waited_ns + C10I_WAIT_CHECK_NS;
         }
         if (waited_ns > SPIN_NS)
             c10i_sleep(c10i_min(waited_ns / WAIT_PER_SLEEP, LONGEST_SLEEP_NS));

@@ -10,8 +10,6 @@
 #include <c10lite/device_memory.h>
 #include <c10lite/snapshot.h>
 
-enum { POLL_NS = 50000000 }; /* as often as a wait for other ranks looks for Ctrl-C */
-
 /* The lane's thread has `group`, `state` and the request's tensors, and releases them before
  * `outcome` is done. Only then may others read `request.peer` and use `done`. */
 struct c10l_work {
@@ -145,7 +143,7 @@ c10l_status c10i_take_lane(c10l_group *group, c10i_lane *lane) {
     while (c10i_is_busy(lane)) {
         c10i_error_record callers_error;
         c10i_error_move_out(&callers_error);
-        c10l_future_wait_for(lane->last->outcome, POLL_NS);
+        c10l_future_wait_for(lane->last->outcome, C10I_WAIT_CHECK_NS);
         c10i_error_move_in(&callers_error);
         C10I_TRY(c10i_check_wait(&group->team, 0, C10I_FOREVER, ""));
     }

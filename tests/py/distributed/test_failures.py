@@ -11,8 +11,11 @@ from ranks import MPI_SETTINGS, finish, layouts, needs_mpi, run_mpi, run_ranks, 
 from support import run_python
 
 
-def test_a_rank_that_never_joins_is_named():
-    for status, output in finish(start_ranks("join(5)", [0, 2], 3)):
+@pytest.mark.parametrize("impatient", [0, 2])
+def test_a_rank_that_never_joins_is_named(impatient):
+    """The rank that gives up then leaves, which the other must not take for the cause."""
+    program = f"join(5 if rank == {impatient} else 3600)"
+    for status, output in finish(start_ranks(program, [0, 2], 3)):
         assert status == 1
         assert "TimeoutError" in output
         assert "rank 1 did not" in output
