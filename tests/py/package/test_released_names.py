@@ -1,10 +1,13 @@
 """Every Python name of a release is still there, and takes each call that it took then."""
 
+import importlib.util
 import inspect
 import pkgutil
 from pathlib import Path
 
 import pytest
+
+from public_interface import OPTIONAL
 
 RELEASES = sorted((Path(__file__).parent / "released").glob("*.txt"))
 Param = inspect.Parameter
@@ -53,6 +56,8 @@ def test_a_release_keeps_its_names_and_parameters(release):
     broken = {}
     for line in lines:
         name, _, params = line.removesuffix(")").partition("(")
+        if name in OPTIONAL and importlib.util.find_spec(name):
+            continue  # it is there, though importing it needs another package
         try:
             value = value_of(name)
         except (AttributeError, ImportError):
