@@ -131,7 +131,7 @@ class RuleOptimizer(Optimizer):
             if options.differentiable or tensor.dtype is not wide:
                 tensor.copy_(result)
         if "step" in tensors:
-            tensors["step"].fill_(state.step)
+            tensors["step"].add_(1)
         kept.update(made)
 
     def _missing_state(

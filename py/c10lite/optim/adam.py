@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from .._ops import adam_step_, fill_
+from .._ops import adam_step_, add_
 from .._tensor.tensor import Tensor
 from ._options import ADAM, Check, flag
 from ._rule import (
@@ -112,6 +112,6 @@ class Adam(AdamFamily):
                 decoupled=decoupled,
                 maximize=maximize,
             )
-            fill_(state["step"], step)
+            add_(state["step"], 1)  # a new number each step would churn the cache of scalars
 
         return update
