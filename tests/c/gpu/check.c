@@ -1,8 +1,11 @@
 /* Runs a computation on the CPU and on a CUDA device, and compares the results. */
 #include "gpu/check.h"
 
+#include <dlfcn.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 const c10l_dtype float_dtypes[3] = {C10L_FLOAT32, C10L_FLOAT16, C10L_BFLOAT16};
 
@@ -11,6 +14,18 @@ c10l_device cuda_device(void) {
     const int32_t count = c10l_device_count(C10L_DEVICE_TYPE_CUDA);
     CHECK(count > 0);
     return c10l_device_make(C10L_DEVICE_TYPE_CUDA, count - 1);
+}
+
+void *fixture_variable(const char *setting, const char *name) {
+    const char *path = getenv(setting);
+    if (!path || !strstr(path, "/gpu/host/"))
+        return NULL;
+    void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+    CHECK(library);
+    void *variable = dlsym(library, name);
+    CHECK(variable);
+    dlclose(library);
+    return variable;
 }
 
 double tolerance_of(c10l_dtype dtype) {

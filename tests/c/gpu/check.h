@@ -23,6 +23,10 @@ c10l_tensor *check_like_cpu(const char *file, int line, double tolerance,
 /* The last CUDA device. */
 c10l_device cuda_device(void);
 
+/* A variable of the open library that the environment's `setting` names. NULL if that library is
+ * the vendor's, and not the host fixture's. */
+void *fixture_variable(const char *setting, const char *name);
+
 /* A few units in the last place of a dtype, and 0 for one that is exact. */
 double tolerance_of(c10l_dtype dtype);
 

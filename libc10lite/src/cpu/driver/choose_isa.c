@@ -96,8 +96,12 @@ static const c10l_device_kernel *refusing_table(void) {
     return table;
 }
 
+const c10l_device_kernel *c10i_isa_kernels(c10i_isa isa) {
+    return kernel_tables[isa] ? kernel_tables[isa] : refusing_table();
+}
+
 void c10i_cpu_select(c10i_isa isa) {
-    c10i_set_cpu_kernels(kernel_tables[isa] ? kernel_tables[isa] : refusing_table());
+    c10i_set_cpu_kernels(c10i_isa_kernels(isa));
     atomic_store(&selected, isa);
     const char *wanted = wanted_capability();
     c10i_cpu_use_dot_products(!(wanted && is_named(wanted, isa, "")) &&

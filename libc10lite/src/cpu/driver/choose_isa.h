@@ -3,9 +3,14 @@
 
 #include "base/cpu_features.h"
 
+#include <c10lite/plan.h>
+
 /* The set that C10LITE_CPU_CAPABILITY names, or else the best one, of those that both the build and
  * the processor have. */
 c10i_isa c10i_isa_choose(void);
+
+/* A set's table of kernels. For a set that the build left out, every kernel refuses to run. */
+const c10l_device_kernel *c10i_isa_kernels(c10i_isa isa);
 
 /* Switches the CPU back end to the kernels of a supported instruction set. They use its dot
  * products if it has any, unless C10LITE_CPU_CAPABILITY names a set without "+dot". */

@@ -9,19 +9,6 @@
 
 #include <string.h>
 
-/* A build of one instruction set lacks the tables of the others. */
-#pragma weak c10i_cpu_kernels_default
-#pragma weak c10i_cpu_kernels_avx2
-#pragma weak c10i_cpu_kernels_avx512
-#pragma weak c10i_cpu_kernels_neon
-
-static const c10l_device_kernel *const kernel_tables[C10I_ISA_COUNT] = {
-    [C10I_ISA_DEFAULT] = c10i_cpu_kernels_default,
-    [C10I_ISA_AVX2] = c10i_cpu_kernels_avx2,
-    [C10I_ISA_AVX512] = c10i_cpu_kernels_avx512,
-    [C10I_ISA_NEON] = c10i_cpu_kernels_neon,
-};
-
 /* The number that the next dtype will get. */
 enum { FUTURE_DTYPE = C10L_KNOWN_DTYPE_COUNT };
 enum { ELEMENTS = 4, UNWRITTEN = 0x5A };
@@ -66,7 +53,8 @@ static void check_refuses(const c10l_op *op, c10l_dtype dtype) {
 
     tensor->dtype = dtype;
     const int kernel_index = c10i_builtin_ops[op - c10i_ops].kernel_index;
-    const c10l_status status = kernel_tables[first_instruction_set()][kernel_index](&plan, &args);
+    const c10l_status status =
+        c10i_isa_kernels(first_instruction_set())[kernel_index](&plan, &args);
     tensor->dtype = C10L_COMPLEX128;
     if (status != C10L_ERROR_NOT_IMPLEMENTED || memcmp(tensor->data, before, sizeof before) != 0)
         FAIL("the kernel of %s took dtype %d, with status %d", op->schema->name, dtype, status);
@@ -124,7 +112,7 @@ TEST(an_operand_of_an_unknown_dtype_is_refused_among_known_ones) {
             c10i_iter_add(&plan.iter, x);
         plan.iter.dtypes[unknown] = FUTURE_DTYPE;
         CHECK_ERROR(
-            kernel_tables[first_instruction_set()][C10I_KERNEL_mul](&plan, &(c10l_mul_args){0}),
+            c10i_isa_kernels(first_instruction_set())[C10I_KERNEL_mul](&plan, &(c10l_mul_args){0}),
             C10L_ERROR_NOT_IMPLEMENTED, "not implemented for");
         CHECK_VALUES(x, 0, 1, 2, 3);
     }

@@ -3,7 +3,6 @@
 
 #include "gpu/check.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -80,15 +79,7 @@ void run_on_ranks(const char *name, void (*body)(const member *), int32_t least,
 }
 
 void *host_nccl_variable(const char *name) {
-    const char *path = getenv("C10LITE_NCCL");
-    if (!path || !strstr(path, "host_nccl"))
-        return NULL;
-    void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
-    CHECK(library);
-    void *variable = dlsym(library, name);
-    CHECK(variable);
-    dlclose(library);
-    return variable;
+    return fixture_variable("C10LITE_NCCL", name);
 }
 
 c10l_tensor *on_device(const member *self, c10l_tensor *tensor) {

@@ -2,7 +2,6 @@
  * C10LITE_CUBLAS names that. */
 #include "gpu/check.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -23,15 +22,7 @@ static blas_facts facts_of_vendor(void) {
 
 /* A variable of the host's cuBLAS, which a product must have opened; or NULL with another one. */
 static void *host_variable(const char *name) {
-    const char *path = getenv("C10LITE_CUBLAS");
-    if (!path || !strstr(path, "/gpu/host/"))
-        return NULL;
-    void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
-    CHECK(library);
-    void *variable = dlsym(library, name);
-    CHECK(variable);
-    dlclose(library);
-    return variable;
+    return fixture_variable("C10LITE_CUBLAS", name);
 }
 
 static c10l_tensor *counting_on(c10l_device device, const int64_t *sizes, int64_t ndim) {
