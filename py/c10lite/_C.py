@@ -5,7 +5,9 @@ from ._dispatch.overriding import DisableTorchFunction as DisableTorchFunction
 from ._dispatch.overriding import DisableTorchFunctionSubclass as DisableTorchFunctionSubclass
 from ._dispatch.overriding import has_mode, state
 from ._tensor.tensor import Tensor
+from .storage import UntypedStorage
 
+StorageBase = UntypedStorage
 TensorBase = _TensorBase = Tensor
 _TensorMeta = type(Tensor)
 _disabled_torch_dispatch_impl = call_without_dispatch

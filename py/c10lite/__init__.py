@@ -136,6 +136,7 @@ if TYPE_CHECKING:
     from . import optim as optim
     from . import overrides as overrides
     from . import quantization as quantization
+    from . import quasirandom as quasirandom
     from . import safetensors as safetensors
     from . import signal as signal
     from . import sparse as sparse
@@ -203,6 +204,7 @@ else:
         "optim",
         "overrides",
         "quantization",
+        "quasirandom",
         "safetensors",
         "signal",
         "sparse",

@@ -73,7 +73,7 @@ _MODULES = {
 def _add_module(name: str, class_names: list[str]) -> None:
     module = ModuleType(f"{__name__}.{name}")
     module.__spec__, module.__package__ = _spec_of(module.__name__), __name__
-    vars(module)["__all__"] = class_names
+    vars(module).update(__all__=class_names, Distribution=Distribution)
     for class_name in class_names:
         family = vars(module)[class_name] = globals()[class_name]
         module.__file__ = sys.modules[family.__module__].__file__  # for inspect.getsource

@@ -62,6 +62,10 @@ def _inside_unit_interval(value: Tensor) -> Tensor:
     return value.clamp(limits.tiny, 1 - limits.eps)
 
 
+def _clipped_sigmoid(x: Tensor) -> Tensor:
+    return _inside_unit_interval(x.sigmoid())
+
+
 def _log_sigmoid_slope(x: Tensor) -> Tensor:
     return logsigmoid(x) + logsigmoid(-x)
 
@@ -105,7 +109,7 @@ class SigmoidTransform(_Increasing):
     codomain = constraints.unit_interval
 
     def _call(self, x: Tensor) -> Tensor:
-        return _inside_unit_interval(x.sigmoid())
+        return _clipped_sigmoid(x)
 
     def _inverse(self, y: Tensor) -> Tensor:
         return _inside_unit_interval(y).logit()

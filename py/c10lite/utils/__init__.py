@@ -4,6 +4,8 @@ from .._binding.late_import import import_late as _import_late
 from . import dlpack as dlpack
 
 _LATE_MODULES = (
+    "_contextlib",
+    "_foreach_utils",
     "_pytree",
     "checkpoint",
     "data",
@@ -11,6 +13,7 @@ _LATE_MODULES = (
     "flop_counter",
     "hooks",
     "model_zoo",
+    "weak",
 )
 
 

@@ -172,7 +172,13 @@ def _dict_unflatten(values: Iterable[Any], context: Context) -> dict[Any, Any]:
     return dict(zip(context, values, strict=True))
 
 
+def _list_unflatten(values: Iterable[Any], context: Context) -> list[Any]:
+    return list(values)
+
+
 _dict_flatten_with_keys = _with_keys(_dict_flatten, partial(map, MappingKey))
+_list_flatten = _sequence_flatten
+_list_flatten_with_keys = _with_keys(_list_flatten, lambda node: map(SequenceKey, range(len(node))))
 
 
 def _register_builtin(cls: Any, flatten: FlattenFunc, unflatten: UnflattenFunc) -> None:
@@ -195,7 +201,7 @@ def _register_builtin(cls: Any, flatten: FlattenFunc, unflatten: UnflattenFunc) 
 
 
 _register_builtin(tuple, _sequence_flatten, lambda items, _: tuple(items))
-_register_builtin(list, _sequence_flatten, lambda items, _: list(items))
+_register_builtin(list, _list_flatten, _list_unflatten)
 _register_builtin(Size, _sequence_flatten, lambda items, _: tuple(items))  # they may be no ints
 _register_builtin(deque, lambda node: (list(node), node.maxlen), deque)
 _register_builtin(namedtuple, lambda node: (list(node), type(node)), lambda items, cls: cls(*items))
@@ -219,6 +225,11 @@ def is_namedtuple_instance(obj: object) -> bool:
 
 def is_namedtuple(obj: object) -> bool:
     return is_namedtuple_class(obj) or is_namedtuple_instance(obj)
+
+
+def is_structseq_instance(obj: object) -> bool:
+    """Whether it is a named tuple made in C, such as `os.stat_result`. The ops' results are not."""
+    return isinstance(obj, tuple) and hasattr(type(obj), "n_sequence_fields")
 
 
 def _get_node_type(tree: PyTree) -> Any:

@@ -129,3 +129,31 @@ def test_a_named_result_is_made_from_a_sequence():
     result = torch.return_types.topk([values, indices])
     assert result.values is values
     assert result.indices is indices
+
+
+def test_functorch_is_the_old_name_of_func():
+    import functorch
+
+    assert functorch.grad is torch.func.grad
+    assert not isinstance(torch.nn.ReLU(), functorch.FunctionalModule)
+    assert not hasattr(functorch, "dim")
+
+
+def test_the_helpers_for_tensors_and_modules():
+    from torch.nn.utils._named_member_accessor import swap_tensor
+
+    layer, weight = torch.nn.Linear(2, 2), torch.ones(2, 2)
+    assert layer.weight is swap_tensor(layer, "weight", weight)
+    assert layer.weight is layer._parameters["weight"] is weight
+    assert torch._C._is_alias_of(weight, weight[1])
+    assert not torch._C._is_alias_of(weight, weight.clone())
+    assert torch._dynamo.config.patch(trace_autograd_ops=True)(abs)(-1) == 1
+
+
+def test_the_stack_of_dispatch_modes():
+    from torch.utils import _python_dispatch as modes
+
+    with modes.TorchDispatchMode() as outer, modes.TorchDispatchMode() as inner:
+        assert modes._get_current_dispatch_mode_stack() == [outer, inner]
+        assert modes._get_current_dispatch_mode() is inner
+    assert modes._get_current_dispatch_mode() is None

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
 from types import ModuleType
 from typing import Any
 
@@ -149,9 +150,25 @@ class _Finder:
         return spec
 
 
+def _find_in_functorch(name: str) -> Any:
+    if name in unavailable.NAMES["_functorch.make_functional"]:
+        return getattr(import_late("c10lite._functorch.make_functional"), name)
+    if name.startswith("_") or not hasattr(func := import_late("c10lite.func"), name):
+        raise AttributeError(f"module 'functorch' has no attribute {name!r} in c10lite")
+    return getattr(func, name)
+
+
+def _functorch() -> ModuleType:
+    """The old name of `torch.func`, which PyTorch installs as a second package."""
+    module = module_from_spec(ModuleSpec("functorch", None))
+    vars(module)["__getattr__"] = _find_in_functorch
+    return module
+
+
 def install() -> None:
     publish.package.name = "torch"
     sys.meta_path.insert(0, _Finder())
     _adopt(sys.modules["c10lite"], "")
     _adopt_new_modules()
+    sys.modules["functorch"] = _functorch()
     sys.modules["torch.ops"] = ops.module  # the one module that is not c10lite's

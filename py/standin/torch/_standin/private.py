@@ -11,7 +11,7 @@ from typing import Any
 import c10lite
 from c10lite._binding import handles
 
-from . import VERSION
+from . import VERSION, eager
 
 
 def _nothing(*args: Any, **kwargs: Any) -> None:
@@ -116,6 +116,7 @@ _PLACEMENTS = {cls.__name__: cls for cls in (Placement, Replicate, Shard, Partia
 
 # Private names for what c10lite has in public: by module, the module that has them.
 ELSEWHERE: dict[str, dict[str, str]] = {
+    "": {"StorageBase": "_C"},
     "_dynamo": dict.fromkeys(
         (
             "OptimizedModule",
@@ -128,6 +129,11 @@ ELSEWHERE: dict[str, dict[str, str]] = {
         "compiler",
     ),
     "_dynamo.eval_frame": {"OptimizedModule": "compiler"},
+    "_functorch.vmap": {
+        "Tensor": "_C",
+        "vmap": "func",
+        **dict.fromkeys(("tree_flatten", "tree_unflatten"), "utils._pytree"),
+    },
     "_C._nn": dict.fromkeys(("gelu", "linear", "softplus", "softshrink"), "nn.functional"),
     "_tensor": {"Tensor": "_C"},
     "_tensor_str": dict.fromkeys(("printoptions", "set_printoptions"), "_tensor.printing"),
@@ -145,11 +151,13 @@ NAMES: dict[str, dict[str, Any]] = {
         "_check_tensor_all_with": _check_tensor_all_with,
         "_check_with": _check_with,
         "_convert_indices_from_coo_to_csr": _convert_indices_from_coo_to_csr,
+        "_has_compatible_shallow_copy_type": lambda a, b: a.layout == b.layout,
         "_segment_reduce": lambda *args, **kwargs: c10lite.segment_reduce(*args, **kwargs),
         "_shape_as_tensor": lambda x: c10lite.tensor(x.shape, dtype=c10lite.int64, device="cpu"),
         "_softmax_backward_data": _softmax_backward_data,
     },
     "__config__": {"show": lambda: f"c10lite {c10lite.__version__}, USE_MKL=OFF\n"},
+    "__future__": {"get_swap_module_params_on_conversion": _false},
     "_C": {
         # A key is its name here, as in c10lite.dispatch.
         "DispatchKey": SimpleNamespace(**{name: name for name in _KEYS.split()}),
@@ -157,9 +165,11 @@ NAMES: dict[str, dict[str, Any]] = {
         "_ExcludeDispatchKeyGuard": _excluding,
         "_are_functorch_transforms_active": _false,
         "_get_accelerator": _get_accelerator,
+        "_get_cudnn_enabled": lambda: c10lite.backends.cudnn.enabled,
         "_get_default_device": lambda: c10lite.get_default_device().type,
         "_get_privateuse1_backend_name": lambda: "privateuseone",
         "_get_tracing_state": _nothing,
+        "_is_alias_of": eager.is_alias_of,
         "_len_torch_dispatch_stack": lambda: len(handles._live_modes),  # those of all threads
         "_log_api_usage_once": _nothing,
     },
@@ -179,27 +189,41 @@ NAMES: dict[str, dict[str, Any]] = {
     },
     "_dynamo._trace_wrapped_higher_order_op": {"TransformGetItemToIndex": nullcontext},
     # Scripts assign to the compiler's settings, which mean nothing to eager code.
-    "_dynamo.config": {"cache_size_limit": 8, "capture_scalar_outputs": False},
+    "_dynamo.config": {
+        "cache_size_limit": 8,
+        "capture_scalar_outputs": False,
+        "patch": eager.patch,
+        "recompile_limit": 8,
+    },
     "_dynamo.utils": {"is_compile_supported": _false},
-    "_inductor.config": {},
+    "_guards": {"active_fake_mode": _nothing},
+    "_inductor.config": {"patch": eager.patch},
     "_prims_common": {"is_contiguous_or_false": lambda tensor: tensor.is_contiguous()},
+    "_utils": {
+        "_get_available_device_type": eager.available_device_type,
+        "_get_device_module": c10lite.get_device_module,
+    },
     "backends": {"__allow_nonbracketed_mutation": nullcontext},
     "distributed.constants": {"default_pg_timeout": timedelta(minutes=30)},
     "distributed.tensor": _PLACEMENTS,
     "distributed.tensor.placement_types": _PLACEMENTS,
     "nn.attention.flex_attention": {"_DEFAULT_SPARSE_BLOCK_SIZE": 128},
+    "nn.utils._named_member_accessor": {"swap_tensor": eager.swap_tensor},
     "onnx": {"register_custom_op_symbolic": _nothing},
     "onnx.symbolic_helper": {"parse_args": lambda *kinds: _unchanged},
     "profiler": {"kineto_available": _false},
     "serialization": {"MAP_LOCATION": Any},
     "utils._python_dispatch": {
         "TorchDispatchMode": c10lite.DispatchMode,
+        "_get_current_dispatch_mode": lambda: [None, *eager.dispatch_modes()][-1],
+        "_get_current_dispatch_mode_stack": eager.dispatch_modes,
         "is_traceable_wrapper_subclass": _false,
     },
     "version": {"__version__": VERSION},
     "fx": {"wrap": _unchanged},
     "fx._pytree": {"register_pytree_flatten_spec": _nothing},
     "fx._symbolic_trace": {"is_fx_tracing": _false},
+    "fx.experimental._config": {"patch": eager.patch},
     "fx.graph_module": {"_USER_PRESERVED_ATTRIBUTES_KEY": "_user_preserved_attributes"},
     "fx.experimental.symbolic_shapes": dict.fromkeys(
         ("guard_or_false", "guard_or_true", "statically_known_true"), bool

@@ -12,14 +12,15 @@ _FEATURES = {
         "distributed": "DeviceMesh init_device_mesh",
         "distributed._functional_collectives": "all_to_all_single_autograd wait_tensor",
         "distributed._tensor": "DTensor",
+        "distributed._tensor.experimental": "implicit_replication",
         "distributed.device_mesh": "DeviceMesh init_device_mesh",
         "distributed.tensor": "DTensor distribute_module distribute_tensor",
         "distributed.tensor._utils": "compute_local_shape_and_global_offset",
-        "distributed.tensor.experimental": "context_parallel",
+        "distributed.tensor.experimental": "context_parallel implicit_replication",
         "distributed.tensor.placement_types": "_StridedShard",
     },
     "FSDP": {
-        "distributed._composable.fsdp": "fully_shard",
+        "distributed._composable.fsdp": "FSDPModule fully_shard",
         "distributed.algorithms.join": "Join",
         "distributed.fsdp": """BackwardPrefetch CPUOffload CPUOffloadPolicy FSDPModule
             FullStateDictConfig FullyShardedDataParallel MixedPrecision MixedPrecisionPolicy
@@ -77,6 +78,17 @@ _FEATURES = {
     "compressed sparse layouts": {
         "": "sparse_bsc sparse_bsr sparse_csc sparse_csc_tensor sparse_csr sparse_csr_tensor",
     },
+    "nested tensors": {"": "jagged"},
+    "dtypes of packed bits": {"": "bits16 bits1x8 bits2x4 bits4x2 bits8 float4_e2m1fn_x2"},
+    "batched tensors, since its vmap is a loop": {
+        "_C._functorch": "_add_batch_dim _remove_batch_dim",
+        "_functorch.vmap": """_add_batch_dim _broadcast_to_and_flatten _get_name
+            _maybe_remove_batch_dim""",
+    },
+    "functional modules; see torch.func.functional_call": {
+        "_functorch.make_functional": """FunctionalModule FunctionalModuleWithBuffers
+            make_functional make_functional_with_buffers""",
+    },
     "schedules or NVTX ranges for the profiler": {
         "autograd": "_profiler_enabled",
         "autograd.profiler": "emit_nvtx",
@@ -92,7 +104,7 @@ _FEATURES = {
         "distributed.optim": "DistributedOptimizer PostLocalSGDOptimizer ZeroRedundancyOptimizer",
     },
     "TorchScript": {
-        "": "PyTorchFileReader ScriptFunction ScriptModule TensorType",
+        "": "DeviceObjType PyTorchFileReader ScriptFunction ScriptModule TensorType",
         "jit": """RecursiveScriptModule ScriptFunction ScriptModule freeze load save trace
             trace_module""",
     },
@@ -102,7 +114,7 @@ _FEATURES = {
         "onnx.symbolic_opset11": "",
     },
     "quantized dtypes; see c10lite.quantization.quantize_": {
-        "": "qint8 qint32 quantize_per_channel quantize_per_tensor quint8",
+        "": "qint8 qint32 quantize_per_channel quantize_per_tensor quint4x2 quint8",
         "ao.quantization": """DeQuantStub QConfig QuantStub convert fuse_modules fuse_modules_qat
             prepare prepare_qat quantize_dynamic""",
         "nn.quantized": "FloatFunctional",

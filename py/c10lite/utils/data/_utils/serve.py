@@ -21,8 +21,6 @@ from ....multiprocessing._lifetime import end_with_parent
 from ..dataloader import _DatasetKind
 from . import channel, worker
 
-_WORD = 2**32
-
 
 class Reply(enum.IntEnum):
     BATCH = 0
@@ -81,9 +79,7 @@ def _seed(job: Job, worker_id: int) -> None:
     seed = job.base_seed + worker_id
     random.seed(seed)
     manual_seed(seed)
-    # Hashed, or NumPy's generator would give the same numbers as that of `random`.
-    entropy = [worker_id, job.base_seed % _WORD, job.base_seed // _WORD, 0]
-    numpy.random.seed(numpy.random.SeedSequence(entropy).generate_state(4))
+    numpy.random.seed(worker._generate_state(job.base_seed, worker_id))
     worker._worker_info = worker.WorkerInfo(
         worker_id, job.num_workers, seed, job.fetcher_arguments[1]
     )
