@@ -71,6 +71,9 @@ class _StorageBase:
     def nbytes(self) -> int:
         return self._values.nbytes
 
+    def __sizeof__(self) -> int:
+        return super().__sizeof__() + self.nbytes()
+
     def element_size(self) -> int:
         return self._values.itemsize
 

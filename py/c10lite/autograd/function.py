@@ -23,7 +23,7 @@ from .._threads.grad_mode import enable_grad, is_grad_enabled, no_grad, set_forw
 if TYPE_CHECKING:
     from .._tensor.tensor import Tensor
 
-__all__ = ["Function", "FunctionCtx", "once_differentiable"]
+__all__ = ["Function", "FunctionCtx", "InplaceFunction", "once_differentiable"]
 
 
 def _check_tensors(method: str, values: tuple[Any, ...], may_lack: bool = False) -> tuple[Any, ...]:
@@ -265,6 +265,13 @@ class Function:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         raise RuntimeError(f"call {type(self).__name__}.apply(...), not an instance")
+
+
+class InplaceFunction(Function):
+    """An older base class. As with any Function, `forward` calls `mark_dirty` for what it writes."""
+
+    def __init__(self, inplace: bool = False) -> None:
+        self.inplace = inplace
 
 
 class Undifferentiable(Function):

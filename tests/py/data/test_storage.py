@@ -2,6 +2,7 @@ import copy
 import io
 import os
 import pickle
+import sys
 
 import numpy as np
 import pytest
@@ -156,3 +157,8 @@ def test_what_points_at_the_old_memory_keeps_it():
 def test_mistakes_are_named(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+def test_getsizeof_counts_a_storages_bytes():
+    small, large = (sys.getsizeof(torch.empty(n).untyped_storage()) for n in (0, 100))
+    assert large - small == 400

@@ -58,6 +58,39 @@ def test_a_size_is_checked_against_both_bounds():
             torch._check_is_size(size, lambda: "no size", max=3)
 
 
+def test_tensors_are_flattened_into_one_and_viewed_again():
+    tensors = [torch.arange(6.0).view(2, 3).T, torch.zeros(0, 2), torch.tensor(7.0)]
+    flat = torch._utils._flatten_dense_tensors(tensors)
+    assert flat.tolist() == [0, 3, 1, 4, 2, 5, 7]
+    views = torch._utils._unflatten_dense_tensors(flat, tensors)
+    flat += 1
+    assert all(view.equal(tensor + 1) for view, tensor in zip(views, tensors, strict=True))
+
+
+def test_what_libraries_touch_as_they_are_imported():
+    """In order: spaCy, speechbrain, lightly and trl."""
+    assert torch.cuda.amp.common.amp_definitely_not_available() != torch.cuda.is_available()
+    assert not torch._C._jit_set_profiling_mode(False)
+    assert not isinstance(torch.nn.LocalResponseNorm(2), torch.nn.modules.CrossMapLRN2d)
+    assert callable(torch.utils.checkpoint.create_selective_checkpoint_contexts)
+
+
+def test_a_function_may_have_the_older_base_class():
+    class Double(torch.autograd.function.InplaceFunction):
+        @classmethod
+        def forward(cls, ctx, x):
+            ctx.mark_dirty(x)
+            return x.mul_(2)
+
+        @staticmethod
+        def backward(ctx, grad):
+            return grad * 2
+
+    x = torch.ones(1, requires_grad=True)
+    Double.apply(x + 1).backward()
+    assert x.grad.item() == 2
+
+
 def test_names_read_as_pytorchs():
     assert repr(torch.ones(1, dtype=torch.half)) == "tensor([1.], dtype=torch.float16)"
     assert repr((torch.ones(2).shape, torch.strided)) == "(torch.Size([2]), torch.strided)"

@@ -21,6 +21,20 @@ def is_alias_of(first: Any, second: Any) -> bool:
     return first is second or (places[0] == places[1] and places[0][1] != 0)
 
 
+def flatten_dense_tensors(tensors: Any) -> Any:
+    """A view, if there is one tensor and it is contiguous."""
+    flat = [tensor.contiguous().view(-1) for tensor in tensors]
+    return flat[0] if len(flat) == 1 else c10lite.cat(flat)
+
+
+def unflatten_dense_tensors(flat: Any, tensors: Any) -> tuple[Any, ...]:
+    parts, start = [], 0
+    for tensor in tensors:
+        parts.append(flat.narrow(0, start, tensor.numel()).view(tensor.shape))
+        start += tensor.numel()
+    return tuple(parts)
+
+
 def swap_tensor(module: Any, name: str, tensor: Any) -> Any:
     """Gives the old one. A parameter's place takes any tensor."""
     old = getattr(module, name)

@@ -134,6 +134,7 @@ ELSEWHERE: dict[str, dict[str, str]] = {
         "vmap": "func",
         **dict.fromkeys(("tree_flatten", "tree_unflatten"), "utils._pytree"),
     },
+    "_C": {"device": "_devices.device", "dtype": "_types.dtype"},
     "_C._nn": dict.fromkeys(("gelu", "linear", "softplus", "softshrink"), "nn.functional"),
     "_tensor": {"Tensor": "_C"},
     "_tensor_str": dict.fromkeys(("printoptions", "set_printoptions"), "_tensor.printing"),
@@ -170,6 +171,9 @@ NAMES: dict[str, dict[str, Any]] = {
         "_get_privateuse1_backend_name": lambda: "privateuseone",
         "_get_tracing_state": _nothing,
         "_is_alias_of": eager.is_alias_of,
+        "_is_tracing": _false,
+        "_jit_set_profiling_executor": _false,
+        "_jit_set_profiling_mode": _false,
         "_len_torch_dispatch_stack": lambda: len(handles._live_modes),  # those of all threads
         "_log_api_usage_once": _nothing,
     },
@@ -202,6 +206,8 @@ NAMES: dict[str, dict[str, Any]] = {
     "_utils": {
         "_get_available_device_type": eager.available_device_type,
         "_get_device_module": c10lite.get_device_module,
+        "_flatten_dense_tensors": eager.flatten_dense_tensors,
+        "_unflatten_dense_tensors": eager.unflatten_dense_tensors,
     },
     "backends": {"__allow_nonbracketed_mutation": nullcontext},
     "distributed.constants": {"default_pg_timeout": timedelta(minutes=30)},

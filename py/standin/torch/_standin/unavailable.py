@@ -43,7 +43,7 @@ _FEATURES = {
     },
     "graphs of fx or a compiler": {
         "": "SymBool SymFloat",
-        "_C": "Graph Value",
+        "_C": "Graph Node Value",
         "_custom_ops": "get_ctx",
         "_higher_order_ops.associative_scan": "associative_scan",
         "fx": "Graph GraphModule Interpreter Node Proxy Tracer symbolic_trace",
@@ -52,7 +52,8 @@ _FEATURES = {
         "fx.graph_module": "GraphModule _CodeOnlyModule _copy_attr",
         "fx.node": "Node Target",
         "fx.proxy": "Proxy",
-        "nn.attention.flex_attention": "AuxRequest BlockMask create_block_mask flex_attention",
+        "nn.attention.flex_attention": """AuxRequest BlockMask and_masks create_block_mask
+            flex_attention or_masks""",
     },
     "CUDA graphs or hardware properties": {
         "cuda": """CUDAGraph get_device_capability get_device_name get_device_properties
@@ -94,6 +95,10 @@ _FEATURES = {
         "autograd.profiler": "emit_nvtx",
         "profiler": "ProfilerAction schedule tensorboard_trace_handler",
     },
+    "selective checkpoints": {
+        "utils.checkpoint": "CheckpointPolicy create_selective_checkpoint_contexts",
+    },
+    "such layer; see LocalResponseNorm": {"nn": "CrossMapLRN2d", "nn.modules": "CrossMapLRN2d"},
     "DataPipes": {
         "utils.data": "IterDataPipe MapDataPipe",
         "utils.data.datapipes.iter.combinatorics": "ShufflerIterDataPipe",
