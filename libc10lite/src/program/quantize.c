@@ -87,10 +87,12 @@ static void note_use(quantizer *self, const c10i_operand *operand, uint8_t use) 
 
 static void find_uses(quantizer *self, const c10i_graph_block *block);
 
-/* The inputs that a loop carries or scans are not the operands as they are. */
+/* The inputs that a loop carries or scans are not the operands as they are. Under autocast a
+ * product changes its dtype, which one with blocks would not. */
 static void find_uses_in_region(quantizer *self, const c10i_step *step) {
     const int64_t scanned = step->kind == C10I_STEP_SCAN ? step->operands[0].value.integer : 0;
-    const int64_t first_passed = 1 + step->carried_count + scanned;
+    const bool casts = step->kind == C10I_STEP_AUTOCAST && step->operands[0].value.integer;
+    const int64_t first_passed = casts ? step->operand_count : 1 + step->carried_count + scanned;
     for (int64_t i = 0; i < step->operand_count; i++)
         note_use(self, &step->operands[i], i < first_passed ? OTHERWISE : 0);
     for (int b = 0; b < C10I_COUNT_OF(step->blocks) && step->blocks[b]; b++) {

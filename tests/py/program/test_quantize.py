@@ -5,7 +5,7 @@ import pytest
 
 import c10lite as torch
 from program_runs import load
-from pt2_writer import Program, subgraph
+from pt2_writer import Program, dtype, subgraph
 
 RANDOM = np.random.default_rng(0)
 MATRIX, BIAS, INPUT = (RANDOM.standard_normal(s, np.float32) for s in [(20, 40), 20, (3, 40)])
@@ -44,6 +44,19 @@ def test_a_product_takes_blocks(bits, use, matrix, has_bias):
     expected = torch.quantized_linear(x, blocks, 20, torch.tensor(BIAS) if has_bias else None)
     with torch.no_grad():
         assert torch.equal(program.module()(x), expected)
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_a_product_under_autocast_keeps_its_matrix_and_its_dtype(is_on):
+    def use(p, x, w, b):
+        body = subgraph(lambda g, x, w: g.call("aten.linear", input=x, weight=w), x, w)
+        mode = "cpu", dtype("bfloat16"), is_on, True
+        return p.call("higher_order.wrap_with_autocast", *mode, body, x, w)
+
+    program = load(product(use, MATRIX), weights="int8")
+    result = program.module()(torch.tensor(INPUT))
+    assert program.state_dict["w"].dtype == (torch.float32 if is_on else torch.uint8)
+    assert result.dtype == (torch.bfloat16 if is_on else torch.float32)
 
 
 def there_and_back(p, x, w, b):
