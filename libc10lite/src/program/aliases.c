@@ -75,6 +75,7 @@ static void merge_flags(c10i_slot *to, const c10i_slot *from) {
     to->is_written = to->last_write > 0;
     to->is_returned |= from->is_returned;
     to->is_outer |= from->is_outer;
+    to->keeps_order |= from->keeps_order;
 }
 
 void c10i_find_aliases(c10i_graph *graph) {
@@ -124,7 +125,7 @@ static bool depends_on_strides(const c10i_step *step) {
     return false;
 }
 
-bool c10i_relax_views(const c10i_graph *graph, c10i_graph_block *block) {
+bool c10i_relax_views(c10i_graph *graph, c10i_graph_block *block) {
     const c10l_op *view = c10l_op_find("view");
     const c10l_op *view_as = c10l_op_find("view_as");
     bool needs_strides = false;
@@ -133,9 +134,12 @@ bool c10i_relax_views(const c10i_graph *graph, c10i_graph_block *block) {
         if (step->result_count != 1 || !depends_on_strides(step))
             continue;
         /* A region may be a loop, so any write may come later than its steps. */
-        const c10i_slot *result = &graph->slots[step->results[0]];
+        c10i_slot *result = &graph->slots[step->results[0]];
         const bool is_written_later = result->last_write > (block == graph->main ? i : 0);
         needs_strides |= is_written_later && !result->is_outer;
+        if (is_written_later || step->kind == C10I_STEP_RESTRIDE)
+            graph->keeps_orders = graph->slots[result->alias].keeps_order = result->keeps_order =
+                true;
         if (step->kind == C10I_STEP_RESTRIDE)
             step->must_share = is_written_later;
         else if (!is_written_later && (step->op == view || step->op == view_as))

@@ -16,7 +16,8 @@ typedef struct c10i_slot {
     c10l_dtype dtype;
     int32_t ndim;
     const int64_t *sizes;
-    bool is_contiguous; /* at the sizes of the export */
+    const int64_t *order; /* of the dimensions in memory, outermost first; NULL if not known */
+    bool is_contiguous;   /* at the sizes of the export */
 
     /* These five are from c10i_find_aliases, and are the same for all slots that may share memory.
      * `alias` is one of those. */
@@ -26,6 +27,7 @@ typedef struct c10i_slot {
     bool is_returned;
     bool is_outer; /* an input's or a weight's memory, which outlives the run */
 
+    bool keeps_order; /* ask the `alias`: some result depends on how this memory is laid out */
     bool is_defined;
     bool is_borrowed;
     const c10i_expression *expression; /* of an int over the symbols, or NULL */
@@ -172,6 +174,7 @@ typedef struct c10i_graph {
     c10i_name *weight_names;
     int32_t weight_count;
     bool has_state;
+    bool keeps_orders;         /* of some slots */
     bool has_views_in_regions; /* that had to stay views */
     bool enables_grad;         /* in some region, whatever its caller's mode is */
 } c10i_graph;
@@ -182,8 +185,9 @@ c10i_graph *c10i_graph_new(void);
 void c10i_find_aliases(c10i_graph *graph);
 
 /* Lets each view that no later step writes to be a copy, since our strides may not be PyTorch's.
+ * The memory under the other views, and under `as_strided`, is marked to keep PyTorch's order.
  * Returns whether the strides of some temporary still decide what a write reaches. */
-bool c10i_relax_views(const c10i_graph *graph, c10i_graph_block *block);
+bool c10i_relax_views(c10i_graph *graph, c10i_graph_block *block);
 
 /* Gives the steps their releases, in the blocks from the main one up to `end`. */
 c10l_status c10i_plan_releases(c10i_graph *graph, const c10i_graph_block *end);

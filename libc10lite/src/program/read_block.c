@@ -89,13 +89,32 @@ static bool was_contiguous(const c10i_element *sizes, const c10i_element *stride
     return true;
 }
 
+static const int64_t *read_order(c10i_reader *reader, const c10i_element *strides, int32_t ndim) {
+    int64_t *order = strides && strides->kind == C10I_JSON_ARRAY && strides->count == ndim
+                         ? c10i_new_items(reader, ndim, sizeof *order)
+                         : NULL;
+    int64_t values[C10L_MAX_DIMS];
+    for (int32_t d = 0; order && d < ndim; d++) {
+        values[d] = exported_value(&strides->items[d]);
+        if (values[d] < 0)
+            return NULL;
+        int32_t place = d;
+        for (; place > 0 && values[order[place - 1]] < values[d]; place--)
+            order[place] = order[place - 1];
+        order[place] = d;
+    }
+    return order;
+}
+
 static void read_shape(c10i_reader *reader, const c10i_element *metadata, c10i_slot *slot) {
     const c10i_element *listed = c10i_find(metadata, "sizes");
     if (!listed || listed->kind != C10I_JSON_ARRAY || listed->count > C10L_MAX_DIMS)
         return;
     slot->dtype = c10i_read_dtype(reader, c10i_find(metadata, "dtype"));
     slot->ndim = listed->count;
-    slot->is_contiguous = was_contiguous(listed, c10i_find(metadata, "strides"));
+    const c10i_element *strides = c10i_find(metadata, "strides");
+    slot->is_contiguous = was_contiguous(listed, strides);
+    slot->order = read_order(reader, strides, slot->ndim);
     int64_t *sizes = c10i_new_items(reader, listed->count, sizeof *sizes);
     for (int32_t d = 0; sizes && d < listed->count; d++)
         sizes[d] = key_of_size(&listed->items[d]);

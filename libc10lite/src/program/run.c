@@ -71,6 +71,38 @@ static c10l_status store_results(c10i_frame *frame, const c10i_step *step, c10l_
                      step->op->short_name, total, step->result_count);
 }
 
+static bool lies_in_order(const c10l_tensor *tensor, const int64_t *order) {
+    int64_t outer_stride = INT64_MAX;
+    for (const int64_t *dim = order; dim < order + tensor->ndim; dim++) {
+        if (tensor->sizes[*dim] <= 1)
+            continue;
+        if (tensor->strides[*dim] > outer_stride)
+            return false;
+        outer_stride = tensor->strides[*dim];
+    }
+    return true;
+}
+
+/* Lays a new tensor out as PyTorch did, if a later step can tell the difference. */
+static c10l_status restore_order(c10i_frame *frame, int32_t index) {
+    const c10i_slot *slot = &frame->graph->slots[index];
+    c10l_value *value = &frame->slots[index];
+    if (!frame->graph->slots[slot->alias].keeps_order || !slot->order ||
+        value->tag != C10L_TAG_TENSOR || value->tensor->ndim != slot->ndim ||
+        lies_in_order(value->tensor, slot->order))
+        return C10L_OK;
+    int64_t places[C10L_MAX_DIMS];
+    for (int32_t place = 0; place < slot->ndim; place++)
+        places[slot->order[place]] = place;
+    C10L_SCOPED(c10l_scope_begin());
+    c10l_tensor *ordered = c10l_defer(c10l_permute(value->tensor, slot->order, slot->ndim));
+    c10l_tensor *copy = c10l_permute(c10l_defer(c10l_contiguous(ordered)), places, slot->ndim);
+    C10I_TRY(c10i_status_of(copy));
+    c10l_release(value->tensor);
+    value->tensor = copy;
+    return C10L_OK;
+}
+
 static c10l_status run_call(c10i_frame *frame, const c10i_step *step) {
     c10l_value arguments[C10L_MAX_PARAMS];
     c10l_scalar *room = frame->list_room;
@@ -86,7 +118,10 @@ static c10l_status run_call(c10i_frame *frame, const c10i_step *step) {
     C10I_TRY(frame->passes_symbols
                  ? c10i_call_with_symbols(frame, step, arguments, results)
                  : c10l_op_call(step->op, arguments, step->operand_count, results));
-    return store_results(frame, step, results);
+    C10I_TRY(store_results(frame, step, results));
+    for (int32_t i = 0; frame->graph->keeps_orders && !step->aliased && i < step->result_count; i++)
+        C10I_TRY(restore_order(frame, step->results[i]));
+    return C10L_OK;
 }
 
 static c10l_status store_tensor(c10i_frame *frame, const c10i_step *step, c10l_tensor *tensor) {

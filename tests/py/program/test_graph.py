@@ -348,6 +348,29 @@ def test_as_strided_sees_the_strides_that_pytorch_had():
     assert_matches(run(p, GRID), -GRID.T.ravel())
 
 
+@pytest.mark.parametrize("skipped", [[], "all"])
+@pytest.mark.parametrize("strides", [[1, 2], [3, 1]])
+@pytest.mark.parametrize("is_transposed", [False, True])
+def test_a_write_through_a_reshape_reaches_what_it_did_in_pytorch(is_transposed, strides, skipped):
+    p = Program()
+    y = p.call("aten.neg", self=p.input("x", [2, 3])).shaped([2, 3], strides=strides)
+    p.call("aten.zero_", self=p.call("aten.reshape", self=y, shape=[6]))
+    x = torch.tensor(GRID.T.copy()).t() if is_transposed else torch.tensor(GRID)
+    result = load(p.returns(y), skipped_passes=skipped).module()(x)
+    assert result.tolist() == (-GRID * (strides == [1, 2])).tolist()
+
+
+def test_a_view_that_is_written_to_has_pytorchs_strides_and_a_gradient():
+    p = Program()
+    y = p.call("aten.neg", self=p.input("x", [2, 3])).shaped([2, 3], strides=[1, 2])
+    flat = p.call("aten.view", self=p.call("aten.t", self=y), size=[6])
+    p.call("aten.mul_.Tensor", self=flat, other=2)
+    x = torch.tensor(GRID, requires_grad=True)
+    result = load(p.returns(y)).module()(x)
+    result.sum().backward()
+    assert (result.tolist(), x.grad.tolist()) == ((-2 * GRID).tolist(), [[-2] * 3] * 2)
+
+
 def test_a_write_through_as_strided_is_never_lost():
     p = Program()
     corner = p.call("aten.as_strided", self=p.input("x", [2, 3]), size=[2], stride=[1])

@@ -455,6 +455,22 @@ def test_the_bytes_of_a_convolution_can_be_viewed():
     check(build, ["packed_convolution"])
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        lambda m: m.conv(m.given(2, 6, 5, 5)),
+        lambda m: m.linear(m.given(3, 24)),
+        lambda m: m.op("clone", m.op("select.int", m.given(2, 3, 24), dim=0, index=1)),
+    ],
+)
+def test_as_strided_may_read_beyond_the_view_that_it_is_given(source):
+    def build(m):
+        row = m.op("select.int", source(m), dim=0, index=0)
+        return m.op("neg", m.op("as_strided", row, size=[2, 5], stride=[30, 1], storage_offset=1))
+
+    check(build)
+
+
 def copy_before_a_write(m, read, written):
     copy = m.op("clone", read)
     m.op("add_.Tensor", written, other=1)
@@ -489,6 +505,18 @@ def test_one_head_of_queries_is_broadcast_over_repeated_keys():
     def build(m):
         keys = m.op("repeat_interleave.self_int", m.given(1, 1, 5, 8), repeats=4, dim=1)
         operands = {"query": m.given(1, 1, 3, 8), "key": keys, "value": keys}
+        return m.call("aten.scaled_dot_product_attention", **operands)
+
+    check(build)
+
+
+def test_heads_that_are_tiled_are_no_groups():
+    def build(m):
+        tiled = m.op(
+            "expand", m.op("unsqueeze", m.given(1, 2, 5, 8), dim=2), size=[1, 2, 2, 1, 5, 8]
+        )
+        keys = m.op("reshape", tiled, shape=[1, 4, 5, 8])
+        operands = {"query": m.given(1, 4, 3, 8), "key": keys, "value": keys}
         return m.call("aten.scaled_dot_product_attention", **operands)
 
     check(build)

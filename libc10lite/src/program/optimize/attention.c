@@ -30,7 +30,7 @@ static c10i_operand before_repeats(const c10i_optimizer *self, c10i_operand oper
     const c10i_slot *many = c10i_shape_of(self, &operand);
     const c10i_slot *expanded = c10i_shape_of(self, step->operands);
     if (!few || !many || !expanded || few->ndim != NDIM || many->ndim != NDIM ||
-        expanded->ndim < NDIM)
+        expanded->ndim != NDIM + c10i_calls(step, "reshape"))
         return operand;
     /* Only the new dimension may have been expanded. */
     const bool only_repeats =

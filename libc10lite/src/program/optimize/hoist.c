@@ -16,7 +16,7 @@ bool c10i_hoist_selection(c10i_optimizer *self, const c10i_step *step) {
     const bool has_row_bias = is_quantized || c10i_is_none(&producer->operands[2]) ||
                               c10i_float_constant(self, &producer->operands[2], 1);
     double dim;
-    if (!input || !output || input->ndim != output->ndim || !has_row_bias ||
+    if (!input || !output || input->ndim != output->ndim || output->keeps_order || !has_row_bias ||
         !c10i_number_of(&step->operands[1], &dim) || dim == -1 || dim == output->ndim - 1)
         return false;
 

@@ -38,7 +38,8 @@ static bool is_no_op(const c10i_optimizer *self, const c10i_step *step, c10i_mat
         return false;
     if (matches_any(self, step, views, match))
         return !result->is_returned || !c10i_calls(step, "detach"); /* x may require grad */
-    if (result->is_returned || !matches_any(self, step, copies, match) || !keeps_place(match))
+    if (result->is_returned || result->keeps_order || !matches_any(self, step, copies, match) ||
+        !keeps_place(match))
         return false;
     const c10i_slot *input = c10i_shape_of(self, c10i_letter(match, 'x'));
     double factor = 1;
