@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import threading
@@ -93,3 +94,87 @@ def test_a_block_of_ones_own_has_a_row():
     assert rows["outer"].cpu_time_total >= rows["inner"].cpu_time_total
     assert rows["outer"].cpu_memory_usage == rows["aten::neg"].cpu_memory_usage > 0
     assert rows["outer"].self_cpu_memory_usage == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "actions"),
+    [
+        ({}, "0123012301"),
+        ({"repeat": 1}, "0123000000"),
+        ({"skip_first": 2}, "0001230123"),
+        ({"skip_first": 2, "skip_first_wait": 1, "repeat": 2}, "0012301230"),
+    ],
+)
+def test_a_schedule_gives_each_step_its_action(options, actions):
+    schedule = torch.profiler.schedule(wait=1, warmup=1, active=2, **options)
+    assert "".join(str(schedule(step).value) for step in range(10)) == actions
+
+
+@pytest.mark.parametrize(
+    ("wait", "expected"),
+    [
+        (1, {3: ["[[1]]", "[[2]]"], 6: ["[[4]]", "[[5]]"], 8: ["[[7]]"]}),
+        (0, {n + 2: [f"[[{n}]]", f"[[{n + 1}]]"] for n in (0, 2, 4)} | {8: []}),
+    ],
+)
+def test_each_cycle_is_reported_with_its_own_steps(wait, expected):
+    def report(prof):
+        cycles[prof.step_num] = [event.input_shapes for event in prof.events()]
+
+    cycles, inputs = {}, [torch.ones(n) for n in range(8)]
+    schedule = torch.profiler.schedule(wait=wait, warmup=0, active=2)
+    with profile(schedule=schedule, on_trace_ready=report) as prof:
+        for x in inputs:
+            x.neg()
+            prof.step()
+    assert cycles == expected
+    assert "1. CPU" in torch.dispatch.explain("neg", x)
+
+
+def test_the_last_cycle_stays_and_an_error_of_the_handler_ends_the_profile():
+    x, schedule = torch.ones(1), torch.profiler.schedule(wait=0, warmup=1, active=1, repeat=1)
+    with profile(schedule=schedule) as prof:
+        for op in (torch.neg, torch.exp, torch.abs):
+            op(x)
+            prof.step()
+    assert [row.key for row in prof.key_averages()] == ["aten::exp"]
+    with (
+        pytest.raises(ZeroDivisionError),
+        profile(schedule=schedule, on_trace_ready=lambda _: 1 / 0) as prof,
+    ):
+        prof.step(), prof.step()
+    assert "1. CPU" in torch.dispatch.explain("neg", x)
+
+
+@pytest.mark.parametrize("use_gzip", [False, True])
+def test_the_handler_for_tensorboard_writes_a_trace(tmp_path, use_gzip):
+    x = torch.ones(1)
+    handler = torch.profiler.tensorboard_trace_handler(tmp_path / "log", "worker", use_gzip)
+    with profile(on_trace_ready=handler):
+        x.neg()
+    (path,) = (tmp_path / "log").glob("worker.*.pt.trace.json" + ".gz" * use_gzip)
+    text = gzip.decompress(path.read_bytes()) if use_gzip else path.read_bytes()
+    assert "aten::neg" in [event["name"] for event in json.loads(text)["traceEvents"]]
+
+
+def test_a_gpu_can_be_asked_for_only_where_there_is_none(monkeypatch):
+    x, activities = torch.ones(1), list(torch.profiler.ProfilerActivity)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.warns(UserWarning, match="stacks"):
+        prof = profile(activities=activities, with_stack=True)
+    with prof:
+        x.neg()
+    assert "aten::neg" in prof.key_averages(group_by_stack_n=5).table("self_cuda_time_total")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    with pytest.raises(NotImplementedError, match="CUDA"):
+        torch.autograd.profiler.profile(use_cuda=True)
+
+
+def test_the_older_profile_has_a_switch():
+    x = torch.ones(1)
+    with torch.autograd.profiler.profile(use_cuda=False) as prof:
+        with torch.autograd.profiler.profile(False, use_cuda=True):
+            x.neg()
+    (event,) = prof.function_events
+    assert prof.self_cpu_time_total == event.cpu_time
+    assert "aten::neg" in str(prof)
