@@ -7,6 +7,7 @@ _LATE_MODULES = (
     "_contextlib",
     "_foreach_utils",
     "_pytree",
+    "benchmark",
     "checkpoint",
     "data",
     "deterministic",

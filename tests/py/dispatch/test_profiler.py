@@ -172,9 +172,9 @@ def test_a_gpu_can_be_asked_for_only_where_there_is_none(monkeypatch):
 
 def test_the_older_profile_has_a_switch():
     x = torch.ones(1)
-    with torch.autograd.profiler.profile(use_cuda=False) as prof:
-        with torch.autograd.profiler.profile(False, use_cuda=True):
-            x.neg()
+    older = torch.autograd.profiler.profile
+    with older(use_cuda=False) as prof, older(False, use_cuda=True):
+        x.neg()
     (event,) = prof.function_events
     assert prof.self_cpu_time_total == event.cpu_time
     assert "aten::neg" in str(prof)

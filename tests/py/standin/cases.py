@@ -46,7 +46,7 @@ def test_a_library_may_have_any_namespace(namespace):
 
 
 def test_the_compilers_settings_can_be_assigned(monkeypatch):
-    for path in ("_dynamo.config", "_inductor.config"):
+    for path in ("_dynamo.config", "_functorch.config", "_inductor.config"):
         monkeypatch.setattr(module_at(path), "verbose", True, raising=False)
         assert pkgutil.resolve_name(f"torch:{path}.verbose") is True
 

@@ -138,6 +138,13 @@ ELSEWHERE: dict[str, dict[str, str]] = {
     "_C._nn": dict.fromkeys(("gelu", "linear", "softplus", "softshrink"), "nn.functional"),
     "_tensor": {"Tensor": "_C"},
     "_tensor_str": dict.fromkeys(("printoptions", "set_printoptions"), "_tensor.printing"),
+    # Where an editor's completion finds them, and so where many programs import them from.
+    "autograd.grad_mode": dict.fromkeys(
+        ("enable_grad", "inference_mode", "no_grad", "set_grad_enabled"), "autograd"
+    ),
+    "autograd.variable": {"Variable": "autograd"},
+    "functional": {"Tensor": "_C"},
+    "nn.functional": {"Tensor": "_C"},
     "distributed.distributed_c10d": {"ProcessGroup": "distributed"},
 }
 
@@ -200,8 +207,10 @@ NAMES: dict[str, dict[str, Any]] = {
         "recompile_limit": 8,
     },
     "_dynamo.utils": {"is_compile_supported": _false},
+    "_functorch.config": {},
     "_guards": {"active_fake_mode": _nothing},
-    "_inductor.config": {"patch": eager.patch},
+    "_inductor.config": {"patch": eager.patch, "triton": SimpleNamespace()},
+    "_logging": {"set_logs": _nothing},
     "_prims_common": {"is_contiguous_or_false": lambda tensor: tensor.is_contiguous()},
     "_utils": {
         "_get_available_device_type": eager.available_device_type,
@@ -213,6 +222,7 @@ NAMES: dict[str, dict[str, Any]] = {
     "distributed.constants": {"default_pg_timeout": timedelta(minutes=30)},
     "distributed.tensor": _PLACEMENTS,
     "distributed.tensor.placement_types": _PLACEMENTS,
+    "functional": {"F": c10lite.nn.functional},
     "nn.attention.flex_attention": {"_DEFAULT_SPARSE_BLOCK_SIZE": 128},
     "nn.utils._named_member_accessor": {"swap_tensor": eager.swap_tensor},
     "onnx": {"register_custom_op_symbolic": _nothing},

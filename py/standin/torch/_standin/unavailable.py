@@ -90,10 +90,9 @@ _FEATURES = {
         "_functorch.make_functional": """FunctionalModule FunctionalModuleWithBuffers
             make_functional make_functional_with_buffers""",
     },
-    "schedules or NVTX ranges for the profiler": {
+    "Kineto profiler or NVTX ranges": {
         "autograd": "_profiler_enabled",
         "autograd.profiler": "emit_nvtx",
-        "profiler": "ProfilerAction schedule tensorboard_trace_handler",
     },
     "selective checkpoints": {
         "utils.checkpoint": "CheckpointPolicy create_selective_checkpoint_contexts",
@@ -127,6 +126,7 @@ _FEATURES = {
     },
     "libtorch for an extension to link": {
         "utils.cpp_extension": "BuildExtension CUDAExtension CppExtension load load_inline",
+        "utils.file_baton": "FileBaton",
     },
 }
 # Those of `torch.ops.aten`, which libraries use as keys.
