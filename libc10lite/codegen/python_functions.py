@@ -20,6 +20,8 @@ from python_keywords import (
 from schema import Op, Param
 
 COMPARISONS = {"eq", "ne", "lt", "le", "gt", "ge"}
+# PyTorch still takes these ops' factors by position, before the tensors: x.add_(alpha, other).
+FACTORS_FIRST = {"add", "sub", "addcdiv", "addcmul", "addbmm", "addmm", "addmv", "addr", "baddbmm"}
 
 # The expression that makes the C function's argument, and the one for None.
 CONVERSIONS = {
@@ -147,8 +149,19 @@ def forwarded(keywords: list[Keyword]) -> str:
     return ", ".join(f"{keyword.name}={keyword.name}" for keyword in keywords)
 
 
+def factors_first(row: Row, op: Op) -> list[str]:
+    """The keywords that an older order of the arguments has by position."""
+    factors = [param.name for param in op.params if param.keyword_only and param.type == "Scalar"]
+    return factors if row.op.name in FACTORS_FIRST else []
+
+
 def prelude(row: Row, op: Op, name: str) -> Iterator[str]:
-    """The statements for the keywords that C does not take."""
+    """The statements for the arguments that C does not take."""
+    if factors := factors_first(row, op):
+        tensors = ", ".join(python_name(p.name) for p in op.params if not p.keyword_only)
+        keywords = [Keyword(factor, "") for factor in factors] + out_keywords(row, op)
+        yield "if more:"
+        yield f"    return _as.call_reordered({name}, [{tensors}], more, {forwarded(keywords)})"
     for param in renamed_params(op):
         keyword, default = numpy_keyword(row, param), python_default(op, param)
         yield f"if {keyword.is_given}:"
@@ -173,7 +186,8 @@ def signature(row: Row, op: Op, last: str) -> str:
     keywords = [declare(param) for param in op.params if param.keyword_only]
     keywords += map(str, out_keywords(row, op) + renamed + options(row, op))
     positional = [declare(param) for param in op.params if not param.keyword_only]
-    return ", ".join(positional + [last] * bool(last) + (["*", *keywords] if keywords else []))
+    star = ["*more: Any" if factors_first(row, op) else "*"] * bool(keywords)
+    return ", ".join(positional + [last] * bool(last) + star + keywords)
 
 
 def function(row: Row, op: Op, name: str, in_place_name: str = "") -> list[str]:

@@ -15,7 +15,6 @@ from . import dispatch as dispatch
 from . import functional as functional
 from . import nn as nn
 from . import ops as ops
-from . import profiler as profiler
 from . import random as random
 from . import return_types as return_types
 from . import serialization as serialization
@@ -135,6 +134,7 @@ if TYPE_CHECKING:
     from . import onnx as onnx
     from . import optim as optim
     from . import overrides as overrides
+    from . import profiler as profiler
     from . import quantization as quantization
     from . import quasirandom as quasirandom
     from . import safetensors as safetensors
@@ -161,6 +161,7 @@ if TYPE_CHECKING:
     from ._functions.copies import *  # noqa: F403
     from ._functions.layers import *  # noqa: F403
     from ._functions.memory import *  # noqa: F403
+    from ._functions.ranges import *  # noqa: F403
     from ._functions.reduce import *  # noqa: F403
     from ._functions.shapes import *  # noqa: F403
     from ._more_ops import *  # noqa: F403
@@ -203,6 +204,7 @@ else:
         "onnx",
         "optim",
         "overrides",
+        "profiler",
         "quantization",
         "quasirandom",
         "safetensors",
@@ -228,6 +230,7 @@ else:
             "_tensor.sparse",
             "_functions.memory",
             "_functions.copies",
+            "_functions.ranges",
         )
     )
     _AUTOCAST_NAMES = (

@@ -278,7 +278,9 @@ class profile(Guard):
         """Each call, in the order of their start."""
         return self._records(lib.C10L_PROFILE_EACH_CALL)
 
-    def key_averages(self, group_by_input_shape: bool = False, group_by_stack_n: int = 0) -> EventList:
+    def key_averages(
+        self, group_by_input_shape: bool = False, group_by_stack_n: int = 0
+    ) -> EventList:
         """The sums by op, or by op and shapes, with the most self time first."""
         by_shapes, by_op = lib.C10L_PROFILE_BY_OP_AND_SHAPES, lib.C10L_PROFILE_BY_OP
         return self._records(by_shapes if group_by_input_shape else by_op)

@@ -8,7 +8,7 @@ from ._tensor.lists import tensor
 from ._tensor.tensor import Tensor, is_tensor
 from ._types.dtype import BY_NAME, as_dtype
 
-__all__ = ["assert_close"]
+__all__ = ["assert_allclose", "assert_close"]
 
 # rtol and atol. Other dtypes are compared exactly.
 _TOLERANCES = {
@@ -17,6 +17,7 @@ _TOLERANCES = {
     **dict.fromkeys(["float32", "complex64"], (1.3e-6, 1e-5)),
     **dict.fromkeys(["float64", "complex128"], (1e-7, 1e-7)),
 }
+_OLDER_TOLERANCES = {"float16": (1e-3, 1e-3), "float32": (1e-4, 1e-5), "float64": (1e-5, 1e-8)}
 _NUMBERS = (bool, int, float, complex)
 
 
@@ -125,3 +126,19 @@ def assert_close(
     except AssertionError as error:
         message = msg(str(error)) if callable(msg) else msg or str(error)
         raise AssertionError(message) from None
+
+
+def assert_allclose(
+    actual: Any,
+    expected: Any,
+    rtol: float | None = None,
+    atol: float | None = None,
+    equal_nan: bool = True,
+    msg: str = "",
+) -> None:
+    """The older form of assert_close. It takes lists and other dtypes, and has wider tolerances."""
+    a = actual if isinstance(actual, Tensor) else tensor(actual)
+    b = expected if isinstance(expected, Tensor) else tensor(expected, dtype=a.dtype)
+    if rtol is None and atol is None:
+        rtol, atol = max(_OLDER_TOLERANCES.get(each.dtype._name, (0.0, 0.0)) for each in (a, b))
+    assert_close(a, b, rtol=rtol, atol=atol, equal_nan=equal_nan, check_dtype=False, msg=msg)

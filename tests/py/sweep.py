@@ -58,6 +58,8 @@ KINDS = {
 }
 # What a call must have to end soon, and to start no process.
 FIXED_KEYWORDS = {
+    "Timer.blocked_autorange": ["min_run_time=0"],
+    "Timer.timeit": ["number=1"],
     "torch.distributed.init_process_group": ["timeout=timedelta(milliseconds=1)"],
     "torch.multiprocessing.spawn": ["nprocs=0"],
     "torch.multiprocessing.start_processes": ["nprocs=0"],
@@ -93,6 +95,12 @@ def parameters_of(function):
     except ValueError:
         return [("args", "", True, inspect.Parameter.VAR_POSITIONAL)]
     return [(p.name, str(p.annotation), must_be_given(p), p.kind) for p in parameters]
+
+
+def split_fixed(name, parameters):
+    """The parameters that are free to choose, and the arguments for the others."""
+    fixed = FIXED_KEYWORDS.get(name, [])
+    return [p for p in parameters if not any(x.startswith(f"{p[0]}=") for x in fixed)], fixed
 
 
 class Sweep:
@@ -132,6 +140,8 @@ class Sweep:
         given, by_position = [], True
         share_left_out = self.random.choice([0.5, 0.65, 0.9])
         for name, annotation, is_required, how in parameters:
+            if name == "more" and not self.hostility:  # ordinary calls have the usual order
+                continue
             if how is inspect.Parameter.VAR_POSITIONAL:
                 count = self.random.choice([0, 1, 1, 2, 3]) * by_position
                 given += [self.value(name, annotation) for _ in range(count)]
@@ -178,8 +188,7 @@ class Sweep:
         return returned
 
     def call(self, name, function):
-        parameters, fixed = parameters_of(function), FIXED_KEYWORDS.get(name, [])
-        parameters = [p for p in parameters if not any(x.startswith(f"{p[0]}=") for x in fixed)]
+        parameters, fixed = split_fixed(name, parameters_of(function))
         return self.repeat(name, lambda: f"{name}({', '.join(self.arguments(parameters) + fixed)})")
 
     def call_member(self, cls, name, member, instances):
@@ -187,6 +196,7 @@ class Sweep:
         parameters = [] if is_property else parameters_of(getattr(cls, name))
         if inspect.isfunction(member) or isinstance(member, MethodDescriptorType):
             parameters = parameters[1:]
+        parameters, fixed = split_fixed(f"{cls.__name__}.{name}", parameters)
 
         def write_call():
             instance = (
@@ -197,7 +207,7 @@ class Sweep:
             if self.spoiler.random() < self.hostility / 8:
                 instance = f"uninitialised({instance})"
             if not is_property:
-                return f"({instance}).{name}({', '.join(self.arguments(parameters))})"
+                return f"({instance}).{name}({', '.join(self.arguments(parameters) + fixed)})"
             if getattr(member, "fset", None) and self.random.random() < 0.8:
                 return f"assigned({instance}, {name!r}, {self.value(name, 'Tensor')})"
             return f"({instance}).{name}"

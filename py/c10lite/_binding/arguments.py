@@ -239,6 +239,29 @@ def either(name: str, value: Any, default: Any, by_other_name: Any) -> Any:
     return by_other_name
 
 
+def _is_factor(value: object) -> bool:
+    return plain_number(value) is not None or getattr(value, "ndim", None) == 0
+
+
+def call_reordered(
+    function: Callable[..., _Result], first: list[Any], more: tuple[Any, ...], **keywords: Any
+) -> _Result:
+    """A call in PyTorch's older order, as x.add_(alpha, y) or addmm(beta, x, alpha, a, b)."""
+    factors = [name for name in keywords if name != "out"][: len(more)]
+    input, *rest = *first, *more
+    if factors[0] == "beta" and not (isinstance(input, TensorBase) and _is_factor(rest[0])):
+        input, rest[0] = rest[0], input  # the function has beta before the tensor that it scales
+    given = dict(zip(factors, rest, strict=False))
+    if len(factors) < len(more) or not all(map(_is_factor, given.values())):
+        count = len(first) + len(more)
+        raise TypeError(
+            f"{function.__name__}: takes {len(first)} positional arguments, but {count} were given"
+        )
+    if twice := [name for name in factors if keywords[name] != 1]:
+        raise TypeError(f"{function.__name__}: argument {twice[0]!r} was given twice")
+    return function(input, *rest[len(more) :], **keywords | given)
+
+
 def text(value: str) -> bytes:
     encoded = value.encode()
     if b"\0" in encoded:

@@ -74,8 +74,14 @@ def publish(names: dict[str, Any]) -> None:
 RESULT_TYPES: dict[str, type] = {}
 
 
+def _show_result(result: Any) -> str:
+    fields = ",\n".join(f"{name}={value!r}" for name, value in result._asdict().items())
+    return f"{type(result).__module__}.{type(result).__name__}(\n{fields})"
+
+
 def publish_result(result_type: type, op_name: str) -> None:
     """Puts an op's named tuple in `return_types`. That of a second overload stays where it is."""
     if RESULT_TYPES.setdefault(op_name, result_type) is result_type:
         result_type.__module__ = shown_module("c10lite.return_types")
         result_type.__name__ = result_type.__qualname__ = op_name
+        result_type.__repr__ = _show_result  # type: ignore[assignment]

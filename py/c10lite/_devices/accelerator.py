@@ -29,6 +29,7 @@ _STATS = (
     "active_bytes",
     "reserved_bytes",
 )
+_KINDS = ("current", "peak", "allocated", "freed")
 _Device = DeviceLike | None
 
 
@@ -178,6 +179,15 @@ class DeviceModule(ModuleType):
     def max_memory_reserved(self, device: _Device = None) -> int:
         return self.memory_stats(device)["reserved_bytes.all.peak"]
 
+    memory_cached, max_memory_cached = memory_reserved, max_memory_reserved
+
+    def memory_summary(self, device: _Device = None, abbreviated: bool = False) -> str:
+        """A table of memory_stats. It is short, whatever `abbreviated` says."""
+        stats = self.memory_stats(device)
+        rows = [["", *_KINDS]]
+        rows += [[name, *(f"{stats[f'{name}.all.{x}']:,}" for x in _KINDS)] for name in _STATS]
+        return "".join(("{:16}" + "{:>20}" * len(_KINDS) + "\n").format(*row) for row in rows)
+
     def reset_peak_memory_stats(self, device: _Device = None) -> None:
         if self.is_available():
             check(lib.c10l_reset_peak_memory_stats(self._code(device)))
@@ -225,7 +235,7 @@ def _as_dict(stats: Any, pool: str) -> dict[str, int]:
     counters = {
         f"{name}{pool}.{kind}": getattr(getattr(stats, name), kind)
         for name in _STATS
-        for kind in ("current", "peak", "allocated", "freed")
+        for kind in _KINDS
     }
     return {**counters, "num_alloc_retries": stats.retries, "num_ooms": stats.failures}
 

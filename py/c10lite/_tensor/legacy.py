@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import warnings
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from .. import _ops
@@ -47,9 +49,17 @@ def _is_size(value: Any) -> bool:
 
 
 def construct(
-    name: str, args: tuple[Any, ...], kind: dtype | None, device: DeviceLike | None
+    name: str,
+    args: tuple[Any, ...],
+    kind: dtype | None,
+    device: DeviceLike | None,
+    size: Sequence[int] | None = None,
 ) -> Tensor:
     """An empty tensor from sizes, a copy of a sequence, or a view of a tensor."""
+    if size is not None:
+        if args:
+            raise TypeError(f"{name}: expected positional arguments or a size, not both")
+        args = (Size(size),)
     data = args[0] if len(args) == 1 else Size(args or [0])
     new_device = "cpu" if device is None else device  # the default device is not for these
     if isinstance(data, Size) or _is_size(data):
@@ -77,9 +87,11 @@ class TensorType(type):
     def is_cuda(cls) -> bool:
         return cls._device_type == "cuda"
 
-    def __call__(cls, *args: Any, device: DeviceLike | None = None) -> Tensor:
+    def __call__(
+        cls, *args: Any, device: DeviceLike | None = None, size: Sequence[int] | None = None
+    ) -> Tensor:
         place = cls._device_type if device is None else device
-        return construct(cls.__name__, args, cls.dtype, place)
+        return construct(cls.__name__, args, cls.dtype, place, size)
 
     def __instancecheck__(cls, value: Any) -> bool:
         is_tensor: bool = isinstance(value, TensorBase)
@@ -163,7 +175,9 @@ class _AnyTensor(type):
 class Variable(metaclass=_AnyTensor):
     """Variable(x) gives a new leaf over the memory of x. Every tensor counts as a Variable."""
 
-    def __new__(cls, data: Tensor, requires_grad: bool = False) -> Any:
+    def __new__(cls, data: Tensor, requires_grad: bool = False, volatile: bool = False) -> Any:
         if not isinstance(data, TensorBase):
             raise TypeError(f"Variable: expected a Tensor, not {type(data).__name__}")
+        if volatile:
+            warnings.warn("Variable: volatile has no effect; use no_grad", stacklevel=2)
         return data.detach().requires_grad_(requires_grad)

@@ -283,6 +283,13 @@ class Tensor(Gradients, Conversions, _LateMethods):
     def reshape_as(self, other: Tensor) -> Tensor:
         return _ops.reshape(self, other.shape)
 
+    def resize(self, *sizes: builtins.int) -> Tensor:
+        """An older name for a view of a contiguous form. Unlike resize_, it keeps the count."""
+        return self.contiguous().view(*sizes)
+
+    def resize_as(self, tensor: Tensor) -> Tensor:
+        return self.contiguous().view(tensor.shape)
+
     @property
     def real(self) -> Tensor:
         """A view of the real parts, or self if it is not complex."""

@@ -184,3 +184,11 @@ def test_a_fallback_can_be_wrapped_and_counted():
     assert torch.library.fallback_counts() == {"aten::neg_": 1}
     with pytest.raises(RuntimeError, match="gives a view"):
         torch.library.cpu_fallback(torch.ops.aten.t.default, (x,), error_on_views=True)
+
+
+def test_the_summary_of_memory_has_the_counters():
+    x = torch.ones(1000, device="sim")
+    header, *lines = map(str.split, torch.sim.memory_summary(x.device).splitlines())
+    rows = {name: dict(zip(header, counts, strict=True)) for name, *counts in lines}
+    assert rows["reserved_bytes"]["current"] == f"{torch.sim.memory_cached():,}" != "0"
+    assert rows["reserved_bytes"]["peak"] == f"{torch.sim.max_memory_cached():,}"

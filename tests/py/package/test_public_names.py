@@ -12,3 +12,8 @@ def test_a_pickle_of_a_function_or_class_names_no_private_module(module):
     assert named
     assert [x for x in named if b"._" in pickle.dumps(x)] == []
     assert all(pickle.loads(pickle.dumps(x)) is x for x in named)
+
+
+def test_a_named_result_prints_a_line_for_each_field():
+    text = "c10lite.return_types.max(\nvalues=tensor(1.),\nindices=tensor(0))"
+    assert repr(torch.ones(1).max(0)) == text

@@ -75,3 +75,11 @@ def test_misuse():
         assert_close(ONE, ONE, atol=1)
     with pytest.raises(TypeError, match="cannot compare Tensor with float"):
         assert_close(ONE, 1.0)
+
+
+def test_the_older_form_is_more_lenient():
+    x = torch.tensor([1.0, torch.nan])
+    torch.testing.assert_allclose(x, [1.00005, torch.nan])
+    torch.testing.assert_allclose(x, x.double() + 0.1, 0, 0.2)
+    with pytest.raises(AssertionError, match="not close"):
+        torch.testing.assert_allclose(x, x + 0.001)

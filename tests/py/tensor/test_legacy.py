@@ -162,3 +162,69 @@ def test_size_and_contiguous_take_all_their_forms():
     for bad in (lambda: x.size(0, 1), lambda: x.size(axis=0), lambda: x.contiguous(1)):
         with pytest.raises(TypeError):
             bad()
+
+
+@pytest.mark.parametrize(
+    ("name", "shapes", "factors"),
+    [
+        ("add", [(2, 3)], {"alpha": 2}),
+        ("sub", [(2, 3)], {"alpha": np.float64(2)}),
+        ("addcmul", [(2, 3), (3,)], {"value": -0.5}),
+        ("addcdiv", [(2, 3), (3,)], {"value": torch.tensor(3.0)}),
+        ("addmm", [(2, 4), (4, 3)], {"beta": 2, "alpha": -3}),
+        ("addmm", [(2, 4), (4, 3)], {"beta": torch.tensor(2.0)}),
+        ("addmv", [(3, 4), (4,)], {"beta": 2, "alpha": -3}),
+        ("addr", [(2,), (3,)], {"beta": 0, "alpha": -3}),
+        ("addbmm", [(5, 2, 4), (5, 4, 3)], {"beta": 2, "alpha": -3}),
+        ("baddbmm", [(5, 2, 4), (5, 4, 3)], {"beta": 2, "alpha": -3}),
+    ],
+)
+def test_factors_may_come_before_the_tensors(name, shapes, factors):
+    function, tensors = getattr(torch, name), [torch.rand(shape) + 1 for shape in shapes]
+    x = torch.rand_like(function(torch.ones(3), *tensors))
+    expected, args = function(x, *tensors, **factors), [*factors.values(), *tensors]
+    in_order = [args[0], x, *args[1:]] if "beta" in factors else [x, *args]
+    out = torch.empty_like(x)
+    assert function(*in_order, out=out) is out
+    assert getattr(x, name)(*args).equal(expected)
+    assert out.equal(expected)
+    assert getattr(x, f"{name}_")(*args) is x
+    assert x.equal(expected)
+
+
+def test_other_extra_arguments_are_refused():
+    x = torch.ones(2)
+    for args in [(x, x), (x, 2), (1, 2, x)]:
+        with pytest.raises(TypeError, match="add_: takes 2 positional arguments"):
+            x.add_(*args)
+    with pytest.raises(TypeError, match="'alpha' was given twice"):
+        x.add_(2, x, alpha=3)
+    assert x.tolist() == [1, 1]
+
+
+def test_range_includes_its_end():
+    assert (torch.range(1, 3).tolist(), torch.range(1, 3).dtype) == ([1, 2, 3], torch.float32)
+    assert torch.range(1, 0, -0.5, requires_grad=True).tolist() == [1, 0.5, 0]
+    assert torch.range(0, 5, 2, dtype=torch.int64).tolist() == [0, 2, 4]
+    assert torch.range(2, 2, out=torch.empty(0, dtype=torch.int32)).tolist() == [2]
+    assert [len(torch.range(0, end, 0.1)) for end in (0.3, 1)] == [3, 11]  # as PyTorch rounds
+    for args in [(0, 1, 0), (1, 0), (0, torch.inf), (torch.nan, 1)]:
+        with pytest.raises(RuntimeError, match="range: steps"):
+            torch.range(*args)
+
+
+def test_resize_keeps_the_elements_and_their_history():
+    x = torch.arange(6.0, requires_grad=True)
+    y = x.resize(2, 3).T.resize_as(x)
+    assert y.tolist() == [0, 3, 1, 4, 2, 5]
+    assert torch.autograd.grad(y[1], x)[0].tolist() == [0, 0, 0, 1, 0, 0]
+    with pytest.raises(RuntimeError):
+        x.resize(4)
+
+
+def test_older_keywords():
+    assert torch.Tensor(size=(2, 3)).shape == torch.LongTensor(size=[2, 3]).shape == (2, 3)
+    with pytest.raises(TypeError, match="not both"):
+        torch.Tensor(2, size=(2,))
+    with pytest.warns(UserWarning, match="volatile"):
+        assert torch.autograd.Variable(torch.ones(1), volatile=True).tolist() == [1]
