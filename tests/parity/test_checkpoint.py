@@ -156,6 +156,12 @@ def test_options_of_pytorchs_save(path):
     assert c10lite.load(path).tolist() == [0, 1]
 
 
+def test_a_saved_data_set(path):
+    part = torch.utils.data.TensorDataset(torch.arange(3))
+    torch.save(torch.utils.data.Subset(part + part, [5, 1]), path)
+    assert [x.item() for (x,) in c10lite.load(path, weights_only=False)] == [2, 1]
+
+
 @pytest.mark.filterwarnings("ignore:Sparse")
 def test_what_c10lite_lacks_is_named(path):
     for name, value in {

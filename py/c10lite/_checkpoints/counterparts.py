@@ -104,6 +104,7 @@ def find_counterpart(module: str, name: str) -> Any:
             ("torch.nn.modules.module", "_IncompatibleKeys" | "_WrappedHook")
             | ("torch.nn.modules.linear", "NonDynamicallyQuantizableLinear")
             | ("torch.nn.utils.rnn", "PackedSequence")
+            | ("torch.utils.data.dataset", "ConcatDataset" | "Subset" | "TensorDataset")
             | ("torch.utils.hooks", "RemovableHandle")
             | ("torch.amp.grad_scaler", "GradScaler" | "_refresh_per_optimizer_state")
             | ("torch.cuda.amp.grad_scaler" | "torch.cpu.amp.grad_scaler", "GradScaler")

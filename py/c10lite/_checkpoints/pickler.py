@@ -1,6 +1,7 @@
 """Pickles an object for a checkpoint, with PyTorch's names for everything of ours."""
 
 import codecs
+import copyreg
 import io
 import pickle
 import re
@@ -22,7 +23,7 @@ from .._tensor.tensor import Tensor
 from .._types.dtype import dtype
 from .._types.options import layout
 from .._types.size import Size
-from ..serialization import _WITHOUT_MODES, _memory_of
+from ..serialization import _WITHOUT_MODES, _memory_of, rebuild_subclass, rebuild_tensor
 from ..storage import TypedStorage, UntypedStorage
 from ..torch_version import TorchVersion
 from .archive_writer import Record, write_archive
@@ -78,6 +79,7 @@ class _Translating(pickle._Pickler):
     """Goes in front of any pickler in Python. One in C insists on importing each name."""
 
     write: Callable[[bytes], object]
+    proto: int
     is_legacy: bool
     storages: dict[int, _Storage]
     other_reducer: Callable[[Any], Any] | None = None
@@ -107,7 +109,7 @@ class _Translating(pickle._Pickler):
             return NotImplemented
         if isinstance(obj, Tensor):
             is_own = real_module(cls.__reduce_ex__).partition(".")[0] == "c10lite"
-            return self._reduce_tensor(obj) if is_own else NotImplemented
+            return self._reduce_tensor(obj) if is_own else self._reduce_by_override(obj)
         if cls is OrderedDict:  # its own reduction runs a bare `except` that swallows Ctrl-C
             return OrderedDict, (), vars(obj) or None, None, iter(obj.items())
         if cls is Size:
@@ -124,6 +126,17 @@ class _Translating(pickle._Pickler):
             return codecs.encode, ("", "latin1")
         reducer = self.other_reducer or getattr(super(), "reducer_override", None)
         return reducer(obj) if reducer else NotImplemented
+
+    def _reduce_by_override(self, tensor: Tensor) -> Any:
+        """A subclass's __reduce_ex__ may pass on Tensor's result, which is no checkpoint's form."""
+        if type(tensor) in getattr(self, "dispatch_table", copyreg.dispatch_table):
+            return NotImplemented
+        match reduced := tensor.__reduce_ex__(self.proto):
+            case (make, (cls, *fields), state) if make is rebuild_subclass:
+                name, described = self._describe(rebuild_tensor(*fields))
+                arguments = (_Global(f"torch._utils.{name}"), cls, described, state or {})
+                return _Global("torch._tensor._rebuild_from_type_v2"), arguments
+        return reduced
 
     def _reduce_tensor(self, tensor: Tensor) -> tuple[_Global, tuple[Any, ...]]:
         if tensor.is_sparse:

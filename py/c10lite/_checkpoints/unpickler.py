@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import io
 import pickle
+from contextlib import suppress
 from types import MethodType
 from typing import Any
 
 from .._binding.native import FormatError
+from .._binding.publish import package
 from .allowance import Refusal
 from .counterparts import PLAIN_NAMES, find_counterpart, lacking
 from .tensors import MAKERS, TensorMaker
@@ -20,6 +22,11 @@ _OLD_NAMES = {
 
 def is_pytorchs(module: str) -> bool:
     return module.partition(".")[0] == "torch"
+
+
+def has_standin() -> bool:
+    """If so, `save` writes each class of ours under PyTorch's name, and that name imports."""
+    return package.name == "torch"
 
 
 def find_plain(full_name: str, maker: TensorMaker) -> Any:
@@ -39,9 +46,12 @@ class _Translating:
             return super().find_class(module, name)  # type: ignore[misc]
         full_name = f"{module}.{name}"
         found = find_plain(_OLD_NAMES.get(full_name, full_name), self.maker)
-        if found is None and (found := find_counterpart(module, name)) is None:
-            raise lacking(full_name)
-        return found
+        if found is not None or (found := find_counterpart(module, name)) is not None:
+            return found
+        if has_standin():
+            with suppress(ImportError, AttributeError):
+                return super().find_class(module, name)  # type: ignore[misc]
+        raise lacking(full_name)
 
     def persistent_load(self, persistent_id: Any) -> Any:
         match persistent_id:

@@ -19,7 +19,7 @@ from .allowance import INSTRUCTION_BYTES, Refusal, untrusted
 from .counterparts import PLAIN_NAMES, find_counterpart, lacking, make_device, make_layout
 from .safe_globals import safe_globals_by_name
 from .tensors import MAKERS, TensorMaker
-from .unpickler import find_plain, is_pytorchs, run
+from .unpickler import find_plain, has_standin, is_pytorchs, run
 
 _BLOCKED_MODULES = ("nt", "os", "posix", "sys")  # even if they are declared safe
 _MAX_KEY_DEPTH = 100  # hashing a tuple recurses in C, with no check of the stack
@@ -73,7 +73,8 @@ def is_safe(module: str, name: str) -> bool:
 
 def _refusal_of(module: str, name: str) -> Refusal:
     full_name = f"{module}.{name}"
-    if is_pytorchs(module) and find_counterpart(module, name) is None:
+    may_import = has_standin() and module not in ("torch", "torch._utils")  # dtypes and tensors
+    if is_pytorchs(module) and not may_import and find_counterpart(module, name) is None:
         return lacking(full_name)
     if module in _BLOCKED_MODULES:
         return untrusted(f"needs {full_name} from a blocked module")

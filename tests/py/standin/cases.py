@@ -3,6 +3,7 @@
 import copy
 import importlib
 import importlib.util
+import io
 import pickle
 import pkgutil
 import tomllib
@@ -155,6 +156,17 @@ def test_a_tensor_survives_a_copy(duplicate):
     result = duplicate(tensor)
     assert result.equal(tensor)
     assert (result.stride(), result.requires_grad, result.note) == ((1, 3), True, "kept")
+
+
+def test_load_finds_whatever_save_has_named():
+    data = torch.utils.data.TensorDataset(torch.arange(2))
+    values = torch.distributions.Normal(1.0, 2.0), torch.utils.data.DataLoader(data, 2)
+    torch.save([*values, torch.compile(torch.nn.ReLU()), torch.linalg.norm], file := io.BytesIO())
+    normal, loader, model, norm = torch.load(io.BytesIO(file.getvalue()), weights_only=False)
+    assert (normal.variance, model(next(iter(loader))[0] - 1).tolist()) == (4, [0, 0])
+    assert norm is torch.linalg.norm
+    with pytest.raises(pickle.UnpicklingError, match="Normal.*declare that safe"):
+        torch.load(io.BytesIO(file.getvalue()))
 
 
 def test_a_named_result_is_made_from_a_sequence():

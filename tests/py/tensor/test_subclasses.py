@@ -32,10 +32,15 @@ class WithState(Tensor):
         self.tag = [*state["packed"], "unpacked"]
 
 
+class Delegating(Tensor):
+    def __reduce_ex__(self, protocol):
+        return super().__reduce_ex__(protocol)
+
+
 def through_checkpoint(value):
     torch.save(value, file := io.BytesIO())
     file.seek(0)
-    with torch.serialization.safe_globals([Sub, Tagged, WithState]):
+    with torch.serialization.safe_globals([Sub, Tagged, WithState, Delegating]):
         return torch.load(file)
 
 
@@ -49,6 +54,15 @@ def test_the_constructor_takes_sizes_data_or_a_tensor():
     assert (type(Tensor(Sub(1))), type(torch.tensor(Sub(1)))) == (Tensor, Tensor)
     with pytest.raises(TypeError):
         Sub([1], unknown=2)
+
+
+@pytest.mark.parametrize("duplicate", COPIES)
+def test_a_reduction_may_be_passed_on_to_the_base_class(duplicate):
+    original = Delegating([[1, 2], [3, 4]]).T.requires_grad_()
+    original.tag = "kept"
+    result = duplicate(original)
+    assert (type(result), result.tag, result.requires_grad) == (Delegating, "kept", True)
+    assert result.tolist() == [[1, 3], [2, 4]]
 
 
 def test_an_initializer_may_pass_the_data_on():
