@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from .._binding.late_import import import_late
-from .._tensor.tensor import GENERAL_METHODS, Tensor
+from .._tensor.tensor import GENERAL_METHODS, OWN_NAMES, Tensor
 from .overriding import Function
 
 # For each public module, the modules whose functions in it are tensor operations.
@@ -70,7 +70,7 @@ def _accessors(name: str, member: Any) -> Iterator[Overridable]:
 
 
 def _members() -> Iterator[Overridable]:
-    for name in dir(Tensor):
+    for name in OWN_NAMES:
         is_public = name[0] != "_" or name.endswith("__") or name in _PRIVATE_MEMBERS
         member = getattr(Tensor, name) if is_public and name not in _EXEMPT else None
         if isinstance(member, property):

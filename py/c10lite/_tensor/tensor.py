@@ -408,6 +408,7 @@ def _complete_class() -> None:
 # Each has a method of native/methods.c in front of it.
 GENERAL_METHODS = {"size": Tensor.size, "contiguous": Tensor.contiguous}
 _complete_class()
+OWN_NAMES = dir(Tensor)  # before any library adds its methods
 set_tensor_class(Tensor)
 prepare_getters(BY_CODE, size_of_ints, device_from_code)
 

@@ -15,6 +15,7 @@ import c10lite.nn.functional as F
 from c10lite import Tensor, overrides
 from c10lite._dispatch.checking import IDLE_CALLS
 from c10lite._dispatch.overridable import overridables
+from support import run_python
 
 calls = []
 
@@ -325,3 +326,14 @@ def test_the_questions_of_overrides():
         *("torch.add", "torch.Tensor.add", "torch.Tensor.T.__get__"),
         *("torch.nn.functional.softmin", "aten.add", None),
     ]
+
+
+def test_a_method_that_a_library_adds_is_not_overridden():
+    """In a new process, since the list of what can be overridden is made only once."""
+    run_python("""
+        import c10lite as torch
+
+        torch.Tensor.added = lambda self, other: "ran"
+        first, second = (type(name, (torch.Tensor,), {})(1) for name in "AB")
+        assert first.added(second) == "ran"
+    """)
