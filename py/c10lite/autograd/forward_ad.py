@@ -34,6 +34,12 @@ def _handle_of(function: str, value: object, level: int | None) -> Handle:
     return value._handle
 
 
+def __getattr__(name: str) -> int:
+    if name != "_current_level":  # which libraries read
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return 0 if lib.c10l_in_dual_level() else -1
+
+
 def enter_dual_level() -> int:
     """The process has one level at a time, whose number is 0."""
     check(lib.c10l_enter_dual_level())

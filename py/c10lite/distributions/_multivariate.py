@@ -56,6 +56,12 @@ def _bartlett_triangle(concentrations: Tensor, shape: Size) -> Tensor:
     return normal_noise(diagonal, shape).tril(-1) + diagonal.diag_embed()
 
 
+def _precision_to_scale_tril(precision: Tensor) -> Tensor:
+    # With rows and columns reversed, the factorization is U Uᵀ, and U⁻ᵀ is lower.
+    upper = c10lite.linalg.cholesky(precision.flip(-2, -1)).flip(-2, -1)
+    return _solve_lower(upper.mT, _identity_like(precision))
+
+
 class _OfCovariance(Declared):
     """Is given a covariance, its inverse or its Cholesky factor, and derives the other two."""
 
@@ -75,9 +81,7 @@ class _OfCovariance(Declared):
         if name == "covariance_matrix":
             matrix = c10lite.linalg.cholesky(matrix)
         elif name == "precision_matrix":
-            # With rows and columns reversed, the factorization is U Uᵀ, and U⁻ᵀ is lower.
-            upper = c10lite.linalg.cholesky(matrix.flip(-2, -1)).flip(-2, -1)
-            matrix = _solve_lower(upper.mT, _identity_like(matrix))
+            matrix = _precision_to_scale_tril(matrix)
         self._unbroadcasted_scale_tril = matrix
 
     def _for_batch(self, matrix: Tensor) -> Tensor:

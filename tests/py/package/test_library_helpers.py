@@ -53,6 +53,13 @@ def test_a_named_tuple_made_in_c_is_known():
     assert not _pytree.is_structseq_instance((1, 2))
 
 
+def test_the_current_dual_level():
+    forward_ad = torch.autograd.forward_ad
+    with forward_ad.dual_level():
+        assert forward_ad._current_level == 0
+    assert forward_ad._current_level == -1
+
+
 def test_sobols_sequence_says_what_it_needs(monkeypatch):
     with pytest.raises(ValueError, match="dimension"):
         SobolEngine(SobolEngine.MAXDIM + 1)

@@ -145,6 +145,12 @@ ELSEWHERE: dict[str, dict[str, str]] = {
     "autograd.variable": {"Variable": "autograd"},
     "functional": {"Tensor": "_C"},
     "nn.functional": {"Tensor": "_C"},
+    "_VF": dict.fromkeys(
+        ("gru", "gru_cell", "lstm", "lstm_cell", "rnn_relu", "rnn_tanh"), "_more_ops"
+    ),
+    "distributions.multivariate_normal": {
+        "_precision_to_scale_tril": "distributions._multivariate"
+    },
     "distributed.distributed_c10d": {"ProcessGroup": "distributed"},
 }
 
@@ -153,6 +159,7 @@ NAMES: dict[str, dict[str, Any]] = {
     "": {
         "_assert": _assert,
         "_assert_async": _check,
+        "_cast_Long": lambda tensor, non_blocking=False: tensor.long(),
         "_check": _check,
         "_check_is_size": _check_is_size,
         "_check_tensor_all": lambda cond, message=None: _check(cond.all(), message),

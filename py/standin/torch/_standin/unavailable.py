@@ -79,6 +79,11 @@ _FEATURES = {
     "compressed sparse layouts": {
         "": "sparse_bsc sparse_bsr sparse_csc sparse_csc_tensor sparse_csr sparse_csr_tensor",
     },
+    "sparse gradients": {"optim": "SparseAdam"},
+    "masked tensors": {"masked": "MaskedTensor masked_tensor"},
+    "expanded weights; see torch.func.vmap": {
+        "nn.utils._per_sample_grad": "call_for_per_sample_grads",
+    },
     "nested tensors": {"": "jagged"},
     "dtypes of packed bits": {"": "bits16 bits1x8 bits2x4 bits4x2 bits8 float4_e2m1fn_x2"},
     "batched tensors, since its vmap is a loop": {
