@@ -35,7 +35,8 @@ static c10l_status check_mask(const char *name, const c10l_tensor *mask) {
 }
 
 c10l_status c10i_where_shape(c10i_planner *planner, c10l_where_args *args) {
-    C10I_TRY(check_mask("condition", args->condition));
+    if (args->condition->dtype != C10L_UINT8) /* the older kind of mask, which kernels convert */
+        C10I_TRY(check_mask("condition", args->condition));
     c10l_tensor *const inputs[] = {args->condition, args->self, args->other};
     const c10l_dtype dtype = c10l_result_type(inputs + 1, 2);
     C10I_TRY(c10i_require_dtype(dtype, C10I_ALL_DTYPES));

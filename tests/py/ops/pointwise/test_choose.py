@@ -12,6 +12,14 @@ def test_where_as_a_method():
     assert x.where(x > 0, 9).tolist() == x.where(other=x + 9, condition=x > 0).tolist() == [9, 1, 2]
 
 
+def test_where_takes_a_condition_of_bytes():
+    condition, x = torch.tensor([0, 1, 128], dtype=torch.uint8), torch.ones(3, requires_grad=True)
+    (chosen := torch.where(condition, x, 5)).sum().backward()
+    assert (chosen.tolist(), x.grad.tolist()) == ([5, 1, 1], [0, 1, 1])
+    with pytest.raises(RuntimeError, match="condition must be a bool tensor, not int8"):
+        torch.where(condition.char(), x, 5)
+
+
 def test_masked_fill_is_row_major_and_in_finds_elements():
     x = torch.arange(6).view(3, 2).T
     assert x.masked_fill(x > 3, 9).view(-1).tolist() == [0, 2, 9, 1, 3, 9]
