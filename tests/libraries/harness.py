@@ -44,6 +44,20 @@ def randn(*shape, name="input"):
     return torch.from_numpy(generator(name).standard_normal(shape, dtype=np.float32))
 
 
+def images(*shape, name="input"):
+    return randn(*shape, name=name).sigmoid()
+
+
+def labels(classes, *shape):
+    return torch.from_numpy(generator("labels").integers(classes, size=shape))
+
+
+def gradients(loss, model):
+    """As one vector, since a gradient that should be 0 is only rounding."""
+    loss.backward()
+    return loss, torch.cat([x.grad.flatten() for x in model.parameters() if x.grad is not None])
+
+
 def fill_weights(module):
     """Gives a module parameters that depend on their names alone, and that keep values near 1."""
     with torch.no_grad():

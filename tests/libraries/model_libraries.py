@@ -9,25 +9,11 @@ import tempfile
 import harness
 import numpy as np
 import torch
-from harness import fill_weights, randn
+from harness import fill_weights, gradients, images, labels, randn
 from torch import nn
 
 # ultralytics otherwise looks for a network, reports its use, and installs what it misses.
 os.environ.update(HF_HUB_OFFLINE="1", YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false")
-
-
-def images(*shape, name="input"):
-    return randn(*shape, name=name).sigmoid()
-
-
-def labels(classes, *shape):
-    return torch.from_numpy(harness.generator("labels").integers(classes, size=shape))
-
-
-def gradients(loss, model):
-    """As one vector, since a gradient that should be 0 is only rounding."""
-    loss.backward()
-    return loss, torch.cat([x.grad.flatten() for x in model.parameters() if x.grad is not None])
 
 
 def tiny_unet():

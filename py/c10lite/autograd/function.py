@@ -268,7 +268,7 @@ class Function:
 
 
 class InplaceFunction(Function):
-    """An older base class. As with any Function, `forward` calls `mark_dirty` for what it writes."""
+    """An older base class. Here too, `forward` calls `mark_dirty` for what it writes."""
 
     def __init__(self, inplace: bool = False) -> None:
         self.inplace = inplace

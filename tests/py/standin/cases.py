@@ -165,7 +165,7 @@ def test_load_finds_whatever_save_has_named():
     normal, loader, model, norm = torch.load(io.BytesIO(file.getvalue()), weights_only=False)
     assert (normal.variance, model(next(iter(loader))[0] - 1).tolist()) == (4, [0, 0])
     assert norm is torch.linalg.norm
-    with pytest.raises(pickle.UnpicklingError, match="Normal.*declare that safe"):
+    with pytest.raises(pickle.UnpicklingError, match=r"Normal.*declare that safe"):
         torch.load(io.BytesIO(file.getvalue()))
 
 
