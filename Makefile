@@ -136,6 +136,7 @@ ulp: $(BENCH_BUILD)/build.ninja
 # Other builds of the tests, with warnings as errors.
 SETUP_asan = -Db_sanitize=address,undefined -Doptimization=1 -Dc_args=-g1 -Dcpp_args=-g1 -Db_lundef=false $(STAGED)
 SETUP_coverage = -Dcuda=disabled -Db_coverage=true -Doptimization=g -Dwerror=false $(STAGED)
+# Threads share the work alike on every instruction set, so one is enough.
 SETUP_tsan := -Dcuda=disabled -Db_sanitize=thread -Dinstruction-sets=native -Doptimization=1 -Dc_args=-g1 -Db_lundef=false
 SETUP_arm := --cross-file tests/aarch64.ini
 SETUP_musl := --native-file tests/musl.ini -Doptimization=1 $(NO_GPUS)

@@ -2,8 +2,6 @@
  */
 #include "support/instruction_sets.h"
 
-#include "base/cpu_features.h"
-
 #include <stdio.h>
 
 /* Each is NULL where the compiler could not build it. Only the addresses are used. */
@@ -23,7 +21,7 @@ static const struct {
 static void print_sets(const char *heading, bool were_tried) {
     const char *separator = heading;
     for (c10i_isa isa = 0; isa < C10I_ISA_COUNT; isa++) {
-        const bool has_set = c10i_isa_supported(isa);
+        const bool has_set = c10i_isa_is_usable(isa);
         const bool has_dot = has_set && c10i_isa_has_dot_products(isa) && dot_products[isa].kernel;
         if (has_set == were_tried) {
             printf("%s%s", separator, c10i_isa_name(isa));
@@ -39,5 +37,5 @@ static void print_sets(const char *heading, bool were_tried) {
 
 void print_instruction_sets(void) {
     print_sets("Instruction sets tried: ", true);
-    print_sets("NOT tried, since this processor or compiler lacks them: ", false);
+    print_sets("NOT tried, since this processor or build lacks them: ", false);
 }

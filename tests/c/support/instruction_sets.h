@@ -3,14 +3,9 @@
 
 #include "cpu/driver/choose_isa.h"
 
-/* The tests try this set and the better ones. Threads share the work alike on every set, so
- * ThreadSanitizer's build has only the best. */
+/* The tests try this set and the better ones. A build for one set has no portable kernels. */
 static inline c10i_isa first_instruction_set(void) {
-#ifdef __SANITIZE_THREAD__
-    return c10i_isa_choose();
-#else
-    return C10I_ISA_DEFAULT;
-#endif
+    return c10i_isa_is_usable(C10I_ISA_DEFAULT) ? C10I_ISA_DEFAULT : c10i_isa_choose();
 }
 
 /* Prints a line with the sets and extensions that the tests run here, and a line with the rest. */

@@ -50,13 +50,13 @@ static bool is_named(const char *text, c10i_isa isa, const char *suffix) {
            strcasecmp(text + length, suffix) == 0;
 }
 
-static bool is_usable(c10i_isa isa) {
+bool c10i_isa_is_usable(c10i_isa isa) {
     return kernel_tables[isa] && c10i_isa_supported(isa);
 }
 
 static c10i_isa best_usable(void) {
     c10i_isa isa = C10I_ISA_COUNT - 1;
-    while (isa != C10I_ISA_DEFAULT && !is_usable(isa))
+    while (isa != C10I_ISA_DEFAULT && !c10i_isa_is_usable(isa))
         isa--;
     return isa;
 }
@@ -69,7 +69,7 @@ c10i_isa c10i_isa_choose(void) {
     for (c10i_isa isa = 0; isa < C10I_ISA_COUNT; isa++) {
         if (!is_named(wanted, isa, "") && !is_named(wanted, isa, "+dot"))
             continue;
-        if (is_usable(isa))
+        if (c10i_isa_is_usable(isa))
             return isa;
         const char *reason = c10i_isa_supported(isa)
                                  ? "a build with -Dinstruction-sets=native leaves it out"

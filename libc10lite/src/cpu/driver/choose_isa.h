@@ -5,8 +5,10 @@
 
 #include <c10lite/plan.h>
 
-/* The set that C10LITE_CPU_CAPABILITY names, or else the best one, of those that both the build and
- * the processor have. */
+/* Whether both the build and the processor have the set. */
+bool c10i_isa_is_usable(c10i_isa isa);
+
+/* The set that C10LITE_CPU_CAPABILITY names, or else the best one that is usable. */
 c10i_isa c10i_isa_choose(void);
 
 /* A set's table of kernels. For a set that the build left out, every kernel refuses to run. */
