@@ -422,6 +422,16 @@ def test_a_view_that_is_written_through_keeps_the_strides_that_it_needs():
     check(build, ["conv2d"])
 
 
+@pytest.mark.parametrize(("dim", "permutes"), [(1, 4), (-3, 4), (2, 0)])
+def test_channels_stay_last_through_a_join(dim, permutes):
+    def build(m):
+        x = m.given(2, 6, 5, 5)
+        joined = m.call("aten.cat", tensors=[x, m.op("tanh", m.conv(x)), m.conv(x)], dim=dim)
+        return joined, m.op("view", joined, size=[2, -1])
+
+    assert check(build)["permute"] == permutes
+
+
 def test_a_write_through_a_reshape_reaches_the_convolution_that_it_views():
     def build(m):
         y = m.conv(m.given(2, 6, 5, 5))

@@ -61,9 +61,54 @@ static bool extend(c10i_optimizer *self, const c10i_step *step, const c10i_opera
     return true;
 }
 
+/* A guess, on which only speed depends: that the ops since a convolution have kept its layout. */
+static bool has_channels_last(const c10i_optimizer *self, const c10i_operand *operand) {
+    enum { MOST_STEPS_BACK = 8 }; /* more than a norm, an activation and a resize take */
+    for (int i = 0; i < MOST_STEPS_BACK; i++) {
+        const c10i_step *step = c10i_producer_of(self, operand);
+        if (c10i_calls(step, "packed_convolution"))
+            return true;
+        if (!step || step->operand_count == 0 || c10i_calls(step, "permute"))
+            return false;
+        operand = step->operands;
+    }
+    return false;
+}
+
+/* The result of cat is contiguous, so it is given views whose last dimension is the channels. */
+static bool join_pixels(c10i_optimizer *self, const c10i_step *step) {
+    enum { NDIM = 4 };
+    static const int64_t to_pixels[NDIM] = {0, 2, 3, 1}, to_planes[NDIM] = {0, 3, 1, 2};
+    const c10i_operand list = step->operands[0];
+    double dim;
+    if (list.source != C10I_FROM_ITEMS || !c10i_number_of(&step->operands[1], &dim) ||
+        (dim != 1 && dim != 1 - NDIM))
+        return false;
+    bool gains = false;
+    for (int32_t i = 0; i < list.value.count; i++) {
+        const c10i_slot *shape = c10i_shape_of(self, &list.items[i]);
+        if (!shape || shape->ndim != NDIM)
+            return false;
+        gains |= has_channels_last(self, &list.items[i]);
+    }
+    if (!gains)
+        return false;
+    const c10i_operand order = c10i_ints_operand(self, to_pixels, NDIM);
+    for (int32_t i = 0; i < list.value.count; i++)
+        list.items[i] =
+            c10i_emit_call(self, NULL, "permute", (c10i_operand[]){list.items[i], order}, 2);
+    const c10i_operand to_join[] = {list, c10i_constant_operand(c10i_int_value(NDIM - 1))};
+    const c10i_operand back[] = {c10i_emit_call(self, NULL, "cat", to_join, 2),
+                                 c10i_ints_operand(self, to_planes, NDIM)};
+    c10i_emit_call(self, step, "permute", back, 2);
+    return true;
+}
+
 bool c10i_fuse_convolution(c10i_optimizer *self, const c10i_step *step) {
     if (!self->strides_are_free)
         return false;
+    if (c10i_calls(step, "cat"))
+        return join_pixels(self, step);
     const c10i_activation activation = c10i_activation_of(self, step);
     if (activation != C10I_ACTIVATION_NONE)
         return extend(self, step, step->operands, ACTIVATION,
