@@ -26,7 +26,7 @@ VEC_INLINE vec_f32 activated(c10i_activation activation, vec_f32 x) {
     case C10I_ACTIVATION_GELU_TANH:
         return c10i_vec_gelu_tanh(without_tail(x, GELU_TANH_TAIL));
     case C10I_ACTIVATION_SILU:
-        return c10i_vec_silu(without_tail(x, SILU_TAIL));
+        return c10i_vec_near_silu(without_tail(x, SILU_TAIL));
     case C10I_ACTIVATION_HARDSWISH:
         return vec_mul(x, c10i_vec_hardsigmoid(x));
     default:

@@ -3,10 +3,24 @@
 
 #include <c10lite/vec.h>
 
-/* SiLU. Far below zero exp(x) is denormal before x exp(x) is, so exp(-30), which is 9.36e-14, is
- * factored out there. The bound on x makes -inf give -0. */
+/* SiLU of x >= -64, or of NaN. There exp(-|x|) needs no care for the ends of its range, and beyond
+ * 64 it is lost beside 1. */
+VEC_INLINE vec_f32 c10i_vec_near_silu(vec_f32 x) {
+    vec_f32 shifted;
+    const vec_f32 r =
+        vec_reduce_by_ln2(vec_greater_or_second(vec_neg(vec_abs(x)), vec_splat(-64)), &shifted);
+    const vec_f32 e = vec_exp_of_reduced(r, shifted);
+    const vec_f32 numerator = vec_select(vec_lt(x, vec_zero()), vec_mul(x, e), x);
+    return vec_div(numerator, vec_add(e, vec_splat(1)));
+}
+
+/* Far below zero exp(x) is denormal before x exp(x) is, so exp(-30), which is 9.36e-14, is factored
+ * out there. The other lanes get the bits of the function above. The bound on x makes -inf give -0.
+ */
 VEC_INLINE vec_f32 c10i_vec_silu(vec_f32 x) {
     const vec_mask far = vec_lt(x, vec_splat(-64));
+    if (vec_mask_to_bits(far) == 0)
+        return c10i_vec_near_silu(x);
     const vec_f32 e = vec_exp(vec_select(far, vec_add(x, vec_splat(30)), vec_neg(vec_abs(x))));
     const vec_f32 scale = vec_select(far, vec_splat(9.35762291e-14F), vec_splat(1));
     const vec_f32 scaled = vec_mul(vec_greater_or_second(vec_splat(-200), x), scale);
