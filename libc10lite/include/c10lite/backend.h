@@ -67,6 +67,10 @@ typedef struct c10l_backend {
     /* Has c10l_item wait for the whole device and copy to ordinary memory. Otherwise it copies to
      * pinned memory, and waits for the current stream alone. */
     bool item_waits_for_device;
+
+    /* Either may be NULL. The first is given properties that are all zero. */
+    c10l_status (*get_properties)(int32_t index, c10l_device_properties *properties);
+    c10l_status (*free_bytes)(int32_t index, size_t *bytes);
 } c10l_backend;
 
 /* Copies the table into the registry, for good, and stores its device type. Fails if the name

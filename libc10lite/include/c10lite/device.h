@@ -38,6 +38,17 @@ C10L_API const char *c10l_device_type_name(c10l_device_type type);
 /* 0 when the type has no back end. */
 C10L_API int32_t c10l_device_count(c10l_device_type type);
 
+typedef struct c10l_device_properties {
+    char name[256];
+    int32_t major, minor; /* a GPU's compute capability, and else 0 */
+    int32_t processor_count;
+    size_t total_bytes;
+} c10l_device_properties;
+
+/* Fails for the CPU, and where the back end does not tell. */
+C10L_API c10l_status c10l_device_get_properties(c10l_device device,
+                                                c10l_device_properties *properties);
+
 /* The calling thread's current device of a type; 0 on a new thread. */
 C10L_API int32_t c10l_current_device(c10l_device_type type);
 C10L_API c10l_status c10l_set_current_device(c10l_device_type type, int32_t index);

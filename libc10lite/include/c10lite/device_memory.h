@@ -41,6 +41,9 @@ typedef struct c10l_memory_stats {
 C10L_API c10l_status c10l_device_memory_stats(c10l_device device, c10l_memory_stats *stats);
 C10L_API c10l_status c10l_pinned_memory_stats(c10l_device_type type, c10l_memory_stats *stats);
 
+/* What the back end could still give, to this process or another. Cached memory is not free. */
+C10L_API c10l_status c10l_device_free_bytes(c10l_device device, size_t *bytes);
+
 /* Sets each peak to the current value. */
 C10L_API c10l_status c10l_reset_peak_memory_stats(c10l_device device);
 

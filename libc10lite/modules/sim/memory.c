@@ -24,6 +24,20 @@ void sim_set_capacity(size_t bytes_per_device) {
     capacity = bytes_per_device;
 }
 
+c10l_status sim_get_properties(int32_t index, c10l_device_properties *properties) {
+    (void)index;
+    *properties = (c10l_device_properties){
+        .name = "Simulated device", .processor_count = 1, .total_bytes = capacity};
+    return C10L_OK;
+}
+
+c10l_status sim_free_bytes(int32_t index, size_t *bytes) {
+    pthread_mutex_lock(&lock);
+    *bytes = capacity - devices[index].used;
+    pthread_mutex_unlock(&lock);
+    return C10L_OK;
+}
+
 static bool reserve(int32_t index, size_t bytes) {
     pthread_mutex_lock(&lock);
     const bool fits = bytes <= capacity - devices[index].used;

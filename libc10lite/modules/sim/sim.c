@@ -41,6 +41,8 @@ c10l_status c10l_library_init(void) {
         .dlpack_type = C10L_DL_EXTENSION,
         .allocate_host = sim_allocate_host,
         .deallocate_host = sim_deallocate_host,
+        .get_properties = sim_get_properties,
+        .free_bytes = sim_free_bytes,
     };
     sim_add_stream_functions(&table);
     /* If the kernels fail to register, this function is called again, but the back end stays. */

@@ -9,6 +9,8 @@ enum { SIM_DEVICE_COUNT = 2 };
 /* memory.c. A device address faults when it is touched; work on a stream translates it.
  */
 void sim_set_capacity(size_t bytes_per_device);
+c10l_status sim_get_properties(int32_t index, c10l_device_properties *properties);
+c10l_status sim_free_bytes(int32_t index, size_t *bytes);
 c10l_status sim_allocate(int32_t index, size_t bytes, void **data);
 void sim_deallocate(int32_t index, void *data, size_t bytes);
 c10l_status sim_allocate_host(size_t bytes, void **data);

@@ -8,6 +8,7 @@ core_sources += files(
   'heap.c',
   'meta.c',
   'module.c',
+  'properties.c',
   'registry.c',
   'stream.c',
 )

@@ -6,12 +6,12 @@ import sys
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from .._binding.arguments import DeviceLike
 from .._binding.late_import import import_late
-from .._binding.native import OutOfMemoryError, check, ffi, lib
+from .._binding.native import OutOfMemoryError, check, decode, ffi, lib
 from .._threads.guards import Guard
 from .._types.generator import Generator, default_generator
 from ..random import get_rng_state, manual_seed, seed, set_rng_state
@@ -116,6 +116,31 @@ class DeviceModule(ModuleType):
     def is_current_stream_capturing(self) -> bool:
         """There are no graphs to capture."""
         return False
+
+    def get_device_properties(self, device: _Device = None) -> SimpleNamespace:
+        """With `name`, `major`, `minor`, `total_memory` and `multi_processor_count`."""
+        found = ffi.new("c10l_device_properties *")
+        check(lib.c10l_device_get_properties(self._code(device), found))
+        return SimpleNamespace(
+            name=decode(found.name),
+            major=found.major,
+            minor=found.minor,
+            total_memory=found.total_bytes,
+            multi_processor_count=found.processor_count,
+        )
+
+    def get_device_name(self, device: _Device = None) -> str:
+        return str(self.get_device_properties(device).name)
+
+    def get_device_capability(self, device: _Device = None) -> tuple[int, int]:
+        properties = self.get_device_properties(device)
+        return properties.major, properties.minor
+
+    def mem_get_info(self, device: _Device = None) -> tuple[int, int]:
+        """The free bytes of the device, and all its bytes. Cached memory is not free."""
+        free = ffi.new("size_t *")
+        check(lib.c10l_device_free_bytes(self._code(device), free))
+        return free[0], self.get_device_properties(device).total_memory
 
     def current_device(self) -> int:
         return self.current_stream().device.index or 0

@@ -148,6 +148,11 @@ TEST(a_table_of_the_first_release_ends_before_the_peers_and_still_works) {
     CHECK_OK(c10l_register_backend(&table, &type));
     const c10l_backend *kept = c10i_backend(type);
     CHECK(!kept->reaches_peer && !kept->copy_to_peer && !kept->item_waits_for_device);
+    const c10l_device first = c10l_device_make(type, 0);
+    CHECK_ERROR(c10l_device_get_properties(first, &(c10l_device_properties){0}),
+                C10L_ERROR_NOT_IMPLEMENTED, "'older' devices do not tell their properties");
+    CHECK_ERROR(c10l_device_free_bytes(first, &(size_t){0}), C10L_ERROR_NOT_IMPLEMENTED,
+                "'older' devices do not tell their free memory");
 
     c10l_tensor *x = counting(C10L_INT32, INTS(3));
     for (int32_t index = 0; index < 2; index++)

@@ -46,6 +46,8 @@ def test_a_missing_driver_or_device_is_named(machine, message):
 def test_only_the_devices_that_are_used_get_a_context():
     code = """
     with torch.cuda.device(0), torch.cuda.device(1):
+        assert torch.cuda.get_device_name() == "Host GPU 1"
+        assert torch.cuda.get_device_capability(0) == (8, 0)
         assert host.host_cuda_contexts() == 0
     x = torch.ones(2, device="cuda:1")
     with torch.cuda.Stream(1) as stream:

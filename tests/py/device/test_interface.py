@@ -23,6 +23,19 @@ def test_a_device_guard_restores_after_an_exception():
         pass
 
 
+def test_a_device_tells_its_name_and_its_memory():
+    properties = backend.get_device_properties(LAST)
+    assert backend.get_device_name(LAST) == properties.name != ""
+    assert backend.get_device_capability(LAST) == (properties.major, properties.minor)
+    assert properties.multi_processor_count > 0
+    taken = torch.empty(64 << 20, dtype=torch.uint8, device=LAST)
+    free, total = backend.mem_get_info(LAST)
+    assert total == properties.total_memory
+    assert 0 < free <= total - taken.numel()
+    with pytest.raises(RuntimeError, match="there is no device"):
+        backend.get_device_name(15)
+
+
 def test_an_optional_guard_follows_tensors():
     tensors = [torch.ones(1, device=where) for where in (LAST, FIRST, LAST)]
     with backend.device_of(torch.ones(1)) as guard:

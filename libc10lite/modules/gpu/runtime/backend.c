@@ -3,6 +3,7 @@
 #include "runtime/runtime.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 
 /* Makes one runtime call with a device current, and returns its status from the function. */
 #define RETURN_ON_DEVICE(index, function, ...)                                                     \
@@ -195,6 +196,26 @@ static c10l_status event_elapsed(int32_t index, void *start, void *end, double *
     RETURN_ON_DEVICE(index, time_between, start, end, milliseconds);
 }
 
+/* This makes no context on the device, as asking for its free memory does. */
+static c10l_status get_properties(int32_t index, c10l_device_properties *properties) {
+    struct cudaDeviceProp found;
+    const c10l_status status =
+        cuda_check(cudaGetDeviceProperties(&found, index), "cudaGetDeviceProperties");
+    if (status != C10L_OK)
+        return status;
+    snprintf(properties->name, sizeof properties->name, "%s", found.name);
+    properties->major = found.major;
+    properties->minor = found.minor;
+    properties->processor_count = found.multiProcessorCount;
+    properties->total_bytes = found.totalGlobalMem;
+    return C10L_OK;
+}
+
+static c10l_status free_bytes(int32_t index, size_t *bytes) {
+    size_t total;
+    RETURN_ON_DEVICE(index, cudaMemGetInfo, bytes, &total);
+}
+
 c10l_backend cuda_backend_table(void) {
     return (c10l_backend){
         .struct_size = sizeof(c10l_backend),
@@ -221,5 +242,7 @@ c10l_backend cuda_backend_table(void) {
         .reaches_peer = reaches_peer,
         .copy_to_peer = copy_to_peer,
         .item_waits_for_device = vendor_item_waits_for_device(),
+        .get_properties = get_properties,
+        .free_bytes = free_bytes,
     };
 }

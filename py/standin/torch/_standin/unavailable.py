@@ -55,10 +55,7 @@ _FEATURES = {
         "nn.attention.flex_attention": """AuxRequest BlockMask and_masks create_block_mask
             flex_attention or_masks""",
     },
-    "CUDA graphs or hardware properties": {
-        "cuda": """CUDAGraph get_device_capability get_device_name get_device_properties
-            graph mem_get_info""",
-    },
+    "CUDA graphs": {"cuda": "CUDAGraph graph"},
     "DataParallel over several devices": {
         "nn.parallel.scatter_gather": "gather scatter",
     },

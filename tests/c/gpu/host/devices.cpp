@@ -1,7 +1,9 @@
 /* The host runtime's devices, errors and memory. */
 #include "host.h"
 
+#include <algorithm>
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <mutex>
@@ -171,6 +173,26 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int dev
         attribute != cudaDevAttrComputeCapabilityMajor)
         return host::result(cudaErrorInvalidValue);
     *value = attribute == cudaDevAttrMultiProcessorCount ? 1 : 8;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
+    if (!is_device(device))
+        return host::result(cudaErrorInvalidDevice);
+    *properties = {};
+    snprintf(properties->name, sizeof properties->name, "Host GPU %d", device);
+    properties->totalGlobalMem = CAPACITY;
+    properties->major = 8;
+    properties->multiProcessorCount = 1;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
+    const int device = host::use_device();
+    const std::lock_guard<std::mutex> guard(lock);
+    *free_bytes = *total_bytes = CAPACITY;
+    for (const auto &[address, allocation] : allocations)
+        *free_bytes -= allocation.place == device ? std::min(allocation.bytes, *free_bytes) : 0;
     return cudaSuccess;
 }
 
