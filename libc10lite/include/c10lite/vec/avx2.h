@@ -77,7 +77,16 @@ VEC_INLINE reg_mask reg_le(reg_f32 a, reg_f32 b) {
     return _mm256_cmp_ps(a, b, _CMP_LE_OQ);
 }
 VEC_INLINE reg_f32 reg_select(reg_mask mask, reg_f32 a, reg_f32 b) {
+#ifdef __clang__
     return _mm256_blendv_ps(b, a, mask);
+#else
+    /* For the intrinsic, GCC first compares the mask with zero again. */
+    reg_f32 chosen;
+    __asm__("vblendvps {%3, %2, %1, %0|%0, %1, %2, %3}"
+            : "=x"(chosen)
+            : "x"(b), "xm"(a), "x"(mask));
+    return chosen;
+#endif
 }
 VEC_INLINE uint32_t reg_mask_to_bits(reg_mask mask) {
     return (uint32_t)_mm256_movemask_ps(mask);
