@@ -18,6 +18,7 @@ typedef struct direct_job {
     int64_t patch_stride; /* with room for a last register to spill */
     int64_t run_taps;     /* how many taps of a row read adjacent memory */
     bool is_pointwise;    /* the input is the matrix already */
+    bool has_few_weights; /* they stay in the cache, and the products wait for their outputs */
 } direct_job;
 
 /* Where the first tap of an output pixel is. It may be in the padding. */
@@ -119,6 +120,26 @@ static void gather_patches(float *patches, const direct_job *job, const float *i
     }
 }
 
+/* Has the product of one panel prefetch its share of what is needed next. */
+static void look_ahead(c10i_filter_product *block, const direct_job *job, c10i_span filters,
+                       int64_t filter) {
+    if (job->has_few_weights) {
+        /* The next block's outputs follow this one's. */
+        const int64_t next = block->rows * (block->sums_stride + filter) - filter;
+        const int64_t bytes = block->rows * block->columns * (int64_t)sizeof(float);
+        block->ahead = (uintptr_t)block->sums + (uintptr_t)next * sizeof(float);
+        block->ahead_step = c10i_ahead_step(block->rows, c10i_ceil_div(bytes, block->depth));
+        return;
+    }
+    /* This chunk of the next panel, or the next chunk of the first. */
+    const int64_t next =
+        filter + PANEL_FILTERS < filters.end
+            ? PANEL_FILTERS * job->depth
+            : PANEL_FILTERS * block->depth - (filter - filters.begin) * job->depth;
+    block->ahead = (uintptr_t)block->b.data + (uintptr_t)next * sizeof(float);
+    block->ahead_step = c10i_ahead_step(block->rows, sizeof(float[PANEL_FILTERS]));
+}
+
 static void convolve_pixels(const void *context, int64_t index, void *patches) {
     const direct_job *job = context;
     const c10i_pixel_convolution *of = &job->of;
@@ -131,7 +152,6 @@ static void convolve_pixels(const void *context, int64_t index, void *patches) {
         .bounds = c10i_bounds_of(C10I_ACTIVATION_NONE),
         .sums_stride = of->groups * of->filters,
     };
-    block.ahead_step = c10i_ahead_step(block.rows, sizeof(float[PANEL_FILTERS]));
     const int64_t first_output = task.items.begin * block.sums_stride + first_filter;
     corner corners[MOST_PIXELS];
     find_corners(corners, of, task.items);
@@ -155,12 +175,7 @@ static void convolve_pixels(const void *context, int64_t index, void *patches) {
             block.addend = is_last && of->residual ? of->residual + first_output + filter : NULL;
             block.start = k == 0 ? (c10i_float_rows){c10i_biases_at(of, first_filter + filter), 0}
                                  : (c10i_float_rows){block.sums, block.sums_stride};
-            /* Next comes this chunk of the next panel, or the next chunk of the first. */
-            const int64_t to_next =
-                filter + PANEL_FILTERS < task.filters.end
-                    ? PANEL_FILTERS * job->depth
-                    : PANEL_FILTERS * block.depth - (filter - task.filters.begin) * job->depth;
-            block.ahead = (uintptr_t)block.b.data + (uintptr_t)to_next * sizeof(float);
+            look_ahead(&block, job, task.filters, filter);
             c10i_multiply_by_panel(&block);
         }
     }
@@ -170,6 +185,7 @@ static void convolve_pixels(const void *context, int64_t index, void *patches) {
 
 c10l_status c10i_convolve_directly(const c10i_pixel_convolution *of) {
     enum { PIXELS_PER_LOAD = 8 }; /* as many multiply-adds take as long as loading a weight */
+    enum { FEW_WEIGHTS = 8192 };  /* they fill the first-level cache */
     const c10i_window *window = &of->window;
     const int64_t depth = of->channels * c10i_tap_count(window);
     const int64_t pixels = of->images * c10i_outputs_per_plane(window);
@@ -188,6 +204,7 @@ c10l_status c10i_convolve_directly(const c10i_pixel_convolution *of) {
                         ? window->across.kernel
                         : 1,
         .is_pointwise = c10i_is_pointwise(window),
+        .has_few_weights = of->groups == 1 && depth * of->filters <= FEW_WEIGHTS,
     };
     const c10i_tasks tasks = {convolve_pixels, &job,
                               of->groups * job.split.parts * job.split.blocks,
