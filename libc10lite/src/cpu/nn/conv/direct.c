@@ -132,10 +132,9 @@ static void look_ahead(c10i_filter_product *block, const direct_job *job, c10i_s
         return;
     }
     /* This chunk of the next panel, or the next chunk of the first. */
-    const int64_t next =
-        filter + PANEL_FILTERS < filters.end
-            ? PANEL_FILTERS * job->depth
-            : PANEL_FILTERS * block->depth - (filter - filters.begin) * job->depth;
+    const int64_t next = filter + PANEL_FILTERS < filters.end
+                             ? PANEL_FILTERS * job->depth
+                             : PANEL_FILTERS * block->depth - (filter - filters.begin) * job->depth;
     block->ahead = (uintptr_t)block->b.data + (uintptr_t)next * sizeof(float);
     block->ahead_step = c10i_ahead_step(block->rows, sizeof(float[PANEL_FILTERS]));
 }

@@ -47,9 +47,72 @@ static float *row_before(const layer *job, sequence of, sequence first, int64_t 
     return row_at(job, step > 0 ? of : first, c10i_max(step - 1, 0), row);
 }
 
+/* One row gives a tile too few sums to keep the arithmetic units busy, so it takes a band of panels
+ * at once. */
+enum { BAND_PANELS = 4, BAND_COLUMNS = BAND_PANELS * TILE_COLUMNS };
+
+typedef struct row_product {
+    const layer *job;
+    const float *a, *start;
+    float *sums;
+    bool is_backwards;
+} row_product;
+
+static void multiply_band(const row_product *of, int64_t column) {
+    const layer *job = of->job;
+    const int64_t padded_columns = c10i_round_up(job->columns, TILE_COLUMNS);
+    const int64_t count = c10i_min(BAND_COLUMNS, job->columns - column);
+    for (int64_t k = 0; k < job->depth; k += PACKED_DEPTH) {
+        const int64_t depth = c10i_min(PACKED_DEPTH, job->depth - k);
+        const float *panels[BAND_PANELS]; /* a short band repeats its last one */
+        for (int64_t i = 0; i < BAND_PANELS; i++)
+            panels[i] = job->panels + k * padded_columns +
+                        c10i_min(column + i * TILE_COLUMNS, padded_columns - TILE_COLUMNS) * depth;
+        reg_f32 terms[BAND_PANELS * TILE_REGS] = {0};
+        for (int64_t step = 0; step < depth; step++) {
+            const reg_f32 factor = reg_splat(of->a[k + step]);
+            VEC_UNROLL
+            for (int64_t i = 0; i < C10I_COUNT_OF(terms); i++) {
+                const float *row = panels[i / TILE_REGS] + step * TILE_COLUMNS;
+                terms[i] = reg_fma(factor, reg_load(row + i % TILE_REGS * REG_LANES), terms[i]);
+            }
+        }
+        float products[BAND_COLUMNS];
+        VEC_UNROLL
+        for (int64_t i = 0; i < C10I_COUNT_OF(terms); i++)
+            reg_store(products + i * REG_LANES, terms[i]);
+        const float *start = (k == 0 ? of->start : of->sums) + column;
+        for (int64_t i = 0; i < count; i += VEC_LANES)
+            c10i_store_up_to(of->sums + column + i,
+                             vec_add(vec_load(products + i), c10i_load_up_to(start + i, count - i)),
+                             count - i);
+    }
+}
+
+static void multiply_bands(const void *context, int64_t part, int64_t begin, int64_t end) {
+    (void)part;
+    const row_product *of = context;
+    for (int64_t i = 0; i < end - begin; i++)
+        multiply_band(of, (of->is_backwards ? end - 1 - i : begin + i) * BAND_COLUMNS);
+}
+
+/* Reading the weights sets the pace. So idle threads share them, and every other step goes through
+ * them backwards, to begin with those that are still in the cache. */
+static void multiply_row(const row_product *of) {
+    enum { MULTIPLY_ADDS_PER_WEIGHT = 8 }; /* the cost of loading it */
+    const int64_t bands = c10i_ceil_div(of->job->columns, BAND_COLUMNS);
+    const double weights = (double)of->job->depth * (double)of->job->columns;
+    c10i_run_parts(multiply_bands, of, bands,
+                   c10i_min(bands, c10i_threads_for(weights * MULTIPLY_ADDS_PER_WEIGHT)));
+}
+
 /* sums = start + a * weights. An element's order of summation depends on the depth alone. */
-static void multiply(const layer *job, int64_t rows, const float *a, c10i_float_rows start,
-                     float *sums, int64_t sums_stride) {
+static void multiply(const layer *job, int64_t step, int64_t rows, const float *a,
+                     c10i_float_rows start, float *sums, int64_t sums_stride) {
+    if (rows == 1) {
+        multiply_row(&(row_product){job, a, start.data, sums, step % 2 != 0});
+        return;
+    }
     const int64_t padded_columns = c10i_round_up(job->columns, TILE_COLUMNS);
     c10i_tile tile = {.alpha = 1, .sums_stride = sums_stride, .ahead = (uintptr_t)a};
     for (int64_t k = 0; k < job->depth; k += PACKED_DEPTH) {
@@ -166,7 +229,7 @@ static void run_forward(const void *context, int64_t task, void *scratch) {
                                                             : job->kind == C10I_GRU ? finish_gru
                                                                                     : finish_plain;
     for (int64_t step = 0; step < job->steps; step++) {
-        multiply(job, rows, row_before(job, job->output, job->first_hidden, step, first),
+        multiply(job, step, rows, row_before(job, job->output, job->first_hidden, step, first),
                  (c10i_float_rows){row_at(job, start, step, first), start.row_stride},
                  row_at(job, sums, step, first), sums.row_stride);
         for (int64_t row = first; row < first + rows; row++)
@@ -256,7 +319,7 @@ static void run_backward(const void *context, int64_t task, void *scratch) {
             put(here, carried, 0, vec_add(get(here, carried, 0), get(here, given, 0)));
         for (int64_t row = 0; row < rows; row++)
             differentiate(job, step, first + row, carried + row * job->width);
-        multiply(job, rows, row_at(job, products, step, first),
+        multiply(job, step, rows, row_at(job, products, step, first),
                  (c10i_float_rows){carried, job->width}, carried, job->width);
     }
 }

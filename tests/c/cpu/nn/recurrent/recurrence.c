@@ -46,6 +46,14 @@ TEST(recurrent_layers_have_the_same_bits_everywhere) {
     }
 }
 
+/* Its width leaves a short band, and a short step of depth, and is enough for threads to share. */
+TEST(a_lone_sequence_has_the_same_bits_everywhere) {
+    for (int64_t gates = 1; gates <= 4; gates += 1 + (gates == 1)) {
+        layer l = bidirectional_layer(gates, 1, 263);
+        CHECK_SAME_BITS_EVERYWHERE(gradient_of_hidden_weight, &l);
+    }
+}
+
 TEST(recurrent_layers_survive_allocation_failures) {
     layer l = bidirectional_layer(4, 2, 3);
     CHECK_SURVIVES_ALLOCATION_FAILURES(gradient_of_hidden_weight, &l);
