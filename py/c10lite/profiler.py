@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import gzip
 import os
 import time
 import warnings
 from collections.abc import Callable, Iterable
 from enum import Enum
 from functools import partial
-from typing import NamedTuple, Self
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, NamedTuple, Self
 
 from ._binding.arguments import text
 from ._binding.native import (
@@ -24,6 +27,7 @@ from ._binding.native import (
     own,
     take_string,
 )
+from ._checkpoints.replace_file import replace_file
 from ._devices.accelerator import module_of_type
 from ._threads.blocks import Change, Step
 from ._threads.guards import Guard
@@ -294,18 +298,17 @@ class profile(Guard):
 
         It is compressed if its name ends in ".gz".
         """
-        check(lib.c10l_profile_export_chrome_trace(self._started(), encode_path(path)))
-        if os.fsdecode(path).endswith(".gz"):
-            _compress(path)
+        if not os.fsdecode(path).endswith(".gz"):
+            check(lib.c10l_profile_export_chrome_trace(self._started(), encode_path(path)))
+            return
+        with TemporaryDirectory() as folder:
+            self.export_chrome_trace(plain := Path(folder, "trace.json"))
+            replace_file(path, partial(_write_compressed, plain.read_bytes()))
 
 
-def _compress(path: str | os.PathLike[str]) -> None:
-    import gzip  # rarely needed
-
-    with open(path, "rb") as plain:
-        packed = gzip.compress(plain.read())
-    with open(path, "wb") as file:
-        file.write(packed)
+def _write_compressed(data: bytes, unbuffered: IO[bytes]) -> None:
+    with open(unbuffered.fileno(), "wb", closefd=False) as file:
+        file.write(gzip.compress(data))
 
 
 class record_function(Change[None]):
