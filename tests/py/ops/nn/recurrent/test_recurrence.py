@@ -67,6 +67,14 @@ def test_the_fused_steps_have_the_derivatives_of_the_separate_ones(kind):
         assert (fused - exact).abs().max() < 1e-3 * exact.abs().max()
 
 
+@pytest.mark.parametrize("layer", [torch.nn.LSTM, torch.nn.GRU, torch.nn.RNN])
+def test_a_lone_sequence_gives_what_it_gives_in_a_batch(layer):
+    model, x = layer(4, 263), torch.randn(3, 8, 4, requires_grad=True)
+    results = [model(x)[0][:, 0], model(x[:, :1])[0][:, 0]]
+    torch.testing.assert_close(*results)
+    torch.testing.assert_close(*(torch.autograd.grad(y.sum(), x) for y in results))
+
+
 def test_packed_sequences_end_where_they_end():
     x, state, *params = operands("gru", torch.float32)
     data, sizes = torch.cat([x[:4].flatten(0, 1), x[4, :1]]), torch.tensor([2, 2, 2, 2, 1])
