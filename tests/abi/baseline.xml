@@ -490,7 +490,7 @@
 <elf-symbol name='c10l_avg_pool3d_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool3d_with_out_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_avg_pool3d_with_type' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='c10l_backend_layout' size='192' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_backend_layout' size='208' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_backward_reaches_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_backward_stores_all_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_backward_type' size='8' type='object-type' is-defined='yes'/>
@@ -864,13 +864,16 @@
 <elf-symbol name='c10l_detach_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_begin_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_count_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_device_free_bytes_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_from_dlpack_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_get_index_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_device_get_properties_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_get_type_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_guard_reset_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_make_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_memory_stats_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_parse_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='c10l_device_properties_layout' size='280' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_query_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_synchronize_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='c10l_device_transport_layout' size='64' type='object-type' is-defined='yes'/>
@@ -3226,6 +3229,9 @@
 <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='160' id='664ac0b7'>
 <subrange length='20' type-id='f0981eeb' id='fdca39cf'/>
 </array-type-def>
+<array-type-def dimensions='1' type-id='a84c031d' size-in-bits='2048' id='d1617432'>
+<subrange length='256' type-id='f0981eeb' id='36e5b9fa'/>
+</array-type-def>
 <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='512' id='59daf3ef'>
 <subrange length='64' type-id='f0981eeb' id='b10be967'/>
 </array-type-def>
@@ -5156,7 +5162,7 @@
 <var-decl name='out' type-id='e1e7ed77'/>
 </data-member>
 </class-decl>
-<class-decl name='c10l_backend' size-in-bits='1536' is-struct='yes' id='1c2ba99a'>
+<class-decl name='c10l_backend' size-in-bits='1664' is-struct='yes' id='1c2ba99a'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='struct_size' type-id='b59d7dce'/>
 </data-member>
@@ -5228,6 +5234,12 @@
 </data-member>
 <data-member layout-offset-in-bits='1472'>
 <var-decl name='item_waits_for_device' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='1536'>
+<var-decl name='get_properties' type-id='38291f37'/>
+</data-member>
+<data-member layout-offset-in-bits='1600'>
+<var-decl name='free_bytes' type-id='45c3ea1e'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_baddbmm_args' size-in-bits='768' is-struct='yes' id='22529d2b'>
@@ -6649,6 +6661,23 @@
 <class-decl name='c10l_detach_args' size-in-bits='64' is-struct='yes' id='31be4bfb'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='self' type-id='e1e7ed77'/>
+</data-member>
+</class-decl>
+<class-decl name='c10l_device_properties' size-in-bits='2240' is-struct='yes' id='bd184a1c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='name' type-id='d1617432'/>
+</data-member>
+<data-member layout-offset-in-bits='2048'>
+<var-decl name='major' type-id='3ff5601b'/>
+</data-member>
+<data-member layout-offset-in-bits='2080'>
+<var-decl name='minor' type-id='3ff5601b'/>
+</data-member>
+<data-member layout-offset-in-bits='2112'>
+<var-decl name='processor_count' type-id='3ff5601b'/>
+</data-member>
+<data-member layout-offset-in-bits='2176'>
+<var-decl name='total_bytes' type-id='b59d7dce'/>
 </data-member>
 </class-decl>
 <class-decl name='c10l_device_transport' size-in-bits='512' is-struct='yes' id='b962df52'>
@@ -15046,6 +15075,7 @@
 <typedef-decl name='c10l_derivative_fn' type-id='406c9904' id='7d404295'/>
 <typedef-decl name='c10l_device' type-id='3ff5601b' id='9aa8923b'/>
 <typedef-decl name='c10l_device_kernel' type-id='3f37f172' id='90b60501'/>
+<typedef-decl name='c10l_device_properties' type-id='bd184a1c' id='c5d0b351'/>
 <typedef-decl name='c10l_device_transport' type-id='b962df52' id='212d3989'/>
 <typedef-decl name='c10l_device_type' type-id='3ff5601b' id='b4759ba4'/>
 <typedef-decl name='c10l_dl_copy' type-id='3ff5601b' id='12719d53'/>
@@ -15217,6 +15247,7 @@
 <pointer-type-def type-id='20615684' size-in-bits='64' id='3a6f7979'/>
 <pointer-type-def type-id='39adebeb' size-in-bits='64' id='2ae030af'/>
 <pointer-type-def type-id='48356465' size-in-bits='64' id='66f52cc4'/>
+<pointer-type-def type-id='c5d0b351' size-in-bits='64' id='743e15ba'/>
 <pointer-type-def type-id='b4759ba4' size-in-bits='64' id='cc50364d'/>
 <pointer-type-def type-id='6387d554' size-in-bits='64' id='e39cb292'/>
 <pointer-type-def type-id='c691db9d' size-in-bits='64' id='e39cb293'/>
@@ -15678,6 +15709,7 @@
 <pointer-type-def type-id='f35e6d80' size-in-bits='64' id='a28efdba'/>
 <pointer-type-def type-id='3ff5601b' size-in-bits='64' id='4aafb922'/>
 <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
+<pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
 <pointer-type-def type-id='276427e1' size-in-bits='64' id='1db260e5'/>
 <pointer-type-def type-id='c4810fe5' size-in-bits='64' id='876ae089'/>
 <pointer-type-def type-id='cc8eea78' size-in-bits='64' id='b34132e2'/>
@@ -15957,7 +15989,9 @@
 <pointer-type-def type-id='5113b296' size-in-bits='64' id='70487b28'/>
 <pointer-type-def type-id='23161019' size-in-bits='64' id='0daa01ad'/>
 <pointer-type-def type-id='03e09f3e' size-in-bits='64' id='40d4a310'/>
+<pointer-type-def type-id='28d000cb' size-in-bits='64' id='38291f37'/>
 <pointer-type-def type-id='0e11d53e' size-in-bits='64' id='087d1398'/>
+<pointer-type-def type-id='655e0d04' size-in-bits='64' id='45c3ea1e'/>
 <pointer-type-def type-id='1b1bb92b' size-in-bits='64' id='26c9f4ef'/>
 <pointer-type-def type-id='40654fda' size-in-bits='64' id='8e98e0b4'/>
 <pointer-type-def type-id='11a53e42' size-in-bits='64' id='1828d46c'/>
@@ -16552,8 +16586,10 @@
 <var-decl name='c10l_detach__type' type-id='988c646b' elf-symbol-id='c10l_detach__type'/>
 <var-decl name='c10l_device_begin_type' type-id='0ced1757' elf-symbol-id='c10l_device_begin_type'/>
 <var-decl name='c10l_device_count_type' type-id='7f416e10' elf-symbol-id='c10l_device_count_type'/>
+<var-decl name='c10l_device_free_bytes_type' type-id='45c3ea1e' elf-symbol-id='c10l_device_free_bytes_type'/>
 <var-decl name='c10l_device_from_dlpack_type' type-id='ba83cbff' elf-symbol-id='c10l_device_from_dlpack_type'/>
 <var-decl name='c10l_device_get_index_type' type-id='7f416e10' elf-symbol-id='c10l_device_get_index_type'/>
+<var-decl name='c10l_device_get_properties_type' type-id='38291f37' elf-symbol-id='c10l_device_get_properties_type'/>
 <var-decl name='c10l_device_get_type_type' type-id='7f416e10' elf-symbol-id='c10l_device_get_type_type'/>
 <var-decl name='c10l_device_guard_reset_type' type-id='c192576a' elf-symbol-id='c10l_device_guard_reset_type'/>
 <var-decl name='c10l_device_make_type' type-id='ba83cbff' elf-symbol-id='c10l_device_make_type'/>
@@ -18290,6 +18326,7 @@
 <var-decl name='c10l_zeros_out_type' type-id='469d87e7' elf-symbol-id='c10l_zeros_out_type'/>
 <var-decl name='c10l_zeros_with_type' type-id='97edd174' elf-symbol-id='c10l_zeros_with_type'/>
 <var-decl name='c10l_zeros_with_out_type' type-id='26b688c5' elf-symbol-id='c10l_zeros_with_out_type'/>
+<var-decl name='c10l_device_properties_layout' type-id='bd184a1c' elf-symbol-id='c10l_device_properties_layout'/>
 <var-decl name='c10l_scalar_layout' type-id='6c06579e' elf-symbol-id='c10l_scalar_layout'/>
 <var-decl name='c10l_backend_layout' type-id='1c2ba99a' elf-symbol-id='c10l_backend_layout'/>
 <var-decl name='c10l_generator_state_layout' type-id='42a88a31' elf-symbol-id='c10l_generator_state_layout'/>
@@ -23862,6 +23899,11 @@
 <parameter type-id='63e171df'/>
 <return type-id='7cdf5c87'/>
 </function-type>
+<function-type size-in-bits='64' id='28d000cb'>
+<parameter type-id='9aa8923b'/>
+<parameter type-id='743e15ba'/>
+<return type-id='7cdf5c87'/>
+</function-type>
 <function-type size-in-bits='64' id='11a53e42'>
 <parameter type-id='5c569483'/>
 <parameter type-id='aeaf3019'/>
@@ -23937,6 +23979,11 @@
 <parameter type-id='3ff5601b'/>
 <parameter type-id='3ff5601b'/>
 <parameter type-id='63e171df'/>
+<return type-id='7cdf5c87'/>
+</function-type>
+<function-type size-in-bits='64' id='655e0d04'>
+<parameter type-id='9aa8923b'/>
+<parameter type-id='78c01427'/>
 <return type-id='7cdf5c87'/>
 </function-type>
 <function-type size-in-bits='64' id='a54fe78a'>
