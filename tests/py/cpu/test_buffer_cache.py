@@ -19,6 +19,7 @@ FILL_THE_CACHE = """
 import resource, sys
 from c10lite.safetensors import load_file, save_file
 
+torch.set_num_threads(2)  # or a machine with many cores would start all threads before the limit
 path = sys.argv[1]
 save_file({"x": torch.zeros(1 << 22)}, path)
 torch.cpu.empty_cache()
