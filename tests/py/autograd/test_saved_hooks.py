@@ -82,6 +82,7 @@ def test_the_tensor_is_let_go_and_what_was_packed_goes_with_the_graph():
         return box
 
     x = torch.ones(1 << 15, requires_grad=True)
+    gc.collect()  # or what earlier tests left might go into the cache midway
     torch.cpu.empty_cache()
     with saved_tensors_hooks(pack, lambda box: torch.tensor(box.values)):
         loss = x.exp().sum()

@@ -167,6 +167,7 @@ def test_a_finalizer_in_a_cycle_can_use_its_tensor():
 
 
 def test_a_finalizer_in_a_cycle_can_keep_its_tensor():
+    gc.collect()  # what earlier tests left would go into the cache too
     rescued = []
     Keeper(torch.full((1 << 20,), 7.0), rescued.append)
     torch.cpu.empty_cache()
@@ -178,6 +179,7 @@ def test_a_finalizer_in_a_cycle_can_keep_its_tensor():
 
 
 def test_a_tensor_in_a_cycle_is_freed_with_it():
+    gc.collect()  # what earlier tests left would go into the cache too
     cycle = [torch.empty(1 << 20)]
     cycle.append(cycle)
     torch.cpu.empty_cache()

@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 import random
@@ -83,6 +84,7 @@ def test_long_lists_of_indices_do_not_block_both_sides():
 
 
 def test_memory_is_reused_but_never_under_a_batch_that_is_kept():
+    gc.collect()  # or what earlier tests left might be unmapped midway
     before = shared_mappings()
     loader = loader_of(lambda i: torch.full((1000 + 20 * i,), i), 300, workers=1)
     most = max(shared_mappings() for _ in loader)

@@ -1,6 +1,7 @@
 """The Python side of what tests/c/device/suite checks."""
 
 import copy
+import gc
 import io
 import pickle
 import signal
@@ -105,6 +106,7 @@ def test_ctrl_c_ends_a_wait():
 
 
 def test_memory_is_counted_cached_and_given_back():
+    gc.collect()  # or what earlier tests left might be freed midway
     backend.empty_cache()
     backend.reset_peak_memory_stats()
     allocated, reserved = backend.memory_allocated(), backend.memory_reserved()
