@@ -230,7 +230,6 @@ else:
             "_tensor.sparse",
             "_functions.memory",
             "_functions.copies",
-            "_functions.ranges",
         )
     )
     _AUTOCAST_NAMES = (
@@ -272,13 +271,20 @@ else:
         if name in _LATE_NAMES:
             module = _import_late(f"{__name__}.{_LATE_NAMES[name]}")
             return globals().setdefault(name, getattr(module, name))
+        if name == "range":  # kept out of the globals, so that `import *` leaves Python's own
+            function = _import_late(f"{__name__}._functions.ranges").range
+            _publish({"__name__": __name__, name: function})
+            return function
+        if name == "__all__":  # `import *` asks for it, and gave these modules in release 0.1.0
+            _import_late(f"{__name__}.linalg")
+            _import_late(f"{__name__}.profiler")
         if name.startswith("_foreach_"):
             return _find_late(globals(), (f"{__name__}._functions.foreach",), name)
         return _find_late(globals(), _LATE_OPS, name)
 
     def __dir__() -> list[str]:
         _adopt_names(globals(), _LATE_OPS)
-        return [*{*globals(), *_LATE_MODULES, *_LATE_NAMES}]
+        return [*{*globals(), *_LATE_MODULES, *_LATE_NAMES, "range"}]
 
 
 _threadpoolctl.register_when_imported()

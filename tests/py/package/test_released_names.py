@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from public_interface import OPTIONAL
+from support import run_python
 
 RELEASES = sorted((Path(__file__).parent / "released").glob("*.txt"))
 Param = inspect.Parameter
@@ -82,3 +83,15 @@ def test_a_release_keeps_its_names_and_parameters(release):
 )
 def test_the_check_tells_a_break_from_an_addition(current, is_kept):
     assert (broken_call(signature_of("a, b=0, *, c=0"), signature_of(current)) is None) == is_kept
+
+
+def test_a_star_import_keeps_its_modules_and_leaves_pythons_range():
+    run_python("""
+        import c10lite
+
+        c10lite.range(0, 1)
+        from c10lite import *
+
+        assert [*range(2)] == [0, 1]
+        assert (linalg.__name__, profiler.__name__) == ("c10lite.linalg", "c10lite.profiler")
+    """)
