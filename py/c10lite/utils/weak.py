@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, MutableMapping
+from copy import deepcopy
 from typing import Any
 from weakref import ref
 
@@ -44,6 +45,12 @@ class WeakIdKeyDictionary(MutableMapping[Any, Any]):
         return WeakIdKeyDictionary(self)
 
     __copy__ = copy
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> WeakIdKeyDictionary:
+        """Copies only the values, since nothing would keep copies of the keys alive."""
+        other = memo[id(self)] = WeakIdKeyDictionary()
+        other.update((key, deepcopy(value, memo)) for key, value in self.items())
+        return other
 
 
 WeakTensorKeyDictionary = WeakIdKeyDictionary

@@ -23,6 +23,15 @@ def test_a_weak_dictionary_tells_equal_tensors_apart_and_keeps_none_alive():
     assert (len(table), list(other.values())) == (0, [2])
 
 
+def test_a_deep_copy_of_a_weak_dictionary_drops_its_dead_keys_too():
+    key, value = torch.ones(2), [1]
+    other = copy.deepcopy(WeakIdKeyDictionary([(key, value)]))
+    assert other[key] == value
+    assert other[key] is not value
+    del key
+    assert len(other) == 0
+
+
 def test_a_context_manager_decorates_calls_and_each_step_of_a_generator():
     entered = []
 
