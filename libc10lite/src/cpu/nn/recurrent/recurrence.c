@@ -82,10 +82,11 @@ static void multiply_band(const row_product *of, int64_t column) {
         for (int64_t i = 0; i < C10I_COUNT_OF(terms); i++)
             reg_store(products + i * REG_LANES, terms[i]);
         const float *start = (k == 0 ? of->start : of->sums) + column;
-        for (int64_t i = 0; i < count; i += VEC_LANES)
-            c10i_store_up_to(of->sums + column + i,
-                             vec_add(vec_load(products + i), c10i_load_up_to(start + i, count - i)),
-                             count - i);
+        for (int64_t i = 0; i < count; i += VEC_LANES) {
+            const vec_f32 sums = vec_add(c10i_load_up_to(products + i, count - i),
+                                         c10i_load_up_to(start + i, count - i));
+            c10i_store_up_to(of->sums + column + i, sums, count - i);
+        }
     }
 }
 
