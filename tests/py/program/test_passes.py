@@ -432,6 +432,16 @@ def test_channels_stay_last_through_a_join(dim, permutes):
     assert check(build)["permute"] == permutes
 
 
+def test_a_join_keeps_its_layout_for_strides_that_reach_beyond_a_view():
+    def build(m):
+        x = m.given(2, 6, 5, 5)
+        joined = m.call("aten.cat", tensors=[m.conv(x), m.conv(x)], dim=1)
+        first = m.op("select.int", joined, dim=0, index=0)
+        return m.op("as_strided", first, size=[2, 5], stride=[300, 1], storage_offset=1)
+
+    check(build, ["packed_convolution"])
+
+
 def test_a_write_through_a_reshape_reaches_the_convolution_that_it_views():
     def build(m):
         y = m.conv(m.given(2, 6, 5, 5))

@@ -80,9 +80,10 @@ static bool join_pixels(c10i_optimizer *self, const c10i_step *step) {
     enum { NDIM = 4 };
     static const int64_t to_pixels[NDIM] = {0, 2, 3, 1}, to_planes[NDIM] = {0, 3, 1, 2};
     const c10i_operand list = step->operands[0];
+    const c10i_slot *result = c10i_result_shape(self, step);
     double dim;
-    if (list.source != C10I_FROM_ITEMS || !c10i_number_of(&step->operands[1], &dim) ||
-        (dim != 1 && dim != 1 - NDIM))
+    if (!result || result->keeps_order || list.source != C10I_FROM_ITEMS ||
+        !c10i_number_of(&step->operands[1], &dim) || (dim != 1 && dim != 1 - NDIM))
         return false;
     bool gains = false;
     for (int32_t i = 0; i < list.value.count; i++) {
