@@ -49,8 +49,18 @@ def adapter():
     assert merged.generate(tokens[:, :1], max_new_tokens=7).equal(tokens)
 
 
+def sobol_sequence():
+    """It needs SciPy, which the libraries bring."""
+    engine = torch.quasirandom.SobolEngine(3)
+    assert engine.draw(3).tolist() == [[0, 0, 0], [0.5, 0.5, 0.5], [0.75, 0.25, 0.25]]
+    assert engine.fast_forward(2).draw(1).tolist() == [[0.875, 0.875, 0.125]]
+    eighths = torch.quasirandom.SobolEngine(3, scramble=True).draw_base2(3).mul(8).floor()
+    assert eighths.sort(0).values.T.tolist() == [list(range(8))] * 3
+
+
 if __name__ == "__main__":
     torch.manual_seed(0)
     embeddings()
     adapter()
+    sobol_sequence()
     chat(sys.argv[1])

@@ -10,8 +10,8 @@ import c10lite as torch
 
 # Programs, which the tests run as such.
 PROGRAMS = {"c10lite.run", "c10lite.distributed.run", "c10lite.__main__", "c10lite.export.__main__"}
-# It needs a package that the tests lack, and starts a thread. tests/parity has its tests.
-OPTIONAL = {"c10lite.utils.tensorboard", "c10lite.utils.tensorboard.writer"}
+# They need packages that these tests lack. tests/packaging and tests/parity have their tests.
+OPTIONAL = {"c10lite.quasirandom", "c10lite.utils.tensorboard", "c10lite.utils.tensorboard.writer"}
 PRIVATE = r"\._|\.nn\.modules\."
 # Of the special methods, these are for the interpreter or for subclasses to call.
 NOT_CALLED = {"__new__", "__init_subclass__", "__class_getitem__", "__del__", "__annotate_func__"}

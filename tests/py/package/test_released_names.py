@@ -58,7 +58,7 @@ def test_a_release_keeps_its_names_and_parameters(release):
     for line in lines:
         name, _, params = line.removesuffix(")").partition("(")
         if name in OPTIONAL and importlib.util.find_spec(name):
-            continue  # it is there, though importing it needs another package
+            continue  # it is there, though it needs another package
         try:
             value = value_of(name)
         except (AttributeError, ImportError):
