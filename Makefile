@@ -58,8 +58,9 @@ meson compile -C $1
 meson install -C $1 --no-rebuild --only-changed --quiet
 endef
 
+# nvcc takes minutes for each architecture, and the kernels are the same for all.
 $(BUILD)/build.ninja: | $(VENV)/dev.stamp
-	meson setup $(BUILD) -Dtests=true -Dwerror=$(WERROR) $(STAGED)
+	meson setup $(BUILD) -Dtests=true -Dcuda-archs=80 -Dwerror=$(WERROR) $(STAGED)
 
 # Afterwards, PYTHONPATH=build/dev/stage/python has the package.
 build: $(BUILD)/build.ninja | $(VENV)/dev.stamp
@@ -134,7 +135,7 @@ ulp: $(BENCH_BUILD)/build.ninja
 	$(BENCH_BUILD)/bench/ulp $(ULP)
 
 # Other builds of the tests, with warnings as errors.
-SETUP_asan = -Db_sanitize=address,undefined -Doptimization=1 -Dc_args=-g1 -Dcpp_args=-g1 -Db_lundef=false $(STAGED)
+SETUP_asan = -Db_sanitize=address,undefined -Doptimization=1 -Dc_args=-g1 -Dcpp_args=-g1 -Db_lundef=false $(STAGED) $(MESON_OPTIONS)
 SETUP_coverage = -Dcuda=disabled -Db_coverage=true -Doptimization=g -Dwerror=false $(STAGED)
 # Threads share the work alike on every instruction set, so one is enough.
 SETUP_tsan := -Dcuda=disabled -Db_sanitize=thread -Dinstruction-sets=native -Doptimization=1 -Dc_args=-g1 -Db_lundef=false

@@ -80,7 +80,7 @@ def calls(entry, args, kwargs, is_error_case):
     if is_error_case or main.torch_raised:
         return
     others = [(label, form, kwargs) for label, form in other_forms.items()]
-    if overlaps_itself(args[0]):
+    if any("place" in label for label in other_forms) and overlaps_itself(args[0]):
         others = [other for other in others if "place" not in other[0]]
     if entry.supports_out and main.their_tensors():
         outs = [torch.zeros(result.shape, dtype=result.dtype) for result in tensors_in(main.theirs)]
