@@ -13,7 +13,7 @@ C_FILES = $(shell find libc10lite py examples tests bench -regex '.*\.\(c\|h\|cu
 NO_GPUS := -Dcuda=disabled -Drocm=disabled
 JOBS = $(shell nproc)
 
-.PHONY: build test test-rocm demo demo-search parity bench ulp lint format sanitize test-arm test-gpu gpu-wheels clean
+.PHONY: build test test-rocm demo demo-search parity parity-core bench ulp lint format sanitize test-arm test-gpu gpu-wheels clean
 .PHONY: fuzz coverage sanitize-python wheel test-pip test-packaging test-musl test-free-threaded abi abi-baseline
 
 # A stamp stands for a file of requirements that has been installed.
@@ -112,12 +112,14 @@ demo-search: $(DEMO_BUILD)/build.ninja $(VENV)/semantic_search.stamp
 	$(DEMO_BUILD)/examples/search "$$($(DEMO_PYTHON) $(SEARCH)/search.py --print-model-folder)" \
 	    "$(SEARCH_TEXT)" $(QUERY)
 
-# Holds the ops against PyTorch's: its own samples, then sizes that reach every path of a kernel.
-parity: build $(VENV)/parity.stamp $(VENV)/transformers.stamp
+# Holds the ops against PyTorch's: its own samples, then larger sizes, layers and exported models.
+parity-core: build $(VENV)/parity.stamp $(VENV)/transformers.stamp
 	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS)
+	PYTHONPATH="$(STAGE)/python:tests/parity:$(TRANSFORMERS)" python -m pytest -q -n $(JOBS) tests/parity
+
+parity: parity-core
 	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS) --derivatives
 	PYTHONPATH="$(STAGE)/python" python tests/parity/run.py --jobs $(JOBS) --precision
-	PYTHONPATH="$(STAGE)/python:tests/parity:$(TRANSFORMERS)" python -m pytest -q -n $(JOBS) tests/parity
 
 # The library as it is released: without the checks of invariants that come with the tests.
 $(BENCH_BUILD)/build.ninja: | $(VENV)/build.stamp
@@ -150,7 +152,7 @@ NO_ASLR = $(shell setarch -R true 2>/dev/null && echo 'setarch -R')
 
 sanitize: build/asan/build.ninja build/tsan/build.ninja
 	$(NO_ASLR) meson test -C build/asan --suite c --suite cuda --print-errorlogs
-	$(NO_ASLR) meson test -C build/tsan --suite c --print-errorlogs
+	$(NO_ASLR) meson test -C build/tsan --suite c --no-suite repetitive --print-errorlogs
 
 # PYTEST takes options and paths.
 sanitize-python: build/asan/build.ninja

@@ -33,6 +33,8 @@ c_test_settings = {
   'ASAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1:intercept_tls_get_addr=0',
   'TSAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1:die_after_fork=0:atexit_sleep_ms=0',
 }
+# These repeat, thousands of times, what other files do. ThreadSanitizer would take minutes on them.
+repetitive = ['faults/first_use.c', 'faults/training.c']
 foreach source : c_tests
   path = fs.relative_to(source, meson.current_source_dir() / 'c')
   test(
@@ -41,7 +43,7 @@ foreach source : c_tests
     args: path,
     env: c_test_settings,
     depends: modules,
-    suite: 'c',
+    suite: path in repetitive ? ['c', 'repetitive'] : 'c',
     timeout: 600,
   )
 endforeach
